@@ -1,0 +1,57 @@
+cmake_minimum_required(VERSION 3.18)
+project(wavemote VERSION 0.1.0 LANGUAGES C)
+
+option(WAVEMOTE_STRICT "Treat compiler warnings as errors" OFF)
+option(WAVEMOTE_TESTS "Build the tests" ON)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_FLAGS_RELEASE "-O2")
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_package(PkgConfig REQUIRED)
+find_package(OpenCL REQUIRED)
+find_package(Threads REQUIRED)
+find_package(MPI REQUIRED COMPONENTS C)
+pkg_search_module(HDF5 REQUIRED IMPORTED_TARGET hdf5-openmpi hdf5)
+pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
+
+# Contraction is off on the host too: time steps and initial states must not depend on the compiler.
+add_compile_options(-ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+                    -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wundef -Wvla)
+if(WAVEMOTE_STRICT)
+  add_compile_options(-Werror)
+endif()
+
+file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS kernels/*.cl)
+set(embedded_kernels ${CMAKE_BINARY_DIR}/embedded_kernels.c)
+add_custom_command(
+  OUTPUT ${embedded_kernels}
+  COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_SOURCE_DIR}/kernels -DPATTERN=*.cl -DNAME=wm_embedded_kernels
+          -DOUTPUT=${embedded_kernels} -P ${CMAKE_SOURCE_DIR}/cmake/embed_files.cmake
+  DEPENDS ${kernel_files} cmake/embed_files.cmake
+  VERBATIM)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS engine/*.c integrators/*.c io/*.c app/*.c)
+list(FILTER library_sources EXCLUDE REGEX "/app/main\\.c$")
+add_library(wavemote_library STATIC ${library_sources} ${embedded_kernels})
+set_target_properties(wavemote_library PROPERTIES OUTPUT_NAME wavemote)
+target_include_directories(wavemote_library PUBLIC ${CMAKE_SOURCE_DIR})
+target_compile_definitions(wavemote_library PUBLIC _GNU_SOURCE CL_TARGET_OPENCL_VERSION=120
+                                                   WM_VERSION="${PROJECT_VERSION}")
+target_link_libraries(wavemote_library PUBLIC OpenCL::OpenCL MPI::MPI_C PkgConfig::HDF5 PkgConfig::YAML
+                                              Threads::Threads m)
+
+if(EXISTS ${CMAKE_SOURCE_DIR}/app/main.c)
+  add_executable(wavemote app/main.c)
+  target_link_libraries(wavemote PRIVATE wavemote_library)
+endif()
+
+if(WAVEMOTE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,69 @@
+// The typed description of a case, in SI. io/case fills it and checks all that needs no model.
+// Vectors have three entries; in 2-D the third is 0.
+#pragma once
+
+#include "engine/base/arena.h"
+#include "engine/base/numbers.h"
+#include "engine/base/shape.h"
+
+// A value that a model may have to refuse keeps its place in the file. Where the key is absent, `given`
+// is false, `value` is the default and `where` is the enclosing section.
+typedef struct wm_setting {
+    double value;
+    bool given;
+    wm_location where;
+} wm_setting;
+
+typedef struct wm_material {
+    const char *name;
+    wm_location where;
+    wm_setting density;
+    double kinematic_viscosity;
+} wm_material;
+
+// `time.end`, and `time.step` to fix the step.
+typedef struct wm_time_case {
+    wm_setting end;
+    wm_setting step;
+} wm_time_case;
+
+typedef struct wm_snapshot_case {
+    wm_location where;
+    double every; // 0: no snapshots
+    // As written; the model checks the names. With no names the model chooses.
+    const char *const *fields;
+    const wm_location *field_places;
+    size_t field_count;
+} wm_snapshot_case;
+
+typedef struct wm_checkpoint_case {
+    bool enabled;
+    double wall_time; // seconds between checkpoints
+    int64_t steps;    // steps between checkpoints; 0: by wall time alone
+} wm_checkpoint_case;
+
+// A file that the case was read from. The first is the case file.
+typedef struct wm_input_file {
+    const char *name; // as the case refers to it
+    const char *bytes;
+    size_t size;
+} wm_input_file;
+
+typedef struct wm_case {
+    wm_arena arena; // owns all that the case points to
+    const char *title;
+    const wm_input_file *files;
+    size_t file_count;
+    const char *const *overrides; // each "NAME=VALUE"
+    size_t override_count;
+
+    int dimensions;
+    double domain_min[3], domain_max[3];
+    wm_location domain_where;
+    wm_type precision; // WM_F32 or WM_F64
+    wm_time_case time;
+    wm_snapshot_case snapshots;
+    wm_checkpoint_case checkpoint;
+
+    const struct wm_sph_case *sph; // NULL without an `sph` section
+} wm_case;

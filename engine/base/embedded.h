@@ -1,0 +1,10 @@
+// Text files that the build puts inside the program.
+#pragma once
+
+typedef struct wm_embedded_file {
+    const char *path;
+    const char *text;
+} wm_embedded_file;
+
+// The files under kernels/, ended by a row of NULLs.
+extern const wm_embedded_file wm_embedded_kernels[];

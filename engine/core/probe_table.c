@@ -1,0 +1,36 @@
+#include "engine/core/probe_table.h"
+
+#include <stdlib.h>
+
+wm_status wm_probe_tables_add(wm_probe_tables *tables, const char *name, const wm_probe_column *columns,
+                              size_t column_count, wm_probe_table **table) {
+    wm_arena *arena = &tables->arena;
+    wm_probe_table *added;
+    wm_probe_column *copies;
+    WM_TAKE(arena, added, 1);
+    WM_TAKE(arena, copies, column_count);
+    WM_TRY_MEMORY(added->name = wm_arena_print(arena, "%s", name));
+    for (size_t column = 0; column < column_count; column++) {
+        WM_TRY_MEMORY(copies[column].name = wm_arena_print(arena, "%s", columns[column].name));
+        WM_TRY_MEMORY(copies[column].unit = wm_arena_print(arena, "%s", columns[column].unit));
+    }
+    added->columns = copies;
+    added->column_count = column_count;
+    WM_APPEND(&tables->list, added);
+    *table = added;
+    return WM_OK;
+}
+
+void wm_probe_tables_free(wm_probe_tables *tables) {
+    for (size_t index = 0; index < tables->list.count; index++)
+        free(tables->list.items[index]->values.items);
+    free(tables->list.items);
+    wm_arena_free(&tables->arena);
+    *tables = (wm_probe_tables){0};
+}
+
+wm_status wm_probe_table_append(wm_probe_table *table, const double *row) {
+    for (size_t column = 0; column < table->column_count; column++)
+        WM_APPEND(&table->values, row[column]);
+    return WM_OK;
+}

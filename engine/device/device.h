@@ -1,0 +1,44 @@
+// OpenCL devices. Each has one in-order queue, which all calls on its buffers and kernels use.
+#pragma once
+
+#include "engine/base/numbers.h"
+#include "engine/base/text.h"
+
+typedef struct wm_device wm_device;
+
+typedef struct wm_device_info {
+    char name[256];
+    char platform[128];
+    char driver[128];
+    bool is_gpu;
+    bool has_double;
+    bool shares_host_memory;
+    uint64_t memory_bytes;
+    uint64_t largest_buffer_bytes;
+    unsigned compute_units;
+    unsigned float_lanes; // the native vector width; 1 on a GPU
+    size_t largest_group;
+    int sharers; // how many partitions on this host use the same memory, this one included
+} wm_device_info;
+
+// Sizes PoCL's thread pool from the affinity mask and the ranks on this host. Call it before MPI starts.
+void wm_device_prepare_process(void);
+
+// `specification` is what `--device` takes, or NULL for the default. The place of this rank among those
+// on its host shares out the GPUs.
+wm_status wm_device_open(const char *specification, int host_rank, int host_ranks, wm_device **device);
+void wm_device_close(wm_device *device);
+const wm_device_info *wm_device_describe(const wm_device *device);
+
+// Sends queued work to the device without waiting.
+wm_status wm_device_flush(wm_device *device);
+// Waits for all queued work.
+wm_status wm_device_finish(wm_device *device);
+
+// The most bytes that buffers have held at once since the last reset.
+uint64_t wm_device_peak_bytes(const wm_device *device);
+void wm_device_reset_peak(wm_device *device);
+
+// Profiling is off until started. The report drains the device and appends the time per kernel.
+wm_status wm_device_start_profile(wm_device *device);
+wm_status wm_device_report_profile(wm_device *device, wm_text *report);

@@ -1,0 +1,18 @@
+// From a YAML file and its overrides to the typed description.
+#pragma once
+
+#include "engine/base/case.h"
+
+typedef struct wm_case_request {
+    const char *path;
+    const char *const *overrides; // each "NAME=VALUE", as `--set` takes it
+    size_t override_count;
+    // If given, the case and the files it names come from here instead of the disk, as from a checkpoint.
+    const wm_input_file *files;
+    size_t file_count;
+} wm_case_request;
+
+// The case copies all that it needs from the request. On failure `*description` is NULL.
+wm_status wm_case_read(const wm_case_request *request, wm_case **description);
+// Takes NULL.
+void wm_case_free(wm_case *description);
