@@ -16,19 +16,35 @@ typedef struct wm_device_info {
     uint64_t memory_bytes;
     uint64_t largest_buffer_bytes;
     unsigned compute_units;
+    unsigned megahertz;
     unsigned float_lanes; // the native vector width; 1 on a GPU
     size_t largest_group;
-    int sharers; // how many partitions on this host use the same memory, this one included
+    size_t usual_group;       // of a launch that names none, unless the kernel allows fewer
+    int index;                // in the list of all devices
+    uint64_t memory_identity; // equal for devices of one host that use the same memory
+    int sharers;              // how many partitions on this host use the same memory, this one included
 } wm_device_info;
 
 // Sizes PoCL's thread pool from the affinity mask and the ranks on this host. Call it before MPI starts.
 void wm_device_prepare_process(void);
 
+// All devices of this host, in the order that `--device` counts them. Fails if there are none. Free `*infos`.
+wm_status wm_device_list(wm_device_info **infos, size_t *count);
+// The entry of such a list that wm_device_open takes, and how many of the host's ranks share its memory if
+// all of them give this specification.
+wm_status wm_device_choose(const wm_device_info *infos, size_t count, const char *specification,
+                           int host_rank, int host_ranks, size_t *chosen, int *sharers);
+
 // `specification` is what `--device` takes, or NULL for the default. The place of this rank among those
 // on its host shares out the GPUs.
 wm_status wm_device_open(const char *specification, int host_rank, int host_ranks, wm_device **device);
+// Takes NULL. Destroy the device's buffers and stagings first.
 void wm_device_close(wm_device *device);
 const wm_device_info *wm_device_describe(const wm_device *device);
+// For a caller that knows what the other ranks have opened.
+void wm_device_set_sharers(wm_device *device, int sharers);
+// Refuses WM_F64 on a device without double precision.
+wm_status wm_device_require_precision(const wm_device_info *info, wm_type precision);
 
 // Sends queued work to the device without waiting.
 wm_status wm_device_flush(wm_device *device);

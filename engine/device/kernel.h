@@ -18,7 +18,8 @@ wm_status wm_program_build(wm_device *device, const char *name, const wm_text *s
 wm_status wm_program_kernel(wm_program *program, const char *name, wm_kernel **kernel);
 
 typedef enum wm_argument_kind {
-    WM_ARGUMENT_BUFFER,   // element types must match; WM_BYTES goes with a pointer to any struct or vector
+    WM_ARGUMENT_BUFFER,   // element types must match; WM_BYTES goes with any pointer, and any buffer with a
+                          // struct
     WM_ARGUMENT_UNSIGNED, // for any integer parameter that can hold the value
     WM_ARGUMENT_SIGNED,
     WM_ARGUMENT_REAL,  // for `real`, `float` or `double`

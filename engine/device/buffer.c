@@ -1,0 +1,215 @@
+#include "engine/device/opencl.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// OpenCL has no empty buffers.
+enum { SMALLEST_ALLOCATION = 16 };
+
+static size_t bytes_of(const wm_buffer *buffer, size_t count) {
+    return count * wm_type_size(buffer->type);
+}
+
+wm_status wm_buffer_check_range(const wm_buffer *buffer, size_t first, size_t count) {
+    if (first > buffer->count || count > buffer->count - first)
+        return wm_fail("%zu elements from %zu on lie outside buffer '%s', which has %zu", count, first,
+                       buffer->name, buffer->count);
+    return WM_OK;
+}
+
+static wm_status check_room(const wm_buffer *buffer) {
+    const wm_device *device = buffer->device;
+    const double bytes = (double)buffer->count * (double)wm_type_size(buffer->type);
+    const double left = (double)device->info.memory_bytes - (double)device->held_bytes;
+    const double largest = (double)device->info.largest_buffer_bytes;
+    if (bytes <= largest && bytes <= left)
+        return WM_OK;
+    wm_text text = {0};
+    wm_text_print_bytes(&text, bytes);
+    wm_text_print(&text, ", but %s %s ", device->info.name, bytes > largest ? "allows at most" : "has only");
+    wm_text_print_bytes(&text, bytes > largest ? largest : left);
+    const wm_status status =
+        wm_fail("buffer '%s' needs %s %s; use more devices or a smaller case", buffer->name,
+                wm_text_string(&text), bytes > largest ? "in one buffer" : "left");
+    wm_text_free(&text);
+    return status;
+}
+
+static wm_status fill_bytes(wm_buffer *buffer, size_t offset, size_t bytes, const void *pattern,
+                            size_t size) {
+    wm_device *device = buffer->device;
+    if (bytes == 0)
+        return WM_OK;
+    return wm_opencl_status(device,
+                            clEnqueueFillBuffer(device->queue, buffer->memory, pattern, size, offset, bytes,
+                                                0, NULL, wm_profile_event(device, "(fill)")),
+                            "fill buffer", buffer->name);
+}
+
+// Drivers store one pattern at a time, so the widest that fits is the fastest.
+static wm_status repeat_byte(wm_buffer *buffer, size_t first, size_t count, int byte) {
+    const size_t offset = bytes_of(buffer, first), bytes = bytes_of(buffer, count);
+    uint64_t pattern = 0;
+    memset(&pattern, byte, sizeof pattern);
+    size_t size = sizeof pattern;
+    while ((offset | bytes) % size != 0)
+        size /= 2;
+    return fill_bytes(buffer, offset, bytes, &pattern, size);
+}
+
+static void release(wm_buffer *buffer) {
+    if (!buffer->memory)
+        return;
+    clReleaseMemObject(buffer->memory);
+    buffer->memory = NULL;
+    buffer->device->held_bytes -= bytes_of(buffer, buffer->count);
+}
+
+static wm_status allocate(wm_buffer *buffer) {
+    wm_device *device = buffer->device;
+    buffer->memory = NULL;
+    WM_TRY(check_room(buffer));
+    const size_t bytes = bytes_of(buffer, buffer->count);
+    // PoCL otherwise allocates at first use, and aborts if that fails.
+    const cl_mem_flags flags = CL_MEM_READ_WRITE | (device->info.is_gpu ? 0 : CL_MEM_ALLOC_HOST_PTR);
+    cl_int code = CL_SUCCESS;
+    buffer->memory = clCreateBuffer(device->context, flags, WM_MAX(bytes, SMALLEST_ALLOCATION), NULL, &code);
+    WM_TRY_OPENCL(device, code, "allocate buffer", buffer->name);
+    buffer->serial = ++device->allocations;
+    device->held_bytes += bytes;
+    device->peak_bytes = WM_MAX(device->peak_bytes, device->held_bytes);
+    return device->poisons ? repeat_byte(buffer, 0, buffer->count, 0xFF) : WM_OK;
+}
+
+wm_status wm_buffer_create(wm_device *device, const char *name, wm_type type, size_t count,
+                           wm_buffer **buffer) {
+    *buffer = malloc(sizeof **buffer);
+    WM_TRY_MEMORY(*buffer);
+    **buffer = (wm_buffer){.device = device, .type = type, .count = count};
+    snprintf((*buffer)->name, sizeof(*buffer)->name, "%s", name);
+    const wm_status status = allocate(*buffer);
+    if (status != WM_OK) {
+        wm_buffer_destroy(*buffer);
+        *buffer = NULL;
+    }
+    return status;
+}
+
+void wm_buffer_destroy(wm_buffer *buffer) {
+    if (buffer)
+        release(buffer);
+    free(buffer);
+}
+
+size_t wm_buffer_count(const wm_buffer *buffer) {
+    return buffer->count;
+}
+
+wm_type wm_buffer_type(const wm_buffer *buffer) {
+    return buffer->type;
+}
+
+wm_device *wm_buffer_device(const wm_buffer *buffer) {
+    return buffer->device;
+}
+
+wm_status wm_buffer_reserve(wm_buffer *buffer, size_t count, size_t keep) {
+    if (count <= buffer->count)
+        return WM_OK;
+    WM_TRY(wm_buffer_check_range(buffer, 0, keep));
+    wm_device *device = buffer->device;
+    if (keep == 0) {
+        // With nothing to keep, the old and the new memory need not fit together.
+        release(buffer);
+        buffer->count = 0;
+        buffer->serial = ++device->allocations;
+    }
+    const uint64_t room =
+        WM_MIN(device->info.largest_buffer_bytes, device->info.memory_bytes - device->held_bytes);
+    const size_t limit = room / wm_type_size(buffer->type);
+    wm_buffer grown = *buffer;
+    grown.count = count >= limit ? count : WM_MIN(count + count / 16, limit);
+    wm_status status = allocate(&grown);
+    if (status == WM_OK)
+        status = wm_buffer_copy(&grown, 0, buffer, 0, keep);
+    release(status == WM_OK ? buffer : &grown);
+    if (status == WM_OK)
+        *buffer = grown;
+    return status;
+}
+
+wm_status wm_buffer_fill(wm_buffer *buffer, size_t first, size_t count, const void *value) {
+    WM_TRY(wm_buffer_check_range(buffer, first, count));
+    return fill_bytes(buffer, bytes_of(buffer, first), bytes_of(buffer, count), value, bytes_of(buffer, 1));
+}
+
+wm_status wm_buffer_zero(wm_buffer *buffer, size_t first, size_t count) {
+    WM_TRY(wm_buffer_check_range(buffer, first, count));
+    return repeat_byte(buffer, first, count, 0);
+}
+
+wm_status wm_buffer_copy(wm_buffer *to, size_t to_first, const wm_buffer *from, size_t from_first,
+                         size_t count) {
+    wm_device *device = to->device;
+    if (from->device != device)
+        return wm_fail("buffers '%s' and '%s' are on different devices", from->name, to->name);
+    if (to->type != from->type && to->type != WM_BYTES && from->type != WM_BYTES)
+        return wm_fail("cannot copy '%s' (%s) to '%s' (%s)", from->name, wm_type_name(from->type), to->name,
+                       wm_type_name(to->type));
+    WM_TRY(wm_buffer_check_range(from, from_first, count));
+    const size_t bytes = bytes_of(from, count);
+    WM_TRY(wm_buffer_check_range(to, to_first, wm_divide_up(bytes, bytes_of(to, 1))));
+    if (count == 0 || (to == from && to_first == from_first))
+        return WM_OK;
+    return wm_opencl_status(device,
+                            clEnqueueCopyBuffer(device->queue, from->memory, to->memory,
+                                                bytes_of(from, from_first), bytes_of(to, to_first), bytes, 0,
+                                                NULL, wm_profile_event(device, "(copy)")),
+                            "copy buffer", from->name);
+}
+
+wm_status wm_buffer_write(wm_buffer *buffer, size_t first, size_t count, const void *values) {
+    wm_device *device = buffer->device;
+    WM_TRY(wm_buffer_check_range(buffer, first, count));
+    if (count == 0)
+        return WM_OK;
+    return wm_opencl_status(device,
+                            clEnqueueWriteBuffer(device->queue, buffer->memory, CL_TRUE,
+                                                 bytes_of(buffer, first), bytes_of(buffer, count), values, 0,
+                                                 NULL, wm_profile_event(device, "(write)")),
+                            "write buffer", buffer->name);
+}
+
+wm_status wm_buffer_read(const wm_buffer *buffer, size_t first, size_t count, void *values) {
+    wm_device *device = buffer->device;
+    WM_TRY(wm_buffer_check_range(buffer, first, count));
+    if (count == 0)
+        return WM_OK;
+    return wm_opencl_status(device,
+                            clEnqueueReadBuffer(device->queue, buffer->memory, CL_TRUE,
+                                                bytes_of(buffer, first), bytes_of(buffer, count), values, 0,
+                                                NULL, wm_profile_event(device, "(read)")),
+                            "read buffer", buffer->name);
+}
+
+// An empty range maps to the buffer's own address: not NULL, and never a real mapping.
+wm_status wm_buffer_map(wm_buffer *buffer, size_t first, size_t count, bool for_writing, void **values) {
+    *values = buffer;
+    WM_TRY(wm_buffer_check_range(buffer, first, count));
+    if (count == 0)
+        return WM_OK;
+    cl_int code = CL_SUCCESS;
+    *values = clEnqueueMapBuffer(buffer->device->queue, buffer->memory, CL_TRUE,
+                                 CL_MAP_READ | (for_writing ? CL_MAP_WRITE : 0), bytes_of(buffer, first),
+                                 bytes_of(buffer, count), 0, NULL, NULL, &code);
+    return wm_opencl_status(buffer->device, code, "map buffer", buffer->name);
+}
+
+wm_status wm_buffer_unmap(wm_buffer *buffer, void *values) {
+    if (values == buffer)
+        return WM_OK;
+    return wm_opencl_status(
+        buffer->device, clEnqueueUnmapMemObject(buffer->device->queue, buffer->memory, values, 0, NULL, NULL),
+        "unmap buffer", buffer->name);
+}

@@ -1,0 +1,97 @@
+#include "engine/device/opencl.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static wm_status select_device(const char *specification, int host_rank, int host_ranks, wm_device *device) {
+    wm_device_catalogue catalogue = {0};
+    size_t chosen = 0;
+    int sharers = 1;
+    wm_status status = wm_device_discover(&catalogue);
+    if (status == WM_OK)
+        status = wm_device_choose(catalogue.infos.items, catalogue.infos.count, specification, host_rank,
+                                  host_ranks, &chosen, &sharers);
+    if (status == WM_OK) {
+        device->id = catalogue.ids.items[chosen];
+        device->info = catalogue.infos.items[chosen];
+        device->info.sharers = sharers;
+    }
+    free(catalogue.ids.items);
+    free(catalogue.infos.items);
+    return status;
+}
+
+static wm_status create_queue(wm_device *device) {
+    cl_int code = CL_SUCCESS;
+    device->context = clCreateContext(NULL, 1, &device->id, NULL, NULL, &code);
+    WM_TRY_OPENCL(device, code, "create a context", NULL);
+    device->queue = clCreateCommandQueue(device->context, device->id, 0, &code);
+    return wm_opencl_status(device, code, "create a queue", NULL);
+}
+
+wm_status wm_device_open(const char *specification, int host_rank, int host_ranks, wm_device **device) {
+    *device = calloc(1, sizeof **device);
+    WM_TRY_MEMORY(*device);
+    const char *poison = getenv("WAVEMOTE_POISON");
+    (*device)->poisons = poison && strcmp(poison, "1") == 0;
+    wm_status status = select_device(specification, host_rank, host_ranks, *device);
+    if (status == WM_OK)
+        status = create_queue(*device);
+    if (status != WM_OK) {
+        wm_device_close(*device);
+        *device = NULL;
+    }
+    return status;
+}
+
+void wm_device_close(wm_device *device) {
+    if (!device)
+        return;
+    if (device->queue)
+        clFinish(device->queue);
+    if (device->mark)
+        clReleaseEvent(device->mark);
+    wm_profile_destroy(device);
+    wm_primitives_destroy(device);
+    for (size_t index = 0; index < device->programs.count; index++)
+        wm_program_destroy(device->programs.items[index]);
+    free(device->programs.items);
+    if (device->queue)
+        clReleaseCommandQueue(device->queue);
+    if (device->context)
+        clReleaseContext(device->context);
+    free(device);
+}
+
+const wm_device_info *wm_device_describe(const wm_device *device) {
+    return &device->info;
+}
+
+void wm_device_set_sharers(wm_device *device, int sharers) {
+    device->info.sharers = sharers;
+}
+
+wm_status wm_device_require_precision(const wm_device_info *info, wm_type precision) {
+    if (precision != WM_F32 && precision != WM_F64)
+        return wm_fail("'%s' is not a precision", wm_type_name(precision));
+    if (precision == WM_F64 && !info->has_double)
+        return wm_refuse("%s has no double precision; use single precision, or choose another --device",
+                         info->name);
+    return WM_OK;
+}
+
+wm_status wm_device_flush(wm_device *device) {
+    return wm_opencl_status(device, clFlush(device->queue), "send queued work", NULL);
+}
+
+wm_status wm_device_finish(wm_device *device) {
+    return wm_opencl_status(device, clFinish(device->queue), "finish queued work", NULL);
+}
+
+uint64_t wm_device_peak_bytes(const wm_device *device) {
+    return device->peak_bytes;
+}
+
+void wm_device_reset_peak(wm_device *device) {
+    device->peak_bytes = device->held_bytes;
+}

@@ -1,0 +1,114 @@
+// Finds the host's OpenCL devices and describes them.
+#include "engine/device/opencl.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_PLATFORMS = 32, MOST_DEVICES = 128, USUAL_GROUP = 256, LONGEST_NAME = 1024 };
+// From cl_khr_device_uuid and cl_nv_device_attribute_query.
+enum { DEVICE_UUID = 0x106A, NVIDIA_BUS = 0x4008, NVIDIA_SLOT = 0x4009, NVIDIA_DOMAIN = 0x400A };
+
+// Ranks may each see their own GPU as number 0, so the index is the last resort.
+static uint64_t identify_memory(cl_device_id id, const wm_device_info *info) {
+    if (!info->is_gpu || info->shares_host_memory)
+        return 0;
+    cl_uint words[4] = {0};
+    if (clGetDeviceInfo(id, DEVICE_UUID, sizeof words, words, NULL) == CL_SUCCESS)
+        return wm_hash_bytes(words, sizeof words);
+    const cl_device_info address[] = {NVIDIA_BUS, NVIDIA_SLOT, NVIDIA_DOMAIN};
+    for (size_t part = 0; part < WM_COUNT(address); part++)
+        if (clGetDeviceInfo(id, address[part], sizeof *words, &words[part], NULL) != CL_SUCCESS)
+            words[part] = (cl_uint)info->index;
+    return wm_hash_bytes(words, sizeof words);
+}
+
+static void copy_trimmed(char *to, size_t size, const char *from) {
+    from += strspn(from, " ");
+    size_t length = strnlen(from, size - 1);
+    while (length > 0 && from[length - 1] == ' ')
+        length--;
+    memcpy(to, from, length);
+    to[length] = '\0';
+}
+
+static wm_status describe(cl_platform_id platform, cl_device_id id, wm_device_info *info) {
+    char name[LONGEST_NAME] = "", driver[LONGEST_NAME] = "", platform_name[LONGEST_NAME] = "";
+    cl_device_type type = 0;
+    cl_bool unified = CL_FALSE;
+    cl_uint double_lanes = 0;
+    const struct {
+        cl_device_info key;
+        size_t size;
+        void *value;
+    } queries[] = {
+        {CL_DEVICE_NAME, sizeof name, name},
+        {CL_DRIVER_VERSION, sizeof driver, driver},
+        {CL_DEVICE_TYPE, sizeof type, &type},
+        {CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof unified, &unified},
+        {CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE, sizeof double_lanes, &double_lanes},
+        {CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, sizeof info->float_lanes, &info->float_lanes},
+        {CL_DEVICE_GLOBAL_MEM_SIZE, sizeof info->memory_bytes, &info->memory_bytes},
+        {CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof info->largest_buffer_bytes, &info->largest_buffer_bytes},
+        {CL_DEVICE_MAX_COMPUTE_UNITS, sizeof info->compute_units, &info->compute_units},
+        {CL_DEVICE_MAX_CLOCK_FREQUENCY, sizeof info->megahertz, &info->megahertz},
+        {CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof info->largest_group, &info->largest_group},
+    };
+    for (size_t index = 0; index < WM_COUNT(queries); index++)
+        WM_TRY_OPENCL(
+            NULL, clGetDeviceInfo(id, queries[index].key, queries[index].size, queries[index].value, NULL),
+            "query the device", name);
+    WM_TRY_OPENCL(NULL,
+                  clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof platform_name, platform_name, NULL),
+                  "query the platform of", name);
+    copy_trimmed(info->name, sizeof info->name, name);
+    copy_trimmed(info->driver, sizeof info->driver, driver);
+    copy_trimmed(info->platform, sizeof info->platform, platform_name);
+    info->is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0;
+    info->has_double = double_lanes > 0;
+    info->shares_host_memory = unified == CL_TRUE;
+    info->float_lanes = info->is_gpu ? 1 : WM_MAX(info->float_lanes, 1);
+    info->usual_group = WM_MIN(info->largest_group, (size_t)USUAL_GROUP);
+    info->memory_identity = identify_memory(id, info);
+    info->sharers = 1;
+    return WM_OK;
+}
+
+static wm_status add_platform(wm_device_catalogue *catalogue, cl_platform_id platform) {
+    cl_device_id ids[MOST_DEVICES];
+    cl_uint count = 0;
+    // A driver without its hardware must not hide the others.
+    if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &count) != CL_SUCCESS)
+        return WM_OK;
+    for (cl_uint index = 0; index < count && index < MOST_DEVICES; index++) {
+        wm_device_info info = {.index = (int)catalogue->ids.count};
+        WM_TRY(describe(platform, ids[index], &info));
+        WM_APPEND(&catalogue->ids, ids[index]);
+        WM_APPEND(&catalogue->infos, info);
+    }
+    return WM_OK;
+}
+
+wm_status wm_device_discover(wm_device_catalogue *catalogue) {
+    cl_platform_id platforms[MOST_PLATFORMS];
+    cl_uint count = 0;
+    if (clGetPlatformIDs(MOST_PLATFORMS, platforms, &count) != CL_SUCCESS)
+        count = 0;
+    for (cl_uint index = 0; index < count && index < MOST_PLATFORMS; index++)
+        WM_TRY(add_platform(catalogue, platforms[index]));
+    if (catalogue->ids.count == 0)
+        return wm_fail("no OpenCL device found; install your GPU's OpenCL driver, or PoCL to run on the CPU "
+                       "(Debian and Ubuntu: pocl-opencl-icd)");
+    return WM_OK;
+}
+
+wm_status wm_device_list(wm_device_info **infos, size_t *count) {
+    wm_device_catalogue catalogue = {0};
+    const wm_status status = wm_device_discover(&catalogue);
+    free(catalogue.ids.items);
+    if (status != WM_OK)
+        free(catalogue.infos.items);
+    *infos = status == WM_OK ? catalogue.infos.items : NULL;
+    *count = status == WM_OK ? catalogue.infos.count : 0;
+    return status;
+}

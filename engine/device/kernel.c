@@ -1,0 +1,164 @@
+// Kernels and their launches.
+#include "engine/device/parameter.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// A launch is cheaper than most kernels, so a host that never waits would queue work without bound, and
+// notice a stop request late. So it marks the queue at this interval, and waits for the mark before.
+enum { LAUNCHES_PER_MARK = 256 };
+
+struct wm_kernel {
+    wm_device *device;
+    cl_kernel handle;
+    char *name;
+    size_t usual_group[3];
+    wm_parameter *parameters;
+    cl_uint parameter_count;
+    wm_parameter **by_name; // an open hash table, at most a quarter full
+    size_t slot_count;      // a power of two
+    uint64_t launches;
+};
+
+static wm_parameter **find_slot(const wm_kernel *kernel, const char *name) {
+    size_t slot = wm_hash_bytes(name, strlen(name)) & (kernel->slot_count - 1);
+    while (kernel->by_name[slot] && strcmp(kernel->by_name[slot]->name, name) != 0)
+        slot = (slot + 1) & (kernel->slot_count - 1);
+    return &kernel->by_name[slot];
+}
+
+static wm_status read_parameters(const wm_program *program, wm_kernel *kernel) {
+    cl_uint count = 0;
+    WM_TRY_OPENCL(kernel->device,
+                  clGetKernelInfo(kernel->handle, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL),
+                  "query kernel", kernel->name);
+    kernel->slot_count = 4;
+    while (kernel->slot_count < 4 * (size_t)count)
+        kernel->slot_count *= 2;
+    kernel->parameters = calloc(count + 1, sizeof *kernel->parameters);
+    WM_TRY_MEMORY(kernel->parameters);
+    kernel->by_name = calloc(kernel->slot_count, sizeof *kernel->by_name);
+    WM_TRY_MEMORY(kernel->by_name);
+    kernel->parameter_count = count;
+    for (cl_uint index = 0; index < count; index++) {
+        wm_parameter *parameter = &kernel->parameters[index];
+        WM_TRY_CONTEXT(wm_parameter_describe(program, kernel->handle, index, parameter), "kernel '%s'",
+                       kernel->name);
+        *find_slot(kernel, parameter->name) = parameter;
+    }
+    return WM_OK;
+}
+
+static wm_status choose_usual_group(wm_kernel *kernel) {
+    const wm_device *device = kernel->device;
+    size_t largest = 0;
+    WM_TRY_OPENCL(device,
+                  clGetKernelWorkGroupInfo(kernel->handle, device->id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
+                                           sizeof kernel->usual_group, kernel->usual_group, NULL),
+                  "query kernel", kernel->name);
+    if (kernel->usual_group[0] > 0)
+        return WM_OK;
+    WM_TRY_OPENCL(device,
+                  clGetKernelWorkGroupInfo(kernel->handle, device->id, CL_KERNEL_WORK_GROUP_SIZE,
+                                           sizeof largest, &largest, NULL),
+                  "query kernel", kernel->name);
+    // Halving keeps it a divisor of the size that callers pad to.
+    kernel->usual_group[0] = device->info.usual_group;
+    while (kernel->usual_group[0] > WM_MAX(largest, 1))
+        kernel->usual_group[0] /= 2;
+    return WM_OK;
+}
+
+static wm_status create_kernel(const wm_program *program, const char *name, wm_kernel *kernel) {
+    kernel->device = program->device;
+    kernel->name = strdup(name);
+    WM_TRY_MEMORY(kernel->name);
+    cl_int code = CL_SUCCESS;
+    kernel->handle = clCreateKernel(program->handle, name, &code);
+    if (code == CL_INVALID_KERNEL_NAME)
+        return wm_fail("program '%s' has no kernel '%s'", program->name, name);
+    WM_TRY_OPENCL(kernel->device, code, "create kernel", name);
+    WM_TRY(choose_usual_group(kernel));
+    return read_parameters(program, kernel);
+}
+
+wm_status wm_program_kernel(wm_program *program, const char *name, wm_kernel **kernel) {
+    for (size_t index = 0; index < program->kernels.count; index++) {
+        *kernel = program->kernels.items[index];
+        if (strcmp((*kernel)->name, name) == 0)
+            return WM_OK;
+    }
+    *kernel = NULL;
+    WM_RESERVE(&program->kernels, program->kernels.count + 1);
+    wm_kernel *fresh = calloc(1, sizeof *fresh);
+    WM_TRY_MEMORY(fresh);
+    const wm_status status = create_kernel(program, name, fresh);
+    if (status == WM_OK)
+        *kernel = program->kernels.items[program->kernels.count++] = fresh;
+    else
+        wm_kernel_destroy(fresh);
+    return status;
+}
+
+void wm_kernel_destroy(wm_kernel *kernel) {
+    for (cl_uint index = 0; index < kernel->parameter_count; index++)
+        free(kernel->parameters[index].held);
+    if (kernel->handle)
+        clReleaseKernel(kernel->handle);
+    free(kernel->parameters);
+    free(kernel->by_name);
+    free(kernel->name);
+    free(kernel);
+}
+
+static wm_status bind_arguments(wm_kernel *kernel, const wm_argument *arguments, size_t count) {
+    const uint64_t launch = ++kernel->launches;
+    for (size_t index = 0; index < count; index++) {
+        const wm_argument *argument = &arguments[index];
+        wm_parameter *parameter = *find_slot(kernel, argument->name);
+        if (!parameter && argument->optional)
+            continue;
+        if (!parameter)
+            return wm_fail("there is no parameter '%s'", argument->name);
+        if (parameter->launch == launch)
+            return wm_fail("parameter '%s' is given twice", argument->name);
+        parameter->launch = launch;
+        WM_TRY(wm_parameter_bind(kernel->device, parameter, argument));
+    }
+    for (cl_uint index = 0; index < kernel->parameter_count; index++)
+        if (kernel->parameters[index].launch != launch)
+            return wm_fail("parameter '%s' is not given", kernel->parameters[index].name);
+    return WM_OK;
+}
+
+static wm_status bound_backlog(wm_device *device) {
+    if (++device->launches % LAUNCHES_PER_MARK != 0)
+        return WM_OK;
+    cl_event earlier = device->mark;
+    device->mark = NULL;
+    cl_int code = clEnqueueMarkerWithWaitList(device->queue, 0, NULL, &device->mark);
+    if (earlier) {
+        if (code == CL_SUCCESS)
+            code = clWaitForEvents(1, &earlier);
+        clReleaseEvent(earlier);
+    }
+    return wm_opencl_status(device, code, "finish queued work", NULL);
+}
+
+wm_status wm_kernel_launch(wm_kernel *kernel, wm_range range, const wm_argument *arguments, size_t count) {
+    WM_TRY_CONTEXT(bind_arguments(kernel, arguments, count), "kernel '%s'", kernel->name);
+    if (range.items[0] == 0)
+        return WM_OK;
+    const size_t *wanted = range.group[0] > 0 ? range.group : kernel->usual_group;
+    size_t items[3], group[3];
+    for (int axis = 0; axis < 3; axis++) {
+        group[axis] = WM_MAX(wanted[axis], 1);
+        items[axis] = wm_round_up(WM_MAX(range.items[axis], 1), group[axis]);
+    }
+    wm_device *device = kernel->device;
+    WM_TRY_OPENCL(device,
+                  clEnqueueNDRangeKernel(device->queue, kernel->handle, 3, NULL, items, group, 0, NULL,
+                                         wm_profile_event(device, kernel->name)),
+                  "launch kernel", kernel->name);
+    return bound_backlog(device);
+}

@@ -1,0 +1,81 @@
+// The OpenCL objects behind devices, buffers and programs. Only this folder includes it.
+#pragma once
+
+#include "engine/base/list.h"
+#include "engine/device/kernel.h"
+
+#include <CL/cl.h>
+
+typedef struct wm_profile wm_profile;
+typedef struct wm_primitives wm_primitives;
+
+struct wm_device {
+    wm_device_info info;
+    cl_device_id id;
+    cl_context context;
+    cl_command_queue queue;
+    bool poisons;
+    uint64_t held_bytes, peak_bytes;
+    uint64_t allocations, launches;
+    cl_event mark; // the latest, which bounds how far the host runs ahead
+    WM_LIST(wm_program *) programs;
+    wm_profile *profile;       // NULL while profiling is off
+    wm_primitives *primitives; // NULL until their first use
+};
+
+struct wm_buffer {
+    wm_device *device;
+    cl_mem memory;
+    uint64_t serial; // of the allocation, from 1. Unlike a handle, it is never used again
+    wm_type type;
+    size_t count;
+    char name[64];
+};
+
+struct wm_program {
+    wm_device *device;
+    cl_program handle;
+    wm_type precision;
+    wm_text source;
+    WM_LIST(wm_kernel *) kernels;
+    char name[64];
+};
+
+// Records that `action` failed on `subject`. `device` and `subject` may be NULL.
+void wm_opencl_set_error(const wm_device *device, cl_int code, const char *action, const char *subject);
+
+static inline wm_status wm_opencl_status(const wm_device *device, cl_int code, const char *action,
+                                         const char *subject) {
+    if (code == CL_SUCCESS)
+        return WM_OK;
+    wm_opencl_set_error(device, code, action, subject);
+    return WM_FAILED;
+}
+
+#define WM_TRY_OPENCL(device, call, action, subject) WM_TRY(wm_opencl_status(device, call, action, subject))
+
+typedef struct wm_device_catalogue {
+    WM_LIST(cl_device_id) ids;
+    WM_LIST(wm_device_info) infos;
+} wm_device_catalogue;
+
+// Fails if there is no device. Free both lists in either case.
+wm_status wm_device_discover(wm_device_catalogue *catalogue);
+
+wm_status wm_buffer_check_range(const wm_buffer *buffer, size_t first, size_t count);
+
+void wm_program_destroy(wm_program *program);
+void wm_kernel_destroy(wm_kernel *kernel);
+void wm_primitives_destroy(wm_device *device);
+void wm_profile_destroy(wm_device *device);
+
+// Where the next command should leave its event: NULL while profiling is off. `label` outlives the device.
+cl_event *wm_profile_event(wm_device *device, const char *label);
+
+// FNV-1a.
+static inline uint64_t wm_hash_bytes(const void *bytes, size_t length) {
+    uint64_t hash = 0xCBF29CE484222325U;
+    for (size_t index = 0; index < length; index++)
+        hash = (hash ^ ((const unsigned char *)bytes)[index]) * 0x100000001B3U;
+    return hash;
+}

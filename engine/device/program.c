@@ -1,0 +1,139 @@
+// Assembles, builds and keeps programs.
+#include "engine/base/embedded.h"
+#include "engine/device/opencl.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+// Without -w, PoCL prints a count of warnings on the terminal.
+static const char build_options[] = "-cl-std=CL1.2 -cl-kernel-arg-info -cl-denorms-are-zero -w";
+
+wm_status wm_source_append(wm_text *source, const char *path) {
+    for (const wm_embedded_file *file = wm_embedded_kernels; file->path; file++) {
+        if (strcmp(file->path, path) == 0) {
+            wm_text_print(source, "\n#line 1 \"kernels/%s\"\n%s\n", path, file->text);
+            return wm_text_status(source);
+        }
+    }
+    return wm_fail("there is no kernel file '%s'", path);
+}
+
+static wm_status dump_file(const wm_program *program, const char *folder, const char *extension,
+                           const void *bytes, size_t size) {
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s-%08" PRIx32 ".%s", folder, program->name,
+             (uint32_t)wm_hash_bytes(program->source.characters, program->source.length), extension);
+    for (char *letter = path + strnlen(folder, sizeof path - 2) + 1; *letter != '\0'; letter++)
+        if (*letter == '/' || isspace((unsigned char)*letter))
+            *letter = '_';
+    FILE *file = mkdir(folder, 0777) == 0 || errno == EEXIST ? fopen(path, "wb") : NULL;
+    const bool written = file && fwrite(bytes, 1, size, file) == size;
+    if (!file || fclose(file) != 0 || !written)
+        return wm_fail("WAVEMOTE_DUMP_KERNELS: cannot write '%s': %s", path, strerror(errno));
+    return WM_OK;
+}
+
+static wm_status dump_binary(const wm_program *program, const char *folder) {
+    size_t size = 0;
+    WM_TRY_OPENCL(program->device,
+                  clGetProgramInfo(program->handle, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL),
+                  "read the binary of", program->name);
+    unsigned char *binary = malloc(size + 1);
+    WM_TRY_MEMORY(binary);
+    wm_status status = wm_opencl_status(
+        program->device, clGetProgramInfo(program->handle, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL),
+        "read the binary of", program->name);
+    if (status == WM_OK)
+        status = dump_file(program, folder, "bin", binary, size);
+    free(binary);
+    return status;
+}
+
+static wm_status report_build_failure(const wm_program *program, cl_int code) {
+    const wm_device *device = program->device;
+    size_t size = 0;
+    char *log = NULL;
+    if (clGetProgramBuildInfo(program->handle, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size) ==
+        CL_SUCCESS)
+        log = calloc(size + 1, 1);
+    if (log && clGetProgramBuildInfo(program->handle, device->id, CL_PROGRAM_BUILD_LOG, size, log, NULL) !=
+                   CL_SUCCESS)
+        log[0] = '\0';
+    size_t length = log ? strlen(log) : 0;
+    while (length > 0 && isspace((unsigned char)log[length - 1]))
+        log[--length] = '\0';
+    const wm_status status =
+        length > 0 ? wm_fail("program '%s' does not build on %s:\n%s", program->name, device->info.name, log)
+                   : wm_opencl_status(device, code, "build program", program->name);
+    free(log);
+    return status;
+}
+
+static wm_status compile(wm_program *program) {
+    wm_device *device = program->device;
+    const char *folder = getenv("WAVEMOTE_DUMP_KERNELS"), *text = program->source.characters;
+    const bool dumps = folder && *folder != '\0';
+    if (dumps)
+        WM_TRY(dump_file(program, folder, "cl", text, program->source.length));
+    cl_int code = CL_SUCCESS;
+    program->handle = clCreateProgramWithSource(device->context, 1, &text, NULL, &code);
+    WM_TRY_OPENCL(device, code, "create program", program->name);
+    code = clBuildProgram(program->handle, 1, &device->id, build_options, NULL, NULL);
+    if (code != CL_SUCCESS)
+        return report_build_failure(program, code);
+    return dumps ? dump_binary(program, folder) : WM_OK;
+}
+
+static wm_status assemble(wm_program *program, const wm_text *source) {
+    wm_text_print(&program->source, "#define REAL_IS_DOUBLE %d", program->precision == WM_F64);
+    WM_TRY(wm_source_append(&program->source, "primitives/prelude.cl"));
+    wm_text_print(&program->source, "#line 1 \"generated\"\n%s\n", wm_text_string(source));
+    return wm_text_status(&program->source);
+}
+
+static wm_program *find_same_source(const wm_device *device, const wm_text *source) {
+    for (size_t index = 0; index < device->programs.count; index++) {
+        wm_program *known = device->programs.items[index];
+        if (strcmp(wm_text_string(&known->source), wm_text_string(source)) == 0)
+            return known;
+    }
+    return NULL;
+}
+
+wm_status wm_program_build(wm_device *device, const char *name, const wm_text *source, wm_type precision,
+                           wm_program **program) {
+    *program = NULL;
+    WM_TRY(wm_text_status(source));
+    WM_TRY(wm_device_require_precision(&device->info, precision));
+    WM_RESERVE(&device->programs, device->programs.count + 1);
+    wm_program *fresh = calloc(1, sizeof *fresh);
+    WM_TRY_MEMORY(fresh);
+    fresh->device = device;
+    fresh->precision = precision;
+    snprintf(fresh->name, sizeof fresh->name, "%s", name);
+    wm_status status = assemble(fresh, source);
+    if (status == WM_OK)
+        *program = find_same_source(device, &fresh->source);
+    if (status == WM_OK && !*program)
+        status = compile(fresh);
+    if (status == WM_OK && !*program)
+        *program = device->programs.items[device->programs.count++] = fresh;
+    else
+        wm_program_destroy(fresh);
+    return status;
+}
+
+void wm_program_destroy(wm_program *program) {
+    for (size_t index = 0; index < program->kernels.count; index++)
+        wm_kernel_destroy(program->kernels.items[index]);
+    free(program->kernels.items);
+    if (program->handle)
+        clReleaseProgram(program->handle);
+    wm_text_free(&program->source);
+    free(program);
+}

@@ -1,0 +1,129 @@
+#include "engine/device/staging.h"
+
+#include "engine/device/opencl.h"
+
+#include <stdlib.h>
+
+enum { SMALLEST_STAGING = 4096 };
+
+struct wm_staging {
+    wm_device *device;
+    cl_mem pinned; // NULL where `data` comes from the heap
+    char *data;
+    size_t bytes;
+    cl_event last; // the queue is in order, so this stands for all transfers
+};
+
+static void release(wm_staging *staging) {
+    if (!staging->pinned)
+        free(staging->data);
+    else if (staging->data)
+        clEnqueueUnmapMemObject(staging->device->queue, staging->pinned, staging->data, 0, NULL, NULL);
+    if (staging->pinned)
+        clReleaseMemObject(staging->pinned);
+    *staging = (wm_staging){.device = staging->device};
+}
+
+// OpenCL pins memory only as the mapping of a buffer.
+static wm_status allocate(wm_staging *staging, size_t bytes) {
+    wm_device *device = staging->device;
+    bytes = WM_MAX(bytes, SMALLEST_STAGING);
+    if (device->info.shares_host_memory || bytes > device->info.largest_buffer_bytes) {
+        staging->data = malloc(bytes);
+        WM_TRY_MEMORY(staging->data);
+    } else {
+        cl_int code = CL_SUCCESS;
+        staging->pinned =
+            clCreateBuffer(device->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, NULL, &code);
+        WM_TRY_OPENCL(device, code, "allocate pinned memory", NULL);
+        staging->data = clEnqueueMapBuffer(device->queue, staging->pinned, CL_TRUE,
+                                           CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL, NULL, &code);
+        WM_TRY_OPENCL(device, code, "map pinned memory", NULL);
+    }
+    staging->bytes = bytes;
+    return WM_OK;
+}
+
+wm_status wm_staging_create(wm_device *device, size_t bytes, wm_staging **staging) {
+    *staging = calloc(1, sizeof **staging);
+    WM_TRY_MEMORY(*staging);
+    (*staging)->device = device;
+    const wm_status status = allocate(*staging, bytes);
+    if (status != WM_OK) {
+        wm_staging_destroy(*staging);
+        *staging = NULL;
+    }
+    return status;
+}
+
+static cl_int wait_for_last(wm_staging *staging) {
+    if (!staging->last)
+        return CL_SUCCESS;
+    const cl_int code = clWaitForEvents(1, &staging->last);
+    clReleaseEvent(staging->last);
+    staging->last = NULL;
+    return code;
+}
+
+void wm_staging_destroy(wm_staging *staging) {
+    if (!staging)
+        return;
+    wait_for_last(staging);
+    release(staging);
+    free(staging);
+}
+
+wm_status wm_staging_wait(wm_staging *staging) {
+    return wm_opencl_status(staging->device, wait_for_last(staging), "finish a transfer", NULL);
+}
+
+wm_status wm_staging_reserve(wm_staging *staging, size_t bytes) {
+    WM_TRY(wm_staging_wait(staging));
+    if (bytes <= staging->bytes)
+        return WM_OK;
+    // Pinning is slow, so leave room to grow.
+    release(staging);
+    return allocate(staging, WM_MAX(bytes, bytes + bytes / 4));
+}
+
+void *wm_staging_data(wm_staging *staging) {
+    return staging->data;
+}
+
+static wm_status transfer(wm_staging *staging, size_t offset, const wm_buffer *buffer, size_t first,
+                          size_t count, bool to_host) {
+    wm_device *device = staging->device;
+    if (buffer->device != device)
+        return wm_fail("buffer '%s' and its staging are on different devices", buffer->name);
+    WM_TRY(wm_buffer_check_range(buffer, first, count));
+    const size_t size = wm_type_size(buffer->type), bytes = count * size;
+    if (offset > staging->bytes || bytes > staging->bytes - offset)
+        return wm_fail("%zu bytes of '%s' at offset %zu lie outside a staging of %zu", bytes, buffer->name,
+                       offset, staging->bytes);
+    if (count == 0)
+        return WM_OK;
+    cl_event event = NULL;
+    char *host = staging->data + offset;
+    const cl_int code = to_host ? clEnqueueReadBuffer(device->queue, buffer->memory, CL_FALSE, first * size,
+                                                      bytes, host, 0, NULL, &event)
+                                : clEnqueueWriteBuffer(device->queue, buffer->memory, CL_FALSE, first * size,
+                                                       bytes, host, 0, NULL, &event);
+    WM_TRY_OPENCL(device, code, "transfer buffer", buffer->name);
+    if (staging->last)
+        clReleaseEvent(staging->last);
+    staging->last = event;
+    cl_event *profiled = wm_profile_event(device, to_host ? "(download)" : "(upload)");
+    if (profiled && clRetainEvent(event) == CL_SUCCESS)
+        *profiled = event;
+    return WM_OK;
+}
+
+wm_status wm_staging_download(wm_staging *staging, size_t offset, const wm_buffer *buffer, size_t first,
+                              size_t count) {
+    return transfer(staging, offset, buffer, first, count, true);
+}
+
+wm_status wm_staging_upload(wm_staging *staging, size_t offset, wm_buffer *buffer, size_t first,
+                            size_t count) {
+    return transfer(staging, offset, buffer, first, count, false);
+}

@@ -1,0 +1,209 @@
+// Scan, sort and reduce against plain loops on the host, with the kernels for CPUs and those for GPUs.
+#include "engine/device/primitives.h"
+#include "tests/support/devices.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { VARIANTS = 2, LONGEST = 300007 };
+
+// Around the sizes of a vector, a group, a tile and a single span.
+static const size_t lengths[] = {0,    1,    2,     3,     4,     255,    257,    2047,
+                                 2048, 2049, 16383, 16384, 40961, 131072, LONGEST};
+
+static wm_device *device_of(int variant) {
+    static wm_device *devices[VARIANTS];
+    if (!devices[variant]) {
+        setenv("WAVEMOTE_POISON", "1", 1);
+        setenv("WAVEMOTE_PRIMITIVES", variant == 0 ? "cpu" : "gpu", 1);
+        devices[variant] = open_test_device();
+        wm_buffer *empty = create_test_buffer(devices[variant], WM_U32, 1, NULL);
+        REQUIRE_OK(wm_scan(empty, 0));
+        wm_buffer_destroy(empty);
+    }
+    return devices[variant];
+}
+
+// Simulators such as Oclgrind are too slow for the longest arrays.
+static void for_each_length(void (*check)(wm_device *device, size_t count, uint64_t *seed)) {
+    uint64_t seed = 1;
+    for (int variant = 0; variant < VARIANTS; variant++) {
+        wm_device *device = device_of(variant);
+        const bool simulated = strstr(wm_device_describe(device)->name, "Simulator") != NULL;
+        for (size_t index = 0; index < WM_COUNT(lengths); index++)
+            if (!simulated || lengths[index] <= 16384)
+                check(device, lengths[index], &seed);
+    }
+}
+
+static void check_scan(wm_device *device, size_t count, uint64_t *seed) {
+    static uint32_t values[LONGEST + 2], sums[LONGEST + 2];
+    for (size_t index = 0; index < count + 2; index++)
+        values[index] = (uint32_t)random_bits(seed);
+    wm_buffer *buffer = create_test_buffer(device, WM_U32, count + 2, values);
+    REQUIRE_OK(wm_scan(buffer, count));
+    REQUIRE_OK(wm_buffer_read(buffer, 0, count + 2, sums));
+    size_t wrong = 0;
+    uint32_t sum = 0;
+    for (size_t index = 0; index <= count; sum += values[index++])
+        wrong += sums[index] != sum;
+    CHECK(wrong == 0);
+    CHECK(sums[count + 1] == values[count + 1]);
+    wm_buffer_destroy(buffer);
+}
+
+static void scan_gives_running_sums(void) {
+    for_each_length(check_scan);
+}
+
+static uint64_t element_bits(const void *elements, wm_type type, size_t index) {
+    uint64_t bits = 0;
+    memcpy(&bits, (const char *)elements + index * wm_type_size(type), wm_type_size(type));
+    return bits;
+}
+
+// Values that rise strictly within equal keys, and lead back to their keys, are the stable order.
+static void check_sort_of(wm_device *device, size_t count, wm_type type, int bits, uint64_t *seed) {
+    static uint64_t keys[LONGEST + 1], sorted[LONGEST + 1];
+    static uint32_t order[LONGEST + 1];
+    const bool clustered = random_bits(seed) % 2 == 0;
+    for (size_t index = 0; index <= count; index++) {
+        uint64_t cluster = random_bits(seed) % 37;
+        const uint64_t key = random_bits(clustered ? &cluster : seed) >> (64 - bits);
+        memcpy((char *)keys + index * wm_type_size(type), &key, wm_type_size(type));
+        order[index] = (uint32_t)index;
+    }
+    wm_buffer *key_buffer = create_test_buffer(device, type, count + 1, keys);
+    wm_buffer *value_buffer = create_test_buffer(device, WM_U32, count + 1, order);
+    REQUIRE_OK(wm_sort(key_buffer, value_buffer, count, bits));
+    REQUIRE_OK(wm_buffer_read(key_buffer, 0, count + 1, sorted));
+    REQUIRE_OK(wm_buffer_read(value_buffer, 0, count + 1, order));
+    size_t wrong = 0;
+    for (size_t index = 0; index < count; index++) {
+        const uint64_t key = element_bits(sorted, type, index);
+        wrong += order[index] >= count || key != element_bits(keys, type, order[index]);
+        if (index > 0) {
+            const uint64_t previous = element_bits(sorted, type, index - 1);
+            wrong += key < previous || (key == previous && order[index] <= order[index - 1]);
+        }
+    }
+    record_check(wrong == 0, __FILE__, __LINE__, "%zu of %zu keys of %d bits are wrong", wrong, count, bits);
+    CHECK(order[count] == count && element_bits(sorted, type, count) == element_bits(keys, type, count));
+    wm_buffer_destroy(key_buffer);
+    wm_buffer_destroy(value_buffer);
+}
+
+static void check_sort(wm_device *device, size_t count, uint64_t *seed) {
+    check_sort_of(device, count, WM_U32, 1 + (int)(random_bits(seed) % 8), seed);
+    check_sort_of(device, count, WM_U32, count % 2 == 0 ? 32 : 1 + (int)(random_bits(seed) % 32), seed);
+    check_sort_of(device, count, WM_U64, count % 2 == 1 ? 64 : 1 + (int)(random_bits(seed) % 64), seed);
+    wm_primitives_trim(device);
+}
+
+static void sort_is_stable(void) {
+    for_each_length(check_sort);
+}
+
+static void check_integer_reductions(wm_device *device, size_t count, uint64_t *seed) {
+    static uint64_t values[LONGEST];
+    for (wm_type type = WM_U8; type <= WM_U64; type++) {
+        const uint64_t mask = UINT64_MAX >> (64 - 8 * wm_type_size(type));
+        const uint64_t sign = type == WM_I32 || type == WM_I64 ? mask / 2 + 1 : 0;
+        uint64_t expected[] = {[WM_SUM] = 0, [WM_MINIMUM] = mask ^ sign, [WM_MAXIMUM] = sign};
+        for (size_t index = 0; index < count; index++) {
+            values[index] = random_bits(seed);
+            const uint64_t bits = element_bits(values, type, index);
+            expected[WM_SUM] = (expected[WM_SUM] + bits) & mask;
+            if (((bits + sign) & mask) < ((expected[WM_MINIMUM] + sign) & mask))
+                expected[WM_MINIMUM] = bits;
+            if (((bits + sign) & mask) > ((expected[WM_MAXIMUM] + sign) & mask))
+                expected[WM_MAXIMUM] = bits;
+        }
+        wm_buffer *buffer = create_test_buffer(device, type, count, values);
+        for (wm_reduction reduction = WM_SUM; reduction <= WM_MAXIMUM; reduction++) {
+            uint64_t result = 0;
+            REQUIRE_OK(wm_reduce(buffer, count, reduction, &result));
+            CHECK(result == expected[reduction]);
+        }
+        wm_buffer_destroy(buffer);
+    }
+}
+
+static void integers_reduce(void) {
+    for_each_length(check_integer_reductions);
+}
+
+static double reduce_reals(wm_device *device, wm_type type, const double *values, size_t count,
+                           wm_reduction reduction) {
+    static float singles[LONGEST];
+    for (size_t index = 0; index < count; index++)
+        singles[index] = (float)values[index];
+    wm_buffer *buffer =
+        create_test_buffer(device, type, count, type == WM_F32 ? (const void *)singles : values);
+    float single = 0;
+    double result = 0;
+    REQUIRE_OK(wm_reduce(buffer, count, reduction, type == WM_F32 ? (void *)&single : &result));
+    wm_buffer_destroy(buffer);
+    return type == WM_F32 ? (double)single : result;
+}
+
+// Multiples of 2^-20 that a float holds, so that 64-bit integers give their exact sum.
+static void check_real_reductions(wm_device *device, size_t count, uint64_t *seed) {
+    static double values[LONGEST];
+    int64_t sum = 0;
+    double least = INFINITY, most = -INFINITY;
+    for (size_t index = 0; index < count; index++) {
+        const int64_t mantissa = (int64_t)(random_bits(seed) >> 40) - (1 << 23);
+        const int64_t units = mantissa * (1 << random_bits(seed) % 20);
+        sum += units;
+        values[index] = 0x1p-20 * (double)units;
+        least = fmin(least, values[index]);
+        most = fmax(most, values[index]);
+    }
+    CHECK(reduce_reals(device, WM_F32, values, count, WM_SUM) == (double)(0x1p-20F * (float)sum));
+    CHECK(reduce_reals(device, WM_F64, values, count, WM_SUM) == 0x1p-20 * (double)sum);
+    for (wm_type type = WM_F32; type <= WM_F64; type++) {
+        CHECK(reduce_reals(device, type, values, count, WM_MINIMUM) == least);
+        CHECK(reduce_reals(device, type, values, count, WM_MAXIMUM) == most);
+    }
+}
+
+static void reals_reduce_exactly(void) {
+    for_each_length(check_real_reductions);
+}
+
+static void not_a_number_spreads(void) {
+    const double values[] = {1, -INFINITY, NAN, 2};
+    for (int variant = 0; variant < VARIANTS; variant++) {
+        for (wm_type type = WM_F32; type <= WM_F64; type++) {
+            for (wm_reduction reduction = WM_SUM; reduction <= WM_MAXIMUM; reduction++)
+                CHECK(isnan(reduce_reals(device_of(variant), type, values, 4, reduction)));
+            CHECK(reduce_reals(device_of(variant), type, values, 2, WM_MINIMUM) == -(double)INFINITY);
+        }
+    }
+}
+
+static void misuse_is_reported(void) {
+    wm_buffer *integers = create_test_buffer(device_of(0), WM_U32, 8, NULL);
+    wm_buffer *others = create_test_buffer(device_of(0), WM_U32, 8, NULL);
+    wm_buffer *bytes = create_test_buffer(device_of(0), WM_BYTES, 8, NULL);
+    uint64_t result = 0;
+    CHECK_FAILS(wm_scan(integers, 8), WM_FAILED, "outside buffer");
+    CHECK_FAILS(wm_scan(bytes, 1), WM_FAILED, "not uint");
+    CHECK_FAILS(wm_sort(integers, others, 9, 8), WM_FAILED, "outside buffer");
+    CHECK_FAILS(wm_sort(integers, others, 8, 33), WM_FAILED, "33 bits");
+    CHECK_FAILS(wm_sort(integers, integers, 8, 8), WM_FAILED, "another buffer");
+    CHECK_FAILS(wm_reduce(integers, 9, WM_SUM, &result), WM_FAILED, "outside buffer");
+    CHECK_FAILS(wm_reduce(bytes, 8, WM_SUM, &result), WM_FAILED, "no element type");
+    wm_buffer_destroy(integers);
+    wm_buffer_destroy(others);
+    wm_buffer_destroy(bytes);
+}
+
+int main(int argc, char **argv) {
+    const test_case tests[] = {TEST(scan_gives_running_sums), TEST(sort_is_stable),
+                               TEST(integers_reduce),         TEST(reals_reduce_exactly),
+                               TEST(not_a_number_spreads),    TEST(misuse_is_reported)};
+    return RUN_TESTS(argc, argv, tests);
+}
