@@ -11,7 +11,7 @@ enum { WM_USES_SPACE = 1, WM_USES_TIME = 2 };
 
 // A mask of WM_USES_SPACE and WM_USES_TIME.
 unsigned wm_expression_variables(const wm_expression *expression);
-// A condition gives 1 or 0.
+// A condition gives 1 or 0. A NULL position is the origin.
 double wm_expression_value(const wm_expression *expression, const double position[3], double time);
 // Appends one OpenCL C expression of type `real` in the names `x`, `y`, `z`, `t` and `constants[i]`.
 // Its numbers are appended to `constants`, so the code stays the same when a parameter changes.

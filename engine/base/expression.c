@@ -1,0 +1,71 @@
+#include "engine/base/expression_tree.h"
+
+unsigned wm_expression_variables(const wm_expression *expression) {
+    return expression ? expression->variables : 0;
+}
+
+static double evaluate_operation(const wm_expression *expression, const double variables[4]);
+
+// Inlined, so that the leaves, which are half of a tree, cost no call.
+static inline double evaluate(const wm_expression *expression, const double variables[4]) {
+    if (expression->operation)
+        return evaluate_operation(expression, variables);
+    return expression->variables ? variables[expression->variable] : expression->value;
+}
+
+static double evaluate_operation(const wm_expression *expression, const double variables[4]) {
+    const wm_operation *operation = expression->operation;
+    const double first = evaluate(expression->operands[0], variables);
+    if (operation->binary)
+        return operation->binary(first, evaluate(expression->operands[1], variables));
+    if (operation->unary)
+        return operation->unary(first);
+    return evaluate(expression->operands[first != 0 ? 1 : 2], variables);
+}
+
+double wm_expression_value(const wm_expression *expression, const double position[3], double time) {
+    if (!expression)
+        return 0;
+    double variables[4] = {0, 0, 0, time};
+    for (int axis = 0; position && axis < 3; axis++)
+        variables[axis] = position[axis];
+    return evaluate(expression, variables);
+}
+
+static wm_status emit(const wm_expression *expression, wm_text *code, wm_numbers *constants) {
+    if (!expression->operation && expression->variables) {
+        wm_text_print(code, "%c", "xyzt"[expression->variable]);
+    } else if (!expression->operation) {
+        wm_text_print(code, "constants[%zu]", constants->count);
+        WM_APPEND(constants, expression->value);
+    } else {
+        // An operand that the code names twice uses the same constants both times, so that the compiler
+        // sees one common subexpression.
+        size_t first_constant[WM_MAX_OPERANDS] = {0};
+        bool emitted[WM_MAX_OPERANDS] = {false};
+        for (const char *pattern = expression->operation->code; *pattern; pattern++) {
+            if (*pattern != '$') {
+                wm_text_append(code, pattern, 1);
+                continue;
+            }
+            const int operand = *++pattern - '0';
+            const size_t count = constants->count;
+            if (emitted[operand])
+                constants->count = first_constant[operand];
+            first_constant[operand] = constants->count;
+            WM_TRY(emit(expression->operands[operand], code, constants));
+            if (emitted[operand])
+                constants->count = count;
+            emitted[operand] = true;
+        }
+    }
+    return WM_OK;
+}
+
+wm_status wm_expression_emit(const wm_expression *expression, wm_text *code, wm_numbers *constants) {
+    if (expression)
+        WM_TRY(emit(expression, code, constants));
+    else
+        wm_text_print(code, "((real)0)");
+    return wm_text_status(code);
+}

@@ -1,0 +1,41 @@
+// From text to an expression, with its dimension checked.
+#pragma once
+
+#include "engine/base/arena.h"
+#include "engine/base/expression.h"
+#include "engine/base/units.h"
+
+enum { WM_MAX_EXPRESSION_DEPTH = 200, WM_MAX_EXPRESSION_SIZE = 10000, WM_MAX_EXPRESSION_LENGTH = 20000 };
+
+// An expression and what is known of its dimension. One in which no unit is written, or whose units cancel,
+// is bare: it is SI of whatever dimension is needed.
+typedef struct wm_term {
+    const wm_expression *expression;
+    wm_dimension dimension; // of a bare term, what x, y, z, t and the constants give it
+    bool has_unit;
+} wm_term;
+
+// The names that an expression may use besides the built-in ones, which they shadow. A callback that does
+// not know a name leaves `term` empty. Either may be NULL.
+typedef struct wm_scope {
+    wm_arena *arena; // owns the expressions
+    int dimensions;  // with 2, `z` is refused
+    void *context;
+    // A name may hold dots, as `load.force_x` does.
+    wm_status (*find_name)(void *context, const char *name, wm_term *term);
+    // The arguments come as text, so that the function can read them in a scope of its own.
+    wm_status (*call_function)(void *context, const char *name, const char *arguments, wm_term *term);
+    // For suggestions.
+    const char *const *names;
+    size_t name_count;
+} wm_scope;
+
+// A failure has a cause and no location.
+wm_status wm_expression_parse(const wm_scope *scope, const char *text, wm_term *term);
+// Whether this is a variable or a built-in constant.
+bool wm_name_is_reserved(const char *name);
+
+// A constant in SI. It is bare if the dimension is that of a pure number.
+wm_status wm_term_constant(wm_arena *arena, double value, wm_dimension dimension, wm_term *term);
+// Whether the term may stand where this dimension is needed. An angle needs its unit.
+bool wm_term_fits(const wm_term *term, wm_dimension needed);

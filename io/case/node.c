@@ -1,0 +1,54 @@
+#include "io/case/node.h"
+
+#include "engine/base/words.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const wm_node *wm_node_find(const wm_node *map, const char *key) {
+    for (size_t index = 0; map && map->kind == WM_NODE_MAP && index < map->count; index++)
+        if (wm_same_word(map->children[index].key, key))
+            return &map->children[index];
+    return NULL;
+}
+
+bool wm_node_is(const wm_node *node, const char *word) {
+    return node && node->kind == WM_NODE_TEXT && wm_same_word(node->text, word);
+}
+
+void wm_node_set_key(wm_node *node, const char *key, wm_location where) {
+    node->key = key;
+    node->key_where = where;
+    for (size_t index = 0; node->kind == WM_NODE_LIST && index < node->count; index++)
+        wm_node_set_key(&node->children[index], key, node->children[index].where);
+}
+
+static int compare_keys(const wm_node *first, const wm_node *second, bool ignore_case) {
+    return ignore_case ? wm_compare_words(first->key, second->key) : strcmp(first->key, second->key);
+}
+
+static int order_by_key_then_place(const void *first, const void *second, void *ignore_case) {
+    const wm_node *one = *(const wm_node *const *)first, *other = *(const wm_node *const *)second;
+    const int order = compare_keys(one, other, *(bool *)ignore_case);
+    return order != 0 ? order : (one > other) - (one < other);
+}
+
+wm_status wm_node_check_unique(const wm_node *nodes, size_t count, bool ignore_case) {
+    const wm_node **sorted = calloc(count + 1, sizeof *sorted);
+    WM_TRY_MEMORY(sorted);
+    for (size_t index = 0; index < count; index++)
+        sorted[index] = &nodes[index];
+    qsort_r(sorted, count, sizeof *sorted, order_by_key_then_place, &ignore_case);
+    wm_status status = WM_OK;
+    for (size_t index = 1; index < count && status == WM_OK; index++) {
+        const wm_node *earlier = sorted[index - 1], *later = sorted[index];
+        if (compare_keys(earlier, later, ignore_case) != 0)
+            continue;
+        status = earlier->key_where.line == 0
+                     ? wm_refuse_at(later->key_where, "duplicate key '%s'", later->key)
+                     : wm_refuse_at(later->key_where, "duplicate key '%s'; '%s' is already on line %d",
+                                    later->key, earlier->key, earlier->key_where.line);
+    }
+    free(sorted);
+    return status;
+}
