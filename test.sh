@@ -1,0 +1,70 @@
+#!/usr/bin/env bash
+set -euo pipefail
+
+root=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
+# shellcheck source=scripts/setup.sh
+source "$root/scripts/setup.sh"
+# shellcheck source=scripts/lint.sh
+source "$root/scripts/lint.sh"
+
+usage() {
+    cat <<'END'
+usage: ./test.sh [lint | tests | validation] [CTEST OPTION]...
+
+Installs what is missing and builds with warnings as errors. Then it runs:
+  (nothing)    the style checks and the tests
+  lint         the style checks alone
+  tests        the tests alone, as in: ./test.sh tests -R expression
+  validation   the long comparisons with experiments and exact solutions
+END
+}
+
+failures=()
+
+# Runs one check. A failure does not hide the checks after it.
+check() {
+    local name=$1 start=$SECONDS
+    shift
+    say "$name"
+    "$@" || failures+=("$name")
+    say "$name took $((SECONDS - start)) s"
+}
+
+lint() {
+    check clang-format check_format
+    check clang-tidy check_c
+    check ruff check_python
+    check shellcheck check_shell
+}
+
+run_tests() {
+    (cd "$build" && ctest --output-on-failure --no-tests=error "$@")
+}
+
+mode=all
+case ${1:-} in
+lint | tests | validation) mode=$1 && shift ;;
+-h | --help) usage && exit ;;
+'' | -*) ;;
+*) usage >&2 && exit 2 ;;
+esac
+
+if [[ -n ${WAVEMOTE_REFERENCE_DIR:-} ]]; then
+    WAVEMOTE_REFERENCE_DIR=$(realpath -m "$WAVEMOTE_REFERENCE_DIR")
+fi
+cd "$root"
+prepare_build -DWAVEMOTE_STRICT=ON -DWAVEMOTE_TESTS=ON
+compile all
+if [[ $mode == all || $mode == lint ]]; then
+    lint
+fi
+if [[ $mode == all || $mode == tests ]]; then
+    check tests run_tests -LE validation --parallel "$(nproc)" "$@"
+fi
+if [[ $mode == validation ]]; then
+    # One at a time, since each uses the whole device, and verbose, since each prints its figures.
+    check validation run_tests -L validation --verbose "$@"
+fi
+
+((${#failures[@]} == 0)) || fail "these checks failed: ${failures[*]}"
+say "All checks passed in $SECONDS s"

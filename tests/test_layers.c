@@ -1,0 +1,133 @@
+// Each folder may include only those above it, and each outside library is used from one place.
+#include "tests/support/suite.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <regex.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Folders of one level may not include each other.
+static const struct {
+    const char *folder;
+    int level;
+} layers[] = {{"kernels/", 0},
+              {"engine/base/", 1},
+              {"engine/device/", 2},
+              {"engine/parallel/", 3},
+              {"engine/core/", 4},
+              {"engine/sph/", 5},
+              {"engine/fdtd/", 5},
+              {"engine/coupling/", 6},
+              {"integrators/", 7},
+              {"io/", 8},
+              {"app/", 9}};
+
+static const struct {
+    const char *what;
+    const char *pattern;
+    const char *users[3];
+} privileges[] = {
+    {"OpenCL", "<CL/|\\<cl[A-Z][A-Za-z]+\\(", {"engine/device/"}},
+    {"MPI's header", "<mpi\\.h>", {"engine/parallel/", "io/hdf5/", "app/wavemote.h"}},
+    {"an MPI call", "\\<MPI_[A-Z][a-z_0-9]+\\(", {"engine/parallel/"}},
+    {"libyaml", "<yaml\\.h>|\\<yaml_[a-z_]+\\(", {"io/"}},
+    {"HDF5", "<hdf5\\.h>|\\<H5[A-Za-z_0-9]+\\(", {"io/"}},
+    {"libpng", "<png\\.h>|\\<png_[a-z_]+\\(", {"io/"}},
+};
+
+static regex_t patterns[WM_COUNT(privileges)];
+static size_t root_length, file_count;
+
+static bool starts_with(const char *text, const char *start) {
+    return start && strncmp(text, start, strlen(start)) == 0;
+}
+
+static int find_layer(const char *path) {
+    for (size_t index = 0; index < WM_COUNT(layers); index++)
+        if (starts_with(path, layers[index].folder) && !strstr(path, ".."))
+            return (int)index;
+    return -1;
+}
+
+// What this line of this file may not use, or NULL.
+static const char *find_breach(const char *path, const char *line) {
+    const int own = find_layer(path);
+    if (own < 0)
+        return "a folder that is not among the layers";
+    char included[256];
+    if (sscanf(line, " # include \"%255[^\"]", included) == 1) {
+        const int other = find_layer(included);
+        if (other < 0 || (other != own && layers[other].level >= layers[own].level))
+            return "a header from outside the layers above it";
+    }
+    for (size_t index = 0; index < WM_COUNT(privileges); index++) {
+        bool allowed = false;
+        for (size_t user = 0; user < WM_COUNT(privileges[index].users); user++)
+            allowed = allowed || starts_with(path, privileges[index].users[user]);
+        if (!allowed && regexec(&patterns[index], line, 0, NULL, 0) == 0)
+            return privileges[index].what;
+    }
+    return NULL;
+}
+
+static int check_file(const char *path, const struct stat *status, int type, struct FTW *place) {
+    (void)status;
+    const char *extension = strrchr(path + place->base, '.');
+    if (type != FTW_F || !extension || (strcmp(extension, ".c") != 0 && strcmp(extension, ".h") != 0))
+        return 0;
+    FILE *file = fopen(path, "r");
+    REQUIRE(file);
+    char line[1024];
+    for (int number = 1; fgets(line, sizeof line, file); number++) {
+        char *comment = strstr(line, "//");
+        if (comment)
+            *comment = '\0';
+        const char *breach = find_breach(path + root_length, line);
+        if (breach)
+            record_check(false, path, number, "uses %s: %s", breach, line);
+    }
+    fclose(file);
+    file_count++;
+    return 0;
+}
+
+static void sources_keep_to_their_layers(void) {
+    static const char *const tops[] = {"kernels", "engine", "integrators", "io", "app"};
+    const char *root = getenv("WAVEMOTE_SOURCE_DIR");
+    for (size_t index = 0; index < WM_COUNT(tops); index++) {
+        char path[4096];
+        root_length = (size_t)snprintf(path, sizeof path, "%s/%s", root ? root : ".", tops[index]) -
+                      strlen(tops[index]);
+        CHECK(nftw(path, check_file, 16, FTW_PHYS) == 0 || errno == ENOENT);
+    }
+    CHECK(file_count > 50);
+}
+
+static void breaches_are_seen(void) {
+    CHECK(find_breach("engine/base/a.c", "#include \"engine/device/device.h\""));
+    CHECK(find_breach("engine/sph/a.c", "#include \"engine/fdtd/grid.h\""));
+    CHECK(find_breach("engine/fdtd/a.c", "#include \"engine/sph/set.h\""));
+    CHECK(find_breach("engine/core/a.c", "#include \"engine/core/../../app/options.h\""));
+    CHECK(find_breach("app/a.c", "#include \"tests/support/suite.h\""));
+    CHECK(find_breach("engine/other/a.c", ""));
+    CHECK(find_breach("engine/sph/a.c", "    clFinish(queue);"));
+    CHECK(find_breach("io/hdf5/a.c", "    MPI_Barrier(world);"));
+    CHECK(find_breach("engine/core/a.h", "#include <mpi.h>"));
+    CHECK(find_breach("app/a.c", "    H5Fclose(file);"));
+    CHECK(find_breach("engine/base/a.c", "#include <yaml.h>"));
+    CHECK(!find_breach("io/hdf5/a.c", "    H5Pset_fapl_mpio(list, (MPI_Comm)handle, MPI_INFO_NULL);"));
+    CHECK(!find_breach("engine/sph/a.c", "#include \"engine/core/model.h\""));
+}
+
+int main(int argc, char **argv) {
+    static const test_case tests[] = {TEST(sources_keep_to_their_layers), TEST(breaches_are_seen)};
+    for (size_t index = 0; index < WM_COUNT(privileges); index++)
+        if (regcomp(&patterns[index], privileges[index].pattern, REG_EXTENDED | REG_NOSUB) != 0)
+            return EXIT_FAILURE;
+    const int status = RUN_TESTS(argc, argv, tests);
+    for (size_t index = 0; index < WM_COUNT(privileges); index++)
+        regfree(&patterns[index]);
+    return status;
+}
