@@ -19,6 +19,7 @@ find_package(Threads REQUIRED)
 find_package(MPI REQUIRED COMPONENTS C)
 pkg_search_module(HDF5 REQUIRED IMPORTED_TARGET hdf5-openmpi hdf5)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
+pkg_check_modules(LAPACKE REQUIRED IMPORTED_TARGET lapacke)
 
 # Contraction is off on the host too: time steps and initial states must not depend on the compiler.
 add_compile_options(-ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
@@ -44,7 +45,7 @@ target_include_directories(wavemote_library PUBLIC ${CMAKE_SOURCE_DIR})
 target_compile_definitions(wavemote_library PUBLIC _GNU_SOURCE CL_TARGET_OPENCL_VERSION=120
                                                    WM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(wavemote_library PUBLIC OpenCL::OpenCL MPI::MPI_C PkgConfig::HDF5 PkgConfig::YAML
-                                              Threads::Threads m)
+                                              PkgConfig::LAPACKE Threads::Threads m)
 
 if(EXISTS ${CMAKE_SOURCE_DIR}/app/main.c)
   add_executable(wavemote app/main.c)
