@@ -4,6 +4,16 @@ unsigned wm_expression_variables(const wm_expression *expression) {
     return expression ? expression->variables : 0;
 }
 
+bool wm_expression_is_condition(const wm_expression *expression) {
+    const wm_operation *operation = expression->operation;
+    if (!operation)
+        return !expression->variables && (expression->value == 0 || expression->value == 1);
+    if (operation->rule != WM_RULE_CHOICE && operation->rule != WM_RULE_PRODUCT)
+        return operation->gives_truth;
+    const wm_expression *const *last_two = expression->operands + operation->operand_count - 2;
+    return wm_expression_is_condition(last_two[0]) && wm_expression_is_condition(last_two[1]);
+}
+
 static double evaluate_operation(const wm_expression *expression, const double variables[4]);
 
 // Inlined, so that the leaves, which are half of a tree, cost no call.

@@ -40,13 +40,13 @@ static double sign(double a) {
 }
 
 #define INFIX(symbol, rule, function)                                                                        \
-    { symbol, 2, rule, "($0 " symbol " $1)", NULL, function, 0 }
+    { symbol, 2, rule, "($0 " symbol " $1)", NULL, function, 0, false }
 #define COMPARISON(symbol, function)                                                                         \
-    { symbol, 2, WM_RULE_COMPARISON, "((real)($0 " symbol " $1))", NULL, function, 0 }
+    { symbol, 2, WM_RULE_COMPARISON, "((real)($0 " symbol " $1))", NULL, function, 0, true }
 #define OF_ONE(name, rule, function)                                                                         \
-    { name, 1, rule, #function "($0)", function, NULL, 0 }
+    { name, 1, rule, #function "($0)", function, NULL, 0, false }
 #define OF_TWO(name, rule, function)                                                                         \
-    { name, 2, rule, #function "($0, $1)", NULL, function, 0 }
+    { name, 2, rule, #function "($0, $1)", NULL, function, 0, false }
 
 const wm_operation wm_operations[] = {
     INFIX("+", WM_RULE_SAME, add),
@@ -59,16 +59,16 @@ const wm_operation wm_operations[] = {
     COMPARISON(">=", at_least),
     COMPARISON("==", equal),
     COMPARISON("!=", unequal),
-    {"-", 1, WM_RULE_SAME, "(-$0)", negate, NULL, 0},
-    {"^2", 1, WM_RULE_ROOT, "($0 * $0)", square, NULL, 2},
-    {"and", 2, WM_RULE_PURE, "((real)($0 != 0 && $1 != 0))", NULL, both, 0},
-    {"or", 2, WM_RULE_PURE, "((real)($0 != 0 || $1 != 0))", NULL, either, 0},
-    {"not", 1, WM_RULE_PURE, "((real)($0 == 0))", is_false, NULL, 0},
-    {"if", 3, WM_RULE_CHOICE, "($0 != 0 ? $1 : $2)", NULL, NULL, 0},
-    {"sign", 1, WM_RULE_COMPARISON, "sign($0)", sign, NULL, 0},
-    {"mod", 2, WM_RULE_SAME, "($0 - $1 * floor($0 / $1))", NULL, modulo, 0},
-    {"sqrt", 1, WM_RULE_ROOT, "sqrt($0)", sqrt, NULL, 1.0 / 2},
-    {"cbrt", 1, WM_RULE_ROOT, "cbrt($0)", cbrt, NULL, 1.0 / 3},
+    {"-", 1, WM_RULE_SAME, "(-$0)", negate, NULL, 0, false},
+    {"^2", 1, WM_RULE_ROOT, "($0 * $0)", square, NULL, 2, false},
+    {"and", 2, WM_RULE_PURE, "((real)($0 != 0 && $1 != 0))", NULL, both, 0, true},
+    {"or", 2, WM_RULE_PURE, "((real)($0 != 0 || $1 != 0))", NULL, either, 0, true},
+    {"not", 1, WM_RULE_PURE, "((real)($0 == 0))", is_false, NULL, 0, true},
+    {"if", 3, WM_RULE_CHOICE, "($0 != 0 ? $1 : $2)", NULL, NULL, 0, false},
+    {"sign", 1, WM_RULE_COMPARISON, "sign($0)", sign, NULL, 0, false},
+    {"mod", 2, WM_RULE_SAME, "($0 - $1 * floor($0 / $1))", NULL, modulo, 0, false},
+    {"sqrt", 1, WM_RULE_ROOT, "sqrt($0)", sqrt, NULL, 1.0 / 2, false},
+    {"cbrt", 1, WM_RULE_ROOT, "cbrt($0)", cbrt, NULL, 1.0 / 3, false},
     OF_TWO("^", WM_RULE_POWER, pow),
     OF_TWO("pow", WM_RULE_POWER, pow),
     OF_TWO("min", WM_RULE_SAME, fmin),

@@ -109,6 +109,8 @@ static wm_status resolve_name(const wm_scope *scope, const char *name, wm_term *
             return WM_OK;
         }
     }
+    if (wm_same_word(name, "true") || wm_same_word(name, "false"))
+        return wm_term_constant(scope->arena, wm_same_word(name, "true"), WM_PURE_NUMBER, term);
     return refuse_name(scope, name);
 }
 

@@ -28,6 +28,7 @@ typedef struct wm_operation {
     double (*unary)(double);
     double (*binary)(double, double);
     double exponent;
+    bool gives_truth; // 0 or 1
 } wm_operation;
 
 // Ended by a row without a name.

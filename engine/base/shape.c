@@ -66,10 +66,6 @@ static bool is_in_outline(const wm_shape *shape, const double point[3]) {
 }
 
 bool wm_shape_contains(const wm_shape *shape, const double point[3]) {
-    if (!is_in_outline(shape, point))
-        return false;
-    if (!shape->condition)
-        return true;
-    const double truth = wm_expression_value(shape->condition, point, 0);
-    return truth < 0 || truth > 0; // not NaN
+    return is_in_outline(shape, point) &&
+           (!shape->condition || wm_expression_value(shape->condition, point, 0) != 0);
 }

@@ -158,6 +158,16 @@ static wm_status read_outline(wm_reader *reader, const wm_node *map, wm_shape *s
     }
 }
 
+// A level set such as `x^2 + y^2 - 1` would otherwise hold nearly everywhere.
+static wm_status read_condition(wm_reader *reader, const wm_node *node, wm_shape *shape) {
+    wm_term term = {0};
+    WM_TRY(wm_read_term(reader, node, WM_USES_SPACE, &term));
+    if (!wm_expression_is_condition(term.expression))
+        return wm_refuse_at(node->where, "'where' must be a condition, such as y < 0.5");
+    shape->condition = term.expression;
+    return WM_OK;
+}
+
 wm_status wm_read_shape(wm_reader *reader, const wm_node *map, wm_shape *shape) {
     if (!map)
         return WM_OK;
@@ -166,7 +176,8 @@ wm_status wm_read_shape(wm_reader *reader, const wm_node *map, wm_shape *shape) 
                         .min = {-INFINITY, -INFINITY, -INFINITY},
                         .max = {INFINITY, INFINITY, INFINITY}};
     const wm_node *condition = wm_node_find(map, "where");
-    WM_TRY(wm_read_expression(reader, condition, WM_PURE_NUMBER, WM_USES_SPACE, &shape->condition));
+    if (condition)
+        WM_TRY(read_condition(reader, condition, shape));
     for (const wm_key *key = wm_shape_keys + 1; key->name; key++)
         if (wm_node_find(map, key->name))
             return read_outline(reader, map, shape);

@@ -1,22 +1,25 @@
-#include "engine/base/case_sph.h"
-#include "io/case/read_case.h"
-#include "tests/support/suite.h"
+#include "io/case/input_text.h"
+#include "tests/support/case_reading.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static wm_case *read_example(const char *name) {
+static const char *source_path(const char *name) {
     const char *root = getenv("WAVEMOTE_SOURCE_DIR");
-    char path[4096];
-    snprintf(path, sizeof path, "%s/cases/%s", root ? root : ".", name);
+    static char path[4096];
+    snprintf(path, sizeof path, "%s/%s", root ? root : ".", name);
+    return path;
+}
+
+static wm_case *read_example(const char *name) {
     wm_case *description = NULL;
-    REQUIRE_OK(wm_case_read(&(wm_case_request){.path = path}, &description));
+    REQUIRE_OK(wm_case_read(&(wm_case_request){.path = source_path(name)}, &description));
     return description;
 }
 
 static void dam_break_reads_as_written(void) {
-    wm_case *description = read_example("dam_break_3d.yaml");
+    wm_case *description = read_example("cases/dam_break_3d.yaml");
     const wm_sph_case *sph = description->sph;
     CHECK_CONTAINS(description->title, "(SPHERIC test 2)");
     CHECK(description->dimensions == 3 && description->domain_max[0] == 3.22);
@@ -36,7 +39,7 @@ static void dam_break_reads_as_written(void) {
 }
 
 static void poiseuille_reads_as_written(void) {
-    wm_case *description = read_example("poiseuille.yaml");
+    wm_case *description = read_example("cases/poiseuille.yaml");
     const wm_sph_case *sph = description->sph;
     CHECK(description->dimensions == 2 && description->domain_max[0] == 0.0005);
     CHECK_NEAR(description->time.end.value, 1, 1e-15);
@@ -51,7 +54,21 @@ static void poiseuille_reads_as_written(void) {
     wm_case_free(description);
 }
 
+static void the_manual_shows_a_valid_case(void) {
+    wm_text page = {0};
+    REQUIRE_OK(wm_input_load(source_path("docs/case-files.md"), WM_MAX_CASE_BYTES, &page));
+    char *start = strstr(page.characters, "wavemote: 1\n");
+    char *end = start ? strstr(start, "```") : NULL;
+    REQUIRE(end);
+    *end = '\0';
+    wm_case *description = require_case(start, OVERRIDES("dp=10mm"));
+    CHECK(description->sph->spacing.value == 0.01);
+    wm_case_free(description);
+    wm_text_free(&page);
+}
+
 int main(int argc, char **argv) {
-    static const test_case tests[] = {TEST(dam_break_reads_as_written), TEST(poiseuille_reads_as_written)};
+    static const test_case tests[] = {TEST(dam_break_reads_as_written), TEST(poiseuille_reads_as_written),
+                                      TEST(the_manual_shows_a_valid_case)};
     return RUN_TESTS(argc, argv, tests);
 }

@@ -1,0 +1,163 @@
+// Case files as people save them, mistype them and damage them.
+#include "tests/support/case_reading.h"
+
+#include <string.h>
+
+// The small case with more lines, which start on line 9. The text lasts until the next call.
+static const char *extended(const char *lines) {
+    static wm_text text;
+    wm_text_free(&text);
+    wm_text_print(&text, "%s%s", plane_case, lines);
+    return wm_text_string(&text);
+}
+
+static void messages_give_the_line_and_column(void) {
+    static const refusal refusals[] = {
+        {"  spaceing: 1\n", "case.yaml:9:3: error: unknown key 'spaceing'; did you mean 'spacing'?"},
+        {"  spacing: 1\n", "case.yaml:9:3: error: duplicate key 'spacing'; 'spacing' is already on line 6"},
+        {"  Spacing: 1\n", "case.yaml:9:3: error: duplicate key 'Spacing'"},
+        {"  cfl: 1 + cuont\n",
+         "case.yaml:9:8: error: in '1 + cuont': unknown name 'cuont'; did you mean 'count'?"},
+        {"  gravity: [atan2(y, x), 0]\n", "case.yaml:9:13: error: unbalanced parentheses in 'atan2(y'"},
+        {"  gravity: [0, -9,81]\n",
+         "case.yaml:9:12: error: 'gravity' needs 2 values, not 3; write numbers with a decimal point"},
+        {"snapshots: {every: 0,5}\n",
+         "case.yaml:9:22: error: '5' is not a key; write numbers with a decimal point"},
+        {"snapshots: {every:1}\n", "needs a space after the colon"},
+        {"\tcfl: 0.1\n", "case.yaml:9:1: error: this line is indented with a tab"},
+        {"  gravity: [0, 0\n", "that starts on line 9"},
+        {"  gravity: *down\n", "case.yaml:9:12: error: the alias '*down' has no anchor"},
+        {"  gravity: &self [*self]\n", "has no anchor"},
+        {"  [a]: 1\n", "a key must be a word"},
+        {"title: \"a\\0b\"\n", "NUL"},
+        {"title: a\x01\n", "case.yaml:9:9: error: this is not text"},
+        {"---\nwavemote: 1\n", "case.yaml:10:1: error: a second YAML document"}};
+    for (size_t row = 0; row < WM_COUNT(refusals); row++)
+        check_case_refused(extended(refusals[row].input), NULL, refusals[row].message);
+}
+
+static void other_files_are_refused(void) {
+    check_case_refused("# nothing\n", NULL, "the file is empty");
+    check_case_refused("time,height\n0,1\n", NULL, "this is not a case");
+    check_case_refused("title: a\n", NULL, "needs the key 'wavemote'");
+    check_case_refused("{wavemote: 1, domain: {min: [0, 0], max: [1, 1]}, time: {end: 1}}", NULL,
+                       "needs a model");
+    static const refusal paths[] = {{"no such file.yaml", "no such file.yaml: error: cannot open"},
+                                    {".", "cannot read the file: Is a directory"},
+                                    {"/dev/zero", "larger than 8 MiB"}};
+    for (size_t row = 0; row < WM_COUNT(paths); row++) {
+        wm_case *description = NULL;
+        CHECK_FAILS(wm_case_read(&(wm_case_request){.path = paths[row].input}, &description), WM_BAD_INPUT,
+                    paths[row].message);
+    }
+}
+
+static void anchors_and_merges_are_expanded(void) {
+    wm_case *description =
+        require_case(extended("  bodies:\n"
+                              "    first: &pier {circle: {center: [0, 0], radius: 1}, surface: no_slip}\n"
+                              "    second: *pier\n"
+                              "    third: {<<: *pier, surface: wall}\n"
+                              "    <<: [{fourth: *pier}, {fourth: {}, first: {}}]\n"
+                              "    fifth: *pier\n"),
+                     OVERRIDES("sph.bodies.second.circle.radius=2"));
+    const wm_sph_body *bodies = description->sph->bodies;
+    REQUIRE(description->sph->body_count == 5);
+    CHECK(bodies[0].shape.radius == 1 && bodies[1].shape.radius == 2 && bodies[2].shape.radius == 1);
+    CHECK(bodies[1].no_slip && !bodies[2].no_slip && bodies[3].no_slip);
+    CHECK(strcmp(bodies[3].name, "fourth") == 0 && strcmp(bodies[4].name, "fifth") == 0);
+    wm_case_free(description);
+}
+
+static void check_saved_form(const wm_text *bytes) {
+    const wm_input_file file = {"case.yaml", bytes->characters, bytes->length};
+    wm_case *description = NULL;
+    REQUIRE_OK(wm_case_read(&(wm_case_request){.files = &file, .file_count = 1}, &description));
+    CHECK(description->sph->sound_speed.value == 5e-6 && strcmp(description->title, "Caf\u00e9") == 0);
+    CHECK(strlen(description->files[0].bytes) == description->files[0].size);
+    wm_case_free(description);
+}
+
+static void every_encoding_gives_the_same_case(void) {
+    enum { WINDOWS_1252, UTF_8, UTF_16_LITTLE, UTF_16_BIG, ENCODINGS };
+    static const char *const marks[] = {"", "\xEF\xBB\xBF", "\xFF\xFE", "\xFE\xFF"};
+    const char *latin = extended("\xA0 Sound_Speed:\xA0"
+                                 "5\xA0\xB5m/s\t# slow\nTITLE:\tCaf\xE9\n");
+    for (int form = 0; form < 4 * ENCODINGS; form++) {
+        const int encoding = form / 4;
+        wm_text bytes = {0};
+        wm_text_print(&bytes, "%s", form & 1 ? marks[encoding] : "");
+        for (const char *at = latin; *at; at++) {
+            for (int part = *at == '\n' && form & 2 ? 0 : 1; part < 2; part++) {
+                const unsigned code = part == 0 ? '\r' : (unsigned char)*at;
+                const char units[] = {0, (char)code, 0};
+                if (encoding == UTF_8 && code >= 0x80)
+                    wm_text_print(&bytes, "%c%c", 0xC0 | code >> 6, 0x80 | (code & 0x3F));
+                else
+                    wm_text_append(&bytes, units + (encoding != UTF_16_BIG),
+                                   encoding >= UTF_16_LITTLE ? 2 : 1);
+            }
+        }
+        check_saved_form(&bytes);
+        wm_text_free(&bytes);
+    }
+}
+
+static void nesting_and_expansion_are_bounded(void) {
+    wm_text lines = {0};
+    wm_text_print(&lines, "sweep: ");
+    for (int depth = 0; depth < 100000; depth++)
+        wm_text_print(&lines, "[");
+    check_case_refused(extended(wm_text_string(&lines)), NULL, "nested more than 32 deep");
+    wm_text_free(&lines);
+
+    wm_text_print(&lines, "sweep:\n  - &a0 [1, 1]\n");
+    for (int level = 0; level < 25; level++)
+        wm_text_print(&lines, "  - &a%d [*a%d, *a%d]\n", level + 1, level, level);
+    check_case_refused(extended(wm_text_string(&lines)), NULL, "with aliases expanded");
+    wm_text_free(&lines);
+
+    wm_text_print(&lines, "parameters={p0: x");
+    for (int level = 0; level < 60; level++)
+        wm_text_print(&lines, ", p%d: p%d + p%d", level + 1, level, level);
+    wm_text_print(&lines, "}");
+    check_case_refused(plane_case, OVERRIDES(wm_text_string(&lines)), "more than 10000 operations");
+    wm_text_free(&lines);
+}
+
+static void damaged_cases_are_read_or_refused_with_a_place(void) {
+    static const char *const pieces[] = {"",  "[",   "]",  "{",    "}", ",",    ": ", "\n", " ",
+                                         "-", "&a ", "*a", "<<: ", "(", ")",    "^",  "0",  "1e308",
+                                         "x", "mm",  "\"", "#",    "~", "\xB5", "[]", "{}", "? "};
+    const char *whole = extended("  boundaries: {x: periodic, y: [wall, {no_slip: {velocity: [1, 0]}}]}\n"
+                                 "  integrator: {a: [[1]], b: [0.5, 0.5]}\n"
+                                 "  bodies: [{b: &a {polygon: [[0, 0], [1, 0], [0, \"max(1, 2)\"]]}}]\n"
+                                 "probes: {f: {force_on: b}, p: {point: [0, 0], field: density}}\n"
+                                 "snapshots: {every: 1 ms, fields: [pressure]}\n");
+    uint64_t seed = 4;
+    int accepted = 0;
+    for (int trial = 0; trial < 10000; trial++) {
+        const size_t cut = random_bits(&seed) % (strlen(whole) - 8);
+        const char *piece = pieces[random_bits(&seed) % WM_COUNT(pieces)];
+        wm_text text = {0};
+        wm_text_print(&text, "%.*s%s%s", (int)cut, whole, piece, whole + cut + random_bits(&seed) % 8);
+        wm_case *description = NULL;
+        const wm_status status = read_case_text(wm_text_string(&text), NULL, &description);
+        accepted += status == WM_OK;
+        const char *message = wm_error_message();
+        record_check(status == WM_OK || (status == WM_BAD_INPUT && strncmp(message, "case.yaml:", 10) == 0 &&
+                                         message[10] != ' '),
+                     __FILE__, __LINE__, "%s", message);
+        wm_case_free(description);
+        wm_text_free(&text);
+    }
+    CHECK_BETWEEN(accepted, 1, 5000);
+}
+
+int main(int argc, char **argv) {
+    static const test_case tests[] = {
+        TEST(messages_give_the_line_and_column), TEST(other_files_are_refused),
+        TEST(anchors_and_merges_are_expanded),   TEST(every_encoding_gives_the_same_case),
+        TEST(nesting_and_expansion_are_bounded), TEST(damaged_cases_are_read_or_refused_with_a_place)};
+    return RUN_TESTS(argc, argv, tests);
+}
