@@ -172,6 +172,8 @@ static wm_status parse_primary(parser *self, wm_term *term) {
         WM_TRY(parse_nested(self, LEVEL_OR, term));
         return close_parenthesis(self);
     }
+    if (wm_scan_symbol(&self->at, "\u201c") || wm_scan_symbol(&self->at, "\u2018"))
+        return wm_refuse("YAML needs straight quotes, not typographic ones");
     char name[WM_NAME_SIZE];
     if (!wm_scan_name(&self->at, name))
         return *self->at ? wm_refuse("expected a number, a name or '(' at '%.20s'", self->at)

@@ -27,10 +27,11 @@ static wm_location locate(const builder *self, yaml_mark_t mark) {
     return (wm_location){self->origin.file, (int)mark.line + 1, (int)mark.column + 1};
 }
 
-static bool is_indented_with_tab(const char *text, size_t line) {
+// Lines count from 0.
+static const char *after_indentation(const char *text, size_t line) {
     for (; line > 0 && *text; text++)
         line -= *text == '\n';
-    return text[strspn(text, " ")] == '\t';
+    return text + strspn(text, " ");
 }
 
 static wm_status refuse_syntax(const builder *self) {
@@ -38,7 +39,13 @@ static wm_status refuse_syntax(const builder *self) {
     if (parser->error == YAML_MEMORY_ERROR)
         return wm_fail("out of host memory");
     const wm_location where = locate(self, parser->problem_mark);
-    if (is_indented_with_tab(self->text, parser->problem_mark.line))
+    const char *line = after_indentation(self->text, parser->problem_mark.line);
+    if (strncmp(line, "```", 3) == 0)
+        return wm_refuse_at(where, "this line is a Markdown code fence; remove it");
+    if (strstr(parser->problem, "mapping values are not allowed"))
+        return wm_refuse_at(
+            where, "unexpected ':'; check this line's indentation, or put text that holds ': ' in quotes");
+    if (line[0] == '\t')
         return wm_refuse_at(where, "this line is indented with a tab; YAML needs spaces");
     if (!parser->context || self->origin.line == 0)
         return wm_refuse_at(where, "invalid YAML: %s", parser->problem);
@@ -100,7 +107,7 @@ static wm_status build_text(builder *self, bool in_flow, wm_node *node) {
         return wm_refuse_at(
             node->where,
             "unbalanced parentheses in '%.60s': inside [ ] or { } YAML splits at commas, so put "
-            "an expression with a comma in quotes, as in [\"atan2(y, x)\", 0]",
+            "an expression with a comma in straight quotes, as in [\"atan2(y, x)\", 0]",
             text);
     if (!plain || (strcmp(text, "~") != 0 && !wm_same_word(text, "null")))
         WM_TRY_MEMORY(node->text = wm_arena_print(self->arena, "%s", text));
