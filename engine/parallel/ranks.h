@@ -11,7 +11,7 @@
 typedef struct wm_ranks wm_ranks;
 
 // Sets the environment that Open MPI and PoCL need, then starts MPI. Not for programs that start it
-// themselves.
+// themselves. Call wm_ranks_end_process even if this fails.
 wm_status wm_ranks_start_process(int *argc, char ***argv);
 void wm_ranks_end_process(void);
 
@@ -27,6 +27,8 @@ int wm_ranks_count(const wm_ranks *ranks);
 // This rank's place among the world's ranks on its host.
 int wm_ranks_host_self(const wm_ranks *ranks);
 int wm_ranks_host_count(const wm_ranks *ranks);
+// A number that the ranks of one host share, and no other rank has.
+int wm_ranks_host(const wm_ranks *ranks);
 
 // Collective. Gives the status and message of the lowest rank that failed, or WM_OK.
 wm_status wm_ranks_agree(wm_ranks *ranks, wm_status status);
@@ -34,6 +36,7 @@ wm_status wm_ranks_agree(wm_ranks *ranks, wm_status status);
 wm_status wm_ranks_recover(wm_ranks *ranks);
 
 // Collective, in place. Sums of floats are refused, since their order would matter: use wm_exact_sum.
+// A NaN on any rank wins a minimum or maximum.
 wm_status wm_ranks_reduce(wm_ranks *ranks, void *values, size_t count, wm_type type, wm_reduction reduction);
 // Collective.
 wm_status wm_ranks_broadcast(wm_ranks *ranks, void *data, size_t bytes, int root);
