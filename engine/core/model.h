@@ -60,3 +60,5 @@ typedef struct wm_model_type {
 // Whether the step that just ended reached or passed a multiple of `every`; always at step 0 or if `every`
 // is 0. It depends on the clock alone, so a resumed run has no gap and no repeat.
 bool wm_clock_is_due(const wm_clock *clock, double every);
+// Whether the clock is at or past `time`, allowing for rounding.
+bool wm_clock_has_reached(const wm_clock *clock, double time);

@@ -1,0 +1,43 @@
+#include "app/command.h"
+#include "io/case/read_case.h"
+
+static wm_status describe_case(wm_invocation *invocation, const wm_case *description,
+                               const wm_partitions *partitions, wm_simulation *simulation) {
+    wm_text *text = &invocation->output;
+    WM_TRY(wm_models_create(invocation->models, description, partitions, simulation));
+    const bool has_title = description->title && description->title[0];
+    wm_text_print(text, "%s\n%s in %d-D, %s precision, until t = %g s\n",
+                  has_title ? description->title : description->files[0].name, simulation->type->name,
+                  description->dimensions, description->precision == WM_F64 ? "double" : "single",
+                  description->time.end.value);
+    wm_text_print(text, "%d partition%s on %s\n\n", partitions->count, partitions->count == 1 ? "" : "s",
+                  wm_device_describe(partitions->devices[0])->name);
+    return simulation->type->describe(simulation->model, text);
+}
+
+static wm_status check_case(wm_invocation *invocation) {
+    wm_case *description = NULL;
+    wm_partitions partitions = {0};
+    wm_simulation simulation = {0};
+    wm_status status = wm_invocation_read_case(invocation, &description);
+    if (status == WM_OK)
+        status = wm_invocation_open_devices(invocation, &partitions);
+    if (status == WM_OK)
+        status = describe_case(invocation, description, &partitions, &simulation);
+    status = wm_ranks_agree(invocation->ranks, status);
+    wm_simulation_destroy(&simulation);
+    wm_partitions_close(&partitions);
+    wm_case_free(description);
+    return status;
+}
+
+const wm_command wm_check_command = {
+    .name = "check",
+    .operands = "CASE",
+    .operand_count = 1,
+    .options = WM_OPTION_SET | WM_OPTION_DEVICE,
+    .is_parallel = true,
+    .summary = "validate a case; print its sizes, memory, time step and schedule",
+    .examples = "  wavemote check cases/dam_break_3d.yaml --set dp=10mm\n",
+    .run = check_case,
+};

@@ -1,0 +1,47 @@
+#include "app/command.h"
+#include "app/run/folder.h"
+#include "io/formats/seal.h"
+#include "io/hdf5/compare.h"
+
+static wm_status choose_file(const char *operand, wm_path *path) {
+    const bool is_folder = wm_path_is_folder(operand);
+    *path = is_folder ? wm_path_print("%s/" WM_CHECKPOINT_NAME, operand) : wm_path_print("%s", operand);
+    if (!wm_path_exists(path->text))
+        return is_folder ? wm_refuse("%s holds no " WM_CHECKPOINT_NAME " to compare", operand)
+                         : wm_refuse("there is no file or folder %s", operand);
+    char damage[256] = "";
+    if (wm_seal_is_present(path->text))
+        WM_TRY(wm_seal_check(NULL, path->text, damage, sizeof damage));
+    return damage[0] ? wm_refuse("%s %s", path->text, damage) : WM_OK;
+}
+
+static wm_status compare_operands(wm_invocation *invocation) {
+    const wm_options *options = &invocation->options;
+    const bool has_tolerance = options->given & WM_OPTION_TOLERANCE;
+    wm_path first, second;
+    WM_TRY(choose_file(options->operands.items[0], &first));
+    WM_TRY(choose_file(options->operands.items[1], &second));
+    wm_comparison comparison = {.tolerance = has_tolerance ? options->tolerance : -1};
+    const wm_status status = wm_hdf5_compare(first.text, second.text, &comparison);
+    if (comparison.differing > 0) {
+        wm_text_print(&invocation->output, "%sdifferent: %zu of %zu datasets and attributes\n",
+                      wm_text_string(&comparison.report), comparison.differing, comparison.compared);
+        invocation->exit_status = WM_EXIT_DIFFERENT;
+    } else {
+        wm_text_print(&invocation->output, "%s: %zu datasets and attributes\n",
+                      has_tolerance ? "equal within the tolerance" : "identical", comparison.compared);
+    }
+    wm_text_free(&comparison.report);
+    return status;
+}
+
+const wm_command wm_diff_command = {
+    .name = "diff",
+    .operands = "A B",
+    .operand_count = 2,
+    .options = WM_OPTION_TOLERANCE,
+    .summary = "compare the state in two run folders, or two HDF5 files",
+    .examples = "  wavemote diff one_rank.out four_ranks.out\n"
+                "  wavemote diff cpu.out/results.h5 gpu.out/results.h5 --tolerance 1e-3\n",
+    .run = compare_operands,
+};

@@ -1,0 +1,41 @@
+// The options of all commands. Each command names those that it takes.
+#pragma once
+
+#include "io/formats/summary.h"
+
+enum {
+    WM_OPTION_OUTPUT = 1 << 0,
+    WM_OPTION_SET = 1 << 1,
+    WM_OPTION_STEPS = 1 << 2,
+    WM_OPTION_END = 1 << 3,
+    WM_OPTION_DEVICE = 1 << 4,
+    WM_OPTION_WALL_TIME = 1 << 5,
+    WM_OPTION_PROFILE = 1 << 6,
+    WM_OPTION_RESUME = 1 << 7,
+    WM_OPTION_OVERWRITE = 1 << 8,
+    WM_OPTION_TOLERANCE = 1 << 9,
+};
+
+// The texts are those of `argv`.
+typedef struct wm_options {
+    unsigned given;
+    bool help;
+    wm_lines operands;
+    const char *output;
+    wm_lines overrides;
+    int64_t steps;
+    const char *end;
+    wm_lines devices;
+    double wall_time; // seconds
+    double tolerance;
+} wm_options;
+
+// Takes the words after the command's name. Free the options after a failure too.
+wm_status wm_options_parse(const char *command, unsigned accepted, int count, char **words,
+                           wm_options *options);
+void wm_options_free(wm_options *options);
+// Appends a line of help for each.
+void wm_options_describe(unsigned accepted, wm_text *text);
+
+// Takes "4h", "230min", "90s", "2d" or "[D-]HH:MM:SS".
+wm_status wm_parse_wall_time(const char *text, double *seconds);

@@ -1,0 +1,134 @@
+#include "app/program.h"
+
+#include "app/command.h"
+#include "app/signals.h"
+#include "engine/base/clock.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const wm_command *const commands[] = {
+    &wm_run_command,
+    &wm_resume_command,
+    &wm_check_command,
+    &wm_diff_command,
+};
+
+static void describe_program(wm_text *text) {
+    wm_text_print(text, "Wavemote simulates particles (SPH) and electromagnetic fields (FDTD).\n\n"
+                        "usage: wavemote COMMAND [ARGUMENTS]\n\ncommands:\n");
+    for (size_t index = 0; index < WM_COUNT(commands); index++)
+        wm_text_print(text, "  %-8s %s\n", commands[index]->name, commands[index]->summary);
+    wm_text_print(text,
+                  "\n'wavemote COMMAND --help' describes a command; 'wavemote --version' gives the version.\n"
+                  "Exit status: 0 done, 1 failed or different, 2 bad usage or input, 3 stopped early.\n");
+}
+
+static void describe_command(const wm_command *command, wm_text *text) {
+    wm_text_print(text, "wavemote %s: %s\n\nusage: wavemote %s%s%s%s\n", command->name, command->summary,
+                  command->name, command->operand_count > 0 ? " " : "",
+                  command->operand_count > 0 ? command->operands : "",
+                  command->options ? " [OPTIONS]\n\noptions:" : "");
+    wm_options_describe(command->options, text);
+    wm_text_print(text, "\nexamples:\n%s", command->examples);
+}
+
+static wm_status find_command(const char *name, const wm_command **command) {
+    for (size_t index = 0; index < WM_COUNT(commands); index++) {
+        *command = commands[index];
+        if (strcmp(commands[index]->name, name) == 0)
+            return WM_OK;
+    }
+    return wm_refuse("unknown command '%s'; see 'wavemote --help'", name);
+}
+
+static wm_status check_operands(const wm_command *command, const wm_lines *operands) {
+    if (operands->count < command->operand_count)
+        return wm_refuse("'%s' needs %s; see 'wavemote %s --help'", command->name, command->operands,
+                         command->name);
+    if (operands->count > command->operand_count)
+        return wm_refuse("unexpected argument '%s'; see 'wavemote %s --help'",
+                         operands->items[command->operand_count], command->name);
+    return WM_OK;
+}
+
+// Leaves `*chosen` NULL if there is only help to show.
+static wm_status parse(int argc, char **argv, wm_invocation *invocation, const wm_command **chosen) {
+    if (argc < 2)
+        return wm_refuse("no command given; try 'wavemote run CASE' or 'wavemote --help'");
+    if (strcmp(argv[1], "--version") == 0) {
+        wm_text_print(&invocation->output, "wavemote %s\n", WM_VERSION);
+        return WM_OK;
+    }
+    const bool asks_help =
+        strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 || strcmp(argv[1], "help") == 0;
+    if (asks_help && argc == 2) {
+        describe_program(&invocation->output);
+        return WM_OK;
+    }
+    const wm_command *command;
+    WM_TRY(find_command(argv[asks_help ? 2 : 1], &command));
+    if (!asks_help)
+        WM_TRY(wm_options_parse(command->name, command->options, argc - 2, argv + 2, &invocation->options));
+    if (asks_help || invocation->options.help) {
+        describe_command(command, &invocation->output);
+        return WM_OK;
+    }
+    WM_TRY(check_operands(command, &invocation->options.operands));
+    *chosen = command;
+    return WM_OK;
+}
+
+static bool has_fellow_ranks(void) {
+    const char *size = getenv("OMPI_COMM_WORLD_SIZE");
+    return size && strtol(size, NULL, 10) > 1;
+}
+
+static wm_status write_output(const wm_text *output) {
+    WM_TRY(wm_text_status(output));
+    const bool written = fputs(wm_text_string(output), stdout) >= 0 && fflush(stdout) == 0;
+    return written ? WM_OK : wm_fail("cannot write to standard output");
+}
+
+// Takes the status so far.
+static int execute(const wm_command *command, wm_invocation *invocation, wm_status status) {
+    const bool is_first = !invocation->ranks || wm_ranks_self(invocation->ranks) == 0;
+    wm_console_open(is_first, &invocation->console);
+    if (status == WM_OK && command && (command->is_parallel || is_first))
+        status = command->run(invocation);
+    if (status == WM_OK && is_first)
+        status = write_output(&invocation->output);
+    if (invocation->ranks)
+        status = wm_ranks_agree(invocation->ranks, status);
+    if (status != WM_OK)
+        wm_console_line(&invocation->console, "%s", wm_error_message());
+    wm_console_close(&invocation->console);
+    return status == WM_OK ? invocation->exit_status : (int)status;
+}
+
+static wm_status start_ranks(int *argc, char ***argv, wm_ranks **ranks) {
+    WM_TRY(wm_signals_watch());
+    WM_TRY(wm_ranks_start_process(argc, argv));
+    return wm_ranks_open_world(ranks);
+}
+
+int wm_program_main(int argc, char **argv, const wm_model_wiring *models) {
+    wm_invocation invocation = {.models = models, .started = wm_wall_seconds()};
+    const wm_command *command = NULL;
+    wm_status status = parse(argc, argv, &invocation, &command);
+    // Under mpirun even a usage message goes through MPI, so that it appears once and is not cut off.
+    const bool needs_ranks = (command && command->is_parallel) || has_fellow_ranks();
+    if (needs_ranks) {
+        const wm_status started = start_ranks(&argc, &argv, &invocation.ranks);
+        status = started == WM_OK ? status : started;
+    }
+    const int exit_status = execute(command, &invocation, status);
+    wm_options_free(&invocation.options);
+    wm_text_free(&invocation.output);
+    if (needs_ranks) {
+        wm_ranks_close(invocation.ranks);
+        wm_ranks_end_process();
+    }
+    return exit_status;
+}

@@ -1,0 +1,63 @@
+#include "app/signals.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <string.h>
+
+static const struct {
+    int number;
+    const char *name;
+} watched[] = {{SIGINT, "SIGINT"}, {SIGTERM, "SIGTERM"}, {SIGUSR1, "SIGUSR1"}, {SIGUSR2, "SIGUSR2"}};
+
+static sigset_t watched_set;
+static atomic_int received;
+static atomic_bool deferring;
+
+static void take_default_action(int number) {
+    signal(number, SIG_DFL);
+    raise(number);
+    pthread_sigmask(SIG_UNBLOCK, &watched_set, NULL);
+}
+
+static void *wait_for_signals(void *unused) {
+    for (int number; sigwait(&watched_set, &number) == 0;) {
+        const bool insists = number == SIGINT && atomic_load(&received) == SIGINT;
+        if (insists || ((number == SIGINT || number == SIGTERM) && !atomic_load(&deferring)))
+            take_default_action(number);
+        atomic_store(&received, number);
+    }
+    return unused;
+}
+
+wm_status wm_signals_watch(void) {
+    // A limit on file size, or a closed log, should give a failed write and not end the run.
+    signal(SIGXFSZ, SIG_IGN);
+    signal(SIGPIPE, SIG_IGN);
+    sigemptyset(&watched_set);
+    for (size_t index = 0; index < WM_COUNT(watched); index++)
+        sigaddset(&watched_set, watched[index].number);
+    pthread_t thread;
+    int error = pthread_sigmask(SIG_BLOCK, &watched_set, NULL);
+    if (error == 0)
+        error = pthread_create(&thread, NULL, wait_for_signals, NULL);
+    if (error != 0)
+        return wm_fail("cannot watch for signals: %s", strerror(error));
+    pthread_detach(thread);
+    return WM_OK;
+}
+
+void wm_signals_defer(bool defer) {
+    atomic_store(&deferring, defer);
+}
+
+int wm_signals_received(void) {
+    return atomic_load(&received);
+}
+
+const char *wm_signal_name(int number) {
+    for (size_t index = 0; index < WM_COUNT(watched); index++)
+        if (watched[index].number == number)
+            return watched[index].name;
+    return "a signal";
+}

@@ -1,0 +1,17 @@
+// The signals that ask a run to stop: SIGINT, SIGTERM, SIGUSR1 and SIGUSR2.
+//
+// OpenCL drivers replace signal handlers when they please. So these signals are blocked in every thread, and
+// one thread waits for them.
+#pragma once
+
+#include "engine/base/status.h"
+
+#include <stdbool.h>
+
+// Call it before any other thread starts.
+wm_status wm_signals_watch(void);
+// While a run defers them, SIGTERM and a first SIGINT are only noted. Otherwise they end the process.
+void wm_signals_defer(bool defer);
+// The number of the last signal noted, or 0. It makes no system call.
+int wm_signals_received(void);
+const char *wm_signal_name(int number);

@@ -1,0 +1,47 @@
+// Paths, and files that appear whole or not at all: written under a hidden name, synced, then renamed.
+#pragma once
+
+#include "engine/base/numbers.h"
+#include "engine/base/text.h"
+
+#include <limits.h>
+#include <stdio.h>
+
+// One longer than the system takes, so that a path that was cut short is refused and never misread.
+typedef struct wm_path {
+    char text[PATH_MAX + 1];
+} wm_path;
+
+wm_path wm_path_print(const char *format, ...) WM_PRINTF(1, 2);
+const char *wm_path_name(const char *path);
+wm_path wm_path_parent(const char *path);
+// The name of a file while it is being written: ".NAME.partial" beside it.
+wm_path wm_path_partial(const char *path);
+bool wm_path_exists(const char *path);
+bool wm_path_is_folder(const char *path);
+
+// Records "cannot ACTION PATH: " and the text of errno.
+void wm_file_error_set(const char *action, const char *path);
+#define wm_fail_file(action, path) (wm_file_error_set((action), (path)), WM_FAILED)
+
+// Makes the folder and those above it.
+wm_status wm_folder_make(const char *path);
+typedef wm_status wm_name_visitor(void *context, const char *folder, const char *name);
+// A missing folder has no names.
+wm_status wm_folder_visit(const char *path, wm_name_visitor *visit, void *context);
+
+// A missing file is no error.
+wm_status wm_file_remove(const char *path);
+wm_status wm_file_sync(const char *path);
+// Renames the partial file, which has been synced, to `path`, and syncs the folder.
+wm_status wm_file_publish(const char *path);
+
+// Write errors are found afterwards, so the printer need not look for them.
+typedef void wm_file_printer(FILE *stream, const void *content);
+wm_status wm_file_print(const char *path, wm_file_printer *print, const void *content);
+// Appends the file's bytes.
+wm_status wm_file_read(const char *path, wm_text *text);
+
+// Whole transfers at an offset. On failure they set errno.
+bool wm_write_at(int descriptor, const void *data, size_t bytes, uint64_t offset);
+bool wm_read_at(int descriptor, void *data, size_t bytes, uint64_t offset);

@@ -1,0 +1,6 @@
+// A probe's table as CSV: one header line, then SI values that round-trip.
+#pragma once
+
+#include "engine/core/probe_table.h"
+
+wm_status wm_probe_csv_write(const char *path, const wm_probe_table *table);

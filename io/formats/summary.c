@@ -1,0 +1,71 @@
+#include "io/formats/summary.h"
+
+#include "io/formats/files.h"
+#include "io/formats/json.h"
+
+#include <string.h>
+
+enum { SUMMARY_VERSION = 1 };
+
+const char *wm_run_state_name(wm_run_state state) {
+    static const char *const names[] = {"running", "finished", "stopped", "failed"};
+    return names[state];
+}
+
+static FILE *after_key(FILE *stream, const char *key) {
+    fprintf(stream, ",\n  \"%s\": ", key);
+    return stream;
+}
+
+static void print_summary(FILE *stream, const void *content) {
+    const wm_summary *summary = content;
+    const wm_lines warnings = summary->warnings ? *summary->warnings : (wm_lines){0};
+    fprintf(stream, "{\n  \"format_version\": %d", SUMMARY_VERSION);
+    wm_json_print_string(after_key(stream, "version"), WM_VERSION);
+    wm_json_print_string(after_key(stream, "title"), summary->title ? summary->title : "");
+    wm_json_print_string(after_key(stream, "status"), wm_run_state_name(summary->state));
+    wm_json_print_string(after_key(stream, "reason"), summary->reason ? summary->reason : "");
+    fputs(summary->reached_end ? "true" : "false", after_key(stream, "reached_end"));
+    fprintf(after_key(stream, "steps"), "%" PRId64, summary->steps);
+    wm_json_print_number(after_key(stream, "time"), summary->time);
+    fprintf(after_key(stream, "ranks"), "%d", summary->ranks);
+    wm_json_print_strings(after_key(stream, "devices"), summary->devices.items, summary->devices.count);
+    fprintf(after_key(stream, "setup_seconds"), "%.6f", summary->setup_seconds);
+    fprintf(after_key(stream, "step_seconds"), "%.6f", summary->step_seconds);
+    fprintf(after_key(stream, "output_seconds"), "%.6f", summary->output_seconds);
+    fprintf(after_key(stream, "device_bytes"), "%" PRIu64, summary->device_bytes);
+    for (size_t index = 0; index < summary->figures.count; index++) {
+        const wm_figure *figure = &summary->figures.items[index];
+        fprintf(after_key(stream, figure->name), "%" PRId64, figure->value);
+    }
+    wm_json_print_strings(after_key(stream, "warnings"), warnings.items, warnings.count);
+    fputs("\n}\n", stream);
+}
+
+wm_status wm_summary_write(const char *path, const wm_summary *summary) {
+    return wm_file_print(path, print_summary, summary);
+}
+
+static bool copy_value(const char *text, const char *key, char *value, size_t size) {
+    char label[128];
+    snprintf(label, sizeof label, "\n  \"%s\": ", key);
+    const char *start = strstr(text, label);
+    if (!start)
+        return false;
+    start += strlen(label);
+    size_t length = strcspn(start, "\n");
+    if (length > 0 && start[length - 1] == ',')
+        length--;
+    const size_t quote = length >= 2 && start[0] == '"';
+    snprintf(value, size, "%.*s", (int)(length - 2 * quote), start + quote);
+    return true;
+}
+
+wm_status wm_summary_read(const char *path, const char *key, char *value, size_t size) {
+    wm_text text = {0};
+    wm_status status = wm_file_read(path, &text);
+    if (status == WM_OK && !copy_value(wm_text_string(&text), key, value, size))
+        status = wm_fail("%s has no '%s'", path, key);
+    wm_text_free(&text);
+    return status;
+}

@@ -1,0 +1,29 @@
+// summary.json: how a run stands.
+#pragma once
+
+#include "engine/core/model.h"
+
+typedef enum wm_run_state { WM_RUN_RUNNING, WM_RUN_FINISHED, WM_RUN_STOPPED, WM_RUN_FAILED } wm_run_state;
+
+typedef WM_LIST(const char *) wm_lines;
+
+typedef struct wm_summary {
+    wm_run_state state;
+    const char *reason;
+    const char *title;
+    bool reached_end; // no step is left, which `--steps` alone does not bring about
+    int64_t steps;
+    double time;
+    int ranks;
+    wm_lines devices; // the name of each partition's
+    double setup_seconds, step_seconds, output_seconds;
+    uint64_t device_bytes;
+    wm_figures figures;
+    const wm_lines *warnings; // may be NULL
+} wm_summary;
+
+const char *wm_run_state_name(wm_run_state state);
+wm_status wm_summary_write(const char *path, const wm_summary *summary);
+
+// The value of `key` as written, without the quotes of a string. It reads only the layout that we write.
+wm_status wm_summary_read(const char *path, const char *key, char *value, size_t size);

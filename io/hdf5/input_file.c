@@ -1,0 +1,231 @@
+#include "io/hdf5/input_file.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+static wm_status refuse_item(const wm_input_hdf5 *file, const char *name) {
+    wm_hdf5_error_set("read", name, file->path.text);
+    return WM_BAD_INPUT;
+}
+
+bool wm_input_has(const wm_input_hdf5 *file, const char *name) {
+    return H5Oexists_by_name(file->id, name, H5P_DEFAULT) > 0;
+}
+
+typedef struct dataset {
+    const wm_input_hdf5 *file;
+    const char *name;
+    hid_t id, type;
+    int rank;
+    hsize_t size[H5S_MAX_RANK];
+    wm_hdf5_shape shape;
+} dataset;
+
+static void close_dataset(const dataset *opened) {
+    wm_hdf5_release(opened->type);
+    wm_hdf5_release(opened->id);
+}
+
+// Leaves nothing to close on failure.
+static wm_status open_dataset(const wm_input_hdf5 *file, const char *name, dataset *opened) {
+    *opened = (dataset){.file = file, .name = name, .id = H5Dopen2(file->id, name, H5P_DEFAULT), .size = {1}};
+    if (opened->id < 0)
+        return wm_input_has(file, name) ? refuse_item(file, name)
+                                        : wm_refuse("%s has no '%s'", file->path.text, name);
+    opened->type = H5Dget_type(opened->id);
+    const hid_t space = H5Dget_space(opened->id);
+    opened->rank = H5Sget_simple_extent_dims(space, opened->size, NULL);
+    const wm_status status = opened->type >= 0 && opened->rank >= 0 ? WM_OK : refuse_item(file, name);
+    wm_hdf5_release(space);
+    if (status != WM_OK)
+        close_dataset(opened);
+    return status;
+}
+
+static bool has_shape(const dataset *opened, const wm_hdf5_shape *shape) {
+    hsize_t size[4];
+    const int rank = wm_hdf5_order(shape, shape->size, (hsize_t)shape->components, size);
+    const hid_t native = H5Tget_native_type(opened->type, H5T_DIR_ASCEND);
+    const bool same_type = H5Tequal(native, wm_hdf5_type(shape->type)) > 0;
+    wm_hdf5_release(native);
+    return same_type && rank == opened->rank && memcmp(size, opened->size, (size_t)rank * sizeof *size) == 0;
+}
+
+static wm_status require_shape(dataset *opened, wm_hdf5_shape shape) {
+    opened->shape = shape;
+    if (has_shape(opened, &shape))
+        return WM_OK;
+    return wm_refuse("'%s' in %s has another type or size than this case needs", opened->name,
+                     opened->file->path.text);
+}
+
+static wm_status read_region(const dataset *opened, const wm_region *region, void *values) {
+    return wm_hdf5_transfer(opened->id, &opened->shape, region, false, values, opened->name,
+                            opened->file->path.text);
+}
+
+static wm_status read_length(wm_reader *reader, const char *path, uint64_t *length) {
+    dataset opened;
+    WM_TRY(open_dataset((wm_input_hdf5 *)reader, path, &opened));
+    *length = opened.size[0];
+    close_dataset(&opened);
+    return WM_OK;
+}
+
+static wm_status read_values(wm_reader *reader, const char *path, wm_type type, size_t count, void *values) {
+    const wm_region all = wm_region_of_rows(0, count);
+    dataset opened;
+    WM_TRY(open_dataset((wm_input_hdf5 *)reader, path, &opened));
+    wm_status status = require_shape(&opened, (wm_hdf5_shape){type, 1, 1, {count, 1, 1}});
+    if (status == WM_OK)
+        status = read_region(&opened, &all, values);
+    close_dataset(&opened);
+    return status;
+}
+
+static wm_status read_rows(wm_reader *reader, const char *path, const wm_property *column, uint64_t first,
+                           size_t count, void *values) {
+    const wm_path name = wm_path_print("%s/%s", path, column->name);
+    const wm_region rows = wm_region_of_rows(first, count);
+    dataset opened;
+    WM_TRY(open_dataset((wm_input_hdf5 *)reader, name.text, &opened));
+    wm_status status = require_shape(&opened, wm_hdf5_column_shape(column, opened.size[0]));
+    if (status == WM_OK && first + count > opened.size[0])
+        status = wm_refuse("'%s' in %s has too few rows", name.text, opened.file->path.text);
+    if (status == WM_OK)
+        status = read_region(&opened, &rows, values);
+    close_dataset(&opened);
+    return status;
+}
+
+static wm_status read_piece(void *opened, const wm_block *block, const wm_region *piece, void *buffer) {
+    WM_TRY(read_region(opened, piece, buffer));
+    return block->write(block->context, piece, buffer);
+}
+
+static wm_status read_array(wm_reader *reader, const char *path, const wm_array *array) {
+    dataset opened;
+    WM_TRY(open_dataset((wm_input_hdf5 *)reader, path, &opened));
+    wm_status status = require_shape(&opened, wm_hdf5_array_shape(array));
+    if (status == WM_OK)
+        status = wm_array_visit_pieces(array, read_piece, &opened);
+    close_dataset(&opened);
+    return status;
+}
+
+// Gives a negative identifier unless the attribute holds one value.
+static hid_t open_single_attribute(const wm_input_hdf5 *file, const char *object, const char *name) {
+    const hid_t attribute = H5Aopen_by_name(file->id, object, name, H5P_DEFAULT, H5P_DEFAULT);
+    const hid_t space = H5Aget_space(attribute);
+    const bool single = H5Sget_simple_extent_npoints(space) == 1;
+    wm_hdf5_release(space);
+    if (!single)
+        wm_hdf5_release(attribute);
+    return single ? attribute : H5I_INVALID_HID;
+}
+
+bool wm_input_text_attribute(const wm_input_hdf5 *file, const char *object, const char *name, char *text,
+                             size_t size) {
+    const hid_t attribute = open_single_attribute(file, object, name), stored = H5Aget_type(attribute);
+    const hid_t type = wm_hdf5_string_type(size - 1, H5Tget_cset(stored));
+    memset(text, 0, size);
+    const bool found = H5Aread(attribute, type, text) >= 0;
+    wm_hdf5_release(type);
+    wm_hdf5_release(stored);
+    wm_hdf5_release(attribute);
+    return found;
+}
+
+static wm_status check_format(const wm_input_hdf5 *file, const wm_hdf5_format *format) {
+    char name[64];
+    int64_t version = 0;
+    const hid_t attribute = open_single_attribute(file, "/", WM_FORMAT_VERSION_ATTRIBUTE);
+    const bool has_version = H5Aread(attribute, H5T_NATIVE_INT64, &version) >= 0;
+    wm_hdf5_release(attribute);
+    if (!has_version || !wm_input_text_attribute(file, "/", WM_FORMAT_ATTRIBUTE, name, sizeof name) ||
+        strcmp(name, format->name) != 0)
+        return wm_refuse("%s is not a Wavemote %s file", file->path.text, format->name);
+    if (version > format->version)
+        return wm_refuse("%s has version %" PRId64 " of the %s format, and this program reads up to %" PRId64
+                         "; use a newer Wavemote",
+                         file->path.text, version, format->name, format->version);
+    return WM_OK;
+}
+
+wm_status wm_input_open(const char *path, const wm_hdf5_format *format, wm_input_hdf5 *file) {
+    *file = (wm_input_hdf5){.reader = {read_length, read_values, read_rows, read_array},
+                            .path = wm_path_print("%s", path)};
+    if (access(path, R_OK) != 0)
+        return wm_refuse("cannot read %s: %s", path, strerror(errno));
+    wm_hdf5_prepare();
+    const hid_t properties = H5Pcreate(H5P_FILE_ACCESS);
+    // Our files never change once they have their names, and cluster file systems may lack locks.
+    if (H5Pset_file_locking(properties, false, true) >= 0)
+        file->id = H5Fopen(path, H5F_ACC_RDONLY, properties);
+    const wm_status status = file->id > 0 ? WM_OK : refuse_item(file, NULL);
+    wm_hdf5_release(properties);
+    return status == WM_OK && format ? check_format(file, format) : status;
+}
+
+void wm_input_close(wm_input_hdf5 *file) {
+    if (file->id > 0)
+        H5Fclose(file->id);
+    file->id = 0;
+}
+
+static wm_status read_whole(const dataset *opened, wm_arena *arena, char **bytes, size_t *width) {
+    *width = H5Tget_size(opened->type);
+    if (opened->rank > 1 || H5Tis_variable_str(opened->type) != 0 ||
+        (*width != 1 && H5Tget_class(opened->type) != H5T_STRING))
+        return wm_refuse("'%s' in %s is not text", opened->name, opened->file->path.text);
+    WM_TRY_MEMORY(*bytes = wm_arena_take(arena, WM_MAX(opened->size[0], opened->size[0] + 1), *width));
+    if (H5Dread(opened->id, opened->type, H5S_ALL, H5S_ALL, H5P_DEFAULT, *bytes) < 0)
+        return refuse_item(opened->file, opened->name);
+    return WM_OK;
+}
+
+static wm_status read_items(const wm_input_hdf5 *file, const char *name, wm_arena *arena, char **bytes,
+                            size_t *count, size_t *width) {
+    dataset opened;
+    WM_TRY(open_dataset(file, name, &opened));
+    *count = opened.size[0];
+    const wm_status status = read_whole(&opened, arena, bytes, width);
+    close_dataset(&opened);
+    return status;
+}
+
+wm_status wm_input_bytes(const wm_input_hdf5 *file, const char *name, wm_arena *arena, const char **bytes,
+                         size_t *size) {
+    char *items = NULL;
+    size_t count = 0, width = 0;
+    WM_TRY(read_items(file, name, arena, &items, &count, &width));
+    *bytes = items;
+    *size = count * width;
+    return WM_OK;
+}
+
+wm_status wm_input_texts(const wm_input_hdf5 *file, const char *name, wm_arena *arena, wm_texts *texts) {
+    char *items = NULL;
+    size_t width = 0;
+    WM_TRY(read_items(file, name, arena, &items, &texts->count, &width));
+    WM_TAKE(arena, texts->items, texts->count);
+    for (size_t index = 0; index < texts->count; index++)
+        WM_TRY_MEMORY(texts->items[index] = wm_arena_print(arena, "%.*s", (int)width, items + index * width));
+    return WM_OK;
+}
+
+wm_status wm_input_members(const wm_input_hdf5 *file, const char *group, wm_arena *arena, wm_texts *names) {
+    H5G_info_t facts;
+    if (H5Gget_info_by_name(file->id, group, &facts, H5P_DEFAULT) < 0)
+        return refuse_item(file, group);
+    WM_TAKE(arena, names->items, facts.nlinks);
+    for (names->count = 0; names->count < facts.nlinks; names->count++) {
+        wm_path name;
+        if (H5Lget_name_by_idx(file->id, group, H5_INDEX_NAME, H5_ITER_INC, names->count, name.text,
+                               sizeof name.text, H5P_DEFAULT) < 0)
+            return refuse_item(file, group);
+        WM_TRY_MEMORY(names->items[names->count] = wm_arena_print(arena, "%s", name.text));
+    }
+    return WM_OK;
+}

@@ -1,0 +1,10 @@
+// results.h5: every probe as /probes/NAME/COLUMN, and the case.
+#pragma once
+
+#include "engine/core/probe_table.h"
+#include "io/hdf5/stored_case.h"
+
+extern const wm_hdf5_format wm_results_format;
+
+// On one rank.
+wm_status wm_results_write(const char *path, const wm_stored_case *stored, const wm_probe_tables *probes);

@@ -1,0 +1,84 @@
+#include "io/hdf5/vtkhdf.h"
+
+#include "io/hdf5/writer.h"
+
+#include <stdlib.h>
+
+enum { VTK_POLY_VERTEX = 2 };
+
+static wm_status write_header(wm_output_file *file, const char *type) {
+    const int64_t version[] = {1, 0};
+    WM_TRY(wm_output_group(file, "VTKHDF"));
+    WM_TRY(wm_output_group(file, "VTKHDF/PointData"));
+    WM_TRY(wm_output_attribute(file, "VTKHDF", "Version", WM_I64, 2, version));
+    return wm_output_text_attribute(file, "VTKHDF", "Type", type);
+}
+
+// Writes this rank's share of 0, 1, 2, ...
+static wm_status write_counting(const wm_output_dataset *dataset) {
+    const uint64_t total = dataset->shape.size[0], most = WM_PIECE_BYTES / sizeof(int64_t);
+    const uint64_t self = wm_ranks_self(dataset->file->ranks), ranks = wm_ranks_count(dataset->file->ranks);
+    const uint64_t end = total * (self + 1) / ranks;
+    void *values = malloc(WM_PIECE_BYTES);
+    WM_TRY_MEMORY(values);
+    wm_status status = WM_OK;
+    for (uint64_t first = total * self / ranks; status == WM_OK && first < end; first += most) {
+        const wm_region piece = wm_region_of_rows(first, WM_MIN(most, end - first));
+        for (uint64_t row = 0; row < piece.size[0]; row++) {
+            if (dataset->shape.type == WM_I32)
+                ((int32_t *)values)[row] = (int32_t)(first + row);
+            else
+                ((int64_t *)values)[row] = (int64_t)(first + row);
+        }
+        status = wm_output_dataset_write(dataset, &piece, values);
+    }
+    free(values);
+    return status;
+}
+
+wm_status wm_vtkhdf_particles(wm_output_file *file, const wm_rows *rows) {
+    if (rows->column_count < 2 || rows->columns[1].components != 3)
+        return wm_fail("a snapshot's second column is not a position with three components");
+    uint64_t total = 0;
+    WM_TRY(write_header(file, "UnstructuredGrid"));
+    WM_TRY(wm_output_rows(file, "VTKHDF/PointData", "VTKHDF/Points", rows, &total));
+
+    const int64_t points = (int64_t)total, cells = 1, offsets[] = {0, points};
+    const uint8_t type = VTK_POLY_VERTEX;
+    WM_TRY(wm_output_values(file, "VTKHDF/NumberOfPoints", WM_I64, 1, &points, NULL));
+    WM_TRY(wm_output_values(file, "VTKHDF/NumberOfCells", WM_I64, 1, &cells, NULL));
+    WM_TRY(wm_output_values(file, "VTKHDF/NumberOfConnectivityIds", WM_I64, 1, &points, NULL));
+    WM_TRY(wm_output_values(file, "VTKHDF/Offsets", WM_I64, 2, offsets, NULL));
+    WM_TRY(wm_output_values(file, "VTKHDF/Types", WM_U8, 1, &type, NULL));
+
+    const wm_hdf5_shape shape = {total <= INT32_MAX ? WM_I32 : WM_I64, 1, 1, {total, 1, 1}};
+    wm_output_dataset connectivity;
+    wm_status status = wm_output_dataset_create(file, "VTKHDF/Connectivity", &shape, NULL, &connectivity);
+    if (status == WM_OK)
+        status = write_counting(&connectivity);
+    wm_output_dataset_close(&connectivity);
+    return status;
+}
+
+wm_status wm_vtkhdf_image(wm_output_file *file, const double origin[3], const double spacing[3],
+                          const wm_array *fields, size_t field_count) {
+    if (field_count == 0)
+        return wm_fail("a snapshot has no fields");
+    const double direction[] = {1, 0, 0, 0, 1, 0, 0, 0, 1};
+    int64_t extent[6] = {0};
+    double steps[3];
+    for (int axis = 0; axis < 3; axis++) {
+        extent[2 * axis + 1] = WM_MAX((int64_t)fields[0].size[axis] - 1, 1);
+        steps[axis] = spacing[axis] > 0 ? spacing[axis] : spacing[0];
+    }
+    WM_TRY(write_header(file, "ImageData"));
+    WM_TRY(wm_output_attribute(file, "VTKHDF", "WholeExtent", WM_I64, 6, extent));
+    WM_TRY(wm_output_attribute(file, "VTKHDF", "Origin", WM_F64, 3, origin));
+    WM_TRY(wm_output_attribute(file, "VTKHDF", "Spacing", WM_F64, 3, steps));
+    WM_TRY(wm_output_attribute(file, "VTKHDF", "Direction", WM_F64, 9, direction));
+    for (size_t index = 0; index < field_count; index++) {
+        const wm_path name = wm_path_print("VTKHDF/PointData/%s", fields[index].property.name);
+        WM_TRY(wm_output_array(file, name.text, &fields[index], true));
+    }
+    return WM_OK;
+}

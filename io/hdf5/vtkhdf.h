@@ -1,0 +1,10 @@
+// The VTKHDF 1.0 layouts, within what ParaView 5.11 reads. Both calls are collective.
+#pragma once
+
+#include "io/hdf5/output_file.h"
+
+// An unstructured grid with one poly-vertex cell. Column 1 is the position.
+wm_status wm_vtkhdf_particles(wm_output_file *file, const wm_rows *rows);
+// An image at least two points thick, since ParaView crashes on a thinner one.
+wm_status wm_vtkhdf_image(wm_output_file *file, const double origin[3], const double spacing[3],
+                          const wm_array *fields, size_t field_count);

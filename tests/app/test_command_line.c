@@ -1,0 +1,68 @@
+// Usage, help and option parsing.
+#include "app/options.h"
+#include "tests/support/program.h"
+
+#include <string.h>
+
+static void wall_times_need_a_unit_or_colons(void) {
+    static const struct {
+        const char *text;
+        double seconds;
+    } good[] = {{"4h", 14400},  {"230min", 13800},     {"1.5 s", 1.5},
+                {"2d", 172800}, {"100:00:01", 360001}, {"1-02:03:04", 93784}};
+    static const char *const bad[] = {"60", "4m",       "10:30", "1-02", "0s",   "-1h",
+                                      "h",  "00:60:00", "infh",  "nans", "1h30", "1:2:3:4"};
+    double seconds;
+    for (size_t index = 0; index < WM_COUNT(good); index++)
+        CHECK(wm_parse_wall_time(good[index].text, &seconds) == WM_OK && seconds == good[index].seconds);
+    for (size_t index = 0; index < WM_COUNT(bad); index++)
+        CHECK_FAILS(wm_parse_wall_time(bad[index], &seconds), WM_BAD_INPUT, "230min");
+}
+
+static void options_come_in_any_order_and_form(void) {
+    char *words[] = {"--set=a=1", "case.yaml", "-o", "there", "--set", "b=-2", "--steps=1e3", "--", "--odd"};
+    wm_options options;
+    REQUIRE_OK(wm_options_parse("run", ~0U, WM_COUNT(words), words, &options));
+    REQUIRE(options.overrides.count == 2 && options.operands.count == 2);
+    CHECK(strcmp(options.overrides.items[0], "a=1") == 0 && strcmp(options.overrides.items[1], "b=-2") == 0);
+    CHECK(strcmp(options.output, "there") == 0 && options.steps == 1000);
+    CHECK(strcmp(options.operands.items[1], "--odd") == 0);
+    wm_options_free(&options);
+}
+
+static void bad_usage_says_what_is_wrong(void) {
+    static const char *const mistakes[][2] = {
+        {"", "no command given"},
+        {"rnu", "unknown command 'rnu'"},
+        {"run", "'run' needs CASE"},
+        {"run a b", "unexpected argument 'b'"},
+        {"run a --end 2s", "'run' has no option '--end'"},
+        {"run a --steps", "--steps needs a value"},
+        {"run a -o --profile", "-o needs a value"},
+        {"run a --steps 2.5", "whole number"},
+        {"run a --steps 1 --steps 2", "given twice"},
+        {"run a --set dp", "NAME=VALUE"},
+        {"run a --profile=1", "takes no value"},
+        {"run a --resume --overwrite", "not both"},
+        {"run missing.yaml", "missing.yaml"},
+        {"diff a", "'diff' needs A B"},
+        {"diff a b --tolerance -1", "0 or more"},
+    };
+    for (size_t index = 0; index < WM_COUNT(mistakes); index++)
+        CHECK_ERROR(run_program(1, "%s", mistakes[index][0]), 2, mistakes[index][1]);
+    CHECK_ERROR(run_program(3, "rnu"), 2, "unknown command");
+}
+
+static void help_and_version_go_to_standard_output(void) {
+    CHECK_CONTAINS(REQUIRE_EXIT(run_program(1, "--help"), 0).output, "  diff ");
+    CHECK_CONTAINS(REQUIRE_EXIT(run_program(1, "run --help"), 0).output, "--wall-time T");
+    CHECK_CONTAINS(REQUIRE_EXIT(run_program(1, "help resume"), 0).output, "--end T");
+    CHECK(strcmp(REQUIRE_EXIT(run_program(2, "--version"), 0).output, "wavemote " WM_VERSION "\n") == 0);
+}
+
+int main(int argc, char **argv) {
+    static const test_case tests[] = {
+        TEST(wall_times_need_a_unit_or_colons), TEST(options_come_in_any_order_and_form),
+        TEST(bad_usage_says_what_is_wrong), TEST(help_and_version_go_to_standard_output)};
+    return RUN_TESTS(argc, argv, tests);
+}
