@@ -108,7 +108,6 @@ static int execute(const wm_command *command, wm_invocation *invocation, wm_stat
 }
 
 static wm_status start_ranks(int *argc, char ***argv, wm_ranks **ranks) {
-    WM_TRY(wm_signals_watch());
     WM_TRY(wm_ranks_start_process(argc, argv));
     return wm_ranks_open_world(ranks);
 }
@@ -116,7 +115,9 @@ static wm_status start_ranks(int *argc, char ***argv, wm_ranks **ranks) {
 int wm_program_main(int argc, char **argv, const wm_model_wiring *models) {
     wm_invocation invocation = {.models = models, .started = wm_wall_seconds()};
     const wm_command *command = NULL;
-    wm_status status = parse(argc, argv, &invocation, &command);
+    wm_status status = wm_signals_watch();
+    if (status == WM_OK)
+        status = parse(argc, argv, &invocation, &command);
     // Under mpirun even a usage message goes through MPI, so that it appears once and is not cut off.
     const bool needs_ranks = (command && command->is_parallel) || has_fellow_ranks();
     if (needs_ranks) {

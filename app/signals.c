@@ -30,17 +30,20 @@ static void *wait_for_signals(void *unused) {
     return unused;
 }
 
-wm_status wm_signals_watch(void) {
-    // A limit on file size, or a closed log, should give a failed write and not end the run.
-    signal(SIGXFSZ, SIG_IGN);
-    signal(SIGPIPE, SIG_IGN);
+void wm_signals_block(void) {
     sigemptyset(&watched_set);
     for (size_t index = 0; index < WM_COUNT(watched); index++)
         sigaddset(&watched_set, watched[index].number);
+    pthread_sigmask(SIG_BLOCK, &watched_set, NULL);
+}
+
+wm_status wm_signals_watch(void) {
+    // A limit on file size, or a closed log, should give a failed write and not end the process.
+    signal(SIGXFSZ, SIG_IGN);
+    signal(SIGPIPE, SIG_IGN);
+    wm_signals_block();
     pthread_t thread;
-    int error = pthread_sigmask(SIG_BLOCK, &watched_set, NULL);
-    if (error == 0)
-        error = pthread_create(&thread, NULL, wait_for_signals, NULL);
+    const int error = pthread_create(&thread, NULL, wait_for_signals, NULL);
     if (error != 0)
         return wm_fail("cannot watch for signals: %s", strerror(error));
     pthread_detach(thread);

@@ -9,6 +9,8 @@
 #include <stdbool.h>
 
 // Call it before any other thread starts.
+void wm_signals_block(void);
+// Blocks them in this thread too, and starts the one that waits.
 wm_status wm_signals_watch(void);
 // While a run defers them, SIGTERM and a first SIGINT are only noted. Otherwise they end the process.
 void wm_signals_defer(bool defer);

@@ -74,6 +74,8 @@ static wm_status try_lock(wm_run_folder *folder, const char *path) {
 
 wm_status wm_run_folder_lock(wm_run_folder *folder) {
     const wm_path path = wm_run_folder_file(folder, LOCK_NAME);
+    if (access(folder->path, W_OK | X_OK) != 0)
+        return wm_fail_file("write in the folder", folder->path);
     for (int attempt = 0; attempt < LOCK_ATTEMPTS && !folder->is_locked; attempt++) {
         if (attempt > 0)
             nanosleep(&(struct timespec){.tv_nsec = LOCK_PAUSE_NANOSECONDS}, NULL);

@@ -14,12 +14,12 @@ static void destroy(wm_ranks *ranks) {
     if (!ranks)
         return;
     bool heard = false;
-    wm_mpi_withdraw(&ranks->listening, &heard);
+    wm_ranks_stop_listening(ranks, &heard);
     if (ranks->data != MPI_COMM_NULL)
         MPI_Comm_free(&ranks->data);
     if (ranks->control != MPI_COMM_NULL)
         MPI_Comm_free(&ranks->control);
-    free(ranks->peers);
+    free(ranks->sent);
     free(ranks->transfers.items);
     free(ranks->requests.items);
     free(ranks->statuses.items);
@@ -32,17 +32,19 @@ static wm_status allocate(MPI_Comm communicator, wm_ranks **ranks) {
     int count = 0;
     WM_TRY_MPI(MPI_Comm_size(communicator, &count), "count the ranks");
     *ranks = calloc(1, sizeof **ranks);
-    wm_peer *peers = *ranks ? calloc((size_t)count, sizeof *peers) : NULL;
+    uint64_t *tallies = *ranks ? calloc(3 * (size_t)count, sizeof *tallies) : NULL;
     if (*ranks) {
         (*ranks)->data = (*ranks)->control = MPI_COMM_NULL;
-        (*ranks)->listening = MPI_REQUEST_NULL;
+        (*ranks)->notice = MPI_REQUEST_NULL;
         (*ranks)->count = count;
-        (*ranks)->peers = peers;
+        (*ranks)->sent = tallies;
     }
-    int ready = peers != NULL;
+    int ready = tallies != NULL;
     WM_TRY_MPI(MPI_Allreduce(MPI_IN_PLACE, &ready, 1, MPI_INT, MPI_MIN, communicator),
                "open a group of ranks");
-    WM_TRY_MEMORY(ready ? peers : NULL);
+    WM_TRY_MEMORY(ready ? tallies : NULL);
+    (*ranks)->received = tallies + count;
+    (*ranks)->announced = tallies + 2 * (size_t)count;
     return WM_OK;
 }
 

@@ -86,7 +86,7 @@ wm_status wm_seal_apply(wm_ranks *ranks, const char *path) {
     errno = (int)found.read_error;
     if (found.read_error != 0)
         return wm_fail_file("read back", path);
-    if (wm_ranks_self(ranks) != 0)
+    if (ranks && wm_ranks_self(ranks) != 0)
         return WM_OK;
     print_seal(&found, found.seal);
     const int descriptor = open(path, O_WRONLY | O_CLOEXEC);

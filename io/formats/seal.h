@@ -6,9 +6,9 @@
 
 enum { WM_SEAL_BYTES = 512 };
 
-// Collective: the ranks share the reading. The file's first WM_SEAL_BYTES are unused so far.
+// Collective: the ranks, if not NULL, share the reading. The file's first WM_SEAL_BYTES are unused so far.
 wm_status wm_seal_apply(wm_ranks *ranks, const char *path);
-// Collective; `ranks` may be NULL. Damage is no failure: `damage` then says what it is, and is otherwise
+// Likewise. Damage is no failure: `damage` then says what it is, and is otherwise
 // empty.
 wm_status wm_seal_check(wm_ranks *ranks, const char *path, char *damage, size_t size);
 // Whether the file begins with a seal, sound or not.

@@ -44,14 +44,18 @@ wm_status wm_vtkhdf_particles(wm_output_file *file, const wm_rows *rows) {
     WM_TRY(wm_output_rows(file, "VTKHDF/PointData", "VTKHDF/Points", rows, &total));
 
     const int64_t points = (int64_t)total, cells = 1, offsets[] = {0, points};
+    const int32_t narrow_offsets[] = {0, (int32_t)WM_MIN(points, INT32_MAX)};
+    // ParaView wants the offsets and the connectivity in one type.
+    const wm_type index_type = points <= INT32_MAX ? WM_I32 : WM_I64;
     const uint8_t type = VTK_POLY_VERTEX;
     WM_TRY(wm_output_values(file, "VTKHDF/NumberOfPoints", WM_I64, 1, &points, NULL));
     WM_TRY(wm_output_values(file, "VTKHDF/NumberOfCells", WM_I64, 1, &cells, NULL));
     WM_TRY(wm_output_values(file, "VTKHDF/NumberOfConnectivityIds", WM_I64, 1, &points, NULL));
-    WM_TRY(wm_output_values(file, "VTKHDF/Offsets", WM_I64, 2, offsets, NULL));
+    WM_TRY(wm_output_values(file, "VTKHDF/Offsets", index_type, 2,
+                            index_type == WM_I32 ? (const void *)narrow_offsets : offsets, NULL));
     WM_TRY(wm_output_values(file, "VTKHDF/Types", WM_U8, 1, &type, NULL));
 
-    const wm_hdf5_shape shape = {total <= INT32_MAX ? WM_I32 : WM_I64, 1, 1, {total, 1, 1}};
+    const wm_hdf5_shape shape = {index_type, 1, 1, {total, 1, 1}};
     wm_output_dataset connectivity;
     wm_status status = wm_output_dataset_create(file, "VTKHDF/Connectivity", &shape, NULL, &connectivity);
     if (status == WM_OK)

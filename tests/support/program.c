@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { LINE_SIZE = 16384 };
+enum { LINE_SIZE = 16384, POLL_MICROSECONDS = 2000 };
 
 #define PRINT_ARGUMENTS(line, format)                                                                        \
     do {                                                                                                     \
@@ -73,6 +73,31 @@ program_result wait_for_job(const background_job *job) {
                             .status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
                             .output = read_file(job->output_path, NULL),
                             .errors = read_file(job->errors_path, NULL)};
+}
+
+void wait_for_file(const background_job *job, const char *path) {
+    for (siginfo_t ended = {0}; !wm_path_exists(path); usleep(POLL_MICROSECONDS)) {
+        if (ended.si_pid != 0)
+            abandon_test(__FILE__, __LINE__, text_of("%s never came", path), wait_for_job(job).errors);
+        waitid(P_PID, (id_t)job->id, &ended, WEXITED | WNOHANG | WNOWAIT);
+    }
+}
+
+size_t children_of_job(const background_job *job, pid_t *children, size_t most) {
+    const name_list processes = list_folder("/proc");
+    size_t count = 0;
+    for (size_t index = 0; index < processes.count && count < most; index++) {
+        const long id = strtol(processes.names[index], NULL, 10);
+        wm_text facts = {0};
+        // The line reads "ID (NAME) STATE PARENT ...".
+        const bool is_read =
+            id > 0 && wm_file_read(wm_path_print("/proc/%ld/stat", id).text, &facts) == WM_OK;
+        const char *name_end = is_read ? strrchr(wm_text_string(&facts), ')') : NULL;
+        if (name_end && strtol(name_end + strlen(") S"), NULL, 10) == job->id)
+            children[count++] = (pid_t)id;
+        wm_text_free(&facts);
+    }
+    return count;
 }
 
 program_result run_shell(const char *format, ...) {

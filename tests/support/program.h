@@ -27,6 +27,10 @@ typedef struct background_job {
 
 background_job start_shell(const char *format, ...) WM_PRINTF(1, 2);
 program_result wait_for_job(const background_job *job);
+// Ends the test if the job ends without making the file.
+void wait_for_file(const background_job *job, const char *path);
+// The processes that the job has started, such as mpirun's ranks. Gives their number, up to `most`.
+size_t children_of_job(const background_job *job, pid_t *children, size_t most);
 
 // A wrong status shows the command and what it printed, and ends the test.
 #define REQUIRE_EXIT(result, status) require_exit((result), (status), __FILE__, __LINE__)
