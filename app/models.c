@@ -1,6 +1,18 @@
 #include "app/models.h"
 
+#include "engine/sph/model.h"
+#include "integrators/integrators.h"
+
+static bool has_particles(const wm_case *description) {
+    return description->sph != NULL;
+}
+
+static wm_status plan_particles(const wm_case *description, wm_scheme *scheme) {
+    return wm_integrator_plan(&description->sph->integrator, scheme);
+}
+
 const wm_model_wiring wm_models[] = {
+    {&wm_sph_model, has_particles, plan_particles},
     {0},
 };
 

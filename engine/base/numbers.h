@@ -39,3 +39,11 @@ static inline wm_status wm_narrow_to_int(uint64_t value, const char *what, int *
     *narrow = (int)WM_MIN(value, (uint64_t)INT32_MAX);
     return value > INT32_MAX ? wm_fail("%s (%" PRIu64 ") exceeds 2^31; use more ranks", what, value) : WM_OK;
 }
+
+// How many bits it takes to write `value`.
+static inline int wm_bits_for(uint64_t value) {
+    int bits = 0;
+    for (; value > 0; value >>= 1)
+        bits++;
+    return bits;
+}

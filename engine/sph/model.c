@@ -1,0 +1,137 @@
+#include "engine/sph/model.h"
+
+#include "engine/base/log.h"
+#include "engine/sph/part.h"
+#include "engine/sph/passes.h"
+#include "engine/sph/plan.h"
+#include "engine/sph/populate.h"
+#include "engine/sph/probes.h"
+#include "engine/sph/rebuild.h"
+#include "engine/sph/stepping.h"
+#include "engine/sph/storage.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static wm_status create(const wm_model_context *context, void **model) {
+    wm_sph *sph = *model = calloc(1, sizeof *sph);
+    WM_TRY_MEMORY(sph);
+    const wm_partitions *partitions = context->partitions;
+    sph->context = *context;
+    sph->description = context->description;
+    sph->ranks = partitions->ranks;
+    WM_TAKE(&sph->arena, sph->boxes, partitions->count);
+    WM_TAKE(&sph->arena, sph->parts, partitions->local_count);
+    sph->part_count = partitions->local_count;
+    for (int local = 0; local < sph->part_count; local++)
+        sph->parts[local] =
+            (wm_sph_part){.device = partitions->devices[local], .index = partitions->first + local};
+    return wm_sph_plan(sph);
+}
+
+static void destroy(void *model) {
+    wm_sph *sph = model;
+    if (!sph)
+        return;
+    wm_exchange_destroy(sph->exchange);
+    WM_FOR_PARTS (part, sph)
+        wm_sph_part_close(part);
+    free(sph->sends.items);
+    free(sph->receives.items);
+    wm_arena_free(&sph->arena);
+    free(sph);
+}
+
+static wm_status describe(void *model, wm_text *text) {
+    return wm_sph_describe(model, text);
+}
+
+static wm_status open_devices(wm_sph *sph) {
+    WM_TRY(wm_exchange_create(sph->context.partitions, &sph->exchange));
+    WM_FOR_PARTS (part, sph) {
+        part->window = wm_sph_window_around(&sph->lattice, wm_sph_all_cells(&sph->lattice));
+        WM_TRY(wm_sph_part_open(sph, part));
+    }
+    return wm_sph_probes_open(sph);
+}
+
+static wm_status start(void *model) {
+    wm_sph *sph = model;
+    WM_TRY(open_devices(sph));
+    WM_TRY(wm_sph_populate(sph));
+    wm_sph_set_time(sph, 0);
+    WM_TRY(wm_sph_distribute(sph));
+    return wm_sph_begin(sph);
+}
+
+static wm_status restore(void *model, wm_reader *reader) {
+    wm_sph *sph = model;
+    WM_TRY(wm_ranks_agree(sph->ranks, open_devices(sph)));
+    WM_TRY(wm_sph_load(sph, reader));
+    wm_sph_set_time(sph, sph->context.clock->time);
+    WM_TRY(wm_sph_distribute(sph));
+    return wm_sph_prepare(sph);
+}
+
+static wm_status step(void *model) {
+    return wm_sph_step(model);
+}
+
+static wm_status drain(void *model) {
+    wm_sph *sph = model;
+    WM_TRY(wm_sph_probes_collect(sph));
+    WM_TRY(wm_sph_take_report(sph));
+    return wm_partitions_finish(sph->context.partitions);
+}
+
+static wm_status save(void *model, wm_writer *writer) {
+    return wm_sph_save(model, writer);
+}
+
+static wm_status snapshot(void *model, wm_snapshot_writer *writer) {
+    return wm_sph_snapshot(model, writer);
+}
+
+static wm_status conclude(void *model) {
+    const wm_sph *sph = model;
+    const wm_location where = sph->description->sph->where;
+    if (sph->particle_counts[WM_FLUID] == 0)
+        wm_warn(where, "all the fluid has left through open sides");
+    // Now and then a lone jet is held; more often means that the flow is not resolved in time.
+    if (sph->control.held > sph->context.clock->step)
+        wm_warn(where,
+                "particles outran their neighbour lists and were held back %" PRId64
+                " times; use a smaller time step",
+                sph->control.held);
+    return WM_OK;
+}
+
+static wm_status figures(void *model, wm_figures *list) {
+    const wm_sph *sph = model;
+    int64_t bytes_sent = sph->exchange ? (int64_t)wm_exchange_bytes_sent(sph->exchange) : 0;
+    WM_TRY(wm_ranks_reduce(sph->ranks, &bytes_sent, 1, WM_I64, WM_SUM));
+    const wm_figure all[] = {{"fluid_particles", sph->particle_counts[WM_FLUID]},
+                             {"wall_particles", sph->particle_counts[WM_WALL]},
+                             {"lost_particles", sph->control.lost},
+                             {"held_particles", sph->control.held},
+                             {"rebuilds", sph->control.rebuilds},
+                             {"decompositions", sph->cut_count},
+                             {"highest_load_percent", (int64_t)ceil(100 * sph->worst_imbalance)},
+                             {"exchanged_bytes", bytes_sent}};
+    for (size_t index = 0; index < WM_COUNT(all); index++)
+        WM_APPEND(list, all[index]);
+    return WM_OK;
+}
+
+const wm_model_type wm_sph_model = {.name = "sph",
+                                    .create = create,
+                                    .destroy = destroy,
+                                    .describe = describe,
+                                    .start = start,
+                                    .restore = restore,
+                                    .step = step,
+                                    .drain = drain,
+                                    .save = save,
+                                    .snapshot = snapshot,
+                                    .conclude = conclude,
+                                    .figures = figures};

@@ -1,0 +1,51 @@
+// The properties of the two particle sets, their layout in memory, and the calcs that the case needs.
+#pragma once
+
+#include "engine/base/case_sph.h"
+#include "engine/core/schedule.h"
+
+enum { WM_FLUID, WM_WALL, WM_SPH_SETS };
+
+// A set's properties are interleaved in two rows for each particle. The record holds those with a halo, so
+// that a neighbour costs one 32-byte load; the detail holds the rest.
+enum { WM_RECORD, WM_DETAIL, WM_ROW_KINDS };
+
+typedef struct wm_sph_layout {
+    size_t bytes[WM_ROW_KINDS];
+    size_t offset[WM_MAX_PROPERTIES]; // within the property's row
+} wm_sph_layout;
+
+// The first properties of each set. Only the fluid has a density, and only walls the last three.
+enum {
+    WM_ID,
+    WM_POSITION,
+    WM_PRESSURE,
+    WM_VELOCITY,
+    WM_ANCHOR,
+    WM_DENSITY,
+    WM_GRIP = WM_DENSITY,
+    WM_SOLID,
+    WM_LOAD
+};
+
+typedef struct wm_sph_physics {
+    wm_property_table tables[WM_SPH_SETS];
+    wm_sph_layout layouts[WM_SPH_SETS];
+    // Calc NAME is kernels/sph/calcs/NAME.cl.
+    wm_calc calcs[WM_MAX_CALCS];
+    int calc_count;
+    wm_schedule schedule; // its last pass advances the fluid
+    wm_schedule loads;    // one pass, run only when a force is sampled
+    bool has_no_slip;
+} wm_sph_physics;
+
+wm_status wm_sph_physics_plan(const wm_case *description, bool has_walls, wm_sph_physics *physics);
+
+static inline int wm_sph_row_kind(const wm_property *property) {
+    return property->flags & WM_PROPERTY_HALO ? WM_RECORD : WM_DETAIL;
+}
+
+// Records are aligned for vector loads, and details for their id.
+static inline size_t wm_sph_row_alignment(int row_kind) {
+    return row_kind == WM_RECORD ? 16 : 8;
+}

@@ -1,0 +1,9 @@
+// Checks a case and decides all that needs no device work.
+#pragma once
+
+#include "engine/sph/state.h"
+
+// Collective.
+wm_status wm_sph_plan(wm_sph *sph);
+// The decisions, for `wavemote check`.
+wm_status wm_sph_describe(const wm_sph *sph, wm_text *text);

@@ -1,0 +1,36 @@
+// Decides what fills each lattice site at the start. Sites are visited in columns along gravity, from the
+// top down, which gives the hydrostatic pressure on the way.
+#pragma once
+
+#include "engine/sph/lattice.h"
+
+typedef struct wm_sph_site {
+    int64_t index[3];
+    double position[3];
+    uint64_t id;
+    bool is_fluid;
+    size_t source; // a fluid, or a solid: the bodies, then the low and the high side of each axis
+    double pressure, velocity[3];
+} wm_sph_site;
+
+typedef wm_status wm_sph_site_visitor(void *context, const wm_sph_site *site);
+
+// Visits the filled sites of columns `first`, `first + stride`, and so on.
+wm_status wm_sph_visit_sites(const wm_case *description, const wm_sph_lattice *lattice, uint64_t first,
+                             uint64_t stride, wm_sph_site_visitor *visit, void *context);
+
+// Every id is below this.
+uint64_t wm_sph_id_limit(const wm_case *description, const wm_sph_lattice *lattice);
+// Gravity in the middle of the domain.
+void wm_sph_central_gravity(const wm_case *description, double time, double gravity[3]);
+
+static inline size_t wm_sph_solid_count(const wm_case *description) {
+    return description->sph->body_count + 2 * (size_t)description->dimensions;
+}
+
+typedef struct wm_sph_solid {
+    bool no_slip;
+    const wm_expression *const *velocity;
+} wm_sph_solid;
+
+wm_sph_solid wm_sph_solid_at(const wm_sph_case *sph, size_t solid);

@@ -1,0 +1,160 @@
+#include "engine/sph/storage.h"
+
+#include "engine/sph/export.h"
+#include "engine/sph/part.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+enum { BATCH_ROWS = 1 << 18, PATH_SIZE = 64 };
+
+typedef struct stored_value {
+    const char *path;
+    wm_type type;
+    void *value;
+} stored_value;
+
+// Writes them, or reads them if there is no writer. The sound speed is among them because its default may
+// depend on the end time, which a resumed run can change.
+static wm_status transfer_values(wm_sph *sph, wm_writer *writer, wm_reader *reader) {
+    wm_sph_control *control = &sph->control;
+    const stored_value values[] = {
+        {"sph/sound_speed", WM_F64, &sph->numbers.sound_speed},
+        {"sph/control/step_size", WM_F64, &control->step_size},
+        {"sph/control/shifting_speed", WM_F64, &control->shifting_speed},
+        {"sph/control/speed", WM_F64, &control->speed},
+        {"sph/control/acceleration", WM_F64, &control->acceleration},
+        {"sph/control/drift", WM_F64, &control->drift},
+        {"sph/control/rebuilt_at", WM_I64, &control->rebuilt_at},
+        {"sph/control/rebuilds", WM_I64, &control->rebuilds},
+        {"sph/control/held", WM_I64, &control->held},
+        {"sph/control/lost", WM_I64, &control->lost},
+    };
+    for (const stored_value *item = values; item < values + WM_COUNT(values); item++)
+        WM_TRY(writer ? writer->values(writer, item->path, item->type, 1, item->value)
+                      : reader->values(reader, item->path, item->type, 1, item->value));
+    return WM_OK;
+}
+
+static wm_status save_set(const wm_sph *sph, int set, wm_writer *writer) {
+    const wm_property_table *table = &sph->physics.tables[set];
+    wm_sph_export export = {.sph = sph, .set = set};
+    for (int index = 0; index < table->count; index++)
+        if (table->properties[index].flags & WM_PROPERTY_STATE)
+            wm_sph_export_add(&export, index);
+    char path[PATH_SIZE];
+    snprintf(path, sizeof path, "sph/%s", table->name);
+    wm_status status = wm_sph_export_prepare(&export);
+    if (status == WM_OK)
+        status = writer->rows(writer, path, &export.rows);
+    wm_arena_free(&export.arena);
+    return status;
+}
+
+wm_status wm_sph_save(wm_sph *sph, wm_writer *writer) {
+    const size_t dimensions = (size_t)sph->lattice.dimensions;
+    WM_TRY(transfer_values(sph, writer, NULL));
+    WM_TRY(writer->values(writer, "sph/position_origin", WM_F64, dimensions, sph->numbers.origin));
+    WM_TRY(writer->values(writer, "sph/position_unit", WM_F64, dimensions, sph->numbers.unit));
+    for (int set = 0; set < WM_SPH_SETS; set++)
+        WM_TRY(save_set(sph, set, writer));
+    return WM_OK;
+}
+
+typedef struct set_loader {
+    const wm_sph *sph;
+    wm_reader *reader;
+    int set;
+    char path[PATH_SIZE];
+    char *rows[WM_ROW_KINDS], *column;
+} set_loader;
+
+static wm_status load_batch(const set_loader *loader, wm_sph_part *part, uint64_t first, size_t count) {
+    const wm_property_table *table = &loader->sph->physics.tables[loader->set];
+    const wm_sph_layout *layout = &loader->sph->physics.layouts[loader->set];
+    for (int index = 0; index < table->count; index++) {
+        const wm_property *property = &table->properties[index];
+        if (!(property->flags & WM_PROPERTY_STATE))
+            continue;
+        const size_t bytes = wm_property_bytes(property);
+        const int kind = wm_sph_row_kind(property);
+        WM_TRY(loader->reader->rows(loader->reader, loader->path, property, first, count, loader->column));
+        for (size_t row = 0; row < count; row++)
+            memcpy(loader->rows[kind] + row * layout->bytes[kind] + layout->offset[index],
+                   loader->column + row * bytes, bytes);
+    }
+    return wm_sph_append_rows(loader->sph, part, loader->set, loader->rows, count);
+}
+
+static wm_status load_set(wm_sph *sph, int set, wm_reader *reader, wm_arena *arena) {
+    set_loader loader = {.sph = sph, .reader = reader, .set = set};
+    char ids[PATH_SIZE];
+    snprintf(loader.path, sizeof loader.path, "sph/%s", sph->physics.tables[set].name);
+    snprintf(ids, sizeof ids, "sph/%s/id", sph->physics.tables[set].name);
+    uint64_t total = 0;
+    WM_TRY(reader->length(reader, ids, &total));
+    for (int kind = 0; kind < WM_ROW_KINDS; kind++)
+        WM_TAKE(arena, loader.rows[kind], BATCH_ROWS * wm_sph_row_bytes(sph, set, kind));
+    WM_TAKE(arena, loader.column,
+            BATCH_ROWS *
+                WM_MAX(wm_sph_row_bytes(sph, set, WM_RECORD), wm_sph_row_bytes(sph, set, WM_DETAIL)));
+    const uint64_t partitions = (uint64_t)sph->context.partitions->count;
+    WM_FOR_PARTS (part, sph) {
+        const uint64_t begin = total * (uint64_t)part->index / partitions,
+                       end = total * (uint64_t)(part->index + 1) / partitions;
+        WM_TRY(wm_sph_reserve_rows(sph, part, set, end - begin));
+        for (uint64_t first = begin; first < end; first += BATCH_ROWS)
+            WM_TRY(load_batch(&loader, part, first, WM_MIN(end - first, BATCH_ROWS)));
+    }
+    return WM_OK;
+}
+
+wm_status wm_sph_load(wm_sph *sph, wm_reader *reader) {
+    WM_TRY(transfer_values(sph, NULL, reader));
+    sph->numbers = wm_sph_numbers_of(sph->description, &sph->lattice, &sph->survey, sph->numbers.sound_speed);
+    for (int set = 0; set < WM_SPH_SETS; set++) {
+        wm_arena arena = {0};
+        const wm_status status = wm_ranks_agree(sph->ranks, load_set(sph, set, reader, &arena));
+        wm_arena_free(&arena);
+        WM_TRY(status);
+    }
+    return WM_OK;
+}
+
+// The fluid's property of that name, if it is one that users see.
+static int snapshot_field(const wm_sph *sph, const char *name) {
+    const wm_property_table *table = &sph->physics.tables[WM_FLUID];
+    for (int index = 0; index < table->count; index++)
+        if (index != WM_ANCHOR && strcasecmp(name, table->properties[index].name) == 0)
+            return index;
+    return -1;
+}
+
+wm_status wm_sph_check_snapshot_fields(const wm_sph *sph) {
+    const wm_snapshot_case *snapshots = &sph->description->snapshots;
+    for (size_t index = 0; index < snapshots->field_count; index++)
+        if (snapshot_field(sph, snapshots->fields[index]) < 0)
+            return wm_refuse_at(snapshots->field_places[index],
+                                "particles have no field '%s'; choose from velocity, pressure and density",
+                                snapshots->fields[index]);
+    return WM_OK;
+}
+
+wm_status wm_sph_snapshot(wm_sph *sph, wm_snapshot_writer *writer) {
+    const wm_snapshot_case *snapshots = &sph->description->snapshots;
+    wm_property_mask wanted = 1U << WM_ID | 1U << WM_POSITION;
+    if (snapshots->field_count == 0)
+        wanted |= 1U << WM_VELOCITY | 1U << WM_PRESSURE;
+    for (size_t index = 0; index < snapshots->field_count; index++)
+        wanted |= (wm_property_mask)1 << WM_MAX(snapshot_field(sph, snapshots->fields[index]), WM_ID);
+    wm_sph_export export = {.sph = sph, .set = WM_FLUID, .for_users = true};
+    for (int index = 0; index < sph->physics.tables[WM_FLUID].count; index++)
+        if (wm_property_in(wanted, index))
+            wm_sph_export_add(&export, index);
+    wm_status status = wm_sph_export_prepare(&export);
+    if (status == WM_OK)
+        status = writer->particles(writer, "particles", &export.rows);
+    wm_arena_free(&export.arena);
+    return status;
+}

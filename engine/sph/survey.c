@@ -1,0 +1,148 @@
+#include "engine/sph/survey.h"
+
+#include "engine/base/log.h"
+#include "engine/sph/sites.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const double sampled_sites = 2e6;
+// A sliding wall's speed is sampled at this many times over the run.
+enum { SLIDING_SAMPLES = 16 };
+
+// Each is a maximum. The rooms are the distances from the fluid to the low and the high side of each axis.
+enum { PRESSURE, SPEED_SQUARED, ROOM_BELOW, ROOM_ABOVE = ROOM_BELOW + 3, EXTREME_COUNT = ROOM_ABOVE + 3 };
+
+typedef struct tally {
+    const wm_case *description;
+    uint64_t *counts; // for each fluid, then for each solid
+    double extremes[EXTREME_COUNT];
+} tally;
+
+static double sliding_speed_squared(const wm_case *description, const wm_sph_site *site) {
+    const wm_sph_solid solid = wm_sph_solid_at(description->sph, site->source);
+    unsigned variables = 0;
+    for (int axis = 0; axis < 3; axis++)
+        variables |= wm_expression_variables(solid.velocity[axis]);
+    double highest = 0;
+    for (int sample = 0; sample < (variables & WM_USES_TIME ? SLIDING_SAMPLES : 1); sample++) {
+        // Steps of the golden ratio cannot fall in step with a periodic motion.
+        const double time = description->time.end.value * fmod(sample * 0.6180339887498949, 1);
+        double square = 0;
+        for (int axis = 0; axis < 3; axis++) {
+            const double velocity = wm_expression_value(solid.velocity[axis], site->position, time);
+            square += velocity * velocity;
+        }
+        highest = isfinite(square) ? fmax(highest, square) : highest;
+    }
+    return highest;
+}
+
+static wm_status add_site(void *context, const wm_sph_site *site) {
+    tally *sums = context;
+    const wm_sph_case *sph = sums->description->sph;
+    sums->counts[site->source + (site->is_fluid ? 0 : sph->fluid_count)]++;
+    double square = 0;
+    if (site->is_fluid) {
+        for (int axis = 0; axis < 3; axis++) {
+            double *below = &sums->extremes[ROOM_BELOW + axis], *above = &sums->extremes[ROOM_ABOVE + axis];
+            *below = WM_MAX(*below, site->position[axis] - sums->description->domain_min[axis]);
+            *above = WM_MAX(*above, sums->description->domain_max[axis] - site->position[axis]);
+            square += site->velocity[axis] * site->velocity[axis];
+        }
+        if (!isfinite(square + site->pressure))
+            return wm_refuse_at(sph->fluids[site->source].where,
+                                "the initial %s of '%s' is not finite at (%g, %g, %g)",
+                                isfinite(square) ? "pressure" : "velocity", sph->fluids[site->source].name,
+                                site->position[0], site->position[1], site->position[2]);
+        sums->extremes[PRESSURE] = WM_MAX(sums->extremes[PRESSURE], fabs(site->pressure));
+    } else if (wm_sph_solid_at(sph, site->source).no_slip) {
+        square = sliding_speed_squared(sums->description, site);
+    }
+    sums->extremes[SPEED_SQUARED] = WM_MAX(sums->extremes[SPEED_SQUARED], square);
+    return WM_OK;
+}
+
+static size_t source_count(const wm_case *description) {
+    return description->sph->fluid_count + wm_sph_solid_count(description);
+}
+
+static void summarise(const tally *sums, const wm_sph_lattice *lattice, double scale, wm_sph_survey *survey) {
+    const wm_sph_case *sph = sums->description->sph;
+    *survey = (wm_sph_survey){.highest_pressure = sums->extremes[PRESSURE],
+                              .highest_speed = sqrt(sums->extremes[SPEED_SQUARED])};
+    double vacant = (double)lattice->sites[0] * (double)lattice->sites[1] * (double)lattice->sites[2];
+    for (size_t source = 0; source < source_count(sums->description); source++) {
+        const double count = scale * (double)sums->counts[source];
+        *(source < sph->fluid_count ? &survey->fluid_count : &survey->wall_count) += count;
+        vacant -= source < sph->fluid_count + sph->body_count ? count : 0;
+    }
+    survey->has_free_surface = vacant > 0;
+    double gravity[3];
+    wm_sph_central_gravity(sums->description, 0, gravity);
+    for (int axis = 0; axis < lattice->dimensions; axis++) {
+        survey->has_free_surface |=
+            sph->sides[axis][0].kind == WM_SIDE_OPEN || sph->sides[axis][1].kind == WM_SIDE_OPEN;
+        survey->fall[axis] =
+            sums->extremes[(gravity[axis] > 0 ? ROOM_ABOVE : ROOM_BELOW) + axis] + lattice->step[axis] / 2;
+    }
+}
+
+static bool shares_a_factor(uint64_t a, uint64_t b) {
+    while (b != 0) {
+        const uint64_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a > 1;
+}
+
+wm_status wm_sph_survey_roughly(const wm_case *description, const wm_sph_lattice *lattice,
+                                wm_sph_survey *survey) {
+    uint64_t sites = 1;
+    for (int axis = 0; axis < 3; axis++)
+        sites *= (uint64_t)wm_sph_sites_with_walls(lattice, axis);
+    // A stride that shares a factor with a row's length would keep meeting the same few planes.
+    uint64_t stride = (uint64_t)ceil((double)sites / sampled_sites);
+    while (shares_a_factor(stride, sites))
+        stride++;
+    tally sums = {.description = description, .counts = calloc(source_count(description), sizeof(uint64_t))};
+    WM_TRY_MEMORY(sums.counts);
+    const wm_status status = wm_sph_visit_sites(description, lattice, stride / 2, stride, add_site, &sums);
+    summarise(&sums, lattice, (double)stride, survey);
+    free(sums.counts);
+    return status;
+}
+
+static wm_status tally_all(tally *sums, const wm_sph_lattice *lattice, wm_ranks *ranks) {
+    const wm_sph_case *sph = sums->description->sph;
+    WM_TRY(wm_sph_visit_sites(sums->description, lattice, (uint64_t)wm_ranks_self(ranks),
+                              (uint64_t)wm_ranks_count(ranks), add_site, sums));
+    WM_TRY(wm_ranks_reduce(ranks, sums->counts, source_count(sums->description), WM_U64, WM_SUM));
+    WM_TRY(wm_ranks_reduce(ranks, sums->extremes, WM_COUNT(sums->extremes), WM_F64, WM_MAXIMUM));
+    for (size_t index = 0; index < sph->fluid_count; index++)
+        if (sums->counts[index] == 0)
+            return wm_refuse_at(
+                sph->fluids[index].where,
+                "fluid '%s' is empty: it lies outside the domain, is thinner than the spacing of %g m, or is "
+                "covered by bodies or later fluids",
+                sph->fluids[index].name, lattice->spacing);
+    for (size_t index = 0; index < sph->body_count; index++)
+        if (sums->counts[sph->fluid_count + index] == 0)
+            wm_warn(sph->bodies[index].where,
+                    "body '%s' has no particles: it is hidden by later bodies, lies outside the domain, or "
+                    "is thinner than "
+                    "the spacing of %g m",
+                    sph->bodies[index].name, lattice->spacing);
+    return WM_OK;
+}
+
+wm_status wm_sph_survey_exactly(const wm_case *description, const wm_sph_lattice *lattice, wm_ranks *ranks,
+                                wm_sph_survey *survey) {
+    tally sums = {.description = description, .counts = calloc(source_count(description), sizeof(uint64_t))};
+    WM_TRY_MEMORY(sums.counts);
+    const wm_status status = tally_all(&sums, lattice, ranks);
+    summarise(&sums, lattice, 1, survey);
+    free(sums.counts);
+    return status;
+}

@@ -1,0 +1,104 @@
+// One stage of the integrator for one particle, and the reductions that steer the next steps.
+
+// As wm_sph_report in engine/sph/control.h. The maxima are the bits of squares, which order as integers.
+typedef struct {
+    uint speed, acceleration, drift;
+    uint held;
+    uint fault;
+    uint fault_place[3];
+} step_report;
+
+enum { FAULT_NOT_FINITE = 1, FAULT_SPEED, FAULT_DENSITY };
+
+#define ADD_SCALAR(name) sum->name = fma(weight, rate->name, sum->name);
+#define ADD_VECTOR(name)                                                                                     \
+    FOR_AXES (axis)                                                                                          \
+    ADD_SCALAR(name[axis])
+
+SPH_INLINE void add_rates(own_rates *sum, const own_rates *rate, real weight, real drift_weight) {
+    ADD_VECTOR(position)
+    FOR_AXES (axis)
+        sum->position[axis] = fma(drift_weight, rate->velocity[axis], sum->position[axis]);
+    INTEGRATED(ADD_SCALAR, ADD_VECTOR)
+}
+
+#define STEP_SCALAR(name) a->record.name = start->name + change.name;
+#define STEP_VECTOR(name)                                                                                    \
+    FOR_AXES (axis)                                                                                          \
+    STEP_SCALAR(name[axis])
+
+// The equations are those of wm_stage in engine/core/integrator.h; the host has multiplied in the step.
+// `kept` holds this particle's rates at each earlier stage.
+SPH_INLINE void advance(particle *a, const own_record *start, __global own_rates *kept, uint stage,
+                        const sph_numbers *k) {
+    own_rates change = {0};
+#pragma unroll
+    for (uint earlier = 0; earlier < KEPT_STAGES; earlier++) {
+        if (earlier < stage) {
+            const own_rates rate = kept[earlier];
+            add_rates(&change, &rate, k->kept_weights[earlier], k->kept_drift_weights[earlier]);
+        } else if (earlier == stage) {
+            kept[earlier] = a->rate;
+        }
+    }
+    add_rates(&change, &a->rate, k->weight, k->drift_weight);
+    FOR_AXES (axis) {
+        const real move = fma(k->elapsed, start->velocity[axis], change.position[axis]);
+        a->record.position[axis] =
+            moved_by(start->position[axis], clamp(move, -k->spacing, k->spacing), axis, k);
+    }
+    INTEGRATED(STEP_SCALAR, STEP_VECTOR)
+}
+
+SPH_INLINE void raise_to(volatile __global uint *maximum, real square) {
+    // Nearly every particle fails the plain comparison and skips the atomic.
+    const uint bits = as_uint((float)square);
+    if (bits > *maximum)
+        atomic_max(maximum, bits);
+}
+
+// The lists hold only within half the skin of the anchor. Rebuilds come early enough for all but a sudden
+// jet; such a particle waits at that distance for the rebuild, on any number of ranks alike.
+SPH_INLINE real hold_within_skin(particle *a, __global step_report *report, const sph_numbers *k) {
+    real drift[DIMENSIONS];
+    FOR_AXES (axis)
+        drift[axis] = metres_between(a->record.position[axis], a->detail.anchor[axis], axis, k);
+    const real square = length_squared(drift);
+    if (square > k->leeway * k->leeway) {
+        const real share = k->leeway / sqrt(square);
+        FOR_AXES (axis)
+            a->record.position[axis] = moved_by(a->detail.anchor[axis], share * drift[axis], axis, k);
+        atomic_inc(&report->held);
+    }
+    return square;
+}
+
+SPH_INLINE uint fault_of(const particle *a, const sph_numbers *k) {
+    const real speed = length_squared(a->record.velocity);
+    if (!isfinite(speed + a->record.density + length_squared(a->rate.position)))
+        return FAULT_NOT_FINITE;
+    if (speed > k->sound_speed * k->sound_speed)
+        return FAULT_SPEED;
+    return a->record.density < k->density_limits[0] || a->record.density > k->density_limits[1]
+               ? FAULT_DENSITY
+               : 0;
+}
+
+// A particle that has blown up stays as it was, so that the output stays finite until the host notices.
+SPH_INLINE void supervise(particle *a, const own_record *start, bool ends_step, __global step_report *report,
+                          const sph_numbers *k) {
+    const uint fault = fault_of(a, k);
+    if (fault) {
+        a->record = *start;
+        if (atomic_cmpxchg(&report->fault, 0, fault) == 0)
+            FOR_AXES (axis)
+                report->fault_place[axis] = leading_word(start->position[axis]);
+        return;
+    }
+    const real drift = hold_within_skin(a, report, k);
+    if (ends_step) {
+        raise_to(&report->speed, length_squared(a->record.velocity));
+        raise_to(&report->acceleration, length_squared(a->rate.velocity));
+        raise_to(&report->drift, drift);
+    }
+}

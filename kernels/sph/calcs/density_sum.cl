@@ -1,0 +1,14 @@
+// rho_a = sum m W (Monaghan 1992).
+enum { density_sum_sums = 1 };
+
+PAIR(density_sum, fluid) {
+    sum[0] += p->shape;
+}
+
+PAIR(density_sum, wall) {
+    sum[0] += p->shape;
+}
+
+FINISH(density_sum) {
+    a->record.density = fmax(k->weight_scale * sum[0], k->lowest_summed_density);
+}

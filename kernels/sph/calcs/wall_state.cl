@@ -1,0 +1,31 @@
+// A wall particle's pressure, and its velocity for viscosity, from the fluid (Adami, Hu and Adams 2012):
+//   p_w = sum (p_f + rho_f g . (x_w - x_f)) W / sum W        v_w = 2 v_wall - sum v_f W / sum W
+enum {
+    WALL_LEVER = 0,
+    WALL_VELOCITY = DIMENSIONS,
+    WALL_PRESSURE = 2 * DIMENSIONS,
+    WALL_WEIGHT,
+    wall_state_sums
+};
+
+PAIR(wall_state, fluid) {
+    add_along(p, p->shape * b->density, sum + WALL_LEVER);
+    FOR_AXES (axis)
+        sum[WALL_VELOCITY + axis] = MAD(p->shape, b->velocity[axis], sum[WALL_VELOCITY + axis]);
+    sum[WALL_PRESSURE] = MAD(p->shape, b->pressure, sum[WALL_PRESSURE]);
+    sum[WALL_WEIGHT] += p->shape;
+}
+
+FINISH(wall_state) {
+    const real share = sum[WALL_WEIGHT] > REAL(1e-30) ? 1 / sum[WALL_WEIGHT] : 0;
+    const real pressure = (sum[WALL_PRESSURE] + along_gravity(a, sum + WALL_LEVER, around)) * share;
+    a->record.pressure = fmax(pressure, k->lowest_wall_pressure);
+    if (HAS_NO_SLIP) {
+        EXPRESSION_NAMES(a, around);
+        const uint solid = a->detail.solid;
+        real sliding[DIMENSIONS] = {0};
+        SET_SLIDING_VELOCITY
+        FOR_AXES (axis)
+            a->record.velocity[axis] = 2 * sliding[axis] - sum[WALL_VELOCITY + axis] * share;
+    }
+}

@@ -1,0 +1,164 @@
+// Cuts the owned rows into clusters and lists the particles within reach of each.
+
+#define CLUSTER_SIZE (LANES * SHARE)
+
+// A strip is up to `strip_cells` owned cells along x. Clusters never cross its ends, which bounds their
+// length. Without `clusters` this counts each strip's into `offsets`; with it, it writes them.
+__kernel void cut_clusters(uint strip_count, uint strip_cells, __global const uint *starts,
+                           cell_window window, __global uint *offsets, __global cluster *clusters) {
+    const uint strip = get_global_id(0);
+    if (strip >= strip_count)
+        return;
+    const cell_box box = window.owned;
+    const uint per_row = (box.high[0] - box.low[0] + strip_cells - 1) / strip_cells;
+    const uint row = strip / per_row, rows = box.high[1] - box.low[1];
+    const int x = box.low[0] + strip % per_row * strip_cells;
+    const uint index = cell_index(x, box.low[1] + row % rows, box.low[2] + row / rows, &window);
+    const uint begin = starts[index], end = starts[index + min((int)strip_cells, box.high[0] - x)];
+    if (!clusters) {
+        offsets[strip] = (end - begin + CLUSTER_SIZE - 1) / CLUSTER_SIZE;
+        return;
+    }
+    uint slot = offsets[strip];
+    for (uint first = begin; first < end; first += CLUSTER_SIZE)
+        clusters[slot++] = (cluster){first, min(end - first, (uint)CLUSTER_SIZE), {UNLISTED, UNLISTED}};
+}
+
+// Marks the clusters that have fluid in the cells around them. The others are dry and never run.
+__kernel void mark_wet(uint count, __global const cluster *clusters, __global const own_detail *details,
+                       __global const uint *fluid_starts, cell_window window, sph_numbers numbers,
+                       __global uint *offsets) {
+    const uint index = get_global_id(0);
+    if (index >= count)
+        return;
+    const footprint print = footprint_of(clusters[index], details, &window);
+    uint candidates = 0;
+    for (int piece = 0; piece < piece_count(&window); piece++) {
+        const uint2 span = piece_rows(&print, piece, fluid_starts, &window, &numbers);
+        candidates += span.y - span.x;
+    }
+    offsets[index] = candidates > 0;
+}
+
+__kernel void keep_marked(uint count, __global const cluster *clusters, __global const uint *offsets,
+                          __global cluster *kept) {
+    const uint index = get_global_id(0);
+    if (index < count && offsets[index + 1] > offsets[index])
+        kept[offsets[index]] = clusters[index];
+}
+
+typedef SPH_JOIN(float, CLUSTER_SUFFIX) members_float;
+
+SPH_INLINE bool any_below(members_float values, float limit) {
+#if CLUSTER_SIZE == 1
+    return values < limit;
+#elif IS_GPU
+    return any(values < limit);
+#else
+    // PoCL's any() branches on every lane.
+    union {
+        SPH_JOIN(char, CLUSTER_SUFFIX) all;
+        ulong words[2];
+    } below = {.words = {0, 0}};
+    below.all = SPH_JOIN(convert_char, CLUSTER_SUFFIX)(values < limit);
+    return (below.words[0] | below.words[1]) != 0;
+#endif
+}
+
+// Places are measured from the first member, in reaches. With a member at a and a candidate at b,
+// |a - b|^2 < 1 becomes |a|^2 - 2 a.b < 1 - |b|^2, which costs three multiplications a member.
+typedef struct {
+    coordinate origin[DIMENSIONS];
+    members_float minus_twice[DIMENSIONS], square;
+} reach_test;
+
+SPH_INLINE float in_reaches(coordinate to, coordinate from, int axis, const sph_numbers *k) {
+    return (float)(int)leading_word(to - from) * (float)k->word_over_reach[axis];
+}
+
+SPH_INLINE reach_test reach_test_of(cluster members, __global const own_detail *details,
+                                    const sph_numbers *k) {
+    reach_test test;
+    test.square = 0;
+    FOR_AXES (axis) {
+        union {
+            members_float all;
+            float each[CLUSTER_SIZE];
+        } place;
+        test.origin[axis] = details[members.first].anchor[axis];
+#pragma unroll
+        for (uint member = 0; member < CLUSTER_SIZE; member++) {
+            const coordinate anchor = details[members.first + min(member, members.count - 1)].anchor[axis];
+            place.each[member] = in_reaches(anchor, test.origin[axis], axis, k);
+        }
+        test.minus_twice[axis] = -2 * place.all;
+        test.square += place.all * place.all;
+    }
+    return test;
+}
+
+SPH_INLINE bool is_within_reach(const reach_test *test, const coordinate *anchor, const sph_numbers *k) {
+    members_float near = test->square;
+    float limit = 1;
+    FOR_AXES (axis) {
+        const float place = in_reaches(anchor[axis], test->origin[axis], axis, k);
+        near = fma(test->minus_twice[axis], (members_float)place, near);
+        limit = fma(-place, place, limit);
+    }
+    return any_below(near, limit);
+}
+
+// Entries wait in a register until there are four, since single stores would each cost a whole sector.
+typedef struct {
+    __global uint4 *quads;
+    uint room, count;
+    uint4 waiting;
+} list_writer;
+
+SPH_INLINE void list_add(list_writer *list, uint row) {
+    list->waiting = (uint4)(list->waiting.yzw, row);
+    if ((++list->count & 3) == 0 && list->count <= 4 * list->room)
+        list->quads[(list->count / 4 - 1) * LIST_BLOCK] = list->waiting;
+}
+
+// Gives the length of the list, or UNLISTED if it does not fit, and starts the next list after it.
+SPH_INLINE uint list_close(list_writer *list) {
+    const uint count = list->count;
+    while (list->count & 3)
+        list_add(list, 0);
+    const uint used = min(list->count / 4, list->room);
+    list->quads += used * LIST_BLOCK;
+    list->room -= used;
+    list->count = 0;
+    return count <= 4 * used ? count : UNLISTED;
+}
+
+#define LIST_SET(details, starts)                                                                            \
+    FOR_CANDIDATES (row, &print, starts, &window, &numbers) {                                                \
+        LOAD_ANCHOR(anchor, details, row);                                                                   \
+        if (is_within_reach(&test, anchor, &numbers))                                                        \
+            list_add(&list, row);                                                                            \
+    }
+
+// A cluster left UNLISTED walks the cells instead, with the same result.
+__kernel void list_neighbours(uint count, __global cluster *clusters, __global const own_detail *details,
+                              __global const fluid_detail *restrict fluid_details,
+                              __global const wall_detail *restrict wall_details,
+                              __global const uint *restrict fluid_starts,
+                              __global const uint *restrict wall_starts, cell_window window,
+                              sph_numbers numbers, __global uint4 *restrict lists, uint list_quads) {
+    const uint index = get_global_id(0);
+    if (index >= count)
+        return;
+    cluster members = clusters[index];
+    const footprint print = footprint_of(members, details, &window);
+    const reach_test test = reach_test_of(members, details, &numbers);
+    list_writer list = {lists + list_start(index, list_quads), list_quads, 0, (uint4)(0)};
+    LIST_SET(fluid_details, fluid_starts)
+    members.listed[FLUID] = list_close(&list);
+    if (OWN_SET == FLUID && members.listed[FLUID] != UNLISTED) {
+        LIST_SET(wall_details, wall_starts)
+        members.listed[WALL] = list_close(&list);
+    }
+    clusters[index] = members;
+}

@@ -1,0 +1,138 @@
+// Probes add to exact sums, each of SUM_WORDS words, in a row of samples that starts zeroed.
+// This program has one lane.
+
+#define SUM_WORDS 12
+
+// As wm_sph_probe_site in engine/sph/probe_readings.h.
+typedef struct {
+    ulong position[3];
+    uint slot;
+    uint is_gauge; // a sample of a surface height, not a point probe
+} probe_site;
+
+// The sums of a point probe, as in engine/sph/probe_readings.c.
+enum { POINT_WETNESS, POINT_PRESSURE, POINT_DENSITY, POINT_VELOCITY };
+
+SPH_INLINE void record_term(__global ulong *samples, uint slot, real term) {
+    exact_sum sum;
+    exact_sum_clear(&sum);
+    exact_sum_add(&sum, term);
+    exact_sum_commit(samples + slot * SUM_WORDS, &sum);
+}
+
+typedef struct {
+    real fluid, solid; // shares of the kernel's volume
+    real pressure, density, velocity[DIMENSIONS];
+} point_sums;
+
+// Shepard interpolation, with pressures carried hydrostatically to the point, so that a point on a wall
+// reads the wall's pressure. The partition that owns a site's cell samples it.
+__kernel void sample_sites(uint first, uint count, __global const probe_site *sites,
+                           __global const fluid_record *fluid_records,
+                           __global const wall_record *wall_records, __global const uint *fluid_starts,
+                           __global const uint *wall_starts, cell_window window, sph_numbers numbers,
+                           __global ulong *samples, uint row_slot) {
+    if (get_global_id(0) >= count)
+        return;
+    const probe_site site = sites[first + get_global_id(0)];
+    coordinate position[DIMENSIONS];
+    FOR_AXES (axis)
+        position[axis] = (coordinate)site.position[axis];
+    if (!owns(position, &window))
+        return;
+    const footprint print = footprint_at(position, &window);
+    point_sums sums = {0};
+    FOR_CANDIDATES (row, &print, fluid_starts, &window, &numbers) {
+        const fluid_record b = fluid_records[row];
+        const pair p = pair_with_fluid(position, &b, &numbers);
+        const real weight = p.weight * numbers.weight_scale;
+        real head = 0;
+        FOR_AXES (axis) {
+            head += window.periodic[axis] ? 0 : numbers.gravity[axis] * p.separation[axis];
+            sums.velocity[axis] += weight * b.velocity[axis];
+        }
+        sums.fluid += weight;
+        sums.pressure += weight * (b.pressure + b.density * head);
+        sums.density += weight * b.density;
+    }
+    if (sums.fluid < REAL(0.01))
+        return;
+    FOR_CANDIDATES (row, &print, wall_starts, &window, &numbers) {
+        const wall_record b = wall_records[row];
+        sums.solid += pair_with_wall(position, &b, &numbers).weight * numbers.weight_scale;
+    }
+
+    // The fluid's share of the space that is not solid is 1/2 on a flat surface.
+    const real wetness = sums.fluid / fmax(1 - sums.solid, REAL(0.05));
+    const uint slot = row_slot + site.slot;
+    if (site.is_gauge) {
+        record_term(samples, slot, clamp(2 * wetness - REAL(0.5), REAL(0.0), REAL(1.0)));
+        return;
+    }
+    record_term(samples, slot + POINT_WETNESS, wetness);
+    record_term(samples, slot + POINT_PRESSURE, sums.pressure / sums.fluid);
+    record_term(samples, slot + POINT_DENSITY, sums.density / sums.fluid);
+    FOR_AXES (axis)
+        record_term(samples, slot + POINT_VELOCITY + axis, sums.velocity[axis] / sums.fluid);
+}
+
+// The kernels below stride over clusters, so that few work-items commit.
+#define FOR_CLUSTERED_ROWS(row)                                                                              \
+    for (uint index = get_global_id(0); index < cluster_count; index += get_global_size(0))                  \
+        for (uint row = clusters[index].first, end = row + clusters[index].count; row < end; row++)
+
+// Per unit of a particle's mass.
+__kernel void sum_load(uint cluster_count, __global const cluster *clusters,
+                       __global const wall_detail *details, uint solid, __global ulong *samples, uint slot) {
+    exact_sum sums[DIMENSIONS];
+    FOR_AXES (axis)
+        exact_sum_clear(&sums[axis]);
+    FOR_CLUSTERED_ROWS (row) {
+        if (details[row].solid == solid)
+            FOR_AXES (axis)
+                exact_sum_add(&sums[axis], details[row].load[axis]);
+    }
+    FOR_AXES (axis)
+        exact_sum_commit(samples + (slot + axis) * SUM_WORDS, &sums[axis]);
+}
+
+// Per unit of a particle's mass: kinetic, potential from the domain's low corner, and elastic, which is the
+// integral of p / rho^2 for Tait's equation, expanded in the compression.
+__kernel void sum_energy(uint cluster_count, __global const cluster *clusters,
+                         __global const fluid_record *records, cell_window window, sph_numbers numbers,
+                         __global ulong *samples, uint slot) {
+    exact_sum sums[3];
+    for (int kind = 0; kind < 3; kind++)
+        exact_sum_clear(&sums[kind]);
+    FOR_CLUSTERED_ROWS (row) {
+        const fluid_record a = records[row];
+        real kinetic = 0, potential = 0;
+        FOR_AXES (axis) {
+            const real height = (real)a.position[axis] * numbers.unit[axis] - numbers.margin[axis];
+            kinetic += a.velocity[axis] * a.velocity[axis] / 2;
+            potential -= window.periodic[axis] ? 0 : numbers.gravity[axis] * height;
+        }
+        const real e = (a.density - numbers.rest_density) * numbers.inverse_rest_density;
+        const real series = 21 + e * (35 + e * (35 + e * (21 + e * (7 + e))));
+        exact_sum_add(&sums[0], kinetic);
+        exact_sum_add(&sums[1], potential);
+        exact_sum_add(&sums[2], numbers.bulk_modulus * e * e * series / (42 * a.density));
+    }
+    for (int kind = 0; kind < 3; kind++)
+        exact_sum_commit(samples + (slot + kind) * SUM_WORDS, &sums[kind]);
+}
+
+// Uses one slot for maxima: on each axis, of the complement of the coordinate and of the coordinate.
+__kernel void find_extent(uint cluster_count, __global const cluster *clusters,
+                          __global const fluid_record *records, __global ulong *samples, uint slot) {
+    uint highest[2 * DIMENSIONS] = {0};
+    FOR_CLUSTERED_ROWS (row) {
+        FOR_AXES (axis) {
+            const uint word = leading_word(records[row].position[axis]);
+            highest[2 * axis] = max(highest[2 * axis], ~word);
+            highest[2 * axis + 1] = max(highest[2 * axis + 1], word);
+        }
+    }
+    for (int end = 0; end < 2 * DIMENSIONS; end++)
+        atomic_max((__global uint *)(samples + slot * SUM_WORDS + end), highest[end]);
+}

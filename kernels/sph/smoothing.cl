@@ -1,0 +1,95 @@
+// Arithmetic on lanes, and the smoothing kernels (Dehnen and Aly 2012, table 1) without their constants,
+// as functions of u = r / support. `shape` is W and `slope` is -(dW/du) / u. Both are exactly 0 beyond the
+// support, so a pair that a list holds in vain changes no bit. engine/sph/smoothing.c finds the constants.
+
+#define MAD(a, b, c) fma((lanes)(a), (lanes)(b), (lanes)(c))
+
+#if REAL_IS_DOUBLE || !IS_GPU
+#define QUICK_ROOT(x) sqrt(x)
+#define QUICK_INVERSE(x) (1 / (x))
+#else
+#define QUICK_ROOT(x) native_sqrt(x)
+#define QUICK_INVERSE(x) native_recip(x)
+#endif
+
+// PoCL's fmax spends several instructions on NaN.
+SPH_INLINE lanes positive_part(lanes value) {
+#if IS_GPU
+    return fmax(value, (lanes)0);
+#else
+    return value > (lanes)0 ? value : (lanes)0;
+#endif
+}
+
+// As wm_sph_kernel in engine/base/case_sph.h.
+enum { WENDLAND_C2, WENDLAND_C4, CUBIC_SPLINE, QUINTIC_SPLINE };
+
+SPH_INLINE lanes squared(lanes value) {
+    return value * value;
+}
+
+SPH_INLINE lanes kernel_shape(lanes distance, const sph_numbers *k) {
+    const lanes u = distance * k->inverse_support;
+    const lanes t = positive_part(MAD(distance, -k->inverse_support, 1));
+    if (SMOOTHING_KERNEL == WENDLAND_C2)
+        return squared(t * t) * MAD(u, 4, 1);
+    if (SMOOTHING_KERNEL == WENDLAND_C4)
+        return squared(t * t * t) * MAD(MAD(u, REAL(35.0) / 3, 6), u, 1);
+    if (SMOOTHING_KERNEL == CUBIC_SPLINE) {
+        const lanes inner = positive_part(REAL(0.5) - u);
+        return t * t * t - 4 * inner * inner * inner;
+    }
+    const lanes middle = positive_part(REAL(2.0) / 3 - u), inner = positive_part(REAL(1.0) / 3 - u);
+    return squared(t * t) * t - 6 * squared(middle * middle) * middle + 15 * squared(inner * inner) * inner;
+}
+
+SPH_INLINE lanes kernel_slope(lanes distance, const sph_numbers *k) {
+    const lanes u = distance * k->inverse_support;
+    const lanes t = positive_part(MAD(distance, -k->inverse_support, 1));
+    if (SMOOTHING_KERNEL == WENDLAND_C2)
+        return t * t * t;
+    if (SMOOTHING_KERNEL == WENDLAND_C4)
+        return squared(t * t) * t * MAD(u, 5, 1);
+    if (SMOOTHING_KERNEL == CUBIC_SPLINE)
+        return u < (lanes)REAL(0.5) ? MAD(u, -3, 2) : t * t * QUICK_INVERSE(u);
+    const lanes middle = positive_part(REAL(2.0) / 3 - u);
+    return u < (lanes)(REAL(1.0) / 3) ? MAD(MAD(u, 10, -8), u * u, REAL(8.0) / 9)
+                                      : (squared(t * t) - 6 * squared(middle * middle)) * QUICK_INVERSE(u);
+}
+
+// Destination particles a, one to a lane, and one source particle b. With F = -(dW/dr) / r,
+//   (m / rho_b) W = k->weight_scale * weight      (m / rho_b) F = k->slope_scale * slope
+// so that the kernel's gradient at a, times b's volume, is -k->slope_scale * slope * separation.
+typedef struct {
+    lanes separation[DIMENSIONS]; // x_a - x_b
+    lanes distance, distance_squared;
+    lanes shape, weight, slope;
+} pair;
+
+typedef SPH_JOIN(COORDINATE, LANES_SUFFIX) coordinate_lanes;
+
+SPH_INLINE pair pair_between(const coordinate_lanes *a, const coordinate *b, real inverse_density_b,
+                             const sph_numbers *k) {
+    pair p;
+    FOR_AXES (axis) {
+        const lanes units = SPH_JOIN(SPH_JOIN(convert_, SCALAR), LANES_SUFFIX)(
+            SPH_JOIN(SPH_JOIN(as_, OFFSET), LANES_SUFFIX)(a[axis] - b[axis]));
+        p.separation[axis] = units * k->unit[axis];
+        p.distance_squared = axis == 0 ? squared(p.separation[0])
+                                       : MAD(p.separation[axis], p.separation[axis], p.distance_squared);
+    }
+    p.distance = QUICK_ROOT(p.distance_squared);
+    p.shape = kernel_shape(p.distance, k);
+    p.weight = p.shape * inverse_density_b;
+    p.slope = kernel_slope(p.distance, k) * inverse_density_b;
+    return p;
+}
+
+SPH_INLINE pair pair_with_fluid(const coordinate_lanes *a, const fluid_record *b, const sph_numbers *k) {
+    return pair_between(a, b->position, QUICK_INVERSE(b->density), k);
+}
+
+// A wall particle keeps the volume of its lattice cell.
+SPH_INLINE pair pair_with_wall(const coordinate_lanes *a, const wall_record *b, const sph_numbers *k) {
+    return pair_between(a, b->position, k->inverse_rest_density, k);
+}

@@ -1,0 +1,59 @@
+// Types of every SPH program. The host puts DIMENSIONS, LANES, SHARE, LIST_BLOCK and the structs of
+// engine/sph/source.c before this file.
+
+#define SPH_INLINE static inline __attribute__((always_inline))
+#define SPH_PASTE(a, b) a##b
+#define SPH_JOIN(a, b) SPH_PASTE(a, b)
+#define FOR_AXES(axis) _Pragma("unroll") for (int axis = 0; axis < DIMENSIONS; axis++)
+
+// A position is a fixed-point fraction of its axis' range. Differences are exact anywhere, and on a
+// periodic axis, whose range is the period, they wrap to the nearest image by themselves.
+#if REAL_IS_DOUBLE
+#define COORDINATE ulong
+#define OFFSET long
+#define SCALAR double
+#else
+#define COORDINATE uint
+#define OFFSET int
+#define SCALAR float
+#endif
+typedef COORDINATE coordinate;
+
+// One value for each destination particle of a work-item.
+typedef SPH_JOIN(SCALAR, LANES_SUFFIX) lanes;
+
+#define DROPPED ULONG_MAX // the id of a row that the next sort removes
+#define UNLISTED UINT_MAX
+
+// As wm_cell_box in engine/parallel/bisection.h.
+typedef struct {
+    int low[3], high[3];
+} cell_box;
+
+// As wm_sph_window in engine/sph/window.h.
+typedef struct {
+    ulong stop[3][2], exit[3][2];
+    cell_box owned;
+    int cells[3], periodic[3];
+    int origin[3], gap_start[3], gap[3], size[3];
+} cell_window;
+
+// Consecutive particles in one row of cells, which share a list of neighbours from each set.
+typedef struct __attribute__((aligned(16))) {
+    uint first, count;
+    uint listed[2];
+} cluster;
+
+SPH_INLINE real metres_between(coordinate to, coordinate from, int axis, const sph_numbers *k) {
+    return (real)(OFFSET)(to - from) * k->unit[axis];
+}
+
+SPH_INLINE coordinate moved_by(coordinate from, real metres, int axis, const sph_numbers *k) {
+    return from + (coordinate)(OFFSET)rint(metres * k->inverse_unit[axis]);
+}
+
+// Lists are stored in fours, those of LIST_BLOCK clusters side by side, so that a warp reads one run.
+// Gives the index of a cluster's first four; the next follow at intervals of LIST_BLOCK.
+SPH_INLINE size_t list_start(uint cluster_index, uint list_quads) {
+    return (size_t)(cluster_index / LIST_BLOCK) * list_quads * LIST_BLOCK + cluster_index % LIST_BLOCK;
+}

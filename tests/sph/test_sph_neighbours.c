@@ -1,0 +1,138 @@
+// The neighbour lists against brute force, after a stirred flow has disordered the particles.
+#include "app/models.h"
+#include "engine/sph/state.h"
+#include "io/case/read_case.h"
+#include "tests/support/scratch.h"
+#include "tests/support/suite.h"
+
+#include <math.h>
+#include <string.h>
+
+static wm_partitions partitions;
+
+static void *download(const wm_buffer *buffer) {
+    void *bytes = scratch_memory(wm_buffer_count(buffer) + 1, 1);
+    REQUIRE_OK(wm_buffer_read(buffer, 0, wm_buffer_count(buffer), bytes));
+    return bytes;
+}
+
+typedef struct host_particle {
+    uint64_t id;
+    double position[3];
+} host_particle;
+
+static const host_particle *download_particles(const wm_sph *sph, const wm_sph_part *part, int set) {
+    const wm_sph_layout *layout = &sph->physics.layouts[set];
+    const char *records = download(part->sets[set].rows[WM_RECORD]),
+               *details = download(part->sets[set].rows[WM_DETAIL]);
+    host_particle *particles = scratch_memory(part->sets[set].count + 1, sizeof *particles);
+    for (size_t row = 0; row < part->sets[set].count; row++) {
+        uint32_t position[3] = {0};
+        memcpy(&particles[row].id, details + row * layout->bytes[WM_DETAIL] + layout->offset[WM_ID],
+               sizeof(uint64_t));
+        memcpy(position, records + row * layout->bytes[WM_RECORD] + layout->offset[WM_POSITION],
+               sph->lattice.dimensions * sizeof(uint32_t));
+        for (int axis = 0; axis < sph->lattice.dimensions; axis++)
+            particles[row].position[axis] = wm_sph_position(&sph->lattice, axis, position[axis], 32);
+    }
+    return particles;
+}
+
+static bool are_neighbours(const wm_sph *sph, const host_particle *a, const host_particle *b) {
+    double square = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        double distance = fabs(a->position[axis] - b->position[axis]);
+        if (sph->lattice.periodic[axis])
+            distance = fmin(distance, sph->description->domain_max[axis] -
+                                          sph->description->domain_min[axis] - distance);
+        square += distance * distance;
+    }
+    return square < sph->lattice.support * sph->lattice.support;
+}
+
+typedef struct pair_counts {
+    size_t found, wrong;
+} pair_counts;
+
+// Each true neighbour must be listed exactly once.
+static void compare_lists(const wm_sph *sph, int set, int source, pair_counts *counts) {
+    const wm_sph_part *part = sph->parts;
+    const host_particle *own = download_particles(sph, part, set),
+                        *others = download_particles(sph, part, source);
+    const uint32_t(*clusters)[4] = download(part->sets[set].clusters),
+          (*quads)[4] = download(part->sets[set].lists);
+    const size_t block = (size_t)part->tuning.list_block, other_count = part->sets[source].count;
+    uint8_t *listed = scratch_memory(other_count + 1, 1),
+            *clustered = scratch_memory(part->sets[set].count + 1, 1);
+    for (size_t index = 0; index < part->sets[set].cluster_count; index++) {
+        const uint32_t *cluster = clusters[index], length = cluster[2 + source];
+        memset(clustered + cluster[0], 1, cluster[1]);
+        if (length == UINT32_MAX)
+            continue;
+        const size_t first = index / block * part->tuning.list_quads * block + index % block;
+        const size_t skipped = source == WM_WALL ? wm_divide_up(cluster[2], 4) : 0;
+        memset(listed, 0, other_count);
+        for (size_t entry = 0; entry < length; entry++)
+            listed[quads[first + (skipped + entry / 4) * block][entry % 4]]++;
+        for (size_t row = cluster[0]; row < cluster[0] + cluster[1]; row++)
+            for (size_t other = 0; other < other_count; other++)
+                if (are_neighbours(sph, &own[row], &others[other]))
+                    (*(listed[other] == 1 ? &counts->found : &counts->wrong))++;
+    }
+    // Only dry walls may be left out of the clusters.
+    for (size_t row = 0; row < part->sets[set].count; row++)
+        for (size_t other = 0; other < other_count && !clustered[row]; other++)
+            counts->wrong += are_neighbours(sph, &own[row], &others[other]);
+}
+
+static void check_case(const char *text, double least_neighbours) {
+    wm_case *description = NULL;
+    wm_simulation simulation = {0};
+    REQUIRE_OK(wm_case_read(&(wm_case_request){.path = write_case(text)}, &description));
+    REQUIRE_OK(wm_models_create(wm_models, description, &partitions, &simulation));
+    REQUIRE_OK(simulation.type->start(simulation.model));
+    const wm_sph *sph = simulation.model;
+    for (int round = 0; round < 4; round++) {
+        for (int step = 0; step < 37; step++)
+            REQUIRE_OK(simulation.type->step(simulation.model));
+        pair_counts counts = {0};
+        compare_lists(sph, WM_FLUID, WM_FLUID, &counts);
+        compare_lists(sph, WM_FLUID, WM_WALL, &counts);
+        compare_lists(sph, WM_WALL, WM_FLUID, &counts);
+        CHECK(counts.wrong == 0);
+        CHECK((double)counts.found > least_neighbours * (double)sph->particle_counts[WM_FLUID]);
+    }
+    wm_simulation_destroy(&simulation);
+    wm_case_free(description);
+}
+
+static void in_three_dimensions(void) {
+    check_case("wavemote: 1\ndomain: {min: [-0.2, 5, 0], max: [0.2, 5.26, 0.4]}\ntime: {end: 1}\n"
+               "sph:\n  spacing: 20 mm\n  gravity: [0, 0, -9.81]\n  sound_speed: 30\n  boundaries: {x: wall, "
+               "y: periodic, z: no_slip}\n"
+               "  fluids: {slug: {material: water, where: x + z < 0.1, velocity: [3 * sin(20 * z), 2 + "
+               "cos(30 * x), 2]}}\n",
+               50);
+}
+
+static void across_two_periods(void) {
+    check_case(
+        "wavemote: 1\ndomain: {min: [0, 0], max: [1, 0.4]}\ntime: {end: 1}\n"
+        "sph:\n  spacing: 13 mm\n  boundaries: periodic\n"
+        "  fluids: {all: {material: water, where: x > 0, velocity: [1 + sin(5 * pi * y), cos(2 * pi * x)]}}\n"
+        "  bodies: {post: {circle: {center: [0.05, 0.05], radius: 0.04}}}\n",
+        20);
+}
+
+int main(int argc, char **argv) {
+    static const test_case tests[] = {TEST(in_three_dimensions), TEST(across_two_periods)};
+    wm_ranks *ranks = NULL;
+    if (wm_ranks_start_process(&argc, &argv) != WM_OK || wm_ranks_open_world(&ranks) != WM_OK ||
+        wm_partitions_open(ranks, NULL, 0, &partitions) != WM_OK)
+        return 1;
+    const int status = RUN_TESTS(argc, argv, tests);
+    wm_partitions_close(&partitions);
+    wm_ranks_close(ranks);
+    wm_ranks_end_process();
+    return status;
+}

@@ -1,0 +1,57 @@
+#include "tests/support/flows.h"
+
+#include <math.h>
+
+still_water_errors run_still_water(double far, const char *options) {
+    const double depth = 0.5, gravity = 9.81, weight = 1000 * gravity;
+    const char *folder =
+        run_case(1, source_path("cases/still_water.yaml"), text_of("--set far=%.17gm %s", far, options));
+    const particle_snapshot end = read_last_particles(folder);
+    REQUIRE(end.count > 0 && end.pressure && end.velocity);
+    still_water_errors errors = {0};
+    for (size_t index = 0; index < end.count; index++) {
+        const double below_surface = far + depth - end.position[3 * index + 1];
+        errors.pressure =
+            fmax(errors.pressure, fabs(end.pressure[index] - weight * below_surface) / (weight * depth));
+        errors.speed = fmax(errors.speed, hypot(end.velocity[3 * index], end.velocity[3 * index + 1]) /
+                                              sqrt(gravity * depth));
+    }
+    const double to = summary_number(folder, "time"), from = 0.8 * to;
+    errors.lift =
+        trace_mean(read_trace(folder, "lift", "force_y"), from, to) / (weight * pow(0.2 * depth, 2)) - 1;
+    errors.floor = trace_mean(read_trace(folder, "floor", "pressure"), from, to) / (weight * depth) - 1;
+    errors.level = (trace_mean(read_trace(folder, "level", "surface_height"), from, to) - far) / depth - 1;
+    return errors;
+}
+
+// The series of Morris, Fox and Zhu 1997 at the centre, with time in units of gap^2 / nu.
+static double poiseuille_centre(double time) {
+    double speed = 1;
+    for (int n = 1; n < 200; n += 2)
+        speed -= (n % 4 == 1 ? 32 : -32) / pow(n * WM_PI, 3) * exp(-pow(n * WM_PI, 2) * time);
+    return speed;
+}
+
+double run_poiseuille(const char *options) {
+    const trace centre =
+        read_trace(run_case(1, source_path("cases/poiseuille.yaml"), options), "centre", "velocity_x");
+    double worst = 0;
+    for (size_t index = 0; index < centre.count; index++) {
+        REQUIRE(isfinite(centre.values[index]));
+        worst = fmax(worst, fabs(centre.values[index] / 1e-3 - poiseuille_centre(centre.times[index])));
+    }
+    return worst;
+}
+
+double run_taylor_green(const char *options) {
+    const trace energy =
+        read_trace(run_case(1, source_path("cases/taylor_green.yaml"), options), "energy", "kinetic_energy");
+    double worst = 0;
+    for (size_t index = 0; index < energy.count; index++) {
+        REQUIRE(isfinite(energy.values[index]));
+        worst = fmax(worst, fabs(sqrt(energy.values[index] / 0.25) /
+                                     exp(-8 * WM_PI * WM_PI * energy.times[index] / 100) -
+                                 1));
+    }
+    return worst;
+}
