@@ -26,38 +26,28 @@ if [[ ! -f $case_file ]]; then
     exit 2
 fi
 
-stem=$(basename "$case_file")
-stem=${stem%.*}
-folder=
-reuse=false
-previous=
-for argument in "$@"; do
-    case $previous in -o | --output) folder=$argument ;; esac
-    case $argument in
-    --output=*) folder=${argument#*=} ;;
-    --resume | --overwrite) reuse=true ;;
-    esac
-    previous=$argument
-done
-if [[ -z $folder ]]; then
-    folder="$stem.out"
-    for ((number = 2; ; number++)); do
-        if $reuse || [[ ! -e $folder ]]; then
-            break
-        fi
-        folder="$stem.$number.out"
+# Succeeds if the options name the folder, or say what becomes of earlier results.
+options_choose_folder() {
+    local option
+    for option in "$@"; do
+        case $option in -o | --output | --output=* | --resume | --overwrite) return 0 ;; esac
     done
-    [[ $folder == "$stem.out" ]] || say "Keeping the earlier results in $stem.out"
-    set -- -o "$folder" "$@"
-fi
+    return 1
+}
 
 prepare_build -DWAVEMOTE_STRICT=OFF
 compile wavemote
 
-say "Running $case_file"
-status=0
-"$build/wavemote" run "$case_file" "$@" || status=$?
-if ((status != 2)) && [[ -d $folder ]]; then
-    say "The results are in $(readlink -f "$folder")"
+stem=$(basename "$case_file")
+stem=${stem%.*}
+if [[ -e $stem.out ]] && ! options_choose_folder "$@"; then
+    number=2
+    while [[ -e $stem.$number.out ]]; do
+        number=$((number + 1))
+    done
+    say "Keeping the earlier results in $stem.out"
+    set -- -o "$stem.$number.out" "$@"
 fi
-exit "$status"
+
+say "Running $case_file"
+exec "$build/wavemote" run "$case_file" "$@"

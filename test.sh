@@ -62,6 +62,8 @@ if [[ $mode == all || $mode == tests ]]; then
     check tests run_tests -LE validation --parallel "$(nproc)" "$@"
 fi
 if [[ $mode == validation ]]; then
+    # The check with ParaView's reader is skipped unless python3-paraview, which is large, is there too.
+    install_packages python3-h5py
     # One at a time, since each uses the whole device, and verbose, since each prints its figures.
     check validation run_tests -L validation --verbose "$@"
 fi

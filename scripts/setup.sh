@@ -40,7 +40,7 @@ install_packages() {
     say "Installing with apt: ${missing[*]}"
     # One unreachable source fails the update, though the others may have all that is needed.
     apt_get update || say "The package lists could not all be updated"
-    apt_get install -y --no-install-recommends "${missing[@]}" || fail "apt could not install: ${missing[*]}"
+    apt_get install -y --no-remove --no-install-recommends "${missing[@]}" || fail "apt could not install: ${missing[*]}"
 }
 
 # Configures build/ with the given CMake options. An existing folder keeps its generator and other options.
