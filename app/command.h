@@ -29,6 +29,7 @@ typedef struct wm_command {
 } wm_command;
 
 extern const wm_command wm_run_command, wm_resume_command, wm_check_command, wm_diff_command;
+extern const wm_command wm_devices_command, wm_bench_command;
 
 // Collective. Reads the case that the first operand and `--set` give.
 wm_status wm_invocation_read_case(const wm_invocation *invocation, wm_case **description);

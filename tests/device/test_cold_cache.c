@@ -1,0 +1,46 @@
+// Processes that share an empty kernel cache and compile the same programs at once.
+#include "engine/device/primitives.h"
+#include "tests/support/devices.h"
+#include "tests/support/program.h"
+
+enum { PROCESSES = 6 };
+
+static const char *own_path;
+
+static void compile_and_run(void) {
+    wm_device *device = shared_test_device();
+    wm_kernel *kernel = build_test_kernel(device,
+                                          "#warning this must not reach the terminal\n"
+                                          "__kernel void count(__global uint *out) {\n"
+                                          "    out[get_global_id(0)] = get_global_id(0);\n"
+                                          "}\n",
+                                          WM_F32, "count");
+    wm_buffer *buffer = create_test_buffer(device, WM_U32, 1024, NULL);
+    uint32_t sum = 0;
+    REQUIRE_OK(WM_LAUNCH(kernel, wm_range_of(1024), WM_BUFFER("out", buffer)));
+    REQUIRE_OK(wm_reduce(buffer, 1024, WM_SUM, &sum));
+    CHECK(sum == 1023 * 1024 / 2);
+    wm_buffer_destroy(buffer);
+}
+
+static void processes_compile_at_once_in_silence(void) {
+    const char *line = text_of("env POCL_CACHE_DIR='%s' CUDA_CACHE_PATH='%s' '%s' compile_and_run",
+                               scratch_path("pocl"), scratch_path("cuda"), own_path);
+    background_job jobs[PROCESSES];
+    program_result results[PROCESSES + 1];
+    for (size_t index = 0; index < PROCESSES; index++)
+        jobs[index] = start_shell("%s", line);
+    for (size_t index = 0; index < PROCESSES; index++)
+        results[index] = wait_for_job(&jobs[index]);
+    // What they left in the cache must be sound too.
+    results[PROCESSES] = run_shell("%s", line);
+    for (size_t index = 0; index <= PROCESSES; index++)
+        record_check(REQUIRE_EXIT(results[index], 0).errors[0] == '\0', __FILE__, __LINE__, "it printed: %s",
+                     results[index].errors);
+}
+
+int main(int argc, char **argv) {
+    own_path = argv[0];
+    const test_case tests[] = {TEST(compile_and_run), TEST(processes_compile_at_once_in_silence)};
+    return RUN_TESTS(argc, argv, tests);
+}
