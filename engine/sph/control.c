@@ -26,9 +26,7 @@ static double step_at_unit_cfl(const wm_sph_lattice *lattice, const wm_sph_numbe
 
 double wm_sph_stable_step(const wm_case *description, const wm_sph_lattice *lattice,
                           const wm_sph_numbers *numbers, double speed, double acceleration) {
-    const double step = description->sph->cfl.value * step_at_unit_cfl(lattice, numbers, speed, acceleration);
-    // One step must fit in a fresh skin.
-    return speed > 0 ? fmin(step, numbers->leeway / (2 * speed)) : step;
+    return description->sph->cfl.value * step_at_unit_cfl(lattice, numbers, speed, acceleration);
 }
 
 void wm_sph_control_plan(wm_sph_control *control, const wm_case *description, const wm_sph_lattice *lattice,
@@ -37,7 +35,10 @@ void wm_sph_control_plan(wm_sph_control *control, const wm_case *description, co
     control->step_size = fixed->given ? fixed->value
                                       : wm_sph_stable_step(description, lattice, numbers, control->speed,
                                                            control->acceleration);
-    control->shifting_speed = description->sph->shifting > 0 ? control->speed : 0;
+    // Shifting diffuses the particles' concentration, and has the same limit (Lind et al. 2012).
+    const double h = lattice->smoothing_length, length = numbers->shifting_length;
+    control->shifting_speed =
+        length > 0 ? fmin(control->speed, 0.4 * h * h / (length * control->step_size)) : 0;
 }
 
 bool wm_sph_control_needs_rebuild(const wm_sph_control *control, double queued_step_size,

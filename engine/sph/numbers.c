@@ -110,7 +110,7 @@ wm_sph_numbers wm_sph_numbers_of(const wm_case *description, const wm_sph_lattic
         .artificial_viscosity = sph->artificial_viscosity * h * sound_speed * density,
         .softening = 0.01 * h * h,
         .dynamic_viscosity = density * material->kinematic_viscosity,
-        .shifting_length = 2 * h * sph->shifting,
+        .shifting_length = 10 * h * sph->shifting,
         .shifting_fullness = survey->has_free_surface ? 0.93 : -1,
         // Air would get between a wall and fluid that pulls on it.
         .lowest_wall_pressure = survey->has_free_surface ? 0 : -density * sound_speed * sound_speed,

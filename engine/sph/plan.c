@@ -62,6 +62,8 @@ static void warn_of_doubts(const wm_sph *sph) {
     const wm_setting *step = &sph->description->time.step;
     if (step->given && step->value > 3 * first_step(sph))
         wm_warn(step->where, "the time step is far above the stable step of about %.3g s", first_step(sph));
+    if (!step->given && description->cfl.value > 0.6)
+        wm_warn(description->cfl.where, "a Courant number above 0.6 is rarely stable");
     if (description->background_pressure != 0 && sph->survey.has_free_surface)
         wm_warn(
             description->where,

@@ -139,6 +139,7 @@ static wm_status write_case(const wm_sph *sph, wm_text *code, wm_numbers *consta
     wm_text_print(
         code, "\n#define HYDROSTATIC_AXES %u\n#define HAS_NO_SLIP %d\n#define HAS_ARTIFICIAL_VISCOSITY %d\n",
         hydrostatic_axes, sph->physics.has_no_slip, description->artificial_viscosity > 0);
+    wm_text_print(code, "#define INTEGRATES_DENSITY %d\n", !description->summation_density);
     return wm_text_status(code);
 }
 
