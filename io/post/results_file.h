@@ -1,0 +1,11 @@
+// Reading back what a run has stored in results.h5.
+#pragma once
+
+#include "engine/base/case.h"
+#include "engine/core/probe_table.h"
+
+// Takes results.h5 or a checkpoint. Free the case with wm_case_free; on failure it is NULL.
+wm_status wm_results_read_case(const char *path, wm_case **description);
+// Adds the probe of this name, or with NULL all of them in alphabetical order. The axis is the first column,
+// and the others follow alphabetically, but `_real` before `_imaginary`. Free the tables after a failure too.
+wm_status wm_results_read_probes(const char *path, const char *name, wm_probe_tables *tables);
