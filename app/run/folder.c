@@ -146,5 +146,6 @@ wm_status wm_run_folder_publish_checkpoint(const wm_run_folder *folder, bool kee
         // Renaming does nothing if both names are links to one file already.
         WM_TRY(wm_file_remove(second.text));
     }
-    return wm_file_publish(current.text);
+    WM_TRY(wm_file_publish(current.text));
+    return wm_file_sync(folder->path);
 }

@@ -48,9 +48,16 @@ wm_status wm_driver_take_folder(wm_driver *run) {
     return wm_driver_write_summary(run);
 }
 
+// Syncs a folder that may not exist, so that its files have their names before another file counts on them.
+static wm_status sync_folder(const wm_driver *run, const char *name) {
+    const wm_path path = wm_run_folder_file(&run->folder, name);
+    return run->is_first && wm_path_exists(path.text) ? wm_file_sync(path.text) : WM_OK;
+}
+
 wm_status wm_driver_write_checkpoint(wm_driver *run) {
     const wm_checkpoint_parts parts = wm_driver_checkpoint_parts(run);
     WM_TRY(wm_snapshots_flush(&run->snapshots));
+    WM_TRY(sync_folder(run, WM_SNAPSHOTS_NAME));
     WM_TRY(wm_checkpoint_write(wm_run_folder_file(&run->folder, WM_CHECKPOINT_NAME).text, &parts));
     const bool keep_current = run->checkpoint_step >= 0;
     run->checkpoint_step = run->simulation.clock.step;
@@ -72,6 +79,10 @@ wm_status wm_driver_write_summary(wm_driver *run) {
     summary->steps = run->simulation.clock.step;
     summary->time = run->simulation.clock.time;
     summary->reached_end = summary->state == WM_RUN_FINISHED && wm_simulation_end_reason(&run->simulation);
+    if (summary->reached_end) {
+        WM_TRY(sync_folder(run, WM_PROBES_NAME));
+        WM_TRY(sync_folder(run, "."));
+    }
     const wm_path path = wm_run_folder_file(&run->folder, WM_SUMMARY_NAME);
     return wm_ranks_agree(run->ranks, run->is_first ? wm_summary_write(path.text, summary) : WM_OK);
 }

@@ -87,9 +87,9 @@ wm_status wm_file_sync(const char *path) {
 }
 
 wm_status wm_file_publish(const char *path) {
-    const wm_path partial = wm_path_partial(path), folder = wm_path_parent(path);
+    const wm_path partial = wm_path_partial(path);
     if (rename(partial.text, path) == 0)
-        return wm_file_sync(folder.text);
+        return WM_OK;
     wm_file_error_set("write", path);
     unlink(partial.text);
     return WM_FAILED;

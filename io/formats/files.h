@@ -33,7 +33,8 @@ wm_status wm_folder_visit(const char *path, wm_name_visitor *visit, void *contex
 // A missing file is no error.
 wm_status wm_file_remove(const char *path);
 wm_status wm_file_sync(const char *path);
-// Renames the partial file, which has been synced, to `path`, and syncs the folder.
+// Renames the partial file, which has been synced, to `path`. To make the new name outlast a power cut, sync
+// the folder.
 wm_status wm_file_publish(const char *path);
 
 // Write errors are found afterwards, so the printer need not look for them.

@@ -5,10 +5,10 @@
 
 static void print_table(FILE *stream, const void *content) {
     const wm_probe_table *table = content;
-    const size_t columns = table->column_count;
+    const size_t rows = wm_probe_table_rows(table), columns = table->column_count;
     for (size_t column = 0; column < columns; column++)
         fprintf(stream, "%s%c", table->columns[column].name, column + 1 < columns ? ',' : '\n');
-    for (size_t row = 0; row < wm_probe_table_rows(table); row++) {
+    for (size_t row = 0; row < rows; row++) {
         for (size_t column = 0; column < columns; column++) {
             wm_print_number(stream, table->values.items[row * columns + column]);
             fputc(column + 1 < columns ? ',' : '\n', stream);

@@ -85,6 +85,11 @@ static wm_status compare_item(const catalogue lists[2], const item *both, wm_com
     wm_stored_item sides[2];
     for (int side = 0; side < 2; side++) {
         const hid_t file = lists[side].file.id;
+        char unit[32];
+        sides[side].is_fixed_point =
+            !both->attribute &&
+            wm_input_text_attribute(&lists[side].file, both->object, "units", unit, sizeof unit) &&
+            strcmp(unit, "fixed point") == 0;
         sides[side].path = lists[side].file.path.text;
         sides[side].id = both->attribute
                              ? H5Aopen_by_name(file, both->object, both->attribute, H5P_DEFAULT, H5P_DEFAULT)

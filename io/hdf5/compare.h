@@ -4,8 +4,8 @@
 #include "engine/base/text.h"
 
 typedef struct wm_comparison {
-    // Negative: bit for bit. Otherwise floating-point values may differ by this share of the largest
-    // magnitude in their dataset.
+    // Negative: bit for bit. Otherwise real numbers may differ by this share of the largest
+    // magnitude in their dataset. Integers are real numbers if their unit is "fixed point".
     double tolerance;
     size_t compared, differing; // datasets and attributes
     wm_text report;             // a line for each that differs

@@ -22,6 +22,7 @@ typedef struct pair {
     size_t element_bytes;
     uint64_t count, differing;
     uint64_t worst; // the place of the largest difference; the first, if they are not real numbers
+    int64_t worst_integers[2];
     double worst_values[2], largest_difference, largest_magnitude;
 } pair;
 
@@ -68,6 +69,9 @@ static void compare_element(pair *both, uint64_t first, size_t index) {
         both->worst_values[0] = a;
         both->worst_values[1] = b;
         both->largest_difference = difference;
+        for (int which = 0; which < 2; which++)
+            memcpy(&both->worst_integers[which], both->sides[which].values + index * both->element_bytes,
+                   WM_MIN(both->element_bytes, sizeof(int64_t)));
     }
 }
 
@@ -90,8 +94,9 @@ static wm_status compare_piece(pair *both, uint64_t first, const hsize_t *start,
         memcmp(both->sides[0].values, both->sides[1].values, count * both->element_bytes) != 0)
         for (size_t index = 0; index < count; index++)
             compare_element(both, first, index);
-    for (size_t index = 0; both->is_variable_text && index < 2 * count; index++)
-        H5free_memory(((char **)both->sides[index / count].values)[index % count]);
+    for (int which = 0; both->is_variable_text && which < 2; which++)
+        for (size_t index = 0; index < count; index++)
+            H5free_memory(((char **)both->sides[which].values)[index]);
     return WM_OK;
 }
 
@@ -128,6 +133,12 @@ static void print_list(wm_text *text, const hsize_t *values, int count) {
     wm_text_print(text, "]");
 }
 
+static int64_t worst_integer(const pair *both, int which) {
+    int64_t value = both->worst_integers[which];
+    H5Tconvert(both->type, H5T_NATIVE_INT64, 1, &value, NULL, H5P_DEFAULT);
+    return value;
+}
+
 static void report_values(const pair *both, wm_text *report) {
     hsize_t place[H5S_MAX_RANK];
     place_of(&both->sides[0], both->worst, place);
@@ -138,16 +149,20 @@ static void report_values(const pair *both, wm_text *report) {
     if (both->is_real)
         wm_text_print(report, ": %.*g and %.*g, apart by %.3g", digits, both->worst_values[0], digits,
                       both->worst_values[1], both->largest_difference);
+    else if (H5Tget_class(both->type) == H5T_INTEGER && both->element_bytes <= sizeof(int64_t))
+        wm_text_print(report, ": %" PRId64 " and %" PRId64, worst_integer(both, 0), worst_integer(both, 1));
     wm_text_print(report, "\n");
 }
 
-// Floats of two widths can be compared to a tolerance.
+// With a tolerance, floats of two widths can be compared, and fixed-point numbers count as real.
 static bool choose_type(pair *both, bool has_tolerance) {
     const hid_t first = both->sides[0].type, second = both->sides[1].type;
     const bool same = H5Tequal(first, second) > 0;
-    both->is_real = H5Tget_class(first) == H5T_FLOAT && H5Tget_class(second) == H5T_FLOAT;
+    const bool are_floats = H5Tget_class(first) == H5T_FLOAT && H5Tget_class(second) == H5T_FLOAT;
+    both->is_real = are_floats || (has_tolerance && same && both->sides[0].item.is_fixed_point);
     both->is_variable_text = H5Tis_variable_str(first) > 0;
-    both->type = both->is_real && !(same && H5Tget_size(first) == sizeof(float)) ? H5T_NATIVE_DOUBLE : first;
+    both->type =
+        both->is_real && !(same && H5Tequal(first, H5T_NATIVE_FLOAT) > 0) ? H5T_NATIVE_DOUBLE : first;
     both->element_bytes = H5Tget_size(both->type);
     return same || (both->is_real && has_tolerance);
 }

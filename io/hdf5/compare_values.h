@@ -6,7 +6,8 @@
 
 typedef struct wm_stored_item {
     hid_t id;
-    const char *path; // of its file
+    const char *path;    // of its file
+    bool is_fixed_point; // integers that stand for real numbers
 } wm_stored_item;
 
 // If they differ, adds a line to the report and counts it.

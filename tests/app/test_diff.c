@@ -11,11 +11,12 @@ enum { WIDTH = 1100, HEIGHT = 1000, PLANES = 2 };
 typedef struct variant {
     float corner, zero; // two values of the field, which is otherwise 100
     int64_t count;
+    uint32_t position;
     const char *unit;
     bool has_extra;
 } variant;
 
-static const variant usual = {.corner = 1, .count = 7, .unit = "Pa"};
+static const variant usual = {.corner = 1, .count = 7, .position = 4000000000, .unit = "Pa"};
 
 static const char *write_variant(variant chosen) {
     static float field[PLANES][HEIGHT][WIDTH];
@@ -36,6 +37,7 @@ static const char *write_variant(variant chosen) {
     wm_output_dataset_close(&dataset);
     REQUIRE_OK(wm_output_values(&file, "running_count", WM_I64, 1, &chosen.count, NULL));
     REQUIRE_OK(wm_output_values(&file, "run/seconds", WM_F64, 1, &timing, NULL));
+    REQUIRE_OK(wm_output_values(&file, "position", WM_U32, 1, &chosen.position, "fixed point"));
     if (chosen.has_extra)
         REQUIRE_OK(wm_output_values(&file, "extra", WM_I64, 0, NULL, NULL));
     REQUIRE_OK(wm_output_file_close(&file, WM_OK));
@@ -77,7 +79,11 @@ static void the_tolerance_is_a_share_of_the_largest_magnitude(void) {
     check_diff(changed, "--tolerance 1000", 1, "1 and nan");
     changed = usual;
     changed.count = 8;
-    check_diff(changed, "--tolerance 1", 1, "/running_count: 1 of 1 values differ");
+    check_diff(changed, "--tolerance 1", 1, "/running_count: 1 of 1 values differ, first at [0]: 7 and 8");
+    changed = usual;
+    changed.position++;
+    check_diff(changed, "", 1, "4000000000 and 4000000001");
+    check_diff(changed, "--tolerance 1e-9", 0, "within the tolerance");
 }
 
 static void missing_items_and_attributes_are_named(void) {
