@@ -1,0 +1,52 @@
+// Reads a table as people and spreadsheets save it: UTF-8, UTF-16 or Windows-1252; any line ending; commas,
+// semicolons, tabs, bars or spaces between cells; quotes; decimal commas; `#` comments; title and blank rows;
+// units in the header, in a row under it or in the cells. What could be read in two ways is refused.
+#pragma once
+
+#include "engine/base/arena.h"
+#include "engine/base/units.h"
+
+enum { WM_MAX_CSV_BYTES = 64 << 20 };
+
+typedef struct wm_csv_cell {
+    const char *text; // without quotes and outer spaces; empty where the row has none
+    wm_location where;
+} wm_csv_cell;
+
+typedef struct wm_csv_column {
+    const char *name; // empty if the table has no header
+    const char *unit; // from `name (unit)`, `name [unit]` or the row under the header; or empty
+    wm_location where;
+} wm_csv_column;
+
+typedef struct wm_csv_table {
+    wm_arena *arena;
+    const wm_csv_column *columns;
+    size_t column_count, row_count; // at least 1 each
+    const wm_csv_cell *cells;       // row by row
+    bool has_header;
+    bool may_use_point, may_use_comma; // as the decimal mark, judging by all cells
+} wm_csv_table;
+
+typedef struct wm_csv_source {
+    const char *name; // for messages
+    const char *bytes;
+    size_t size;
+    // May be NULL. Otherwise the first row that holds such a name is the header, whatever follows it.
+    bool (*is_column_name)(const void *context, const char *name);
+    const void *context;
+} wm_csv_source;
+
+// The arena owns the table. Cells are judged only when they are read, so other columns may hold anything.
+wm_status wm_csv_parse(wm_arena *arena, const wm_csv_source *source, wm_csv_table *table);
+// By name, ignoring letter case unless that makes two alike; `time` also finds `time_s` and `time / ms`.
+bool wm_csv_find_column(const wm_csv_table *table, const char *name, size_t *column);
+
+// One value for each row, in SI; NaN for an empty cell, `nan`, `NA` and the like. Units must be of the
+// dimension `needed`, and the end of a name such as `wavelength_nm` counts as the unit if it is one of them.
+// `%` is a hundredth, and a number without any unit is SI. With NULL any one dimension is taken.
+wm_status wm_csv_read_column(const wm_csv_table *table, size_t column, const wm_dimension *needed,
+                             const double **values);
+// The cell as a case file would have it: a number gets a decimal point and its column's unit, and other text
+// stays as it is. An empty cell is refused.
+wm_status wm_csv_read_text(const wm_csv_table *table, size_t row, size_t column, const char **text);

@@ -1,0 +1,133 @@
+// Reads the values of a table that has been parsed.
+#include "io/formats/csv.h"
+
+#include "engine/base/words.h"
+#include "io/formats/csv_number.h"
+
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+// What follows `time` in `time_s`, `time / s`, `time, s` or `time in s`; or NULL.
+static const char *skip_joint(const char *rest) {
+    const size_t length = strncmp(rest, " in ", 4) == 0 ? 4 : strspn(rest, "_/, ");
+    return length > 0 && rest[length] ? rest + length : NULL;
+}
+
+static bool matches(const char *heading, const char *name, int pass) {
+    if (pass < 2)
+        return pass == 0 ? strcmp(heading, name) == 0 : wm_same_word(heading, name);
+    const char *unit = strncasecmp(heading, name, strlen(name)) ? NULL : skip_joint(heading + strlen(name));
+    return unit && !wm_is_digit(unit[0]) && wm_csv_is_unit(unit);
+}
+
+bool wm_csv_find_column(const wm_csv_table *table, const char *name, size_t *column) {
+    for (int pass = 0; pass < 3; pass++) {
+        size_t count = 0;
+        for (size_t index = 0; index < table->column_count; index++) {
+            if (matches(table->columns[index].name, name, pass)) {
+                *column = index;
+                count++;
+            }
+        }
+        if (count > 0)
+            return count == 1;
+    }
+    return false;
+}
+
+static const char *find_unit(const wm_csv_column *column, const wm_dimension *needed) {
+    for (const char *rest = column->name; !column->unit[0] && needed && *rest; rest++) {
+        const char *unit = skip_joint(rest);
+        double value = 0;
+        wm_dimension dimension;
+        if (unit && wm_csv_quantity("1", unit, &value, &dimension) == WM_OK &&
+            wm_dimension_equal(dimension, *needed))
+            return unit;
+    }
+    return column->unit;
+}
+
+static wm_status check_decimal_mark(const wm_csv_table *table, const wm_csv_cell *cell,
+                                    const wm_csv_number *number) {
+    if (!number->is_ambiguous || !(number->mark == '.' ? table->may_use_comma : table->may_use_point))
+        return WM_OK;
+    return wm_refuse_at(cell->where,
+                        "the '%c' in '%s' may be a decimal mark or part thousands; add a 0 at the end for "
+                        "the first, or leave the mark out for the second",
+                        number->mark, cell->text);
+}
+
+static wm_status place_error(wm_status status, wm_location where) {
+    if (status != WM_BAD_INPUT)
+        return status;
+    wm_text cause = {0};
+    wm_text_print(&cause, "%s", wm_error_cause());
+    wm_error_set(where, "%s", wm_text_string(&cause));
+    wm_text_free(&cause);
+    return status;
+}
+
+static wm_status read_value(const wm_csv_table *table, const wm_csv_cell *cell, const char *column_unit,
+                            double *value, wm_dimension *dimension, bool *has_unit) {
+    wm_csv_number number;
+    if (!wm_csv_number_scan(cell->text, &number))
+        return wm_refuse_at(cell->where, "'%.60s' is not a number; start a line of remarks with '#'",
+                            cell->text);
+    WM_TRY(check_decimal_mark(table, cell, &number));
+    const char *unit = number.unit[0] ? number.unit : column_unit;
+    WM_TRY(place_error(wm_csv_quantity(number.digits, unit, value, dimension), cell->where));
+    *has_unit = !wm_dimension_equal(*dimension, WM_PURE_NUMBER) || strcmp(unit, "%") == 0;
+    return WM_OK;
+}
+
+wm_status wm_csv_read_column(const wm_csv_table *table, size_t column, const wm_dimension *needed,
+                             const double **values) {
+    const char *unit = find_unit(&table->columns[column], needed);
+    double *numbers = NULL, one = 0;
+    wm_dimension dimension, first_dimension;
+    WM_TRY(place_error(wm_csv_quantity("1", unit, &one, &dimension), table->columns[column].where));
+    WM_TAKE(table->arena, numbers, table->row_count);
+    *values = numbers;
+    const wm_csv_cell *with_unit = NULL, *without_unit = NULL;
+    for (size_t row = 0; row < table->row_count; row++) {
+        const wm_csv_cell *cell = &table->cells[row * table->column_count + column];
+        numbers[row] = NAN;
+        if (!cell->text[0] || wm_csv_is_missing(cell->text))
+            continue;
+        bool has_unit = false;
+        WM_TRY(read_value(table, cell, unit, &numbers[row], &dimension, &has_unit));
+        if (has_unit && !needed) {
+            first_dimension = dimension;
+            needed = &first_dimension;
+        }
+        if (has_unit && !wm_dimension_compatible(dimension, *needed))
+            return wm_refuse_at(cell->where, "'%s' is %s here, but %s is needed", cell->text,
+                                wm_dimension_describe(dimension).characters,
+                                wm_dimension_describe(*needed).characters);
+        with_unit = has_unit ? cell : with_unit;
+        without_unit = !has_unit && numbers[row] != 0 ? cell : without_unit;
+        if (with_unit && without_unit)
+            return wm_refuse_at(without_unit->where, "'%s' has no unit, though '%s' in its column has one",
+                                without_unit->text, with_unit->text);
+    }
+    return WM_OK;
+}
+
+wm_status wm_csv_read_text(const wm_csv_table *table, size_t row, size_t column, const char **text) {
+    const wm_csv_cell *cell = &table->cells[row * table->column_count + column];
+    const wm_csv_column *heading = &table->columns[column];
+    wm_csv_number number;
+    *text = cell->text;
+    if (!cell->text[0])
+        return wm_refuse_at(cell->where, "this row has no value for '%s'", heading->name);
+    if (!wm_csv_number_scan(cell->text, &number))
+        return heading->unit[0]
+                   ? wm_refuse_at(cell->where, "'%.60s' is not a number in %s", cell->text, heading->unit)
+                   : WM_OK;
+    WM_TRY(check_decimal_mark(table, cell, &number));
+    if (!wm_csv_is_unit(heading->unit))
+        return place_error(WM_BAD_INPUT, heading->where);
+    return wm_csv_quantity_text(table->arena, number.digits, number.unit[0] ? number.unit : heading->unit,
+                                text);
+}

@@ -1,0 +1,105 @@
+#include "io/formats/csv.h"
+#include "tests/support/suite.h"
+
+#include <math.h>
+#include <string.h>
+
+static wm_arena arena;
+
+static wm_status read_bytes(const char *bytes, size_t size, const double *columns[2]) {
+    wm_csv_table table;
+    WM_TRY(wm_csv_parse(&arena, &(wm_csv_source){.name = "data.csv", .bytes = bytes, .size = size}, &table));
+    if (table.column_count < 2 || table.row_count != 2)
+        return wm_fail("%zu columns and %zu rows", table.column_count, table.row_count);
+    WM_TRY(wm_csv_read_column(&table, 0, &WM_LENGTH, &columns[0]));
+    return wm_csv_read_column(&table, 1, &WM_PURE_NUMBER, &columns[1]);
+}
+
+static void check_usual_values(const char *bytes, size_t size) {
+    const double *columns[2] = {0};
+    const bool right = read_bytes(bytes, size, columns) == WM_OK && columns[0][0] == 1.5e-6 &&
+                       columns[0][1] == 1250e-6 && columns[1][0] == -0.25 && columns[1][1] == 0.5;
+    record_check(right, __FILE__, __LINE__, "%s\n%s", bytes, wm_error_message());
+}
+
+static void every_spelling_gives_the_same_values(void) {
+    static const char *const spellings[] = {
+        "x,T\n1.5e-6,-0.25\n0.00125,.5\n",
+        "1.5e-6,-0.25\n0.00125,0.5",
+        "\xef\xbb\xbfx (um),T\r\n1.5,-0.25\r\n1250,0.5\r\n\r\n",
+        "x [\xb5m];T\r1,5;-0,25\r1.250,0;0,5\r",
+        "sep=;\nx / um;T (%)\n1,5;-25\n1 250;50\n",
+        "Run 7, 12 May\nOperator,Kim\nRoom,20\n,\nx_um,T,note\n1.5,-0.25,\"a, \"\"b\"\"\nc\"\n\n1250,0.5\n",
+        "x\tT\num\t-\n1.5\t\xe2\x88\x92"
+        "0.25\n1250\t5.0D-1\n",
+        "# made by \"hand\n# x (um) T\n  1.5   -0.25 # first\n 1250  0.5\n",
+        "\"x\",\"T\"\n\"1,5 um\",\"-25%\"\n\"x\",\"T\"\n\"1,25 mm\",\"50 %\"\n",
+        "x in um,\tT\n1.5,\t-0.25\n\"1,250.0\",\t+0.5,\n",
+    };
+    for (size_t index = 0; index < WM_COUNT(spellings); index++)
+        check_usual_values(spellings[index], strlen(spellings[index]));
+    char wide[128] = "\xff\xfe";
+    for (size_t index = 0; spellings[0][index]; index++)
+        wide[2 + 2 * index] = spellings[0][index];
+    check_usual_values(wide, 2 + 2 * strlen(spellings[0]));
+}
+
+static void what_is_doubtful_is_refused_with_its_place(void) {
+    static const char *const mistakes[][2] = {
+        {"x;T\n1,250;1\n2;1\n", "data.csv:2:1: error: the ',' in '1,250' may be a decimal mark"},
+        {"x;T\n1.250;0,5\n2;1\n", "data.csv:2:1: error: the '.' in '1.250'"},
+        {"x,T\n1,5,0,25\n2,1\n", "data.csv:2:5: error: this row has 4 cells, but line 1 has 2"},
+        {"x T U\n1 2 3\n2 1\n", "data.csv:3:1: error: this row has 2 cells"},
+        {"x,T\n1,2\n2,0.5.1\n", "data.csv:3:3: error: '0.5.1' is not a number"},
+        {"x,T\n1O,2\n2,1\n", "data.csv:2:1: error: unknown unit 'O'"},
+        {"x (s),T\n1,2\n2,1\n", "is a time (s) here, but a length (m) is needed"},
+        {"x (furlong),T\n1,2\n2,1\n", "data.csv:1:1: error: unknown unit 'furlong'"},
+        {"x (-3),T\n1,2\n2,1\n", "data.csv:1:1: error: unknown unit '-3'"},
+        {"x,T\n1 mm,2\n2,1\n", "data.csv:3:1: error: '2' has no unit"},
+        {"x,T\n1,2\n2,\"1\n", "data.csv:3:3: error: this quote is never closed"},
+        {"x,T\n", "no row with a number"},
+        {"\n\n", "the table is empty"},
+        {"PK\3\4", "save it as CSV"},
+    };
+    for (size_t index = 0; index < WM_COUNT(mistakes); index++) {
+        const double *columns[2];
+        CHECK_FAILS(read_bytes(mistakes[index][0], strlen(mistakes[index][0]), columns), WM_BAD_INPUT,
+                    mistakes[index][1]);
+    }
+}
+
+static void gaps_are_not_numbers(void) {
+    static const char text[] = "x,T\n#N/A,NaN\n2,\n";
+    const double *columns[2] = {0};
+    REQUIRE_OK(read_bytes(text, strlen(text), columns));
+    CHECK(isnan(columns[0][0]) && isnan(columns[1][0]) && columns[0][1] == 2 && isnan(columns[1][1]));
+}
+
+static bool is_width(const void *context, const char *name) {
+    (void)context;
+    return strcmp(name, "width") == 0;
+}
+
+static void known_names_find_the_header_above_words(void) {
+    static const char text[] = "Plan\nwidth;Metal;gap_nm;depth (nm)\nperiod / 2;gold;1;2,5\n3 nm;;1;4\n";
+    wm_csv_table table;
+    REQUIRE_OK(
+        wm_csv_parse(&arena, &(wm_csv_source){"plan.csv", text, strlen(text), is_width, NULL}, &table));
+    size_t column = 0;
+    CHECK(table.row_count == 2 && wm_csv_find_column(&table, "metal", &column) && column == 1);
+    CHECK(wm_csv_find_column(&table, "gap", &column) && column == 2);
+    CHECK(!wm_csv_find_column(&table, "dept", &column));
+    const char *value = NULL;
+    CHECK(wm_csv_read_text(&table, 0, 0, &value) == WM_OK && strcmp(value, "period / 2") == 0);
+    CHECK(wm_csv_read_text(&table, 0, 3, &value) == WM_OK && strcmp(value, "2.5 nm") == 0);
+    CHECK_FAILS(wm_csv_read_text(&table, 1, 1, &value), WM_BAD_INPUT, "plan.csv:4:6: error: this row has no");
+}
+
+int main(int argc, char **argv) {
+    static const test_case tests[] = {
+        TEST(every_spelling_gives_the_same_values), TEST(what_is_doubtful_is_refused_with_its_place),
+        TEST(gaps_are_not_numbers), TEST(known_names_find_the_header_above_words)};
+    const int status = RUN_TESTS(argc, argv, tests);
+    wm_arena_free(&arena);
+    return status;
+}
