@@ -1,5 +1,6 @@
-// How ranks fail together. A rank that failed sends all others a notice on the control communicator and
-// enters the agreement, where each of them joins it from whatever call hears the notice.
+// How ranks fail together. A rank that fails stops: it sends every other a notice of how many messages it has
+// sent to it and taken from it, and enters the agreement. A rank whose call needs more than that stops too.
+// So a call that the failed rank had already done its part in still completes, however late it is made.
 #include "engine/base/clock.h"
 #include "engine/parallel/group.h"
 
@@ -20,11 +21,11 @@ void wm_ranks_pause(double start, size_t bytes) {
     nanosleep(&nap, NULL);
 }
 
-static wm_status wait_for(int count, MPI_Request *requests, MPI_Status *statuses) {
+static wm_status wait_for(int count, MPI_Request *requests) {
     const double start = wm_wall_seconds();
     for (;;) {
         int done = 0;
-        WM_TRY_MPI(MPI_Testall(count, requests, &done, statuses), "wait for the other ranks");
+        WM_TRY_MPI(MPI_Testall(count, requests, &done, MPI_STATUSES_IGNORE), "wait for the other ranks");
         if (done)
             return WM_OK;
         wm_ranks_pause(start, 0);
@@ -34,11 +35,10 @@ static wm_status wait_for(int count, MPI_Request *requests, MPI_Status *statuses
 // Completes the request of the call that gave `code`.
 static wm_status complete(int code, MPI_Request *request) {
     WM_TRY_MPI(code, "agree with the other ranks");
-    return wait_for(1, request, MPI_STATUSES_IGNORE);
+    return wait_for(1, request);
 }
 
-// Ends a receive, and tells whether its message had come.
-static wm_status withdraw(MPI_Request *request, bool *arrived) {
+wm_status wm_mpi_withdraw(MPI_Request *request, bool *arrived) {
     *arrived = true;
     if (*request == MPI_REQUEST_NULL)
         return WM_OK;
@@ -53,39 +53,44 @@ static wm_status withdraw(MPI_Request *request, bool *arrived) {
 }
 
 wm_status wm_ranks_listen(wm_ranks *ranks) {
-    if (ranks->count == 1)
+    if (ranks->stopped_peers == ranks->count - 1)
         return WM_OK;
-    return wm_mpi_status(
-        MPI_Irecv(NULL, 0, MPI_BYTE, MPI_ANY_SOURCE, NOTICE_TAG, ranks->control, &ranks->notice),
-        "listen to the other ranks");
+    return wm_mpi_status(MPI_Irecv(&ranks->heard, sizeof ranks->heard, MPI_BYTE, MPI_ANY_SOURCE, NOTICE_TAG,
+                                   ranks->control, &ranks->listening),
+                         "listen to the other ranks");
 }
 
-wm_status wm_ranks_stop_listening(wm_ranks *ranks, bool *heard) {
-    return withdraw(&ranks->notice, heard);
-}
-
-static wm_status send_notices(const wm_ranks *ranks) {
-    for (int rank = 0; rank < ranks->count; rank++) {
-        if (rank == ranks->self)
-            continue;
-        MPI_Request request = MPI_REQUEST_NULL;
-        WM_TRY_MPI(MPI_Isend(NULL, 0, MPI_BYTE, rank, NOTICE_TAG, ranks->control, &request),
-                   "report a failure");
-        WM_TRY_MPI(MPI_Request_free(&request), "report a failure");
+wm_status wm_ranks_hear(wm_ranks *ranks) {
+    while (ranks->listening != MPI_REQUEST_NULL) {
+        MPI_Status status;
+        int arrived = 0;
+        WM_TRY_MPI(MPI_Test(&ranks->listening, &arrived, &status), "listen to the other ranks");
+        if (!arrived)
+            break;
+        ranks->peers[status.MPI_SOURCE].has_stopped = true;
+        ranks->peers[status.MPI_SOURCE].last = ranks->heard;
+        ranks->stopped_peers++;
+        WM_TRY(wm_ranks_listen(ranks));
     }
     return WM_OK;
 }
 
-static wm_status drain_notices(wm_ranks *ranks, bool has_failed) {
-    MPI_Request request = MPI_REQUEST_NULL;
-    int senders = has_failed;
-    WM_TRY(complete(MPI_Iallreduce(MPI_IN_PLACE, &senders, 1, MPI_INT, MPI_SUM, ranks->control, &request),
-                    &request));
-    bool heard = false;
-    WM_TRY(wm_ranks_stop_listening(ranks, &heard));
-    for (int left = senders - has_failed - heard; left > 0; left--)
-        WM_TRY(complete(MPI_Irecv(NULL, 0, MPI_BYTE, MPI_ANY_SOURCE, NOTICE_TAG, ranks->control, &request),
-                        &request));
+static wm_status stop(wm_ranks *ranks) {
+    // Last first, or a late message could land in the receive after its own.
+    for (size_t index = ranks->transfers.count; index-- > 0;) {
+        bool arrived = true;
+        if (ranks->transfers.items[index].is_receive)
+            WM_TRY(wm_mpi_withdraw(&ranks->requests.items[index], &arrived));
+        ranks->peers[ranks->transfers.items[index].rank].own.received -= !arrived;
+    }
+    for (int rank = 0; rank < ranks->count; rank++) {
+        wm_peer *peer = &ranks->peers[rank];
+        peer->notice = peer->own;
+        WM_TRY_MPI(MPI_Isend(&peer->notice, sizeof peer->notice, MPI_BYTE,
+                             rank == ranks->self ? MPI_PROC_NULL : rank, NOTICE_TAG, ranks->control,
+                             &peer->notify),
+                   "report a failure");
+    }
     return WM_OK;
 }
 
@@ -102,32 +107,29 @@ static wm_status discard_message(wm_ranks *ranks, int rank) {
     return result;
 }
 
-// Sends cannot be withdrawn, so each rank learns how many were meant for it and takes those still on the way.
-static wm_status drain_data(wm_ranks *ranks) {
-    // Last first, or a late message could land in the receive after its own.
-    for (size_t index = ranks->transfers.count; index-- > 0;) {
-        bool arrived = true;
-        if (ranks->transfers.items[index].is_receive)
-            WM_TRY(withdraw(&ranks->requests.items[index], &arrived));
-        ranks->received[ranks->transfers.items[index].rank] -= !arrived;
+// Sends cannot be withdrawn, so each rank takes those that are still on the way to it.
+static wm_status drain(wm_ranks *ranks) {
+    const double start = wm_wall_seconds();
+    while (ranks->stopped_peers < ranks->count - 1) {
+        wm_ranks_pause(start, 0);
+        WM_TRY(wm_ranks_hear(ranks));
     }
-    MPI_Request request = MPI_REQUEST_NULL;
-    WM_TRY(complete(MPI_Ialltoall(ranks->sent, 1, MPI_UINT64_T, ranks->announced, 1, MPI_UINT64_T,
-                                  ranks->control, &request),
-                    &request));
     for (int rank = 0; rank < ranks->count; rank++)
-        for (; ranks->received[rank] < ranks->announced[rank]; ranks->received[rank]++)
+        for (wm_peer *peer = &ranks->peers[rank]; peer->own.received < peer->last.sent; peer->own.received++)
             WM_TRY(discard_message(ranks, rank));
+    for (int rank = 0; rank < ranks->count; rank++)
+        WM_TRY(wait_for(1, &ranks->peers[rank].notify));
     const int pending = (int)ranks->transfers.count;
     ranks->transfers.count = 0;
-    return wait_for(pending, ranks->requests.items, MPI_STATUSES_IGNORE);
+    return wait_for(pending, ranks->requests.items);
 }
 
 // `status` is this rank's on entry, and that of the lowest rank that failed on return.
 static wm_status negotiate(wm_ranks *ranks, wm_status *status) {
     const bool has_failed = *status != WM_OK;
-    if (has_failed)
-        WM_TRY(send_notices(ranks));
+    const bool stops_now = has_failed || ranks->transfers.count > 0;
+    if (stops_now)
+        WM_TRY(stop(ranks));
     const int64_t statuses = WM_BAD_INPUT + 1;
     int64_t lowest = has_failed ? statuses * ranks->self + *status : INT64_MAX;
     MPI_Request request = MPI_REQUEST_NULL;
@@ -139,8 +141,9 @@ static wm_status negotiate(wm_ranks *ranks, wm_status *status) {
     WM_TRY(complete(MPI_Ibcast(ranks->message, WM_MESSAGE_SIZE, MPI_CHAR, (int)(lowest / statuses),
                                ranks->control, &request),
                     &request));
-    WM_TRY(drain_notices(ranks, has_failed));
-    return drain_data(ranks);
+    if (!stops_now)
+        WM_TRY(stop(ranks));
+    return drain(ranks);
 }
 
 wm_status wm_ranks_usable(const wm_ranks *ranks) {
@@ -168,6 +171,9 @@ wm_status wm_ranks_recover(wm_ranks *ranks) {
     MPI_Request request = MPI_REQUEST_NULL;
     if (ranks->count > 1)
         WM_TRY(complete(MPI_Ibarrier(ranks->control, &request), &request));
+    for (int rank = 0; rank < ranks->count; rank++)
+        ranks->peers[rank].has_stopped = false;
+    ranks->stopped_peers = 0;
     WM_TRY(wm_ranks_listen(ranks));
     ranks->failure = WM_OK;
     return WM_OK;

@@ -15,14 +15,29 @@ typedef struct wm_transfer {
     bool is_receive;
 } wm_transfer;
 
+// Messages between two ranks since the group opened. Receives count from when they are posted.
+typedef struct wm_tally {
+    uint64_t sent, received;
+} wm_tally;
+
+typedef struct wm_peer {
+    wm_tally own;
+    bool has_stopped;
+    wm_tally last;      // the peer's, once it has stopped
+    wm_tally notice;    // what this rank told it on stopping
+    MPI_Request notify; // the sending of that
+} wm_peer;
+
 struct wm_ranks {
     MPI_Comm data, control;
     int self, count;
     int host, host_self, host_count;
-    MPI_Request notice; // completes when another rank has failed
-    wm_status failure;  // as agreed
+    wm_peer *peers;
+    int stopped_peers;
+    MPI_Request listening; // for the next notice
+    wm_tally heard;
+    wm_status failure; // as agreed
     char message[WM_MESSAGE_SIZE];
-    uint64_t *sent, *received, *announced; // messages by rank, since the group opened
     // The operation under way: the three lists run in parallel.
     WM_LIST(wm_transfer) transfers;
     WM_LIST(MPI_Request) requests;
@@ -46,9 +61,12 @@ void wm_ranks_pause(double start, size_t bytes);
 
 // Gives the agreed failure again, if there is one.
 wm_status wm_ranks_usable(const wm_ranks *ranks);
-// Starts and stops listening for the failure of another rank. `heard` tells whether a notice came.
+// Starts listening for the next notice, if any rank has yet to send one.
 wm_status wm_ranks_listen(wm_ranks *ranks);
-wm_status wm_ranks_stop_listening(wm_ranks *ranks, bool *heard);
+// Takes in the notices that have come.
+wm_status wm_ranks_hear(wm_ranks *ranks);
+// Ends a receive, and tells whether its message had come.
+wm_status wm_mpi_withdraw(MPI_Request *request, bool *arrived);
 
 // wm_ranks_swap under any tag. Any failure that it gives has been agreed.
 wm_status wm_ranks_transfer(wm_ranks *ranks, wm_tag tag, const wm_parcel *sends, size_t send_count,

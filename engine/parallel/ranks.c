@@ -14,12 +14,12 @@ static void destroy(wm_ranks *ranks) {
     if (!ranks)
         return;
     bool heard = false;
-    wm_ranks_stop_listening(ranks, &heard);
+    wm_mpi_withdraw(&ranks->listening, &heard);
     if (ranks->data != MPI_COMM_NULL)
         MPI_Comm_free(&ranks->data);
     if (ranks->control != MPI_COMM_NULL)
         MPI_Comm_free(&ranks->control);
-    free(ranks->sent);
+    free(ranks->peers);
     free(ranks->transfers.items);
     free(ranks->requests.items);
     free(ranks->statuses.items);
@@ -32,19 +32,17 @@ static wm_status allocate(MPI_Comm communicator, wm_ranks **ranks) {
     int count = 0;
     WM_TRY_MPI(MPI_Comm_size(communicator, &count), "count the ranks");
     *ranks = calloc(1, sizeof **ranks);
-    uint64_t *tallies = *ranks ? calloc(3 * (size_t)count, sizeof *tallies) : NULL;
+    wm_peer *peers = *ranks ? calloc((size_t)count, sizeof *peers) : NULL;
     if (*ranks) {
         (*ranks)->data = (*ranks)->control = MPI_COMM_NULL;
-        (*ranks)->notice = MPI_REQUEST_NULL;
+        (*ranks)->listening = MPI_REQUEST_NULL;
         (*ranks)->count = count;
-        (*ranks)->sent = tallies;
+        (*ranks)->peers = peers;
     }
-    int ready = tallies != NULL;
+    int ready = peers != NULL;
     WM_TRY_MPI(MPI_Allreduce(MPI_IN_PLACE, &ready, 1, MPI_INT, MPI_MIN, communicator),
                "open a group of ranks");
-    WM_TRY_MEMORY(ready ? tallies : NULL);
-    (*ranks)->received = tallies + count;
-    (*ranks)->announced = tallies + 2 * (size_t)count;
+    WM_TRY_MEMORY(ready ? peers : NULL);
     return WM_OK;
 }
 

@@ -1,9 +1,9 @@
 // A group of MPI ranks that fail together.
 //
 // A rank that fails simply returns its status upwards until some caller passes it to wm_ranks_agree. That
-// wakes every rank that waits in, or later enters, any call on the group, and all of them return the same
-// status and message. From then on each call fails at once, until all ranks call wm_ranks_recover. So code
-// may return early between collective calls, and nothing hangs.
+// wakes every rank that waits in, or later enters, a call on the group that the failed rank left out, and all
+// of them return the same status and message. From then on each call fails at once, until all ranks call
+// wm_ranks_recover. So code may return early between collective calls, and nothing hangs.
 #pragma once
 
 #include "engine/device/primitives.h"

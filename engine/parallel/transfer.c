@@ -19,7 +19,9 @@ static wm_status post_piece(wm_ranks *ranks, wm_tag tag, wm_transfer piece, void
     else
         WM_TRY_MPI(MPI_Isend(data, piece.bytes, MPI_BYTE, piece.rank, (int)tag, ranks->data, request),
                    "send");
-    (piece.is_receive ? ranks->received : ranks->sent)[piece.rank]++;
+    wm_tally *tally = &ranks->peers[piece.rank].own;
+    tally->received += piece.is_receive;
+    tally->sent += !piece.is_receive;
     ranks->transfers.items[ranks->transfers.count++] = piece;
     return WM_OK;
 }
@@ -70,17 +72,27 @@ static wm_status check_arrivals(const wm_ranks *ranks) {
     return WM_OK;
 }
 
-// Ends when all pieces have moved, or with `*interrupted` when another rank has failed.
+static bool needs_stopped_rank(const wm_ranks *ranks) {
+    for (size_t index = 0; ranks->stopped_peers > 0 && index < ranks->transfers.count; index++) {
+        const wm_peer *peer = &ranks->peers[ranks->transfers.items[index].rank];
+        if (peer->has_stopped &&
+            (peer->own.received > peer->last.sent || peer->own.sent > peer->last.received))
+            return true;
+    }
+    return false;
+}
+
+// Ends when all pieces have moved, or with `*interrupted` when a failure means that they never will.
 static wm_status await_pieces(wm_ranks *ranks, bool *interrupted) {
     size_t bytes = 0;
     for (size_t index = 0; index < ranks->transfers.count; index++)
         bytes += (size_t)ranks->transfers.items[index].bytes;
     const double start = wm_wall_seconds();
     for (;;) {
-        int heard = 0, done = 0;
-        WM_TRY_MPI(MPI_Test(&ranks->notice, &heard, MPI_STATUS_IGNORE), "listen to the other ranks");
-        *interrupted = heard;
-        if (heard)
+        int done = 0;
+        WM_TRY(wm_ranks_hear(ranks));
+        *interrupted = needs_stopped_rank(ranks);
+        if (*interrupted)
             return WM_OK;
         WM_TRY_MPI(
             MPI_Testall((int)ranks->transfers.count, ranks->requests.items, &done, ranks->statuses.items),

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 enum { MOST_RANKS = 64, CALL_KINDS = 6, LONG_MESSAGE = 1 << 19 };
 
@@ -113,6 +114,15 @@ static void one_failure_ends_every_call(void) {
     }
 }
 
+static void a_failure_spares_earlier_calls(void) {
+    if (self != 0)
+        nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
+    int value = self == 0 ? 7 : 0;
+    CHECK(wm_ranks_broadcast(world, &value, sizeof value, 0) == WM_OK && value == 7);
+    CHECK_FAILS(wm_ranks_agree(world, self == 0 ? wm_fail("afterwards") : WM_OK), WM_FAILED, "afterwards");
+    REQUIRE_OK(wm_ranks_recover(world));
+}
+
 static void the_lowest_failure_is_reported(void) {
     const int lowest = count / 2;
     const wm_status own = self < lowest    ? WM_OK
@@ -157,15 +167,12 @@ static void closing_releases_a_failed_rank(void) {
 }
 
 int main(int argc, char **argv) {
-    const test_case tests[] = {TEST(reductions_cover_all_ranks),
-                               TEST(blocks_reach_their_ranks),
-                               TEST(parcels_match_in_order),
-                               TEST(parcels_of_the_wrong_size_fail),
-                               TEST(one_failure_ends_every_call),
-                               TEST(the_lowest_failure_is_reported),
-                               TEST(failures_at_random_leave_the_group_sound),
-                               TEST(a_failure_stays_in_its_group),
-                               TEST(closing_releases_a_failed_rank)};
+    const test_case tests[] = {
+        TEST(reductions_cover_all_ranks),     TEST(blocks_reach_their_ranks),
+        TEST(parcels_match_in_order),         TEST(parcels_of_the_wrong_size_fail),
+        TEST(one_failure_ends_every_call),    TEST(a_failure_spares_earlier_calls),
+        TEST(the_lowest_failure_is_reported), TEST(failures_at_random_leave_the_group_sound),
+        TEST(a_failure_stays_in_its_group),   TEST(closing_releases_a_failed_rank)};
     if (wm_ranks_start_process(&argc, &argv) != WM_OK || wm_ranks_open_world(&world) != WM_OK)
         return EXIT_FAILURE;
     self = wm_ranks_self(world);
