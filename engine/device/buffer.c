@@ -169,28 +169,28 @@ wm_status wm_buffer_copy(wm_buffer *to, size_t to_first, const wm_buffer *from, 
                             "copy buffer", from->name);
 }
 
-wm_status wm_buffer_write(wm_buffer *buffer, size_t first, size_t count, const void *values) {
+// Exactly one of `to_host` and `from_host` is used.
+static wm_status transfer(const wm_buffer *buffer, size_t first, size_t count, void *to_host,
+                          const void *from_host) {
     wm_device *device = buffer->device;
     WM_TRY(wm_buffer_check_range(buffer, first, count));
     if (count == 0)
         return WM_OK;
-    return wm_opencl_status(device,
-                            clEnqueueWriteBuffer(device->queue, buffer->memory, CL_TRUE,
-                                                 bytes_of(buffer, first), bytes_of(buffer, count), values, 0,
-                                                 NULL, wm_profile_event(device, "(write)")),
-                            "write buffer", buffer->name);
+    const size_t offset = bytes_of(buffer, first), bytes = bytes_of(buffer, count);
+    cl_event *event = wm_profile_event(device, to_host ? "(read)" : "(write)");
+    const cl_int code = to_host ? clEnqueueReadBuffer(device->queue, buffer->memory, CL_TRUE, offset, bytes,
+                                                      to_host, 0, NULL, event)
+                                : clEnqueueWriteBuffer(device->queue, buffer->memory, CL_TRUE, offset, bytes,
+                                                       from_host, 0, NULL, event);
+    return wm_opencl_status(device, code, to_host ? "read buffer" : "write buffer", buffer->name);
+}
+
+wm_status wm_buffer_write(wm_buffer *buffer, size_t first, size_t count, const void *values) {
+    return transfer(buffer, first, count, NULL, values);
 }
 
 wm_status wm_buffer_read(const wm_buffer *buffer, size_t first, size_t count, void *values) {
-    wm_device *device = buffer->device;
-    WM_TRY(wm_buffer_check_range(buffer, first, count));
-    if (count == 0)
-        return WM_OK;
-    return wm_opencl_status(device,
-                            clEnqueueReadBuffer(device->queue, buffer->memory, CL_TRUE,
-                                                bytes_of(buffer, first), bytes_of(buffer, count), values, 0,
-                                                NULL, wm_profile_event(device, "(read)")),
-                            "read buffer", buffer->name);
+    return transfer(buffer, first, count, values, NULL);
 }
 
 // An empty range maps to the buffer's own address: not NULL, and never a real mapping.

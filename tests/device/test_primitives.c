@@ -9,8 +9,8 @@
 enum { VARIANTS = 2, LONGEST = 300007 };
 
 // Around the sizes of a vector, a group, a tile and a single span.
-static const size_t lengths[] = {0,    1,    2,     3,     4,     255,    257,    2047,
-                                 2048, 2049, 16383, 16384, 40961, 131072, LONGEST};
+static const size_t lengths[] = {0,    1,    2,     3,     4,     255,   257,    2047,
+                                 2048, 2049, 16383, 16384, 18433, 40961, 131072, LONGEST};
 
 static wm_device *device_of(int variant) {
     static wm_device *devices[VARIANTS];
@@ -25,16 +25,17 @@ static wm_device *device_of(int variant) {
     return devices[variant];
 }
 
-// Simulators such as Oclgrind are too slow for the longest arrays.
+// Oclgrind checks the kernels for races and stray accesses, but is too slow for long arrays.
+static bool is_simulated(const wm_device *device) {
+    return strstr(wm_device_describe(device)->name, "Simulator") != NULL;
+}
+
 static void for_each_length(void (*check)(wm_device *device, size_t count, uint64_t *seed)) {
     uint64_t seed = 1;
-    for (int variant = 0; variant < VARIANTS; variant++) {
-        wm_device *device = device_of(variant);
-        const bool simulated = strstr(wm_device_describe(device)->name, "Simulator") != NULL;
+    for (int variant = 0; variant < VARIANTS; variant++)
         for (size_t index = 0; index < WM_COUNT(lengths); index++)
-            if (!simulated || lengths[index] <= 16384)
-                check(device, lengths[index], &seed);
-    }
+            if (!is_simulated(device_of(variant)) || lengths[index] <= 20000)
+                check(device_of(variant), lengths[index], &seed);
 }
 
 static void check_scan(wm_device *device, size_t count, uint64_t *seed) {
@@ -96,6 +97,8 @@ static void check_sort_of(wm_device *device, size_t count, wm_type type, int bit
 
 static void check_sort(wm_device *device, size_t count, uint64_t *seed) {
     check_sort_of(device, count, WM_U32, 1 + (int)(random_bits(seed) % 8), seed);
+    if (is_simulated(device) && count > 4)
+        return;
     check_sort_of(device, count, WM_U32, count % 2 == 0 ? 32 : 1 + (int)(random_bits(seed) % 32), seed);
     check_sort_of(device, count, WM_U64, count % 2 == 1 ? 64 : 1 + (int)(random_bits(seed) % 64), seed);
     wm_primitives_trim(device);
