@@ -1,5 +1,6 @@
 #include "app/models.h"
 
+#include "engine/fdtd/model.h"
 #include "engine/sph/model.h"
 #include "integrators/integrators.h"
 
@@ -11,8 +12,19 @@ static wm_status plan_particles(const wm_case *description, wm_scheme *scheme) {
     return wm_integrator_plan(&description->sph->integrator, scheme);
 }
 
+static bool has_fields(const wm_case *description) {
+    return description->fdtd != NULL;
+}
+
+static wm_status plan_fields(const wm_case *description, wm_scheme *scheme) {
+    (void)description;
+    wm_integrator_yee.plan(NULL, scheme);
+    return WM_OK;
+}
+
 const wm_model_wiring wm_models[] = {
     {&wm_sph_model, has_particles, plan_particles},
+    {&wm_fdtd_model, has_fields, plan_fields},
     {0},
 };
 

@@ -19,12 +19,14 @@ typedef struct wm_material {
     wm_location where;
     wm_setting density;
     double kinematic_viscosity;
+    const struct wm_optics *optics; // NULL for a fluid without optical keys
 } wm_material;
 
 // `time.end`, and `time.step` to fix the step.
 typedef struct wm_time_case {
     wm_setting end;
     wm_setting step;
+    wm_setting decay; // FDTD: stop once the field energy is this share of its peak
 } wm_time_case;
 
 typedef struct wm_snapshot_case {
@@ -65,5 +67,6 @@ typedef struct wm_case {
     wm_snapshot_case snapshots;
     wm_checkpoint_case checkpoint;
 
-    const struct wm_sph_case *sph; // NULL without an `sph` section
+    const struct wm_sph_case *sph;   // NULL without an `sph` section
+    const struct wm_fdtd_case *fdtd; // NULL without an `fdtd` section
 } wm_case;

@@ -29,13 +29,11 @@ typedef struct wm_optics {
     double conductivity;
     const wm_pole *poles;
     size_t pole_count;
-    double band[2]; // where a built-in material holds; both 0 if everywhere
+    double band[2]; // where the material holds; both 0 if everywhere
 } wm_optics;
 
 extern const wm_optics wm_vacuum_optics;
 
-// The built-in material of this name, or NULL.
-const wm_optics *wm_optics_find(const char *name);
 // The relative permittivity, conductivity and poles included.
 double complex wm_optics_permittivity(const wm_optics *optics, double frequency);
 

@@ -7,7 +7,7 @@
 
 enum { FORMAT_VERSION = 1, MAX_PROBES = 10000, DEFAULT_CHECKPOINT_SECONDS = 600 };
 
-static const wm_model_reader *const models[] = {&wm_sph_reader};
+static const wm_model_reader *const models[] = {&wm_sph_reader, &wm_fdtd_reader};
 
 static const wm_key root_keys[] = {
     {"wavemote", "the version of the case format, which is 1", WM_REQUIRED},
@@ -25,9 +25,11 @@ static const wm_key root_keys[] = {
     {"sweep", "runs over several values of the parameters; a single run ignores it", WM_OPTIONAL},
     {0}};
 
-static const wm_key time_keys[] = {{"end", "the simulated time at which the run stops", WM_REQUIRED},
-                                   {"step", "a fixed time step, in place of the model's choice", WM_OPTIONAL},
-                                   {0}};
+static const wm_key time_keys[] = {
+    {"end", "the simulated time at which the run stops", WM_REQUIRED},
+    {"step", "a fixed time step, in place of the model's choice", WM_OPTIONAL},
+    {"decay", "FDTD: stop once the field energy is this share of its peak", WM_OPTIONAL},
+    {0}};
 
 static const wm_key snapshot_keys[] = {{"every", "the simulated time between snapshots", WM_REQUIRED},
                                        {"fields", "the names of the fields to write", WM_OPTIONAL},
@@ -71,6 +73,7 @@ static wm_status find_dimensions(wm_reader *reader, const wm_node *domain) {
 static wm_status read_time(wm_reader *reader, const wm_node *node, wm_time_case *time) {
     WM_TRY(wm_read_keys(node, time_keys, NULL));
     WM_TRY(wm_read_setting(reader, node, "end", WM_TIME, WM_POSITIVE, &time->end));
+    WM_TRY(wm_read_setting(reader, node, "decay", WM_PURE_NUMBER, (wm_limits){0, 1, true}, &time->decay));
     return wm_read_setting(reader, node, "step", WM_TIME, WM_POSITIVE, &time->step);
 }
 
@@ -141,6 +144,8 @@ static wm_status read_model(wm_reader *reader, const wm_node *root) {
     }
     if (!chosen)
         return wm_refuse_at(root->key_where, "the case needs a model: an 'sph' or an 'fdtd' section");
+    if (reader->description->time.decay.given && chosen != &wm_fdtd_reader)
+        return wm_refuse_at(reader->description->time.decay.where, "'decay' needs an 'fdtd' section");
     return chosen->read(reader, wm_node_find(root, chosen->section), probes, probe_count);
 }
 

@@ -28,7 +28,7 @@ typedef struct wm_model_reader {
     wm_status (*read)(wm_reader *reader, const wm_node *section, const wm_node *probes, size_t probe_count);
 } wm_model_reader;
 
-extern const wm_model_reader wm_sph_reader;
+extern const wm_model_reader wm_sph_reader, wm_fdtd_reader;
 
 // ---- Structure (read_structure.c)
 

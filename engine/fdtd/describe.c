@@ -1,0 +1,89 @@
+#include "engine/fdtd/describe.h"
+
+#include <math.h>
+
+static void describe_grid(const wm_fdtd_grid *grid, wm_text *text) {
+    static const char *const sides[] = {"pml", "pec", "pmc", "periodic"};
+    wm_text_print(text, "fields:");
+    for (int component = 0; component < WM_COMPONENTS; component++)
+        if (wm_fdtd_holds(grid->components, component))
+            wm_text_print(text, " %s", wm_component_name(component));
+    wm_text_print(text, "\ncells: %" PRId64 ", absorbing layers included\n", wm_fdtd_cell_count(grid));
+    for (int direction = 0; direction < grid->dimensions; direction++) {
+        const wm_fdtd_axis *axis = &grid->axes[direction];
+        wm_text_print(text, "  %c: %d of %.6g m, from %s to %s", "xyz"[direction], axis -> cells,
+                      axis -> spacing, sides[axis->sides[0]], sides[axis->sides[1]]);
+        if (axis->layers[0] + axis->layers[1] > 0)
+            wm_text_print(text, " (%d absorbing)", axis->layers[0] + axis->layers[1]);
+        wm_text_print(text, "\n");
+    }
+}
+
+static void describe_rounding(const wm_fdtd_plan *plan, wm_text *text) {
+    for (int direction = 0; direction < plan->grid.dimensions; direction++) {
+        const wm_fdtd_axis *axis = &plan->grid.axes[direction];
+        const double length = (axis->cells - axis->layers[0] - axis->layers[1]) * axis->spacing;
+        if (fabs(axis->spacing / plan->fdtd->spacing.value - 1) > 1e-9)
+            wm_text_print(text,
+                          "rounded: the spacing along %c is %.6g m, so that whole cells fill the domain\n",
+                          "xyz"[direction], axis -> spacing);
+        if (fabs(length - (axis->max - axis->min)) > 1e-6 * axis->spacing)
+            wm_text_print(text, "rounded: the domain along %c is %.6g m long, to hold whole cells\n",
+                          "xyz"[direction], length);
+    }
+}
+
+static void describe_time(const wm_fdtd_plan *plan, wm_text *text) {
+    const double step = plan->grid.time_step;
+    wm_text_print(text, "time step: %.6g s, %.3g of the stability limit; %.0f steps to the end\n", step,
+                  step / plan->stability_limit, ceil(plan->context.description->time.end.value / step));
+    if (isfinite(plan->sources_end))
+        wm_text_print(text, "the sources end at %.4g s\n", plan->sources_end);
+    if (plan->scene_count > 1)
+        wm_text_print(text, "a reference scene runs alongside, on a grid of its own\n");
+}
+
+static void describe_partitions(const wm_fdtd_solver *solver, wm_text *text) {
+    const wm_fdtd_plan *plan = solver->plan;
+    const wm_fdtd_decomposition *decomposition = &plan->decomposition;
+    if (plan->context.partitions->count == 1)
+        return;
+    wm_text_print(text, "partitions: %d x %d x %d", decomposition->counts[0], decomposition->counts[1],
+                  decomposition->counts[2]);
+    for (int axis = 0; axis < 3; axis++)
+        for (int cut = 1; cut < decomposition->counts[axis]; cut++)
+            wm_text_print(text, cut == 1 ? "; cut at cell %d" : ", %d", decomposition->cuts[axis][cut]);
+    size_t most = 0;
+    for (int partition = 0; partition < plan->context.partitions->count; partition++)
+        most = WM_MAX(most, wm_fdtd_halo_points(plan, partition));
+    wm_text_print(text, "\nexchange: at most ");
+    wm_text_print_bytes(text, (double)(most * wm_type_size(plan->grid.precision)) *
+                                  __builtin_popcountll(wm_fdtd_solver_exchanged(solver)) * plan->scene_count);
+    wm_text_print(text, " from a partition in each step\n");
+}
+
+wm_status wm_fdtd_describe(const wm_fdtd_solver *solver, double probe_bytes, wm_text *text) {
+    const wm_fdtd_plan *plan = solver->plan;
+    int64_t bytes[2] = {0, (int64_t)probe_bytes};
+    for (int local = 0; local < plan->context.partitions->local_count; local++)
+        bytes[0] += (int64_t)plan->shares[local].bytes;
+    WM_TRY(wm_ranks_reduce(plan->context.partitions->ranks, bytes, 2, WM_I64, WM_SUM));
+    describe_grid(&plan->grid, text);
+    describe_rounding(plan, text);
+    describe_time(plan, text);
+    wm_text_print(text, "device memory: ");
+    wm_text_print_bytes(text, (double)bytes[0]);
+    wm_text_print(text, " for the grid (%.1f bytes a cell) and ",
+                  (double)bytes[0] / (double)wm_fdtd_cell_count(&plan->grid));
+    wm_text_print_bytes(text, (double)bytes[1]);
+    wm_text_print(text, " for spectra%s\n",
+                  plan->fdtd->scene.body_count > 0 ? ", plus the bodies' surfaces and poles" : "");
+    describe_partitions(solver, text);
+    wm_text_print(text, "schedule:\n");
+    wm_schedule_describe(&solver->schedule, text);
+    wm_text_print(
+        text, "  faraday and ampere run %s, %d cells to a vector; ghosts of H are updated, not exchanged\n",
+        plan->shares->tuning.fused ? "as one fused kernel" : "as two passes in place",
+        plan->shares->tuning.lanes);
+    return wm_text_status(text);
+}

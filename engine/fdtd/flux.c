@@ -1,0 +1,130 @@
+#include "engine/fdtd/flux.h"
+
+#include "engine/base/exact_sum.h"
+
+// Six faces, each between two planes of nodes, with two pairs on each. A chunk has this many complex values.
+enum { MOST_PAIRS = 24, CHUNK = 1 << 17 };
+
+int wm_fdtd_flat_axis(const wm_fdtd_grid *grid, const wm_fdtd_region *region) {
+    for (int axis = 0; axis < grid->dimensions; axis++)
+        if (region->min[axis] == region->max[axis])
+            return axis;
+    return -1;
+}
+
+static void add_plane(const wm_fdtd_grid *grid, wm_fdtd_surface *surface, int normal, int node,
+                      double weight) {
+    const wm_fdtd_axis *axes = grid->axes;
+    const bool on_wall = !wm_fdtd_is_periodic(grid, normal) && (node == 0 || node == axes[normal].cells);
+    for (int turn = 1; turn <= 2 && weight != 0 && !on_wall; turn++) {
+        const int electric = (normal + turn) % 3, magnetic = WM_HX + 3 - normal - electric;
+        if (!wm_fdtd_holds(grid->components, electric))
+            continue;
+        wm_fdtd_box box = wm_fdtd_cover(grid, electric, &surface->span);
+        box.first[normal] = wm_fdtd_wrap(grid, normal, node);
+        box.end[normal] = box.first[normal] + 1;
+        wm_fdtd_transform *transform = &surface->transform;
+        surface->pair_weights[transform->patch_count / 2] =
+            (turn == 1 ? weight : -weight) * axes[(normal + 1) % 3].spacing * axes[(normal + 2) % 3].spacing;
+        transform->patches[transform->patch_count++] = (wm_fdtd_patch){electric, -1, box};
+        transform->patches[transform->patch_count++] = (wm_fdtd_patch){magnetic, normal, box};
+    }
+}
+
+static void add_face(const wm_fdtd_grid *grid, wm_fdtd_surface *surface, int normal, double coordinate,
+                     double sign) {
+    const int below = (int)coordinate;
+    add_plane(grid, surface, normal, below, sign * (below + 1 - coordinate));
+    add_plane(grid, surface, normal, below + 1, sign * (coordinate - below));
+}
+
+wm_status wm_fdtd_surface_plan(wm_fdtd_plan *plan, const wm_fdtd_probe *probe, const wm_fdtd_region *region,
+                               wm_fdtd_surface *surface) {
+    const wm_fdtd_grid *grid = &plan->grid;
+    WM_TRY(wm_fdtd_transform_plan(plan, probe, &surface->transform));
+    WM_TAKE(&plan->arena, surface->transform.patches, 2 * MOST_PAIRS);
+    WM_TAKE(&plan->arena, surface->pair_weights, MOST_PAIRS);
+    surface->span = wm_fdtd_span_of(grid, region, false);
+    const int flat = wm_fdtd_flat_axis(grid, region);
+    for (int axis = 0; axis < grid->dimensions; axis++) {
+        if (flat < 0)
+            add_face(grid, surface, axis, surface->span.low[axis], -1);
+        if (flat < 0 || flat == axis)
+            add_face(grid, surface, axis, surface->span.high[axis], 1);
+    }
+    return WM_OK;
+}
+
+// `values` has room for twice the points.
+static wm_status read_difference(const wm_fdtd_surface *surface, const wm_fdtd_surface *less, int local,
+                                 size_t patch, size_t first, size_t points, double complex *values) {
+    WM_TRY(wm_fdtd_transform_read(&surface->transform, local, patch, first, points, values));
+    if (!less)
+        return WM_OK;
+    const size_t count = points * surface->transform.probe->frequency_count;
+    WM_TRY(wm_fdtd_transform_read(&less->transform, local, patch, first, points, values + count));
+    for (size_t index = 0; index < count; index++)
+        values[index] -= values[count + index];
+    return WM_OK;
+}
+
+// `area` is divided out of the terms, which must lie in the range of an exact sum.
+static wm_status add_pair(const wm_fdtd_surface *surface, const wm_fdtd_surface *less, int local, size_t pair,
+                          double area, double complex *scratch, wm_exact_sum *sums) {
+    const wm_fdtd_transform *transform = &surface->transform;
+    const wm_fdtd_grid *grid = &transform->solver->plan->grid;
+    const size_t frequencies = transform->probe->frequency_count, chunk = wm_divide_up(CHUNK, frequencies);
+    const wm_fdtd_box box = wm_fdtd_transform_box(transform, local, 2 * pair);
+    const int component = transform->patches[2 * pair].component,
+              normal = transform->patches[2 * pair + 1].averaged_axis;
+    double complex *electric = scratch, *magnetic = scratch + chunk * frequencies;
+    for (size_t first = 0, total = wm_fdtd_box_count(&box); first < total; first += chunk) {
+        const size_t points = WM_MIN(chunk, total - first);
+        WM_TRY(read_difference(surface, less, local, 2 * pair, first, points, electric));
+        WM_TRY(read_difference(surface, less, local, 2 * pair + 1, first, points, magnetic));
+        for (size_t point = 0; point < points; point++) {
+            int index[3];
+            wm_fdtd_box_index(&box, first + point, index);
+            double weight = surface->pair_weights[pair] / area;
+            for (int axis = 0; axis < grid->dimensions; axis++)
+                if (axis != normal)
+                    weight *= wm_fdtd_weight(grid, component, axis, index[axis], surface->span.low[axis],
+                                             surface->span.high[axis]);
+            for (size_t frequency = 0; frequency < frequencies; frequency++) {
+                const double complex e = electric[point * frequencies + frequency],
+                                     h = magnetic[point * frequencies + frequency];
+                wm_exact_sum_add(&sums[frequency], weight * (creal(e) * creal(h) + cimag(e) * cimag(h)));
+            }
+        }
+    }
+    return WM_OK;
+}
+
+static wm_status sum_flux(const wm_fdtd_surface *surface, const wm_fdtd_surface *less, wm_arena *arena,
+                          double *flux) {
+    const wm_fdtd_transform *transform = &surface->transform;
+    const wm_fdtd_plan *plan = transform->solver->plan;
+    const size_t frequencies = transform->probe->frequency_count;
+    const double area = plan->grid.axes[1].spacing * plan->grid.axes[2].spacing;
+    double complex *scratch = NULL;
+    wm_exact_sum *sums = NULL;
+    WM_TAKE(arena, scratch, 3 * (CHUNK + frequencies));
+    WM_TAKE(arena, sums, frequencies);
+    for (int local = 0; local < transform->solver->part_count; local++)
+        for (size_t pair = 0; pair < transform->patch_count / 2; pair++)
+            WM_TRY(add_pair(surface, less, local, pair, area, scratch, sums));
+    WM_TRY(wm_ranks_reduce(plan->context.partitions->ranks, sums, frequencies * WM_EXACT_SUM_WORDS, WM_I64,
+                           WM_SUM));
+    const double unit = plan->field_unit * (double)transform->stride;
+    for (size_t frequency = 0; frequency < frequencies; frequency++)
+        flux[frequency] =
+            wm_exact_sum_value(&sums[frequency]) * area * unit * unit / (2 * WM_VACUUM_IMPEDANCE);
+    return WM_OK;
+}
+
+wm_status wm_fdtd_surface_flux(const wm_fdtd_surface *surface, const wm_fdtd_surface *less, double *flux) {
+    wm_arena arena = {0};
+    const wm_status status = sum_flux(surface, less, &arena, flux);
+    wm_arena_free(&arena);
+    return status;
+}

@@ -1,0 +1,102 @@
+// The whole Yee grid. Along an axis, node 0 is the outer face of the low absorbing layer, and coordinates
+// count cells from there. Index i holds the components on node i and those half a cell further on.
+#pragma once
+
+#include "engine/base/case_fdtd.h"
+
+typedef struct wm_fdtd_axis {
+    int cells;  // absorbing layers included
+    int points; // one more than the cells where the last node holds fields, as on a PMC
+    int layers[2];
+    wm_fdtd_side sides[2];
+    double spacing;
+    double origin;   // the position of node 0
+    double min, max; // the case's domain
+} wm_fdtd_axis;
+
+// A 2-D grid has one cell of 1 m along z.
+typedef struct wm_fdtd_grid {
+    int dimensions;
+    wm_fdtd_axis axes[3];
+    unsigned components; // bit c stands for component c
+    wm_type precision;
+    double time_step;
+    double layer_shift; // the frequency shift of the absorbing layers, in 1/s
+} wm_fdtd_grid;
+
+// Indices from `first` up to `end`.
+typedef struct wm_fdtd_box {
+    int first[3], end[3];
+} wm_fdtd_box;
+
+// A region in the grid's coordinates.
+typedef struct wm_fdtd_span {
+    double low[3], high[3];
+} wm_fdtd_span;
+
+// The two values that interpolate linearly. On a periodic axis an index may lie one beyond either end.
+typedef struct wm_fdtd_taps {
+    int index[2];
+    double weight[2];
+} wm_fdtd_taps;
+
+// A stored value that a probe interpolates from.
+typedef struct wm_fdtd_tap {
+    int component, index[3];
+    double weight;
+} wm_fdtd_tap;
+
+// Leaves the time step and the layers' shift to the caller.
+wm_status wm_fdtd_grid_plan(const wm_case *description, wm_fdtd_grid *grid);
+
+static inline bool wm_fdtd_holds(unsigned components, int component) {
+    return (components >> component & 1) != 0;
+}
+
+static inline bool wm_fdtd_is_periodic(const wm_fdtd_grid *grid, int axis) {
+    return axis < grid->dimensions && grid->axes[axis].sides[0] == WM_FDTD_PERIODIC;
+}
+
+// 0.5 for a component between the nodes of this axis, and 0 for one on them.
+static inline double wm_fdtd_stagger(const wm_fdtd_grid *grid, int component, int axis) {
+    return axis < grid->dimensions && (component % 3 == axis) == (component < WM_HX) ? 0.5 : 0;
+}
+
+static inline double wm_fdtd_position(const wm_fdtd_grid *grid, int axis, double coordinate) {
+    return grid->axes[axis].origin + coordinate * grid->axes[axis].spacing;
+}
+
+// The distance that light covers in a step, in cells.
+static inline double wm_fdtd_courant(const wm_fdtd_grid *grid, int axis) {
+    return WM_LIGHT_SPEED * grid->time_step / grid->axes[axis].spacing;
+}
+
+int wm_fdtd_wrap(const wm_fdtd_grid *grid, int axis, int index);
+int64_t wm_fdtd_cell_count(const wm_fdtd_grid *grid);
+// An axis that the region leaves out spans the domain, or with `through_layers` the whole grid.
+wm_fdtd_span wm_fdtd_span_of(const wm_fdtd_grid *grid, const wm_fdtd_region *region, bool through_layers);
+wm_fdtd_span wm_fdtd_domain_span(const wm_fdtd_grid *grid);
+wm_fdtd_taps wm_fdtd_taps_at(const wm_fdtd_grid *grid, int component, int axis, double coordinate);
+// The stored values that interpolate to a point. Gives their number.
+int wm_fdtd_taps_around(const wm_fdtd_grid *grid, int component, const double coordinates[3],
+                        wm_fdtd_tap taps[8]);
+// The weight of an index in an integral from `low` to `high`, or in an interpolation if the two are equal.
+double wm_fdtd_weight(const wm_fdtd_grid *grid, int component, int axis, int index, double low, double high);
+// The product of those weights over the axes.
+double wm_fdtd_span_weight(const wm_fdtd_grid *grid, int component, const int index[3],
+                           const wm_fdtd_span *span);
+// Holds every index that has a weight in the span, or that interpolation anywhere in it reads.
+wm_fdtd_box wm_fdtd_cover(const wm_fdtd_grid *grid, int component, const wm_fdtd_span *span);
+
+wm_fdtd_box wm_fdtd_box_overlap(const wm_fdtd_box *a, const wm_fdtd_box *b);
+size_t wm_fdtd_box_count(const wm_fdtd_box *box);
+bool wm_fdtd_box_holds(const wm_fdtd_box *box, const int index[3]);
+// The index with this place in the box, where x varies fastest, and the reverse.
+void wm_fdtd_box_index(const wm_fdtd_box *box, size_t place, int index[3]);
+size_t wm_fdtd_box_place(const wm_fdtd_box *box, const int index[3]);
+
+// Declares `int index[3]` and runs over the box, x fastest.
+#define WM_FOR_EACH_INDEX(index, box)                                                                        \
+    for (int index[3] = {0, 0, (box).first[2]}; (index)[2] < (box).end[2]; (index)[2]++) /* NOLINT */        \
+        for ((index)[1] = (box).first[1]; (index)[1] < (box).end[1]; (index)[1]++)                           \
+            for ((index)[0] = (box).first[0]; (index)[0] < (box).end[0]; (index)[0]++)

@@ -1,0 +1,43 @@
+// Where one partition keeps its cells. Beside a cut or a periodic side it has a layer of ghosts. E is copied
+// into them once a step. H is updated in the low ghosts as in the partition's own cells, so it is never sent.
+#pragma once
+
+#include "engine/fdtd/decomposition.h"
+
+// These two match the structs in kernels/fdtd/cell.cl, and count vectors.
+typedef struct wm_fdtd_strides {
+    int64_t origin, row, plane;
+} wm_fdtd_strides;
+
+typedef struct wm_fdtd_shape {
+    wm_fdtd_strides cells, layers[3];
+    int low_end[3], high_start[3];
+    int profile_start[3], profile_length; // these count values
+} wm_fdtd_shape;
+
+typedef struct wm_fdtd_layout {
+    int lanes;
+    wm_fdtd_box own;
+    wm_fdtd_box updated; // the own cells and the low ghosts; an index may be -1
+    bool remote[3][2];   // whether the ghosts on this side come from another partition
+    int offset[3];       // the grid's index of stored index 0
+    int sites[3];        // how many are updated; a site is a vector of cells along x
+    wm_fdtd_shape shape;
+    size_t cell_values;     // the length of a field's array
+    size_t layer_values[3]; // the length of an array for the layers across each axis; 0 if there are none
+} wm_fdtd_layout;
+
+void wm_fdtd_layout_plan(const wm_fdtd_grid *grid, const wm_fdtd_decomposition *decomposition, int partition,
+                         int lanes, wm_fdtd_layout *layout);
+// The offset of an index of the grid in a field's array, or with `layer_axis` from 0 in that of a layer.
+size_t wm_fdtd_offset(const wm_fdtd_layout *layout, int layer_axis, const int index[3]);
+
+// How the sparse kernels name a value.
+static inline uint64_t wm_fdtd_address(const wm_fdtd_layout *layout, int component, const int index[3]) {
+    return (uint64_t)wm_fdtd_offset(layout, -1, index) << 5 | (unsigned)component;
+}
+
+// Where a row of values along each axis, laid out as the kernels' profiles are, keeps an index of the grid.
+static inline size_t wm_fdtd_profile_offset(const wm_fdtd_layout *layout, int axis, int index) {
+    return (size_t)(layout->shape.profile_start[axis] + index - layout->offset[axis]);
+}

@@ -1,0 +1,330 @@
+#include "engine/fdtd/mixture.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_BREAKS = 32, BISECTIONS = 16 };
+// In cells: how far beside a component a conductor is looked for.
+static const double nudge = 1e-3;
+
+// The surfaces' areas as seen along each axis give the normal.
+typedef struct tally {
+    const wm_fdtd_geometry *geometry;
+    wm_fdtd_mixture *mixture;
+    double projected[3];
+} tally;
+
+// A cell split along one axis. Between breaks, boxes have no faces.
+typedef struct breaks {
+    double at[MOST_BREAKS];
+    int count;
+} breaks;
+
+typedef struct lattice {
+    const wm_fdtd_overlay *overlay;
+    breaks along[3];
+    bool boxes_only;
+} lattice;
+
+static void mark_seen(const wm_fdtd_geometry *geometry, int solid) {
+    atomic_bool *seen = &geometry->solids[solid].seen;
+    if (!atomic_load_explicit(seen, memory_order_relaxed))
+        atomic_store_explicit(seen, true, memory_order_relaxed);
+}
+
+wm_fdtd_mixture wm_fdtd_pure(const wm_fdtd_geometry *geometry, int solid) {
+    mark_seen(geometry, solid);
+    return (wm_fdtd_mixture){.count = 1, .materials = {geometry->solids[solid].material}, .fills = {1}};
+}
+
+static void add_volume(tally *sum, int solid, double volume) {
+    if (volume <= 0 || wm_fdtd_optics_of(sum->geometry, solid)->perfect_conductor)
+        return;
+    mark_seen(sum->geometry, solid);
+    wm_fdtd_mixture *mixture = sum->mixture;
+    const int material = sum->geometry->solids[solid].material;
+    int slot = 0;
+    while (slot < mixture->count && mixture->materials[slot] != material)
+        slot++;
+    if (slot == WM_FDTD_MOST_MIXED)
+        return;
+    if (slot == mixture->count) {
+        mixture->materials[mixture->count++] = material;
+        mixture->fills[slot] = 0;
+    }
+    mixture->fills[slot] += volume;
+}
+
+// The share of a box that lies under a plane `depth` above its centre. `spans` are its edges along the
+// normal.
+static double share_under_plane(const double spans[3], double depth) {
+    const double longest = fmax(spans[0], fmax(spans[1], spans[2]));
+    double kept[3], reach = 0, scale = 1, sum = 0;
+    int count = 0;
+    for (int axis = 0; axis < 3; axis++)
+        if (spans[axis] > 1e-4 * longest) {
+            kept[count++] = spans[axis];
+            reach += spans[axis] / 2;
+            scale *= spans[axis] * count;
+        }
+    if (fabs(depth) >= reach)
+        return depth > 0;
+    // The corners under the plane cut off simplices, which count with alternating signs.
+    for (int corner = 0; corner < 1 << count; corner++) {
+        double height = depth + reach, term = 1;
+        for (int axis = 0; axis < count; axis++)
+            if (corner >> axis & 1) {
+                height -= kept[axis];
+                term = -term;
+            }
+        for (int power = 0; power < count; power++)
+            term *= WM_MAX(height, 0);
+        sum += term;
+    }
+    return fmin(fmax(sum / scale, 0), 1);
+}
+
+// The mantle of a cylinder or a sphere, well away from its centre, is nearly a plane. Gives false elsewhere.
+static bool measure_round(tally *sum, const wm_fdtd_overlay *overlay, const wm_fdtd_bounds *cell,
+                          double volume) {
+    const wm_shape *shape = &sum->geometry->solids[overlay->cutting[0]].shape;
+    const bool cylinder = shape->kind == WM_SHAPE_CYLINDER;
+    if (shape->condition || !(cylinder || shape->kind == WM_SHAPE_SPHERE))
+        return false;
+    double size[3] = {0}, outward[3] = {0}, line[3] = {0}, length = 0, along = 0, along_reach = 0;
+    for (int axis = 0; axis < shape->dimensions; axis++) {
+        size[axis] = cell->max[axis] - cell->min[axis];
+        outward[axis] = cell->min[axis] + size[axis] / 2 - (cylinder ? shape->from : shape->center)[axis];
+        line[axis] = cylinder ? shape->to[axis] - shape->from[axis] : 0;
+        length += line[axis] * line[axis];
+        along += line[axis] * outward[axis];
+        along_reach += fabs(line[axis]) * size[axis] / 2;
+        if (shape->radius < 2 * size[axis])
+            return false;
+    }
+    if (cylinder && (along < along_reach || along > length - along_reach))
+        return false;
+    double distance = 0, spans[3], sag = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        outward[axis] -= cylinder ? line[axis] * along / length : 0;
+        distance += outward[axis] * outward[axis];
+    }
+    distance = sqrt(distance);
+    for (int axis = 0; axis < 3; axis++) {
+        const double normal = sum->projected[axis] = fabs(outward[axis]) / distance;
+        const double curving = 1 - normal * normal - (cylinder ? line[axis] * line[axis] / length : 0);
+        spans[axis] = normal * size[axis];
+        sag += curving * size[axis] * size[axis] / (24 * shape->radius);
+    }
+    const double share = share_under_plane(spans, shape->radius - sag - distance);
+    add_volume(sum, overlay->base, (1 - share) * volume);
+    add_volume(sum, overlay->cutting[0], share * volume);
+    return true;
+}
+
+static void add_break(breaks *list, double position) {
+    const double slack = 1e-6 * (list->at[list->count - 1] - list->at[0]);
+    int slot = 0;
+    while (slot < list->count && list->at[slot] < position - slack)
+        slot++;
+    if (slot == 0 || slot == list->count || list->at[slot] < position + slack || list->count == MOST_BREAKS)
+        return;
+    memmove(list->at + slot + 1, list->at + slot, (size_t)(list->count++ - slot) * sizeof(double));
+    list->at[slot] = position;
+}
+
+static void plan_lattice(const wm_fdtd_geometry *geometry, const wm_fdtd_bounds *cell, lattice *lines) {
+    const wm_fdtd_overlay *overlay = lines->overlay;
+    const int dimensions = geometry->grid->dimensions;
+    lines->boxes_only = true;
+    for (int index = 0; index < overlay->count; index++) {
+        const wm_shape *shape = &geometry->solids[overlay->cutting[index]].shape;
+        lines->boxes_only &= shape->kind == WM_SHAPE_BOX && !shape->condition;
+    }
+    const int parts = lines->boxes_only ? 1 : dimensions == 2 ? 16 : 4;
+    for (int axis = 0; axis < 3; axis++) {
+        breaks *list = &lines->along[axis];
+        list->count = 2;
+        list->at[0] = cell->min[axis];
+        list->at[1] = cell->max[axis];
+        for (int part = 1; axis < dimensions && part < parts; part++)
+            add_break(list, cell->min[axis] + (cell->max[axis] - cell->min[axis]) * part / parts);
+        for (int index = 0; axis < dimensions && index < overlay->count; index++) {
+            add_break(list, geometry->solids[overlay->cutting[index]].shape.min[axis]);
+            add_break(list, geometry->solids[overlay->cutting[index]].shape.max[axis]);
+        }
+    }
+}
+
+// Where along the axis solid `inner`, which holds `from`, ends on the way to `point`.
+static double find_surface(const tally *sum, const lattice *lines, int axis, const double point[3],
+                           double from, int inner) {
+    double middle[3] = {point[0], point[1], point[2]}, to = point[axis];
+    for (int round = 0; round < BISECTIONS; round++) {
+        middle[axis] = (from + to) / 2;
+        *(wm_fdtd_solid_at(sum->geometry, lines->overlay, middle) == inner ? &from : &to) = middle[axis];
+    }
+    return (from + to) / 2;
+}
+
+// Follows one line, which stands for `area`. It adds up volumes if `filling`, and otherwise crossings.
+static void follow_line(tally *sum, const lattice *lines, int axis, double point[3], double area,
+                        bool filling) {
+    const breaks *list = &lines->along[axis];
+    const int last = list->count - 1, beyond = lines->boxes_only ? 0 : 1;
+    const double inset = 1e-7 * (list->at[last] - list->at[0]);
+    double start = list->at[0], previous = start;
+    int current = -1;
+    for (int gap = -beyond; gap < last + beyond; gap++) {
+        point[axis] = gap < 0       ? list->at[0] + inset
+                      : gap == last ? list->at[last] - inset
+                                    : (list->at[gap] + list->at[gap + 1]) / 2;
+        const int solid = wm_fdtd_solid_at(sum->geometry, lines->overlay, point);
+        if (current >= 0 && solid != current && filling) {
+            const double end =
+                lines->boxes_only ? list->at[gap] : find_surface(sum, lines, axis, point, previous, current);
+            add_volume(sum, current, area * (end - start));
+            start = end;
+        } else if (current >= 0 &&
+                   sum->geometry->solids[solid].material != sum->geometry->solids[current].material) {
+            sum->projected[axis] += area;
+        }
+        current = solid;
+        previous = point[axis];
+    }
+    if (filling)
+        add_volume(sum, current, area * (list->at[last] - start));
+}
+
+static void follow_lines(tally *sum, const lattice *lines, int axis, bool filling) {
+    const int next = (axis + 1) % 3, previous = (axis + 2) % 3;
+    const double *rows = lines->along[next].at, *columns = lines->along[previous].at;
+    for (int row = 0; row + 1 < lines->along[next].count; row++)
+        for (int column = 0; column + 1 < lines->along[previous].count; column++) {
+            double point[3];
+            point[next] = (rows[row] + rows[row + 1]) / 2;
+            point[previous] = (columns[column] + columns[column + 1]) / 2;
+            follow_line(sum, lines, axis, point,
+                        (rows[row + 1] - rows[row]) * (columns[column + 1] - columns[column]), filling);
+        }
+}
+
+// A condition may have a surface anywhere, so most of its cells get only this look at their centre and
+// corners. Gives the solid that holds them all, or -1.
+static int glance(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay,
+                  const wm_fdtd_bounds *cell) {
+    for (int index = 0; index < overlay->count; index++)
+        if (!geometry->solids[overlay->cutting[index]].shape.condition)
+            return -1;
+    const int dimensions = geometry->grid->dimensions;
+    int first = -1;
+    for (int corner = -1; corner < 1 << dimensions; corner++) {
+        double point[3] = {0};
+        for (int axis = 0; axis < dimensions; axis++) {
+            const double share = corner < 0 ? 0.5 : corner >> axis & 1 ? 1 - 1e-7 : 1e-7;
+            point[axis] = cell->min[axis] + share * (cell->max[axis] - cell->min[axis]);
+        }
+        const int solid = wm_fdtd_solid_at(geometry, overlay, point);
+        if (corner >= 0 && solid != first)
+            return -1;
+        first = solid;
+    }
+    return first;
+}
+
+static void measure(tally *sum, const wm_fdtd_overlay *overlay, const wm_fdtd_bounds *cell, bool whole_cell) {
+    double volume = 1;
+    for (int axis = 0; axis < 3; axis++)
+        volume *= cell->max[axis] - cell->min[axis];
+    const int only = overlay->count == 0 ? overlay->base : glance(sum->geometry, overlay, cell);
+    if (only >= 0) {
+        add_volume(sum, only, volume);
+        return;
+    }
+    if (whole_cell && overlay->count == 1 && measure_round(sum, overlay, cell, volume))
+        return;
+    lattice lines;
+    lines.overlay = overlay;
+    plan_lattice(sum->geometry, cell, &lines);
+    // Lines that meet the surface squarely measure it best.
+    int steepest = 0;
+    for (int axis = 0; axis < sum->geometry->grid->dimensions; axis++) {
+        follow_lines(sum, &lines, axis, false);
+        steepest = sum->projected[axis] > sum->projected[steepest] ? axis : steepest;
+    }
+    follow_lines(sum, &lines, steepest, true);
+}
+
+// The cell of node 0 on a periodic axis has a half at either end of the domain.
+static void measure_pieces(tally *sum, const wm_fdtd_overlay *overlay, int *scratch, const double centre[3]) {
+    const wm_fdtd_grid *grid = sum->geometry->grid;
+    int split = 0;
+    for (int axis = 0; axis < grid->dimensions; axis++)
+        split |= (wm_fdtd_is_periodic(grid, axis) && centre[axis] == 0) << axis;
+    for (int piece = 0; piece <= split; piece++) {
+        if (piece & ~split)
+            continue;
+        wm_fdtd_bounds cell = {.min = {0, 0, -0.5}, .max = {0, 0, 0.5}};
+        for (int axis = 0; axis < grid->dimensions; axis++) {
+            const double middle = piece >> axis & 1 ? grid->axes[axis].cells : centre[axis];
+            cell.min[axis] = wm_fdtd_position(grid, axis, middle - 0.5);
+            cell.max[axis] = wm_fdtd_position(grid, axis, middle + 0.5);
+            wm_fdtd_clip(&grid->axes[axis], &cell.min[axis], &cell.max[axis]);
+        }
+        wm_fdtd_overlay narrow = {.cutting = scratch};
+        wm_fdtd_narrow(sum->geometry, overlay, &cell, true, &narrow);
+        measure(sum, &narrow, &cell, split == 0);
+    }
+}
+
+// The solid at a corner of a cube `reach` cells either way from the centre.
+static int solid_near(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay,
+                      const double centre[3], int corner, double reach) {
+    const wm_fdtd_grid *grid = geometry->grid;
+    double point[3] = {0};
+    for (int axis = 0; axis < grid->dimensions; axis++)
+        point[axis] = wm_fdtd_fold(
+            grid, axis, wm_fdtd_position(grid, axis, centre[axis] + (corner >> axis & 1 ? -reach : reach)));
+    return wm_fdtd_solid_at(geometry, overlay, point);
+}
+
+// A component on a conductor's surface belongs to it, whichever side that is. Gives the solid, or -1.
+static int find_conductor(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay,
+                          const double centre[3]) {
+    bool near = wm_fdtd_optics_of(geometry, overlay->base)->perfect_conductor;
+    for (int index = 0; index < overlay->count; index++)
+        near |= wm_fdtd_optics_of(geometry, overlay->cutting[index])->perfect_conductor;
+    for (int corner = 0; near && corner < 1 << geometry->grid->dimensions; corner++) {
+        const int solid = solid_near(geometry, overlay, centre, corner, nudge);
+        if (wm_fdtd_optics_of(geometry, solid)->perfect_conductor)
+            return solid;
+    }
+    return -1;
+}
+
+void wm_fdtd_mix(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay, int *scratch,
+                 int component, const int index[3], wm_fdtd_mixture *mixture) {
+    double centre[3];
+    for (int axis = 0; axis < 3; axis++)
+        centre[axis] = wm_fdtd_wrap(geometry->grid, axis, index[axis]) +
+                       wm_fdtd_stagger(geometry->grid, component, axis);
+    const int conductor = find_conductor(geometry, overlay, centre);
+    tally sum = {.geometry = geometry, .mixture = mixture};
+    mixture->count = 0;
+    if (conductor < 0 && geometry->smoothing)
+        measure_pieces(&sum, overlay, scratch, centre);
+    if (mixture->count == 0) {
+        *mixture = wm_fdtd_pure(geometry,
+                                conductor >= 0 ? conductor : solid_near(geometry, overlay, centre, 0, nudge));
+        return;
+    }
+    double volume = 0, area = 0;
+    for (int slot = 0; slot < mixture->count; slot++)
+        volume += mixture->fills[slot];
+    for (int slot = 0; slot < mixture->count; slot++)
+        mixture->fills[slot] /= volume;
+    for (int axis = 0; axis < 3; axis++)
+        area += sum.projected[axis] * sum.projected[axis];
+    const double along = sum.projected[component % 3];
+    mixture->normal_share = mixture->count > 1 && area > 0 ? along * along / area : 0;
+}

@@ -1,0 +1,194 @@
+#include "engine/fdtd/model.h"
+
+#include "engine/fdtd/describe.h"
+#include "engine/fdtd/monitor.h"
+#include "engine/fdtd/snapshot.h"
+#include "engine/fdtd/spectrum.h"
+#include "engine/fdtd/state.h"
+#include "engine/fdtd/traces.h"
+
+#include <stdlib.h>
+
+// Of what lies under "fdtd/" in a checkpoint.
+enum { STATE_VERSION = 1 };
+
+typedef struct fdtd_model {
+    wm_fdtd_plan plan;
+    wm_fdtd_sources sources;
+    wm_fdtd_solver solvers[WM_FDTD_SCENES];
+    wm_fdtd_monitor monitor;
+    wm_fdtd_traces traces;
+    wm_fdtd_spectrum *spectra;
+    size_t spectrum_count;
+    double spectrum_bytes;
+    unsigned snapshot_components;
+} fdtd_model;
+
+static wm_status plan_probe(fdtd_model *model, const wm_fdtd_probe *probe) {
+    const unsigned components = probe->components & model->plan.grid.components;
+    if (probe->components && !components)
+        return wm_refuse_at(
+            probe->where, "'%s' would read 0: a 2-D run holds only what its sources excite, here %s",
+            probe->name,
+            wm_fdtd_holds(model->plan.grid.components, WM_EZ) ? "Ez, Hx and Hy" : "Ex, Ey and Hz");
+    if (probe->kind == WM_FDTD_POINT || probe->kind == WM_FDTD_RESONANCES || probe->kind == WM_FDTD_ENERGY)
+        return wm_fdtd_traces_add(&model->traces, probe, components);
+    return wm_fdtd_spectrum_plan(&model->plan, &model->sources, probe, components,
+                                 &model->spectra[model->spectrum_count++]);
+}
+
+static wm_status require_memory_for_spectra(fdtd_model *model, int local) {
+    double bytes = model->plan.shares[local].bytes;
+    for (const wm_fdtd_spectrum *spectrum = model->spectra; spectrum < model->spectra + model->spectrum_count;
+         spectrum++)
+        for (int role = 0; role < WM_FDTD_ROLES; role++) {
+            const wm_fdtd_transform *transform = &spectrum->surfaces[role].transform;
+            const double own = transform->probe ? wm_fdtd_transform_bytes(&model->plan, transform, local) : 0;
+            model->spectrum_bytes += own;
+            bytes += own;
+            WM_TRY(wm_partitions_require_memory(
+                model->plan.context.partitions, local, bytes, own, spectrum->probe->where,
+                "use fewer frequencies or a smaller region, or set 'fdtd.update' to in_place"));
+        }
+    return WM_OK;
+}
+
+static wm_status create(const wm_model_context *context, void **handle) {
+    fdtd_model *model = *handle = calloc(1, sizeof *model);
+    WM_TRY_MEMORY(model);
+    wm_fdtd_plan *plan = model->traces.plan = &model->plan;
+    WM_TRY(wm_fdtd_plan_make(context, plan));
+    WM_TRY(wm_fdtd_sources_plan(plan, &model->sources));
+    for (int scene = 0; scene < plan->scene_count; scene++)
+        WM_TRY(wm_fdtd_solver_plan(plan, scene, &model->solvers[scene]));
+    WM_TAKE(&plan->arena, model->spectra, plan->fdtd->probe_count);
+    for (size_t index = 0; index < plan->fdtd->probe_count; index++)
+        WM_TRY(plan_probe(model, &plan->fdtd->probes[index]));
+    for (int local = 0; local < context->partitions->local_count; local++)
+        WM_TRY(require_memory_for_spectra(model, local));
+    return wm_fdtd_snapshot_components(plan, &model->snapshot_components);
+}
+
+static void destroy(void *handle) {
+    fdtd_model *model = handle;
+    for (int scene = 0; scene < WM_FDTD_SCENES; scene++)
+        wm_fdtd_solver_close(&model->solvers[scene]);
+    wm_fdtd_traces_close(&model->traces);
+    wm_arena_free(&model->plan.arena);
+    free(model);
+}
+
+static wm_status describe(void *handle, wm_text *text) {
+    const fdtd_model *model = handle;
+    return wm_fdtd_describe(&model->solvers[WM_FDTD_MAIN], model->spectrum_bytes, text);
+}
+
+static wm_status open_devices(fdtd_model *model) {
+    for (int scene = 0; scene < model->plan.scene_count; scene++)
+        WM_TRY(wm_fdtd_solver_open(&model->solvers[scene], &model->sources));
+    WM_TRY(wm_fdtd_traces_open(&model->traces, &model->solvers[WM_FDTD_MAIN]));
+    for (size_t index = 0; index < model->spectrum_count; index++)
+        WM_TRY(wm_fdtd_spectrum_open(&model->spectra[index], model->solvers, &model->plan.arena));
+    return wm_fdtd_monitor_open(model->solvers, &model->plan.arena, &model->monitor);
+}
+
+static wm_status sample(fdtd_model *model) {
+    for (size_t index = 0; index < model->spectrum_count; index++)
+        WM_TRY(wm_fdtd_spectrum_sample(&model->spectra[index]));
+    return wm_fdtd_traces_sample(&model->traces);
+}
+
+static wm_status drain(void *handle) {
+    fdtd_model *model = handle;
+    WM_TRY(wm_fdtd_traces_flush(&model->traces));
+    for (int scene = 0; scene < model->plan.scene_count; scene++)
+        WM_TRY(wm_fdtd_halo_finish(&model->solvers[scene].halo));
+    return wm_fdtd_monitor_drain(&model->monitor);
+}
+
+static wm_status start(void *handle) {
+    WM_TRY(open_devices(handle));
+    WM_TRY(sample(handle));
+    return drain(handle);
+}
+
+static wm_status load_signals(fdtd_model *model) {
+    const size_t count = 2 * model->plan.fdtd->source_count * WM_FDTD_SIGNAL_ROWS;
+    for (int scene = 0; scene < model->plan.scene_count; scene++)
+        WM_FOR_EACH_PART(part, &model->solvers[scene]) {
+            if (part->magnetic_currents.count + part->electric_currents.count > 0)
+                WM_TRY(wm_fdtd_write_reals(part->signals, 0, count, model->sources.rows));
+        }
+    return WM_OK;
+}
+
+static wm_status step(void *handle) {
+    fdtd_model *model = handle;
+    wm_clock *clock = model->plan.context.clock;
+    if (wm_fdtd_sources_reach(&model->sources, clock->step))
+        WM_TRY(load_signals(model));
+    for (int scene = 0; scene < model->plan.scene_count; scene++)
+        WM_TRY(wm_fdtd_solver_step(&model->solvers[scene], (int)(clock->step - model->sources.first_step)));
+    clock->step++;
+    clock->last_step_size = model->plan.grid.time_step;
+    clock->time = (double)clock->step * clock->last_step_size;
+    WM_TRY(sample(model));
+    return wm_fdtd_monitor_watch(&model->monitor);
+}
+
+static wm_status archive_model(const wm_fdtd_archive *archive, fdtd_model *model) {
+    int32_t version = STATE_VERSION;
+    WM_TRY(wm_fdtd_archive_values(archive, "fdtd/version", WM_I32, 1, &version));
+    if (version != STATE_VERSION)
+        return wm_refuse("the stored fields have format %d, but this Wavemote reads format %d", version,
+                         STATE_VERSION);
+    WM_TRY(wm_fdtd_archive_values(archive, "fdtd/field_unit", WM_F64, 1, &model->plan.field_unit));
+    for (int scene = 0; scene < model->plan.scene_count; scene++)
+        WM_TRY(wm_fdtd_archive_state(archive, &model->solvers[scene]));
+    for (size_t index = 0; index < model->spectrum_count; index++)
+        WM_TRY(wm_fdtd_spectrum_archive(archive, &model->spectra[index]));
+    WM_TRY(wm_fdtd_traces_archive(archive, &model->traces));
+    return wm_fdtd_monitor_archive(archive, &model->monitor);
+}
+
+static wm_status restore(void *handle, wm_reader *reader) {
+    WM_TRY(open_devices(handle));
+    return archive_model(&(wm_fdtd_archive){.reader = reader}, handle);
+}
+
+static wm_status save(void *handle, wm_writer *writer) {
+    return archive_model(&(wm_fdtd_archive){.writer = writer}, handle);
+}
+
+static wm_status snapshot(void *handle, wm_snapshot_writer *writer) {
+    const fdtd_model *model = handle;
+    return wm_fdtd_snapshot(&model->solvers[WM_FDTD_MAIN], model->snapshot_components, writer);
+}
+
+static wm_status conclude(void *handle) {
+    fdtd_model *model = handle;
+    for (size_t index = 0; index < model->spectrum_count; index++)
+        WM_TRY(wm_fdtd_spectrum_conclude(&model->spectra[index], &model->sources));
+    if (model->spectrum_count > 0)
+        wm_fdtd_monitor_warn(&model->monitor, model->spectra->probe);
+    return wm_fdtd_traces_conclude(&model->traces);
+}
+
+static wm_status figures(void *handle, wm_figures *list) {
+    const fdtd_model *model = handle;
+    WM_APPEND(list, (wm_figure){"cells", wm_fdtd_cell_count(&model->plan.grid)});
+    return WM_OK;
+}
+
+const wm_model_type wm_fdtd_model = {.name = "fdtd",
+                                     .create = create,
+                                     .destroy = destroy,
+                                     .describe = describe,
+                                     .start = start,
+                                     .restore = restore,
+                                     .step = step,
+                                     .drain = drain,
+                                     .save = save,
+                                     .snapshot = snapshot,
+                                     .conclude = conclude,
+                                     .figures = figures};

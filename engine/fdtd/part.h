@@ -1,0 +1,62 @@
+// One scene on one partition: its arrays, its program, and launches that receive them.
+#pragma once
+
+#include "engine/device/kernel.h"
+#include "engine/fdtd/plan.h"
+
+typedef WM_LIST(uint64_t) wm_fdtd_addresses;
+
+// Points with a varying number of terms each; `starts` has one entry more than `addresses`.
+typedef struct wm_fdtd_currents {
+    wm_buffer *addresses, *starts, *columns, *weights;
+    size_t count;
+} wm_fdtd_currents;
+
+typedef struct wm_fdtd_poles {
+    wm_buffer *addresses, *starts, *curl_weights, *poles, *shares, *recurrences, *states;
+    size_t count, term_count;
+    uint64_t *ids; // of the terms, ascending
+} wm_fdtd_poles;
+
+typedef struct wm_fdtd_ghosts {
+    wm_buffer *sources, *wrap_targets, *targets, *outgoing, *incoming;
+    size_t sent, wrapped, received;
+} wm_fdtd_ghosts;
+
+typedef struct wm_fdtd_part {
+    const wm_fdtd_plan *plan;
+    const wm_fdtd_geometry *geometry;
+    const wm_fdtd_layout *layout;
+    const wm_fdtd_tuning *tuning;
+    wm_device *device;
+    wm_program *program;
+    WM_LIST(wm_buffer *) owned;
+
+    // By wm_fdtd_arrays; NULL where the partition has none. The fused kernel writes the second set.
+    wm_buffer *arrays[WM_FDTD_ARRAYS], *new_arrays[WM_FDTD_ARRAYS];
+    wm_buffer *profiles, *blocks, *coefficients;
+    wm_buffer *signals;
+    wm_fdtd_currents magnetic_currents, electric_currents;
+    wm_fdtd_poles poles;
+    wm_fdtd_ghosts ghosts;
+} wm_fdtd_part;
+
+// Builds the program, and allocates the arrays, all 0, and the profiles. Close it also after a failure.
+wm_status wm_fdtd_part_open(const wm_fdtd_plan *plan, int scene, int local, wm_fdtd_part *part);
+void wm_fdtd_part_close(wm_fdtd_part *part);
+
+// The part owns these buffers. Without `values` the buffer is zeroed; with a count of 0 it is NULL.
+wm_status wm_fdtd_upload(wm_fdtd_part *part, const char *name, wm_type type, size_t count, const void *values,
+                         wm_buffer **buffer);
+wm_status wm_fdtd_upload_reals(wm_fdtd_part *part, const char *name, size_t count, const double *values,
+                               wm_buffer **buffer);
+// These convert from and to the buffer's precision, and wait.
+wm_status wm_fdtd_write_reals(wm_buffer *buffer, size_t first, size_t count, const double *values);
+wm_status wm_fdtd_read_reals(const wm_buffer *buffer, size_t first, size_t count, double *values);
+
+// Launches a kernel with these arguments, and with whichever of the part's arrays and medium it names.
+wm_status wm_fdtd_launch(const wm_fdtd_part *part, const char *kernel, wm_range range,
+                         const wm_argument *arguments, size_t count);
+#define WM_FDTD_LAUNCH(part, kernel, range, ...)                                                             \
+    wm_fdtd_launch((part), (kernel), (range), (const wm_argument[]){__VA_ARGS__},                            \
+                   sizeof((const wm_argument[]){__VA_ARGS__}) / sizeof(wm_argument))

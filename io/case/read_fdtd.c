@@ -1,0 +1,125 @@
+#include "io/case/read_fdtd.h"
+
+enum { DEFAULT_PML_CELLS = 12, MOST_PML_CELLS = 10000, MOST_SOURCES = 100000 };
+
+static const wm_key fdtd_keys[] = {
+    {"spacing", "the edge of a cell", WM_REQUIRED},
+    {"boundaries", "one word, or per axis one word or [low, high]; pml", WM_OPTIONAL},
+    {"pml_cells", "the thickness of an absorbing layer; 12", WM_OPTIONAL},
+    {"smoothing", "whether cells at a surface mix their materials; true", WM_OPTIONAL},
+    {"update", "automatic, fused or in_place; automatic", WM_OPTIONAL},
+    {"bodies", "named regions of material", WM_OPTIONAL},
+    {"sources", "named currents and waves", WM_REQUIRED},
+    {"reference", "{bodies, incident}: the scene that gives the incident power", WM_OPTIONAL},
+    {0}};
+
+static const wm_key body_keys[] = {{"material", "the name of a material", WM_REQUIRED}, {0}};
+
+static const wm_key reference_keys[] = {
+    {"bodies", "the bodies without the scatterer; none", WM_OPTIONAL},
+    {"incident", "the plane that the incident power crosses", WM_REQUIRED},
+    {0}};
+
+// In the order of wm_fdtd_side.
+static const wm_key side_kinds[] = {{"pml", "an absorbing layer", WM_OPTIONAL},
+                                    {"pec", "a perfect electric conductor", WM_OPTIONAL},
+                                    {"pmc", "a perfect magnetic conductor", WM_OPTIONAL},
+                                    {"periodic", "joined to the opposite side", WM_OPTIONAL},
+                                    {0}};
+
+// In the order of wm_fdtd_update.
+static const wm_key updates[] = {
+    {"automatic", "fused on a GPU that has the memory, else in place", WM_OPTIONAL},
+    {"fused", "one pass over two sets of fields", WM_OPTIONAL},
+    {"in_place", "two passes over one set of fields", WM_OPTIONAL},
+    {0}};
+
+static wm_status read_body(wm_reader *reader, const wm_node *node, wm_fdtd_body *body) {
+    *body = (wm_fdtd_body){.name = node->key, .where = node->key_where};
+    WM_TRY(wm_read_keys(node, body_keys, wm_shape_keys));
+    const wm_node *name = wm_node_find(node, "material");
+    const wm_material *material = NULL;
+    WM_TRY(wm_read_material(reader, name, &material));
+    body->optics = material->optics;
+    if (!body->optics)
+        return wm_refuse_at(name->where, "the material '%s' has no 'permittivity' or other optical key",
+                            material->name);
+    return wm_read_shape(reader, node, &body->shape);
+}
+
+static wm_status read_scene(wm_reader *reader, const wm_node *section, wm_fdtd_scene *scene) {
+    const wm_node *entries = NULL;
+    wm_fdtd_body *bodies = NULL;
+    WM_TRY(wm_read_named(reader, wm_node_find(section, "bodies"), &entries, &scene->body_count));
+    WM_TAKE(reader->arena, bodies, scene->body_count);
+    scene->bodies = bodies;
+    for (size_t index = 0; index < scene->body_count; index++)
+        WM_TRY(read_body(reader, &entries[index], &bodies[index]));
+    return WM_OK;
+}
+
+static wm_status read_reference(wm_reader *reader, const wm_node *node, wm_fdtd_case *fdtd) {
+    fdtd->has_reference = true;
+    WM_TRY(wm_read_keys(node, reference_keys, NULL));
+    WM_TRY(wm_read_region(reader, wm_node_find(node, "incident"), NULL, &fdtd->incident));
+    if (wm_region_flatness(reader, &fdtd->incident) > 1)
+        return wm_refuse_at(fdtd->incident.where,
+                            "'incident' must be a plane, as in {x: 0}, or a box around the source");
+    return read_scene(reader, node, &fdtd->reference);
+}
+
+static wm_status read_method(wm_reader *reader, const wm_node *section, wm_fdtd_case *fdtd) {
+    WM_TRY(wm_read_setting(reader, section, "spacing", WM_LENGTH, WM_POSITIVE, &fdtd->spacing));
+    const wm_node *sides[3][2] = {{NULL}};
+    WM_TRY(wm_read_sides(reader, wm_node_find(section, "boundaries"), sides));
+    for (int axis = 0; axis < 3; axis++)
+        for (int end = 0; end < 2; end++) {
+            int kind = WM_FDTD_PML;
+            WM_TRY(wm_read_word(sides[axis][end], side_kinds, &kind));
+            fdtd->sides[axis][end] = (wm_fdtd_side)kind;
+        }
+    int64_t cells = DEFAULT_PML_CELLS;
+    int update = WM_UPDATE_AUTOMATIC;
+    WM_TRY(wm_read_integer(reader, wm_node_find(section, "pml_cells"), 1, MOST_PML_CELLS, &cells));
+    WM_TRY(wm_read_word(wm_node_find(section, "update"), updates, &update));
+    fdtd->pml_cells = (int)cells;
+    fdtd->update = (wm_fdtd_update)update;
+    return wm_read_flag(wm_node_find(section, "smoothing"), &fdtd->smoothing);
+}
+
+static wm_status read_sources(wm_reader *reader, const wm_node *node, wm_fdtd_case *fdtd) {
+    const wm_node *entries = NULL;
+    wm_fdtd_source *sources = NULL;
+    WM_TRY(wm_read_named(reader, node, &entries, &fdtd->source_count));
+    if (fdtd->source_count == 0 || fdtd->source_count > MOST_SOURCES)
+        return wm_refuse_at(node->key_where, "'sources' needs from 1 to %d sources", MOST_SOURCES);
+    WM_TAKE(reader->arena, sources, fdtd->source_count);
+    fdtd->sources = sources;
+    for (size_t index = 0; index < fdtd->source_count; index++)
+        WM_TRY(wm_read_fdtd_source(reader, &entries[index], &sources[index]));
+    return WM_OK;
+}
+
+static wm_status read_fdtd(wm_reader *reader, const wm_node *section, const wm_node *probe_nodes,
+                           size_t probe_count) {
+    wm_fdtd_case *fdtd = NULL;
+    WM_TAKE(reader->arena, fdtd, 1);
+    *fdtd = (wm_fdtd_case){.where = section->key_where, .smoothing = true, .probe_count = probe_count};
+    reader->description->fdtd = fdtd;
+    WM_TRY(wm_read_keys(section, fdtd_keys, NULL));
+    WM_TRY(read_method(reader, section, fdtd));
+    WM_TRY(read_scene(reader, section, &fdtd->scene));
+    const wm_node *reference = wm_node_find(section, "reference");
+    if (reference)
+        WM_TRY(read_reference(reader, reference, fdtd));
+    WM_TRY(read_sources(reader, wm_node_find(section, "sources"), fdtd));
+
+    wm_fdtd_probe *probes = NULL;
+    WM_TAKE(reader->arena, probes, probe_count);
+    fdtd->probes = probes;
+    for (size_t index = 0; index < probe_count; index++)
+        WM_TRY(wm_read_fdtd_probe(reader, &probe_nodes[index], &probes[index]));
+    return WM_OK;
+}
+
+const wm_model_reader wm_fdtd_reader = {"fdtd", read_fdtd};

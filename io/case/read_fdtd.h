@@ -1,0 +1,24 @@
+// The parts of the `fdtd` section that have files of their own.
+#pragma once
+
+#include "engine/base/case_fdtd.h"
+#include "io/case/reader.h"
+
+// The optical keys of a material.
+extern const wm_key wm_optics_keys[];
+// Gives NULL for a fluid that has none of them.
+wm_status wm_read_optics(wm_reader *reader, const wm_node *material, const wm_optics **optics);
+
+// `all`; a point; `{min, max}`, `{center, size}` or `{box: ...}`; or for some axes a coordinate or `[low,
+// high]`. It must lie in the domain. `more` names other keys that the map may have, or is NULL.
+wm_status wm_read_region(wm_reader *reader, const wm_node *node, const wm_key *more, wm_fdtd_region *region);
+// The number of axes along which the region is flat.
+int wm_region_flatness(const wm_reader *reader, const wm_fdtd_region *region);
+// A component; or if `several`, also E, H or a list. Gives a mask.
+wm_status wm_read_components(const wm_node *node, bool several, unsigned *components);
+// The map's `frequency` or `wavelength`, which is `[a, b]` in either order, as ascending frequencies.
+wm_status wm_read_frequency_band(wm_reader *reader, const wm_node *map, double band[2]);
+extern const wm_key wm_frequency_keys[];
+
+wm_status wm_read_fdtd_source(wm_reader *reader, const wm_node *node, wm_fdtd_source *source);
+wm_status wm_read_fdtd_probe(wm_reader *reader, const wm_node *node, wm_fdtd_probe *probe);

@@ -1,0 +1,35 @@
+// A whole step in one pass, from one set of arrays to another. Each work item works out again the new H of
+// the sites before its own, from values that are in cache, so it needs no barrier. The compiler drops the
+// components and lanes of those sites that Ampere's law does not read.
+
+// The sites beside this one lie in the same layer, so their loads go out together.
+INLINE void absorb_stencil(const grid *g, int axis, site at, stencil *h) {
+    const int next = NEXT(axis), previous = PREVIOUS(axis);
+    if (in_layer(g, axis, at)) {
+        if (next < DIMENSIONS)
+            absorb_magnetic(g, axis, site_before(g, at, next), false, &h->before[next]);
+        if (previous < DIMENSIONS)
+            absorb_magnetic(g, axis, site_before(g, at, previous), false, &h->before[previous]);
+        absorb_magnetic(g, axis, at, true, &h->own);
+    }
+    if (in_layer(g, axis, site_before(g, at, axis)))
+        absorb_magnetic(g, axis, site_before(g, at, axis), false, &h->before[axis]);
+}
+
+kernel void update_fused(EACH_FIELD(READ, E, ), EACH_FIELD(READ, H, ), EACH_MEMORY(WRITTEN, E, ),
+                         EACH_MEMORY(READ, H, ), EACH_FIELD(WRITTEN, E, new_), EACH_FIELD(WRITTEN, H, new_),
+                         EACH_MEMORY(WRITTEN, H, new_), MEDIUM_PARAMETERS, box sites) {
+    const grid g = GRID(new_H);
+    OWN_ROW(j, k, sites);
+    FOR_OWN_SITES(i, sites) {
+        const site at = site_at(&g, i, j, k);
+        stencil h = {plain_magnetic(&g, at),
+                     {plain_magnetic(&g, site_before(&g, at, 0)), plain_magnetic(&g, site_before(&g, at, 1)),
+                      plain_magnetic(&g, DIMENSIONS == 3 ? site_before(&g, at, 2) : at)}};
+        absorb_stencil(&g, 0, at, &h);
+        absorb_stencil(&g, 1, at, &h);
+        absorb_stencil(&g, 2, at, &h);
+        store(ELECTRIC, new_Ex, new_Ey, new_Ez, at, new_electric(&g, at, &h));
+        store(MAGNETIC_FIELD, new_Hx, new_Hy, new_Hz, at, h.own);
+    }
+}

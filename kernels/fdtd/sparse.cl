@@ -1,0 +1,100 @@
+// Work on listed points: sources, poles, halos and probes. It costs nothing where there are none.
+
+// Point p has the terms from starts[p] up to starts[p + 1], each a weight times a column of this step's row.
+kernel void add_currents(FIELD_PARAMETERS, global const ulong *addresses, global const uint *starts,
+                         global const uint *columns, global const real *weights, uint count,
+                         global const real *signals, uint row) {
+    const size_t point = get_global_id(0);
+    if (point >= count)
+        return;
+    const ulong address = addresses[point];
+    real value = VALUE_AT(address);
+    for (uint term = starts[point]; term < starts[point + 1]; term++)
+        value = fma(weights[term], signals[row + columns[term]], value);
+    VALUE_AT(address) = value;
+}
+
+// Takes the poles' currents from the new E, then advances them by auxiliary differential equations (Taflove
+// and Hagness, Computational Electrodynamics, 3rd edition, chapter 9). A term's state is the change of its
+// polarisation in the coming step, and the polarisation. wm_fdtd_recurrence explains the coefficients.
+kernel void advance_poles(FIELD_PARAMETERS, global const ulong *addresses, global const uint *starts,
+                          global const real *curl_weights, global const ushort *poles,
+                          global const real *shares, global const real4 *recurrences, global real2 *states,
+                          uint count) {
+    const size_t point = get_global_id(0);
+    if (point >= count)
+        return;
+    const ulong address = addresses[point];
+    const uint first = starts[point], end = starts[point + 1];
+    real current = 0;
+    for (uint term = first; term < end; term++)
+        current += states[term].x;
+    const real field = fma(-curl_weights[point], current, VALUE_AT(address));
+    VALUE_AT(address) = field;
+    for (uint term = first; term < end; term++) {
+        const real4 recurrence = recurrences[poles[term]];
+        const real2 state = states[term];
+        const real drive = shares[term] * field;
+        const real polarisation = fma(recurrence.w, drive, state.y + state.x);
+        const real change =
+            fma(recurrence.x, state.x, fma(recurrence.y, drive, -recurrence.z * polarisation));
+        states[term] = (real2)(change, polarisation);
+    }
+}
+
+// The first `sent` values go into the message. The rest wrap round a periodic side to `targets`.
+kernel void pack_halo(FIELD_PARAMETERS, global const ulong *addresses, global const ulong *targets, uint sent,
+                      uint count, global real *message) {
+    const size_t index = get_global_id(0);
+    if (index >= count)
+        return;
+    const ulong address = addresses[index];
+    const real value = VALUE_AT(address);
+    if (index < sent) {
+        message[index] = value;
+    } else {
+        const ulong target = targets[index - sent];
+        VALUE_AT(target) = value;
+    }
+}
+
+kernel void unpack_halo(FIELD_PARAMETERS, global const ulong *addresses, uint count,
+                        global const real *message) {
+    const size_t index = get_global_id(0);
+    if (index >= count)
+        return;
+    const ulong address = addresses[index];
+    VALUE_AT(address) = message[index];
+}
+
+kernel void sample_points(FIELD_PARAMETERS, global const ulong *addresses, uint count, global real *samples,
+                          ulong row) {
+    const size_t index = get_global_id(0);
+    if (index >= count)
+        return;
+    const ulong address = addresses[index];
+    samples[row + index] = VALUE_AT(address);
+}
+
+// Adds one sample to the running Fourier transforms of the listed points. Bits 3 and 4 of an address may name
+// an axis, from 1, along which the value is averaged with the one before it. From `row` on, `phasors` holds
+// those of E and then those of H, which is half a step older. On a GPU each frequency has its own work item.
+kernel void add_to_transforms(FIELD_PARAMETERS, global const ulong *addresses, uint count, long4 strides,
+                              global const real2 *restrict phasors, uint row, uint frequency_count,
+                              global real2 *restrict transforms) {
+    const size_t item = get_global_id(0);
+    const size_t point = WHOLE_ROWS ? item : item / frequency_count;
+    if (point >= count)
+        return;
+    const ulong address = addresses[point];
+    const uint component = (uint)address & 7, axis = (uint)address >> 3 & 3;
+    const long back = axis == 0 ? 0 : axis == 1 ? strides.x : axis == 2 ? strides.y : strides.z;
+    global const real *field = FIELD_OF(component) + (address >> 5);
+    const real value = REAL(0.5) * (field[0] + field[-back]);
+    phasors += row + (component < 3 ? 0 : frequency_count);
+    transforms += point * frequency_count;
+    const uint first = (uint)(WHOLE_ROWS ? 0 : item - point * frequency_count);
+    const uint end = WHOLE_ROWS ? frequency_count : first + 1;
+    for (uint frequency = first; frequency < end; frequency++)
+        transforms[frequency] = fma((real2)(value), phasors[frequency], transforms[frequency]);
+}
