@@ -1,6 +1,7 @@
 #include "io/hdf5/results.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 const wm_hdf5_format wm_results_format = {.name = "results", .version = 1};
 
@@ -20,16 +21,21 @@ static wm_status write_table(wm_output_file *file, const wm_probe_table *table) 
         return status;
     // HDF5 lists a group's members by name, which loses the axis' place.
     const wm_path group = wm_path_print("probes/%s", table->name);
-    return wm_output_text_attribute(file, group.text, "axis", table->columns[0].name);
+    const size_t axis = table->column_count > 1 && strcmp(table->columns[0].name, WM_RUN_COLUMN) == 0;
+    return wm_output_text_attribute(file, group.text, "axis", table->columns[axis].name);
+}
+
+wm_status wm_results_write_probes(wm_output_file *file, const wm_probe_tables *probes) {
+    WM_TRY(wm_output_group(file, "probes"));
+    for (size_t index = 0; index < probes->list.count; index++)
+        WM_TRY(write_table(file, probes->list.items[index]));
+    return WM_OK;
 }
 
 static wm_status fill_file(wm_output_file *file, const wm_stored_case *stored,
                            const wm_probe_tables *probes) {
     WM_TRY(wm_stored_case_write(file, stored));
-    WM_TRY(wm_output_group(file, "probes"));
-    for (size_t index = 0; index < probes->list.count; index++)
-        WM_TRY(write_table(file, probes->list.items[index]));
-    return WM_OK;
+    return wm_results_write_probes(file, probes);
 }
 
 wm_status wm_results_write(const char *path, const wm_stored_case *stored, const wm_probe_tables *probes) {

@@ -47,6 +47,9 @@ static wm_status order_columns(const wm_input_hdf5 *file, const char *group, wm_
             strncmp(names->items[index], names->items[index - 1], ending - names->items[index] + 1) == 0)
             move_forward(names, index, index - 1);
     }
+    for (size_t index = 1; index < names->count; index++)
+        if (strcmp(names->items[index], WM_RUN_COLUMN) == 0)
+            move_forward(names, index, 0);
     return WM_OK;
 }
 
@@ -107,13 +110,18 @@ static wm_status read_probes(wm_input_hdf5 *file, const char *name, wm_arena *sc
     return name ? wm_refuse("%s has no probe '%s'%s", file->path.text, name, suggestion.text) : WM_OK;
 }
 
+wm_status wm_results_read_probes_in(wm_input_hdf5 *file, const char *name, wm_probe_tables *tables) {
+    wm_arena scratch = {0};
+    const wm_status status = read_probes(file, name, &scratch, tables);
+    wm_arena_free(&scratch);
+    return status;
+}
+
 wm_status wm_results_read_probes(const char *path, const char *name, wm_probe_tables *tables) {
     wm_input_hdf5 file;
-    wm_arena scratch = {0};
     wm_status status = wm_input_open(path, &wm_results_format, &file);
     if (status == WM_OK)
-        status = read_probes(&file, name, &scratch, tables);
-    wm_arena_free(&scratch);
+        status = wm_results_read_probes_in(&file, name, tables);
     wm_input_close(&file);
     return status;
 }
