@@ -3,6 +3,7 @@
 #include "app/command.h"
 #include "app/signals.h"
 #include "engine/base/clock.h"
+#include "io/hdf5/library.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -106,6 +107,7 @@ static int execute(const wm_command *command, wm_invocation *invocation, wm_stat
 }
 
 static wm_status start_ranks(int *argc, char ***argv, wm_ranks **ranks) {
+    wm_hdf5_prepare();
     WM_TRY(wm_ranks_start_process(argc, argv));
     return wm_ranks_open_world(ranks);
 }

@@ -140,7 +140,7 @@ static wm_status look(loop *state, bool *checkpoint_due) {
         return WM_OK;
     state->snapshot_pending = false;
     WM_TRY(pause_for_output(state));
-    return wm_snapshots_flush(&run->snapshots);
+    return wm_ranks_agree(run->ranks, wm_snapshots_flush(&run->snapshots));
 }
 
 static bool note_end(wm_driver *run) {

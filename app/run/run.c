@@ -119,12 +119,19 @@ static void warn_unless_kept(wm_driver *run, wm_status status, const char *first
         wm_warn((wm_location){0}, "%s", wm_error_cause());
 }
 
+// A failure on one rank may have let others go a step further, and then their samples do not match.
+static wm_status drain_if_in_step(wm_driver *run) {
+    int64_t extremes[] = {run->simulation.clock.step, -run->simulation.clock.step};
+    WM_TRY(wm_ranks_reduce(run->ranks, extremes, WM_COUNT(extremes), WM_I64, WM_MAXIMUM));
+    return extremes[0] == -extremes[1] ? wm_simulation_drain(&run->simulation) : WM_OK;
+}
+
 // Keeps what can be kept, each part by itself. The checkpoints stay as they are.
 static void record_failure(wm_driver *run) {
     char message[WM_MESSAGE_SIZE];
     snprintf(message, sizeof message, "%s", wm_error_message());
     const char *cause = message + (wm_error_cause() - wm_error_message());
-    settle(run, wm_simulation_drain(&run->simulation));
+    settle(run, drain_if_in_step(run));
     warn_unless_kept(run, wm_snapshots_flush(&run->snapshots), cause);
     warn_unless_kept(run, wm_driver_write_probes(run), cause);
     const size_t known_figures = run->summary.figures.count;

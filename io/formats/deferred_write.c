@@ -55,12 +55,16 @@ bool wm_deferred_write_is_done(const wm_deferred_write *job) {
     return !job->has_thread || atomic_load(&job->done);
 }
 
-int wm_deferred_write_finish(wm_deferred_write *job) {
+int wm_deferred_write_wait(wm_deferred_write *job) {
     if (job->has_thread)
         pthread_join(job->thread, NULL);
-    const int error = job->error;
+    job->has_thread = false;
+    return job->error;
+}
+
+void wm_deferred_write_free(wm_deferred_write *job) {
+    wm_deferred_write_wait(job);
     free(job->data.items);
     free(job->extents.items);
     *job = (wm_deferred_write){0};
-    return error;
 }

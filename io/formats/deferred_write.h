@@ -12,7 +12,7 @@ typedef struct wm_extent {
     size_t bytes;
 } wm_extent;
 
-// `{0}` is empty. It must not move between start and finish.
+// `{0}` is empty. It must not move while its thread runs.
 typedef struct wm_deferred_write {
     wm_path path;
     WM_LIST(char) data; // the extents' bytes, in order
@@ -29,5 +29,7 @@ size_t wm_deferred_write_bytes(const wm_deferred_write *job);
 wm_status wm_deferred_write_add(wm_deferred_write *job, uint64_t offset, const void *data, size_t bytes);
 void wm_deferred_write_start(wm_deferred_write *job, const char *path);
 bool wm_deferred_write_is_done(const wm_deferred_write *job);
-// Waits, frees the memory and gives the errno of a failed write, or 0.
-int wm_deferred_write_finish(wm_deferred_write *job);
+// Gives the errno of a failed write, or 0.
+int wm_deferred_write_wait(wm_deferred_write *job);
+// Waits, and leaves it empty.
+void wm_deferred_write_free(wm_deferred_write *job);

@@ -5,7 +5,9 @@
 #include <fcntl.h>
 #include <stdarg.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 wm_path wm_path_print(const char *format, ...) {
@@ -122,6 +124,36 @@ wm_status wm_file_read(const char *path, wm_text *text) {
     const wm_status status = ferror(stream) ? wm_fail_file("read", path) : wm_text_status(text);
     fclose(stream);
     return status;
+}
+
+static bool has_free_space(int descriptor, uint64_t end) {
+    struct statvfs disk;
+    struct stat facts;
+    // Some file systems report no size at all.
+    if (fstatvfs(descriptor, &disk) != 0 || disk.f_blocks == 0 || fstat(descriptor, &facts) != 0)
+        return true;
+    errno = ENOSPC;
+    return (uint64_t)disk.f_bavail * disk.f_frsize + (uint64_t)facts.st_blocks * S_BLKSIZE >= end;
+}
+
+bool wm_reserve_space(int descriptor, uint64_t first, uint64_t end, bool *is_reserved) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY && end > limit.rlim_cur) {
+        errno = EFBIG;
+        return false;
+    }
+    *is_reserved = fallocate(descriptor, FALLOC_FL_KEEP_SIZE, (off_t)first, (off_t)(end - first)) == 0;
+    if (*is_reserved)
+        return true;
+    return errno != ENOSPC && errno != EDQUOT && errno != EFBIG && has_free_space(descriptor, end);
+}
+
+bool wm_prove_space(int descriptor, uint64_t end, uint64_t bytes) {
+    static const char zeros[1 << 14];
+    for (uint64_t done = 0; done < bytes; done += sizeof zeros)
+        if (!wm_write_at(descriptor, zeros, sizeof zeros, end + done))
+            return false;
+    return fsync(descriptor) == 0 && ftruncate(descriptor, (off_t)end) == 0;
 }
 
 // Counts the bytes that a call moved, or tells that the transfer has failed.

@@ -7,7 +7,7 @@
 enum { CAUSE_SIZE = 1024 };
 
 void wm_hdf5_prepare(void) {
-    // The library's exit handler crashes on a file whose closing has failed.
+    // The library's shutdown crashes on a file whose closing has failed.
     H5dont_atexit();
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
 }

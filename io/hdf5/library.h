@@ -18,7 +18,8 @@ typedef struct wm_hdf5_format {
 // The most that is moved at once.
 enum { WM_PIECE_BYTES = 8 << 20 };
 
-// Call it before any other use of the library, which then prints nothing.
+// Call it before any other use of the library, which then prints nothing. If MPI has not started
+// yet, that also keeps the library from shutting down with MPI.
 void wm_hdf5_prepare(void);
 // Records "cannot ACTION 'ITEM' in PATH: CAUSE", with the library's innermost cause. `item` may be NULL.
 void wm_hdf5_error_set(const char *action, const char *item, const char *path);

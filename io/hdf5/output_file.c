@@ -7,7 +7,6 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -27,33 +26,36 @@ static wm_status agree(const wm_output_file *file, wm_status status) {
 }
 
 static wm_status reserve(wm_output_file *file) {
-    const uint64_t needed = file->planned_bytes + SPARE_BYTES, held = file->reserved_bytes;
-    if (needed <= held)
-        return WM_OK;
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY && needed > limit.rlim_cur) {
-        errno = EFBIG;
-        return wm_fail_file("write", file->path.text);
-    }
-    // Where the file system cannot reserve, the writes themselves report a full disk.
-    if (fallocate(file->descriptor, FALLOC_FL_KEEP_SIZE, (off_t)held, (off_t)(needed - held)) != 0 &&
-        (errno == ENOSPC || errno == EDQUOT || errno == EFBIG))
+    const uint64_t needed = file->planned_bytes + SPARE_BYTES;
+    if (needed > file->reserved_bytes &&
+        !wm_reserve_space(file->descriptor, file->reserved_bytes, needed, &file->can_reserve))
         return wm_fail_file("write", file->path.text);
     file->reserved_bytes = needed;
     return WM_OK;
 }
 
 // Precedes each collective call that adds to the file.
-static wm_status make_room(wm_output_file *file, uint64_t bytes) {
-    file->planned_bytes += bytes;
+static wm_status make_room(wm_output_file *file, uint64_t metadata_bytes, uint64_t data_bytes) {
+    file->metadata_bytes += metadata_bytes;
+    file->planned_bytes += metadata_bytes + data_bytes;
     return agree(file, is_first(file) ? reserve(file) : WM_OK);
+}
+
+static wm_status prove_room_for_metadata(const wm_output_file *file) {
+    const bool has_room =
+        !is_shared(file) || !is_first(file) || file->can_reserve ||
+        wm_prove_space(file->descriptor, file->reserved_bytes, file->metadata_bytes + SPARE_BYTES);
+    return has_room ? WM_OK : wm_fail_file("write", file->path.text);
 }
 
 // An earlier partial file is unlinked rather than reused, as ranks of a dying run may still write to it.
 static wm_status make_empty(wm_output_file *file, const char *partial) {
     unlink(partial);
     file->descriptor = open(partial, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    return file->descriptor < 0 ? wm_fail_file("write", file->path.text) : reserve(file);
+    if (file->descriptor < 0)
+        return wm_fail_file("write", file->path.text);
+    WM_TRY(reserve(file));
+    return prove_room_for_metadata(file);
 }
 
 static wm_status check_visible(const wm_output_file *file, const char *partial) {
@@ -66,7 +68,9 @@ static wm_status check_visible(const wm_output_file *file, const char *partial) 
 
 static wm_status open_with_library(wm_output_file *file, const char *partial) {
     const hid_t creation = H5Pcreate(H5P_FILE_CREATE), access = H5Pcreate(H5P_FILE_ACCESS);
-    const bool ready = H5Pset_userblock(creation, file->sealed ? WM_SEAL_BYTES : 0) >= 0 &&
+    // Without a sieve buffer a write fails in its own call, and not later, in a closing that cannot recover.
+    const bool ready = H5Pset_sieve_buf_size(access, 0) >= 0 &&
+                       H5Pset_userblock(creation, file->sealed ? WM_SEAL_BYTES : 0) >= 0 &&
                        H5Pset_file_locking(access, false, true) >= 0 &&
                        (!is_shared(file) ||
                         H5Pset_fapl_mpio(access, wm_ranks_communicator(file->ranks), MPI_INFO_NULL) >= 0);
@@ -106,13 +110,24 @@ static wm_status release_spare_space(const wm_output_file *file) {
 static wm_status complete(wm_output_file *file, const char *partial) {
     // Each rank syncs, since each host has its own cache.
     WM_TRY(agree(file, file->deferred ? WM_OK : wm_file_sync(partial)));
-    WM_TRY(agree(file, is_first(file) ? release_spare_space(file) : WM_OK));
+    WM_TRY(agree(file, file->can_reserve ? release_spare_space(file) : WM_OK));
     return file->sealed ? agree(file, wm_seal_apply(file->ranks, partial)) : WM_OK;
+}
+
+// Closing writes the metadata, and hangs if that fails on some ranks only. So there must be room for it.
+static wm_status make_room_to_close(const wm_output_file *file, const char *partial, wm_status status) {
+    status = agree(file, status);
+    if (status == WM_OK)
+        status = agree(file, prove_room_for_metadata(file));
+    // The data is of no use any more. Ranks that have failed cannot wait for each other, so each frees it.
+    if (status != WM_OK && file->id >= 0 && truncate(partial, 0) != 0)
+        unlink(partial);
+    return status;
 }
 
 wm_status wm_output_file_close(wm_output_file *file, wm_status status) {
     const wm_path partial = wm_path_partial(file->path.text);
-    status = agree(file, status);
+    status = make_room_to_close(file, partial.text, status);
     const bool closed = file->id < 0 || H5Fclose(file->id) >= 0;
     if (status == WM_OK)
         status = agree(file, closed ? WM_OK : wm_hdf5_fail("write", NULL, file->path.text));
@@ -129,7 +144,7 @@ wm_status wm_output_file_close(wm_output_file *file, wm_status status) {
 }
 
 wm_status wm_output_group(wm_output_file *file, const char *name) {
-    WM_TRY(make_room(file, OBJECT_BYTES));
+    WM_TRY(make_room(file, OBJECT_BYTES, 0));
     const hid_t group = H5Gcreate2(file->id, name, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
     if (group < 0)
         return wm_hdf5_fail("create", name, file->path.text);
@@ -139,7 +154,7 @@ wm_status wm_output_group(wm_output_file *file, const char *name) {
 
 static wm_status put_attribute(wm_output_file *file, const char *object, const char *name, hid_t type,
                                hsize_t count, const void *values) {
-    WM_TRY(make_room(file, OBJECT_BYTES / 8 + H5Tget_size(type) * count));
+    WM_TRY(make_room(file, OBJECT_BYTES / 8 + H5Tget_size(type) * count, 0));
     const hid_t space = count == 0 ? H5Screate(H5S_SCALAR) : H5Screate_simple(1, &count, NULL);
     const hid_t attribute =
         H5Acreate_by_name(file->id, object, name, type, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
@@ -174,7 +189,7 @@ static wm_status create_dataset(wm_output_file *file, const char *name, hid_t ty
     uint64_t bytes = H5Tget_size(type);
     for (int axis = 0; axis < rank; axis++)
         bytes *= size[axis];
-    WM_TRY(make_room(file, OBJECT_BYTES + bytes));
+    WM_TRY(make_room(file, OBJECT_BYTES, bytes));
     const hid_t space = H5Screate_simple(rank, size, NULL);
     const hid_t link = H5Pcreate(H5P_LINK_CREATE), creation = H5Pcreate(H5P_DATASET_CREATE);
     if (H5Pset_create_intermediate_group(link, 1) >= 0 && H5Pset_obj_track_times(creation, false) >= 0 &&

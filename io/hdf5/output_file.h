@@ -24,7 +24,8 @@ struct wm_output_file {
     hid_t id;
     bool sealed;
     int descriptor; // on the first rank, for reserving space
-    uint64_t planned_bytes, reserved_bytes;
+    uint64_t planned_bytes, metadata_bytes, reserved_bytes;
+    bool can_reserve;
     // If set, bulk data goes here while it holds less than `deferred_limit` bytes, and the caller writes it
     // after closing.
     wm_deferred_write *deferred;

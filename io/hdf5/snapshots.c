@@ -62,25 +62,27 @@ static wm_status add_series(wm_snapshots *snapshots, const char *stem, wm_snapsh
 
 static void drop_pending(const wm_snapshots *snapshots, wm_snapshot_series *series) {
     const wm_path path = next_path(snapshots, series), partial = wm_path_partial(path.text);
-    wm_deferred_write_finish(&series->job);
+    wm_deferred_write_free(&series->job);
     if (series->pending && is_first(snapshots))
         unlink(partial.text);
     series->pending = false;
 }
 
+// If another failure interrupts it, the file stays pending on all ranks, and a later flush can still keep it.
 static wm_status publish(wm_snapshots *snapshots, wm_snapshot_series *series) {
     if (!series->pending)
         return WM_OK;
     const wm_path path = next_path(snapshots, series);
-    errno = wm_deferred_write_finish(&series->job);
-    wm_status status =
-        wm_ranks_agree(snapshots->ranks, errno == 0 ? WM_OK : wm_fail_file("write", path.text));
-    if (status == WM_OK && is_first(snapshots))
-        status = wm_file_publish(path.text);
-    if (status != WM_OK)
+    int32_t error = wm_deferred_write_wait(&series->job);
+    WM_TRY(wm_ranks_reduce(snapshots->ranks, &error, 1, WM_I32, WM_MAXIMUM));
+    if (error != 0) {
         drop_pending(snapshots, series);
+        errno = error;
+        return wm_fail_file("write", path.text);
+    }
     series->pending = false;
-    WM_TRY(wm_ranks_agree(snapshots->ranks, status));
+    wm_deferred_write_free(&series->job);
+    WM_TRY(is_first(snapshots) ? wm_file_publish(path.text) : WM_OK);
     WM_APPEND(&series->times, series->pending_time);
     return is_first(snapshots) ? write_index(snapshots, series) : WM_OK;
 }
@@ -106,7 +108,7 @@ static wm_status write_snapshot(wm_snapshots *snapshots, const char *stem, const
         // The index comes first, because it marks the files of this stem as ours.
         WM_TRY(is_first(snapshots) ? write_index(snapshots, series) : WM_OK);
     }
-    WM_TRY(wm_ranks_agree(snapshots->ranks, publish(snapshots, series)));
+    WM_TRY(publish(snapshots, series));
     size_t room = snapshots->staging_bytes;
     for (size_t index = 0; index < snapshots->series_count; index++)
         room -= WM_MIN(room, wm_deferred_write_bytes(&snapshots->series[index].job));

@@ -1,16 +1,43 @@
 // A full disk, a limit on file size and an unwritable folder, with the toy model.
+#include "io/formats/files.h"
 #include "tests/support/toy_model.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <linux/capability.h>
 #include <sched.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mount.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #define OUTPUT "snapshots: {every: 0.3 s}\ncheckpoint: {steps: 20}"
+
+static bool disk_is(const char *kind) {
+    const char *disk = getenv("DISK");
+    return disk && strcmp(disk, kind) == 0;
+}
+
+// These take the place of the C library's calls, to imitate other file systems. With DISK=plain, space cannot
+// be reserved. With DISK=quota, the free space that is reported is not to be had either.
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+int fallocate(int descriptor, int mode, off_t first, off_t bytes) {
+    errno = EOPNOTSUPP;
+    return disk_is("plain") || disk_is("quota") ? -1
+                                                : (int)syscall(SYS_fallocate, descriptor, mode, first, bytes);
+}
+
+int fstatvfs(int descriptor, struct statvfs *disk) {
+    const int result = statvfs(wm_path_print("/proc/self/fd/%d", descriptor).text, disk);
+    if (result == 0 && disk_is("quota"))
+        disk->f_bavail += 1 << 20;
+    return result;
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
 static void check_nothing_partial(const char *folder) {
     static const char *const parts[] = {".", "probes", "snapshots"};
@@ -38,7 +65,12 @@ static void leave_free(const char *filler, size_t bytes) {
 
 static void a_full_disk_leaves_the_last_checkpoint(void) {
     // The disk fills at the summary, at a snapshot, or at a later checkpoint.
-    static const size_t free_bytes[] = {0, 40 << 10, 150 << 10, 230 << 10};
+    static const struct {
+        const char *disk;
+        size_t free_kilobytes;
+        int ranks;
+    } trials[] = {{"", 0, 1},       {"", 40, 3},       {"", 150, 1},     {"", 230, 3},
+                  {"plain", 40, 1}, {"plain", 150, 3}, {"quota", 24, 1}, {"quota", 100, 3}};
     const char *disk = scratch_path("disk"), *case_path = write_toy_case(OUTPUT);
     if (!mount_small_disk(disk)) {
         skip_test("mounting a small disk needs root");
@@ -46,12 +78,14 @@ static void a_full_disk_leaves_the_last_checkpoint(void) {
     }
     const char *unbroken = run_case(1, case_path, "");
     const char *folder = text_of("%s/run", disk), *filler = text_of("%s/filler", disk);
-    for (size_t index = 0; index < WM_COUNT(free_bytes); index++) {
+    for (size_t index = 0; index < WM_COUNT(trials); index++) {
         REQUIRE_EXIT(run_program(1, "run %s -o %s --steps 25", case_path, folder), 0);
-        leave_free(filler, free_bytes[index]);
-        CHECK_ERROR(run_shell("timeout 60 %s resume %s", program_line(1 + (int)index % 2 * 2), folder), 1,
-                    "error: cannot write");
-        CHECK(index == 0 || strstr(summary_text(folder, "reason"), "No space left on device"));
+        leave_free(filler, trials[index].free_kilobytes << 10);
+        const program_result failed = run_shell("DISK=%s timeout 60 %s resume %s", trials[index].disk,
+                                                program_line(trials[index].ranks), folder);
+        CHECK_ERROR(failed, 1, "error: cannot ");
+        CHECK_CONTAINS(failed.errors, "No space left on device");
+        CHECK(index == 0 || strcmp(summary_text(folder, "status"), "failed") == 0);
         check_nothing_partial(folder);
         REQUIRE(unlink(filler) == 0);
         const program_result resumed = REQUIRE_EXIT(run_program(1, "resume %s", folder), 0);

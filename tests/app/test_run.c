@@ -137,6 +137,15 @@ static void a_failure_on_one_rank_ends_all_and_keeps_the_output(void) {
     }
 }
 
+static void a_failure_keeps_the_snapshots_under_way(void) {
+    const char *folder = fresh_path("run");
+    CHECK_ERROR(run_shell("TOY_FAULT=snapshot TOY_FAULT_STEP=9 timeout 60 %s run %s -o %s", program_line(2),
+                          write_toy_case("snapshots: {every: dt}"), folder),
+                1, "snapshot broke");
+    CHECK(has(folder, "snapshots/particles_000009.hdf") && has(folder, "snapshots/fields_000008.hdf"));
+    CHECK(list_folder(text_of("%s/snapshots", folder)).count == 10 + 9 + 2);
+}
+
 static void check_describes_the_case_once(void) {
     const program_result result = REQUIRE_EXIT(run_program(2, "check %s", write_toy_case("")), 0);
     const char *found = strstr(result.output, "1000 toy particles");
@@ -146,9 +155,13 @@ static void check_describes_the_case_once(void) {
 
 int main(int argc, char **argv) {
     static const test_case tests[] = {
-        TEST(a_run_leaves_its_folder),           TEST(the_end_is_the_first_step_that_reaches_it),
-        TEST(ranks_and_resuming_change_nothing), TEST(bad_input_changes_nothing),
-        TEST(overwriting_keeps_the_users_files), TEST(a_failure_on_one_rank_ends_all_and_keeps_the_output),
+        TEST(a_run_leaves_its_folder),
+        TEST(the_end_is_the_first_step_that_reaches_it),
+        TEST(ranks_and_resuming_change_nothing),
+        TEST(bad_input_changes_nothing),
+        TEST(overwriting_keeps_the_users_files),
+        TEST(a_failure_on_one_rank_ends_all_and_keeps_the_output),
+        TEST(a_failure_keeps_the_snapshots_under_way),
         TEST(check_describes_the_case_once),
     };
     return RUN_TOY_TESTS(argc, argv, tests);

@@ -1,0 +1,22 @@
+// The trials of test_every_case.c and test_kills.c at length.
+#include "tests/support/survival.h"
+
+enum { KILLS = 200 };
+
+static void every_case_resumes_after_many_steps(void) {
+    check_every_case_resumes(1e9, 6000);
+}
+
+static void sph_survives_200_kills(void) {
+    CHECK(check_kills(write_busy_sph_case(), KILLS, 3) >= KILLS / 10);
+}
+
+static void fdtd_survives_200_kills(void) {
+    CHECK(check_kills(write_busy_fdtd_case(), KILLS, 4) >= KILLS / 10);
+}
+
+int main(int argc, char **argv) {
+    static const test_case tests[] = {TEST(every_case_resumes_after_many_steps), TEST(sph_survives_200_kills),
+                                      TEST(fdtd_survives_200_kills)};
+    return RUN_TESTS(argc, argv, tests);
+}
