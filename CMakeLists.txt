@@ -47,6 +47,16 @@ target_compile_definitions(wavemote_library PUBLIC _GNU_SOURCE CL_TARGET_OPENCL_
 target_link_libraries(wavemote_library PUBLIC OpenCL::OpenCL MPI::MPI_C PkgConfig::HDF5 PkgConfig::YAML
                                               PkgConfig::LAPACKE Threads::Threads m)
 
+set(embedded_styles ${CMAKE_BINARY_DIR}/embedded_styles.c)
+add_custom_command(
+  OUTPUT ${embedded_styles}
+  COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_SOURCE_DIR}/io/report -DPATTERN=report.css -DNAME=wm_embedded_styles
+          -DOUTPUT=${embedded_styles} -P ${CMAKE_SOURCE_DIR}/cmake/embed_files.cmake
+  DEPENDS io/report/report.css cmake/embed_files.cmake
+  VERBATIM)
+target_sources(wavemote_library PRIVATE ${embedded_styles})
+target_link_libraries(wavemote_library PUBLIC png)
+
 if(EXISTS ${CMAKE_SOURCE_DIR}/app/main.c)
   add_executable(wavemote app/main.c)
   target_link_libraries(wavemote PRIVATE wavemote_library)

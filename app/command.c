@@ -39,6 +39,7 @@ wm_status wm_invocation_run(wm_invocation *invocation, const wm_case *descriptio
         .folder = folder,
         .resume = !description || (options->given & WM_OPTION_RESUME),
         .overwrite = options->given & WM_OPTION_OVERWRITE,
+        .writes_report = true,
         .has_last_step = options->given & WM_OPTION_STEPS,
         .last_step = options->steps,
         .end = options->end,

@@ -30,6 +30,7 @@ typedef struct wm_command {
 
 extern const wm_command wm_run_command, wm_resume_command, wm_check_command, wm_diff_command;
 extern const wm_command wm_devices_command, wm_bench_command;
+extern const wm_command wm_report_command;
 
 // Collective. Reads the case that the first operand and `--set` give.
 wm_status wm_invocation_read_case(const wm_invocation *invocation, wm_case **description);

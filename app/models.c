@@ -3,6 +3,7 @@
 #include "engine/fdtd/model.h"
 #include "engine/sph/model.h"
 #include "integrators/integrators.h"
+#include "io/report/measured.h"
 
 static bool has_particles(const wm_case *description) {
     return description->sph != NULL;
@@ -35,7 +36,8 @@ wm_status wm_models_create(const wm_model_wiring *models, const wm_case *descrip
             continue;
         wm_scheme scheme = {0};
         WM_TRY(model->plan(description, &scheme));
-        return wm_simulation_create(model->type, &scheme, description, partitions, simulation);
+        WM_TRY(wm_simulation_create(model->type, &scheme, description, partitions, simulation));
+        return wm_measured_check(description, &simulation->probes);
     }
     return wm_refuse_at((wm_location){.file = description->files[0].name}, "no model can run this case");
 }

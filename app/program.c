@@ -10,8 +10,8 @@
 #include <string.h>
 
 static const wm_command *const commands[] = {
-    &wm_run_command,  &wm_resume_command,  &wm_check_command,
-    &wm_diff_command, &wm_devices_command, &wm_bench_command,
+    &wm_run_command,     &wm_resume_command, &wm_check_command,  &wm_diff_command,
+    &wm_devices_command, &wm_bench_command,  &wm_report_command,
 };
 
 static void describe_program(wm_text *text) {

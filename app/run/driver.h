@@ -45,6 +45,9 @@ wm_status wm_driver_write_probes(wm_driver *run);
 wm_status wm_driver_gather_figures(wm_driver *run);
 wm_status wm_driver_write_summary(wm_driver *run);
 
+// report.c: comes last, is not collective, and leaves the last error as it is. A failure is a warning.
+void wm_driver_write_report(const wm_driver *run);
+
 static inline wm_checkpoint_parts wm_driver_checkpoint_parts(wm_driver *run) {
     return (wm_checkpoint_parts){&run->stored, &run->simulation, &run->snapshots, &run->summary.step_seconds};
 }

@@ -131,6 +131,11 @@ static wm_status remove_partial_probe(void *context, const char *folder, const c
 wm_status wm_run_folder_tidy(const wm_run_folder *folder) {
     for (size_t index = 0; index < WM_COUNT(result_names); index++)
         WM_TRY(wm_file_remove(wm_path_partial(wm_run_folder_file(folder, result_names[index]).text).text));
+    // A report on earlier results would mislead.
+    const wm_path report = wm_run_folder_file(folder, WM_REPORT_NAME);
+    unlink(wm_path_partial(report.text).text);
+    if (wm_run_folder_has_results(folder))
+        unlink(report.text);
     return wm_folder_visit(wm_run_folder_file(folder, WM_PROBES_NAME).text, remove_partial_probe, NULL);
 }
 

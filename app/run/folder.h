@@ -2,14 +2,7 @@
 #pragma once
 
 #include "io/formats/files.h"
-
-#define WM_SUMMARY_NAME "summary.json"
-#define WM_RESULTS_NAME "results.h5"
-#define WM_CHECKPOINT_NAME "checkpoint.h5"
-#define WM_PREVIOUS_CHECKPOINT_NAME "checkpoint.previous.h5"
-#define WM_PROBES_NAME "probes"
-#define WM_SNAPSHOTS_NAME "snapshots"
-#define WM_STOP_NAME "STOP"
+#include "io/formats/run_names.h"
 
 typedef struct wm_run_folder {
     const char *path;
@@ -31,7 +24,7 @@ void wm_run_folder_unlock(wm_run_folder *folder);
 
 // Removes what Wavemote wrote, snapshots aside, and nothing else.
 wm_status wm_run_folder_clear(const wm_run_folder *folder);
-// Removes the partial files of a run that was killed.
+// Removes the partial files of a run that was killed, and its report.
 wm_status wm_run_folder_tidy(const wm_run_folder *folder);
 // Gives the new checkpoint its name. With `keep_current`, the current one becomes the previous.
 wm_status wm_run_folder_publish_checkpoint(const wm_run_folder *folder, bool keep_current);

@@ -168,6 +168,7 @@ wm_status wm_run(const wm_partitions *partitions, const wm_run_request *request,
     const wm_status status = settle(&run, run_through(&run));
     if (status != WM_OK && run.owns_folder)
         record_failure(&run);
+    wm_driver_write_report(&run);
     *outcome = (wm_run_outcome){.state = status == WM_OK ? run.summary.state : WM_RUN_FAILED,
                                 .was_finished = run.was_finished,
                                 .steps = run.simulation.clock.step,

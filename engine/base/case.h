@@ -58,6 +58,11 @@ typedef struct wm_case {
     size_t file_count;
     const char *const *overrides; // each "NAME=VALUE"
     size_t override_count;
+    const char *const *probe_names; // in the order of the file
+    size_t probe_count;
+    const struct wm_compare_case *comparisons;
+    size_t comparison_count;
+    bool skips_report; // `report: none`
 
     int dimensions;
     double domain_min[3], domain_max[3];

@@ -19,6 +19,7 @@ static const wm_key root_keys[] = {
     {"materials", "named materials", WM_OPTIONAL},
     {"sph", "the particle model", WM_OPTIONAL},
     {"fdtd", "the electromagnetic model", WM_OPTIONAL},
+    {"report", "html, or none for a run without report.html; html", WM_OPTIONAL},
     {"probes", "named measurements", WM_OPTIONAL},
     {"snapshots", "{every, fields}, or none", WM_OPTIONAL},
     {"checkpoint", "{wall_time, steps}, or none", WM_OPTIONAL},
@@ -42,6 +43,9 @@ static const wm_key checkpoint_keys[] = {
 
 static const wm_key precisions[] = {
     {"single", "32-bit fields", WM_OPTIONAL}, {"double", "64-bit fields", WM_OPTIONAL}, {0}};
+
+static const wm_key reports[] = {
+    {"html", "report.html after each run", WM_OPTIONAL}, {"none", "no report", WM_OPTIONAL}, {0}};
 
 // Comes before the keys are checked, since a later version may have other keys.
 static wm_status check_version(wm_reader *reader, const wm_node *root) {
@@ -125,6 +129,16 @@ static wm_status read_checkpoint(wm_reader *reader, const wm_node *node, wm_chec
     return wm_read_integer(reader, wm_node_find(node, "steps"), 1, INT64_MAX, &checkpoint->steps);
 }
 
+static wm_status name_probes(wm_reader *reader, const wm_node *probes, size_t count) {
+    const char **names = NULL;
+    WM_TAKE(reader->arena, names, count);
+    for (size_t index = 0; index < count; index++)
+        names[index] = probes[index].key;
+    reader->description->probe_names = names;
+    reader->description->probe_count = count;
+    return WM_OK;
+}
+
 static wm_status read_model(wm_reader *reader, const wm_node *root) {
     const wm_node *probes = NULL;
     size_t probe_count = 0;
@@ -133,6 +147,8 @@ static wm_status read_model(wm_reader *reader, const wm_node *root) {
         return wm_refuse_at(probes[MAX_PROBES].key_where, "the case has more than %d probes", MAX_PROBES);
     WM_TRY_CONTEXT(wm_node_check_unique(probes, probe_count, true),
                    "probe names must differ in more than letter case");
+    WM_TRY(name_probes(reader, probes, probe_count));
+    WM_TRY(wm_read_comparisons(reader, probes, probe_count));
 
     const wm_model_reader *chosen = NULL;
     for (size_t index = 0; index < WM_COUNT(models); index++) {
@@ -163,6 +179,9 @@ static wm_status read_sections(wm_reader *reader, const wm_node *root, const wm_
     WM_TRY(wm_read_word(wm_node_find(root, "precision"), precisions, &precision));
     description->precision = precision == 0 ? WM_F32 : WM_F64;
     WM_TRY(read_time(reader, wm_node_find(root, "time"), &description->time));
+    int report = 0;
+    WM_TRY(wm_read_word(wm_node_find(root, "report"), reports, &report));
+    description->skips_report = report == 1;
     WM_TRY(read_snapshots(reader, wm_node_find(root, "snapshots"), &description->snapshots));
     WM_TRY(read_checkpoint(reader, wm_node_find(root, "checkpoint"), &description->checkpoint));
     WM_TRY(wm_read_materials(reader, wm_node_find(root, "materials")));
@@ -194,6 +213,8 @@ static wm_status read_request(wm_reader *reader, const wm_case_request *request)
     WM_TRY(load_case_file(reader->arena, request, file));
     description->files = file;
     description->file_count = 1;
+    reader->stored_files = request->files;
+    reader->stored_file_count = request->file_count;
 
     wm_node written = {0};
     WM_TRY(wm_node_parse(reader->arena, file->bytes, (wm_location){file->name, 1, 1}, &written));

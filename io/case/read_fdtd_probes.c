@@ -18,6 +18,7 @@ static const wm_key options[] = {
     {"every", "the time between samples; as often as needed", WM_OPTIONAL},
     {"frequency", "the frequencies of a spectrum, or the band of resonances", WM_OPTIONAL},
     {"wavelength", "the same as wavelengths in vacuum", WM_OPTIONAL},
+    WM_COMPARE_KEY,
     {0}};
 
 static wm_status refuse_option(const wm_node *probe, wm_fdtd_probe_kind kind, const char *key) {
@@ -81,6 +82,10 @@ wm_status wm_read_fdtd_probe(wm_reader *reader, const wm_node *node, wm_fdtd_pro
     WM_TRY(wm_read_one_of(node, kinds, &kind, &place));
     *probe = (wm_fdtd_probe){.name = node->key, .where = node->key_where, .kind = (wm_fdtd_probe_kind)kind};
     WM_TRY(read_place(reader, place, probe));
+    const wm_node *compare = wm_node_find(node, "compare");
+    if (compare && probe->kind == WM_FDTD_FIELDS &&
+        wm_region_flatness(reader, &probe->region) < reader->description->dimensions)
+        return wm_refuse_at(compare->key_where, "a 'fields' probe takes 'compare' only at a single point");
     WM_TRY(read_field(node, probe));
     WM_TRY(wm_read_number(reader, wm_node_find(node, "every"), WM_TIME, WM_POSITIVE, &probe->every));
     if (probe->kind == WM_FDTD_POINT || probe->kind == WM_FDTD_ENERGY) {

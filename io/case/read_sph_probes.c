@@ -11,6 +11,7 @@ static const wm_key kinds[] = {
 
 static const wm_key options[] = {{"field", "the field that a point probe samples", WM_OPTIONAL},
                                  {"every", "the time between samples; each step", WM_OPTIONAL},
+                                 WM_COMPARE_KEY,
                                  {0}};
 
 // In the order of wm_sph_field, and then the components of the velocity.

@@ -13,6 +13,8 @@ typedef struct wm_reader {
     wm_arena *arena;      // the description's
     wm_scope scope;       // the parameters
     WM_LIST(const wm_material *) materials;
+    const wm_input_file *stored_files; // if there are any, they stand in for the disk
+    size_t stored_file_count;
 } wm_reader;
 
 // A key of a section, or a word that a key may have as its value. A table ends with `{0}`.
@@ -89,6 +91,18 @@ wm_status wm_read_vector(wm_reader *reader, const wm_node *node, wm_dimension di
 wm_status wm_read_coordinate(wm_reader *reader, const wm_node *node, int axis, double *coordinate);
 // A point in the domain, faces included.
 wm_status wm_read_point(wm_reader *reader, const wm_node *node, double point[3]);
+
+// ---- Files (read_named_file.c)
+
+// The file that the node names, relative to the case file. It becomes one of the case's input files.
+wm_status wm_read_named_file(wm_reader *reader, const wm_node *node, size_t limit, wm_input_file *file);
+
+// ---- Measured data (read_compare.c)
+
+// A row for each model's table of probe options.
+#define WM_COMPARE_KEY                                                                                       \
+    { "compare", "a CSV file of measured values, for the report", WM_OPTIONAL }
+wm_status wm_read_comparisons(wm_reader *reader, const wm_node *probes, size_t probe_count);
 
 // ---- Shapes (read_shape.c)
 

@@ -102,7 +102,7 @@ static void without_a_sound_checkpoint_nothing_is_touched(void) {
     flip_a_bit(checkpoint_of(folder));
     REQUIRE(truncate(previous_of(folder), 0) == 0);
     CHECK_ERROR(run_program(2, "resume %s", folder), 2, "and checkpoint.previous.h5 is truncated to 0 bytes");
-    CHECK(read_probe(folder, "height", "time").count == 51 && list_folder(folder).count == 6);
+    CHECK(read_probe(folder, "height", "time").count == 51 && list_folder(folder).count == 7);
     CHECK_ERROR(run_program(1, "resume %s/probes", folder), 2, "holds no run to resume");
     CHECK_ERROR(run_program(1, "resume %s/absent", folder), 2, "there is no folder");
     CHECK_ERROR(run_program(1, "resume %s --end 2s", run_case(1, write_toy_case("checkpoint: none"), "")), 2,

@@ -46,7 +46,7 @@ static void a_run_leaves_its_folder(void) {
         run_shell("cd '%s' && %s run '%s'", scratch_path(""), program_line(2), case_path);
     CHECK_ERROR(result, 0, "warning: this is only a \"toy\"");
     CHECK_ERROR(result, 0, "Finished at step 100");
-    CHECK(list_folder(folder).count == 5 && has(folder, "checkpoint.h5"));
+    CHECK(list_folder(folder).count == 6 && has(folder, "checkpoint.h5"));
     CHECK(strcmp(summary_text(folder, "status"), "finished") == 0);
     CHECK(summary_number(folder, "steps") == 100 && summary_number(folder, "ranks") == 2);
     CHECK(summary_number(folder, "toy_particles") == 1000);
@@ -96,7 +96,7 @@ static void bad_input_changes_nothing(void) {
                 2, "start broke");
     CHECK_ERROR(run_program(1, "run %s -o %s", case_path, earlier), 2, "already holds results");
     CHECK_ERROR(run_program(1, "run %s -o %s/below", case_path, case_path), 2, "is a file");
-    CHECK(list_folder(earlier).count == 4);
+    CHECK(list_folder(earlier).count == 5);
     check_heights(earlier, 5);
 }
 

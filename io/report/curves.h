@@ -1,0 +1,43 @@
+// A probe's table, column by column and in the order of its axis.
+#pragma once
+
+#include "engine/core/probe_table.h"
+
+typedef enum wm_curve_part {
+    WM_PART_WHOLE,
+    WM_PART_CARTESIAN,
+    WM_PART_MAGNITUDE,
+    WM_PART_PHASE
+} wm_curve_part;
+
+typedef struct wm_curve {
+    const char *name, *unit;
+    const double *values;
+    wm_curve_part part; // of a complex value
+} wm_curve;
+
+typedef struct wm_curves {
+    const char *name;
+    size_t rows;
+    wm_curve axis;
+    // Without the coordinates of a field. `Ez_real` and `Ez_imaginary` are followed by `Ez_magnitude`
+    // and `Ez_phase`.
+    const wm_curve *items;
+    size_t count;
+} wm_curves;
+
+wm_status wm_curves_make(wm_arena *arena, const wm_probe_table *table, wm_curves *curves);
+
+// The column's number, or 0, which is the axis, if there is none of this name.
+size_t wm_table_column(const wm_probe_table *table, const char *name);
+// If this is the real part of a complex column, the number of the imaginary part; otherwise 0.
+size_t wm_table_imaginary_part(const wm_probe_table *table, size_t column);
+// "Ez" for `Ez_real`.
+const char *wm_complex_name(wm_arena *arena, const char *part);
+
+// The order in which `count` keys, `stride` numbers apart, ascend. Equal keys keep theirs, and NaN comes
+// last.
+wm_status wm_order_by(wm_arena *arena, const double *keys, size_t stride, size_t count, size_t **order);
+// A new array of values[order[i] * stride].
+wm_status wm_gather(wm_arena *arena, const double *values, size_t stride, const size_t *order, size_t count,
+                    const double **gathered);
