@@ -25,6 +25,12 @@ static double magnitude_of(wm_range range) {
     return fmax(fabs(range.low), fabs(range.high));
 }
 
+wm_shown_unit wm_unit_of_values(const double *values, size_t count, const char *unit) {
+    wm_range range = {0, 0};
+    wm_range_include(&range, values, values ? count : 0, false);
+    return wm_unit_to_show(unit, magnitude_of(range));
+}
+
 static wm_range widen(wm_range range, double margin, bool logarithmic) {
     if (range.low > range.high)
         return (wm_range){logarithmic ? 0.1 : 0, 1};
@@ -93,16 +99,17 @@ wm_axis wm_axis_make(const wm_measure *measure, wm_range range, double margin, i
     const bool by_decades = decades > 2.7;
     const wm_shown_unit unit = wm_unit_to_show(measure->unit, by_decades ? 1 : magnitude_of(range));
     axis.title = wm_label_with_unit(measure->name, &unit);
-    axis.ticks = by_decades     ? ticks_at_decades(axis.range, most_ticks)
-                 : decades >= 1 ? ticks_within_decades(axis.range, unit.size)
-                                : wm_ticks_choose(axis.range.low, axis.range.high, most_ticks, unit.size);
+    axis.unit_size = unit.size;
+    if (axis.logarithmic)
+        axis.ticks = by_decades ? ticks_at_decades(axis.range, most_ticks)
+                                : ticks_within_decades(axis.range, unit.size);
+    if (!by_decades && axis.ticks.count < 3)
+        axis.ticks = wm_ticks_choose(axis.range.low, axis.range.high, most_ticks, unit.size);
     return axis;
 }
 
 wm_axis wm_axis_of_list(const wm_measure *measure, const double *values, size_t count, int most_ticks) {
-    wm_range range = WM_EMPTY_RANGE;
-    wm_range_include(&range, values, count, false);
-    const wm_shown_unit unit = wm_unit_to_show(measure->unit, magnitude_of(range));
+    const wm_shown_unit unit = wm_unit_of_values(values, count, measure->unit);
     wm_axis axis = {.range = {-0.5, (double)count - 0.5}, .title = wm_label_with_unit(measure->name, &unit)};
     for (size_t index = 0; index < count; index += wm_divide_up(count, (size_t)most_ticks))
         add_tick(&axis.ticks, (double)index,

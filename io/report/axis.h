@@ -25,12 +25,16 @@ typedef struct wm_axis {
     bool logarithmic;
     wm_ticks ticks;
     wm_label title;
+    double unit_size; // of the unit in the title, in SI
 } wm_axis;
 
 // False for NaN, for what is too large to work with, and on a logarithmic axis for what is not positive.
 bool wm_is_drawable(double value, bool logarithmic);
 // Widens the range by the values that can be drawn.
 void wm_range_include(wm_range *range, const double *values, size_t count, bool logarithmic);
+
+// The one unit that suits all the values. With NULL it is the plain unit.
+wm_shown_unit wm_unit_of_values(const double *values, size_t count, const char *unit);
 
 #define WM_EXACT_RANGE (-1.0)
 

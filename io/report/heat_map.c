@@ -23,7 +23,7 @@ typedef struct painting {
 
 static void choose_scale(painting *work) {
     const wm_heat_map *map = work->map;
-    wm_range range = WM_EMPTY_RANGE;
+    wm_range range = map->scale ? *map->scale : WM_EMPTY_RANGE;
     wm_range_include(&range, map->values, map->columns * map->rows, map->value.logarithmic);
     const bool is_signed = range.low < 0 && range.high > 0;
     if (is_signed)
@@ -62,6 +62,13 @@ static wm_colour colour_of(const painting *work, double value) {
     return isnan(share) ? missing : wm_colour_map_at(work->colours, share);
 }
 
+// With decimals that resolve a hundredth of the scale.
+static wm_label cell_label(const wm_axis *scale, double value) {
+    const double decimals = ceil(2 - log10((scale->range.high - scale->range.low) / scale->unit_size));
+    return wm_is_drawable(value, false) ? wm_fixed_label(value / scale->unit_size, (int)fmax(decimals, 0))
+                                        : wm_number_label(value, 3);
+}
+
 static void draw_cells(painting *work) {
     const wm_heat_map *map = work->map;
     wm_chart *chart = &work->chart;
@@ -75,8 +82,8 @@ static void draw_cells(painting *work) {
             &chart->svg,
             "<rect x='%.2f' y='%.2f' width='%.2f' height='%.2f' fill='%s' shape-rendering='crispEdges'/>\n",
             x, y, width, height, wm_colour_label(colour).text);
-        const wm_label label = wm_quantity_label(map->values[cell], map->value.unit, 3);
-        if (width < 58 || height < 20 || wm_text_width(label.text) > width)
+        const wm_label label = cell_label(&work->scale, map->values[cell]);
+        if (width < 44 || height < 20 || wm_text_width(label.text) > width)
             continue;
         const bool is_dark = 0.3 * colour.red + 0.59 * colour.green + 0.11 * colour.blue < 140;
         wm_markup(&chart->svg, "<g fill='%s'>", is_dark ? "#fff" : "#000");

@@ -12,6 +12,7 @@ typedef struct wm_heat_map {
     // A field has evenly spaced points, and is drawn to scale. Otherwise each cell is labelled with its
     // values.
     bool is_field;
+    const wm_range *scale; // what the colours cover; NULL for the values' own range
 } wm_heat_map;
 
 // Appends a figure.

@@ -11,6 +11,7 @@ typedef struct wm_sweep_dimension {
     size_t axis, count, stride;
     bool is_scattered; // several parameters vary along it, each in its own way
     wm_measure measure;
+    wm_shown_unit unit;
     const double *places; // ascending: the values, or 0, 1, 2 ... for words
     const size_t *levels; // the level at each place
 } wm_sweep_dimension;
@@ -33,7 +34,6 @@ wm_status wm_sweep_dimension_make(wm_arena *arena, const wm_sweep_parameter *par
 // The run that starts the `index`-th line or plane along these dimensions, of which `second` may be NULL.
 size_t wm_sweep_slice_start(const wm_sweep_report *report, const wm_sweep_dimension *first,
                             const wm_sweep_dimension *second, size_t index);
-wm_label wm_sweep_value_label(const wm_sweep_parameter *parameter, size_t run);
 // "width = 100 nm, metal = gold", without these dimensions, which may be NULL.
 wm_label wm_sweep_run_label(const wm_sweep_report *report, size_t run, const wm_sweep_dimension *first,
                             const wm_sweep_dimension *second);

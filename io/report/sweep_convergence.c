@@ -10,10 +10,8 @@ static void list_estimates(const wm_sweep_report *report, const wm_sweep_dimensi
     static const char *const headings[] = {"value",      "for",       "order", "extrapolated",
                                            "finest run", "its error", NULL};
     const wm_sweep_table *table = report->table;
-    wm_page_begin_table(
-        report->page, "Estimates",
-        "from the three finest runs. A dash means that they do not approach a limit from one side.", headings,
-        2);
+    wm_page_begin_table(report->page, "Estimates",
+                        "From the three finest runs, if they approach a limit from one side.", headings, 2);
     for (const wm_sweep_result *result = table->results; result < table->results + table->result_count;
          result++) {
         for (size_t series = 0; series < table->series_count; series++) {

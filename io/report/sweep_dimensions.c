@@ -39,6 +39,7 @@ wm_status wm_sweep_dimension_make(wm_arena *arena, const wm_sweep_parameter *par
     WM_TRY(wm_order_by(arena, keys, key_stride, count, &levels));
     dimension->levels = levels;
     WM_TRY(wm_gather(arena, keys, key_stride, levels, count, &dimension->places));
+    dimension->unit = wm_unit_of_values(dimension->places, count, parameter->unit);
     dimension->measure.logarithmic = parameter->is_logarithmic && dimension->places[0] > 0;
     return WM_OK;
 }
@@ -81,9 +82,13 @@ size_t wm_sweep_slice_start(const wm_sweep_report *report, const wm_sweep_dimens
     return run;
 }
 
-wm_label wm_sweep_value_label(const wm_sweep_parameter *parameter, size_t run) {
-    return parameter->values ? wm_quantity_label(parameter->values[run], parameter->unit, 4)
-                             : wm_label_print("%s", parameter->settings[run]);
+static wm_label value_label(const wm_sweep_dimension *dimension, size_t run) {
+    const wm_sweep_parameter *parameter = dimension->parameter;
+    const wm_shown_unit *unit = &dimension->unit;
+    if (!parameter->values)
+        return wm_label_print("%s", parameter->settings[run]);
+    return wm_label_print("%s%s%s", wm_number_label(parameter->values[run] / unit->size, 4).text,
+                          unit->text[0] ? " " : "", unit->text);
 }
 
 wm_label wm_sweep_run_label(const wm_sweep_report *report, size_t run, const wm_sweep_dimension *first,
@@ -95,9 +100,8 @@ wm_label wm_sweep_run_label(const wm_sweep_report *report, size_t run, const wm_
             continue;
         if (dimension->is_scattered)
             return wm_label_print("run %zu", run);
-        label =
-            wm_label_print("%s%s%s = %s", label.text, label.text[0] ? ", " : "", dimension->parameter->name,
-                           wm_sweep_value_label(dimension->parameter, run).text);
+        label = wm_label_print("%s%s%s = %s", label.text, label.text[0] ? ", " : "",
+                               dimension->parameter->name, value_label(dimension, run).text);
     }
     return label;
 }

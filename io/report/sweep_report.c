@@ -85,13 +85,6 @@ static wm_status add_warnings(wm_sweep_report *report) {
     return WM_OK;
 }
 
-// A column of the table has one unit, which its heading gives.
-static wm_shown_unit unit_of_column(const double *values, size_t count, const char *unit) {
-    wm_range range = {0, 0};
-    wm_range_include(&range, values, values ? count : 0, false);
-    return wm_unit_to_show(unit, fmax(-range.low, range.high));
-}
-
 static void add_row(wm_text *page, const wm_sweep_table *table, const wm_shown_unit *units,
                     const char *folder, size_t run) {
     if (wm_path_exists(wm_path_print("%s/" WM_REPORT_NAME, run_folder(folder, run).text).text))
@@ -102,7 +95,7 @@ static void add_row(wm_text *page, const wm_sweep_table *table, const wm_shown_u
     for (size_t index = 0; index < table->parameter_count; index++, units++) {
         const wm_sweep_parameter *parameter = &table->parameters[index];
         wm_page_cell(page, parameter->values ? wm_number_label(parameter->values[run] / units->size, 6)
-                                             : wm_sweep_value_label(parameter, run));
+                                             : wm_label_print("%s", parameter->settings[run]));
     }
     for (size_t index = 0; index < table->result_count; index++, units++)
         wm_page_cell(page, wm_number_label(table->results[index].values[run] / units->size, 6));
@@ -121,8 +114,8 @@ static wm_status add_table(wm_sweep_report *report, const char *folder) {
     for (size_t column = 0; column < columns; column++) {
         const wm_sweep_parameter *parameter = column < parameters ? &table->parameters[column] : NULL;
         const wm_sweep_result *result = parameter ? NULL : &table->results[column - parameters];
-        units[column] = parameter ? unit_of_column(parameter->values, table->run_count, parameter->unit)
-                                  : unit_of_column(result->values, table->run_count, result->unit);
+        units[column] = parameter ? wm_unit_of_values(parameter->values, table->run_count, parameter->unit)
+                                  : wm_unit_of_values(result->values, table->run_count, result->unit);
         wm_markup(report->page, "<th>%s</th>",
                   wm_label_with_unit(parameter ? parameter->name : result->name, &units[column]).text);
     }

@@ -44,6 +44,8 @@ static wm_status draw_map(wm_sweep_report *report, const wm_sweep_result *result
     const wm_label fixed = wm_sweep_run_label(report, start, across, up);
     const wm_label caption =
         wm_label_print("= %s%s%s", result->expression, fixed.text[0] ? ", for " : "", fixed.text);
+    wm_range scale = WM_EMPTY_RANGE;
+    wm_range_include(&scale, result->values, report->table->run_count, false);
     const wm_heat_map map = {.name = result->name,
                              .caption = caption.text,
                              .x = across->measure,
@@ -53,7 +55,8 @@ static wm_status draw_map(wm_sweep_report *report, const wm_sweep_result *result
                              .y_values = up->places,
                              .columns = across->count,
                              .rows = up->count,
-                             .values = values};
+                             .values = values,
+                             .scale = &scale};
     return wm_heat_map_draw(&map, report->page);
 }
 

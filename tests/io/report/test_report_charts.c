@@ -138,7 +138,7 @@ static void any_values_can_be_drawn(void) {
         for (size_t count = 0; count <= 3; count++)
             CHECK(count_parts(plot_of(x, y, count, index % 2), "text-anchor='end'") >= 2);
         const wm_heat_map map = {"m", "", {.name = "x"}, {.name = "y"}, {.name = "v"}, x, x, 3,
-                                 1,   y,  index % 2};
+                                 1,   y,  index % 2,     NULL};
         wm_text page = {0};
         REQUIRE_OK(wm_heat_map_draw(&map, &page));
         keep_markup(&page);
@@ -148,7 +148,8 @@ static void any_values_can_be_drawn(void) {
 static void a_heat_map_has_its_first_row_at_the_bottom(void) {
     const double x[] = {1e-7, 2e-7}, y[] = {1, 10}, values[] = {1, 2, NAN, 5};
     const wm_heat_map map = {
-        "m", "", {.name = "width", .unit = "m"}, {.name = "n"}, {.name = "v"}, x, y, 2, 2, values, false};
+        "m",   "",  {.name = "width", .unit = "m"}, {.name = "n"}, {.name = "v"}, x, y, 2, 2, values,
+        false, NULL};
     wm_text page = {0};
     REQUIRE_OK(wm_heat_map_draw(&map, &page));
     const char *figure = keep_markup(&page), *lowest = strstr(figure, "<rect"), *highest = lowest;
@@ -170,9 +171,9 @@ static void names_in_charts_stay_text(void) {
     const wm_series series = {{MARKUP_TEXT}, &zero, &zero, 1, WM_STYLE_MARKED_LINE, {0, 0, 0}};
     wm_text page = {0};
     REQUIRE_OK(wm_plot_draw(&(wm_plot){MARKUP_TEXT, MARKUP_TEXT, worded, measure, &series, 1}, &page));
-    REQUIRE_OK(wm_heat_map_draw(
-        &(wm_heat_map){MARKUP_TEXT, MARKUP_TEXT, worded, measure, measure, &zero, &zero, 1, 1, &zero, false},
-        &page));
+    REQUIRE_OK(wm_heat_map_draw(&(wm_heat_map){MARKUP_TEXT, MARKUP_TEXT, worded, measure, measure, &zero,
+                                               &zero, 1, 1, &zero, false, NULL},
+                                &page));
     CHECK_CONTAINS(keep_markup(&page), "text-anchor='middle'>" MARKUP_TEXT_ESCAPED);
 }
 

@@ -86,9 +86,10 @@ static void larger_grids_give_heat_maps_and_then_points(void) {
     begin_sweep(4, 3, 1);
     const char *page = report_sweep(), *first_cell = strstr(page, "crispEdges");
     CHECK(count_parts(page, "<svg") == 2 && count_parts(page, "crispEdges") == 12);
-    // The cell of the smallest a and b comes first, and that of the largest last.
+    // The cells start from the smallest a and b.
     REQUIRE(first_cell);
-    CHECK(strstr(first_cell, ">1 Pa<") < strstr(first_cell, ">1.01 Pa<"));
+    CHECK(strstr(first_cell, ">1.00210<") &&
+          strstr(first_cell, ">1.00210<") < strstr(first_cell, ">1.00560<"));
     begin_sweep(8, 7, 2);
     page = report_sweep();
     CHECK(count_parts(page, "<svg") == 2 && strstr(page, "for c = 2 mm") && strstr(page, "for c = 4 mm"));
@@ -131,7 +132,7 @@ static void probes_show_a_spread_of_runs(void) {
             REQUIRE_OK(wm_probe_table_append(probe, (double[]){run, time, run * time}));
     const char *page = report_sweep();
     CHECK_CONTAINS(page, "pressure in 12 of 20 runs");
-    CHECK(strstr(page, ">a = 4 mm, b = 4 mm<") && strstr(page, ">a = 250 µm, b = 500 µm<"));
+    CHECK(strstr(page, ">a = 4 mm, b = 4 mm<") && strstr(page, ">a = 0.25 mm, b = 0.5 mm<"));
     CHECK_CONTAINS(page, ">time (s)<");
 }
 
