@@ -111,6 +111,7 @@ wm_sph_numbers wm_sph_numbers_of(const wm_case *description, const wm_sph_lattic
         .softening = 0.01 * h * h,
         .dynamic_viscosity = density * material->kinematic_viscosity,
         .shifting_length = 10 * h * sph->shifting,
+        .relaxation_per_length = survey->has_free_surface ? 0 : 0.1 / h,
         .shifting_fullness = survey->has_free_surface ? 0.93 : -1,
         // Air would get between a wall and fluid that pulls on it.
         .lowest_wall_pressure = survey->has_free_surface ? 0 : -density * sound_speed * sound_speed,

@@ -18,8 +18,8 @@
     /* The kernel; see `pair` in kernels/sph/smoothing.cl. */                                                \
     SCALAR(inverse_support)                                                                                  \
     SCALAR(weight_scale)                                                                                     \
-    SCALAR(slope_scale)                                                                                      \
     SCALAR(inverse_spacing_shape)                                                                            \
+    SCALAR(slope_scale)                                                                                      \
     /* The fluid. */                                                                                         \
     SCALAR(rest_density)                                                                                     \
     SCALAR(inverse_rest_density)                                                                             \
@@ -33,6 +33,7 @@
     SCALAR(softening)                                                                                        \
     SCALAR(dynamic_viscosity)                                                                                \
     SCALAR(shifting_length)                                                                                  \
+    SCALAR(relaxation_per_length)                                                                            \
     SCALAR(shifting_fullness)                                                                                \
     /* Walls. */                                                                                             \
     SCALAR(lowest_wall_pressure)                                                                             \

@@ -23,7 +23,39 @@ SPH_INLINE void record_term(__global ulong *samples, uint slot, real term) {
 typedef struct {
     real fluid, solid; // shares of the kernel's volume
     real pressure, density, velocity[DIMENSIONS];
+    // Moments of the separation in spacings: alone, with itself and with the velocity.
+    real offset[DIMENSIONS], spread[DIMENSIONS][DIMENSIONS], shear[DIMENSIONS][DIMENSIONS];
 } point_sums;
+
+// The value at the point of a linear fit to the velocities. Beside a wall or a surface their mean alone
+// would belong to a place further in. A small ridge keeps the fit tame when the particles lie in a line.
+SPH_INLINE void fit_velocity(const point_sums *sums, real *velocity) {
+    const real share = 1 / sums->fluid;
+    real covariance[DIMENSIONS][DIMENSIONS], lever[DIMENSIONS];
+    FOR_AXES (row) {
+        lever[row] = sums->offset[row] * share;
+        FOR_AXES (column)
+            covariance[row][column] =
+                (sums->spread[row][column] - sums->offset[row] * sums->offset[column] * share) * share +
+                (row == column ? REAL(0.005) : 0);
+    }
+    // Gauss-Jordan, without pivoting since the matrix is positive definite.
+    FOR_AXES (pivot)
+        FOR_AXES (row)
+            if (row != pivot) {
+                const real factor = covariance[row][pivot] / covariance[pivot][pivot];
+                FOR_AXES (column)
+                    covariance[row][column] -= factor * covariance[pivot][column];
+                lever[row] -= factor * lever[pivot];
+            }
+    FOR_AXES (axis) {
+        const real mean = sums->velocity[axis] * share;
+        velocity[axis] = mean;
+        FOR_AXES (row)
+            velocity[axis] -= (sums->shear[row][axis] - sums->offset[row] * mean) * share * lever[row] /
+                              covariance[row][row];
+    }
+}
 
 // Shepard interpolation, with pressures carried hydrostatically to the point, so that a point on a wall
 // reads the wall's pressure. The partition that owns a site's cell samples it.
@@ -41,6 +73,7 @@ __kernel void sample_sites(uint first, uint count, __global const probe_site *si
     if (!owns(position, &window))
         return;
     const footprint print = footprint_at(position, &window);
+    const real per_spacing = 1 / numbers.spacing;
     point_sums sums = {0};
     FOR_CANDIDATES (row, &print, fluid_starts, &window, &numbers) {
         const fluid_record b = fluid_records[row];
@@ -50,6 +83,12 @@ __kernel void sample_sites(uint first, uint count, __global const probe_site *si
         FOR_AXES (axis) {
             head += window.periodic[axis] ? 0 : numbers.gravity[axis] * p.separation[axis];
             sums.velocity[axis] += weight * b.velocity[axis];
+            const real moment = weight * p.separation[axis] * per_spacing;
+            sums.offset[axis] += moment;
+            FOR_AXES (other) {
+                sums.spread[axis][other] += moment * p.separation[other] * per_spacing;
+                sums.shear[axis][other] += moment * b.velocity[other];
+            }
         }
         sums.fluid += weight;
         sums.pressure += weight * (b.pressure + b.density * head);
@@ -72,8 +111,10 @@ __kernel void sample_sites(uint first, uint count, __global const probe_site *si
     record_term(samples, slot + POINT_WETNESS, wetness);
     record_term(samples, slot + POINT_PRESSURE, sums.pressure / sums.fluid);
     record_term(samples, slot + POINT_DENSITY, sums.density / sums.fluid);
+    real velocity[DIMENSIONS];
+    fit_velocity(&sums, velocity);
     FOR_AXES (axis)
-        record_term(samples, slot + POINT_VELOCITY + axis, sums.velocity[axis] / sums.fluid);
+        record_term(samples, slot + POINT_VELOCITY + axis, velocity[axis]);
 }
 
 // The kernels below stride over clusters, so that few work-items commit.

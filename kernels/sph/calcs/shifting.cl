@@ -1,15 +1,24 @@
 // Moves particles from crowded to sparse places (Lind et al. 2012, Sun et al. 2019):
 //   u = -10 h U sum (1 + 0.2 (W / W(spacing))^4) V_b grad W, at most U / 2, with U the highest speed.
 // Beside a free surface the sum points out of the fluid, so it fades where div x shows missing neighbours.
-// Sun's terms for the mass that shifting carries reduce to d rho / dt = 2 rho u . sum V_b grad W; without
-// them the pressure in a closed flow creeps upwards.
-enum { SHIFT_PUSH = 0, SHIFT_GRADIENT = DIMENSIONS, SHIFT_FULLNESS = 2 * DIMENSIONS, shifting_sums };
+//
+// Sun's terms for the mass that shifting carries reduce to d rho / dt = 2 rho u . sum V_b grad W. Where no
+// free surface sets the level of the pressure, what error is left would pile up, so there the density also
+// relaxes slowly towards the kernel's sum.
+enum {
+    SHIFT_PUSH = 0,
+    SHIFT_GRADIENT = DIMENSIONS,
+    SHIFT_FULLNESS = 2 * DIMENSIONS,
+    SHIFT_SHAPE,
+    shifting_sums
+};
 
 SPH_INLINE void add_crowding(const pair *p, lanes *sum, const sph_numbers *k) {
     const lanes closeness = squared(squared(p->shape * k->inverse_spacing_shape));
     add_along(p, p->slope * MAD(closeness, REAL(0.2), 1), sum + SHIFT_PUSH);
     add_along(p, p->slope, sum + SHIFT_GRADIENT);
     sum[SHIFT_FULLNESS] = MAD(p->slope, p->distance_squared, sum[SHIFT_FULLNESS]);
+    sum[SHIFT_SHAPE] += p->shape;
 }
 
 PAIR(shifting, fluid) {
@@ -23,15 +32,17 @@ PAIR(shifting, wall) {
 FINISH(shifting) {
     const real fullness = k->slope_scale * sum[SHIFT_FULLNESS] / DIMENSIONS;
     const real interior = clamp((fullness - k->shifting_fullness) * 20, REAL(0.0), REAL(1.0));
-    real push[DIMENSIONS];
+    real push[DIMENSIONS], spreading = 0;
     FOR_AXES (axis)
         push[axis] = k->shifting_length * k->slope_scale * sum[SHIFT_PUSH + axis];
     const real scale = k->highest_speed * interior / fmax(2 * sqrt(length_squared(push)), REAL(1.0));
     FOR_AXES (axis) {
-        const real shift = scale * push[axis];
-        a->rate.position[axis] += shift;
-#if INTEGRATES_DENSITY
-        a->rate.density -= 2 * a->record.density * shift * k->slope_scale * sum[SHIFT_GRADIENT + axis];
-#endif
+        a->rate.position[axis] += scale * push[axis];
+        spreading += scale * push[axis] * k->slope_scale * sum[SHIFT_GRADIENT + axis];
     }
+#if INTEGRATES_DENSITY
+    const real shortfall = k->weight_scale * sum[SHIFT_SHAPE] - a->record.density;
+    a->rate.density +=
+        k->highest_speed * k->relaxation_per_length * shortfall - 2 * a->record.density * spreading;
+#endif
 }
