@@ -62,6 +62,17 @@ if(EXISTS ${CMAKE_SOURCE_DIR}/app/main.c)
   target_link_libraries(wavemote PRIVATE wavemote_library)
 endif()
 
+# `wavemote new` starts from the examples.
+file(GLOB_RECURSE case_files CONFIGURE_DEPENDS cases/*)
+set(embedded_cases ${CMAKE_BINARY_DIR}/embedded_cases.c)
+add_custom_command(
+  OUTPUT ${embedded_cases}
+  COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_SOURCE_DIR}/cases -DPATTERN=* -DNAME=wm_embedded_cases
+          -DOUTPUT=${embedded_cases} -P ${CMAKE_SOURCE_DIR}/cmake/embed_files.cmake
+  DEPENDS ${case_files} cmake/embed_files.cmake
+  VERBATIM)
+target_sources(wavemote_library PRIVATE ${embedded_cases})
+
 if(WAVEMOTE_TESTS)
   enable_testing()
   add_subdirectory(tests)

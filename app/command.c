@@ -3,12 +3,21 @@
 #include "app/run/run.h"
 #include "io/case/read_case.h"
 
+#include <string.h>
+
 wm_status wm_invocation_read_case(const wm_invocation *invocation, wm_case **description) {
     const wm_options *options = &invocation->options;
     const wm_case_request request = {.path = options->operands.items[0],
                                      .overrides = options->overrides.items,
                                      .override_count = options->overrides.count};
     return wm_ranks_agree(invocation->ranks, wm_case_read(&request, description));
+}
+
+wm_path wm_invocation_folder(const wm_invocation *invocation) {
+    if (invocation->options.output)
+        return wm_path_print("%s", invocation->options.output);
+    const char *name = wm_path_name(invocation->options.operands.items[0]), *dot = strrchr(name, '.');
+    return wm_path_print("%.*s.out", (int)(dot && dot > name ? (size_t)(dot - name) : strlen(name)), name);
 }
 
 wm_status wm_invocation_open_devices(const wm_invocation *invocation, wm_partitions *partitions) {

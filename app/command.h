@@ -4,6 +4,7 @@
 #include "app/console.h"
 #include "app/models.h"
 #include "app/options.h"
+#include "io/formats/files.h"
 
 enum { WM_EXIT_DIFFERENT = 1, WM_EXIT_STOPPED = 3 };
 
@@ -22,18 +23,22 @@ typedef struct wm_command {
     const char *operands; // as shown in the help
     size_t operand_count;
     unsigned options;
-    bool is_parallel; // runs on every rank; any other runs once, and alone needs no MPI
+    const wm_option *const *own_options; // NULL, or ended by a NULL
+    bool is_parallel;                    // runs on every rank; any other runs once, and alone needs no MPI
     const char *summary;
     const char *examples; // indented lines
     wm_status (*run)(wm_invocation *invocation);
 } wm_command;
 
+extern const wm_command wm_sweep_command, wm_new_command;
 extern const wm_command wm_run_command, wm_resume_command, wm_check_command, wm_diff_command;
 extern const wm_command wm_devices_command, wm_bench_command;
 extern const wm_command wm_report_command;
 
 // Collective. Reads the case that the first operand and `--set` give.
 wm_status wm_invocation_read_case(const wm_invocation *invocation, wm_case **description);
+// The folder that `-o` gives, or else the case file's stem plus `.out`.
+wm_path wm_invocation_folder(const wm_invocation *invocation);
 // Collective. Opens the devices that `--device` gives.
 wm_status wm_invocation_open_devices(const wm_invocation *invocation, wm_partitions *partitions);
 // Collective. Runs in `folder` as the options say, and reports the outcome. See wm_run_request for a NULL

@@ -38,7 +38,8 @@ static void show_warning(void *context, const char *line) {
     for (size_t index = 0; index < seen->count; index++)
         if (strcmp(seen->items[index], line) == 0)
             return;
-    wm_console_line(console, "%s", line);
+    if (!console->withholds_warnings)
+        wm_console_line(console, "%s", line);
     const char *copy = wm_arena_print(&console->arena, "%s", line);
     const char **grown =
         copy ? wm_list_grow(seen->items, &seen->capacity, seen->count + 1, sizeof copy) : NULL;
@@ -51,6 +52,10 @@ static void show_warning(void *context, const char *line) {
 void wm_console_open(bool speaks, wm_console *console) {
     *console = (wm_console){.speaks = speaks, .is_terminal = isatty(STDERR_FILENO)};
     console->progress_pause = console->is_terminal ? redraw_seconds : first_log_seconds;
+    wm_console_listen(console);
+}
+
+void wm_console_listen(wm_console *console) {
     wm_log_set_sink(show_warning, console);
 }
 

@@ -7,6 +7,7 @@
 typedef struct wm_console {
     bool speaks, is_terminal;
     bool shows_bar;
+    bool withholds_warnings;              // they are kept but not shown
     double next_progress, progress_pause; // wall seconds
     wm_lines warnings;                    // each distinct one so far
     wm_arena arena;
@@ -14,6 +15,8 @@ typedef struct wm_console {
 
 // From here on it receives the engine's warnings, so it must not move.
 void wm_console_open(bool speaks, wm_console *console);
+// Makes it the receiver of the warnings again.
+void wm_console_listen(wm_console *console);
 void wm_console_close(wm_console *console);
 
 // These take a NULL console.

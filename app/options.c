@@ -6,14 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct option {
-    unsigned flag;
-    const char *name, *short_name;
-    const char *value; // NULL for a switch
-    const char *help;
-} option;
-
-static const option all_options[] = {
+static const wm_option all_options[] = {
     {WM_OPTION_OUTPUT, "--output", "-o", "DIR", "the run's folder; by default the case's stem plus .out"},
     {WM_OPTION_SET, "--set", NULL, "NAME=VALUE", "change a parameter or a dotted path; may be repeated"},
     {WM_OPTION_STEPS, "--steps", NULL, "N", "stop at step N, counted from the start of the case"},
@@ -106,20 +99,41 @@ static wm_status take_value(unsigned flag, const char *value, wm_options *option
     }
 }
 
-static const option *find_option(unsigned accepted, const char *word, size_t length) {
-    for (const option *known = all_options; known < all_options + WM_COUNT(all_options); known++) {
-        const char *name = word[1] == '-' ? known->name : known->short_name;
-        if ((known->flag & accepted) && name && strlen(name) == length && strncmp(name, word, length) == 0)
+static bool is_named(const wm_option *known, const char *word, size_t length) {
+    const char *name = word[1] == '-' ? known->name : known->short_name;
+    return name && strlen(name) == length && strncmp(name, word, length) == 0;
+}
+
+static const wm_option *find_option(unsigned accepted, const wm_option *const *own, const char *word,
+                                    size_t length) {
+    for (const wm_option *known = all_options; known < all_options + WM_COUNT(all_options); known++)
+        if ((known->flag & accepted) && is_named(known, word, length))
             return known;
-    }
+    for (; own && *own; own++)
+        if (is_named(*own, word, length))
+            return *own;
     return NULL;
 }
 
+const char *wm_options_find(const wm_options *options, const wm_option *option, size_t repeat) {
+    for (size_t index = 0; index < options->own.count; index++)
+        if (options->own.items[index].option == option && repeat-- == 0)
+            return options->own.items[index].value;
+    return NULL;
+}
+
+static wm_status take_own(const wm_option *known, const char *value, wm_options *options) {
+    if (wm_options_find(options, known, 0) && !(known->value && strstr(known->value, "...")))
+        return wm_refuse("%s is given twice", known->name);
+    WM_APPEND(&options->own, (wm_given_option){known, value});
+    return WM_OK;
+}
+
 // Takes the next word too if the option's value is there.
-static wm_status take_option(const char *command, unsigned accepted, const char *word, const char *next,
-                             bool *took_next, wm_options *options) {
+static wm_status take_option(const char *command, unsigned accepted, const wm_option *const *own,
+                             const char *word, const char *next, bool *took_next, wm_options *options) {
     const size_t length = strcspn(word, "=");
-    const option *known = find_option(accepted, word, length);
+    const wm_option *known = find_option(accepted, own, word, length);
     if (!known)
         return wm_refuse("'%s' has no option '%.*s'; see 'wavemote %s --help'", command, (int)length, word,
                          command);
@@ -127,16 +141,18 @@ static wm_status take_option(const char *command, unsigned accepted, const char 
         return wm_refuse("%.*s is given twice", (int)length, word);
     options->given |= known->flag;
     if (!known->value)
-        return word[length] ? wm_refuse("%s takes no value", known->name) : WM_OK;
+        return word[length]  ? wm_refuse("%s takes no value", known->name)
+               : known->flag ? WM_OK
+                             : take_own(known, "", options);
     *took_next = !word[length] && next && strncmp(next, "--", 2) != 0;
     const char *value = *took_next ? next : word + length + (word[length] == '=');
     if (!value[0])
         return wm_refuse("%.*s needs a value: %.*s %s", (int)length, word, (int)length, word, known->value);
-    return take_value(known->flag, value, options);
+    return known->flag ? take_value(known->flag, value, options) : take_own(known, value, options);
 }
 
-wm_status wm_options_parse(const char *command, unsigned accepted, int count, char **words,
-                           wm_options *options) {
+wm_status wm_options_parse(const char *command, unsigned accepted, const wm_option *const *own, int count,
+                           char **words, wm_options *options) {
     *options = (wm_options){0};
     bool only_operands = false;
     for (int index = 0; index < count && !options->help; index++) {
@@ -149,7 +165,7 @@ wm_status wm_options_parse(const char *command, unsigned accepted, int count, ch
         else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0)
             options->help = true;
         else
-            WM_TRY(take_option(command, accepted, word, index + 1 < count ? words[index + 1] : NULL,
+            WM_TRY(take_option(command, accepted, own, word, index + 1 < count ? words[index + 1] : NULL,
                                &took_next, options));
         index += took_next;
     }
@@ -162,15 +178,21 @@ void wm_options_free(wm_options *options) {
     free(options->operands.items);
     free(options->overrides.items);
     free(options->devices.items);
+    free(options->own.items);
     *options = (wm_options){0};
 }
 
-void wm_options_describe(unsigned accepted, wm_text *text) {
-    for (const option *known = all_options; known < all_options + WM_COUNT(all_options); known++) {
-        char usage[64];
-        snprintf(usage, sizeof usage, "%s%s%s %s", known->short_name ? known->short_name : "",
-                 known->short_name ? ", " : "", known->name, known->value ? known->value : "");
+static void describe_option(const wm_option *known, wm_text *text) {
+    char usage[64];
+    snprintf(usage, sizeof usage, "%s%s%s %s", known->short_name ? known->short_name : "",
+             known->short_name ? ", " : "", known->name, known->value ? known->value : "");
+    wm_text_print(text, "  %-18s %s\n", usage, known->help);
+}
+
+void wm_options_describe(unsigned accepted, const wm_option *const *own, wm_text *text) {
+    for (const wm_option *known = all_options; known < all_options + WM_COUNT(all_options); known++)
         if (known->flag & accepted)
-            wm_text_print(text, "  %-18s %s\n", usage, known->help);
-    }
+            describe_option(known, text);
+    for (; own && *own; own++)
+        describe_option(*own, text);
 }

@@ -10,8 +10,8 @@
 #include <string.h>
 
 static const wm_command *const commands[] = {
-    &wm_run_command,     &wm_resume_command, &wm_check_command,  &wm_diff_command,
-    &wm_devices_command, &wm_bench_command,  &wm_report_command,
+    &wm_run_command,  &wm_resume_command,  &wm_sweep_command, &wm_new_command,    &wm_check_command,
+    &wm_diff_command, &wm_devices_command, &wm_bench_command, &wm_report_command,
 };
 
 static void describe_program(wm_text *text) {
@@ -28,8 +28,8 @@ static void describe_command(const wm_command *command, wm_text *text) {
     wm_text_print(text, "wavemote %s: %s\n\nusage: wavemote %s%s%s%s\n", command->name, command->summary,
                   command->name, command->operand_count > 0 ? " " : "",
                   command->operand_count > 0 ? command->operands : "",
-                  command->options ? " [OPTIONS]\n\noptions:" : "");
-    wm_options_describe(command->options, text);
+                  command->options || command->own_options ? " [OPTIONS]\n\noptions:" : "");
+    wm_options_describe(command->options, command->own_options, text);
     wm_text_print(text, "\nexamples:\n%s", command->examples);
 }
 
@@ -69,7 +69,8 @@ static wm_status parse(int argc, char **argv, wm_invocation *invocation, const w
     const wm_command *command;
     WM_TRY(find_command(argv[asks_help ? 2 : 1], &command));
     if (!asks_help)
-        WM_TRY(wm_options_parse(command->name, command->options, argc - 2, argv + 2, &invocation->options));
+        WM_TRY(wm_options_parse(command->name, command->options, command->own_options, argc - 2, argv + 2,
+                                &invocation->options));
     if (asks_help || invocation->options.help) {
         describe_command(command, &invocation->output);
         return WM_OK;

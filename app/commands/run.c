@@ -1,21 +1,22 @@
 #include "app/command.h"
+#include "app/sweep/folder.h"
 #include "io/case/read_case.h"
-#include "io/formats/files.h"
 
-#include <string.h>
-
-static wm_path default_folder(const char *case_path) {
-    const char *name = wm_path_name(case_path), *dot = strrchr(name, '.');
-    return wm_path_print("%.*s.out", (int)(dot && dot > name ? (size_t)(dot - name) : strlen(name)), name);
+// A case's sweep has the same default folder as its single run.
+static wm_status spare_sweep(const wm_invocation *invocation, const char *folder) {
+    if (wm_ranks_self(invocation->ranks) > 0 || !wm_sweep_folder_has_results(folder))
+        return WM_OK;
+    return wm_refuse("%s holds the results of a sweep; -o chooses another folder", folder);
 }
 
 static wm_status run_case(wm_invocation *invocation) {
-    const wm_options *options = &invocation->options;
-    const wm_path usual = default_folder(options->operands.items[0]);
+    const wm_path folder = wm_invocation_folder(invocation);
     wm_case *description = NULL;
     wm_status status = wm_invocation_read_case(invocation, &description);
     if (status == WM_OK)
-        status = wm_invocation_run(invocation, description, options->output ? options->output : usual.text);
+        status = wm_ranks_agree(invocation->ranks, spare_sweep(invocation, folder.text));
+    if (status == WM_OK)
+        status = wm_invocation_run(invocation, description, folder.text);
     wm_case_free(description);
     return status;
 }

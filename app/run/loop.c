@@ -89,7 +89,8 @@ static void gather_news(loop *state, double news[NEWS_COUNT]) {
     news[SNAPSHOT_BUSY] = wm_snapshots_are_busy(&run->snapshots);
     if (run->is_first && now - state->last_stop_check >= stop_file_seconds) {
         state->last_stop_check = now;
-        news[STOP_FILE] = wm_run_folder_has(&run->folder, WM_STOP_NAME);
+        news[STOP_FILE] = wm_run_folder_has(&run->folder, WM_STOP_NAME) ||
+                          (run->request->stop_file && wm_path_exists(run->request->stop_file));
     }
 }
 

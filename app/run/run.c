@@ -166,11 +166,14 @@ wm_status wm_run(const wm_partitions *partitions, const wm_run_request *request,
                                .ranks = wm_ranks_count(run.ranks),
                                .warnings = request->console ? &request->console->warnings : NULL};
     const wm_status status = settle(&run, run_through(&run));
+    const bool was_cut_short = run.summary.state == WM_RUN_STOPPED && !run.description->checkpoint.enabled;
     if (status != WM_OK && run.owns_folder)
         record_failure(&run);
     wm_driver_write_report(&run);
     *outcome = (wm_run_outcome){.state = status == WM_OK ? run.summary.state : WM_RUN_FAILED,
                                 .was_finished = run.was_finished,
+                                .took_folder = run.owns_folder,
+                                .was_cut_short = was_cut_short,
                                 .steps = run.simulation.clock.step,
                                 .time = run.simulation.clock.time};
     snprintf(outcome->reason, sizeof outcome->reason, "%s", status == WM_OK ? run.reason : wm_error_cause());

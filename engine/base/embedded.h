@@ -6,5 +6,7 @@ typedef struct wm_embedded_file {
     const char *text;
 } wm_embedded_file;
 
+// The files under cases/, ended by a row of NULLs.
+extern const wm_embedded_file wm_embedded_cases[];
 // The files under kernels/, ended by a row of NULLs.
 extern const wm_embedded_file wm_embedded_kernels[];

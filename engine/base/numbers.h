@@ -47,3 +47,11 @@ static inline int wm_bits_for(uint64_t value) {
         bits++;
     return bits;
 }
+
+// FNV-1a.
+static inline uint64_t wm_hash_bytes(const void *bytes, size_t length) {
+    uint64_t hash = 0xCBF29CE484222325U;
+    for (size_t index = 0; index < length; index++)
+        hash = (hash ^ ((const unsigned char *)bytes)[index]) * 0x100000001B3U;
+    return hash;
+}

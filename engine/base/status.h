@@ -31,6 +31,13 @@ const char *wm_error_cause(void);
 // Takes over a line that wm_error_message gave elsewhere, such as on another rank.
 void wm_error_adopt(const char *message);
 
+// Gives a failure this place, and passes its status on.
+static inline wm_status wm_error_place(wm_status status, wm_location where) {
+    if (status != WM_OK)
+        wm_error_set(where, "%s", wm_error_cause());
+    return status;
+}
+
 // Record a failure and give its status: `return wm_fail("...")`. Macros, so that analysers see the value.
 #define wm_fail(...) (wm_error_set((wm_location){0}, __VA_ARGS__), WM_FAILED)
 #define wm_refuse(...) (wm_error_set((wm_location){0}, __VA_ARGS__), WM_BAD_INPUT)

@@ -106,8 +106,8 @@ static wm_dimension_text spell_in_base_units(wm_dimension dimension) {
     static const char *const bases[] = {"kg", "rad", "m", "s", "A", "K"};
     const double exponents[] = {dimension.kilogram, dimension.radian, dimension.metre,
                                 dimension.second,   dimension.ampere, dimension.kelvin};
-    wm_dimension_text text = {"a quantity in"};
-    const char *separator = " ";
+    wm_dimension_text text = {""};
+    const char *separator = "";
     for (size_t base = 0; base < WM_COUNT(bases); base++) {
         if (is_zero(exponents[base]))
             continue;
@@ -145,5 +145,37 @@ wm_dimension_text wm_dimension_describe(wm_dimension dimension) {
     for (size_t index = 0; index < WM_COUNT(named); index++)
         if (wm_dimension_equal(dimension, named[index].dimension))
             return named[index].text;
-    return spell_in_base_units(dimension);
+    wm_dimension_text text;
+    snprintf(text.characters, sizeof text.characters, "a quantity in %.140s",
+             spell_in_base_units(dimension).characters);
+    return text;
+}
+
+wm_dimension_text wm_dimension_unit(wm_dimension dimension) {
+    static const wm_dimension_text factors[] = {{"Hz"},  {"N"}, {"Pa"}, {"J"},  {"W"},  {"V"},
+                                                {"ohm"}, {"A"}, {"m"},  {"kg"}, {"rad"}};
+    static const struct {
+        const char *text;
+        wm_dimension dimension;
+    } divisors[] = {{"", {.metre = 0}},     {"/m", {.metre = 1}},  {"/m^2", {.metre = 2}},
+                    {"/m^3", {.metre = 3}}, {"/s", {.second = 1}}, {"/s^2", {.second = 2}}};
+    if (wm_dimension_equal(dimension, WM_PURE_NUMBER))
+        return (wm_dimension_text){"1"};
+    if (wm_dimension_equal(dimension, WM_DIFFUSIVITY))
+        return (wm_dimension_text){"m^2/s"};
+    const wm_dimension_text plain = spell_in_base_units(dimension);
+    for (size_t divisor = 0; divisor < WM_COUNT(divisors); divisor++) {
+        for (size_t factor = 0; factor < WM_COUNT(factors); factor++) {
+            wm_unit unit = {0};
+            wm_dimension_text text;
+            wm_unit_find(factors[factor].characters, &unit);
+            snprintf(text.characters, sizeof text.characters, "%.8s%s", factors[factor].characters,
+                     divisors[divisor].text);
+            if (wm_dimension_equal(dimension,
+                                   wm_dimension_combine(unit.dimension, divisors[divisor].dimension, -1)) &&
+                (divisor == 0 || strchr(plain.characters, '*')))
+                return text;
+        }
+    }
+    return plain;
 }

@@ -33,6 +33,9 @@ typedef struct wm_dimension_text {
 // "a length (m)", "a pure number" or "a quantity in kg*m^2".
 wm_dimension_text wm_dimension_describe(wm_dimension dimension);
 
+// The SI unit as a case may write it: "m", "Hz", "kg*m^2", or "1" for a pure number.
+wm_dimension_text wm_dimension_unit(wm_dimension dimension);
+
 // One of it is factor * 10^power_of_ten in SI. The two are apart so that `25 mm` is exactly 0.025.
 typedef struct wm_unit {
     wm_dimension dimension;

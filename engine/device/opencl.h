@@ -71,11 +71,3 @@ void wm_profile_destroy(wm_device *device);
 
 // Where the next command should leave its event: NULL while profiling is off. `label` outlives the device.
 cl_event *wm_profile_event(wm_device *device, const char *label);
-
-// FNV-1a.
-static inline uint64_t wm_hash_bytes(const void *bytes, size_t length) {
-    uint64_t hash = 0xCBF29CE484222325U;
-    for (size_t index = 0; index < length; index++)
-        hash = (hash ^ ((const unsigned char *)bytes)[index]) * 0x100000001B3U;
-    return hash;
-}

@@ -231,7 +231,10 @@ static wm_status read_request(wm_reader *reader, const wm_case_request *request)
     description->overrides = overrides;
     description->override_count = request->override_count;
     WM_TRY(check_version(reader, &root));
-    return read_sections(reader, &root, &written);
+    WM_TRY(read_sections(reader, &root, &written));
+    if (request->source)
+        *request->source = (wm_case_source){root, reader->scope};
+    return WM_OK;
 }
 
 wm_status wm_case_read(const wm_case_request *request, wm_case **description) {

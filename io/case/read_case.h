@@ -2,6 +2,14 @@
 #pragma once
 
 #include "engine/base/case.h"
+#include "engine/base/expression_parse.h"
+#include "io/case/node.h"
+
+// What a case was read from, after its overrides. It lasts as long as the description.
+typedef struct wm_case_source {
+    wm_node root;
+    wm_scope parameters;
+} wm_case_source;
 
 typedef struct wm_case_request {
     const char *path;
@@ -10,6 +18,7 @@ typedef struct wm_case_request {
     // If given, the case and the files it names come from here instead of the disk, as from a checkpoint.
     const wm_input_file *files;
     size_t file_count;
+    wm_case_source *source; // filled if given
 } wm_case_request;
 
 // The case copies all that it needs from the request. On failure `*description` is NULL.

@@ -155,6 +155,7 @@ static wm_status take_columns(const wm_csv_records *records, const layout *found
         column->where = records->cells.items[top->first + index].where;
         WM_TRY(split_heading(table->arena, cell_text(records, found->header, index), column));
         const char *below = unit_in_cell(table->arena, cell_text(records, found->units, index));
+        below = strcmp(below, "-") == 0 ? "" : below;
         if (below[0] && column->unit[0] && strcmp(below, column->unit) != 0)
             return wm_refuse_at(column->where, "'%s' has two units, '%s' and '%s'", column->name,
                                 column->unit, below);

@@ -41,6 +41,8 @@ typedef struct wm_csv_source {
 wm_status wm_csv_parse(wm_arena *arena, const wm_csv_source *source, wm_csv_table *table);
 // By name, ignoring letter case unless that makes two alike; `time` also finds `time_s` and `time / ms`.
 bool wm_csv_find_column(const wm_csv_table *table, const char *name, size_t *column);
+// The unit that follows `name` in such a heading, or NULL.
+const char *wm_csv_unit_after(const char *heading, const char *name);
 
 // One value for each row, in SI; NaN for an empty cell, `nan`, `NA` and the like. Units must be of the
 // dimension `needed`, and the end of a name such as `wavelength_nm` counts as the unit if it is one of them.

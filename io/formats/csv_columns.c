@@ -14,11 +14,15 @@ static const char *skip_joint(const char *rest) {
     return length > 0 && rest[length] ? rest + length : NULL;
 }
 
+const char *wm_csv_unit_after(const char *heading, const char *name) {
+    const char *unit = strncasecmp(heading, name, strlen(name)) ? NULL : skip_joint(heading + strlen(name));
+    return unit && !wm_is_digit(unit[0]) && wm_csv_is_unit(unit) ? unit : NULL;
+}
+
 static bool matches(const char *heading, const char *name, int pass) {
     if (pass < 2)
         return pass == 0 ? strcmp(heading, name) == 0 : wm_same_word(heading, name);
-    const char *unit = strncasecmp(heading, name, strlen(name)) ? NULL : skip_joint(heading + strlen(name));
-    return unit && !wm_is_digit(unit[0]) && wm_csv_is_unit(unit);
+    return wm_csv_unit_after(heading, name) != NULL;
 }
 
 bool wm_csv_find_column(const wm_csv_table *table, const char *name, size_t *column) {
@@ -58,16 +62,6 @@ static wm_status check_decimal_mark(const wm_csv_table *table, const wm_csv_cell
                         number->mark, cell->text);
 }
 
-static wm_status place_error(wm_status status, wm_location where) {
-    if (status != WM_BAD_INPUT)
-        return status;
-    wm_text cause = {0};
-    wm_text_print(&cause, "%s", wm_error_cause());
-    wm_error_set(where, "%s", wm_text_string(&cause));
-    wm_text_free(&cause);
-    return status;
-}
-
 static wm_status read_value(const wm_csv_table *table, const wm_csv_cell *cell, const char *column_unit,
                             double *value, wm_dimension *dimension, bool *has_unit) {
     wm_csv_number number;
@@ -76,7 +70,7 @@ static wm_status read_value(const wm_csv_table *table, const wm_csv_cell *cell, 
                             cell->text);
     WM_TRY(check_decimal_mark(table, cell, &number));
     const char *unit = number.unit[0] ? number.unit : column_unit;
-    WM_TRY(place_error(wm_csv_quantity(number.digits, unit, value, dimension), cell->where));
+    WM_TRY(wm_error_place(wm_csv_quantity(number.digits, unit, value, dimension), cell->where));
     *has_unit = !wm_dimension_equal(*dimension, WM_PURE_NUMBER) || strcmp(unit, "%") == 0;
     return WM_OK;
 }
@@ -86,7 +80,12 @@ wm_status wm_csv_read_column(const wm_csv_table *table, size_t column, const wm_
     const char *unit = find_unit(&table->columns[column], needed);
     double *numbers = NULL, one = 0;
     wm_dimension dimension, first_dimension;
-    WM_TRY(place_error(wm_csv_quantity("1", unit, &one, &dimension), table->columns[column].where));
+    WM_TRY(wm_error_place(wm_csv_quantity("1", unit, &one, &dimension), table->columns[column].where));
+    if (needed && !wm_dimension_equal(dimension, WM_PURE_NUMBER) &&
+        !wm_dimension_compatible(dimension, *needed))
+        return wm_refuse_at(table->columns[column].where, "the unit '%s' is for %s, but %s is needed", unit,
+                            wm_dimension_describe(dimension).characters,
+                            wm_dimension_describe(*needed).characters);
     WM_TAKE(table->arena, numbers, table->row_count);
     *values = numbers;
     const wm_csv_cell *with_unit = NULL, *without_unit = NULL;
@@ -127,7 +126,7 @@ wm_status wm_csv_read_text(const wm_csv_table *table, size_t row, size_t column,
                    : WM_OK;
     WM_TRY(check_decimal_mark(table, cell, &number));
     if (!wm_csv_is_unit(heading->unit))
-        return place_error(WM_BAD_INPUT, heading->where);
+        return wm_error_place(WM_BAD_INPUT, heading->where);
     return wm_csv_quantity_text(table->arena, number.digits, number.unit[0] ? number.unit : heading->unit,
                                 text);
 }

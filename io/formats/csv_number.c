@@ -78,9 +78,19 @@ bool wm_csv_is_number(const char *text) {
     return wm_csv_number_scan(text, &number) && (!number.unit[0] || wm_csv_is_unit(number.unit));
 }
 
+size_t wm_csv_error_length(const char *text) {
+    if (text[0] != '#')
+        return 0;
+    // Each language has its own words for them, so only their form is known.
+    const size_t length = 1 + strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    if (length > 3 && (text[length] == '!' || text[length] == '?'))
+        return length + 1;
+    return strncmp(text, "#N/A", 4) == 0 ? 4 : strncmp(text, "#NV", 3) == 0 && length == 3 ? 3 : 0;
+}
+
 bool wm_csv_is_missing(const char *text) {
-    static const char *const words[] = {"nan", "-nan", "na", "n/a", "#n/a", "null", "none", "-", "--"};
-    return is_among(text, words, WM_COUNT(words));
+    static const char *const words[] = {"nan", "-nan", "na", "n/a", "null", "none", "-", "--"};
+    return is_among(text, words, WM_COUNT(words)) || (text[0] && wm_csv_error_length(text) == strlen(text));
 }
 
 bool wm_csv_is_unit(const char *text) {

@@ -16,6 +16,8 @@ typedef struct wm_csv_number {
 bool wm_csv_number_scan(const char *text, wm_csv_number *number);
 // Whether it is a number, with a known unit or none.
 bool wm_csv_is_number(const char *text);
+// The length of the spreadsheet's error value, such as `#DIV/0!`, that starts here; or 0.
+size_t wm_csv_error_length(const char *text);
 // Whether it is one of the ways to say that a value is missing. An empty cell is not among them.
 bool wm_csv_is_missing(const char *text);
 // Whether it is a unit, `%`, or a way to say that there is none, such as `-`.

@@ -92,7 +92,7 @@ static wm_status read_cell(splitter *split, wm_csv_cell *cell) {
 
 static wm_status read_record(splitter *split, wm_csv_records *records) {
     const char *start = split->at + strspn(split->at, " \t");
-    split->in_comment = *start == '#' && strncmp(start, "#N/A", 4) != 0;
+    split->in_comment = (*start == '#' && wm_csv_error_length(start) == 0) || strncmp(start, "```", 3) == 0;
     if (split->in_comment)
         split->at = start + strspn(start, "# \t");
     wm_csv_record record = {.first = records->cells.count, .is_comment = split->in_comment};

@@ -46,13 +46,17 @@ wm_status wm_summary_write(const char *path, const wm_summary *summary) {
     return wm_file_print(path, print_summary, summary);
 }
 
-static bool copy_value(const char *text, const char *key, char *value, size_t size) {
+static const char *find_value(const char *text, const char *key) {
     char label[128];
     snprintf(label, sizeof label, "\n  \"%s\": ", key);
     const char *start = strstr(text, label);
+    return start ? start + strlen(label) : NULL;
+}
+
+bool wm_summary_find(const char *text, const char *key, char *value, size_t size) {
+    const char *start = find_value(text, key);
     if (!start)
         return false;
-    start += strlen(label);
     size_t length = strcspn(start, "\n");
     if (length > 0 && start[length - 1] == ',')
         length--;
@@ -61,10 +65,32 @@ static bool copy_value(const char *text, const char *key, char *value, size_t si
     return true;
 }
 
+// Undoes wm_json_print_string, but for control characters, which become spaces.
+static const char *copy_string(const char *at, char *lines, size_t size, size_t *length) {
+    for (at++; *at && *at != '"'; at++) {
+        const bool is_code = strncmp(at, "\\u", 2) == 0 && strnlen(at, 6) == 6;
+        at += is_code ? 5 : at[0] == '\\' && at[1];
+        if (*length + 1 < size)
+            lines[(*length)++] = is_code ? (char)' ' : *at;
+    }
+    return at + (*at == '"');
+}
+
+void wm_summary_find_lines(const char *text, const char *key, char *lines, size_t size) {
+    const char *at = find_value(text, key);
+    size_t length = 0;
+    for (at = at ? at + (*at == '[') : ""; *at == '"'; at += strspn(at, ", ")) {
+        if (length > 0 && length + 1 < size)
+            lines[length++] = '\n';
+        at = copy_string(at, lines, size, &length);
+    }
+    lines[length] = '\0';
+}
+
 wm_status wm_summary_read(const char *path, const char *key, char *value, size_t size) {
     wm_text text = {0};
     wm_status status = wm_file_read(path, &text);
-    if (status == WM_OK && !copy_value(wm_text_string(&text), key, value, size))
+    if (status == WM_OK && !wm_summary_find(wm_text_string(&text), key, value, size))
         status = wm_fail("%s has no '%s'", path, key);
     wm_text_free(&text);
     return status;

@@ -27,3 +27,7 @@ wm_status wm_summary_write(const char *path, const wm_summary *summary);
 
 // The value of `key` as written, without the quotes of a string. It reads only the layout that we write.
 wm_status wm_summary_read(const char *path, const char *key, char *value, size_t size);
+// The same from the file's text.
+bool wm_summary_find(const char *text, const char *key, char *value, size_t size);
+// A string, or a list of them one on each line, as plain text. Empty if the key is missing.
+void wm_summary_find_lines(const char *text, const char *key, char *lines, size_t size);

@@ -14,7 +14,7 @@ typedef struct wm_sweep_parameter {
     const char *method; // "rows", "latin_hypercube", "zip", "convergence" or "grid"
     size_t axis;        // in the sweep's shape; parameters that vary together share one
     bool is_logarithmic;
-    const char **settings; // as `--set` took them, such as "150 nm" or "gold"
+    const char **settings; // as written, such as "150 nm" or "gold"
     double *values;        // in SI; NULL unless all are numbers
     const char *unit;
 } wm_sweep_parameter;

@@ -22,7 +22,7 @@ static void wall_times_need_a_unit_or_colons(void) {
 static void options_come_in_any_order_and_form(void) {
     char *words[] = {"--set=a=1", "case.yaml", "-o", "there", "--set", "b=-2", "--steps=1e3", "--", "--odd"};
     wm_options options;
-    REQUIRE_OK(wm_options_parse("run", ~0U, WM_COUNT(words), words, &options));
+    REQUIRE_OK(wm_options_parse("run", ~0U, NULL, WM_COUNT(words), words, &options));
     REQUIRE(options.overrides.count == 2 && options.operands.count == 2);
     CHECK(strcmp(options.overrides.items[0], "a=1") == 0 && strcmp(options.overrides.items[1], "b=-2") == 0);
     CHECK(strcmp(options.output, "there") == 0 && options.steps == 1000);

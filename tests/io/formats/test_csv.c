@@ -52,7 +52,8 @@ static void what_is_doubtful_is_refused_with_its_place(void) {
         {"x T U\n1 2 3\n2 1\n", "data.csv:3:1: error: this row has 2 cells"},
         {"x,T\n1,2\n2,0.5.1\n", "data.csv:3:3: error: '0.5.1' is not a number"},
         {"x,T\n1O,2\n2,1\n", "data.csv:2:1: error: unknown unit 'O'"},
-        {"x (s),T\n1,2\n2,1\n", "is a time (s) here, but a length (m) is needed"},
+        {"x (s),T\n1,2\n2,1\n", "data.csv:1:1: error: the unit 's' is for a time (s), but a length"},
+        {"x,T\n1 s,2\n2 s,1\n", "data.csv:2:1: error: '1 s' is a time (s) here"},
         {"x (furlong),T\n1,2\n2,1\n", "data.csv:1:1: error: unknown unit 'furlong'"},
         {"x (-3),T\n1,2\n2,1\n", "data.csv:1:1: error: unknown unit '-3'"},
         {"x,T\n1 mm,2\n2,1\n", "data.csv:3:1: error: '2' has no unit"},
@@ -69,7 +70,7 @@ static void what_is_doubtful_is_refused_with_its_place(void) {
 }
 
 static void gaps_are_not_numbers(void) {
-    static const char text[] = "x,T\n#N/A,NaN\n2,\n";
+    static const char text[] = "x,T\n#DIV/0!,#N/A\n2,\n";
     const double *columns[2] = {0};
     REQUIRE_OK(read_bytes(text, strlen(text), columns));
     CHECK(isnan(columns[0][0]) && isnan(columns[1][0]) && columns[0][1] == 2 && isnan(columns[1][1]));

@@ -1,0 +1,276 @@
+// The parser folds constants, so an expression's value comes from parsing it with each name bound to a
+// number. A reduction does that with its argument for every row.
+#include "app/sweep/collect.h"
+
+#include "app/sweep/reductions.h"
+#include "engine/base/numbers.h"
+#include "engine/base/words.h"
+#include "io/formats/csv_number.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_ARGUMENTS = 3, DEEPEST_NESTING = 8 };
+
+typedef struct known_call {
+    const wm_sample_reduction *reduction;
+    const char *arguments;
+    wm_term term; // empty if it is the ordinary `min` or `max`
+} known_call;
+
+typedef struct collector {
+    const wm_collect_input *input;
+    wm_collected *result;
+    wm_arena arena;
+    WM_LIST(const char *) names;
+    WM_LIST(known_call) calls; // so that a reduction inside another is worked out once
+} collector;
+
+// Where an expression is being read: outside any reduction, or at one row inside one.
+typedef struct binding {
+    collector *all;
+    wm_arena *arena;
+    int depth;
+    bool has_row;
+    size_t row;
+    const wm_probe_table *table; // the first that the argument has named
+} binding;
+
+static wm_dimension dimension_of(const wm_probe_column *column) {
+    double value = 0;
+    wm_dimension dimension = WM_PURE_NUMBER;
+    const bool is_known = column->unit && wm_csv_quantity("1", column->unit, &value, &dimension) == WM_OK;
+    return is_known ? dimension : WM_PURE_NUMBER;
+}
+
+static double cell(const wm_probe_table *table, size_t row, size_t column) {
+    return row < wm_probe_table_rows(table) ? table->values.items[row * table->column_count + column] : NAN;
+}
+
+static const wm_probe_table *find_table(const wm_probe_tables *probes, const char *name) {
+    const size_t length = strcspn(name, ".");
+    for (size_t index = 0; index < probes->list.count; index++) {
+        const wm_probe_table *table = probes->list.items[index];
+        if (strlen(table->name) == length && strncmp(table->name, name, length) == 0)
+            return table;
+    }
+    return NULL;
+}
+
+static wm_status find_column(const wm_probe_table *table, const char *name, size_t *column) {
+    const char *dot = strchr(name, '.');
+    for (*column = dot ? 0 : 1; *column < table->column_count; ++*column)
+        if (dot ? strcmp(table->columns[*column].name, dot + 1) == 0 : table->column_count == 2)
+            return WM_OK;
+    wm_text choices = {0};
+    for (size_t index = 0; index < table->column_count; index++)
+        wm_text_print(&choices, "%s%s.%s", index > 0 ? ", " : "", table->name, table->columns[index].name);
+    wm_error_set((wm_location){0}, "'%s' %s; write one of: %s", name,
+                 dot ? "is not a column" : "has several columns", wm_text_string(&choices));
+    wm_text_free(&choices);
+    return WM_BAD_INPUT;
+}
+
+static wm_status bind_column(binding *place, const wm_probe_table *table, const char *name, wm_term *term) {
+    size_t column = 0;
+    WM_TRY(find_column(table, name, &column));
+    if (!place->has_row)
+        return wm_refuse("'%s' has many values; reduce them to one, as in max(%s) or last(%s)", name, name,
+                         name);
+    const wm_probe_table *first = place->table ? place->table : table;
+    place->table = first;
+    const size_t rows = wm_probe_table_rows(table);
+    if (strcmp(first->columns[0].name, table->columns[0].name) != 0 || rows != wm_probe_table_rows(first) ||
+        (rows > 0 && cell(table, place->row, 0) != cell(first, place->row, 0)))
+        return wm_refuse("'%s' and '%s' are not sampled alike, so one reduction cannot take both",
+                         first->name, table->name);
+    return wm_term_constant(place->arena, cell(table, place->row, column),
+                            dimension_of(&table->columns[column]), term);
+}
+
+static wm_status find_name(void *context, const char *name, wm_term *term) {
+    binding *place = context;
+    const wm_collect_input *input = place->all->input;
+    const wm_probe_table *table = find_table(input->probes, name);
+    if (input->parameters->find_name && !(table && place->has_row))
+        WM_TRY(input->parameters->find_name(input->parameters->context, name, term));
+    return table && !term->expression ? bind_column(place, table, name, term) : WM_OK;
+}
+
+static wm_status call_function(void *context, const char *name, const char *arguments, wm_term *term);
+
+static wm_status evaluate(binding *place, const char *text, wm_term *term, double *value) {
+    const wm_scope scope = {.arena = place->arena,
+                            .dimensions = 3,
+                            .context = place,
+                            .find_name = find_name,
+                            .call_function = call_function,
+                            .names = place->all->names.items,
+                            .name_count = place->all->names.count};
+    WM_TRY(wm_expression_parse(&scope, text, term));
+    if (wm_expression_variables(term->expression))
+        return wm_refuse("x, y, z and t have no value here; a probe's times are PROBE.time");
+    *value = wm_expression_value(term->expression, NULL, 0);
+    return WM_OK;
+}
+
+static wm_status read_samples(binding rows, const char *text, wm_samples *samples) {
+    const size_t count = wm_probe_table_rows(rows.table);
+    double *axis = NULL, *values = NULL;
+    WM_TAKE(&rows.all->arena, axis, count);
+    WM_TAKE(&rows.all->arena, values, count);
+    *samples = (wm_samples){axis, values, count};
+    wm_status status = WM_OK;
+    for (rows.row = 0; status == WM_OK && rows.row < count; rows.row++) {
+        wm_arena scratch = {0};
+        wm_term term = {0};
+        rows.arena = &scratch;
+        axis[rows.row] = cell(rows.table, rows.row, 0);
+        status = evaluate(&rows, text, &term, &values[rows.row]);
+        wm_arena_free(&scratch);
+    }
+    return status;
+}
+
+// Cuts the text at the commas outside parentheses. Gives the number of parts, which may exceed those kept.
+static size_t split_arguments(char *text, const char *parts[MOST_ARGUMENTS]) {
+    size_t count = 1;
+    parts[0] = text;
+    for (int open = 0; *text; text++) {
+        open += (*text == '(') - (*text == ')');
+        if (*text != ',' || open > 0)
+            continue;
+        *text = '\0';
+        if (count++ < MOST_ARGUMENTS)
+            parts[count - 1] = text + 1 + strspn(text + 1, " ");
+    }
+    return count;
+}
+
+static wm_status read_window(const binding *rows, const char *const *bounds, size_t count, double window[2]) {
+    const wm_probe_column *axis = &rows->table->columns[0];
+    binding outside = {.all = rows->all, .arena = rows->arena, .depth = rows->depth};
+    for (size_t index = 0; index < count; index++) {
+        wm_term term = {0};
+        WM_TRY(evaluate(&outside, bounds[index], &term, &window[index]));
+        if (!wm_term_fits(&term, dimension_of(axis)))
+            return wm_refuse("'%s' runs along %s, but '%s' is %s", rows->table->name, axis->name,
+                             bounds[index], wm_dimension_describe(term.dimension).characters);
+    }
+    window[1] = count == 1 ? window[0] : window[1];
+    if (window[0] > window[1])
+        return wm_refuse("the window from %s to %s is the wrong way round", bounds[0], bounds[1]);
+    const double end = rows->all->input->end_time;
+    // A run's last step may pass its end time, so only a run that has no samples yet can tell.
+    if (wm_probe_table_rows(rows->table) == 0 && strcmp(axis->name, "time") == 0 &&
+        window[0] > end * (1 + 1e-9))
+        return wm_refuse("%s is after the end of the run, which is at %g s", bounds[0], end);
+    return WM_OK;
+}
+
+static void explain_gap(collector *all, const known_call *call, const wm_probe_table *table,
+                        const wm_samples *samples) {
+    char *gap = all->result->gap;
+    if (gap[0])
+        return;
+    const int length = snprintf(gap, sizeof all->result->gap, "%s(%.80s) finds no samples to use",
+                                call->reduction->name, call->arguments);
+    if (samples->count > 0)
+        snprintf(gap + length, sizeof all->result->gap - (size_t)length,
+                 "; %.20s runs from %.9g to %.9g %.20s", table->columns[0].name, samples->axis[0],
+                 samples->axis[samples->count - 1], table->columns[0].unit);
+}
+
+static wm_status reduce(collector *all, int depth, known_call *call) {
+    const wm_sample_reduction *reduction = call->reduction;
+    const char *parts[MOST_ARGUMENTS] = {0};
+    char *text = wm_arena_print(&all->arena, "%s", call->arguments);
+    WM_TRY_MEMORY(text);
+    const size_t count = split_arguments(text, parts);
+    const bool has_namesake = strcmp(reduction->name, "min") == 0 || strcmp(reduction->name, "max") == 0;
+    if (reduction->takes_point ? count != 2 : count != 1 && count != 3)
+        return has_namesake
+                   ? WM_OK
+                   : wm_refuse("write %s(PROBE%s)", reduction->name,
+                               reduction->takes_point ? ", PLACE" : "), or with a window (PROBE, FROM, TO");
+    if (depth > DEEPEST_NESTING)
+        return wm_refuse("reductions are nested more than %d deep", DEEPEST_NESTING);
+    binding rows = {.all = all, .arena = &all->arena, .depth = depth, .has_row = true};
+    wm_term term = {0};
+    double value = 0, window[2] = {-INFINITY, INFINITY};
+    WM_TRY(evaluate(&rows, parts[0], &term, &value));
+    if (!rows.table)
+        return has_namesake && count > 1
+                   ? WM_OK
+                   : wm_refuse("'%s' needs a probe, but '%s' names none", reduction->name, parts[0]);
+    WM_TRY(read_window(&rows, parts + 1, count - 1, window));
+    wm_samples samples = {0};
+    WM_TRY(read_samples(rows, parts[0], &samples));
+    value = isnan(window[0]) || isnan(window[1]) ? NAN : reduction->reduce(&samples, window[0], window[1]);
+    if (isnan(value))
+        explain_gap(all, call, rows.table, &samples);
+    const wm_dimension own = reduction->unit == WM_UNIT_OF_AXIS ? WM_PURE_NUMBER : term.dimension;
+    return wm_term_constant(
+        &all->arena, value,
+        wm_dimension_combine(own, dimension_of(&rows.table->columns[0]), reduction->unit != WM_UNIT_OF_VALUE),
+        &call->term);
+}
+
+static wm_status call_function(void *context, const char *name, const char *arguments, wm_term *term) {
+    const binding *place = context;
+    collector *all = place->all;
+    known_call call = {.reduction = wm_sample_reductions};
+    while (call.reduction->name && !wm_same_word(call.reduction->name, name))
+        call.reduction++;
+    if (!call.reduction->name)
+        return WM_OK;
+    for (size_t index = 0; index < all->calls.count; index++) {
+        const known_call *known = &all->calls.items[index];
+        if (known->reduction == call.reduction && strcmp(known->arguments, arguments) == 0) {
+            *term = known->term;
+            return WM_OK;
+        }
+    }
+    WM_TRY_MEMORY(call.arguments = wm_arena_print(&all->arena, "%s", arguments));
+    WM_TRY(reduce(all, place->depth + 1, &call));
+    WM_APPEND(&all->calls, call);
+    *term = call.term;
+    return WM_OK;
+}
+
+static wm_status collect(collector *all, const char *text) {
+    const wm_collect_input *input = all->input;
+    wm_collected *result = all->result;
+    for (size_t index = 0; index < input->probes->list.count; index++) {
+        const wm_probe_table *table = input->probes->list.items[index];
+        WM_APPEND(&all->names, table->name);
+        for (size_t column = 0; column < table->column_count; column++) {
+            const char *name = wm_arena_print(&all->arena, "%s.%s", table->name, table->columns[column].name);
+            WM_TRY_MEMORY(name);
+            WM_APPEND(&all->names, name);
+        }
+    }
+    for (size_t index = 0; index < input->parameters->name_count; index++)
+        WM_APPEND(&all->names, input->parameters->names[index]);
+    wm_term term = {0};
+    WM_TRY(evaluate(&(binding){.all = all, .arena = &all->arena}, text, &term, &result->value));
+    result->dimension = term.dimension;
+    // A comparison, or the ordinary `min` and `max`, would hide the gap behind a plausible number.
+    if (result->gap[0])
+        result->value = NAN;
+    else if (isnan(result->value))
+        snprintf(result->gap, sizeof result->gap, "the result is not a number");
+    return WM_OK;
+}
+
+wm_status wm_collect(const wm_collect_input *input, const char *text, wm_collected *result) {
+    *result = (wm_collected){.value = NAN};
+    collector all = {.input = input, .result = result};
+    const wm_status status = collect(&all, text);
+    free(all.names.items);
+    free(all.calls.items);
+    wm_arena_free(&all.arena);
+    return status;
+}

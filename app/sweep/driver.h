@@ -1,0 +1,67 @@
+// What the parts of the sweep driver share. The ranks form groups, each of which does one run at a time, and
+// the first rank of a group leads it.
+#pragma once
+
+#include "app/sweep/locks.h"
+#include "app/sweep/sweep.h"
+#include "io/hdf5/sweep_file.h"
+
+#define WM_SWEEP_CSV_NAME "sweep.csv"
+#define WM_CONVERGENCE_CSV_NAME "convergence.csv"
+#define WM_RUNS_NAME "runs"
+
+// A killed process takes a moment to let go of its locks.
+static const double wm_lock_patience = 3;
+
+typedef struct wm_sweeper {
+    const wm_sweep_request *request;
+    const wm_sweep_plan *plan;
+    wm_ranks *world;
+    const wm_partitions *partitions; // the group's
+    size_t group, group_count;
+    bool is_first, is_leader;
+    wm_arena arena;
+
+    uint64_t *checksums; // of each run's input
+    char fingerprint[20];
+    wm_dimension *result_dimensions;
+
+    wm_sweep_locks locks;         // open on the leaders
+    wm_path queue;                // the folder in which several groups claim their runs; or empty
+    double table_seconds;         // how long the table last took
+    double table_written;         // wall seconds
+    uint64_t unrecorded_failures; // of runs whose folder could not be written
+} wm_sweeper;
+
+static inline bool wm_sweeper_owns(const wm_sweeper *sweep, size_t run) {
+    return run % sweep->request->shard_count == sweep->request->shard;
+}
+
+static inline wm_path wm_sweeper_file(const wm_sweeper *sweep, const char *name) {
+    return wm_path_print("%s/%s", sweep->request->folder, name);
+}
+
+static inline wm_path wm_sweeper_run_folder(const wm_sweeper *sweep, size_t run) {
+    return wm_path_print("%s/" WM_RUNS_NAME "/%04zu", sweep->request->folder, run);
+}
+
+// validate.c. Collective over the world: the groups share the checks. Fills the checksums, the fingerprint
+// and the dimensions.
+wm_status wm_sweeper_validate(wm_sweeper *sweep);
+uint64_t wm_case_checksum(const wm_case *description);
+// That of the case in a run's results.h5. False if it cannot be read.
+bool wm_run_checksum(const char *folder, uint64_t *checksum);
+
+// folder.c. On the first rank: makes, checks or clears the folder, and writes the first table.
+wm_status wm_sweeper_take_folder(wm_sweeper *sweep);
+wm_status wm_sweeper_remove_queue(const char *queue);
+
+// queue.c. Collective over the group: does runs until none is left or it has to stop.
+wm_status wm_sweeper_work(wm_sweeper *sweep);
+
+// table.c. On a leader, with the table's lock: reads all runs' folders and writes the table's files. Free the
+// table after a failure too.
+wm_status wm_sweeper_write_table(wm_sweeper *sweep, wm_sweep_table *table);
+wm_status wm_sweeper_lock_table(const wm_sweeper *sweep);
+// Whether the summary in this folder says that no step is left.
+bool wm_run_is_finished(const char *folder);

@@ -1,0 +1,204 @@
+// Decides whether a folder may take this sweep's results, and clears it on request.
+#include "app/sweep/folder.h"
+
+#include "app/run/folder.h"
+#include "app/sweep/driver.h"
+#include "io/hdf5/snapshots.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define QUEUE_PREFIX ".queue-"
+
+// sweep.h5 goes last: while it is there, no other case is let in.
+static const char *const table_names[] = {WM_REPORT_NAME, WM_SWEEP_CSV_NAME, WM_CONVERGENCE_CSV_NAME,
+                                          WM_SWEEP_FILE_NAME};
+
+static bool is_number(const char *name) {
+    return name[strspn(name, "0123456789")] == '\0';
+}
+
+static wm_status clear_run(const char *path) {
+    wm_run_folder folder = {.path = path};
+    struct stat facts;
+    // A link may lead to results that are not the sweep's.
+    if (lstat(path, &facts) != 0 || S_ISLNK(facts.st_mode) || !S_ISDIR(facts.st_mode))
+        return WM_OK;
+    wm_snapshots snapshots;
+    wm_snapshots_open(NULL, wm_run_folder_file(&folder, WM_SNAPSHOTS_NAME).text, NULL, &snapshots);
+    wm_status status = wm_run_folder_lock(&folder);
+    if (status == WM_OK)
+        status = wm_run_folder_tidy(&folder);
+    if (status == WM_OK)
+        status = wm_run_folder_clear(&folder);
+    if (status == WM_OK)
+        status = wm_snapshots_prune(&snapshots);
+    wm_snapshots_close(&snapshots);
+    wm_run_folder_unlock(&folder);
+    // These go only if they are empty.
+    rmdir(wm_run_folder_file(&folder, WM_SNAPSHOTS_NAME).text);
+    rmdir(wm_run_folder_file(&folder, WM_PROBES_NAME).text);
+    rmdir(path);
+    return status;
+}
+
+static wm_status clear_numbered_run(void *context, const char *folder, const char *name) {
+    (void)context;
+    return is_number(name) ? clear_run(wm_path_print("%s/%s", folder, name).text) : WM_OK;
+}
+
+static wm_status remove_claim(void *context, const char *folder, const char *name) {
+    (void)context;
+    return is_number(name) ? wm_file_remove(wm_path_print("%s/%s", folder, name).text) : WM_OK;
+}
+
+wm_status wm_sweeper_remove_queue(const char *queue) {
+    WM_TRY(wm_folder_visit(queue, remove_claim, NULL));
+    rmdir(queue);
+    return WM_OK;
+}
+
+static wm_status remove_old_queue(void *context, const char *folder, const char *name) {
+    (void)context;
+    return strncmp(name, QUEUE_PREFIX, strlen(QUEUE_PREFIX)) == 0
+               ? wm_sweeper_remove_queue(wm_path_print("%s/%s", folder, name).text)
+               : WM_OK;
+}
+
+static wm_status refuse_busy(const char *folder) {
+    return wm_refuse("another sweep is using %s; to stop it, create the file %s/" WM_STOP_NAME, folder,
+                     folder);
+}
+
+static wm_status clear_sweep(const char *folder) {
+    const wm_path runs = wm_path_print("%s/" WM_RUNS_NAME, folder);
+    const bool has_table = wm_sweep_folder_has_results(folder);
+    WM_TRY(wm_folder_visit(runs.text, clear_numbered_run, NULL));
+    rmdir(runs.text);
+    for (size_t index = 0; has_table && index < WM_COUNT(table_names); index++)
+        WM_TRY(wm_file_remove(wm_path_print("%s/%s", folder, table_names[index]).text));
+    return WM_OK;
+}
+
+bool wm_sweep_folder_has_results(const char *folder) {
+    return wm_path_exists(wm_path_print("%s/" WM_SWEEP_FILE_NAME, folder).text);
+}
+
+static wm_status refuse_change(const wm_sweeper *sweep, const char *what) {
+    return wm_refuse("the case has changed since the sweep in %s began (%s), and results are never mixed; "
+                     "--overwrite replaces them, -o chooses another folder, and with the case as it was, "
+                     "--set 'sweep.collect.NAME=...' collects more from them",
+                     sweep->request->folder, what);
+}
+
+static wm_status compare_table(const wm_sweeper *sweep, const wm_input_hdf5 *file, wm_arena *arena) {
+    char fingerprint[sizeof sweep->fingerprint] = "";
+    wm_input_text_attribute(file, "/", "fingerprint", fingerprint, sizeof fingerprint);
+    if (strcmp(fingerprint, sweep->fingerprint) == 0)
+        return WM_OK;
+    wm_stored_case stored;
+    WM_TRY(wm_stored_case_read(file, arena, &stored));
+    const wm_input_file *then = &stored.files[0], *now = &sweep->plan->base->files[0];
+    if (then->size != now->size || memcmp(then->bytes, now->bytes, now->size) != 0)
+        return refuse_change(sweep, wm_path_print("%s differs", now->name).text);
+    return refuse_change(sweep, "the --set options differ, or a file that the case names");
+}
+
+// Refuses unless all that the folder holds is from this sweep.
+static wm_status require_same_sweep(const wm_sweeper *sweep) {
+    const char *folder = sweep->request->folder;
+    const wm_run_folder as_run = {.path = folder};
+    if (wm_run_folder_has_results(&as_run))
+        return wm_refuse("%s holds the results of a single run; --overwrite replaces them, and -o chooses "
+                         "another folder",
+                         folder);
+    if (wm_sweep_folder_has_results(folder)) {
+        wm_input_hdf5 file;
+        wm_arena arena = {0};
+        wm_status status =
+            wm_input_open(wm_sweeper_file(sweep, WM_SWEEP_FILE_NAME).text, &wm_sweep_format, &file);
+        if (status == WM_OK)
+            status = compare_table(sweep, &file, &arena);
+        else
+            wm_error_set((wm_location){0}, "%s; remove it, and the table is made again from the runs",
+                         wm_error_cause());
+        wm_input_close(&file);
+        wm_arena_free(&arena);
+        WM_TRY(status);
+    } else if (wm_path_exists(wm_sweeper_file(sweep, WM_SWEEP_CSV_NAME).text) &&
+               !wm_path_exists(wm_sweeper_file(sweep, WM_RUNS_NAME).text)) {
+        return wm_refuse("%s holds a " WM_SWEEP_CSV_NAME
+                         " without runs; --overwrite replaces it, and -o chooses "
+                         "another folder",
+                         folder);
+    }
+    for (size_t run = 0; run < sweep->plan->run_count; run++) {
+        const wm_path path = wm_sweeper_run_folder(sweep, run);
+        uint64_t checksum = 0;
+        if (wm_run_checksum(path.text, &checksum) && checksum != sweep->checksums[run])
+            return refuse_change(sweep, wm_path_print("%s holds another case", path.text).text);
+    }
+    return WM_OK;
+}
+
+// The shards of one job array all say --overwrite, and must not undo each other's work.
+static wm_status clear_shard(const wm_sweeper *sweep) {
+    for (size_t run = 0; run < sweep->plan->run_count; run++) {
+        if (!wm_sweeper_owns(sweep, run))
+            continue;
+        if (!wm_sweep_lock(&sweep->locks, WM_LOCK_FIRST_RUN + run, false, wm_lock_patience))
+            return refuse_busy(sweep->request->folder);
+        WM_TRY(clear_run(wm_sweeper_run_folder(sweep, run).text));
+        wm_sweep_unlock(&sweep->locks, WM_LOCK_FIRST_RUN + run);
+    }
+    return WM_OK;
+}
+
+static wm_status settle_contents(wm_sweeper *sweep) {
+    const wm_sweep_request *request = sweep->request;
+    if (!request->overwrite)
+        return require_same_sweep(sweep);
+    if (request->shard_count > 1 && require_same_sweep(sweep) == WM_OK)
+        return clear_shard(sweep);
+    if (!wm_sweep_lock(&sweep->locks, WM_LOCK_IN_USE, false, wm_lock_patience))
+        return refuse_busy(request->folder);
+    if (wm_run_folder_has_results(&(wm_run_folder){.path = request->folder}))
+        WM_TRY(clear_run(wm_sweeper_file(sweep, ".").text));
+    return clear_sweep(request->folder);
+}
+
+static wm_status prepare(wm_sweeper *sweep) {
+    const char *folder = sweep->request->folder;
+    WM_TRY(settle_contents(sweep));
+    // What an earlier sweep has left can go only while no other is alive.
+    if (wm_sweep_lock(&sweep->locks, WM_LOCK_IN_USE, false, 0)) {
+        WM_TRY(wm_folder_visit(folder, remove_old_queue, NULL));
+        WM_TRY(wm_file_remove(wm_sweeper_file(sweep, WM_STOP_NAME).text));
+    }
+    if (!wm_sweep_lock(&sweep->locks, WM_LOCK_IN_USE, true, wm_lock_patience))
+        return refuse_busy(folder);
+    wm_sweep_table table = {0};
+    const wm_status status = wm_sweeper_write_table(sweep, &table);
+    wm_sweep_table_free(&table);
+    WM_TRY(status);
+    if (sweep->group_count == 1)
+        return WM_OK;
+    wm_path queue = wm_sweeper_file(sweep, QUEUE_PREFIX "XXXXXX");
+    if (!mkdtemp(queue.text))
+        return wm_fail_file("write in the folder", folder);
+    sweep->queue = queue;
+    return WM_OK;
+}
+
+wm_status wm_sweeper_take_folder(wm_sweeper *sweep) {
+    const char *folder = sweep->request->folder;
+    WM_TRY(wm_path_is_folder(folder) ? WM_OK : wm_run_folder_check_parent(&(wm_run_folder){.path = folder}));
+    WM_TRY(wm_folder_make(folder));
+    WM_TRY(wm_sweep_locks_open(folder, true, &sweep->locks));
+    WM_TRY(wm_sweeper_lock_table(sweep));
+    const wm_status status = prepare(sweep);
+    wm_sweep_unlock(&sweep->locks, WM_LOCK_TABLE);
+    return status;
+}

@@ -1,0 +1,138 @@
+#include "app/sweep/reductions.h"
+
+#include <math.h>
+
+// An axis value and a bound that should be the same number may differ by this share.
+static const double rounding = 1e-9;
+
+static bool lies_within(double place, double low, double high) {
+    const double slack = rounding * fabs(place);
+    return place >= low - slack && place <= high + slack;
+}
+
+static bool is_usable(const wm_samples *samples, size_t index, double low, double high) {
+    return !isnan(samples->values[index]) && lies_within(samples->axis[index], low, high);
+}
+
+typedef enum choice { LOWEST, HIGHEST, FIRST, LAST } choice;
+
+// The entry of `wanted` at the sample chosen. Of equal extremes the first counts.
+static double choose(const wm_samples *samples, double low, double high, choice rule, const double *wanted) {
+    const double *values = samples->values;
+    size_t best = samples->count;
+    for (size_t index = 0; index < samples->count; index++)
+        if (is_usable(samples, index, low, high) &&
+            (best == samples->count || rule == LAST || (rule == LOWEST && values[index] < values[best]) ||
+             (rule == HIGHEST && values[index] > values[best])))
+            best = index;
+    return best < samples->count ? wanted[best] : NAN;
+}
+
+static double lowest(const wm_samples *samples, double low, double high) {
+    return choose(samples, low, high, LOWEST, samples->values);
+}
+
+static double highest(const wm_samples *samples, double low, double high) {
+    return choose(samples, low, high, HIGHEST, samples->values);
+}
+
+static double place_of_lowest(const wm_samples *samples, double low, double high) {
+    return choose(samples, low, high, LOWEST, samples->axis);
+}
+
+static double place_of_highest(const wm_samples *samples, double low, double high) {
+    return choose(samples, low, high, HIGHEST, samples->axis);
+}
+
+static double first(const wm_samples *samples, double low, double high) {
+    return choose(samples, low, high, FIRST, samples->values);
+}
+
+static double last(const wm_samples *samples, double low, double high) {
+    return choose(samples, low, high, LAST, samples->values);
+}
+
+// Whether the samples lie along a curve, which a list of resonances does not.
+static bool is_curve(const wm_samples *samples) {
+    bool rises = true, falls = true;
+    for (size_t index = 1; index < samples->count; index++) {
+        rises = rises && samples->axis[index] >= samples->axis[index - 1];
+        falls = falls && samples->axis[index] <= samples->axis[index - 1];
+    }
+    return rises || falls;
+}
+
+// On the line from this sample's value to the next one's, or from square to square.
+static double interpolate(const wm_samples *samples, size_t index, double place, bool squared) {
+    const double *axis = samples->axis + index, *values = samples->values + index;
+    const double share = (place - axis[0]) / (axis[1] - axis[0]);
+    return (1 - share) * values[0] * (squared ? values[0] : 1) +
+           share * values[1] * (squared ? values[1] : 1);
+}
+
+static double value_at(const wm_samples *samples, double place, double same_place) {
+    const double sampled = first(samples, place, same_place);
+    if (!isnan(sampled) || !is_curve(samples))
+        return sampled;
+    for (size_t index = 0; index + 1 < samples->count; index++)
+        if ((samples->axis[index] < place) != (samples->axis[index + 1] < place))
+            return interpolate(samples, index, place, false);
+    return NAN;
+}
+
+// By the trapezium rule, towards higher axis values. `covered` is the length of axis that has samples.
+static double integrate(const wm_samples *samples, double low, double high, bool squared, double *covered) {
+    double sum = 0;
+    *covered = 0;
+    const size_t count = is_curve(samples) ? samples->count : 0;
+    for (size_t index = 0; index + 1 < count; index++) {
+        const double *axis = samples->axis + index;
+        const double from = fmax(fmin(axis[0], axis[1]), low), to = fmin(fmax(axis[0], axis[1]), high);
+        if (from >= to || isnan(samples->values[index]) || isnan(samples->values[index + 1]))
+            continue;
+        sum += (to - from) *
+               (interpolate(samples, index, from, squared) + interpolate(samples, index, to, squared)) / 2;
+        *covered += to - from;
+    }
+    return *covered > 0 ? sum : NAN;
+}
+
+static double integral(const wm_samples *samples, double low, double high) {
+    double covered = 0;
+    return integrate(samples, low, high, false, &covered);
+}
+
+// Time steps vary, so samples count by the length of axis that they stand for, where there is one.
+static double average(const wm_samples *samples, double low, double high, bool squared) {
+    double covered = 0, sum = 0, count = 0;
+    const double area = integrate(samples, low, high, squared, &covered);
+    if (covered > 0)
+        return area / covered;
+    for (size_t index = 0; index < samples->count; index++) {
+        if (is_usable(samples, index, low, high)) {
+            sum += samples->values[index] * (squared ? samples->values[index] : 1);
+            count++;
+        }
+    }
+    return count > 0 ? sum / count : NAN;
+}
+
+static double mean(const wm_samples *samples, double low, double high) {
+    return average(samples, low, high, false);
+}
+
+static double root_mean_square(const wm_samples *samples, double low, double high) {
+    return sqrt(average(samples, low, high, true));
+}
+
+const wm_sample_reduction wm_sample_reductions[] = {{"min", lowest, WM_UNIT_OF_VALUE, false},
+                                                    {"max", highest, WM_UNIT_OF_VALUE, false},
+                                                    {"argmin", place_of_lowest, WM_UNIT_OF_AXIS, false},
+                                                    {"argmax", place_of_highest, WM_UNIT_OF_AXIS, false},
+                                                    {"mean", mean, WM_UNIT_OF_VALUE, false},
+                                                    {"rms", root_mean_square, WM_UNIT_OF_VALUE, false},
+                                                    {"integral", integral, WM_UNIT_OF_PRODUCT, false},
+                                                    {"first", first, WM_UNIT_OF_VALUE, false},
+                                                    {"last", last, WM_UNIT_OF_VALUE, false},
+                                                    {"at", value_at, WM_UNIT_OF_VALUE, true},
+                                                    {0}};

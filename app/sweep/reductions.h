@@ -1,0 +1,23 @@
+// One number from a probe's samples. Samples that are not a number, as at a dry point, are passed over.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct wm_samples {
+    const double *axis, *values;
+    size_t count;
+} wm_samples;
+
+typedef enum wm_result_unit { WM_UNIT_OF_VALUE, WM_UNIT_OF_AXIS, WM_UNIT_OF_PRODUCT } wm_result_unit;
+
+typedef struct wm_sample_reduction {
+    const char *name;
+    // Takes the samples from `low` to `high` on the axis, which may be infinite. NaN if there is no answer.
+    double (*reduce)(const wm_samples *samples, double low, double high);
+    wm_result_unit unit;
+    bool takes_point; // in place of a window, as both `low` and `high`
+} wm_sample_reduction;
+
+// Ended by a row without a name.
+extern const wm_sample_reduction wm_sample_reductions[];

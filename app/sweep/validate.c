@@ -1,0 +1,92 @@
+// Checks every run, as `check` would, and its `collect` expressions, before any run starts.
+#include "app/sweep/collect.h"
+#include "app/sweep/driver.h"
+
+#include "app/run/folder.h"
+#include "engine/base/log.h"
+#include "io/hdf5/results.h"
+
+#include <string.h>
+
+static uint64_t extend_checksum(uint64_t checksum, const void *bytes, size_t size) {
+    const uint64_t pair[] = {checksum, wm_hash_bytes(bytes, size)};
+    return wm_hash_bytes(pair, sizeof pair);
+}
+
+static uint64_t checksum_of(const wm_stored_case *stored) {
+    uint64_t checksum = stored->end != NULL;
+    for (size_t index = 0; index < stored->file_count; index++)
+        checksum = extend_checksum(checksum, stored->files[index].bytes, stored->files[index].size);
+    for (size_t index = 0; index < stored->override_count; index++)
+        checksum = extend_checksum(checksum, stored->overrides[index], strlen(stored->overrides[index]));
+    return checksum;
+}
+
+uint64_t wm_case_checksum(const wm_case *description) {
+    return checksum_of(&(wm_stored_case){description->files, description->file_count, description->overrides,
+                                         description->override_count, NULL});
+}
+
+bool wm_run_checksum(const char *folder, uint64_t *checksum) {
+    const wm_path path = wm_path_print("%s/" WM_RESULTS_NAME, folder);
+    wm_input_hdf5 file = {0};
+    wm_arena arena = {0};
+    wm_stored_case stored;
+    const bool found = wm_path_exists(path.text) &&
+                       wm_input_open(path.text, &wm_results_format, &file) == WM_OK &&
+                       wm_stored_case_read(&file, &arena, &stored) == WM_OK;
+    *checksum = found ? checksum_of(&stored) : 0;
+    wm_input_close(&file);
+    wm_arena_free(&arena);
+    return found;
+}
+
+static wm_status check_collect(wm_sweeper *sweep, size_t run, const wm_collect_input *input) {
+    for (size_t index = 0; index < sweep->plan->collect_count; index++) {
+        const wm_node *entry = &sweep->plan->collect[index];
+        wm_collected result;
+        WM_TRY_CONTEXT(wm_error_place(wm_collect(input, entry->text, &result), entry->where), "in '%.60s'",
+                       entry->text);
+        if (run == 0)
+            sweep->result_dimensions[index] = result.dimension;
+    }
+    return WM_OK;
+}
+
+static wm_status check_run(wm_sweeper *sweep, size_t run) {
+    wm_ranks *ranks = sweep->partitions->ranks;
+    wm_case *description = NULL;
+    wm_case_source source;
+    wm_simulation simulation = {0};
+    wm_status status = wm_ranks_agree(ranks, wm_sweep_plan_read_run(sweep->plan, run, &description, &source));
+    if (status == WM_OK)
+        status = wm_models_create(sweep->request->models, description, sweep->partitions, &simulation);
+    if (status == WM_OK) {
+        sweep->checksums[run] = wm_case_checksum(description);
+        status = check_collect(
+            sweep, run,
+            &(wm_collect_input){&source.parameters, &simulation.probes, description->time.end.value});
+    }
+    status = wm_ranks_agree(ranks, status);
+    wm_simulation_destroy(&simulation);
+    wm_case_free(description);
+    return wm_sweep_plan_blame(sweep->plan, run, status);
+}
+
+wm_status wm_sweeper_validate(wm_sweeper *sweep) {
+    const wm_sweep_plan *plan = sweep->plan;
+    WM_TAKE(&sweep->arena, sweep->checksums, plan->run_count);
+    WM_TAKE(&sweep->arena, sweep->result_dimensions, plan->collect_count);
+    // Each run gives its warnings again when its turn comes.
+    wm_log_set_sink(NULL, NULL);
+    wm_status status = WM_OK;
+    for (size_t run = sweep->group; status == WM_OK && run < plan->run_count; run += sweep->group_count)
+        status = check_run(sweep, run);
+    wm_console_listen(sweep->request->console);
+    WM_TRY(wm_ranks_agree(sweep->world, status));
+    WM_TRY(wm_ranks_reduce(sweep->world, sweep->checksums, plan->run_count, WM_U64, WM_MAXIMUM));
+    snprintf(sweep->fingerprint, sizeof sweep->fingerprint, "%016" PRIx64,
+             wm_hash_bytes(sweep->checksums, plan->run_count * sizeof *sweep->checksums));
+    return wm_ranks_broadcast(sweep->world, sweep->result_dimensions,
+                              plan->collect_count * sizeof *sweep->result_dimensions, 0);
+}

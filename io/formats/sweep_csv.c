@@ -1,0 +1,83 @@
+#include "io/formats/sweep_csv.h"
+
+#include "engine/base/number_text.h"
+
+#include <string.h>
+
+static void print_number(FILE *stream, double value) {
+    fputs(wm_number_format(value).characters, stream);
+}
+
+// A spreadsheet takes a cell that starts with one of these signs for a formula, unless an apostrophe leads.
+static void print_text(FILE *stream, const char *text) {
+    const char first = text[strspn(text, " ")];
+    const bool is_formula = first && strchr("=+-@\t\r", first);
+    const bool needs_quotes = is_formula || strpbrk(text, ",;\"\t\r\n");
+    fprintf(stream, "%s%s", needs_quotes ? "\"" : "", is_formula ? "'" : "");
+    for (; *text; text++)
+        fprintf(stream, "%s%c", *text == '"' ? "\"" : "", *text);
+    fputs(needs_quotes ? "\"" : "", stream);
+}
+
+// Prints each parameter's value in this run, or with NULL its name, and a comma after each.
+static void print_parameters(FILE *stream, const wm_sweep_table *table, const size_t *run,
+                             const char *skipped_method) {
+    for (size_t index = 0; index < table->parameter_count; index++) {
+        const wm_sweep_parameter *parameter = &table->parameters[index];
+        if (strcmp(parameter->method, skipped_method) == 0)
+            continue;
+        if (run && parameter->values)
+            print_number(stream, parameter->values[*run]);
+        else
+            print_text(stream, run ? parameter->settings[*run] : parameter->name);
+        fputc(',', stream);
+    }
+}
+
+static void print_runs(FILE *stream, const void *content) {
+    const wm_sweep_table *table = content;
+    fputs("run,", stream);
+    print_parameters(stream, table, NULL, "");
+    fputs("status", stream);
+    for (size_t index = 0; index < table->result_count; index++)
+        fprintf(stream, ",%s", table->results[index].name);
+    for (size_t run = 0; run < table->run_count; run++) {
+        fprintf(stream, "\n%zu,", run);
+        print_parameters(stream, table, &run, "");
+        print_text(stream, table->status[run]);
+        for (size_t index = 0; index < table->result_count; index++) {
+            fputc(',', stream);
+            print_number(stream, table->results[index].values[run]);
+        }
+    }
+    fputc('\n', stream);
+}
+
+static void print_estimates(FILE *stream, const void *content) {
+    const wm_sweep_table *table = content;
+    print_parameters(stream, table, NULL, "convergence");
+    fputs("quantity,spacing,finest,order,extrapolated\n", stream);
+    for (size_t series = 0; series < table->series_count; series++) {
+        const size_t run = (size_t)table->finest_run[series];
+        for (size_t index = 0; index < table->result_count; index++) {
+            const wm_sweep_result *result = &table->results[index];
+            const double numbers[] = {table->spacing[run], result->values[run], result->order[series],
+                                      result->extrapolated[series]};
+            print_parameters(stream, table, &run, "convergence");
+            fputs(result->name, stream);
+            for (size_t column = 0; column < WM_COUNT(numbers); column++) {
+                fputc(',', stream);
+                print_number(stream, numbers[column]);
+            }
+            fputc('\n', stream);
+        }
+    }
+}
+
+wm_status wm_sweep_csv_write(const char *path, const wm_sweep_table *table) {
+    return wm_file_print(path, print_runs, table);
+}
+
+wm_status wm_convergence_csv_write(const char *path, const wm_sweep_table *table) {
+    return wm_file_print(path, print_estimates, table);
+}

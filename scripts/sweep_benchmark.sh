@@ -1,0 +1,49 @@
+#!/bin/sh
+# Times a sweep of the gold grating beside a shell loop of the same runs.
+#
+#   scripts/sweep_benchmark.sh [RUNS [END_TIME [LOOP_RUNS [OPTIONS...]]]]
+#
+# END_TIME, such as 500fs, sets how long each run steps. OPTIONS go to both, as in --device gpu.
+set -eu
+
+root=$(cd "$(dirname "$0")/.." && pwd)
+program=${WAVEMOTE_PROGRAM:-$root/build/wavemote}
+case_file=$root/cases/gold_grating.yaml
+runs=${1:-100}
+end=${2:-500fs}
+loop_runs=${3:-$runs}
+shift $(($# < 3 ? $# : 3))
+set -- --set "time={end: $end}" "$@"
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+# Arguments: a label, the time at which it began, and the runs' summaries.
+report() {
+    label=$1
+    began=$2
+    shift 2
+    awk -v label="$label" -v began="$began" -v ended="$(date +%s.%N)" '
+        /"step_seconds"/ { stepping += $2; runs++ }
+        END {
+            seconds = ended - began
+            printf "%s: %d runs in %.1f s, %.1f runs/min, %.3f s of stepping each, %.1f%% outside stepping\n",
+                label, runs, seconds, 60 * runs / seconds, stepping / runs, 100 * (1 - stepping / seconds)
+        }' "$@"
+}
+
+quietly() {
+    "$@" 2>"$work/log" || { cat "$work/log" >&2; exit 1; }
+}
+
+# The sweep goes first, so that it is the one to meet a cold kernel cache.
+began=$(date +%s.%N)
+quietly "$program" sweep "$case_file" -o "$work/sweep" "$@" \
+    --set "sweep.grid={width: {from: 100 nm, to: 200 nm, count: $runs}}"
+report sweep "$began" "$work"/sweep/runs/*/summary.json
+
+[ "$loop_runs" -gt 0 ] || exit 0
+began=$(date +%s.%N)
+for width in $(awk -F, -v last="$loop_runs" 'NR > 1 && NR <= last + 1 { print $2 }' "$work/sweep/sweep.csv"); do
+    quietly "$program" run "$case_file" -o "$work/loop/$width" "$@" --set "width=$width m"
+done
+report "shell loop" "$began" "$work"/loop/*/summary.json
