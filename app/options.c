@@ -14,7 +14,6 @@ static const wm_option all_options[] = {
     {WM_OPTION_DEVICE, "--device", NULL, "SPEC", "gpu, cpu, or one from `wavemote devices`; may be repeated"},
     {WM_OPTION_WALL_TIME, "--wall-time", NULL, "T",
      "stop with a checkpoint within 4h, 230min or [D-]HH:MM:SS"},
-    {WM_OPTION_RUNS, "--runs", NULL, NULL, "for a sweep, also write each run's own report"},
     {WM_OPTION_PROFILE, "--profile", NULL, NULL, "print the time per kernel"},
     {WM_OPTION_RESUME, "--resume", NULL, NULL, "start, continue, or do nothing if the run has finished"},
     {WM_OPTION_OVERWRITE, "--overwrite", NULL, NULL, "replace the results in the folder"},

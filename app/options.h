@@ -4,7 +4,6 @@
 #include "io/formats/summary.h"
 
 enum {
-    WM_OPTION_RUNS = 1 << 20,
     WM_OPTION_OUTPUT = 1 << 0,
     WM_OPTION_SET = 1 << 1,
     WM_OPTION_STEPS = 1 << 2,

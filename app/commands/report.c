@@ -4,6 +4,8 @@
 #include "io/hdf5/results.h"
 #include "io/hdf5/sweep_file.h"
 
+static const wm_option runs_option = {.name = "--runs", .help = "for a sweep, also write each run's report"};
+
 static wm_status report_run(const char *folder) {
     const wm_path results = wm_path_print("%s/" WM_RESULTS_NAME, folder);
     if (!wm_path_exists(results.text))
@@ -20,7 +22,7 @@ static wm_status report_run(const char *folder) {
 
 static wm_status write_report(wm_invocation *invocation) {
     const char *folder = invocation->options.operands.items[0];
-    const bool with_runs = invocation->options.given & WM_OPTION_RUNS;
+    const bool with_runs = wm_options_find(&invocation->options, &runs_option, 0) != NULL;
     if (!wm_path_is_folder(folder))
         return wm_refuse("there is no folder %s; 'report' takes the folder of a run or a sweep", folder);
     const bool is_sweep = wm_path_exists(wm_path_print("%s/" WM_SWEEP_FILE_NAME, folder).text);
@@ -35,7 +37,7 @@ const wm_command wm_report_command = {
     .name = "report",
     .operands = "DIR",
     .operand_count = 1,
-    .options = WM_OPTION_RUNS,
+    .own_options = (const wm_option *const[]){&runs_option, NULL},
     .summary = "write report.html again from the files of a run or a sweep",
     .examples = "  wavemote report dam_break_3d.out\n"
                 "  wavemote report gold_grating.out --runs\n",

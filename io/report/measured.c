@@ -20,22 +20,18 @@ typedef struct matching {
     wm_measured_list *list;
 } matching;
 
-static void add_name(wm_label *names, const char *name) {
-    *names = wm_label_print("%s%s%s", names->text, names->text[0] ? ", " : "", name);
-}
-
 static wm_label file_columns(const matching *work) {
     wm_label names = {""};
     for (size_t column = 0; column < work->table.column_count; column++)
-        add_name(&names, work->table.has_header ? work->table.columns[column].name
-                                                : wm_label_print("%zu", column + 1).text);
+        names = wm_label_join(names, work->table.has_header ? work->table.columns[column].name
+                                                            : wm_label_print("%zu", column + 1).text);
     return names;
 }
 
 static wm_label probe_columns(const matching *work) {
     wm_label names = {""};
     for (size_t index = 0; index < work->curves->count; index++)
-        add_name(&names, work->curves->items[index].name);
+        names = wm_label_join(names, work->curves->items[index].name);
     return names;
 }
 

@@ -10,6 +10,7 @@ enum {
     DENSE_CLIMB = 8,
     LEGEND_ROW = 18,
     LEGEND_SAMPLE = 22,
+    LEGEND_GAP = 12,
     LONGEST_LABEL = 60
 };
 
@@ -118,16 +119,36 @@ static wm_status draw_series(wm_chart *chart, const wm_series *whole) {
     return WM_OK;
 }
 
+static double entry_width(const wm_series *series) {
+    const wm_label label = wm_label_shorten(series->label.text, LONGEST_LABEL);
+    return label.text[0] ? LEGEND_SAMPLE + 6 + wm_text_width(label.text) + LEGEND_GAP : 0;
+}
+
+// A legend of several rows has columns of this width; for one of a single row it is 0.
+static double legend_column_width(const wm_chart *chart, const wm_plot *plot) {
+    double total = 0, widest = 0;
+    for (size_t index = 0; index < plot->series_count; index++) {
+        total += entry_width(&plot->series[index]);
+        widest = fmax(widest, entry_width(&plot->series[index]));
+    }
+    return chart->left + total - LEGEND_GAP > WM_CHART_WIDTH ? widest : 0;
+}
+
 // The legend stands above the frame, where it hides nothing. Gives its height.
 static double draw_legend(wm_chart *chart, const wm_plot *plot) {
+    const double column_width = legend_column_width(chart, plot);
     double x = chart->left, y = LEGEND_ROW / 2.0;
+    if (plot->legend_title && plot->legend_title[0]) {
+        wm_chart_write(chart, x, y, "start", wm_label_shorten(plot->legend_title, LONGEST_LABEL).text);
+        y += LEGEND_ROW;
+    }
     for (size_t index = 0; index < plot->series_count; index++) {
         const wm_series series = visible_part(&plot->series[index], &chart->x);
         const wm_label label = wm_label_shorten(series.label.text, LONGEST_LABEL);
-        const double width = LEGEND_SAMPLE + 6 + wm_text_width(label.text);
+        const double width = entry_width(&series);
         if (!label.text[0])
             continue;
-        if (x > chart->left && x + width > WM_CHART_WIDTH)
+        if (x > chart->left && x + width - LEGEND_GAP > WM_CHART_WIDTH)
             x = chart->left, y += LEGEND_ROW;
         if (has_line(&series)) {
             begin_line(&chart->svg, &series, false);
@@ -136,7 +157,7 @@ static double draw_legend(wm_chart *chart, const wm_plot *plot) {
         if (has_marks(&series))
             draw_mark(&chart->svg, &series, x + LEGEND_SAMPLE / 2.0, y);
         wm_chart_write(chart, x + LEGEND_SAMPLE + 6, y, "start", label.text);
-        x += width + 14;
+        x += fmax(width, column_width);
     }
     return y + LEGEND_ROW / 2.0;
 }

@@ -24,6 +24,7 @@ typedef struct wm_plot {
     wm_measure x, y;
     const wm_series *series;
     size_t series_count;
+    const char *legend_title; // may be NULL
 } wm_plot;
 
 // Appends a figure, whose size does not grow with the length of a line.

@@ -131,7 +131,8 @@ static wm_status draw_component(const field *shape, size_t frequency, size_t col
                           {.name = axis_names[shape->shown[0]], .unit = "m"},
                           {.name = name, .unit = unit},
                           series,
-                          WM_COUNT(series)};
+                          WM_COUNT(series),
+                          NULL};
     return wm_plot_draw(&plot, shape->report->page);
 }
 

@@ -18,6 +18,10 @@ wm_label wm_label_print(const char *format, ...) {
     return label;
 }
 
+wm_label wm_label_join(wm_label list, const char *item) {
+    return wm_label_print("%s%s%s", list.text, list.text[0] ? ", " : "", item);
+}
+
 wm_label wm_label_shorten(const char *text, size_t bytes) {
     if (strlen(text) <= bytes)
         return wm_label_print("%s", text);

@@ -10,6 +10,8 @@ typedef struct wm_label {
 
 // Cuts what does not fit.
 wm_label wm_label_print(const char *format, ...) WM_PRINTF(1, 2);
+// Adds an item to a list with commas.
+wm_label wm_label_join(wm_label list, const char *item);
 // Longer text is cut after a whole character, and ends in an ellipsis.
 wm_label wm_label_shorten(const char *text, size_t bytes);
 

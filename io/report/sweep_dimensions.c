@@ -100,8 +100,29 @@ wm_label wm_sweep_run_label(const wm_sweep_report *report, size_t run, const wm_
             continue;
         if (dimension->is_scattered)
             return wm_label_print("run %zu", run);
-        label = wm_label_print("%s%s%s = %s", label.text, label.text[0] ? ", " : "",
-                               dimension->parameter->name, value_label(dimension, run).text);
+        label = wm_label_join(
+            label,
+            wm_label_print("%s = %s", dimension->parameter->name, value_label(dimension, run).text).text);
+    }
+    return label;
+}
+
+wm_label wm_sweep_names(const wm_sweep_report *report) {
+    wm_label label = {""};
+    for (size_t number = 0; number < report->dimension_count; number++) {
+        if (report->dimensions[number].is_scattered)
+            return wm_label_print("run");
+        label = wm_label_join(label, report->dimensions[number].parameter->name);
+    }
+    return label;
+}
+
+wm_label wm_sweep_values(const wm_sweep_report *report, size_t run) {
+    wm_label label = {""};
+    for (size_t number = 0; number < report->dimension_count; number++) {
+        if (report->dimensions[number].is_scattered)
+            return wm_label_print("%zu", run);
+        label = wm_label_join(label, value_label(&report->dimensions[number], run).text);
     }
     return label;
 }

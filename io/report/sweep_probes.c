@@ -71,7 +71,7 @@ static wm_status draw_column(wm_sweep_report *report, const family *runs, size_t
     WM_TAKE(&report->arena, series, runs->count + runs->measured.count);
     for (; count < runs->count; count++) {
         const wm_curves *curves = &runs->curves[count];
-        series[count] = (wm_series){wm_sweep_run_label(report, runs->runs[count], NULL, NULL),
+        series[count] = (wm_series){wm_sweep_values(report, runs->runs[count]),
                                     curves->axis.values,
                                     curves->items[column].values,
                                     curves->rows,
@@ -86,12 +86,14 @@ static wm_status draw_column(wm_sweep_report *report, const family *runs, size_t
         runs->count == runs->run_count
             ? wm_label_print("%s in each finished run.", name.text)
             : wm_label_print("%s in %zu of %zu runs.", name.text, runs->count, runs->run_count);
+    const wm_label names = wm_sweep_names(report);
     const wm_plot plot = {.name = first->name,
                           .caption = caption.text,
                           .x = {.name = first->axis.name, .unit = first->axis.unit},
                           .y = {.name = name.text, .unit = first->items[column].unit},
                           .series = series,
-                          .series_count = count};
+                          .series_count = count,
+                          .legend_title = names.text};
     return wm_plot_draw(&plot, report->page);
 }
 

@@ -31,13 +31,12 @@ static void add_overview(wm_text *page, const wm_sweep_table *table) {
     const size_t runs = table->run_count, finished = count_runs(table, "finished");
     wm_label names = {""};
     for (size_t index = 0; index < table->parameter_count; index++)
-        names = wm_label_print("%s%s %s", names.text, index > 0 ? "," : "a sweep over",
-                               table->parameters[index].name);
+        names = wm_label_join(names, table->parameters[index].name);
     wm_page_status(page,
                    finished == runs              ? "finished"
                    : count_runs(table, "failed") ? "failed"
                                                  : "unfinished",
-                   names.text);
+                   wm_label_print("a sweep over %s", names.text).text);
     wm_markup(page, "<dl class='tiles'>\n");
     wm_page_tile(page, "runs", wm_count_label((double)runs));
     for (size_t state = 0; finished < runs && state < WM_COUNT(states); state++)

@@ -27,7 +27,7 @@ static wm_status draw_curves(wm_sweep_report *report, const wm_sweep_result *res
     }
     const wm_label caption = wm_label_print("= %s", result->expression);
     return wm_plot_draw(
-        &(wm_plot){result->name, caption.text, across->measure, measure_of(result), series, count},
+        &(wm_plot){result->name, caption.text, across->measure, measure_of(result), series, count, NULL},
         report->page);
 }
 
@@ -71,7 +71,8 @@ static wm_status draw_points(wm_sweep_report *report, const wm_sweep_result *res
     WM_TRY(wm_gather(&report->arena, result->values, 1, across.levels, across.count, &series.y));
     const wm_label caption = wm_label_print("= %s, in every run", result->expression);
     return wm_plot_draw(
-        &(wm_plot){result->name, caption.text, across.measure, measure_of(result), &series, 1}, report->page);
+        &(wm_plot){result->name, caption.text, across.measure, measure_of(result), &series, 1, NULL},
+        report->page);
 }
 
 // A convergence axis comes first, then numbers before words, then the longer one.

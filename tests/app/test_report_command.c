@@ -96,6 +96,19 @@ static void titles_and_names_stay_text(void) {
     CHECK_CONTAINS(page, "<code>&#60;i&#62;.yaml");
 }
 
+static void a_sweep_has_a_report_and_its_runs_have_theirs_on_request(void) {
+    const char *case_path =
+        write_toy_case("sweep:\n  grid: {dt: [250 ms, 500 ms]}\n  collect: {top: max(height)}");
+    const char *folder = fresh_path("sweep"), *second = text_of("%s/runs/0001", folder);
+    REQUIRE_EXIT(run_program(1, "sweep %s -o %s", case_path, folder), 0);
+    CHECK_CONTAINS(read_report(folder), "<tr><td>1</td><td>0.5</td><td>2</td>");
+    CHECK(!has_report(second));
+    REQUIRE_EXIT(run_program(1, "report %s --runs", folder), 0);
+    CHECK_CONTAINS(read_report(folder), "<a href='./runs/0001/report.html'>1</a>");
+    CHECK_CONTAINS(read_report(second), "<dt>steps</dt><dd>2</dd>");
+    CHECK_ERROR(run_program(1, "report %s --runs", second), 2, "--runs is for a sweep");
+}
+
 int main(int argc, char **argv) {
     static const test_case tests[] = {TEST(a_run_leaves_a_report_that_can_be_made_again),
                                       TEST(stopped_and_failed_runs_have_reports),
@@ -103,6 +116,7 @@ int main(int argc, char **argv) {
                                       TEST(a_report_that_cannot_be_written_is_a_warning),
                                       TEST(damaged_files_cost_only_their_part),
                                       TEST(a_bad_comparison_is_refused_before_the_run),
+                                      TEST(a_sweep_has_a_report_and_its_runs_have_theirs_on_request),
                                       TEST(titles_and_names_stay_text)};
     return RUN_TOY_TESTS(argc, argv, tests);
 }

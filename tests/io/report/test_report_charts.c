@@ -16,7 +16,8 @@ static const char *plot_of(const double *x, const double *y, size_t count, bool 
                           {.name = "time", .unit = "s"},
                           {.name = "pressure", .unit = "Pa", .logarithmic = logarithmic},
                           &series,
-                          1};
+                          1,
+                          NULL};
     wm_text page = {0};
     REQUIRE_OK(wm_plot_draw(&plot, &page));
     return keep_markup(&page);
@@ -170,7 +171,7 @@ static void names_in_charts_stay_text(void) {
     const wm_measure worded = {.name = MARKUP_TEXT, .words = words, .word_count = 1};
     const wm_series series = {{MARKUP_TEXT}, &zero, &zero, 1, WM_STYLE_MARKED_LINE, {0, 0, 0}};
     wm_text page = {0};
-    REQUIRE_OK(wm_plot_draw(&(wm_plot){MARKUP_TEXT, MARKUP_TEXT, worded, measure, &series, 1}, &page));
+    REQUIRE_OK(wm_plot_draw(&(wm_plot){MARKUP_TEXT, MARKUP_TEXT, worded, measure, &series, 1, NULL}, &page));
     REQUIRE_OK(wm_heat_map_draw(&(wm_heat_map){MARKUP_TEXT, MARKUP_TEXT, worded, measure, measure, &zero,
                                                &zero, 1, 1, &zero, false, NULL},
                                 &page));

@@ -91,7 +91,7 @@ static void mistakes_are_refused_with_their_place(void) {
         {"{file: data.csv, axis_scale: 1 m}", good, "but the probe's 'time' is a time"},
         {"{file: data.csv, rows: {a: 7}}", good, "no row of data.csv has '7'"},
         {"data.csv", "t,force_x\n1,2\n2,broken\n", "data.csv:3:3: error:"},
-        {"data.csv", "t,force_x (m)\n1,2\n", "data.csv:2:3: error:"},
+        {"data.csv", "t,force_x (m)\n1,2\n", "data.csv:1:3: error:"},
         {"data.csv", "", "the table is empty"}};
     for (size_t index = 0; index < WM_COUNT(mistakes); index++) {
         CHECK_FAILS(try_compare(mistakes[index][0], mistakes[index][1], true), WM_BAD_INPUT,

@@ -132,7 +132,7 @@ static void probes_show_a_spread_of_runs(void) {
             REQUIRE_OK(wm_probe_table_append(probe, (double[]){run, time, run * time}));
     const char *page = report_sweep();
     CHECK_CONTAINS(page, "pressure in 12 of 20 runs");
-    CHECK(strstr(page, ">a = 4 mm, b = 4 mm<") && strstr(page, ">a = 0.25 mm, b = 0.5 mm<"));
+    CHECK(strstr(page, ">a, b<") && strstr(page, ">4 mm, 4 mm<") && strstr(page, ">0.25 mm, 0.5 mm<"));
     CHECK_CONTAINS(page, ">time (s)<");
 }
 
