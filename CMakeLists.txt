@@ -20,6 +20,10 @@ find_package(MPI REQUIRED COMPONENTS C)
 pkg_search_module(HDF5 REQUIRED IMPORTED_TARGET hdf5-openmpi hdf5)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(LAPACKE REQUIRED IMPORTED_TARGET lapacke)
+pkg_check_modules(PICTURES REQUIRED IMPORTED_TARGET libpng stb)
+find_package(GIF 5.1 REQUIRED)
+find_path(WAVEMOTE_FONT_DIR DejaVuSans.ttf REQUIRED DOC "The folder of the font that pictures use"
+          PATHS /usr/share/fonts /usr/local/share/fonts PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts TTF)
 
 # Contraction is off on the host too: time steps and initial states must not depend on the compiler.
 add_compile_options(-ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
@@ -37,15 +41,23 @@ add_custom_command(
   DEPENDS ${kernel_files} cmake/embed_files.cmake
   VERBATIM)
 
+set(embedded_fonts ${CMAKE_BINARY_DIR}/embedded_fonts.c)
+add_custom_command(
+  OUTPUT ${embedded_fonts}
+  COMMAND ${CMAKE_COMMAND} -DROOT=${WAVEMOTE_FONT_DIR} -DPATTERN=DejaVuSans.ttf -DNAME=wm_embedded_fonts
+          -DOUTPUT=${embedded_fonts} -P ${CMAKE_SOURCE_DIR}/cmake/embed_files.cmake
+  DEPENDS ${WAVEMOTE_FONT_DIR}/DejaVuSans.ttf cmake/embed_files.cmake
+  VERBATIM)
+
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS engine/*.c integrators/*.c io/*.c app/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/app/main\\.c$")
-add_library(wavemote_library STATIC ${library_sources} ${embedded_kernels})
+add_library(wavemote_library STATIC ${library_sources} ${embedded_fonts} ${embedded_kernels})
 set_target_properties(wavemote_library PROPERTIES OUTPUT_NAME wavemote)
 target_include_directories(wavemote_library PUBLIC ${CMAKE_SOURCE_DIR})
 target_compile_definitions(wavemote_library PUBLIC _GNU_SOURCE CL_TARGET_OPENCL_VERSION=120
                                                    WM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(wavemote_library PUBLIC OpenCL::OpenCL MPI::MPI_C PkgConfig::HDF5 PkgConfig::YAML
-                                              PkgConfig::LAPACKE Threads::Threads m)
+                                              PkgConfig::LAPACKE PkgConfig::PICTURES GIF::GIF Threads::Threads m)
 
 set(embedded_styles ${CMAKE_BINARY_DIR}/embedded_styles.c)
 add_custom_command(

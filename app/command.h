@@ -32,6 +32,8 @@ typedef struct wm_command {
 
 extern const wm_command wm_sweep_command, wm_new_command;
 extern const wm_command wm_run_command, wm_resume_command, wm_check_command, wm_diff_command;
+extern const wm_command wm_info_command, wm_export_command, wm_sample_command, wm_spectrum_command,
+    wm_render_command;
 extern const wm_command wm_devices_command, wm_bench_command;
 extern const wm_command wm_report_command;
 

@@ -10,8 +10,9 @@
 #include <string.h>
 
 static const wm_command *const commands[] = {
-    &wm_run_command,  &wm_resume_command,  &wm_sweep_command, &wm_new_command,    &wm_check_command,
-    &wm_diff_command, &wm_devices_command, &wm_bench_command, &wm_report_command,
+    &wm_run_command,    &wm_resume_command,   &wm_sweep_command,  &wm_new_command,    &wm_check_command,
+    &wm_diff_command,   &wm_devices_command,  &wm_bench_command,  &wm_info_command,   &wm_export_command,
+    &wm_sample_command, &wm_spectrum_command, &wm_render_command, &wm_report_command,
 };
 
 static void describe_program(wm_text *text) {

@@ -1,4 +1,4 @@
-#include "app/command.h"
+#include "app/post/job.h"
 #include "io/case/read_case.h"
 
 static wm_status describe_case(wm_invocation *invocation, const wm_case *description,
@@ -20,6 +20,11 @@ static wm_status check_case(wm_invocation *invocation) {
     wm_partitions partitions = {0};
     wm_simulation simulation = {0};
     wm_status status = wm_invocation_read_case(invocation, &description);
+    // The picture comes first, since it may show why the model refuses the case.
+    if (status == WM_OK)
+        status = wm_ranks_agree(invocation->ranks, wm_ranks_self(invocation->ranks) == 0
+                                                       ? wm_job_preview(invocation, description)
+                                                       : WM_OK);
     if (status == WM_OK)
         status = wm_invocation_open_devices(invocation, &partitions);
     if (status == WM_OK)
@@ -36,8 +41,11 @@ const wm_command wm_check_command = {
     .operands = "CASE",
     .operand_count = 1,
     .options = WM_OPTION_SET | WM_OPTION_DEVICE,
+    .own_options = (const wm_option *const[]){&wm_preview_option, &wm_slice_option, &wm_view_option,
+                                              &wm_box_option, &wm_width_option, NULL},
     .is_parallel = true,
     .summary = "validate a case; print its sizes, memory, time step and schedule",
-    .examples = "  wavemote check cases/dam_break_3d.yaml --set dp=10mm\n",
+    .examples = "  wavemote check cases/dam_break_3d.yaml --set dp=10mm\n"
+                "  wavemote check cases/ring.yaml --preview ring.png\n",
     .run = check_case,
 };

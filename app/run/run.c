@@ -54,6 +54,7 @@ static wm_status set_up(wm_driver *run) {
     WM_TRY(wm_models_create(run->request->models, run->description, partitions, &run->simulation));
     wm_snapshots_open(run->ranks, wm_run_folder_file(&run->folder, WM_SNAPSHOTS_NAME).text,
                       &run->simulation.clock, &run->snapshots);
+    run->snapshots.description = run->description;
     WM_TRY(run->is_resumed ? restore(run) : wm_simulation_start(&run->simulation));
     return wm_simulation_drain(&run->simulation);
 }

@@ -1,4 +1,4 @@
-// Text files that the build puts inside the program.
+// Files that the build puts inside the program.
 #pragma once
 
 typedef struct wm_embedded_file {
@@ -10,3 +10,5 @@ typedef struct wm_embedded_file {
 extern const wm_embedded_file wm_embedded_cases[];
 // The files under kernels/, ended by a row of NULLs.
 extern const wm_embedded_file wm_embedded_kernels[];
+// The TrueType font that pictures use.
+extern const wm_embedded_file wm_embedded_fonts[];

@@ -14,16 +14,16 @@ bool wm_expression_is_condition(const wm_expression *expression) {
     return wm_expression_is_condition(last_two[0]) && wm_expression_is_condition(last_two[1]);
 }
 
-static double evaluate_operation(const wm_expression *expression, const double variables[4]);
+static double evaluate_operation(const wm_expression *expression, const double *variables);
 
 // Inlined, so that the leaves, which are half of a tree, cost no call.
-static inline double evaluate(const wm_expression *expression, const double variables[4]) {
+static inline double evaluate(const wm_expression *expression, const double *variables) {
     if (expression->operation)
         return evaluate_operation(expression, variables);
     return expression->variables ? variables[expression->variable] : expression->value;
 }
 
-static double evaluate_operation(const wm_expression *expression, const double variables[4]) {
+static double evaluate_operation(const wm_expression *expression, const double *variables) {
     const wm_operation *operation = expression->operation;
     const double first = evaluate(expression->operands[0], variables);
     if (operation->binary)
@@ -39,6 +39,10 @@ double wm_expression_value(const wm_expression *expression, const double positio
     double variables[4] = {0, 0, 0, time};
     for (int axis = 0; position && axis < 3; axis++)
         variables[axis] = position[axis];
+    return evaluate(expression, variables);
+}
+
+double wm_expression_value_of(const wm_expression *expression, const double *variables) {
     return evaluate(expression, variables);
 }
 

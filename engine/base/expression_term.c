@@ -25,6 +25,11 @@ wm_status wm_term_variable(wm_arena *arena, int variable, wm_term *term) {
     return store(arena, (wm_expression){.variable = variable, .variables = mask, .size = 1}, term);
 }
 
+wm_status wm_term_input(wm_arena *arena, int index, wm_dimension dimension, wm_term *term) {
+    *term = (wm_term){.dimension = dimension, .has_unit = !is_pure(dimension)};
+    return store(arena, (wm_expression){.variable = index, .variables = WM_USES_SPACE, .size = 1}, term);
+}
+
 bool wm_term_fits(const wm_term *term, wm_dimension needed) {
     if (wm_dimension_equal(needed, WM_ANGLE))
         return wm_dimension_equal(term->dimension, needed);

@@ -97,21 +97,36 @@ wm_status wm_file_publish(const char *path) {
     return WM_FAILED;
 }
 
-wm_status wm_file_print(const char *path, wm_file_printer *print, const void *content) {
+wm_status wm_file_produce(const char *path, wm_file_producer *produce, void *context) {
     const wm_path partial = wm_path_partial(path);
     unlink(partial.text);
     FILE *stream = fopen(partial.text, "wxe");
     if (!stream)
         return wm_fail_file("write", path);
-    print(stream, content);
-    const bool written = fflush(stream) == 0 && !ferror(stream) && fsync(fileno(stream)) == 0;
-    wm_status status = written ? WM_OK : wm_fail_file("write", path);
+    wm_status status = produce(stream, context);
+    if (ferror(stream) || (status == WM_OK && (fflush(stream) != 0 || fsync(fileno(stream)) != 0)))
+        status = wm_fail_file("write", path);
     if (fclose(stream) != 0 && status == WM_OK)
         status = wm_fail_file("write", path);
     if (status == WM_OK)
         return wm_file_publish(path);
     unlink(partial.text);
     return status;
+}
+
+typedef struct printing {
+    wm_file_printer *print;
+    const void *content;
+} printing;
+
+static wm_status print_content(FILE *stream, void *context) {
+    const printing *job = context;
+    job->print(stream, job->content);
+    return WM_OK;
+}
+
+wm_status wm_file_print(const char *path, wm_file_printer *print, const void *content) {
+    return wm_file_produce(path, print_content, &(printing){print, content});
 }
 
 wm_status wm_file_read(const char *path, wm_text *text) {

@@ -40,6 +40,9 @@ wm_status wm_file_publish(const char *path);
 // Write errors are found afterwards, so the printer need not look for them.
 typedef void wm_file_printer(FILE *stream, const void *content);
 wm_status wm_file_print(const char *path, wm_file_printer *print, const void *content);
+// The same for content that may fail to be made, which leaves the file as it was.
+typedef wm_status wm_file_producer(FILE *stream, void *context);
+wm_status wm_file_produce(const char *path, wm_file_producer *produce, void *context);
 // Appends the file's bytes.
 wm_status wm_file_read(const char *path, wm_text *text);
 

@@ -3,7 +3,7 @@
 #include "io/formats/files.h"
 #include "io/formats/number_text.h"
 
-static void print_table(FILE *stream, const void *content) {
+void wm_probe_csv_print(FILE *stream, const void *content) {
     const wm_probe_table *table = content;
     const size_t rows = wm_probe_table_rows(table), columns = table->column_count;
     for (size_t column = 0; column < columns; column++)
@@ -17,5 +17,5 @@ static void print_table(FILE *stream, const void *content) {
 }
 
 wm_status wm_probe_csv_write(const char *path, const wm_probe_table *table) {
-    return wm_file_print(path, print_table, table);
+    return wm_file_print(path, wm_probe_csv_print, table);
 }

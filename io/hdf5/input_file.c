@@ -114,20 +114,28 @@ static wm_status read_array(wm_reader *reader, const char *path, const wm_array 
     return status;
 }
 
-// Gives a negative identifier unless the attribute holds one value.
-static hid_t open_single_attribute(const wm_input_hdf5 *file, const char *object, const char *name) {
+// Gives a negative identifier unless the attribute holds this many values.
+static hid_t open_attribute(const wm_input_hdf5 *file, const char *object, const char *name, size_t count) {
     const hid_t attribute = H5Aopen_by_name(file->id, object, name, H5P_DEFAULT, H5P_DEFAULT);
     const hid_t space = H5Aget_space(attribute);
-    const bool single = H5Sget_simple_extent_npoints(space) == 1;
+    const bool fits = H5Sget_simple_extent_npoints(space) == (hssize_t)count;
     wm_hdf5_release(space);
-    if (!single)
+    if (!fits)
         wm_hdf5_release(attribute);
-    return single ? attribute : H5I_INVALID_HID;
+    return fits ? attribute : H5I_INVALID_HID;
+}
+
+bool wm_input_number_attribute(const wm_input_hdf5 *file, const char *object, const char *name, size_t count,
+                               double *values) {
+    const hid_t attribute = open_attribute(file, object, name, count);
+    const bool found = H5Aread(attribute, H5T_NATIVE_DOUBLE, values) >= 0;
+    wm_hdf5_release(attribute);
+    return found;
 }
 
 bool wm_input_text_attribute(const wm_input_hdf5 *file, const char *object, const char *name, char *text,
                              size_t size) {
-    const hid_t attribute = open_single_attribute(file, object, name), stored = H5Aget_type(attribute);
+    const hid_t attribute = open_attribute(file, object, name, 1), stored = H5Aget_type(attribute);
     const hid_t type = wm_hdf5_string_type(size - 1, H5Tget_cset(stored));
     memset(text, 0, size);
     const bool found = H5Aread(attribute, type, text) >= 0;
@@ -140,7 +148,7 @@ bool wm_input_text_attribute(const wm_input_hdf5 *file, const char *object, cons
 static wm_status check_format(const wm_input_hdf5 *file, const wm_hdf5_format *format) {
     char name[64];
     int64_t version = 0;
-    const hid_t attribute = open_single_attribute(file, "/", WM_FORMAT_VERSION_ATTRIBUTE);
+    const hid_t attribute = open_attribute(file, "/", WM_FORMAT_VERSION_ATTRIBUTE, 1);
     const bool has_version = H5Aread(attribute, H5T_NATIVE_INT64, &version) >= 0;
     wm_hdf5_release(attribute);
     if (!has_version || !wm_input_text_attribute(file, "/", WM_FORMAT_ATTRIBUTE, name, sizeof name) ||

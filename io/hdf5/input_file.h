@@ -20,6 +20,9 @@ bool wm_input_has(const wm_input_hdf5 *file, const char *name);
 // Cuts the text to `size`. Gives false if there is no such string.
 bool wm_input_text_attribute(const wm_input_hdf5 *file, const char *object, const char *name, char *text,
                              size_t size);
+// Gives false unless there are exactly `count` numbers.
+bool wm_input_number_attribute(const wm_input_hdf5 *file, const char *object, const char *name, size_t count,
+                               double *values);
 
 typedef struct wm_texts {
     const char **items;

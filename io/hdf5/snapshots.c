@@ -1,6 +1,7 @@
 #include "io/hdf5/snapshots.h"
 
 #include "io/formats/json.h"
+#include "io/hdf5/snapshot_space.h"
 #include "io/hdf5/vtkhdf.h"
 
 #include <errno.h>
@@ -11,7 +12,7 @@
 #define SERIES_ENDING ".hdf.series"
 #define SAVED_GROUP "run/snapshots"
 
-static const wm_hdf5_format snapshot_format = {.name = "snapshot", .version = 1};
+const wm_hdf5_format wm_snapshot_format = {.name = "snapshot", .version = 1};
 
 static bool is_first(const wm_snapshots *snapshots) {
     return wm_ranks_self(snapshots->ranks) == 0;
@@ -97,6 +98,7 @@ typedef struct contents {
 static wm_status fill_file(const wm_snapshots *snapshots, const contents *what, wm_output_file *file) {
     WM_TRY(wm_output_attribute(file, "/", "time", WM_F64, 0, &snapshots->clock->time));
     WM_TRY(wm_output_attribute(file, "/", "step", WM_I64, 0, &snapshots->clock->step));
+    WM_TRY(snapshots->description ? wm_snapshot_space_write(file, snapshots->description) : WM_OK);
     return what->rows ? wm_vtkhdf_particles(file, what->rows)
                       : wm_vtkhdf_image(file, what->origin, what->spacing, what->fields, what->field_count);
 }
@@ -115,7 +117,7 @@ static wm_status write_snapshot(wm_snapshots *snapshots, const char *stem, const
 
     const wm_path path = next_path(snapshots, series), partial = wm_path_partial(path.text);
     wm_output_file file;
-    wm_status status = wm_output_file_create(snapshots->ranks, path.text, &snapshot_format, &file);
+    wm_status status = wm_output_file_create(snapshots->ranks, path.text, &wm_snapshot_format, &file);
     file.deferred = &series->job;
     file.deferred_limit = room;
     status = wm_output_file_close(&file, status == WM_OK ? fill_file(snapshots, what, &file) : status);

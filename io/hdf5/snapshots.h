@@ -8,6 +8,8 @@
 
 enum { WM_SNAPSHOT_STAGING_BYTES = 512 << 20, WM_MAX_SNAPSHOT_STEMS = 8, WM_STEM_SIZE = 64 };
 
+extern const wm_hdf5_format wm_snapshot_format;
+
 typedef struct wm_snapshot_series {
     char stem[WM_STEM_SIZE];
     wm_numbers times; // of its published files
@@ -20,6 +22,7 @@ typedef struct wm_snapshots {
     wm_snapshot_writer writer; // first, so that its calls find the rest; a model takes this
     wm_ranks *ranks;
     const wm_clock *clock;
+    const wm_case *description; // if set, each file also says what sampling it alone needs
     wm_path folder;
     size_t staging_bytes; // for each rank
     wm_snapshot_series series[WM_MAX_SNAPSHOT_STEMS];

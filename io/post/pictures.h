@@ -7,6 +7,6 @@
 wm_status wm_picture_of_setup(const wm_case *description, wm_text *png);
 
 // Appends a GIF file's bytes: the snapshots in a run's folder, or nothing if it has none. The frames and the
-// data read for each are limited, so it takes a few seconds and megabytes at most, however large the run.
+// data read for each are limited, so it takes seconds and a few megabytes, even for millions of particles.
 // Without a case (NULL), no bodies are drawn.
 wm_status wm_picture_of_run(const char *folder, const wm_case *description, wm_text *gif);

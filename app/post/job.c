@@ -1,0 +1,175 @@
+#include "app/post/job.h"
+
+#include "engine/base/words.h"
+#include "io/formats/probe_csv.h"
+#include "io/post/draw/encoders.h"
+#include "io/post/draw/setup.h"
+#include "io/post/results_file.h"
+
+#include <math.h>
+#include <string.h>
+
+wm_status wm_job_snapshots(const wm_invocation *invocation, bool all_by_default, wm_sequence *snapshots) {
+    const char *time = wm_argument(invocation, &wm_time_option);
+    WM_TRY(wm_sequence_open(wm_job_source(invocation), snapshots));
+    if (snapshots->entries.count == 0)
+        return wm_refuse("%s has no snapshots; a case asks for them with 'snapshots: {every: ...}'",
+                         wm_job_source(invocation));
+    const double first = snapshots->entries.items[0].time,
+                 last = snapshots->entries.items[snapshots->entries.count - 1].time;
+    double span[2] = {-INFINITY, INFINITY};
+    if (time ? strcmp(time, "last") == 0 : !all_by_default) {
+        span[0] = INFINITY;
+    } else if (time && strchr(time, ':')) {
+        WM_TRY(wm_parse_span(&wm_time_option, time, WM_TIME, span));
+    } else if (time && strcmp(time, "all") != 0) {
+        WM_TRY(wm_parse_numbers(&wm_time_option, time, ',', WM_TIME, 1, span));
+        span[1] = span[0];
+    }
+    // A time far from every snapshot is most likely one whose unit was forgotten.
+    const double slack = fmax((last - first) / (double)snapshots->entries.count, 0.01 * fabs(last));
+    if ((isfinite(span[0]) && span[0] > last + slack) || span[1] < first - slack)
+        return wm_refuse("--time %s lies outside the snapshots, which run from %g to %g s", time, first,
+                         last);
+    wm_sequence_keep(snapshots, span[0], span[1]);
+    return WM_OK;
+}
+
+wm_status wm_job_probe(const wm_invocation *invocation, wm_probe_tables *tables, const char **column) {
+    const char *text = wm_argument(invocation, &wm_probe_option);
+    if (!text)
+        return wm_refuse("--probe NAME is needed; 'wavemote info %s' lists the probes",
+                         wm_job_source(invocation));
+    const size_t length = strcspn(text, ".");
+    *column = text[length] ? text + length + 1 : NULL;
+    WM_TRY(wm_source_check(wm_job_source(invocation)));
+    return wm_results_read_probes(wm_source_results(wm_job_source(invocation)).text,
+                                  wm_path_print("%.*s", (int)length, text).text, tables);
+}
+
+bool wm_has_ending(const char *path, const char *ending) {
+    const char *dot = path ? strrchr(path, '.') : NULL;
+    return dot && wm_same_word(dot, ending);
+}
+
+wm_status wm_job_check_output(const char *path, const char *first, const char *second) {
+    if (!path)
+        return WM_OK;
+    if (!wm_has_ending(path, first) && !(second && wm_has_ending(path, second)))
+        return wm_refuse("the name '%s' must end in %s%s%s", path, first, second ? " or " : "",
+                         second ? second : "");
+    if (wm_path_is_folder(path))
+        return wm_refuse("cannot write %s: it is a folder", path);
+    return wm_path_is_folder(wm_path_parent(path).text)
+               ? WM_OK
+               : wm_refuse("cannot write %s: there is no folder %s", path, wm_path_parent(path).text);
+}
+
+wm_path wm_job_path(const char *path, const wm_sequence *snapshots, size_t index) {
+    const char *dot = strrchr(path, '.');
+    return snapshots->entries.count == 1 ? wm_path_print("%s", path)
+                                         : wm_path_print("%.*s_%06zu%s", (int)(dot - path), path,
+                                                         snapshots->entries.items[index].number, dot);
+}
+
+wm_status wm_job_write(const char *path, wm_file_producer *produce, void *context) {
+    if (path)
+        return wm_file_produce(path, produce, context);
+    WM_TRY(produce(stdout, context));
+    return fflush(stdout) == 0 && !ferror(stdout) ? WM_OK : wm_fail("cannot write to standard output");
+}
+
+static wm_status print_probe(FILE *stream, void *table) {
+    const wm_probe_table *probe = table;
+    for (size_t column = 0; column < probe->column_count; column++)
+        if (!wm_is_identifier(probe->columns[column].name))
+            return wm_refuse("the probe '%s' has a column whose name is not an identifier", probe->name);
+    wm_probe_csv_print(stream, table);
+    return WM_OK;
+}
+
+wm_status wm_job_write_probe(const char *path, const wm_probe_table *table) {
+    wm_probe_table copy = *table;
+    return wm_job_write(path, print_probe, &copy);
+}
+
+// Takes the status of drawing it.
+static wm_status save_canvas(const char *path, wm_canvas *canvas, wm_status status) {
+    if (status == WM_OK)
+        status = wm_file_produce(path, wm_png_write, canvas);
+    wm_canvas_close(canvas);
+    return status;
+}
+
+wm_status wm_job_write_graph(const wm_invocation *invocation, const char *path, wm_graph graph) {
+    wm_view view;
+    wm_canvas canvas;
+    WM_TRY(wm_argument_view(invocation, 2, &view));
+    graph.width = view.width;
+    return save_canvas(path, &canvas, wm_draw_graph(&graph, &canvas));
+}
+
+const wm_option wm_preview_option = {0, "--preview", NULL, "FILE.png", "draw the set-up"};
+
+wm_status wm_job_preview(const wm_invocation *invocation, const wm_case *description) {
+    const char *path = wm_argument(invocation, &wm_preview_option);
+    if (!path)
+        return invocation->options.own.count == 0
+                   ? WM_OK
+                   : wm_refuse("%s needs --preview", invocation->options.own.items[0].option->name);
+    wm_view view;
+    wm_canvas canvas;
+    WM_TRY(wm_job_check_output(path, ".png", NULL));
+    WM_TRY(wm_argument_view(invocation, description->dimensions, &view));
+    return save_canvas(path, &canvas, wm_draw_setup(description, &view, &canvas));
+}
+
+typedef struct table_job {
+    const wm_invocation *invocation;
+    wm_selection_request request;
+    wm_table_filler *fill;
+    wm_table_format format;
+    const wm_sequence_entry *entries;
+    size_t count;
+} table_job;
+
+static wm_status write_tables(FILE *stream, void *context) {
+    const table_job *job = context;
+    wm_table_writer writer = {.stream = stream, .format = job->format};
+    wm_status status = WM_OK;
+    for (size_t index = 0; status == WM_OK && index < job->count; index++) {
+        wm_selection selection;
+        status = wm_selection_open(job->entries[index].path, &job->request, &selection);
+        if (status == WM_OK)
+            status = job->fill(job->invocation, &selection, &writer);
+        wm_selection_close(&selection);
+    }
+    return status;
+}
+
+wm_status wm_job_write_tables(const wm_invocation *invocation, const char *path, bool without_id,
+                              wm_table_filler *fill) {
+    const char *fields[WM_MAX_COLUMNS + 1];
+    table_job job = {.invocation = invocation,
+                     .fill = fill,
+                     .format = wm_has_ending(path, ".vtk") ? WM_TABLE_VTK : WM_TABLE_CSV,
+                     .request = {.fields = fields,
+                                 .condition = wm_argument(invocation, &wm_where_option),
+                                 .without_id = without_id}};
+    for (size_t *count = &job.request.field_count;
+         *count < WM_COUNT(fields) &&
+         (fields[*count] = wm_options_find(&invocation->options, &wm_field_option, *count));)
+        ++*count;
+    WM_TRY(wm_job_check_output(path, ".csv", ".vtk"));
+    wm_sequence snapshots;
+    wm_status status = wm_job_snapshots(invocation, false, &snapshots);
+    job.count = job.format == WM_TABLE_VTK ? 1 : snapshots.entries.count;
+    for (size_t index = 0; status == WM_OK && index < snapshots.entries.count; index += job.count) {
+        job.entries = snapshots.entries.items + index;
+        status = job.format == WM_TABLE_VTK
+                     ? wm_job_write(wm_job_path(path, &snapshots, index).text, write_tables, &job)
+                     : wm_job_write(path, write_tables, &job);
+    }
+    wm_sequence_free(&snapshots);
+    return status;
+}

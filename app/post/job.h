@@ -1,0 +1,38 @@
+// What the post-processing commands do alike: choose their input, and write their output.
+#pragma once
+
+#include "app/post/arguments.h"
+#include "io/post/draw/graph.h"
+#include "io/post/source.h"
+#include "io/post/table_writer.h"
+
+static inline const char *wm_job_source(const wm_invocation *invocation) {
+    return invocation->options.operands.items[0];
+}
+
+// The snapshots that --time selects; without it the last, or all. There is at least one. Free them after a
+// failure too.
+wm_status wm_job_snapshots(const wm_invocation *invocation, bool all_by_default, wm_sequence *snapshots);
+// The probe that --probe names, and its column or NULL. Free the tables after a failure too.
+wm_status wm_job_probe(const wm_invocation *invocation, wm_probe_tables *tables, const char **column);
+
+// Whether the path has this ending, in either case. NULL has none.
+bool wm_has_ending(const char *path, const char *ending);
+// Refuses a path that has neither ending, or whose folder is missing. `second` may be NULL. Takes no path.
+wm_status wm_job_check_output(const char *path, const char *first, const char *second);
+// For one of several snapshots, "frame.png" gives "frame_000012.png".
+wm_path wm_job_path(const char *path, const wm_sequence *snapshots, size_t index);
+// Without a path it writes to standard output.
+wm_status wm_job_write(const char *path, wm_file_producer *produce, void *context);
+wm_status wm_job_write_probe(const char *path, const wm_probe_table *table);
+wm_status wm_job_write_graph(const wm_invocation *invocation, const char *path, wm_graph graph);
+
+// Writes what `fill` makes of each chosen snapshot's --field and --where: one CSV file, or a VTK file each.
+typedef wm_status wm_table_filler(const wm_invocation *invocation, const wm_selection *selection,
+                                  wm_table_writer *writer);
+wm_status wm_job_write_tables(const wm_invocation *invocation, const char *path, bool without_id,
+                              wm_table_filler *fill);
+
+// `check --preview`: draws the case if the option is given.
+extern const wm_option wm_preview_option;
+wm_status wm_job_preview(const wm_invocation *invocation, const wm_case *description);

@@ -1,0 +1,44 @@
+// What there is to draw of a case, in the same terms for both models.
+#pragma once
+
+#include "engine/base/case.h"
+#include "io/post/colours.h"
+
+typedef enum wm_part_kind { WM_PART_FLUID, WM_PART_SOLID, WM_PART_HOLE } wm_part_kind;
+
+// Later parts replace earlier ones. Parts of one substance have the same label, and no line between them.
+typedef struct wm_scene_part {
+    wm_part_kind kind;
+    const char *label;
+    const wm_shape *shape;
+    wm_colour colour;
+    int substance; // one more than the index of the first part with this label; 0 for a hole
+} wm_scene_part;
+
+// A source or a probe: a point, line, plane or box within the domain.
+typedef struct wm_scene_mark {
+    const char *name;
+    bool is_source;
+    double min[3], max[3];
+    int axis, direction; // of a wave that travels; otherwise `direction` is 0
+} wm_scene_mark;
+
+typedef enum wm_side_look { WM_LOOK_WALL, WM_LOOK_PERIODIC, WM_LOOK_OPEN, WM_LOOK_ABSORBING } wm_side_look;
+
+typedef struct wm_scene_side {
+    const char *label;
+    wm_side_look look;
+    wm_colour colour;
+} wm_scene_side;
+
+typedef struct wm_scene {
+    int up_axis;
+    WM_LIST(wm_scene_part) parts;
+    WM_LIST(wm_scene_mark) marks;
+    wm_scene_side sides[3][2];
+    double layer_thickness; // of an absorbing side
+} wm_scene;
+
+// Takes NULL for no case. The case must outlive the scene. Free the scene after a failure too.
+wm_status wm_scene_make(const wm_case *description, bool with_fluids, wm_scene *scene);
+void wm_scene_free(wm_scene *scene);

@@ -1,0 +1,157 @@
+// Rays step through each part's bounding box until they are inside it, and then close in on its surface.
+#include "io/post/draw/solids.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+// Every COARSE-th ray goes first, and tells those between where to start, or that they will miss.
+enum { STEPS = 96, BISECTIONS = 9, COARSE = 4 };
+
+typedef struct caster {
+    const wm_scene *scene;
+    const wm_scene_part *part;
+    wm_layer *layer;
+    double min[3], max[3];
+    double direction[3]; // in metres for each pixel of depth
+    double step;
+} caster;
+
+static bool is_inside(const caster *self, const double start[3], double depth) {
+    const double point[3] = {start[0] + depth * self->direction[0], start[1] + depth * self->direction[1],
+                             start[2] + depth * self->direction[2]};
+    if (!wm_shape_contains(self->part->shape, point))
+        return false;
+    const wm_scene_part *end = self->scene->parts.items + self->scene->parts.count;
+    for (const wm_scene_part *later = self->part + 1; later < end; later++)
+        if (later->kind != self->part->kind && wm_shape_contains(later->shape, point))
+            return false;
+    return true;
+}
+
+static float cast_ray(const caster *self, int x, int y, double nearest) {
+    const wm_viewport *viewport = self->layer->viewport;
+    double start[3], front = INFINITY, back = -INFINITY;
+    wm_viewport_unproject(viewport,
+                          (wm_spot){viewport->area.left + (x + 0.5) / WM_SAMPLES_ACROSS,
+                                    viewport->area.top + (y + 0.5) / WM_SAMPLES_ACROSS},
+                          start);
+    for (int axis = 0; axis < 3; axis++) {
+        const double low = (self->min[axis] - start[axis]) / self->direction[axis],
+                     high = (self->max[axis] - start[axis]) / self->direction[axis];
+        front = fmin(front, fmax(low, high));
+        back = fmax(back, fmin(low, high));
+    }
+    if (!(front > back && isfinite(front - back)))
+        return WM_NO_DEPTH;
+    front = fmin(front - 1e-4 * (front - back), nearest);
+    if (is_inside(self, start, front))
+        return (float)front;
+    const int steps = wm_clamp((front - back) / self->step, 4, STEPS);
+    const double step = (front - back) / (steps + 0.01);
+    for (int index = 1; index <= steps; index++) {
+        double inside = front - index * step, outside = inside + step;
+        if (!is_inside(self, start, inside))
+            continue;
+        for (int round = 0; round < BISECTIONS; round++)
+            *(is_inside(self, start, (inside + outside) / 2) ? &inside : &outside) = (inside + outside) / 2;
+        return (float)inside;
+    }
+    return WM_NO_DEPTH;
+}
+
+static void cast_square(const caster *self, int left, int top, const float corners[4], const wm_area *cover) {
+    const float nearest = fmaxf(fmaxf(corners[0], corners[1]), fmaxf(corners[2], corners[3])),
+                farthest = fminf(fminf(corners[0], corners[1]), fminf(corners[2], corners[3]));
+    // A box costs one step, and may be thin enough to slip between the coarse rays.
+    if (nearest == WM_NO_DEPTH && (self->part->shape->kind != WM_SHAPE_BOX || self->part->shape->condition))
+        return;
+    for (int y = top; y < WM_MIN(top + COARSE, cover->bottom); y++) {
+        for (int x = left; x < WM_MIN(left + COARSE, cover->right); x++) {
+            const float depth =
+                cast_ray(self, x, y, farthest > WM_NO_DEPTH ? nearest + self->step : INFINITY);
+            const size_t index = wm_layer_index(self->layer, x, y);
+            if (depth > WM_NO_DEPTH && depth > self->layer->depths[index] - 0.05F) {
+                self->layer->depths[index] = depth;
+                self->layer->colours[index] = self->part->colour;
+            }
+        }
+    }
+}
+
+static void cast_part(caster *self) {
+    const wm_viewport *viewport = self->layer->viewport;
+    double depth = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        self->min[axis] = fmax(self->part->shape->min[axis], viewport->min[axis]);
+        self->max[axis] = fmin(self->part->shape->max[axis], viewport->max[axis]);
+        self->direction[axis] = viewport->toward[axis] / wm_dot(viewport->toward, viewport->toward);
+        if (!(self->max[axis] > self->min[axis]))
+            return;
+        depth += (self->max[axis] - self->min[axis]) * fabs(viewport->toward[axis]);
+    }
+    self->step = fmax(depth / STEPS, 0.5);
+    const wm_area pixels = wm_viewport_cover(viewport, self->min, self->max);
+    const wm_area cover = {WM_SAMPLES_ACROSS * (pixels.left - viewport->area.left),
+                           WM_SAMPLES_ACROSS * (pixels.top - viewport->area.top),
+                           WM_SAMPLES_ACROSS * (pixels.right - viewport->area.left),
+                           WM_SAMPLES_ACROSS * (pixels.bottom - viewport->area.top)};
+    for (int y = cover.top; y < cover.bottom; y += COARSE) {
+        float corners[4] = {0, 0, cast_ray(self, cover.left, y, INFINITY),
+                            cast_ray(self, cover.left, y + COARSE, INFINITY)};
+        for (int x = cover.left; x < cover.right; x += COARSE) {
+            corners[0] = corners[2];
+            corners[1] = corners[3];
+            corners[2] = cast_ray(self, x + COARSE, y, INFINITY);
+            corners[3] = cast_ray(self, x + COARSE, y + COARSE, INFINITY);
+            cast_square(self, x, y, corners, &cover);
+        }
+    }
+}
+
+static double depth_at(const wm_layer *layer, int x, int y) {
+    return x < 0 || y < 0 || x >= layer->width || y >= layer->height
+               ? WM_NO_DEPTH
+               : layer->depths[wm_layer_index(layer, x, y)];
+}
+
+// Gives the slope of the depth along one direction, and notes a jump or a crease.
+static double find_slope(const wm_layer *layer, int x, int y, int right, int down, bool *is_edge) {
+    const double here = depth_at(layer, x, y), pixels = (double)(right + down) / WM_SAMPLES_ACROSS;
+    const double before = (here - depth_at(layer, x - right, y - down)) / pixels,
+                 after = (depth_at(layer, x + right, y + down) - here) / pixels;
+    const double gentler = fabs(before) < fabs(after) ? before : after;
+    *is_edge =
+        *is_edge || fabs(atan(before) - atan(after)) > 0.35 || fabs(before - after) > 4 + 2 * fabs(gentler);
+    return gentler;
+}
+
+static void shade(wm_layer *layer) {
+    const int reach = (int)wm_viewport_hairline(layer->viewport) * WM_SAMPLES_ACROSS;
+    for (int y = 0; y < layer->height; y++) {
+        for (int x = 0; x < layer->width; x++) {
+            const size_t index = wm_layer_index(layer, x, y);
+            if (layer->depths[index] == WM_NO_DEPTH)
+                continue;
+            bool is_edge = false;
+            const double right = find_slope(layer, x, y, reach, 0, &is_edge),
+                         down = find_slope(layer, x, y, 0, reach, &is_edge);
+            layer->colours[index] =
+                wm_colour_lit(layer->colours[index], is_edge ? 0.42 : wm_brightness(right, down));
+        }
+    }
+}
+
+wm_status wm_solids_draw(const wm_scene *scene, wm_part_kind kind, const wm_viewport *viewport,
+                         wm_layer *layer) {
+    *layer = (wm_layer){0};
+    for (size_t index = 0; index < scene->parts.count; index++) {
+        if (scene->parts.items[index].kind != kind)
+            continue;
+        if (!layer->depths)
+            WM_TRY(wm_layer_open(viewport, layer));
+        cast_part(&(caster){.scene = scene, .part = &scene->parts.items[index], .layer = layer});
+    }
+    if (layer->depths)
+        shade(layer);
+    return WM_OK;
+}
