@@ -89,6 +89,7 @@ wm_status wm_program_kernel(wm_program *program, const char *name, wm_kernel **k
             return WM_OK;
     }
     *kernel = NULL;
+    WM_TRY(wm_program_wait(program));
     WM_RESERVE(&program->kernels, program->kernels.count + 1);
     wm_kernel *fresh = calloc(1, sizeof *fresh);
     WM_TRY_MEMORY(fresh);

@@ -14,6 +14,10 @@ wm_status wm_source_append(wm_text *source, const char *path);
 // The device owns the program, and gives the same one for the same source.
 wm_status wm_program_build(wm_device *device, const char *name, const wm_text *source, wm_type precision,
                            wm_program **program);
+// The same, but it builds in the background, beside other programs and the caller's work. The first
+// wm_program_kernel waits for it and reports a failure.
+wm_status wm_program_start(wm_device *device, const char *name, const wm_text *source, wm_type precision,
+                           wm_program **program);
 // The program owns the kernel.
 wm_status wm_program_kernel(wm_program *program, const char *name, wm_kernel **kernel);
 

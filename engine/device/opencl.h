@@ -5,6 +5,7 @@
 #include "engine/device/kernel.h"
 
 #include <CL/cl.h>
+#include <pthread.h>
 
 typedef struct wm_profile wm_profile;
 typedef struct wm_primitives wm_primitives;
@@ -39,7 +40,13 @@ struct wm_program {
     wm_text source;
     WM_LIST(wm_kernel *) kernels;
     char name[64];
+    pthread_t builder;
+    bool building;
+    cl_int build_code;
 };
+
+// Waits for the program's build, and reports its failure.
+wm_status wm_program_wait(wm_program *program);
 
 // Records that `action` failed on `subject`. `device` and `subject` may be NULL.
 void wm_opencl_set_error(const wm_device *device, cl_int code, const char *action, const char *subject);

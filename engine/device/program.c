@@ -74,19 +74,43 @@ static wm_status report_build_failure(const wm_program *program, cl_int code) {
     return status;
 }
 
-static wm_status compile(wm_program *program) {
-    wm_device *device = program->device;
-    const char *folder = getenv("WAVEMOTE_DUMP_KERNELS"), *text = program->source.characters;
-    const bool dumps = folder && *folder != '\0';
-    if (dumps)
-        WM_TRY(dump_file(program, folder, "cl", text, program->source.length));
+static const char *dump_folder(void) {
+    const char *folder = getenv("WAVEMOTE_DUMP_KERNELS");
+    return folder && *folder != '\0' ? folder : NULL;
+}
+
+static void *run_compiler(void *context) {
+    wm_program *program = context;
+    program->build_code = clBuildProgram(program->handle, 1, &program->device->id, build_options, NULL, NULL);
+    return NULL;
+}
+
+static wm_status start_compiler(wm_program *program) {
+    const char *text = program->source.characters;
+    if (dump_folder())
+        WM_TRY(dump_file(program, dump_folder(), "cl", text, program->source.length));
     cl_int code = CL_SUCCESS;
-    program->handle = clCreateProgramWithSource(device->context, 1, &text, NULL, &code);
-    WM_TRY_OPENCL(device, code, "create program", program->name);
-    code = clBuildProgram(program->handle, 1, &device->id, build_options, NULL, NULL);
-    if (code != CL_SUCCESS)
-        return report_build_failure(program, code);
-    return dumps ? dump_binary(program, folder) : WM_OK;
+    program->handle = clCreateProgramWithSource(program->device->context, 1, &text, NULL, &code);
+    WM_TRY_OPENCL(program->device, code, "create program", program->name);
+    // PoCL compiles one program at a time, so a thread would gain nothing.
+    program->building =
+        program->device->info.is_gpu && pthread_create(&program->builder, NULL, run_compiler, program) == 0;
+    if (!program->building)
+        run_compiler(program);
+    return WM_OK;
+}
+
+static void join_compiler(wm_program *program) {
+    if (program->building)
+        pthread_join(program->builder, NULL);
+    program->building = false;
+}
+
+wm_status wm_program_wait(wm_program *program) {
+    join_compiler(program);
+    if (program->build_code != CL_SUCCESS)
+        return report_build_failure(program, program->build_code);
+    return dump_folder() && program->kernels.count == 0 ? dump_binary(program, dump_folder()) : WM_OK;
 }
 
 static wm_status assemble(wm_program *program, const wm_text *source) {
@@ -105,7 +129,7 @@ static wm_program *find_same_source(const wm_device *device, const wm_text *sour
     return NULL;
 }
 
-wm_status wm_program_build(wm_device *device, const char *name, const wm_text *source, wm_type precision,
+wm_status wm_program_start(wm_device *device, const char *name, const wm_text *source, wm_type precision,
                            wm_program **program) {
     *program = NULL;
     WM_TRY(wm_text_status(source));
@@ -120,7 +144,7 @@ wm_status wm_program_build(wm_device *device, const char *name, const wm_text *s
     if (status == WM_OK)
         *program = find_same_source(device, &fresh->source);
     if (status == WM_OK && !*program)
-        status = compile(fresh);
+        status = start_compiler(fresh);
     if (status == WM_OK && !*program)
         *program = device->programs.items[device->programs.count++] = fresh;
     else
@@ -128,7 +152,17 @@ wm_status wm_program_build(wm_device *device, const char *name, const wm_text *s
     return status;
 }
 
+wm_status wm_program_build(wm_device *device, const char *name, const wm_text *source, wm_type precision,
+                           wm_program **program) {
+    WM_TRY(wm_program_start(device, name, source, precision, program));
+    const wm_status status = wm_program_wait(*program);
+    if (status != WM_OK)
+        *program = NULL;
+    return status;
+}
+
 void wm_program_destroy(wm_program *program) {
+    join_compiler(program);
     for (size_t index = 0; index < program->kernels.count; index++)
         wm_kernel_destroy(program->kernels.items[index]);
     free(program->kernels.items);

@@ -45,7 +45,8 @@ static wm_status sort_rows(const wm_sph *sph, wm_sph_part *part, int set) {
 // Counts each strip's clusters if `clusters` is NULL, and otherwise writes them.
 static wm_status scan_strips(wm_sph_part *part, const wm_sph_set *set, size_t strips, wm_buffer *clusters) {
     WM_SPH_RUN(set->program, "cut_clusters", strips, WM_UNSIGNED("strip_count", strips),
-               WM_UNSIGNED("strip_cells", part->tuning.strip_cells), WM_BUFFER("starts", set->starts),
+               WM_UNSIGNED("strip_cells", part->tuning.strip_cells),
+               WM_UNSIGNED("cluster_cells", part->tuning.cluster_cells), WM_BUFFER("starts", set->starts),
                WM_SPH_WINDOW(part), WM_BUFFER("offsets", part->tallies), WM_BUFFER("clusters", clusters));
     return WM_OK;
 }

@@ -19,8 +19,8 @@ void wm_sph_set_time(wm_sph *sph, double time) {
 }
 
 // `written` takes the pass's records. The last two say where an advancing pass is within the step.
-static wm_status launch(const wm_sph *sph, const wm_sph_part *part, const wm_pass *pass, wm_kernel *kernel,
-                        wm_buffer *written, int stage, bool ends_step) {
+static wm_status launch(const wm_sph *sph, const wm_sph_part *part, const wm_pass *pass,
+                        const wm_sph_pass_code *code, wm_buffer *written, int stage, bool ends_step) {
     const wm_sph_set *own = &part->sets[pass->set], *fluid = &part->sets[WM_FLUID],
                      *walls = &part->sets[WM_WALL];
     const wm_argument arguments[] = {WM_UNSIGNED("cluster_count", own->cluster_count),
@@ -45,6 +45,8 @@ static wm_status launch(const wm_sph *sph, const wm_sph_part *part, const wm_pas
     enum { ARGUMENTS_TO_ADVANCE = 6 };
     // An advancing pass also clears the next report, so it runs even without particles.
     const size_t items = WM_MAX(own->cluster_count * (size_t)part->tuning.share, (size_t)pass->advances);
+    wm_kernel *kernel;
+    WM_TRY(wm_program_kernel(code->program, code->name, &kernel));
     return wm_kernel_launch(kernel, (wm_range){.items = {items}, .group = {(size_t)part->tuning.group}},
                             arguments, WM_COUNT(arguments) - (pass->advances ? 0 : ARGUMENTS_TO_ADVANCE));
 }
@@ -58,7 +60,8 @@ wm_status wm_sph_prepare(wm_sph *sph) {
                 WM_TRY(wm_sph_refresh_halo(sph, set));
         if (!pass->advances)
             WM_FOR_PARTS (part, sph)
-                WM_TRY(launch(sph, part, pass, part->passes[index], part->sets[pass->set].current, 0, false));
+                WM_TRY(
+                    launch(sph, part, pass, &part->passes[index], part->sets[pass->set].current, 0, false));
     }
     return WM_OK;
 }
@@ -88,7 +91,7 @@ wm_status wm_sph_advance(wm_sph *sph, const wm_stage *stage, int stage_index, bo
                           : ends_step       ? fluid->rows[WM_RECORD]
                           : stage_index % 2 ? part->third_records
                                             : fluid->spare[WM_RECORD];
-        WM_TRY(launch(sph, part, &sph->physics.schedule.passes[last], part->passes[last], next, stage_index,
+        WM_TRY(launch(sph, part, &sph->physics.schedule.passes[last], &part->passes[last], next, stage_index,
                       ends_step));
         fluid->current = next;
         if (stage_index == 0 && ends_step)
@@ -99,7 +102,7 @@ wm_status wm_sph_advance(wm_sph *sph, const wm_stage *stage, int stage_index, bo
 
 wm_status wm_sph_find_loads(wm_sph *sph) {
     WM_FOR_PARTS (part, sph)
-        WM_TRY(launch(sph, part, &sph->physics.loads.passes[0], part->load_pass, part->sets[WM_WALL].current,
+        WM_TRY(launch(sph, part, &sph->physics.loads.passes[0], &part->load_pass, part->sets[WM_WALL].current,
                       0, false));
     return WM_OK;
 }

@@ -76,12 +76,12 @@ static wm_status append_smoothing(const wm_sph *sph, wm_text *source) {
     return wm_source_append(source, "sph/smoothing.cl");
 }
 
-// Builds and frees the source, if writing it went well.
+// Starts the build, if writing the source went well, and frees the source.
 static wm_status build(const wm_sph *sph, const wm_sph_part *part, const char *name, wm_status written,
                        wm_text *source, wm_program **program) {
     wm_status status = written == WM_OK ? wm_text_status(source) : written;
     if (status == WM_OK)
-        status = wm_program_build(part->device, name, source, sph->description->precision, program);
+        status = wm_program_start(part->device, name, source, sph->description->precision, program);
     wm_text_free(source);
     return status;
 }
@@ -257,14 +257,11 @@ static wm_status write_pass_program(const wm_sph *sph, const wm_sph_part *part, 
 }
 
 static wm_status build_pass(const wm_sph *sph, const wm_sph_part *part, const wm_pass *pass,
-                            const wm_text *case_code, wm_kernel **kernel) {
-    char name[128];
-    snprintf(name, sizeof name, "pass_%s", pass->advances ? "forces" : pass->calcs[0]->name);
+                            const wm_text *case_code, wm_sph_pass_code *code) {
+    snprintf(code->name, sizeof code->name, "pass_%s", pass->advances ? "forces" : pass->calcs[0]->name);
     wm_text source = {0};
-    wm_program *program;
-    WM_TRY(build(sph, part, name, write_pass_program(sph, part, pass, name, case_code, &source), &source,
-                 &program));
-    return wm_program_kernel(program, name, kernel);
+    return build(sph, part, code->name, write_pass_program(sph, part, pass, code->name, case_code, &source),
+                 &source, &code->program);
 }
 
 static bool samples_forces(const wm_sph_case *description) {

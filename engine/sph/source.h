@@ -3,7 +3,8 @@
 
 #include "engine/sph/state.h"
 
-// Builds the programs of the sets and the passes, and uploads the constants of the case's expressions.
+// Starts to build the programs of the sets and the passes, and uploads the constants of the case's
+// expressions.
 wm_status wm_sph_build_programs(const wm_sph *sph, wm_sph_part *part);
 wm_status wm_sph_build_probe_program(const wm_sph *sph, const wm_sph_part *part, wm_program **program);
 

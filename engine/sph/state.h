@@ -31,6 +31,11 @@ typedef struct wm_sph_set {
     wm_program *program;           // sorts, routes and lists this set
 } wm_sph_set;
 
+typedef struct wm_sph_pass_code {
+    wm_program *program;
+    char name[64]; // of its kernel
+} wm_sph_pass_code;
+
 typedef struct wm_sph_part {
     wm_device *device;
     int index; // among all partitions
@@ -53,8 +58,7 @@ typedef struct wm_sph_part {
     // Scratch.
     wm_buffer *cells, *slots, *ids, *tallies;
 
-    wm_kernel *passes[WM_MAX_CALCS];
-    wm_kernel *load_pass;
+    wm_sph_pass_code passes[WM_MAX_CALCS], load_pass;
     WM_LIST(wm_buffer *) buffers; // owns all of them
 } wm_sph_part;
 

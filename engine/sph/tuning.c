@@ -62,6 +62,9 @@ wm_status wm_sph_tuning_choose(const wm_device_info *device, const wm_sph_lattic
     tuning->list_quads = (int)wm_divide_up(
         (size_t)(length < 0 ? list_length(lattice, tuning->lanes * tuning->share) : length), 4);
     tuning->strip_cells = tuning->lanes * tuning->share > 4 ? 64 : 32;
+    // Enough for a single file of the lattice to fill a cluster.
+    tuning->cluster_cells =
+        (int)ceil((tuning->lanes * tuning->share - 1) * lattice->step[0] / lattice->cell_size[0]) + 1;
 
     // Listing measures from a cluster's first member to the nearest image, so all within reach of the
     // cluster must lie within half a period of it.
@@ -70,7 +73,7 @@ wm_status wm_sph_tuning_choose(const wm_device_info *device, const wm_sph_lattic
         if (lattice->periodic[axis] && longest < 1)
             tuning->list_quads = 0;
         else if (lattice->periodic[axis] && axis == 0)
-            tuning->strip_cells = WM_MIN(tuning->strip_cells, longest);
+            tuning->cluster_cells = WM_MIN(tuning->cluster_cells, longest);
     }
     return WM_OK;
 }

@@ -6,12 +6,13 @@
 #include "engine/sph/survey.h"
 
 typedef struct wm_sph_tuning {
-    int lanes;      // particles for each work-item
-    int share;      // work-items for each cluster
-    int list_block; // clusters whose lists are interleaved
-    int group;      // work-items in a group
-    int strip_cells;
-    int list_quads; // a cluster's list holds four times as many; 0 for no lists
+    int lanes;         // particles for each work-item
+    int share;         // work-items for each cluster
+    int list_block;    // clusters whose lists are interleaved
+    int group;         // work-items in a group
+    int strip_cells;   // along x, for each work-item that cuts clusters
+    int cluster_cells; // the most that a cluster spans
+    int list_quads;    // a cluster's list holds four times as many; 0 for no lists
 } wm_sph_tuning;
 
 // WAVEMOTE_SPH_TUNING="LANES,SHARE,GROUP,LIST_LENGTH" overrides the choice; an empty field keeps it.

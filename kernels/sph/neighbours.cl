@@ -2,10 +2,12 @@
 
 #define CLUSTER_SIZE (LANES * SHARE)
 
-// A strip is up to `strip_cells` owned cells along x. Clusters never cross its ends, which bounds their
-// length. Without `clusters` this counts each strip's into `offsets`; with it, it writes them.
-__kernel void cut_clusters(uint strip_count, uint strip_cells, __global const uint *starts,
-                           cell_window window, __global uint *offsets, __global cluster *clusters) {
+// One work-item cuts a strip of up to `strip_cells` owned cells along x. A cluster spans at most
+// `cluster_cells`, since one long list in a splash would hold up its whole warp. Without `clusters` this
+// counts each strip's into `offsets`; with it, it writes them.
+__kernel void cut_clusters(uint strip_count, uint strip_cells, uint cluster_cells,
+                           __global const uint *starts, cell_window window, __global uint *offsets,
+                           __global cluster *clusters) {
     const uint strip = get_global_id(0);
     if (strip >= strip_count)
         return;
@@ -14,14 +16,18 @@ __kernel void cut_clusters(uint strip_count, uint strip_cells, __global const ui
     const uint row = strip / per_row, rows = box.high[1] - box.low[1];
     const int x = box.low[0] + strip % per_row * strip_cells;
     const uint index = cell_index(x, box.low[1] + row % rows, box.low[2] + row / rows, &window);
-    const uint begin = starts[index], end = starts[index + min((int)strip_cells, box.high[0] - x)];
-    if (!clusters) {
-        offsets[strip] = (end - begin + CLUSTER_SIZE - 1) / CLUSTER_SIZE;
-        return;
+    const uint end_cell = index + min((int)strip_cells, box.high[0] - x), end = starts[end_cell];
+    uint found = 0;
+    for (uint first = starts[index], cell = index; first < end; found++) {
+        while (starts[cell + 1] <= first)
+            cell++;
+        const uint count = min(starts[min(cell + cluster_cells, end_cell)] - first, (uint)CLUSTER_SIZE);
+        if (clusters)
+            clusters[offsets[strip] + found] = (cluster){first, count, {UNLISTED, UNLISTED}};
+        first += count;
     }
-    uint slot = offsets[strip];
-    for (uint first = begin; first < end; first += CLUSTER_SIZE)
-        clusters[slot++] = (cluster){first, min(end - first, (uint)CLUSTER_SIZE), {UNLISTED, UNLISTED}};
+    if (!clusters)
+        offsets[strip] = found;
 }
 
 // Marks the clusters that have fluid in the cells around them. The others are dry and never run.
@@ -133,11 +139,19 @@ SPH_INLINE uint list_close(list_writer *list) {
     return count <= 4 * used ? count : UNLISTED;
 }
 
+// Four candidates at a time, so that their loads overlap.
 #define LIST_SET(details, starts)                                                                            \
-    FOR_CANDIDATES (row, &print, starts, &window, &numbers) {                                                \
-        LOAD_ANCHOR(anchor, details, row);                                                                   \
-        if (is_within_reach(&test, anchor, &numbers))                                                        \
-            list_add(&list, row);                                                                            \
+    for (int piece = 0; piece < piece_count(&window); piece++) {                                             \
+        const uint2 span = piece_rows(&print, piece, starts, &window, &numbers);                             \
+        for (uint row = span.x; row < span.y; row += 4) {                                                    \
+            bool near[4];                                                                                    \
+            _Pragma("unroll") for (uint step = 0; step < 4; step++) {                                        \
+                LOAD_ANCHOR(anchor, details, min(row + step, span.y - 1));                                   \
+                near[step] = is_within_reach(&test, anchor, &numbers) & (row + step < span.y);               \
+            }                                                                                                \
+            _Pragma("unroll") for (uint step = 0; step < 4; step++) if (near[step])                          \
+                list_add(&list, row + step);                                                                 \
+        }                                                                                                    \
     }
 
 // A cluster left UNLISTED walks the cells instead, with the same result.

@@ -1,7 +1,5 @@
-// Probes add to exact sums, each of SUM_WORDS words, in a row of samples that starts zeroed.
+// Probes add to exact sums, each of EXACT_SUM_WORDS words, in a row of samples that starts zeroed.
 // This program has one lane.
-
-#define SUM_WORDS 12
 
 // As wm_sph_probe_site in engine/sph/probe_readings.h.
 typedef struct {
@@ -17,7 +15,7 @@ SPH_INLINE void record_term(__global ulong *samples, uint slot, real term) {
     exact_sum sum;
     exact_sum_clear(&sum);
     exact_sum_add(&sum, term);
-    exact_sum_commit(samples + slot * SUM_WORDS, &sum);
+    exact_sum_commit(samples + slot * EXACT_SUM_WORDS, &sum);
 }
 
 typedef struct {
@@ -103,18 +101,13 @@ __kernel void sample_sites(uint first, uint count, __global const probe_site *si
 
     // The fluid's share of the space that is not solid is 1/2 on a flat surface.
     const real wetness = sums.fluid / fmax(1 - sums.solid, REAL(0.05));
-    const uint slot = row_slot + site.slot;
-    if (site.is_gauge) {
-        record_term(samples, slot, clamp(2 * wetness - REAL(0.5), REAL(0.0), REAL(1.0)));
-        return;
-    }
-    record_term(samples, slot + POINT_WETNESS, wetness);
-    record_term(samples, slot + POINT_PRESSURE, sums.pressure / sums.fluid);
-    record_term(samples, slot + POINT_DENSITY, sums.density / sums.fluid);
-    real velocity[DIMENSIONS];
-    fit_velocity(&sums, velocity);
-    FOR_AXES (axis)
-        record_term(samples, slot + POINT_VELOCITY + axis, velocity[axis]);
+    real terms[POINT_VELOCITY + DIMENSIONS];
+    terms[POINT_WETNESS] = site.is_gauge ? clamp(2 * wetness - REAL(0.5), REAL(0.0), REAL(1.0)) : wetness;
+    terms[POINT_PRESSURE] = sums.pressure / sums.fluid;
+    terms[POINT_DENSITY] = sums.density / sums.fluid;
+    fit_velocity(&sums, terms + POINT_VELOCITY);
+    for (uint term = 0; term < (site.is_gauge ? 1 : POINT_VELOCITY + DIMENSIONS); term++)
+        record_term(samples, row_slot + site.slot + term, terms[term]);
 }
 
 // The kernels below stride over clusters, so that few work-items commit.
@@ -134,7 +127,7 @@ __kernel void sum_load(uint cluster_count, __global const cluster *clusters,
                 exact_sum_add(&sums[axis], details[row].load[axis]);
     }
     FOR_AXES (axis)
-        exact_sum_commit(samples + (slot + axis) * SUM_WORDS, &sums[axis]);
+        exact_sum_commit(samples + (slot + axis) * EXACT_SUM_WORDS, &sums[axis]);
 }
 
 // Per unit of a particle's mass: kinetic, potential from the domain's low corner, and elastic, which is the
@@ -160,7 +153,7 @@ __kernel void sum_energy(uint cluster_count, __global const cluster *clusters,
         exact_sum_add(&sums[2], numbers.bulk_modulus * e * e * series / (42 * a.density));
     }
     for (int kind = 0; kind < 3; kind++)
-        exact_sum_commit(samples + (slot + kind) * SUM_WORDS, &sums[kind]);
+        exact_sum_commit(samples + (slot + kind) * EXACT_SUM_WORDS, &sums[kind]);
 }
 
 // Uses one slot for maxima: on each axis, of the complement of the coordinate and of the coordinate.
@@ -175,5 +168,5 @@ __kernel void find_extent(uint cluster_count, __global const cluster *clusters,
         }
     }
     for (int end = 0; end < 2 * DIMENSIONS; end++)
-        atomic_max((__global uint *)(samples + slot * SUM_WORDS + end), highest[end]);
+        atomic_max((__global uint *)(samples + slot * EXACT_SUM_WORDS + end), highest[end]);
 }
