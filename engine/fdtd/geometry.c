@@ -1,5 +1,7 @@
 #include "engine/fdtd/geometry.h"
 
+#include "engine/base/log.h"
+
 #include <math.h>
 
 // In cells: a face this near to a box's own counts as lying on it, the depth of the domain's surface, and how
@@ -33,6 +35,30 @@ static int material_for(wm_fdtd_geometry *geometry, const wm_optics *optics) {
     return geometry->material_count++;
 }
 
+static bool material_reaches(const wm_fdtd_scene *scene, const wm_optics *optics, int axis, double position) {
+    for (const wm_fdtd_body *body = scene->bodies; body < scene->bodies + scene->body_count; body++)
+        if (body->optics == optics && body->shape.min[axis] <= position && body->shape.max[axis] >= position)
+            return true;
+    return false;
+}
+
+// The domain is what repeats, so a body that sticks out does not come in at the other end.
+static void warn_of_overhang(const wm_fdtd_grid *grid, const wm_fdtd_scene *scene, const wm_fdtd_body *body) {
+    for (int direction = 0; direction < grid->dimensions; direction++) {
+        const wm_fdtd_axis *axis = &grid->axes[direction];
+        const double half = axis->spacing / 2, low = body->shape.min[direction],
+                     high = body->shape.max[direction];
+        const bool below = low < axis->min - half && high > axis->min,
+                   above = high > axis->max + half && low < axis->max;
+        if (wm_fdtd_is_periodic(grid, direction) && below != above &&
+            !material_reaches(scene, body->optics, direction, below ? axis->max - half : axis->min + half))
+            wm_warn(
+                body->where,
+                "body '%s' is cut off at the periodic side on %c; to continue it, add a copy one period away",
+                body->name, "xyz"[direction]);
+    }
+}
+
 wm_status wm_fdtd_geometry_plan(const wm_fdtd_grid *grid, const wm_fdtd_scene *scene, bool smoothing,
                                 wm_arena *arena, wm_fdtd_geometry *geometry) {
     *geometry = (wm_fdtd_geometry){.grid = grid, .scene = scene, .smoothing = smoothing};
@@ -43,6 +69,7 @@ wm_status wm_fdtd_geometry_plan(const wm_fdtd_grid *grid, const wm_fdtd_scene *s
     for (size_t index = 0; index < scene->body_count; index++) {
         const wm_fdtd_body *body = &scene->bodies[index];
         wm_fdtd_solid *solid = &geometry->solids[index + 1];
+        warn_of_overhang(grid, scene, body);
         solid->shape = body->shape;
         solid->material = material_for(geometry, body->optics);
         if (body->optics->perfect_conductor && body->shape.kind == WM_SHAPE_BOX)

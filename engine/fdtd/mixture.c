@@ -6,12 +6,18 @@
 enum { MOST_BREAKS = 32, BISECTIONS = 16 };
 // In cells: how far beside a component a conductor is looked for.
 static const double nudge = 1e-3;
+// A diagonal tensor misplaces an oblique surface by an amount that grows with the width it is smeared over.
+// So the cell shrinks by this times the sine and cosine of the angle between the normal and the component.
+static const double sharpening = 1.8;
 
-// The surfaces' areas as seen along each axis give the normal.
+// A first look at the cell gives the surfaces' areas as seen along each axis, and so the normal. A second
+// one, at the cell scaled about its centre, fills the mixture.
 typedef struct tally {
     const wm_fdtd_geometry *geometry;
     wm_fdtd_mixture *mixture;
     double projected[3];
+    bool filling;
+    double scale;
 } tally;
 
 // A cell split along one axis. Between breaks, boxes have no faces.
@@ -32,13 +38,16 @@ static void mark_seen(const wm_fdtd_geometry *geometry, int solid) {
         atomic_store_explicit(seen, true, memory_order_relaxed);
 }
 
-wm_fdtd_mixture wm_fdtd_pure(const wm_fdtd_geometry *geometry, int solid) {
+void wm_fdtd_make_pure(const wm_fdtd_geometry *geometry, int solid, wm_fdtd_mixture *mixture) {
     mark_seen(geometry, solid);
-    return (wm_fdtd_mixture){.count = 1, .materials = {geometry->solids[solid].material}, .fills = {1}};
+    mixture->count = 1;
+    mixture->materials[0] = geometry->solids[solid].material;
+    mixture->fills[0] = 1;
+    mixture->normal_share = 0;
 }
 
 static void add_volume(tally *sum, int solid, double volume) {
-    if (volume <= 0 || wm_fdtd_optics_of(sum->geometry, solid)->perfect_conductor)
+    if (!sum->filling || volume <= 0 || wm_fdtd_optics_of(sum->geometry, solid)->perfect_conductor)
         return;
     mark_seen(sum->geometry, solid);
     wm_fdtd_mixture *mixture = sum->mixture;
@@ -99,7 +108,7 @@ static bool measure_round(tally *sum, const wm_fdtd_overlay *overlay, const wm_f
         length += line[axis] * line[axis];
         along += line[axis] * outward[axis];
         along_reach += fabs(line[axis]) * size[axis] / 2;
-        if (shape->radius < 2 * size[axis])
+        if (shape->radius < 2 * sum->geometry->grid->axes[axis].spacing)
             return false;
     }
     if (cylinder && (along < along_reach || along > length - along_reach))
@@ -116,7 +125,7 @@ static bool measure_round(tally *sum, const wm_fdtd_overlay *overlay, const wm_f
         spans[axis] = normal * size[axis];
         sag += curving * size[axis] * size[axis] / (24 * shape->radius);
     }
-    const double share = share_under_plane(spans, shape->radius - sag - distance);
+    const double share = sum->filling ? share_under_plane(spans, shape->radius - sag - distance) : 0;
     add_volume(sum, overlay->base, (1 - share) * volume);
     add_volume(sum, overlay->cutting[0], share * volume);
     return true;
@@ -167,9 +176,14 @@ static double find_surface(const tally *sum, const lattice *lines, int axis, con
     return (from + to) / 2;
 }
 
-// Follows one line, which stands for `area`. It adds up volumes if `filling`, and otherwise crossings.
-static void follow_line(tally *sum, const lattice *lines, int axis, double point[3], double area,
-                        bool filling) {
+// A perfect conductor takes no part in a mixture.
+static bool is_surface(const wm_fdtd_geometry *geometry, int first, int second) {
+    const wm_optics *a = wm_fdtd_optics_of(geometry, first), *b = wm_fdtd_optics_of(geometry, second);
+    return a != b && !a->perfect_conductor && !b->perfect_conductor;
+}
+
+// Follows one line, which stands for `area`. It adds up crossings, or volumes when filling.
+static void follow_line(tally *sum, const lattice *lines, int axis, double point[3], double area) {
     const breaks *list = &lines->along[axis];
     const int last = list->count - 1, beyond = lines->boxes_only ? 0 : 1;
     const double inset = 1e-7 * (list->at[last] - list->at[0]);
@@ -180,23 +194,22 @@ static void follow_line(tally *sum, const lattice *lines, int axis, double point
                       : gap == last ? list->at[last] - inset
                                     : (list->at[gap] + list->at[gap + 1]) / 2;
         const int solid = wm_fdtd_solid_at(sum->geometry, lines->overlay, point);
-        if (current >= 0 && solid != current && filling) {
+        if (current >= 0 && solid != current && sum->filling) {
             const double end =
                 lines->boxes_only ? list->at[gap] : find_surface(sum, lines, axis, point, previous, current);
             add_volume(sum, current, area * (end - start));
             start = end;
-        } else if (current >= 0 &&
-                   sum->geometry->solids[solid].material != sum->geometry->solids[current].material) {
+        } else if (current >= 0 && is_surface(sum->geometry, current, solid)) {
             sum->projected[axis] += area;
         }
         current = solid;
         previous = point[axis];
     }
-    if (filling)
+    if (sum->filling)
         add_volume(sum, current, area * (list->at[last] - start));
 }
 
-static void follow_lines(tally *sum, const lattice *lines, int axis, bool filling) {
+static void follow_lines(tally *sum, const lattice *lines, int axis) {
     const int next = (axis + 1) % 3, previous = (axis + 2) % 3;
     const double *rows = lines->along[next].at, *columns = lines->along[previous].at;
     for (int row = 0; row + 1 < lines->along[next].count; row++)
@@ -205,7 +218,7 @@ static void follow_lines(tally *sum, const lattice *lines, int axis, bool fillin
             point[next] = (rows[row] + rows[row + 1]) / 2;
             point[previous] = (columns[column] + columns[column + 1]) / 2;
             follow_line(sum, lines, axis, point,
-                        (rows[row + 1] - rows[row]) * (columns[column + 1] - columns[column]), filling);
+                        (rows[row + 1] - rows[row]) * (columns[column + 1] - columns[column]));
         }
 }
 
@@ -232,11 +245,11 @@ static int glance(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overl
     return first;
 }
 
-static void measure(tally *sum, const wm_fdtd_overlay *overlay, const wm_fdtd_bounds *cell, bool whole_cell) {
+static void measure(tally *sum, const wm_fdtd_overlay *overlay, int only, const wm_fdtd_bounds *cell,
+                    bool whole_cell) {
     double volume = 1;
     for (int axis = 0; axis < 3; axis++)
         volume *= cell->max[axis] - cell->min[axis];
-    const int only = overlay->count == 0 ? overlay->base : glance(sum->geometry, overlay, cell);
     if (only >= 0) {
         add_volume(sum, only, volume);
         return;
@@ -249,14 +262,17 @@ static void measure(tally *sum, const wm_fdtd_overlay *overlay, const wm_fdtd_bo
     // Lines that meet the surface squarely measure it best.
     int steepest = 0;
     for (int axis = 0; axis < sum->geometry->grid->dimensions; axis++) {
-        follow_lines(sum, &lines, axis, false);
+        if (!sum->filling)
+            follow_lines(sum, &lines, axis);
         steepest = sum->projected[axis] > sum->projected[steepest] ? axis : steepest;
     }
-    follow_lines(sum, &lines, steepest, true);
+    if (sum->filling)
+        follow_lines(sum, &lines, steepest);
 }
 
-// The cell of node 0 on a periodic axis has a half at either end of the domain.
-static void measure_pieces(tally *sum, const wm_fdtd_overlay *overlay, int *scratch, const double centre[3]) {
+// The cell of node 0 on a periodic axis has a half at either end of the domain. Gives the solid that fills
+// all of an undivided cell, or -1.
+static int measure_pieces(tally *sum, const wm_fdtd_overlay *overlay, int *scratch, const double centre[3]) {
     const wm_fdtd_grid *grid = sum->geometry->grid;
     int split = 0;
     for (int axis = 0; axis < grid->dimensions; axis++)
@@ -267,14 +283,18 @@ static void measure_pieces(tally *sum, const wm_fdtd_overlay *overlay, int *scra
         wm_fdtd_bounds cell = {.min = {0, 0, -0.5}, .max = {0, 0, 0.5}};
         for (int axis = 0; axis < grid->dimensions; axis++) {
             const double middle = piece >> axis & 1 ? grid->axes[axis].cells : centre[axis];
-            cell.min[axis] = wm_fdtd_position(grid, axis, middle - 0.5);
-            cell.max[axis] = wm_fdtd_position(grid, axis, middle + 0.5);
+            cell.min[axis] = wm_fdtd_position(grid, axis, middle - sum->scale / 2);
+            cell.max[axis] = wm_fdtd_position(grid, axis, middle + sum->scale / 2);
             wm_fdtd_clip(&grid->axes[axis], &cell.min[axis], &cell.max[axis]);
         }
         wm_fdtd_overlay narrow = {.cutting = scratch};
         wm_fdtd_narrow(sum->geometry, overlay, &cell, true, &narrow);
-        measure(sum, &narrow, &cell, split == 0);
+        const int only = narrow.count == 0 ? narrow.base : glance(sum->geometry, &narrow, &cell);
+        if (only >= 0 && split == 0)
+            return only;
+        measure(sum, &narrow, only, &cell, split == 0);
     }
+    return -1;
 }
 
 // The solid at a corner of a cube `reach` cells either way from the centre.
@@ -302,29 +322,42 @@ static int find_conductor(const wm_fdtd_geometry *geometry, const wm_fdtd_overla
     return -1;
 }
 
+// Gives the solid that fills the cell alone, or -1.
+static int smooth(tally *sum, const wm_fdtd_overlay *overlay, int *scratch, const double centre[3],
+                  int direction) {
+    const int only = measure_pieces(sum, overlay, scratch, centre);
+    if (only >= 0)
+        return only;
+    double area = 0;
+    for (int axis = 0; axis < 3; axis++)
+        area += sum->projected[axis] * sum->projected[axis];
+    const double share = sum->mixture->normal_share =
+        area > 0 ? sum->projected[direction] * sum->projected[direction] / area : 0;
+    sum->scale = 1 - sharpening * sqrt(share * (1 - share));
+    sum->filling = true;
+    return measure_pieces(sum, overlay, scratch, centre);
+}
+
 void wm_fdtd_mix(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay, int *scratch,
                  int component, const int index[3], wm_fdtd_mixture *mixture) {
-    double centre[3];
+    double centre[3], volume = 0;
     for (int axis = 0; axis < 3; axis++)
         centre[axis] = wm_fdtd_wrap(geometry->grid, axis, index[axis]) +
                        wm_fdtd_stagger(geometry->grid, component, axis);
-    const int conductor = find_conductor(geometry, overlay, centre);
-    tally sum = {.geometry = geometry, .mixture = mixture};
+    tally sum = {.geometry = geometry, .mixture = mixture, .scale = 1};
     mixture->count = 0;
-    if (conductor < 0 && geometry->smoothing)
-        measure_pieces(&sum, overlay, scratch, centre);
+    int only = find_conductor(geometry, overlay, centre);
+    if (only < 0 && geometry->smoothing)
+        only = smooth(&sum, overlay, scratch, centre, component % 3);
     if (mixture->count == 0) {
-        *mixture = wm_fdtd_pure(geometry,
-                                conductor >= 0 ? conductor : solid_near(geometry, overlay, centre, 0, nudge));
+        wm_fdtd_make_pure(geometry, only >= 0 ? only : solid_near(geometry, overlay, centre, 0, nudge),
+                          mixture);
         return;
     }
-    double volume = 0, area = 0;
     for (int slot = 0; slot < mixture->count; slot++)
         volume += mixture->fills[slot];
     for (int slot = 0; slot < mixture->count; slot++)
         mixture->fills[slot] /= volume;
-    for (int axis = 0; axis < 3; axis++)
-        area += sum.projected[axis] * sum.projected[axis];
-    const double along = sum.projected[component % 3];
-    mixture->normal_share = mixture->count > 1 && area > 0 ? along * along / area : 0;
+    if (mixture->count == 1)
+        mixture->normal_share = 0;
 }

@@ -17,4 +17,4 @@ typedef struct wm_fdtd_mixture {
 // component or none. Marks the solids that it finds as seen.
 void wm_fdtd_mix(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay, int *scratch,
                  int component, const int index[3], wm_fdtd_mixture *mixture);
-wm_fdtd_mixture wm_fdtd_pure(const wm_fdtd_geometry *geometry, int solid);
+void wm_fdtd_make_pure(const wm_fdtd_geometry *geometry, int solid, wm_fdtd_mixture *mixture);

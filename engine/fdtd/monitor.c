@@ -5,7 +5,7 @@
 #include <math.h>
 
 // In steps. A look costs about half a step and one wait.
-enum { LOOK_INTERVAL = 256, DECAY_LOOK_INTERVAL = 64 };
+enum { LOOK_INTERVAL = 256, DECAY_LOOK_INTERVAL = 64, FIRST_LOOK = 32 };
 // The energy may seem to grow a little, as the poles and the layers hand some back. What is left at
 // `decayed` changes a spectrum by about its square root.
 static const double runaway = 1e4, decayed = 1e-5;
@@ -36,10 +36,23 @@ wm_status wm_fdtd_monitor_open(const wm_fdtd_solver *solvers, wm_arena *arena, w
     return wm_fdtd_monitor_drain(monitor);
 }
 
+// Where the peak matters, early looks catch that of a pulse that is soon gone.
+static bool is_time_to_look(const wm_fdtd_plan *plan, int64_t step) {
+    const bool decays = plan->context.description->time.decay.given;
+    if (step % (decays ? DECAY_LOOK_INTERVAL : LOOK_INTERVAL) == 0)
+        return true;
+    if (step < FIRST_LOOK || step > LOOK_INTERVAL || (step & (step - 1)) != 0)
+        return false;
+    bool peak_matters = decays;
+    for (size_t index = 0; index < plan->fdtd->probe_count; index++)
+        peak_matters |= plan->fdtd->probes[index].axis_values != NULL;
+    return peak_matters;
+}
+
 wm_status wm_fdtd_monitor_watch(wm_fdtd_monitor *monitor) {
     wm_clock *clock = monitor->plan->context.clock;
     const wm_setting *decay = &monitor->plan->context.description->time.decay;
-    if (clock->step % (decay->given ? DECAY_LOOK_INTERVAL : LOOK_INTERVAL) != 0)
+    if (!is_time_to_look(monitor->plan, clock->step))
         return WM_OK;
     double energy = 0;
     WM_TRY(measure(monitor, &energy));

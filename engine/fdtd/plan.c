@@ -88,7 +88,8 @@ static wm_status choose_tuning(const wm_fdtd_plan *plan, const wm_device_info *d
                                wm_fdtd_tuning *tuning) {
     const int native = (int)device->float_lanes / (plan->grid.precision == WM_F64 ? 2 : 1);
     int whole_rows = !device->is_gpu;
-    tuning->lanes = native >= 16 ? 16 : native >= 8 ? 8 : 4;
+    // Wider vectors gain nothing from memory, and thicken the layers across x.
+    tuning->lanes = native >= 8 ? 8 : 4;
     read_override("lanes", &tuning->lanes, 1);
     read_override("whole_rows", &whole_rows, 1);
     read_override("group", tuning->group, 3);

@@ -113,37 +113,61 @@ static wm_status number_block(const painter *brush, const void *block, int row, 
     return add_block(brush, block);
 }
 
+static wm_status paint_cell(const painter *brush, const wm_fdtd_overlay *overlay, int *scratch,
+                            const int index[3], int lane, void *block) {
+    const wm_fdtd_geometry *geometry = brush->geometry;
+    for (int component = 0; component < (geometry->magnetic ? WM_COMPONENTS : WM_HX); component++) {
+        if (!wm_fdtd_holds(geometry->grid->components, component))
+            continue;
+        wm_fdtd_mixture mixture;
+        wm_fdtd_response response;
+        if (overlay->count == 0)
+            wm_fdtd_make_pure(geometry, overlay->base, &mixture);
+        else
+            wm_fdtd_mix(geometry, overlay, scratch, component, index, &mixture);
+        wm_fdtd_respond(geometry, &mixture, component, &response);
+        set_coefficients(brush, block, component, lane, &response);
+        if (geometry->pole_count > 0 && component < WM_HX && wm_fdtd_box_holds(&brush->layout->own, index))
+            WM_TRY(add_poles(brush, component, index, &mixture, &response));
+    }
+    return WM_OK;
+}
+
+// Gives the material if the overlay is one solid without poles, which needs no work for each cell; or else
+// -1.
+static int plain_material(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay) {
+    if (overlay->count > 0 || wm_fdtd_optics_of(geometry, overlay->base)->pole_count > 0)
+        return -1;
+    wm_fdtd_mixture pure;
+    wm_fdtd_make_pure(geometry, overlay->base, &pure);
+    return pure.materials[0];
+}
+
 // `cells` lie in one vector.
 static wm_status paint_vector(const painter *brush, const wm_fdtd_overlay *overlay, int *scratch,
                               const wm_fdtd_box *cells) {
     const wm_fdtd_geometry *geometry = brush->geometry;
-    const wm_fdtd_layout *layout = brush->layout;
-    const size_t bytes = brush->raster->block_bytes, lanes = (size_t)layout->lanes;
+    const wm_type precision = geometry->grid->precision;
+    const size_t bytes = brush->raster->block_bytes, lanes = (size_t)brush->layout->lanes,
+                 values = bytes / wm_type_size(precision);
+    const size_t offset = wm_fdtd_offset(brush->layout, -1, cells->first);
+    const unsigned char *pure_blocks = brush->raster->strips[0].blocks.items;
     double block[LARGEST_BLOCK];
     if (bytes > 0)
-        memcpy(block,
-               brush->raster->strips[0].blocks.items +
-                   (size_t)geometry->solids[overlay->base].material * bytes,
-               bytes);
-    WM_FOR_EACH_INDEX(index, *cells) {
-        const int lane = (int)(wm_fdtd_offset(layout, -1, index) % lanes);
-        for (int component = 0; component < (geometry->magnetic ? WM_COMPONENTS : WM_HX); component++) {
-            if (!wm_fdtd_holds(geometry->grid->components, component))
-                continue;
-            wm_fdtd_mixture mixture;
-            wm_fdtd_response response;
-            if (overlay->count == 0)
-                mixture = wm_fdtd_pure(geometry, overlay->base);
-            else
-                wm_fdtd_mix(geometry, overlay, scratch, component, index, &mixture);
-            wm_fdtd_respond(geometry, &mixture, component, &response);
-            set_coefficients(brush, block, component, lane, &response);
-            if (geometry->pole_count > 0 && component < WM_HX && wm_fdtd_box_holds(&layout->own, index))
-                WM_TRY(add_poles(brush, component, index, &mixture, &response));
-        }
+        memcpy(block, pure_blocks + (size_t)geometry->solids[overlay->base].material * bytes, bytes);
+    wm_fdtd_box cell = *cells;
+    for (size_t lane = offset % lanes; cell.first[0] < cells->end[0]; cell.first[0]++, lane++) {
+        wm_fdtd_overlay own = {.cutting = scratch};
+        cell.end[0] = cell.first[0] + 1;
+        wm_fdtd_narrow_to_box(geometry, overlay, &cell, &own);
+        const int material = plain_material(geometry, &own);
+        if (material < 0)
+            WM_TRY(paint_cell(brush, &own, scratch + own.count, cell.first, (int)lane, block));
+        for (size_t value = lane; material >= 0 && value < values; value += lanes)
+            wm_real_set(precision, block, value,
+                        wm_real_get(precision, pure_blocks, (size_t)material * values + value));
     }
-    const size_t site = wm_fdtd_offset(layout, -1, cells->first) / lanes;
-    return bytes > 0 ? number_block(brush, block, cells->first[1], site, overlay->base) : WM_OK;
+    return bytes > 0 ? number_block(brush, block, cells->first[1], offset / lanes, overlay->base) : WM_OK;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): each level halves the row.
@@ -154,8 +178,8 @@ static wm_status paint_row(const painter *brush, const wm_fdtd_overlay *wide, in
     wm_fdtd_narrow_to_box(brush->geometry, wide, &cells, &overlay);
     const int first = (cells.first[0] - layout->offset[0]) / layout->lanes;
     const int count = (cells.end[0] - 1 - layout->offset[0]) / layout->lanes + 1 - first;
-    if (overlay.count == 0 && wm_fdtd_optics_of(brush->geometry, overlay.base)->pole_count == 0) {
-        const int material = wm_fdtd_pure(brush->geometry, overlay.base).materials[0];
+    const int material = plain_material(brush->geometry, &overlay);
+    if (material >= 0) {
         const size_t start = wm_fdtd_offset(layout, -1, cells.first) / (size_t)layout->lanes;
         for (int site = 0; brush->raster->block_of_site && site < count; site++)
             brush->raster->block_of_site[start + (size_t)site] = (uint32_t)material;
@@ -182,7 +206,7 @@ static wm_status paint_strip(const painter *brush, int *scratch) {
 
 static void *work(void *argument) {
     job_queue *jobs = argument;
-    int *scratch = calloc(jobs->geometry->scene->body_count + 1, (MOST_HALVINGS + 2) * sizeof(int));
+    int *scratch = calloc(jobs->geometry->scene->body_count + 1, (MOST_HALVINGS + 3) * sizeof(int));
     bool failed = scratch == NULL;
     for (size_t strip;
          !failed && (strip = atomic_fetch_add(&jobs->next_strip, 1)) < jobs->raster->strip_count;) {

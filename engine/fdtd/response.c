@@ -12,8 +12,8 @@ wm_fdtd_recurrence wm_fdtd_recurrence_of(const wm_pole *pole, double time_step) 
                                 pole->kind == WM_POLE_LORENTZ ? stiffness : 0, 0};
 }
 
-// The diagonal of the tensor of Farjadpour et al. (Optics Letters 31, 2006, 2972): layers in series along the
-// normal, and side by side across it.
+// Layers lie in series along the normal, and side by side across it. The two means blend as in the
+// contour-path permittivity of Mohammadi, Nadgaran and Agio (Optics Express 13, 2005, 10367).
 static double smoothed(const wm_fdtd_geometry *geometry, const wm_fdtd_mixture *mixture, bool electric) {
     double mean = 0, mean_inverse = 0;
     for (int slot = 0; slot < mixture->count; slot++) {
@@ -23,7 +23,7 @@ static double smoothed(const wm_fdtd_geometry *geometry, const wm_fdtd_mixture *
         mean_inverse += mixture->fills[slot] / value;
     }
     const double normal = mixture->normal_share;
-    return normal == 0 ? mean : 1 / (normal * mean_inverse + (1 - normal) / mean);
+    return normal / mean_inverse + (1 - normal) * mean;
 }
 
 // Of two halves the later material wins, whatever rounding did, so that mirror images agree.

@@ -1,0 +1,142 @@
+// What a user is told of a case that cannot give a good answer.
+#include "tests/support/case_reading.h"
+#include "tests/support/fdtd_cases.h"
+
+#include <string.h>
+
+static const char base_case[] =
+    "wavemote: 1\n"
+    "domain: {min: [0, 0], max: [400 nm, 100 nm]}\n"
+    "time: {end: 40 fs}\n"
+    "materials: {glass: {index: 1.5}, oil: {density: 900}}\n"
+    "fdtd:\n"
+    "  spacing: 10 nm\n"
+    "  boundaries: {x: pml, y: periodic}\n"
+    "  bodies:\n"
+    "    slab: {material: glass, box: {min: [200 nm, 0], max: [250 nm, 100 nm]}}\n"
+    "  sources:\n"
+    "    light: {plane_wave: {x: 50 nm, direction: +x}, field: Ez, pulse: {wavelength: [400 nm, 900 nm]}}\n"
+    "probes:\n"
+    "  R: {reflectance: {x: 100 nm}, wavelength: [500 nm, 600 nm]}\n"
+    "  here: {point: [300 nm, 0], field: Ez}\n";
+
+#define DIPOLE "fdtd.sources.light={dipole: [100 nm, 0], field: Ez, "
+
+static void the_reader_names_the_cause(void) {
+    const refusal refusals[] = {
+        {"fdtd.spaceing=1nm", "did you mean 'spacing'"},
+        {"fdtd.boundaries=open", "pml"},
+        {"fdtd.pml_cells=0", "'pml_cells'"},
+        {"fdtd.bodies.slab.material=oil", "no 'permittivity'"},
+        {"materials.glass.permittivity=2", "not both"},
+        {"materials.glass={permittivity: -5}", "a metal needs 'drude'"},
+        {"materials.glass={perfect_conductor: true, index: 2}", "no other optical keys"},
+        {"materials.glass.drude=[{plasma_frequency: 1e15 rad/s}]", "rad"},
+        {"materials.glass.lorentz=[{strength: -1, frequency: 1 THz}]", "'strength'"},
+        {"fdtd.sources={}", "'sources' needs"},
+        {"fdtd.sources.light.plane_wave.x=500nm", "outside the domain"},
+        {"fdtd.sources.light.plane_wave.direction=+y", "starts on a whole plane"},
+        {"fdtd.sources.light.field=Ex", "has no Ex"},
+        {"fdtd.sources.light.field=E", "one component"},
+        {"fdtd.sources.light.pulse.wavelength=[1 um, 1 um]", "must differ"},
+        {"fdtd.sources.light.signal=t", "'signal'"},
+        {"fdtd.sources.light={dipole: [0, 101 nm], field: Ez, signal: 1}", "outside the domain"},
+        {DIPOLE "signal: 1 V}", "a quantity in A,"},
+        {DIPOLE "signal: 1, profile: x}", "only a 'sheet'"},
+        {"probes.here.point=[-1 nm, 0]", "outside the domain"},
+        {"probes.here.field=[Ez, Hx]", "different times"},
+        {"probes.here.frequency=1THz", "takes no 'frequency'"},
+        {"probes.R.reflectance={x: [0, 100 nm]}", "must be a plane"},
+        {"probes.R.reflectance={x: 0, z: 0}", "no 'z'"},
+        {"probes.R={flux: {center: [0, 0], size: [10 nm, 0]}, wavelength: 1 um}", "outside the domain"},
+        {"probes.R={energy: {x: [200 nm, 100 nm]}}", "ends before it begins"},
+        {"time.decay=2", "'decay'"},
+    };
+    check_overrides_refused(base_case, refusals, WM_COUNT(refusals));
+    check_case_refused(plane_case, OVERRIDES("time.decay=1e-6"), "needs an 'fdtd' section");
+}
+
+static void the_model_says_what_to_change(void) {
+    const refusal refusals[] = {
+        {"time.step=0.024fs", "unstable on this grid; set 'time.step' to at most 2.335e-17 s"},
+        {"time.step=0.0235fs' --set 'fdtd.bodies.slab.material=gold", "with the poles of 'gold'"},
+        {"materials.glass.index=12", "spans only 3.3 cells; set 'fdtd.spacing' to 3.32e-09 m"},
+        {"fdtd.bodies.slab.material=silicon", "'silicon' holds from"},
+        {"fdtd.bodies.slab.material=water", "'water' holds from"},
+        {"fdtd.spacing=1um", "larger than the domain"},
+        {"fdtd.spacing=0.0002nm", "use a larger 'spacing'"},
+        {"fdtd.boundaries.y=pec", "cannot pass between pec sides"},
+        {"fdtd.sources.light.plane_wave.x=200nm", "must start in one lossless material"},
+        {DIPOLE "pulse: {wavelength: [400 nm, 900 nm]}}", "needs to know the incident power"},
+        {DIPOLE "signal: sqrt(1 - t / 9 fs)}", "not a finite number at t = 9"},
+        {"probes.R.reflectance.x=52nm", "lies on the plane wave's start"},
+        {"probes.R.every=2fs", "set 'every' to at most"},
+        {"probes.here.field=Hz", "here Ez, Hx and Hy"},
+        {"snapshots={every: 1 fs, fields: [Ex]}", "it has Ez, Hx, Hy, E and H"},
+    };
+    const char *path = write_case(base_case);
+    for (const refusal *item = refusals; item < refusals + WM_COUNT(refusals); item++)
+        CHECK_ERROR(run_program(1, "check '%s' --set '%s'", path, item->input), 2, item->message);
+}
+
+static program_result run_with(const char *options) {
+    return run_program(1, "run '%s' -o '%s' %s", write_case(base_case), fresh_path("run"), options);
+}
+
+static void doubtful_results_carry_a_warning(void) {
+    CHECK(strstr(REQUIRE_EXIT(run_with(""), 0).errors, "warning") == NULL);
+    CHECK_ERROR(run_with("--set time.end=5fs"), 0,
+                "before the fields had decayed, with the sources still on");
+    CHECK_ERROR(run_with("--set time.end=25fs --set materials.glass.index=9"), 0,
+                "of the peak energy is left");
+    CHECK_ERROR(run_with("--set materials.glass.index=5"), 0, "spans only 8.0 cells");
+    CHECK_ERROR(run_with("--set 'fdtd.bodies.slab.box.min=[200 nm, 50 nm]' --set "
+                         "'fdtd.bodies.slab.box.max=[250 nm, 120 nm]'"),
+                0, "cut off at the periodic side on y");
+    CHECK_ERROR(run_with("--set probes.R.wavelength=280nm"), 0, "widen the source's band");
+    CHECK_ERROR(
+        run_with("--set 'fdtd.bodies.cover={material: vacuum, box: {min: [150 nm, 0], max: [1, 1]}}'"), 0,
+        "body 'slab' has no part in the grid");
+    CHECK_ERROR(run_with("--set time.end=5fs --set 'probes.R={resonances: [0, 0], field: Ez, wavelength: "
+                         "[400 nm, 900 nm]}'"),
+                0, "'R' is empty");
+}
+
+static void growing_fields_stop_the_run(void) {
+    const char *folder = fresh_path("run");
+    // Surface waves on a lossless plasma run backwards, and an absorbing layer amplifies such waves.
+    CHECK_ERROR(run_program(2,
+                            "run '%s' -o '%s' --set time.end=3ps --set 'materials.glass={drude: "
+                            "[{plasma_frequency: 900 THz}]}' "
+                            "--set 'fdtd.bodies.slab.box={min: [0, 20 nm], max: [400 nm, 80 nm]}' --set "
+                            "'probes.R={energy: all, every: 10 fs}' "
+                            "--set 'fdtd.sources.light={dipole: [100 nm, 10 nm], field: Ey, pulse: "
+                            "{wavelength: [400 nm, 900 nm]}}' --set probes.here.field=Ey",
+                            write_case(base_case), folder),
+                1, "the fields are growing");
+    CHECK_CONTAINS(summary_text(folder, "status"), "failed");
+    CHECK(read_probe(folder, "here", "Ey").count > 1000);
+    CHECK_ERROR(run_with("--set 'fdtd.sources.light={sheet: {x: 0}, field: Ez, profile: 1e30, continuous: "
+                         "{wavelength: 1 um}}' --set 'probes.R={energy: all}'"),
+                1, "grew without bound");
+}
+
+static void check_describes_the_run(void) {
+    const char *text =
+        REQUIRE_EXIT(run_program(2, "check '%s' --set 'domain.max=[404 nm, 104 nm]'", write_case(base_case)),
+                     0)
+            .output;
+    CHECK_CONTAINS(text, "cells: 650");
+    CHECK_CONTAINS(text, "the spacing along y is 1.04e-08 m");
+    CHECK_CONTAINS(text, "the domain along x is 4.1e-07 m long");
+    CHECK_CONTAINS(text, "0.99 of the stability limit");
+    CHECK_CONTAINS(text, "halo of grid: Ez");
+    CHECK_CONTAINS(text, "ampere, electric_currents");
+}
+
+int main(int argc, char **argv) {
+    const test_case tests[] = {TEST(the_reader_names_the_cause), TEST(the_model_says_what_to_change),
+                               TEST(doubtful_results_carry_a_warning), TEST(growing_fields_stop_the_run),
+                               TEST(check_describes_the_run)};
+    return RUN_TESTS(argc, argv, tests);
+}
