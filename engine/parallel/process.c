@@ -27,6 +27,8 @@ wm_status wm_ranks_start_process(int *argc, char ***argv) {
     wm_device_prepare_process();
     // The vulcan component is reported to corrupt collective writes.
     setenv("OMPI_MCA_fcoll", "^vulcan", 0);
+    // HDF5 uses no shared file pointers. Opening a file hangs if their side files fail on one rank.
+    setenv("OMPI_MCA_sharedfp", "^sm,lockedfile", 0);
     const long tasks = slurm_step_tasks();
     const bool is_lone = !was_launched() && tasks <= 1;
     bool is_ours[WM_COUNT(lone_settings)];

@@ -165,10 +165,15 @@ bool wm_reserve_space(int descriptor, uint64_t first, uint64_t end, bool *is_res
 
 bool wm_prove_space(int descriptor, uint64_t end, uint64_t bytes) {
     static const char zeros[1 << 14];
-    for (uint64_t done = 0; done < bytes; done += sizeof zeros)
-        if (!wm_write_at(descriptor, zeros, sizeof zeros, end + done))
-            return false;
-    return fsync(descriptor) == 0 && ftruncate(descriptor, (off_t)end) == 0;
+    bool written = true;
+    for (uint64_t done = 0; written && done < bytes; done += sizeof zeros)
+        written = wm_write_at(descriptor, zeros, sizeof zeros, end + done);
+    written = written && fsync(descriptor) == 0;
+    const int cause = errno;
+    if (ftruncate(descriptor, (off_t)end) != 0)
+        return false;
+    errno = cause;
+    return written;
 }
 
 // Counts the bytes that a call moved, or tells that the transfer has failed.

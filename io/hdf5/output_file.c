@@ -43,7 +43,7 @@ static wm_status make_room(wm_output_file *file, uint64_t metadata_bytes, uint64
 
 static wm_status prove_room_for_metadata(const wm_output_file *file) {
     const bool has_room =
-        !is_shared(file) || !is_first(file) || file->can_reserve ||
+        !is_shared(file) || !is_first(file) ||
         wm_prove_space(file->descriptor, file->reserved_bytes, file->metadata_bytes + SPARE_BYTES);
     return has_room ? WM_OK : wm_fail_file("write", file->path.text);
 }
@@ -54,8 +54,7 @@ static wm_status make_empty(wm_output_file *file, const char *partial) {
     file->descriptor = open(partial, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (file->descriptor < 0)
         return wm_fail_file("write", file->path.text);
-    WM_TRY(reserve(file));
-    return prove_room_for_metadata(file);
+    return reserve(file);
 }
 
 static wm_status check_visible(const wm_output_file *file, const char *partial) {
@@ -66,14 +65,23 @@ static wm_status check_visible(const wm_output_file *file, const char *partial) 
         wm_ranks_self(file->ranks), file->path.text, strerror(errno));
 }
 
+// Only the first rank writes metadata, so a write that fails on any other is an independent one.
+static bool share_access(hid_t access, const wm_ranks *ranks) {
+    H5AC_cache_config_t cache = {.version = H5AC__CURR_CACHE_CONFIG_VERSION};
+    if (H5Pget_mdc_config(access, &cache) < 0)
+        return false;
+    cache.metadata_write_strategy = H5AC_METADATA_WRITE_STRATEGY__PROCESS_0_ONLY;
+    return H5Pset_mdc_config(access, &cache) >= 0 &&
+           H5Pset_fapl_mpio(access, wm_ranks_communicator(ranks), MPI_INFO_NULL) >= 0;
+}
+
 static wm_status open_with_library(wm_output_file *file, const char *partial) {
     const hid_t creation = H5Pcreate(H5P_FILE_CREATE), access = H5Pcreate(H5P_FILE_ACCESS);
     // Without a sieve buffer a write fails in its own call, and not later, in a closing that cannot recover.
     const bool ready = H5Pset_sieve_buf_size(access, 0) >= 0 &&
                        H5Pset_userblock(creation, file->sealed ? WM_SEAL_BYTES : 0) >= 0 &&
                        H5Pset_file_locking(access, false, true) >= 0 &&
-                       (!is_shared(file) ||
-                        H5Pset_fapl_mpio(access, wm_ranks_communicator(file->ranks), MPI_INFO_NULL) >= 0);
+                       (!is_shared(file) || share_access(access, file->ranks));
     if (ready)
         file->id = H5Fcreate(partial, H5F_ACC_TRUNC, creation, access);
     const wm_status status = file->id >= 0 ? WM_OK : wm_hdf5_fail("create", NULL, file->path.text);
@@ -94,7 +102,12 @@ wm_status wm_output_file_create(wm_ranks *ranks, const char *path, const wm_hdf5
     wm_hdf5_prepare();
     WM_TRY(agree(file, is_first(file) ? make_empty(file, partial.text) : WM_OK));
     WM_TRY(agree(file, is_first(file) ? WM_OK : check_visible(file, partial.text)));
-    WM_TRY(open_with_library(file, partial.text));
+    const wm_status opened = agree(file, open_with_library(file, partial.text));
+    if (opened != WM_OK) {
+        // What only some ranks have opened cannot be closed.
+        file->id = H5I_INVALID_HID;
+        return opened;
+    }
     WM_TRY(wm_output_text_attribute(file, "/", WM_FORMAT_ATTRIBUTE, format->name));
     WM_TRY(wm_output_attribute(file, "/", WM_FORMAT_VERSION_ATTRIBUTE, WM_I64, 0, &format->version));
     return wm_output_text_attribute(file, "/", "version", WM_VERSION);
@@ -114,21 +127,29 @@ static wm_status complete(wm_output_file *file, const char *partial) {
     return file->sealed ? agree(file, wm_seal_apply(file->ranks, partial)) : WM_OK;
 }
 
-// Closing writes the metadata, and hangs if that fails on some ranks only. So there must be room for it.
-static wm_status make_room_to_close(const wm_output_file *file, const char *partial, wm_status status) {
-    status = agree(file, status);
-    if (status == WM_OK)
-        status = agree(file, prove_room_for_metadata(file));
-    // The data is of no use any more. Ranks that have failed cannot wait for each other, so each frees it.
-    if (status != WM_OK && file->id >= 0 && truncate(partial, 0) != 0)
-        unlink(partial);
-    return status;
+// Closing a shared file hangs unless its metadata can be written. So after a failure the data makes way, and
+// if that does not help, the file is left open. The group has failed on entry, and has again on return.
+static bool is_safe_to_close(const wm_output_file *file, wm_status failure) {
+    char message[WM_MESSAGE_SIZE];
+    snprintf(message, sizeof message, "%s", wm_error_message());
+    wm_ranks_recover(file->ranks);
+    const bool is_emptied = !is_first(file) || ftruncate(file->descriptor, 0) == 0;
+    const bool is_safe = agree(file, is_emptied ? prove_room_for_metadata(file) : WM_FAILED) == WM_OK;
+    wm_ranks_recover(file->ranks);
+    wm_error_adopt(message);
+    agree(file, failure);
+    return is_safe;
 }
 
 wm_status wm_output_file_close(wm_output_file *file, wm_status status) {
     const wm_path partial = wm_path_partial(file->path.text);
-    status = make_room_to_close(file, partial.text, status);
-    const bool closed = file->id < 0 || H5Fclose(file->id) >= 0;
+    status = agree(file, status);
+    if (status == WM_OK)
+        status = agree(file, prove_room_for_metadata(file));
+    // Only if the file is open are all ranks known to come here.
+    const bool may_close =
+        file->id >= 0 && (status == WM_OK || !is_shared(file) || is_safe_to_close(file, status));
+    const bool closed = may_close && H5Fclose(file->id) >= 0;
     if (status == WM_OK)
         status = agree(file, closed ? WM_OK : wm_hdf5_fail("write", NULL, file->path.text));
     if (status == WM_OK)

@@ -1,11 +1,11 @@
 // A full disk, a limit on file size and an unwritable folder, with the toy model.
 #include "io/formats/files.h"
+#include "tests/support/faults.h"
 #include "tests/support/toy_model.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/capability.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mount.h>
@@ -48,21 +48,6 @@ static void check_nothing_partial(const char *folder) {
     }
 }
 
-// Only this process and its children see the mount.
-static bool mount_small_disk(const char *path) {
-    return mkdir(path, 0777) == 0 && unshare(CLONE_NEWNS) == 0 &&
-           mount("none", "/", NULL, MS_REC | MS_PRIVATE, NULL) == 0 &&
-           mount("tmpfs", path, "tmpfs", 0, "size=4m") == 0;
-}
-
-static void leave_free(const char *filler, size_t bytes) {
-    struct statvfs disk;
-    write_bytes(filler, "", 0);
-    REQUIRE(statvfs(filler, &disk) == 0);
-    const size_t size = disk.f_bavail * disk.f_bsize - bytes;
-    write_bytes(filler, scratch_memory(size, 1), size);
-}
-
 static void a_full_disk_leaves_the_last_checkpoint(void) {
     // The disk fills at the summary, at a snapshot, or at a later checkpoint.
     static const struct {
@@ -80,7 +65,7 @@ static void a_full_disk_leaves_the_last_checkpoint(void) {
     const char *folder = text_of("%s/run", disk), *filler = text_of("%s/filler", disk);
     for (size_t index = 0; index < WM_COUNT(trials); index++) {
         REQUIRE_EXIT(run_program(1, "run %s -o %s --steps 25", case_path, folder), 0);
-        leave_free(filler, trials[index].free_kilobytes << 10);
+        fill_disk(filler, trials[index].free_kilobytes << 10);
         const program_result failed = run_shell("DISK=%s timeout 60 %s resume %s", trials[index].disk,
                                                 program_line(trials[index].ranks), folder);
         CHECK_ERROR(failed, 1, "error: cannot ");

@@ -1,5 +1,6 @@
 // Resuming, extending, and damaged checkpoints, with the toy model.
 #include "io/formats/files.h"
+#include "tests/support/faults.h"
 #include "tests/support/toy_model.h"
 
 #include <string.h>
@@ -18,13 +19,6 @@ static const char *checkpoint_of(const char *folder) {
 
 static const char *previous_of(const char *folder) {
     return text_of("%s/checkpoint.previous.h5", folder);
-}
-
-static void flip_a_bit(const char *path) {
-    size_t size;
-    char *bytes = read_file(path, &size);
-    bytes[size / 2] ^= 4;
-    write_bytes(path, bytes, size);
 }
 
 static void the_folder_alone_is_enough(void) {
@@ -91,7 +85,7 @@ static void a_damaged_checkpoint_gives_way_to_the_previous(void) {
     CHECK(!wm_path_exists(text_of("%s/snapshots/particles_000003.hdf", folder)));
     REQUIRE_EXIT(run_program(1, "diff %s %s", at_40, previous_of(folder)), 0);
 
-    flip_a_bit(checkpoint_of(folder));
+    flip_middle_bit(checkpoint_of(folder));
     CHECK_ERROR(run_program(3, "resume %s", folder), 0,
                 "checkpoint.h5 is damaged: its checksum does not match");
     CHECK_SAME_RUNS(unbroken(), folder);
@@ -99,7 +93,7 @@ static void a_damaged_checkpoint_gives_way_to_the_previous(void) {
 
 static void without_a_sound_checkpoint_nothing_is_touched(void) {
     const char *folder = run_case(1, write_toy_case(OUTPUT), "--steps 50");
-    flip_a_bit(checkpoint_of(folder));
+    flip_middle_bit(checkpoint_of(folder));
     REQUIRE(truncate(previous_of(folder), 0) == 0);
     CHECK_ERROR(run_program(2, "resume %s", folder), 2, "and checkpoint.previous.h5 is truncated to 0 bytes");
     CHECK(read_probe(folder, "height", "time").count == 51 && list_folder(folder).count == 7);
