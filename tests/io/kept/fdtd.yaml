@@ -20,3 +20,4 @@ probes:
   T: {transmittance: {x: 70 nm}, wavelength: {from: 450 nm, to: 1000 nm, count: 3}}
 
 snapshots: {every: 1 s}
+report: none

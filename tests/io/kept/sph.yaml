@@ -14,3 +14,4 @@ probes:
   gauge: {point: [0.1, 0.05], field: pressure}
 
 snapshots: {every: 1 s}
+report: none
