@@ -67,7 +67,6 @@ add_custom_command(
   DEPENDS io/report/report.css cmake/embed_files.cmake
   VERBATIM)
 target_sources(wavemote_library PRIVATE ${embedded_styles})
-target_link_libraries(wavemote_library PUBLIC png)
 
 if(EXISTS ${CMAKE_SOURCE_DIR}/app/main.c)
   add_executable(wavemote app/main.c)

@@ -17,7 +17,7 @@ static wm_status report_run(const char *folder) {
     const wm_status status = wm_input_open(results.text, &wm_results_format, &file);
     wm_input_close(&file);
     WM_TRY(status);
-    return wm_report_run(folder, NULL);
+    return wm_report_run(folder, NULL, WM_FULL_ANIMATION_SECONDS);
 }
 
 static wm_status write_report(wm_invocation *invocation) {

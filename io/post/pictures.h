@@ -2,11 +2,15 @@
 #pragma once
 
 #include "engine/base/case.h"
+#include "io/post/draw/canvas.h"
 
 // Appends a PNG file's bytes: the domain, its sides, the fluids, bodies, sources and probes, with a legend.
 wm_status wm_picture_of_setup(const wm_case *description, wm_text *png);
 
-// Appends a GIF file's bytes: the snapshots in a run's folder, or nothing if it has none. The frames and the
-// data read for each are limited, so it takes seconds and a few megabytes, even for millions of particles.
+// Appends a GIF file's bytes: the snapshots in a run's folder, or nothing if it has none. It draws evenly
+// spread frames, as many as take about `seconds`, and stays within a few megabytes.
 // Without a case (NULL), no bodies are drawn.
-wm_status wm_picture_of_run(const char *folder, const wm_case *description, wm_text *gif);
+wm_status wm_picture_of_run(const char *folder, const wm_case *description, double seconds, wm_text *gif);
+
+// Appends a PNG file's bytes.
+wm_status wm_picture_of_canvas(wm_canvas *canvas, wm_text *png);

@@ -77,7 +77,9 @@ static wm_ticks ticks_within_decades(wm_range range, double unit_size) {
         for (size_t lead = 0; lead < WM_COUNT(leads); lead++) {
             const double value = leads[lead] * pow(10, exponent);
             if (covers(range, value))
-                add_tick(&ticks, value, wm_number_label(value / unit_size, 3));
+                add_tick(
+                    &ticks, value,
+                    wm_fixed_label(value / unit_size, WM_MAX((int)lround(log10(unit_size)) - exponent, 0)));
         }
     }
     return ticks;
@@ -96,7 +98,7 @@ wm_axis wm_axis_make(const wm_measure *measure, wm_range range, double margin, i
         return axis_of_words(measure, most_ticks);
     wm_axis axis = {.range = widen(range, margin, measure->logarithmic), .logarithmic = measure->logarithmic};
     const double decades = axis.logarithmic ? log10(axis.range.high) - log10(axis.range.low) : 0;
-    const bool by_decades = decades > 2.7;
+    const bool by_decades = decades > 2;
     const wm_shown_unit unit = wm_unit_to_show(measure->unit, by_decades ? 1 : magnitude_of(range));
     axis.title = wm_label_with_unit(measure->name, &unit);
     axis.unit_size = unit.size;

@@ -1,7 +1,6 @@
 #include "io/report/heat_map.h"
 
-#include <png.h>
-#include <stdlib.h>
+#include "io/post/pictures.h"
 
 enum {
     BAR_GAP = 12,
@@ -92,39 +91,26 @@ static void draw_cells(painting *work) {
     }
 }
 
-static wm_status encode(png_image *image, const wm_colour *pixels, wm_text *png) {
-    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(*image);
-    char *bytes = malloc(size);
-    WM_TRY_MEMORY(bytes);
-    const bool written = png_image_write_to_memory(image, bytes, &size, 0, pixels, 0, NULL);
-    wm_text_append(png, bytes, written ? size : 0);
-    free(bytes);
-    return written ? WM_OK : wm_fail("cannot make a PNG picture: %s", image->message);
-}
-
 static wm_status draw_image(painting *work) {
     const wm_heat_map *map = work->map;
     wm_chart *chart = &work->chart;
     const size_t width = WM_MIN(map->columns, MOST_PIXELS), height = WM_MIN(map->rows, MOST_PIXELS);
-    wm_colour *pixels = calloc(width * height, sizeof *pixels);
-    WM_TRY_MEMORY(pixels);
-    for (size_t pixel = 0; pixel < width * height; pixel++) {
+    wm_canvas canvas;
+    wm_status status = wm_canvas_open((int)width, (int)height, &canvas);
+    for (size_t pixel = 0; status == WM_OK && pixel < width * height; pixel++) {
         const size_t column = (2 * (pixel % width) + 1) * map->columns / (2 * width);
         const size_t row = map->rows - 1 - (2 * (pixel / width) + 1) * map->rows / (2 * height);
-        pixels[pixel] = colour_of(work, map->values[row * map->columns + column]);
+        canvas.pixels[pixel] = colour_of(work, map->values[row * map->columns + column]);
     }
-    png_image image = {.version = PNG_IMAGE_VERSION,
-                       .width = (png_uint_32)width,
-                       .height = (png_uint_32)height,
-                       .format = PNG_FORMAT_RGB};
     wm_text png = {0};
-    const wm_status status = encode(&image, pixels, &png);
+    if (status == WM_OK)
+        status = wm_picture_of_canvas(&canvas, &png);
     wm_markup(&chart->svg, "<image x='%g' y='%g' width='%g' height='%g' preserveAspectRatio='none' href='",
               chart->left, chart->top, chart->width, chart->height);
     wm_markup_data_url(&chart->svg, "image/png", &png);
     wm_markup(&chart->svg, "'/>\n");
     wm_text_free(&png);
-    free(pixels);
+    wm_canvas_close(&canvas);
     return status;
 }
 

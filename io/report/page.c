@@ -4,6 +4,8 @@
 #include "engine/base/log.h"
 #include "io/formats/files.h"
 #include "io/formats/run_names.h"
+#include "io/post/pictures.h"
+#include "io/report/report.h"
 
 // Its one row is report.css.
 extern const wm_embedded_file wm_embedded_styles[];
@@ -50,6 +52,55 @@ void wm_page_status(wm_text *page, const char *status, const char *reason) {
 
 void wm_page_tile(wm_text *page, const char *name, wm_label value) {
     wm_markup(page, "<div><dt>%s</dt><dd>%s</dd></div>\n", name, value.text);
+}
+
+// Frees the picture.
+static void add_picture(wm_text *page, const char *media_type, wm_text *picture, const char *name,
+                        const char *caption) {
+    if (picture->length > 0) {
+        wm_markup(page, "<figure><img alt='%s' src='", name);
+        wm_markup_data_url(page, media_type, picture);
+        wm_markup(page, "'><figcaption><b>%s</b> %s</figcaption></figure>\n", name, caption);
+    }
+    wm_text_free(picture);
+}
+
+static wm_label describe_domain(const wm_case *description) {
+    double size[3], largest = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        size[axis] = description->domain_max[axis] - description->domain_min[axis];
+        largest = WM_MAX(largest, size[axis]);
+    }
+    const wm_shown_unit unit = wm_unit_to_show("m", largest);
+    wm_label label =
+        wm_label_print("%s in %d-D,", description->sph ? "SPH" : "FDTD", description->dimensions);
+    for (int axis = 0; axis < description->dimensions; axis++)
+        label = wm_label_print("%s %s%s", label.text, axis ? "× " : "",
+                               wm_number_label(size[axis] / unit.size, 4).text);
+    return wm_label_print("%s %s.", label.text, unit.text);
+}
+
+void wm_page_pictures(wm_text *page, const wm_case *description, const char *run_folder, double seconds) {
+    wm_text png = {0}, gif = {0};
+    wm_markup(page, "<h2>Set-up</h2>\n<div class='pictures'>\n");
+    if (description) {
+        const wm_status status = wm_picture_of_setup(description, &png);
+        png.length = status == WM_OK ? png.length : 0;
+        add_picture(page, "image/png", &png, "Set-up", describe_domain(description).text);
+        wm_page_excuse(page, status, "the picture of the set-up");
+    }
+    if (run_folder && seconds > 0) {
+        const wm_status status = wm_picture_of_run(run_folder, description, seconds, &gif);
+        gif.length = status == WM_OK ? gif.length : 0;
+        add_picture(page, "image/gif", &gif, "Snapshots",
+                    seconds < WM_FULL_ANIMATION_SECONDS ? "'wavemote report' takes the time for more frames."
+                                                        : "");
+        wm_page_excuse(page, status, "the animation");
+    } else if (run_folder && description && description->snapshots.every > 0) {
+        wm_markup(page, "<p class='note'>The run had to end at once; <code>wavemote report</code> adds the "
+                        "animation.</p>\n");
+    }
+    wm_markup(page, "</div>\n");
 }
 
 void wm_page_case(wm_text *page, const wm_case *description) {

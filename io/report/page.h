@@ -17,6 +17,8 @@ void wm_page_excuse(wm_text *page, wm_status status, const char *part);
 void wm_page_status(wm_text *page, const char *status, const char *reason);
 // One of the figures at the top, within <dl class='tiles'>.
 void wm_page_tile(wm_text *page, const char *name, wm_label value);
+// The set-up and, if `run_folder` is not NULL, the animation of its snapshots, made in about `seconds`.
+void wm_page_pictures(wm_text *page, const wm_case *description, const char *run_folder, double seconds);
 void wm_page_case(wm_text *page, const wm_case *description);
 
 // `headings` ends with NULL. The first `text_columns` are set flush left.

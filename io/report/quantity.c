@@ -85,7 +85,8 @@ wm_label wm_count_label(double count) {
 
 wm_label wm_duration_label(double seconds) {
     if (!(seconds >= 100))
-        return wm_quantity_label(seconds, "s", 3);
+        return isnan(seconds) ? wm_number_label(seconds, 3)
+                              : wm_label_print("%s s", wm_fixed_label(seconds, seconds < 10 ? 2 : 1).text);
     const bool in_hours = seconds >= 6000;
     const double small = round(in_hours ? seconds / 60 : seconds);
     return wm_label_print(in_hours ? "%.0f h %.0f min" : "%.0f min %.0f s", floor(small / 60),

@@ -120,7 +120,8 @@ static void add_timings(wm_text *page, const wm_node *summary) {
     wm_text_free(&memory);
 }
 
-static void fill_page(wm_text *page, const char *folder, const wm_case *description) {
+static void fill_page(wm_text *page, const char *folder, const wm_case *description,
+                      double animation_seconds) {
     wm_arena arena = {0};
     wm_node summary = {0};
     const wm_status status =
@@ -131,6 +132,7 @@ static void fill_page(wm_text *page, const char *folder, const wm_case *descript
         add_tiles(page, &summary, description);
         add_warnings(page, wm_node_find(&summary, "warnings"));
     }
+    wm_page_pictures(page, description, folder, animation_seconds);
     wm_page_excuse(page,
                    wm_report_probes(page, description, wm_path_print("%s/" WM_RESULTS_NAME, folder).text),
                    "the probes");
@@ -140,7 +142,7 @@ static void fill_page(wm_text *page, const char *folder, const wm_case *descript
     wm_arena_free(&arena);
 }
 
-wm_status wm_report_run(const char *folder, const wm_case *description) {
+wm_status wm_report_run(const char *folder, const wm_case *description, double animation_seconds) {
     wm_case *stored = NULL;
     const wm_status status =
         description ? WM_OK
@@ -148,7 +150,7 @@ wm_status wm_report_run(const char *folder, const wm_case *description) {
     wm_text page = {0};
     wm_page_begin(&page, description ? description : stored, folder);
     wm_page_excuse(&page, status, "the case");
-    fill_page(&page, folder, description ? description : stored);
+    fill_page(&page, folder, description ? description : stored, animation_seconds);
     wm_case_free(stored);
     return wm_page_finish(&page, folder);
 }

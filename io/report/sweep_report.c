@@ -150,6 +150,7 @@ static wm_status write_page(const char *folder, const wm_sweep_table *table) {
     wm_page_excuse(&page, add_warnings(&report), "the warnings");
     wm_page_excuse(&page, draw_figures(&report), "some figures");
     wm_page_excuse(&page, add_table(&report, folder), "the table");
+    wm_page_pictures(&page, description, NULL, 0);
     wm_page_case(&page, description);
     wm_arena_free(&report.arena);
     wm_case_free(description);
@@ -160,7 +161,7 @@ static wm_status report_runs(const char *folder, size_t run_count) {
     for (size_t run = 0; run < run_count; run++) {
         const wm_path path = run_folder(folder, run);
         if (wm_path_exists(wm_path_print("%s/" WM_RESULTS_NAME, path.text).text))
-            WM_TRY(wm_report_run(path.text, NULL));
+            WM_TRY(wm_report_run(path.text, NULL, WM_FULL_ANIMATION_SECONDS));
     }
     return WM_OK;
 }

@@ -109,6 +109,23 @@ static void a_sweep_has_a_report_and_its_runs_have_theirs_on_request(void) {
     CHECK_ERROR(run_program(1, "report %s --runs", second), 2, "--runs is for a sweep");
 }
 
+static size_t animation_length(const char *folder) {
+    const char *gif = strstr(read_report(folder), "data:image/gif;base64,R0lGOD");
+    return gif ? strcspn(gif, "'") : 0;
+}
+
+static void the_animation_takes_the_time_that_there_is(void) {
+    const char *case_path = write_toy_case("snapshots: {every: 25 ms}"), *hurried = fresh_path("run");
+    REQUIRE_EXIT(run_program(1, "run %s -o %s --wall-time 0.1s", case_path, hurried), 3);
+    CHECK(animation_length(hurried) == 0);
+    CHECK_CONTAINS(read_report(hurried), "adds the animation");
+    const char *folder = run_case(1, case_path, "");
+    CHECK_CONTAINS(read_report(folder), "data:image/png;base64,iVBORw0KGgo");
+    const size_t automatic = animation_length(folder);
+    REQUIRE_EXIT(run_program(1, "report %s", folder), 0);
+    CHECK(automatic > 0 && animation_length(folder) >= automatic);
+}
+
 int main(int argc, char **argv) {
     static const test_case tests[] = {TEST(a_run_leaves_a_report_that_can_be_made_again),
                                       TEST(stopped_and_failed_runs_have_reports),
@@ -117,6 +134,7 @@ int main(int argc, char **argv) {
                                       TEST(damaged_files_cost_only_their_part),
                                       TEST(a_bad_comparison_is_refused_before_the_run),
                                       TEST(a_sweep_has_a_report_and_its_runs_have_theirs_on_request),
+                                      TEST(the_animation_takes_the_time_that_there_is),
                                       TEST(titles_and_names_stay_text)};
     return RUN_TOY_TESTS(argc, argv, tests);
 }
