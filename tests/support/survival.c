@@ -9,6 +9,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#define NO_REPORT "--set report=none "
+
 enum { MOST_RANKS = 3, CELLS_PER_PARTICLE = 200, FEWEST_STEPS = 6 };
 
 static bool ends_with(const char *text, const char *ending) {
@@ -22,14 +24,16 @@ static double figure_or_zero(const char *folder, const char *key) {
 }
 
 static void check_case_resumes(const char *case_path, double work, double most_steps) {
-    const char *unbroken = run_case(1, case_path, "--steps 0");
+    const char *unbroken = run_case(1, case_path, NO_REPORT "--steps 0");
     const double size =
         figure_or_zero(unbroken, "cells") + CELLS_PER_PARTICLE * figure_or_zero(unbroken, "fluid_particles");
     const double wanted = floor(fmax(fmin(work / size, most_steps), FEWEST_STEPS));
-    REQUIRE_EXIT(run_program(1, "run '%s' -o %s --overwrite --steps %.0f", case_path, unbroken, wanted), 0);
+    REQUIRE_EXIT(
+        run_program(1, "run '%s' -o %s --overwrite " NO_REPORT "--steps %.0f", case_path, unbroken, wanted),
+        0);
     const long steps = (long)summary_number(unbroken, "steps");
     printf("\n    %s: %ld steps ", wm_path_name(case_path), steps);
-    const char *on_three = run_case(2, case_path, text_of("--steps %ld", steps / 2)),
+    const char *on_three = run_case(2, case_path, text_of(NO_REPORT "--steps %ld", steps / 2)),
                *on_one = fresh_path("run");
     REQUIRE_EXIT(run_shell("cp -r %s %s", on_three, on_one), 0);
     REQUIRE_EXIT(run_program(3, "resume %s --steps %ld", on_three, steps), 0);
@@ -67,7 +71,7 @@ const char *write_busy_sph_case(void) {
         "  floor: {point: [0.2, 0.05], field: pressure}\n"
         "  load: {force_on: step, every: 2 ms}\n"
         "snapshots: {every: 4 ms}\n"
-        "checkpoint: {steps: 22}\n");
+        "checkpoint: {steps: 22}\nreport: none\n");
 }
 
 const char *write_busy_fdtd_case(void) {
@@ -88,7 +92,7 @@ const char *write_busy_fdtd_case(void) {
         "  behind: {point: [100 nm, 30 nm], field: Ey}\n"
         "  T: {transmittance: {x: 250 nm}, wavelength: {from: 450 nm, to: 1000 nm, count: 12}}\n"
         "snapshots: {every: 1.3 fs}\n"
-        "checkpoint: {steps: 70}\n");
+        "checkpoint: {steps: 70}\nreport: none\n");
 }
 
 static bool is_whole(const char *path, const char *unbroken_path) {
