@@ -16,6 +16,7 @@ shift $(($# < 3 ? $# : 3))
 set -- --set "time={end: $end}" "$@"
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
+trap 'exit 1' INT TERM
 
 # Arguments: a label, the time at which it began, and the runs' summaries.
 report() {
@@ -32,7 +33,7 @@ report() {
 }
 
 quietly() {
-    "$@" 2>"$work/log" || { cat "$work/log" >&2; exit 1; }
+    "$@" </dev/null 2>"$work/log" || { cat "$work/log" >&2; exit 1; }
 }
 
 # The sweep goes first, so that it is the one to meet a cold kernel cache.
@@ -43,7 +44,7 @@ report sweep "$began" "$work"/sweep/runs/*/summary.json
 
 [ "$loop_runs" -gt 0 ] || exit 0
 began=$(date +%s.%N)
-for width in $(awk -F, -v last="$loop_runs" 'NR > 1 && NR <= last + 1 { print $2 }' "$work/sweep/sweep.csv"); do
+sed -n "2,$((loop_runs + 1))p" "$work/sweep/sweep.csv" | while IFS=, read -r _ width _; do
     quietly "$program" run "$case_file" -o "$work/loop/$width" "$@" --set "width=$width m"
 done
 report "shell loop" "$began" "$work"/loop/*/summary.json

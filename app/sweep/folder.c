@@ -106,6 +106,16 @@ static wm_status compare_table(const wm_sweeper *sweep, const wm_input_hdf5 *fil
     return refuse_change(sweep, "the --set options differ, or a file that the case names");
 }
 
+static wm_status require_same_runs(const wm_sweeper *sweep) {
+    for (size_t run = 0; run < sweep->plan->run_count; run++) {
+        const wm_path path = wm_sweeper_run_folder(sweep, run);
+        uint64_t checksum = 0;
+        if (wm_run_checksum(path.text, &checksum) && checksum != sweep->checksums[run])
+            return refuse_change(sweep, wm_path_print("%s holds another case", path.text).text);
+    }
+    return WM_OK;
+}
+
 // Refuses unless all that the folder holds is from this sweep.
 static wm_status require_same_sweep(const wm_sweeper *sweep) {
     const char *folder = sweep->request->folder;
@@ -134,13 +144,7 @@ static wm_status require_same_sweep(const wm_sweeper *sweep) {
                          "another folder",
                          folder);
     }
-    for (size_t run = 0; run < sweep->plan->run_count; run++) {
-        const wm_path path = wm_sweeper_run_folder(sweep, run);
-        uint64_t checksum = 0;
-        if (wm_run_checksum(path.text, &checksum) && checksum != sweep->checksums[run])
-            return refuse_change(sweep, wm_path_print("%s holds another case", path.text).text);
-    }
-    return WM_OK;
+    return require_same_runs(sweep);
 }
 
 // The shards of one job array all say --overwrite, and must not undo each other's work.
@@ -166,7 +170,9 @@ static wm_status settle_contents(wm_sweeper *sweep) {
         return refuse_busy(request->folder);
     if (wm_run_folder_has_results(&(wm_run_folder){.path = request->folder}))
         WM_TRY(clear_run(wm_sweeper_file(sweep, ".").text));
-    return clear_sweep(request->folder);
+    WM_TRY(clear_sweep(request->folder));
+    // Linked folders have been spared.
+    return require_same_runs(sweep);
 }
 
 static wm_status prepare(wm_sweeper *sweep) {

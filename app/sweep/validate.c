@@ -9,8 +9,8 @@
 #include <string.h>
 
 static uint64_t extend_checksum(uint64_t checksum, const void *bytes, size_t size) {
-    const uint64_t pair[] = {checksum, wm_hash_bytes(bytes, size)};
-    return wm_hash_bytes(pair, sizeof pair);
+    // An odd factor loses no bits, and makes the order count.
+    return checksum * 0x9E3779B97F4A7C15U + wm_hash_bytes(bytes, size);
 }
 
 static uint64_t checksum_of(const wm_stored_case *stored) {
@@ -70,6 +70,8 @@ static wm_status check_run(wm_sweeper *sweep, size_t run) {
     status = wm_ranks_agree(ranks, status);
     wm_simulation_destroy(&simulation);
     wm_case_free(description);
+    // Otherwise the next agreement would bring back the message without the run's name.
+    WM_TRY(wm_ranks_recover(ranks));
     return wm_sweep_plan_blame(sweep->plan, run, status);
 }
 

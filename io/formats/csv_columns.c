@@ -120,6 +120,10 @@ wm_status wm_csv_read_text(const wm_csv_table *table, size_t row, size_t column,
     *text = cell->text;
     if (!cell->text[0])
         return wm_refuse_at(cell->where, "this row has no value for '%s'", heading->name);
+    if (cell->text[0] == '(' && strcmp(cell->text + 1 + strspn(cell->text + 1, "0123456789.,"), ")") == 0)
+        return wm_refuse_at(cell->where,
+                            "'%.60s' may mean a negative number; write it with or without a minus sign",
+                            cell->text);
     if (!wm_csv_number_scan(cell->text, &number))
         return heading->unit[0]
                    ? wm_refuse_at(cell->where, "'%.60s' is not a number in %s", cell->text, heading->unit)

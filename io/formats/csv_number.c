@@ -36,8 +36,8 @@ static bool scan_mantissa(const char **at, char *digits, wm_csv_number *number) 
             return false;
     for (size_t index = 0; index < length; index++)
         if (wm_is_digit(text[index]) || (has_decimal && text + index == last))
-            *digits++ = wm_is_digit(text[index]) ? text[index] : (char)'.';
-    number->mark = has_decimal ? *last : (char)0;
+            *digits++ = (char)(wm_is_digit(text[index]) ? text[index] : '.');
+    number->mark = (char)(has_decimal ? *last : 0);
     number->is_ambiguous = has_decimal && count == 1 && may_group && starts_group(last + 1);
     *at += length;
     return true;

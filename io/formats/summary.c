@@ -71,7 +71,7 @@ static const char *copy_string(const char *at, char *lines, size_t size, size_t 
         const bool is_code = strncmp(at, "\\u", 2) == 0 && strnlen(at, 6) == 6;
         at += is_code ? 5 : at[0] == '\\' && at[1];
         if (*length + 1 < size)
-            lines[(*length)++] = is_code ? (char)' ' : *at;
+            lines[(*length)++] = (char)(is_code ? ' ' : *at);
     }
     return at + (*at == '"');
 }

@@ -141,6 +141,8 @@ static void nothing_starts_unless_every_run_is_valid(void) {
                 "error: run 0 (");
     CHECK_CONTAINS(REQUIRE_EXIT(sweep_with("", 1, write_toy_case(USUAL_SWEEP), folder, "--check"), 0).output,
                    "run 5 (time.end=2 s, dt=50 ms)\n");
+    CHECK_ERROR(sweep_with("", 1, write_toy_case("sweep: {grid: {dt: [1 ms, 2 m]}}"), folder, "--check"), 2,
+                ".yaml:9:27: error: run 1 (dt=2 m): ");
     CHECK(!wm_path_exists(folder));
 }
 

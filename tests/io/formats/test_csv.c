@@ -30,8 +30,7 @@ static void every_spelling_gives_the_same_values(void) {
         "x [\xb5m];T\r1,5;-0,25\r1.250,0;0,5\r",
         "sep=;\nx / um;T (%)\n1,5;-25\n1 250;50\n",
         "Run 7, 12 May\nOperator,Kim\nRoom,20\n,\nx_um,T,note\n1.5,-0.25,\"a, \"\"b\"\"\nc\"\n\n1250,0.5\n",
-        "x\tT\num\t-\n1.5\t\xe2\x88\x92"
-        "0.25\n1250\t5.0D-1\n",
+        "x\tT\num\t-\n1.5\t\u22120.25\n1250\t5.0D-1\n",
         "# made by \"hand\n# x (um) T\n  1.5   -0.25 # first\n 1250  0.5\n",
         "\"x\",\"T\"\n\"1,5 um\",\"-25%\"\n\"x\",\"T\"\n\"1,25 mm\",\"50 %\"\n",
         "x in um,\tT\n1.5,\t-0.25\n\"1,250.0\",\t+0.5,\n",
@@ -82,7 +81,7 @@ static bool is_width(const void *context, const char *name) {
 }
 
 static void known_names_find_the_header_above_words(void) {
-    static const char text[] = "Plan\nwidth;Metal;gap_nm;depth (nm)\nperiod / 2;gold;1;2,5\n3 nm;;1;4\n";
+    static const char text[] = "Plan\nwidth;Metal;gap_nm;depth (nm)\nperiod / 2;gold;1;2,5\n3 nm;;(1.5);4\n";
     wm_csv_table table;
     REQUIRE_OK(
         wm_csv_parse(&arena, &(wm_csv_source){"plan.csv", text, strlen(text), is_width, NULL}, &table));
@@ -93,6 +92,7 @@ static void known_names_find_the_header_above_words(void) {
     const char *value = NULL;
     CHECK(wm_csv_read_text(&table, 0, 0, &value) == WM_OK && strcmp(value, "period / 2") == 0);
     CHECK(wm_csv_read_text(&table, 0, 3, &value) == WM_OK && strcmp(value, "2.5 nm") == 0);
+    CHECK_FAILS(wm_csv_read_text(&table, 1, 2, &value), WM_BAD_INPUT, "'(1.5)' may mean a negative number");
     CHECK_FAILS(wm_csv_read_text(&table, 1, 1, &value), WM_BAD_INPUT, "plan.csv:4:6: error: this row has no");
 }
 
