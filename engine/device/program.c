@@ -81,7 +81,15 @@ static const char *dump_folder(void) {
 
 static void *run_compiler(void *context) {
     wm_program *program = context;
-    program->build_code = clBuildProgram(program->handle, 1, &program->device->id, build_options, NULL, NULL);
+    static const char limit_line[] = "\n#define REGISTER_LIMIT ";
+    const char *limit = strstr(program->source.characters, limit_line);
+    char options[sizeof build_options + 64];
+    if (limit && strstr(program->device->info.platform, "NVIDIA"))
+        snprintf(options, sizeof options, "%s -cl-nv-maxrregcount=%ld", build_options,
+                 strtol(limit + strlen(limit_line), NULL, 10));
+    else
+        snprintf(options, sizeof options, "%s", build_options);
+    program->build_code = clBuildProgram(program->handle, 1, &program->device->id, options, NULL, NULL);
     return NULL;
 }
 

@@ -1,8 +1,5 @@
 #include "engine/fdtd/layout.h"
 
-// In vectors: the arrays' first cells begin a cache line.
-enum { ALIGNMENT = 8 };
-
 static int clamp(int value, int low, int high) {
     return WM_MIN(WM_MAX(value, low), high);
 }
@@ -16,7 +13,7 @@ static size_t plan_strides(const int extent[3], int dimensions, wm_fdtd_strides 
     strides->row = extent[0];
     strides->plane = strides->row * extent[1];
     const size_t margin = (size_t)((dimensions == 3 ? strides->plane : 0) + strides->row + 1);
-    strides->origin = (int64_t)wm_round_up(margin, ALIGNMENT);
+    strides->origin = (int64_t)wm_round_up(margin, WM_FDTD_LINE_SITES);
     return (size_t)(strides->origin + strides->plane * extent[2]) + margin;
 }
 
@@ -55,6 +52,8 @@ void wm_fdtd_layout_plan(const wm_fdtd_grid *grid, const wm_fdtd_decomposition *
     int extent[3];
     for (int axis = 0; axis < 3; axis++) {
         extent[axis] = plan_axis(grid, decomposition, axis, layout);
+        if (axis == 0 && lanes == 4 && extent[0] >= WM_FDTD_LONG_ROW)
+            extent[0] = divide_up(extent[0], WM_FDTD_LINE_SITES) * WM_FDTD_LINE_SITES;
         shape->profile_start[axis] = shape->profile_length + lanes;
         shape->profile_length += lanes * (1 + (axis == 0 ? extent[0] : divide_up(extent[axis], lanes)));
     }

@@ -4,6 +4,9 @@
 
 #include "engine/fdtd/decomposition.h"
 
+// In sites. On a GPU the arrays begin at a cache line, and so does each row that is long.
+enum { WM_FDTD_LINE_SITES = 8, WM_FDTD_LONG_ROW = 64 };
+
 // These two match the structs in kernels/fdtd/cell.cl, and count vectors.
 typedef struct wm_fdtd_strides {
     int64_t origin, row, plane;
@@ -13,6 +16,7 @@ typedef struct wm_fdtd_shape {
     wm_fdtd_strides cells, layers[3];
     int low_end[3], high_start[3];
     int profile_start[3], profile_length; // these count values
+    int64_t zero;
 } wm_fdtd_shape;
 
 typedef struct wm_fdtd_layout {

@@ -63,6 +63,9 @@ static wm_status build_program(wm_fdtd_part *part) {
                   part->geometry->dielectric, part->geometry->lossy, part->geometry->magnetic);
     wm_text_print(&source, "#define LANES %d\n#define WHOLE_ROWS %d\n", part->tuning->lanes,
                   part->tuning->whole_rows);
+    // Four groups then fit a multiprocessor, not three. A larger kernel would spill.
+    if (part->tuning->fused && grid->precision == WM_F32 && !part->geometry->magnetic)
+        wm_text_print(&source, "#define REGISTER_LIMIT 128\n");
     const char *const files[] = {"primitives/exact_sum.cl",
                                  "fdtd/lanes.cl",
                                  "fdtd/cell.cl",
@@ -73,7 +76,7 @@ static wm_status build_program(wm_fdtd_part *part) {
     for (size_t file = 0; status == WM_OK && file < WM_COUNT(files); file++)
         status = wm_source_append(&source, files[file]);
     if (status == WM_OK)
-        status = wm_program_build(part->device, "fdtd", &source, grid->precision, &part->program);
+        status = wm_program_start(part->device, "fdtd", &source, grid->precision, &part->program);
     wm_text_free(&source);
     return status;
 }

@@ -93,6 +93,8 @@ static wm_status choose_tuning(const wm_fdtd_plan *plan, const wm_device_info *d
     read_override("lanes", &tuning->lanes, 1);
     read_override("whole_rows", &whole_rows, 1);
     read_override("group", tuning->group, 3);
+    tuning->ahead = -1;
+    read_override("ahead", &tuning->ahead, 1);
     read_override("strip", &tuning->strip, 1);
     tuning->whole_rows = whole_rows != 0;
     tuning->fused =

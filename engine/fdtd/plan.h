@@ -26,6 +26,7 @@ typedef struct wm_fdtd_tuning {
     bool fused;
     int group[3]; // 0: chosen for each launch
     int strip;    // rows that a sweep keeps in cache; 0: chosen; negative: no sweep
+    int ahead;    // rows by which the fused kernel prefetches; negative: chosen
 } wm_fdtd_tuning;
 
 typedef struct wm_fdtd_share {

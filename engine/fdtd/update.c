@@ -1,14 +1,10 @@
 #include "engine/fdtd/update.h"
 
+// For a GPU. It prefetches about a quarter as many sites ahead as it works on at once.
+enum { GROUP_SIZE = 128, WIDEST_GROUP = 32, SITES_AHEAD = 1 << 14 };
 // A slab of a sweep has at least this many sites, to be worth a thread; a strip's planes should fit the
 // cache.
-enum {
-    GROUP_SIZE = 128,
-    WIDEST_GROUP = 32,
-    FEWEST_SLAB_SITES = 1024,
-    SLABS_PER_THREAD = 2,
-    STRIP_BYTES = 128 << 10
-};
+enum { FEWEST_SLAB_SITES = 1024, SLABS_PER_THREAD = 2, STRIP_BYTES = 128 << 10 };
 
 static wm_fdtd_box all_sites(const wm_fdtd_layout *layout) {
     return (wm_fdtd_box){.end = {layout->sites[0], layout->sites[1], layout->sites[2]}};
@@ -37,8 +33,10 @@ static wm_range range_over(const wm_fdtd_part *part, const wm_fdtd_box *sites) {
         for (int axis = 0; axis < 3; axis++)
             range.group[axis] = (size_t)part->tuning->group[axis];
     } else {
-        // Rows are shared out evenly, so that few work items idle.
-        range.group[0] = wm_divide_up(range.items[0], wm_divide_up(range.items[0], WIDEST_GROUP));
+        // A group takes one cache line of many long rows, or else an even share of a few short ones.
+        range.group[0] = range.items[0] >= WM_FDTD_LONG_ROW
+                             ? WM_FDTD_LINE_SITES
+                             : wm_divide_up(range.items[0], wm_divide_up(range.items[0], WIDEST_GROUP));
         range.group[1] = WM_MIN(GROUP_SIZE / range.group[0], range.items[1]);
         range.group[2] = WM_MIN(GROUP_SIZE / (range.group[0] * range.group[1]), WM_MIN(range.items[2], 64));
     }
@@ -46,8 +44,12 @@ static wm_range range_over(const wm_fdtd_part *part, const wm_fdtd_box *sites) {
 }
 
 static wm_status update_fused(const wm_fdtd_part *part, const wm_fdtd_box *sites) {
+    const int *all = part->layout->sites;
+    const int ahead =
+        part->tuning->ahead >= 0 ? part->tuning->ahead : WM_MIN(SITES_AHEAD / all[0], all[1] / 4);
     return WM_FDTD_LAUNCH(part, "update_fused", range_over(part, sites),
-                          WM_VALUE("sites", sites, sizeof *sites));
+                          WM_VALUE("sites", sites, sizeof *sites),
+                          WM_SIGNED("rows_ahead", WM_MIN(ahead, all[1] - 1)));
 }
 
 static wm_status update_electric(const wm_fdtd_part *part, const wm_fdtd_box *sites) {

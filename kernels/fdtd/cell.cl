@@ -26,6 +26,7 @@ typedef struct shape {
     strides cells, layers[3];
     int low_end[3], high_start[3];
     int profile_start[3], profile_length;
+    long zero;
 } shape;
 
 // A vector of cells, by its indices in the partition's arrays.
@@ -185,7 +186,11 @@ INLINE triple plain_magnetic(const grid *g, site at) {
 }
 
 INLINE void absorb_magnetic_component(const grid *g, int component, int axis, site at, bool keep, triple *h) {
-    const lanes difference = electric_difference(g, 3 - component - axis, axis, at);
+    // An offset that the compiler cannot see through makes it load E again, from cache. Otherwise every site
+    // would keep its differences in registers for the few that lie in a layer.
+    site again = at;
+    again.cell += g->shape.zero;
+    const lanes difference = electric_difference(g, 3 - component - axis, axis, again);
     set_along(h, component,
               absorbed(g, MAGNETIC_FIELD, component, axis, at, ALONG(*h, component), difference, keep));
 }
@@ -253,11 +258,11 @@ INLINE triple new_electric(const grid *g, site at, const stencil *h) {
 
 INLINE void store(int field, global lanes *x, global lanes *y, global lanes *z, site at, triple values) {
     if (HOLDS(field, 0))
-        x[at.cell] = values.x;
+        stream_out(x + at.cell, values.x);
     if (HOLDS(field, 1))
-        y[at.cell] = values.y;
+        stream_out(y + at.cell, values.y);
     if (HOLDS(field, 2))
-        z[at.cell] = values.z;
+        stream_out(z + at.cell, values.z);
 }
 
 // The arrays of a grid as kernel parameters. Ey_x is the memory of Ey in the layers across x.

@@ -16,13 +16,43 @@ INLINE void absorb_stencil(const grid *g, int axis, site at, stencil *h) {
         absorb_magnetic(g, axis, site_before(g, at, axis), false, &h->before[axis]);
 }
 
+INLINE void fetch_layer(const grid *g, int axis, site at, int rows) {
+    if (!in_layer(g, axis, at))
+        return;
+    const long offset = layer_offset(g, axis, at) + (axis == 1 ? 0 : rows * g->shape.layers[axis].row);
+    FETCH(g->memory[MAGNETIC_FIELD][axis][0] + offset);
+    FETCH(g->memory[MAGNETIC_FIELD][axis][1] + offset);
+    FETCH(g->memory[ELECTRIC][axis][0] + offset);
+    FETCH(g->memory[ELECTRIC][axis][1] + offset);
+}
+
+// A work item has too few registers to load all that it needs at once, and would wait for memory several
+// times. So it asks for what the site `rows` further on will be the first to read.
+INLINE void fetch_ahead(const grid *g, site at, int rows) {
+    const long cell = at.cell + rows * g->shape.cells.row;
+    FETCH(g->fields[ELECTRIC][0] + cell + g->shape.cells.plane);
+    FETCH(g->fields[ELECTRIC][1] + cell + g->shape.cells.plane);
+    FETCH(g->fields[ELECTRIC][2] + cell);
+    FETCH(g->fields[MAGNETIC_FIELD][0] + cell);
+    FETCH(g->fields[MAGNETIC_FIELD][1] + cell);
+    FETCH(g->fields[MAGNETIC_FIELD][2] + cell);
+    if (BLOCK_SIZE > 0)
+        FETCH(g->blocks + cell);
+    fetch_layer(g, 0, at, rows);
+    fetch_layer(g, 1, at, rows);
+    fetch_layer(g, 2, at, rows);
+}
+
+// `rows_ahead` is less than a plane.
 kernel void update_fused(EACH_FIELD(READ, E, ), EACH_FIELD(READ, H, ), EACH_MEMORY(WRITTEN, E, ),
                          EACH_MEMORY(READ, H, ), EACH_FIELD(WRITTEN, E, new_), EACH_FIELD(WRITTEN, H, new_),
-                         EACH_MEMORY(WRITTEN, H, new_), MEDIUM_PARAMETERS, box sites) {
+                         EACH_MEMORY(WRITTEN, H, new_), MEDIUM_PARAMETERS, box sites, int rows_ahead) {
     const grid g = GRID(new_H);
     OWN_ROW(j, k, sites);
     FOR_OWN_SITES(i, sites) {
         const site at = site_at(&g, i, j, k);
+        if (DIMENSIONS == 3)
+            fetch_ahead(&g, at, k + 2 < sites.end[2] ? rows_ahead : 0);
         stencil h = {plain_magnetic(&g, at),
                      {plain_magnetic(&g, site_before(&g, at, 0)), plain_magnetic(&g, site_before(&g, at, 1)),
                       plain_magnetic(&g, DIMENSIONS == 3 ? site_before(&g, at, 2) : at)}};

@@ -18,6 +18,20 @@ typedef JOIN(real, LANES) lanes;
 #define BEFORE(own, previous) ((lanes)((previous).sf, (own).s01234567, (own).s89ab, (own).scde))
 #endif
 
+// NVIDIA's compiler ignores OpenCL's `prefetch`, and has no word for a store that need not stay in cache.
+#if defined(__NV_CL_C_VERSION) && LANES == 4 && !REAL_IS_DOUBLE
+#define FETCH(address) asm volatile("prefetch.global.L2 [%0];" ::"l"(address))
+INLINE void stream_out(global lanes *address, lanes value) {
+    asm volatile("st.global.cs.v4.f32 [%0], {%1, %2, %3, %4};" ::"l"(address), "f"(value.x), "f"(value.y),
+                 "f"(value.z), "f"(value.w));
+}
+#else
+#define FETCH(address) ((void)(address))
+INLINE void stream_out(global lanes *address, lanes value) {
+    *address = value;
+}
+#endif
+
 // A kernel that reaches single values takes the six fields, of which a 2-D run may leave three null.
 #define FIELD_PARAMETERS                                                                                     \
     global real *Ex, global real *Ey, global real *Ez, global real *Hx, global real *Hy, global real *Hz

@@ -54,14 +54,23 @@ static void plane_case_with_any_kernel(void) {
     CHECK_SAME_RUNS(one, run_case(2, path, "--steps 400 --set fdtd.update=fused"));
 }
 
+// With four lanes, long rows are padded to whole cache lines.
+static void long_rows_with_any_kernel(void) {
+    const char *path = write_case(busy_plane_case), *options = "--steps 400 --set 'domain.min=[-530 mm, 0]'";
+    const char *one = run_case(1, path, options);
+    set_fdtd_tuning("lanes=4 whole_rows=0 cuts=2x1x1");
+    CHECK_SAME_RUNS(one, run_case(2, path, text_of("%s --set fdtd.update=in_place", options)));
+    set_fdtd_tuning("");
+}
+
 static void two_devices_in_one_rank(void) {
     const char *path = write_case(busy_solid_case);
     CHECK_SAME_RUNS(run_case(1, path, "--steps 150"), run_case(1, path, "--steps 150 --device 0 --device 0"));
 }
 
 int main(int argc, char **argv) {
-    const test_case tests[] = {TEST(solid_case_on_any_ranks), TEST(solid_case_with_any_kernel),
-                               TEST(plane_case_on_any_ranks), TEST(plane_case_with_any_kernel),
-                               TEST(two_devices_in_one_rank)};
+    const test_case tests[] = {TEST(solid_case_on_any_ranks),   TEST(solid_case_with_any_kernel),
+                               TEST(plane_case_on_any_ranks),   TEST(plane_case_with_any_kernel),
+                               TEST(long_rows_with_any_kernel), TEST(two_devices_in_one_rank)};
     return RUN_TESTS(argc, argv, tests);
 }
