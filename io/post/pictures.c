@@ -19,7 +19,7 @@ enum {
 
 static const double animation_seconds = 4;
 // Rough costs of a frame and of each of its particles. Unlike a clock, they give the same frames every time.
-static const double canvas_seconds = 0.012, read_seconds = 1e-7, draw_seconds = 1e-6;
+static const double flat_seconds = 0.012, spheres_seconds = 0.07, read_seconds = 1e-7, draw_seconds = 1e-6;
 
 static wm_status append_bytes(wm_file_producer *produce, void *context, wm_text *text) {
     char *bytes = NULL;
@@ -53,8 +53,10 @@ static wm_status choose_frames(wm_sequence *frames, double seconds) {
     const wm_status status = wm_snapshot_file_open(frames->entries.items[0].path, &snapshot);
     // Of an image only a plane is read.
     const uint64_t rows = snapshot.is_image ? 1 : WM_MAX(snapshot.size[0], 1);
-    const double frame_seconds =
-        canvas_seconds + read_seconds * (double)rows + draw_seconds * (double)WM_MIN(rows, PARTICLES_DRAWN);
+    const bool has_spheres = !snapshot.is_image && snapshot.space.dimensions == 3;
+    const double frame_seconds = (has_spheres ? spheres_seconds : flat_seconds) +
+                                 read_seconds * (double)rows +
+                                 draw_seconds * (double)WM_MIN(rows, PARTICLES_DRAWN);
     wm_sequence_thin(frames, (size_t)wm_clamp(seconds / frame_seconds, FEWEST_FRAMES, MOST_FRAMES));
     wm_snapshot_file_close(&snapshot);
     return status;

@@ -74,7 +74,7 @@ static wm_label describe_domain(const wm_case *description) {
     const wm_shown_unit unit = wm_unit_to_show("m", largest);
     wm_label label =
         wm_label_print("%s in %d-D,", description->sph ? "SPH" : "FDTD", description->dimensions);
-    for (int axis = 0; axis < description->dimensions; axis++)
+    for (int axis = 0; axis < description->dimensions && axis < 3; axis++)
         label = wm_label_print("%s %s%s", label.text, axis ? "× " : "",
                                wm_number_label(size[axis] / unit.size, 4).text);
     return wm_label_print("%s %s.", label.text, unit.text);
