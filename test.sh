@@ -59,6 +59,8 @@ if [[ $mode == all || $mode == lint ]]; then
     lint
 fi
 if [[ $mode == all || $mode == tests ]]; then
+    # For the manual's examples.
+    install_packages python3-h5py python3-pandas
     check tests run_tests -LE validation --parallel "$(nproc)" "$@"
 fi
 if [[ $mode == validation ]]; then

@@ -78,7 +78,9 @@ static bool share_access(hid_t access, const wm_ranks *ranks) {
 static wm_status open_with_library(wm_output_file *file, const char *partial) {
     const hid_t creation = H5Pcreate(H5P_FILE_CREATE), access = H5Pcreate(H5P_FILE_ACCESS);
     // Without a sieve buffer a write fails in its own call, and not later, in a closing that cannot recover.
-    const bool ready = H5Pset_sieve_buf_size(access, 0) >= 0 &&
+    // From the 1.8 format on, a file's structure has checksums. Without them, damage can crash its reader.
+    const bool ready = H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18) >= 0 &&
+                       H5Pset_sieve_buf_size(access, 0) >= 0 &&
                        H5Pset_userblock(creation, file->sealed ? WM_SEAL_BYTES : 0) >= 0 &&
                        H5Pset_file_locking(access, false, true) >= 0 &&
                        (!is_shared(file) || share_access(access, file->ranks));

@@ -165,7 +165,9 @@ static void finish_point(const sampler *self, size_t point, int degree) {
     const double spacing = self->space->spacing / self->radius;
     const double coverage = own->matrix[0] * pow(spacing, dimensions) * (dimensions == 2 ? 7 : 10.5) / WM_PI;
     // Snapshots hold no walls, so the coverage alone would call a tank's corners dry.
-    const bool is_wet = coverage >= 0.5 || (coverage > 0 && own->nearest_square <= 0.81 * spacing * spacing);
+    const double corner_reach = (dimensions == 2 ? 0.9 : 1.15) * spacing;
+    const bool is_wet =
+        coverage >= 0.5 || (coverage > 0 && own->nearest_square <= corner_reach * corner_reach);
     double factors[TERMS], *values = self->tile->rows + point * self->tile->width + 3;
     find_factors(own, degree == 0 ? 1 : dimensions + 1, factors);
     const double *sums = self->sums + point * self->columns * TERMS;

@@ -26,6 +26,19 @@ void wm_layer_clear(wm_layer *layer) {
         layer->depths[index] = WM_NO_DEPTH;
 }
 
+static double depth_at(const wm_layer *layer, int x, int y) {
+    return x < 0 || y < 0 || x >= layer->width || y >= layer->height
+               ? WM_NO_DEPTH
+               : layer->depths[wm_layer_index(layer, x, y)];
+}
+
+double wm_layer_slope(const wm_layer *layer, int x, int y, int right, int down, double sides[2]) {
+    const double here = depth_at(layer, x, y), scale = (double)WM_SAMPLES_ACROSS / (right + down);
+    sides[0] = (here - depth_at(layer, x - right, y - down)) * scale;
+    sides[1] = (depth_at(layer, x + right, y + down) - here) * scale;
+    return sides[fabs(sides[1]) < fabs(sides[0])];
+}
+
 static wm_colour colour_of_sample(const wm_layer *solid, const wm_layer *clear, double opacity, size_t index,
                                   wm_colour behind) {
     const float depth = solid->depths ? solid->depths[index] : WM_NO_DEPTH;

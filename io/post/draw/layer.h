@@ -24,6 +24,10 @@ static inline size_t wm_layer_index(const wm_layer *layer, int x, int y) {
     return (size_t)y * (size_t)layer->width + (size_t)x;
 }
 
+// How the depth rises for each pixel towards the sample that is `right` or `down` samples away. `sides` gets
+// the slopes before and after the sample, and the gentler is returned, since the other may cross an edge.
+double wm_layer_slope(const wm_layer *layer, int x, int y, int right, int down, double sides[2]);
+
 // Draws whichever of two layers is nearer, the second with an opacity. Either may be `{0}`.
 void wm_layers_draw(const wm_layer *solid, const wm_layer *clear, double opacity, wm_canvas *canvas);
 

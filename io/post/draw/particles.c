@@ -10,7 +10,6 @@ typedef struct splatter {
     const wm_colour_scale *scale;
     double radius[2]; // across and down, in samples
     double thickness; // to either side of a slice, in metres
-    double roundness; // how much each ball is shaded; those of a pixel or two would only make noise
 } splatter;
 
 static void draw_ball(const splatter *self, wm_spot centre, double depth, wm_colour colour) {
@@ -32,11 +31,7 @@ static void draw_ball(const splatter *self, wm_spot centre, double depth, wm_col
             if (depth + height * rise <= layer->depths[index])
                 continue;
             layer->depths[index] = (float)(depth + height * rise);
-            layer->colours[index] =
-                self->roundness > 0
-                    ? wm_colour_lit(colour, 1 + 1.3 * self->roundness *
-                                                    (wm_brightness(-across / rise, -down / rise) - 0.95))
-                    : colour;
+            layer->colours[index] = colour;
         }
     }
 }
@@ -66,6 +61,7 @@ typedef struct depth_sum {
 typedef struct relief {
     int width, height; // in pixels
     depth_sum *sums;
+    double roundness; // how much each ball is shaded; those of a pixel or two would only make noise
 } relief;
 
 static depth_sum *sum_at(const relief *surface, int x, int y) {
@@ -83,6 +79,17 @@ static double mean_depth(const relief *surface, int x, int y, int reach, double 
     return count > 0 ? (a->depth - b->depth - c->depth + d->depth) / count : otherwise;
 }
 
+static void light_sample(wm_layer *layer, int x, int y, double brightness, double roundness) {
+    double sides[2];
+    if (roundness > 0)
+        brightness *= 1 + 1.3 * roundness *
+                              (wm_brightness(wm_layer_slope(layer, x, y, 1, 0, sides),
+                                             wm_layer_slope(layer, x, y, 0, 1, sides)) -
+                               0.95);
+    wm_colour *colour = &layer->colours[wm_layer_index(layer, x, y)];
+    *colour = wm_colour_lit(*colour, brightness);
+}
+
 static void light_pixel(wm_layer *layer, const relief *surface, int x, int y, int reach) {
     const double near = mean_depth(surface, x, y, 1, NAN);
     if (isnan(near))
@@ -97,17 +104,14 @@ static void light_pixel(wm_layer *layer, const relief *surface, int x, int y, in
     const double hollow = (mean_depth(surface, x, y, wide, here) - here) / wide;
     const double brightness =
         wm_brightness(right / (2 * reach), down / (2 * reach)) * (1 - fmin(fmax(0.12 * hollow, 0), 0.25));
-    for (int sample = 0; sample < WM_SAMPLES_ACROSS * WM_SAMPLES_ACROSS; sample++) {
-        wm_colour *colour =
-            &layer->colours[wm_layer_index(layer, x * WM_SAMPLES_ACROSS + sample % WM_SAMPLES_ACROSS,
-                                           y * WM_SAMPLES_ACROSS + sample / WM_SAMPLES_ACROSS)];
-        *colour = wm_colour_lit(*colour, brightness);
-    }
+    for (int sample = 0; sample < WM_SAMPLES_ACROSS * WM_SAMPLES_ACROSS; sample++)
+        light_sample(layer, x * WM_SAMPLES_ACROSS + sample % WM_SAMPLES_ACROSS,
+                     y * WM_SAMPLES_ACROSS + sample / WM_SAMPLES_ACROSS, brightness, surface->roundness);
 }
 
 // Lights the surface that the particles make together.
-static wm_status light_surface(wm_layer *layer, int reach) {
-    relief surface = {layer->width / WM_SAMPLES_ACROSS, layer->height / WM_SAMPLES_ACROSS, NULL};
+static wm_status light_surface(wm_layer *layer, int reach, double roundness) {
+    relief surface = {layer->width / WM_SAMPLES_ACROSS, layer->height / WM_SAMPLES_ACROSS, NULL, roundness};
     WM_TRY_MEMORY(surface.sums =
                       calloc((size_t)(surface.width + 1) * (size_t)(surface.height + 1), sizeof(depth_sum)));
     for (int y = 0; y < surface.height; y++) {
@@ -145,10 +149,11 @@ wm_status wm_draw_particles(const wm_selection *selection, double share, const w
     // Particles that are large enough to be told apart are drawn apart, and others merge.
     const double radius = !viewport->is_flat ? 0.66 : fmin(pixels[0], pixels[1]) > 14 ? 0.53 : 0.85;
     splatter self = {.layer = layer, .scale = scale, .thickness = 0.75 * spacing};
-    self.roundness = viewport->is_flat || share < 1 ? 0 : fmin(fmax((pixels[0] - 2.5) / 5, 0), 1);
+    const double roundness = share < 1 ? 0 : fmin(fmax((pixels[0] - 2.5) / 5, 0), 1);
     for (int side = 0; side < 2; side++)
         self.radius[side] = fmin(fmax(radius * pixels[side] * WM_SAMPLES_ACROSS, 0.75), layer->width);
     wm_layer_clear(layer);
     WM_TRY(wm_batches_visit(selection, share, draw_batch, &self));
-    return viewport->is_flat ? WM_OK : light_surface(layer, wm_clamp(pixels[0] + 1, 2, layer->width));
+    return viewport->is_flat ? WM_OK
+                             : light_surface(layer, wm_clamp(pixels[0] + 1, 2, layer->width), roundness);
 }

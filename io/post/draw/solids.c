@@ -108,21 +108,13 @@ static void cast_part(caster *self) {
     }
 }
 
-static double depth_at(const wm_layer *layer, int x, int y) {
-    return x < 0 || y < 0 || x >= layer->width || y >= layer->height
-               ? WM_NO_DEPTH
-               : layer->depths[wm_layer_index(layer, x, y)];
-}
-
 // Gives the slope of the depth along one direction, and notes a jump or a crease.
 static double find_slope(const wm_layer *layer, int x, int y, int right, int down, bool *is_edge) {
-    const double here = depth_at(layer, x, y), pixels = (double)(right + down) / WM_SAMPLES_ACROSS;
-    const double before = (here - depth_at(layer, x - right, y - down)) / pixels,
-                 after = (depth_at(layer, x + right, y + down) - here) / pixels;
-    const double gentler = fabs(before) < fabs(after) ? before : after;
-    *is_edge =
-        *is_edge || fabs(atan(before) - atan(after)) > 0.35 || fabs(before - after) > 4 + 2 * fabs(gentler);
-    return gentler;
+    double sides[2];
+    const double slope = wm_layer_slope(layer, x, y, right, down, sides);
+    *is_edge = *is_edge || fabs(atan(sides[0]) - atan(sides[1])) > 0.35 ||
+               fabs(sides[0] - sides[1]) > 4 + 2 * fabs(slope);
+    return slope;
 }
 
 static void shade(wm_layer *layer) {
