@@ -46,7 +46,8 @@ static size_t read_piece(dump *self) {
     hsize_t count[H5S_MAX_RANK], volume = 1;
     bool is_whole = true;
     for (int axis = self->rank; axis-- > 0; volume *= count[axis]) {
-        count[axis] = is_whole ? WM_MIN(self->size[axis] - self->place[axis], PIECE_VALUES / volume) : 1;
+        count[axis] =
+            is_whole ? WM_MIN(self->size[axis] - self->place[axis], PIECE_VALUES / WM_MAX(volume, 1)) : 1;
         is_whole = is_whole && count[axis] == self->size[axis];
     }
     const hid_t memory = H5Screate_simple(1, &volume, NULL);

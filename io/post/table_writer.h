@@ -34,4 +34,4 @@ typedef struct wm_table_writer {
 // What the layout points to must last until the table's last row.
 wm_status wm_table_begin(wm_table_writer *writer, const wm_table_layout *layout);
 // A wm_batch_visitor, whose context is the writer.
-wm_status wm_table_write(void *writer, const wm_batch *batch);
+wm_status wm_table_write(void *context, const wm_batch *batch);

@@ -9,7 +9,7 @@ enum { BISECTIONS = 5 };
 static bool covers(const wm_section *section, const wm_shape *shape, const double place[3]) {
     const wm_viewport *viewport = section->viewport;
     double point[3] = {place[0], place[1], place[2]};
-    for (int axis = 0; axis < shape->dimensions; axis++) {
+    for (int axis = 0; axis < (shape->dimensions == 2 ? 2 : 3); axis++) {
         const double pixels = fabs(viewport->right[axis] + viewport->down[axis]),
                      middle = (shape->min[axis] + shape->max[axis]) / 2;
         if (pixels > 0 && (shape->max[axis] - shape->min[axis]) * pixels < 1 &&
