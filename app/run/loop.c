@@ -56,6 +56,8 @@ static wm_status write_interim_checkpoint(loop *state) {
     WM_TRY(pause_for_output(state));
     const double began = wm_wall_seconds();
     WM_TRY(wm_driver_write_checkpoint(run));
+    // That has flushed the snapshots, so no later look needs to drain the devices for them.
+    state->snapshot_pending = false;
     WM_TRY(wm_driver_write_probes(run));
     WM_TRY(wm_driver_gather_figures(run));
     WM_TRY(wm_driver_write_summary(run));
