@@ -43,7 +43,7 @@ static wm_status density_at(const wm_fdtd_grid *grid, const patch *sheet, const 
     if (weight == 0 || !sheet->source->profile)
         return WM_OK;
     double point[3] = {0};
-    for (int axis = 0; axis < grid->dimensions; axis++) {
+    for (int axis = 0; axis < 3; axis++) {
         const double coordinate = index[axis] + wm_fdtd_stagger(grid, sheet->component, axis);
         point[axis] = wm_fdtd_position(grid, axis,
                                        fmin(fmax(coordinate, sheet->span.low[axis]), sheet->span.high[axis]));

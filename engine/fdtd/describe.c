@@ -51,8 +51,11 @@ static void describe_partitions(const wm_fdtd_solver *solver, wm_text *text) {
     wm_text_print(text, "partitions: %d x %d x %d", decomposition->counts[0], decomposition->counts[1],
                   decomposition->counts[2]);
     for (int axis = 0; axis < 3; axis++)
-        for (int cut = 1; cut < decomposition->counts[axis]; cut++)
-            wm_text_print(text, cut == 1 ? "; cut at cell %d" : ", %d", decomposition->cuts[axis][cut]);
+        for (int cut = 1; cut < decomposition->counts[axis]; cut++) {
+            if (cut == 1)
+                wm_text_print(text, "; %c is cut at cell", "xyz"[axis]);
+            wm_text_print(text, "%s %d", cut > 1 ? "," : "", decomposition->cuts[axis][cut]);
+        }
     size_t most = 0;
     for (int partition = 0; partition < plan->context.partitions->count; partition++)
         most = WM_MAX(most, wm_fdtd_halo_points(plan, partition));

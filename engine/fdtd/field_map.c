@@ -83,7 +83,7 @@ static wm_status add_rows(const wm_fdtd_transform *transform, const double compl
         WM_FOR_EACH_INDEX(point, points) {
             double row[4 + 2 * WM_COMPONENTS] = {probe->axis_values[frequency]}, *next = row + 1,
                                coordinates[3] = {0};
-            for (int axis = 0; axis < plan->grid.dimensions; axis++) {
+            for (int axis = 0; axis < wm_fdtd_axis_count(plan->grid.dimensions); axis++) {
                 coordinates[axis] =
                     has_nodes(&span, axis) ? point[axis] : (span.low[axis] + span.high[axis]) / 2;
                 *next++ = wm_fdtd_position(&plan->grid, axis, coordinates[axis]);

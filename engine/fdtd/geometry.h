@@ -51,7 +51,7 @@ void wm_fdtd_narrow(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *wid
 void wm_fdtd_narrow_to_box(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *wide,
                            const wm_fdtd_box *box, wm_fdtd_overlay *narrow);
 // The place in the domain whose material a position has.
-double wm_fdtd_fold(const wm_fdtd_grid *grid, int axis, double position);
+double wm_fdtd_fold(const wm_fdtd_grid *grid, int direction, double position);
 // The part of an interval that lies in the domain, or a thin slice of its surface.
 void wm_fdtd_clip(const wm_fdtd_axis *axis, double *low, double *high);
 int wm_fdtd_solid_at(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay, const double point[3]);

@@ -49,7 +49,7 @@ wm_status wm_fdtd_grid_plan(const wm_case *description, wm_fdtd_grid *grid) {
     grid->axes[2] =
         (wm_fdtd_axis){.cells = 1, .points = 1, .sides = {WM_FDTD_PEC, WM_FDTD_PEC}, .spacing = 1};
     double cells = 1;
-    for (int axis = 0; axis < grid->dimensions; axis++) {
+    for (int axis = 0; axis < wm_fdtd_axis_count(grid->dimensions); axis++) {
         WM_TRY(plan_axis(description, axis, &grid->axes[axis]));
         cells *= grid->axes[axis].cells;
     }
@@ -76,7 +76,7 @@ static double coordinate_of(const wm_fdtd_axis *axis, double position) {
 
 wm_fdtd_span wm_fdtd_span_of(const wm_fdtd_grid *grid, const wm_fdtd_region *region, bool through_layers) {
     wm_fdtd_span span = {0};
-    for (int direction = 0; direction < grid->dimensions; direction++) {
+    for (int direction = 0; direction < wm_fdtd_axis_count(grid->dimensions); direction++) {
         const wm_fdtd_axis *axis = &grid->axes[direction];
         const bool bounded = isfinite(region->min[direction]) || through_layers;
         span.low[direction] = coordinate_of(axis, bounded ? region->min[direction] : axis->min);
@@ -153,7 +153,7 @@ double wm_fdtd_weight(const wm_fdtd_grid *grid, int component, int direction, in
 double wm_fdtd_span_weight(const wm_fdtd_grid *grid, int component, const int index[3],
                            const wm_fdtd_span *span) {
     double product = 1;
-    for (int axis = 0; axis < grid->dimensions; axis++)
+    for (int axis = 0; axis < wm_fdtd_axis_count(grid->dimensions); axis++)
         product *= wm_fdtd_weight(grid, component, axis, index[axis], span->low[axis], span->high[axis]);
     return product;
 }

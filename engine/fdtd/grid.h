@@ -49,6 +49,11 @@ typedef struct wm_fdtd_tap {
 // Leaves the time step and the layers' shift to the caller.
 wm_status wm_fdtd_grid_plan(const wm_case *description, wm_fdtd_grid *grid);
 
+// In a form that tells analysers the bound.
+static inline int wm_fdtd_axis_count(int dimensions) {
+    return dimensions == 2 ? 2 : 3;
+}
+
 static inline bool wm_fdtd_holds(unsigned components, int component) {
     return (components >> component & 1) != 0;
 }
@@ -76,12 +81,13 @@ int64_t wm_fdtd_cell_count(const wm_fdtd_grid *grid);
 // An axis that the region leaves out spans the domain, or with `through_layers` the whole grid.
 wm_fdtd_span wm_fdtd_span_of(const wm_fdtd_grid *grid, const wm_fdtd_region *region, bool through_layers);
 wm_fdtd_span wm_fdtd_domain_span(const wm_fdtd_grid *grid);
-wm_fdtd_taps wm_fdtd_taps_at(const wm_fdtd_grid *grid, int component, int axis, double coordinate);
+wm_fdtd_taps wm_fdtd_taps_at(const wm_fdtd_grid *grid, int component, int direction, double coordinate);
 // The stored values that interpolate to a point. Gives their number.
 int wm_fdtd_taps_around(const wm_fdtd_grid *grid, int component, const double coordinates[3],
                         wm_fdtd_tap taps[8]);
 // The weight of an index in an integral from `low` to `high`, or in an interpolation if the two are equal.
-double wm_fdtd_weight(const wm_fdtd_grid *grid, int component, int axis, int index, double low, double high);
+double wm_fdtd_weight(const wm_fdtd_grid *grid, int component, int direction, int index, double low,
+                      double high);
 // The product of those weights over the axes.
 double wm_fdtd_span_weight(const wm_fdtd_grid *grid, int component, const int index[3],
                            const wm_fdtd_span *span);

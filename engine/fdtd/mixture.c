@@ -101,7 +101,7 @@ static bool measure_round(tally *sum, const wm_fdtd_overlay *overlay, const wm_f
     if (shape->condition || !(cylinder || shape->kind == WM_SHAPE_SPHERE))
         return false;
     double size[3] = {0}, outward[3] = {0}, line[3] = {0}, length = 0, along = 0, along_reach = 0;
-    for (int axis = 0; axis < shape->dimensions; axis++) {
+    for (int axis = 0; axis < wm_fdtd_axis_count(shape->dimensions); axis++) {
         size[axis] = cell->max[axis] - cell->min[axis];
         outward[axis] = cell->min[axis] + size[axis] / 2 - (cylinder ? shape->from : shape->center)[axis];
         line[axis] = cylinder ? shape->to[axis] - shape->from[axis] : 0;
@@ -261,7 +261,7 @@ static void measure(tally *sum, const wm_fdtd_overlay *overlay, int only, const 
     plan_lattice(sum->geometry, cell, &lines);
     // Lines that meet the surface squarely measure it best.
     int steepest = 0;
-    for (int axis = 0; axis < sum->geometry->grid->dimensions; axis++) {
+    for (int axis = 0; axis < wm_fdtd_axis_count(sum->geometry->grid->dimensions); axis++) {
         if (!sum->filling)
             follow_lines(sum, &lines, axis);
         steepest = sum->projected[axis] > sum->projected[steepest] ? axis : steepest;
@@ -275,13 +275,13 @@ static void measure(tally *sum, const wm_fdtd_overlay *overlay, int only, const 
 static int measure_pieces(tally *sum, const wm_fdtd_overlay *overlay, int *scratch, const double centre[3]) {
     const wm_fdtd_grid *grid = sum->geometry->grid;
     int split = 0;
-    for (int axis = 0; axis < grid->dimensions; axis++)
+    for (int axis = 0; axis < wm_fdtd_axis_count(grid->dimensions); axis++)
         split |= (wm_fdtd_is_periodic(grid, axis) && centre[axis] == 0) << axis;
     for (int piece = 0; piece <= split; piece++) {
         if (piece & ~split)
             continue;
         wm_fdtd_bounds cell = {.min = {0, 0, -0.5}, .max = {0, 0, 0.5}};
-        for (int axis = 0; axis < grid->dimensions; axis++) {
+        for (int axis = 0; axis < wm_fdtd_axis_count(grid->dimensions); axis++) {
             const double middle = piece >> axis & 1 ? grid->axes[axis].cells : centre[axis];
             cell.min[axis] = wm_fdtd_position(grid, axis, middle - sum->scale / 2);
             cell.max[axis] = wm_fdtd_position(grid, axis, middle + sum->scale / 2);
@@ -302,7 +302,7 @@ static int solid_near(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *o
                       const double centre[3], int corner, double reach) {
     const wm_fdtd_grid *grid = geometry->grid;
     double point[3] = {0};
-    for (int axis = 0; axis < grid->dimensions; axis++)
+    for (int axis = 0; axis < wm_fdtd_axis_count(grid->dimensions); axis++)
         point[axis] = wm_fdtd_fold(
             grid, axis, wm_fdtd_position(grid, axis, centre[axis] + (corner >> axis & 1 ? -reach : reach)));
     return wm_fdtd_solid_at(geometry, overlay, point);

@@ -29,14 +29,14 @@ static void set_coefficients(const painter *brush, void *block, int component, i
                              const wm_fdtd_response *response) {
     const wm_fdtd_geometry *geometry = brush->geometry;
     const wm_type precision = geometry->grid->precision;
-    const int lanes = brush->layout->lanes, electric_entries = 3 * (geometry->dielectric + geometry->lossy);
+    const size_t lanes = (size_t)brush->layout->lanes, place = (size_t)(component % 3) * lanes + (size_t)lane;
     if (component >= WM_HX && geometry->magnetic)
-        wm_real_set(precision, block, (size_t)((electric_entries + component - WM_HX) * lanes + lane),
+        wm_real_set(precision, block, 3 * lanes * (geometry->dielectric + geometry->lossy) + place,
                     response->curl_weight);
     if (component < WM_HX && geometry->dielectric)
-        wm_real_set(precision, block, (size_t)(component * lanes + lane), response->curl_weight);
+        wm_real_set(precision, block, place, response->curl_weight);
     if (component < WM_HX && geometry->lossy)
-        wm_real_set(precision, block, (size_t)((3 + component) * lanes + lane), response->old_weight);
+        wm_real_set(precision, block, 3 * lanes + place, response->old_weight);
 }
 
 static wm_status add_block(const painter *brush, const void *block) {

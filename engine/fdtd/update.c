@@ -38,7 +38,8 @@ static wm_range range_over(const wm_fdtd_part *part, const wm_fdtd_box *sites) {
                              ? WM_FDTD_LINE_SITES
                              : wm_divide_up(range.items[0], wm_divide_up(range.items[0], WIDEST_GROUP));
         range.group[1] = WM_MIN(GROUP_SIZE / range.group[0], range.items[1]);
-        range.group[2] = WM_MIN(GROUP_SIZE / (range.group[0] * range.group[1]), WM_MIN(range.items[2], 64));
+        range.group[2] =
+            WM_MIN(GROUP_SIZE / WM_MAX(range.group[0] * range.group[1], 1), WM_MIN(range.items[2], 64));
     }
     return range;
 }

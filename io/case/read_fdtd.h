@@ -7,7 +7,7 @@
 // The optical keys of a material.
 extern const wm_key wm_optics_keys[];
 // Gives NULL for a fluid that has none of them.
-wm_status wm_read_optics(wm_reader *reader, const wm_node *material, const wm_optics **optics);
+wm_status wm_read_optics(wm_reader *reader, const wm_node *material, const wm_optics **result);
 
 // `all`; a point; `{min, max}`, `{center, size}` or `{box: ...}`; or for some axes a coordinate or `[low,
 // high]`. It must lie in the domain. `more` names other keys that the map may have, or is NULL.

@@ -57,11 +57,12 @@ static double complex dye(double f) {
 }
 
 static double complex syrup(double f) {
-    return 2 + 12 / CMPLX(1, -2 * WM_PI * f * 0.4e-15);
+    return 2.0 + 12.0 / CMPLX(1, -2 * WM_PI * f * 0.4e-15);
 }
 
 static double complex blend(double f) {
-    return 1 + (resistor(f) - 2) / 5 + (plasma(f) - 2) * 49 / 225 + (dye(f) - 1.5) + (syrup(f) - 2);
+    return 1.0 + (resistor(f) - 2.0) / 5.0 + (plasma(f) - 2.0) * (49.0 / 225) + (dye(f) - 1.5) +
+           (syrup(f) - 2);
 }
 
 static double complex water(double f) {
