@@ -2,6 +2,7 @@
 //   build/wavemote run tests/io/kept/MODEL.yaml -o tests/io/kept/version_N/MODEL --steps 20
 // When what a model saves changes after a release, raise the checkpoint's version and add a folder beside the
 // old one.
+#include "io/formats/seal.h"
 #include "io/hdf5/checkpoint.h"
 #include "tests/support/run_folder.h"
 
@@ -43,7 +44,11 @@ static void check_refused(wm_hdf5_format format, const char *message) {
     const char *folder = fresh_path("run"), *path = text_of("%s/checkpoint.h5", folder);
     wm_output_file file;
     REQUIRE_OK(wm_folder_make(folder));
-    REQUIRE_OK(wm_output_file_close(&file, wm_output_file_create(NULL, path, &format, &file)));
+    REQUIRE_OK(wm_output_file_create(NULL, path, &format, &file));
+    // A file shorter than a seal would count as truncated.
+    static const char filling[WM_SEAL_BYTES];
+    REQUIRE_OK(wm_output_file_close(
+        &file, wm_output_values(&file, "filling", WM_U8, sizeof filling, filling, NULL)));
     REQUIRE_OK(wm_file_publish(path));
     CHECK_ERROR(run_program(1, "resume %s", folder), 2, message);
 }
