@@ -32,21 +32,30 @@ void wm_console_line(wm_console *console, const char *format, ...) {
     fprintf(stderr, "%s\n", line);
 }
 
-static void show_warning(void *context, const char *line) {
-    wm_console *console = context;
+static void take_warning(wm_console *console, const char *line, size_t length, bool is_shown) {
     wm_lines *seen = &console->warnings;
     for (size_t index = 0; index < seen->count; index++)
-        if (strcmp(seen->items[index], line) == 0)
+        if (strlen(seen->items[index]) == length && strncmp(seen->items[index], line, length) == 0)
             return;
-    if (!console->withholds_warnings)
-        wm_console_line(console, "%s", line);
-    const char *copy = wm_arena_print(&console->arena, "%s", line);
+    if (is_shown)
+        wm_console_line(console, "%.*s", (int)length, line);
+    const char *copy = wm_arena_print(&console->arena, "%.*s", (int)length, line);
     const char **grown =
         copy ? wm_list_grow(seen->items, &seen->capacity, seen->count + 1, sizeof copy) : NULL;
     if (grown) {
         seen->items = grown;
         seen->items[seen->count++] = copy;
     }
+}
+
+static void show_warning(void *context, const char *line) {
+    wm_console *console = context;
+    take_warning(console, line, strlen(line), !console->withholds_warnings);
+}
+
+void wm_console_recall(wm_console *console, const char *lines) {
+    for (const char *end; console && (end = strchr(lines, '\n')); lines = end + 1)
+        take_warning(console, lines, (size_t)(end - lines), false);
 }
 
 void wm_console_open(bool speaks, wm_console *console) {

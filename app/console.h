@@ -21,6 +21,8 @@ void wm_console_close(wm_console *console);
 
 // These take a NULL console.
 void wm_console_line(wm_console *console, const char *format, ...) WM_PRINTF(2, 3);
+// Keeps an earlier process's warnings, each ended by a newline, without showing them again.
+void wm_console_recall(wm_console *console, const char *lines);
 
 typedef struct wm_progress {
     int64_t step;

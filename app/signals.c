@@ -54,6 +54,10 @@ void wm_signals_defer(bool defer) {
     atomic_store(&deferring, defer);
 }
 
+bool wm_signals_are_deferred(void) {
+    return atomic_load(&deferring);
+}
+
 int wm_signals_received(void) {
     return atomic_load(&received);
 }

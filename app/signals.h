@@ -14,6 +14,7 @@ void wm_signals_block(void);
 wm_status wm_signals_watch(void);
 // While a run defers them, SIGTERM and a first SIGINT are only noted. Otherwise they end the process.
 void wm_signals_defer(bool defer);
+bool wm_signals_are_deferred(void);
 // The number of the last signal noted, or 0. It makes no system call.
 int wm_signals_received(void);
 const char *wm_signal_name(int number);

@@ -23,6 +23,7 @@ typedef struct wm_driver {
     wm_simulation simulation;
     wm_snapshots snapshots;
     wm_summary summary;
+    wm_text saved_warnings; // as in the checkpoint last read or written
     bool was_finished;
     char reason[WM_END_REASON_SIZE];
 
@@ -49,5 +50,6 @@ wm_status wm_driver_write_summary(wm_driver *run);
 void wm_driver_write_report(const wm_driver *run);
 
 static inline wm_checkpoint_parts wm_driver_checkpoint_parts(wm_driver *run) {
-    return (wm_checkpoint_parts){&run->stored, &run->simulation, &run->snapshots, &run->summary.step_seconds};
+    return (wm_checkpoint_parts){&run->stored, &run->simulation, &run->snapshots, &run->summary.step_seconds,
+                                 &run->saved_warnings};
 }

@@ -1,13 +1,10 @@
 #include "app/run/driver.h"
 
 #include "engine/base/log.h"
-#include "io/case/read_case.h"
 #include "io/formats/seal.h"
 #include "io/hdf5/results.h"
 
 #include <string.h>
-
-#define END_KEY "time.end="
 
 enum { DAMAGE_SIZE = 256 };
 
@@ -19,13 +16,6 @@ typedef struct survey {
     bool is_finished;
 } survey;
 
-static bool summary_says(const wm_run_folder *folder, const char *key, const char *expected) {
-    char value[32];
-    return wm_summary_read(wm_run_folder_file(folder, WM_SUMMARY_NAME).text, key, value, sizeof value) ==
-               WM_OK &&
-           strcmp(value, expected) == 0;
-}
-
 static wm_status survey_folder(wm_driver *run, survey *found) {
     wm_run_folder *folder = &run->folder;
     if (!wm_path_is_folder(folder->path))
@@ -36,8 +26,7 @@ static wm_status survey_folder(wm_driver *run, survey *found) {
     found->has_results_file = wm_run_folder_has(folder, WM_RESULTS_NAME);
     for (size_t index = 0; index < WM_COUNT(checkpoint_names); index++)
         found->has_checkpoint[index] = wm_run_folder_has(folder, checkpoint_names[index]);
-    found->is_finished =
-        summary_says(folder, "status", "finished") && summary_says(folder, "reached_end", "true");
+    found->is_finished = wm_run_is_finished(folder->path);
     return WM_OK;
 }
 
@@ -93,20 +82,7 @@ static wm_status require_same_case(const wm_driver *run, const wm_case *descript
 }
 
 static wm_status read_stored_case(wm_driver *run) {
-    const wm_stored_case *stored = &run->stored;
-    const char **overrides;
-    WM_TAKE(&run->arena, overrides, stored->override_count + 1);
-    wm_case_request request = {.path = stored->files[0].name,
-                               .overrides = overrides,
-                               .files = stored->files,
-                               .file_count = stored->file_count};
-    for (size_t index = 0; index < stored->override_count; index++)
-        if (!stored->end || strncmp(stored->overrides[index], END_KEY, strlen(END_KEY)) != 0)
-            overrides[request.override_count++] = stored->overrides[index];
-    if (stored->end)
-        WM_TRY_MEMORY(overrides[request.override_count++] =
-                          wm_arena_print(&run->arena, END_KEY "%s", stored->end));
-    WM_TRY(wm_case_read(&request, &run->own_description));
+    WM_TRY(wm_stored_case_describe(&run->stored, &run->own_description));
     run->description = run->own_description;
     return WM_OK;
 }

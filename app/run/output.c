@@ -54,10 +54,25 @@ static wm_status sync_folder(const wm_driver *run, const char *name) {
     return run->is_first && wm_path_exists(path.text) ? wm_file_sync(path.text) : WM_OK;
 }
 
+// The first rank's warnings stand for all, as in the summary.
+static wm_status share_warnings(wm_driver *run) {
+    const wm_lines *warnings = run->is_first ? run->summary.warnings : NULL;
+    wm_text *lines = &run->saved_warnings;
+    wm_text_free(lines);
+    for (size_t index = 0; warnings && index < warnings->count; index++)
+        wm_text_print(lines, "%s\n", warnings->items[index]);
+    uint64_t length = lines->length;
+    WM_TRY(wm_ranks_broadcast(run->ranks, &length, sizeof length, 0));
+    wm_text_print(lines, "%*s", (int)(length - lines->length), "");
+    WM_TRY(wm_text_status(lines));
+    return wm_ranks_broadcast(run->ranks, lines->characters, length, 0);
+}
+
 wm_status wm_driver_write_checkpoint(wm_driver *run) {
     const wm_checkpoint_parts parts = wm_driver_checkpoint_parts(run);
     WM_TRY(wm_snapshots_flush(&run->snapshots));
     WM_TRY(sync_folder(run, WM_SNAPSHOTS_NAME));
+    WM_TRY(share_warnings(run));
     WM_TRY(wm_checkpoint_write(wm_run_folder_file(&run->folder, WM_CHECKPOINT_NAME).text, &parts));
     const bool keep_current = run->checkpoint_step >= 0;
     run->checkpoint_step = run->simulation.clock.step;

@@ -37,6 +37,7 @@ static wm_status restore(wm_driver *run) {
     if (run->request->end && reason)
         wm_warn((wm_location){0}, "--end %s adds no step to the run, which is at t = %g s: %s",
                 run->request->end, clock->time, reason);
+    wm_console_recall(run->request->console, wm_text_string(&run->saved_warnings));
     wm_console_line(run->request->console, "Resuming at step %" PRId64 ", t = %g s.", clock->step,
                     clock->time);
     return WM_OK;
@@ -151,6 +152,7 @@ static void release(wm_driver *run) {
     wm_input_close(&run->source);
     wm_case_free(run->own_description);
     wm_run_folder_unlock(&run->folder);
+    wm_text_free(&run->saved_warnings);
     free(run->summary.devices.items);
     free(run->summary.figures.items);
     wm_arena_free(&run->arena);
@@ -166,6 +168,7 @@ wm_status wm_run(const wm_partitions *partitions, const wm_run_request *request,
     run.summary = (wm_summary){.reason = run.reason,
                                .ranks = wm_ranks_count(run.ranks),
                                .warnings = request->console ? &request->console->warnings : NULL};
+    const bool was_deferring = wm_signals_are_deferred();
     const wm_status status = settle(&run, run_through(&run));
     const bool was_cut_short = run.summary.state == WM_RUN_STOPPED && !run.description->checkpoint.enabled;
     if (status != WM_OK && run.owns_folder)
@@ -179,6 +182,6 @@ wm_status wm_run(const wm_partitions *partitions, const wm_run_request *request,
                                 .time = run.simulation.clock.time};
     snprintf(outcome->reason, sizeof outcome->reason, "%s", status == WM_OK ? run.reason : wm_error_cause());
     release(&run);
-    wm_signals_defer(false);
+    wm_signals_defer(was_deferring);
     return status;
 }

@@ -4,11 +4,11 @@
 
 #include "app/sweep/locks.h"
 #include "app/sweep/sweep.h"
+#include "io/formats/run_names.h"
 #include "io/hdf5/sweep_file.h"
 
 #define WM_SWEEP_CSV_NAME "sweep.csv"
 #define WM_CONVERGENCE_CSV_NAME "convergence.csv"
-#define WM_RUNS_NAME "runs"
 
 // A killed process takes a moment to let go of its locks.
 static const double wm_lock_patience = 3;
@@ -42,7 +42,7 @@ static inline wm_path wm_sweeper_file(const wm_sweeper *sweep, const char *name)
 }
 
 static inline wm_path wm_sweeper_run_folder(const wm_sweeper *sweep, size_t run) {
-    return wm_path_print("%s/" WM_RUNS_NAME "/%04zu", sweep->request->folder, run);
+    return wm_path_print(WM_SWEPT_RUN_PATH, sweep->request->folder, run);
 }
 
 // validate.c. Collective over the world: the groups share the checks. Fills the checksums, the fingerprint
@@ -63,5 +63,3 @@ wm_status wm_sweeper_work(wm_sweeper *sweep);
 // table after a failure too.
 wm_status wm_sweeper_write_table(wm_sweeper *sweep, wm_sweep_table *table);
 wm_status wm_sweeper_lock_table(const wm_sweeper *sweep);
-// Whether the summary in this folder says that no step is left.
-bool wm_run_is_finished(const char *folder);

@@ -156,7 +156,6 @@ static wm_status drive(const worker *work, const ticket *next, const char *folde
                                         .console = &console};
         // The outcome tells of a failure.
         (void)wm_run(sweep->partitions, &request, outcome);
-        wm_signals_defer(true);
     } else {
         *outcome = (wm_run_outcome){.state = WM_RUN_FAILED};
         snprintf(outcome->reason, sizeof outcome->reason, "%s", wm_error_cause());

@@ -115,24 +115,6 @@ static wm_status read_parameters(const builder *build, size_t run, const wm_case
     return WM_OK;
 }
 
-static bool summary_has(const char *summary, const char *key, const char *expected) {
-    char value[32];
-    return wm_summary_find(summary, key, value, sizeof value) && strcmp(value, expected) == 0;
-}
-
-static bool says_finished(const char *summary) {
-    return summary_has(summary, "status", "finished") && summary_has(summary, "reached_end", "true");
-}
-
-bool wm_run_is_finished(const char *folder) {
-    wm_text summary = {0};
-    const bool is_finished =
-        wm_file_read(wm_path_print("%s/" WM_SUMMARY_NAME, folder).text, &summary) == WM_OK &&
-        says_finished(wm_text_string(&summary));
-    wm_text_free(&summary);
-    return is_finished;
-}
-
 static double summary_number(const char *summary, const char *key) {
     char value[32];
     return wm_summary_find(summary, key, value, sizeof value) ? strtod(value, NULL) : NAN;
@@ -148,11 +130,11 @@ static wm_status summary_lines(wm_arena *arena, const char *summary, const char 
 static wm_status read_summary(const builder *build, size_t run, const char *summary) {
     wm_sweep_table *table = build->table;
     const bool is_alive = wm_sweep_is_locked(&build->sweep->locks, WM_LOCK_FIRST_RUN + run);
-    table->status[run] = says_finished(summary)                     ? "finished"
-                         : summary_has(summary, "status", "failed") ? "failed"
-                         : is_alive                                 ? "running"
-                         : summary[0]                               ? "stopped"
-                                                                    : "pending";
+    table->status[run] = wm_summary_is_finished(summary)                ? "finished"
+                         : wm_summary_says(summary, "status", "failed") ? "failed"
+                         : is_alive                                     ? "running"
+                         : summary[0]                                   ? "stopped"
+                                                                        : "pending";
     table->steps[run] = summary_number(summary, "steps");
     table->setup_seconds[run] = summary_number(summary, "setup_seconds");
     table->step_seconds[run] = summary_number(summary, "step_seconds");
@@ -253,7 +235,7 @@ static wm_status read_run(const builder *build, size_t run) {
         wm_text_free(&summary);
     if (status == WM_OK)
         status = read_summary(build, run, wm_text_string(&summary));
-    if (status == WM_OK && says_finished(wm_text_string(&summary)))
+    if (status == WM_OK && wm_summary_is_finished(wm_text_string(&summary)))
         status = read_results(build, run, &source);
     wm_text_free(&summary);
     wm_case_free(description);

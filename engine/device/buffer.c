@@ -110,10 +110,6 @@ wm_type wm_buffer_type(const wm_buffer *buffer) {
     return buffer->type;
 }
 
-wm_device *wm_buffer_device(const wm_buffer *buffer) {
-    return buffer->device;
-}
-
 wm_status wm_buffer_reserve(wm_buffer *buffer, size_t count, size_t keep) {
     if (count <= buffer->count)
         return WM_OK;

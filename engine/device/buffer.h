@@ -13,7 +13,6 @@ wm_status wm_buffer_create(wm_device *device, const char *name, wm_type type, si
 void wm_buffer_destroy(wm_buffer *buffer);
 size_t wm_buffer_count(const wm_buffer *buffer);
 wm_type wm_buffer_type(const wm_buffer *buffer);
-wm_device *wm_buffer_device(const wm_buffer *buffer);
 // If the buffer holds fewer than `count` elements, grows it to `count` plus a sixteenth (within the
 // device's limit), keeping the first `keep`.
 wm_status wm_buffer_reserve(wm_buffer *buffer, size_t count, size_t keep);

@@ -1,6 +1,6 @@
 #include "io/formats/json.h"
 
-#include "io/formats/number_text.h"
+#include "engine/base/number_text.h"
 #include "io/formats/utf8.h"
 
 #include <math.h>
@@ -21,10 +21,7 @@ void wm_json_print_string(FILE *stream, const char *text) {
 }
 
 void wm_json_print_number(FILE *stream, double value) {
-    if (isfinite(value))
-        wm_print_number(stream, value);
-    else
-        fputs("null", stream);
+    fputs(isfinite(value) ? wm_number_format(value).characters : "null", stream);
 }
 
 void wm_json_print_strings(FILE *stream, const char *const *texts, size_t count) {

@@ -1,7 +1,7 @@
 #include "io/formats/probe_csv.h"
 
+#include "io/formats/csv_cells.h"
 #include "io/formats/files.h"
-#include "io/formats/number_text.h"
 
 void wm_probe_csv_print(FILE *stream, const void *content) {
     const wm_probe_table *table = content;
@@ -10,7 +10,7 @@ void wm_probe_csv_print(FILE *stream, const void *content) {
         fprintf(stream, "%s%c", table->columns[column].name, column + 1 < columns ? ',' : '\n');
     for (size_t row = 0; row < rows; row++) {
         for (size_t column = 0; column < columns; column++) {
-            wm_print_number(stream, table->values.items[row * columns + column]);
+            wm_csv_print_number(stream, table->values.items[row * columns + column]);
             fputc(column + 1 < columns ? ',' : '\n', stream);
         }
     }

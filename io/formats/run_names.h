@@ -1,4 +1,4 @@
-// The names in a run's folder.
+// The names in the folder of a run or a sweep.
 #pragma once
 
 #define WM_SUMMARY_NAME "summary.json"
@@ -9,3 +9,9 @@
 #define WM_SNAPSHOTS_NAME "snapshots"
 #define WM_STOP_NAME "STOP"
 #define WM_REPORT_NAME "report.html"
+#define WM_SERIES_ENDING ".hdf.series"
+
+#define WM_SWEEP_FILE_NAME "sweep.h5"
+#define WM_RUNS_NAME "runs"
+// A format that takes the sweep's folder and the run's number.
+#define WM_SWEPT_RUN_PATH "%s/" WM_RUNS_NAME "/%04zu"

@@ -2,6 +2,7 @@
 
 #include "io/formats/files.h"
 #include "io/formats/json.h"
+#include "io/formats/run_names.h"
 
 #include <string.h>
 
@@ -94,4 +95,22 @@ wm_status wm_summary_read(const char *path, const char *key, char *value, size_t
         status = wm_fail("%s has no '%s'", path, key);
     wm_text_free(&text);
     return status;
+}
+
+bool wm_summary_says(const char *text, const char *key, const char *expected) {
+    char value[32];
+    return wm_summary_find(text, key, value, sizeof value) && strcmp(value, expected) == 0;
+}
+
+bool wm_summary_is_finished(const char *text) {
+    return wm_summary_says(text, "status", "finished") && wm_summary_says(text, "reached_end", "true");
+}
+
+bool wm_run_is_finished(const char *folder) {
+    wm_text text = {0};
+    const bool is_finished =
+        wm_file_read(wm_path_print("%s/" WM_SUMMARY_NAME, folder).text, &text) == WM_OK &&
+        wm_summary_is_finished(wm_text_string(&text));
+    wm_text_free(&text);
+    return is_finished;
 }

@@ -31,3 +31,8 @@ wm_status wm_summary_read(const char *path, const char *key, char *value, size_t
 bool wm_summary_find(const char *text, const char *key, char *value, size_t size);
 // A string, or a list of them one on each line, as plain text. Empty if the key is missing.
 void wm_summary_find_lines(const char *text, const char *key, char *lines, size_t size);
+bool wm_summary_says(const char *text, const char *key, const char *expected);
+// Whether the run has finished with no step left.
+bool wm_summary_is_finished(const char *text);
+// The same from a run's folder. False if its summary cannot be read.
+bool wm_run_is_finished(const char *folder);

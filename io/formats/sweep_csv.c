@@ -1,23 +1,8 @@
 #include "io/formats/sweep_csv.h"
 
-#include "engine/base/number_text.h"
+#include "io/formats/csv_cells.h"
 
 #include <string.h>
-
-static void print_number(FILE *stream, double value) {
-    fputs(wm_number_format(value).characters, stream);
-}
-
-// A spreadsheet takes a cell that starts with one of these signs for a formula, unless an apostrophe leads.
-static void print_text(FILE *stream, const char *text) {
-    const char first = text[strspn(text, " ")];
-    const bool is_formula = first && strchr("=+-@\t\r", first);
-    const bool needs_quotes = is_formula || strpbrk(text, ",;\"\t\r\n");
-    fprintf(stream, "%s%s", needs_quotes ? "\"" : "", is_formula ? "'" : "");
-    for (; *text; text++)
-        fprintf(stream, "%s%c", *text == '"' ? "\"" : "", *text);
-    fputs(needs_quotes ? "\"" : "", stream);
-}
 
 // Prints each parameter's value in this run, or with NULL its name, and a comma after each.
 static void print_parameters(FILE *stream, const wm_sweep_table *table, const size_t *run,
@@ -27,9 +12,9 @@ static void print_parameters(FILE *stream, const wm_sweep_table *table, const si
         if (strcmp(parameter->method, skipped_method) == 0)
             continue;
         if (run && parameter->values)
-            print_number(stream, parameter->values[*run]);
+            wm_csv_print_number(stream, parameter->values[*run]);
         else
-            print_text(stream, run ? parameter->settings[*run] : parameter->name);
+            wm_csv_print_text(stream, run ? parameter->settings[*run] : parameter->name);
         fputc(',', stream);
     }
 }
@@ -44,10 +29,10 @@ static void print_runs(FILE *stream, const void *content) {
     for (size_t run = 0; run < table->run_count; run++) {
         fprintf(stream, "\n%zu,", run);
         print_parameters(stream, table, &run, "");
-        print_text(stream, table->status[run]);
+        wm_csv_print_text(stream, table->status[run]);
         for (size_t index = 0; index < table->result_count; index++) {
             fputc(',', stream);
-            print_number(stream, table->results[index].values[run]);
+            wm_csv_print_number(stream, table->results[index].values[run]);
         }
     }
     fputc('\n', stream);
@@ -67,7 +52,7 @@ static void print_estimates(FILE *stream, const void *content) {
             fputs(result->name, stream);
             for (size_t column = 0; column < WM_COUNT(numbers); column++) {
                 fputc(',', stream);
-                print_number(stream, numbers[column]);
+                wm_csv_print_number(stream, numbers[column]);
             }
             fputc('\n', stream);
         }

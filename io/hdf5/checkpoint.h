@@ -12,6 +12,7 @@ typedef struct wm_checkpoint_parts {
     wm_simulation *simulation;
     wm_snapshots *snapshots;
     double *step_seconds;
+    wm_text *warnings; // each ends in a newline; the same on all ranks
 } wm_checkpoint_parts;
 
 // Collective, after a drain. Leaves the file sealed and synced under its partial name.

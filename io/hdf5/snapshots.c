@@ -1,6 +1,7 @@
 #include "io/hdf5/snapshots.h"
 
 #include "io/formats/json.h"
+#include "io/formats/run_names.h"
 #include "io/hdf5/snapshot_space.h"
 #include "io/hdf5/vtkhdf.h"
 
@@ -9,7 +10,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#define SERIES_ENDING ".hdf.series"
 #define SAVED_GROUP "run/snapshots"
 
 const wm_hdf5_format wm_snapshot_format = {.name = "snapshot", .version = 1};
@@ -41,7 +41,7 @@ static void print_index(FILE *stream, const void *content) {
 }
 
 static wm_status write_index(const wm_snapshots *snapshots, const wm_snapshot_series *series) {
-    const wm_path path = wm_path_print("%s/%s" SERIES_ENDING, snapshots->folder.text, series->stem);
+    const wm_path path = wm_path_print("%s/%s" WM_SERIES_ENDING, snapshots->folder.text, series->stem);
     WM_TRY(wm_folder_make(snapshots->folder.text));
     return wm_file_print(path.text, print_index, series);
 }
@@ -217,8 +217,8 @@ static wm_status prune_file(void *context, const char *folder, const char *name)
 }
 
 static wm_status prune_series(void *context, const char *folder, const char *name) {
-    const size_t length = strlen(name), stem_length = length - strlen(SERIES_ENDING);
-    if (length <= strlen(SERIES_ENDING) || strcmp(name + stem_length, SERIES_ENDING) != 0)
+    const size_t length = strlen(name), stem_length = length - strlen(WM_SERIES_ENDING);
+    if (length <= strlen(WM_SERIES_ENDING) || strcmp(name + stem_length, WM_SERIES_ENDING) != 0)
         return WM_OK;
     const wm_path stem = wm_path_print("%.*s", (int)stem_length, name);
     const wm_path index = wm_path_print("%s/%s", folder, name);

@@ -1,6 +1,10 @@
 #include "io/hdf5/stored_case.h"
 
+#include "io/case/read_case.h"
+
 #include <string.h>
+
+#define END_KEY "time.end="
 
 static wm_path item_of_file(size_t index) {
     return index == 0 ? wm_path_print("case/text") : wm_path_print("case/files/%zu", index);
@@ -42,4 +46,25 @@ wm_status wm_stored_case_read(const wm_input_hdf5 *file, wm_arena *arena, wm_sto
     size_t length;
     return wm_input_has(file, "case/end") ? wm_input_bytes(file, "case/end", arena, &stored->end, &length)
                                           : WM_OK;
+}
+
+static wm_status describe(const wm_stored_case *stored, wm_arena *arena, wm_case **description) {
+    const char **overrides;
+    WM_TAKE(arena, overrides, stored->override_count + 1);
+    wm_case_request request = {
+        .overrides = overrides, .files = stored->files, .file_count = stored->file_count};
+    for (size_t index = 0; index < stored->override_count; index++)
+        if (!stored->end || strncmp(stored->overrides[index], END_KEY, strlen(END_KEY)) != 0)
+            overrides[request.override_count++] = stored->overrides[index];
+    if (stored->end)
+        WM_TRY_MEMORY(overrides[request.override_count++] = wm_arena_print(arena, END_KEY "%s", stored->end));
+    return wm_case_read(&request, description);
+}
+
+wm_status wm_stored_case_describe(const wm_stored_case *stored, wm_case **description) {
+    wm_arena arena = {0};
+    *description = NULL;
+    const wm_status status = describe(stored, &arena, description);
+    wm_arena_free(&arena);
+    return status;
 }

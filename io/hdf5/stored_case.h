@@ -15,3 +15,5 @@ typedef struct wm_stored_case {
 
 wm_status wm_stored_case_write(wm_output_file *file, const wm_stored_case *stored);
 wm_status wm_stored_case_read(const wm_input_hdf5 *file, wm_arena *arena, wm_stored_case *stored);
+// Reads the case as its run last had it. Free it with wm_case_free; on failure it is NULL.
+wm_status wm_stored_case_describe(const wm_stored_case *stored, wm_case **description);

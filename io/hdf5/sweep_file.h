@@ -2,9 +2,8 @@
 #pragma once
 
 #include "engine/core/probe_table.h"
+#include "io/formats/run_names.h"
 #include "io/hdf5/stored_case.h"
-
-#define WM_SWEEP_FILE_NAME "sweep.h5"
 
 extern const wm_hdf5_format wm_sweep_format;
 

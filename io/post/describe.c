@@ -1,5 +1,6 @@
 #include "io/post/describe.h"
 
+#include "io/formats/run_names.h"
 #include "io/formats/summary.h"
 #include "io/hdf5/results.h"
 #include "io/hdf5/snapshots.h"
@@ -176,8 +177,9 @@ static wm_status describe_folder(const char *folder, wm_text *text) {
     static const char *const keys[] = {"title",          "status", "reason",          "steps",
                                        "time",           "ranks",  "fluid_particles", "wall_particles",
                                        "lost_particles", "cells",  "step_seconds"};
-    const wm_path summary = wm_path_print("%s/summary.json", folder),
-                  sweep = wm_path_print("%s/sweep.h5", folder), results = wm_source_results(folder);
+    const wm_path summary = wm_path_print("%s/" WM_SUMMARY_NAME, folder),
+                  sweep = wm_path_print("%s/" WM_SWEEP_FILE_NAME, folder),
+                  results = wm_source_results(folder);
     if (wm_path_exists(sweep.text))
         return describe_file(sweep.text, text);
     bool found = false;

@@ -1,7 +1,6 @@
 #include "io/post/results_file.h"
 
 #include "engine/base/words.h"
-#include "io/case/read_case.h"
 #include "io/hdf5/results.h"
 
 #include <stdlib.h>
@@ -16,12 +15,7 @@ wm_status wm_results_read_case(const char *path, wm_case **description) {
     if (status == WM_OK)
         status = wm_stored_case_read(&file, &arena, &stored);
     if (status == WM_OK)
-        status = wm_case_read(&(wm_case_request){.path = stored.files[0].name,
-                                                 .overrides = stored.overrides,
-                                                 .override_count = stored.override_count,
-                                                 .files = stored.files,
-                                                 .file_count = stored.file_count},
-                              description);
+        status = wm_stored_case_describe(&stored, description);
     wm_arena_free(&arena);
     wm_input_close(&file);
     return status;

@@ -1,6 +1,7 @@
 #include "io/post/source.h"
 
 #include "engine/base/number_text.h"
+#include "io/formats/run_names.h"
 #include "io/formats/seal.h"
 #include "io/post/snapshot_file.h"
 
@@ -9,11 +10,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#define INDEX_ENDING ".hdf.series"
-
 static bool is_index(const char *path) {
     const size_t length = strlen(path);
-    return length > strlen(INDEX_ENDING) && strcmp(path + length - strlen(INDEX_ENDING), INDEX_ENDING) == 0;
+    return length > strlen(WM_SERIES_ENDING) &&
+           strcmp(path + length - strlen(WM_SERIES_ENDING), WM_SERIES_ENDING) == 0;
 }
 
 static wm_status add_entry(wm_sequence *sequence, const char *path, size_t number, double time) {
@@ -34,7 +34,7 @@ static wm_status list_entries(const char *path, const char *text, wm_sequence *s
         if (wm_number_parse(text, 0, &time) == 0)
             return wm_refuse("%s is damaged: snapshot %zu has no time", path, number);
         const wm_path file =
-            wm_path_print("%.*s_%06zu.hdf", (int)(strlen(path) - strlen(INDEX_ENDING)), path, number);
+            wm_path_print("%.*s_%06zu.hdf", (int)(strlen(path) - strlen(WM_SERIES_ENDING)), path, number);
         if (wm_path_exists(file.text))
             WM_TRY(add_entry(sequence, file.text, number, time));
     }
@@ -66,7 +66,7 @@ wm_status wm_sequence_open(const char *source, wm_sequence *sequence) {
     if (!wm_path_is_folder(source))
         return is_index(source) ? open_index(source, sequence) : open_lone_snapshot(source, sequence);
     for (size_t index = 0; index < WM_COUNT(places) && sequence->entries.count == 0; index++) {
-        const wm_path path = wm_path_print("%s/%s" INDEX_ENDING, source, places[index]);
+        const wm_path path = wm_path_print("%s/%s" WM_SERIES_ENDING, source, places[index]);
         if (wm_path_exists(path.text))
             WM_TRY(open_index(path.text, sequence));
     }
@@ -117,7 +117,7 @@ wm_status wm_source_check(const char *source) {
 }
 
 wm_path wm_source_results(const char *source) {
-    return wm_path_print("%s%s", source, wm_path_is_folder(source) ? "/results.h5" : "");
+    return wm_path_print("%s%s", source, wm_path_is_folder(source) ? "/" WM_RESULTS_NAME : "");
 }
 
 bool wm_source_find_case(const char *source, wm_path *path) {

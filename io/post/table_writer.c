@@ -1,25 +1,16 @@
 #include "io/post/table_writer.h"
 
 #include "engine/base/number_text.h"
+#include "io/formats/csv_cells.h"
 #include "io/post/table_vtk.h"
 
 #include <math.h>
-#include <string.h>
-
-// A spreadsheet would run a cell that starts like a formula, unless an apostrophe comes first.
-static void put_name(FILE *stream, const char *name) {
-    const char *quote = strpbrk(name, ",\"\r\n") ? "\"" : "";
-    fprintf(stream, "%s%s", quote, strspn(name, "=+-@\t\r") > 0 ? "'" : "");
-    for (; *name; name++)
-        fprintf(stream, *name == '"' ? "\"%c" : "%c", *name);
-    fputs(quote, stream);
-}
 
 static void put_header(FILE *stream, const wm_table_layout *layout) {
     fputs(layout->dimensions == 2 ? "time,x,y" : "time,x,y,z", stream);
     for (size_t column = 0; column < layout->column_count; column++) {
         fputc(',', stream);
-        put_name(stream, layout->columns[column].name);
+        wm_csv_print_text(stream, layout->columns[column].name);
     }
     fputc('\n', stream);
 }

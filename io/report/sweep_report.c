@@ -10,7 +10,7 @@ enum { MOST_TABLE_ROWS = 2000, MOST_WARNINGS = 20 };
 static const char *const states[] = {"failed", "stopped", "running", "pending", "finished"};
 
 static wm_path run_folder(const char *folder, size_t run) {
-    return wm_path_print("%s/runs/%04zu", folder, run);
+    return wm_path_print(WM_SWEPT_RUN_PATH, folder, run);
 }
 
 static size_t count_runs(const wm_sweep_table *table, const char *status) {
@@ -135,13 +135,8 @@ static wm_status draw_figures(wm_sweep_report *report) {
 }
 
 static wm_status write_page(const char *folder, const wm_sweep_table *table) {
-    const wm_stored_case *stored = &table->stored;
-    const wm_case_request request = {.overrides = stored->overrides,
-                                     .override_count = stored->override_count,
-                                     .files = stored->files,
-                                     .file_count = stored->file_count};
     wm_case *description = NULL;
-    const wm_status status = wm_case_read(&request, &description);
+    const wm_status status = wm_stored_case_describe(&table->stored, &description);
     wm_text page = {0};
     wm_sweep_report report = {.page = &page, .table = table, .description = description};
     wm_page_begin(&page, description, folder);

@@ -1,6 +1,7 @@
 // Resuming, extending, and damaged checkpoints, with the toy model.
 #include "io/formats/files.h"
 #include "tests/support/faults.h"
+#include "tests/support/pages.h"
 #include "tests/support/toy_model.h"
 
 #include <string.h>
@@ -74,6 +75,25 @@ static void a_models_own_end_is_remembered(void) {
     CHECK_CONTAINS(summary_text(folder, "reason"), "the toy has decayed");
 }
 
+static void warnings_outlast_resumes(void) {
+    const char *folder = fresh_path("run");
+    CHECK_ERROR(
+        run_shell("TOY_FAULT=warning %s run %s -o %s --steps 5", program_line(2), write_toy_case(""), folder),
+        0, "doubtful start");
+    CHECK(!strstr(REQUIRE_EXIT(run_program(3, "resume %s --steps 9", folder), 0).errors, "doubtful start"));
+    REQUIRE_EXIT(run_program(1, "resume %s", folder), 0);
+    const char *warnings = summary_text(folder, "warnings");
+    CHECK(count_parts(warnings, "doubtful start") == 1 && count_parts(warnings, "only a") == 1);
+    CHECK_CONTAINS(read_report(folder), "<li>warning: the toy had a doubtful start</li>");
+}
+
+static void a_report_made_later_knows_the_new_end(void) {
+    const char *folder = run_case(1, write_toy_case(""), "--set time.end=0.1s");
+    REQUIRE_EXIT(run_program(1, "resume %s --end 0.2s", folder), 0);
+    REQUIRE_EXIT(run_program(1, "report %s", folder), 0);
+    CHECK_CONTAINS(read_report(folder), "--set time.end=0.2s");
+}
+
 static void a_damaged_checkpoint_gives_way_to_the_previous(void) {
     const char *case_path = write_toy_case(OUTPUT), *at_40 = run_case(1, case_path, "--steps 40");
     const char *folder = run_case(1, case_path, "--steps 50");
@@ -110,6 +130,8 @@ int main(int argc, char **argv) {
         TEST(run_with_resume_starts_continues_or_does_nothing),
         TEST(a_run_that_failed_before_any_checkpoint_starts_again),
         TEST(a_models_own_end_is_remembered),
+        TEST(warnings_outlast_resumes),
+        TEST(a_report_made_later_knows_the_new_end),
         TEST(a_damaged_checkpoint_gives_way_to_the_previous),
         TEST(without_a_sound_checkpoint_nothing_is_touched),
     };

@@ -123,6 +123,8 @@ static wm_status start(void *handle) {
     toy *model = handle;
     const wm_region all = {.size = {TOY_GRID_X, TOY_GRID_Y, model->planes}};
     WM_TRY(inject(model, "start", WM_BAD_INPUT));
+    if (is_due(model, "warning") && wm_ranks_self(model->ranks) == 0)
+        wm_warn((wm_location){0}, "the toy had a doubtful start");
     for (size_t index = 0; index < model->count; index++)
         model->positions[index][0] = (double)(model->ids[index] - 1) / 3;
     for (uint64_t index = 0, place[3]; index < model->planes * TOY_GRID_X * TOY_GRID_Y; index++) {

@@ -1,5 +1,6 @@
 // The sweep driver, with the toy model: after n steps its probe `height` is 1000 n.
 #include "io/hdf5/sweep_file.h"
+#include "tests/support/pages.h"
 #include "tests/support/toy_model.h"
 
 #include <math.h>
@@ -22,13 +23,6 @@ static const char *table_in(const char *folder) {
 #define CHECK_USUAL_TABLE(folder)                                                                            \
     CHECK_CONTAINS(text_of("<%s>", table_in(folder)), text_of("<%s>", usual_table))
 
-static size_t count_of(const char *text, const char *part) {
-    size_t count = 0;
-    for (; (text = strstr(text, part)); text++)
-        count++;
-    return count;
-}
-
 static background_job start_sweep(const char *environment, int ranks, const char *path, const char *folder,
                                   const char *options) {
     return start_shell("%s %s sweep %s -o %s %s", environment, program_line(ranks), path, folder, options);
@@ -46,8 +40,8 @@ static void any_grouping_does_each_run_once(void) {
     for (size_t index = 0; index < WM_COUNT(groupings); index++) {
         const char *folder = fresh_path("sweep"),
                    *options = text_of("--ranks-per-run %d", groupings[index][1]);
-        CHECK(count_of(REQUIRE_EXIT(sweep_with("", groupings[index][0], path, folder, options), 0).errors,
-                       "finished in") == 6);
+        CHECK(count_parts(REQUIRE_EXIT(sweep_with("", groupings[index][0], path, folder, options), 0).errors,
+                          "finished in") == 6);
         CHECK_USUAL_TABLE(folder);
         CHECK(summary_number(text_of("%s/runs/0004", folder), "ranks") == groupings[index][1]);
         CHECK(!wm_path_exists(text_of("%s/runs/0004/report.html", folder)));
@@ -85,7 +79,7 @@ static void shards_merge_into_one_table(void) {
     for (int shard = 0; shard < 3; shard++)
         jobs[shard] = start_sweep(SLOWLY, 1, path, folder, text_of("--shard %d/3 --overwrite", shard));
     for (int shard = 0; shard < 3; shard++)
-        CHECK(count_of(REQUIRE_EXIT(wait_for_job(&jobs[shard]), 0).errors, "finished in") == 2);
+        CHECK(count_parts(REQUIRE_EXIT(wait_for_job(&jobs[shard]), 0).errors, "finished in") == 2);
     CHECK_USUAL_TABLE(folder);
 }
 
@@ -125,7 +119,7 @@ static void a_failed_run_is_recorded_and_tried_again(void) {
           strcmp(table.reason[3], summary_text(text_of("%s/runs/0003", folder), "reason")) == 0);
     wm_sweep_table_free(&table);
     write_bytes(text_of("%s/runs/0001/results.h5", folder), "damaged", 7);
-    CHECK(count_of(REQUIRE_EXIT(sweep_with("", 1, path, folder, ""), 0).errors, "finished in") == 2);
+    CHECK(count_parts(REQUIRE_EXIT(sweep_with("", 1, path, folder, ""), 0).errors, "finished in") == 2);
     CHECK_USUAL_TABLE(folder);
 }
 

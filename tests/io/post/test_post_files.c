@@ -67,7 +67,7 @@ static void an_image_keeps_its_order(void) {
 static void names_stay_text(void) {
     const char *options = "--field '-pressure' --field 'max(x, y)' --field '+x'";
     CHECK_CONTAINS(run_program(1, "export %s %s", tank_run(), options).output,
-                   "time,x,y,'-pressure,\"max(x, y)\",'+x\n");
+                   "time,x,y,\"'-pressure\",\"max(x, y)\",\"'+x\"\n");
     size_t size;
     const char *vtk = read_file(output_of(".vtk", "export %s %s", tank_run(), options), &size);
     CHECK(memmem(vtk, size, "\nmax%28x%2C%20y%29 1 175 ", 25) != NULL);
