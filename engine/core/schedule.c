@@ -14,7 +14,7 @@ static wm_status parse_names(const wm_property_table *table, const char *names, 
         const int index = wm_property_find(table, names, length);
         if (index < 0)
             return wm_fail("'%s' has no property '%.*s'", table->name, (int)length, names);
-        *mask |= (wm_property_mask)1 << index;
+        *mask |= wm_property_bit(index);
         names += length;
     }
     return WM_OK;

@@ -24,6 +24,6 @@ wm_property_mask wm_property_select(const wm_property_table *table, unsigned fla
     wm_property_mask mask = 0;
     for (int index = 0; index < table->count; index++)
         if ((table->properties[index].flags & flags) == flags)
-            mask |= (wm_property_mask)1 << index;
+            mask |= wm_property_bit(index);
     return mask;
 }

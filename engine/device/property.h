@@ -32,6 +32,10 @@ static inline size_t wm_property_bytes(const wm_property *property) {
     return wm_type_size(property->type) * (size_t)property->components;
 }
 
+static inline wm_property_mask wm_property_bit(int index) {
+    return (wm_property_mask)1 << index;
+}
+
 static inline bool wm_property_in(wm_property_mask mask, int index) {
     return (mask >> index & 1) != 0;
 }

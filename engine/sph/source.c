@@ -152,13 +152,13 @@ int wm_sph_kept_stages(const wm_scheme *scheme) {
 
 // Every set has a velocity for its position to follow, so rates always hold those two.
 static wm_property_mask rated_besides_position(const wm_pass *pass) {
-    return (pass->integrated | 1U << WM_VELOCITY) & ~(1U << WM_POSITION);
+    return (pass->integrated | wm_property_bit(WM_VELOCITY)) & ~wm_property_bit(WM_POSITION);
 }
 
 size_t wm_sph_rate_bytes(const wm_sph *sph) {
     const wm_schedule *schedule = &sph->physics.schedule;
     const wm_property_mask rated =
-        rated_besides_position(&schedule->passes[schedule->pass_count - 1]) | 1U << WM_POSITION;
+        rated_besides_position(&schedule->passes[schedule->pass_count - 1]) | wm_property_bit(WM_POSITION);
     size_t bytes = 0;
     for (int index = 0; index < sph->physics.tables[WM_FLUID].count; index++)
         bytes += wm_property_in(rated, index)

@@ -143,11 +143,11 @@ wm_status wm_sph_check_snapshot_fields(const wm_sph *sph) {
 
 wm_status wm_sph_snapshot(wm_sph *sph, wm_snapshot_writer *writer) {
     const wm_snapshot_case *snapshots = &sph->description->snapshots;
-    wm_property_mask wanted = 1U << WM_ID | 1U << WM_POSITION;
+    wm_property_mask wanted = wm_property_bit(WM_ID) | wm_property_bit(WM_POSITION);
     if (snapshots->field_count == 0)
-        wanted |= 1U << WM_VELOCITY | 1U << WM_PRESSURE;
+        wanted |= wm_property_bit(WM_VELOCITY) | wm_property_bit(WM_PRESSURE);
     for (size_t index = 0; index < snapshots->field_count; index++)
-        wanted |= (wm_property_mask)1 << WM_MAX(snapshot_field(sph, snapshots->fields[index]), WM_ID);
+        wanted |= wm_property_bit(WM_MAX(snapshot_field(sph, snapshots->fields[index]), WM_ID));
     wm_sph_export export = {.sph = sph, .set = WM_FLUID, .for_users = true};
     for (int index = 0; index < sph->physics.tables[WM_FLUID].count; index++)
         if (wm_property_in(wanted, index))
