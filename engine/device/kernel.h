@@ -10,7 +10,7 @@ typedef struct wm_kernel wm_kernel;
 wm_status wm_source_append(wm_text *source, const char *path);
 
 // Builds `source` behind kernels/primitives/prelude.cl, which turns contraction off and defines `real`,
-// `real2` to `real16`, REAL(literal) and REAL_IS_DOUBLE (0 or 1) for `precision`. Denormals are flushed.
+// `real2` to `real16`, REAL(literal) and REAL_IS_DOUBLE (0 or 1) for `precision`. It asks to flush denormals.
 // The device owns the program, and gives the same one for the same source. A line "#define REGISTER_LIMIT
 // 128" caps the registers of a work item, where the driver can.
 wm_status wm_program_build(wm_device *device, const char *name, const wm_text *source, wm_type precision,

@@ -17,7 +17,7 @@ static wm_status declare_properties(const wm_case *description, int set, wm_prop
     WM_TRY(wm_property_add(table, (wm_property){"anchor", coordinate, vector, "fixed point", state}));
     if (set == WM_FLUID)
         return wm_property_add(table, (wm_property){"density", real, 1, "kg/m^3", state | halo});
-    WM_TRY(wm_property_add(table, (wm_property){"grip", real, 1, "1", state | halo}));
+    WM_TRY(wm_property_add(table, (wm_property){"surface", WM_U32, 1, "1", state | halo}));
     WM_TRY(wm_property_add(table, (wm_property){"solid", WM_U32, 1, "1", state}));
     return wm_property_add(table, (wm_property){"load", real, vector, "m/s^2", 0});
 }
@@ -53,7 +53,7 @@ static const wm_calc wall_state = {.name = "wall_state",
 static const wm_calc wall_load = {.name = "wall_load",
                                   .kind = WM_PAIRWISE,
                                   .set = WM_WALL,
-                                  .reads = "position pressure velocity grip",
+                                  .reads = "position pressure velocity surface",
                                   .neighbour_reads = {"position pressure velocity density"},
                                   .writes = "load"};
 static const wm_calc continuity = {.name = "continuity",
@@ -72,20 +72,20 @@ static const wm_calc momentum = {
     .name = "momentum",
     .kind = WM_PAIRWISE,
     .reads = "position pressure velocity density",
-    .neighbour_reads = {"position pressure velocity density", "position pressure velocity grip"},
+    .neighbour_reads = {"position pressure velocity density", "position pressure velocity surface"},
     .writes = "position velocity",
     .integrating = true};
 static const wm_calc laminar_viscosity = {
     .name = "laminar_viscosity",
     .kind = WM_PAIRWISE,
     .reads = "position velocity density",
-    .neighbour_reads = {"position velocity density", "position velocity grip"},
+    .neighbour_reads = {"position velocity density", "position velocity surface"},
     .writes = "velocity",
     .integrating = true};
-static const wm_calc wall_barrier = {.name = "wall_barrier",
+static const wm_calc body_barrier = {.name = "body_barrier",
                                      .kind = WM_PAIRWISE,
                                      .reads = "position",
-                                     .neighbour_reads = {NULL, "position"},
+                                     .neighbour_reads = {NULL, "position surface"},
                                      .writes = "velocity",
                                      .integrating = true};
 static const wm_calc shifting = {.name = "shifting",
@@ -110,7 +110,7 @@ static void choose_calcs(const wm_sph_case *sph, bool has_walls, wm_sph_physics 
         {&density_diffusion, !sph->summation_density && sph->density_diffusion.value > 0},
         {&momentum, true},
         {&laminar_viscosity, sph->fluids[0].material->kinematic_viscosity > 0},
-        {&wall_barrier, has_walls},
+        {&body_barrier, sph->body_count > 0},
         {&shifting, sph->shifting > 0},
         {&gravity, true},
     };

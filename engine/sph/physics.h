@@ -23,10 +23,13 @@ enum {
     WM_VELOCITY,
     WM_ANCHOR,
     WM_DENSITY,
-    WM_GRIP = WM_DENSITY,
+    WM_SURFACE = WM_DENSITY,
     WM_SOLID,
     WM_LOAD
 };
+
+// The bits of a wall particle's `surface`, as in kernels/sph/calcs/pair_forces.cl.
+enum { WM_SURFACE_NO_SLIP = 1, WM_SURFACE_OF_BODY = 2 };
 
 typedef struct wm_sph_physics {
     wm_property_table tables[WM_SPH_SETS];

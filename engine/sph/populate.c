@@ -61,9 +61,11 @@ static wm_status add_site(void *context, const wm_sph_site *site) {
         wm_sph_store_reals(field(batch, set, WM_VELOCITY), real, site->velocity,
                            (size_t)sph->lattice.dimensions);
     } else {
-        const double grip = wm_sph_solid_at(sph->description->sph, site->source).no_slip;
+        const uint32_t surface =
+            (wm_sph_solid_at(sph->description->sph, site->source).no_slip ? WM_SURFACE_NO_SLIP : 0) |
+            (site->source < sph->description->sph->body_count ? WM_SURFACE_OF_BODY : 0);
         const uint32_t solid = (uint32_t)site->source;
-        wm_sph_store_reals(field(batch, set, WM_GRIP), real, &grip, 1);
+        memcpy(field(batch, set, WM_SURFACE), &surface, sizeof surface);
         memcpy(field(batch, set, WM_SOLID), &solid, sizeof solid);
     }
     return ++batch->count[set] == BATCH_ROWS ? upload(batch, set) : WM_OK;

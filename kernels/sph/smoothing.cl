@@ -7,6 +7,18 @@
 #if REAL_IS_DOUBLE || !IS_GPU
 #define QUICK_ROOT(x) sqrt(x)
 #define QUICK_INVERSE(x) (1 / (x))
+#elif defined(__NV_CL_C_VERSION) && LANES == 1
+// NVIDIA's native_ functions keep denormals whatever the options, at several instructions each.
+SPH_INLINE float flushed_root(float value) {
+    asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(value));
+    return value;
+}
+SPH_INLINE float flushed_inverse(float value) {
+    asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(value));
+    return value;
+}
+#define QUICK_ROOT(x) flushed_root(x)
+#define QUICK_INVERSE(x) flushed_inverse(x)
 #else
 #define QUICK_ROOT(x) native_sqrt(x)
 #define QUICK_INVERSE(x) native_recip(x)

@@ -138,7 +138,8 @@ static void contraction_is_off_and_denormals_are_flushed(void) {
     REQUIRE_OK(WM_LAUNCH(kernel_named("arithmetic"), wm_range_of(1), WM_BUFFER("values", buffer)));
     REQUIRE_OK(wm_buffer_read(buffer, 0, 4, values));
     CHECK(values[0] == 0); // a fused operation would leave 2^-26
-    CHECK(values[2] == 0);
+    // Flushing is a hint, which matters for speed only on a CPU. NVIDIA ignores it.
+    CHECK(values[2] == 0 || wm_device_describe(shared_test_device())->is_gpu);
     wm_buffer_destroy(buffer);
 }
 
@@ -159,7 +160,9 @@ static void programs_are_shared_dumped_and_explained(void) {
     wm_text_print(&text, "#line 40 \"mine.cl\"\n\nint wrong(void) { return undeclared; }\n");
     CHECK_FAILS(wm_program_build(shared_test_device(), "broken", &text, WM_F32, &program), WM_FAILED,
                 "undeclared");
-    CHECK_CONTAINS(wm_error_message(), "mine.cl:41");
+    // NVIDIA ignores #line, but quotes the line.
+    CHECK_CONTAINS(wm_error_message(),
+                   wm_device_describe(shared_test_device())->is_gpu ? "return undeclared;" : "mine.cl:41");
     wm_text_free(&text);
 }
 

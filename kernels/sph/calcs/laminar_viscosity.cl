@@ -9,7 +9,7 @@ PAIR(laminar_viscosity, fluid) {
 PAIR(laminar_viscosity, wall) {
     if (HAS_NO_SLIP)
         FOR_AXES (axis)
-            sum[axis] = MAD(p->slope * b->grip, b->velocity[axis] - a->velocity[axis], sum[axis]);
+            sum[axis] = MAD(p->slope * grip_of(b), b->velocity[axis] - a->velocity[axis], sum[axis]);
 }
 
 FINISH(laminar_viscosity) {

@@ -12,7 +12,7 @@ PAIR(momentum, fluid) {
 PAIR(momentum, wall) {
     lanes push = (a->pressure + k->twice_background_pressure) + b->pressure;
     if (HAS_ARTIFICIAL_VISCOSITY && HAS_NO_SLIP)
-        push += b->grip * viscous_pressure(p, approach(p, a->velocity, b->velocity), k);
+        push += grip_of(b) * viscous_pressure(p, approach(p, a->velocity, b->velocity), k);
     add_along(p, push * p->slope, sum);
 }
 

@@ -1,12 +1,14 @@
-// The force on a wall particle: the opposite of all that it does to the fluid.
+// The force on a particle of a body: the opposite of all that it does to the fluid.
 enum { wall_load_sums = DIMENSIONS };
 
 PAIR(wall_load, fluid) {
     const lanes area = p->slope * k->slope_scale * k->inverse_rest_density;
     lanes push = a->pressure + b->pressure;
     if (HAS_NO_SLIP) {
-        push += a->grip * viscous_pressure(p, approach(p, a->velocity, b->velocity), k);
-        const lanes drag = 2 * k->dynamic_viscosity * a->grip * area;
+        const lanes grip =
+            SPH_JOIN(SPH_JOIN(convert_, SCALAR), LANES_SUFFIX)(a->surface & (uint)SURFACE_NO_SLIP);
+        push += grip * viscous_pressure(p, approach(p, a->velocity, b->velocity), k);
+        const lanes drag = 2 * k->dynamic_viscosity * grip * area;
         FOR_AXES (axis)
             sum[axis] = MAD(drag, b->velocity[axis] - a->velocity[axis], sum[axis]);
     }
