@@ -7,8 +7,10 @@ typedef struct setting {
     const char *name, *value;
 } setting;
 
-// A lone process needs no daemon, which in turn needs ssh, and probing for networks is slow.
+// A lone process needs no daemon, which in turn needs ssh, and probing for networks is slow. All lone
+// processes would share one session folder, which one removes just as another creates it.
 static const setting lone_settings[] = {{"OMPI_MCA_ess_singleton_isolated", "1"},
+                                        {"OMPI_MCA_orte_create_session_dirs", "0"},
                                         {"OMPI_MCA_pml", "ob1"},
                                         {"OMPI_MCA_btl", "self"},
                                         {"OMPI_MCA_osc", "^ucx"}};

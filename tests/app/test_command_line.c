@@ -60,9 +60,20 @@ static void help_and_version_go_to_standard_output(void) {
     CHECK(strcmp(REQUIRE_EXIT(run_program(2, "--version"), 0).output, "wavemote " WM_VERSION "\n") == 0);
 }
 
+// As the tasks of a job array on one host do.
+static void lone_processes_start_side_by_side(void) {
+    const program_result result = run_shell("for job in 1 2 3 4 5 6; do (for run in 1 2 3 4 5 6 7 8; do %s "
+                                            "check missing.yaml; [ $? = 2 ] || echo crashed; "
+                                            "done) & done; wait",
+                                            program_line(1));
+    CHECK_CONTAINS(result.errors, "missing.yaml");
+    CHECK(result.output[0] == '\0');
+}
+
 int main(int argc, char **argv) {
     static const test_case tests[] = {
-        TEST(wall_times_need_a_unit_or_colons), TEST(options_come_in_any_order_and_form),
-        TEST(bad_usage_says_what_is_wrong), TEST(help_and_version_go_to_standard_output)};
+        TEST(lone_processes_start_side_by_side), TEST(wall_times_need_a_unit_or_colons),
+        TEST(options_come_in_any_order_and_form), TEST(bad_usage_says_what_is_wrong),
+        TEST(help_and_version_go_to_standard_output)};
     return RUN_TESTS(argc, argv, tests);
 }
