@@ -1,7 +1,7 @@
 #include "app/starter.h"
 
 #include "engine/base/embedded.h"
-#include "engine/base/words.h"
+#include "io/formats/descriptors.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -49,21 +49,17 @@ static const char sweep_hint[] =
     "#   collect:\n"
     "#     peak: max(PROBE.COLUMN)\n";
 
-static bool ends_with(const char *text, const char *ending) {
-    return strlen(text) >= strlen(ending) && wm_same_word(text + strlen(text) - strlen(ending), ending);
-}
-
 static wm_path stem_of(const char *path) {
     const char *name = wm_path_name(path);
-    const size_t ending = ends_with(name, ".yaml")  ? strlen(".yaml")
-                          : ends_with(name, ".yml") ? strlen(".yml")
+    const size_t ending = wm_path_has_ending(name, ".yaml")  ? strlen(".yaml")
+                          : wm_path_has_ending(name, ".yml") ? strlen(".yml")
                                                     : 0;
     return wm_path_print("%.*s", (int)(strlen(name) - ending), name);
 }
 
 static const wm_embedded_file *find_example(const char *name) {
     for (const wm_embedded_file *file = wm_embedded_cases; file->path; file++)
-        if (ends_with(file->path, ".yaml") && strcmp(stem_of(file->path).text, stem_of(name).text) == 0)
+        if (wm_path_has_ending(file->path, ".yaml") && strcmp(stem_of(file->path).text, stem_of(name).text) == 0)
             return file;
     return NULL;
 }
@@ -71,7 +67,7 @@ static const wm_embedded_file *find_example(const char *name) {
 static wm_status refuse_example(const char *name) {
     wm_text known = {0};
     for (const wm_embedded_file *file = wm_embedded_cases; file->path; file++)
-        if (ends_with(file->path, ".yaml"))
+        if (wm_path_has_ending(file->path, ".yaml"))
             wm_text_print(&known, "%s%s", known.length > 0 ? ", " : "", stem_of(file->path).text);
     const wm_status status =
         wm_refuse("there is no example '%s'; choose from: %s", name, wm_text_string(&known));
@@ -110,7 +106,7 @@ static wm_status write_new_file(const char *path, const char *text) {
 static wm_status write_named_tables(const char *example, const char *folder) {
     for (const wm_embedded_file *file = wm_embedded_cases; file->path; file++) {
         const wm_path path = wm_path_print("%s/%s", folder, file->path);
-        if (ends_with(file->path, ".csv") && strstr(example, file->path) && !wm_path_exists(path.text))
+        if (wm_path_has_ending(file->path, ".csv") && strstr(example, file->path) && !wm_path_exists(path.text))
             WM_TRY(write_new_file(path.text, file->text));
     }
     return WM_OK;

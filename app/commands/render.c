@@ -74,7 +74,7 @@ static wm_status animate(FILE *stream, void *context) {
 }
 
 static wm_status render_snapshots(const wm_invocation *invocation, const char *path, render_job *job) {
-    const bool is_animation = wm_has_ending(path, ".gif");
+    const bool is_animation = wm_path_has_ending(path, ".gif");
     wm_path results;
     WM_TRY(wm_job_check_output(path, ".png", ".gif"));
     WM_TRY(wm_job_snapshots(invocation, is_animation, &job->frames));

@@ -47,15 +47,10 @@ wm_status wm_job_probe(const wm_invocation *invocation, wm_probe_tables *tables,
                                   wm_path_print("%.*s", (int)length, text).text, tables);
 }
 
-bool wm_has_ending(const char *path, const char *ending) {
-    const char *dot = path ? strrchr(path, '.') : NULL;
-    return dot && wm_same_word(dot, ending);
-}
-
 wm_status wm_job_check_output(const char *path, const char *first, const char *second) {
     if (!path)
         return WM_OK;
-    if (!wm_has_ending(path, first) && !(second && wm_has_ending(path, second)))
+    if (!wm_path_has_ending(path, first) && !(second && wm_path_has_ending(path, second)))
         return wm_refuse("the name '%s' must end in %s%s%s", path, first, second ? " or " : "",
                          second ? second : "");
     if (wm_path_is_folder(path))
@@ -152,7 +147,7 @@ wm_status wm_job_write_tables(const wm_invocation *invocation, const char *path,
     const char *fields[WM_MAX_COLUMNS + 1];
     table_job job = {.invocation = invocation,
                      .fill = fill,
-                     .format = wm_has_ending(path, ".vtk") ? WM_TABLE_VTK : WM_TABLE_CSV,
+                     .format = wm_path_has_ending(path, ".vtk") ? WM_TABLE_VTK : WM_TABLE_CSV,
                      .request = {.fields = fields,
                                  .condition = wm_argument(invocation, &wm_where_option),
                                  .without_id = without_id}};

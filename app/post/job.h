@@ -16,8 +16,6 @@ wm_status wm_job_snapshots(const wm_invocation *invocation, bool all_by_default,
 // The probe that --probe names, and its column or NULL. Free the tables after a failure too.
 wm_status wm_job_probe(const wm_invocation *invocation, wm_probe_tables *tables, const char **column);
 
-// Whether the path has this ending, in either case. NULL has none.
-bool wm_has_ending(const char *path, const char *ending);
 // Refuses a path that has neither ending, or whose folder is missing. `second` may be NULL. Takes no path.
 wm_status wm_job_check_output(const char *path, const char *first, const char *second);
 // For one of several snapshots, "frame.png" gives "frame_000012.png".

@@ -1,5 +1,7 @@
 #include "io/formats/deferred_write.h"
 
+#include "io/formats/descriptors.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>

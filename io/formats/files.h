@@ -14,6 +14,8 @@ typedef struct wm_path {
 
 wm_path wm_path_print(const char *format, ...) WM_PRINTF(1, 2);
 const char *wm_path_name(const char *path);
+// `ending` is like ".csv", and letter case is ignored. NULL has no ending.
+bool wm_path_has_ending(const char *path, const char *ending);
 wm_path wm_path_parent(const char *path);
 // The name of a file while it is being written: ".NAME.partial" beside it.
 wm_path wm_path_partial(const char *path);
@@ -45,14 +47,3 @@ typedef wm_status wm_file_producer(FILE *stream, void *context);
 wm_status wm_file_produce(const char *path, wm_file_producer *produce, void *context);
 // Appends the file's bytes.
 wm_status wm_file_read(const char *path, wm_text *text);
-
-// Reserves the disk space for a file's bytes from `first` to `end`, without changing its length. Where the
-// file system cannot, it only checks that the space is free. On failure it sets errno.
-bool wm_reserve_space(int descriptor, uint64_t first, uint64_t end, bool *is_reserved);
-// Shows that `bytes` more can be stored, by writing them at `end` and cutting the file back to there.
-// Likewise.
-bool wm_prove_space(int descriptor, uint64_t end, uint64_t bytes);
-
-// Whole transfers at an offset. On failure they set errno.
-bool wm_write_at(int descriptor, const void *data, size_t bytes, uint64_t offset);
-bool wm_read_at(int descriptor, void *data, size_t bytes, uint64_t offset);

@@ -2,6 +2,7 @@
 
 #include "engine/parallel/ranks_mpi.h"
 #include "io/formats/seal.h"
+#include "io/formats/descriptors.h"
 
 #include <errno.h>
 #include <fcntl.h>
