@@ -53,13 +53,14 @@ static wm_path stem_of(const char *path) {
     const char *name = wm_path_name(path);
     const size_t ending = wm_path_has_ending(name, ".yaml")  ? strlen(".yaml")
                           : wm_path_has_ending(name, ".yml") ? strlen(".yml")
-                                                    : 0;
+                                                             : 0;
     return wm_path_print("%.*s", (int)(strlen(name) - ending), name);
 }
 
 static const wm_embedded_file *find_example(const char *name) {
     for (const wm_embedded_file *file = wm_embedded_cases; file->path; file++)
-        if (wm_path_has_ending(file->path, ".yaml") && strcmp(stem_of(file->path).text, stem_of(name).text) == 0)
+        if (wm_path_has_ending(file->path, ".yaml") &&
+            strcmp(stem_of(file->path).text, stem_of(name).text) == 0)
             return file;
     return NULL;
 }
@@ -106,7 +107,8 @@ static wm_status write_new_file(const char *path, const char *text) {
 static wm_status write_named_tables(const char *example, const char *folder) {
     for (const wm_embedded_file *file = wm_embedded_cases; file->path; file++) {
         const wm_path path = wm_path_print("%s/%s", folder, file->path);
-        if (wm_path_has_ending(file->path, ".csv") && strstr(example, file->path) && !wm_path_exists(path.text))
+        if (wm_path_has_ending(file->path, ".csv") && strstr(example, file->path) &&
+            !wm_path_exists(path.text))
             WM_TRY(write_new_file(path.text, file->text));
     }
     return WM_OK;

@@ -53,6 +53,10 @@ static wm_status read_horizontal_place(wm_reader *reader, const wm_node *node, d
 
 wm_status wm_read_sph_probe(wm_reader *reader, const wm_node *node, const wm_sph_case *sph,
                             const wm_node *bodies, wm_sph_probe *probe) {
+    const wm_node *position = wm_node_find(node, "position_of");
+    if (position)
+        return wm_refuse_at(position->key_where,
+                            "'position_of' probes are not supported yet, as bodies are fixed");
     WM_TRY(wm_read_keys(node, kinds, options));
     int kind = 0;
     const wm_node *subject = node;

@@ -1,7 +1,7 @@
 #include "io/formats/seal.h"
 
-#include "io/formats/files.h"
 #include "io/formats/descriptors.h"
+#include "io/formats/files.h"
 
 #include <endian.h>
 #include <errno.h>

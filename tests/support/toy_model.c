@@ -7,6 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
+enum { SLOW_STEP_MICROSECONDS = 200000 };
+
 typedef struct toy {
     wm_model_context context;
     wm_ranks *ranks;
@@ -153,6 +155,8 @@ static wm_status step(void *handle) {
         model->field[index] += 0.5F;
     if (model->microseconds > 0)
         usleep((useconds_t)model->microseconds);
+    if (is_due(model, "slow"))
+        usleep(SLOW_STEP_MICROSECONDS);
     clock->step++;
     clock->time += clock->last_step_size = model->context.description->time.step.value;
     if (is_due(model, "decay"))

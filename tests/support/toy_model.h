@@ -7,7 +7,8 @@
 //   TOY_PARTICLES, TOY_PLANES  sizes; 1000 and 3
 //   TOY_STEP_MICROSECONDS      how long a step sleeps
 //   TOY_FAULT                  the call that fails on the last rank from step TOY_FAULT_STEP on: create,
-//                              start, step, drain, save or snapshot; or `decay`, which ends the run there
+//                              start, step, drain, save or snapshot; or `decay`, which ends the run there;
+//                              `slow`, which makes each step take 0.2 s; or `warning`, for one at the start
 #pragma once
 
 #include "app/models.h"

@@ -88,7 +88,9 @@ static void an_interrupted_sweep_goes_on(void) {
     const char *path = write_toy_case("checkpoint: {steps: 10}\n" USUAL_SWEEP);
     for (size_t index = 0; index < WM_COUNT(signals); index++) {
         const char *folder = fresh_path("sweep");
-        const background_job job = start_sweep(SLOWLY, 1, path, folder, "");
+        // Run 3 is the first with over 100 steps, and lingers until the signal comes.
+        const background_job job =
+            start_sweep(SLOWLY " TOY_FAULT=slow TOY_FAULT_STEP=100", 1, path, folder, "");
         wait_for_file(&job, text_of("%s/runs/0003/checkpoint.h5", folder));
         REQUIRE(kill(job.id, signals[index]) == 0);
         REQUIRE_EXIT(wait_for_job(&job), signals[index] == SIGKILL ? 128 + SIGKILL : 3);
