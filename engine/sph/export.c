@@ -54,14 +54,15 @@ static void widen_vectors(const wm_sph_export *export, int column, size_t count,
     const int property = export->properties[column];
     const wm_property *from = &export->sph->physics.tables[export->set].properties[property],
                       *to = &export->columns[column];
+    const int axes = WM_MIN(from->components, 3);
     double origin[3] = {0}, unit[3] = {1, 1, 1};
-    for (int axis = 0; property == WM_POSITION && axis < from->components; axis++) {
+    for (int axis = 0; property == WM_POSITION && axis < axes; axis++) {
         origin[axis] = wm_sph_position(lattice, axis, 0, 0);
         unit[axis] = wm_sph_unit(lattice, axis);
     }
     for (size_t row = count; row-- > 0;) {
         double vector[3] = {0};
-        for (int axis = 0; axis < from->components; axis++)
+        for (int axis = 0; axis < axes; axis++)
             vector[axis] = origin[axis] + unit[axis] * stored_value(values + row * wm_property_bytes(from) +
                                                                         axis * wm_type_size(from->type),
                                                                     from->type);

@@ -146,8 +146,10 @@ wm_status wm_sph_snapshot(wm_sph *sph, wm_snapshot_writer *writer) {
     wm_property_mask wanted = wm_property_bit(WM_ID) | wm_property_bit(WM_POSITION);
     if (snapshots->field_count == 0)
         wanted |= wm_property_bit(WM_VELOCITY) | wm_property_bit(WM_PRESSURE);
-    for (size_t index = 0; index < snapshots->field_count; index++)
-        wanted |= wm_property_bit(WM_MAX(snapshot_field(sph, snapshots->fields[index]), WM_ID));
+    for (size_t index = 0; index < snapshots->field_count; index++) {
+        const int property = snapshot_field(sph, snapshots->fields[index]);
+        wanted |= property >= 0 ? wm_property_bit(property) : 0;
+    }
     wm_sph_export export = {.sph = sph, .set = WM_FLUID, .for_users = true};
     for (int index = 0; index < sph->physics.tables[WM_FLUID].count; index++)
         if (wm_property_in(wanted, index))
