@@ -128,9 +128,19 @@ static wm_status remove_partial_probe(void *context, const char *folder, const c
     return wm_file_remove(wm_path_print("%s/%s", folder, name).text);
 }
 
+// While several ranks have a file open, Open MPI keeps two more beside it for each of them.
+static wm_status remove_side_file(void *context, const char *folder, const char *name) {
+    (void)context;
+    if (name[0] != '.' || !(strstr(name, ".partial.data.") || strstr(name, ".partial.metadata.")))
+        return WM_OK;
+    return wm_file_remove(wm_path_print("%s/%s", folder, name).text);
+}
+
 wm_status wm_run_folder_tidy(const wm_run_folder *folder) {
     for (size_t index = 0; index < WM_COUNT(result_names); index++)
         WM_TRY(wm_file_remove(wm_path_partial(wm_run_folder_file(folder, result_names[index]).text).text));
+    WM_TRY(wm_folder_visit(wm_run_folder_file(folder, ".").text, remove_side_file, NULL));
+    WM_TRY(wm_folder_visit(wm_run_folder_file(folder, WM_SNAPSHOTS_NAME).text, remove_side_file, NULL));
     // A report on earlier results would mislead.
     const wm_path report = wm_run_folder_file(folder, WM_REPORT_NAME);
     unlink(wm_path_partial(report.text).text);
