@@ -1,0 +1,18 @@
+// What fills the grid of a case.
+#pragma once
+
+#include "engine/base/case_fdtd_region.h"
+#include "engine/base/optics.h"
+
+typedef struct wm_fdtd_body {
+    const char *name;
+    wm_location where;
+    const wm_optics *optics;
+    wm_shape shape;
+} wm_fdtd_body;
+
+// Later bodies replace earlier ones, and the rest is vacuum.
+typedef struct wm_fdtd_scene {
+    const wm_fdtd_body *bodies;
+    size_t body_count;
+} wm_fdtd_scene;
