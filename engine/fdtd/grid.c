@@ -25,7 +25,7 @@ static wm_status plan_axis(const wm_case *description, int direction, wm_fdtd_ax
                             fdtd->spacing.value, "xyz"[direction], length);
     const int open_ends = (axis->layers[0] > 0) + (axis->layers[1] > 0);
     const int inner = (int)(open_ends > 0 ? ceil(wanted - rounding) : round(wanted));
-    axis->spacing = open_ends > 0 ? fdtd->spacing.value : length / inner;
+    axis->spacing = axis->widest = open_ends > 0 ? fdtd->spacing.value : length / inner;
     const double excess = axis->layers[0] > 0 ? (inner * axis->spacing - length) / open_ends : 0;
     axis->origin = axis->min - excess - axis->layers[0] * axis->spacing;
     axis->cells = inner + axis->layers[0] + axis->layers[1];
@@ -46,8 +46,8 @@ wm_status wm_fdtd_grid_plan(const wm_case *description, wm_fdtd_grid *grid) {
     *grid = (wm_fdtd_grid){.dimensions = description->dimensions,
                            .components = excited_components(description),
                            .precision = description->precision};
-    grid->axes[2] =
-        (wm_fdtd_axis){.cells = 1, .points = 1, .sides = {WM_FDTD_PEC, WM_FDTD_PEC}, .spacing = 1};
+    grid->axes[2] = (wm_fdtd_axis){
+        .cells = 1, .points = 1, .sides = {WM_FDTD_PEC, WM_FDTD_PEC}, .spacing = 1, .widest = 1};
     double cells = 1;
     for (int axis = 0; axis < wm_fdtd_axis_count(grid->dimensions); axis++) {
         WM_TRY(plan_axis(description, axis, &grid->axes[axis]));
@@ -68,9 +68,58 @@ int64_t wm_fdtd_cell_count(const wm_fdtd_grid *grid) {
     return (int64_t)grid->axes[0].cells * grid->axes[1].cells * grid->axes[2].cells;
 }
 
+double wm_fdtd_kept(const wm_fdtd_grid *grid, int component, int index[3]) {
+    (void)component;
+    for (int axis = 0; axis < 3; axis++)
+        index[axis] = wm_fdtd_wrap(grid, axis, index[axis]);
+    return 1;
+}
+
+double wm_fdtd_coordinate(const wm_fdtd_grid *grid, int direction, double position) {
+    const wm_fdtd_axis *axis = &grid->axes[direction];
+    if (!axis->nodes)
+        return (position - axis->origin) / axis->spacing;
+    int low = 0, high = axis->cells;
+    while (high - low > 1) {
+        const int middle = low + (high - low) / 2;
+        *(axis->nodes[middle] <= position ? &low : &high) = middle;
+    }
+    return low + (position - axis->nodes[low]) / (axis->nodes[high] - axis->nodes[low]);
+}
+
+static double width_of_cell(const wm_fdtd_grid *grid, int direction, int index) {
+    const wm_fdtd_axis *axis = &grid->axes[direction];
+    const int cell = WM_MIN(WM_MAX(wm_fdtd_wrap(grid, direction, index), 0), axis->cells - 1);
+    return axis->nodes[cell + 1] - axis->nodes[cell];
+}
+
+double wm_fdtd_width(const wm_fdtd_grid *grid, int direction, double coordinate) {
+    if (!grid->axes[direction].nodes)
+        return grid->axes[direction].spacing;
+    const double first = floor(coordinate - 0.5), share = coordinate - 0.5 - first;
+    return (1 - share) * width_of_cell(grid, direction, (int)first) +
+           share * width_of_cell(grid, direction, (int)first + 1);
+}
+
+double wm_fdtd_length(const wm_fdtd_grid *grid, int direction, double from, double to) {
+    if (!grid->axes[direction].nodes)
+        return (to - from) * grid->axes[direction].spacing;
+    return wm_fdtd_position(grid, direction, to) - wm_fdtd_position(grid, direction, from);
+}
+
+bool wm_fdtd_is_uniform(const wm_fdtd_grid *grid, int direction, double low, double high) {
+    const int first = (int)floor(low);
+    for (int cell = first + 1; grid->axes[direction].nodes && cell < high; cell++)
+        if (fabs(width_of_cell(grid, direction, cell) / width_of_cell(grid, direction, first) - 1) > rounding)
+            return false;
+    return true;
+}
+
 // What lies on a node or midway must not leave its neighbour a weight made of rounding errors.
-static double coordinate_of(const wm_fdtd_axis *axis, double position) {
-    const double coordinate = (position - axis->origin) / axis->spacing, nearest = round(2 * coordinate) / 2;
+static double coordinate_of(const wm_fdtd_grid *grid, int direction, double position) {
+    const wm_fdtd_axis *axis = &grid->axes[direction];
+    const double coordinate = wm_fdtd_coordinate(grid, direction, position),
+                 nearest = round(2 * coordinate) / 2;
     return fmin(fmax(fabs(coordinate - nearest) < rounding ? nearest : coordinate, 0), axis->cells);
 }
 
@@ -79,8 +128,8 @@ wm_fdtd_span wm_fdtd_span_of(const wm_fdtd_grid *grid, const wm_fdtd_region *reg
     for (int direction = 0; direction < wm_fdtd_axis_count(grid->dimensions); direction++) {
         const wm_fdtd_axis *axis = &grid->axes[direction];
         const bool bounded = isfinite(region->min[direction]) || through_layers;
-        span.low[direction] = coordinate_of(axis, bounded ? region->min[direction] : axis->min);
-        span.high[direction] = coordinate_of(axis, bounded ? region->max[direction] : axis->max);
+        span.low[direction] = coordinate_of(grid, direction, bounded ? region->min[direction] : axis->min);
+        span.high[direction] = coordinate_of(grid, direction, bounded ? region->max[direction] : axis->max);
     }
     return span;
 }

@@ -9,9 +9,11 @@ typedef struct wm_fdtd_axis {
     int points; // one more than the cells where the last node holds fields, as on a PMC
     int layers[2];
     wm_fdtd_side sides[2];
-    double spacing;
-    double origin;   // the position of node 0
-    double min, max; // the case's domain
+    double spacing;      // on a graded axis the narrowest cell, good only for tolerances
+    double widest;       // the widest cell
+    double origin;       // the position of node 0
+    const double *nodes; // the positions of all nodes; NULL on a uniform axis
+    double min, max;     // the case's domain
 } wm_fdtd_axis;
 
 // A 2-D grid has one cell of 1 m along z.
@@ -67,14 +69,43 @@ static inline double wm_fdtd_stagger(const wm_fdtd_grid *grid, int component, in
     return axis < grid->dimensions && (component % 3 == axis) == (component < WM_HX) ? 0.5 : 0;
 }
 
-static inline double wm_fdtd_position(const wm_fdtd_grid *grid, int axis, double coordinate) {
-    return grid->axes[axis].origin + coordinate * grid->axes[axis].spacing;
+// Positions are linear in the coordinate within a cell. Beyond the grid its end cells repeat.
+static inline double wm_fdtd_position(const wm_fdtd_grid *grid, int direction, double coordinate) {
+    const wm_fdtd_axis *axis = &grid->axes[direction];
+    if (!axis->nodes)
+        return axis->origin + coordinate * axis->spacing;
+    const int cell = (int)WM_MIN(WM_MAX(coordinate, 0), axis->cells - 1);
+    return axis->nodes[cell] + (coordinate - cell) * (axis->nodes[cell + 1] - axis->nodes[cell]);
 }
 
-// The distance that light covers in a step, in cells.
+// The inverse of wm_fdtd_position: neither rounded nor held within the grid.
+double wm_fdtd_coordinate(const wm_fdtd_grid *grid, int direction, double position);
+// The length of the cell around a coordinate: at i + 0.5 from node i to the next, and at i between the
+// middles of the cells on either side.
+double wm_fdtd_width(const wm_fdtd_grid *grid, int direction, double coordinate);
+// The distance from one coordinate to another.
+double wm_fdtd_length(const wm_fdtd_grid *grid, int direction, double from, double to);
+// Whether the cells that reach between two coordinates are equally wide.
+bool wm_fdtd_is_uniform(const wm_fdtd_grid *grid, int direction, double low, double high);
+
+// The length along an axis of the cell around a component.
+static inline double wm_fdtd_cell_width(const wm_fdtd_grid *grid, int component, int axis, int index) {
+    return wm_fdtd_width(grid, axis, index + wm_fdtd_stagger(grid, component, axis));
+}
+
+// The distance that light covers in a step, in cells as wide as that around the coordinate.
+static inline double wm_fdtd_courant_at(const wm_fdtd_grid *grid, int axis, double coordinate) {
+    return WM_LIGHT_SPEED * grid->time_step / wm_fdtd_width(grid, axis, coordinate);
+}
+
+// The same in the narrowest cells.
 static inline double wm_fdtd_courant(const wm_fdtd_grid *grid, int axis) {
     return WM_LIGHT_SPEED * grid->time_step / grid->axes[axis].spacing;
 }
+
+// Turns the index into the one that partitions keep, across periodic sides and mirrors. Gives the factor
+// from the kept value to the wanted one.
+double wm_fdtd_kept(const wm_fdtd_grid *grid, int component, int index[3]);
 
 int wm_fdtd_wrap(const wm_fdtd_grid *grid, int axis, int index);
 int64_t wm_fdtd_cell_count(const wm_fdtd_grid *grid);
@@ -86,6 +117,7 @@ wm_fdtd_taps wm_fdtd_taps_at(const wm_fdtd_grid *grid, int component, int direct
 int wm_fdtd_taps_around(const wm_fdtd_grid *grid, int component, const double coordinates[3],
                         wm_fdtd_tap taps[8]);
 // The weight of an index in an integral from `low` to `high`, or in an interpolation if the two are equal.
+// In an integral it is a share of the component's cell: times wm_fdtd_cell_width it is a length.
 double wm_fdtd_weight(const wm_fdtd_grid *grid, int component, int direction, int index, double low,
                       double high);
 // The product of those weights over the axes.

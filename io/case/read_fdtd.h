@@ -20,5 +20,9 @@ wm_status wm_read_components(const wm_node *node, bool several, unsigned *compon
 wm_status wm_read_frequency_band(wm_reader *reader, const wm_node *map, double band[2]);
 extern const wm_key wm_frequency_keys[];
 
+// The keys of the section that say what fills the grid.
+extern const wm_key wm_fdtd_scene_keys[];
+wm_status wm_read_fdtd_scenes(wm_reader *reader, const wm_node *section, wm_fdtd_case *fdtd);
+
 wm_status wm_read_fdtd_source(wm_reader *reader, const wm_node *node, wm_fdtd_source *source);
 wm_status wm_read_fdtd_probe(wm_reader *reader, const wm_node *node, wm_fdtd_probe *probe);
