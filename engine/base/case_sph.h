@@ -21,6 +21,13 @@ typedef enum wm_sph_kernel {
     WM_QUINTIC_SPLINE
 } wm_sph_kernel;
 
+typedef enum wm_sph_scheme {
+    WM_SCHEME_WEAKLY_COMPRESSIBLE,
+    WM_SCHEME_TRANSPORT_VELOCITY,
+    WM_SCHEME_EDAC,
+    WM_SCHEME_GAS
+} wm_sph_scheme;
+
 typedef enum wm_sph_side_kind {
     WM_SIDE_WALL,
     WM_SIDE_NO_SLIP,
@@ -76,6 +83,7 @@ typedef struct wm_sph_probe {
 typedef struct wm_sph_case {
     wm_location where;
     wm_setting spacing;
+    wm_sph_scheme scheme;
     wm_sph_kernel kernel;         // `kernel: wendland_c2 | wendland_c4 | cubic_spline | quintic_spline`
     wm_setting smoothing_ratio;   // h / spacing, from 0.8 to 3; 1.5
     bool summation_density;       // `density: continuity | summation`

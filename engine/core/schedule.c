@@ -4,7 +4,7 @@
 
 // A calc's declarations as masks.
 typedef struct footprint {
-    wm_property_mask reads, writes, neighbour_reads[WM_MAX_SETS];
+    wm_property_mask reads, writes, leaves, neighbour_reads[WM_MAX_SETS];
 } footprint;
 
 static wm_status parse_names(const wm_property_table *table, const char *names, wm_property_mask *mask) {
@@ -25,6 +25,7 @@ static wm_status measure(const wm_schedule *schedule, const wm_calc *calc, footp
     *print = (footprint){0};
     WM_TRY(parse_names(own, calc->reads, &print->reads));
     WM_TRY(parse_names(own, calc->writes, &print->writes));
+    WM_TRY(parse_names(own, calc->leaves, &print->leaves));
     for (int set = 0; set < schedule->table_count; set++) {
         const wm_property_table *source = &schedule->tables[set];
         WM_TRY(parse_names(source, calc->neighbour_reads[set], &print->neighbour_reads[set]));
@@ -41,7 +42,7 @@ static wm_status measure(const wm_schedule *schedule, const wm_calc *calc, footp
 static bool can_join(const wm_pass *pass, const wm_calc *calc, const footprint *print) {
     if (pass->set != calc->set || pass->group != calc->group)
         return false;
-    const wm_property_mask published = pass->writes & ~pass->integrated;
+    const wm_property_mask published = pass->advances ? 0 : pass->writes;
     if (calc->kind != WM_POINTWISE && ((print->reads | print->neighbour_reads[calc->set]) & published))
         return false;
     return calc->integrating || !(print->writes & pass->neighbour_reads[calc->set]);
@@ -55,7 +56,7 @@ static wm_status place(wm_schedule *schedule, const wm_calc *calc) {
         schedule->passes[schedule->pass_count++] = (wm_pass){.set = calc->set, .group = calc->group};
     wm_pass *pass = &schedule->passes[schedule->pass_count - 1];
     pass->calcs[pass->calc_count++] = calc;
-    pass->writes |= print.writes;
+    pass->writes |= print.writes | print.leaves;
     for (int set = 0; set < schedule->table_count; set++)
         pass->neighbour_reads[set] |= print.neighbour_reads[set];
     if (calc->integrating) {

@@ -17,6 +17,8 @@ typedef struct wm_calc {
     const char *neighbour_reads[WM_MAX_SETS]; // from each source set; NULL if it is no source
     const char *writes;                       // the properties it publishes, or whose rates it adds to
     bool integrating;
+    // Of an integrating calc: what it also publishes for the next stage, beside the new values.
+    const char *leaves;
     int group;           // the stage of a staggered scheme that runs it, from 1; otherwise 0
     const void *details; // the model's own: how to turn it into code
 } wm_calc;

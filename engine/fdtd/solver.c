@@ -78,15 +78,16 @@ wm_status wm_fdtd_solver_plan(wm_fdtd_plan *plan, int scene, wm_fdtd_solver *sol
                 source->kind == WM_SOURCE_PLANE_WAVE || (source->component < WM_HX) == electric;
     wm_calc *next = solver->calcs;
     if (drives[0])
-        *next++ = (wm_calc){"magnetic_currents", WM_POINTWISE,      0, h, {NULL}, h, false,
-                            MAGNETIC_GROUP,      &magnetic_currents};
-    *next++ = (wm_calc){"faraday", WM_STENCIL, 0, h_state, {e}, h_state, true, MAGNETIC_GROUP, NULL};
-    *next++ = (wm_calc){"ampere", WM_STENCIL, 0, e_state, {h}, e_state, true, ELECTRIC_GROUP, &fields};
+        *next++ = (wm_calc){"magnetic_currents",     WM_POINTWISE,      0, h, {NULL}, h, false,
+                            .group = MAGNETIC_GROUP, &magnetic_currents};
+    *next++ = (wm_calc){"faraday", WM_STENCIL, 0, h_state, {e}, h_state, true, .group = MAGNETIC_GROUP, NULL};
+    *next++ =
+        (wm_calc){"ampere", WM_STENCIL, 0, e_state, {h}, e_state, true, .group = ELECTRIC_GROUP, &fields};
     if (drives[1])
-        *next++ = (wm_calc){"electric_currents", WM_POINTWISE,      0, NULL, {NULL}, e, true,
-                            ELECTRIC_GROUP,      &electric_currents};
+        *next++ = (wm_calc){"electric_currents",     WM_POINTWISE,      0, NULL, {NULL}, e, true,
+                            .group = ELECTRIC_GROUP, &electric_currents};
     if (plan->scenes[scene].pole_count > 0)
-        *next++ = (wm_calc){"poles", WM_POINTWISE, 0, e, {NULL}, e, true, ELECTRIC_GROUP, &poles};
+        *next++ = (wm_calc){"poles", WM_POINTWISE, 0, e, {NULL}, e, true, .group = ELECTRIC_GROUP, &poles};
     return wm_schedule_build(&plan->table, 1, solver->calcs, (int)(next - solver->calcs), &solver->schedule);
 }
 

@@ -2,6 +2,8 @@
 
 #include "engine/sph/sites.h"
 
+#include <string.h>
+
 static wm_status declare_properties(const wm_case *description, int set, wm_property_table *table) {
     const int vector = description->dimensions;
     const wm_type real = description->precision, coordinate = real == WM_F64 ? WM_U64 : WM_U32;
@@ -97,7 +99,22 @@ static const wm_calc shifting = {.name = "shifting",
 static const wm_calc gravity = {
     .name = "gravity", .reads = "position", .writes = "velocity", .integrating = true};
 
-static void choose_calcs(const wm_sph_case *sph, bool has_walls, wm_sph_physics *physics) {
+int wm_sph_find_property(const wm_sph_physics *physics, int set, const char *name) {
+    return wm_property_find(&physics->tables[set], name, strlen(name));
+}
+
+wm_status wm_sph_add_calc(wm_sph_physics *physics, const wm_calc *calc) {
+    if (physics->calc_count == WM_MAX_CALCS)
+        return wm_refuse("a case may have at most %d calcs, the built-in ones included", WM_MAX_CALCS);
+    wm_calc *added = &physics->calcs[physics->calc_count++];
+    *added = *calc;
+    if (!physics->has_walls)
+        added->neighbour_reads[WM_WALL] = NULL;
+    return WM_OK;
+}
+
+static wm_status choose_calcs(const wm_sph_case *sph, wm_sph_physics *physics) {
+    const bool has_walls = physics->has_walls;
     const struct {
         const wm_calc *calc;
         bool wanted;
@@ -115,22 +132,20 @@ static void choose_calcs(const wm_sph_case *sph, bool has_walls, wm_sph_physics 
         {&gravity, true},
     };
     for (size_t index = 0; index < WM_COUNT(choices); index++)
-        if (choices[index].wanted) {
-            wm_calc *calc = &physics->calcs[physics->calc_count++];
-            *calc = *choices[index].calc;
-            if (!has_walls)
-                calc->neighbour_reads[WM_WALL] = NULL;
-        }
+        if (choices[index].wanted)
+            WM_TRY(wm_sph_add_calc(physics, choices[index].calc));
+    return WM_OK;
 }
 
 wm_status wm_sph_physics_plan(const wm_case *description, bool has_walls, wm_sph_physics *physics) {
-    for (int set = 0; set < WM_SPH_SETS; set++) {
-        WM_TRY(declare_properties(description, set, &physics->tables[set]));
-        physics->layouts[set] = lay_out(&physics->tables[set]);
-    }
+    physics->has_walls = has_walls;
     for (size_t solid = 0; solid < wm_sph_solid_count(description); solid++)
         physics->has_no_slip |= wm_sph_solid_at(description->sph, solid).no_slip;
-    choose_calcs(description->sph, has_walls, physics);
+    for (int set = 0; set < WM_SPH_SETS; set++)
+        WM_TRY(declare_properties(description, set, &physics->tables[set]));
+    WM_TRY(choose_calcs(description->sph, physics));
+    for (int set = 0; set < WM_SPH_SETS; set++)
+        physics->layouts[set] = lay_out(&physics->tables[set]);
     WM_TRY(wm_schedule_build(physics->tables, WM_SPH_SETS, physics->calcs, physics->calc_count,
                              &physics->schedule));
     return wm_schedule_build(physics->tables, WM_SPH_SETS, &wall_load, 1, &physics->loads);

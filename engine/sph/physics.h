@@ -39,10 +39,15 @@ typedef struct wm_sph_physics {
     int calc_count;
     wm_schedule schedule; // its last pass advances the fluid
     wm_schedule loads;    // one pass, run only when a force is sampled
-    bool has_no_slip;
+    bool has_walls, has_no_slip;
 } wm_sph_physics;
 
 wm_status wm_sph_physics_plan(const wm_case *description, bool has_walls, wm_sph_physics *physics);
+
+// The index of a property, or -1 if the case has none of that name.
+int wm_sph_find_property(const wm_sph_physics *physics, int set, const char *name);
+// For the parts of the plan. Non-integrating calcs take effect in the order in which they are added.
+wm_status wm_sph_add_calc(wm_sph_physics *physics, const wm_calc *calc);
 
 static inline int wm_sph_row_kind(const wm_property *property) {
     return property->flags & WM_PROPERTY_HALO ? WM_RECORD : WM_DETAIL;

@@ -1,6 +1,6 @@
 #include "engine/sph/source.h"
 
-#include "engine/sph/sites.h"
+#include "engine/sph/case_code.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -67,6 +67,7 @@ static wm_status begin_program(const wm_sph *sph, const wm_sph_part *part, int o
                   part->tuning.share, part->tuning.list_block);
     define_width(source, "LANES_SUFFIX", lanes);
     define_width(source, "CLUSTER_SUFFIX", lanes * part->tuning.share);
+    wm_sph_print_traits(sph, source);
     print_types(sph, own_set, source);
     return append_files(source, (const char *[]){"sph/types.cl", "sph/cells.cl"}, 2);
 }
@@ -101,46 +102,6 @@ static wm_status write_probe_program(const wm_sph *sph, const wm_sph_part *part,
 wm_status wm_sph_build_probe_program(const wm_sph *sph, const wm_sph_part *part, wm_program **program) {
     wm_text source = {0};
     return build(sph, part, "SPH probes", write_probe_program(sph, part, &source), &source, program);
-}
-
-static bool is_always_zero(const wm_expression *expression) {
-    return wm_expression_variables(expression) == 0 &&
-           wm_expression_value(expression, (double[3]){0}, 0) == 0;
-}
-
-static wm_status print_assignment(wm_text *code, const char *vector, int axis,
-                                  const wm_expression *expression, wm_numbers *constants) {
-    wm_text_print(code, " %s[%d] = ", vector, axis);
-    WM_TRY(wm_expression_emit(expression, code, constants));
-    wm_text_print(code, ";");
-    return WM_OK;
-}
-
-// What all passes share: the case's expressions, and which terms it has.
-static wm_status write_case(const wm_sph *sph, wm_text *code, wm_numbers *constants) {
-    const wm_sph_case *description = sph->description->sph;
-    unsigned hydrostatic_axes = 0;
-    wm_text_print(code, "#define SET_VARYING_GRAVITY");
-    for (int axis = 0; axis < sph->lattice.dimensions; axis++) {
-        if (wm_expression_variables(description->gravity[axis]) & WM_USES_SPACE)
-            WM_TRY(print_assignment(code, "gravity", axis, description->gravity[axis], constants));
-        if (!sph->lattice.periodic[axis] && !is_always_zero(description->gravity[axis]))
-            hydrostatic_axes |= 1U << axis;
-    }
-    wm_text_print(code, "\n#define SET_SLIDING_VELOCITY");
-    for (size_t solid = 0; solid < wm_sph_solid_count(sph->description); solid++)
-        for (int axis = 0; axis < sph->lattice.dimensions; axis++) {
-            const wm_expression *velocity = wm_sph_solid_at(description, solid).velocity[axis];
-            if (is_always_zero(velocity))
-                continue;
-            wm_text_print(code, " if (solid == %zu)", solid);
-            WM_TRY(print_assignment(code, "sliding", axis, velocity, constants));
-        }
-    wm_text_print(
-        code, "\n#define HYDROSTATIC_AXES %u\n#define HAS_NO_SLIP %d\n#define HAS_ARTIFICIAL_VISCOSITY %d\n",
-        hydrostatic_axes, sph->physics.has_no_slip, description->artificial_viscosity > 0);
-    wm_text_print(code, "#define INTEGRATES_DENSITY %d\n", !description->summation_density);
-    return wm_text_status(code);
 }
 
 int wm_sph_kept_stages(const wm_scheme *scheme) {
@@ -274,7 +235,7 @@ static bool samples_forces(const wm_sph_case *description) {
 static wm_status build_passes(const wm_sph *sph, wm_sph_part *part, wm_text *case_code,
                               wm_numbers *constants) {
     WM_APPEND(constants, 0); // so that the buffer is never empty
-    WM_TRY(write_case(sph, case_code, constants));
+    WM_TRY(wm_sph_write_case(sph, case_code, constants));
     wm_sph_store_reals(constants->items, sph->description->precision, constants->items, constants->count);
     WM_TRY(wm_buffer_reserve(part->constants, constants->count, 0));
     WM_TRY(wm_buffer_write(part->constants, 0, constants->count, constants->items));
