@@ -27,6 +27,7 @@ typedef struct wm_optics {
     bool perfect_conductor;
     double permittivity, permeability; // relative, at infinite frequency
     double conductivity;
+    double kerr; // in m^2/V^2: D = eps0 (permittivity + kerr |E|^2) E
     const wm_pole *poles;
     size_t pole_count;
     double band[2]; // where the material holds; both 0 if everywhere

@@ -2,6 +2,8 @@
 
 enum { MOST_POLES = 64 };
 
+#define PER_FIELD_SQUARED ((wm_dimension){.kilogram = -2, .metre = -2, .second = 6, .ampere = 2})
+
 const wm_key wm_optics_keys[] = {
     {"index", "the refractive index, in place of the permittivity", WM_OPTIONAL},
     {"permittivity", "the relative permittivity, beyond all poles; 1", WM_OPTIONAL},
@@ -10,6 +12,7 @@ const wm_key wm_optics_keys[] = {
     {"drude", "a list of {plasma_frequency, damping}", WM_OPTIONAL},
     {"lorentz", "a list of {strength, frequency, damping}", WM_OPTIONAL},
     {"debye", "a list of {strength, relaxation_time}", WM_OPTIONAL},
+    {"kerr", "the third-order susceptibility, in m^2/V^2; 0", WM_OPTIONAL},
     {"perfect_conductor", "true for a material in which E is 0", WM_OPTIONAL},
     {"band", "{frequency: [a, b]} or {wavelength: [a, b]}, outside which it is refused", WM_OPTIONAL},
     {0}};
@@ -108,6 +111,8 @@ wm_status wm_read_optics(wm_reader *reader, const wm_node *material, const wm_op
     WM_TRY(read_permittivity(reader, material, optics));
     WM_TRY(wm_read_number(reader, wm_node_find(material, "conductivity"), WM_CONDUCTIVITY, WM_AT_LEAST(0),
                           &optics->conductivity));
+    WM_TRY(wm_read_number(reader, wm_node_find(material, "kerr"), PER_FIELD_SQUARED, WM_AT_LEAST(0),
+                          &optics->kerr));
     if (band) {
         WM_TRY(wm_read_keys(band, wm_frequency_keys, NULL));
         WM_TRY(wm_read_frequency_band(reader, band, optics->band));
