@@ -30,3 +30,8 @@ typedef struct wm_fdtd_source {
     const wm_expression *profile; // sheet: a factor, of x, y and z; NULL for 1
     wm_signal_case signal;
 } wm_fdtd_source;
+
+// A wave is launched by electric and magnetic currents together.
+static inline bool wm_fdtd_source_is_wave(const wm_fdtd_source *source) {
+    return source->kind == WM_SOURCE_PLANE_WAVE;
+}

@@ -159,6 +159,12 @@ wm_status wm_fdtd_currents_place(wm_fdtd_part *part, const wm_fdtd_sources *sour
     return status;
 }
 
+wm_status wm_fdtd_currents_load(const wm_fdtd_part *part, const wm_fdtd_sources *sources) {
+    if (part->magnetic_currents.count + part->electric_currents.count == 0)
+        return WM_OK;
+    return wm_fdtd_write_reals(part->signals, 0, sources->column_count * WM_FDTD_SIGNAL_ROWS, sources->rows);
+}
+
 wm_status wm_fdtd_currents_add(const wm_fdtd_part *part, const wm_fdtd_currents *currents, int row) {
     return WM_FDTD_LAUNCH(part, "add_currents", wm_range_of(currents->count),
                           WM_BUFFER("addresses", currents->addresses), WM_BUFFER("starts", currents->starts),

@@ -46,7 +46,7 @@ static wm_status gather_patch(const wm_fdtd_transform *transform, size_t patch, 
     const size_t frequencies = transform->probe->frequency_count,
                  count = wm_fdtd_box_count(whole) * frequencies;
     WM_TAKE(arena, *values, count);
-    for (int local = 0; local < transform->solver->part_count; local++) {
+    for (int local = 0; local < wm_fdtd_transform_pieces(transform); local++) {
         const wm_fdtd_box box = wm_fdtd_transform_box(transform, local, patch);
         double complex *own = NULL;
         WM_TAKE(arena, own, wm_fdtd_box_count(&box) * frequencies);

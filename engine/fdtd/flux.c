@@ -110,7 +110,7 @@ static wm_status sum_flux(const wm_fdtd_surface *surface, const wm_fdtd_surface 
     wm_exact_sum *sums = NULL;
     WM_TAKE(arena, scratch, 3 * (CHUNK + frequencies));
     WM_TAKE(arena, sums, frequencies);
-    for (int local = 0; local < transform->solver->part_count; local++)
+    for (int local = 0; local < wm_fdtd_transform_pieces(transform); local++)
         for (size_t pair = 0; pair < transform->patch_count / 2; pair++)
             WM_TRY(add_pair(surface, less, local, pair, area, scratch, sums));
     WM_TRY(wm_ranks_reduce(plan->context.partitions->ranks, sums, frequencies * WM_EXACT_SUM_WORDS, WM_I64,

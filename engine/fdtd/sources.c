@@ -94,7 +94,7 @@ static double scale_of(const wm_fdtd_grid *grid, const wm_fdtd_source *source, c
 
 wm_status wm_fdtd_sources_plan(wm_fdtd_plan *plan, wm_fdtd_sources *sources) {
     const size_t count = plan->fdtd->source_count;
-    *sources = (wm_fdtd_sources){.plan = plan};
+    *sources = (wm_fdtd_sources){.plan = plan, .column_count = 2 * count};
     WM_TAKE(&plan->arena, sources->waves, count);
     WM_TAKE(&plan->arena, sources->scales, count);
     WM_TAKE(&plan->arena, sources->rows, 2 * count * WM_FDTD_SIGNAL_ROWS);

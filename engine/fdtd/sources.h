@@ -20,6 +20,7 @@ typedef struct wm_fdtd_sources {
     const wm_fdtd_plan *plan;
     wm_fdtd_wave *waves; // by source
     double *scales;      // from each source's signal to V/m
+    size_t column_count;
     double *rows;
     int64_t first_step, next_step; // the rows hold these steps
 } wm_fdtd_sources;

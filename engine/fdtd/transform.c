@@ -40,6 +40,10 @@ double wm_fdtd_transform_bytes(const wm_fdtd_plan *plan, const wm_fdtd_transform
            (double)(2 * transform->probe->frequency_count * wm_type_size(plan->grid.precision));
 }
 
+int wm_fdtd_transform_pieces(const wm_fdtd_transform *transform) {
+    return transform->solver->part_count;
+}
+
 wm_fdtd_box wm_fdtd_transform_box(const wm_fdtd_transform *transform, int local, size_t patch) {
     return wm_fdtd_box_overlap(&transform->patches[patch].box, &transform->solver->parts[local].layout->own);
 }

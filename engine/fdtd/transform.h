@@ -34,7 +34,9 @@ double wm_fdtd_transform_bytes(const wm_fdtd_plan *plan, const wm_fdtd_transform
 wm_status wm_fdtd_transform_open(wm_fdtd_transform *transform, const wm_fdtd_solver *solver, wm_arena *arena);
 // Queues a sample if one is due.
 wm_status wm_fdtd_transform_sample(wm_fdtd_transform *transform);
-// The part of a patch that a partition holds.
+// This rank holds so many pieces of each patch, which `local` counts below.
+int wm_fdtd_transform_pieces(const wm_fdtd_transform *transform);
+// The part of a patch that a piece holds.
 wm_fdtd_box wm_fdtd_transform_box(const wm_fdtd_transform *transform, int local, size_t patch);
 // Reads `count` points of that box from place `first` on, each with all frequencies, in stored units.
 wm_status wm_fdtd_transform_read(const wm_fdtd_transform *transform, int local, size_t patch, size_t first,
