@@ -1,8 +1,7 @@
 // What fills the grid of a case.
 #pragma once
 
-#include "engine/base/case_fdtd_region.h"
-#include "engine/base/optics.h"
+#include "engine/base/case_fdtd_circuit.h"
 
 typedef struct wm_fdtd_body {
     const char *name;
@@ -11,8 +10,10 @@ typedef struct wm_fdtd_body {
     wm_shape shape;
 } wm_fdtd_body;
 
-// Later bodies replace earlier ones, and the rest is vacuum.
+// Later bodies replace earlier ones, and the rest is the background.
 typedef struct wm_fdtd_scene {
+    const wm_optics *background; // NULL for vacuum
     const wm_fdtd_body *bodies;
     size_t body_count;
+    wm_fdtd_circuit circuit;
 } wm_fdtd_scene;

@@ -33,6 +33,7 @@ typedef struct wm_fdtd_geometry {
     const wm_fdtd_grid *grid;
     const wm_fdtd_scene *scene;
     bool smoothing;
+    int turn; // where a source drives its ports in turn: which of them this copy of the scene has
     wm_fdtd_solid *solids;
     wm_fdtd_material *materials;
     int material_count, pole_count;
