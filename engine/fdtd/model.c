@@ -1,9 +1,10 @@
 #include "engine/fdtd/model.h"
 
+#include "engine/fdtd/currents.h"
 #include "engine/fdtd/describe.h"
 #include "engine/fdtd/monitor.h"
 #include "engine/fdtd/snapshot.h"
-#include "engine/fdtd/spectrum.h"
+#include "engine/fdtd/spectra.h"
 #include "engine/fdtd/state.h"
 #include "engine/fdtd/traces.h"
 
@@ -18,9 +19,7 @@ typedef struct fdtd_model {
     wm_fdtd_solver solvers[WM_FDTD_SCENES];
     wm_fdtd_monitor monitor;
     wm_fdtd_traces traces;
-    wm_fdtd_spectrum *spectra;
-    size_t spectrum_count;
-    double spectrum_bytes;
+    wm_fdtd_spectra spectra;
     unsigned snapshot_components;
 } fdtd_model;
 
@@ -33,24 +32,7 @@ static wm_status plan_probe(fdtd_model *model, const wm_fdtd_probe *probe) {
             wm_fdtd_holds(model->plan.grid.components, WM_EZ) ? "Ez, Hx and Hy" : "Ex, Ey and Hz");
     if (probe->kind == WM_FDTD_POINT || probe->kind == WM_FDTD_RESONANCES || probe->kind == WM_FDTD_ENERGY)
         return wm_fdtd_traces_add(&model->traces, probe, components);
-    return wm_fdtd_spectrum_plan(&model->plan, &model->sources, probe, components,
-                                 &model->spectra[model->spectrum_count++]);
-}
-
-static wm_status require_memory_for_spectra(fdtd_model *model, int local) {
-    double bytes = model->plan.shares[local].bytes;
-    for (const wm_fdtd_spectrum *spectrum = model->spectra; spectrum < model->spectra + model->spectrum_count;
-         spectrum++)
-        for (int role = 0; role < WM_FDTD_ROLES; role++) {
-            const wm_fdtd_transform *transform = &spectrum->surfaces[role].transform;
-            const double own = transform->probe ? wm_fdtd_transform_bytes(&model->plan, transform, local) : 0;
-            model->spectrum_bytes += own;
-            bytes += own;
-            WM_TRY(wm_partitions_require_memory(
-                model->plan.context.partitions, local, bytes, own, spectrum->probe->where,
-                "use fewer frequencies or a smaller region, or set 'fdtd.update' to in_place"));
-        }
-    return WM_OK;
+    return wm_fdtd_spectra_add(&model->spectra, probe, components);
 }
 
 static wm_status create(const wm_model_context *context, void **handle) {
@@ -61,11 +43,10 @@ static wm_status create(const wm_model_context *context, void **handle) {
     WM_TRY(wm_fdtd_sources_plan(plan, &model->sources));
     for (int scene = 0; scene < plan->scene_count; scene++)
         WM_TRY(wm_fdtd_solver_plan(plan, scene, &model->solvers[scene]));
-    WM_TAKE(&plan->arena, model->spectra, plan->fdtd->probe_count);
+    model->spectra = (wm_fdtd_spectra){.plan = plan, .sources = &model->sources};
     for (size_t index = 0; index < plan->fdtd->probe_count; index++)
         WM_TRY(plan_probe(model, &plan->fdtd->probes[index]));
-    for (int local = 0; local < context->partitions->local_count; local++)
-        WM_TRY(require_memory_for_spectra(model, local));
+    WM_TRY(wm_fdtd_spectra_require_memory(&model->spectra));
     return wm_fdtd_snapshot_components(plan, &model->snapshot_components);
 }
 
@@ -80,21 +61,21 @@ static void destroy(void *handle) {
 
 static wm_status describe(void *handle, wm_text *text) {
     const fdtd_model *model = handle;
-    return wm_fdtd_describe(&model->solvers[WM_FDTD_MAIN], model->spectrum_bytes, text);
+    WM_TRY(wm_fdtd_describe(&model->solvers[WM_FDTD_MAIN], model->spectra.bytes, text));
+    wm_fdtd_spectra_describe(&model->spectra, text);
+    return WM_OK;
 }
 
 static wm_status open_devices(fdtd_model *model) {
     for (int scene = 0; scene < model->plan.scene_count; scene++)
         WM_TRY(wm_fdtd_solver_open(&model->solvers[scene], &model->sources));
     WM_TRY(wm_fdtd_traces_open(&model->traces, &model->solvers[WM_FDTD_MAIN]));
-    for (size_t index = 0; index < model->spectrum_count; index++)
-        WM_TRY(wm_fdtd_spectrum_open(&model->spectra[index], model->solvers, &model->plan.arena));
+    WM_TRY(wm_fdtd_spectra_open(&model->spectra, model->solvers));
     return wm_fdtd_monitor_open(model->solvers, &model->plan.arena, &model->monitor);
 }
 
 static wm_status sample(fdtd_model *model) {
-    for (size_t index = 0; index < model->spectrum_count; index++)
-        WM_TRY(wm_fdtd_spectrum_sample(&model->spectra[index]));
+    WM_TRY(wm_fdtd_spectra_sample(&model->spectra));
     return wm_fdtd_traces_sample(&model->traces);
 }
 
@@ -113,11 +94,9 @@ static wm_status start(void *handle) {
 }
 
 static wm_status load_signals(fdtd_model *model) {
-    const size_t count = 2 * model->plan.fdtd->source_count * WM_FDTD_SIGNAL_ROWS;
     for (int scene = 0; scene < model->plan.scene_count; scene++)
         WM_FOR_EACH_PART(part, &model->solvers[scene]) {
-            if (part->magnetic_currents.count + part->electric_currents.count > 0)
-                WM_TRY(wm_fdtd_write_reals(part->signals, 0, count, model->sources.rows));
+            WM_TRY(wm_fdtd_currents_load(part, &model->sources));
         }
     return WM_OK;
 }
@@ -145,8 +124,7 @@ static wm_status archive_model(const wm_fdtd_archive *archive, fdtd_model *model
     WM_TRY(wm_fdtd_archive_values(archive, "fdtd/field_unit", WM_F64, 1, &model->plan.field_unit));
     for (int scene = 0; scene < model->plan.scene_count; scene++)
         WM_TRY(wm_fdtd_archive_state(archive, &model->solvers[scene]));
-    for (size_t index = 0; index < model->spectrum_count; index++)
-        WM_TRY(wm_fdtd_spectrum_archive(archive, &model->spectra[index]));
+    WM_TRY(wm_fdtd_spectra_archive(archive, &model->spectra));
     WM_TRY(wm_fdtd_traces_archive(archive, &model->traces));
     return wm_fdtd_monitor_archive(archive, &model->monitor);
 }
@@ -167,10 +145,9 @@ static wm_status snapshot(void *handle, wm_snapshot_writer *writer) {
 
 static wm_status conclude(void *handle) {
     fdtd_model *model = handle;
-    for (size_t index = 0; index < model->spectrum_count; index++)
-        WM_TRY(wm_fdtd_spectrum_conclude(&model->spectra[index], &model->sources));
-    if (model->spectrum_count > 0)
-        wm_fdtd_monitor_warn(&model->monitor, model->spectra->probe);
+    WM_TRY(wm_fdtd_spectra_conclude(&model->spectra));
+    if (model->spectra.first)
+        wm_fdtd_monitor_warn(&model->monitor, model->spectra.first);
     return wm_fdtd_traces_conclude(&model->traces);
 }
 
