@@ -31,13 +31,13 @@ typedef struct wm_fdtd_gap {
 } wm_fdtd_gap;
 
 // A part whose value is 0 is absent.
-typedef struct wm_fdtd_element {
+typedef struct wm_fdtd_lumped {
     const char *name;
     wm_location where;
     wm_fdtd_gap gap;
     double resistance, inductance, capacitance;
     bool in_series;
-} wm_fdtd_element;
+} wm_fdtd_lumped;
 
 // A resistor across a gap, behind which a source may put a voltage.
 typedef struct wm_fdtd_port {
@@ -59,9 +59,10 @@ typedef struct wm_fdtd_port_list {
 typedef struct wm_fdtd_circuit {
     const wm_fdtd_sheet *sheets;
     const wm_fdtd_wire *wires;
-    const wm_fdtd_element *elements;
+    const wm_fdtd_lumped *elements;
     const wm_fdtd_port *ports;
     size_t sheet_count, wire_count, element_count, port_count;
+    int extra_turns; // a source that drives n ports in turn needs n - 1 copies of the scene
     // Along each axis, in no order and with repeats, the positions that are moved to the nearest node.
     const double *marks[3];
     size_t mark_counts[3];

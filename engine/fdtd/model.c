@@ -16,7 +16,7 @@ enum { STATE_VERSION = 1 };
 typedef struct fdtd_model {
     wm_fdtd_plan plan;
     wm_fdtd_sources sources;
-    wm_fdtd_solver solvers[WM_FDTD_SCENES];
+    wm_fdtd_solver *solvers; // of each scene
     wm_fdtd_monitor monitor;
     wm_fdtd_traces traces;
     wm_fdtd_spectra spectra;
@@ -41,6 +41,7 @@ static wm_status create(const wm_model_context *context, void **handle) {
     wm_fdtd_plan *plan = model->traces.plan = &model->plan;
     WM_TRY(wm_fdtd_plan_make(context, plan));
     WM_TRY(wm_fdtd_sources_plan(plan, &model->sources));
+    WM_TAKE(&plan->arena, model->solvers, plan->scene_count);
     for (int scene = 0; scene < plan->scene_count; scene++)
         WM_TRY(wm_fdtd_solver_plan(plan, scene, &model->solvers[scene]));
     model->spectra = (wm_fdtd_spectra){.plan = plan, .sources = &model->sources};
@@ -52,7 +53,7 @@ static wm_status create(const wm_model_context *context, void **handle) {
 
 static void destroy(void *handle) {
     fdtd_model *model = handle;
-    for (int scene = 0; scene < WM_FDTD_SCENES; scene++)
+    for (int scene = 0; model->solvers && scene < model->plan.scene_count; scene++)
         wm_fdtd_solver_close(&model->solvers[scene]);
     wm_fdtd_traces_close(&model->traces);
     wm_arena_free(&model->plan.arena);

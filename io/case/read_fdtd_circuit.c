@@ -1,6 +1,7 @@
 #include "io/case/read_fdtd_circuit.h"
 
 #include "engine/base/words.h"
+#include "io/case/read_fdtd_ports.h"
 
 #include <string.h>
 
@@ -204,8 +205,8 @@ static wm_status read_gap(wm_reader *reader, const wm_node *node, const wm_node 
 }
 
 static wm_status read_element(wm_reader *reader, const wm_node *node, void *result) {
-    wm_fdtd_element *element = result;
-    *element = (wm_fdtd_element){.name = node->key, .where = node->key_where};
+    wm_fdtd_lumped *element = result;
+    *element = (wm_fdtd_lumped){.name = node->key, .where = node->key_where};
     WM_TRY(wm_read_keys(node, element_keys, NULL));
     WM_TRY(read_gap(reader, node, wm_node_find(node, "lumped"), -1, &element->gap));
     WM_TRY(wm_read_number(reader, wm_node_find(node, "resistance"), RESISTANCE, RESISTANCE_LIMITS,
@@ -331,7 +332,7 @@ wm_status wm_read_fdtd_circuit(wm_reader *reader, const wm_node *section, const 
                       &circuit->wire_count));
     circuit->wires = parts;
     WM_TRY(read_parts(reader, section,
-                      (part_kind){"elements", sizeof(wm_fdtd_element), MOST_ELEMENTS, read_element}, &parts,
+                      (part_kind){"elements", sizeof(wm_fdtd_lumped), MOST_ELEMENTS, read_element}, &parts,
                       &circuit->element_count));
     circuit->elements = parts;
     WM_TRY(read_parts(reader, section, (part_kind){"ports", sizeof(wm_fdtd_port), MOST_PORTS, read_port}, &parts,

@@ -71,3 +71,9 @@ wm_status wm_read_fdtd_scenes(wm_reader *reader, const wm_node *section, wm_fdtd
     const wm_node *reference = wm_node_find(section, "reference");
     return reference ? read_reference(reader, reference, fdtd) : WM_OK;
 }
+
+wm_status wm_read_fdtd_scenes_finish(wm_reader *reader, wm_fdtd_case *fdtd) {
+    (void)reader;
+    (void)fdtd;
+    return WM_OK;
+}
