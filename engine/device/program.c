@@ -100,9 +100,10 @@ static wm_status start_compiler(wm_program *program) {
     cl_int code = CL_SUCCESS;
     program->handle = clCreateProgramWithSource(program->device->context, 1, &text, NULL, &code);
     WM_TRY_OPENCL(program->device, code, "create program", program->name);
-    // PoCL compiles one program at a time, so a thread would gain nothing.
-    program->building =
-        program->device->info.is_gpu && pthread_create(&program->builder, NULL, run_compiler, program) == 0;
+    // PoCL compiles one program at a time, so a thread would gain nothing. Oclgrind crashes on two at once.
+    const wm_device_info *info = &program->device->info;
+    program->building = info->is_gpu && !strstr(info->platform, "Oclgrind") &&
+                        pthread_create(&program->builder, NULL, run_compiler, program) == 0;
     if (!program->building)
         run_compiler(program);
     return WM_OK;
