@@ -39,8 +39,11 @@ static void describe_time(const wm_fdtd_plan *plan, wm_text *text) {
                   step / plan->stability_limit, ceil(plan->context.description->time.end.value / step));
     if (isfinite(plan->sources_end))
         wm_text_print(text, "the sources end at %.4g s\n", plan->sources_end);
-    if (plan->scene_count > 1)
+    if (plan->fdtd->has_reference)
         wm_text_print(text, "a reference scene runs alongside, on a grid of its own\n");
+    if (plan->fdtd->scene.circuit.extra_turns > 0)
+        wm_text_print(text, "%d ports are driven, each on a grid of its own\n",
+                      plan->fdtd->scene.circuit.extra_turns + 1);
 }
 
 static void describe_partitions(const wm_fdtd_solver *solver, wm_text *text) {

@@ -31,6 +31,7 @@ static wm_status measure(const wm_fdtd_monitor *monitor, double *energy) {
 wm_status wm_fdtd_monitor_open(const wm_fdtd_solver *solvers, wm_arena *arena, wm_fdtd_monitor *monitor) {
     *monitor = (wm_fdtd_monitor){.plan = solvers->plan};
     const wm_fdtd_span domain = wm_fdtd_domain_span(&monitor->plan->grid);
+    WM_TAKE(arena, monitor->meters, monitor->plan->scene_count);
     for (int scene = 0; scene < monitor->plan->scene_count; scene++)
         WM_TRY(wm_fdtd_meter_open(&solvers[scene], &domain, 1, arena, &monitor->meters[scene]));
     return wm_fdtd_monitor_drain(monitor);

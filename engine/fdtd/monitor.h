@@ -6,7 +6,7 @@
 
 typedef struct wm_fdtd_monitor {
     const wm_fdtd_plan *plan;
-    wm_fdtd_meter meters[WM_FDTD_SCENES];
+    wm_fdtd_meter *meters;
     // The largest energy so far, and the same when the sources had just ended; 0 until then.
     double peak, driven_peak;
     double latest; // at the last drain

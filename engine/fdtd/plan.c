@@ -141,13 +141,26 @@ static wm_status plan_share(const wm_fdtd_plan *plan, int local, wm_fdtd_share *
                             : "use a larger 'spacing', a smaller domain or more devices");
 }
 
-wm_status wm_fdtd_plan_make(const wm_model_context *context, wm_fdtd_plan *plan) {
-    const wm_fdtd_case *fdtd = context->description->fdtd;
-    *plan = (wm_fdtd_plan){.context = *context, .fdtd = fdtd, .scene_count = fdtd->has_reference ? 2 : 1};
-    WM_TRY(wm_fdtd_grid_plan(context->description, &plan->grid));
-    for (int scene = 0; scene < plan->scene_count; scene++)
+static wm_status plan_scenes(wm_fdtd_plan *plan) {
+    const wm_fdtd_case *fdtd = plan->fdtd;
+    const int distinct = fdtd->has_reference ? 2 : 1, count = distinct + fdtd->scene.circuit.extra_turns;
+    WM_TAKE(&plan->arena, plan->scenes, count);
+    plan->scene_count = count;
+    for (int scene = 0; scene < distinct; scene++)
         WM_TRY(wm_fdtd_geometry_plan(&plan->grid, scene == WM_FDTD_MAIN ? &fdtd->scene : &fdtd->reference,
                                      fdtd->smoothing, &plan->arena, &plan->scenes[scene]));
+    for (int scene = distinct; scene < count; scene++) {
+        plan->scenes[scene] = plan->scenes[WM_FDTD_MAIN];
+        plan->scenes[scene].turn = scene - distinct + 1;
+    }
+    return WM_OK;
+}
+
+wm_status wm_fdtd_plan_make(const wm_model_context *context, wm_fdtd_plan *plan) {
+    const wm_fdtd_case *fdtd = context->description->fdtd;
+    *plan = (wm_fdtd_plan){.context = *context, .fdtd = fdtd};
+    WM_TRY(wm_fdtd_grid_plan(context->description, &plan->grid));
+    WM_TRY(plan_scenes(plan));
     WM_TRY(wm_fdtd_choose_time_step(plan));
     WM_TRY(plan_sources(plan));
     WM_TRY(list_properties(plan));

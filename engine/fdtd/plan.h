@@ -35,8 +35,8 @@ typedef struct wm_fdtd_share {
     double bytes; // of fields, layers and the index of materials
 } wm_fdtd_share;
 
-// The scene itself, and the reference that runs beside it.
-enum { WM_FDTD_MAIN, WM_FDTD_REFERENCE, WM_FDTD_SCENES };
+// The scene itself, and the reference that runs beside it. A copy of the first for each further port follows.
+enum { WM_FDTD_MAIN, WM_FDTD_REFERENCE };
 
 typedef struct wm_fdtd_plan {
     wm_model_context context;
@@ -44,7 +44,7 @@ typedef struct wm_fdtd_plan {
     wm_arena arena;
     wm_fdtd_grid grid;
     double stability_limit;
-    wm_fdtd_geometry scenes[WM_FDTD_SCENES];
+    wm_fdtd_geometry *scenes;
     int scene_count;
     wm_fdtd_waveform *waveforms; // of each source
     double sources_end;

@@ -74,8 +74,7 @@ wm_status wm_fdtd_solver_plan(wm_fdtd_plan *plan, int scene, wm_fdtd_solver *sol
     for (const wm_fdtd_source *source = plan->fdtd->sources;
          source < plan->fdtd->sources + plan->fdtd->source_count; source++)
         for (int electric = 0; electric < 2; electric++)
-            drives[electric] |=
-                source->kind == WM_SOURCE_PLANE_WAVE || (source->component < WM_HX) == electric;
+            drives[electric] |= wm_fdtd_source_is_wave(source) || (source->component < WM_HX) == electric;
     wm_calc *next = solver->calcs;
     if (drives[0])
         *next++ = (wm_calc){"magnetic_currents",     WM_POINTWISE,      0, h, {NULL}, h, false,
@@ -128,7 +127,7 @@ wm_status wm_fdtd_solver_open(wm_fdtd_solver *solver, const wm_fdtd_sources *sou
         WM_TRY(wm_fdtd_medium_lay(part));
         WM_TRY(wm_fdtd_currents_place(part, sources));
     }
-    WM_TRY(warn_of_hidden_bodies(solver));
+    WM_TRY(solver->plan->scenes[solver->scene].turn == 0 ? warn_of_hidden_bodies(solver) : WM_OK);
     WM_TRY(wm_fdtd_halo_open(solver->parts, count, wm_fdtd_solver_exchanged(solver), &solver->halo));
     // Nothing drives this step, so it changes nothing; but drivers finish compiling at a kernel's first
     // launch.

@@ -159,7 +159,12 @@ static wm_status archive_poles(const wm_fdtd_archive *archive, const wm_fdtd_sol
 }
 
 wm_status wm_fdtd_archive_state(const wm_fdtd_archive *archive, wm_fdtd_solver *solver) {
-    const char *group = solver->scene == WM_FDTD_MAIN ? "fdtd/grid" : "fdtd/reference";
+    const int turn = solver->plan->scenes[solver->scene].turn;
+    char group[64];
+    if (turn > 0)
+        snprintf(group, sizeof group, "fdtd/turn_%d", turn);
+    else
+        snprintf(group, sizeof group, "fdtd/%s", solver->scene == WM_FDTD_MAIN ? "grid" : "reference");
     const wm_property_mask state = wm_property_select(&solver->plan->table, WM_PROPERTY_STATE);
     for (int property = 0; property < solver->plan->table.count; property++)
         if (wm_property_in(state, property))

@@ -1,5 +1,7 @@
 #include "io/case/read_fdtd.h"
 
+#include "io/case/read_fdtd_circuit.h"
+
 enum { DEFAULT_PML_CELLS = 12, MOST_PML_CELLS = 10000, MOST_SOURCES = 100000 };
 
 static const wm_key fdtd_keys[] = {
@@ -8,16 +10,7 @@ static const wm_key fdtd_keys[] = {
     {"pml_cells", "the thickness of an absorbing layer; 12", WM_OPTIONAL},
     {"smoothing", "whether cells at a surface mix their materials; true", WM_OPTIONAL},
     {"update", "automatic, fused or in_place; automatic", WM_OPTIONAL},
-    {"bodies", "named regions of material", WM_OPTIONAL},
     {"sources", "named currents and waves", WM_REQUIRED},
-    {"reference", "{bodies, incident}: the scene that gives the incident power", WM_OPTIONAL},
-    {0}};
-
-static const wm_key body_keys[] = {{"material", "the name of a material", WM_REQUIRED}, {0}};
-
-static const wm_key reference_keys[] = {
-    {"bodies", "the bodies without the scatterer; none", WM_OPTIONAL},
-    {"incident", "the plane that the incident power crosses", WM_REQUIRED},
     {0}};
 
 // In the order of wm_fdtd_side.
@@ -33,40 +26,6 @@ static const wm_key updates[] = {
     {"fused", "one pass over two sets of fields", WM_OPTIONAL},
     {"in_place", "two passes over one set of fields", WM_OPTIONAL},
     {0}};
-
-static wm_status read_body(wm_reader *reader, const wm_node *node, wm_fdtd_body *body) {
-    *body = (wm_fdtd_body){.name = node->key, .where = node->key_where};
-    WM_TRY(wm_read_keys(node, body_keys, wm_shape_keys));
-    const wm_node *name = wm_node_find(node, "material");
-    const wm_material *material = NULL;
-    WM_TRY(wm_read_material(reader, name, &material));
-    body->optics = material->optics;
-    if (!body->optics)
-        return wm_refuse_at(name->where, "the material '%s' has no 'permittivity' or other optical key",
-                            material->name);
-    return wm_read_shape(reader, node, &body->shape);
-}
-
-static wm_status read_scene(wm_reader *reader, const wm_node *section, wm_fdtd_scene *scene) {
-    const wm_node *entries = NULL;
-    wm_fdtd_body *bodies = NULL;
-    WM_TRY(wm_read_named(reader, wm_node_find(section, "bodies"), &entries, &scene->body_count));
-    WM_TAKE(reader->arena, bodies, scene->body_count);
-    scene->bodies = bodies;
-    for (size_t index = 0; index < scene->body_count; index++)
-        WM_TRY(read_body(reader, &entries[index], &bodies[index]));
-    return WM_OK;
-}
-
-static wm_status read_reference(wm_reader *reader, const wm_node *node, wm_fdtd_case *fdtd) {
-    fdtd->has_reference = true;
-    WM_TRY(wm_read_keys(node, reference_keys, NULL));
-    WM_TRY(wm_read_region(reader, wm_node_find(node, "incident"), NULL, &fdtd->incident));
-    if (wm_region_flatness(reader, &fdtd->incident) > 1)
-        return wm_refuse_at(fdtd->incident.where,
-                            "'incident' must be a plane, as in {x: 0}, or a box around the source");
-    return read_scene(reader, node, &fdtd->reference);
-}
 
 static wm_status read_method(wm_reader *reader, const wm_node *section, wm_fdtd_case *fdtd) {
     WM_TRY(wm_read_setting(reader, section, "spacing", WM_LENGTH, WM_POSITIVE, &fdtd->spacing));
@@ -106,12 +65,9 @@ static wm_status read_fdtd(wm_reader *reader, const wm_node *section, const wm_n
     WM_TAKE(reader->arena, fdtd, 1);
     *fdtd = (wm_fdtd_case){.where = section->key_where, .smoothing = true, .probe_count = probe_count};
     reader->description->fdtd = fdtd;
-    WM_TRY(wm_read_keys(section, fdtd_keys, NULL));
+    WM_TRY(wm_read_keys(section, fdtd_keys, wm_fdtd_scene_keys));
     WM_TRY(read_method(reader, section, fdtd));
-    WM_TRY(read_scene(reader, section, &fdtd->scene));
-    const wm_node *reference = wm_node_find(section, "reference");
-    if (reference)
-        WM_TRY(read_reference(reader, reference, fdtd));
+    WM_TRY(wm_read_fdtd_scenes(reader, section, fdtd));
     WM_TRY(read_sources(reader, wm_node_find(section, "sources"), fdtd));
 
     wm_fdtd_probe *probes = NULL;
@@ -119,7 +75,7 @@ static wm_status read_fdtd(wm_reader *reader, const wm_node *section, const wm_n
     fdtd->probes = probes;
     for (size_t index = 0; index < probe_count; index++)
         WM_TRY(wm_read_fdtd_probe(reader, &probe_nodes[index], &probes[index]));
-    return WM_OK;
+    return wm_read_fdtd_scenes_finish(reader, fdtd);
 }
 
 const wm_model_reader wm_fdtd_reader = {"fdtd", read_fdtd};
