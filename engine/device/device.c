@@ -3,6 +3,25 @@
 #include <stdlib.h>
 #include <string.h>
 
+static pthread_mutex_t turn_lock = PTHREAD_MUTEX_INITIALIZER;
+static wm_device *has_turn;
+
+wm_status wm_device_take_turn(wm_device *device) {
+    if (!device->takes_turns)
+        return WM_OK;
+    pthread_mutex_lock(&turn_lock);
+    const wm_status status = has_turn && has_turn != device ? wm_device_finish(has_turn) : WM_OK;
+    has_turn = device;
+    pthread_mutex_unlock(&turn_lock);
+    return status;
+}
+
+static void give_up_turn(const wm_device *device) {
+    pthread_mutex_lock(&turn_lock);
+    has_turn = has_turn == device ? NULL : has_turn;
+    pthread_mutex_unlock(&turn_lock);
+}
+
 static wm_status select_device(const char *specification, int host_rank, int host_ranks, wm_device *device) {
     wm_device_catalogue catalogue = {0};
     size_t chosen = 0;
@@ -15,6 +34,8 @@ static wm_status select_device(const char *specification, int host_rank, int hos
         device->id = catalogue.ids.items[chosen];
         device->info = catalogue.infos.items[chosen];
         device->info.sharers = sharers;
+        device->takes_turns =
+            !device->info.is_gpu && strstr(device->info.platform, "Portable Computing Language");
     }
     free(catalogue.ids.items);
     free(catalogue.infos.items);
@@ -49,6 +70,7 @@ void wm_device_close(wm_device *device) {
         return;
     if (device->queue)
         clFinish(device->queue);
+    give_up_turn(device);
     if (device->mark)
         clReleaseEvent(device->mark);
     wm_profile_destroy(device);

@@ -157,6 +157,7 @@ wm_status wm_kernel_launch(wm_kernel *kernel, wm_range range, const wm_argument 
         items[axis] = wm_round_up(WM_MAX(range.items[axis], 1), group[axis]);
     }
     wm_device *device = kernel->device;
+    WM_TRY(wm_device_take_turn(device));
     WM_TRY_OPENCL(device,
                   clEnqueueNDRangeKernel(device->queue, kernel->handle, 3, NULL, items, group, 0, NULL,
                                          wm_profile_event(device, kernel->name)),

@@ -16,6 +16,7 @@ struct wm_device {
     cl_context context;
     cl_command_queue queue;
     bool poisons;
+    bool takes_turns; // see wm_device_take_turn
     uint64_t held_bytes, peak_bytes;
     uint64_t allocations, launches;
     cl_event mark; // the latest, which bounds how far the host runs ahead
@@ -44,6 +45,11 @@ struct wm_program {
     bool building;
     cl_int build_code;
 };
+
+// PoCL counts the users of a kernel's machine code wrongly, and aborts, if several queues run that kernel at once
+// on ranges of different lengths. Its devices share the host's cores anyway, so a launch first waits for the
+// device that launched last.
+wm_status wm_device_take_turn(wm_device *device);
 
 // Waits for the program's build, and reports its failure.
 wm_status wm_program_wait(wm_program *program);

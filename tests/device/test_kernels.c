@@ -31,6 +31,33 @@ static wm_kernel *kernel_named(const char *name) {
     return build_test_kernel(shared_test_device(), source, WM_F32, name);
 }
 
+// PoCL aborts if this happens at once; see wm_device_take_turn.
+static void three_queues_run_one_kernel_on_growing_ranges(void) {
+    static const char slow[] = "__kernel void count_up(volatile __global uint *count, uint turns) {\n"
+                               "    if (get_global_id(0) == 0) while (turns--) ++*count;\n"
+                               "}\n";
+    enum { QUEUES = 3, TURNS = 50000000 };
+    wm_device *devices[] = {open_test_device(), open_test_device(), open_test_device()};
+    wm_buffer *counts[QUEUES];
+    wm_kernel *kernels[QUEUES];
+    for (int side = 0; side < QUEUES; side++) {
+        counts[side] = create_test_buffer(devices[side], WM_U32, 1, &(uint32_t){0});
+        kernels[side] = build_test_kernel(devices[side], slow, WM_F32, "count_up");
+    }
+    for (int side = 0; side < QUEUES; side++) {
+        REQUIRE_OK(WM_LAUNCH(kernels[side], wm_range_of(1024 * (size_t)(side + 1)),
+                             WM_BUFFER("count", counts[side]), WM_UNSIGNED("turns", TURNS)));
+        REQUIRE_OK(wm_device_flush(devices[side]));
+    }
+    for (int side = 0; side < QUEUES; side++) {
+        uint32_t count = 0;
+        REQUIRE_OK(wm_buffer_read(counts[side], 0, 1, &count));
+        CHECK(count == TURNS);
+        wm_buffer_destroy(counts[side]);
+        wm_device_close(devices[side]);
+    }
+}
+
 static void every_kind_of_argument_arrives(void) {
     wm_device *device = shared_test_device();
     const struct {
@@ -207,9 +234,11 @@ static void exact_sums_have_the_words_of_the_host(void) {
 }
 
 int main(int argc, char **argv) {
+    setenv("POCL_MAX_PTHREAD_COUNT", "3", 1); // so that three queues can run at once on any host
     const test_case tests[] = {TEST(every_kind_of_argument_arrives),
                                TEST(a_regrown_or_replaced_buffer_is_bound_again),
                                TEST(ranges_are_covered_and_profiled),
+                               TEST(three_queues_run_one_kernel_on_growing_ranges),
                                TEST(wrong_arguments_are_named),
                                TEST(contraction_is_off_and_denormals_are_flushed),
                                TEST(programs_are_shared_dumped_and_explained),
