@@ -7,6 +7,7 @@
 #include "engine/sph/populate.h"
 #include "engine/sph/probes.h"
 #include "engine/sph/rebuild.h"
+#include "engine/sph/reports.h"
 #include "engine/sph/stepping.h"
 #include "engine/sph/storage.h"
 

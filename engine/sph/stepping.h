@@ -6,5 +6,3 @@
 // After the first distribution: derives what the initial state leaves out, and plans the first step.
 wm_status wm_sph_begin(wm_sph *sph);
 wm_status wm_sph_step(wm_sph *sph);
-// Waits for the report in flight, if any, and fails if the run has blown up.
-wm_status wm_sph_take_report(wm_sph *sph);
