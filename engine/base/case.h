@@ -19,6 +19,8 @@ typedef struct wm_material {
     wm_location where;
     wm_setting density;
     double kinematic_viscosity;
+    wm_setting thermal_conductivity, specific_heat;
+    double thermal_expansion;
     const struct wm_optics *optics; // NULL for a fluid without optical keys
 } wm_material;
 

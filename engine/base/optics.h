@@ -28,6 +28,9 @@ typedef struct wm_optics {
     double permittivity, permeability; // relative, at infinite frequency
     double conductivity;
     double kerr; // in m^2/V^2: D = eps0 (permittivity + kerr |E|^2) E
+    // As read; once the sources are known it becomes poles. The band is 0 where the case gives none.
+    double loss_tangent, loss_band[2];
+    const struct wm_optics *axes; // of an anisotropic material, what it is along x, y and z; else NULL
     const wm_pole *poles;
     size_t pole_count;
     double band[2]; // where the material holds; both 0 if everywhere
@@ -39,5 +42,6 @@ extern const wm_optics wm_vacuum_optics;
 double complex wm_optics_permittivity(const wm_optics *optics, double frequency);
 
 static inline bool wm_optics_is_lossless(const wm_optics *optics) {
-    return !optics->perfect_conductor && optics->conductivity == 0 && optics->pole_count == 0;
+    return !optics->perfect_conductor && optics->conductivity == 0 && optics->pole_count == 0 &&
+           !optics->axes;
 }

@@ -4,19 +4,30 @@ const wm_built_in_material wm_built_in_materials[] = {
     {"water",
      "density: 1000 kg/m^3\n"
      "kinematic_viscosity: 1e-6 m^2/s\n"
+     "thermal_conductivity: 0.598 W/m/K\n"
+     "specific_heat: 4184 J/kg/K\n"
+     "thermal_expansion: 2.07e-4 K^-1\n"
      "permittivity: 4.9\n"
      "debye: [{strength: 75.2, relaxation_time: 9.231 ps}]\n"
      "band: {frequency: [0, 100 GHz]}\n",
-     "The customary round values; at 20 C the IAPWS formulations give 998.2 kg/m^3 and 1.003e-6 m^2/s. One "
+     "The customary round values; at 20 C the IAPWS formulations give 998.2 kg/m^3 and 1.003e-6 m^2/s, and "
+     "the thermal values. One "
      "Debye pole for pure water at that temperature"},
     {"air",
      "density: 1.225 kg/m^3\n"
      "kinematic_viscosity: 1.4607e-5 m^2/s\n"
+     "thermal_conductivity: 0.02533 W/m/K\n"
+     "specific_heat: 1005 J/kg/K\n"
+     "thermal_expansion: 1 / (288.15 K)\n"
      "permittivity: 1\n"
      "band: {frequency: [0, 1500 THz]}\n",
      "U.S. Standard Atmosphere 1976, at sea level and 15 C. Its index is taken as 1, which is within 0.04%"},
     {"vacuum", "permittivity: 1\n", "By definition"},
     {"pec", "perfect_conductor: true\n", "By definition"},
+    {"copper",
+     "conductivity: 5.8e7 S/m\n"
+     "band: {frequency: [0, 1 THz]}\n",
+     "The International Annealed Copper Standard, at 20 C"},
     {"gold",
      "drude: [{plasma_frequency: sqrt(0.760) * 9.03 eV, damping: 0.053 eV}]\n"
      "lorentz:\n"

@@ -6,9 +6,23 @@
 
 enum { MAX_MATERIALS = 10000 };
 
-static const wm_key fluid_keys[] = {{"density", "the mass density at rest", WM_OPTIONAL},
-                                    {"kinematic_viscosity", "dynamic viscosity over density; 0", WM_OPTIONAL},
-                                    {0}};
+static const wm_key fluid_keys[] = {
+    {"density", "the mass density at rest", WM_OPTIONAL},
+    {"kinematic_viscosity", "dynamic viscosity over density; 0", WM_OPTIONAL},
+    {"thermal_conductivity", "the conductivity for heat", WM_OPTIONAL},
+    {"specific_heat", "the heat capacity per mass", WM_OPTIONAL},
+    {"thermal_expansion", "the relative growth of the volume with temperature; 0", WM_OPTIONAL},
+    {0}};
+
+static wm_status read_heat(wm_reader *reader, const wm_node *node, wm_material *material) {
+    const wm_dimension conductivity = {.kilogram = 1, .metre = 1, .second = -3, .kelvin = -1},
+                       capacity = {.metre = 2, .second = -2, .kelvin = -1};
+    WM_TRY(wm_read_setting(reader, node, "thermal_conductivity", conductivity, WM_AT_LEAST(0),
+                           &material->thermal_conductivity));
+    WM_TRY(wm_read_setting(reader, node, "specific_heat", capacity, WM_POSITIVE, &material->specific_heat));
+    return wm_read_number(reader, wm_node_find(node, "thermal_expansion"), (wm_dimension){.kelvin = -1},
+                          WM_ANY_VALUE, &material->thermal_expansion);
+}
 
 static wm_status add_material(wm_reader *reader, const wm_node *node) {
     wm_material *material = NULL;
@@ -20,6 +34,7 @@ static wm_status add_material(wm_reader *reader, const wm_node *node) {
     WM_TRY(wm_read_setting(reader, node, "density", WM_DENSITY, WM_POSITIVE, &material->density));
     WM_TRY(wm_read_number(reader, wm_node_find(node, "kinematic_viscosity"), WM_DIFFUSIVITY, WM_AT_LEAST(0),
                           &material->kinematic_viscosity));
+    WM_TRY(read_heat(reader, node, material));
     WM_APPEND(&reader->materials, material);
     return WM_OK;
 }

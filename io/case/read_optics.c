@@ -5,10 +5,13 @@ enum { MOST_POLES = 64 };
 #define PER_FIELD_SQUARED ((wm_dimension){.kilogram = -2, .metre = -2, .second = 6, .ampere = 2})
 
 const wm_key wm_optics_keys[] = {
-    {"index", "the refractive index, in place of the permittivity", WM_OPTIONAL},
-    {"permittivity", "the relative permittivity, beyond all poles; 1", WM_OPTIONAL},
-    {"permeability", "the relative permeability; 1", WM_OPTIONAL},
-    {"conductivity", "the electrical conductivity; 0", WM_OPTIONAL},
+    {"index", "the refractive index, in place of the permittivity, or [x, y, z]", WM_OPTIONAL},
+    {"permittivity", "the relative permittivity, beyond all poles, or [x, y, z]; 1", WM_OPTIONAL},
+    {"permeability", "the relative permeability, or [x, y, z]; 1", WM_OPTIONAL},
+    {"conductivity", "the electrical conductivity, or [x, y, z]; 0", WM_OPTIONAL},
+    {"loss_tangent", "the imaginary part of the permittivity over its real part; 0", WM_OPTIONAL},
+    {"loss_frequency", "where the loss tangent holds: one frequency, or [a, b]; the sources' band",
+     WM_OPTIONAL},
     {"drude", "a list of {plasma_frequency, damping}", WM_OPTIONAL},
     {"lorentz", "a list of {strength, frequency, damping}", WM_OPTIONAL},
     {"debye", "a list of {strength, relaxation_time}", WM_OPTIONAL},
