@@ -13,26 +13,29 @@ typedef enum cover { OUTSIDE, CUT, INSIDE } cover;
 // A perfect conductor cannot be smoothed. A box of it ends on the nearest nodes, so a thin plate is a sheet.
 static void snap_to_nodes(const wm_fdtd_grid *grid, wm_shape *shape) {
     for (int direction = 0; direction < grid->dimensions; direction++) {
-        const wm_fdtd_axis *axis = &grid->axes[direction];
-        const double low = round((shape->min[direction] - axis->origin) / axis->spacing - tolerance);
-        const double high = round((shape->max[direction] - axis->origin) / axis->spacing + tolerance);
+        const double low = round(wm_fdtd_coordinate(grid, direction, shape->min[direction]) - tolerance);
+        const double high = round(wm_fdtd_coordinate(grid, direction, shape->max[direction]) + tolerance);
         shape->min[direction] = wm_fdtd_position(grid, direction, low - conductor_skin);
         shape->max[direction] = wm_fdtd_position(grid, direction, high + conductor_skin);
     }
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): the materials along the axes are isotropic.
 static int material_for(wm_fdtd_geometry *geometry, const wm_optics *optics) {
     for (int index = 0; index < geometry->material_count; index++)
         if (geometry->materials[index].optics == optics)
             return index;
-    geometry->materials[geometry->material_count] = (wm_fdtd_material){optics, geometry->pole_count};
+    const int number = geometry->material_count++;
+    geometry->materials[number] = (wm_fdtd_material){optics, geometry->pole_count, {number, number, number}};
     geometry->pole_count += (int)optics->pole_count;
     geometry->lossy |= optics->conductivity > 0;
     for (size_t pole = 0; pole < optics->pole_count; pole++)
         geometry->lossy |= optics->poles[pole].kind == WM_POLE_DEBYE;
     geometry->dielectric |= geometry->lossy || optics->permittivity != 1 || optics->perfect_conductor;
     geometry->magnetic |= optics->permeability != 1;
-    return geometry->material_count++;
+    for (int axis = 0; optics->axes && axis < 3; axis++)
+        geometry->materials[number].along[axis] = material_for(geometry, &optics->axes[axis]);
+    return number;
 }
 
 static bool material_reaches(const wm_fdtd_scene *scene, const wm_optics *optics, int axis, double position) {
@@ -63,9 +66,9 @@ wm_status wm_fdtd_geometry_plan(const wm_fdtd_grid *grid, const wm_fdtd_scene *s
                                 wm_arena *arena, wm_fdtd_geometry *geometry) {
     *geometry = (wm_fdtd_geometry){.grid = grid, .scene = scene, .smoothing = smoothing};
     WM_TAKE(arena, geometry->solids, scene->body_count + 1);
-    WM_TAKE(arena, geometry->materials, scene->body_count + 1);
+    WM_TAKE(arena, geometry->materials, 4 * (scene->body_count + 1));
     WM_TAKE(arena, geometry->everywhere.cutting, scene->body_count);
-    material_for(geometry, &wm_vacuum_optics);
+    material_for(geometry, scene->background ? scene->background : &wm_vacuum_optics);
     for (size_t index = 0; index < scene->body_count; index++) {
         const wm_fdtd_body *body = &scene->bodies[index];
         wm_fdtd_solid *solid = &geometry->solids[index + 1];
@@ -78,6 +81,11 @@ wm_status wm_fdtd_geometry_plan(const wm_fdtd_grid *grid, const wm_fdtd_scene *s
             return wm_refuse_at(body->where, "the materials have more than %d poles in all", UINT16_MAX);
         geometry->everywhere.cutting[geometry->everywhere.count++] = (int)index + 1;
     }
+    wm_fdtd_fittings *fittings = &geometry->fittings;
+    WM_TRY(wm_fdtd_fittings_plan(grid, &scene->circuit, arena, &geometry->pole_count, fittings));
+    geometry->dielectric |= wm_fdtd_has_fittings(fittings);
+    geometry->lossy |= fittings->load_count > 0;
+    geometry->magnetic |= fittings->magnetic;
     return WM_OK;
 }
 

@@ -2,7 +2,7 @@
 // repeats the domain's surface, and beyond a periodic side the domain's other end.
 #pragma once
 
-#include "engine/fdtd/grid.h"
+#include "engine/fdtd/fittings.h"
 
 #include <stdatomic.h>
 
@@ -15,6 +15,7 @@ typedef struct wm_fdtd_solid {
 typedef struct wm_fdtd_material {
     const wm_optics *optics;
     int first_pole; // among those of all materials
+    int along[3];   // the material that the components along each axis see: itself, unless it is anisotropic
 } wm_fdtd_material;
 
 typedef struct wm_fdtd_bounds {
@@ -28,7 +29,7 @@ typedef struct wm_fdtd_overlay {
     int *cutting;
 } wm_fdtd_overlay;
 
-// Solid 0 and material 0 are the vacuum that fills all; solid i + 1 is the scene's body i.
+// Solid 0 and material 0 are the background; solid i + 1 is the scene's body i.
 typedef struct wm_fdtd_geometry {
     const wm_fdtd_grid *grid;
     const wm_fdtd_scene *scene;
@@ -40,6 +41,7 @@ typedef struct wm_fdtd_geometry {
     // Which coefficients differ from those of vacuum anywhere: of curl H, of the old E, and of curl E.
     bool dielectric, lossy, magnetic;
     wm_fdtd_overlay everywhere;
+    wm_fdtd_fittings fittings;
 } wm_fdtd_geometry;
 
 wm_status wm_fdtd_geometry_plan(const wm_fdtd_grid *grid, const wm_fdtd_scene *scene, bool smoothing,
@@ -56,6 +58,11 @@ double wm_fdtd_fold(const wm_fdtd_grid *grid, int direction, double position);
 // The part of an interval that lies in the domain, or a thin slice of its surface.
 void wm_fdtd_clip(const wm_fdtd_axis *axis, double *low, double *high);
 int wm_fdtd_solid_at(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay, const double point[3]);
+
+static inline const wm_fdtd_material *wm_fdtd_material_along(const wm_fdtd_geometry *geometry, int material,
+                                                             int component) {
+    return &geometry->materials[geometry->materials[material].along[component % 3]];
+}
 
 static inline const wm_optics *wm_fdtd_optics_of(const wm_fdtd_geometry *geometry, int solid) {
     return geometry->materials[geometry->solids[solid].material].optics;

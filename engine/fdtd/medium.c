@@ -54,6 +54,14 @@ static void join_poles(const wm_fdtd_part *part, const wm_fdtd_raster *raster, c
                    sizeof recurrence);
         }
     }
+    const wm_fdtd_fittings *fittings = &part->geometry->fittings;
+    for (const wm_fdtd_load *load = fittings->loads; load < fittings->loads + fittings->load_count; load++)
+        for (int branch = 0; load->first_pole >= 0 && branch < load->branch_count; branch++) {
+            const wm_fdtd_branch_step step =
+                wm_fdtd_branch_step_of(&load->branches[branch], part->plan->grid.time_step);
+            memcpy(lists->recurrences + 4 * (size_t)(load->first_pole + branch * WM_FDTD_BRANCH_POLES),
+                   step.poles, sizeof step.poles);
+        }
 }
 
 static wm_status upload_poles(wm_fdtd_part *part, const wm_fdtd_raster *raster, wm_arena *arena) {
@@ -87,7 +95,8 @@ static wm_status upload_poles(wm_fdtd_part *part, const wm_fdtd_raster *raster, 
 }
 
 wm_status wm_fdtd_medium_lay(wm_fdtd_part *part) {
-    if (part->geometry->scene->body_count == 0)
+    const wm_fdtd_scene *scene = part->geometry->scene;
+    if (scene->body_count == 0 && !scene->background && !wm_fdtd_has_fittings(&part->geometry->fittings))
         return WM_OK;
     wm_fdtd_raster raster;
     wm_arena arena = {0};

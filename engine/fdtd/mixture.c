@@ -44,6 +44,9 @@ void wm_fdtd_make_pure(const wm_fdtd_geometry *geometry, int solid, wm_fdtd_mixt
     mixture->materials[0] = geometry->solids[solid].material;
     mixture->fills[0] = 1;
     mixture->normal_share = 0;
+    mixture->fitting.shorted = false;
+    mixture->fitting.excess = 0;
+    mixture->fitting.load_count = 0;
 }
 
 static void add_volume(tally *sum, int solid, double volume) {
@@ -338,8 +341,8 @@ static int smooth(tally *sum, const wm_fdtd_overlay *overlay, int *scratch, cons
     return measure_pieces(sum, overlay, scratch, centre);
 }
 
-void wm_fdtd_mix(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay, int *scratch,
-                 int component, const int index[3], wm_fdtd_mixture *mixture) {
+static void mix_bodies(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay, int *scratch,
+                       int component, const int index[3], wm_fdtd_mixture *mixture) {
     double centre[3], volume = 0;
     for (int axis = 0; axis < 3; axis++)
         centre[axis] = wm_fdtd_wrap(geometry->grid, axis, index[axis]) +
@@ -360,4 +363,13 @@ void wm_fdtd_mix(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overla
         mixture->fills[slot] /= volume;
     if (mixture->count == 1)
         mixture->normal_share = 0;
+}
+
+void wm_fdtd_mix(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay, int *scratch,
+                 int component, const int index[3], wm_fdtd_mixture *mixture) {
+    if (overlay->count == 0)
+        wm_fdtd_make_pure(geometry, overlay->base, mixture);
+    else
+        mix_bodies(geometry, overlay, scratch, component, index, mixture);
+    wm_fdtd_fit(&geometry->fittings, component, index, &mixture->fitting);
 }

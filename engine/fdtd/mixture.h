@@ -11,6 +11,7 @@ typedef struct wm_fdtd_mixture {
     int materials[WM_FDTD_MOST_MIXED];
     double fills[WM_FDTD_MOST_MIXED]; // they sum to 1
     double normal_share;              // the square of the surface normal's part along the component
+    wm_fdtd_fitting fitting;
 } wm_fdtd_mixture;
 
 // `overlay` covers the cell, and `scratch` has room for its solids. A perfect conductor has all of a

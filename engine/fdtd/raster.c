@@ -67,6 +67,19 @@ static int by_id(const void *first, const void *second) {
     return (a > b) - (a < b);
 }
 
+static wm_status add_load_terms(const painter *brush, uint64_t point,
+                                const struct wm_fdtd_placed_load *placed) {
+    const wm_fdtd_load *load = placed->load;
+    for (int branch = 0; load->first_pole >= 0 && branch < load->branch_count; branch++) {
+        const int count =
+            wm_fdtd_branch_step_of(&load->branches[branch], brush->geometry->grid->time_step).pole_count;
+        const int first = load->first_pole + branch * WM_FDTD_BRANCH_POLES;
+        for (int pole = first; pole < first + count; pole++)
+            WM_APPEND(&brush->strip->terms, (wm_fdtd_term){(point << 16) + (unsigned)pole, placed->share});
+    }
+    return WM_OK;
+}
+
 static wm_status add_poles(const painter *brush, int component, const int index[3],
                            const wm_fdtd_mixture *mixture, const wm_fdtd_response *response) {
     const wm_fdtd_axis *axes = brush->geometry->grid->axes;
@@ -75,13 +88,16 @@ static wm_status add_poles(const painter *brush, int component, const int index[
     wm_fdtd_strip *strip = brush->strip;
     const size_t first = strip->terms.count;
     for (int slot = 0; slot < mixture->count; slot++) {
-        const wm_fdtd_material *material = &brush->geometry->materials[mixture->materials[slot]];
+        const wm_fdtd_material *material =
+            wm_fdtd_material_along(brush->geometry, mixture->materials[slot], component);
         for (size_t pole = 0; response->shares[slot] > 0 && pole < material->optics->pole_count; pole++)
             WM_APPEND(&strip->terms, (wm_fdtd_term){(point << 16) + (size_t)material->first_pole + pole,
                                                     response->shares[slot]});
     }
+    for (int load = 0; load < mixture->fitting.load_count; load++)
+        WM_TRY(add_load_terms(brush, point, &mixture->fitting.loads[load]));
     const size_t count = strip->terms.count - first;
-    if (count > 1 && mixture->count > 1)
+    if (count > 1 && mixture->count + mixture->fitting.load_count > 1)
         qsort(strip->terms.items + first, count, sizeof(wm_fdtd_term), by_id);
     if (count > 0)
         WM_APPEND(&strip->points, (wm_fdtd_dispersive_point){wm_fdtd_address(brush->layout, component, index),
@@ -121,10 +137,7 @@ static wm_status paint_cell(const painter *brush, const wm_fdtd_overlay *overlay
             continue;
         wm_fdtd_mixture mixture;
         wm_fdtd_response response;
-        if (overlay->count == 0)
-            wm_fdtd_make_pure(geometry, overlay->base, &mixture);
-        else
-            wm_fdtd_mix(geometry, overlay, scratch, component, index, &mixture);
+        wm_fdtd_mix(geometry, overlay, scratch, component, index, &mixture);
         wm_fdtd_respond(geometry, &mixture, component, &response);
         set_coefficients(brush, block, component, lane, &response);
         if (geometry->pole_count > 0 && component < WM_HX && wm_fdtd_box_holds(&brush->layout->own, index))
@@ -133,13 +146,17 @@ static wm_status paint_cell(const painter *brush, const wm_fdtd_overlay *overlay
     return WM_OK;
 }
 
-// Gives the material if the overlay is one solid without poles, which needs no work for each cell; or else
-// -1.
-static int plain_material(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay) {
-    if (overlay->count > 0 || wm_fdtd_optics_of(geometry, overlay->base)->pole_count > 0)
+// Gives the material if some cells of a row hold one solid without poles or fittings, which needs no work for
+// each cell; or else -1.
+static int plain_material(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay,
+                          const wm_fdtd_box *cells) {
+    if (overlay->count > 0 || wm_fdtd_fittings_touch(&geometry->fittings, cells))
         return -1;
     wm_fdtd_mixture pure;
     wm_fdtd_make_pure(geometry, overlay->base, &pure);
+    for (int axis = 0; axis < 3; axis++)
+        if (wm_fdtd_material_along(geometry, pure.materials[0], axis)->optics->pole_count > 0)
+            return -1;
     return pure.materials[0];
 }
 
@@ -160,7 +177,7 @@ static wm_status paint_vector(const painter *brush, const wm_fdtd_overlay *overl
         wm_fdtd_overlay own = {.cutting = scratch};
         cell.end[0] = cell.first[0] + 1;
         wm_fdtd_narrow_to_box(geometry, overlay, &cell, &own);
-        const int material = plain_material(geometry, &own);
+        const int material = plain_material(geometry, &own, &cell);
         if (material < 0)
             WM_TRY(paint_cell(brush, &own, scratch + own.count, cell.first, (int)lane, block));
         for (size_t value = lane; material >= 0 && value < values; value += lanes)
@@ -178,7 +195,7 @@ static wm_status paint_row(const painter *brush, const wm_fdtd_overlay *wide, in
     wm_fdtd_narrow_to_box(brush->geometry, wide, &cells, &overlay);
     const int first = (cells.first[0] - layout->offset[0]) / layout->lanes;
     const int count = (cells.end[0] - 1 - layout->offset[0]) / layout->lanes + 1 - first;
-    const int material = plain_material(brush->geometry, &overlay);
+    const int material = plain_material(brush->geometry, &overlay, &cells);
     if (material >= 0) {
         const size_t start = wm_fdtd_offset(layout, -1, cells.first) / (size_t)layout->lanes;
         for (int site = 0; brush->raster->block_of_site && site < count; site++)

@@ -13,14 +13,13 @@ enum { MOST_PARTS = 100000, MOST_PORTS = 999, MOST_ELEMENTS = 10000 };
 // Beyond these the coefficients leave the range of a float.
 #define RESISTANCE_LIMITS WM_FROM_TO(1e-6, 1e15)
 
-static const wm_key sheet_keys[] = {
-    {"x", "the sheet's plane, or [low, high]; the whole domain", WM_OPTIONAL},
-    {"y", "the sheet's plane, or [low, high]; the whole domain", WM_OPTIONAL},
-    {"z", "the sheet's plane, or [low, high]; the whole domain", WM_OPTIONAL},
-    {"material", "pec, or a material with a conductivity; pec", WM_OPTIONAL},
-    {"thickness", "of a material with a conductivity", WM_OPTIONAL},
-    {"resistance", "of a square, in place of a material", WM_OPTIONAL},
-    {0}};
+static const wm_key sheet_keys[] = {{"x", "the sheet's plane, or [low, high]; the whole domain", WM_OPTIONAL},
+                                    {"y", "the sheet's plane, or [low, high]; the whole domain", WM_OPTIONAL},
+                                    {"z", "the sheet's plane, or [low, high]; the whole domain", WM_OPTIONAL},
+                                    {"material", "pec, or a material with a conductivity; pec", WM_OPTIONAL},
+                                    {"thickness", "of a material with a conductivity", WM_OPTIONAL},
+                                    {"resistance", "of a square, in place of a material", WM_OPTIONAL},
+                                    {0}};
 
 static const wm_key wire_keys[] = {{"from", "one end", WM_OPTIONAL},
                                    {"to", "the other end", WM_OPTIONAL},
@@ -147,8 +146,8 @@ static wm_status read_sheet_metal(wm_reader *reader, const wm_node *node, wm_fdt
     sheet->conductance = material->optics->conductivity * depth;
     sheet->permeability = material->optics->permeability;
     if (sheet->conductance > 1e9)
-        return wm_refuse_at(thickness->where, "'%s' conducts %g S in a square; use 'material: pec'", node->key,
-                            sheet->conductance);
+        return wm_refuse_at(thickness->where, "'%s' conducts %g S in a square; use 'material: pec'",
+                            node->key, sheet->conductance);
     return WM_OK;
 }
 
@@ -159,9 +158,9 @@ static wm_status read_sheet(wm_reader *reader, const wm_node *node, void *result
     WM_TRY(read_sheet_region(reader, node, &sheet->region));
     WM_TRY(read_outline(reader, node, sheet));
     if (wm_region_flatness(reader, &sheet->region) != 1)
-        return wm_refuse_at(node->key_where, "sheet '%s' must be flat along just one axis, as in {%s}",
-                            node->key,
-                            axis_count(reader) == 3 ? "x: [0, 5 mm], y: [0, 2 mm], z: 0" : "x: [0, 5 mm], y: 0");
+        return wm_refuse_at(
+            node->key_where, "sheet '%s' must be flat along just one axis, as in {%s}", node->key,
+            axis_count(reader) == 3 ? "x: [0, 5 mm], y: [0, 2 mm], z: 0" : "x: [0, 5 mm], y: 0");
     sheet->axis = last_axis(reader, &sheet->region, true);
     return read_sheet_metal(reader, node, sheet);
 }
@@ -177,7 +176,8 @@ static wm_status read_wire(wm_reader *reader, const wm_node *node, void *result)
         return wm_refuse_at(node->key_where,
                             "wire '%s' needs either 'from' and 'to', or a list of at least 2 'points'",
                             node->key);
-    *wire = (wm_fdtd_wire){.name = node->key, .where = node->key_where, .point_count = list ? list->count : 2};
+    *wire =
+        (wm_fdtd_wire){.name = node->key, .where = node->key_where, .point_count = list ? list->count : 2};
     double(*points)[3] = NULL;
     WM_TAKE(reader->arena, points, wire->point_count);
     wire->points = (const double(*)[3])points;
@@ -193,8 +193,9 @@ static wm_status read_gap(wm_reader *reader, const wm_node *node, const wm_node 
     const wm_node *direction = wm_node_find(node, "direction");
     const int extents = axis_count(reader) - wm_region_flatness(reader, &gap->region);
     if (!direction && extents != 1 && usual_axis < 0)
-        return wm_refuse_at(node->key_where, "'%s' needs a 'direction' from one terminal to the other, as in +%c",
-                            node->key, "xyz"[axis_count(reader) - 1]);
+        return wm_refuse_at(node->key_where,
+                            "'%s' needs a 'direction' from one terminal to the other, as in +%c", node->key,
+                            "xyz"[axis_count(reader) - 1]);
     int row = 2 * (extents == 1 ? last_axis(reader, &gap->region, false) : usual_axis);
     WM_TRY(wm_read_word(direction, directions, &row));
     gap->axis = row / 2;
@@ -218,8 +219,8 @@ static wm_status read_element(wm_reader *reader, const wm_node *node, void *resu
     const int parts = (element->resistance > 0) + (element->inductance > 0) + (element->capacitance > 0);
     const wm_node *connection = wm_node_find(node, "connection");
     if (parts == 0)
-        return wm_refuse_at(node->key_where, "element '%s' needs a 'resistance', 'inductance' or 'capacitance'",
-                            node->key);
+        return wm_refuse_at(node->key_where,
+                            "element '%s' needs a 'resistance', 'inductance' or 'capacitance'", node->key);
     if (parts > 1 && !connection)
         return wm_refuse_at(node->key_where,
                             "element '%s' has several parts, so it needs 'connection: series' or 'parallel'",
@@ -304,7 +305,8 @@ static wm_status list_marks(wm_reader *reader, int axis, wm_fdtd_circuit *circui
     double *next = NULL;
     WM_TAKE(reader->arena, next, room);
     circuit->marks[axis] = next;
-    for (const wm_fdtd_sheet *sheet = circuit->sheets; sheet < circuit->sheets + circuit->sheet_count; sheet++) {
+    for (const wm_fdtd_sheet *sheet = circuit->sheets; sheet < circuit->sheets + circuit->sheet_count;
+         sheet++) {
         next = mark_ends(next, sheet->region.min, sheet->region.max, axis);
         if (sheet->outline && axis != sheet->axis)
             next = mark_ends(next, sheet->outline->min, sheet->outline->max, axis);
@@ -328,15 +330,15 @@ wm_status wm_read_fdtd_circuit(wm_reader *reader, const wm_node *section, const 
     WM_TRY(read_parts(reader, section, (part_kind){"sheets", sizeof(wm_fdtd_sheet), MOST_PARTS, read_sheet},
                       &parts, &circuit->sheet_count));
     circuit->sheets = parts;
-    WM_TRY(read_parts(reader, section, (part_kind){"wires", sizeof(wm_fdtd_wire), MOST_PARTS, read_wire}, &parts,
-                      &circuit->wire_count));
+    WM_TRY(read_parts(reader, section, (part_kind){"wires", sizeof(wm_fdtd_wire), MOST_PARTS, read_wire},
+                      &parts, &circuit->wire_count));
     circuit->wires = parts;
     WM_TRY(read_parts(reader, section,
                       (part_kind){"elements", sizeof(wm_fdtd_lumped), MOST_ELEMENTS, read_element}, &parts,
                       &circuit->element_count));
     circuit->elements = parts;
-    WM_TRY(read_parts(reader, section, (part_kind){"ports", sizeof(wm_fdtd_port), MOST_PORTS, read_port}, &parts,
-                      &circuit->port_count));
+    WM_TRY(read_parts(reader, section, (part_kind){"ports", sizeof(wm_fdtd_port), MOST_PORTS, read_port},
+                      &parts, &circuit->port_count));
     circuit->ports = main ? main->ports : parts;
     circuit->port_count = main ? main->port_count : circuit->port_count;
     for (int axis = 0; axis < axis_count(reader); axis++)
@@ -352,7 +354,8 @@ static wm_status find_port(const wm_fdtd_circuit *circuit, const wm_node *node, 
         wm_suggestion_offer(&suggestion, circuit->ports[*number].name);
     }
     if (!node->text[0])
-        return wm_refuse_at(node->where, "'%s' must be the name of a port, a list of names, or 'all'", node->key);
+        return wm_refuse_at(node->where, "'%s' must be the name of a port, a list of names, or 'all'",
+                            node->key);
     return wm_refuse_at(node->where, "unknown port '%.80s'%s", node->text,
                         suggestion.rank > 0 ? suggestion.text : "; define it under 'fdtd.ports'");
 }

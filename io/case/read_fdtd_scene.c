@@ -1,5 +1,6 @@
 // What fills the grid: the background, the bodies, the circuit and the reference scene.
 #include "io/case/read_fdtd_circuit.h"
+#include "io/case/read_loss_tangent.h"
 
 const wm_key wm_fdtd_scene_keys[] = {
     {"background", "the material around the bodies; vacuum", WM_OPTIONAL},
@@ -73,7 +74,5 @@ wm_status wm_read_fdtd_scenes(wm_reader *reader, const wm_node *section, wm_fdtd
 }
 
 wm_status wm_read_fdtd_scenes_finish(wm_reader *reader, wm_fdtd_case *fdtd) {
-    (void)reader;
-    (void)fdtd;
-    return WM_OK;
+    return wm_settle_loss_tangents(reader, fdtd);
 }
