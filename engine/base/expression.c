@@ -47,7 +47,9 @@ double wm_expression_value_of(const wm_expression *expression, const double *var
 }
 
 static wm_status emit(const wm_expression *expression, wm_text *code, wm_numbers *constants) {
-    if (!expression->operation && expression->variables) {
+    if (!expression->operation && expression->variable > 3) {
+        wm_text_print(code, "inputs[%d]", expression->variable - 4);
+    } else if (!expression->operation && expression->variables) {
         wm_text_print(code, "%c", "xyzt"[expression->variable]);
     } else if (!expression->operation) {
         wm_text_print(code, "constants[%zu]", constants->count);

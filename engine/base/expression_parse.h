@@ -39,7 +39,9 @@ bool wm_name_is_reserved(const char *name);
 
 // A constant in SI. It is bare if the dimension is that of a pure number.
 wm_status wm_term_constant(wm_arena *arena, double value, wm_dimension dimension, wm_term *term);
-// A value that wm_expression_value_of finds at `index`, from 4 on. Such an expression cannot be emitted.
+// A value that wm_expression_value_of finds at `index`, from 4 on, and code at `inputs[index - 4]`.
 wm_status wm_term_input(wm_arena *arena, int index, wm_dimension dimension, wm_term *term);
+// Takes a value off the constant of a sum where there is one, so that no digits are lost on the device.
+wm_status wm_expression_subtract(wm_arena *arena, double value, const wm_expression **expression);
 // Whether the term may stand where this dimension is needed. An angle needs its unit.
 bool wm_term_fits(const wm_term *term, wm_dimension needed);

@@ -130,3 +130,21 @@ wm_status wm_term_apply(wm_arena *arena, const wm_operation *operation, const wm
     *result = term;
     return store(arena, expression, result);
 }
+
+wm_status wm_expression_subtract(wm_arena *arena, double value, const wm_expression **expression) {
+    const wm_operation *plus = wm_operation_find("+", 2), *minus = wm_operation_find("-", 2);
+    const wm_operation *operation = (*expression)->operation;
+    wm_term operands[2] = {{.expression = *expression}};
+    if (operation == plus || operation == minus) {
+        for (int side = 0; side < 2; side++)
+            operands[side].expression = (*expression)->operands[side];
+        const int side = operation == plus && !operands[1].expression->variables;
+        WM_TRY(wm_expression_subtract(arena, value, &operands[side].expression));
+    } else {
+        operation = minus;
+        WM_TRY(wm_term_constant(arena, value, WM_PURE_NUMBER, &operands[1]));
+    }
+    WM_TRY(wm_term_apply(arena, operation, operands, operands));
+    *expression = operands[0].expression;
+    return WM_OK;
+}

@@ -104,6 +104,23 @@ static void join_first_pass_to_last(wm_schedule *schedule) {
     memmove(schedule->passes, schedule->passes + 1, (size_t)schedule->pass_count * sizeof(wm_pass));
 }
 
+// The calcs after an advance stay in the order given.
+static wm_status place_after_advance(wm_schedule *schedule, const wm_calc *calc) {
+    footprint print;
+    WM_TRY_CONTEXT(measure(schedule, calc, &print), "calc '%s'", calc->name);
+    for (wm_pass *pass = schedule->passes; pass < schedule->passes + schedule->pass_count; pass++) {
+        if (!pass->advances || pass->set != calc->set || pass->group != calc->group)
+            continue;
+        int index = pass->calc_count++;
+        for (; index > pass->advance_after && pass->calcs[index - 1] > calc; index--)
+            pass->calcs[index] = pass->calcs[index - 1];
+        pass->calcs[index] = calc;
+        pass->writes |= print.writes;
+        return WM_OK;
+    }
+    return wm_fail("calc '%s' follows an advance, but nothing advances its set", calc->name);
+}
+
 // The first round only finds what is stale when the passes start again.
 static void place_exchanges(wm_schedule *schedule) {
     wm_property_mask stale[WM_MAX_SETS] = {0};
@@ -129,12 +146,15 @@ wm_status wm_schedule_build(const wm_property_table *tables, int table_count, co
         last_group = WM_MAX(last_group, calcs[index].group);
     for (int group = 0; group <= last_group; group++) {
         for (const wm_calc *calc = calcs; calc < calcs + calc_count; calc++)
-            if (calc->group == group && !calc->integrating)
+            if (calc->group == group && !calc->integrating && !calc->follows_advance)
                 WM_TRY(place(schedule, calc));
         for (int set = 0; set < table_count; set++)
             WM_TRY(place_integrating(schedule, calcs, calc_count, group, set));
     }
     join_first_pass_to_last(schedule);
+    for (const wm_calc *calc = calcs; calc < calcs + calc_count; calc++)
+        if (calc->follows_advance)
+            WM_TRY(place_after_advance(schedule, calc));
     place_exchanges(schedule);
     return WM_OK;
 }

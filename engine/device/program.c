@@ -1,4 +1,5 @@
 // Assembles, builds and keeps programs.
+#include "engine/base/build_log.h"
 #include "engine/base/embedded.h"
 #include "engine/device/opencl.h"
 
@@ -67,9 +68,10 @@ static wm_status report_build_failure(const wm_program *program, cl_int code) {
     size_t length = log ? strlen(log) : 0;
     while (length > 0 && isspace((unsigned char)log[length - 1]))
         log[--length] = '\0';
-    const wm_status status =
-        length > 0 ? wm_fail("program '%s' does not build on %s:\n%s", program->name, device->info.name, log)
-                   : wm_opencl_status(device, code, "build program", program->name);
+    wm_status status = length > 0 ? wm_build_log_blame_input(wm_text_string(&program->source), log)
+                                  : wm_opencl_status(device, code, "build program", program->name);
+    if (status == WM_OK)
+        status = wm_fail("program '%s' does not build on %s:\n%s", program->name, device->info.name, log);
     free(log);
     return status;
 }
