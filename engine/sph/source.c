@@ -93,9 +93,23 @@ static wm_status write_set_program(const wm_sph *sph, const wm_sph_part *part, i
         source, (const char *[]){"sph/sort.cl", "sph/routes.cl", "sph/neighbours.cl", "sph/export.cl"}, 4);
 }
 
-static wm_status write_probe_program(const wm_sph *sph, const wm_sph_part *part, wm_text *source) {
-    WM_TRY(begin_program(sph, part, WM_FLUID, 1, source));
+static wm_status write_scalar_program(const wm_sph *sph, const wm_sph_part *part, int own_set,
+                                      const wm_text *code, wm_text *source) {
+    WM_TRY(wm_text_status(code));
+    WM_TRY(begin_program(sph, part, own_set, 1, source));
     WM_TRY(append_smoothing(sph, source));
+    wm_text_print(source, "\n%s", wm_text_string(code));
+    return WM_OK;
+}
+
+wm_status wm_sph_build_scalar_program(const wm_sph *sph, const wm_sph_part *part, int own_set,
+                                      const char *name, const wm_text *code, wm_program **program) {
+    wm_text source = {0};
+    return build(sph, part, name, write_scalar_program(sph, part, own_set, code, &source), &source, program);
+}
+
+static wm_status write_probe_program(const wm_sph *sph, const wm_sph_part *part, wm_text *source) {
+    WM_TRY(write_scalar_program(sph, part, WM_FLUID, &(wm_text){0}, source));
     return append_files(source, (const char *[]){"primitives/exact_sum.cl", "sph/probes.cl"}, 2);
 }
 
