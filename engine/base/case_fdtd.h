@@ -12,6 +12,7 @@ typedef struct wm_fdtd_case {
     wm_location where;
     wm_setting spacing; // on a graded axis the widest cell
     wm_fdtd_grading grading;
+    wm_setting snapshot_spacing;
     wm_fdtd_side sides[3][2];
     wm_fdtd_mirror mirrors[3];
     wm_fdtd_bloch bloch;

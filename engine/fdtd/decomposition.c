@@ -26,9 +26,9 @@ static load body_load(const wm_fdtd_grid *grid, const wm_fdtd_body *body, wm_fdt
         const wm_fdtd_axis *axis = &grid->axes[direction];
         const double low = body->shape.min[direction], high = body->shape.max[direction];
         if (low > axis->min)
-            box.first[direction] = (int)fmin((low - axis->origin) / axis->spacing, axis->points);
+            box.first[direction] = (int)fmin(wm_fdtd_coordinate(grid, direction, low), axis->points);
         if (high < axis->max)
-            box.end[direction] = (int)fmax((high - axis->origin) / axis->spacing + 1, 0);
+            box.end[direction] = (int)fmax(wm_fdtd_coordinate(grid, direction, high) + 1, 0);
     }
     const double filled = body->shape.kind == WM_SHAPE_BOX && !body->shape.condition ? 1 : 0.6;
     return (load){box, filled * (dispersive_cost + pole_cost * (double)body->optics->pole_count)};
@@ -36,7 +36,8 @@ static load body_load(const wm_fdtd_grid *grid, const wm_fdtd_body *body, wm_fdt
 
 static wm_status list_loads(problem *task, const wm_fdtd_scene *scene, wm_arena *arena) {
     const wm_fdtd_axis *axes = task->grid->axes;
-    const wm_fdtd_box whole = {.end = {axes[0].points, axes[1].points, axes[2].points}};
+    const wm_fdtd_box whole = {{axes[0].first, axes[1].first, axes[2].first},
+                               {axes[0].points, axes[1].points, axes[2].points}};
     WM_TAKE(arena, task->loads, 7 + scene->body_count);
     task->loads[task->load_count++] = (load){whole, 1};
     for (int axis = 0; axis < task->grid->dimensions; axis++) {
@@ -83,20 +84,21 @@ static double share_of_speed_before(const problem *task, const wm_fdtd_decomposi
 // Gives false if the axis is too short.
 static bool place_cuts(const problem *task, int axis, wm_fdtd_decomposition *plan) {
     const int unit = axis == 0 ? WM_FDTD_WIDEST_VECTOR : 1, count = plan->counts[axis];
-    const int units = (int)wm_divide_up((size_t)task->grid->axes[axis].cells, (size_t)unit);
+    const int first = task->grid->axes[axis].first;
+    const int units = (int)wm_divide_up((size_t)(task->grid->axes[axis].cells - first), (size_t)unit);
     if (count > units)
         return false;
     wm_fdtd_box box = task->loads[0].box;
     const double total = cost_of(task, &box);
     int *cuts = plan->cuts[axis];
-    cuts[0] = 0;
+    cuts[0] = first;
     cuts[count] = box.end[axis];
     for (int cut = 1; cut < count; cut++) {
         const double target = total * share_of_speed_before(task, plan, axis, cut);
-        int low = cuts[cut - 1] / unit + 1, high = units - (count - cut);
+        int low = (cuts[cut - 1] - first) / unit + 1, high = units - (count - cut);
         while (low < high) {
             const int middle = (low + high) / 2;
-            box.end[axis] = middle * unit;
+            box.end[axis] = first + middle * unit;
             const double here = cost_of(task, &box);
             box.end[axis] += unit;
             if (here + cost_of(task, &box) < 2 * target)
@@ -104,7 +106,7 @@ static bool place_cuts(const problem *task, int axis, wm_fdtd_decomposition *pla
             else
                 high = middle;
         }
-        cuts[cut] = low * unit;
+        cuts[cut] = first + low * unit;
     }
     return true;
 }
@@ -116,8 +118,9 @@ static double slowest_time(const problem *task, const wm_fdtd_decomposition *pla
         double cost = cost_of(task, &box);
         for (int axis = 0; axis < 3; axis++) {
             const bool round_cut = wm_fdtd_is_periodic(task->grid, axis) && plan->counts[axis] > 1;
-            const int faces =
-                round_cut ? 2 : (box.first[axis] > 0) + (box.end[axis] < task->grid->axes[axis].points);
+            const int faces = round_cut ? 2
+                                        : (box.first[axis] > task->grid->axes[axis].first) +
+                                              (box.end[axis] < task->grid->axes[axis].points);
             cost += faces * face_costs[axis] * (double)wm_fdtd_box_count(&box) /
                     (box.end[axis] - box.first[axis]);
         }
@@ -157,7 +160,8 @@ wm_status wm_fdtd_decompose(const wm_fdtd_grid *grid, const wm_fdtd_scene *scene
     if (isinf(shortest))
         return wm_refuse(
             "a grid of %d x %d x %d cells cannot be cut into %d partitions; use fewer ranks or devices",
-            grid->axes[0].cells, grid->axes[1].cells, grid->axes[2].cells, count);
+            grid->axes[0].cells - grid->axes[0].first, grid->axes[1].cells - grid->axes[1].first,
+            grid->axes[2].cells - grid->axes[2].first, count);
     try_counts(&task, best, wanted, decomposition);
     return WM_OK;
 }

@@ -3,7 +3,8 @@
 
 #include "engine/fdtd/grid.h"
 
-// Cuts across x fall on multiples of this, so that vectors of any width hold the same cells on any ranks.
+// Cuts across x lie multiples of this from the first kept cell, so that vectors of any width hold the same
+// cells on any ranks.
 enum { WM_FDTD_WIDEST_VECTOR = 16 };
 
 // Partitions are numbered with x varying fastest.

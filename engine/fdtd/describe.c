@@ -2,6 +2,21 @@
 
 #include <math.h>
 
+static void describe_grading(const wm_fdtd_grid *grid, int direction, wm_text *text) {
+    const wm_fdtd_axis *axis = &grid->axes[direction];
+    double ratio = 1, narrowest_at = axis->min;
+    for (int cell = axis->cells - axis->layers[1] - 1; cell >= axis->layers[0]; cell--) {
+        const double width = wm_fdtd_width(grid, direction, cell + 0.5),
+                     before = wm_fdtd_width(grid, direction, cell - 0.5);
+        ratio = fmax(ratio, fmax(width / before, before / width));
+        narrowest_at = width < axis->spacing * (1 + 1e-6) ? axis->nodes[cell] : narrowest_at;
+    }
+    wm_text_print(text,
+                  "     graded: neighbours differ by a factor of up to %.3g; the narrowest cell starts at %c "
+                  "= %.6g m\n",
+                  ratio, "xyz"[direction], narrowest_at);
+}
+
 static void describe_grid(const wm_fdtd_grid *grid, wm_text *text) {
     static const char *const sides[] = {"pml", "pec", "pmc", "periodic"};
     wm_text_print(text, "fields:");
@@ -11,17 +26,29 @@ static void describe_grid(const wm_fdtd_grid *grid, wm_text *text) {
     wm_text_print(text, "\ncells: %" PRId64 ", absorbing layers included\n", wm_fdtd_cell_count(grid));
     for (int direction = 0; direction < grid->dimensions; direction++) {
         const wm_fdtd_axis *axis = &grid->axes[direction];
-        wm_text_print(text, "  %c: %d of %.6g m, from %s to %s", "xyz"[direction], axis -> cells,
-                      axis -> spacing, sides[axis->sides[0]], sides[axis->sides[1]]);
+        wm_text_print(text, "  %c: %d of %.6g", "xyz"[direction], axis -> cells, axis -> spacing);
+        if (axis->nodes)
+            wm_text_print(text, " to %.6g", axis->widest);
+        wm_text_print(text, " m, from %s to %s", sides[axis->sides[0]], sides[axis->sides[1]]);
         if (axis->layers[0] + axis->layers[1] > 0)
             wm_text_print(text, " (%d absorbing)", axis->layers[0] + axis->layers[1]);
         wm_text_print(text, "\n");
+        if (axis->nodes)
+            describe_grading(grid, direction, text);
+        if (axis->mirrored)
+            wm_text_print(text, "     a %s mirror at %c = %.6g m leaves %d of them\n", sides[axis->mirror],
+                          "xyz"[direction], (axis->min + axis->max) / 2, axis->cells - axis->first);
+        if (axis->wavenumber != 0)
+            wm_text_print(text, "     a Bloch wave turns %.6g times in a period, so the fields are complex\n",
+                          wm_fdtd_period_angle(axis) / (2 * WM_PI));
     }
 }
 
 static void describe_rounding(const wm_fdtd_plan *plan, wm_text *text) {
     for (int direction = 0; direction < plan->grid.dimensions; direction++) {
         const wm_fdtd_axis *axis = &plan->grid.axes[direction];
+        if (axis->nodes)
+            continue;
         const double length = (axis->cells - axis->layers[0] - axis->layers[1]) * axis->spacing;
         if (fabs(axis->spacing / plan->fdtd->spacing.value - 1) > 1e-9)
             wm_text_print(text,
@@ -64,7 +91,8 @@ static void describe_partitions(const wm_fdtd_solver *solver, wm_text *text) {
         most = WM_MAX(most, wm_fdtd_halo_points(plan, partition));
     wm_text_print(text, "\nexchange: at most ");
     wm_text_print_bytes(text, (double)(most * wm_type_size(plan->grid.precision)) *
-                                  __builtin_popcountll(wm_fdtd_solver_exchanged(solver)) * plan->scene_count);
+                                  __builtin_popcountll(wm_fdtd_solver_exchanged(solver)) * plan->scene_count *
+                                  (wm_fdtd_is_complex(&plan->grid) ? 2 : 1));
     wm_text_print(text, " from a partition in each step\n");
 }
 
@@ -87,9 +115,9 @@ wm_status wm_fdtd_describe(const wm_fdtd_solver *solver, double probe_bytes, wm_
     describe_partitions(solver, text);
     wm_text_print(text, "schedule:\n");
     wm_schedule_describe(&solver->schedule, text);
-    wm_text_print(
-        text, "  faraday and ampere run %s, %d cells to a vector; ghosts of H are updated, not exchanged\n",
-        plan->shares->tuning.fused ? "as one fused kernel" : "as two passes in place",
-        plan->shares->tuning.lanes);
+    wm_text_print(text, "  faraday and ampere run %s, %d cells to a vector; ghosts of H are updated%s\n",
+                  plan->shares->tuning.fused ? "as one fused kernel" : "as two passes in place",
+                  plan->shares->tuning.lanes,
+                  wm_fdtd_is_complex(&plan->grid) ? " and exchanged" : ", not exchanged");
     return wm_text_status(text);
 }

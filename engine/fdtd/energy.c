@@ -7,6 +7,18 @@
 // Each work item ends with a few atomic additions, so it should have many sites.
 enum { GROUP_WIDTH = 32, GROUP_ROWS = 4, SITES_PER_ITEM = 32, MOST_ITEMS = 1 << 16 };
 
+// The length that counts, in the axis's narrowest cells. A kept value stands for its mirror image too.
+static double length_in(const wm_fdtd_grid *grid, int component, int direction, int index,
+                        const wm_fdtd_span *span) {
+    const wm_fdtd_axis *axis = &grid->axes[direction];
+    const double low = span->low[direction], high = span->high[direction];
+    const int image = axis->cells - index - (wm_fdtd_stagger(grid, component, direction) > 0);
+    double share = wm_fdtd_weight(grid, component, direction, index, low, high);
+    if (axis->mirrored && image < index)
+        share += wm_fdtd_weight(grid, component, direction, image, low, high);
+    return share * (wm_fdtd_cell_width(grid, component, direction, index) / axis->spacing);
+}
+
 static wm_status open_part(wm_fdtd_part *part, const wm_fdtd_span *span, int rows, wm_arena *arena,
                            struct wm_fdtd_meter_part *own) {
     const wm_fdtd_grid *grid = &part->plan->grid;
@@ -19,8 +31,8 @@ static wm_status open_part(wm_fdtd_part *part, const wm_fdtd_span *span, int row
         for (int index = layout->own.first[axis]; index < layout->own.end[axis]; index++) {
             double *on_node = &weights[wm_fdtd_profile_offset(layout, axis, index)],
                    *between = on_node + length;
-            *on_node = wm_fdtd_weight(grid, WM_HX + axis, axis, index, span->low[axis], span->high[axis]);
-            *between = wm_fdtd_weight(grid, WM_EX + axis, axis, index, span->low[axis], span->high[axis]);
+            *on_node = length_in(grid, WM_HX + axis, axis, index, span);
+            *between = length_in(grid, WM_EX + axis, axis, index, span);
             const int site = (index - layout->offset[axis]) / (axis == 0 ? layout->lanes : 1);
             if (*on_node + *between > 0) {
                 own->sites.first[axis] = own->sites.end[axis] == 0 ? site : own->sites.first[axis];
@@ -34,8 +46,8 @@ static wm_status open_part(wm_fdtd_part *part, const wm_fdtd_span *span, int row
 wm_status wm_fdtd_meter_open(const wm_fdtd_solver *solver, const wm_fdtd_span *span, int rows,
                              wm_arena *arena, wm_fdtd_meter *meter) {
     meter->solver = solver;
-    WM_TAKE(arena, meter->parts, solver->part_count);
-    for (int local = 0; local < solver->part_count; local++)
+    WM_TAKE(arena, meter->parts, solver->twinned_count);
+    for (int local = 0; local < solver->twinned_count; local++)
         WM_TRY(open_part(&solver->parts[local], span, rows, arena, &meter->parts[local]));
     return WM_OK;
 }
@@ -54,7 +66,7 @@ static wm_range range_over(const wm_fdtd_part *part, const wm_fdtd_box *sites) {
 }
 
 wm_status wm_fdtd_meter_queue(const wm_fdtd_meter *meter, int row, bool conserved) {
-    for (int local = 0; local < meter->solver->part_count; local++) {
+    for (int local = 0; local < meter->solver->twinned_count; local++) {
         const wm_fdtd_part *part = &meter->solver->parts[local];
         const struct wm_fdtd_meter_part *own = &meter->parts[local];
         WM_TRY(WM_FDTD_LAUNCH(part, "sum_energy", range_over(part, &own->sites),
@@ -68,7 +80,7 @@ wm_status wm_fdtd_meter_queue(const wm_fdtd_meter *meter, int row, bool conserve
 // `totals` has room for twice the rows.
 static wm_status gather_sums(const wm_fdtd_meter *meter, int rows, wm_exact_sum *totals) {
     const size_t words = (size_t)rows * WM_EXACT_SUM_WORDS;
-    for (int local = 0; local < meter->solver->part_count; local++) {
+    for (int local = 0; local < meter->solver->twinned_count; local++) {
         WM_TRY(wm_buffer_read(meter->parts[local].sums, 0, words, totals + rows));
         WM_TRY(wm_buffer_zero(meter->parts[local].sums, 0, words));
         for (int row = 0; row < rows; row++)

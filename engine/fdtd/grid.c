@@ -1,19 +1,14 @@
 #include "engine/fdtd/grid.h"
 
+#include "engine/fdtd/grading.h"
+
 #include <math.h>
 
 enum { MOST_CELLS_ALONG_AXIS = 1 << 28 };
 static const double most_cells = 1e13, rounding = 1e-6;
 
 // Walls and periods keep their distance, so the spacing gives way. Beside an absorbing layer the length does.
-static wm_status plan_axis(const wm_case *description, int direction, wm_fdtd_axis *axis) {
-    const wm_fdtd_case *fdtd = description->fdtd;
-    *axis =
-        (wm_fdtd_axis){.min = description->domain_min[direction], .max = description->domain_max[direction]};
-    for (int end = 0; end < 2; end++) {
-        axis->sides[end] = fdtd->sides[direction][end];
-        axis->layers[end] = axis->sides[end] == WM_FDTD_PML ? fdtd->pml_cells : 0;
-    }
+static wm_status divide_evenly(const wm_fdtd_case *fdtd, int direction, wm_fdtd_axis *axis) {
     const double length = axis->max - axis->min, wanted = length / fdtd->spacing.value;
     if (wanted > MOST_CELLS_ALONG_AXIS)
         return wm_refuse_at(fdtd->spacing.where,
@@ -29,6 +24,41 @@ static wm_status plan_axis(const wm_case *description, int direction, wm_fdtd_ax
     const double excess = axis->layers[0] > 0 ? (inner * axis->spacing - length) / open_ends : 0;
     axis->origin = axis->min - excess - axis->layers[0] * axis->spacing;
     axis->cells = inner + axis->layers[0] + axis->layers[1];
+    return WM_OK;
+}
+
+// A field that is periodic and symmetric about the middle is symmetric about the ends too, which makes them
+// walls.
+static wm_status plan_mirror(const wm_fdtd_mirror *mirror, int direction, wm_fdtd_axis *axis) {
+    if (axis->cells < 2)
+        return wm_refuse_at(mirror->where, "a mirror needs at least 2 cells along %c", "xyz"[direction]);
+    for (int node = 0; axis->nodes && node <= axis->cells; node++)
+        if (fabs(axis->nodes[node] + axis->nodes[axis->cells - node] - axis->min - axis->max) >
+            1e3 * rounding * axis->spacing)
+            return wm_refuse_at(mirror->where,
+                                "the grid is not symmetric about the mirror at %c = %g m; give 'lines' and "
+                                "'refine' on both sides of it",
+                                "xyz"[direction], (axis->min + axis->max) / 2);
+    axis->mirrored = true;
+    axis->mirror = mirror->kind;
+    axis->first = axis->cells / 2;
+    if (axis->sides[0] == WM_FDTD_PERIODIC)
+        axis->sides[0] = axis->sides[1] = mirror->kind;
+    return WM_OK;
+}
+
+static wm_status plan_axis(const wm_case *description, int direction, wm_arena *arena, wm_fdtd_axis *axis) {
+    const wm_fdtd_case *fdtd = description->fdtd;
+    *axis = (wm_fdtd_axis){.min = description->domain_min[direction],
+                           .max = description->domain_max[direction],
+                           .wavenumber = fdtd->bloch.wavevector[direction]};
+    for (int end = 0; end < 2; end++) {
+        axis->sides[end] = fdtd->sides[direction][end];
+        axis->layers[end] = axis->sides[end] == WM_FDTD_PML ? fdtd->pml_cells : 0;
+    }
+    WM_TRY(wm_fdtd_is_graded(fdtd, direction) ? wm_fdtd_grade_axis(description, direction, arena, axis)
+                                              : divide_evenly(fdtd, direction, axis));
+    WM_TRY(fdtd->mirrors[direction].given ? plan_mirror(&fdtd->mirrors[direction], direction, axis) : WM_OK);
     axis->points = axis->cells + (axis->sides[1] == WM_FDTD_PMC);
     return WM_OK;
 }
@@ -42,7 +72,7 @@ static unsigned excited_components(const wm_case *description) {
     return components;
 }
 
-wm_status wm_fdtd_grid_plan(const wm_case *description, wm_fdtd_grid *grid) {
+wm_status wm_fdtd_grid_plan(const wm_case *description, wm_arena *arena, wm_fdtd_grid *grid) {
     *grid = (wm_fdtd_grid){.dimensions = description->dimensions,
                            .components = excited_components(description),
                            .precision = description->precision};
@@ -50,7 +80,7 @@ wm_status wm_fdtd_grid_plan(const wm_case *description, wm_fdtd_grid *grid) {
         .cells = 1, .points = 1, .sides = {WM_FDTD_PEC, WM_FDTD_PEC}, .spacing = 1, .widest = 1};
     double cells = 1;
     for (int axis = 0; axis < wm_fdtd_axis_count(grid->dimensions); axis++) {
-        WM_TRY(plan_axis(description, axis, &grid->axes[axis]));
+        WM_TRY(plan_axis(description, axis, arena, &grid->axes[axis]));
         cells *= grid->axes[axis].cells;
     }
     if (cells > most_cells)
@@ -65,14 +95,10 @@ int wm_fdtd_wrap(const wm_fdtd_grid *grid, int axis, int index) {
 }
 
 int64_t wm_fdtd_cell_count(const wm_fdtd_grid *grid) {
-    return (int64_t)grid->axes[0].cells * grid->axes[1].cells * grid->axes[2].cells;
-}
-
-double wm_fdtd_kept(const wm_fdtd_grid *grid, int component, int index[3]) {
-    (void)component;
+    int64_t count = 1;
     for (int axis = 0; axis < 3; axis++)
-        index[axis] = wm_fdtd_wrap(grid, axis, index[axis]);
-    return 1;
+        count *= grid->axes[axis].cells - grid->axes[axis].first;
+    return count;
 }
 
 double wm_fdtd_coordinate(const wm_fdtd_grid *grid, int direction, double position) {
@@ -139,10 +165,18 @@ wm_fdtd_span wm_fdtd_domain_span(const wm_fdtd_grid *grid) {
     return wm_fdtd_span_of(grid, &everywhere, false);
 }
 
+// Turns a share of the way from the middle of a cell to that of the next from coordinates into length.
+static double share_of_length(const wm_fdtd_grid *grid, int direction, int cell, double share) {
+    const double own = width_of_cell(grid, direction, cell), next = width_of_cell(grid, direction, cell + 1);
+    return 2 * (fmin(share, 0.5) * own + fmax(share - 0.5, 0) * next) / (own + next);
+}
+
 wm_fdtd_taps wm_fdtd_taps_at(const wm_fdtd_grid *grid, int component, int direction, double coordinate) {
     const wm_fdtd_axis *axis = &grid->axes[direction];
     const double stagger = wm_fdtd_stagger(grid, component, direction), below = floor(coordinate - stagger);
-    const double beyond = coordinate - stagger - below;
+    double beyond = coordinate - stagger - below;
+    if (axis->nodes && stagger > 0)
+        beyond = share_of_length(grid, direction, (int)below, beyond);
     wm_fdtd_taps taps = {{(int)below, (int)below + (beyond > 0)}, {1 - beyond, beyond}};
     if (direction >= grid->dimensions || wm_fdtd_is_periodic(grid, direction))
         return taps;
@@ -170,7 +204,10 @@ int wm_fdtd_taps_around(const wm_fdtd_grid *grid, int component, const double co
     for (int corner = 0; corner < 8; corner++) {
         wm_fdtd_tap tap = {.component = component, .weight = 1};
         for (int axis = 0; axis < 3; axis++) {
-            tap.index[axis] = wm_fdtd_wrap(grid, axis, along[axis].index[corner >> axis & 1]);
+            const int index = along[axis].index[corner >> axis & 1];
+            tap.index[axis] = wm_fdtd_wrap(grid, axis, index);
+            tap.angle +=
+                wm_fdtd_period_angle(&grid->axes[axis]) * (index - tap.index[axis]) / grid->axes[axis].cells;
             tap.weight *= along[axis].weight[corner >> axis & 1];
         }
         if (tap.weight != 0)
@@ -179,8 +216,14 @@ int wm_fdtd_taps_around(const wm_fdtd_grid *grid, int component, const double co
     return count;
 }
 
-static double overlap(double centre, double low, double high) {
-    return fmax(0, fmin(centre + 0.5, high) - fmax(centre - 0.5, low));
+// The share of the cell around `centre` that lies from `low` to `high`.
+static double overlap(const wm_fdtd_grid *grid, int direction, double centre, double low, double high) {
+    const double from = fmax(centre - 0.5, low), to = fmin(centre + 0.5, high);
+    if (!grid->axes[direction].nodes || to <= from)
+        return fmax(0, to - from);
+    return to - from == 1
+               ? 1
+               : wm_fdtd_length(grid, direction, from, to) / wm_fdtd_width(grid, direction, centre);
 }
 
 double wm_fdtd_weight(const wm_fdtd_grid *grid, int component, int direction, int index, double low,
@@ -195,8 +238,9 @@ double wm_fdtd_weight(const wm_fdtd_grid *grid, int component, int direction, in
     const wm_fdtd_axis *axis = &grid->axes[direction];
     const double centre = index + wm_fdtd_stagger(grid, component, direction);
     if (wm_fdtd_is_periodic(grid, direction))
-        return overlap(centre, low, high) + overlap(centre + axis->cells, low, high);
-    return centre == 0 && axis->sides[0] != WM_FDTD_PMC ? 0 : overlap(centre, low, high);
+        return overlap(grid, direction, centre, low, high) +
+               overlap(grid, direction, centre + axis->cells, low, high);
+    return centre == 0 && axis->sides[0] != WM_FDTD_PMC ? 0 : overlap(grid, direction, centre, low, high);
 }
 
 double wm_fdtd_span_weight(const wm_fdtd_grid *grid, int component, const int index[3],

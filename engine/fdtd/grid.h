@@ -14,6 +14,11 @@ typedef struct wm_fdtd_axis {
     double origin;       // the position of node 0
     const double *nodes; // the positions of all nodes; NULL on a uniform axis
     double min, max;     // the case's domain
+    // With a mirror in the middle, partitions keep only the indices from `first` on; otherwise that is 0.
+    bool mirrored;
+    wm_fdtd_side mirror;
+    int first;
+    double wavenumber; // of the Bloch wave
 } wm_fdtd_axis;
 
 // A 2-D grid has one cell of 1 m along z.
@@ -46,10 +51,11 @@ typedef struct wm_fdtd_taps {
 typedef struct wm_fdtd_tap {
     int component, index[3];
     double weight;
+    double angle; // across a Bloch side, the stored complex value is turned by this
 } wm_fdtd_tap;
 
 // Leaves the time step and the layers' shift to the caller.
-wm_status wm_fdtd_grid_plan(const wm_case *description, wm_fdtd_grid *grid);
+wm_status wm_fdtd_grid_plan(const wm_case *description, wm_arena *arena, wm_fdtd_grid *grid);
 
 // In a form that tells analysers the bound.
 static inline int wm_fdtd_axis_count(int dimensions) {
@@ -62,6 +68,16 @@ static inline bool wm_fdtd_holds(unsigned components, int component) {
 
 static inline bool wm_fdtd_is_periodic(const wm_fdtd_grid *grid, int axis) {
     return axis < grid->dimensions && grid->axes[axis].sides[0] == WM_FDTD_PERIODIC;
+}
+
+// Whether the fields have an imaginary part.
+static inline bool wm_fdtd_is_complex(const wm_fdtd_grid *grid) {
+    return grid->axes[0].wavenumber != 0 || grid->axes[1].wavenumber != 0 || grid->axes[2].wavenumber != 0;
+}
+
+// The phase that a Bloch wave gains in one period.
+static inline double wm_fdtd_period_angle(const wm_fdtd_axis *axis) {
+    return axis->wavenumber * (axis->max - axis->min);
 }
 
 // 0.5 for a component between the nodes of this axis, and 0 for one on them.
@@ -108,6 +124,7 @@ static inline double wm_fdtd_courant(const wm_fdtd_grid *grid, int axis) {
 double wm_fdtd_kept(const wm_fdtd_grid *grid, int component, int index[3]);
 
 int wm_fdtd_wrap(const wm_fdtd_grid *grid, int axis, int index);
+// Those that are kept.
 int64_t wm_fdtd_cell_count(const wm_fdtd_grid *grid);
 // An axis that the region leaves out spans the domain, or with `through_layers` the whole grid.
 wm_fdtd_span wm_fdtd_span_of(const wm_fdtd_grid *grid, const wm_fdtd_region *region, bool through_layers);

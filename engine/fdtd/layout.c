@@ -23,7 +23,7 @@ static int plan_axis(const wm_fdtd_grid *grid, const wm_fdtd_decomposition *deco
     const wm_fdtd_axis *axis = &grid->axes[direction];
     const int unit = direction == 0 ? layout->lanes : 1;
     const bool periodic = wm_fdtd_is_periodic(grid, direction);
-    const bool ghosts[2] = {periodic || layout->own.first[direction] > 0,
+    const bool ghosts[2] = {periodic || layout->own.first[direction] > axis->first,
                             periodic || layout->own.end[direction] < axis->points};
     for (int end = 0; end < 2; end++)
         layout->remote[direction][end] = ghosts[end] && decomposition->counts[direction] > 1;
@@ -39,7 +39,7 @@ static int plan_axis(const wm_fdtd_grid *grid, const wm_fdtd_decomposition *deco
 
     // Past a wall a stencil reads the other end of the next row, which must be 0. Between two PEC walls it
     // is.
-    const bool electric_walls = !ghosts[0] && !ghosts[1] && axis->sides[0] != WM_FDTD_PMC;
+    const bool electric_walls = !ghosts[0] && !ghosts[1] && axis->sides[0] != WM_FDTD_PMC && !axis->mirrored;
     const bool padded = !electric_walls && !(ghosts[0] && ghosts[1]);
     return divide_up(used + ghosts[1] + padded, unit);
 }

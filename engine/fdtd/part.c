@@ -1,5 +1,6 @@
 #include "engine/fdtd/part.h"
 
+#include "engine/fdtd/kerr.h"
 #include "engine/fdtd/reals.h"
 
 #include <math.h>
@@ -71,10 +72,12 @@ static wm_status build_program(wm_fdtd_part *part) {
                                  "fdtd/cell.cl",
                                  part->tuning->fused ? "fdtd/fused.cl" : "fdtd/in_place.cl",
                                  "fdtd/energy.cl",
-                                 "fdtd/sparse.cl"};
+                                 "fdtd/sparse.cl",
+                                 wm_fdtd_is_complex(grid) ? "fdtd/bloch.cl" : NULL,
+                                 wm_fdtd_largest_kerr(part->geometry) > 0 ? "fdtd/kerr.cl" : NULL};
     wm_status status = WM_OK;
     for (size_t file = 0; status == WM_OK && file < WM_COUNT(files); file++)
-        status = wm_source_append(&source, files[file]);
+        status = files[file] ? wm_source_append(&source, files[file]) : WM_OK;
     if (status == WM_OK)
         status = wm_program_start(part->device, "fdtd", &source, grid->precision, &part->program);
     wm_text_free(&source);
@@ -97,13 +100,19 @@ static wm_status allocate_arrays(wm_fdtd_part *part) {
 }
 
 // A PEC holds the E on it at 0. On a PMC only half a cell remains, and the H beyond it stays 0.
+// Across a mirror a difference is twice the value above it if that is odd, and 0 if it is even.
 static double derivative_factor(const wm_fdtd_grid *grid, int direction, double coordinate) {
     const wm_fdtd_axis *axis = &grid->axes[direction];
+    const double courant = wm_fdtd_courant_at(grid, direction, coordinate);
+    if (axis->mirrored && 2 * coordinate <= axis->cells) {
+        const bool odd = (axis->cells % 2 == 0) == (axis->mirror == WM_FDTD_PMC);
+        return 2 * coordinate == axis->cells && odd ? 2 * courant : 0;
+    }
     const bool on_wall =
         !wm_fdtd_is_periodic(grid, direction) && (coordinate == 0 || coordinate == axis->cells);
     if (coordinate > axis->cells || (on_wall && axis->sides[coordinate > 0] != WM_FDTD_PMC))
         return 0;
-    return wm_fdtd_courant(grid, direction) * (on_wall ? 2 : 1);
+    return courant * (on_wall ? 2 : 1);
 }
 
 static void profile_at(const wm_fdtd_grid *grid, int direction, double coordinate,
@@ -116,7 +125,8 @@ static void profile_at(const wm_fdtd_grid *grid, int direction, double coordinat
     if (axis->layers[end] == 0 || depths[end] <= 0)
         return;
     const double depth = fmin(depths[end] / axis->layers[end], 1);
-    const double loss = layer_strength * pow(depth, layer_order) * wm_fdtd_courant(grid, direction);
+    const double loss =
+        layer_strength * pow(depth, layer_order) * wm_fdtd_courant_at(grid, direction, coordinate);
     const double rate = loss + grid->layer_shift * (1 - depth) * grid->time_step;
     values[DECAY] = exp(-rate);
     values[GAIN] = values[FACTOR] * loss / rate * expm1(-rate);
@@ -160,6 +170,7 @@ void wm_fdtd_part_close(wm_fdtd_part *part) {
         wm_buffer_destroy(part->owned.items[index]);
     free(part->owned.items);
     free(part->poles.ids);
+    free(part->kerr.ids);
     *part = (wm_fdtd_part){0};
 }
 

@@ -23,11 +23,25 @@ typedef struct wm_fdtd_ghosts {
     size_t sent, wrapped, received;
 } wm_fdtd_ghosts;
 
+typedef struct wm_fdtd_kerr {
+    double largest; // coefficient, of which the strengths are shares
+    wm_buffer *addresses, *folds, *strengths, *states, *pole_weights;
+    size_t count;
+    uint64_t *ids; // ascending
+} wm_fdtd_kerr;
+
+// The ghosts beyond Bloch sides, each with the number of its phase.
+typedef struct wm_fdtd_seam {
+    wm_buffer *addresses, *shifts, *phases;
+    size_t count;
+} wm_fdtd_seam;
+
 typedef struct wm_fdtd_part {
     const wm_fdtd_plan *plan;
     const wm_fdtd_geometry *geometry;
     const wm_fdtd_layout *layout;
     const wm_fdtd_tuning *tuning;
+    bool imaginary; // the twin of a part, between Bloch sides
     wm_device *device;
     wm_program *program;
     WM_LIST(wm_buffer *) owned;
@@ -38,7 +52,9 @@ typedef struct wm_fdtd_part {
     wm_buffer *signals;
     wm_fdtd_currents magnetic_currents, electric_currents;
     wm_fdtd_poles poles;
+    wm_fdtd_kerr kerr;
     wm_fdtd_ghosts ghosts;
+    wm_fdtd_seam seam;
 } wm_fdtd_part;
 
 // Builds the program, and allocates the arrays, all 0, and the profiles. Close it also after a failure.

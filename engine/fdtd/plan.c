@@ -1,5 +1,6 @@
 #include "engine/fdtd/plan.h"
 
+#include "engine/fdtd/kerr.h"
 #include "engine/fdtd/resolution.h"
 
 #include <math.h>
@@ -58,7 +59,7 @@ static wm_status list_properties(wm_fdtd_plan *plan) {
 static wm_status plan_sources(wm_fdtd_plan *plan) {
     double longest = 0;
     for (int axis = 0; axis < plan->grid.dimensions; axis++)
-        longest = fmax(longest, plan->grid.axes[axis].cells * plan->grid.axes[axis].spacing);
+        longest = fmax(longest, wm_fdtd_length(&plan->grid, axis, 0, plan->grid.axes[axis].cells));
     plan->grid.layer_shift = 0.05 * WM_LIGHT_SPEED / longest;
     WM_TAKE(&plan->arena, plan->waveforms, plan->fdtd->source_count);
     for (size_t index = 0; index < plan->fdtd->source_count; index++) {
@@ -67,6 +68,9 @@ static wm_status plan_sources(wm_fdtd_plan *plan) {
         WM_TRY(wm_fdtd_waveform_plan(signal, plan->grid.time_step, plan->context.description->time.end.value,
                                      waveform));
         WM_TRY(wm_fdtd_check_band(plan, waveform->band, signal->where));
+        // Kerr media make harmonics, which a spectrum must not fold back into its band.
+        for (int scene = 0; scene < plan->scene_count; scene++)
+            waveform->highest = wm_fdtd_largest_kerr(&plan->scenes[scene]) > 0 ? INFINITY : waveform->highest;
         plan->sources_end = fmax(plan->sources_end, waveform->end);
         if (signal->kind != WM_SIGNAL_EXPRESSION)
             plan->grid.layer_shift =
@@ -118,8 +122,9 @@ static double bytes_needed(const wm_fdtd_plan *plan, const wm_fdtd_share *share)
     for (int scene = 0; scene < plan->scene_count; scene++)
         if (plan->scenes[scene].dielectric || plan->scenes[scene].magnetic)
             indices += (double)layout->cell_values / layout->lanes;
-    return values * plan->scene_count * (double)wm_type_size(plan->grid.precision) +
-           indices * sizeof(uint32_t);
+    return (values * plan->scene_count * (double)wm_type_size(plan->grid.precision) +
+            indices * sizeof(uint32_t)) *
+           (wm_fdtd_is_complex(&plan->grid) ? 2 : 1);
 }
 
 static wm_status plan_share(const wm_fdtd_plan *plan, int local, wm_fdtd_share *share) {
@@ -146,9 +151,11 @@ static wm_status plan_scenes(wm_fdtd_plan *plan) {
     const int distinct = fdtd->has_reference ? 2 : 1, count = distinct + fdtd->scene.circuit.extra_turns;
     WM_TAKE(&plan->arena, plan->scenes, count);
     plan->scene_count = count;
-    for (int scene = 0; scene < distinct; scene++)
+    for (int scene = 0; scene < distinct; scene++) {
         WM_TRY(wm_fdtd_geometry_plan(&plan->grid, scene == WM_FDTD_MAIN ? &fdtd->scene : &fdtd->reference,
                                      fdtd->smoothing, &plan->arena, &plan->scenes[scene]));
+        WM_TRY(wm_fdtd_kerr_check(&plan->scenes[scene], fdtd));
+    }
     for (int scene = distinct; scene < count; scene++) {
         plan->scenes[scene] = plan->scenes[WM_FDTD_MAIN];
         plan->scenes[scene].turn = scene - distinct + 1;
@@ -159,7 +166,7 @@ static wm_status plan_scenes(wm_fdtd_plan *plan) {
 wm_status wm_fdtd_plan_make(const wm_model_context *context, wm_fdtd_plan *plan) {
     const wm_fdtd_case *fdtd = context->description->fdtd;
     *plan = (wm_fdtd_plan){.context = *context, .fdtd = fdtd};
-    WM_TRY(wm_fdtd_grid_plan(context->description, &plan->grid));
+    WM_TRY(wm_fdtd_grid_plan(context->description, &plan->arena, &plan->grid));
     WM_TRY(plan_scenes(plan));
     WM_TRY(wm_fdtd_choose_time_step(plan));
     WM_TRY(plan_sources(plan));

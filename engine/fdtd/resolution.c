@@ -92,24 +92,57 @@ static double travelling_index(const wm_optics *optics, double frequency) {
                                                          : 0;
 }
 
+static double widest_cell_in(const wm_fdtd_grid *grid, const double min[3], const double max[3]) {
+    double widest = 0;
+    for (int direction = 0; direction < wm_fdtd_axis_count(grid->dimensions); direction++) {
+        const wm_fdtd_axis *axis = &grid->axes[direction];
+        const double low = wm_fdtd_coordinate(grid, direction, fmax(min[direction], axis->min)),
+                     high = wm_fdtd_coordinate(grid, direction, fmin(max[direction], axis->max));
+        widest = fmax(widest, axis->nodes ? 0 : axis->spacing);
+        // A body that only just reaches into a cell does not count there.
+        for (int cell = (int)fmin(low + 0.25, axis->cells); axis->nodes && cell < high - 0.25; cell++)
+            widest = fmax(widest, wm_fdtd_width(grid, direction, cell + 0.5));
+    }
+    return widest;
+}
+
+// A material that is no body's, such as the background, may be anywhere.
+static double widest_cell_of(const wm_fdtd_geometry *geometry, const wm_optics *optics) {
+    const wm_fdtd_scene *scene = geometry->scene;
+    double widest = 0;
+    bool confined = false;
+    for (size_t index = 0;
+         optics != scene->background && optics != &wm_vacuum_optics && index < scene->body_count; index++) {
+        const wm_fdtd_body *body = &scene->bodies[index];
+        confined |= body->optics == optics;
+        if (body->optics == optics)
+            widest = fmax(widest, widest_cell_in(geometry->grid, body->shape.min, body->shape.max));
+    }
+    for (int axis = 0; !confined && axis < geometry->grid->dimensions; axis++)
+        widest = fmax(widest, geometry->grid->axes[axis].widest);
+    return widest;
+}
+
 wm_status wm_fdtd_check_band(const wm_fdtd_plan *plan, const double band[2], wm_location where) {
     if (band[1] == 0)
         return WM_OK;
-    double index = 0, spacing = 0;
-    const char *densest = "";
+    double cells = INFINITY, wavelength = 0;
+    const char *coarsest = "";
     FOR_EACH_MATERIAL(material, plan) {
         WM_TRY(check_material_band(material->optics, band, where));
-        const double own = travelling_index(material->optics, band[1]);
-        densest = own > index ? material->optics->name : densest;
-        index = fmax(index, own);
+        const double own = WM_LIGHT_SPEED / (band[1] * travelling_index(material->optics, band[1]));
+        const double own_cells = own / widest_cell_of(scene, material->optics);
+        if (own_cells < cells) {
+            cells = own_cells;
+            wavelength = own;
+            coarsest = material->optics->name;
+        }
     }
-    for (int axis = 0; axis < plan->grid.dimensions; axis++)
-        spacing = fmax(spacing, plan->grid.axes[axis].spacing);
-    const double wavelength = WM_LIGHT_SPEED / (band[1] * index), cells = wavelength / spacing;
+    const bool graded = plan->grid.axes[0].nodes || plan->grid.axes[1].nodes || plan->grid.axes[2].nodes;
 #define TOO_COARSE                                                                                           \
-    "at %.4g Hz a wavelength in '%s' spans only %.1f cells; set 'fdtd.spacing' to %.3g m or less, or lower " \
-    "the frequency",                                                                                         \
-        band[1], densest, cells, 0.995 * wavelength / advised_cells
+    "at %.4g Hz a wavelength in '%s' spans only %.1f cells; %s %.3g m or less, or lower the frequency",      \
+        band[1], coarsest, cells, graded ? "make its cells, along every axis," : "set 'fdtd.spacing' to",    \
+        0.995 * wavelength / advised_cells
     if (cells < fewest_cells)
         return wm_refuse_at(where, TOO_COARSE);
     if (cells < advised_cells * (1 - 1e-9))

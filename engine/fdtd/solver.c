@@ -1,7 +1,9 @@
 #include "engine/fdtd/solver.h"
 
 #include "engine/base/log.h"
+#include "engine/fdtd/bloch.h"
 #include "engine/fdtd/currents.h"
+#include "engine/fdtd/kerr.h"
 #include "engine/fdtd/medium.h"
 #include "engine/fdtd/update.h"
 
@@ -42,6 +44,21 @@ static wm_status add_electric_currents(wm_fdtd_solver *solver, int row) {
     return WM_OK;
 }
 
+static wm_status correct_kerr_media(wm_fdtd_solver *solver, int row) {
+    (void)row;
+    WM_FOR_EACH_PART(part, solver) {
+        WM_TRY(wm_fdtd_kerr_prepare(part));
+    }
+    if (wm_fdtd_holds(solver->plan->grid.components, WM_EX)) {
+        WM_TRY(wm_fdtd_halo_start(&solver->halo));
+        WM_TRY(wm_fdtd_halo_finish(&solver->halo));
+    }
+    WM_FOR_EACH_PART(part, solver) {
+        WM_TRY(wm_fdtd_kerr_solve(part));
+    }
+    return WM_OK;
+}
+
 static wm_status advance_poles(wm_fdtd_solver *solver, int row) {
     (void)row;
     WM_FOR_EACH_PART(part, solver) {
@@ -63,7 +80,8 @@ static wm_status list_names(wm_fdtd_plan *plan, bool electric, bool memory, cons
 
 wm_status wm_fdtd_solver_plan(wm_fdtd_plan *plan, int scene, wm_fdtd_solver *solver) {
     static const operation magnetic_currents = {add_magnetic_currents}, fields = {update_fields},
-                           electric_currents = {add_electric_currents}, poles = {advance_poles};
+                           electric_currents = {add_electric_currents}, kerr = {correct_kerr_media},
+                           poles = {advance_poles};
     *solver = (wm_fdtd_solver){.plan = plan, .scene = scene};
     const char *e = NULL, *h = NULL, *e_state = NULL, *h_state = NULL;
     WM_TRY(list_names(plan, true, false, &e));
@@ -85,18 +103,32 @@ wm_status wm_fdtd_solver_plan(wm_fdtd_plan *plan, int scene, wm_fdtd_solver *sol
     if (drives[1])
         *next++ = (wm_calc){"electric_currents",     WM_POINTWISE,      0, NULL, {NULL}, e, true,
                             .group = ELECTRIC_GROUP, &electric_currents};
+    if (wm_fdtd_largest_kerr(&plan->scenes[scene]) > 0)
+        *next++ = (wm_calc){"kerr", WM_POINTWISE, 0, e, {NULL}, e, true, .group = ELECTRIC_GROUP, &kerr};
     if (plan->scenes[scene].pole_count > 0)
         *next++ = (wm_calc){"poles", WM_POINTWISE, 0, e, {NULL}, e, true, .group = ELECTRIC_GROUP, &poles};
     return wm_schedule_build(&plan->table, 1, solver->calcs, (int)(next - solver->calcs), &solver->schedule);
 }
 
 wm_property_mask wm_fdtd_solver_exchanged(const wm_fdtd_solver *solver) {
+    // Beyond a Bloch side the rounding errors of H would add up, and drive a current that builds up charge.
+    if (wm_fdtd_is_complex(&solver->plan->grid))
+        return wm_property_select(&solver->plan->table, WM_PROPERTY_HALO);
     wm_property_mask read = 0;
     for (int pass = 0; pass < solver->schedule.pass_count; pass++)
         if (solver->schedule.passes[pass].group == MAGNETIC_GROUP)
             read |=
                 solver->schedule.passes[pass].exchange[0] & solver->schedule.passes[pass].neighbour_reads[0];
     return read;
+}
+
+static bool reaches_below_mirror(const wm_fdtd_grid *grid, const wm_shape *shape) {
+    bool below = false;
+    for (int direction = 0; direction < 3; direction++) {
+        const wm_fdtd_axis *axis = &grid->axes[direction];
+        below |= axis->mirrored && shape->min[direction] < (axis->min + axis->max) / 2;
+    }
+    return below;
 }
 
 static wm_status warn_of_hidden_bodies(const wm_fdtd_solver *solver) {
@@ -109,7 +141,7 @@ static wm_status warn_of_hidden_bodies(const wm_fdtd_solver *solver) {
     const wm_status status =
         wm_ranks_reduce(solver->plan->context.partitions->ranks, seen, count + 1, WM_I32, WM_MAXIMUM);
     for (size_t body = 0; status == WM_OK && body < count; body++)
-        if (!seen[body])
+        if (!seen[body] && !reaches_below_mirror(geometry->grid, &geometry->scene->bodies[body].shape))
             wm_warn(geometry->scene->bodies[body].where,
                     "body '%s' has no part in the grid: it is hidden by later bodies, outside the domain or "
                     "too small",
@@ -120,15 +152,24 @@ static wm_status warn_of_hidden_bodies(const wm_fdtd_solver *solver) {
 
 wm_status wm_fdtd_solver_open(wm_fdtd_solver *solver, const wm_fdtd_sources *sources) {
     const int count = solver->plan->context.partitions->local_count;
-    WM_TRY_MEMORY(solver->parts = calloc((size_t)count, sizeof *solver->parts));
+    const int twinned = wm_fdtd_is_complex(&solver->plan->grid) ? 2 * count : count;
+    WM_TRY_MEMORY(solver->parts = calloc((size_t)twinned, sizeof *solver->parts));
     solver->part_count = count;
+    solver->twinned_count = twinned;
     WM_FOR_EACH_PART(part, solver) {
-        WM_TRY(wm_fdtd_part_open(solver->plan, solver->scene, (int)(part - solver->parts), part));
+        WM_TRY(wm_fdtd_part_open(solver->plan, solver->scene, (int)(part - solver->parts) % count, part));
+        part->imaginary = part >= solver->parts + count;
         WM_TRY(wm_fdtd_medium_lay(part));
+        WM_TRY(wm_fdtd_kerr_place(part));
         WM_TRY(wm_fdtd_currents_place(part, sources));
     }
     WM_TRY(solver->plan->scenes[solver->scene].turn == 0 ? warn_of_hidden_bodies(solver) : WM_OK);
     WM_TRY(wm_fdtd_halo_open(solver->parts, count, wm_fdtd_solver_exchanged(solver), &solver->halo));
+    if (twinned > count)
+        WM_TRY(wm_fdtd_halo_open(solver->parts + count, count, wm_fdtd_solver_exchanged(solver),
+                                 &solver->twin_halo));
+    for (int local = 0; local < twinned - count; local++)
+        WM_TRY(wm_fdtd_seam_open(&solver->parts[local]));
     // Nothing drives this step, so it changes nothing; but drivers finish compiling at a kernel's first
     // launch.
     WM_TRY(wm_fdtd_solver_step(solver, 0));
@@ -137,10 +178,23 @@ wm_status wm_fdtd_solver_open(wm_fdtd_solver *solver, const wm_fdtd_sources *sou
 
 void wm_fdtd_solver_close(wm_fdtd_solver *solver) {
     wm_fdtd_halo_close(&solver->halo);
-    for (int local = 0; local < solver->part_count; local++)
+    wm_fdtd_halo_close(&solver->twin_halo);
+    for (int local = 0; local < solver->twinned_count; local++)
         wm_fdtd_part_close(&solver->parts[local]);
     free(solver->parts);
     *solver = (wm_fdtd_solver){0};
+}
+
+wm_status wm_fdtd_solver_exchange(wm_fdtd_solver *solver) {
+    WM_TRY(wm_fdtd_halo_start(&solver->halo));
+    if (solver->twinned_count == solver->part_count)
+        return WM_OK;
+    WM_TRY(wm_fdtd_halo_start(&solver->twin_halo));
+    WM_TRY(wm_fdtd_halo_finish(&solver->halo));
+    WM_TRY(wm_fdtd_halo_finish(&solver->twin_halo));
+    for (int local = 0; local < solver->part_count; local++)
+        WM_TRY(wm_fdtd_seam_turn(&solver->parts[local], &solver->parts[solver->part_count + local]));
+    return WM_OK;
 }
 
 wm_status wm_fdtd_solver_step(wm_fdtd_solver *solver, int row) {
@@ -153,5 +207,5 @@ wm_status wm_fdtd_solver_step(wm_fdtd_solver *solver, int row) {
                 if (action)
                     WM_TRY(action->run(solver, row));
             }
-    return wm_fdtd_halo_start(&solver->halo);
+    return wm_fdtd_solver_exchange(solver);
 }

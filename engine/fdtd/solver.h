@@ -4,16 +4,16 @@
 #include "engine/fdtd/halo.h"
 #include "engine/fdtd/sources.h"
 
-enum { WM_FDTD_CALCS = 5 };
+enum { WM_FDTD_CALCS = 6 };
 
 typedef struct wm_fdtd_solver {
     const wm_fdtd_plan *plan;
     int scene;
     wm_calc calcs[WM_FDTD_CALCS];
     wm_schedule schedule;
-    wm_fdtd_part *parts;
-    int part_count; // 0 until it is opened
-    wm_fdtd_halo halo;
+    wm_fdtd_part *parts;           // one for each partition, and then their twins if the fields are complex
+    int part_count, twinned_count; // without and with the twins; 0 until it is opened
+    wm_fdtd_halo halo, twin_halo;
 } wm_fdtd_solver;
 
 // No device work. The solver must stay where it is.
@@ -23,9 +23,11 @@ wm_status wm_fdtd_solver_open(wm_fdtd_solver *solver, const wm_fdtd_sources *sou
 void wm_fdtd_solver_close(wm_fdtd_solver *solver);
 // Queues the step whose signals are in this row. It leaves the exchange of the new E under way.
 wm_status wm_fdtd_solver_step(wm_fdtd_solver *solver, int row);
+// Starts to fill the ghosts. Between Bloch sides it also finishes.
+wm_status wm_fdtd_solver_exchange(wm_fdtd_solver *solver);
 // The properties that are exchanged once a step.
 wm_property_mask wm_fdtd_solver_exchanged(const wm_fdtd_solver *solver);
 
 #define WM_FOR_EACH_PART(part, solver)                                                                       \
     for (wm_fdtd_part *part = (solver)->parts; /* NOLINT(bugprone-macro-parentheses) */                      \
-         (part) < (solver)->parts + (solver)->part_count; (part)++)
+         (part) < (solver)->parts + (solver)->twinned_count; (part)++)

@@ -11,9 +11,18 @@
 static wm_status add_taps(wm_fdtd_traces *traces, const wm_fdtd_probe *probe, int component) {
     const wm_fdtd_grid *grid = &traces->plan->grid;
     const wm_fdtd_span span = wm_fdtd_span_of(grid, &probe->region, false);
-    WM_RESERVE(&traces->taps, traces->taps.count + 8);
-    traces->taps.count +=
-        (size_t)wm_fdtd_taps_around(grid, component, span.low, traces->taps.items + traces->taps.count);
+    wm_fdtd_tap taps[8];
+    const int count = wm_fdtd_taps_around(grid, component, span.low, taps);
+    for (wm_fdtd_tap *tap = taps; tap < taps + count; tap++) {
+        const double weight = tap->weight * wm_fdtd_kept(grid, component, tap->index);
+        wm_fdtd_trace_tap kept = {
+            component, {tap->index[0], tap->index[1], tap->index[2]}, false, weight * cos(tap->angle)};
+        WM_APPEND(&traces->taps, kept);
+        kept.imaginary = true;
+        kept.weight = -weight * sin(tap->angle);
+        if (tap->angle != 0)
+            WM_APPEND(&traces->taps, kept);
+    }
     return WM_OK;
 }
 
@@ -49,8 +58,8 @@ static wm_status open_part(wm_fdtd_traces *traces, wm_fdtd_part *part, struct wm
     WM_TAKE(&traces->plan->arena, addresses, traces->taps.count);
     WM_TAKE(&traces->plan->arena, own->taps, traces->taps.count);
     for (size_t index = 0; index < traces->taps.count; index++) {
-        const wm_fdtd_tap *tap = &traces->taps.items[index];
-        if (wm_fdtd_box_holds(&part->layout->own, tap->index)) {
+        const wm_fdtd_trace_tap *tap = &traces->taps.items[index];
+        if (tap->imaginary == part->imaginary && wm_fdtd_box_holds(&part->layout->own, tap->index)) {
             addresses[own->count] = wm_fdtd_address(part->layout, tap->component, tap->index);
             own->taps[own->count++] = index;
         }
@@ -62,8 +71,8 @@ static wm_status open_part(wm_fdtd_traces *traces, wm_fdtd_part *part, struct wm
 
 wm_status wm_fdtd_traces_open(wm_fdtd_traces *traces, const wm_fdtd_solver *solver) {
     traces->solver = solver;
-    WM_TAKE(&traces->plan->arena, traces->parts, solver->part_count);
-    for (int local = 0; local < solver->part_count; local++)
+    WM_TAKE(&traces->plan->arena, traces->parts, solver->twinned_count);
+    for (int local = 0; local < solver->twinned_count; local++)
         WM_TRY(open_part(traces, &solver->parts[local], &traces->parts[local]));
     for (wm_fdtd_trace *trace = traces->list.items; trace < traces->list.items + traces->list.count;
          trace++) {
@@ -95,7 +104,7 @@ wm_status wm_fdtd_traces_sample(wm_fdtd_traces *traces) {
         if (trace->probe->kind == WM_FDTD_ENERGY)
             WM_TRY(wm_fdtd_meter_queue(&trace->meter, row, true));
     }
-    for (int local = 0; points_due && local < traces->solver->part_count; local++) {
+    for (int local = 0; points_due && local < traces->solver->twinned_count; local++) {
         const struct wm_fdtd_trace_part *own = &traces->parts[local];
         WM_TRY(WM_FDTD_LAUNCH(&traces->solver->parts[local], "sample_points", wm_range_of(own->count),
                               WM_BUFFER("addresses", own->addresses), WM_UNSIGNED("count", own->count),
@@ -110,7 +119,7 @@ wm_status wm_fdtd_traces_sample(wm_fdtd_traces *traces) {
 // Each value has one owner and is 0 elsewhere, so adding the bits hands it to all ranks unchanged.
 static wm_status gather_taps(const wm_fdtd_traces *traces, size_t rows, double *values, double *scratch) {
     for (const struct wm_fdtd_trace_part *own = traces->parts;
-         own < traces->parts + traces->solver->part_count; own++) {
+         own < traces->parts + traces->solver->twinned_count; own++) {
         if (own->count > 0)
             WM_TRY(wm_fdtd_read_reals(own->samples, 0, rows * own->count, scratch));
         for (size_t row = 0; row < rows; row++)

@@ -16,11 +16,18 @@ typedef struct wm_fdtd_trace {
     wm_numbers series; // resonances: the field at every step
 } wm_fdtd_trace;
 
+// A kept value, in a part or in its twin.
+typedef struct wm_fdtd_trace_tap {
+    int component, index[3];
+    bool imaginary;
+    double weight;
+} wm_fdtd_trace_tap;
+
 typedef struct wm_fdtd_traces {
     wm_fdtd_plan *plan;
     const wm_fdtd_solver *solver;
     WM_LIST(wm_fdtd_trace) list;
-    WM_LIST(wm_fdtd_tap) taps;
+    WM_LIST(wm_fdtd_trace_tap) taps;
     struct wm_fdtd_trace_part {
         wm_buffer *addresses, *samples;
         size_t *taps, count;

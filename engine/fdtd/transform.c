@@ -1,5 +1,7 @@
 #include "engine/fdtd/transform.h"
 
+#include "engine/fdtd/mirror.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,37 +28,55 @@ wm_status wm_fdtd_transform_plan(const wm_fdtd_plan *plan, const wm_fdtd_probe *
     return WM_OK;
 }
 
-static size_t points_before(const wm_fdtd_transform *transform, const wm_fdtd_layout *layout, size_t patch) {
+static wm_fdtd_samples samples_of(const wm_fdtd_patch *patch) {
+    return (wm_fdtd_samples){patch->component, patch->averaged_axis};
+}
+
+// Mirror images share their transforms, so a partition stores only these points.
+static wm_fdtd_box stored_box(const wm_fdtd_grid *grid, const wm_fdtd_patch *patch,
+                              const wm_fdtd_layout *layout) {
+    const wm_fdtd_box kept = wm_fdtd_kept_box(grid, samples_of(patch), &patch->box);
+    return wm_fdtd_box_overlap(&kept, &layout->own);
+}
+
+static size_t points_before(const wm_fdtd_grid *grid, const wm_fdtd_transform *transform,
+                            const wm_fdtd_layout *layout, size_t patch) {
     size_t count = 0;
     for (size_t earlier = 0; earlier < patch; earlier++) {
-        const wm_fdtd_box box = wm_fdtd_box_overlap(&transform->patches[earlier].box, &layout->own);
+        const wm_fdtd_box box = stored_box(grid, &transform->patches[earlier], layout);
         count += wm_fdtd_box_count(&box);
     }
     return count;
 }
 
 double wm_fdtd_transform_bytes(const wm_fdtd_plan *plan, const wm_fdtd_transform *transform, int local) {
-    return (double)points_before(transform, &plan->shares[local].layout, transform->patch_count) *
+    return (double)points_before(&plan->grid, transform, &plan->shares[local].layout,
+                                 transform->patch_count) *
            (double)(2 * transform->probe->frequency_count * wm_type_size(plan->grid.precision));
 }
 
 int wm_fdtd_transform_pieces(const wm_fdtd_transform *transform) {
-    return transform->solver->part_count;
+    return transform->solver->part_count * wm_fdtd_image_count(&transform->solver->plan->grid);
 }
 
-wm_fdtd_box wm_fdtd_transform_box(const wm_fdtd_transform *transform, int local, size_t patch) {
-    return wm_fdtd_box_overlap(&transform->patches[patch].box, &transform->solver->parts[local].layout->own);
+wm_fdtd_box wm_fdtd_transform_box(const wm_fdtd_transform *transform, int piece, size_t patch) {
+    const wm_fdtd_solver *solver = transform->solver;
+    const wm_fdtd_box image =
+        wm_fdtd_image_of(&solver->plan->grid, samples_of(&transform->patches[patch]),
+                         &solver->parts[piece % solver->part_count].layout->own, piece / solver->part_count);
+    return wm_fdtd_box_overlap(&transform->patches[patch].box, &image);
 }
 
 static wm_status open_part(const wm_fdtd_transform *transform, int local) {
     wm_fdtd_part *part = &transform->solver->parts[local];
     struct wm_fdtd_transform_part *own = &transform->parts[local];
-    own->count = points_before(transform, part->layout, transform->patch_count);
+    const wm_fdtd_grid *grid = &part->plan->grid;
+    own->count = points_before(grid, transform, part->layout, transform->patch_count);
     uint64_t *addresses = calloc(own->count + 1, sizeof *addresses), *next = addresses;
     WM_TRY_MEMORY(addresses);
     for (size_t number = 0; number < transform->patch_count; number++) {
         const wm_fdtd_patch *patch = &transform->patches[number];
-        const wm_fdtd_box box = wm_fdtd_transform_box(transform, local, number);
+        const wm_fdtd_box box = stored_box(grid, patch, part->layout);
         WM_FOR_EACH_INDEX(index, box) {
             *next++ = wm_fdtd_address(part->layout, patch->component, index) |
                       (uint64_t)(patch->averaged_axis + 1) << 3;
@@ -67,8 +87,9 @@ static wm_status open_part(const wm_fdtd_transform *transform, int local) {
     free(addresses);
     WM_TRY(status);
     const size_t reals = 2 * transform->probe->frequency_count;
-    WM_TRY(wm_fdtd_upload(part, "phasors", part->plan->grid.precision,
-                          own->count > 0 ? 2 * reals * PHASOR_ROWS : 0, NULL, &own->phasors));
+    for (int twin = 0; twin <= wm_fdtd_is_complex(grid); twin++)
+        WM_TRY(wm_fdtd_upload(part, "phasors", grid->precision, own->count > 0 ? 2 * reals * PHASOR_ROWS : 0,
+                              NULL, &own->phasors[twin]));
     return wm_fdtd_upload(part, transform->probe->name, part->plan->grid.precision, own->count * reals, NULL,
                           &own->values);
 }
@@ -80,6 +101,15 @@ wm_status wm_fdtd_transform_open(wm_fdtd_transform *transform, const wm_fdtd_sol
     WM_TAKE(arena, transform->phasors, 4 * transform->probe->frequency_count * PHASOR_ROWS);
     for (int local = 0; local < solver->part_count; local++)
         WM_TRY(open_part(transform, local));
+    return WM_OK;
+}
+
+static wm_status write_phasors(const wm_fdtd_transform *transform, int twin) {
+    for (int local = 0; local < transform->solver->part_count; local++)
+        if (transform->parts[local].count > 0)
+            WM_TRY(wm_fdtd_write_reals(transform->parts[local].phasors[twin], 0,
+                                       4 * transform->probe->frequency_count * PHASOR_ROWS,
+                                       transform->phasors));
     return WM_OK;
 }
 
@@ -96,11 +126,15 @@ static wm_status load_phasors(wm_fdtd_transform *transform, int64_t first) {
             }
     transform->first_sample = first;
     transform->end_sample = first + PHASOR_ROWS;
-    for (int local = 0; local < transform->solver->part_count; local++)
-        if (transform->parts[local].count > 0)
-            WM_TRY(wm_fdtd_write_reals(transform->parts[local].phasors, 0, 4 * count * PHASOR_ROWS,
-                                       transform->phasors));
-    return WM_OK;
+    WM_TRY(write_phasors(transform, 0));
+    if (!wm_fdtd_is_complex(&transform->solver->plan->grid))
+        return WM_OK;
+    for (double *phasor = transform->phasors; phasor < next; phasor += 2) {
+        const double real = phasor[0];
+        phasor[0] = -phasor[1];
+        phasor[1] = real;
+    }
+    return write_phasors(transform, 1);
 }
 
 wm_status wm_fdtd_transform_sample(wm_fdtd_transform *transform) {
@@ -110,39 +144,83 @@ wm_status wm_fdtd_transform_sample(wm_fdtd_transform *transform) {
     if (sample >= transform->end_sample)
         WM_TRY(load_phasors(transform, sample));
     const size_t count = transform->probe->frequency_count;
-    for (int local = 0; local < transform->solver->part_count; local++) {
-        const wm_fdtd_part *part = &transform->solver->parts[local];
-        const struct wm_fdtd_transform_part *own = &transform->parts[local];
+    const wm_fdtd_solver *solver = transform->solver;
+    WM_FOR_EACH_PART(part, solver) {
+        const struct wm_fdtd_transform_part *own =
+            &transform->parts[(part - solver->parts) % solver->part_count];
         const wm_fdtd_strides *cells = &part->layout->shape.cells;
         const int64_t strides[4] = {1, cells->row * part->layout->lanes, cells->plane * part->layout->lanes};
         WM_TRY(WM_FDTD_LAUNCH(
             part, "add_to_transforms", wm_range_of(own->count * (part->tuning->whole_rows ? 1 : count)),
             WM_BUFFER("addresses", own->addresses), WM_UNSIGNED("count", own->count),
-            WM_VALUE("strides", strides, sizeof strides), WM_BUFFER("phasors", own->phasors),
+            WM_VALUE("strides", strides, sizeof strides), WM_BUFFER("phasors", own->phasors[part->imaginary]),
             WM_UNSIGNED("row", 2 * count * (size_t)(sample - transform->first_sample)),
             WM_UNSIGNED("frequency_count", count), WM_BUFFER("transforms", own->values)));
     }
     return WM_OK;
 }
 
-wm_status wm_fdtd_transform_read(const wm_fdtd_transform *transform, int local, size_t patch, size_t first,
+// Gives the factor on the value at `place` in the stored box.
+static double find_stored(const wm_fdtd_grid *grid, const wm_fdtd_patch *patch, const wm_fdtd_box *seen,
+                          const wm_fdtd_box *stored, size_t point, size_t *place) {
+    int index[3];
+    double factor = 1;
+    wm_fdtd_box_index(seen, point, index);
+    for (int axis = 0; axis < 3; axis++)
+        factor *= wm_fdtd_reflect(grid, samples_of(patch), axis, &index[axis]);
+    *place = wm_fdtd_box_place(stored, index);
+    return factor;
+}
+
+wm_status wm_fdtd_transform_read(const wm_fdtd_transform *transform, int piece, size_t patch, size_t first,
                                  size_t count, double complex *values) {
-    const size_t reals = 2 * transform->probe->frequency_count;
-    first += points_before(transform, transform->solver->parts[local].layout, patch);
-    return wm_fdtd_read_reals(transform->parts[local].values, first * reals, count * reals, (double *)values);
+    const wm_fdtd_grid *grid = &transform->solver->plan->grid;
+    const int local = piece % transform->solver->part_count;
+    const wm_fdtd_layout *layout = transform->solver->parts[local].layout;
+    const wm_buffer *buffer = transform->parts[local].values;
+    const size_t frequencies = transform->probe->frequency_count,
+                 before = points_before(grid, transform, layout, patch);
+    if (wm_fdtd_image_count(grid) == 1)
+        return wm_fdtd_read_reals(buffer, 2 * frequencies * (before + first), 2 * frequencies * count,
+                                  (double *)values);
+    if (count == 0)
+        return WM_OK;
+    const wm_fdtd_patch *own = &transform->patches[patch];
+    const wm_fdtd_box seen = wm_fdtd_transform_box(transform, piece, patch),
+                      stored = stored_box(grid, own, layout);
+    size_t lowest = SIZE_MAX, highest = 0, place = 0;
+    for (size_t point = first; point < first + count; point++) {
+        find_stored(grid, own, &seen, &stored, point, &place);
+        lowest = WM_MIN(lowest, place);
+        highest = WM_MAX(highest, place);
+    }
+    const size_t length = (highest + 1 - lowest) * frequencies;
+    double complex *kept = calloc(length + 1, sizeof *kept);
+    WM_TRY_MEMORY(kept);
+    const wm_status status =
+        wm_fdtd_read_reals(buffer, 2 * frequencies * (before + lowest), 2 * length, (double *)kept);
+    for (size_t point = first; point < first + count; point++) {
+        const double factor = find_stored(grid, own, &seen, &stored, point, &place);
+        for (size_t frequency = 0; frequency < frequencies; frequency++)
+            *values++ = factor * kept[(place - lowest) * frequencies + frequency] + 0.0;
+    }
+    free(kept);
+    return status;
 }
 
 static wm_status archive_patch(const wm_fdtd_archive *archive, const wm_fdtd_transform *transform,
                                const char *role, size_t patch, wm_fdtd_windows *windows) {
-    const wm_fdtd_box *whole = &transform->patches[patch].box;
+    const wm_fdtd_grid *grid = &transform->solver->plan->grid;
+    const wm_fdtd_patch *own = &transform->patches[patch];
+    const wm_fdtd_box kept = wm_fdtd_kept_box(grid, samples_of(own), &own->box), *whole = &kept;
     const size_t reals = 2 * transform->probe->frequency_count;
     windows->count = 0;
     for (int local = 0; local < transform->solver->part_count; local++) {
-        const wm_fdtd_box box = wm_fdtd_transform_box(transform, local, patch);
-        wm_fdtd_window window = {.buffer = transform->parts[local].values,
-                                 .first =
-                                     points_before(transform, transform->solver->parts[local].layout, patch),
-                                 .components = reals};
+        const wm_fdtd_box box = stored_box(grid, own, transform->solver->parts[local].layout);
+        wm_fdtd_window window = {
+            .buffer = transform->parts[local].values,
+            .first = points_before(grid, transform, transform->solver->parts[local].layout, patch),
+            .components = reals};
         for (int axis = 0; axis < 3; axis++) {
             window.region.start[axis] = (uint64_t)(box.first[axis] - whole->first[axis]);
             window.region.size[axis] = (uint64_t)(box.end[axis] - box.first[axis]);

@@ -18,7 +18,8 @@ typedef struct wm_fdtd_transform {
 
     const wm_fdtd_solver *solver;
     struct wm_fdtd_transform_part {
-        wm_buffer *addresses, *phasors, *values;
+        wm_buffer *addresses, *values;
+        wm_buffer *phasors[2]; // the second, times i, is for the imaginary part of the fields
         size_t count;
     } * parts;
     double *phasors;

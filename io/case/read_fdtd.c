@@ -1,11 +1,18 @@
 #include "io/case/read_fdtd.h"
 
 #include "io/case/read_fdtd_circuit.h"
+#include "io/case/read_fdtd_grid.h"
 
 enum { DEFAULT_PML_CELLS = 12, MOST_PML_CELLS = 10000, MOST_SOURCES = 100000 };
 
 static const wm_key fdtd_keys[] = {
-    {"spacing", "the edge of a cell", WM_REQUIRED},
+    {"spacing", "the edge of a cell, or of the widest; required unless the grid is graded", WM_OPTIONAL},
+    {"lines", "per axis, the positions of nodes; none", WM_OPTIONAL},
+    {"grading", "automatic, or its rules: cells from the bodies and the shortest wavelength; none",
+     WM_OPTIONAL},
+    {"mirrors", "per axis, pec or pmc: a symmetry about the middle of the domain; none", WM_OPTIONAL},
+    {"bloch", "{wavevector} or {path, at}: the phase across periodic sides; none", WM_OPTIONAL},
+    {"snapshot_spacing", "between the points of a snapshot; the grid's own", WM_OPTIONAL},
     {"boundaries", "one word, or per axis one word or [low, high]; pml", WM_OPTIONAL},
     {"pml_cells", "the thickness of an absorbing layer; 12", WM_OPTIONAL},
     {"smoothing", "whether cells at a surface mix their materials; true", WM_OPTIONAL},
@@ -28,7 +35,11 @@ static const wm_key updates[] = {
     {0}};
 
 static wm_status read_method(wm_reader *reader, const wm_node *section, wm_fdtd_case *fdtd) {
+    // Until the grading is read, a spacing that is left out serves only as the scale of rounding errors.
+    fdtd->spacing.value = 1e-4 * (reader->description->domain_max[0] - reader->description->domain_min[0]);
     WM_TRY(wm_read_setting(reader, section, "spacing", WM_LENGTH, WM_POSITIVE, &fdtd->spacing));
+    WM_TRY(wm_read_setting(reader, section, "snapshot_spacing", WM_LENGTH, WM_POSITIVE,
+                           &fdtd->snapshot_spacing));
     const wm_node *sides[3][2] = {{NULL}};
     WM_TRY(wm_read_sides(reader, wm_node_find(section, "boundaries"), sides));
     for (int axis = 0; axis < 3; axis++)
@@ -67,6 +78,7 @@ static wm_status read_fdtd(wm_reader *reader, const wm_node *section, const wm_n
     reader->description->fdtd = fdtd;
     WM_TRY(wm_read_keys(section, fdtd_keys, wm_fdtd_scene_keys));
     WM_TRY(read_method(reader, section, fdtd));
+    WM_TRY(wm_read_fdtd_symmetries(reader, section, fdtd));
     WM_TRY(wm_read_fdtd_scenes(reader, section, fdtd));
     WM_TRY(read_sources(reader, wm_node_find(section, "sources"), fdtd));
 
@@ -75,6 +87,7 @@ static wm_status read_fdtd(wm_reader *reader, const wm_node *section, const wm_n
     fdtd->probes = probes;
     for (size_t index = 0; index < probe_count; index++)
         WM_TRY(wm_read_fdtd_probe(reader, &probe_nodes[index], &probes[index]));
+    WM_TRY(wm_read_fdtd_grading(reader, section, fdtd));
     return wm_read_fdtd_scenes_finish(reader, fdtd);
 }
 

@@ -20,7 +20,7 @@ static double volume_of(const char *bodies, int component) {
     wm_case *description = require_case(cube_case, OVERRIDES(text_of("fdtd.bodies={%s}", bodies)));
     wm_fdtd_grid grid;
     wm_fdtd_geometry geometry;
-    REQUIRE_OK(wm_fdtd_grid_plan(description, &grid));
+    REQUIRE_OK(wm_fdtd_grid_plan(description, &description->arena, &grid));
     REQUIRE_OK(wm_fdtd_geometry_plan(&grid, &description->fdtd->scene, true, &description->arena, &geometry));
     const wm_fdtd_box cells = {.end = {32, 32, 32}};
     double volume = 0;
@@ -80,7 +80,7 @@ static wm_fdtd_decomposition decompose(const char *const *overrides, const doubl
     wm_case *description = require_case(cube_case, overrides);
     wm_fdtd_grid grid;
     wm_fdtd_decomposition decomposition;
-    REQUIRE_OK(wm_fdtd_grid_plan(description, &grid));
+    REQUIRE_OK(wm_fdtd_grid_plan(description, &description->arena, &grid));
     REQUIRE_OK(wm_fdtd_decompose(&grid, &description->fdtd->scene, speeds, count, (const int[3]){0}, &arena,
                                  &decomposition));
     wm_case_free(description);

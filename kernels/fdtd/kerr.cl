@@ -1,0 +1,64 @@
+// The instantaneous Kerr effect, D = eps0 (eps + chi3 |E|^2) E, at listed points (Taflove and Hagness,
+// Computational Electrodynamics, 3rd edition, chapter 9). A point's state is the field that its nonlinear
+// polarisation takes away. With that added back, the linear update gives u = E (1 + a |E|^2).
+
+kernel void add_kerr_states(FIELD_PARAMETERS, global const ulong *addresses, global const real *states,
+                            real sign, uint count) {
+    const size_t point = get_global_id(0);
+    if (point >= count)
+        return;
+    const ulong address = addresses[point];
+    VALUE_AT(address) = fma(sign, states[point], VALUE_AT(address));
+}
+
+// The first half of advance_poles, since the poles must answer to the E that the Kerr effect leaves.
+kernel void take_pole_currents(FIELD_PARAMETERS, global const ulong *addresses, global const uint *starts,
+                               global const real *curl_weights, global const real2 *states, uint count) {
+    const size_t point = get_global_id(0);
+    if (point >= count)
+        return;
+    const ulong address = addresses[point];
+    real current = 0;
+    for (uint term = starts[point]; term < starts[point + 1]; term++)
+        current += states[term].x;
+    VALUE_AT(address) = fma(-curl_weights[point], current, VALUE_AT(address));
+}
+
+// The mean square of another component, from its four nearest values. Bits 2 a and 2 a + 1 of `folds` say
+// that along axis a the lower or the upper value lies beyond a wall, and that the other stands in for it.
+INLINE real mean_square(global const real *field, long4 strides, uint own, uint other, uint folds) {
+    if (!HOLDS(ELECTRIC, other))
+        return 0;
+    const long along = ALONG(strides, own), across = ALONG(strides, other);
+    const uint own_folds = folds >> 2 * own, other_folds = folds >> 2 * other;
+    const long behind = own_folds & 1 ? along : 0, ahead = own_folds & 2 ? 0 : along;
+    const long lower = other_folds & 1 ? 0 : -across, upper = other_folds & 2 ? -across : 0;
+    const real4 values =
+        (real4)(field[behind + lower], field[behind + upper], field[ahead + lower], field[ahead + upper]);
+    const real4 squares = values * values;
+    return REAL(0.25) * ((squares.x + squares.y) + (squares.z + squares.w));
+}
+
+// E is f u, where f + a |u|^2 f^3 = 1. Newton's method approaches f from above, and is exact to rounding
+// while the permittivity less than doubles.
+kernel void find_kerr_states(FIELD_PARAMETERS, global const ulong *addresses, global const uchar *folds,
+                             global const real *strengths, real scale, long4 strides, global real *states,
+                             uint count) {
+    const size_t point = get_global_id(0);
+    if (point >= count)
+        return;
+    const ulong address = addresses[point], cell = address >> 5;
+    const uint own = (uint)address & 7, next = NEXT(own), previous = PREVIOUS(own);
+    const real linear = VALUE_AT(address);
+    const real others = mean_square(FIELD_OF(next) + cell, strides, own, next, folds[point]) +
+                        mean_square(FIELD_OF(previous) + cell, strides, own, previous, folds[point]);
+    const real drive = scale * strengths[point] * fma(linear, linear, others);
+    real share = 1;
+#pragma unroll
+    for (int round = 0; round < 5; round++) {
+        const real gain = drive * share * share;
+        share = fma(2 * gain, share, REAL(1.0)) / fma(REAL(3.0), gain, REAL(1.0));
+    }
+    const real gain = drive * share * share;
+    states[point] = linear * gain / (1 + gain);
+}
