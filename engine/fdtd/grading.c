@@ -30,7 +30,7 @@ bool wm_fdtd_is_graded(const wm_fdtd_case *fdtd, int direction) {
 
 // The widest cell for the waves in a material. A skin depth that is too thin for the grid asks for nothing,
 // and the material then counts as a conductor.
-static double width_for(const wm_fdtd_grading *rules, const wm_optics *optics, bool *conducts) {
+static double isotropic_width_for(const wm_fdtd_grading *rules, const wm_optics *optics, bool *conducts) {
     double width = INFINITY;
     *conducts = optics->perfect_conductor;
     for (int sample = 1; rules->band[1] > 0 && !optics->perfect_conductor && sample <= BAND_SAMPLES;
@@ -44,6 +44,14 @@ static double width_for(const wm_fdtd_grading *rules, const wm_optics *optics, b
         else
             *conducts = true;
     }
+    return width;
+}
+
+static double width_for(const wm_fdtd_grading *rules, const wm_optics *optics, bool *conducts) {
+    double width = INFINITY;
+    for (int axis = 0; axis < (optics->axes ? 3 : 1); axis++)
+        width =
+            fmin(width, isotropic_width_for(rules, optics->axes ? &optics->axes[axis] : optics, conducts));
     return width;
 }
 

@@ -2,6 +2,7 @@
 
 #include "engine/fdtd/kerr.h"
 #include "engine/fdtd/resolution.h"
+#include "engine/fdtd/scene_symmetry.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -169,6 +170,8 @@ wm_status wm_fdtd_plan_make(const wm_model_context *context, wm_fdtd_plan *plan)
     WM_TRY(wm_fdtd_grid_plan(context->description, &plan->arena, &plan->grid));
     WM_TRY(plan_scenes(plan));
     WM_TRY(wm_fdtd_choose_time_step(plan));
+    for (int scene = 0; scene < plan->scene_count && plan->scenes[scene].turn == 0; scene++)
+        WM_TRY(wm_fdtd_check_scene_symmetry(&plan->scenes[scene], fdtd->mirrors));
     WM_TRY(plan_sources(plan));
     WM_TRY(list_properties(plan));
     const wm_partitions *partitions = context->partitions;

@@ -106,20 +106,23 @@ static double widest_cell_in(const wm_fdtd_grid *grid, const double min[3], cons
     return widest;
 }
 
-// A material that is no body's, such as the background, may be anywhere.
+static bool is_part_of(const wm_optics *optics, const wm_optics *whole) {
+    return optics == whole ||
+           (whole->axes && (optics == whole->axes || optics == whole->axes + 1 || optics == whole->axes + 2));
+}
+
+// The background may be anywhere.
 static double widest_cell_of(const wm_fdtd_geometry *geometry, const wm_optics *optics) {
     const wm_fdtd_scene *scene = geometry->scene;
+    const bool everywhere = is_part_of(optics, geometry->materials->optics);
     double widest = 0;
-    bool confined = false;
-    for (size_t index = 0;
-         optics != scene->background && optics != &wm_vacuum_optics && index < scene->body_count; index++) {
+    for (int axis = 0; everywhere && axis < geometry->grid->dimensions; axis++)
+        widest = fmax(widest, geometry->grid->axes[axis].widest);
+    for (size_t index = 0; !everywhere && index < scene->body_count; index++) {
         const wm_fdtd_body *body = &scene->bodies[index];
-        confined |= body->optics == optics;
-        if (body->optics == optics)
+        if (is_part_of(optics, body->optics))
             widest = fmax(widest, widest_cell_in(geometry->grid, body->shape.min, body->shape.max));
     }
-    for (int axis = 0; !confined && axis < geometry->grid->dimensions; axis++)
-        widest = fmax(widest, geometry->grid->axes[axis].widest);
     return widest;
 }
 

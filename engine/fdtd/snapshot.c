@@ -1,5 +1,6 @@
 #include "engine/fdtd/snapshot.h"
 
+#include "engine/base/case_calcs.h"
 #include "engine/fdtd/mirror.h"
 #include "engine/fdtd/reals.h"
 #include "engine/fdtd/window.h"
@@ -68,6 +69,8 @@ wm_status wm_fdtd_snapshot_components(const wm_fdtd_plan *plan, unsigned *compon
     *components = snapshots->field_count == 0 ? plan->grid.components : 0;
     for (size_t index = 0; index < snapshots->field_count; index++) {
         const char *name = snapshots->fields[index];
+        if (wm_calcs_declare(plan->fdtd->user, name))
+            continue;
         unsigned named = 0;
         wm_text known = {0};
         for (int component = 0; component < WM_COMPONENTS; component++) {
