@@ -64,6 +64,7 @@ typedef struct wm_case {
     size_t probe_count;
     const struct wm_compare_case *comparisons;
     size_t comparison_count;
+    const char *notes; // for `check`: what was made of the files that the case names; may be NULL
     bool skips_report; // `report: none`
 
     int dimensions;

@@ -24,9 +24,24 @@ static size_t parse_exponent(const char *text, long *exponent) {
     return length;
 }
 
+// Up to 15 digits and powers up to 10^22 are exact doubles, so their product or quotient rounds only once.
+static double convert(char *digits, size_t count, size_t room, long exponent) {
+    if (count > 16 || labs(exponent) > 22) {
+        snprintf(digits + count, room - count, "e%ld", exponent);
+        return strtod(digits, NULL);
+    }
+    double whole = 0, power = 1;
+    for (size_t index = 0; index < count; index++)
+        whole = 10 * whole + (digits[index] - '0');
+    for (long factor = 0; factor < labs(exponent); factor++)
+        power *= 10;
+    return exponent < 0 ? whole / power : whole * power;
+}
+
 size_t wm_number_parse(const char *text, int power_of_ten, double *value) {
     // strtod gets whole digits and an exponent, so that the locale's decimal mark plays no part.
-    char digits[KEPT_DIGITS + 32] = "0";
+    char digits[KEPT_DIGITS + 32];
+    digits[0] = '0';
     size_t kept = 1;
     long exponent = power_of_ten;
     bool in_fraction = false, has_digit = false;
@@ -49,8 +64,7 @@ size_t wm_number_parse(const char *text, int power_of_ten, double *value) {
     if (!has_digit)
         return 0;
     length += parse_exponent(text + length, &exponent);
-    snprintf(digits + kept, sizeof digits - kept, "e%ld", exponent);
-    *value = copysign(strtod(digits, NULL), text[0] == '-' ? -1 : 1);
+    *value = copysign(convert(digits, kept, sizeof digits, exponent), text[0] == '-' ? -1 : 1);
     return length;
 }
 

@@ -1,5 +1,9 @@
 #include "engine/base/shape.h"
 
+#include "engine/base/shapes/distance.h"
+#include "engine/base/shapes/mesh.h"
+#include "engine/base/shapes/voxels.h"
+
 static bool is_in_bounds(const wm_shape *shape, const double point[3]) {
     for (int axis = 0; axis < shape->dimensions; axis++)
         if (!(point[axis] >= shape->min[axis] && point[axis] < shape->max[axis]))
@@ -32,23 +36,19 @@ static bool is_in_cylinder(const wm_shape *shape, const double point[3]) {
     return square < shape->radius * shape->radius;
 }
 
-// The even-odd rule, with a ray towards +x.
 static bool is_in_polygon(const wm_shape *shape, const double point[3]) {
-    bool inside = false;
-    const double *previous = shape->vertices[shape->vertex_count - 1];
-    for (size_t index = 0; index < shape->vertex_count; index++) {
-        const double *vertex = shape->vertices[index];
-        // Taken upwards, an edge that two polygons share rounds alike in both.
-        const double *low = vertex[1] < previous[1] ? vertex : previous;
-        const double *high = low == vertex ? previous : vertex;
-        if (point[1] >= low[1] && point[1] < high[1] &&
-            (point[0] - low[0]) * (high[1] - low[1]) < (point[1] - low[1]) * (high[0] - low[0]))
-            inside = !inside;
-        previous = vertex;
-    }
-    return inside;
+    double flat[3];
+    wm_outline_point(shape, point, flat);
+    return wm_outline_contains(shape->outline, flat);
 }
 
+static bool is_in_shell(const wm_shape *shape, const double point[3]) {
+    const double distance =
+        wm_shape_distance(shape->inner, point, 1.001 * fmax(shape->inward, shape->outward));
+    return distance >= -shape->inward && distance < shape->outward;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): shapes are nested a few deep.
 static bool is_in_outline(const wm_shape *shape, const double point[3]) {
     switch (shape->kind) {
     case WM_SHAPE_BOX:
@@ -59,12 +59,24 @@ static bool is_in_outline(const wm_shape *shape, const double point[3]) {
         return is_in_cylinder(shape, point);
     case WM_SHAPE_POLYGON:
         return is_in_bounds(shape, point) && is_in_polygon(shape, point);
+    case WM_SHAPE_MESH:
+        return wm_mesh_contains(shape->mesh, point);
+    case WM_SHAPE_VOXELS:
+        return wm_voxels_contain(shape->voxels, point);
+    case WM_SHAPE_SHELL:
+        return is_in_bounds(shape, point) && is_in_shell(shape, point);
+    case WM_SHAPE_PLACED: {
+        double own[3];
+        wm_placement_apply(&shape->to_inner, point, own);
+        return wm_shape_contains(shape->inner, own);
+    }
     case WM_SHAPE_WHERE:
         break;
     }
     return true;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion)
 bool wm_shape_contains(const wm_shape *shape, const double point[3]) {
     return is_in_outline(shape, point) &&
            (!shape->condition || wm_expression_value(shape->condition, point, 0) != 0);

@@ -1,5 +1,6 @@
 #include "engine/base/words.h"
 #include "io/case/built_in_materials.h"
+#include "io/case/read_anisotropy.h"
 #include "io/case/read_fdtd.h"
 
 #include <string.h>
@@ -30,7 +31,7 @@ static wm_status add_material(wm_reader *reader, const wm_node *node) {
     material->name = node->key;
     material->where = node->key_where;
     WM_TRY(wm_read_keys(node, fluid_keys, wm_optics_keys));
-    WM_TRY(wm_read_optics(reader, node, &material->optics));
+    WM_TRY(wm_read_optics_along_axes(reader, node, &material->optics));
     WM_TRY(wm_read_setting(reader, node, "density", WM_DENSITY, WM_POSITIVE, &material->density));
     WM_TRY(wm_read_number(reader, wm_node_find(node, "kinematic_viscosity"), WM_DIFFUSIVITY, WM_AT_LEAST(0),
                           &material->kinematic_viscosity));

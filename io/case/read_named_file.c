@@ -60,3 +60,11 @@ wm_status wm_read_named_file(wm_reader *reader, const wm_node *node, size_t limi
     *file = (wm_input_file){node->text, known->bytes, known->size};
     return keep_file(reader, file);
 }
+
+wm_status wm_add_note(wm_reader *reader, const char *note) {
+    const char **notes = &reader->description->notes;
+    WM_TRY_MEMORY(note);
+    if (!*notes || !strstr(*notes, note))
+        WM_TRY_MEMORY(*notes = wm_arena_print(reader->arena, "%s%s", *notes ? *notes : "", note));
+    return WM_OK;
+}

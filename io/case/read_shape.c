@@ -1,17 +1,29 @@
-#include "io/case/reader.h"
+#include "io/case/read_shape.h"
+
+#include "engine/base/shapes/outline.h"
+
+#include <stdlib.h>
 
 const wm_key wm_shape_keys[] = {
     {"where", "a condition on x, y and z; beside another shape, it trims that shape", WM_OPTIONAL},
+    WM_ROTATE_KEY,
+    WM_TRANSLATE_KEY,
+    {"hollow", "the thickness of a wall within the surface, or {thickness, side}", WM_OPTIONAL},
     {"box", "{min, max} or {center, size}", WM_OPTIONAL},
     {"circle", "{center, radius}, in 2-D", WM_OPTIONAL},
     {"sphere", "{center, radius}, in 3-D", WM_OPTIONAL},
     {"cylinder", "{from, to, radius}, in 3-D", WM_OPTIONAL},
     {"polygon", "a list of [x, y], or {vertices, z}", WM_OPTIONAL},
-    {"stl", "a triangle mesh; not supported yet", WM_OPTIONAL},
+    {"stl", "a triangle mesh: {file, scale, rotate, translate}", WM_OPTIONAL},
+    {"gds", "a layer of a GDSII layout: {file, layer, z}", WM_OPTIONAL},
+    {"voxels", "an array in an HDF5 file: {file, spacing, origin}", WM_OPTIONAL},
     {0}};
 
-// The rows of wm_shape_keys that follow `where`.
-enum { BOX, CIRCLE, SPHERE, CYLINDER, POLYGON, STL };
+enum { CHANGE_KEYS = 4 };
+const wm_key *const wm_outline_keys = wm_shape_keys + CHANGE_KEYS;
+
+// The rows of wm_outline_keys.
+enum { BOX, CIRCLE, SPHERE, CYLINDER, POLYGON, STL, GDS, VOXELS };
 
 wm_status wm_read_box(wm_reader *reader, const wm_node *node, double min[3], double max[3]) {
     static const wm_key keys[] = {{"min", "the lowest corner", WM_OPTIONAL},
@@ -55,10 +67,7 @@ static wm_status read_sphere(wm_reader *reader, const wm_node *node, wm_shape *s
     WM_TRY(wm_read_keys(node, keys, NULL));
     WM_TRY(wm_read_vector(reader, wm_node_find(node, "center"), WM_LENGTH, shape->center));
     WM_TRY(wm_read_number(reader, wm_node_find(node, "radius"), WM_LENGTH, WM_POSITIVE, &shape->radius));
-    for (int axis = 0; axis < shape->dimensions; axis++) {
-        shape->min[axis] = shape->center[axis] - shape->radius;
-        shape->max[axis] = shape->center[axis] + shape->radius;
-    }
+    wm_shape_find_bounds(shape);
     return WM_OK;
 }
 
@@ -72,29 +81,22 @@ static wm_status read_cylinder(wm_reader *reader, const wm_node *node, wm_shape 
     WM_TRY(wm_read_vector(reader, wm_node_find(node, "from"), WM_LENGTH, shape->from));
     WM_TRY(wm_read_vector(reader, wm_node_find(node, "to"), WM_LENGTH, shape->to));
     WM_TRY(wm_read_number(reader, wm_node_find(node, "radius"), WM_LENGTH, WM_POSITIVE, &shape->radius));
-    double span[3];
-    for (int axis = 0; axis < 3; axis++)
-        span[axis] = shape->to[axis] - shape->from[axis];
-    const double length = hypot(span[0], hypot(span[1], span[2]));
-    if (length == 0)
+    if (shape->from[0] == shape->to[0] && shape->from[1] == shape->to[1] && shape->from[2] == shape->to[2])
         return wm_refuse_at(node->where, "the cylinder has no length: 'from' and 'to' are the same point");
-    for (int axis = 0; axis < 3; axis++) {
-        const double rim = shape->radius * (hypot(span[(axis + 1) % 3], span[(axis + 2) % 3]) / length);
-        shape->min[axis] = fmin(shape->from[axis], shape->to[axis]) - rim;
-        shape->max[axis] = fmax(shape->from[axis], shape->to[axis]) + rim;
-    }
+    wm_shape_find_bounds(shape);
     return WM_OK;
 }
 
-static bool has_area(const wm_shape *shape) {
-    const double *origin = shape->vertices[0];
+static bool has_area(const wm_outline *outline) {
+    const double *origin = outline->segments[0].from;
     double area = 0;
-    for (size_t index = 2; index < shape->vertex_count; index++) {
-        const double *first = shape->vertices[index - 1], *second = shape->vertices[index];
+    for (size_t index = 1; index < outline->count; index++) {
+        const double *first = outline->segments[index].from, *second = outline->segments[index].to;
         area += fabs((first[0] - origin[0]) * (second[1] - origin[1]) -
                      (first[1] - origin[1]) * (second[0] - origin[0]));
     }
-    return area > 1e-12 * (shape->max[0] - shape->min[0]) * (shape->max[1] - shape->min[1]);
+    const wm_bounds *bounds = &outline->bounds;
+    return area > 1e-12 * (bounds->max[0] - bounds->min[0]) * (bounds->max[1] - bounds->min[1]);
 }
 
 static wm_status read_vertices(wm_reader *reader, const wm_node *list, wm_shape *shape) {
@@ -102,41 +104,60 @@ static wm_status read_vertices(wm_reader *reader, const wm_node *list, wm_shape 
         return wm_refuse_at(list->where, "a polygon needs a list of at least 3 vertices, each [x, y]");
     double(*vertices)[2] = NULL;
     WM_TAKE(reader->arena, vertices, list->count);
-    for (size_t index = 0; index < list->count; index++) {
+    for (size_t index = 0; index < list->count; index++)
         WM_TRY(wm_read_numbers(reader, &list->children[index], WM_LENGTH, WM_ANY_VALUE, 2, vertices[index]));
-        for (int axis = 0; axis < 2; axis++) {
-            shape->min[axis] = fmin(index > 0 ? shape->min[axis] : INFINITY, vertices[index][axis]);
-            shape->max[axis] = fmax(index > 0 ? shape->max[axis] : -INFINITY, vertices[index][axis]);
-        }
-    }
     shape->vertices = (const double(*)[2])vertices;
     shape->vertex_count = list->count;
-    return has_area(shape) ? WM_OK
-                           : wm_refuse_at(list->where, "the polygon has no area: its vertices lie on a line");
+    wm_segments segments = {0};
+    wm_status status = wm_segments_add_loop(&segments, (const double(*)[2])vertices, list->count);
+    if (status == WM_OK)
+        status = wm_outline_make(reader->arena, &segments, WM_FILL_ODD, &shape->outline);
+    free(segments.items);
+    WM_TRY(status);
+    wm_shape_find_bounds(shape);
+    return has_area(shape->outline)
+               ? WM_OK
+               : wm_refuse_at(list->where, "the polygon has no area: its vertices lie on a line");
+}
+
+wm_status wm_read_extrusion(wm_reader *reader, const wm_node *map, wm_shape *shape) {
+    static const char *const names[] = {"x", "y", "z"};
+    const wm_node *ends = NULL;
+    shape->kind = WM_SHAPE_POLYGON;
+    for (int axis = 0; axis < 3; axis++) {
+        const wm_node *node = wm_node_find(map, names[axis]);
+        if (node && shape->dimensions == 2)
+            return wm_refuse_at(node->key_where, "a polygon in a 2-D case has no '%s'", names[axis]);
+        if (node && ends)
+            return wm_refuse_at(node->key_where, "a prism has one axis; give '%s' or '%s'", ends->key,
+                                node->key);
+        shape->axis = node ? axis : shape->axis;
+        ends = node ? node : ends;
+    }
+    double band[2] = {-INFINITY, INFINITY};
+    const bool is_flat = ends && ends->kind == WM_NODE_TEXT;
+    WM_TRY(is_flat ? wm_read_number(reader, ends, WM_LENGTH, WM_ANY_VALUE, band)
+                   : wm_read_band(reader, ends, WM_LENGTH, WM_ANY_VALUE, band));
+    shape->min[shape->axis] = band[0];
+    shape->max[shape->axis] = band[!is_flat];
+    return WM_OK;
 }
 
 static wm_status read_polygon(wm_reader *reader, const wm_node *node, wm_shape *shape) {
-    static const wm_key keys[] = {{"vertices", "the corners in order, each [x, y]", WM_REQUIRED},
-                                  {"z", "[low, high] in 3-D; without it the prism has no ends", WM_OPTIONAL},
-                                  {0}};
-    shape->kind = WM_SHAPE_POLYGON;
-    if (node->kind != WM_NODE_MAP)
-        return read_vertices(reader, node, shape);
-    WM_TRY(wm_read_keys(node, keys, NULL));
-    const wm_node *height = wm_node_find(node, "z");
-    if (height && shape->dimensions == 2)
-        return wm_refuse_at(height->key_where, "a 2-D case has no 'z'");
-    double band[2] = {-INFINITY, INFINITY};
-    WM_TRY(wm_read_band(reader, height, WM_LENGTH, WM_ANY_VALUE, band));
-    shape->min[2] = band[0];
-    shape->max[2] = band[1];
-    return read_vertices(reader, wm_node_find(node, "vertices"), shape);
+    static const wm_key keys[] = {
+        {"vertices", "the corners in order, each [x, y]", WM_REQUIRED},
+        {"x", "[low, high] for a prism along x, whose corners are [y, z]", WM_OPTIONAL},
+        {"y", "[low, high] for a prism along y, whose corners are [x, z]", WM_OPTIONAL},
+        {"z", "[low, high] in 3-D; without it the prism has no ends", WM_OPTIONAL},
+        {0}};
+    const bool is_map = node->kind == WM_NODE_MAP;
+    WM_TRY(is_map ? wm_read_keys(node, keys, NULL) : WM_OK);
+    WM_TRY(wm_read_extrusion(reader, node, shape));
+    return read_vertices(reader, is_map ? wm_node_find(node, "vertices") : node, shape);
 }
 
-static wm_status read_outline(wm_reader *reader, const wm_node *map, wm_shape *shape) {
-    int row = 0;
-    const wm_node *node = map;
-    WM_TRY(wm_read_one_of(map, wm_shape_keys + 1, &row, &node));
+static wm_status read_outline(wm_reader *reader, const wm_node *map, int row, const wm_node *node,
+                              wm_shape *shape) {
     if (row == CIRCLE && shape->dimensions == 3)
         return wm_refuse_at(node->key_where, "a 3-D case takes 'sphere' or 'cylinder', not 'circle'");
     if ((row == SPHERE || row == CYLINDER) && shape->dimensions == 2)
@@ -152,9 +173,10 @@ static wm_status read_outline(wm_reader *reader, const wm_node *map, wm_shape *s
         return read_cylinder(reader, node, shape);
     case POLYGON:
         return read_polygon(reader, node, shape);
+    case STL:
+        return wm_read_stl(reader, map, node, shape);
     default:
-        return wm_refuse_at(node->key_where, "'stl' shapes are not supported yet; build the shape from box, "
-                                             "circle, sphere, cylinder, polygon and where");
+        return wm_read_gds(reader, map, node, shape);
     }
 }
 
@@ -168,21 +190,82 @@ static wm_status read_condition(wm_reader *reader, const wm_node *node, wm_shape
     return WM_OK;
 }
 
+static wm_status read_hollow(wm_reader *reader, const wm_node *node, wm_shape *shape) {
+    static const wm_key keys[] = {
+        {"thickness", "of the wall", WM_REQUIRED},
+        {"side", "of the surface that it lies on: inside, centered or outside; inside", WM_OPTIONAL},
+        {0}};
+    WM_TRY(node->kind == WM_NODE_MAP ? wm_read_keys(node, keys, NULL) : WM_OK);
+    if (wm_node_is(node, "true"))
+        return wm_refuse_at(node->where, "'hollow' takes the thickness of the wall, as in 'hollow: 20 mm'");
+    return wm_read_wall(reader, node, false, shape);
+}
+
+wm_status wm_read_shape_changes(wm_reader *reader, const wm_node *map, const double pivot[3],
+                                wm_shape *shape) {
+    const wm_node *hollow = wm_node_find(map, "hollow"), *condition = wm_node_find(map, "where");
+    if (hollow && shape->kind == WM_SHAPE_VOXELS)
+        return wm_refuse_at(hollow->key_where, "'voxels' cannot be hollow");
+    if (wm_node_find(map, "rotate") || wm_node_find(map, "translate")) {
+        wm_placement placement;
+        WM_TRY(wm_read_placement(reader, map, shape->dimensions, pivot, &placement));
+        WM_TRY(wm_shape_move(reader->arena, &placement, shape));
+    }
+    WM_TRY(hollow ? read_hollow(reader, hollow, shape) : WM_OK);
+    return condition ? read_condition(reader, condition, shape) : WM_OK;
+}
+
+wm_shape wm_unbounded_shape(const wm_reader *reader) {
+    return (wm_shape){.kind = WM_SHAPE_WHERE,
+                      .dimensions = reader->description->dimensions,
+                      .axis = 2,
+                      .min = {-INFINITY, -INFINITY, -INFINITY},
+                      .max = {INFINITY, INFINITY, INFINITY}};
+}
+
+wm_status wm_note_shape(wm_reader *reader, const wm_node *map, const wm_input_file *file,
+                        const wm_shape *shape, const char *facts) {
+    wm_text note = {0};
+    wm_text_print(&note, "%s, from %s: %s\n  bounds", map->key, file->name, facts);
+    for (int axis = 0, shown = 0; axis < 3; axis++)
+        if (isfinite(shape->min[axis]))
+            wm_text_print(&note, "%s %c %.6g to %.6g m", shown++ ? "," : "", "xyz"[axis], shape -> min[axis],
+                          shape -> max[axis]);
+    wm_text_print(&note, "\n");
+    const wm_status status = wm_add_note(reader, note.out_of_memory ? NULL : wm_text_string(&note));
+    wm_text_free(&note);
+    return status;
+}
+
+static wm_status read_condition_alone(wm_reader *reader, const wm_node *map, wm_shape *shape) {
+    const wm_node *condition = wm_node_find(map, "where");
+    if (!condition)
+        return wm_refuse_at(map->key_where, "'%s' needs a shape: box, %s, polygon, stl, gds, voxels or where",
+                            map->key, shape->dimensions == 2 ? "circle" : "sphere, cylinder");
+    for (const wm_key *key = wm_shape_keys + 1; key < wm_outline_keys; key++)
+        if (wm_node_find(map, key->name))
+            return wm_refuse_at(wm_node_find(map, key->name)->key_where,
+                                "'%s' needs a shape other than 'where'", key->name);
+    return read_condition(reader, condition, shape);
+}
+
 wm_status wm_read_shape(wm_reader *reader, const wm_node *map, wm_shape *shape) {
     if (!map)
         return WM_OK;
-    *shape = (wm_shape){.kind = WM_SHAPE_WHERE,
-                        .dimensions = reader->description->dimensions,
-                        .min = {-INFINITY, -INFINITY, -INFINITY},
-                        .max = {INFINITY, INFINITY, INFINITY}};
-    const wm_node *condition = wm_node_find(map, "where");
-    if (condition)
-        WM_TRY(read_condition(reader, condition, shape));
-    for (const wm_key *key = wm_shape_keys + 1; key->name; key++)
-        if (wm_node_find(map, key->name))
-            return read_outline(reader, map, shape);
-    if (!condition)
-        return wm_refuse_at(map->key_where, "'%s' needs a shape: box, %s, polygon or where", map->key,
-                            shape->dimensions == 2 ? "circle" : "sphere, cylinder");
-    return WM_OK;
+    *shape = wm_unbounded_shape(reader);
+    const wm_node *node = NULL;
+    for (const wm_key *key = wm_outline_keys; key->name && !node; key++)
+        node = wm_node_find(map, key->name);
+    if (!node)
+        return read_condition_alone(reader, map, shape);
+    int row = 0;
+    WM_TRY(wm_read_one_of(map, wm_outline_keys, &row, &node));
+    if (row == VOXELS)
+        return wm_read_voxels(reader, map, node, shape);
+    WM_TRY(read_outline(reader, map, row, node, shape));
+    double middle[3];
+    for (int axis = 0; axis < 3; axis++)
+        middle[axis] =
+            isfinite(shape->max[axis] - shape->min[axis]) ? (shape->min[axis] + shape->max[axis]) / 2 : 0;
+    return wm_read_shape_changes(reader, map, middle, shape);
 }

@@ -96,6 +96,8 @@ wm_status wm_read_point(wm_reader *reader, const wm_node *node, double point[3])
 
 // The file that the node names, relative to the case file. It becomes one of the case's input files.
 wm_status wm_read_named_file(wm_reader *reader, const wm_node *node, size_t limit, wm_input_file *file);
+// Adds to what `check` says of the files.
+wm_status wm_add_note(wm_reader *reader, const char *note);
 
 // ---- Measured data (read_compare.c)
 
@@ -107,6 +109,8 @@ wm_status wm_read_comparisons(wm_reader *reader, const wm_node *probes, size_t p
 // ---- Shapes (read_shape.c)
 
 extern const wm_key wm_shape_keys[];
+// Those of them that give the outline, of which a shape has at most one.
+extern const wm_key *const wm_outline_keys;
 // Reads the shape of a fluid or a body, whose map has been checked with wm_shape_keys.
 wm_status wm_read_shape(wm_reader *reader, const wm_node *map, wm_shape *shape);
 // `{min, max}` or `{center, size}`, with a positive size.

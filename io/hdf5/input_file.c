@@ -176,6 +176,21 @@ wm_status wm_input_open(const char *path, const wm_hdf5_format *format, wm_input
     return status == WM_OK && format ? check_format(file, format) : status;
 }
 
+wm_status wm_input_open_bytes(const char *name, const void *bytes, size_t size, const wm_hdf5_format *format,
+                              wm_input_hdf5 *file) {
+    *file = (wm_input_hdf5){.path = wm_path_print("%s", name)};
+    wm_hdf5_prepare();
+    const hid_t properties = H5Pcreate(H5P_FILE_ACCESS);
+    // The library wants a path, and one at which there is no file.
+    if (H5Pset_fapl_core(properties, WM_PIECE_BYTES, false) >= 0 &&
+        H5Pset_file_image(properties, (void *)bytes, size) >= 0)
+        file->id = H5Fopen("/dev/null/image", H5F_ACC_RDONLY, properties);
+    wm_hdf5_release(properties);
+    if (file->id <= 0)
+        return wm_refuse("%s is no HDF5 file, or is cut short", name);
+    return format ? check_format(file, format) : WM_OK;
+}
+
 void wm_input_close(wm_input_hdf5 *file) {
     if (file->id > 0)
         H5Fclose(file->id);

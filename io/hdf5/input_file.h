@@ -13,6 +13,9 @@ typedef struct wm_input_hdf5 {
 
 // If `format` is given, the file must be of it, in a version no later. Close it after a failure too.
 wm_status wm_input_open(const char *path, const wm_hdf5_format *format, wm_input_hdf5 *file);
+// The same for a file's bytes in memory, one at a time. `name` is for messages.
+wm_status wm_input_open_bytes(const char *name, const void *bytes, size_t size, const wm_hdf5_format *format,
+                              wm_input_hdf5 *file);
 // Takes `{0}`.
 void wm_input_close(wm_input_hdf5 *file);
 

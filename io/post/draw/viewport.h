@@ -1,6 +1,7 @@
 // The layout of a picture, and the parallel projection from space onto it.
 #pragma once
 
+#include "engine/base/shapes/vector.h"
 #include "io/post/draw/lettering.h"
 
 // How the user wants to look at things. `{0}` leaves all of it to us.
@@ -36,10 +37,6 @@ typedef struct wm_viewport_request {
 } wm_viewport_request;
 
 wm_status wm_viewport_plan(const wm_viewport_request *request, wm_viewport *viewport);
-
-static inline double wm_dot(const double first[3], const double second[3]) {
-    return first[0] * second[0] + first[1] * second[1] + first[2] * second[2];
-}
 
 static inline wm_spot wm_viewport_middle(const wm_viewport *viewport) {
     return (wm_spot){(viewport->area.left + viewport->area.right) / 2.0,

@@ -69,7 +69,7 @@ static void touching_shapes_share_no_point(void) {
 
 static void bad_shapes_are_refused(void) {
     static const refusal plane[] = {
-        {"sph.bodies.it={}", "'it' needs a shape: box, circle, polygon or where"},
+        {"sph.bodies.it={}", "'it' needs a shape: box, circle, polygon, stl, gds, voxels or where"},
         {"sph.bodies.it.box={min: [0, 1], max: [1, 1]}", "'box' is empty along y"},
         {"sph.bodies.it.box={min: [0, 0], size: [1, 1]}", "either 'min' and 'max', or 'center' and 'size'"},
         {"sph.bodies.it.box={center: [0, 0], size: [1, -1]}", "'size' must be greater than 0, not -1"},
@@ -83,7 +83,7 @@ static void bad_shapes_are_refused(void) {
         {"sph.bodies.it.where=z > 0", "a 2-D case has no 'z'"},
         {"sph.bodies.it.where=x > t", "'where' cannot depend on t"},
         {"sph.bodies.it.where=x - 0.5", "'where' must be a condition"},
-        {"sph.bodies.it.stl={file: hull.stl}", "'stl' shapes are not supported yet"}};
+        {"sph.bodies.it.stl={file: hull.stl}", "'hull.stl' is not among the files"}};
     static const refusal solid[] = {
         {"sph.bodies.it.circle={}", "a 3-D case takes 'sphere' or 'cylinder'"},
         {"sph.bodies.it.cylinder={from: [0, 0, 0], to: [0, 0, 0], radius: 1}", "no length"},

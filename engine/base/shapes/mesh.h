@@ -1,0 +1,51 @@
+// A surface of triangles, and the solid that it encloses: the points around which it winds.
+#pragma once
+
+#include "engine/base/shapes/outline.h"
+#include "engine/base/shapes/triangle.h"
+
+enum { WM_MOST_TRIANGLES = 1 << 26 };
+
+typedef struct wm_facet {
+    double corners[3][3];
+} wm_facet;
+
+typedef WM_LIST(wm_facet) wm_facets;
+
+// A coarse grid over the mesh. A cell holds its winding number, unless the surface or a hole passes through.
+typedef struct wm_winding_grid {
+    int size[3];
+    double step[3];
+    int8_t *cells;
+} wm_winding_grid;
+
+typedef struct wm_mesh {
+    double (*vertices)[3];
+    uint32_t (*triangles)[3];
+    uint32_t (*open_edges)[2]; // in the direction of the triangle that has no partner there
+    size_t vertex_count, triangle_count, open_edge_count;
+    size_t turned_count; // of triangles that faced the other way than their neighbours
+    bool is_surface;     // it has no inside, only a back
+    wm_bounds bounds;
+    double area, volume;
+    double closure; // the mean winding number just behind the surface: 1 if closed, 0.5 for a flat sheet
+    wm_box_tree tree;
+    const struct wm_patch *patches; // for each node of the tree, if there are open edges
+    wm_winding_grid grid;
+} wm_mesh;
+
+static inline wm_triangle wm_mesh_triangle(const wm_mesh *mesh, size_t index) {
+    const uint32_t *corners = mesh->triangles[index];
+    return (wm_triangle){
+        {mesh->vertices[corners[0]], mesh->vertices[corners[1]], mesh->vertices[corners[2]]}};
+}
+
+// Joins the facets, whose corners must be finite, and turns those that face the wrong way.
+wm_status wm_mesh_make(wm_arena *arena, const wm_facets *facets, bool is_surface, const wm_mesh **mesh);
+
+bool wm_mesh_contains(const wm_mesh *mesh, const double point[3]);
+wm_cover wm_mesh_cover(const wm_mesh *mesh, const wm_bounds *box);
+// Negative inside or behind, and at most `limit` in size.
+double wm_mesh_distance(const wm_mesh *mesh, const double point[3], double limit);
+// Appends the curves in which the plane z = `height` cuts it. Those of a solid are closed across its holes.
+wm_status wm_mesh_section(const wm_mesh *mesh, double height, wm_segments *segments);

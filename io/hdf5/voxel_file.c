@@ -1,0 +1,82 @@
+#include "io/hdf5/voxel_file.h"
+
+#include "io/hdf5/input_file.h"
+
+static const double most_voxels = 0x1p32;
+
+// Rather than be rounded or clipped, a value that is no 32-bit integer ends the reading.
+static H5T_conv_ret_t refuse_conversion(H5T_conv_except_t cause, hid_t from, hid_t to, void *source,
+                                        void *target, void *context) {
+    (void)cause, (void)from, (void)to, (void)source, (void)target;
+    *(bool *)context = true;
+    return H5T_CONV_ABORT;
+}
+
+static wm_status read_values(hid_t dataset, const char *name, wm_arena *arena, wm_voxel_array *array) {
+    hsize_t extent[H5S_MAX_RANK] = {0};
+    const hid_t space = H5Dget_space(dataset);
+    array->rank = H5Sget_simple_extent_dims(space, extent, NULL);
+    wm_hdf5_release(space);
+    if (array->rank != 2 && array->rank != 3)
+        return wm_refuse("'%s' must be an array with 2 or 3 axes", name);
+    double count = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        array->size[axis] = axis < array->rank ? extent[axis] : 1;
+        count *= (double)array->size[axis];
+    }
+    if (count == 0 || count > most_voxels)
+        return wm_refuse("'%s' has %.3g values, and must have from 1 to %.3g", name, count, most_voxels);
+    WM_TAKE(arena, array->values, count);
+    bool is_inexact = false;
+    const hid_t transfer = H5Pcreate(H5P_DATASET_XFER);
+    const bool was_read = H5Pset_type_conv_cb(transfer, refuse_conversion, &is_inexact) >= 0 &&
+                          H5Dread(dataset, H5T_NATIVE_INT32, H5S_ALL, H5S_ALL, transfer, array->values) >= 0;
+    if (!was_read)
+        wm_hdf5_error_set("read whole numbers from", name, "the file");
+    wm_hdf5_release(transfer);
+    if (is_inexact)
+        return wm_refuse("'%s' must hold whole numbers, one for each material", name);
+    return was_read ? WM_OK : WM_BAD_INPUT;
+}
+
+static wm_status choose_dataset(const wm_input_hdf5 *input, wm_arena *arena, const char **name) {
+    const char *wanted = *name ? *name : "data";
+    if (wm_input_has(input, wanted)) {
+        *name = wanted;
+        return WM_OK;
+    }
+    wm_texts members;
+    WM_TRY(wm_input_members(input, "/", arena, &members));
+    if (!*name && members.count == 1) {
+        *name = members.items[0];
+        return WM_OK;
+    }
+    wm_text list = {0};
+    for (size_t index = 0; index < WM_MIN(members.count, 20); index++)
+        wm_text_print(&list, "%s%s", index ? ", " : "; set 'dataset' to one of: ", members.items[index]);
+    const wm_status status = wm_refuse("the file has no '%s'%s", wanted, wm_text_string(&list));
+    wm_text_free(&list);
+    return status;
+}
+
+static wm_status read_array(const wm_input_hdf5 *input, const char *name, wm_arena *arena,
+                            wm_voxel_array *array) {
+    WM_TRY(choose_dataset(input, arena, &name));
+    const hid_t dataset = H5Dopen2(input->id, name, H5P_DEFAULT);
+    const wm_status status =
+        dataset >= 0 ? read_values(dataset, name, arena, array) : wm_refuse("'%s' is no dataset", name);
+    wm_hdf5_release(dataset);
+    if (!wm_input_number_attribute(input, "/", "dx_dy_dz", 3, array->spacing))
+        array->spacing[0] = array->spacing[1] = array->spacing[2] = 0;
+    return status;
+}
+
+wm_status wm_voxel_file_read(const wm_input_file *file, const char *dataset, wm_arena *arena,
+                             wm_voxel_array *array) {
+    wm_input_hdf5 input;
+    wm_status status = wm_input_open_bytes(file->name, file->bytes, file->size, NULL, &input);
+    if (status == WM_OK)
+        status = read_array(&input, dataset, arena, array);
+    wm_input_close(&input);
+    return wm_error_place(status, (wm_location){.file = file->name});
+}
