@@ -170,6 +170,16 @@ static wm_status read_window(const binding *rows, const char *const *bounds, siz
     return WM_OK;
 }
 
+static wm_status read_rank(const binding *rows, const char *text, double window[2]) {
+    binding outside = {.all = rows->all, .arena = rows->arena, .depth = rows->depth};
+    wm_term term = {0};
+    WM_TRY(evaluate(&outside, text, &term, window));
+    if (!wm_term_fits(&term, WM_PURE_NUMBER) || !(window[0] >= 1) || window[0] != floor(window[0]))
+        return wm_refuse("'nth' counts 1, 2, 3 and so on from the smallest value, not '%s'", text);
+    window[1] = window[0];
+    return WM_OK;
+}
+
 static void explain_gap(collector *all, const known_call *call, const wm_probe_table *table,
                         const wm_samples *samples) {
     char *gap = all->result->gap;
@@ -185,16 +195,17 @@ static void explain_gap(collector *all, const known_call *call, const wm_probe_t
 
 static wm_status reduce(collector *all, int depth, known_call *call) {
     const wm_sample_reduction *reduction = call->reduction;
+    static const char *const forms[] = {"), or with a window (PROBE, FROM, TO", ", PLACE", ", N"};
     const char *parts[MOST_ARGUMENTS] = {0};
     char *text = wm_arena_print(&all->arena, "%s", call->arguments);
     WM_TRY_MEMORY(text);
     const size_t count = split_arguments(text, parts);
     const bool has_namesake = strcmp(reduction->name, "min") == 0 || strcmp(reduction->name, "max") == 0;
-    if (reduction->takes_point ? count != 2 : count != 1 && count != 3)
+    if (reduction->argument != WM_TAKES_WINDOW ? count != 2 : count != 1 && count != 3)
         return has_namesake
                    ? WM_OK
                    : wm_refuse("write %s(PROBE%s)", reduction->name,
-                               reduction->takes_point ? ", PLACE" : "), or with a window (PROBE, FROM, TO");
+                               forms[reduction->argument]);
     if (depth > DEEPEST_NESTING)
         return wm_refuse("reductions are nested more than %d deep", DEEPEST_NESTING);
     binding rows = {.all = all, .arena = &all->arena, .depth = depth, .has_row = true};
@@ -205,7 +216,7 @@ static wm_status reduce(collector *all, int depth, known_call *call) {
         return has_namesake && count > 1
                    ? WM_OK
                    : wm_refuse("'%s' needs a probe, but '%s' names none", reduction->name, parts[0]);
-    WM_TRY(read_window(&rows, parts + 1, count - 1, window));
+    WM_TRY(reduction->argument == WM_TAKES_RANK ? read_rank(&rows, parts[1], window) : read_window(&rows, parts + 1, count - 1, window));
     wm_samples samples = {0};
     WM_TRY(read_samples(rows, parts[0], &samples));
     value = isnan(window[0]) || isnan(window[1]) ? NAN : reduction->reduce(&samples, window[0], window[1]);

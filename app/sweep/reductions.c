@@ -125,14 +125,37 @@ static double root_mean_square(const wm_samples *samples, double low, double hig
     return sqrt(average(samples, low, high, true));
 }
 
-const wm_sample_reduction wm_sample_reductions[] = {{"min", lowest, WM_UNIT_OF_VALUE, false},
-                                                    {"max", highest, WM_UNIT_OF_VALUE, false},
-                                                    {"argmin", place_of_lowest, WM_UNIT_OF_AXIS, false},
-                                                    {"argmax", place_of_highest, WM_UNIT_OF_AXIS, false},
-                                                    {"mean", mean, WM_UNIT_OF_VALUE, false},
-                                                    {"rms", root_mean_square, WM_UNIT_OF_VALUE, false},
-                                                    {"integral", integral, WM_UNIT_OF_PRODUCT, false},
-                                                    {"first", first, WM_UNIT_OF_VALUE, false},
-                                                    {"last", last, WM_UNIT_OF_VALUE, false},
-                                                    {"at", value_at, WM_UNIT_OF_VALUE, true},
+// Equal samples count once each.
+static double nth_smallest(const wm_samples *samples, double rank, double same_rank) {
+    double value = NAN;
+    (void)same_rank;
+    for (size_t passed = 0; (double)passed < rank;) {
+        const double bound = value;
+        size_t equal = 0;
+        value = NAN;
+        for (size_t index = 0; index < samples->count; index++) {
+            const double own = samples->values[index];
+            if (isnan(own) || own <= bound || own > value)
+                continue;
+            equal = own == value ? equal + 1 : 1;
+            value = own;
+        }
+        if (equal == 0)
+            return NAN;
+        passed += equal;
+    }
+    return value;
+}
+
+const wm_sample_reduction wm_sample_reductions[] = {{"min", lowest, WM_UNIT_OF_VALUE, WM_TAKES_WINDOW},
+                                                    {"max", highest, WM_UNIT_OF_VALUE, WM_TAKES_WINDOW},
+                                                    {"argmin", place_of_lowest, WM_UNIT_OF_AXIS, WM_TAKES_WINDOW},
+                                                    {"argmax", place_of_highest, WM_UNIT_OF_AXIS, WM_TAKES_WINDOW},
+                                                    {"mean", mean, WM_UNIT_OF_VALUE, WM_TAKES_WINDOW},
+                                                    {"rms", root_mean_square, WM_UNIT_OF_VALUE, WM_TAKES_WINDOW},
+                                                    {"integral", integral, WM_UNIT_OF_PRODUCT, WM_TAKES_WINDOW},
+                                                    {"first", first, WM_UNIT_OF_VALUE, WM_TAKES_WINDOW},
+                                                    {"last", last, WM_UNIT_OF_VALUE, WM_TAKES_WINDOW},
+                                                    {"at", value_at, WM_UNIT_OF_VALUE, WM_TAKES_PLACE},
+{"nth", nth_smallest, WM_UNIT_OF_VALUE, WM_TAKES_RANK},
                                                     {0}};

@@ -11,12 +11,15 @@ typedef struct wm_samples {
 
 typedef enum wm_result_unit { WM_UNIT_OF_VALUE, WM_UNIT_OF_AXIS, WM_UNIT_OF_PRODUCT } wm_result_unit;
 
+// What follows the probe. A place or a rank comes as both `low` and `high`.
+typedef enum wm_reduction_argument { WM_TAKES_WINDOW, WM_TAKES_PLACE, WM_TAKES_RANK } wm_reduction_argument;
+
 typedef struct wm_sample_reduction {
     const char *name;
     // Takes the samples from `low` to `high` on the axis, which may be infinite. NaN if there is no answer.
     double (*reduce)(const wm_samples *samples, double low, double high);
     wm_result_unit unit;
-    bool takes_point; // in place of a window, as both `low` and `high`
+    wm_reduction_argument argument;
 } wm_sample_reduction;
 
 // Ended by a row without a name.

@@ -48,6 +48,9 @@ static void reductions_match_closed_forms(void) {
     } examples[] = {
         {"last(load.force_x)", "N", 6, 1e-14},
         {"max(load.force_y)", "N", 1, 1e-5},
+        {"nth(modes.frequency, 2)", "Hz", 20, 1e-14},
+        {"nth(modes.Q, 1 + 2)", "1", 600, 1e-14},
+        {"nth(wet, 3)", "m/s", 5, 1e-14},
         {"argmin(load.force_y)", "s", 1.5, 2e-3},
         {"argmax(load.force_y, 1 s, 2 s)", "s", 2, 1e-14},
         {"min(load.force_x, 500 ms, 1 s)", "N", 1.5, 1e-14},

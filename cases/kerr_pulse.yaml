@@ -1,0 +1,36 @@
+wavemote: 1
+title: A pulse steepens in a Kerr medium, and grows a third harmonic
+
+parameters:
+  wavelength: 1 um
+  cells: 100                  # in a wavelength
+  length: 20 * wavelength
+  peak: 1e9 V/m
+  cycle: wavelength / c0
+
+domain:
+  min: [-wavelength, 0]
+  max: [length + wavelength, 0.3 * wavelength]
+
+time:
+  end: length / c0 + 16 * cycle
+
+materials:
+  gas: {permittivity: 1, kerr: 3e-21 m^2/V^2}
+
+fdtd:
+  spacing: wavelength / 10
+  lines:                      # nothing changes along y, so only x is fine
+    x: {from: -wavelength, to: length + wavelength, count: 22 * cells + 1}
+  boundaries: {x: pml, y: periodic}
+  bodies:
+    cell: {material: gas, box: {min: [0, 0], max: [length, wavelength]}}
+  sources:
+    laser:
+      plane_wave: {x: -wavelength / 2, direction: +x}
+      field: Ez
+      signal: peak * sin(2 * pi * t / cycle) * exp(-(t / cycle - 7)^2 / 4)
+
+probes:
+  entry: {point: [0, 0], field: Ez}
+  exit: {point: [length, 0], field: Ez}
