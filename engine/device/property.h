@@ -5,8 +5,9 @@
 #include "engine/base/numbers.h"
 
 enum {
-    WM_PROPERTY_STATE = 1, // goes into checkpoints; anything else is scratch
-    WM_PROPERTY_HALO = 2,  // read from neighbours, so other partitions hold copies
+    WM_PROPERTY_STATE = 1,    // goes into checkpoints; anything else is scratch
+    WM_PROPERTY_HALO = 2,     // read from neighbours, so other partitions hold copies
+    WM_PROPERTY_INTERNAL = 4, // means nothing to users, so probes and snapshots do not offer it
 };
 
 typedef struct wm_property {

@@ -19,13 +19,6 @@ typedef struct cut {
     double cost;
 } cut;
 
-static double speed_of(const wm_partitions *partitions, int first, int count) {
-    double speed = 0;
-    for (int index = first; index < first + count; index++)
-        speed += partitions->speed[index];
-    return speed;
-}
-
 static void improve_cut(const wm_cell_box *box, int axis, const uint64_t *planes, double share, cut *best) {
     const int low = box->low[axis], high = box->high[axis];
     double total = 0, below = 0;
@@ -48,8 +41,8 @@ static void improve_cut(const wm_cell_box *box, int axis, const uint64_t *planes
 static void split(const wm_partitions *partitions, const int32_t cells[3], team whole, const uint64_t *planes,
                   wm_cell_box *boxes) {
     const int lower = whole.count / 2;
-    const double share =
-        speed_of(partitions, whole.first, lower) / speed_of(partitions, whole.first, whole.count);
+    const double share = wm_partitions_speed(partitions, whole.first, lower) /
+                         wm_partitions_speed(partitions, whole.first, whole.count);
     wm_cell_box *box = &boxes[whole.first];
     // A box of one cell leaves the second half empty.
     cut best = {0, box->high[0], INFINITY};

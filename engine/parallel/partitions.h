@@ -17,6 +17,14 @@ typedef struct wm_partitions {
 wm_status wm_partitions_open(wm_ranks *ranks, const char *const *specifications, size_t count,
                              wm_partitions *partitions);
 void wm_partitions_close(wm_partitions *partitions);
+// The sum over `count` partitions.
+static inline double wm_partitions_speed(const wm_partitions *partitions, int first, int count) {
+    double speed = 0;
+    for (int index = first; index < first + count; index++)
+        speed += partitions->speed[index];
+    return speed;
+}
+
 // Waits for this rank's devices.
 wm_status wm_partitions_finish(const wm_partitions *partitions);
 // Refuses, naming both sizes and then `advice`, if this rank's partition `local` cannot hold `bytes` in all

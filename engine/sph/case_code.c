@@ -15,6 +15,33 @@ wm_status wm_sph_print_assignment(wm_text *code, const char *vector, int axis,
     return WM_OK;
 }
 
+static wm_status write_open_sides(const wm_sph *sph, wm_text *code, wm_numbers *constants) {
+    const wm_sph_case *description = sph->description->sph;
+    const int dimensions = sph->lattice.dimensions;
+    wm_text_print(code, "#define SET_INLET_VELOCITY");
+    for (int side = 0; side < 2 * dimensions; side++) {
+        const wm_sph_side *inlet = &description->sides[side / 2][side % 2];
+        for (int axis = 0; inlet->kind == WM_SIDE_INLET && axis < dimensions; axis++) {
+            wm_text_print(code, " if (inlet == %d)", side + 1);
+            WM_TRY(wm_sph_print_assignment(code, "inflow", axis,
+                                           description->fluids[inlet->fluid].velocity[axis], constants));
+        }
+    }
+    wm_text_print(code, "\n#define SET_OUTLET_PRESSURE");
+    unsigned given = 0;
+    for (int side = 0; side < 2 * dimensions; side++) {
+        const wm_expression *pressure = description->sides[side / 2][side % 2].pressure;
+        if (!pressure)
+            continue;
+        given |= 1U << side;
+        wm_text_print(code, " if (outlet == %d)", side + 1);
+        WM_TRY(wm_sph_print_assignment(code, "pressure", 0, pressure, constants));
+    }
+    wm_text_print(code, "\n#define OUTLETS %u\n#define OUTLET_PRESSURES %u\n",
+                  wm_sph_sides_of_kind(description, WM_SIDE_OUTLET), given);
+    return WM_OK;
+}
+
 wm_status wm_sph_write_case(const wm_sph *sph, wm_text *code, wm_numbers *constants) {
     const wm_sph_case *description = sph->description->sph;
     unsigned hydrostatic_axes = 0;
@@ -38,9 +65,15 @@ wm_status wm_sph_write_case(const wm_sph *sph, wm_text *code, wm_numbers *consta
         code, "\n#define HYDROSTATIC_AXES %u\n#define HAS_NO_SLIP %d\n#define HAS_ARTIFICIAL_VISCOSITY %d\n",
         hydrostatic_axes, sph->physics.has_no_slip, description->artificial_viscosity > 0);
     wm_text_print(code, "#define INTEGRATES_DENSITY %d\n", !description->summation_density);
+    WM_TRY(write_open_sides(sph, code, constants));
     return wm_text_status(code);
 }
 
 void wm_sph_print_traits(const wm_sph *sph, wm_text *code) {
-    wm_text_print(code, "#define IS_GAS %d\n", sph->description->sph->scheme == WM_SCHEME_GAS);
+    const wm_sph_scheme scheme = sph->description->sph->scheme;
+    const wm_sph_extras *extras = &sph->physics.extras;
+    wm_text_print(code, "#define IS_GAS %d\n#define IS_EDAC %d\n#define MIXES_DENSITIES %d\n",
+                  scheme == WM_SCHEME_GAS, scheme == WM_SCHEME_EDAC, extras->rest_density != 0);
+    wm_text_print(code, "#define VARIES_VISCOSITY %d\n#define HAS_INLETS %d\n", extras->viscosity != 0,
+                  extras->inlet != 0);
 }

@@ -18,7 +18,7 @@ static double step_at_unit_cfl(const wm_sph_lattice *lattice, const wm_sph_numbe
         (numbers->dynamic_viscosity + numbers->artificial_viscosity / 8) / numbers->rest_density;
     const double diffusivity =
         fmax(viscosity, numbers->diffusion * numbers->sound_speed * numbers->sound_speed / 2);
-    double step = h / (numbers->sound_speed + speed);
+    double step = h / (numbers->fastest_sound + speed);
     if (acceleration > 0)
         step = fmin(step, sqrt(h / acceleration));
     return diffusivity > 0 ? fmin(step, 0.125 * h * h / diffusivity / usual_cfl) : step;
@@ -26,15 +26,36 @@ static double step_at_unit_cfl(const wm_sph_lattice *lattice, const wm_sph_numbe
 
 double wm_sph_stable_step(const wm_case *description, const wm_sph_lattice *lattice,
                           const wm_sph_numbers *numbers, double speed, double acceleration) {
-    return description->sph->cfl.value * step_at_unit_cfl(lattice, numbers, speed, acceleration);
+    const wm_sph_case *sph = description->sph;
+    const double step = sph->cfl.value * step_at_unit_cfl(lattice, numbers, speed, acceleration);
+    return sph->largest_step > 0 ? fmin(step, sph->largest_step) : step;
+}
+
+// A gas can be faster than its sound, and must not cross its skin within one step.
+static double gas_step(const wm_sph_control *control, const wm_case *description,
+                       const wm_sph_lattice *lattice, const wm_sph_numbers *numbers) {
+    const double step =
+        fmin(wm_sph_stable_step(description, lattice, numbers, control->signal, control->acceleration),
+             description->time.end.value);
+    return fmin(step, numbers->leeway /
+                          (speed_margin * speed_margin * control->speed + 2 * control->acceleration * step));
+}
+
+double wm_sph_control_widest(const wm_sph_control *control, const wm_sph_numbers *numbers) {
+    const double room = numbers->widest_smoothing / control->widest;
+    if (control->widest == 0 || (room > 1.1 && room < 1.7))
+        return numbers->widest_smoothing;
+    return fmin(1.3 * control->widest, numbers->widest_allowed);
 }
 
 void wm_sph_control_plan(wm_sph_control *control, const wm_case *description, const wm_sph_lattice *lattice,
                          const wm_sph_numbers *numbers) {
     const wm_setting *fixed = &description->time.step;
-    control->step_size = fixed->given ? fixed->value
-                                      : wm_sph_stable_step(description, lattice, numbers, control->speed,
-                                                           control->acceleration);
+    control->step_size =
+        fixed->given ? fixed->value
+        : description->sph->scheme == WM_SCHEME_GAS
+            ? gas_step(control, description, lattice, numbers)
+            : wm_sph_stable_step(description, lattice, numbers, control->speed, control->acceleration);
     // Shifting diffuses the particles' concentration, and has the same limit (Lind et al. 2012).
     const double h = lattice->smoothing_length, length = numbers->shifting_length;
     control->shifting_speed =
@@ -45,7 +66,8 @@ bool wm_sph_control_needs_rebuild(const wm_sph_control *control, double queued_s
                                   const wm_sph_numbers *numbers) {
     const double time = queued_step_size + control->step_size;
     const double speed = speed_margin * control->speed + control->shifting_speed / 2;
-    return control->drift + speed * time + control->acceleration * time * time > numbers->leeway;
+    return control->drift + speed * time + control->acceleration * time * time > numbers->leeway ||
+           wm_sph_control_widest(control, numbers) != numbers->widest_smoothing;
 }
 
 wm_status wm_sph_explain_fault(const wm_sph_report *report, int64_t step, double time,
@@ -58,7 +80,9 @@ wm_status wm_sph_explain_fault(const wm_sph_report *report, int64_t step, double
     const char *symptom = report->fault == FAULT_NOT_FINITE ? "got a value that is not finite"
                           : report->fault == FAULT_SPEED    ? "became faster than sound"
                                                             : "got a density far from the fluid's";
-    const double usual_step = usual_cfl * step_at_unit_cfl(lattice, numbers, 0, 0);
+    const double usual_step =
+        usual_cfl *
+        step_at_unit_cfl(lattice, numbers, fmax(numbers->sound_speed - numbers->fastest_sound, 0), 0);
     char cause[256];
     if (description->time.step.given && description->time.step.value > usual_step)
         snprintf(cause, sizeof cause,
@@ -67,7 +91,7 @@ wm_status wm_sph_explain_fault(const wm_sph_report *report, int64_t step, double
     else if (!description->time.step.given && description->sph->cfl.value > 2 * usual_cfl)
         snprintf(cause, sizeof cause, "the time step is too large; lower 'sph.cfl' to about %g", usual_cfl);
     else if (report->fault == FAULT_NOT_FINITE)
-        snprintf(cause, sizeof cause, "an expression for gravity or a wall's velocity has no value there");
+        snprintf(cause, sizeof cause, "an expression for gravity, a side or a calc has no value there");
     else
         snprintf(cause, sizeof cause,
                  "'sph.sound_speed', %.3g m/s, is under ten times the flow's speed, or the flow needs more "

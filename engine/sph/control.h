@@ -7,6 +7,7 @@
 // What the kernels reduce over one step; `step_report` in kernels/sph/advance.cl.
 typedef struct wm_sph_report {
     uint32_t speed, acceleration, drift; // the bits of the highest squares, as floats
+    uint32_t signal, widest;             // the same for a gas's signal speed and smoothing length
     uint32_t held;                       // times that a particle was held at the edge of its skin
     uint32_t fault;
     uint32_t fault_place[3];
@@ -17,8 +18,9 @@ typedef struct wm_sph_control {
     double step_size; // of the next step
     double shifting_speed;
     double speed, acceleration, drift; // the highest in the latest step that has reported
-    int64_t rebuilt_at;                // the step count at the last rebuild
-    int64_t rebuilds, held, lost;
+    double signal, widest;
+    int64_t rebuilt_at; // the step count at the last rebuild
+    int64_t rebuilds, held, lost, entered;
 } wm_sph_control;
 
 // The stable step at this speed and acceleration.
@@ -30,6 +32,8 @@ void wm_sph_control_plan(wm_sph_control *control, const wm_case *description, co
 // Whether a particle could leave its skin in the step just queued and the next.
 bool wm_sph_control_needs_rebuild(const wm_sph_control *control, double queued_step_size,
                                   const wm_sph_numbers *numbers);
+// The widest smoothing length that the cells of a gas should now be sized for.
+double wm_sph_control_widest(const wm_sph_control *control, const wm_sph_numbers *numbers);
 // The error for a report with a fault.
 wm_status wm_sph_explain_fault(const wm_sph_report *report, int64_t step, double time,
                                const wm_case *description, const wm_sph_lattice *lattice,

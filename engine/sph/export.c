@@ -97,7 +97,8 @@ static wm_status read_rows(void *context, int column, size_t first, size_t count
 }
 
 static wm_status order_by_id(const wm_sph *sph, const wm_sph_part *part, const wm_sph_set *set) {
-    const uint64_t beyond = wm_sph_id_limit(sph->description, &sph->lattice);
+    const uint64_t beyond =
+        sph->control.entered > 0 ? INT64_MAX : wm_sph_id_limit(sph->description, &sph->lattice);
     WM_TRY(wm_buffer_reserve(part->ids, set->count, 0));
     WM_TRY(wm_buffer_reserve(part->slots, set->count, 0));
     WM_SPH_RUN(set->program, "list_ids", set->count, WM_UNSIGNED("count", set->count),

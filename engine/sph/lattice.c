@@ -4,14 +4,10 @@
 
 #include <math.h>
 
-// A wider skin means more pairs, and a narrower one more rebuilds.
-static const double skin_share = 0.1;
+// A wider skin means more pairs, and a narrower one more rebuilds. A gas moves much further in a step.
+static const double skin_share = 0.1, gas_skin_share = 0.2;
 // Keeps cell numbers and site ids within their integers.
 static const double most_sites_on_axis = 1e8, most_sites = 1e14;
-
-static bool is_wall(wm_sph_side_kind kind) {
-    return kind == WM_SIDE_WALL || kind == WM_SIDE_NO_SLIP;
-}
 
 static wm_status plan_axis(const wm_case *description, int axis, wm_sph_lattice *lattice) {
     const wm_sph_case *sph = description->sph;
@@ -31,7 +27,8 @@ static wm_status plan_axis(const wm_case *description, int axis, wm_sph_lattice 
     lattice->domain_min[axis] = description->domain_min[axis];
     lattice->step[axis] = lattice->periodic[axis] ? length / sites : lattice->spacing;
 
-    double extent = length;
+    for (int end = 0; end < 2; end++)
+        lattice->sides[axis][end] = sph->sides[axis][end].kind;
     if (lattice->periodic[axis]) {
         if (length < 2 * lattice->reach)
             return wm_refuse_at(
@@ -41,16 +38,30 @@ static wm_status plan_axis(const wm_case *description, int axis, wm_sph_lattice 
                 name, length, 2 * lattice->reach);
         lattice->range[axis] = length;
     } else {
-        const int layers = (int)ceil(lattice->support / lattice->spacing - 1e-9);
-        for (int end = 0; end < 2; end++)
-            lattice->layers[axis][end] = is_wall(sph->sides[axis][end].kind) ? layers : 0;
-        lattice->margin[axis] = layers * lattice->spacing;
-        extent = sites * lattice->spacing + 2 * lattice->margin[axis];
-        lattice->range[axis] = 2 * extent;
+        // The kernels of a gas grow, and a buffer's last layer is ragged.
+        const int layers =
+            (int)ceil(lattice->support / lattice->spacing - 1e-9) * (sph->scheme == WM_SCHEME_GAS ? 2 : 1);
+        const int thickest = layers + (wm_sph_has_buffer(lattice->sides[axis][0]) ||
+                                       wm_sph_has_buffer(lattice->sides[axis][1]));
+        for (int end = 0; end < 2; end++) {
+            const wm_sph_side_kind kind = lattice->sides[axis][end];
+            lattice->layers[axis][end] = kind == WM_SIDE_OPEN      ? 0
+                                         : wm_sph_has_buffer(kind) ? thickest
+                                                                   : layers;
+        }
+        lattice->margin[axis] = thickest * lattice->spacing;
+        lattice->range[axis] = 2 * (sites * lattice->spacing + 2 * lattice->margin[axis]);
     }
-    lattice->cells[axis] = (int32_t)floor(extent * WM_SPH_CELL_REACH / lattice->reach);
-    lattice->cell_size[axis] = extent / lattice->cells[axis];
     return WM_OK;
+}
+
+void wm_sph_lattice_size_cells(wm_sph_lattice *lattice, double widening) {
+    lattice->reach = widening * (lattice->support + lattice->skin);
+    for (int axis = 0; axis < lattice->dimensions; axis++) {
+        const double extent = lattice->range[axis] / (lattice->periodic[axis] ? 1 : 2);
+        lattice->cells[axis] = (int32_t)fmax(floor(extent * WM_SPH_CELL_REACH / lattice->reach), 1);
+        lattice->cell_size[axis] = extent / lattice->cells[axis];
+    }
 }
 
 wm_status wm_sph_lattice_plan(const wm_case *description, wm_sph_lattice *lattice) {
@@ -63,7 +74,7 @@ wm_status wm_sph_lattice_plan(const wm_case *description, wm_sph_lattice *lattic
                                 .cells = {1, 1, 1},
                                 .smoothing_length = sph->smoothing_ratio.value * sph->spacing.value};
     lattice->support = wm_sph_support_ratio(sph->kernel) * lattice->smoothing_length;
-    lattice->skin = skin_share * lattice->support;
+    lattice->skin = (sph->scheme == WM_SCHEME_GAS ? gas_skin_share : skin_share) * lattice->support;
     lattice->reach = lattice->support + lattice->skin;
     double sites = 1;
     for (int axis = 0; axis < lattice->dimensions; axis++) {
@@ -71,6 +82,7 @@ wm_status wm_sph_lattice_plan(const wm_case *description, wm_sph_lattice *lattic
         lattice->volume *= lattice->step[axis];
         sites *= (double)lattice->sites[axis];
     }
+    wm_sph_lattice_size_cells(lattice, 1);
     if (sites > most_sites)
         return wm_refuse_at(sph->spacing.where,
                             "the case is too large: its domain has %.3g lattice sites; use a wider spacing",

@@ -13,11 +13,12 @@ typedef struct wm_sph_lattice {
     double step[3];   // the spacing, stretched so that a period holds whole steps
     double volume;    // of one particle; an area in 2-D
     int64_t sites[3]; // within the domain; 1 on an unused axis
-    int layers[3][2]; // of wall sites beyond each side
+    int layers[3][2]; // of sites beyond each side: a wall, or the buffer of an inlet or an outlet
+    wm_sph_side_kind sides[3][2];
     double domain_min[3];
 
     double smoothing_length, support;
-    double skin, reach; // lists hold all within reach = support + skin
+    double skin, reach; // lists hold all within reach = support + skin; in a gas, that of the widest kernel
 
     // Coordinate 0 lies `margin` below the domain, and coordinates wrap after `range`.
     double margin[3], range[3];
@@ -26,6 +27,9 @@ typedef struct wm_sph_lattice {
 } wm_sph_lattice;
 
 wm_status wm_sph_lattice_plan(const wm_case *description, wm_sph_lattice *lattice);
+
+// Sizes the reach and the cells for kernels up to this factor wider than the lattice's.
+void wm_sph_lattice_size_cells(wm_sph_lattice *lattice, double widening);
 
 // The centre of a site, measured from the domain's low corner. Wall sites lie below 0 and from `sites` on.
 static inline double wm_sph_site_offset(const wm_sph_lattice *lattice, int axis, int64_t site) {

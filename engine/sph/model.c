@@ -121,6 +121,8 @@ static wm_status figures(void *model, wm_figures *list) {
                              {"exchanged_bytes", bytes_sent}};
     for (size_t index = 0; index < WM_COUNT(all); index++)
         WM_APPEND(list, all[index]);
+    if (wm_sph_sides_of_kind(sph->description->sph, WM_SIDE_INLET))
+        WM_APPEND(list, (wm_figure){"entered_particles", sph->control.entered});
     return WM_OK;
 }
 

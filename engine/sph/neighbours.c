@@ -2,7 +2,7 @@
 
 #include "engine/sph/part.h"
 
-enum { CLUSTER_BYTES = 16, QUAD_BYTES = 16 };
+enum { QUAD_BYTES = 16 };
 
 static wm_status read_total(const wm_buffer *scanned, size_t count, size_t *total) {
     uint32_t value = 0;
@@ -60,7 +60,7 @@ static wm_status cut_clusters(wm_sph_part *part, const wm_sph_set *set, wm_buffe
     WM_TRY(scan_strips(part, set, strips, NULL));
     WM_TRY(wm_scan(part->tallies, strips));
     WM_TRY(read_total(part->tallies, strips, count));
-    WM_TRY(wm_buffer_reserve(clusters, *count * CLUSTER_BYTES, 0));
+    WM_TRY(wm_buffer_reserve(clusters, *count * WM_SPH_CLUSTER_BYTES, 0));
     return *count > 0 ? scan_strips(part, set, strips, clusters) : WM_OK;
 }
 
@@ -87,7 +87,7 @@ static wm_status keep_wet_walls(const wm_sph *sph, wm_sph_part *part) {
                WM_SPH_NUMBERS_ARGUMENT(sph), offsets);
     WM_TRY(wm_scan(part->tallies, count));
     WM_TRY(read_total(part->tallies, count, &walls->cluster_count));
-    WM_TRY(wm_buffer_reserve(walls->clusters, walls->cluster_count * CLUSTER_BYTES, 0));
+    WM_TRY(wm_buffer_reserve(walls->clusters, walls->cluster_count * WM_SPH_CLUSTER_BYTES, 0));
     WM_SPH_RUN(walls->program, "keep_marked", count, WM_UNSIGNED("count", count), all, offsets,
                WM_BUFFER("kept", walls->clusters));
     return WM_OK;

@@ -14,16 +14,19 @@
     ARRAY(word_over_reach, 3)                                                                                \
     SCALAR(reach_over_cell)                                                                                  \
     SCALAR(spacing)                                                                                          \
+    SCALAR(longest_move)                                                                                     \
     SCALAR(leeway)                                                                                           \
     /* The kernel; see `pair` in kernels/sph/smoothing.cl. */                                                \
+    SCALAR(smoothing_length)                                                                                 \
     SCALAR(inverse_support)                                                                                  \
     SCALAR(weight_scale)                                                                                     \
     SCALAR(inverse_spacing_shape)                                                                            \
     SCALAR(slope_scale)                                                                                      \
-    /* The fluid. */                                                                                         \
+    /* The fluid; of several, the densest. */                                                                \
     SCALAR(rest_density)                                                                                     \
     SCALAR(inverse_rest_density)                                                                             \
     SCALAR(sound_speed)                                                                                      \
+    SCALAR(fastest_sound)                                                                                    \
     SCALAR(bulk_modulus)                                                                                     \
     ARRAY(density_limits, 2)                                                                                 \
     SCALAR(lowest_summed_density)                                                                            \
@@ -35,6 +38,14 @@
     SCALAR(shifting_length)                                                                                  \
     SCALAR(relaxation_per_length)                                                                            \
     SCALAR(shifting_fullness)                                                                                \
+    SCALAR(mixing_area)                                                                                      \
+    SCALAR(confinement) /* 0 with a free surface, else 1 */                                                  \
+    /* A gas. The cells are sized for the widest smoothing length, which is state. */                        \
+    SCALAR(adiabatic_index)                                                                                  \
+    SCALAR(shock_viscosity)                                                                                  \
+    SCALAR(narrowest_smoothing)                                                                              \
+    SCALAR(widest_smoothing)                                                                                 \
+    SCALAR(widest_allowed)                                                                                   \
     /* Walls. */                                                                                             \
     SCALAR(lowest_wall_pressure)                                                                             \
     SCALAR(barrier_radius)                                                                                   \
@@ -43,6 +54,9 @@
     SCALAR(time)                                                                                             \
     ARRAY(gravity, 3)                                                                                        \
     SCALAR(highest_speed)                                                                                    \
+    SCALAR(step_size)                                                                                        \
+    SCALAR(reached_time)                                                                                     \
+    SCALAR(finished_step) /* the step's size in its last stage, else 0 */                                    \
     SCALAR(elapsed)                                                                                          \
     SCALAR(weight)                                                                                           \
     SCALAR(drift_weight)                                                                                     \
@@ -62,5 +76,7 @@ wm_status wm_sph_choose_sound_speed(const wm_case *description, const wm_sph_lat
 // Fills all but those that change from stage to stage.
 wm_sph_numbers wm_sph_numbers_of(const wm_case *description, const wm_sph_lattice *lattice,
                                  const wm_sph_survey *survey, double sound_speed);
+// Sets those that follow from the lattice and its cells.
+void wm_sph_set_geometry(const wm_sph_lattice *lattice, wm_sph_numbers *numbers);
 // Writes `count` reals in the device's precision, and gives their size. `to` may be `values`.
 size_t wm_sph_store_reals(void *to, wm_type precision, const double *values, size_t count);

@@ -1,5 +1,6 @@
 #include "engine/sph/passes.h"
 
+#include "engine/sph/gas.h"
 #include "engine/sph/part.h"
 #include "engine/sph/routes.h"
 #include "engine/sph/sites.h"
@@ -58,6 +59,9 @@ wm_status wm_sph_prepare(wm_sph *sph) {
         for (int set = 0; set < WM_SPH_SETS; set++)
             if (pass->exchange[set])
                 WM_TRY(wm_sph_refresh_halo(sph, set));
+        if (pass->advances && sph->description->sph->scheme == WM_SCHEME_GAS)
+            WM_FOR_PARTS (part, sph)
+                WM_TRY(wm_sph_drop_outgrown_lists(part));
         if (!pass->advances)
             WM_FOR_PARTS (part, sph)
                 WM_TRY(
@@ -74,6 +78,7 @@ static void set_stage(wm_sph *sph, const wm_stage *stage, int stage_index, doubl
     }
     numbers->weight = step_size * stage->weights[stage_index];
     numbers->drift_weight = step_size * step_size * stage->drift_weights[stage_index];
+    numbers->step_size = step_size;
     numbers->elapsed = step_size * stage->reach;
     numbers->highest_speed = sph->control.shifting_speed;
     pack_numbers(sph);
@@ -84,6 +89,8 @@ static void set_stage(wm_sph *sph, const wm_stage *stage, int stage_index, doubl
 wm_status wm_sph_advance(wm_sph *sph, const wm_stage *stage, int stage_index, bool ends_step,
                          double step_size) {
     const int last = sph->physics.schedule.pass_count - 1;
+    sph->numbers.reached_time = sph->context.clock->time + step_size * stage->reach;
+    sph->numbers.finished_step = ends_step ? step_size : 0;
     set_stage(sph, stage, stage_index, step_size);
     WM_FOR_PARTS (part, sph) {
         wm_sph_set *fluid = &part->sets[WM_FLUID];

@@ -1,42 +1,9 @@
 #include "engine/sph/physics.h"
 
+#include "engine/sph/properties.h"
 #include "engine/sph/sites.h"
 
 #include <string.h>
-
-static wm_status declare_properties(const wm_case *description, int set, wm_property_table *table) {
-    const int vector = description->dimensions;
-    const wm_type real = description->precision, coordinate = real == WM_F64 ? WM_U64 : WM_U32;
-    const unsigned state = WM_PROPERTY_STATE, halo = WM_PROPERTY_HALO;
-    // What a wall shows the fluid is found anew from the fluid at every stage.
-    const unsigned motion = set == WM_FLUID ? state | halo : halo;
-    table->name = set == WM_FLUID ? "fluid" : "wall";
-    WM_TRY(wm_property_add(table, (wm_property){"id", WM_U64, 1, "1", state}));
-    WM_TRY(
-        wm_property_add(table, (wm_property){"position", coordinate, vector, "fixed point", state | halo}));
-    WM_TRY(wm_property_add(table, (wm_property){"pressure", real, 1, "Pa", motion}));
-    WM_TRY(wm_property_add(table, (wm_property){"velocity", real, vector, "m/s", motion}));
-    WM_TRY(wm_property_add(table, (wm_property){"anchor", coordinate, vector, "fixed point", state}));
-    if (set == WM_FLUID)
-        return wm_property_add(table, (wm_property){"density", real, 1, "kg/m^3", state | halo});
-    WM_TRY(wm_property_add(table, (wm_property){"surface", WM_U32, 1, "1", state | halo}));
-    WM_TRY(wm_property_add(table, (wm_property){"solid", WM_U32, 1, "1", state}));
-    return wm_property_add(table, (wm_property){"load", real, vector, "m/s^2", 0});
-}
-
-// As OpenCL C lays out a struct with these members in this order.
-static wm_sph_layout lay_out(const wm_property_table *table) {
-    wm_sph_layout layout = {0};
-    for (int index = 0; index < table->count; index++) {
-        const wm_property *property = &table->properties[index];
-        size_t *bytes = &layout.bytes[wm_sph_row_kind(property)];
-        layout.offset[index] = wm_round_up(*bytes, wm_type_size(property->type));
-        *bytes = layout.offset[index] + wm_property_bytes(property);
-    }
-    for (int kind = 0; kind < WM_ROW_KINDS; kind++)
-        layout.bytes[kind] = wm_round_up(layout.bytes[kind], wm_sph_row_alignment(kind));
-    return layout;
-}
 
 static const wm_calc stop_at_sides = {
     .name = "stop_at_sides", .reads = "position velocity", .writes = "position velocity"};
@@ -99,6 +66,54 @@ static const wm_calc shifting = {.name = "shifting",
 static const wm_calc gravity = {
     .name = "gravity", .reads = "position", .writes = "velocity", .integrating = true};
 
+static const wm_calc eddy_viscosity = {
+    .name = "eddy_viscosity",
+    .kind = WM_PAIRWISE,
+    .reads = "position velocity material_viscosity",
+    .neighbour_reads = {"position velocity density", "position velocity surface"},
+    .integrating = true,
+    .leaves = "viscosity"};
+static const wm_calc transport_velocity = {
+    .name = "transport_velocity",
+    .kind = WM_PAIRWISE,
+    .reads = "position velocity density transport",
+    .neighbour_reads = {"position pressure velocity density transport", "position"},
+    .writes = "position velocity",
+    .integrating = true,
+    .leaves = "transport"};
+static const wm_calc open_sides = {
+    .name = "open_sides", .reads = "position", .writes = "position velocity density"};
+static const wm_calc outlet_flow = {.name = "outlet_flow",
+                                    .kind = WM_PAIRWISE,
+                                    .reads = "position velocity",
+                                    .neighbour_reads = {"position velocity"},
+                                    .integrating = true,
+                                    .leaves = "outlet_lag"};
+static const wm_calc buffer_rates = {
+    .name = "buffer_rates", .reads = "position velocity", .writes = "velocity", .integrating = true};
+static const wm_calc gas_guess = {
+    .name = "gas_guess", .reads = "smoothing_length", .writes = "smoothing_guess"};
+static const wm_calc gas_density = {.name = "gas_density",
+                                    .kind = WM_PAIRWISE,
+                                    .reads = "position smoothing_guess rest_density thermal_energy",
+                                    .neighbour_reads = {"position", "position"},
+                                    .writes = "smoothing_length density pressure sound_speed push"};
+#define GAS_STATE                                                                                            \
+    "position velocity density rest_density thermal_energy smoothing_length sound_speed push limiter"
+static const wm_calc gas_dynamics = {.name = "gas_dynamics",
+                                     .kind = WM_PAIRWISE,
+                                     .reads = GAS_STATE,
+                                     .neighbour_reads = {GAS_STATE, "position"},
+                                     .writes = "position velocity thermal_energy smoothing_length",
+                                     .integrating = true,
+                                     .leaves = "limiter signal_speed"};
+static const wm_calc gas_load = {.name = "gas_load",
+                                 .kind = WM_PAIRWISE,
+                                 .set = WM_WALL,
+                                 .reads = "position",
+                                 .neighbour_reads = {"position smoothing_length push"},
+                                 .writes = "load"};
+
 int wm_sph_find_property(const wm_sph_physics *physics, int set, const char *name) {
     return wm_property_find(&physics->tables[set], name, strlen(name));
 }
@@ -113,40 +128,72 @@ wm_status wm_sph_add_calc(wm_sph_physics *physics, const wm_calc *calc) {
     return WM_OK;
 }
 
-static wm_status choose_calcs(const wm_sph_case *sph, wm_sph_physics *physics) {
-    const bool has_walls = physics->has_walls;
-    const struct {
-        const wm_calc *calc;
-        bool wanted;
-    } choices[] = {
-        {&stop_at_sides, has_walls},
-        {&density_sum, sph->summation_density},
-        {&tait_pressure, true},
-        {&wall_state, has_walls},
-        {&continuity, !sph->summation_density},
-        {&density_diffusion, !sph->summation_density && sph->density_diffusion.value > 0},
-        {&momentum, true},
-        {&laminar_viscosity, sph->fluids[0].material->kinematic_viscosity > 0},
-        {&body_barrier, sph->body_count > 0},
-        {&shifting, sph->shifting > 0},
-        {&gravity, true},
-    };
-    for (size_t index = 0; index < WM_COUNT(choices); index++)
+typedef struct calc_choice {
+    const wm_calc *calc;
+    bool wanted;
+} calc_choice;
+
+static wm_status add_chosen(wm_sph_physics *physics, const calc_choice *choices, size_t count) {
+    for (size_t index = 0; index < count; index++)
         if (choices[index].wanted)
             WM_TRY(wm_sph_add_calc(physics, choices[index].calc));
     return WM_OK;
+}
+
+static bool has_buffers(const wm_sph_case *sph) {
+    return wm_sph_sides_of_kind(sph, WM_SIDE_INLET) || wm_sph_sides_of_kind(sph, WM_SIDE_OUTLET);
+}
+
+static wm_status choose_liquid_calcs(const wm_sph_case *sph, wm_sph_physics *physics) {
+    const bool has_walls = physics->has_walls, edac = sph->scheme == WM_SCHEME_EDAC,
+               integrates = edac || !sph->summation_density;
+    wm_calc compression = continuity, diffusion = density_diffusion;
+    if (edac)
+        compression.writes = diffusion.writes = "pressure";
+    const calc_choice choices[] = {
+        {&stop_at_sides, has_walls},
+        {&open_sides, has_buffers(sph)},
+        {&density_sum, sph->summation_density},
+        {&tait_pressure, !edac},
+        {&wall_state, has_walls},
+        {&compression, integrates},
+        {&diffusion, integrates && sph->density_diffusion.value > 0},
+        {&momentum, true},
+        {&laminar_viscosity, physics->extras.viscosity || sph->fluids[0].material->kinematic_viscosity > 0},
+        {&eddy_viscosity, sph->turbulence > 0},
+        {&body_barrier, sph->body_count > 0},
+        {&shifting, sph->shifting > 0},
+        {&transport_velocity, edac || sph->scheme == WM_SCHEME_TRANSPORT_VELOCITY},
+        {&outlet_flow, wm_sph_sides_of_kind(sph, WM_SIDE_OUTLET)},
+        {&gravity, true},
+    };
+    return add_chosen(physics, choices, WM_COUNT(choices));
+}
+
+static wm_status choose_gas_calcs(wm_sph_physics *physics) {
+    const calc_choice choices[] = {{&stop_at_sides, physics->has_walls},
+                                   {&gas_guess, true},
+                                   {&gas_density, true},
+                                   {&gas_dynamics, true},
+                                   {&gravity, true}};
+    return add_chosen(physics, choices, WM_COUNT(choices));
 }
 
 wm_status wm_sph_physics_plan(const wm_case *description, bool has_walls, wm_sph_physics *physics) {
     physics->has_walls = has_walls;
     for (size_t solid = 0; solid < wm_sph_solid_count(description); solid++)
         physics->has_no_slip |= wm_sph_solid_at(description->sph, solid).no_slip;
+    const wm_sph_case *sph = description->sph;
+    const bool is_gas = sph->scheme == WM_SCHEME_GAS;
+    WM_TRY(wm_sph_declare_properties(description, physics));
+    WM_TRY(is_gas ? choose_gas_calcs(physics) : choose_liquid_calcs(sph, physics));
+    // Last, since it overrules all other rates.
+    if (has_buffers(sph))
+        WM_TRY(wm_sph_add_calc(physics, &buffer_rates));
     for (int set = 0; set < WM_SPH_SETS; set++)
-        WM_TRY(declare_properties(description, set, &physics->tables[set]));
-    WM_TRY(choose_calcs(description->sph, physics));
-    for (int set = 0; set < WM_SPH_SETS; set++)
-        physics->layouts[set] = lay_out(&physics->tables[set]);
+        physics->layouts[set] = wm_sph_lay_out(&physics->tables[set]);
     WM_TRY(wm_schedule_build(physics->tables, WM_SPH_SETS, physics->calcs, physics->calc_count,
                              &physics->schedule));
-    return wm_schedule_build(physics->tables, WM_SPH_SETS, &wall_load, 1, &physics->loads);
+    return wm_schedule_build(physics->tables, WM_SPH_SETS, is_gas ? &gas_load : &wall_load, 1,
+                             &physics->loads);
 }

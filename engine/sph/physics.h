@@ -1,4 +1,4 @@
-// The properties of the two particle sets, their layout in memory, and the calcs that the case needs.
+// The properties of the two particle sets, and the calcs that the case needs.
 #pragma once
 
 #include "engine/base/case_sph.h"
@@ -31,6 +31,12 @@ enum {
 // The bits of a wall particle's `surface`, as in kernels/sph/calcs/pair_forces.cl.
 enum { WM_SURFACE_NO_SLIP = 1, WM_SURFACE_OF_BODY = 2 };
 
+// The fluid's properties that only some cases have. Each is an index, or 0 if the case has none.
+typedef struct wm_sph_extras {
+    int rest_density, viscosity, material_viscosity, inlet;
+    int thermal_energy, smoothing_length, smoothing_guess, anchor_smoothing, limiter;
+} wm_sph_extras;
+
 typedef struct wm_sph_physics {
     wm_property_table tables[WM_SPH_SETS];
     wm_sph_layout layouts[WM_SPH_SETS];
@@ -40,6 +46,8 @@ typedef struct wm_sph_physics {
     wm_schedule schedule; // its last pass advances the fluid
     wm_schedule loads;    // one pass, run only when a force is sampled
     bool has_walls, has_no_slip;
+    wm_sph_extras extras;
+    struct wm_sph_user *user; // the case's own calcs; NULL without any
 } wm_sph_physics;
 
 wm_status wm_sph_physics_plan(const wm_case *description, bool has_walls, wm_sph_physics *physics);

@@ -1,29 +1,19 @@
 #include "engine/sph/plan.h"
 
 #include "engine/base/log.h"
+#include "engine/sph/gas.h"
 #include "engine/sph/probes.h"
 #include "engine/sph/storage.h"
 
 #include <math.h>
 #include <stdio.h>
 
-static wm_status check_materials(const wm_sph_case *description) {
-    const wm_sph_fluid *first = &description->fluids[0];
-    for (const wm_sph_fluid *fluid = first + 1; fluid < first + description->fluid_count; fluid++)
-        if (fluid->material->density.value != first->material->density.value ||
-            fluid->material->kinematic_viscosity != first->material->kinematic_viscosity)
-            return wm_refuse_at(
-                fluid->where,
-                "fluids of different density or viscosity are not supported: '%s' is %s, but '%s' is %s",
-                fluid->name, fluid->material->name, first->name, first->material->name);
-    return WM_OK;
-}
+// The room that the cells leave a gas's kernels at the start.
+static const double first_widening = 1.3;
 
 static wm_sph_memory memory_of(const wm_sph *sph, const wm_sph_part *part) {
     const wm_partitions *partitions = sph->context.partitions;
-    double speed = 0;
-    for (int index = 0; index < partitions->count; index++)
-        speed += partitions->speed[index];
+    const double speed = wm_partitions_speed(partitions, 0, partitions->count);
     return wm_sph_memory_needed(&sph->lattice, &sph->survey, &sph->physics, &part->tuning,
                                 sph->context.scheme->stage_count, partitions->speed[part->index] / speed);
 }
@@ -78,7 +68,6 @@ static void warn_of_doubts(const wm_sph *sph) {
 
 wm_status wm_sph_plan(wm_sph *sph) {
     const wm_case *description = sph->description;
-    WM_TRY(check_materials(description->sph));
     WM_TRY(wm_sph_lattice_plan(description, &sph->lattice));
     bool has_walls = description->sph->body_count > 0;
     for (int axis = 0; axis < description->dimensions; axis++)
@@ -86,6 +75,8 @@ wm_status wm_sph_plan(wm_sph *sph) {
     WM_TRY(wm_sph_physics_plan(description, has_walls, &sph->physics));
     WM_TRY(wm_sph_check_snapshot_fields(sph));
 
+    if (description->sph->scheme == WM_SCHEME_GAS)
+        wm_sph_lattice_size_cells(&sph->lattice, first_widening);
     WM_TRY(wm_sph_survey_roughly(description, &sph->lattice, &sph->survey));
     WM_TRY(fit_memory(sph, 0.8));
     WM_TRY(wm_sph_survey_exactly(description, &sph->lattice, sph->ranks, &sph->survey));
@@ -94,6 +85,12 @@ wm_status wm_sph_plan(wm_sph *sph) {
     double sound_speed = 0;
     WM_TRY(wm_sph_choose_sound_speed(description, &sph->lattice, &sph->survey, &sound_speed));
     sph->numbers = wm_sph_numbers_of(description, &sph->lattice, &sph->survey, sound_speed);
+    if (description->sph->scheme == WM_SCHEME_GAS)
+        wm_sph_resize_cells(
+            sph, fmin(first_widening * sph->lattice.smoothing_length, sph->numbers.widest_allowed));
+    if (description->sph->scheme == WM_SCHEME_TRANSPORT_VELOCITY && sph->survey.has_free_surface)
+        return wm_refuse_at(description->sph->where, "the scheme 'transport_velocity' would push a free "
+                                                     "surface apart; fill the domain, or use 'edac'");
     warn_of_doubts(sph);
     return wm_sph_probes_plan(sph);
 }
@@ -123,7 +120,9 @@ wm_status wm_sph_describe(const wm_sph *sph, wm_text *text) {
                   sph->lattice.smoothing_length);
     describe_rounding(sph, text);
     wm_text_print(text, "sound speed: %.6g m/s%s\n", sph->numbers.sound_speed,
-                  description->sph->sound_speed.given ? "" : ", chosen from the case");
+                  description->sph->scheme == WM_SCHEME_GAS ? ", the highest at the start, with the flow's"
+                  : description->sph->sound_speed.given     ? ""
+                                                            : ", chosen from the case");
     wm_text_print(text, "time step: %.6g s%s, about %.0f steps\n", step,
                   description->time.step.given ? "" : " at first", ceil(description->time.end.value / step));
     wm_text_print(text, "device memory: about ");

@@ -42,24 +42,51 @@ static void store_position(const wm_sph_lattice *lattice, const wm_sph_site *sit
     memcpy(anchor, position, (size_t)(lattice->dimensions * lattice->coordinate_bits / 8));
 }
 
+// Takes 0 for a property that the case does not have.
+static void set_real(batches *batch, int property, double value) {
+    if (property)
+        wm_sph_store_reals(field(batch, WM_FLUID, property), batch->sph->description->precision, &value, 1);
+}
+
+static wm_status fill_fluid(batches *batch, const wm_sph_site *site) {
+    const wm_sph *sph = batch->sph;
+    const wm_sph_fluid *fluid = &sph->description->sph->fluids[site->source];
+    const wm_sph_extras *extras = &sph->physics.extras;
+    double density = site->rest_density;
+    if (sph->description->sph->scheme != WM_SCHEME_GAS) {
+        const double seventh_power = 1 + 7 * site->pressure / sph->numbers.bulk_modulus;
+        if (seventh_power <= 0)
+            return wm_refuse_at(fluid->where,
+                                "no density gives the initial pressure of %g Pa; raise 'sound_speed'",
+                                site->pressure);
+        density *= pow(seventh_power, 1.0 / 7);
+    }
+    set_real(batch, WM_PRESSURE, site->pressure);
+    set_real(batch, WM_DENSITY, density);
+    wm_sph_store_reals(field(batch, WM_FLUID, WM_VELOCITY), sph->description->precision, site->velocity,
+                       (size_t)sph->lattice.dimensions);
+    set_real(batch, extras->rest_density, site->rest_density);
+    set_real(batch, extras->viscosity, site->rest_density * fluid->material->kinematic_viscosity);
+    set_real(batch, extras->material_viscosity, site->rest_density * fluid->material->kinematic_viscosity);
+    set_real(batch, extras->thermal_energy,
+             site->pressure / ((sph->description->sph->adiabatic_index - 1) * density));
+    set_real(batch, extras->smoothing_length, sph->lattice.smoothing_length);
+    set_real(batch, extras->smoothing_guess, sph->lattice.smoothing_length);
+    set_real(batch, extras->anchor_smoothing, sph->lattice.smoothing_length);
+    set_real(batch, extras->limiter, 1);
+    if (extras->inlet)
+        memcpy(field(batch, WM_FLUID, extras->inlet), &(uint32_t){(uint32_t)site->inlet}, sizeof(uint32_t));
+    return WM_OK;
+}
+
 static wm_status add_site(void *context, const wm_sph_site *site) {
     batches *batch = context;
     const wm_sph *sph = batch->sph;
-    const wm_type real = sph->description->precision;
     const int set = site->is_fluid ? WM_FLUID : WM_WALL;
     memcpy(field(batch, set, WM_ID), &site->id, sizeof site->id);
     store_position(&sph->lattice, site, field(batch, set, WM_POSITION), field(batch, set, WM_ANCHOR));
     if (site->is_fluid) {
-        const double seventh_power = 1 + 7 * site->pressure / sph->numbers.bulk_modulus;
-        if (seventh_power <= 0)
-            return wm_refuse_at(sph->description->sph->fluids[site->source].where,
-                                "no density gives the initial pressure of %g Pa; raise 'sound_speed'",
-                                site->pressure);
-        const double density = sph->numbers.rest_density * pow(seventh_power, 1.0 / 7);
-        wm_sph_store_reals(field(batch, set, WM_PRESSURE), real, &site->pressure, 1);
-        wm_sph_store_reals(field(batch, set, WM_DENSITY), real, &density, 1);
-        wm_sph_store_reals(field(batch, set, WM_VELOCITY), real, site->velocity,
-                           (size_t)sph->lattice.dimensions);
+        WM_TRY(fill_fluid(batch, site));
     } else {
         const uint32_t surface =
             (wm_sph_solid_at(sph->description->sph, site->source).no_slip ? WM_SURFACE_NO_SLIP : 0) |

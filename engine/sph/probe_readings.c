@@ -1,20 +1,26 @@
 #include "engine/sph/probe_readings.h"
 
 #include "engine/base/log.h"
+#include "engine/sph/properties.h"
 
 #include <math.h>
+#include <stdio.h>
 
 enum { POINT_WETNESS, POINT_PRESSURE, POINT_DENSITY, POINT_VELOCITY };
-enum { MOST_COLUMNS = 7 };
+enum { MOST_COLUMNS = 7, NAME_SIZE = 256 };
 
 // A point on the surface has a wetness of 1/2, and counts as wet.
 static const double least_wetness = 0.4;
 
-static size_t name_columns(const wm_sph_probe *probe, int dimensions, wm_probe_column *columns) {
+static size_t name_columns(const wm_sph *sph, const wm_sph_reading *reading, char names[3][NAME_SIZE],
+                           wm_probe_column *columns) {
+    const wm_sph_probe *probe = reading->probe;
+    const int dimensions = sph->lattice.dimensions;
     static const char *const velocities[] = {"velocity_x", "velocity_y", "velocity_z"};
     static const char *const forces[] = {"force_x", "force_y", "force_z"};
-    static const char *const energies[] = {"kinetic_energy", "potential_energy", "elastic_energy",
-                                           "total_energy"};
+    const char *const energies[] = {"kinetic_energy", "potential_energy",
+                                    sph->physics.extras.thermal_energy ? "thermal_energy" : "elastic_energy",
+                                    "total_energy"};
     static const char *const bounds[] = {"min_x", "max_x", "min_y", "max_y", "min_z", "max_z"};
     size_t count = 0;
     columns[count++] = (wm_probe_column){"time", "s"};
@@ -29,6 +35,16 @@ static size_t name_columns(const wm_sph_probe *probe, int dimensions, wm_probe_c
     } else if (probe->kind == WM_PROBE_EXTENT) {
         for (int end = 0; end < 2 * dimensions; end++)
             columns[count++] = (wm_probe_column){bounds[end], "m"};
+    } else if (probe->kind == WM_PROBE_FLOW_RATE) {
+        columns[count++] = (wm_probe_column){"flow_rate", dimensions == 2 ? "m^2/s" : "m^3/s"};
+        columns[count++] = (wm_probe_column){"mass_flow_rate", dimensions == 2 ? "kg/m/s" : "kg/s"};
+    } else if (probe->field == WM_FIELD_OTHER) {
+        const wm_property *field = &sph->physics.tables[WM_FLUID].properties[reading->field];
+        for (int axis = 0; axis < field->components && axis < 3; axis++) {
+            snprintf(names[axis], NAME_SIZE, field->components > 1 ? "%s_%c" : "%s", field->name,
+                     "xyz"[axis]);
+            columns[count++] = (wm_probe_column){names[axis], field->unit};
+        }
     } else if (probe->field == WM_FIELD_VELOCITY) {
         for (int axis = 0; axis < dimensions; axis++)
             if (probe->component < 0 || probe->component == axis)
@@ -63,17 +79,43 @@ static void plan_gauge(const wm_sph *sph, wm_sph_reading *reading) {
     reading->site_count = 2 * (size_t)(lattice->sites[up] - buried);
 }
 
+static wm_sph_section section_of(const wm_sph_lattice *lattice, const wm_sph_probe *probe) {
+    wm_sph_section section = {0};
+    for (int axis = 0; axis < lattice->dimensions; axis++) {
+        if (!isfinite(probe->min[axis]))
+            continue;
+        const double high = probe->max[axis] - lattice->domain_min[axis];
+        section.low[axis] = wm_sph_coordinate(lattice, axis, probe->min[axis] - lattice->domain_min[axis]);
+        section.high[axis] = wm_sph_coordinate(lattice, axis, high);
+        // The end of a period has the coordinate of its start.
+        if (section.high[axis] <= section.low[axis])
+            section.high[axis] = UINT64_MAX;
+        section.bounded_axes |= 1U << axis;
+        section.normal = probe->min[axis] == probe->max[axis] ? (uint32_t)axis : section.normal;
+    }
+    return section;
+}
+
 wm_status wm_sph_reading_plan(const wm_sph *sph, const wm_sph_probe *probe, wm_sph_reading *reading) {
     const size_t dimensions = (size_t)sph->lattice.dimensions;
     const size_t slot_counts[] = {[WM_PROBE_POINT] = POINT_VELOCITY + dimensions,
                                   [WM_PROBE_SURFACE_HEIGHT] = 1,
                                   [WM_PROBE_FORCE] = dimensions,
                                   [WM_PROBE_ENERGY] = 3,
-                                  [WM_PROBE_EXTENT] = 1};
+                                  [WM_PROBE_EXTENT] = 1,
+                                  [WM_PROBE_FLOW_RATE] = 2};
     *reading = (wm_sph_reading){
         .probe = probe, .slot_count = slot_counts[probe->kind], .site_count = probe->kind == WM_PROBE_POINT};
     if (probe->kind == WM_PROBE_SURFACE_HEIGHT)
         plan_gauge(sph, reading);
+    if (probe->kind == WM_PROBE_FLOW_RATE)
+        reading->section = section_of(&sph->lattice, probe);
+    if (probe->field == WM_FIELD_OTHER) {
+        WM_TRY(wm_sph_find_field(&sph->physics, probe->field_name, probe->field_where, WM_PROPERTY_HALO,
+                                 &reading->field));
+        if (reading->field == WM_POSITION)
+            return wm_refuse_at(probe->field_where, "a point probe cannot sample 'position'");
+    }
     bool gravity_varies = false;
     for (size_t axis = 0; axis < dimensions; axis++)
         gravity_varies |=
@@ -84,7 +126,8 @@ wm_status wm_sph_reading_plan(const wm_sph *sph, const wm_sph_probe *probe, wm_s
                 "the domain",
                 probe->name);
     wm_probe_column columns[MOST_COLUMNS];
-    const size_t count = name_columns(probe, sph->lattice.dimensions, columns);
+    char names[3][NAME_SIZE];
+    const size_t count = name_columns(sph, reading, names, columns);
     return wm_probe_tables_add(sph->context.probes, probe->name, columns, count, &reading->table);
 }
 
@@ -92,6 +135,11 @@ wm_sph_probe_site wm_sph_reading_site(const wm_sph *sph, const wm_sph_reading *r
     const wm_sph_lattice *lattice = &sph->lattice;
     wm_sph_probe_site site = {.slot = (uint32_t)reading->slot,
                               .is_gauge = reading->probe->kind == WM_PROBE_SURFACE_HEIGHT};
+    if (reading->field) {
+        site.field_offset = (uint32_t)(sph->physics.layouts[WM_FLUID].offset[reading->field] /
+                                       wm_type_size(sph->description->precision));
+        site.field_count = (uint32_t)sph->physics.tables[WM_FLUID].properties[reading->field].components;
+    }
     for (int axis = 0; axis < lattice->dimensions; axis++) {
         const bool along_gauge = site.is_gauge && axis + 1 == lattice->dimensions;
         site.position[axis] = wm_sph_coordinate(
@@ -139,6 +187,10 @@ wm_status wm_sph_reading_append(const wm_sph *sph, const wm_sph_reading *reading
         break;
     case WM_PROBE_EXTENT:
         read_extent(lattice, sums, values);
+        break;
+    case WM_PROBE_FLOW_RATE:
+        values[0] = lattice->volume * wm_exact_sum_value(&sums[0]);
+        values[1] = sph->numbers.rest_density * lattice->volume * wm_exact_sum_value(&sums[1]);
         break;
     case WM_PROBE_FORCE:
     case WM_PROBE_ENERGY:

@@ -108,6 +108,10 @@ static wm_status sample_reading(const wm_sph *sph, const wm_sph_part *part, cons
     else if (reading->probe->kind == WM_PROBE_ENERGY)
         WM_SPH_RUN(own->program, "sum_energy", items, count, clusters, records, WM_SPH_WINDOW(part),
                    WM_SPH_NUMBERS_ARGUMENT(sph), samples, slot);
+    else if (reading->probe->kind == WM_PROBE_FLOW_RATE)
+        WM_SPH_RUN(own->program, "sum_flow", items, count, clusters, records,
+                   WM_VALUE("section", &reading->section, sizeof reading->section),
+                   WM_SPH_NUMBERS_ARGUMENT(sph), samples, slot);
     else if (reading->probe->kind == WM_PROBE_EXTENT)
         WM_SPH_RUN(own->program, "find_extent", items, count, clusters, records, samples, slot);
     return WM_OK;

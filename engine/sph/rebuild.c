@@ -1,5 +1,7 @@
 #include "engine/sph/rebuild.h"
 
+#include "engine/sph/gas.h"
+#include "engine/sph/inlets.h"
 #include "engine/sph/neighbours.h"
 #include "engine/sph/routes.h"
 #include "engine/sph/source.h"
@@ -52,9 +54,8 @@ static wm_status sort_all(wm_sph *sph, int set) {
 
 static wm_status measure_load(wm_sph *sph) {
     const wm_partitions *partitions = sph->context.partitions;
-    double speed = 0, busiest = 0;
-    for (int index = 0; index < partitions->count; index++)
-        speed += partitions->speed[index];
+    const double speed = wm_partitions_speed(partitions, 0, partitions->count);
+    double busiest = 0;
     int64_t counts[WM_SPH_SETS] = {0};
     WM_FOR_PARTS (part, sph) {
         for (int set = 0; set < WM_SPH_SETS; set++)
@@ -91,8 +92,13 @@ wm_status wm_sph_distribute(wm_sph *sph) {
     WM_TRY(wm_sph_choose_peers(sph, -1));
     for (int set = 0; set < WM_SPH_SETS; set++)
         WM_TRY(wm_sph_migrate(sph, set));
-    // Until the next cut no particle moves more than a cell from its owner's box between rebuilds.
-    WM_TRY(wm_sph_choose_peers(sph, WM_SPH_CELL_REACH + 1));
+    // Until the next cut no particle moves more than a cell from its owner's box between rebuilds, but an
+    // inlet's new ones start a buffer further back.
+    double births = 0;
+    for (int axis = 0; axis < sph->lattice.dimensions; axis++)
+        if (wm_sph_sides_of_kind(sph->description->sph, WM_SIDE_INLET) >> 2 * axis & 3)
+            births = fmax(births, ceil(sph->lattice.margin[axis] / sph->lattice.cell_size[axis]));
+    WM_TRY(wm_sph_choose_peers(sph, WM_SPH_CELL_REACH + 1 + (int)births));
     for (int set = 0; set < WM_SPH_SETS; set++)
         WM_TRY(sort_all(sph, set));
     WM_TRY(get_ready_to_step(sph));
@@ -109,13 +115,18 @@ static bool needs_new_cut(wm_sph *sph) {
 }
 
 wm_status wm_sph_rebuild(wm_sph *sph) {
-    const bool cuts = needs_new_cut(sph);
-    const int64_t before = sph->particle_counts[WM_FLUID];
+    const double widest = wm_sph_control_widest(&sph->control, &sph->numbers);
+    const bool resizes = widest != sph->numbers.widest_smoothing, cuts = needs_new_cut(sph) || resizes;
+    int64_t admitted;
+    WM_TRY(wm_sph_admit(sph, &admitted));
+    const int64_t before = sph->particle_counts[WM_FLUID] + admitted;
     WM_FOR_PARTS (part, sph) {
         WM_TRY(release(part, WM_FLUID));
         if (cuts)
             WM_TRY(release(part, WM_WALL));
     }
+    if (resizes)
+        wm_sph_resize_cells(sph, widest);
     if (cuts) {
         WM_TRY(wm_sph_distribute(sph));
     } else {
@@ -124,6 +135,7 @@ wm_status wm_sph_rebuild(wm_sph *sph) {
         WM_TRY(get_ready_to_step(sph));
     }
     sph->control.lost += before - sph->particle_counts[WM_FLUID];
+    sph->control.entered += admitted;
     sph->control.rebuilds++;
     return WM_OK;
 }

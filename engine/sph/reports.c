@@ -16,7 +16,7 @@ wm_status wm_sph_take_report(wm_sph *sph) {
     if (!sph->report_in_flight)
         return WM_OK;
     sph->report_in_flight = false;
-    enum { SPEED, ACCELERATION, DRIFT, HELD, FAULT, MAXIMA };
+    enum { SPEED, ACCELERATION, DRIFT, SIGNAL, WIDEST, HELD, FAULT, MAXIMA };
     uint64_t maxima[MAXIMA] = {0};
     int64_t held = 0;
     wm_sph_report fault = {0};
@@ -24,8 +24,8 @@ wm_status wm_sph_take_report(wm_sph *sph) {
         wm_staging *copy = part->report_copies[1 - sph->report_slot];
         WM_TRY(wm_staging_wait(copy));
         const wm_sph_report *report = wm_staging_data(copy);
-        const uint64_t values[MAXIMA] = {report->speed, report->acceleration, report->drift, report->held,
-                                         report->fault};
+        const uint64_t values[MAXIMA] = {report->speed,  report->acceleration, report->drift, report->signal,
+                                         report->widest, report->held,         report->fault};
         for (int index = 0; index < MAXIMA; index++)
             maxima[index] = WM_MAX(maxima[index], values[index]);
         held += report->held;
@@ -47,6 +47,8 @@ wm_status wm_sph_take_report(wm_sph *sph) {
     control->held += held;
     control->speed = root_of_bits(maxima[SPEED]);
     control->acceleration = root_of_bits(maxima[ACCELERATION]);
+    control->signal = root_of_bits(maxima[SIGNAL]);
+    control->widest = root_of_bits(maxima[WIDEST]);
     control->drift = control->rebuilt_at == sph->reported_step ? 0 : root_of_bits(maxima[DRIFT]);
     return WM_OK;
 }

@@ -8,10 +8,12 @@ enum { NOTHING = -1 };
 typedef struct site_walk {
     const wm_case *description;
     const wm_sph_lattice *lattice;
-    int axis;              // of the columns
-    int down;              // the direction of gravity along it, 1 or -1
-    double gravity[3];     // in the middle of the domain
-    int32_t *fluid, *body; // what covers each site of the column within the domain
+    int axis;                 // of the columns
+    int down;                 // the direction of gravity along it, 1 or -1
+    double gravity[3];        // in the middle of the domain
+    double density;           // that heads are counted in
+    int64_t first[3], end[3]; // the sites of the domain and its buffers
+    int32_t *fluid, *body;    // what covers each site of the column within the domain
     wm_sph_site site;
     wm_sph_site_visitor *visit;
     void *context;
@@ -26,6 +28,13 @@ static uint64_t site_count(const wm_sph_lattice *lattice) {
 
 uint64_t wm_sph_id_limit(const wm_case *description, const wm_sph_lattice *lattice) {
     return site_count(lattice) * (description->sph->fluid_count + wm_sph_solid_count(description));
+}
+
+double wm_sph_reference_density(const wm_sph_case *sph) {
+    double densest = 0;
+    for (size_t index = 0; index < sph->fluid_count; index++)
+        densest = fmax(densest, sph->fluids[index].material->density.value);
+    return sph->scheme == WM_SCHEME_GAS ? 1 : densest;
 }
 
 void wm_sph_central_gravity(const wm_case *description, double time, double gravity[3]) {
@@ -66,13 +75,20 @@ static wm_status emit_side(site_walk *walk) {
     size_t side = 0;
     for (int axis = 0; axis < walk->lattice->dimensions; axis++) {
         const int64_t index = walk->site.index[axis];
-        const int64_t depth = index < 0 ? -index : index - walk->lattice->sites[axis] + 1;
+        const int64_t depth = index < 0 ? walk->first[axis] - index : index - walk->end[axis] + 1;
         if (depth > deepest) {
             deepest = depth;
             side = 2 * (size_t)axis + (index >= 0);
         }
     }
+    walk->site.in_buffer = false;
     return emit(walk, false, walk->description->sph->body_count + side);
+}
+
+// A buffer continues what lies at the side of the domain.
+static void clamp_to_domain(site_walk *walk, const int64_t index[3]) {
+    for (int axis = 0; axis < walk->lattice->dimensions; axis++)
+        place(walk, axis, WM_MAX(WM_MIN(index[axis], walk->lattice->sites[axis] - 1), 0));
 }
 
 static void paint(site_walk *walk, const wm_shape *shape, int32_t *column, size_t value) {
@@ -108,44 +124,105 @@ static double head_under_lid(const site_walk *walk) {
     return head;
 }
 
+static double rest_density_of(const site_walk *walk, size_t index) {
+    const wm_sph_fluid *fluid = &walk->description->sph->fluids[index];
+    return fluid->density ? wm_expression_value(fluid->density, walk->site.position, 0)
+                          : fluid->material->density.value;
+}
+
+// The site's nearest point on the domain, where an inlet's expressions are evaluated.
+static void onto_domain(const site_walk *walk, double point[3]) {
+    const wm_sph_lattice *lattice = walk->lattice;
+    for (int axis = 0; axis < 3; axis++)
+        point[axis] = fmin(fmax(walk->site.position[axis], lattice->domain_min[axis]),
+                           lattice->domain_min[axis] + (double)lattice->sites[axis] * lattice->step[axis]);
+}
+
 static wm_status emit_fluid(site_walk *walk, size_t index, double head) {
     const wm_sph_fluid *fluid = &walk->description->sph->fluids[index];
     wm_sph_site *site = &walk->site;
-    site->pressure = fluid->pressure ? wm_expression_value(fluid->pressure, site->position, 0)
-                                     : fluid->material->density.value * head;
+    double point[3];
+    onto_domain(walk, point);
+    site->rest_density = rest_density_of(walk, index);
+    site->pressure = fluid->pressure ? wm_expression_value(fluid->pressure, point, 0) : walk->density * head;
     for (int axis = 0; axis < 3; axis++)
-        site->velocity[axis] = wm_expression_value(fluid->velocity[axis], site->position, 0);
+        site->velocity[axis] = wm_expression_value(fluid->velocity[axis], point, 0);
     return emit(walk, true, index);
+}
+
+// Beyond an inlet lies its fluid, and a wall around the opening.
+static void cover_buffer(site_walk *walk, int32_t *fluid, int32_t *solid) {
+    const wm_sph_case *sph = walk->description->sph;
+    wm_sph_site *site = &walk->site;
+    site->in_buffer = false;
+    site->inlet = 0;
+    int buffers = 0;
+    for (int axis = 0; axis < walk->lattice->dimensions; axis++)
+        if (site->index[axis] < 0 || site->index[axis] >= walk->lattice->sites[axis]) {
+            const int end = site->index[axis] >= 0;
+            buffers++;
+            site->inlet = sph->sides[axis][end].kind == WM_SIDE_INLET ? 1 + 2 * axis + end : site->inlet;
+        }
+    site->in_buffer = buffers > 0;
+    if (site->inlet == 0 || *solid != NOTHING)
+        return;
+    const int side = site->inlet - 1;
+    const size_t entering = sph->sides[side / 2][side % 2].fluid;
+    const wm_expression *opening = sph->fluids[entering].shape.condition;
+    double point[3];
+    onto_domain(walk, point);
+    if (buffers == 1 && (!opening || wm_expression_value(opening, point, 0) != 0))
+        *fluid = (int32_t)entering;
+    else
+        *solid = (int32_t)sph->body_count + side;
+}
+
+static void paint_column(site_walk *walk) {
+    const wm_sph_case *sph = walk->description->sph;
+    const int along = walk->axis;
+    const int64_t sites = walk->lattice->sites[along], *index = walk->site.index,
+                  column[] = {index[0], index[1], index[2]};
+    for (int64_t site = 0; site < sites; site++)
+        walk->fluid[site] = walk->body[site] = NOTHING;
+    clamp_to_domain(walk, column);
+    for (size_t fluid = 0; fluid < sph->fluid_count; fluid++)
+        if (!sph->fluids[fluid].is_inlet)
+            paint(walk, &sph->fluids[fluid].shape, walk->fluid, fluid);
+    for (size_t body = 0; body < sph->body_count; body++)
+        paint(walk, &sph->bodies[body].shape, walk->body, body);
+    for (int axis = 0; axis < walk->lattice->dimensions; axis++)
+        place(walk, axis, column[axis]);
 }
 
 // Fluid that a body displaces still adds to the head, as the fluid beside the body does.
 static wm_status walk_interior(site_walk *walk) {
     const wm_sph_case *sph = walk->description->sph;
     const int along = walk->axis;
-    const int64_t sites = walk->lattice->sites[along];
-    for (int64_t index = 0; index < sites; index++)
-        walk->fluid[index] = walk->body[index] = NOTHING;
-    for (size_t index = 0; index < sph->fluid_count; index++)
-        paint(walk, &sph->fluids[index].shape, walk->fluid, index);
-    for (size_t index = 0; index < sph->body_count; index++)
-        paint(walk, &sph->bodies[index].shape, walk->body, index);
-
+    const int64_t first = walk->first[along], end = walk->end[along];
+    const bool has_buffers =
+        wm_sph_sides_of_kind(sph, WM_SIDE_INLET) || wm_sph_sides_of_kind(sph, WM_SIDE_OUTLET);
+    paint_column(walk);
     const double drop = walk->lattice->periodic[along] ? 0 : walk->down * walk->lattice->step[along];
     double head = head_under_lid(walk);
-    for (int64_t passed = 0; passed < sites; passed++) {
-        const int64_t index = walk->down > 0 ? passed : sites - 1 - passed;
-        if (walk->fluid[index] == NOTHING)
+    for (int64_t passed = 0; passed < end - first; passed++) {
+        const int64_t index = walk->down > 0 ? first + passed : end - 1 - passed;
+        const int64_t nearest = WM_MAX(WM_MIN(index, walk->lattice->sites[along] - 1), 0);
+        int32_t fluid = walk->fluid[nearest], solid = walk->body[nearest];
+        if (has_buffers || fluid != NOTHING || solid != NOTHING)
+            place(walk, along, index);
+        if (has_buffers)
+            cover_buffer(walk, &fluid, &solid);
+        double gain = 0;
+        if (fluid == NOTHING)
             head = 0;
-        if (walk->fluid[index] == NOTHING && walk->body[index] == NOTHING)
-            continue;
-        place(walk, along, index);
-        const double gain = drop * wm_expression_value(sph->gravity[along], walk->site.position, 0);
-        if (walk->body[index] != NOTHING)
-            WM_TRY(emit(walk, false, (size_t)walk->body[index]));
         else
-            WM_TRY(emit_fluid(walk, (size_t)walk->fluid[index], head + gain / 2));
-        if (walk->fluid[index] != NOTHING)
-            head += gain;
+            gain = drop * wm_expression_value(sph->gravity[along], walk->site.position, 0) *
+                   (rest_density_of(walk, (size_t)fluid) / walk->density);
+        if (solid != NOTHING)
+            WM_TRY(emit(walk, false, (size_t)solid));
+        else if (fluid != NOTHING)
+            WM_TRY(emit_fluid(walk, (size_t)fluid, head + gain / 2));
+        head += gain;
     }
     return WM_OK;
 }
@@ -159,14 +236,13 @@ static wm_status walk_column(site_walk *walk, uint64_t column) {
             const int64_t index = (int64_t)(column % count) - lattice->layers[axis][0];
             column /= count;
             place(walk, axis, index);
-            in_side = in_side || index < 0 || index >= lattice->sites[axis];
+            in_side = in_side || index < walk->first[axis] || index >= walk->end[axis];
         }
-    const int64_t sites = lattice->sites[walk->axis];
     const int *layers = lattice->layers[walk->axis];
-    for (int64_t index = -layers[0]; index < sites + layers[1]; index++) {
-        if (index == 0 && !in_side) {
+    for (int64_t index = -layers[0]; index < lattice->sites[walk->axis] + layers[1]; index++) {
+        if (index == walk->first[walk->axis] && !in_side) {
             WM_TRY(walk_interior(walk));
-            index = sites - 1;
+            index = walk->end[walk->axis] - 1;
         } else {
             place(walk, walk->axis, index);
             WM_TRY(emit_side(walk));
@@ -190,6 +266,12 @@ static void choose_column_axis(site_walk *walk) {
 wm_status wm_sph_visit_sites(const wm_case *description, const wm_sph_lattice *lattice, uint64_t first,
                              uint64_t stride, wm_sph_site_visitor *visit, void *context) {
     site_walk walk = {.description = description, .lattice = lattice, .visit = visit, .context = context};
+    walk.density = wm_sph_reference_density(description->sph);
+    for (int axis = 0; axis < 3; axis++) {
+        walk.first[axis] = wm_sph_has_buffer(lattice->sides[axis][0]) ? -lattice->layers[axis][0] : 0;
+        walk.end[axis] = lattice->sites[axis] +
+                         (wm_sph_has_buffer(lattice->sides[axis][1]) ? lattice->layers[axis][1] : 0);
+    }
     choose_column_axis(&walk);
     const size_t sites = (size_t)lattice->sites[walk.axis];
     int32_t *covers = malloc(2 * sites * sizeof *covers);

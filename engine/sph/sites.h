@@ -9,8 +9,10 @@ typedef struct wm_sph_site {
     double position[3];
     uint64_t id;
     bool is_fluid;
-    size_t source; // a fluid, or a solid: the bodies, then the low and the high side of each axis
-    double pressure, velocity[3];
+    bool in_buffer; // beyond an inlet or an outlet
+    int inlet;      // of fluid beyond an inlet: 1 + 2 axis + end; otherwise 0
+    size_t source;  // a fluid, or a solid: the bodies, then the low and the high side of each axis
+    double rest_density, pressure, velocity[3];
 } wm_sph_site;
 
 typedef wm_status wm_sph_site_visitor(void *context, const wm_sph_site *site);
@@ -19,7 +21,9 @@ typedef wm_status wm_sph_site_visitor(void *context, const wm_sph_site *site);
 wm_status wm_sph_visit_sites(const wm_case *description, const wm_sph_lattice *lattice, uint64_t first,
                              uint64_t stride, wm_sph_site_visitor *visit, void *context);
 
-// Every id is below this.
+// The density that kernels count masses in: that of the densest liquid, or 1 for a gas.
+double wm_sph_reference_density(const wm_sph_case *sph);
+// Every id at the start is below this. An inlet adds it to the id of each particle to give the next in line.
 uint64_t wm_sph_id_limit(const wm_case *description, const wm_sph_lattice *lattice);
 // Gravity in the middle of the domain.
 void wm_sph_central_gravity(const wm_case *description, double time, double gravity[3]);

@@ -1,11 +1,12 @@
 #include "engine/sph/storage.h"
 
 #include "engine/sph/export.h"
+#include "engine/sph/gas.h"
 #include "engine/sph/part.h"
+#include "engine/sph/properties.h"
 
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 enum { BATCH_ROWS = 1 << 18, PATH_SIZE = 64 };
 
@@ -13,27 +14,34 @@ typedef struct stored_value {
     const char *path;
     wm_type type;
     void *value;
+    bool absent; // from this case
 } stored_value;
 
 // Writes them, or reads them if there is no writer. The sound speed is among them because its default may
 // depend on the end time, which a resumed run can change.
 static wm_status transfer_values(wm_sph *sph, wm_writer *writer, wm_reader *reader) {
     wm_sph_control *control = &sph->control;
+    const bool is_gas = sph->description->sph->scheme == WM_SCHEME_GAS;
     const stored_value values[] = {
-        {"sph/sound_speed", WM_F64, &sph->numbers.sound_speed},
-        {"sph/control/step_size", WM_F64, &control->step_size},
-        {"sph/control/shifting_speed", WM_F64, &control->shifting_speed},
-        {"sph/control/speed", WM_F64, &control->speed},
-        {"sph/control/acceleration", WM_F64, &control->acceleration},
-        {"sph/control/drift", WM_F64, &control->drift},
-        {"sph/control/rebuilt_at", WM_I64, &control->rebuilt_at},
-        {"sph/control/rebuilds", WM_I64, &control->rebuilds},
-        {"sph/control/held", WM_I64, &control->held},
-        {"sph/control/lost", WM_I64, &control->lost},
+        {"sph/sound_speed", WM_F64, &sph->numbers.sound_speed, false},
+        {"sph/control/step_size", WM_F64, &control->step_size, false},
+        {"sph/control/shifting_speed", WM_F64, &control->shifting_speed, false},
+        {"sph/control/speed", WM_F64, &control->speed, false},
+        {"sph/control/acceleration", WM_F64, &control->acceleration, false},
+        {"sph/control/drift", WM_F64, &control->drift, false},
+        {"sph/control/rebuilt_at", WM_I64, &control->rebuilt_at, false},
+        {"sph/control/rebuilds", WM_I64, &control->rebuilds, false},
+        {"sph/control/held", WM_I64, &control->held, false},
+        {"sph/control/lost", WM_I64, &control->lost, false},
+        {"sph/control/entered", WM_I64, &control->entered, !sph->physics.extras.inlet},
+        {"sph/control/signal", WM_F64, &control->signal, !is_gas},
+        {"sph/control/widest", WM_F64, &control->widest, !is_gas},
+        {"sph/widest_smoothing", WM_F64, &sph->numbers.widest_smoothing, !is_gas},
     };
     for (const stored_value *item = values; item < values + WM_COUNT(values); item++)
-        WM_TRY(writer ? writer->values(writer, item->path, item->type, 1, item->value)
-                      : reader->values(reader, item->path, item->type, 1, item->value));
+        if (!item->absent)
+            WM_TRY(writer ? writer->values(writer, item->path, item->type, 1, item->value)
+                          : reader->values(reader, item->path, item->type, 1, item->value));
     return WM_OK;
 }
 
@@ -112,7 +120,10 @@ static wm_status load_set(wm_sph *sph, int set, wm_reader *reader, wm_arena *are
 
 wm_status wm_sph_load(wm_sph *sph, wm_reader *reader) {
     WM_TRY(transfer_values(sph, NULL, reader));
+    const double widest = sph->numbers.widest_smoothing;
     sph->numbers = wm_sph_numbers_of(sph->description, &sph->lattice, &sph->survey, sph->numbers.sound_speed);
+    if (widest > 0)
+        wm_sph_resize_cells(sph, widest);
     for (int set = 0; set < WM_SPH_SETS; set++) {
         wm_arena arena = {0};
         const wm_status status = wm_ranks_agree(sph->ranks, load_set(sph, set, reader, &arena));
@@ -122,34 +133,29 @@ wm_status wm_sph_load(wm_sph *sph, wm_reader *reader) {
     return WM_OK;
 }
 
-// The fluid's property of that name, if it is one that users see.
-static int snapshot_field(const wm_sph *sph, const char *name) {
-    const wm_property_table *table = &sph->physics.tables[WM_FLUID];
-    for (int index = 0; index < table->count; index++)
-        if (index != WM_ANCHOR && strcasecmp(name, table->properties[index].name) == 0)
-            return index;
-    return -1;
-}
-
-wm_status wm_sph_check_snapshot_fields(const wm_sph *sph) {
+static wm_status choose_snapshot_fields(const wm_sph *sph, wm_property_mask *wanted) {
     const wm_snapshot_case *snapshots = &sph->description->snapshots;
-    for (size_t index = 0; index < snapshots->field_count; index++)
-        if (snapshot_field(sph, snapshots->fields[index]) < 0)
-            return wm_refuse_at(snapshots->field_places[index],
-                                "particles have no field '%s'; choose from velocity, pressure and density",
-                                snapshots->fields[index]);
+    *wanted = wm_property_bit(WM_ID) | wm_property_bit(WM_POSITION);
+    if (snapshots->field_count == 0)
+        *wanted |= wm_property_bit(WM_VELOCITY) | wm_property_bit(WM_PRESSURE) |
+                   (sph->physics.extras.rest_density ? wm_property_bit(WM_DENSITY) : 0);
+    for (size_t index = 0; index < snapshots->field_count; index++) {
+        int property;
+        WM_TRY(wm_sph_find_field(&sph->physics, snapshots->fields[index], snapshots->field_places[index], 0,
+                                 &property));
+        *wanted |= wm_property_bit(property);
+    }
     return WM_OK;
 }
 
+wm_status wm_sph_check_snapshot_fields(const wm_sph *sph) {
+    wm_property_mask wanted;
+    return choose_snapshot_fields(sph, &wanted);
+}
+
 wm_status wm_sph_snapshot(wm_sph *sph, wm_snapshot_writer *writer) {
-    const wm_snapshot_case *snapshots = &sph->description->snapshots;
-    wm_property_mask wanted = wm_property_bit(WM_ID) | wm_property_bit(WM_POSITION);
-    if (snapshots->field_count == 0)
-        wanted |= wm_property_bit(WM_VELOCITY) | wm_property_bit(WM_PRESSURE);
-    for (size_t index = 0; index < snapshots->field_count; index++) {
-        const int property = snapshot_field(sph, snapshots->fields[index]);
-        wanted |= property >= 0 ? wm_property_bit(property) : 0;
-    }
+    wm_property_mask wanted;
+    WM_TRY(choose_snapshot_fields(sph, &wanted));
     wm_sph_export export = {.sph = sph, .set = WM_FLUID, .for_users = true};
     for (int index = 0; index < sph->physics.tables[WM_FLUID].count; index++)
         if (wm_property_in(wanted, index))

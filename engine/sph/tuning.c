@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { WARP = 32, LARGEST_CLUSTER = 16, CLUSTER_BYTES = 16 };
+enum { WARP = 32, LARGEST_CLUSTER = 16 };
 
 // The lattice sites within reach of a box with these edges.
 static double sites_near_box(const wm_sph_lattice *lattice, double length, double width) {
@@ -62,6 +62,11 @@ wm_status wm_sph_tuning_choose(const wm_device_info *device, const wm_sph_lattic
     tuning->list_quads = (int)wm_divide_up(
         (size_t)(length < 0 ? list_length(lattice, tuning->lanes * tuning->share) : length), 4);
     tuning->strip_cells = tuning->lanes * tuning->share > 4 ? 64 : 32;
+    wm_sph_tuning_fit_cells(lattice, tuning);
+    return WM_OK;
+}
+
+void wm_sph_tuning_fit_cells(const wm_sph_lattice *lattice, wm_sph_tuning *tuning) {
     // Enough for a single file of the lattice to fill a cluster.
     tuning->cluster_cells =
         (int)ceil((tuning->lanes * tuning->share - 1) * lattice->step[0] / lattice->cell_size[0]) + 1;
@@ -75,7 +80,6 @@ wm_status wm_sph_tuning_choose(const wm_device_info *device, const wm_sph_lattic
         else if (lattice->periodic[axis] && axis == 0)
             tuning->cluster_cells = WM_MIN(tuning->cluster_cells, longest);
     }
-    return WM_OK;
 }
 
 wm_sph_memory wm_sph_memory_needed(const wm_sph_lattice *lattice, const wm_sph_survey *survey,
@@ -97,7 +101,7 @@ wm_sph_memory wm_sph_memory_needed(const wm_sph_lattice *lattice, const wm_sph_s
     for (int set = 0; set < WM_SPH_SETS; set++) {
         const size_t *bytes = physics->layouts[set].bytes;
         memory.bytes += counts[set] * (2.0 * (double)(bytes[WM_RECORD] + bytes[WM_DETAIL]) +
-                                       CLUSTER_BYTES * clusters_per_particle);
+                                       WM_SPH_CLUSTER_BYTES * clusters_per_particle);
         memory.largest_buffer =
             fmax(memory.largest_buffer, counts[set] * (double)WM_MAX(bytes[WM_RECORD], bytes[WM_DETAIL]));
     }

@@ -5,6 +5,9 @@
 #include "engine/sph/physics.h"
 #include "engine/sph/survey.h"
 
+// As `cluster` in kernels/sph/types.cl.
+enum { WM_SPH_CLUSTER_BYTES = 16 };
+
 typedef struct wm_sph_tuning {
     int lanes;         // particles for each work-item
     int share;         // work-items for each cluster
@@ -18,6 +21,9 @@ typedef struct wm_sph_tuning {
 // WAVEMOTE_SPH_TUNING="LANES,SHARE,GROUP,LIST_LENGTH" overrides the choice; an empty field keeps it.
 wm_status wm_sph_tuning_choose(const wm_device_info *device, const wm_sph_lattice *lattice,
                                wm_sph_tuning *tuning);
+
+// Sets the most cells that a cluster spans, and gives up lists where a period is too short for them.
+void wm_sph_tuning_fit_cells(const wm_sph_lattice *lattice, wm_sph_tuning *tuning);
 
 typedef struct wm_sph_memory {
     double bytes, largest_buffer;

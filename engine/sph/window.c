@@ -8,11 +8,18 @@ static void set_bounds(const wm_sph_lattice *lattice, int axis, wm_sph_window *w
     for (int end = 0; end < 2; end++) {
         window->stop[axis][end] = window->exit[axis][end] = unbounded[end];
         const double side = end * (double)lattice->sites[axis] * lattice->step[axis];
-        if (lattice->layers[axis][end] > 0)
-            window->stop[axis][end] =
-                wm_sph_coordinate(lattice, axis, side + (1 - 2 * end) * wall_clearance * lattice->spacing);
-        else if (!lattice->periodic[axis])
-            window->exit[axis][end] = wm_sph_coordinate(lattice, axis, side);
+        const double inwards = (1 - 2 * end) * lattice->spacing;
+        const wm_sph_side_kind kind = lattice->sides[axis][end];
+        window->side[axis][end] = wm_sph_coordinate(lattice, axis, side);
+        if (kind == WM_SIDE_WALL || kind == WM_SIDE_NO_SLIP)
+            window->stop[axis][end] = wm_sph_coordinate(lattice, axis, side + wall_clearance * inwards);
+        else if (kind == WM_SIDE_INLET)
+            window->stop[axis][end] = window->side[axis][end];
+        else if (kind == WM_SIDE_OPEN)
+            window->exit[axis][end] = window->side[axis][end];
+        else if (kind == WM_SIDE_OUTLET)
+            window->exit[axis][end] =
+                wm_sph_coordinate(lattice, axis, side - (lattice->layers[axis][end] - 0.5) * inwards);
     }
 }
 

@@ -5,8 +5,9 @@
 #include "engine/sph/lattice.h"
 
 typedef struct wm_sph_window {
+    uint64_t side[3][2]; // the faces of the domain
     uint64_t stop[3][2]; // walls keep coordinates between these
-    uint64_t exit[3][2]; // a particle beyond these has left through an open side
+    uint64_t exit[3][2]; // a particle beyond these has left through an open side or an outlet
     wm_cell_box owned;
     int32_t cells[3], periodic[3];
     // Local cell = global - origin, less `gap` from `gap_start` on. A window that wraps around a period

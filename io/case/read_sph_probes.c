@@ -7,6 +7,7 @@ static const wm_key kinds[] = {
     {"force_on", "the name of a body", WM_OPTIONAL},
     {"energy", "all: the fluid's energy", WM_OPTIONAL},
     {"extent", "all: the fluid's bounding box", WM_OPTIONAL},
+    {"flow_rate", "a plane across an axis, as in {x: 1 m}", WM_OPTIONAL},
     {0}};
 
 static const wm_key options[] = {{"field", "the field that a point probe samples", WM_OPTIONAL},
@@ -31,7 +32,11 @@ static wm_status read_field(const wm_reader *reader, const wm_node *node, wm_sph
         return wm_refuse_at(node->key_where, "'%s' needs the key 'field': pressure, density or velocity",
                             node->key);
     int row = 0;
-    WM_TRY(wm_read_word(field, fields, &row));
+    if (wm_read_word(field, fields, &row) != WM_OK) {
+        probe->field = WM_FIELD_OTHER;
+        probe->field_where = field->where;
+        return wm_read_text(field, &probe->field_name);
+    }
     probe->field = (wm_sph_field)WM_MIN(row, WM_FIELD_VELOCITY);
     probe->component = WM_MAX(row - WM_FIELD_VELOCITY - 1, -1);
     if (probe->component >= reader->description->dimensions)
@@ -48,6 +53,37 @@ static wm_status read_horizontal_place(wm_reader *reader, const wm_node *node, d
                             count == 1 ? "[x]" : "[x, y]");
     for (int axis = 0; axis < count; axis++)
         WM_TRY(wm_read_coordinate(reader, &node->children[axis], axis, &point[axis]));
+    return WM_OK;
+}
+
+static wm_status read_section(wm_reader *reader, const wm_node *node, wm_sph_probe *probe) {
+    static const wm_key axes[] = {{"x", "the plane's coordinate, or [low, high] within it; all", WM_OPTIONAL},
+                                  {"y", "the plane's coordinate, or [low, high] within it; all", WM_OPTIONAL},
+                                  {"z", "the plane's coordinate, or [low, high] within it; all", WM_OPTIONAL},
+                                  {0}};
+    WM_TRY(wm_read_keys(node, axes, NULL));
+    int normals = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const wm_node *extent = wm_node_find(node, axes[axis].name);
+        double band[2] = {-INFINITY, INFINITY};
+        if (extent && axis >= reader->description->dimensions)
+            return wm_refuse_at(extent->key_where, "a 2-D case has no 'z'");
+        if (extent && extent->kind != WM_NODE_LIST) {
+            WM_TRY(wm_read_coordinate(reader, extent, axis, &band[0]));
+            band[1] = band[0];
+            normals++;
+        } else if (extent) {
+            WM_TRY(wm_read_band(reader, extent, WM_LENGTH, WM_ANY_VALUE, band));
+            for (int end = 0; end < 2; end++)
+                WM_TRY(wm_read_coordinate(reader, &extent->children[end], axis, &band[end]));
+        }
+        probe->min[axis] = band[0];
+        probe->max[axis] = band[1];
+    }
+    if (normals != 1)
+        return wm_refuse_at(node->where,
+                            "'%s' takes a plane across one axis, as in {x: 1 m} or {x: 1 m, y: [0, 0.2 m]}",
+                            node->key);
     return WM_OK;
 }
 
@@ -70,6 +106,8 @@ wm_status wm_read_sph_probe(wm_reader *reader, const wm_node *node, const wm_sph
         return wm_read_point(reader, subject, probe->point);
     case WM_PROBE_SURFACE_HEIGHT:
         return read_horizontal_place(reader, subject, probe->point);
+    case WM_PROBE_FLOW_RATE:
+        return read_section(reader, subject, probe);
     case WM_PROBE_FORCE:
         return wm_read_reference(subject, "body", bodies, sph->body_count, &probe->body);
     default:

@@ -3,6 +3,7 @@
 // As wm_sph_report in engine/sph/control.h. The maxima are the bits of squares, which order as integers.
 typedef struct {
     uint speed, acceleration, drift;
+    uint signal, widest;
     uint held;
     uint fault;
     uint fault_place[3];
@@ -45,7 +46,7 @@ SPH_INLINE void advance(particle *a, const own_record *start, __global own_rates
     FOR_AXES (axis) {
         const real move = fma(k->elapsed, start->velocity[axis], change.position[axis]);
         a->record.position[axis] =
-            moved_by(start->position[axis], clamp(move, -k->spacing, k->spacing), axis, k);
+            moved_by(start->position[axis], clamp(move, -k->longest_move, k->longest_move), axis, k);
     }
     INTEGRATED(STEP_SCALAR, STEP_VECTOR)
 }
@@ -59,13 +60,14 @@ SPH_INLINE void raise_to(volatile __global uint *maximum, real square) {
 
 // The lists hold only within half the skin of the anchor. Rebuilds come early enough for all but a sudden
 // jet; such a particle waits at that distance for the rebuild, on any number of ranks alike.
-SPH_INLINE real hold_within_skin(particle *a, __global step_report *report, const sph_numbers *k) {
+SPH_INLINE real hold_within_skin(particle *a, real leeway, __global step_report *report,
+                                 const sph_numbers *k) {
     real drift[DIMENSIONS];
     FOR_AXES (axis)
         drift[axis] = metres_between(a->record.position[axis], a->detail.anchor[axis], axis, k);
     const real square = length_squared(drift);
-    if (square > k->leeway * k->leeway) {
-        const real share = k->leeway / sqrt(square);
+    if (square > leeway * leeway) {
+        const real share = leeway / sqrt(square);
         FOR_AXES (axis)
             a->record.position[axis] = moved_by(a->detail.anchor[axis], share * drift[axis], axis, k);
         atomic_inc(&report->held);
@@ -77,11 +79,14 @@ SPH_INLINE uint fault_of(const particle *a, const sph_numbers *k) {
     const real speed = length_squared(a->record.velocity);
     if (!isfinite(speed + a->record.density + length_squared(a->rate.position)))
         return FAULT_NOT_FINITE;
-    if (speed > k->sound_speed * k->sound_speed)
+#if IS_GAS
+    return isfinite(a->record.thermal_energy + a->record.smoothing_length) ? 0 : FAULT_NOT_FINITE;
+#else
+    if (speed > k->fastest_sound * k->fastest_sound)
         return FAULT_SPEED;
-    return a->record.density < k->density_limits[0] || a->record.density > k->density_limits[1]
-               ? FAULT_DENSITY
-               : 0;
+    const real density = a->record.density / MASS_SHARE(&a->record);
+    return density < k->density_limits[0] || density > k->density_limits[1] ? FAULT_DENSITY : 0;
+#endif
 }
 
 // A particle that has blown up stays as it was, so that the output stays finite until the host notices.
@@ -95,10 +100,25 @@ SPH_INLINE void supervise(particle *a, const own_record *start, bool ends_step, 
                 report->fault_place[axis] = leading_word(start->position[axis]);
         return;
     }
-    const real drift = hold_within_skin(a, report, k);
-    if (ends_step) {
-        raise_to(&report->speed, length_squared(a->record.velocity));
-        raise_to(&report->acceleration, length_squared(a->rate.velocity));
-        raise_to(&report->drift, drift);
-    }
+#if IS_GAS
+    // A gas particle's skin is in proportion to its kernel, so it reports lengths as if that were the
+    // lattice's.
+    const real size = a->detail.anchor_smoothing / k->smoothing_length, scale = 1 / (size * size);
+#else
+    const real size = 1, scale = 1;
+#endif
+    const real drift = hold_within_skin(a, size * k->leeway, report, k);
+    if (!ends_step)
+        return;
+    raise_to(&report->speed, scale * length_squared(a->record.velocity));
+    raise_to(&report->acceleration, scale * length_squared(a->rate.velocity));
+    raise_to(&report->drift, scale * drift);
+#if IS_GAS
+    const real length = a->record.smoothing_length,
+               signal = a->detail.signal_speed * k->smoothing_length / length;
+    raise_to(&report->signal, signal * signal);
+    raise_to(&report->widest, length * length);
+    if (length > LISTED_GROWTH * a->detail.anchor_smoothing)
+        raise_to(&report->drift, 2 * k->leeway * k->leeway);
+#endif
 }

@@ -76,11 +76,23 @@ SPH_INLINE bool any_below(members_float values, float limit) {
 typedef struct {
     coordinate origin[DIMENSIONS];
     members_float minus_twice[DIMENSIONS], square;
+    members_float own_reach; // of a gas: its square
 } reach_test;
 
 SPH_INLINE float in_reaches(coordinate to, coordinate from, int axis, const sph_numbers *k) {
     return (float)(int)leading_word(to - from) * (float)k->word_over_reach[axis];
 }
+
+// In a gas each particle has its own reach, and a pair is listed if either one reaches the other.
+#if IS_GAS
+SPH_INLINE float fluid_reach(__global const fluid_detail *detail, const sph_numbers *k) {
+    const float share = (float)(LISTED_GROWTH * detail->anchor_smoothing / k->widest_smoothing);
+    return share * share;
+}
+#else
+#define fluid_reach(detail, k) 0.0f
+#endif
+#define wall_reach(detail, k) 0.0f
 
 SPH_INLINE reach_test reach_test_of(cluster members, __global const own_detail *details,
                                     const sph_numbers *k) {
@@ -100,12 +112,19 @@ SPH_INLINE reach_test reach_test_of(cluster members, __global const own_detail *
         test.minus_twice[axis] = -2 * place.all;
         test.square += place.all * place.all;
     }
+    test.own_reach = 0;
+#if IS_GAS && OWN_SET == FLUID
+    for (uint member = 0; member < members.count; member++)
+        ((float *)&test.own_reach)[member] = fluid_reach(details + members.first + member, k);
+#endif
     return test;
 }
 
-SPH_INLINE bool is_within_reach(const reach_test *test, const coordinate *anchor, const sph_numbers *k) {
-    members_float near = test->square;
-    float limit = 1;
+SPH_INLINE bool is_within_reach(const reach_test *test, const coordinate *anchor, float other_reach,
+                                const sph_numbers *k) {
+    members_float near =
+        IS_GAS ? test->square - max(test->own_reach, (members_float)other_reach) : test->square;
+    float limit = IS_GAS ? 0 : 1;
     FOR_AXES (axis) {
         const float place = in_reaches(anchor[axis], test->origin[axis], axis, k);
         near = fma(test->minus_twice[axis], (members_float)place, near);
@@ -140,14 +159,17 @@ SPH_INLINE uint list_close(list_writer *list) {
 }
 
 // Four candidates at a time, so that their loads overlap.
-#define LIST_SET(details, starts)                                                                            \
+#define LIST_SET(set)                                                                                        \
     for (int piece = 0; piece < piece_count(&window); piece++) {                                             \
-        const uint2 span = piece_rows(&print, piece, starts, &window, &numbers);                             \
+        const uint2 span = piece_rows(&print, piece, set##_starts, &window, &numbers);                       \
         for (uint row = span.x; row < span.y; row += 4) {                                                    \
             bool near[4];                                                                                    \
             _Pragma("unroll") for (uint step = 0; step < 4; step++) {                                        \
-                LOAD_ANCHOR(anchor, details, min(row + step, span.y - 1));                                   \
-                near[step] = is_within_reach(&test, anchor, &numbers) & (row + step < span.y);               \
+                const uint source = min(row + step, span.y - 1);                                             \
+                LOAD_ANCHOR(anchor, set##_details, source);                                                  \
+                near[step] = is_within_reach(&test, anchor, set##_reach(set##_details + source, &numbers),   \
+                                             &numbers) &                                                     \
+                             (row + step < span.y);                                                          \
             }                                                                                                \
             _Pragma("unroll") for (uint step = 0; step < 4; step++) if (near[step])                          \
                 list_add(&list, row + step);                                                                 \
@@ -168,11 +190,28 @@ __kernel void list_neighbours(uint count, __global cluster *clusters, __global c
     const footprint print = footprint_of(members, details, &window);
     const reach_test test = reach_test_of(members, details, &numbers);
     list_writer list = {lists + list_start(index, list_quads), list_quads, 0, (uint4)(0)};
-    LIST_SET(fluid_details, fluid_starts)
+    LIST_SET(fluid)
     members.listed[FLUID] = list_close(&list);
     if (OWN_SET == FLUID && members.listed[FLUID] != UNLISTED) {
-        LIST_SET(wall_details, wall_starts)
+        LIST_SET(wall)
         members.listed[WALL] = list_close(&list);
     }
     clusters[index] = members;
 }
+
+#if IS_GAS && OWN_SET == FLUID
+// A kernel that outgrows its reach within a stage is missing from its neighbours' lists. These two make the
+// partition walk the cells until the next rebuild.
+__kernel void find_outgrown(uint count, __global const own_record *records,
+                            __global const own_detail *details, __global uint *outgrown) {
+    const uint row = get_global_id(0);
+    if (row < count && records[row].smoothing_length > LISTED_GROWTH * details[row].anchor_smoothing)
+        atomic_or(outgrown, 1);
+}
+
+__kernel void drop_lists(uint count, __global cluster *clusters, __global const uint *outgrown) {
+    const uint index = get_global_id(0);
+    if (index < count && *outgrown)
+        clusters[index].listed[FLUID] = clusters[index].listed[WALL] = UNLISTED;
+}
+#endif

@@ -7,19 +7,29 @@ typedef struct {
     PAIR_CALCS(DECLARE_SUMS)
 } pass_sums;
 
+#if IS_GAS && OWN_SET == FLUID
+#define PAIR_WITH(set) gas_with_##set(a->position, SHARPNESS(a), &b, k)
+#else
+#define PAIR_WITH(set) pair_with_##set(a->position, &b, k)
+#endif
+
 #define ADD_FLUID(name) name##_with_fluid(&p, a, &b, sums->name, k);
-SPH_INLINE void visit_fluid(const own_lanes *a, const fluid_record b, pass_sums *sums, const sph_numbers *k) {
-    const pair p = pair_with_fluid(a->position, &b, k);
+SPH_INLINE void visit_fluid(const own_lanes *a, const fluid_record b, pass_sums *sums, const sph_numbers *k,
+                            __constant real *constants) {
+    pair p = PAIR_WITH(fluid);
+    p.constants = constants;
     FLUID_CALCS(ADD_FLUID)
 }
 
 #define ADD_WALL(name) name##_with_wall(&p, a, &b, sums->name, k);
-SPH_INLINE void visit_wall(const own_lanes *a, const wall_record b, pass_sums *sums, const sph_numbers *k) {
-    const pair p = pair_with_wall(a->position, &b, k);
+SPH_INLINE void visit_wall(const own_lanes *a, const wall_record b, pass_sums *sums, const sph_numbers *k,
+                           __constant real *constants) {
+    pair p = PAIR_WITH(wall);
+    p.constants = constants;
     WALL_CALCS(ADD_WALL)
 }
 
-#define VISIT(set, row) visit_##set(&a, set##_records[row], &sums, &numbers)
+#define VISIT(set, row) visit_##set(&a, set##_records[row], &sums, &numbers, constants)
 
 #if LIST_BLOCK == 1
 #define WALK_LIST(set, length)                                                                               \
@@ -74,6 +84,17 @@ SPH_INLINE own_lanes load_lanes(__global const own_record *records, uint count) 
     return staged;
 }
 
+#ifdef ITERATES_SMOOTHING
+// Whether the list still covers the kernels of these particles.
+SPH_INLINE bool fits_list(const own_lanes *a, __global const own_detail *details, uint count) {
+    const own_lanes staged = *a;
+    bool fits = true;
+    for (uint lane = 0; lane < count; lane++)
+        fits = fits && LANE(real, staged.smoothing_length) <= LISTED_GROWTH * details[lane].anchor_smoothing;
+    return fits;
+}
+#endif
+
 #define RUN_FINISH(name)                                                                                     \
     {                                                                                                        \
         real sum[name##_sums];                                                                               \
@@ -110,21 +131,34 @@ __kernel void PASS_NAME(uint cluster_count, __global const cluster *restrict clu
     const uint index = get_global_id(0) / SHARE, skipped = get_global_id(0) % SHARE * LANES;
     if (index >= cluster_count)
         return;
-    const cluster members = clusters[index];
+    cluster members = clusters[index];
     if (skipped >= members.count)
         return;
     const uint first = members.first + skipped, count = min(members.count - skipped, (uint)LANES);
 
-    const own_lanes a = load_lanes(OWN_RECORDS + first, count);
+    own_lanes a = load_lanes(OWN_RECORDS + first, count);
     pass_sums sums = {0};
-    __global const uint4 *list = lists + list_start(index, list_quads);
+#ifdef ITERATES_SMOOTHING
+    a.smoothing_length = a.smoothing_guess;
+    for (int round = 1;; round++) {
+        if (!fits_list(&a, details + first, count))
+            members.listed[FLUID] = members.listed[WALL] = UNLISTED;
+#endif
+        __global const uint4 *list = lists + list_start(index, list_quads);
 #if READS_FLUID
-    WALK(fluid, members.listed[FLUID])
+        WALK(fluid, members.listed[FLUID])
 #else
     list += (members.listed[FLUID] + 3) / 4 * LIST_BLOCK;
 #endif
 #if READS_WALL
-    WALK(wall, members.listed[WALL])
+        WALK(wall, members.listed[WALL])
+#endif
+#ifdef ITERATES_SMOOTHING
+        if (round == MOST_SMOOTHING_ROUNDS || !improve_smoothing(&a, sums.gas_density, &numbers))
+            break;
+        sums = (pass_sums){0};
+    }
+    sums.gas_density[GAS_TRIAL] = a.smoothing_length;
 #endif
 
     // A copy, so that picking lanes by index does not keep the running sums out of registers.

@@ -6,6 +6,8 @@ typedef struct {
     ulong position[3];
     uint slot;
     uint is_gauge; // a sample of a surface height, not a point probe
+    // Any other field: its place among the reals of a record, and how many it has.
+    uint field_offset, field_count;
 } probe_site;
 
 // The sums of a point probe, as in engine/sph/probe_readings.c.
@@ -20,7 +22,7 @@ SPH_INLINE void record_term(__global ulong *samples, uint slot, real term) {
 
 typedef struct {
     real fluid, solid; // shares of the kernel's volume
-    real pressure, density, velocity[DIMENSIONS];
+    real pressure, density, velocity[DIMENSIONS], field[DIMENSIONS];
     // Moments of the separation in spacings: alone, with itself and with the velocity.
     real offset[DIMENSIONS], spread[DIMENSIONS][DIMENSIONS], shear[DIMENSIONS][DIMENSIONS];
 } point_sums;
@@ -81,6 +83,9 @@ __kernel void sample_sites(uint first, uint count, __global const probe_site *si
         FOR_AXES (axis) {
             head += window.periodic[axis] ? 0 : numbers.gravity[axis] * p.separation[axis];
             sums.velocity[axis] += weight * b.velocity[axis];
+            if (axis < site.field_count)
+                sums.field[axis] +=
+                    weight * ((__global const real *)(fluid_records + row))[site.field_offset + axis];
             const real moment = weight * p.separation[axis] * per_spacing;
             sums.offset[axis] += moment;
             FOR_AXES (other) {
@@ -106,6 +111,9 @@ __kernel void sample_sites(uint first, uint count, __global const probe_site *si
     terms[POINT_PRESSURE] = sums.pressure / sums.fluid;
     terms[POINT_DENSITY] = sums.density / sums.fluid;
     fit_velocity(&sums, terms + POINT_VELOCITY);
+    if (site.field_count > 0)
+        FOR_AXES (axis)
+            terms[POINT_VELOCITY + axis] = sums.field[axis] / sums.fluid;
     for (uint term = 0; term < (site.is_gauge ? 1 : POINT_VELOCITY + DIMENSIONS); term++)
         record_term(samples, row_slot + site.slot + term, terms[term]);
 }
@@ -130,11 +138,25 @@ __kernel void sum_load(uint cluster_count, __global const cluster *clusters,
         exact_sum_commit(samples + (slot + axis) * EXACT_SUM_WORDS, &sums[axis]);
 }
 
-// Per unit of a particle's mass: kinetic, potential from the domain's low corner, and elastic, which is the
-// integral of p / rho^2 for Tait's equation, expanded in the compression.
+// Per unit of mass. In a liquid it is the integral of p / rho^2 for Tait's equation, expanded in the
+// compression.
+SPH_INLINE real internal_energy(const fluid_record *a, const sph_numbers *k) {
+#if IS_GAS
+    return a->thermal_energy;
+#elif IS_EDAC
+    return a->pressure * a->pressure / (2 * k->bulk_modulus * REST_DENSITY(a));
+#else
+    const real e = (a->density - REST_DENSITY(a)) * k->inverse_rest_density / MASS_SHARE(a);
+    const real series = 21 + e * (35 + e * (35 + e * (21 + e * (7 + e))));
+    return k->bulk_modulus * e * e * series / (42 * a->density);
+#endif
+}
+
+// Per unit of the reference particle's mass: kinetic, potential from the domain's low corner, and internal.
 __kernel void sum_energy(uint cluster_count, __global const cluster *clusters,
                          __global const fluid_record *records, cell_window window, sph_numbers numbers,
                          __global ulong *samples, uint slot) {
+    const sph_numbers *k = &numbers;
     exact_sum sums[3];
     for (int kind = 0; kind < 3; kind++)
         exact_sum_clear(&sums[kind]);
@@ -146,13 +168,47 @@ __kernel void sum_energy(uint cluster_count, __global const cluster *clusters,
             kinetic += a.velocity[axis] * a.velocity[axis] / 2;
             potential -= window.periodic[axis] ? 0 : numbers.gravity[axis] * height;
         }
-        const real e = (a.density - numbers.rest_density) * numbers.inverse_rest_density;
-        const real series = 21 + e * (35 + e * (35 + e * (21 + e * (7 + e))));
-        exact_sum_add(&sums[0], kinetic);
-        exact_sum_add(&sums[1], potential);
-        exact_sum_add(&sums[2], numbers.bulk_modulus * e * e * series / (42 * a.density));
+        exact_sum_add(&sums[0], MASS_SHARE(&a) * kinetic);
+        exact_sum_add(&sums[1], MASS_SHARE(&a) * potential);
+        exact_sum_add(&sums[2], MASS_SHARE(&a) * internal_energy(&a, k));
     }
     for (int kind = 0; kind < 3; kind++)
+        exact_sum_commit(samples + (slot + kind) * EXACT_SUM_WORDS, &sums[kind]);
+}
+
+// As wm_sph_section in engine/sph/probe_readings.h.
+typedef struct {
+    ulong low[3], high[3];
+    uint normal, bounded_axes;
+} probe_section;
+
+// The volume, in lattice cells, and the mass, in reference particles, that cross a plane. Each particle
+// counts with a triangle of two spacings to either side, whose sum over any shifted lattice is exact.
+__kernel void sum_flow(uint cluster_count, __global const cluster *clusters,
+                       __global const fluid_record *records, probe_section section, sph_numbers numbers,
+                       __global ulong *samples, uint slot) {
+    const sph_numbers *k = &numbers;
+    exact_sum sums[2];
+    for (int kind = 0; kind < 2; kind++)
+        exact_sum_clear(&sums[kind]);
+    const real per_width = 1 / (2 * k->spacing);
+    FOR_CLUSTERED_ROWS (row) {
+        const fluid_record a = records[row];
+        real flow = 1;
+        FOR_AXES (axis)
+            if (axis == section.normal) {
+                const real distance = fabs(metres_between(a.position[axis], section.low[axis], axis, k));
+                flow *= a.velocity[axis] * fmax(1 - distance * per_width, REAL(0.0)) * per_width;
+            } else if ((section.bounded_axes >> axis & 1) &&
+                       (a.position[axis] < section.low[axis] || a.position[axis] > section.high[axis])) {
+                flow = 0;
+            }
+        if (flow != 0) {
+            exact_sum_add(&sums[0], IS_GAS ? flow * REST_DENSITY(&a) / a.density : flow);
+            exact_sum_add(&sums[1], flow * MASS_SHARE(&a));
+        }
+    }
+    for (int kind = 0; kind < 2; kind++)
         exact_sum_commit(samples + (slot + kind) * EXACT_SUM_WORDS, &sums[kind]);
 }
 

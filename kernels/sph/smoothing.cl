@@ -76,12 +76,15 @@ typedef struct {
     lanes separation[DIMENSIONS]; // x_a - x_b
     lanes distance, distance_squared;
     lanes shape, weight, slope;
+    __constant real *constants; // of the case's expressions; set only in a pass
+#if IS_GAS
+    lanes own_slope, other_slope; // unscaled, of a's kernel and of b's
+#endif
 } pair;
 
 typedef SPH_JOIN(COORDINATE, LANES_SUFFIX) coordinate_lanes;
 
-SPH_INLINE pair pair_between(const coordinate_lanes *a, const coordinate *b, real inverse_density_b,
-                             const sph_numbers *k) {
+SPH_INLINE pair separation_between(const coordinate_lanes *a, const coordinate *b, const sph_numbers *k) {
     pair p;
     FOR_AXES (axis) {
         const lanes units = SPH_JOIN(SPH_JOIN(convert_, SCALAR), LANES_SUFFIX)(
@@ -91,17 +94,71 @@ SPH_INLINE pair pair_between(const coordinate_lanes *a, const coordinate *b, rea
                                        : MAD(p.separation[axis], p.separation[axis], p.distance_squared);
     }
     p.distance = QUICK_ROOT(p.distance_squared);
+    return p;
+}
+
+SPH_INLINE pair pair_between(const coordinate_lanes *a, const coordinate *b, real inverse_density_b,
+                             const sph_numbers *k) {
+    pair p = separation_between(a, b, k);
     p.shape = kernel_shape(p.distance, k);
     p.weight = p.shape * inverse_density_b;
     p.slope = kernel_slope(p.distance, k) * inverse_density_b;
     return p;
 }
 
-SPH_INLINE pair pair_with_fluid(const coordinate_lanes *a, const fluid_record *b, const sph_numbers *k) {
-    return pair_between(a, b->position, QUICK_INVERSE(b->density), k);
-}
-
 // A wall particle keeps the volume of its lattice cell.
 SPH_INLINE pair pair_with_wall(const coordinate_lanes *a, const wall_record *b, const sph_numbers *k) {
     return pair_between(a, b->position, k->inverse_rest_density, k);
 }
+
+#if IS_GAS
+// A kernel's sharpness is the lattice's smoothing length over its own.
+#define SHARPNESS(record) (k->smoothing_length * QUICK_INVERSE((record)->smoothing_length))
+#define PER_VOLUME(sharpness) ((sharpness) * (sharpness) * (DIMENSIONS == 3 ? (sharpness) : 1))
+
+// Adds one kernel's part to the pair, and gives its unscaled slope.
+SPH_INLINE lanes add_kernel(pair *p, lanes sharpness, real volume, const sph_numbers *k) {
+    const lanes shape = kernel_shape(p->distance * sharpness, k),
+                slope = kernel_slope(p->distance * sharpness, k);
+    const lanes scale = volume * PER_VOLUME(sharpness);
+    p->shape += shape;
+    p->weight = MAD(scale, shape, p->weight);
+    p->slope = MAD(scale * squared(sharpness), slope, p->slope);
+    return slope;
+}
+
+SPH_INLINE pair empty_pair(const coordinate_lanes *a, const coordinate *b, const sph_numbers *k) {
+    pair p = separation_between(a, b, k);
+    p.shape = p.weight = p.slope = p.own_slope = p.other_slope = 0;
+    return p;
+}
+
+// For a destination that has no kernel of its own: a wall or a probe.
+SPH_INLINE pair pair_with_fluid(const coordinate_lanes *a, const fluid_record *b, const sph_numbers *k) {
+    pair p = empty_pair(a, b->position, k);
+    p.other_slope = add_kernel(&p, SHARPNESS(b), b->rest_density * QUICK_INVERSE(b->density), k);
+    return p;
+}
+
+// The mean of the two particles' kernels.
+SPH_INLINE pair gas_with_fluid(const coordinate_lanes *a, lanes sharpness, const fluid_record *b,
+                               const sph_numbers *k) {
+    pair p = empty_pair(a, b->position, k);
+    const real half_volume = REAL(0.5) * b->rest_density * QUICK_INVERSE(b->density);
+    p.own_slope = add_kernel(&p, sharpness, half_volume, k);
+    p.other_slope = add_kernel(&p, SHARPNESS(b), half_volume, k);
+    p.shape *= REAL(0.5);
+    return p;
+}
+
+SPH_INLINE pair gas_with_wall(const coordinate_lanes *a, lanes sharpness, const wall_record *b,
+                              const sph_numbers *k) {
+    pair p = empty_pair(a, b->position, k);
+    p.own_slope = add_kernel(&p, sharpness, 1, k);
+    return p;
+}
+#else
+SPH_INLINE pair pair_with_fluid(const coordinate_lanes *a, const fluid_record *b, const sph_numbers *k) {
+    return pair_between(a, b->position, QUICK_INVERSE(b->density) * MASS_SHARE(b), k);
+}
+#endif

@@ -13,6 +13,9 @@ __kernel void release_rows(uint count, __global const own_record *records, __glo
         details[row].anchor[axis] = position;
         outside = outside || position < window.exit[axis][0] || position > window.exit[axis][1];
     }
+#if IS_GAS && OWN_SET == FLUID
+    details[row].anchor_smoothing = records[row].smoothing_guess;
+#endif
     if (!owns(anchor, &window) || (outside && OWN_SET == FLUID))
         details[row].id = DROPPED;
 }
@@ -53,3 +56,30 @@ __kernel void settle_rows(uint count, __global const own_record *records, __glob
     sorted_records[place] = records[row];
     sorted_details[place] = detail;
 }
+
+#if HAS_INLETS && OWN_SET == FLUID
+// An inlet's particle that has entered the domain becomes free, and a copy takes its place at the back of its
+// line, with the next id of that line. Without `write` this only counts them. It runs before `release_rows`,
+// so the copy keeps an anchor that this partition owns.
+__kernel void admit_rows(uint count, __global own_record *records, __global own_detail *details,
+                         cell_window window, ulong id_step, uint write, __global uint *admitted) {
+    const uint row = get_global_id(0);
+    if (row >= count || details[row].inlet == 0)
+        return;
+    LOAD_ANCHOR(anchor, details, row);
+    const uint axis = (details[row].inlet - 1) / 2, end = (details[row].inlet - 1) % 2;
+    const coordinate side = window.side[axis][end], position = records[row].position[axis];
+    if (!owns(anchor, &window) || (end ? position >= side : position <= side))
+        return;
+    const uint copy = count + atomic_inc(admitted);
+    if (!write)
+        return;
+    // The lines are as long as the margin, which ends at the low side.
+    const coordinate length = window.side[axis][0];
+    records[copy] = records[row];
+    records[copy].position[axis] = end ? position + length : position - length;
+    details[copy] = details[row];
+    details[copy].id += id_step;
+    details[row].inlet = 0;
+}
+#endif

@@ -32,7 +32,7 @@ typedef struct {
 
 // As wm_sph_window in engine/sph/window.h.
 typedef struct {
-    ulong stop[3][2], exit[3][2];
+    ulong side[3][2], stop[3][2], exit[3][2];
     cell_box owned;
     int cells[3], periodic[3];
     int origin[3], gap_start[3], gap[3], size[3];
@@ -43,6 +43,19 @@ typedef struct __attribute__((aligned(16))) {
     uint first, count;
     uint listed[2];
 } cluster;
+
+// Every fluid particle starts from one lattice cell, and its rest density is its mass over that volume. These
+// take a record or the lanes of one.
+#if MIXES_DENSITIES
+#define REST_DENSITY(record) ((record)->rest_density)
+#define MASS_SHARE(record) ((record)->rest_density * k->inverse_rest_density)
+#else
+#define REST_DENSITY(record) k->rest_density
+#define MASS_SHARE(record) 1
+#endif
+
+// A gas particle's lists hold until its smoothing length has grown by this factor.
+#define LISTED_GROWTH REAL(1.1)
 
 SPH_INLINE real metres_between(coordinate to, coordinate from, int axis, const sph_numbers *k) {
     return (real)(OFFSET)(to - from) * k->unit[axis];

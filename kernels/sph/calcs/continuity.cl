@@ -1,5 +1,6 @@
 // d rho / dt = rho_a sum V_b (v_a - v_b) . grad W (Monaghan 1992). A wall that slides sweeps no volume, so
 // all walls count as still.
+// EDAC has dp / dt = -rho c^2 div v in its place (Ramachandran and Puri 2019).
 enum { continuity_sums = 1 };
 
 PAIR(continuity, fluid) {
@@ -12,5 +13,9 @@ PAIR(continuity, wall) {
 }
 
 FINISH(continuity) {
+#if IS_EDAC
+    a->rate.pressure += k->bulk_modulus * k->slope_scale * sum[0];
+#else
     a->rate.density += a->record.density * k->slope_scale * sum[0];
+#endif
 }

@@ -1,4 +1,4 @@
-// rho_a = sum m W (Monaghan 1992).
+// rho_a = m_a sum W (Monaghan 1992; for several fluids Hu and Adams 2006).
 enum { density_sum_sums = 1 };
 
 PAIR(density_sum, fluid) {
@@ -10,5 +10,5 @@ PAIR(density_sum, wall) {
 }
 
 FINISH(density_sum) {
-    a->record.density = fmax(k->weight_scale * sum[0], k->lowest_summed_density);
+    a->record.density = fmax(k->weight_scale * sum[0], k->lowest_summed_density) * MASS_SHARE(&a->record);
 }

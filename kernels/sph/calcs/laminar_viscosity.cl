@@ -1,19 +1,24 @@
-// dv / dt = (2 mu / rho_a) sum V_b F (v_b - v_a) (Morris, Fox and Zhu 1997).
+// dv / dt = (2 / rho_a) sum mu_ab V_b F (v_b - v_a) (Morris, Fox and Zhu 1997), where mu_ab is the harmonic
+// mean, which keeps the stress continuous between fluids (Hu and Adams 2006).
 enum { laminar_viscosity_sums = DIMENSIONS };
 
-PAIR(laminar_viscosity, fluid) {
+SPH_INLINE void add_friction(lanes size, const own_lanes *a, const real *velocity_b, lanes *sum) {
     FOR_AXES (axis)
-        sum[axis] = MAD(p->slope, b->velocity[axis] - a->velocity[axis], sum[axis]);
+        sum[axis] = MAD(size, velocity_b[axis] - a->velocity[axis], sum[axis]);
+}
+
+PAIR(laminar_viscosity, fluid) {
+    add_friction(VARIES_VISCOSITY ? p->slope * harmonic_mean(VISCOSITY(a), VISCOSITY(b)) : p->slope, a,
+                 b->velocity, sum);
 }
 
 PAIR(laminar_viscosity, wall) {
     if (HAS_NO_SLIP)
-        FOR_AXES (axis)
-            sum[axis] = MAD(p->slope * grip_of(b), b->velocity[axis] - a->velocity[axis], sum[axis]);
+        add_friction(p->slope * grip_of(b) * (VARIES_VISCOSITY ? VISCOSITY(a) : 1), a, b->velocity, sum);
 }
 
 FINISH(laminar_viscosity) {
-    const real scale = 2 * k->dynamic_viscosity * k->slope_scale / a->record.density;
+    const real scale = 2 * (VARIES_VISCOSITY ? 1 : k->dynamic_viscosity) * k->slope_scale / a->record.density;
     FOR_AXES (axis)
         a->rate.velocity[axis] += scale * sum[axis];
 }

@@ -1,18 +1,27 @@
 // dv / dt = -(1 / rho_a) sum V_b (p_a + p_b + viscous pressure) grad W, the symmetric form of Colagrossi and
-// Landrini 2003.
+// Landrini 2003. Between fluids each pressure is weighted by the other's density (Hu and Adams 2007), which
+// is exact for layers at rest.
 enum { momentum_sums = DIMENSIONS };
 
 PAIR(momentum, fluid) {
+#if MIXES_DENSITIES
+    const lanes per_density = 2 * QUICK_INVERSE(a->rest_density + b->rest_density);
+    lanes push = MAD(a->pressure * b->rest_density + b->pressure * a->rest_density, per_density,
+                     k->twice_background_pressure);
+    const lanes inertia = a->rest_density * MASS_SHARE(b) * per_density;
+#else
     lanes push = (a->pressure + k->twice_background_pressure) + b->pressure;
+    const lanes inertia = 1;
+#endif
     if (HAS_ARTIFICIAL_VISCOSITY)
-        push += viscous_pressure(p, approach(p, a->velocity, b->velocity), k);
+        push += inertia * viscous_pressure(p, approach(p, a->velocity, b->velocity), k);
     add_along(p, push * p->slope, sum);
 }
 
 PAIR(momentum, wall) {
     lanes push = (a->pressure + k->twice_background_pressure) + b->pressure;
     if (HAS_ARTIFICIAL_VISCOSITY && HAS_NO_SLIP)
-        push += grip_of(b) * viscous_pressure(p, approach(p, a->velocity, b->velocity), k);
+        push += grip_of(b) * MASS_SHARE(a) * viscous_pressure(p, approach(p, a->velocity, b->velocity), k);
     add_along(p, push * p->slope, sum);
 }
 

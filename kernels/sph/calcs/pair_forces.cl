@@ -1,4 +1,4 @@
-// The forces within a pair, which the fluid and the loads on bodies share.
+// What several calcs share.
 
 // The bits of a wall particle's `surface`.
 enum { SURFACE_NO_SLIP = 1, SURFACE_OF_BODY = 2 };
@@ -16,4 +16,28 @@ SPH_INLINE lanes viscous_pressure(const pair *p, lanes approach_rate, const sph_
 // How far the fluid particle is inside the sphere around the wall particle's lattice cell.
 SPH_INLINE lanes barrier_depth(const pair *p, const sph_numbers *k) {
     return positive_part(k->barrier_radius - p->distance);
+}
+
+// The dynamic viscosity of a fluid particle, with that of its eddies.
+#if VARIES_VISCOSITY
+#define VISCOSITY(record) ((record)->viscosity)
+#else
+#define VISCOSITY(record) k->dynamic_viscosity
+#endif
+
+// What a difference across a pair meets in series. It is 0 if either is.
+SPH_INLINE lanes harmonic_mean(lanes a, real b) {
+    return 2 * a * (b * QUICK_INVERSE(a + b + REAL(1e-30)));
+}
+
+// 1 + 2 axis + end for a particle beyond an outlet, and otherwise 0.
+SPH_INLINE uint outlet_of(const particle *a, const cell_window *window) {
+    uint outlet = 0;
+    FOR_AXES (axis) {
+        if ((OUTLETS >> 2 * axis & 1) && a->record.position[axis] < window->side[axis][0])
+            outlet = 1 + 2 * axis;
+        if ((OUTLETS >> 2 * axis & 2) && a->record.position[axis] > window->side[axis][1])
+            outlet = 2 + 2 * axis;
+    }
+    return outlet;
 }

@@ -41,7 +41,7 @@ FINISH(shifting) {
         spreading += scale * push[axis] * k->slope_scale * sum[SHIFT_GRADIENT + axis];
     }
 #if INTEGRATES_DENSITY
-    const real shortfall = k->weight_scale * sum[SHIFT_SHAPE] - a->record.density;
+    const real shortfall = k->weight_scale * sum[SHIFT_SHAPE] * MASS_SHARE(&a->record) - a->record.density;
     a->rate.density +=
         k->highest_speed * k->relaxation_per_length * shortfall - 2 * a->record.density * spreading;
 #endif

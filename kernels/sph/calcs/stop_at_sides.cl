@@ -1,5 +1,9 @@
 // No particle ends a stage beyond a wall of the domain, whatever pushed it.
 APPLY(stop_at_sides) {
+#if HAS_INLETS
+    if (a->detail.inlet)
+        return;
+#endif
     FOR_AXES (axis) {
         const coordinate low = around->window->stop[axis][0], high = around->window->stop[axis][1];
         const coordinate position = a->record.position[axis];
