@@ -8,11 +8,13 @@
 // far a conductor reaches beyond the nodes that it holds.
 static const double tolerance = 1e-6, surface_depth = 1e-4, conductor_skin = 2e-3;
 
-typedef enum cover { OUTSIDE, CUT, INSIDE } cover;
-
 // A perfect conductor cannot be smoothed. A box of it ends on the nearest nodes, so a thin plate is a sheet.
+// So do the two ends of a prism.
 static void snap_to_nodes(const wm_fdtd_grid *grid, wm_shape *shape) {
     for (int direction = 0; direction < grid->dimensions; direction++) {
+        if (shape->kind != WM_SHAPE_BOX &&
+            (shape->kind != WM_SHAPE_POLYGON || direction != shape->axis || isinf(shape->min[direction])))
+            continue;
         const double low = round(wm_fdtd_coordinate(grid, direction, shape->min[direction]) - tolerance);
         const double high = round(wm_fdtd_coordinate(grid, direction, shape->max[direction]) + tolerance);
         shape->min[direction] = wm_fdtd_position(grid, direction, low - conductor_skin);
@@ -75,7 +77,7 @@ wm_status wm_fdtd_geometry_plan(const wm_fdtd_grid *grid, const wm_fdtd_scene *s
         warn_of_overhang(grid, scene, body);
         solid->shape = body->shape;
         solid->material = material_for(geometry, body->optics);
-        if (body->optics->perfect_conductor && body->shape.kind == WM_SHAPE_BOX)
+        if (body->optics->perfect_conductor)
             snap_to_nodes(grid, &solid->shape);
         if (geometry->pole_count > UINT16_MAX)
             return wm_refuse_at(body->where, "the materials have more than %d poles in all", UINT16_MAX);
@@ -89,94 +91,25 @@ wm_status wm_fdtd_geometry_plan(const wm_fdtd_grid *grid, const wm_fdtd_scene *s
     return WM_OK;
 }
 
-static cover sphere_cover(const wm_shape *shape, const wm_fdtd_bounds *bounds) {
-    double nearest = 0, farthest = 0;
-    for (int axis = 0; axis < shape->dimensions; axis++) {
-        const double below = shape->center[axis] - bounds->min[axis],
-                     above = bounds->max[axis] - shape->center[axis];
-        const double gap = WM_MIN(WM_MIN(below, above), 0), reach = WM_MAX(below, above);
-        nearest += gap * gap;
-        farthest += reach * reach;
-    }
-    const double square = shape->radius * shape->radius;
-    return nearest >= square ? OUTSIDE : farthest < square ? INSIDE : CUT;
-}
-
-static cover cylinder_cover(const wm_shape *shape, const wm_fdtd_bounds *bounds, double margin) {
-    double length = 0, along = 0, along_reach = 0, distance = 0, reach = 0;
-    for (int axis = 0; axis < shape->dimensions; axis++) {
-        const double step = shape->to[axis] - shape->from[axis],
-                     half = (bounds->max[axis] - bounds->min[axis]) / 2;
-        const double centre = bounds->min[axis] + half - shape->from[axis];
-        length += step * step;
-        along += step * centre;
-        along_reach += fabs(step) * half;
-        distance += centre * centre;
-        reach += half * half;
-    }
-    distance = sqrt(fmax(distance - along * along / length, 0));
-    reach = sqrt(reach) + margin;
-    if (distance - reach > shape->radius || along + along_reach < 0 || along - along_reach > length)
-        return OUTSIDE;
-    return distance + reach < shape->radius && along - along_reach > 0 && along + along_reach < length
-               ? INSIDE
-               : CUT;
-}
-
-static cover polygon_cover(const wm_shape *shape, const wm_fdtd_bounds *bounds) {
-    double centre[3] = {0}, half[2];
-    for (int axis = 0; axis < 2; axis++) {
-        half[axis] = (bounds->max[axis] - bounds->min[axis]) / 2;
-        centre[axis] = bounds->min[axis] + half[axis];
-    }
-    for (size_t index = 0; index < shape->vertex_count; index++) {
-        const double *from = shape->vertices[index], *to = shape->vertices[(index + 1) % shape->vertex_count];
-        const double x = to[0] - from[0], y = to[1] - from[1];
-        const double gap_x = centre[0] - from[0] - x / 2, gap_y = centre[1] - from[1] - y / 2;
-        if (fabs(gap_x) <= half[0] + fabs(x) / 2 && fabs(gap_y) <= half[1] + fabs(y) / 2 &&
-            fabs(gap_x * y - gap_y * x) <= half[0] * fabs(y) + half[1] * fabs(x))
-            return CUT;
-    }
-    if (shape->dimensions == 3)
-        centre[2] = (fmax(bounds->min[2], shape->min[2]) + fmin(bounds->max[2], shape->max[2])) / 2;
-    wm_shape plain = *shape;
-    plain.condition = NULL;
-    return wm_shape_contains(&plain, centre) ? INSIDE : OUTSIDE;
-}
-
-static cover shape_cover(const wm_fdtd_grid *grid, const wm_shape *shape, const wm_fdtd_bounds *bounds,
-                         bool final) {
-    bool within = true;
-    for (int axis = 0; axis < grid->dimensions; axis++) {
-        const double slack = tolerance * grid->axes[axis].spacing;
-        const double low = bounds->min[axis] + slack, high = bounds->max[axis] - slack;
-        if (shape->max[axis] <= low || shape->min[axis] >= high)
-            return OUTSIDE;
-        within &= shape->min[axis] <= low && shape->max[axis] >= high;
-    }
-    // The test for a cylinder is not sharp, so it must leave room for that of any cell in the box.
-    const double margin =
-        grid->axes[0].spacing + grid->axes[1].spacing + (grid->dimensions == 3 ? grid->axes[2].spacing : 0);
-    const cover result = shape->kind == WM_SHAPE_BOX      ? INSIDE
-                         : shape->kind == WM_SHAPE_SPHERE ? sphere_cover(shape, bounds)
-                         : shape->kind == WM_SHAPE_CYLINDER
-                             ? cylinder_cover(shape, bounds, final ? 0 : margin)
-                         : shape->kind == WM_SHAPE_POLYGON ? polygon_cover(shape, bounds)
-                                                           : CUT;
-    return result == INSIDE && (!within || shape->condition) ? CUT : result;
-}
-
 void wm_fdtd_narrow(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *wide,
                     const wm_fdtd_bounds *bounds, bool final, wm_fdtd_overlay *narrow) {
+    wm_bounds box = {0};
+    double margin = 0;
+    for (int axis = 0; axis < geometry->grid->dimensions; axis++) {
+        const double slack = tolerance * geometry->grid->axes[axis].spacing;
+        box.min[axis] = bounds->min[axis] + slack;
+        box.max[axis] = bounds->max[axis] - slack;
+        margin += final ? 0 : geometry->grid->axes[axis].widest;
+    }
     narrow->base = wide->base;
     narrow->count = 0;
     for (int index = 0; index < wide->count; index++) {
         const int solid = wide->cutting[index];
-        const cover result = shape_cover(geometry->grid, &geometry->solids[solid].shape, bounds, final);
-        if (result == INSIDE) {
+        const wm_cover cover = wm_shape_cover(&geometry->solids[solid].shape, &box, margin);
+        if (cover == WM_COVER_ALL) {
             narrow->base = solid;
             narrow->count = 0;
-        } else if (result == CUT) {
+        } else if (cover == WM_COVER_CUT) {
             narrow->cutting[narrow->count++] = solid;
         }
     }

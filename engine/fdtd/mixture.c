@@ -111,7 +111,7 @@ static bool measure_round(tally *sum, const wm_fdtd_overlay *overlay, const wm_f
         length += line[axis] * line[axis];
         along += line[axis] * outward[axis];
         along_reach += fabs(line[axis]) * size[axis] / 2;
-        if (shape->radius < 2 * sum->geometry->grid->axes[axis].spacing)
+        if (shape->radius < 2 * sum->geometry->grid->axes[axis].widest)
             return false;
     }
     if (cylinder && (along < along_reach || along > length - along_reach))
@@ -134,6 +134,25 @@ static bool measure_round(tally *sum, const wm_fdtd_overlay *overlay, const wm_f
     return true;
 }
 
+// Any other surface that is nearly a plane within the cell. Gives false elsewhere.
+static bool measure_flat(tally *sum, const wm_fdtd_overlay *overlay, const wm_fdtd_bounds *cell,
+                         double volume) {
+    const wm_shape *shape = &sum->geometry->solids[overlay->cutting[0]].shape;
+    const wm_bounds box = wm_bounds_of(cell->min, cell->max);
+    double normal[3], depth = 0, spans[3];
+    if (wm_shape_is_blocky(shape) || shape->kind == WM_SHAPE_SPHERE || shape->kind == WM_SHAPE_CYLINDER ||
+        !wm_shape_plane(shape, &box, normal, &depth))
+        return false;
+    for (int axis = 0; axis < 3; axis++) {
+        sum->projected[axis] = fabs(normal[axis]);
+        spans[axis] = fabs(normal[axis]) * (cell->max[axis] - cell->min[axis]);
+    }
+    const double share = sum->filling ? share_under_plane(spans, depth) : 0;
+    add_volume(sum, overlay->base, (1 - share) * volume);
+    add_volume(sum, overlay->cutting[0], share * volume);
+    return true;
+}
+
 static void add_break(breaks *list, double position) {
     const double slack = 1e-6 * (list->at[list->count - 1] - list->at[0]);
     int slot = 0;
@@ -151,7 +170,7 @@ static void plan_lattice(const wm_fdtd_geometry *geometry, const wm_fdtd_bounds 
     lines->boxes_only = true;
     for (int index = 0; index < overlay->count; index++) {
         const wm_shape *shape = &geometry->solids[overlay->cutting[index]].shape;
-        lines->boxes_only &= shape->kind == WM_SHAPE_BOX && !shape->condition;
+        lines->boxes_only &= wm_shape_is_blocky(shape);
     }
     const int parts = lines->boxes_only ? 1 : dimensions == 2 ? 16 : 4;
     for (int axis = 0; axis < 3; axis++) {
@@ -162,8 +181,11 @@ static void plan_lattice(const wm_fdtd_geometry *geometry, const wm_fdtd_bounds 
         for (int part = 1; axis < dimensions && part < parts; part++)
             add_break(list, cell->min[axis] + (cell->max[axis] - cell->min[axis]) * part / parts);
         for (int index = 0; axis < dimensions && index < overlay->count; index++) {
-            add_break(list, geometry->solids[overlay->cutting[index]].shape.min[axis]);
-            add_break(list, geometry->solids[overlay->cutting[index]].shape.max[axis]);
+            const wm_shape *shape = &geometry->solids[overlay->cutting[index]].shape;
+            double face = cell->min[axis];
+            while (list->count < MOST_BREAKS &&
+                   (face = wm_shape_next_face(shape, axis, face)) < cell->max[axis])
+                add_break(list, face);
         }
     }
 }
@@ -257,7 +279,8 @@ static void measure(tally *sum, const wm_fdtd_overlay *overlay, int only, const 
         add_volume(sum, only, volume);
         return;
     }
-    if (whole_cell && overlay->count == 1 && measure_round(sum, overlay, cell, volume))
+    if (whole_cell && overlay->count == 1 &&
+        (measure_round(sum, overlay, cell, volume) || measure_flat(sum, overlay, cell, volume)))
         return;
     lattice lines;
     lines.overlay = overlay;

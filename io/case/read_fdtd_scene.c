@@ -1,6 +1,10 @@
 // What fills the grid: the background, the bodies, the circuit and the reference scene.
 #include "io/case/read_fdtd_circuit.h"
 #include "io/case/read_loss_tangent.h"
+#include "io/case/read_voxels.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 const wm_key wm_fdtd_scene_keys[] = {
     {"background", "the material around the bodies; vacuum", WM_OPTIONAL},
@@ -42,16 +46,45 @@ static wm_status read_body(wm_reader *reader, const wm_node *node, wm_fdtd_body 
     return wm_read_shape(reader, node, &body->shape);
 }
 
-static wm_status read_scene(wm_reader *reader, const wm_node *section, wm_fdtd_scene *scene) {
-    const wm_node *entries = NULL;
-    wm_fdtd_body *bodies = NULL;
-    WM_TRY(read_optics_of(reader, wm_node_find(section, "background"), &scene->background));
-    WM_TRY(wm_read_named(reader, wm_node_find(section, "bodies"), &entries, &scene->body_count));
-    WM_TAKE(reader->arena, bodies, scene->body_count);
-    scene->bodies = bodies;
-    for (size_t index = 0; index < scene->body_count; index++)
-        WM_TRY(read_body(reader, &entries[index], &bodies[index]));
+typedef WM_LIST(wm_fdtd_body) body_list;
+
+// An array of voxels gives a body for each of its materials.
+static wm_status add_bodies(wm_reader *reader, const wm_node *node, body_list *bodies) {
+    if (!wm_has_voxel_materials(node)) {
+        WM_APPEND(bodies, (wm_fdtd_body){0});
+        return read_body(reader, node, &bodies->items[bodies->count - 1]);
+    }
+    const wm_voxel_part *parts = NULL;
+    size_t count = 0;
+    WM_TRY(wm_read_voxel_parts(reader, node, &parts, &count));
+    for (const wm_voxel_part *part = parts; part < parts + count; part++)
+        WM_APPEND(bodies, (wm_fdtd_body){.name = part->name,
+                                         .where = part->where,
+                                         .optics = part->optics,
+                                         .shape = part->shape});
     return WM_OK;
+}
+
+static wm_status read_bodies(wm_reader *reader, const wm_node *node, body_list *bodies,
+                             wm_fdtd_scene *scene) {
+    const wm_node *entries = NULL;
+    size_t count = 0;
+    WM_TRY(wm_read_named(reader, node, &entries, &count));
+    for (size_t index = 0; index < count; index++)
+        WM_TRY(add_bodies(reader, &entries[index], bodies));
+    wm_fdtd_body *kept = NULL;
+    WM_TAKE(reader->arena, kept, bodies->count);
+    scene->bodies = bodies->items ? memcpy(kept, bodies->items, bodies->count * sizeof *kept) : kept;
+    scene->body_count = bodies->count;
+    return WM_OK;
+}
+
+static wm_status read_scene(wm_reader *reader, const wm_node *section, wm_fdtd_scene *scene) {
+    WM_TRY(read_optics_of(reader, wm_node_find(section, "background"), &scene->background));
+    body_list bodies = {0};
+    const wm_status status = read_bodies(reader, wm_node_find(section, "bodies"), &bodies, scene);
+    free(bodies.items);
+    return status;
 }
 
 static wm_status read_reference(wm_reader *reader, const wm_node *node, wm_fdtd_case *fdtd) {
