@@ -29,6 +29,10 @@ wm_path wm_run_folder_probe(const wm_run_folder *folder, const char *probe) {
     return wm_path_print("%s/%s.csv", wm_run_folder_file(folder, WM_PROBES_NAME).text, probe);
 }
 
+wm_path wm_run_folder_network(const wm_run_folder *folder, const char *probe, size_t ports) {
+    return wm_path_print("%s/%s.s%zup", wm_run_folder_file(folder, WM_PROBES_NAME).text, probe, ports);
+}
+
 bool wm_run_folder_has(const wm_run_folder *folder, const char *name) {
     return wm_path_exists(wm_run_folder_file(folder, name).text);
 }
@@ -95,6 +99,20 @@ void wm_run_folder_unlock(wm_run_folder *folder) {
     folder->is_locked = false;
 }
 
+// A whole matrix of scattering parameters, with three columns for each entry, has a Touchstone file too.
+static wm_status remove_probe(const wm_run_folder *folder, const wm_input_hdf5 *results, const char *probe,
+                              wm_arena *arena) {
+    wm_texts columns = {0};
+    size_t entries = 0;
+    if (wm_input_members(results, wm_path_print("probes/%s", probe).text, arena, &columns) == WM_OK)
+        for (size_t index = 0; index < columns.count; index++)
+            entries += columns.items[index][0] == 'S' && strstr(columns.items[index], "_dB");
+    for (size_t ports = 1; ports * ports <= entries; ports++)
+        if (ports * ports == entries)
+            WM_TRY(wm_file_remove(wm_run_folder_network(folder, probe, ports).text));
+    return wm_file_remove(wm_run_folder_probe(folder, probe).text);
+}
+
 // results.h5 is written before any probe file, so it names all that are ours.
 static wm_status remove_probes(const wm_run_folder *folder) {
     wm_input_hdf5 results;
@@ -105,7 +123,7 @@ static wm_status remove_probes(const wm_run_folder *folder) {
             WM_OK &&
         wm_input_members(&results, "probes", &arena, &probes) == WM_OK)
         for (size_t index = 0; status == WM_OK && index < probes.count; index++)
-            status = wm_file_remove(wm_run_folder_probe(folder, probes.items[index]).text);
+            status = remove_probe(folder, &results, probes.items[index], &arena);
     wm_input_close(&results);
     wm_arena_free(&arena);
     return status;
@@ -122,8 +140,9 @@ wm_status wm_run_folder_clear(const wm_run_folder *folder) {
 
 static wm_status remove_partial_probe(void *context, const char *folder, const char *name) {
     (void)context;
-    const char *ending = strstr(name, ".csv.partial");
-    if (name[0] != '.' || !ending || strcmp(ending, ".csv.partial") != 0)
+    int end = 0;
+    sscanf(name, ".%*[^.].s%*[0-9]p.partial%n", &end);
+    if (name[0] != '.' || !(wm_path_has_ending(name, ".csv.partial") || (end > 0 && !name[end])))
         return WM_OK;
     return wm_file_remove(wm_path_print("%s/%s", folder, name).text);
 }

@@ -12,6 +12,8 @@ typedef struct wm_run_folder {
 
 wm_path wm_run_folder_file(const wm_run_folder *folder, const char *name);
 wm_path wm_run_folder_probe(const wm_run_folder *folder, const char *probe);
+// The Touchstone file of a probe.
+wm_path wm_run_folder_network(const wm_run_folder *folder, const char *probe, size_t ports);
 bool wm_run_folder_has(const wm_run_folder *folder, const char *name);
 bool wm_run_folder_has_results(const wm_run_folder *folder);
 

@@ -46,7 +46,9 @@ static void lay_out(painting *work) {
     const wm_axis y = make_axis(map, &map->y, map->y_values, map->rows);
     wm_chart *chart = &work->chart;
     *chart = wm_chart_lay_out(&x, &y, BAR_GAP + BAR_WIDTH + wm_tick_labels_width(&work->scale) + 32);
-    if (!map->is_field)
+    if (map->hangs_down)
+        chart->y.range = (wm_range){y.range.high, y.range.low};
+    if (!map->is_field || map->hangs_down)
         return;
     // A very long region is stretched, to leave room for its labels.
     const double aspect = (y.range.high - y.range.low) / (x.range.high - x.range.low);
@@ -99,7 +101,8 @@ static wm_status draw_image(painting *work) {
     wm_status status = wm_canvas_open((int)width, (int)height, &canvas);
     for (size_t pixel = 0; status == WM_OK && pixel < width * height; pixel++) {
         const size_t column = (2 * (pixel % width) + 1) * map->columns / (2 * width);
-        const size_t row = map->rows - 1 - (2 * (pixel / width) + 1) * map->rows / (2 * height);
+        const size_t from_top = (2 * (pixel / width) + 1) * map->rows / (2 * height);
+        const size_t row = map->hangs_down ? from_top : map->rows - 1 - from_top;
         canvas.pixels[pixel] = colour_of(work, map->values[row * map->columns + column]);
     }
     wm_text png = {0};

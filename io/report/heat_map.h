@@ -13,6 +13,7 @@ typedef struct wm_heat_map {
     // values.
     bool is_field;
     const wm_range *scale; // what the colours cover; NULL for the values' own range
+    bool hangs_down;       // of a field: y grows downwards, and the axes have scales of their own
 } wm_heat_map;
 
 // Appends a figure.

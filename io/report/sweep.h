@@ -19,6 +19,7 @@ typedef struct wm_sweep_dimension {
 typedef struct wm_sweep_report {
     wm_text *page;
     wm_arena arena;
+    const char *folder;
     const wm_sweep_table *table;
     const wm_case *description; // without the swept values; may be NULL
     wm_sweep_dimension *dimensions;
@@ -48,3 +49,15 @@ wm_colour wm_sweep_colour(size_t index, size_t count);
 wm_status wm_report_sweep_results(wm_sweep_report *report);
 wm_status wm_report_sweep_convergence(wm_sweep_report *report);
 wm_status wm_report_sweep_probes(wm_sweep_report *report);
+
+// ---- sweep_scan.c
+
+// Whether the table follows time, in enough runs along one axis to make a picture.
+bool wm_sweep_is_scan(const wm_sweep_report *report, const wm_probe_table *table);
+wm_status wm_report_sweep_scan(wm_sweep_report *report, const wm_probe_table *table, size_t column);
+
+// ---- sweep_long_traces.c
+
+// Adds the probes that follow time and were too long for the sweep's own file, thinned, from the runs'
+// folders.
+wm_status wm_sweep_load_long_traces(const wm_sweep_report *report, wm_probe_tables *tables);

@@ -1,5 +1,5 @@
 // Each probe's curves from several runs, in one plot for each column.
-#include "io/report/probes.h"
+#include "io/report/network.h"
 #include "io/report/sweep.h"
 
 #include <stdlib.h>
@@ -97,29 +97,51 @@ static wm_status draw_column(wm_sweep_report *report, const family *runs, size_t
     return wm_plot_draw(&plot, report->page);
 }
 
+// Scattering parameters are shown in decibels, and impedances as resistance and reactance.
+static bool is_shown(const wm_curve *curve, const wm_probe_table *table) {
+    if (curve->part == WM_PART_WHOLE)
+        return true;
+    if (strcmp(curve->unit, "ohm") == 0)
+        return curve->part == WM_PART_CARTESIAN;
+    return curve->part != WM_PART_CARTESIAN && !wm_table_is_network(table);
+}
+
 static wm_status draw_family(wm_sweep_report *report, family *runs, size_t *plots) {
     WM_TRY(choose_runs(report, runs));
     if (runs->count > 0 && report->description)
         WM_TRY(wm_measured_load(&report->arena, report->description, &runs->curves[0], &runs->measured));
     for (size_t column = 0; runs->count > 0 && column < runs->curves[0].count; column++) {
-        if (runs->curves[0].items[column].part == WM_PART_CARTESIAN)
+        if (!is_shown(&runs->curves[0].items[column], runs->table))
             continue;
         if (++*plots == 1)
             wm_markup(report->page, "<h2>Probes</h2>\n<div class='figures'>\n");
+        const size_t stored = wm_table_column(runs->table, runs->curves[0].items[column].name);
+        if (*plots <= MOST_PLOTS && stored > 0 && wm_sweep_is_scan(report, runs->table))
+            WM_TRY(wm_report_sweep_scan(report, runs->table, stored));
         WM_TRY(*plots <= MOST_PLOTS ? draw_column(report, runs, column) : WM_OK);
     }
     return WM_OK;
 }
 
-wm_status wm_report_sweep_probes(wm_sweep_report *report) {
-    const wm_probe_tables *probes = &report->table->probes;
+static wm_status draw_families(wm_sweep_report *report, const wm_probe_tables *probes, size_t *plots) {
     wm_status status = WM_OK;
-    size_t plots = 0;
     for (size_t index = 0; status == WM_OK && index < probes->list.count; index++) {
         family runs = {.table = probes->list.items[index]};
-        status = draw_family(report, &runs, &plots);
+        status = draw_family(report, &runs, plots);
         free(runs.measured.items);
     }
+    return status;
+}
+
+wm_status wm_report_sweep_probes(wm_sweep_report *report) {
+    size_t plots = 0;
+    wm_probe_tables long_traces = {0};
+    wm_status status = draw_families(report, &report->table->probes, &plots);
+    if (status == WM_OK)
+        status = wm_sweep_load_long_traces(report, &long_traces);
+    if (status == WM_OK)
+        status = draw_families(report, &long_traces, &plots);
+    wm_probe_tables_free(&long_traces);
     if (plots > MOST_PLOTS)
         wm_markup(report->page,
                   "<p class='note'>%zu more columns are not drawn; sweep.h5 holds them all.</p>\n",

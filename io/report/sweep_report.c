@@ -1,5 +1,6 @@
 #include "io/case/read_case.h"
 #include "io/formats/run_names.h"
+#include "io/report/band_diagram.h"
 #include "io/report/report.h"
 #include "io/report/sweep.h"
 
@@ -129,6 +130,7 @@ static wm_status add_table(wm_sweep_report *report, const char *folder) {
 
 static wm_status draw_figures(wm_sweep_report *report) {
     WM_TRY(wm_sweep_find_dimensions(report));
+    WM_TRY(wm_report_band_diagrams(report));
     WM_TRY(wm_report_sweep_results(report));
     WM_TRY(wm_report_sweep_convergence(report));
     return wm_report_sweep_probes(report);
@@ -138,7 +140,7 @@ static wm_status write_page(const char *folder, const wm_sweep_table *table) {
     wm_case *description = NULL;
     const wm_status status = wm_stored_case_describe(&table->stored, &description);
     wm_text page = {0};
-    wm_sweep_report report = {.page = &page, .table = table, .description = description};
+    wm_sweep_report report = {.page = &page, .folder = folder, .table = table, .description = description};
     wm_page_begin(&page, description, folder);
     wm_page_excuse(&page, status, "the case");
     add_overview(&page, table);
