@@ -5,12 +5,12 @@ parameters:
   wavelength: 1 um
   cells: 100                  # in a wavelength
   length: 20 * wavelength
-  peak: 1e9 V/m
+  peak: 1e9                   # in V/m
   cycle: wavelength / c0
 
 domain:
   min: [-wavelength, 0]
-  max: [length + wavelength, 0.3 * wavelength]
+  max: [length + wavelength, wavelength / 4]
 
 time:
   end: length / c0 + 16 * cycle
@@ -19,9 +19,9 @@ materials:
   gas: {permittivity: 1, kerr: 3e-21 m^2/V^2}
 
 fdtd:
-  spacing: wavelength / 10
+  spacing: wavelength / 12
   lines:                      # nothing changes along y, so only x is fine
-    x: {from: -wavelength, to: length + wavelength, count: 22 * cells + 1}
+    x: {from: -wavelength, to: length + wavelength, count: round(length / wavelength + 2) * cells + 1}
   boundaries: {x: pml, y: periodic}
   bodies:
     cell: {material: gas, box: {min: [0, 0], max: [length, wavelength]}}

@@ -1,5 +1,6 @@
 #include "engine/fdtd/grading.h"
 
+#include "engine/base/shapes/outline.h"
 #include "engine/fdtd/lines.h"
 
 #include <math.h>
@@ -80,29 +81,41 @@ static wm_status add_face(surveyor *survey, double position, int rank, bool shar
     return sharp ? demand(survey, position, position, width) : WM_OK;
 }
 
+// The segments of a polygon's outline, if that extends along the axis, and which of their coordinates that
+// is.
+static size_t outline_along(const wm_shape *shape, int axis, int *own) {
+    *own = axis - (axis > shape->axis);
+    return shape->kind == WM_SHAPE_POLYGON && axis != shape->axis ? shape->outline->count : 0;
+}
+
 // Whether all of the shape's surface lies across the axis or along it.
 static bool is_square_to(const wm_shape *shape, int axis) {
-    bool square = !shape->condition && (shape->kind == WM_SHAPE_BOX || shape->kind == WM_SHAPE_CYLINDER ||
-                                        shape->kind == WM_SHAPE_POLYGON);
+    bool square =
+        wm_shape_is_blocky(shape) ||
+        (!shape->condition && (shape->kind == WM_SHAPE_CYLINDER || shape->kind == WM_SHAPE_POLYGON));
     for (int other = 0; shape->kind == WM_SHAPE_CYLINDER && other < shape->dimensions; other++)
         square &= other == axis || shape->from[other] == shape->to[other];
-    for (size_t index = 0; shape->kind == WM_SHAPE_POLYGON && axis < 2 && index < shape->vertex_count;
-         index++) {
-        const double *from = shape->vertices[index], *to = shape->vertices[(index + 1) % shape->vertex_count];
-        square &= from[0] == to[0] || from[1] == to[1];
+    int own = 0;
+    for (size_t index = 0; index < outline_along(shape, axis, &own); index++) {
+        const wm_segment *side = &shape->outline->segments[index];
+        square &= side->from[0] == side->to[0] || side->from[1] == side->to[1];
     }
     return square;
 }
 
-static wm_status add_polygon_faces(surveyor *survey, const wm_shape *shape, int rank, bool sharp) {
+static wm_status add_inner_faces(surveyor *survey, const wm_shape *shape, int rank, bool sharp) {
     const int axis = survey->direction;
-    for (size_t index = 0; shape->kind == WM_SHAPE_POLYGON && axis < 2 && index < shape->vertex_count;
-         index++) {
-        const double *from = shape->vertices[index], *to = shape->vertices[(index + 1) % shape->vertex_count];
-        if (from[axis] == to[axis] && fabs(to[1 - axis] - from[1 - axis]) >= survey->rules->finest)
-            WM_TRY(add_face(survey, from[axis], rank, sharp));
+    int own = 0;
+    for (size_t index = 0; index < outline_along(shape, axis, &own); index++) {
+        const wm_segment *side = &shape->outline->segments[index];
+        if (side->from[own] == side->to[own] &&
+            fabs(side->to[1 - own] - side->from[1 - own]) >= survey->rules->finest)
+            WM_TRY(add_face(survey, side->from[own], rank, sharp));
     }
-    return WM_OK;
+    if (shape->kind != WM_SHAPE_SHELL)
+        return WM_OK;
+    WM_TRY(add_face(survey, shape->inner->min[axis] + shape->inward, THIN_BODY, false));
+    return add_face(survey, shape->inner->max[axis] - shape->inward, THIN_BODY, false);
 }
 
 static wm_status add_shape(surveyor *survey, const wm_shape *shape, double width, bool conducts) {
@@ -126,7 +139,7 @@ static wm_status add_shape(surveyor *survey, const wm_shape *shape, double width
     const int rank = conducts ? CONDUCTOR_FACE : OTHER_FACE;
     WM_TRY(add_face(survey, low, rank, sharp));
     WM_TRY(add_face(survey, high, rank, sharp));
-    return add_polygon_faces(survey, shape, rank, sharp);
+    return add_inner_faces(survey, shape, rank, sharp);
 }
 
 static wm_status add_circuit(surveyor *survey, const wm_fdtd_circuit *circuit) {

@@ -135,11 +135,11 @@ wm_status wm_fdtd_kerr_place(wm_fdtd_part *part) {
     return status;
 }
 
-static wm_status add_states(const wm_fdtd_part *part, double sign) {
+static wm_status add_states(const wm_fdtd_part *part, double factor) {
     const wm_fdtd_kerr *kerr = &part->kerr;
     return WM_FDTD_LAUNCH(part, "add_kerr_states", wm_range_of(kerr->count),
                           WM_BUFFER("addresses", kerr->addresses), WM_BUFFER("states", kerr->states),
-                          WM_REAL("sign", sign), WM_UNSIGNED("count", kerr->count));
+                          WM_REAL("factor", factor), WM_UNSIGNED("count", kerr->count));
 }
 
 wm_status wm_fdtd_kerr_prepare(const wm_fdtd_part *part) {

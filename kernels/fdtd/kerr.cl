@@ -3,12 +3,12 @@
 // polarisation takes away. With that added back, the linear update gives u = E (1 + a |E|^2).
 
 kernel void add_kerr_states(FIELD_PARAMETERS, global const ulong *addresses, global const real *states,
-                            real sign, uint count) {
+                            real factor, uint count) {
     const size_t point = get_global_id(0);
     if (point >= count)
         return;
     const ulong address = addresses[point];
-    VALUE_AT(address) = fma(sign, states[point], VALUE_AT(address));
+    VALUE_AT(address) = fma(factor, states[point], VALUE_AT(address));
 }
 
 // The first half of advance_poles, since the poles must answer to the E that the Kerr effect leaves.

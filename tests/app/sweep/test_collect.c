@@ -82,8 +82,8 @@ static void reductions_match_closed_forms(void) {
 }
 
 static void no_number_is_made_up(void) {
-    static const char *const texts[] = {"at(T, 800 nm)", "max(wet, 0 s, 0.5 s)", "last(empty) > 1 Pa",
-                                        "max(at(T, 1 m), 0)", "integral(modes.Q)"};
+    static const char *const texts[] = {"at(T, 800 nm)",      "max(wet, 0 s, 0.5 s)", "last(empty) > 1 Pa",
+                                        "max(at(T, 1 m), 0)", "integral(modes.Q)",    "nth(modes.Q, 4)"};
     for (size_t index = 0; index < WM_COUNT(texts); index++) {
         wm_collected result;
         REQUIRE_OK(collect(texts[index], &result));
@@ -101,6 +101,8 @@ static void mistakes_are_named(void) {
         {"at(T, 1 s)", "'T' runs along wavelength, but '1 s' is a time"},
         {"at(T)", "write at(PROBE, PLACE)"},
         {"mean(3)", "needs a probe"},
+        {"nth(T)", "write nth(PROBE, N)"},
+        {"nth(T, 1.5)", "counts 1, 2, 3"},
         {"max(wet, 2 s, 1 s)", "the wrong way round"},
         {"max(empty, 3 s, 4 s)", "after the end of the run"},
         {"max(T * wet)", "are not sampled alike"},
