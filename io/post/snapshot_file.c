@@ -94,10 +94,8 @@ static wm_status place_image(wm_snapshot_file *snapshot, bool has_space) {
     return WM_OK;
 }
 
-wm_status wm_snapshot_file_open(const char *path, wm_snapshot_file *snapshot) {
+static wm_status open_contents(wm_snapshot_file *snapshot) {
     char type[32];
-    *snapshot = (wm_snapshot_file){0};
-    WM_TRY(wm_input_open(path, &wm_snapshot_format, &snapshot->input));
     if (!wm_input_text_attribute(&snapshot->input, "VTKHDF", "Type", type, sizeof type))
         return refuse_damage(snapshot, "VTKHDF");
     if (!wm_input_number_attribute(&snapshot->input, "/", "time", 1, &snapshot->time) ||
@@ -113,6 +111,18 @@ wm_status wm_snapshot_file_open(const char *path, wm_snapshot_file *snapshot) {
     }
     WM_TRY(open_fields(snapshot));
     return snapshot->is_image ? place_image(snapshot, has_space) : WM_OK;
+}
+
+wm_status wm_snapshot_file_open(const char *path, wm_snapshot_file *snapshot) {
+    *snapshot = (wm_snapshot_file){0};
+    WM_TRY(wm_input_open(path, &wm_snapshot_format, &snapshot->input));
+    return open_contents(snapshot);
+}
+
+wm_status wm_snapshot_file_open_bytes(const char *name, const void *bytes, size_t size, wm_snapshot_file *snapshot) {
+    *snapshot = (wm_snapshot_file){0};
+    WM_TRY(wm_input_open_bytes(name, bytes, size, &wm_snapshot_format, &snapshot->input));
+    return open_contents(snapshot);
 }
 
 void wm_snapshot_file_close(wm_snapshot_file *snapshot) {

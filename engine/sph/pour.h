@@ -1,0 +1,18 @@
+// Fills the lattice sites that fluid reaches from a point, below a level. Each rank finds all of them.
+#pragma once
+
+#include "engine/base/case_sph.h"
+
+typedef struct wm_sph_pour {
+    const char *name;
+    wm_location where;
+    double seed[3], level;
+    // Results. The surface is the level as the lattice has it.
+    double surface, volume;
+} wm_sph_pour;
+
+// The axis of the strongest gravity at a point, or else the last one.
+int wm_sph_level_axis(const wm_case *description, const double point[3]);
+// `shape` confines the fluid, and is replaced by the cells of the filled sites. Refuses a seed in a body, and
+// fluid that reaches an open side or escapes from a body that surrounds the seed.
+wm_status wm_sph_pour_fill(const wm_case *description, wm_sph_pour *pour, wm_arena *arena, wm_shape *shape);
