@@ -15,7 +15,8 @@ wm_status wm_particle_table_find(const wm_particle_table *table, const char *nam
         }
         if (column->components != components)
             return wm_refuse_at((wm_location){.file = table->file}, "'%s' must be %s", name,
-                                components == 1 ? "one column, not a vector" : "a vector, in columns that end in _x, _y and _z");
+                                components == 1 ? "one column, not a vector"
+                                                : "a vector, in columns that end in _x, _y and _z");
         *values = column->values;
     }
     return WM_OK;

@@ -1,14 +1,22 @@
 // With f in units of the highest frequency, the permittivity is a constant and terms
 //     weight / (stiffness - f^2 - i damping f)     or, for a relaxation,     weight / (stiffness - i f).
-// The constant is at least 1 and no number is negative, so every term is passive. Terms are added one at a time, from
-// the best of several starts, and all are then refined together by the method of Levenberg and Marquardt.
+// The constant is at least 1 and no number is negative, so every term is passive. Terms are added one at a
+// time, from the best of several starts, and all are then refined together by the method of Levenberg and
+// Marquardt.
 #include "engine/base/pole_fit.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum { WEIGHT, STIFFNESS, DAMPING, PER_TERM, MOST_UNKNOWNS = 1 + PER_TERM * WM_MOST_FITTED_POLES };
-enum { MOST_POINTS = 160, SPREAD_STARTS = 8, MOST_STARTS = SPREAD_STARTS + 12, FINALISTS = 3, TRIAL_STEPS = 12, FINAL_STEPS = 150 };
+enum {
+    MOST_POINTS = 160,
+    SPREAD_STARTS = 8,
+    MOST_STARTS = SPREAD_STARTS + 12,
+    FINALISTS = 3,
+    TRIAL_STEPS = 12,
+    FINAL_STEPS = 150
+};
 
 // A resonance far above the band would shorten the time step.
 static const double highest_resonance = 4, highest_damping = 30;
@@ -58,7 +66,8 @@ static pair evaluate(const model *fit, double frequency, pair *slopes) {
         const double real = own[STIFFNESS] - (fit->relaxes[term] ? 0 : frequency * frequency),
                      loss = fit->relaxes[term] ? frequency : own[DAMPING] * frequency;
         const double scale = 1 / (real * real + loss * loss);
-        const pair shape = {real * scale, loss * scale}, value = {own[WEIGHT] * shape.real, own[WEIGHT] * shape.imaginary};
+        const pair shape = {real * scale, loss * scale},
+                   value = {own[WEIGHT] * shape.real, own[WEIGHT] * shape.imaginary};
         sum = (pair){sum.real + value.real, sum.imaginary + value.imaginary};
         if (!slopes)
             continue;
@@ -72,7 +81,8 @@ static pair evaluate(const model *fit, double frequency, pair *slopes) {
 
 static pair miss_at(const model *fit, const point *at, pair *slopes) {
     const pair value = evaluate(fit, at->frequency, slopes);
-    return (pair){at->weight * (at->permittivity.real - value.real), at->weight * (at->permittivity.imaginary - value.imaginary)};
+    return (pair){at->weight * (at->permittivity.real - value.real),
+                  at->weight * (at->permittivity.imaginary - value.imaginary)};
 }
 
 // A resonance within the band must be wide enough for the samples to see it.
@@ -120,16 +130,19 @@ static void linearise(fitter *self, const model *fit) {
         pair slopes[MOST_UNKNOWNS] = {{0}};
         const pair miss = miss_at(fit, at, slopes);
         for (size_t row = 0; row < size; row++) {
-            const pair slope = slopes[row] = (pair){at->weight * slopes[row].real, at->weight * slopes[row].imaginary};
+            const pair slope = slopes[row] =
+                (pair){at->weight * slopes[row].real, at->weight * slopes[row].imaginary};
             self->gradient[row] += slope.real * miss.real + slope.imaginary * miss.imaginary;
             for (size_t column = 0; column <= row; column++)
-                self->matrix[row][column] += slope.real * slopes[column].real + slope.imaginary * slopes[column].imaginary;
+                self->matrix[row][column] +=
+                    slope.real * slopes[column].real + slope.imaginary * slopes[column].imaginary;
         }
     }
     for (size_t row = 0; row < size; row++) {
         double low, high;
         find_limits(self, fit, row, &low, &high);
-        if (self->matrix[row][row] > 0 && (self->gradient[row] < 0 ? fit->unknowns[row] > low : fit->unknowns[row] < high))
+        if (self->matrix[row][row] > 0 &&
+            (self->gradient[row] < 0 ? fit->unknowns[row] > low : fit->unknowns[row] < high))
             continue;
         self->gradient[row] = 0;
         for (size_t other = 0; other < size; other++)
@@ -151,7 +164,8 @@ static model take_step(const fitter *self, const model *fit, double caution) {
             if (column == row && !(sum > 0))
                 return next;
             lower[row][column] = column == row ? sqrt(sum) : sum / lower[column][column];
-            step[row] = column == row ? step[row] / lower[row][row] : step[row] - lower[row][column] * step[column];
+            step[row] =
+                column == row ? step[row] / lower[row][row] : step[row] - lower[row][column] * step[column];
         }
     }
     for (size_t row = size; row-- > 0;) {
@@ -202,12 +216,19 @@ static size_t list_starts(const fitter *self, const model *fit, model starts[MOS
         neediest = missing > most ? at->frequency : neediest;
         most = fmax(missing, most);
     }
-    const double resonances[][2] = {{0, 0.1 * lowest}, {0.5 * lowest, 0.1 * lowest}, {1.2, 0.1}, {1.5, 0}, {3, 0},
-                                    {neediest, 0.02 * neediest}, {neediest, 0.1 * neediest}, {neediest, 0.5 * neediest}};
+    const double resonances[][2] = {{0, 0.1 * lowest},
+                                    {0.5 * lowest, 0.1 * lowest},
+                                    {1.2, 0.1},
+                                    {1.5, 0},
+                                    {3, 0},
+                                    {neediest, 0.02 * neediest},
+                                    {neediest, 0.1 * neediest},
+                                    {neediest, 0.5 * neediest}};
     const double relaxations[] = {0, lowest, sqrt(lowest), 2};
     size_t count = 0;
     for (size_t index = 0; index < WM_COUNT(resonances); index++)
-        starts[count++] = with_term(self, fit, false, resonances[index][0] * resonances[index][0], resonances[index][1]);
+        starts[count++] =
+            with_term(self, fit, false, resonances[index][0] * resonances[index][0], resonances[index][1]);
     for (size_t index = 0; index < SPREAD_STARTS; index++) {
         const double frequency = self->points[index * (self->count - 1) / (SPREAD_STARTS - 1)].frequency;
         starts[count++] = with_term(self, fit, false, frequency * frequency, 0.25 * frequency);
@@ -239,15 +260,16 @@ static void take_points(const wm_index_sample *samples, size_t count, fitter *se
     for (size_t index = 0; index < self->count; index++) {
         const wm_index_sample *sample = &samples[index * (count - 1) / (self->count - 1)];
         const pair refractive = {sample->n, sample->k};
-        self->points[index] = (point){sample->frequency / samples[count - 1].frequency, times(refractive, refractive),
-                                      1 / (2 * square_of(refractive))};
+        self->points[index] = (point){sample->frequency / samples[count - 1].frequency,
+                                      times(refractive, refractive), 1 / (2 * square_of(refractive))};
     }
 }
 
 static void convert(const model *best, double unit, wm_pole_fit *fit) {
     *fit = (wm_pole_fit){.permittivity = best->unknowns[0]};
     for (size_t term = 0; term < best->terms; term++) {
-        const double *own = &best->unknowns[1 + PER_TERM * term], weight = own[WEIGHT], stiffness = own[STIFFNESS];
+        const double *own = &best->unknowns[1 + PER_TERM * term], weight = own[WEIGHT],
+                     stiffness = own[STIFFNESS];
         wm_pole pole = {WM_POLE_LORENTZ, weight / stiffness, unit * sqrt(stiffness), unit * own[DAMPING], 0};
         if (best->relaxes[term])
             pole = (wm_pole){WM_POLE_DEBYE, weight / stiffness, 0, 0, 1 / (2 * WM_PI * unit * stiffness)};
@@ -260,12 +282,14 @@ static void convert(const model *best, double unit, wm_pole_fit *fit) {
     }
 }
 
-static void measure_errors(const model *best, const wm_index_sample *samples, size_t count, wm_pole_fit *fit) {
+static void measure_errors(const model *best, const wm_index_sample *samples, size_t count,
+                           wm_pole_fit *fit) {
     double sum = 0;
     for (const wm_index_sample *sample = samples; sample < samples + count; sample++) {
         const pair value = evaluate(best, sample->frequency / samples[count - 1].frequency, NULL);
         const double size = sqrt(square_of(value));
-        const pair miss = {sqrt(fmax(size + value.real, 0) / 2) - sample->n, sqrt(fmax(size - value.real, 0) / 2) - sample->k};
+        const pair miss = {sqrt(fmax(size + value.real, 0) / 2) - sample->n,
+                           sqrt(fmax(size - value.real, 0) / 2) - sample->k};
         const double square = square_of(miss) / square_of((pair){sample->n, sample->k});
         sum += square;
         fit->worst_frequency = sqrt(square) >= fit->worst_error ? sample->frequency : fit->worst_frequency;

@@ -37,9 +37,10 @@ int wm_sph_level_axis(const wm_case *description, const double point[3]) {
 
 static void locate(const flood *self, site at, double position[3]) {
     for (int axis = 0; axis < 3; axis++)
-        position[axis] = axis >= self->lattice.dimensions
-                             ? 0
-                             : self->lattice.domain_min[axis] + wm_sph_site_offset(&self->lattice, axis, at.index[axis]);
+        position[axis] =
+            axis >= self->lattice.dimensions
+                ? 0
+                : self->lattice.domain_min[axis] + wm_sph_site_offset(&self->lattice, axis, at.index[axis]);
 }
 
 static const wm_sph_body *body_at(const flood *self, const double position[3]) {
@@ -64,15 +65,18 @@ static const wm_sph_body *find_vessel(const flood *self, site seed) {
         const wm_shape *shape = &self->sph->bodies[index].shape;
         bool surrounds = lies_towards(self, shape, seed, self->axis, self->down);
         for (int axis = 0; axis < self->lattice.dimensions; axis++)
-            surrounds = surrounds && (axis == self->axis || self->lattice.periodic[axis] ||
-                                      (lies_towards(self, shape, seed, axis, 1) && lies_towards(self, shape, seed, axis, -1)));
+            surrounds =
+                surrounds &&
+                (axis == self->axis || self->lattice.periodic[axis] ||
+                 (lies_towards(self, shape, seed, axis, 1) && lies_towards(self, shape, seed, axis, -1)));
         if (surrounds)
             return &self->sph->bodies[index];
     }
     return NULL;
 }
 
-static wm_status refuse_leak(const flood *self, const double position[3], const char *what, const char *name) {
+static wm_status refuse_leak(const flood *self, const double position[3], const char *what,
+                             const char *name) {
     wm_text place = {0};
     for (int axis = 0; axis < self->lattice.dimensions; axis++)
         wm_text_print(&place, "%s%g", axis ? ", " : "", position[axis]);
@@ -111,7 +115,8 @@ static wm_status spread(flood *self, site from, int axis, int direction, site_li
         to.index[axis] = (to.index[axis] + sites) % sites;
     if (to.index[axis] >= self->filled->first[axis] && to.index[axis] < self->filled->end[axis])
         return wet(self, to, front);
-    if ((axis == self->axis && direction != self->down) || self->sph->sides[axis][direction > 0].kind != WM_SIDE_OPEN)
+    if ((axis == self->axis && direction != self->down) ||
+        self->sph->sides[axis][direction > 0].kind != WM_SIDE_OPEN)
         return WM_OK;
     double position[3];
     locate(self, from, position);
@@ -125,7 +130,8 @@ static wm_status fill_from(flood *self, site seed) {
         self->fronts[!turn].count = 0;
         for (size_t index = 0; index < self->fronts[turn].count; index++)
             for (int side = 0; side < 6 && side < 2 * self->lattice.dimensions; side++)
-                WM_TRY(spread(self, self->fronts[turn].items[index], side / 2, side % 2 ? 1 : -1, &self->fronts[!turn]));
+                WM_TRY(spread(self, self->fronts[turn].items[index], side / 2, side % 2 ? 1 : -1,
+                              &self->fronts[!turn]));
     }
     return WM_OK;
 }
@@ -142,12 +148,14 @@ static wm_status plan_sites(flood *self, wm_sph_pour *pour, wm_arena *arena, sit
         filled->step[axis] = lattice->step[axis];
         filled->end[axis] = lattice->sites[axis];
     }
-    const int64_t face = WM_MIN(llround((pour->level - filled->origin[up]) / filled->step[up]), lattice->sites[up]);
+    const int64_t face =
+        WM_MIN(llround((pour->level - filled->origin[up]) / filled->step[up]), lattice->sites[up]);
     (self->down < 0 ? filled->end : filled->first)[up] = face;
     pour->surface = filled->origin[up] + (double)face * filled->step[up];
     if ((pour->seed[up] - pour->level) * self->down < 0 || filled->first[up] == filled->end[up])
-        return wm_refuse_at(pour->where, "the point that '%s' is poured from must lie under its level, %c = %g m",
-                            pour->name, "xyz"[up], pour->level);
+        return wm_refuse_at(pour->where,
+                            "the point that '%s' is poured from must lie under its level, %c = %g m",
+                            pour->name, "xyz"[up], pour -> level);
     double sites = 1;
     for (int axis = 0; axis < 3 && axis < lattice->dimensions; axis++) {
         const int64_t index = (int64_t)floor((pour->seed[axis] - filled->origin[axis]) / filled->step[axis]);
@@ -155,13 +163,17 @@ static wm_status plan_sites(flood *self, wm_sph_pour *pour, wm_arena *arena, sit
         sites *= (double)(filled->end[axis] - filled->first[axis]);
     }
     if (sites > most_sites)
-        return wm_refuse_at(pour->where, "'%s' has %.3g lattice sites under its level, too many to pour; give it a shape",
+        return wm_refuse_at(pour->where,
+                            "'%s' has %.3g lattice sites under its level, too many to pour; give it a shape",
                             pour->name, sites);
     return wm_voxels_allocate(arena, filled);
 }
 
 wm_status wm_sph_pour_fill(const wm_case *description, wm_sph_pour *pour, wm_arena *arena, wm_shape *shape) {
-    flood self = {.sph = description->sph, .pour = pour, .confines = shape, .wetted = WM_NO_BOUNDS,
+    flood self = {.sph = description->sph,
+                  .pour = pour,
+                  .confines = shape,
+                  .wetted = WM_NO_BOUNDS,
                   .axis = wm_sph_level_axis(description, pour->seed)};
     self.down = wm_expression_value(self.sph->gravity[self.axis], pour->seed, 0) > 0 ? 1 : -1;
     site seed = {0};
@@ -171,16 +183,20 @@ wm_status wm_sph_pour_fill(const wm_case *description, wm_sph_pour *pour, wm_are
     locate(&self, seed, position);
     const wm_sph_body *blocking = body_at(&self, position);
     if (blocking)
-        return wm_refuse_at(pour->where, "the point that '%s' is poured from lies in the body '%s', or within half a spacing of it; move 'from', or make the body 'hollow'",
+        return wm_refuse_at(pour->where,
+                            "the point that '%s' is poured from lies in the body '%s', or within half a "
+                            "spacing of it; move 'from', or make the body 'hollow'",
                             pour->name, blocking->name);
     if (!wm_shape_contains(shape, position))
-        return wm_refuse_at(pour->where, "the point that '%s' is poured from lies outside its own shape", pour->name);
+        return wm_refuse_at(pour->where, "the point that '%s' is poured from lies outside its own shape",
+                            pour->name);
     self.vessel = find_vessel(&self, seed);
     const wm_status status = fill_from(&self, seed);
     free(self.fronts[0].items);
     free(self.fronts[1].items);
     pour->volume = (double)self.count * self.lattice.volume;
-    *shape = (wm_shape){.kind = WM_SHAPE_VOXELS, .dimensions = description->dimensions, .voxels = self.filled};
+    *shape =
+        (wm_shape){.kind = WM_SHAPE_VOXELS, .dimensions = description->dimensions, .voxels = self.filled};
     wm_shape_set_bounds(shape, wm_bounds_grown(self.wetted, self.lattice.spacing / 2));
     return status;
 }

@@ -25,9 +25,11 @@ static wm_status set_pressure(wm_reader *reader, const wm_sph_pour *pour, wm_sph
         if (sph->fluids[index].material->density.value != fluid->material->density.value)
             return WM_OK;
     const int axis = wm_sph_level_axis(reader->description, pour->seed);
-    const double weight = fluid->material->density.value * wm_expression_value(sph->gravity[axis], pour->seed, 0);
-    const char *text = wm_arena_print(reader->arena, "(%s) * (%c - (%s))", wm_number_format(weight).characters,
-                                      "xyz"[axis], wm_number_format(pour->surface).characters);
+    const double weight =
+        fluid->material->density.value * wm_expression_value(sph->gravity[axis], pour->seed, 0);
+    const char *text =
+        wm_arena_print(reader->arena, "(%s) * (%c - (%s))", wm_number_format(weight).characters, "xyz"[axis],
+                       wm_number_format(pour->surface).characters);
     wm_term term = {0};
     WM_TRY_MEMORY(text);
     WM_TRY(wm_expression_parse(&reader->scope, text, &term));
@@ -42,11 +44,12 @@ static wm_status read_pour(wm_reader *reader, const wm_node *node, wm_sph_fluid 
     wm_sph_pour pour = {.name = fluid->name, .where = node->key_where};
     WM_TRY(wm_read_keys(node, keys, NULL));
     WM_TRY(wm_read_point(reader, wm_node_find(node, "from"), pour.seed));
-    WM_TRY(wm_read_coordinate(reader, wm_node_find(node, "level"), wm_sph_level_axis(reader->description, pour.seed),
-                              &pour.level));
+    WM_TRY(wm_read_coordinate(reader, wm_node_find(node, "level"),
+                              wm_sph_level_axis(reader->description, pour.seed), &pour.level));
     WM_TRY(wm_sph_pour_fill(reader->description, &pour, reader->arena, &fluid->shape));
     const bool is_plane = reader->description->dimensions == 2;
-    WM_TRY(wm_add_note(reader, wm_arena_print(reader->arena, "%s, poured: %.6g m^%d\n", fluid->name, pour.volume, is_plane ? 2 : 3)));
+    WM_TRY(wm_add_note(reader, wm_arena_print(reader->arena, "%s, poured: %.6g m^%d\n", fluid->name,
+                                              pour.volume, is_plane ? 2 : 3)));
     return fluid->pressure ? WM_OK : wm_error_place(set_pressure(reader, &pour, fluid), pour.where);
 }
 

@@ -6,10 +6,13 @@
 #include "io/case/reader.h"
 
 // Rows for the table of a fluid's keys.
-#define WM_POUR_KEY {"pour", "{from, level}: fills all that it can reach from a point, up to a level", WM_OPTIONAL}
-#define WM_PARTICLES_KEY {"particles", "a CSV file or a snapshot, whose particles it starts as", WM_OPTIONAL}
+#define WM_POUR_KEY                                                                                          \
+    { "pour", "{from, level}: fills all that it can reach from a point, up to a level", WM_OPTIONAL }
+#define WM_PARTICLES_KEY                                                                                     \
+    { "particles", "a CSV file or a snapshot, whose particles it starts as", WM_OPTIONAL }
 
-// Beside `pour` or `particles` a shape is optional, and confines them. `*particles` stays NULL without a file.
+// Beside `pour` or `particles` a shape is optional, and confines them. `*particles` stays NULL without a
+// file.
 wm_status wm_read_fluid_start(wm_reader *reader, const wm_node *fluid, wm_shape *shape,
                               const wm_particle_table **particles);
 // Gives each poured fluid its shape, and its pressure unless it has one. Call it once the method, the sides

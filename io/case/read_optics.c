@@ -1,4 +1,5 @@
 #include "io/case/read_fdtd.h"
+#include "io/case/read_index_table.h"
 
 enum { MOST_POLES = 64 };
 
@@ -15,6 +16,7 @@ const wm_key wm_optics_keys[] = {
     {"drude", "a list of {plasma_frequency, damping}", WM_OPTIONAL},
     {"lorentz", "a list of {strength, frequency, damping}", WM_OPTIONAL},
     {"debye", "a list of {strength, relaxation_time}", WM_OPTIONAL},
+    {"index_table", "a CSV file of n and k to fit poles to, or {file, unit, tolerance, poles}", WM_OPTIONAL},
     {"kerr", "the third-order susceptibility, in m^2/V^2; 0", WM_OPTIONAL},
     {"perfect_conductor", "true for a material in which E is 0", WM_OPTIONAL},
     {"band", "{frequency: [a, b]} or {wavelength: [a, b]}, outside which it is refused", WM_OPTIONAL},
@@ -120,5 +122,6 @@ wm_status wm_read_optics(wm_reader *reader, const wm_node *material, const wm_op
         WM_TRY(wm_read_keys(band, wm_frequency_keys, NULL));
         WM_TRY(wm_read_frequency_band(reader, band, optics->band));
     }
-    return read_poles(reader, material, optics);
+    return wm_node_find(material, "index_table") ? wm_read_index_table(reader, material, optics)
+                                                 : read_poles(reader, material, optics);
 }

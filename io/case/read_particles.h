@@ -5,4 +5,5 @@
 #include "io/case/reader.h"
 
 // `node` names the file, in the map of `fluid`. All particles lie in the domain, give or take a spacing.
-wm_status wm_read_particles(wm_reader *reader, const wm_node *fluid, const wm_node *node, const wm_particle_table **particles);
+wm_status wm_read_particles(wm_reader *reader, const wm_node *fluid, const wm_node *node,
+                            const wm_particle_table **particles);

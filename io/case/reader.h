@@ -15,6 +15,7 @@ typedef struct wm_reader {
     WM_LIST(const wm_material *) materials;
     const wm_input_file *stored_files; // if there are any, they stand in for the disk
     size_t stored_file_count;
+    size_t range_values; // that `{from, to, count}` and the like have made so far
 } wm_reader;
 
 // A key of a section, or a word that a key may have as its value. A table ends with `{0}`.
@@ -85,6 +86,8 @@ wm_status wm_read_band(wm_reader *reader, const wm_node *node, wm_dimension dime
 // One number, a list, or `{from, to, count}` with both ends.
 wm_status wm_read_values(wm_reader *reader, const wm_node *node, wm_dimension dimension, wm_limits limits,
                          const double **values, size_t *count);
+// Refuses a range of `count` values if the case's ranges would hold too many in all.
+wm_status wm_read_allow_range(wm_reader *reader, const wm_node *node, size_t count);
 // One number for each axis of the case.
 wm_status wm_read_vector(wm_reader *reader, const wm_node *node, wm_dimension dimension, double vector[3]);
 // A coordinate in the domain, faces included.

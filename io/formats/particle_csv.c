@@ -15,7 +15,10 @@ static const struct {
     const char *spellings[MOST_SPELLINGS];
 } known[KNOWN_COUNT] = {
     {"position", 3, {.metre = 1}, {"#", "position_#", "pos.#", "points:@", "points_@"}},
-    {"velocity", 3, {.metre = 1, .second = -1}, {"velocity_#", "v#", "v_#", "vel.#", "velocity:@", "velocity_@", "&"}},
+    {"velocity",
+     3,
+     {.metre = 1, .second = -1},
+     {"velocity_#", "v#", "v_#", "vel.#", "velocity:@", "velocity_@", "&"}},
     {"density", 1, {.kilogram = 1, .metre = -3}, {"density", "rho", "rhop"}},
     {"pressure", 1, {.kilogram = 1, .metre = -1, .second = -2}, {"pressure", "p", "press"}}};
 
@@ -36,7 +39,10 @@ static heading spell(const char *spelling, int axis) {
     heading spelt = {""};
     for (size_t index = 0; spelling[index]; index++) {
         const char letter = spelling[index];
-        spelt.text[index] = (char)(letter == '#' ? 'x' + axis : letter == '@' ? '0' + axis : letter == '&' ? 'u' + axis : letter);
+        spelt.text[index] = (char)(letter == '#'   ? 'x' + axis
+                                   : letter == '@' ? '0' + axis
+                                   : letter == '&' ? 'u' + axis
+                                                   : letter);
     }
     return spelt;
 }
@@ -49,8 +55,8 @@ static bool is_position(const void *context, const char *name) {
     return false;
 }
 
-static wm_status read_component(particle_reader *self, size_t column, const wm_dimension *dimension, int component,
-                                int components, double *values) {
+static wm_status read_component(particle_reader *self, size_t column, const wm_dimension *dimension,
+                                int component, int components, double *values) {
     const wm_csv_table *csv = &self->csv;
     const double *cells = NULL;
     self->is_taken[column] = true;
@@ -97,7 +103,8 @@ static wm_status read_known(particle_reader *self, int quantity) {
         if (columns[axis] != SIZE_MAX)
             WM_TRY(read_component(self, columns[axis], &known[quantity].dimension, axis, components, values));
     }
-    self->columns[self->column_count++] = (wm_particle_column){known[quantity].name, components, values, NULL};
+    self->columns[self->column_count++] =
+        (wm_particle_column){known[quantity].name, components, values, NULL};
     return WM_OK;
 }
 
@@ -130,9 +137,13 @@ static wm_status read_other(particle_reader *self, size_t first) {
 
 static wm_status read_columns(particle_reader *self, const wm_input_file *file, const int **lines) {
     const wm_csv_table *csv = &self->csv;
-    WM_TRY(wm_csv_parse(&self->scratch, &(wm_csv_source){file->name, file->bytes, file->size, is_position, NULL}, &self->csv));
+    WM_TRY(wm_csv_parse(&self->scratch,
+                        &(wm_csv_source){file->name, file->bytes, file->size, is_position, NULL},
+                        &self->csv));
     if (!csv->has_header && csv->column_count > 3)
-        return wm_refuse_at(csv->cells[0].where, "the table needs a first line that names its columns, as in x,y,velocity_x,velocity_y");
+        return wm_refuse_at(
+            csv->cells[0].where,
+            "the table needs a first line that names its columns, as in x,y,velocity_x,velocity_y");
     int *places = NULL;
     WM_TAKE(&self->scratch, self->is_taken, csv->column_count);
     WM_TAKE(self->arena, self->columns, csv->column_count + KNOWN_COUNT);
@@ -148,8 +159,8 @@ static wm_status read_columns(particle_reader *self, const wm_input_file *file, 
     return WM_OK;
 }
 
-wm_status wm_particle_csv_parse(const wm_input_file *file, int dimensions, wm_arena *arena, wm_particle_table *table,
-                                const int **lines) {
+wm_status wm_particle_csv_parse(const wm_input_file *file, int dimensions, wm_arena *arena,
+                                wm_particle_table *table, const int **lines) {
     particle_reader self = {.arena = arena, .dimensions = dimensions};
     const wm_status status = read_columns(&self, file, lines);
     wm_arena_free(&self.scratch);

@@ -119,7 +119,8 @@ wm_status wm_snapshot_file_open(const char *path, wm_snapshot_file *snapshot) {
     return open_contents(snapshot);
 }
 
-wm_status wm_snapshot_file_open_bytes(const char *name, const void *bytes, size_t size, wm_snapshot_file *snapshot) {
+wm_status wm_snapshot_file_open_bytes(const char *name, const void *bytes, size_t size,
+                                      wm_snapshot_file *snapshot) {
     *snapshot = (wm_snapshot_file){0};
     WM_TRY(wm_input_open_bytes(name, bytes, size, &wm_snapshot_format, &snapshot->input));
     return open_contents(snapshot);

@@ -33,7 +33,8 @@ typedef struct wm_slab {
 // Close it after a failure too.
 wm_status wm_snapshot_file_open(const char *path, wm_snapshot_file *snapshot);
 // The same for a file's bytes in memory.
-wm_status wm_snapshot_file_open_bytes(const char *name, const void *bytes, size_t size, wm_snapshot_file *snapshot);
+wm_status wm_snapshot_file_open_bytes(const char *name, const void *bytes, size_t size,
+                                      wm_snapshot_file *snapshot);
 // Takes `{0}`.
 void wm_snapshot_file_close(wm_snapshot_file *snapshot);
 // Refuses particles whose file does not say how far apart they are.

@@ -62,7 +62,9 @@ static wm_status add_sph(wm_scene *scene, const wm_case *description, bool with_
     const wm_scene_side sides[] = {[WM_SIDE_WALL] = {"wall", WM_LOOK_WALL, {70, 76, 86}},
                                    [WM_SIDE_NO_SLIP] = {"no-slip wall", WM_LOOK_WALL, {130, 78, 50}},
                                    [WM_SIDE_PERIODIC] = {"periodic", WM_LOOK_PERIODIC, {120, 80, 170}},
-                                   [WM_SIDE_OPEN] = {"open", WM_LOOK_OPEN, {120, 126, 136}}};
+                                   [WM_SIDE_OPEN] = {"open", WM_LOOK_OPEN, {120, 126, 136}},
+                                   [WM_SIDE_INLET] = {"inlet", WM_LOOK_OPEN, {30, 120, 200}},
+                                   [WM_SIDE_OUTLET] = {"outlet", WM_LOOK_OPEN, {215, 110, 40}}};
     const wm_sph_case *sph = description->sph;
     for (int side = 0; side < 2 * description->dimensions; side++)
         scene->sides[side / 2][side % 2] = sides[sph->sides[side / 2][side % 2].kind];
@@ -70,7 +72,9 @@ static wm_status add_sph(wm_scene *scene, const wm_case *description, bool with_
         -wm_expression_value(sph->gravity[1], NULL, 0) > fabs(wm_expression_value(sph->gravity[2], NULL, 0)))
         scene->up_axis = 1;
     for (size_t index = 0; with_fluids && index < sph->fluid_count; index++)
-        WM_TRY(add_part(scene, WM_PART_FLUID, sph->fluids[index].material->name, &sph->fluids[index].shape));
+        if (!sph->fluids[index].is_inlet)
+            WM_TRY(
+                add_part(scene, WM_PART_FLUID, sph->fluids[index].material->name, &sph->fluids[index].shape));
     for (size_t index = 0; index < sph->body_count; index++)
         WM_TRY(add_part(scene, WM_PART_SOLID, sph->bodies[index].name, &sph->bodies[index].shape));
     for (size_t index = 0; index < sph->probe_count; index++)
