@@ -1,8 +1,11 @@
 cmake_minimum_required(VERSION 3.18)
-project(wavemote VERSION 0.1.0 LANGUAGES C)
+project(wavemote VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Simulates particles (SPH) and electromagnetic fields (FDTD)")
 
 option(WAVEMOTE_STRICT "Treat compiler warnings as errors" OFF)
 option(WAVEMOTE_TESTS "Build the tests" ON)
+option(WAVEMOTE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(WAVEMOTE_FUZZ "Build the libFuzzer targets; needs Clang and WAVEMOTE_SANITIZE" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -31,58 +34,53 @@ add_compile_options(-ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconver
 if(WAVEMOTE_STRICT)
   add_compile_options(-Werror)
 endif()
+if(WAVEMOTE_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_compile_options(${sanitizers} -fno-omit-frame-pointer $<$<BOOL:${WAVEMOTE_FUZZ}>:-fsanitize=fuzzer-no-link>)
+  add_link_options(${sanitizers})
+endif()
 
-file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS kernels/*.cl)
-set(embedded_kernels ${CMAKE_BINARY_DIR}/embedded_kernels.c)
-add_custom_command(
-  OUTPUT ${embedded_kernels}
-  COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_SOURCE_DIR}/kernels -DPATTERN=*.cl -DNAME=wm_embedded_kernels
-          -DOUTPUT=${embedded_kernels} -P ${CMAKE_SOURCE_DIR}/cmake/embed_files.cmake
-  DEPENDS ${kernel_files} cmake/embed_files.cmake
-  VERBATIM)
-
-set(embedded_fonts ${CMAKE_BINARY_DIR}/embedded_fonts.c)
-add_custom_command(
-  OUTPUT ${embedded_fonts}
-  COMMAND ${CMAKE_COMMAND} -DROOT=${WAVEMOTE_FONT_DIR} -DPATTERN=DejaVuSans.ttf -DNAME=wm_embedded_fonts
-          -DOUTPUT=${embedded_fonts} -P ${CMAKE_SOURCE_DIR}/cmake/embed_files.cmake
-  DEPENDS ${WAVEMOTE_FONT_DIR}/DejaVuSans.ttf cmake/embed_files.cmake
-  VERBATIM)
-
+# All the code, for the program, the shared library and the tests.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS engine/*.c integrators/*.c io/*.c app/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/app/main\\.c$")
-add_library(wavemote_library STATIC ${library_sources} ${embedded_fonts} ${embedded_kernels})
-set_target_properties(wavemote_library PROPERTIES OUTPUT_NAME wavemote)
+add_library(wavemote_library STATIC ${library_sources})
+set_target_properties(wavemote_library PROPERTIES OUTPUT_NAME wavemote POSITION_INDEPENDENT_CODE ON
+                                                  C_VISIBILITY_PRESET hidden)
 target_include_directories(wavemote_library PUBLIC ${CMAKE_SOURCE_DIR})
 target_compile_definitions(wavemote_library PUBLIC _GNU_SOURCE CL_TARGET_OPENCL_VERSION=120
                                                    WM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(wavemote_library PUBLIC OpenCL::OpenCL MPI::MPI_C PkgConfig::HDF5 PkgConfig::YAML
                                               PkgConfig::LAPACKE PkgConfig::PICTURES GIF::GIF Threads::Threads m)
 
-set(embedded_styles ${CMAKE_BINARY_DIR}/embedded_styles.c)
-add_custom_command(
-  OUTPUT ${embedded_styles}
-  COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_SOURCE_DIR}/io/report -DPATTERN=report.css -DNAME=wm_embedded_styles
-          -DOUTPUT=${embedded_styles} -P ${CMAKE_SOURCE_DIR}/cmake/embed_files.cmake
-  DEPENDS io/report/report.css cmake/embed_files.cmake
-  VERBATIM)
-target_sources(wavemote_library PRIVATE ${embedded_styles})
+# Adds the table wm_embedded_NAME, with the files under `folder` that match `pattern`.
+function(embed name folder pattern)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/${pattern})
+  set(output ${CMAKE_BINARY_DIR}/embedded_${name}.c)
+  add_custom_command(
+    OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -DROOT=${folder} -DPATTERN=${pattern} -DNAME=wm_embedded_${name} -DOUTPUT=${output} -P
+            ${CMAKE_SOURCE_DIR}/cmake/embed_files.cmake
+    DEPENDS ${files} cmake/embed_files.cmake
+    VERBATIM)
+  target_sources(wavemote_library PRIVATE ${output})
+endfunction()
 
-if(EXISTS ${CMAKE_SOURCE_DIR}/app/main.c)
-  add_executable(wavemote app/main.c)
-  target_link_libraries(wavemote PRIVATE wavemote_library)
-endif()
+embed(kernels ${CMAKE_SOURCE_DIR}/kernels *.cl)
+embed(fonts ${WAVEMOTE_FONT_DIR} DejaVuSans.ttf)
+embed(styles ${CMAKE_SOURCE_DIR}/io/report report.css)
+embed(cases ${CMAKE_SOURCE_DIR}/cases *)
 
-# `wavemote new` starts from the examples.
-file(GLOB_RECURSE case_files CONFIGURE_DEPENDS cases/*)
-set(embedded_cases ${CMAKE_BINARY_DIR}/embedded_cases.c)
-add_custom_command(
-  OUTPUT ${embedded_cases}
-  COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_SOURCE_DIR}/cases -DPATTERN=* -DNAME=wm_embedded_cases
-          -DOUTPUT=${embedded_cases} -P ${CMAKE_SOURCE_DIR}/cmake/embed_files.cmake
-  DEPENDS ${case_files} cmake/embed_files.cmake
-  VERBATIM)
-target_sources(wavemote_library PRIVATE ${embedded_cases})
+add_executable(wavemote app/main.c)
+target_link_libraries(wavemote PRIVATE wavemote_library)
+
+add_library(wavemote_shared SHARED app/library/wavemote.c)
+set_target_properties(wavemote_shared PROPERTIES OUTPUT_NAME wavemote EXPORT_NAME wavemote VERSION ${PROJECT_VERSION}
+                                                 SOVERSION ${PROJECT_VERSION_MAJOR} PUBLIC_HEADER app/wavemote.h)
+target_link_libraries(wavemote_shared PRIVATE wavemote_library PUBLIC MPI::MPI_C)
+target_link_options(wavemote_shared PRIVATE LINKER:--as-needed)
+target_include_directories(wavemote_shared INTERFACE $<BUILD_INTERFACE:${CMAKE_SOURCE_DIR}/app>)
+
+include(cmake/install.cmake)
 
 if(WAVEMOTE_TESTS)
   enable_testing()

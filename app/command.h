@@ -35,7 +35,9 @@ extern const wm_command wm_run_command, wm_resume_command, wm_check_command, wm_
 extern const wm_command wm_info_command, wm_export_command, wm_sample_command, wm_spectrum_command,
     wm_render_command;
 extern const wm_command wm_devices_command, wm_bench_command;
-extern const wm_command wm_report_command;
+extern const wm_command wm_report_command, wm_reference_command;
+// Ended by a NULL.
+extern const wm_command *const wm_commands[];
 
 // Collective. Reads the case that the first operand and `--set` give.
 wm_status wm_invocation_read_case(const wm_invocation *invocation, wm_case **description);

@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -105,13 +104,11 @@ static bool is_named(const wm_option *known, const char *word, size_t length) {
 
 static const wm_option *find_option(unsigned accepted, const wm_option *const *own, const char *word,
                                     size_t length) {
-    for (const wm_option *known = all_options; known < all_options + WM_COUNT(all_options); known++)
-        if ((known->flag & accepted) && is_named(known, word, length))
-            return known;
-    for (; own && *own; own++)
-        if (is_named(*own, word, length))
-            return *own;
-    return NULL;
+    const wm_option *known;
+    for (size_t index = 0; (known = wm_options_at(accepted, own, index)); index++)
+        if (is_named(known, word, length))
+            break;
+    return known;
 }
 
 const char *wm_options_find(const wm_options *options, const wm_option *option, size_t repeat) {
@@ -181,17 +178,12 @@ void wm_options_free(wm_options *options) {
     *options = (wm_options){0};
 }
 
-static void describe_option(const wm_option *known, wm_text *text) {
-    char usage[64];
-    snprintf(usage, sizeof usage, "%s%s%s %s", known->short_name ? known->short_name : "",
-             known->short_name ? ", " : "", known->name, known->value ? known->value : "");
-    wm_text_print(text, "  %-18s %s\n", usage, known->help);
-}
-
-void wm_options_describe(unsigned accepted, const wm_option *const *own, wm_text *text) {
+const wm_option *wm_options_at(unsigned accepted, const wm_option *const *own, size_t index) {
     for (const wm_option *known = all_options; known < all_options + WM_COUNT(all_options); known++)
-        if (known->flag & accepted)
-            describe_option(known, text);
+        if ((known->flag & accepted) && index-- == 0)
+            return known;
     for (; own && *own; own++)
-        describe_option(*own, text);
+        if (index-- == 0)
+            return *own;
+    return NULL;
 }

@@ -51,8 +51,8 @@ wm_status wm_options_parse(const char *command, unsigned accepted, const wm_opti
 // The text that such an option was given, counting its repeats from 0, or NULL.
 const char *wm_options_find(const wm_options *options, const wm_option *option, size_t repeat);
 void wm_options_free(wm_options *options);
-// Appends a line of help for each.
-void wm_options_describe(unsigned accepted, const wm_option *const *own, wm_text *text);
+// Those that a command takes, in the order of its help, and then NULL.
+const wm_option *wm_options_at(unsigned accepted, const wm_option *const *own, size_t index);
 
 // Takes "4h", "230min", "90s", "2d" or "[D-]HH:MM:SS".
 wm_status wm_parse_wall_time(const char *text, double *seconds);

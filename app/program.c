@@ -1,46 +1,34 @@
 #include "app/program.h"
 
-#include "app/command.h"
+#include "app/help/help.h"
 #include "app/signals.h"
 #include "engine/base/clock.h"
+#include "engine/base/words.h"
 #include "io/hdf5/library.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const wm_command *const commands[] = {
-    &wm_run_command,    &wm_resume_command,   &wm_sweep_command,  &wm_new_command,    &wm_check_command,
-    &wm_diff_command,   &wm_devices_command,  &wm_bench_command,  &wm_info_command,   &wm_export_command,
-    &wm_sample_command, &wm_spectrum_command, &wm_render_command, &wm_report_command,
+const wm_command *const wm_commands[] = {
+    &wm_run_command,    &wm_resume_command, &wm_sweep_command,     &wm_new_command,
+    &wm_check_command,  &wm_diff_command,   &wm_devices_command,   &wm_bench_command,
+    &wm_info_command,   &wm_export_command, &wm_sample_command,    &wm_spectrum_command,
+    &wm_render_command, &wm_report_command, &wm_reference_command, NULL,
 };
 
-static void describe_program(wm_text *text) {
-    wm_text_print(text, "Wavemote simulates particles (SPH) and electromagnetic fields (FDTD).\n\n"
-                        "usage: wavemote COMMAND [ARGUMENTS]\n\ncommands:\n");
-    for (size_t index = 0; index < WM_COUNT(commands); index++)
-        wm_text_print(text, "  %-8s %s\n", commands[index]->name, commands[index]->summary);
-    wm_text_print(text,
-                  "\n'wavemote COMMAND --help' describes a command; 'wavemote --version' gives the version.\n"
-                  "Exit status: 0 done, 1 failed or different, 2 bad usage or input, 3 stopped early.\n");
-}
-
-static void describe_command(const wm_command *command, wm_text *text) {
-    wm_text_print(text, "wavemote %s: %s\n\nusage: wavemote %s%s%s%s\n", command->name, command->summary,
-                  command->name, command->operand_count > 0 ? " " : "",
-                  command->operand_count > 0 ? command->operands : "",
-                  command->options || command->own_options ? " [OPTIONS]\n\noptions:" : "");
-    wm_options_describe(command->options, command->own_options, text);
-    wm_text_print(text, "\nexamples:\n%s", command->examples);
-}
-
 static wm_status find_command(const char *name, const wm_command **command) {
-    for (size_t index = 0; index < WM_COUNT(commands); index++) {
-        *command = commands[index];
-        if (strcmp(commands[index]->name, name) == 0)
+    wm_suggestion suggestion = {.word = name};
+    for (size_t index = 0; wm_commands[index]; index++) {
+        *command = wm_commands[index];
+        if (strcmp((*command)->name, name) == 0)
             return WM_OK;
+        wm_suggestion_offer(&suggestion, (*command)->name);
     }
-    return wm_refuse("unknown command '%s'; see 'wavemote --help'", name);
+    if (wm_path_has_ending(name, ".yaml") || wm_path_has_ending(name, ".yml"))
+        return wm_refuse("unknown command '%s'; to run that case, write 'wavemote run %s'", name, name);
+    return wm_refuse("unknown command '%s'%s", name,
+                     suggestion.rank > 0 ? suggestion.text : "; see 'wavemote --help'");
 }
 
 static wm_status check_operands(const wm_command *command, const wm_lines *operands) {
@@ -58,13 +46,13 @@ static wm_status parse(int argc, char **argv, wm_invocation *invocation, const w
     if (argc < 2)
         return wm_refuse("no command given; try 'wavemote run CASE' or 'wavemote --help'");
     if (strcmp(argv[1], "--version") == 0) {
-        wm_text_print(&invocation->output, "wavemote %s\n", WM_VERSION);
+        wm_help_version(&invocation->output);
         return WM_OK;
     }
     const bool asks_help =
         strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 || strcmp(argv[1], "help") == 0;
     if (asks_help && argc == 2) {
-        describe_program(&invocation->output);
+        wm_help_program(&invocation->output);
         return WM_OK;
     }
     const wm_command *command;
@@ -73,7 +61,7 @@ static wm_status parse(int argc, char **argv, wm_invocation *invocation, const w
         WM_TRY(wm_options_parse(command->name, command->options, command->own_options, argc - 2, argv + 2,
                                 &invocation->options));
     if (asks_help || invocation->options.help) {
-        describe_command(command, &invocation->output);
+        wm_help_command(command, &invocation->output);
         return WM_OK;
     }
     WM_TRY(check_operands(command, &invocation->options.operands));

@@ -8,35 +8,48 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_link_libraries(test_support PUBLIC wavemote_library PkgConfig::CUNIT)
 
+# Tests run side by side, so no rank may keep a core to itself or spin while it waits.
 set(test_environment
     OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+    OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1
     WAVEMOTE_PROGRAM=${CMAKE_BINARY_DIR}/wavemote WAVEMOTE_SOURCE_DIR=${CMAKE_SOURCE_DIR})
 
 string(MD5 build_key "${CMAKE_BINARY_DIR}")
 string(SUBSTRING ${build_key} 0 8 build_key)
+
+# Those of highest cost start first, so that no core idles at the end.
+function(register test cost)
+  add_test(NAME ${test} COMMAND ${ARGN})
+  # Side by side, one mpirun can remove the shared session folder just as another creates it.
+  set(session OMPI_MCA_orte_top_session_dir=/tmp/wavemote-mpi-${build_key}-${test})
+  set_tests_properties(${test} PROPERTIES ENVIRONMENT "${test_environment};${session}" SKIP_RETURN_CODE 77
+                                          TIMEOUT 900 COST ${cost})
+  if(test MATCHES "^validate_")
+    set_tests_properties(${test} PROPERTIES LABELS validation TIMEOUT 86400)
+  endif()
+endfunction()
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS test_*.c validate_*.c)
 foreach(source IN LISTS test_sources)
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE test_support)
+  # Runs of the program take most of the time, so their number stands for the cost.
+  file(STRINGS ${source} runs REGEX "run_case|run_program|CHECK_SAME")
+  list(LENGTH runs cost)
+  if(name MATCHES "every_case|kills|same_bits")
+    math(EXPR cost "${cost} + 1000")
+  endif()
   if(name MATCHES "_ranks$")
-    set(tests "")
     foreach(ranks 1 2 3 4)
-      add_test(NAME ${name}_${ranks} COMMAND ${MPIEXEC_EXECUTABLE} -n ${ranks} $<TARGET_FILE:${name}>)
-      list(APPEND tests ${name}_${ranks})
+      register(${name}_${ranks} ${ranks} ${MPIEXEC_EXECUTABLE} -n ${ranks} $<TARGET_FILE:${name}>)
     endforeach()
   else()
-    add_test(NAME ${name} COMMAND ${name})
-    set(tests ${name})
-  endif()
-  foreach(test IN LISTS tests)
-    # Side by side, one mpirun can remove the shared session folder just as another creates it.
-    set(session OMPI_MCA_orte_top_session_dir=/tmp/wavemote-mpi-${build_key}-${test})
-    set_tests_properties(${test} PROPERTIES ENVIRONMENT "${test_environment};${session}" SKIP_RETURN_CODE 77
-                                            TIMEOUT 900)
-  endforeach()
-  if(name MATCHES "^validate_")
-    set_tests_properties(${tests} PROPERTIES LABELS validation TIMEOUT 86400)
+    register(${name} ${cost} $<TARGET_FILE:${name}>)
   endif()
 endforeach()
+
+add_dependencies(test_install product)
+# Here for the compiler's and clang-tidy's checks; test_install builds it as a user would.
+add_executable(slosh ${CMAKE_SOURCE_DIR}/examples/library/slosh.c)
+target_link_libraries(slosh PRIVATE wavemote_shared)

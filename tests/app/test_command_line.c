@@ -34,6 +34,8 @@ static void bad_usage_says_what_is_wrong(void) {
     static const char *const mistakes[][2] = {
         {"", "no command given"},
         {"rnu", "unknown command 'rnu'"},
+        {"swep", "did you mean 'sweep'"},
+        {"tank.YAML", "write 'wavemote run tank.YAML'"},
         {"run", "'run' needs CASE"},
         {"run a b", "unexpected argument 'b'"},
         {"run a --end 2s", "'run' has no option '--end'"},
@@ -57,7 +59,11 @@ static void help_and_version_go_to_standard_output(void) {
     CHECK_CONTAINS(REQUIRE_EXIT(run_program(1, "--help"), 0).output, "  diff ");
     CHECK_CONTAINS(REQUIRE_EXIT(run_program(1, "run --help"), 0).output, "--wall-time T");
     CHECK_CONTAINS(REQUIRE_EXIT(run_program(1, "help resume"), 0).output, "--end T");
-    CHECK(strcmp(REQUIRE_EXIT(run_program(2, "--version"), 0).output, "wavemote " WM_VERSION "\n") == 0);
+    const char *versions = REQUIRE_EXIT(run_program(2, "--version"), 0).output;
+    CHECK(strstr(versions, "wavemote " WM_VERSION "\n") == versions &&
+          !strstr(versions + 1, "wavemote " WM_VERSION));
+    CHECK_CONTAINS(versions, "\nHDF5 1.");
+    CHECK_CONTAINS(versions, "MPI");
 }
 
 // As the tasks of a job array on one host do.
