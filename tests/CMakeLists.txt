@@ -53,3 +53,15 @@ add_dependencies(test_install product)
 # Here for the compiler's and clang-tidy's checks; test_install builds it as a user would.
 add_executable(slosh ${CMAKE_SOURCE_DIR}/examples/library/slosh.c)
 target_link_libraries(slosh PRIVATE wavemote_shared)
+
+# Without WAVEMOTE_FUZZ the targets are only compiled.
+foreach(reader case expression csv)
+  if(WAVEMOTE_FUZZ)
+    add_executable(fuzz_${reader} fuzz/target.c support/exercises.c)
+    target_link_options(fuzz_${reader} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${reader} OBJECT fuzz/target.c)
+  endif()
+  target_compile_definitions(fuzz_${reader} PRIVATE EXERCISE=exercise_${reader})
+  target_link_libraries(fuzz_${reader} PRIVATE wavemote_library)
+endforeach()

@@ -52,3 +52,45 @@ wm_status wm_node_check_unique(const wm_node *nodes, size_t count, bool ignore_c
     free(sorted);
     return status;
 }
+
+// Whether the item follows the one before it with nothing but the comma between them.
+static bool is_tight(const wm_node *item) {
+    const wm_node *before = item - 1;
+    return item->where.line == before->where.line &&
+           item->where.column == before->where.column + (int)strlen(before->text) + 1;
+}
+
+bool wm_node_may_hold_decimal_comma(const wm_node *list) {
+    for (size_t index = 1; index < list->count; index++)
+        if (wm_is_digit(list->children[index].text[0]) && is_tight(&list->children[index]))
+            return true;
+    return false;
+}
+
+static bool is_whole_number(const char *text) {
+    text += *text == '-' || *text == '+';
+    return text[0] && !text[strspn(text, "0123456789")];
+}
+
+wm_status wm_node_check_commas(const wm_node *list) {
+    const size_t count = list->kind == WM_NODE_LIST ? list->count : 0;
+    bool has_spaced_comma = false;
+    for (size_t index = 1; index < count; index++) {
+        const wm_node *item = &list->children[index];
+        has_spaced_comma |= item->where.line > 0 && item->where.line == item[-1].where.line && !is_tight(item);
+    }
+    for (size_t index = 1; index < count; index++) {
+        const wm_node *item = &list->children[index];
+        const char *after_digits = item->text + strspn(item->text, "0123456789");
+        const bool may_be_fraction = after_digits > item->text && *after_digits != '.' &&
+                                     is_whole_number(item[-1].text) && is_tight(item);
+        const bool has_unit = *after_digits && !strchr("eE", *after_digits);
+        const bool has_leading_zero = item->text[0] == '0' && after_digits > item->text + 1;
+        if (may_be_fraction && (has_spaced_comma || has_unit || has_leading_zero))
+            return wm_refuse_at(item[-1].where,
+                                "'%.20s,%.40s' may be one number or two; write a decimal point, or put a space "
+                                "after the comma",
+                                item[-1].text, item->text);
+    }
+    return WM_OK;
+}

@@ -27,6 +27,11 @@ void wm_node_set_key(wm_node *node, const char *key, wm_location where);
 // Refuses the later of two nodes with the same key.
 wm_status wm_node_check_unique(const wm_node *nodes, size_t count, bool ignore_case);
 
+// Whether a comma in the list stands between two digits, as in `[1,5]`.
+bool wm_node_may_hold_decimal_comma(const wm_node *list);
+// For a list of any length, where no count can tell: refuses `[1,5, 2,5]` and `[1,5 mm]`, but not `[1,2,3]`.
+wm_status wm_node_check_commas(const wm_node *list);
+
 // The value of a key, in any letter case. NULL if it is absent, or `map` is NULL or not a map.
 const wm_node *wm_node_find(const wm_node *map, const char *key);
 // Whether the node is this word, in any letter case. False for NULL.

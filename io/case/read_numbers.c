@@ -1,10 +1,9 @@
 #include "engine/base/number_text.h"
-#include "engine/base/words.h"
 #include "io/case/reader.h"
 
 #include <string.h>
 
-enum { MAX_RANGE_COUNT = 1000000 };
+enum { MAX_RANGE_COUNT = 1000000, MAX_RANGE_VALUES = 2000000 };
 
 // Expressions that should give the same number, such as `3 * 0.1` and `0.3`, may differ by this share.
 static const double rounding = 1e-12;
@@ -50,16 +49,6 @@ wm_status wm_read_expression(wm_reader *reader, const wm_node *node, wm_dimensio
     return WM_OK;
 }
 
-static bool may_have_decimal_comma(const wm_node *list) {
-    for (size_t index = 1; index < list->count; index++) {
-        const wm_node *before = &list->children[index - 1], *after = &list->children[index];
-        if (wm_is_digit(after->text[0]) && after->where.line == before->where.line &&
-            after->where.column == before->where.column + (int)strlen(before->text) + 1)
-            return true;
-    }
-    return false;
-}
-
 static wm_status check_length(const wm_node *node, size_t count) {
     if (node->kind != WM_NODE_LIST)
         return wm_refuse_at(node->where, "'%s' must be a list of %zu value%s in [ ]", node->key, count,
@@ -67,7 +56,7 @@ static wm_status check_length(const wm_node *node, size_t count) {
     if (node->count != count)
         return wm_refuse_at(node->where, "'%s' needs %zu value%s, not %zu%s", node->key, count,
                             count == 1 ? "" : "s", node->count,
-                            node->count > count && may_have_decimal_comma(node)
+                            node->count > count && wm_node_may_hold_decimal_comma(node)
                                 ? "; write numbers with a decimal point, not a comma"
                                 : "");
     return WM_OK;
@@ -140,6 +129,13 @@ wm_status wm_read_band(wm_reader *reader, const wm_node *node, wm_dimension dime
     return WM_OK;
 }
 
+wm_status wm_read_allow_range(wm_reader *reader, const wm_node *node, size_t count) {
+    reader->range_values += count;
+    if (reader->range_values > MAX_RANGE_VALUES)
+        return wm_refuse_at(node->where, "the case's ranges hold more than %d values in all", MAX_RANGE_VALUES);
+    return WM_OK;
+}
+
 static wm_status read_range(wm_reader *reader, const wm_node *node, wm_dimension dimension, wm_limits limits,
                             const double **values, size_t *count) {
     static const wm_key keys[] = {{"from", "the first value", WM_REQUIRED},
@@ -152,6 +148,7 @@ static wm_status read_range(wm_reader *reader, const wm_node *node, wm_dimension
     WM_TRY(wm_read_number(reader, wm_node_find(node, "from"), dimension, limits, &from));
     WM_TRY(wm_read_number(reader, wm_node_find(node, "to"), dimension, limits, &to));
     WM_TRY(wm_read_integer(reader, wm_node_find(node, "count"), from == to ? 1 : 2, MAX_RANGE_COUNT, &total));
+    WM_TRY(wm_read_allow_range(reader, node, (size_t)total));
     double *range = NULL;
     WM_TAKE(reader->arena, range, total);
     for (int64_t index = 0; index < total; index++)
@@ -170,6 +167,7 @@ wm_status wm_read_values(wm_reader *reader, const wm_node *node, wm_dimension di
     *count = node->kind == WM_NODE_LIST ? node->count : 1;
     if (*count == 0)
         return wm_refuse_at(node->where, "'%s' needs at least one value", node->key);
+    WM_TRY(wm_node_check_commas(node));
     double *listed = NULL;
     WM_TAKE(reader->arena, listed, *count);
     *values = listed;

@@ -48,6 +48,7 @@ static wm_status read_list(wm_reader *reader, const wm_node *node, wm_swept *swe
     swept->count = node->kind == WM_NODE_LIST ? node->count : 1;
     if (swept->count == 0 || wm_node_is(node, ""))
         return wm_refuse_at(node->key_where, "'%s' needs at least one value", node->key);
+    WM_TRY(wm_node_check_commas(node));
     WM_TAKE(reader->arena, swept->settings, swept->count);
     for (size_t index = 0; index < swept->count; index++) {
         const wm_node *item = node->kind == WM_NODE_LIST ? &node->children[index] : node;
@@ -153,6 +154,7 @@ wm_status wm_sweep_read_values(wm_reader *reader, const wm_node *node, wm_swept 
     WM_TRY(read_range(reader, node, more, &ends));
     WM_TRY(wm_read_integer(reader, wm_node_find(node, "count"), ends.from == ends.to ? 1 : 2,
                            WM_MAX_SWEEP_RUNS, &count));
+    WM_TRY(wm_read_allow_range(reader, node, (size_t)count));
     swept->count = (size_t)count;
     swept->is_logarithmic = ends.is_logarithmic;
     WM_TAKE(reader->arena, swept->settings, count);
@@ -173,6 +175,7 @@ static double draw(uint64_t *state) {
 wm_status wm_sweep_read_samples(wm_reader *reader, const wm_node *node, size_t count, uint64_t seed,
                                 wm_swept *swept) {
     range ends = {.unit = ""};
+    WM_TRY(wm_read_allow_range(reader, node, count));
     if (node->kind != WM_NODE_MAP && (node->kind != WM_NODE_LIST || node->count != 2))
         return wm_refuse_at(node->where, "'%s' must be [low, high] or {from, to, scale}", node->key);
     WM_TRY(node->kind == WM_NODE_MAP ? read_range(reader, node, NULL, &ends)

@@ -169,8 +169,11 @@ static wm_status take_columns(const wm_csv_records *records, const layout *found
 
 static wm_status take_rows(const wm_csv_records *records, const layout *found, wm_csv_table *table) {
     const size_t width = table->column_count;
+    const size_t most = (records->rows.count - found->first_row) * width;
+    if (most > WM_MAX_CSV_CELLS)
+        return wm_refuse_at(table->columns[0].where, "the table has more than %d cells", WM_MAX_CSV_CELLS);
     wm_csv_cell *cells = NULL;
-    WM_TAKE(table->arena, cells, (records->rows.count - found->first_row) * width);
+    WM_TAKE(table->arena, cells, most);
     table->cells = cells;
     for (size_t row = found->first_row; row < records->rows.count; row++) {
         const wm_csv_record *record = &records->rows.items[row];

@@ -6,7 +6,7 @@
 #include "engine/base/arena.h"
 #include "engine/base/units.h"
 
-enum { WM_MAX_CSV_BYTES = 64 << 20 };
+enum { WM_MAX_CSV_BYTES = 64 << 20, WM_MAX_CSV_CELLS = 5000000, WM_MAX_CSV_COLUMNS = 20000 };
 
 typedef struct wm_csv_cell {
     const char *text; // without quotes and outer spaces; empty where the row has none

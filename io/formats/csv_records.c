@@ -1,6 +1,7 @@
 #include "io/formats/csv_records.h"
 
 #include "engine/base/text.h"
+#include "io/formats/csv.h"
 #include "io/formats/csv_number.h"
 
 #include <stdlib.h>
@@ -100,6 +101,10 @@ static wm_status read_record(splitter *split, wm_csv_records *records) {
         wm_csv_cell cell = {.text = ""};
         WM_TRY(read_cell(split, &cell));
         WM_APPEND(&records->cells, cell);
+        if (records->cells.count - record.first > WM_MAX_CSV_COLUMNS)
+            return wm_refuse_at(split->where, "this row has more than %d cells", WM_MAX_CSV_COLUMNS);
+        if (records->cells.count > WM_MAX_CSV_CELLS)
+            return wm_refuse_at(split->where, "the table has more than %d cells", WM_MAX_CSV_CELLS);
         if (cell.text[0])
             record.width = records->cells.count - record.first;
         if (ends_line(*split->at) || starts_remark(split->at))

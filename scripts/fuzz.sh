@@ -1,0 +1,31 @@
+#!/usr/bin/env bash
+set -euo pipefail
+
+root=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/..
+# shellcheck source=scripts/setup.sh
+source "$root/scripts/setup.sh"
+
+reader=${1:-}
+case $reader in
+case) seeds=("$root/cases" "$root/tests/kernels/cases") ;;
+expression | csv | stl | gdsii) seeds=("$root/tests/fuzz/seeds/$reader") ;;
+*)
+    echo "usage: scripts/fuzz.sh case|expression|csv|stl|gdsii [SECONDS [LIBFUZZER OPTION]...]" >&2
+    exit 2
+    ;;
+esac
+seconds=${2:-600}
+shift $(($# < 2 ? $# : 2))
+
+build=$root/build/fuzz
+has clang || install_packages clang libclang-rt-dev
+prepare_build -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Fuzz -DCMAKE_C_FLAGS="-O1 -gline-tables-only" \
+    -DWAVEMOTE_SANITIZE=ON -DWAVEMOTE_FUZZ=ON
+compile "fuzz_$reader"
+
+# The words of the readers' own sources make the dictionary.
+grep -ohE '"[A-Za-z_][A-Za-z_0-9]*"' "$root"/io/case/*.c "$root"/io/formats/*.c "$root"/engine/base/{units,expression*}.c |
+    sort -u >"$build/words"
+mkdir -p "$build/corpus/$reader"
+exec "$build/tests/fuzz_$reader" -max_total_time="$seconds" -max_len=4096 -timeout=10 -dict="$build/words" \
+    -artifact_prefix="$build/$reader-" -print_final_stats=1 "$@" "$build/corpus/$reader" "${seeds[@]}"

@@ -1,0 +1,15 @@
+// What must hold for any bytes that a reader is given. The property tests and the fuzzers both call these.
+// Each gives NULL, or says what did not hold.
+#pragma once
+
+#include <stddef.h>
+
+typedef const char *reader_exercise(const char *bytes, size_t size);
+
+// A line "#set NAME=VALUE" is an override. The files of the examples are there to be named.
+reader_exercise exercise_case;
+reader_exercise exercise_expression;
+reader_exercise exercise_csv;
+
+// How many inputs the readers have accepted so far.
+extern size_t accepted_inputs;
