@@ -31,6 +31,10 @@ find_path(WAVEMOTE_FONT_DIR DejaVuSans.ttf REQUIRED DOC "The folder of the font 
 # Contraction is off on the host too: time steps and initial states must not depend on the compiler.
 add_compile_options(-ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
                     -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wundef -Wvla)
+if(CMAKE_C_COMPILER_ID MATCHES Clang)
+  # glibc's complex.h gives this to GCC alone.
+  add_compile_options("-DCMPLX(x,y)=__builtin_complex((double)(x),(double)(y))")
+endif()
 if(WAVEMOTE_STRICT)
   add_compile_options(-Werror)
 endif()

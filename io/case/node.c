@@ -77,7 +77,8 @@ wm_status wm_node_check_commas(const wm_node *list) {
     bool has_spaced_comma = false;
     for (size_t index = 1; index < count; index++) {
         const wm_node *item = &list->children[index];
-        has_spaced_comma |= item->where.line > 0 && item->where.line == item[-1].where.line && !is_tight(item);
+        has_spaced_comma |=
+            item->where.line > 0 && item->where.line == item[-1].where.line && !is_tight(item);
     }
     for (size_t index = 1; index < count; index++) {
         const wm_node *item = &list->children[index];
@@ -87,10 +88,11 @@ wm_status wm_node_check_commas(const wm_node *list) {
         const bool has_unit = *after_digits && !strchr("eE", *after_digits);
         const bool has_leading_zero = item->text[0] == '0' && after_digits > item->text + 1;
         if (may_be_fraction && (has_spaced_comma || has_unit || has_leading_zero))
-            return wm_refuse_at(item[-1].where,
-                                "'%.20s,%.40s' may be one number or two; write a decimal point, or put a space "
-                                "after the comma",
-                                item[-1].text, item->text);
+            return wm_refuse_at(
+                item[-1].where,
+                "'%.20s,%.40s' may be one number or two; write a decimal point, or put a space "
+                "after the comma",
+                item[-1].text, item->text);
     }
     return WM_OK;
 }

@@ -132,7 +132,8 @@ wm_status wm_read_band(wm_reader *reader, const wm_node *node, wm_dimension dime
 wm_status wm_read_allow_range(wm_reader *reader, const wm_node *node, size_t count) {
     reader->range_values += count;
     if (reader->range_values > MAX_RANGE_VALUES)
-        return wm_refuse_at(node->where, "the case's ranges hold more than %d values in all", MAX_RANGE_VALUES);
+        return wm_refuse_at(node->where, "the case's ranges hold more than %d values in all",
+                            MAX_RANGE_VALUES);
     return WM_OK;
 }
 

@@ -11,8 +11,9 @@
 
 // Cuts out a few bytes, and puts a token or a piece from elsewhere in their place.
 static void damage(const char *bytes, size_t size, uint64_t *seed, wm_text *damaged) {
-    static const char *const tokens[] = {"",   "",  "0",  "-1", "1e308", "1e-320", "99999999999", ",", ";", "\n",
-                                         "\t", " ", "\"", "(",  ")",     "[]",     "{}",          "x", "^", "\xFF"};
+    static const char *const tokens[] = {"",  "",   "0",  "-1", "1e308", "1e-320", "99999999999",
+                                         ",", ";",  "\n", "\t", " ",     "\"",     "(",
+                                         ")", "[]", "{}", "x",  "^",     "\xFF"};
     const size_t cut = random_bits(seed) % size, from = random_bits(seed) % size;
     const size_t dropped = random_bits(seed) % 5, copied = random_bits(seed) % 40;
     const size_t end = WM_MIN(cut + dropped, size);
@@ -75,8 +76,9 @@ static void write_table(const int hundredths[ROWS], uint64_t *seed, wm_text *tex
     wm_text_print(text, "row%s%s%s%s%s", mark[0], quote, ONE_OF(headings, seed), quote, end);
     for (int row = 0; row < ROWS; row++) {
         const int size = hundredths[row] < 0 ? -hundredths[row] : hundredths[row];
-        wm_text_print(text, "%d%s%s%s%s%d%s%02d%s%s%s", row, mark[0], pad, quote, hundredths[row] < 0 ? minus : "",
-                      size / 100, mark[1], size % 100, quote, end, random_bits(seed) % 4 == 0 ? end : "");
+        wm_text_print(text, "%d%s%s%s%s%d%s%02d%s%s%s", row, mark[0], pad, quote,
+                      hundredths[row] < 0 ? minus : "", size / 100, mark[1], size % 100, quote, end,
+                      random_bits(seed) % 4 == 0 ? end : "");
     }
 }
 
@@ -92,7 +94,8 @@ static void every_dialect_gives_the_values(void) {
         size_t column = 0;
         const double *values = NULL;
         write_table(hundredths, &seed, &text);
-        REQUIRE_OK(wm_csv_parse(&arena, &(wm_csv_source){"t.csv", text.characters, text.length, NULL, NULL}, &table));
+        REQUIRE_OK(wm_csv_parse(&arena, &(wm_csv_source){"t.csv", text.characters, text.length, NULL, NULL},
+                                &table));
         REQUIRE(table.row_count == ROWS && wm_csv_find_column(&table, "depth", &column));
         REQUIRE_OK(wm_csv_read_column(&table, column, &WM_LENGTH, &values));
         for (int row = 0; row < ROWS; row++)

@@ -31,7 +31,8 @@ static const char *check_description(const wm_case *description) {
             !isfinite(description->domain_max[axis] - description->domain_min[axis]))
             return "an empty or endless domain was accepted";
     const double end = description->time.end.value;
-    return end > 0 && isfinite(end) && (description->sph || description->fdtd) ? NULL : "a case is incomplete";
+    return end > 0 && isfinite(end) && (description->sph || description->fdtd) ? NULL
+                                                                               : "a case is incomplete";
 }
 
 static const char *read_last_run(const wm_case_request *request) {
@@ -52,7 +53,8 @@ const char *exercise_case(const char *bytes, size_t size) {
     const char *overrides[MOST_OVERRIDES];
     wm_case_source source;
     wm_case_request request = {.overrides = overrides, .files = files, .file_count = 1, .source = &source};
-    for (const wm_embedded_file *file = wm_embedded_cases; file->path && request.file_count < MOST_FILES; file++)
+    for (const wm_embedded_file *file = wm_embedded_cases; file->path && request.file_count < MOST_FILES;
+         file++)
         if (!wm_path_has_ending(file->path, ".yaml"))
             files[request.file_count++] = (wm_input_file){file->path, file->text, strlen(file->text)};
     const char *line = wm_arena_print(&arena, "%.*s", (int)size, bytes);
@@ -108,7 +110,8 @@ static const char *check_column(wm_arena *arena, const double *values, size_t co
     wm_text plain = {0};
     wm_text_print(&plain, "row,value\n");
     for (size_t row = 0; row < count; row++)
-        wm_text_print(&plain, "%zu,%s\n", row, isfinite(values[row]) ? wm_number_format(values[row]).characters : "");
+        wm_text_print(&plain, "%zu,%s\n", row,
+                      isfinite(values[row]) ? wm_number_format(values[row]).characters : "");
     wm_csv_table table;
     const double *again = NULL;
     const wm_csv_source source = {"plain.csv", plain.characters, plain.length, NULL, NULL};
@@ -123,7 +126,8 @@ static const char *check_column(wm_arena *arena, const double *values, size_t co
 const char *exercise_csv(const char *bytes, size_t size) {
     wm_arena arena = {0};
     wm_csv_table table;
-    const wm_status parsed = wm_csv_parse(&arena, &(wm_csv_source){"table.csv", bytes, size, NULL, NULL}, &table);
+    const wm_status parsed =
+        wm_csv_parse(&arena, &(wm_csv_source){"table.csv", bytes, size, NULL, NULL}, &table);
     const char *fault = judge(parsed);
     if (parsed == WM_OK && (table.row_count == 0 || table.column_count == 0))
         fault = "an empty table was accepted";

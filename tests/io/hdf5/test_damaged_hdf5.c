@@ -1,0 +1,87 @@
+// A damaged or foreign file gets an error and never a crash, from every command that reads HDF5.
+#include "io/hdf5/library.h"
+#include "tests/support/program.h"
+
+#include <string.h>
+
+// As h5py writes by default: the oldest format, with strings in a heap and a compressed dataset.
+static const char *write_foreign_file(void) {
+    const char *path = fresh_path("foreign"), *text = "measured";
+    static const int numbers[100] = {1, 2, 3};
+    const hsize_t count = WM_COUNT(numbers);
+    const hid_t file = H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
+    const hid_t layout = H5Pcreate(H5P_DATASET_CREATE), string = H5Tcopy(H5T_C_S1);
+    REQUIRE(H5Pset_chunk(layout, 1, &count) >= 0 && H5Pset_deflate(layout, 4) >= 0 &&
+            H5Tset_size(string, H5T_VARIABLE) >= 0);
+    const hid_t dataset = H5Dcreate2(file, "data", H5T_NATIVE_INT, H5Screate_simple(1, &count, NULL),
+                                     H5P_DEFAULT, layout, H5P_DEFAULT);
+    const hid_t note = H5Acreate2(dataset, "note", string, H5Screate(H5S_SCALAR), H5P_DEFAULT, H5P_DEFAULT);
+    REQUIRE(H5Dwrite(dataset, H5T_NATIVE_INT, H5S_ALL, H5S_ALL, H5P_DEFAULT, numbers) >= 0 &&
+            H5Awrite(note, string, &text) >= 0 &&
+            H5Lcreate_soft("/", file, "loop", H5P_DEFAULT, H5P_DEFAULT) >= 0);
+    REQUIRE(H5Aclose(note) >= 0 && H5Dclose(dataset) >= 0 && H5Fclose(file) >= 0);
+    return path;
+}
+
+// FILE stands for the damaged copy.
+static void check_damaged(const char *original, const char *const *commands, size_t command_count,
+                          int trials) {
+    const char *path = scratch_path("damaged.hdf");
+    uint64_t seed = 7;
+    int refused = 0;
+    for (int trial = 0; trial < trials; trial++) {
+        size_t size = 0;
+        char *bytes = read_file(original, &size);
+        // Most of a small file is padding, so the damage goes beside bytes that are in use.
+        for (int left = 1 + trial % 3; left > 0;) {
+            const size_t place = random_bits(&seed) % (size - 1);
+            if (bytes[place] != 0) {
+                bytes[place + random_bits(&seed) % 2] = (char)(0xFF >> random_bits(&seed) % 8);
+                left--;
+            }
+        }
+        write_bytes(path, bytes, trial % 10 == 9 ? random_bits(&seed) % size : size);
+        const program_result result =
+            run_shell("FILE='%s' ORIGINAL='%s'; cd '%s' && %s %s", path, original, scratch_path(""),
+                      program_line(1), commands[(size_t)trial % command_count]);
+        record_check(result.status <= 2 && (result.status < 2 || strstr(result.errors, "error: ")), __FILE__,
+                     __LINE__, "trial %d gave %d: %s", trial, result.status, result.errors);
+        refused += result.status == 2;
+    }
+    CHECK(refused > trials / 4);
+}
+
+static void foreign_files(void) {
+    static const char *const commands[] = {"diff $FILE $ORIGINAL", "info $FILE"};
+    const char *path = write_foreign_file();
+    REQUIRE_EXIT(run_program(1, "diff %s %s", path, path), 0);
+    CHECK_ERROR(run_program(1, "info %s", path), 2, "error: ");
+    CHECK_ERROR(run_program(1, "export %s -o %s.csv", path, fresh_path("table")), 2, "error: ");
+    check_damaged(path, commands, WM_COUNT(commands), 30);
+}
+
+static void snapshots_and_results(void) {
+    static const char *const of_snapshots[] = {"sample $FILE --point 0.01,0.01", "info $FILE",
+                                               "export $FILE -o table.csv"};
+    static const char *const of_results[] = {"diff $FILE $ORIGINAL", "info $FILE"};
+    check_damaged(source_path("tests/io/kept/version_1/fdtd/snapshots/fields_000000.hdf"), of_snapshots,
+                  WM_COUNT(of_snapshots), 30);
+    check_damaged(source_path("tests/io/kept/version_1/sph/results.h5"), of_results, WM_COUNT(of_results),
+                  20);
+}
+
+// Converting this attribute, whose integers claim more bits than they have, would overrun the stack.
+static void a_fault_that_the_library_misses(void) {
+    size_t size = 0;
+    char *bytes = read_file(source_path("tests/io/kept/version_1/fdtd/snapshots/fields_000000.hdf"), &size);
+    enum { PRECISION_PLACE = 1434 };
+    bytes[PRECISION_PLACE] = (char)128;
+    write_bytes(scratch_path("wide.hdf"), bytes, size);
+    CHECK_ERROR(run_program(1, "sample %s --point 0.01,0.01", scratch_path("wide.hdf")), 2, "damaged");
+}
+
+int main(int argc, char **argv) {
+    static const test_case tests[] = {TEST(foreign_files), TEST(snapshots_and_results),
+                                      TEST(a_fault_that_the_library_misses)};
+    return RUN_TESTS(argc, argv, tests);
+}
