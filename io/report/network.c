@@ -62,9 +62,14 @@ static bool reflects(const wm_curve *entry) {
 static wm_status plot_series(const wm_probe_report *report, wm_measure y, const wm_series *series,
                              size_t count, const char *caption) {
     const wm_curves *curves = &report->curves;
-    return wm_plot_draw(
-        &(wm_plot){curves->name, caption, {curves->axis.name, curves->axis.unit}, y, series, count},
-        report->page);
+    return wm_plot_draw(&(wm_plot){curves->name,
+                                   caption,
+                                   {.name = curves->axis.name, .unit = curves->axis.unit},
+                                   y,
+                                   series,
+                                   count,
+                                   NULL},
+                        report->page);
 }
 
 static wm_series series_of(const wm_curves *curves, wm_label label, const double *values, size_t number) {
