@@ -39,8 +39,8 @@ INLINE real mean_square(global const real *field, long4 strides, uint own, uint 
     return REAL(0.25) * ((squares.x + squares.y) + (squares.z + squares.w));
 }
 
-// E is f u, where f + a |u|^2 f^3 = 1. Newton's method approaches f from above, and is exact to rounding
-// while the permittivity less than doubles.
+// E is f u, where f + a |u|^2 f^3 = 1. Newton's method approaches f from above. In a real material its first
+// or second round is exact to rounding.
 kernel void find_kerr_states(FIELD_PARAMETERS, global const ulong *addresses, global const uchar *folds,
                              global const real *strengths, real scale, long4 strides, global real *states,
                              uint count) {
@@ -53,11 +53,12 @@ kernel void find_kerr_states(FIELD_PARAMETERS, global const ulong *addresses, gl
     const real others = mean_square(FIELD_OF(next) + cell, strides, own, next, folds[point]) +
                         mean_square(FIELD_OF(previous) + cell, strides, own, previous, folds[point]);
     const real drive = scale * strengths[point] * fma(linear, linear, others);
-    real share = 1;
-#pragma unroll
-    for (int round = 0; round < 5; round++) {
-        const real gain = drive * share * share;
+    const real settled = REAL_IS_DOUBLE ? REAL(1e-8) : REAL(2e-4);
+    real share = 1, change = 1;
+    for (int pass = 0; pass < 32 && change > settled * share; pass++) {
+        const real gain = drive * share * share, before = share;
         share = fma(2 * gain, share, REAL(1.0)) / fma(REAL(3.0), gain, REAL(1.0));
+        change = before - share;
     }
     const real gain = drive * share * share;
     states[point] = linear * gain / (1 + gain);
