@@ -137,3 +137,7 @@ static inline unsigned wm_sph_sides_of_kind(const wm_sph_case *sph, wm_sph_side_
         sides |= (unsigned)(sph->sides[side / 2][side % 2].kind == kind) << side;
     return sides;
 }
+
+static inline bool wm_sph_has_buffers(const wm_sph_case *sph) {
+    return wm_sph_sides_of_kind(sph, WM_SIDE_INLET) || wm_sph_sides_of_kind(sph, WM_SIDE_OUTLET);
+}

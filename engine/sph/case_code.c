@@ -18,7 +18,8 @@ wm_status wm_sph_print_assignment(wm_text *code, const char *vector, int axis,
 static wm_status write_open_sides(const wm_sph *sph, wm_text *code, wm_numbers *constants) {
     const wm_sph_case *description = sph->description->sph;
     const int dimensions = sph->lattice.dimensions;
-    wm_text_print(code, "#define SET_INLET_VELOCITY");
+    wm_text_print(code, "#define INLETS %u\n#define SET_INLET_VELOCITY",
+                  wm_sph_sides_of_kind(description, WM_SIDE_INLET));
     for (int side = 0; side < 2 * dimensions; side++) {
         const wm_sph_side *inlet = &description->sides[side / 2][side % 2];
         for (int axis = 0; inlet->kind == WM_SIDE_INLET && axis < dimensions; axis++) {

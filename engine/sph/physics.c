@@ -83,12 +83,12 @@ static const wm_calc transport_velocity = {
     .leaves = "transport"};
 static const wm_calc open_sides = {
     .name = "open_sides", .reads = "position", .writes = "position velocity density"};
-static const wm_calc outlet_flow = {.name = "outlet_flow",
-                                    .kind = WM_PAIRWISE,
-                                    .reads = "position velocity",
-                                    .neighbour_reads = {"position velocity"},
-                                    .integrating = true,
-                                    .leaves = "outlet_lag"};
+static const wm_calc buffer_lag = {.name = "buffer_lag",
+                                   .kind = WM_PAIRWISE,
+                                   .reads = "position pressure velocity",
+                                   .neighbour_reads = {"position pressure velocity density"},
+                                   .integrating = true,
+                                   .leaves = "lag"};
 static const wm_calc buffer_rates = {
     .name = "buffer_rates", .reads = "position velocity", .writes = "velocity", .integrating = true};
 static const wm_calc gas_guess = {
@@ -140,10 +140,6 @@ static wm_status add_chosen(wm_sph_physics *physics, const calc_choice *choices,
     return WM_OK;
 }
 
-static bool has_buffers(const wm_sph_case *sph) {
-    return wm_sph_sides_of_kind(sph, WM_SIDE_INLET) || wm_sph_sides_of_kind(sph, WM_SIDE_OUTLET);
-}
-
 static wm_status choose_liquid_calcs(const wm_sph_case *sph, wm_sph_physics *physics) {
     const bool has_walls = physics->has_walls, edac = sph->scheme == WM_SCHEME_EDAC,
                integrates = edac || !sph->summation_density;
@@ -152,7 +148,7 @@ static wm_status choose_liquid_calcs(const wm_sph_case *sph, wm_sph_physics *phy
         compression.writes = diffusion.writes = "pressure";
     const calc_choice choices[] = {
         {&stop_at_sides, has_walls},
-        {&open_sides, has_buffers(sph)},
+        {&open_sides, wm_sph_has_buffers(sph)},
         {&density_sum, sph->summation_density},
         {&tait_pressure, !edac},
         {&wall_state, has_walls},
@@ -164,7 +160,7 @@ static wm_status choose_liquid_calcs(const wm_sph_case *sph, wm_sph_physics *phy
         {&body_barrier, sph->body_count > 0},
         {&shifting, sph->shifting > 0},
         {&transport_velocity, edac || sph->scheme == WM_SCHEME_TRANSPORT_VELOCITY},
-        {&outlet_flow, wm_sph_sides_of_kind(sph, WM_SIDE_OUTLET)},
+        {&buffer_lag, wm_sph_has_buffers(sph)},
         {&gravity, true},
     };
     return add_chosen(physics, choices, WM_COUNT(choices));
@@ -188,7 +184,7 @@ wm_status wm_sph_physics_plan(const wm_case *description, bool has_walls, wm_sph
     WM_TRY(wm_sph_declare_properties(description, physics));
     WM_TRY(is_gas ? choose_gas_calcs(physics) : choose_liquid_calcs(sph, physics));
     // Last, since it overrules all other rates.
-    if (has_buffers(sph))
+    if (wm_sph_has_buffers(sph))
         WM_TRY(wm_sph_add_calc(physics, &buffer_rates));
     for (int set = 0; set < WM_SPH_SETS; set++)
         physics->layouts[set] = wm_sph_lay_out(&physics->tables[set]);

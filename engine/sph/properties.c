@@ -52,7 +52,7 @@ static wm_status declare_extras(const wm_case *description, wm_property_table *t
         {wm_sph_sides_of_kind(sph, WM_SIDE_INLET),
          &extras->inlet,
          {"inlet", WM_U32, 1, "1", state | internal}},
-        {wm_sph_sides_of_kind(sph, WM_SIDE_OUTLET), &unneeded, {"outlet_lag", real, 1, "m/s", internal}},
+        {wm_sph_has_buffers(sph), &unneeded, {"lag", real, 1, "Pa or m/s", internal}},
         {gas, &extras->thermal_energy, {"thermal_energy", real, 1, "J/kg", state | halo}},
         {gas, &extras->smoothing_length, {"smoothing_length", real, 1, "m", state | halo}},
         {gas, &unneeded, {"sound_speed", real, 1, "m/s", halo}},

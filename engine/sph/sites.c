@@ -199,8 +199,7 @@ static wm_status walk_interior(site_walk *walk) {
     const wm_sph_case *sph = walk->description->sph;
     const int along = walk->axis;
     const int64_t first = walk->first[along], end = walk->end[along];
-    const bool has_buffers =
-        wm_sph_sides_of_kind(sph, WM_SIDE_INLET) || wm_sph_sides_of_kind(sph, WM_SIDE_OUTLET);
+    const bool has_buffers = wm_sph_has_buffers(sph);
     paint_column(walk);
     const double drop = walk->lattice->periodic[along] ? 0 : walk->down * walk->lattice->step[along];
     double head = head_under_lid(walk);

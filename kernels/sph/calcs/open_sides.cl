@@ -7,8 +7,7 @@ APPLY(open_sides) {
     sph_numbers later = *k;
     later.time = k->reached_time;
     const surroundings ahead = {&later, around->window, around->constants};
-#if HAS_INLETS
-    const uint inlet = a->detail.inlet;
+    const uint inlet = inlet_of(a);
     if (inlet) {
         particle at_side = *a;
         FOR_AXES (axis)
@@ -27,7 +26,6 @@ APPLY(open_sides) {
             }
         return;
     }
-#endif
     const uint outlet = outlet_of(a, around->window);
     const bool is_given = outlet && (OUTLET_PRESSURES >> (outlet - 1) & 1);
     if (!is_given && (!outlet || k->confinement == 0))

@@ -30,7 +30,15 @@ SPH_INLINE lanes harmonic_mean(lanes a, real b) {
     return 2 * a * (b * QUICK_INVERSE(a + b + REAL(1e-30)));
 }
 
-// 1 + 2 axis + end for a particle beyond an outlet, and otherwise 0.
+// These give 1 + 2 axis + end for a particle in the buffer of such a side, and otherwise 0.
+SPH_INLINE uint inlet_of(const particle *a) {
+#if HAS_INLETS && OWN_SET == FLUID
+    return a->detail.inlet;
+#else
+    return 0;
+#endif
+}
+
 SPH_INLINE uint outlet_of(const particle *a, const cell_window *window) {
     uint outlet = 0;
     FOR_AXES (axis) {

@@ -1,9 +1,7 @@
 // No particle ends a stage beyond a wall of the domain, whatever pushed it.
 APPLY(stop_at_sides) {
-#if HAS_INLETS
-    if (a->detail.inlet)
+    if (inlet_of(a))
         return;
-#endif
     FOR_AXES (axis) {
         const coordinate low = around->window->stop[axis][0], high = around->window->stop[axis][1];
         const coordinate position = a->record.position[axis];
