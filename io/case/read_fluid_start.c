@@ -10,6 +10,9 @@ wm_status wm_read_fluid_start(wm_reader *reader, const wm_node *fluid, wm_shape 
     const wm_node *pour = wm_node_find(fluid, "pour"), *file = wm_node_find(fluid, "particles");
     if (pour && file)
         return wm_refuse_at(file->key_where, "give 'pour' or 'particles', not both");
+    if (file && reader->description->sph->scheme == WM_SCHEME_GAS)
+        return wm_refuse_at(file->key_where,
+                            "a gas cannot start from 'particles'; give it a shape, a density and a pressure");
     bool has_shape = !pour && !file;
     for (const wm_key *key = wm_shape_keys; key->name; key++)
         has_shape |= wm_node_find(fluid, key->name) != NULL;
@@ -53,7 +56,9 @@ static wm_status read_pour(wm_reader *reader, const wm_node *node, wm_sph_fluid 
     return fluid->pressure ? WM_OK : wm_error_place(set_pressure(reader, &pour, fluid), pour.where);
 }
 
-wm_status wm_read_pours(wm_reader *reader, const wm_node *section, wm_sph_fluid *fluids) {
+wm_status wm_read_pours(wm_reader *reader, const wm_node *section) {
+    // The reader made them.
+    wm_sph_fluid *fluids = (wm_sph_fluid *)reader->description->sph->fluids;
     const wm_node *entries = NULL;
     size_t count = 0;
     WM_TRY(wm_read_named(reader, wm_node_find(section, "fluids"), &entries, &count));

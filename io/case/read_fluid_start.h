@@ -16,5 +16,5 @@
 wm_status wm_read_fluid_start(wm_reader *reader, const wm_node *fluid, wm_shape *shape,
                               const wm_particle_table **particles);
 // Gives each poured fluid its shape, and its pressure unless it has one. Call it once the method, the sides
-// and the bodies are read. `fluids` are those of the case.
-wm_status wm_read_pours(wm_reader *reader, const wm_node *section, wm_sph_fluid *fluids);
+// and the bodies are read.
+wm_status wm_read_pours(wm_reader *reader, const wm_node *section);

@@ -15,7 +15,8 @@ static wm_status check_row(const wm_case *description, const wm_particle_table *
     if (description->dimensions == 2 &&
         (position[2] != 0 || (table->velocities && table->velocities[row][2] != 0)))
         return wm_refuse_at(where, "particle %zu leaves the plane z = 0 of this 2-D case", row + 1);
-    for (int axis = 0; axis < description->dimensions; axis++)
+    // A snapshot, which has no lines, may hold particles in an inlet or an outlet.
+    for (int axis = 0; where.line > 0 && axis < description->dimensions; axis++)
         if (position[axis] < description->domain_min[axis] - slack ||
             position[axis] > description->domain_max[axis] + slack)
             return wm_refuse_at(
