@@ -1,7 +1,7 @@
 // The `sph` section of a case, with the probes that belong to it.
 #pragma once
 
-#include "engine/base/case.h"
+#include "engine/base/case_bodies.h"
 
 enum { WM_MAX_STAGES = 16 };
 
@@ -67,6 +67,7 @@ typedef struct wm_sph_body {
     wm_shape shape;
     bool no_slip;                             // `surface: wall | no_slip`
     const wm_expression *surface_velocity[3]; // of x, y, z and t: a no-slip surface that slides
+    wm_body_motion motion;
 } wm_sph_body;
 
 typedef enum wm_sph_probe_kind {
@@ -75,7 +76,13 @@ typedef enum wm_sph_probe_kind {
     WM_PROBE_FORCE,
     WM_PROBE_ENERGY, // `energy: all`, or `energy:` alone
     WM_PROBE_EXTENT, // `extent: all`: the fluid's bounding box
-    WM_PROBE_FLOW_RATE
+    WM_PROBE_FLOW_RATE,
+    // Those of a body's motion come last.
+    WM_PROBE_POSITION,
+    WM_PROBE_BODY_VELOCITY,
+    WM_PROBE_ATTITUDE,
+    WM_PROBE_TORQUE,
+    WM_PROBE_TENSION
 } wm_sph_probe_kind;
 
 typedef enum wm_sph_field {
@@ -96,8 +103,14 @@ typedef struct wm_sph_probe {
     wm_location field_where;
     double min[3], max[3]; // flow rate: a plane, flat along one axis and perhaps infinite along the others
     int component;         // `velocity_x` is 0; -1 for the whole field
-    size_t body;           // force: an index into the bodies
+    size_t body;           // an index into the bodies
+    size_t link;           // tension: an index into the links
+    bool rides;            // on the body
 } wm_sph_probe;
+
+static inline bool wm_sph_probe_is_of_motion(const wm_sph_probe *probe) {
+    return probe->kind >= WM_PROBE_POSITION;
+}
 
 typedef struct wm_sph_case {
     wm_location where;
@@ -123,6 +136,10 @@ typedef struct wm_sph_case {
     size_t fluid_count;
     const wm_sph_body *bodies;
     size_t body_count;
+    const wm_link *links;
+    size_t link_count;
+    const wm_damping_zone *damping_zones;
+    size_t damping_zone_count;
     const wm_sph_probe *probes;
     size_t probe_count;
     const struct wm_calcs_case *user; // `properties` and `calcs`; NULL without either

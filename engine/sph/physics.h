@@ -46,6 +46,7 @@ typedef struct wm_sph_physics {
     wm_schedule schedule; // its last pass advances the fluid
     wm_schedule loads;    // one pass, run only when a force is sampled
     bool has_walls, has_no_slip;
+    bool has_motion; // of bodies, or probes that follow it
     wm_sph_extras extras;
     struct wm_sph_user *user; // the case's own calcs; NULL without any
 } wm_sph_physics;

@@ -90,6 +90,7 @@ typedef struct wm_sph {
     int64_t cut_count;
 
     struct wm_sph_probes *probes;
+    struct wm_sph_bodies *bodies; // NULL without motion
 } wm_sph;
 
 #define WM_FOR_PARTS(part, sph)                                                                              \
