@@ -77,6 +77,9 @@ typedef enum wm_sph_probe_kind {
     WM_PROBE_ENERGY, // `energy: all`, or `energy:` alone
     WM_PROBE_EXTENT, // `extent: all`: the fluid's bounding box
     WM_PROBE_FLOW_RATE,
+    WM_PROBE_MEAN,
+    WM_PROBE_HEAT,
+    WM_PROBE_HEAT_FLOW, // its `body` is a solid
     // Those of a body's motion come last.
     WM_PROBE_POSITION,
     WM_PROBE_BODY_VELOCITY,

@@ -199,6 +199,8 @@ wm_status wm_sph_reading_append(const wm_sph *sph, const wm_sph_reading *reading
         if (reading->probe->kind == WM_PROBE_ENERGY)
             values[3] = values[0] + values[1] + values[2];
         break;
+    default:
+        break;
     }
     return wm_probe_table_append(reading->table, row);
 }

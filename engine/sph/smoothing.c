@@ -23,7 +23,7 @@ double wm_sph_shape(wm_sph_kernel kernel, double u) {
     }
 }
 
-static double slope(wm_sph_kernel kernel, double u) {
+double wm_sph_slope(wm_sph_kernel kernel, double u) {
     switch (kernel) {
     case WM_WENDLAND_C2:
         return ramp(1, u, 3);
@@ -48,7 +48,7 @@ wm_sph_normalisation wm_sph_normalise(wm_sph_kernel kernel, int dimensions, cons
                 const double distance = hypot(hypot(i * step[0], j * step[1]), k * step[2]);
                 shapes += wm_sph_shape(kernel, distance / support);
                 if (distance > 0)
-                    moments += slope(kernel, distance / support) * distance * distance;
+                    moments += wm_sph_slope(kernel, distance / support) * distance * distance;
             }
     return (wm_sph_normalisation){.weight = 1 / shapes, .slope = dimensions / moments};
 }

@@ -7,6 +7,8 @@
 double wm_sph_support_ratio(wm_sph_kernel kernel);
 // W without its constant, at u = r / support.
 double wm_sph_shape(wm_sph_kernel kernel, double u);
+// -(dW/du) / u without its constant.
+double wm_sph_slope(wm_sph_kernel kernel, double u);
 
 // Constants that make a constant's value and a linear field's gradient exact on the lattice. They differ from
 // the integrals' by a per cent or two at the usual h, which would otherwise be the error of every force.
