@@ -27,8 +27,6 @@ typedef struct wm_shape {
     // A polygon spans min[axis] to max[axis]. Its outline is in the other two coordinates, in their order.
     int axis;
     const struct wm_outline *outline;
-    const double (*vertices)[2];
-    size_t vertex_count;
     const struct wm_mesh *mesh;
     const struct wm_voxels *voxels;
     const struct wm_shape *inner;   // shell, placed

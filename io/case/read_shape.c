@@ -106,8 +106,6 @@ static wm_status read_vertices(wm_reader *reader, const wm_node *list, wm_shape 
     WM_TAKE(reader->arena, vertices, list->count);
     for (size_t index = 0; index < list->count; index++)
         WM_TRY(wm_read_numbers(reader, &list->children[index], WM_LENGTH, WM_ANY_VALUE, 2, vertices[index]));
-    shape->vertices = (const double(*)[2])vertices;
-    shape->vertex_count = list->count;
     wm_segments segments = {0};
     wm_status status = wm_segments_add_loop(&segments, (const double(*)[2])vertices, list->count);
     if (status == WM_OK)

@@ -1,5 +1,7 @@
 #include "io/hdf5/input_file.h"
 
+#include "io/hdf5/trial_read.h"
+
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
@@ -169,9 +171,11 @@ wm_status wm_input_open(const char *path, const wm_hdf5_format *format, wm_input
     wm_hdf5_prepare();
     const hid_t properties = H5Pcreate(H5P_FILE_ACCESS);
     // Our files never change once they have their names, and cluster file systems may lack locks.
-    if (H5Pset_file_locking(properties, false, true) >= 0)
-        file->id = H5Fopen(path, H5F_ACC_RDONLY, properties);
-    const wm_status status = file->id > 0 ? WM_OK : refuse_item(file, NULL);
+    wm_status status = H5Pset_file_locking(properties, false, true) >= 0
+                           ? wm_hdf5_trial_read(path, path, properties, NULL, 0)
+                           : refuse_item(file, NULL);
+    if (status == WM_OK && (file->id = H5Fopen(path, H5F_ACC_RDONLY, properties)) <= 0)
+        status = refuse_item(file, NULL);
     wm_hdf5_release(properties);
     return status == WM_OK && format ? check_format(file, format) : status;
 }
@@ -182,10 +186,14 @@ wm_status wm_input_open_bytes(const char *name, const void *bytes, size_t size, 
     wm_hdf5_prepare();
     const hid_t properties = H5Pcreate(H5P_FILE_ACCESS);
     // The library wants a path, and one at which there is no file.
-    if (H5Pset_fapl_core(properties, WM_PIECE_BYTES, false) >= 0 &&
-        H5Pset_file_image(properties, (void *)bytes, size) >= 0)
-        file->id = H5Fopen("/dev/null/image", H5F_ACC_RDONLY, properties);
+    static const char path[] = "/dev/null/image";
+    const bool is_ready = H5Pset_fapl_core(properties, WM_PIECE_BYTES, false) >= 0 &&
+                          H5Pset_file_image(properties, (void *)bytes, size) >= 0;
+    const wm_status status = is_ready ? wm_hdf5_trial_read(name, path, properties, bytes, size) : WM_OK;
+    if (is_ready && status == WM_OK)
+        file->id = H5Fopen(path, H5F_ACC_RDONLY, properties);
     wm_hdf5_release(properties);
+    WM_TRY(status);
     if (file->id <= 0)
         return wm_refuse("%s is no HDF5 file, or is cut short", name);
     return format ? check_format(file, format) : WM_OK;
