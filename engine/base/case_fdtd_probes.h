@@ -1,7 +1,7 @@
 // The probes of an `fdtd` section.
 #pragma once
 
-#include "engine/base/case_fdtd_region.h"
+#include "engine/base/case_fdtd_sources.h"
 
 typedef enum wm_fdtd_probe_kind {
     WM_FDTD_POINT,
@@ -10,7 +10,20 @@ typedef enum wm_fdtd_probe_kind {
     WM_FDTD_FLUX,
     WM_FDTD_REFLECTANCE,
     WM_FDTD_TRANSMITTANCE,
-    WM_FDTD_FIELDS
+    WM_FDTD_FIELDS,
+    WM_FDTD_SCATTERING,
+    WM_FDTD_ABSORPTION,
+    WM_FDTD_MODE,
+    WM_FDTD_MODE_PROFILE,
+    WM_FDTD_FAR_FIELD,
+    WM_FDTD_RADIATION,
+    WM_FDTD_RADAR_CROSS_SECTION,
+    WM_FDTD_ABSORBED_POWER,
+    WM_FDTD_SPECIFIC_ABSORPTION_RATE,
+    WM_FDTD_S_PARAMETERS,
+    WM_FDTD_IMPEDANCE,
+    WM_FDTD_LINE,
+    WM_FDTD_PORT
 } wm_fdtd_probe_kind;
 
 typedef struct wm_fdtd_probe {
@@ -24,4 +37,15 @@ typedef struct wm_fdtd_probe {
     bool by_wavelength;
     const double *axis_values, *frequencies;
     size_t frequency_count;
+
+    int axis, direction; // modes: the plane's normal, and which way along it is forward
+    wm_mode_choice mode;
+    const double *angles[2]; // far field: theta and phi
+    size_t angle_counts[2];
+    // Specific absorption rate: the case's materials, which have the densities, and the mass to average over
+    // or 0.
+    const wm_material *const *materials;
+    size_t material_count;
+    double mass;
+    wm_fdtd_port_list ports;
 } wm_fdtd_probe;

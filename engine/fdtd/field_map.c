@@ -1,47 +1,67 @@
 #include "engine/fdtd/field_map.h"
 
-#include <math.h>
 #include <string.h>
 
-// Every rank holds the table.
-static const double most_rows = 1 << 24;
-
-// Along an axis on which the span holds no node, the one point is its middle.
 static bool has_nodes(const wm_fdtd_span *span, int axis) {
     return ceil(span->low[axis]) <= floor(span->high[axis]);
 }
 
-static wm_fdtd_box points_in(const wm_fdtd_span *span) {
-    wm_fdtd_box points;
+wm_fdtd_map wm_fdtd_map_of(const wm_fdtd_spectrum *spectrum) {
+    wm_fdtd_map map = {.span = wm_fdtd_span_of(&spectrum->plan->grid, &spectrum->probe->region, false)};
     for (int axis = 0; axis < 3; axis++) {
-        points.first[axis] = (int)ceil(span->low[axis]);
-        points.end[axis] = has_nodes(span, axis) ? (int)floor(span->high[axis]) + 1 : points.first[axis] + 1;
+        map.points.first[axis] = (int)ceil(map.span.low[axis]);
+        map.points.end[axis] =
+            has_nodes(&map.span, axis) ? (int)floor(map.span.high[axis]) + 1 : map.points.first[axis] + 1;
     }
-    return points;
+    return map;
 }
 
-wm_status wm_fdtd_field_map_plan(wm_fdtd_plan *plan, const wm_fdtd_probe *probe, unsigned components,
-                                 wm_fdtd_transform *transform) {
-    WM_TRY(wm_fdtd_transform_plan(plan, probe, transform));
+double *wm_fdtd_map_row(const wm_fdtd_spectrum *spectrum, const wm_fdtd_map *map, size_t frequency,
+                        const int point[3], double coordinates[3], double *row) {
+    const wm_fdtd_grid *grid = &spectrum->plan->grid;
+    *row++ = spectrum->probe->axis_values[frequency];
+    coordinates[2] = 0;
+    for (int axis = 0; axis < wm_fdtd_axis_count(grid->dimensions); axis++) {
+        coordinates[axis] =
+            has_nodes(&map->span, axis) ? point[axis] : (map->span.low[axis] + map->span.high[axis]) / 2;
+        *row++ = wm_fdtd_position(grid, axis, coordinates[axis]);
+    }
+    return row;
+}
+
+wm_status wm_fdtd_map_add_table(wm_fdtd_spectrum *spectrum, const char *name, const char *unit,
+                                unsigned components) {
+    static const char *const axis_names[] = {"x", "y", "z"};
+    const wm_fdtd_map map = wm_fdtd_map_of(spectrum);
+    WM_TRY(wm_fdtd_require_rows(spectrum->probe, (double)wm_fdtd_box_count(&map.points)));
+    wm_fdtd_columns columns = {0};
+    for (int axis = 0; axis < wm_fdtd_axis_count(spectrum->plan->grid.dimensions); axis++)
+        wm_fdtd_column(&columns, axis_names[axis], "m");
+    if (name)
+        wm_fdtd_column(&columns, name, unit);
+    for (int component = 0; component < WM_COMPONENTS; component++)
+        if (wm_fdtd_holds(components, component))
+            WM_TRY(wm_fdtd_complex_column(&columns, &spectrum->plan->arena, wm_component_name(component),
+                                          wm_fdtd_unit_name(component)));
+    return wm_fdtd_spectrum_add_table(spectrum, &columns);
+}
+
+wm_status wm_fdtd_map_add_patches(wm_fdtd_spectrum *spectrum, unsigned components) {
+    wm_fdtd_plan *plan = spectrum->plan;
+    wm_fdtd_transform *transform = &spectrum->surfaces[WM_FDTD_OWN].transform;
+    WM_TRY(wm_fdtd_transform_plan(plan, spectrum->probe, transform));
     WM_TAKE(&plan->arena, transform->patches, WM_COMPONENTS);
-    const wm_fdtd_span span = wm_fdtd_span_of(&plan->grid, &probe->region, false);
-    const wm_fdtd_box points = points_in(&span);
-    const double rows = (double)wm_fdtd_box_count(&points) * (double)probe->frequency_count;
-    if (rows > most_rows)
-        return wm_refuse_at(probe->where,
-                            "'%s' would have %.0f rows, and a probe holds at most %.0f; use a smaller region "
-                            "or fewer frequencies",
-                            probe->name, rows, most_rows);
+    const wm_fdtd_map map = wm_fdtd_map_of(spectrum);
     for (int component = 0; component < WM_COMPONENTS; component++)
         if (wm_fdtd_holds(components, component))
             transform->patches[transform->patch_count++] =
-                (wm_fdtd_patch){component, -1, wm_fdtd_cover(&plan->grid, component, &span)};
+                (wm_fdtd_patch){component, -1, wm_fdtd_cover(&plan->grid, component, &map.span)};
     return WM_OK;
 }
 
 // Each value has one owner and is 0 elsewhere, so adding the bits hands it to all ranks unchanged.
-static wm_status gather_patch(const wm_fdtd_transform *transform, size_t patch, wm_arena *arena,
-                              double complex **values) {
+wm_status wm_fdtd_patch_gather(const wm_fdtd_transform *transform, size_t patch, wm_arena *arena,
+                               double complex **values) {
     const wm_fdtd_box *whole = &transform->patches[patch].box;
     const size_t frequencies = transform->probe->frequency_count,
                  count = wm_fdtd_box_count(whole) * frequencies;
@@ -61,52 +81,27 @@ static wm_status gather_patch(const wm_fdtd_transform *transform, size_t patch, 
                            WM_SUM);
 }
 
-static double complex interpolate(const wm_fdtd_grid *grid, const wm_fdtd_patch *patch,
-                                  const double complex *values, size_t stride, const double coordinates[3]) {
-    wm_fdtd_tap taps[8];
-    double complex sum = 0;
-    for (int tap = wm_fdtd_taps_around(grid, patch->component, coordinates, taps) - 1; tap >= 0; tap--)
-        sum += taps[tap].weight * values[wm_fdtd_box_place(&patch->box, taps[tap].index) * stride];
-    return sum;
-}
-
-static wm_status add_rows(const wm_fdtd_transform *transform, const double complex *source_spectrum,
-                          wm_arena *arena, wm_probe_table *table) {
-    const wm_fdtd_plan *plan = transform->solver->plan;
-    const wm_fdtd_probe *probe = transform->probe;
-    double complex *values[WM_COMPONENTS] = {NULL};
-    for (size_t patch = 0; patch < transform->patch_count; patch++)
-        WM_TRY(gather_patch(transform, patch, arena, &values[patch]));
-    const wm_fdtd_span span = wm_fdtd_span_of(&plan->grid, &probe->region, false);
-    const wm_fdtd_box points = points_in(&span);
-    for (size_t frequency = 0; frequency < probe->frequency_count; frequency++)
-        WM_FOR_EACH_INDEX(point, points) {
-            double row[4 + 2 * WM_COMPONENTS] = {probe->axis_values[frequency]}, *next = row + 1,
-                               coordinates[3] = {0};
-            for (int axis = 0; axis < wm_fdtd_axis_count(plan->grid.dimensions); axis++) {
-                coordinates[axis] =
-                    has_nodes(&span, axis) ? point[axis] : (span.low[axis] + span.high[axis]) / 2;
-                *next++ = wm_fdtd_position(&plan->grid, axis, coordinates[axis]);
+wm_status wm_fdtd_map_fill(const wm_fdtd_spectrum *spectrum, wm_fdtd_field_reader *read,
+                           const void *context) {
+    const wm_fdtd_map map = wm_fdtd_map_of(spectrum);
+    for (size_t frequency = 0; frequency < spectrum->probe->frequency_count; frequency++)
+        WM_FOR_EACH_INDEX(point, map.points) {
+            double row[WM_FDTD_MOST_COLUMNS], coordinates[3];
+            double *next = wm_fdtd_map_row(spectrum, &map, frequency, point, coordinates, row);
+            for (int component = 0; component < WM_COMPONENTS; component++) {
+                if (!wm_fdtd_holds(spectrum->components, component))
+                    continue;
+                wm_fdtd_tap taps[8];
+                double complex sum = 0;
+                for (int tap = wm_fdtd_taps_around(&spectrum->plan->grid, component, coordinates, taps) - 1;
+                     tap >= 0; tap--)
+                    sum += taps[tap].weight * (taps[tap].angle != 0 ? cexp(CMPLX(0, taps[tap].angle)) : 1) *
+                           read(context, component, taps[tap].index, frequency);
+                sum /= component < WM_HX ? 1 : WM_VACUUM_IMPEDANCE;
+                *next++ = creal(sum);
+                *next++ = cimag(sum);
             }
-            for (size_t number = 0; number < transform->patch_count; number++) {
-                const wm_fdtd_patch *patch = &transform->patches[number];
-                const double complex value =
-                    interpolate(&plan->grid, patch, values[number] + frequency, probe->frequency_count,
-                                coordinates) *
-                    (wm_fdtd_unit_of(plan, patch->component) * (double)transform->stride) /
-                    source_spectrum[frequency];
-                *next++ = creal(value);
-                *next++ = cimag(value);
-            }
-            WM_TRY(wm_probe_table_append(table, row));
+            WM_TRY(wm_probe_table_append(spectrum->table, row));
         }
     return WM_OK;
-}
-
-wm_status wm_fdtd_field_map_fill(const wm_fdtd_transform *transform, const double complex *source_spectrum,
-                                 wm_probe_table *table) {
-    wm_arena arena = {0};
-    const wm_status status = add_rows(transform, source_spectrum, &arena, table);
-    wm_arena_free(&arena);
-    return status;
 }

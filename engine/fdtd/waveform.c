@@ -5,7 +5,7 @@
 // A pulse's spectrum is a Gaussian with the band's ends two deviations out. In time it is cut off at six,
 // where it is 1.5e-8 of its peak.
 static const double band_deviations = 2, pulse_deviations = 6, negligible = 1e-7;
-enum { MOST_SAMPLES = 1 << 20, CLEAR_CELLS = 8 };
+enum { MOST_SAMPLES = 1 << 20 };
 
 static double pulse_width(const wm_signal_case *signal) {
     return band_deviations / (WM_PI * (signal->band[1] - signal->band[0]));
@@ -73,25 +73,4 @@ double complex wm_fdtd_waveform_spectrum(const wm_fdtd_waveform *waveform, doubl
     for (int64_t step = 0; step < steps && (double)step * time_step <= end; step++, phasor *= turn)
         sum += wm_fdtd_waveform_value(waveform, ((double)step + phase) * time_step) * phasor;
     return sum;
-}
-
-// Equal electric and magnetic losses leave the impedance as it is.
-static double damped(double value, double change, double position, double speed) {
-    const double depth = fmax(position - CLEAR_CELLS, 0) / (WM_FDTD_LINE_CELLS - CLEAR_CELLS);
-    const double loss = 0.25 * speed * depth * depth * depth * depth;
-    return ((1 - loss) * value + change) / (1 + loss);
-}
-
-double wm_fdtd_line_step(wm_fdtd_line *line, double next) {
-    double *electric = line->electric, *magnetic = line->magnetic;
-    const double speed = sqrt(line->electric_factor * line->magnetic_factor);
-    for (int cell = 0; cell < WM_FDTD_LINE_CELLS; cell++)
-        magnetic[cell] = damped(magnetic[cell], line->magnetic_factor * (electric[cell] - electric[cell + 1]),
-                                cell + 0.5, speed);
-    for (int cell = 1; cell < WM_FDTD_LINE_CELLS; cell++)
-        electric[cell] = damped(electric[cell], line->electric_factor * (magnetic[cell - 1] - magnetic[cell]),
-                                cell, speed);
-    const double before = magnetic[0] + (next - electric[0]) / line->electric_factor;
-    electric[0] = next;
-    return before;
 }

@@ -1,4 +1,5 @@
-#include "io/case/read_fdtd.h"
+#include "io/case/read_fdtd_ports.h"
+#include "io/case/read_fdtd_waves.h"
 
 enum { RAMP_PERIODS = 5 };
 
@@ -6,7 +7,10 @@ enum { RAMP_PERIODS = 5 };
 static const wm_key kinds[] = {
     {"dipole", "the position of a point current", WM_OPTIONAL},
     {"sheet", "a region of current, such as {x: 0}", WM_OPTIONAL},
-    {"plane_wave", "where a one-way wave starts, as in {x: 0, direction: +x}", WM_OPTIONAL},
+    {"port", "a port to drive, or a list or all to drive in turn", WM_OPTIONAL},
+    {"plane_wave", "a plane or a total-field box, and a direction, as in {x: 0, direction: +x}", WM_OPTIONAL},
+    {"gaussian_beam", "a plane, with the beam's direction, waist and focus", WM_OPTIONAL},
+    {"mode", "a plane across a guide, with the mode's direction and number", WM_OPTIONAL},
     {0}};
 
 #define SIGNAL_KEYS                                                                                          \
@@ -18,55 +22,27 @@ static const wm_key kinds[] = {
 // In the order of wm_signal_kind.
 static const wm_key signals[] = {SIGNAL_KEYS, {0}};
 
-static const wm_key options[] = {SIGNAL_KEYS,
-                                 {"field", "the component that it drives", WM_REQUIRED},
-                                 {"amplitude", "a factor of the signal; 1", WM_OPTIONAL},
-                                 {"profile", "a factor across a sheet, of x, y and z; 1", WM_OPTIONAL},
-                                 {0}};
+static const wm_key options[] = {
+    SIGNAL_KEYS,
+    {"field", "the component that it drives, or the polarisation of a wave", WM_OPTIONAL},
+    {"amplitude", "a factor of the signal; 1", WM_OPTIONAL},
+    {"profile", "a factor across a sheet, of x, y and z; 1", WM_OPTIONAL},
+    {0}};
 
 static const wm_key ramp_keys[] = {{"ramp", "the time to reach the full amplitude; 5 periods", WM_OPTIONAL},
                                    {0}};
-static const wm_key wave_keys[] = {{"direction", "+x, -x, +y, -y, +z or -z", WM_REQUIRED}, {0}};
 
-static const wm_key directions[] = {{"+x", "towards higher x", WM_OPTIONAL},
-                                    {"-x", "towards lower x", WM_OPTIONAL},
-                                    {"+y", "towards higher y", WM_OPTIONAL},
-                                    {"-y", "towards lower y", WM_OPTIONAL},
-                                    {"+z", "towards higher z", WM_OPTIONAL},
-                                    {"-z", "towards lower z", WM_OPTIONAL},
-                                    {0}};
-
-static wm_status read_plane_wave(wm_reader *reader, const wm_node *node, wm_fdtd_source *source) {
-    const wm_node *box = wm_node_find(node, "box"), *direction = wm_node_find(node, "direction");
-    if (box)
-        return wm_refuse_at(box->key_where, "a total-field 'box' is not supported yet; give the plane where "
-                                            "the wave starts, as in {x: 0, direction: +x}");
-    if (node->kind != WM_NODE_MAP)
-        return wm_refuse_at(node->where,
-                            "'plane_wave' takes a plane and a direction, as in {x: 0, direction: +x}");
-    WM_TRY(wm_read_region(reader, node, wave_keys, &source->region));
-    int row = 0;
-    WM_TRY(wm_read_word(direction, directions, &row));
-    const int axis = source->axis = row / 2;
-    source->direction = row % 2 == 0 ? 1 : -1;
-    if (axis >= reader->description->dimensions)
-        return wm_refuse_at(direction->where, "a 2-D case has no 'z'");
-    if (node->count != 2 || source->region.min[axis] != source->region.max[axis])
-        return wm_refuse_at(node->where,
-                            "a wave along %c starts on a whole plane, as in {%c: 0, direction: %s}",
-                            "xyz"[axis], "xyz"[axis], directions[row].name);
-    if ((int)source->component % 3 == axis)
-        return wm_refuse_at(direction->where, "a wave along %c has no %s; choose a 'field' across it",
-                            "xyz"[axis], wm_component_name((int)source->component));
-    return WM_OK;
-}
-
-// A current density in A/m^2 or V/m^2, times a metre for each axis on which it is flat; or the wave's own
-// field.
+// A current density in A/m^2 or V/m^2, times a metre for each axis on which it is flat; a wave's own field;
+// or for a mode the root of its power.
 static wm_dimension signal_dimension(const wm_reader *reader, const wm_fdtd_source *source) {
-    const wm_dimension volt = {.kilogram = 1, .metre = 2, .second = -3, .ampere = -1}, ampere = {.ampere = 1};
+    const wm_dimension volt = WM_VOLTAGE, ampere = {.ampere = 1};
     const bool electric = source->component < WM_HX;
-    if (source->kind == WM_SOURCE_PLANE_WAVE)
+    if (source->kind == WM_SOURCE_PORT)
+        return volt;
+    if (source->kind == WM_SOURCE_MODE)
+        return (wm_dimension){
+            .kilogram = 0.5, .metre = (reader->description->dimensions - 1) / 2.0, .second = -1.5};
+    if (wm_fdtd_source_is_wave(source))
         return wm_dimension_combine(electric ? volt : ampere, WM_LENGTH, -1);
     return wm_dimension_combine(electric ? ampere : volt, WM_LENGTH,
                                 wm_region_flatness(reader, &source->region) - 2);
@@ -100,23 +76,44 @@ static wm_status read_signal(wm_reader *reader, const wm_node *source, wm_dimens
     return wm_read_frequency_band(reader, node, signal->band);
 }
 
+static wm_status read_port(wm_reader *reader, const wm_node *place, const wm_node *field,
+                           wm_fdtd_source *source) {
+    if (field)
+        return wm_refuse_at(field->key_where, "a 'port' takes no 'field'; its gap has a direction");
+    WM_TRY(wm_read_port_list(reader, place, &source->ports));
+    const wm_fdtd_gap *gap = &reader->description->fdtd->scene.circuit.ports[source->ports.numbers[0]].gap;
+    source->region = gap->region;
+    source->component = (wm_component)gap->axis;
+    return WM_OK;
+}
+
+static wm_status read_place(wm_reader *reader, const wm_node *node, const wm_node *place,
+                            wm_fdtd_source *source) {
+    const wm_node *field = wm_node_find(node, "field");
+    if (source->kind == WM_SOURCE_PORT)
+        return read_port(reader, place, field, source);
+    if (!field && (source->kind != WM_SOURCE_MODE || reader->description->dimensions == 2))
+        return wm_refuse_at(node->key_where, "'%s' needs the key 'field', such as Ez", node->key);
+    if (wm_fdtd_source_is_wave(source))
+        return wm_read_wave(reader, place, field, source);
+    unsigned components = 0;
+    WM_TRY(wm_read_components(field, false, &components));
+    source->component = (wm_component)__builtin_ctz(components);
+    if (source->kind == WM_SOURCE_DIPOLE)
+        WM_TRY(wm_read_point(reader, place, source->region.min));
+    return wm_read_region(reader, place, NULL, &source->region);
+}
+
 wm_status wm_read_fdtd_source(wm_reader *reader, const wm_node *node, wm_fdtd_source *source) {
     WM_TRY(wm_read_keys(node, kinds, options));
     int kind = 0;
-    unsigned components = 0;
     const wm_node *place = node, *profile = wm_node_find(node, "profile");
     WM_TRY(wm_read_one_of(node, kinds, &kind, &place));
-    WM_TRY(wm_read_components(wm_node_find(node, "field"), false, &components));
-    *source = (wm_fdtd_source){.name = node->key,
-                               .where = node->key_where,
-                               .kind = (wm_fdtd_source_kind)kind,
-                               .component = (wm_component)__builtin_ctz(components)};
+    *source =
+        (wm_fdtd_source){.name = node->key, .where = node->key_where, .kind = (wm_fdtd_source_kind)kind};
     if (profile && source->kind != WM_SOURCE_SHEET)
         return wm_refuse_at(profile->key_where, "only a 'sheet' takes a 'profile'");
     WM_TRY(wm_read_expression(reader, profile, WM_PURE_NUMBER, WM_USES_SPACE, &source->profile));
-    if (source->kind == WM_SOURCE_DIPOLE)
-        WM_TRY(wm_read_point(reader, place, source->region.min));
-    WM_TRY(source->kind == WM_SOURCE_PLANE_WAVE ? read_plane_wave(reader, place, source)
-                                                : wm_read_region(reader, place, NULL, &source->region));
+    WM_TRY(read_place(reader, node, place, source));
     return read_signal(reader, node, signal_dimension(reader, source), &source->signal);
 }

@@ -1,6 +1,7 @@
 #include "io/report/probes.h"
 
 #include "io/post/results_file.h"
+#include "io/report/network.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,6 +22,8 @@ static wm_status report_table(wm_probe_report *report, const wm_case *descriptio
     WM_TRY(wm_curves_make(&report->arena, table, &report->curves));
     WM_TRY(description ? wm_measured_load(&report->arena, description, &report->curves, &report->measured)
                        : WM_OK);
+    if (wm_table_is_network(table) && report->measured.count == 0)
+        return wm_report_network(report);
     if (!is_resonances)
         return wm_report_curves(report);
     wm_report_resonances(report);

@@ -1,0 +1,148 @@
+#include "engine/fdtd/modes/guide.h"
+
+#include "engine/base/log.h"
+#include "engine/fdtd/dispersion.h"
+
+#include <math.h>
+
+// The aim for the error of the interpolation; the least half-width of a band, over its middle; and the outer
+// part of the section, with the share of the power in it that draws a warning.
+static const double tolerance = 1e-4, narrowest = 0.002, rim = 0.1, tolerable_rim_power = 1e-3;
+
+// Chebyshev's extreme points.
+static void place_anchors(const double band[2], wm_fdtd_guide *guide) {
+    const double middle = (band[0] + band[1]) / 2, reach = fmax(band[1] - middle, narrowest * middle);
+    const int half = (int)ceil((log(tolerance) / log(reach / middle / 2) - 1) / 2);
+    guide->count = WM_MIN(2 * WM_MAX(half, 1) + 1, WM_FDTD_MOST_ANCHORS);
+    for (int anchor = 0; anchor < guide->count; anchor++)
+        guide->frequencies[anchor] = middle - reach * cos(WM_PI * anchor / (guide->count - 1));
+}
+
+// The mode is chosen in the middle of the band, and followed from there to both ends.
+static wm_status solve_anchors(const wm_fdtd_mode_request *request, wm_fdtd_guide *guide) {
+    const int middle = guide->count / 2;
+    WM_TRY(wm_fdtd_mode_search(request, guide->frequencies[middle], NULL, &guide->profiles[middle]));
+    for (int way = -1; way <= 1; way += 2)
+        for (int anchor = middle + way; anchor >= 0 && anchor < guide->count; anchor += way)
+            WM_TRY(wm_fdtd_mode_search(request, guide->frequencies[anchor], &guide->profiles[anchor - way],
+                                       &guide->profiles[anchor]));
+    return WM_OK;
+}
+
+static bool is_on_rim(const wm_fdtd_section *section, const int index[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        const int first = section->box.first[axis];
+        const double place = wm_fdtd_length(section->grid, axis, first, index[axis] + 0.25),
+                     length = wm_fdtd_length(section->grid, axis, first, first + section->cells[axis]);
+        if ((section->cut_off[axis][0] && place < rim * length) ||
+            (section->cut_off[axis][1] && place > (1 - rim) * length))
+            return true;
+    }
+    return false;
+}
+
+// Gives the share of the power on the rim at the lowest frequency, where the mode is widest.
+static double integrate_products(wm_fdtd_guide *guide) {
+    const wm_fdtd_section *section = &guide->section;
+    double outer = 0;
+    size_t point = 0;
+    WM_FOR_EACH_INDEX(index, section->box) {
+        for (int which = 0; which < 2; which++) {
+            const int electric = section->across[which], magnetic = WM_HX + section->across[1 - which];
+            const double area = wm_fdtd_section_area(section, electric, index);
+            for (int row = 0; row < guide->count; row++)
+                for (int column = 0; column < guide->count; column++)
+                    guide->products[row][column] += area * guide->profiles[row].fields[electric][point] *
+                                                    guide->profiles[column].fields[magnetic][point];
+            if (is_on_rim(section, index))
+                outer += area * guide->profiles->fields[electric][point] *
+                         guide->profiles->fields[magnetic][point];
+        }
+        point++;
+    }
+    return outer / guide->products[0][0];
+}
+
+wm_status wm_fdtd_guide_solve(wm_fdtd_plan *plan, const char *name, const wm_fdtd_region *region, int normal,
+                              int node, wm_mode_choice choice, const double band[2], wm_fdtd_guide *guide) {
+    *guide = (wm_fdtd_guide){0};
+    WM_TRY(wm_fdtd_section_plan(&plan->grid, region, normal, node, &guide->section));
+    place_anchors(band, guide);
+    const size_t points = guide->section.points, count = (size_t)guide->count * WM_COMPONENTS * points;
+    double *values = NULL;
+    WM_TAKE(&plan->arena, values, count);
+    for (int anchor = 0; anchor < guide->count; anchor++)
+        for (int component = 0; component < WM_COMPONENTS; component++)
+            guide->profiles[anchor].fields[component] =
+                values + (size_t)(anchor * WM_COMPONENTS + component) * points;
+    // One rank solves, since the band matrix is large and all must have the same bits.
+    wm_ranks *ranks = plan->context.partitions->ranks;
+    const wm_fdtd_mode_request request = {&plan->scenes[WM_FDTD_MAIN], &guide->section, choice};
+    WM_TRY(wm_error_place(wm_ranks_self(ranks) == 0 ? solve_anchors(&request, guide) : WM_OK, region->where));
+    WM_TRY(wm_ranks_broadcast(ranks, values, count * sizeof *values, 0));
+    for (int anchor = 0; anchor < guide->count; anchor++)
+        WM_TRY(wm_ranks_broadcast(ranks, &guide->profiles[anchor].square, sizeof(double), 0));
+    const double outer = integrate_products(guide);
+    for (int anchor = 0; anchor < guide->count; anchor++)
+        if (!(guide->products[anchor][anchor] > 0))
+            return wm_refuse_at(
+                region->where,
+                "the mode of '%s' carries its power against its phase; choose another 'number'", name);
+    if (outer > tolerable_rim_power)
+        wm_warn(region->where,
+                "the mode of '%s' has %.2g%% of its power near the rim of its plane: it is not guided, or "
+                "the plane is too small",
+                name, 100 * outer);
+    return WM_OK;
+}
+
+wm_fdtd_mode wm_fdtd_guide_mode(const wm_fdtd_guide *guide, double frequency, double spacing) {
+    wm_fdtd_mode mode = {.guide = guide};
+    // Times the square of the frequency, the square of the index is smooth even near a cut-off.
+    double square = 0, slope = 0, product = 0;
+    for (int anchor = 0; anchor < guide->count; anchor++) {
+        const double own = guide->frequencies[anchor];
+        double weight = 1, weight_slope = 0;
+        for (int other = 0; other < guide->count; other++)
+            if (other != anchor) {
+                const double gap = own - guide->frequencies[other],
+                             part = (frequency - guide->frequencies[other]) / gap;
+                weight_slope = weight_slope * part + weight / gap;
+                weight *= part;
+            }
+        mode.weights[anchor] = weight;
+        square += weight * guide->profiles[anchor].square * own * own;
+        slope += weight_slope * guide->profiles[anchor].square * own * own;
+    }
+    for (int row = 0; row < guide->count; row++)
+        product +=
+            mode.weights[row] * wm_vector_dot(guide->products[row], mode.weights, (size_t)guide->count);
+    mode.effective_index = sqrt(square) / frequency;
+    mode.group_index = slope / (2 * sqrt(square));
+    mode.wavenumber = mode.effective_index * wm_fdtd_vacuum_wavenumber(guide->section.grid, frequency);
+    mode.half_turn = asin(mode.wavenumber * spacing / 2);
+    const double power = product * cos(mode.half_turn) / (2 * WM_VACUUM_IMPEDANCE * mode.effective_index);
+    for (int anchor = 0; anchor < guide->count; anchor++)
+        mode.weights[anchor] /= sqrt(power);
+    return mode;
+}
+
+double complex wm_fdtd_mode_field(const wm_fdtd_mode *mode, int component, const int index[3]) {
+    const wm_fdtd_guide *guide = mode->guide;
+    const int64_t point = wm_fdtd_section_point(&guide->section, component, index);
+    double sum = 0;
+    for (int anchor = 0; point >= 0 && anchor < guide->count; anchor++)
+        sum += mode->weights[anchor] * guide->profiles[anchor].fields[component][point];
+    if (component % 3 == guide->section.normal)
+        return CMPLX(0, component < WM_HX ? sum / mode->effective_index : -sum);
+    if (component < WM_HX)
+        return sum;
+    return (component % 3 == guide->section.across[1] ? sum : -sum) / mode->effective_index;
+}
+
+void wm_fdtd_guide_describe(const wm_fdtd_guide *guide, const char *name, wm_text *text) {
+    const double frequency = guide->frequencies[guide->count / 2];
+    const wm_fdtd_mode mode = wm_fdtd_guide_mode(guide, frequency, 0);
+    wm_text_print(text, "mode of '%s': effective index %.6f and group index %.4f at %.6g Hz (%.5g m)\n", name,
+                  mode.effective_index, mode.group_index, frequency, WM_LIGHT_SPEED / frequency);
+}

@@ -1,0 +1,143 @@
+// The absorbed power in each unit of volume, or of mass. Each component of E leaves its heat at its own
+// position, and a node takes the mean of those around it, so the nodes add up to the power that is lost.
+#include "engine/base/log.h"
+#include "engine/fdtd/field_map.h"
+#include "engine/fdtd/loss.h"
+#include "engine/fdtd/spectra/mass_average.h"
+
+static const unsigned electric = 1U << WM_EX | 1U << WM_EY | 1U << WM_EZ;
+
+static bool is_per_mass(const wm_fdtd_spectrum *spectrum) {
+    return spectrum->probe->kind == WM_FDTD_SPECIFIC_ABSORPTION_RATE;
+}
+
+// A material without a density has no mass, which only one that absorbs nothing may lack.
+static wm_status list_densities(wm_fdtd_spectrum *spectrum) {
+    const wm_fdtd_probe *probe = spectrum->probe;
+    const wm_fdtd_geometry *scene = &spectrum->plan->scenes[WM_FDTD_MAIN];
+    double *densities = NULL, band[2];
+    WM_TAKE(&spectrum->plan->arena, densities, scene->material_count);
+    spectrum->details = densities;
+    wm_fdtd_probe_band(probe, band);
+    for (int material = 0; is_per_mass(spectrum) && material < scene->material_count; material++) {
+        const wm_optics *optics = scene->materials[material].optics;
+        for (size_t index = 0; index < probe->material_count; index++)
+            densities[material] +=
+                probe->materials[index]->optics == optics ? probe->materials[index]->density.value : 0;
+        if (densities[material] == 0 && cimag(wm_optics_permittivity(optics, band[0])) > 0)
+            wm_warn(probe->where, "'%s' absorbs but has no 'density', so '%s' leaves it out", optics->name,
+                    probe->name);
+    }
+    return WM_OK;
+}
+
+static wm_status plan_heating(wm_fdtd_spectrum *spectrum) {
+    const wm_fdtd_map map = wm_fdtd_map_of(spectrum);
+    for (int axis = 0; spectrum->probe->mass > 0 && axis < 3; axis++)
+        if (map.points.end[axis] - map.points.first[axis] < 2)
+            return wm_refuse_at(spectrum->probe->region.where,
+                                "an average over a 'mass' needs a box in 3-D, at least a cell long");
+    WM_TRY(list_densities(spectrum));
+    WM_TRY(is_per_mass(spectrum) ? wm_fdtd_map_add_table(spectrum, "specific_absorption_rate", "W/kg", 0)
+                                 : wm_fdtd_map_add_table(spectrum, "absorbed_power", "W/m^3", 0));
+    return wm_fdtd_map_add_patches(spectrum, electric & spectrum->plan->grid.components);
+}
+
+// By point of the map.
+typedef struct heat {
+    wm_fdtd_map map;
+    size_t count;
+    double *power; // frequency after frequency
+    double *density;
+} heat;
+
+// Turns each value into the heat there, and lists the densities.
+static wm_status weigh_patch(const wm_fdtd_spectrum *spectrum, const wm_fdtd_patch *patch,
+                             const double complex *drive, double complex *values, double *densities,
+                             wm_arena *arena) {
+    const wm_fdtd_probe *probe = spectrum->probe;
+    wm_fdtd_sampler sampler;
+    WM_TRY(wm_fdtd_sampler_open(&spectrum->plan->scenes[WM_FDTD_MAIN], arena, &sampler));
+    WM_FOR_EACH_INDEX(index, patch->box) {
+        if (index[0] == patch->box.first[0])
+            wm_fdtd_sampler_narrow(&sampler, &(wm_fdtd_box){{index[0], index[1], index[2]},
+                                                            {patch->box.end[0], index[1] + 1, index[2] + 1}});
+        wm_fdtd_sampler_visit(&sampler, patch->component, index);
+        const double density = *densities++ = wm_fdtd_mean_density(&sampler, spectrum->details);
+        for (size_t frequency = 0; frequency < probe->frequency_count; frequency++, values++)
+            *values = is_per_mass(spectrum) && density == 0
+                          ? 0
+                          : wm_fdtd_effective_conductivity(&sampler, probe->frequencies[frequency]) / 2 *
+                                wm_fdtd_squared(*values * wm_fdtd_steady_scale(spectrum, drive[frequency]));
+    }
+    return WM_OK;
+}
+
+static wm_status add_patch(const wm_fdtd_spectrum *spectrum, size_t number, const double complex *drive,
+                           wm_arena *arena, const heat *total) {
+    const wm_fdtd_transform *transform = &spectrum->surfaces[WM_FDTD_OWN].transform;
+    const wm_fdtd_patch *patch = &transform->patches[number];
+    const size_t frequencies = spectrum->probe->frequency_count;
+    double complex *values = NULL;
+    double *densities = NULL;
+    WM_TRY(wm_fdtd_patch_gather(transform, number, arena, &values));
+    WM_TAKE(arena, densities, wm_fdtd_box_count(&patch->box));
+    WM_TRY(weigh_patch(spectrum, patch, drive, values, densities, arena));
+    size_t place = 0;
+    WM_FOR_EACH_INDEX(point, total->map.points) {
+        double row[WM_FDTD_MOST_COLUMNS], coordinates[3];
+        wm_fdtd_map_row(spectrum, &total->map, 0, point, coordinates, row);
+        wm_fdtd_tap taps[8];
+        for (int tap = wm_fdtd_taps_around(&spectrum->plan->grid, patch->component, coordinates, taps) - 1;
+             tap >= 0; tap--) {
+            const size_t from = wm_fdtd_box_place(&patch->box, taps[tap].index);
+            // Where a wall turns the field's sign, it leaves that of the heat.
+            const double weight = fabs(taps[tap].weight);
+            total->density[place] += weight * densities[from] / (double)transform->patch_count;
+            for (size_t frequency = 0; frequency < frequencies; frequency++)
+                total->power[frequency * total->count + place] +=
+                    weight * creal(values[from * frequencies + frequency]);
+        }
+        place++;
+    }
+    return WM_OK;
+}
+
+static wm_status add_rows(const wm_fdtd_spectrum *spectrum, const heat *total, size_t frequency,
+                          wm_arena *arena) {
+    const wm_fdtd_probe *probe = spectrum->probe;
+    double *power = total->power + frequency * total->count;
+    if (probe->mass > 0)
+        WM_TRY(wm_fdtd_average_over_mass(&spectrum->plan->grid, &total->map.points, probe->mass,
+                                         total->density, power, arena));
+    size_t place = 0;
+    WM_FOR_EACH_INDEX(point, total->map.points) {
+        double row[WM_FDTD_MOST_COLUMNS], coordinates[3];
+        const bool divides = is_per_mass(spectrum) && probe->mass == 0 && total->density[place] > 0;
+        *wm_fdtd_map_row(spectrum, &total->map, frequency, point, coordinates, row) =
+            power[place] / (divides ? total->density[place] : 1);
+        WM_TRY(wm_probe_table_append(spectrum->table, row));
+        place++;
+    }
+    return WM_OK;
+}
+
+static wm_status fill_heating(const wm_fdtd_spectrum *spectrum, const double complex *drive,
+                              wm_arena *arena) {
+    const size_t patches = spectrum->surfaces[WM_FDTD_OWN].transform.patch_count,
+                 frequencies = spectrum->probe->frequency_count;
+    heat total = {.map = wm_fdtd_map_of(spectrum)};
+    total.count = wm_fdtd_box_count(&total.map.points);
+    WM_TAKE(arena, total.power, total.count * frequencies);
+    WM_TAKE(arena, total.density, total.count);
+    for (size_t task = 0; task < patches + frequencies; task++) {
+        wm_arena scratch = {0};
+        const wm_status status = task < patches ? add_patch(spectrum, task, drive, &scratch, &total)
+                                                : add_rows(spectrum, &total, task - patches, &scratch);
+        wm_arena_free(&scratch);
+        WM_TRY(status);
+    }
+    return WM_OK;
+}
+
+const wm_fdtd_spectrum_type wm_fdtd_heating_spectrum = {plan_heating, fill_heating, NULL};
