@@ -20,12 +20,7 @@ typedef struct wm_property_case {
     const wm_components *walls;   // of x, y, z and t: for each solid; NULL if no wall has a value
 } wm_property_case;
 
-typedef enum wm_calc_action {
-    WM_ADDS_RATES,
-    WM_SETS,
-    WM_SETS_AFTER_STEP,
-    WM_CALC_ACTIONS
-} wm_calc_action;
+typedef enum wm_calc_action { WM_ADDS_RATES, WM_SETS, WM_SETS_AFTER_STEP, WM_CALC_ACTIONS } wm_calc_action;
 
 typedef struct wm_formula {
     const char *text;
@@ -49,12 +44,22 @@ typedef struct wm_calc_case {
     const char *file_path, *file_text;
 } wm_calc_case;
 
+// A point probe of a grid's property. Those of particles are among the model's own.
+typedef struct wm_property_probe {
+    const char *name;
+    const wm_property_case *property;
+    int axis; // -1 for the whole
+    double point[3], every;
+} wm_property_probe;
+
 typedef struct wm_calcs_case {
     wm_scope parameters;
     const wm_property_case *properties;
     size_t property_count;
     const wm_calc_case *calcs;
     size_t calc_count;
+    const wm_property_probe *probes;
+    size_t probe_count;
 } wm_calcs_case;
 
 // Whether `name` is a declared property or a component of one, in any letter case. `user` may be NULL.

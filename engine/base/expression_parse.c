@@ -259,3 +259,14 @@ wm_status wm_expression_parse(const wm_scope *scope, const char *text, wm_term *
     wm_text_free(&plain);
     return status;
 }
+
+wm_status wm_unit_parse(wm_arena *arena, const char *unit, wm_term *term) {
+    const bool starts_with_one = unit[0] == '1' && (unit[1] == '/' || unit[1] == '\0');
+    const char *text = wm_arena_print(arena, starts_with_one ? "1 m/m%s" : "1 %s", unit + starts_with_one);
+    WM_TRY_MEMORY(text);
+    *term = (wm_term){0};
+    if (!unit[0] || wm_expression_parse(&(wm_scope){.arena = arena}, text, term) != WM_OK ||
+        wm_expression_variables(term->expression))
+        return wm_refuse("'%.60s' is not a unit; write one such as K, 1/s or J/kg/K, or 1", unit);
+    return WM_OK;
+}

@@ -32,6 +32,8 @@ typedef struct wm_scope {
 
 // A failure has a cause and no location.
 wm_status wm_expression_parse(const wm_scope *scope, const char *text, wm_term *term);
+// One of a unit such as "K", "1/s" or "1".
+wm_status wm_unit_parse(wm_arena *arena, const char *unit, wm_term *term);
 // Whether it can only be 0 or 1, as a comparison or a combination of comparisons is.
 bool wm_expression_is_condition(const wm_expression *expression);
 // Whether this is a variable or a built-in constant.

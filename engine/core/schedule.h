@@ -19,7 +19,8 @@ typedef struct wm_calc {
     bool integrating;
     // Of an integrating calc: what it also publishes for the next stage, beside the new values.
     const char *leaves;
-    // Of a pointwise calc that does not integrate: it runs only in the kernel that advances its set, after that.
+    // Of a pointwise calc that does not integrate: it runs only in the kernel that advances its set, after
+    // that.
     bool follows_advance;
     int group;           // the stage of a staggered scheme that runs it, from 1; otherwise 0
     const void *details; // the model's own: how to turn it into code

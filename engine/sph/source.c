@@ -1,6 +1,8 @@
 #include "engine/sph/source.h"
 
 #include "engine/sph/case_code.h"
+#include "engine/sph/heat/heat.h"
+#include "engine/sph/user/totals.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,8 +22,8 @@ static void define_width(wm_text *source, const char *name, int width) {
 static void print_field(wm_text *source, const wm_property *property, int lanes) {
     wm_text_print(source, " %s", wm_type_name(property->type));
     print_width(source, lanes);
-    wm_text_print(source, property->components > 1 ? " %s[%d];" : " %s;", property->name,
-                  property->components);
+    wm_text_print(source, property->components > 1 ? " %s%s[%d];" : " %s%s;", wm_sph_field_prefix(property),
+                  property->name, property->components);
 }
 
 static void print_fields(wm_text *source, const wm_property_table *table, int row_kind, int lanes) {
@@ -68,6 +70,8 @@ static wm_status begin_program(const wm_sph *sph, const wm_sph_part *part, int o
     define_width(source, "LANES_SUFFIX", lanes);
     define_width(source, "CLUSTER_SUFFIX", lanes * part->tuning.share);
     wm_sph_print_traits(sph, source);
+    wm_text_print(source, "#define HAS_HEAT %d\n#define HAS_HEATED_WALLS %d\n",
+                  sph->description->sph->heat != NULL, wm_sph_has_heated_walls(sph->description));
     print_types(sph, own_set, source);
     return append_files(source, (const char *[]){"sph/types.cl", "sph/cells.cl"}, 2);
 }
@@ -110,7 +114,11 @@ wm_status wm_sph_build_scalar_program(const wm_sph *sph, const wm_sph_part *part
 
 static wm_status write_probe_program(const wm_sph *sph, const wm_sph_part *part, wm_text *source) {
     WM_TRY(write_scalar_program(sph, part, WM_FLUID, &(wm_text){0}, source));
-    return append_files(source, (const char *[]){"primitives/exact_sum.cl", "sph/probes.cl"}, 2);
+    WM_TRY(append_files(source, (const char *[]){"primitives/exact_sum.cl", "sph/probes.cl"}, 2));
+    for (size_t index = 0; index < sph->description->sph->probe_count; index++)
+        if (wm_sph_is_total(&sph->description->sph->probes[index]))
+            return wm_source_append(source, "sph/user/totals.cl");
+    return WM_OK;
 }
 
 wm_status wm_sph_build_probe_program(const wm_sph *sph, const wm_sph_part *part, wm_program **program) {
@@ -157,7 +165,7 @@ static void define_each(wm_text *source, const char *name, const wm_property_tab
             wm_text_print(source, "%s, ", wm_type_name(property->type));
         if (first == ROW_ARGUMENT)
             wm_text_print(source, "%s, ", wm_sph_row_kind(property) == WM_RECORD ? "record" : "detail");
-        wm_text_print(source, "%s)", property->name);
+        wm_text_print(source, "%s%s)", wm_sph_field_prefix(property), property->name);
     }
     wm_text_print(source, "\n");
 }
@@ -181,12 +189,17 @@ static void print_pass_properties(const wm_sph *sph, const wm_pass *pass, int la
 
 enum { ANY_SOURCE = -1 };
 
+static const char *identifier_of(const wm_calc *calc) {
+    const wm_sph_written_calc *written = calc->details;
+    return written ? written->identifier : calc->name;
+}
+
 static void define_pair_calcs(wm_text *source, const char *name, const wm_pass *pass, int set) {
     wm_text_print(source, "#define %s(STEP)", name);
     for (int index = 0; index < pass->calc_count; index++) {
         const wm_calc *calc = pass->calcs[index];
         if (calc->kind == WM_PAIRWISE && (set == ANY_SOURCE || calc->neighbour_reads[set]))
-            wm_text_print(source, " STEP(%s)", calc->name);
+            wm_text_print(source, " STEP(%s)", identifier_of(calc));
     }
     wm_text_print(source, "\n");
 }
@@ -195,7 +208,7 @@ static void define_calc_order(wm_text *source, const char *name, const wm_pass *
     wm_text_print(source, "#define %s(PAIRWISE, POINTWISE)", name);
     for (int index = first; index < end; index++)
         wm_text_print(source, " %s(%s)", pass->calcs[index]->kind == WM_PAIRWISE ? "PAIRWISE" : "POINTWISE",
-                      pass->calcs[index]->name);
+                      identifier_of(pass->calcs[index]));
     wm_text_print(source, "\n");
 }
 
@@ -213,6 +226,19 @@ static void print_pass_calcs(const wm_sph *sph, const wm_pass *pass, wm_text *so
     define_calc_order(source, "CALCS_AFTER_ADVANCE", pass, before, pass->calc_count);
 }
 
+static wm_status append_calc(const wm_pass *pass, int index, wm_text *source) {
+    const wm_sph_written_calc *written = pass->calcs[index]->details;
+    if (written) {
+        wm_text_print(source, "\n#line 1 \"generated\"\n#define CALC_TIME k->%s\n%s#undef CALC_TIME\n",
+                      pass->advances && index >= pass->advance_after ? "reached_time" : "time",
+                      written->text);
+        return WM_OK;
+    }
+    char path[128];
+    snprintf(path, sizeof path, "sph/calcs/%s.cl", pass->calcs[index]->name);
+    return wm_source_append(source, path);
+}
+
 static wm_status write_pass_program(const wm_sph *sph, const wm_sph_part *part, const wm_pass *pass,
                                     const char *name, const wm_text *case_code, wm_text *source) {
     WM_TRY(begin_program(sph, part, pass->set, part->tuning.lanes, source));
@@ -221,11 +247,10 @@ static wm_status write_pass_program(const wm_sph *sph, const wm_sph_part *part, 
     print_pass_calcs(sph, pass, source);
     WM_TRY(append_smoothing(sph, source));
     WM_TRY(append_files(source, (const char *[]){"sph/calc.cl", "sph/calcs/pair_forces.cl"}, 2));
-    for (int index = 0; index < pass->calc_count; index++) {
-        char path[128];
-        snprintf(path, sizeof path, "sph/calcs/%s.cl", pass->calcs[index]->name);
-        WM_TRY(wm_source_append(source, path));
-    }
+    if (sph->physics.user && pass->set == WM_FLUID)
+        WM_TRY(wm_source_append(source, "sph/user/pairs.cl"));
+    for (int index = 0; index < pass->calc_count; index++)
+        WM_TRY(append_calc(pass, index, source));
     if (pass->advances)
         WM_TRY(wm_source_append(source, "sph/advance.cl"));
     return wm_source_append(source, "sph/pass.cl");
@@ -233,7 +258,8 @@ static wm_status write_pass_program(const wm_sph *sph, const wm_sph_part *part, 
 
 static wm_status build_pass(const wm_sph *sph, const wm_sph_part *part, const wm_pass *pass,
                             const wm_text *case_code, wm_sph_pass_code *code) {
-    snprintf(code->name, sizeof code->name, "pass_%s", pass->advances ? "forces" : pass->calcs[0]->name);
+    snprintf(code->name, sizeof code->name, "pass_%s",
+             pass->advances ? "forces" : identifier_of(pass->calcs[0]));
     wm_text source = {0};
     return build(sph, part, code->name, write_pass_program(sph, part, pass, code->name, case_code, &source),
                  &source, &code->program);
@@ -248,6 +274,7 @@ static bool samples_forces(const wm_sph_case *description) {
 
 static wm_status build_passes(const wm_sph *sph, wm_sph_part *part, wm_text *case_code,
                               wm_numbers *constants) {
+    WM_TRY(wm_sph_additions_write(sph, case_code, constants));
     WM_APPEND(constants, 0); // so that the buffer is never empty
     WM_TRY(wm_sph_write_case(sph, case_code, constants));
     wm_sph_store_reals(constants->items, sph->description->precision, constants->items, constants->count);

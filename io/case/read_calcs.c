@@ -23,14 +23,8 @@ static const wm_key calc_kinds[] = {
 static wm_status read_unit(wm_reader *reader, const wm_node *node, wm_property_case *property) {
     const char *text = "1";
     WM_TRY(wm_read_text(node, &text));
-    const bool is_inverse = strncmp(text, "1/", 2) == 0;
-    const char *one = wm_arena_print(reader->arena, is_inverse ? "1 m/m%s" : "1 %s", text + is_inverse);
-    WM_TRY_MEMORY(one);
     wm_term term = {0};
-    const wm_status status =
-        wm_expression_parse(&(wm_scope){.arena = reader->arena}, strcmp(text, "1") == 0 ? text : one, &term);
-    if (status != WM_OK || !text[0] || wm_expression_variables(term.expression))
-        return wm_refuse_at(node->where, "'%.60s' is not a unit; write one such as K, 1/s or J/kg/K, or 1", text);
+    WM_TRY(wm_error_place(wm_unit_parse(reader->arena, text, &term), node ? node->where : property->where));
     property->dimension = term.dimension;
     // Values are in SI, so a unit with a prefix cannot label them.
     const bool is_plain = wm_expression_value(term.expression, NULL, 0) == 1 && !strchr(text, ' ');
@@ -88,7 +82,8 @@ static wm_status read_file(wm_reader *reader, const wm_node *node, wm_calc_case 
     WM_TRY(wm_read_named_file(reader, node, LARGEST_FILE, &file));
     const char *case_path = reader->description->files[0].name, *slash = strrchr(case_path, '/');
     const int folder_length = slash && file.name[0] != '/' ? (int)(slash + 1 - case_path) : 0;
-    WM_TRY_MEMORY(calc->file_path = wm_arena_print(reader->arena, "%.*s%s", folder_length, case_path, file.name));
+    WM_TRY_MEMORY(calc->file_path =
+                      wm_arena_print(reader->arena, "%.*s%s", folder_length, case_path, file.name));
     wm_text text = {0};
     const wm_status status = wm_input_decode(calc->file_path, file.bytes, file.size, &text);
     char *kept = wm_arena_print(reader->arena, "%s", wm_text_string(&text));
@@ -124,10 +119,11 @@ static wm_status read_calc(wm_reader *reader, const wm_node *node, const wm_calc
 }
 
 wm_status wm_read_calcs(wm_reader *reader, const wm_node *section, const wm_calc_dialect *dialect,
-                        const wm_calcs_case **user) {
+                        wm_calcs_case **user) {
     const wm_node *property_nodes = NULL, *calc_nodes = NULL;
-    wm_calcs_case found = {.parameters = reader->scope}, *kept = NULL;
-    WM_TRY(wm_read_named(reader, wm_node_find(section, "properties"), &property_nodes, &found.property_count));
+    wm_calcs_case found = {.parameters = reader->scope};
+    WM_TRY(
+        wm_read_named(reader, wm_node_find(section, "properties"), &property_nodes, &found.property_count));
     WM_TRY(wm_read_named(reader, wm_node_find(section, "calcs"), &calc_nodes, &found.calc_count));
     if (found.property_count + found.calc_count == 0)
         return WM_OK;
@@ -145,8 +141,7 @@ wm_status wm_read_calcs(wm_reader *reader, const wm_node *section, const wm_calc
         WM_TRY(read_calc(reader, &calc_nodes[index], dialect, &calcs[index]));
     found.properties = properties;
     found.calcs = calcs;
-    WM_TAKE(reader->arena, kept, 1);
-    *kept = found;
-    *user = kept;
+    WM_TAKE(reader->arena, *user, 1);
+    **user = found;
     return WM_OK;
 }

@@ -32,10 +32,10 @@ typedef struct {
     SPH_INLINE void name##_apply(particle *a, const sph_numbers *k, const surroundings *around)
 
 // The names that the case's expressions use.
-#define EXPRESSION_NAMES(a, around)                                                                          \
+#define EXPRESSION_NAMES(a, around) EXPRESSION_NAMES_AT(a, around, (around)->k->time)
+#define EXPRESSION_NAMES_AT(a, around, time)                                                                 \
     const real x = place_on_axis(a, 0, (around)->k), y = place_on_axis(a, 1, (around)->k),                   \
-               z = DIMENSIONS == 3 ? place_on_axis(a, DIMENSIONS - 1, (around)->k) : 0,                      \
-               t = (around)->k->time;                                                                        \
+               z = DIMENSIONS == 3 ? place_on_axis(a, DIMENSIONS - 1, (around)->k) : 0, t = (time);          \
     __constant real *constants = (around)->constants
 
 SPH_INLINE real place_on_axis(const particle *a, int axis, const sph_numbers *k) {
@@ -79,4 +79,14 @@ SPH_INLINE lanes approach(const pair *p, const lanes *velocity_a, const real *ve
 SPH_INLINE void add_along(const pair *p, lanes size, lanes *sum) {
     FOR_AXES (axis)
         sum[axis] = MAD(size, p->separation[axis], sum[axis]);
+}
+
+// A rate that is not finite stops the run, by way of the position. The steps of length 0 at the start are
+// spared, since the first of them may see properties that no calc has set yet.
+SPH_INLINE real checked_rate(particle *a, real rate, const sph_numbers *k) {
+    if (isfinite(rate))
+        return rate;
+    if (k->elapsed > 0)
+        a->rate.position[0] = rate;
+    return 0;
 }

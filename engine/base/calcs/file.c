@@ -141,7 +141,7 @@ static wm_status use_quantity(file_reader *self, const char *owner, const char *
         return wm_refuse("unknown name '%s'%s", whole, suggestion.text);
     }
     WM_TRY(wm_translator_read(self->translator, whole, reference, (wm_calc_block)self->block));
-    wm_text_print(&self->body, "read_only->%s",
+    wm_text_print(&self->body, "calc_inputs->%s",
                   wm_calc_member(context, reference.quantity, reference.axis).characters);
     return WM_OK;
 }
@@ -179,7 +179,7 @@ static wm_status declare(file_reader *self, const char *name) {
     if (wm_name_is_reserved(name) || reference.quantity < 0 ||
         !(context->quantities[reference.quantity].blocks >> block & 1))
         return WM_OK;
-    wm_text_print(&self->declarations, " const %s %s = read_only->%s;",
+    wm_text_print(&self->declarations, " const %s %s = calc_inputs->%s;",
                   context->quantities[reference.quantity].is_vector && reference.axis < 0 ? "vector" : "real",
                   name, wm_calc_member(context, reference.quantity, reference.axis).characters);
     return wm_translator_read(translator, name, reference, block);
@@ -258,9 +258,10 @@ static wm_status check_whole(const file_reader *self) {
     for (int index = 0; index < self->translator->context->quantity_count; index++)
         if (code->written[index])
             return WM_OK;
-    return wm_refuse_at(((wm_location){.file = path}),
-                        "the file changes no property; it needs a block such as 'rates { rate.NAME += 1; }' or "
-                        "'set { set.NAME = 1; }'");
+    return wm_refuse_at(
+        ((wm_location){.file = path}),
+        "the file changes no property; it needs a block such as 'rates { rate.NAME += 1; }' or "
+        "'set { set.NAME = 1; }'");
 }
 
 static wm_status translate(file_reader *self) {

@@ -54,7 +54,8 @@ static wm_status find_name(void *context, const char *name, wm_term *term) {
         reference.axis = self->axis;
         self->used_axis = true;
     }
-    return add_input(self, "read_only", wm_calc_member(model, reference.quantity, reference.axis).characters,
+    return add_input(self, "calc_inputs",
+                     wm_calc_member(model, reference.quantity, reference.axis).characters,
                      quantity->dimension, term);
 }
 
@@ -88,7 +89,8 @@ static wm_status call_sum(formula_reader *self, wm_calc_block block, const char 
     if (!self->translator->context->has_pairs)
         return wm_refuse("a calc on a grid is pointwise, so it has no sums");
     if (self->block != WM_AT_POINT)
-        return wm_refuse("a sum cannot lie within a sum; let an earlier calc 'set' a property to the inner one");
+        return wm_refuse(
+            "a sum cannot lie within a sum; let an earlier calc 'set' a property to the inner one");
     for (const known_sum *known = self->sums.items; known < self->sums.items + self->sums.count; known++)
         if (known->block == block && strcmp(known->text, text) == 0) {
             *term = known->term;
@@ -125,8 +127,9 @@ static wm_status multiply_vectors(formula_reader *self, const char *first, const
                 return wm_refuse("dot() and length() take vectors, but '%.60s' is none",
                                  texts[side] + strspn(texts[side], " "));
         }
-        WM_TRY(wm_term_apply(self->scope.arena, second ? wm_operation_find("*", 2) : wm_operation_find("^2", 1),
-                             factors, &terms[1]));
+        WM_TRY(wm_term_apply(self->scope.arena,
+                             second ? wm_operation_find("*", 2) : wm_operation_find("^2", 1), factors,
+                             &terms[1]));
         *total = terms[1];
         if (axis > 0)
             WM_TRY(wm_term_apply(self->scope.arena, wm_operation_find("+", 2), terms, total));
@@ -170,13 +173,13 @@ static wm_status assign_component(formula_reader *self, const char *text, wm_ref
     bool is_vector = false;
     WM_TRY(parse(self, text, axis, &term, &is_vector));
     if (axis != NO_AXIS && !is_vector)
-        return wm_refuse("'%s' is a vector, so it needs a formula of vectors, or a list of %d", quantity->name,
-                         model->axes);
+        return wm_refuse("'%s' is a vector, so it needs a formula of vectors, or a list of %d",
+                         quantity->name, model->axes);
     if (term.has_unit && !wm_dimension_compatible(term.dimension, needed))
-        return wm_refuse("%s'%s' must be %s, but this is %s%s", is_rate ? "the rate of " : "", quantity->name,
-                         wm_dimension_describe(needed).characters,
-                         wm_dimension_describe(term.dimension).characters,
-                         strpbrk(text, "*/") ? "; next to a unit, a factor without one is a pure number" : "");
+        return wm_refuse(
+            "%s'%s' must be %s, but this is %s%s", is_rate ? "the rate of " : "", quantity->name,
+            wm_dimension_describe(needed).characters, wm_dimension_describe(term.dimension).characters,
+            strpbrk(text, "*/") ? "; next to a unit, a factor without one is a pure number" : "");
     return add_statement(self, WM_AT_POINT, wm_calc_member(model, target.quantity, target.axis).characters,
                          is_rate ? "+=" : "=", &term);
 }
@@ -189,7 +192,8 @@ static wm_status assign(formula_reader *self, const wm_assignment *assignment) {
     const bool is_whole_vector = model->quantities[target.quantity].is_vector && target.axis == NO_AXIS;
     const bool is_list = assignment->formula_count > 1;
     if (is_list && !is_whole_vector)
-        return wm_refuse_at(assignment->where, "'%s' is a scalar, so it takes one formula", assignment->target);
+        return wm_refuse_at(assignment->where, "'%s' is a scalar, so it takes one formula",
+                            assignment->target);
     for (int axis = 0; axis < (is_whole_vector ? model->axes : 1); axis++) {
         const wm_formula *formula = &assignment->formulas[is_list ? axis : 0];
         const wm_reference component = {target.quantity, is_whole_vector ? axis : target.axis};

@@ -4,6 +4,7 @@
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 const char *const wm_calc_block_names[WM_CALC_BLOCKS] = {"point", "fluid", "wall"};
@@ -135,9 +136,9 @@ void wm_translator_open(wm_translator *self, wm_calc_block block) {
     const char *identifier = self->code->identifier;
     self->code->has_block[block] = true;
     wm_text_print(&self->functions,
-                  "static inline __attribute__((always_inline)) void %s_%s(const %s_inputs *read_only, "
-                  "%s_results *calc_results, __constant real *constants) { const real x = read_only->x, "
-                  "y = read_only->y, z = read_only->z, t = read_only->t;",
+                  "static inline __attribute__((always_inline)) void %s_%s(const %s_inputs *calc_inputs, "
+                  "%s_results *calc_results, __constant real *constants) { const real x = calc_inputs->x, "
+                  "y = calc_inputs->y, z = calc_inputs->z, t = calc_inputs->t;",
                   identifier, wm_calc_block_names[block], identifier, identifier);
 }
 
@@ -180,7 +181,7 @@ static wm_status translate(wm_translator *self, wm_text *text) {
     return WM_OK;
 }
 
-wm_status wm_calc_translate(wm_calc_context *context, size_t index, wm_calc_code *code) {
+static wm_status translate_calc(wm_calc_context *context, size_t index, wm_calc_code *code) {
     const wm_calc_case *calc = &context->user->calcs[index];
     *code = (wm_calc_code){.calc = calc, .action = calc->action};
     WM_TRY_MEMORY(code->identifier = wm_arena_print(context->arena, "calc%zu_%.40s", index + 1, calc->name));
@@ -200,6 +201,8 @@ static bool reads_property(const wm_calc_context *context, const wm_calc_code *c
     return false;
 }
 
+// A `set` runs again on a resume, so it may not read what it or a later one sets; and what it sets, no other
+// kind of calc may change.
 static wm_status check_target(const wm_calc_context *context, const wm_calc_code *setter, int target,
                               const wm_calc_code *other) {
     const wm_quantity *quantity = &context->quantities[target];
@@ -220,10 +223,40 @@ static wm_status check_target(const wm_calc_context *context, const wm_calc_code
                         calc->name, quantity->name, setter->calc->name);
 }
 
-wm_status wm_calc_check_order(const wm_calc_context *context, const wm_calc_code *codes, size_t count) {
+wm_status wm_calcs_translate(wm_calc_context *context, wm_calc_code **result) {
+    const size_t count = context->user->calc_count;
+    WM_TAKE(context->arena, *result, count);
+    wm_calc_code *codes = *result;
+    for (size_t index = 0; index < count; index++)
+        WM_TRY(translate_calc(context, index, &codes[index]));
     for (const wm_calc_code *setter = codes; setter < codes + count; setter++)
         for (int target = 0; setter->action == WM_SETS && target < context->quantity_count; target++)
             for (size_t other = 0; setter->written[target] && other < count; other++)
                 WM_TRY(check_target(context, setter, target, &codes[other]));
     return WM_OK;
+}
+
+wm_status wm_calcs_finish(wm_calc_context *context, wm_status status) {
+    double *listed = context->constants.items;
+    context->constants.items = wm_arena_take(context->arena, context->constants.count, sizeof *listed);
+    if (listed && context->constants.items)
+        memcpy(context->constants.items, listed, context->constants.count * sizeof *listed);
+    free(listed);
+    WM_TRY(status);
+    WM_TRY_MEMORY(context->constants.items);
+    return WM_OK;
+}
+
+void wm_calc_print_inputs(const wm_calc_context *context, const wm_calc_code *code, wm_calc_block block,
+                          wm_text *text) {
+    for (int index = 0; index < context->quantity_count; index++) {
+        const wm_quantity *quantity = &context->quantities[index];
+        for (int axis = 0; code->read[index] >> block & 1 && axis < wm_quantity_components(context, quantity);
+             axis++) {
+            wm_text_print(text, "    in.%s = ", wm_calc_member(context, index, axis).characters);
+            for (const char *at = quantity->code; *at; at++)
+                wm_text_append(text, *at == '$' ? &"012"[axis] : at, 1);
+            wm_text_print(text, ";\n");
+        }
+    }
 }

@@ -21,12 +21,12 @@ typedef struct wm_quantity {
     unsigned blocks;  // bit b: block b may read it
     unsigned actions; // bit a: a calc with action a may write it
     int property;     // the model's own index, or -1
-    const char *code; // the model's own
+    const char *code; // OpenCL C that gives it, in which `$` stands for the axis
 } wm_quantity;
 
 enum { WM_MAX_QUANTITIES = 160, WM_MAX_SUMS = 32 };
 
-// What all calcs of a model share. Free `constants.items`.
+// What all calcs of a model share.
 typedef struct wm_calc_context {
     wm_arena *arena;
     const wm_calcs_case *user;
@@ -51,10 +51,13 @@ typedef struct wm_calc_code {
 
 // Refuses a name that is taken, at `where`.
 wm_status wm_calc_offer(wm_calc_context *context, wm_quantity quantity, wm_location where);
-wm_status wm_calc_translate(wm_calc_context *context, size_t index, wm_calc_code *code);
-// A `set` runs again on a resume, so it may not read what it or a later one sets; and what it sets, no other
-// kind of calc may change.
-wm_status wm_calc_check_order(const wm_calc_context *context, const wm_calc_code *codes, size_t count);
+// Gives the code of each calc.
+wm_status wm_calcs_translate(wm_calc_context *context, wm_calc_code **codes);
+// Call it last, also after a failure, whose status it passes on. It moves the constants into the arena.
+wm_status wm_calcs_finish(wm_calc_context *context, wm_status status);
+// Assigns each quantity that the block reads to its member of `in`.
+void wm_calc_print_inputs(const wm_calc_context *context, const wm_calc_code *code, wm_calc_block block,
+                          wm_text *text);
 
 static inline int wm_quantity_components(const wm_calc_context *context, const wm_quantity *quantity) {
     return quantity->is_vector ? context->axes : 1;

@@ -27,7 +27,7 @@ wm_status wm_translator_read(wm_translator *self, const char *name, wm_reference
 wm_status wm_translator_write(wm_translator *self, const char *name, wm_reference *reference);
 wm_status wm_translator_add_sum(wm_translator *self, const char *member, bool is_vector);
 
-// Starts a block's function on the current line. Its inputs are `read_only` and its results `calc_results`.
+// Starts a block's function on the current line. Its inputs are `calc_inputs` and its results `calc_results`.
 void wm_translator_open(wm_translator *self, wm_calc_block block);
 wm_status wm_translator_emit(wm_translator *self, const wm_expression *expression, wm_text *text);
 

@@ -1,0 +1,300 @@
+#include "engine/fdtd/user/state.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+// The reals of an `axis_entry` in kernels/fdtd/user.cl.
+enum { ENTRY_POSITIONS = 0, ENTRY_WEIGHTS = 2, ENTRY_REALS = 6 };
+enum { FIXED_ARGUMENTS = 10 };
+
+// The partition's own places of this kind. The last node has none half a cell further on.
+static wm_fdtd_box box_of(const wm_fdtd_part *part, const wm_fdtd_user_site *site) {
+    wm_fdtd_box box = part->layout->own;
+    for (int axis = 0; axis < 3; axis++)
+        if (site->between >> axis & 1)
+            box.end[axis] = WM_MIN(box.end[axis], part->plan->grid.axes[axis].cells);
+    return box;
+}
+
+// E stays 0 on an electric wall.
+static wm_fdtd_box free_box_of(const wm_fdtd_part *part, const wm_fdtd_user_site *site) {
+    const wm_fdtd_grid *grid = &part->plan->grid;
+    wm_fdtd_box box = box_of(part, site);
+    for (int axis = 0; axis < wm_fdtd_axis_count(grid->dimensions); axis++)
+        if (!(site->between >> axis & 1) && !wm_fdtd_is_periodic(grid, axis) &&
+            grid->axes[axis].sides[0] != WM_FDTD_PMC)
+            box.first[axis] = WM_MAX(box.first[axis], 1);
+    return box;
+}
+
+// The table lists the partition's own indices along x, then y, then z.
+static wm_fdtd_user_range range_of(const wm_fdtd_layout *layout, const wm_fdtd_box *box) {
+    wm_fdtd_user_range range = {.origin = (int64_t)wm_fdtd_offset(layout, -1, box->first),
+                                .row = layout->shape.cells.row * layout->lanes,
+                                .plane = layout->shape.cells.plane * layout->lanes};
+    for (int axis = 0, start = 0; axis < 3; axis++) {
+        range.size[axis] = WM_MAX(box->end[axis] - box->first[axis], 0);
+        range.table_start[axis] = start + box->first[axis] - layout->own.first[axis];
+        start += layout->own.end[axis] - layout->own.first[axis];
+    }
+    return range;
+}
+
+static double place_at(const wm_fdtd_grid *grid, int axis, int index, unsigned is_between) {
+    return axis < grid->dimensions ? wm_fdtd_position(grid, axis, index + 0.5 * is_between) : 0;
+}
+
+// Along an axis, its own component of E lies between the nodes, and that of H on them. All components of one
+// kind have the same symmetry at a wall.
+static void fill_entry(const wm_fdtd_grid *grid, int axis, int index, double entry[ENTRY_REALS]) {
+    for (int between = 0; between < 2; between++) {
+        entry[ENTRY_POSITIONS + between] = place_at(grid, axis, index, (unsigned)between);
+        if (axis >= grid->dimensions || (between && index == grid->axes[axis].cells))
+            continue;
+        const wm_fdtd_taps taps =
+            wm_fdtd_taps_at(grid, (between ? WM_HX : WM_EX) + axis, axis, index + 0.5 * between);
+        for (int tap = 0; tap < 2; tap++)
+            entry[ENTRY_WEIGHTS + 2 * between + (taps.index[tap] >= index + between)] += taps.weight[tap];
+    }
+}
+
+static wm_status upload_table(wm_fdtd_part *part, wm_arena *arena, wm_buffer **buffer) {
+    const wm_fdtd_box *own = &part->layout->own;
+    size_t count = 0;
+    for (int axis = 0; axis < 3; axis++)
+        count += (size_t)(own->end[axis] - own->first[axis]);
+    double *table = NULL;
+    WM_TAKE(arena, table, count * ENTRY_REALS);
+    double *entry = table;
+    for (int axis = 0; axis < 3; axis++)
+        for (int index = own->first[axis]; index < own->end[axis]; index++, entry += ENTRY_REALS)
+            fill_entry(&part->plan->grid, axis, index, entry);
+    return wm_fdtd_upload_reals(part, "calcs' axes", count * ENTRY_REALS, table, buffer);
+}
+
+// `plane` has room for one plane of the array.
+static wm_status fill_array(const wm_fdtd_user *user, const wm_fdtd_part *part, const wm_fdtd_user_site *site,
+                            const wm_fdtd_user_array *array, double *plane, wm_buffer *buffer) {
+    const wm_property_case *property = &user->context.user->properties[array->property];
+    const wm_expression *initial = property->initial->along[array->axis];
+    const wm_fdtd_grid *grid = &user->plan->grid;
+    const wm_fdtd_box box = box_of(part, site);
+    for (int k = box.first[2]; initial && wm_fdtd_box_count(&box) > 0 && k < box.end[2]; k++) {
+        const wm_fdtd_box slice = {{box.first[0], box.first[1], k}, {box.end[0], box.end[1], k + 1}};
+        const size_t first = wm_fdtd_offset(part->layout, -1, slice.first);
+        size_t last = 0;
+        WM_FOR_EACH_INDEX(index, slice) {
+            double place[3];
+            for (int axis = 0; axis < 3; axis++)
+                place[axis] = place_at(grid, axis, index[axis], site->between >> axis & 1);
+            last = wm_fdtd_offset(part->layout, -1, index) - first;
+            plane[last] = wm_expression_value(initial, place, 0);
+            if (!(fabs(plane[last]) <= (grid->precision == WM_F32 ? FLT_MAX : DBL_MAX)))
+                return wm_refuse_at(property->where, "the initial '%s' is not finite at x = %g m, y = %g m",
+                                    property->name, place[0], place[1]);
+        }
+        WM_TRY(wm_fdtd_write_reals(buffer, first, last + 1, plane));
+    }
+    return WM_OK;
+}
+
+static wm_status open_part(const wm_fdtd_user *user, wm_fdtd_part *part, wm_arena *arena,
+                           wm_fdtd_user_part *own) {
+    const wm_type precision = user->plan->grid.precision;
+    const size_t values = part->layout->cell_values;
+    const wm_numbers *constants = &user->context.constants;
+    double *plane = NULL;
+    WM_TAKE(arena, plane, part->layout->shape.cells.plane * part->layout->lanes);
+    WM_TRY(upload_table(part, arena, &own->table));
+    WM_TRY(wm_fdtd_upload_reals(part, "constants", WM_MAX(constants->count, 1),
+                                constants->count > 0 ? constants->items : plane, &own->constants));
+    WM_TRY(wm_fdtd_upload(part, "calcs' fault", WM_U32, 1, NULL, &own->fault));
+    for (int kind = 0; kind < user->site_count; kind++) {
+        const wm_fdtd_user_site *site = &user->sites[kind];
+        if (site->component >= 0)
+            WM_TRY(wm_fdtd_upload(part, "changed field", precision, values, NULL, &own->new_fields[kind]));
+        for (int index = 0; index < user->array_count; index++)
+            if (site->properties >> user->arrays[index].property & 1) {
+                WM_TRY(wm_fdtd_upload(part, "property", precision, values, NULL, &own->arrays[kind][index]));
+                WM_TRY(fill_array(user, part, site, &user->arrays[index], plane, own->arrays[kind][index]));
+            }
+    }
+    return WM_OK;
+}
+
+wm_status wm_fdtd_user_open(wm_fdtd_user *user) {
+    if (!user)
+        return WM_OK;
+    WM_TAKE(&user->plan->arena, user->parts, user->solver->part_count);
+    wm_text source = {0};
+    wm_arena arena = {0};
+    wm_status status = wm_fdtd_user_write(user, &source);
+    for (int local = 0; status == WM_OK && local < user->solver->part_count; local++) {
+        wm_fdtd_part *part = &user->solver->parts[local];
+        status = wm_program_start(part->device, "calcs on the grid", &source, user->plan->grid.precision,
+                                  &user->parts[local].program);
+        if (status == WM_OK)
+            status = open_part(user, part, &arena, &user->parts[local]);
+    }
+    wm_text_free(&source);
+    wm_arena_free(&arena);
+    WM_TRY(status);
+    return wm_fdtd_user_probes_open(user);
+}
+
+static wm_status launch(const wm_fdtd_user_part *own, const char *name, const wm_fdtd_user_range *range,
+                        const wm_argument *arguments, size_t count) {
+    wm_kernel *kernel = NULL;
+    WM_TRY(wm_program_kernel(own->program, name, &kernel));
+    const wm_range items = {.items = {(size_t)range->size[0], (size_t)range->size[1], (size_t)range->size[2]},
+                            .group = {32, 4, 1}};
+    return range->size[1] > 0 && range->size[2] > 0 ? wm_kernel_launch(kernel, items, arguments, count)
+                                                    : WM_OK;
+}
+
+static wm_status run_site(const wm_fdtd_user *user, int local, int kind) {
+    const wm_fdtd_plan *plan = user->plan;
+    const wm_fdtd_part *part = &user->solver->parts[local];
+    const wm_fdtd_user_part *own = &user->parts[local];
+    const wm_fdtd_box box = box_of(part, &user->sites[kind]);
+    const wm_fdtd_user_range range = range_of(part->layout, &box);
+    wm_argument arguments[FIXED_ARGUMENTS + WM_COMPONENTS + WM_FDTD_USER_ARRAYS] = {
+        WM_VALUE("range", &range, sizeof range),
+        WM_BUFFER("table", own->table),
+        WM_BUFFER("constants", own->constants),
+        WM_REAL("time", plan->context.clock->time),
+        WM_REAL("time_step", plan->grid.time_step),
+        WM_UNSIGNED("has_stepped", plan->context.clock->step > 0),
+        WM_REAL("electric_unit", wm_fdtd_unit_of(plan, WM_EX)),
+        WM_REAL("magnetic_unit", wm_fdtd_unit_of(plan, WM_HX)),
+        WM_BUFFER("fault", own->fault),
+        WM_BUFFER("new_field", own->new_fields[kind])};
+    size_t count = FIXED_ARGUMENTS;
+    for (int component = 0; component < WM_COMPONENTS; component++)
+        if (wm_fdtd_holds(user->read_components, component))
+            arguments[count++] = WM_BUFFER(wm_component_name(component), part->arrays[component]);
+    for (int index = 0; index < user->array_count; index++)
+        if (own->arrays[kind][index])
+            arguments[count++] = WM_BUFFER(user->arrays[index].parameter, own->arrays[kind][index]);
+    return launch(own, user->sites[kind].name, &range, arguments, count);
+}
+
+static wm_status take_new_field(const wm_fdtd_user *user, int local, int kind) {
+    const wm_fdtd_part *part = &user->solver->parts[local];
+    const wm_fdtd_box box = free_box_of(part, &user->sites[kind]);
+    const wm_fdtd_user_range range = range_of(part->layout, &box);
+    const wm_argument arguments[] = {WM_VALUE("range", &range, sizeof range),
+                                     WM_BUFFER("from", user->parts[local].new_fields[kind]),
+                                     WM_BUFFER("field", part->arrays[user->sites[kind].component])};
+    return launch(&user->parts[local], "take_new_field", &range, arguments, WM_COUNT(arguments));
+}
+
+wm_status wm_fdtd_user_advance(wm_fdtd_user *user) {
+    if (!user)
+        return WM_OK;
+    bool changes_fields = false;
+    if (user->read_components)
+        WM_TRY(wm_fdtd_halo_finish(&user->solver->halo));
+    for (int local = 0; user->context.user->calc_count > 0 && local < user->solver->part_count; local++) {
+        for (int kind = 0; kind < user->site_count; kind++)
+            WM_TRY(run_site(user, local, kind));
+        for (int kind = 0; kind < user->site_count; kind++)
+            if (user->sites[kind].component >= 0) {
+                WM_TRY(take_new_field(user, local, kind));
+                changes_fields = true;
+            }
+    }
+    if (changes_fields)
+        WM_TRY(wm_fdtd_solver_exchange(user->solver));
+    return wm_fdtd_user_probes_sample(user);
+}
+
+wm_status wm_fdtd_user_drain(wm_fdtd_user *user) {
+    if (!user)
+        return WM_OK;
+    WM_TRY(wm_fdtd_user_probes_flush(user));
+    int32_t calc = 0;
+    for (int local = 0; local < user->solver->part_count; local++) {
+        uint32_t fault = 0;
+        WM_TRY(wm_buffer_read(user->parts[local].fault, 0, 1, &fault));
+        calc = WM_MAX(calc, (int32_t)fault);
+    }
+    WM_TRY(wm_ranks_reduce(user->plan->context.partitions->ranks, &calc, 1, WM_I32, WM_MAXIMUM));
+    if (calc == 0)
+        return WM_OK;
+    const wm_calc_case *faulty = user->codes[calc - 1].calc;
+    wm_error_set(faulty->where,
+                 "calc '%s' got a value that is not finite, by step %" PRId64
+                 "; its formulas have no value somewhere, or change too fast for the time step%s",
+                 faulty->name, user->plan->context.clock->step,
+                 user->plan->grid.precision == WM_F32 ? ", or need 'precision: double'" : "");
+    return WM_FAILED;
+}
+
+static wm_status archive_array(const wm_fdtd_archive *archive, const wm_fdtd_user *user, int kind, int index,
+                               wm_fdtd_windows *windows) {
+    const wm_fdtd_grid *grid = &user->plan->grid;
+    const wm_fdtd_user_array *array = &user->arrays[index];
+    windows->count = 0;
+    for (int local = 0; local < user->solver->part_count; local++) {
+        const wm_fdtd_part *part = &user->solver->parts[local];
+        const wm_fdtd_box box = box_of(part, &user->sites[kind]);
+        wm_fdtd_window window = wm_fdtd_window_onto(part, WM_EX, &box, box.first);
+        window.buffer = user->parts[local].arrays[kind][index];
+        if (wm_fdtd_box_count(&box) > 0)
+            WM_APPEND(windows, window);
+    }
+    char path[WM_FDTD_PATH_SIZE];
+    snprintf(path, sizeof path, "fdtd/properties/%s/%s", user->sites[kind].name, array->name);
+    const wm_property property = {array->name, grid->precision, 1,
+                                  user->context.user->properties[array->property].unit, WM_PROPERTY_STATE};
+    const int size[3] = {grid->axes[0].points, grid->axes[1].points, grid->axes[2].points};
+    return wm_fdtd_archive_array(archive, path, property, size, windows);
+}
+
+wm_status wm_fdtd_user_archive(const wm_fdtd_archive *archive, wm_fdtd_user *user) {
+    wm_fdtd_windows windows = {0};
+    wm_status status = WM_OK;
+    for (int kind = 0; user && kind < user->site_count; kind++)
+        for (int index = 0; status == WM_OK && index < user->array_count; index++)
+            if (user->parts->arrays[kind][index])
+                status = archive_array(archive, user, kind, index, &windows);
+    free(windows.items);
+    return status;
+}
+
+static bool is_in_snapshots(const wm_fdtd_user *user, const wm_fdtd_user_array *array) {
+    const wm_snapshot_case *snapshots = &user->plan->context.description->snapshots;
+    for (size_t field = 0; field < snapshots->field_count; field++) {
+        int axis = 0;
+        if (wm_calcs_find_property(user->context.user, snapshots->fields[field], &axis) ==
+                &user->context.user->properties[array->property] &&
+            (axis < 0 || axis == array->axis))
+            return true;
+    }
+    return snapshots->field_count == 0;
+}
+
+wm_status wm_fdtd_user_snapshot(const wm_fdtd_user *user, const wm_fdtd_solver *solver, unsigned components,
+                                wm_snapshot_writer *writer) {
+    if (!user)
+        return wm_fdtd_snapshot(solver, components, writer);
+    wm_fdtd_node_array extras[WM_FDTD_USER_ARRAYS];
+    wm_buffer **buffers = calloc((size_t)solver->part_count * WM_FDTD_USER_ARRAYS, sizeof(wm_buffer *));
+    WM_TRY_MEMORY(buffers);
+    size_t count = 0;
+    for (int index = 0; index < user->array_count; index++) {
+        const wm_fdtd_user_array *array = &user->arrays[index];
+        wm_buffer **own = buffers + index * solver->part_count;
+        for (int local = 0; local < solver->part_count; local++)
+            own[local] = user->parts[local].arrays[0][index];
+        if (is_in_snapshots(user, array))
+            extras[count++] =
+                (wm_fdtd_node_array){array->name, user->context.user->properties[array->property].unit, own};
+    }
+    const wm_status status = wm_fdtd_snapshot_with(solver, components, extras, count, writer);
+    free(buffers);
+    return status;
+}
