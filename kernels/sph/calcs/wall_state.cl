@@ -1,5 +1,5 @@
 // A wall particle's pressure, and its velocity for viscosity, from the fluid (Adami, Hu and Adams 2012):
-//   p_w = sum (p_f + rho_f g . (x_w - x_f)) W / sum W        v_w = 2 v_wall - sum v_f W / sum W
+//   p_w = sum (p_f + rho_f (g - a_w) . (x_w - x_f)) W / sum W        v_w = 2 v_wall - sum v_f W / sum W
 enum {
     WALL_LEVER = 0,
     WALL_VELOCITY = DIMENSIONS,
@@ -18,13 +18,21 @@ PAIR(wall_state, fluid) {
 
 FINISH(wall_state) {
     const real share = sum[WALL_WEIGHT] > REAL(1e-30) ? 1 / sum[WALL_WEIGHT] : 0;
-    const real pressure = (sum[WALL_PRESSURE] + along_gravity(a, sum + WALL_LEVER, around)) * share;
-    a->record.pressure = fmax(pressure, k->lowest_wall_pressure);
+    real pressure = sum[WALL_PRESSURE] + along_gravity(a, sum + WALL_LEVER, around);
+#if HAS_MOTION
+    FOR_AXES (axis)
+        pressure -= a->detail.acceleration[axis] * sum[WALL_LEVER + axis];
+#endif
+    a->record.pressure = fmax(pressure * share, k->lowest_wall_pressure);
     if (HAS_NO_SLIP) {
         EXPRESSION_NAMES(a, around);
         const uint solid = a->detail.solid;
         real sliding[DIMENSIONS] = {0};
         SET_SLIDING_VELOCITY
+#if HAS_MOTION
+        FOR_AXES (axis)
+            sliding[axis] += a->record.motion[axis];
+#endif
         FOR_AXES (axis)
             a->record.velocity[axis] = 2 * sliding[axis] - sum[WALL_VELOCITY + axis] * share;
     }

@@ -1,0 +1,68 @@
+// The bodies' poses in checkpoints and beside snapshots.
+#include "engine/sph/bodies/bodies.h"
+#include "engine/sph/bodies/state.h"
+
+#include <string.h>
+
+static const char poses_path[] = "sph/bodies/poses";
+
+wm_status wm_sph_bodies_save(wm_sph *sph, wm_writer *writer) {
+    if (!sph->bodies)
+        return WM_OK;
+    WM_TRY(wm_bodies_read_poses(sph));
+    return writer->values(writer, poses_path, WM_F64, sph->bodies->count * WM_REALS_IN(wm_body_pose),
+                          sph->bodies->poses);
+}
+
+wm_status wm_sph_bodies_load(wm_sph *sph, wm_reader *reader) {
+    if (!sph->bodies)
+        return WM_OK;
+    wm_bodies_set_numbers(sph);
+    WM_TRY(reader->values(reader, poses_path, WM_F64, sph->bodies->count * WM_REALS_IN(wm_body_pose),
+                          sph->bodies->poses));
+    return wm_ranks_agree(sph->ranks, wm_bodies_write_poses(sph));
+}
+
+enum { ID, POSITION, START, ROTATION, VELOCITY, ANGULAR_VELOCITY, COLUMN_COUNT };
+
+static void find_vector(const wm_body *body, const wm_body_pose *pose, int column, double vector[3]) {
+    if (column == ROTATION) {
+        wm_turn_difference(pose->turn, (const double[]){0, 0, 0, 1}, vector);
+        return;
+    }
+    for (int axis = 0; axis < 3; axis++)
+        vector[axis] = column == POSITION
+                           ? body->reference[axis] + pose->shift[axis] + pose->shift_carry[axis]
+                       : column == START    ? body->reference[axis]
+                       : column == VELOCITY ? pose->velocity[axis]
+                                            : pose->spin[axis];
+}
+
+static wm_status read_rows(void *context, int column, size_t first, size_t count, void *values) {
+    const wm_sph_bodies *all = context;
+    size_t row = 0;
+    for (size_t index = 0; index < all->count && row < first + count; index++) {
+        if (all->constants[index].kind == WM_BODY_FIXED || row++ < first)
+            continue;
+        if (column == ID)
+            ((uint64_t *)values)[row - 1 - first] = index;
+        else
+            find_vector(&all->bodies[index], &all->poses[index], column,
+                        (double *)values + 3 * (row - 1 - first));
+    }
+    return WM_OK;
+}
+
+wm_status wm_sph_bodies_snapshot(wm_sph *sph, wm_snapshot_writer *writer) {
+    static const wm_property columns[COLUMN_COUNT] = {
+        {"id", WM_U64, 1, "1", 0},         {"position", WM_F64, 3, "m", 0},
+        {"start", WM_F64, 3, "m", 0},      {"rotation", WM_F64, 3, "rad", 0},
+        {"velocity", WM_F64, 3, "m/s", 0}, {"angular_velocity", WM_F64, 3, "rad/s", 0}};
+    wm_sph_bodies *all = sph->bodies;
+    if (!all || all->free_count + all->driven_count == 0)
+        return WM_OK;
+    WM_TRY(wm_bodies_read_poses(sph));
+    const wm_row_source source = {wm_ranks_self(sph->ranks) == 0 ? all->free_count + all->driven_count : 0,
+                                  all, read_rows};
+    return writer->particles(writer, "bodies", &(wm_rows){columns, COLUMN_COUNT, &source, 1});
+}
