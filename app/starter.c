@@ -91,12 +91,12 @@ static wm_status refuse_existing(const char *path) {
     return wm_refuse("%s exists already, and 'new' replaces no file; choose another name", path);
 }
 
-static wm_status write_new_file(const char *path, const char *text) {
+static wm_status write_new_file(const char *path, const char *bytes, size_t size) {
     WM_TRY(wm_folder_make(wm_path_parent(path).text));
     const int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (descriptor < 0)
         return errno == EEXIST ? refuse_existing(path) : wm_fail_file("write", path);
-    wm_status status = wm_write_at(descriptor, text, strlen(text), 0) ? WM_OK : wm_fail_file("write", path);
+    wm_status status = wm_write_at(descriptor, bytes, size, 0) ? WM_OK : wm_fail_file("write", path);
     if (close(descriptor) != 0 && status == WM_OK)
         status = wm_fail_file("write", path);
     if (status != WM_OK)
@@ -104,12 +104,12 @@ static wm_status write_new_file(const char *path, const char *text) {
     return status;
 }
 
-static wm_status write_named_tables(const char *example, const char *folder) {
+static wm_status write_named_files(const char *example, const char *folder) {
     for (const wm_embedded_file *file = wm_embedded_cases; file->path; file++) {
         const wm_path path = wm_path_print("%s/%s", folder, file->path);
-        if (wm_path_has_ending(file->path, ".csv") && strstr(example, file->path) &&
+        if (!wm_path_has_ending(file->path, ".yaml") && strstr(example, file->path) &&
             !wm_path_exists(path.text))
-            WM_TRY(write_new_file(path.text, file->text));
+            WM_TRY(write_new_file(path.text, file->text, file->size));
     }
     return WM_OK;
 }
@@ -127,8 +127,8 @@ wm_status wm_starter_write(const char *name, const char *example, wm_path *path)
     explain(file->text, &text);
     wm_status status = wm_text_status(&text);
     if (status == WM_OK)
-        status = write_new_file(path->text, text.characters);
+        status = write_new_file(path->text, text.characters, text.length);
     wm_text_free(&text);
     WM_TRY(status);
-    return write_named_tables(file->text, wm_path_parent(path->text).text);
+    return write_named_files(file->text, wm_path_parent(path->text).text);
 }

@@ -12,6 +12,8 @@ static wm_status describe_case(wm_invocation *invocation, const wm_case *descrip
                   description->time.end.value);
     wm_text_print(text, "%d partition%s on %s\n\n", partitions->count, partitions->count == 1 ? "" : "s",
                   wm_device_describe(partitions->devices[0])->name);
+    if (description->notes)
+        wm_text_print(text, "%s\n", description->notes);
     return simulation->type->describe(simulation->model, text);
 }
 

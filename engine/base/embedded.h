@@ -1,9 +1,12 @@
 // Files that the build puts inside the program.
 #pragma once
 
+#include <stddef.h>
+
 typedef struct wm_embedded_file {
     const char *path;
-    const char *text;
+    const char *text; // followed by a NUL
+    size_t size;
 } wm_embedded_file;
 
 // The files under cases/, ended by a row of NULLs.

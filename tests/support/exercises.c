@@ -56,7 +56,7 @@ const char *exercise_case(const char *bytes, size_t size) {
     for (const wm_embedded_file *file = wm_embedded_cases; file->path && request.file_count < MOST_FILES;
          file++)
         if (!wm_path_has_ending(file->path, ".yaml"))
-            files[request.file_count++] = (wm_input_file){file->path, file->text, strlen(file->text)};
+            files[request.file_count++] = (wm_input_file){file->path, file->text, file->size};
     const char *line = wm_arena_print(&arena, "%.*s", (int)size, bytes);
     while (request.override_count < MOST_OVERRIDES && (line = strstr(line, "#set "))) {
         line += strlen("#set ");
