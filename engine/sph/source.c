@@ -282,7 +282,7 @@ static wm_status build_passes(const wm_sph *sph, wm_sph_part *part, wm_text *cas
     WM_TRY(wm_buffer_write(part->constants, 0, constants->count, constants->items));
     for (int index = 0; index < sph->physics.schedule.pass_count; index++)
         WM_TRY(build_pass(sph, part, &sph->physics.schedule.passes[index], case_code, &part->passes[index]));
-    if (samples_forces(sph->description->sph))
+    if (samples_forces(sph->description->sph) || sph->physics.has_motion)
         WM_TRY(build_pass(sph, part, &sph->physics.loads.passes[0], case_code, &part->load_pass));
     return WM_OK;
 }
