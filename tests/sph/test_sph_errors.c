@@ -25,6 +25,21 @@ static void cases_that_cannot_run(void) {
     check_refused("still_water", "--set sph.integrator=rk5", "unknown integrator 'rk5'");
 }
 
+static void features_that_do_not_go_together(void) {
+    check_refused("still_water", "--set sph.scheme=transport_velocity", "would push a free surface apart");
+    check_refused("still_water", "--set sph.adiabatic_index=1.4", "has no use for 'adiabatic_index'");
+    check_refused("still_water", "--set sph.fluids.tank.density=900",
+                  "takes its density from its 'material'");
+    check_refused("still_water", "--set probes.floor.field=presure", "did you mean 'pressure'?");
+    check_refused("shock_tube", "--set sph.sound_speed=10", "'gas' has no use for 'sound_speed'");
+    check_refused("shock_tube", "--set sph.fluids.driven.pressure=0", "of the gas 'driven' must be positive");
+    check_refused("channel", "--set sph.density=summation", "inlets and outlets need");
+    check_refused("channel", "--set speed=0m/s --set time.end=1s", "velocity along x must be positive");
+    check_refused("channel", "--set 'probes.upstream.flow_rate={y: [0, 1 mm]}'",
+                  "takes a plane across one axis");
+    check_refused("weir", "--set depth=0m", "the inlet is closed");
+}
+
 static void check_reports_sizes_and_rounding(void) {
     const program_result result =
         REQUIRE_EXIT(run_program(1, "check '%s'", source_path("cases/dam_break_3d.yaml")), 0);
@@ -56,7 +71,8 @@ static void a_blow_up_is_explained_and_keeps_its_output(void) {
 }
 
 int main(int argc, char **argv) {
-    static const test_case tests[] = {TEST(cases_that_cannot_run), TEST(check_reports_sizes_and_rounding),
+    static const test_case tests[] = {TEST(cases_that_cannot_run), TEST(features_that_do_not_go_together),
+                                      TEST(check_reports_sizes_and_rounding),
                                       TEST(a_hidden_body_draws_a_warning),
                                       TEST(a_blow_up_is_explained_and_keeps_its_output)};
     return RUN_TESTS(argc, argv, tests);

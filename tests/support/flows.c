@@ -55,3 +55,46 @@ double run_taylor_green(const char *options) {
     }
     return worst;
 }
+
+channel_errors run_channel(const char *options) {
+    const double gap = 0.01, speed = 0.01;
+    const char *folder = run_case(1, source_path("cases/channel.yaml"), options),
+               *sections[] = {"upstream", "downstream"};
+    const double time = summary_number(folder, "time");
+    channel_errors errors = {0};
+    for (size_t index = 0; index < WM_COUNT(sections); index++)
+        errors.flow =
+            fmax(errors.flow,
+                 fabs(trace_mean(read_trace(folder, sections[index], "flow_rate"), 0.75 * time, time) /
+                          (gap * speed) -
+                      1));
+    const particle_snapshot end = read_last_particles(folder);
+    double squares = 0, count = 0;
+    for (size_t index = 0; index < end.count; index++)
+        if (fabs(end.position[3 * index] / gap - 3) < 0.25) {
+            const double height = end.position[3 * index + 1] / gap;
+            squares += pow(end.velocity[3 * index] / (1.5 * speed) - 4 * height * (1 - height), 2);
+            count++;
+        }
+    errors.profile = sqrt(squares / count);
+    return errors;
+}
+
+layer_errors run_level_layers(double light_density, const char *options) {
+    const double depth = 0.15, gravity = 9.81;
+    const char *folder = run_case(1, source_path("cases/two_layers.yaml"),
+                                  text_of("--set tilt=0m --set light=%gkg/m^3 %s", light_density, options));
+    const particle_snapshot end = read_last_particles(folder);
+    REQUIRE(end.count > 0 && end.density);
+    layer_errors errors = {0};
+    for (size_t index = 0; index < end.count; index++) {
+        const double height = end.position[3 * index + 1];
+        const double load = light_density * fmin(2 * depth - height, depth) + 1000 * fmax(depth - height, 0);
+        errors.speed = fmax(errors.speed, hypot(end.velocity[3 * index], end.velocity[3 * index + 1]) /
+                                              sqrt(gravity * 2 * depth));
+        errors.pressure = fmax(errors.pressure,
+                               fabs(end.pressure[index] / gravity - load) / ((light_density + 1000) * depth));
+        errors.strays += (end.density[index] > (light_density + 1000) / 2) != (height < depth);
+    }
+    return errors;
+}

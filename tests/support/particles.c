@@ -32,7 +32,8 @@ particle_snapshot read_particles(const char *folder, size_t index) {
     REQUIRE(file >= 0);
     size_t values = 0;
     particle_snapshot snapshot = {.velocity = read_doubles(file, "/VTKHDF/PointData/velocity", &values),
-                                  .pressure = read_doubles(file, "/VTKHDF/PointData/pressure", &values)};
+                                  .pressure = read_doubles(file, "/VTKHDF/PointData/pressure", &values),
+                                  .density = read_doubles(file, "/VTKHDF/PointData/density", &values)};
     snapshot.position = read_doubles(file, "/VTKHDF/Points", &values);
     snapshot.count = values / 3;
     REQUIRE(H5Fclose(file) >= 0 && snapshot.position != NULL);

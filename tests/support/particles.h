@@ -6,7 +6,7 @@
 // Vectors have three components. A field that the snapshot lacks is NULL.
 typedef struct particle_snapshot {
     size_t count;
-    const double *position, *velocity, *pressure;
+    const double *position, *velocity, *pressure, *density;
 } particle_snapshot;
 
 size_t count_particle_snapshots(const char *folder);
