@@ -55,6 +55,7 @@ typedef struct wm_sph_fluid {
     wm_location where;
     const wm_material *material; // has a density
     wm_shape shape;
+    const struct wm_particle_table *particles; // if given, it starts as those of them that are in the shape
     bool is_inlet;                    // then only the shape's condition counts, and the velocity may use t
     const wm_expression *velocity[3]; // of x, y and z
     const wm_expression *density;     // of a gas, of x, y and z; NULL for the material's

@@ -32,7 +32,9 @@ static void store_position(const wm_sph_lattice *lattice, const wm_sph_site *sit
                            char *anchor) {
     for (int axis = 0; axis < lattice->dimensions; axis++) {
         const uint64_t wide =
-            wm_sph_coordinate(lattice, axis, wm_sph_site_offset(lattice, axis, site->index[axis]));
+            wm_sph_coordinate(lattice, axis,
+                              site->table ? site->position[axis] - lattice->domain_min[axis]
+                                          : wm_sph_site_offset(lattice, axis, site->index[axis]));
         const uint32_t narrow = (uint32_t)wide;
         if (lattice->coordinate_bits == 64)
             memcpy(position + axis * sizeof wide, &wide, sizeof wide);
@@ -52,8 +54,11 @@ static wm_status fill_fluid(batches *batch, const wm_sph_site *site) {
     const wm_sph *sph = batch->sph;
     const wm_sph_fluid *fluid = &sph->description->sph->fluids[site->source];
     const wm_sph_extras *extras = &sph->physics.extras;
-    double density = site->rest_density;
-    if (sph->description->sph->scheme != WM_SCHEME_GAS) {
+    double density = site->rest_density, pressure = site->pressure;
+    if (site->density > 0) {
+        density = site->density;
+        pressure = sph->numbers.bulk_modulus * (pow(density / site->rest_density, 7) - 1) / 7;
+    } else if (sph->description->sph->scheme != WM_SCHEME_GAS) {
         const double seventh_power = 1 + 7 * site->pressure / sph->numbers.bulk_modulus;
         if (seventh_power <= 0)
             return wm_refuse_at(fluid->where,
@@ -61,7 +66,7 @@ static wm_status fill_fluid(batches *batch, const wm_sph_site *site) {
                                 site->pressure);
         density *= pow(seventh_power, 1.0 / 7);
     }
-    set_real(batch, WM_PRESSURE, site->pressure);
+    set_real(batch, WM_PRESSURE, pressure);
     set_real(batch, WM_DENSITY, density);
     wm_sph_store_reals(field(batch, WM_FLUID, WM_VELOCITY), sph->description->precision, site->velocity,
                        (size_t)sph->lattice.dimensions);

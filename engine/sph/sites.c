@@ -1,5 +1,7 @@
 #include "engine/sph/sites.h"
 
+#include "engine/sph/listed.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -186,7 +188,7 @@ static void paint_column(site_walk *walk) {
         walk->fluid[site] = walk->body[site] = NOTHING;
     clamp_to_domain(walk, column);
     for (size_t fluid = 0; fluid < sph->fluid_count; fluid++)
-        if (!sph->fluids[fluid].is_inlet)
+        if (!sph->fluids[fluid].is_inlet && !sph->fluids[fluid].particles)
             paint(walk, &sph->fluids[fluid].shape, walk->fluid, fluid);
     for (size_t body = 0; body < sph->body_count; body++)
         paint(walk, &sph->bodies[body].shape, walk->body, body);
@@ -282,5 +284,6 @@ wm_status wm_sph_visit_sites(const wm_case *description, const wm_sph_lattice *l
     for (uint64_t column = first; column < columns && status == WM_OK; column += stride)
         status = walk_column(&walk, column);
     free(covers);
-    return status;
+    WM_TRY(status);
+    return wm_sph_visit_listed(description, lattice, site_count(lattice), first, stride, visit, context);
 }

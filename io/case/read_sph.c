@@ -1,5 +1,7 @@
 #include "io/case/read_sph.h"
 
+#include "io/case/read_fluid_start.h"
+
 enum { SPACE_AND_TIME = WM_USES_SPACE | WM_USES_TIME };
 
 static const wm_key sph_keys[] = {
@@ -30,6 +32,8 @@ static const wm_key fluid_keys[] = {
     {"density", "a gas's density at the start, of x, y and z; the material's", WM_OPTIONAL},
     {"velocity", "the velocity at the start, of x, y and z; 0", WM_OPTIONAL},
     {"pressure", "the pressure at the start, of x, y and z; hydrostatic", WM_OPTIONAL},
+    WM_POUR_KEY,
+    WM_PARTICLES_KEY,
     {0}};
 
 static const wm_key body_keys[] = {
@@ -72,7 +76,7 @@ static wm_status read_fluid(wm_reader *reader, const wm_node *node, bool is_gas,
     *fluid = (wm_sph_fluid){.name = node->key, .where = node->key_where};
     WM_TRY(wm_read_keys(node, fluid_keys, wm_shape_keys));
     WM_TRY(read_substance(reader, node, is_gas, fluid));
-    WM_TRY(wm_read_shape(reader, node, &fluid->shape));
+    WM_TRY(wm_read_fluid_start(reader, node, &fluid->shape, &fluid->particles));
     WM_TRY(wm_read_expressions(reader, wm_node_find(node, "velocity"), WM_VELOCITY, WM_USES_SPACE,
                                fluid->velocity));
     return wm_read_expression(reader, wm_node_find(node, "pressure"), WM_PRESSURE, WM_USES_SPACE,
@@ -133,6 +137,7 @@ static wm_status read_sph(wm_reader *reader, const wm_node *section, const wm_no
     sph->bodies = bodies;
     for (size_t index = 0; index < sph->body_count; index++)
         WM_TRY(read_body(reader, &body_nodes[index], &bodies[index]));
+    WM_TRY(wm_read_pours(reader, section));
 
     wm_sph_probe *probes = NULL;
     WM_TAKE(reader->arena, probes, probe_count);
