@@ -1,5 +1,6 @@
 #include "engine/sph/case_code.h"
 
+#include "engine/sph/bodies/damping.h"
 #include "engine/sph/sites.h"
 
 static bool is_always_zero(const wm_expression *expression) {
@@ -67,6 +68,8 @@ wm_status wm_sph_write_case(const wm_sph *sph, wm_text *code, wm_numbers *consta
         hydrostatic_axes, sph->physics.has_no_slip, description->artificial_viscosity > 0);
     wm_text_print(code, "#define INTEGRATES_DENSITY %d\n", !description->summation_density);
     WM_TRY(write_open_sides(sph, code, constants));
+    wm_text_print(code, "#define HAS_MOTION %d\n", sph->physics.has_motion);
+    WM_TRY(wm_sph_damping_write(sph, code, constants));
     return wm_text_status(code);
 }
 

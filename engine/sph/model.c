@@ -1,6 +1,7 @@
 #include "engine/sph/model.h"
 
 #include "engine/base/log.h"
+#include "engine/sph/bodies/bodies.h"
 #include "engine/sph/part.h"
 #include "engine/sph/passes.h"
 #include "engine/sph/plan.h"
@@ -34,6 +35,7 @@ static void destroy(void *model) {
     wm_sph *sph = model;
     if (!sph)
         return;
+    wm_sph_bodies_close(sph);
     wm_exchange_destroy(sph->exchange);
     WM_FOR_PARTS (part, sph)
         wm_sph_part_close(part);
@@ -53,6 +55,7 @@ static wm_status open_devices(wm_sph *sph) {
         part->window = wm_sph_window_around(&sph->lattice, wm_sph_all_cells(&sph->lattice));
         WM_TRY(wm_sph_part_open(sph, part));
     }
+    WM_TRY(wm_sph_bodies_open(sph));
     return wm_sph_probes_open(sph);
 }
 

@@ -1,5 +1,6 @@
 #include "engine/sph/physics.h"
 
+#include "engine/sph/bodies/bodies.h"
 #include "engine/sph/properties.h"
 #include "engine/sph/sites.h"
 
@@ -183,6 +184,7 @@ wm_status wm_sph_physics_plan(const wm_case *description, bool has_walls, wm_sph
     const bool is_gas = sph->scheme == WM_SCHEME_GAS;
     WM_TRY(wm_sph_declare_properties(description, physics));
     WM_TRY(is_gas ? choose_gas_calcs(physics) : choose_liquid_calcs(sph, physics));
+    WM_TRY(wm_sph_bodies_declare(description, physics));
     // Last, since it overrules all other rates.
     if (wm_sph_has_buffers(sph))
         WM_TRY(wm_sph_add_calc(physics, &buffer_rates));

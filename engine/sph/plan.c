@@ -1,6 +1,7 @@
 #include "engine/sph/plan.h"
 
 #include "engine/base/log.h"
+#include "engine/sph/bodies/bodies.h"
 #include "engine/sph/gas.h"
 #include "engine/sph/probes.h"
 #include "engine/sph/storage.h"
@@ -81,6 +82,7 @@ wm_status wm_sph_plan(wm_sph *sph) {
     WM_TRY(fit_memory(sph, 0.8));
     WM_TRY(wm_sph_survey_exactly(description, &sph->lattice, sph->ranks, &sph->survey));
     WM_TRY(fit_memory(sph, 1));
+    WM_TRY(wm_sph_bodies_plan(sph));
 
     double sound_speed = 0;
     WM_TRY(wm_sph_choose_sound_speed(description, &sph->lattice, &sph->survey, &sound_speed));
@@ -125,6 +127,7 @@ wm_status wm_sph_describe(const wm_sph *sph, wm_text *text) {
                                                             : ", chosen from the case");
     wm_text_print(text, "time step: %.6g s%s, about %.0f steps\n", step,
                   description->time.step.given ? "" : " at first", ceil(description->time.end.value / step));
+    wm_sph_bodies_describe(sph, text);
     wm_text_print(text, "device memory: about ");
     wm_text_print_bytes(text, memory_of(sph, sph->parts).bytes);
     wm_text_print(text, "%s, %s neighbour lists\n",

@@ -1,6 +1,7 @@
 #include "engine/sph/probe_readings.h"
 
 #include "engine/base/log.h"
+#include "engine/sph/bodies/probes.h"
 #include "engine/sph/properties.h"
 
 #include <math.h>
@@ -58,12 +59,13 @@ static size_t name_columns(const wm_sph *sph, const wm_sph_reading *reading, cha
 
 static bool is_in_body(const wm_sph_case *description, const double point[3]) {
     for (size_t index = 0; index < description->body_count; index++)
-        if (wm_shape_contains(&description->bodies[index].shape, point))
+        if (!wm_body_moves(&description->bodies[index].motion) &&
+            wm_shape_contains(&description->bodies[index].shape, point))
             return true;
     return false;
 }
 
-// The floor is the top of any bodies that stand on the bottom there.
+// The floor is the top of any fixed bodies that stand on the bottom there.
 static void plan_gauge(const wm_sph *sph, wm_sph_reading *reading) {
     const wm_sph_lattice *lattice = &sph->lattice;
     const int up = lattice->dimensions - 1;
@@ -97,6 +99,8 @@ static wm_sph_section section_of(const wm_sph_lattice *lattice, const wm_sph_pro
 }
 
 wm_status wm_sph_reading_plan(const wm_sph *sph, const wm_sph_probe *probe, wm_sph_reading *reading) {
+    if (wm_sph_probe_is_of_motion(probe))
+        return wm_sph_body_reading_plan(sph, probe, reading);
     const size_t dimensions = (size_t)sph->lattice.dimensions;
     const size_t slot_counts[] = {[WM_PROBE_POINT] = POINT_VELOCITY + dimensions,
                                   [WM_PROBE_SURFACE_HEIGHT] = 1,
@@ -108,6 +112,8 @@ wm_status wm_sph_reading_plan(const wm_sph *sph, const wm_sph_probe *probe, wm_s
         .probe = probe, .slot_count = slot_counts[probe->kind], .site_count = probe->kind == WM_PROBE_POINT};
     if (probe->kind == WM_PROBE_SURFACE_HEIGHT)
         plan_gauge(sph, reading);
+    if (probe->kind == WM_PROBE_SURFACE_HEIGHT && probe->rides)
+        WM_TRY(wm_sph_body_plan_gauge(sph, reading));
     if (probe->kind == WM_PROBE_FLOW_RATE)
         reading->section = section_of(&sph->lattice, probe);
     if (probe->field == WM_FIELD_OTHER) {
@@ -200,7 +206,7 @@ wm_status wm_sph_reading_append(const wm_sph *sph, const wm_sph_reading *reading
             values[3] = values[0] + values[1] + values[2];
         break;
     default:
-        break;
+        return wm_sph_body_reading_append(sph, reading, time, sums);
     }
     return wm_probe_table_append(reading->table, row);
 }

@@ -1,5 +1,6 @@
 #include "engine/sph/probes.h"
 
+#include "engine/sph/bodies/probes.h"
 #include "engine/sph/part.h"
 #include "engine/sph/passes.h"
 #include "engine/sph/probe_readings.h"
@@ -99,7 +100,11 @@ static wm_status sample_reading(const wm_sph *sph, const wm_sph_part *part, cons
                       samples = WM_BUFFER("samples", own->samples);
     const wm_argument slot =
         WM_UNSIGNED("slot", sph->probes->row_count * sph->probes->slot_count + reading->slot);
-    if (reading->probe->kind == WM_PROBE_SURFACE_HEIGHT)
+    if (reading->probe->rides)
+        WM_TRY(wm_sph_body_carry_sites(sph, part, reading, own->sites));
+    if (wm_sph_probe_is_of_motion(reading->probe))
+        WM_TRY(wm_sph_body_reading_sample(sph, part, reading, own->samples, slot.unsigned_value));
+    else if (reading->probe->kind == WM_PROBE_SURFACE_HEIGHT)
         WM_TRY(sample_sites(sph, part, reading->first_site, reading->site_count));
     else if (reading->probe->kind == WM_PROBE_FORCE)
         WM_SPH_RUN(own->program, "sum_load", items, count, clusters,
@@ -124,7 +129,8 @@ wm_status wm_sph_probes_sample(wm_sph *sph) {
          reading++) {
         if (!wm_clock_is_due(sph->context.clock, reading->probe->every))
             continue;
-        if (reading->probe->kind == WM_PROBE_FORCE && !(kinds_due & 1U << WM_PROBE_FORCE))
+        const unsigned of_loads = 1U << WM_PROBE_FORCE | 1U << WM_PROBE_TORQUE;
+        if ((of_loads & 1U << reading->probe->kind) && !(kinds_due & of_loads))
             WM_TRY(wm_sph_find_loads(sph));
         kinds_due |= 1U << reading->probe->kind;
         WM_FOR_PARTS (part, sph)

@@ -122,7 +122,7 @@ wm_status wm_sph_rebuild(wm_sph *sph) {
     const int64_t before = sph->particle_counts[WM_FLUID] + admitted;
     WM_FOR_PARTS (part, sph) {
         WM_TRY(release(part, WM_FLUID));
-        if (cuts)
+        if (cuts || sph->physics.has_motion)
             WM_TRY(release(part, WM_WALL));
     }
     if (resizes)
@@ -130,8 +130,10 @@ wm_status wm_sph_rebuild(wm_sph *sph) {
     if (cuts) {
         WM_TRY(wm_sph_distribute(sph));
     } else {
-        WM_TRY(wm_sph_migrate(sph, WM_FLUID));
-        WM_TRY(sort_all(sph, WM_FLUID));
+        for (int set = 0; set <= (sph->physics.has_motion ? WM_WALL : WM_FLUID); set++) {
+            WM_TRY(wm_sph_migrate(sph, set));
+            WM_TRY(sort_all(sph, set));
+        }
         WM_TRY(get_ready_to_step(sph));
     }
     sph->control.lost += before - sph->particle_counts[WM_FLUID];

@@ -1,5 +1,6 @@
 #include "engine/sph/reports.h"
 
+#include "engine/sph/bodies/bodies.h"
 #include "engine/sph/probes.h"
 
 #include <math.h>
@@ -16,14 +17,15 @@ wm_status wm_sph_take_report(wm_sph *sph) {
     if (!sph->report_in_flight)
         return WM_OK;
     sph->report_in_flight = false;
-    enum { SPEED, ACCELERATION, DRIFT, SIGNAL, WIDEST, HELD, FAULT, MAXIMA };
+    enum { SPEED, ACCELERATION, DRIFT, SIGNAL, WIDEST, HELD, FAULT, BODY_FAULT, MAXIMA };
     uint64_t maxima[MAXIMA] = {0};
     int64_t held = 0;
     wm_sph_report fault = {0};
     WM_FOR_PARTS (part, sph) {
         wm_staging *copy = part->report_copies[1 - sph->report_slot];
         WM_TRY(wm_staging_wait(copy));
-        const wm_sph_report *report = wm_staging_data(copy);
+        wm_sph_report *report = wm_staging_data(copy);
+        WM_TRY(wm_sph_bodies_merge_report(sph, part, report, &maxima[BODY_FAULT]));
         const uint64_t values[MAXIMA] = {report->speed,  report->acceleration, report->drift, report->signal,
                                          report->widest, report->held,         report->fault};
         for (int index = 0; index < MAXIMA; index++)
@@ -32,6 +34,10 @@ wm_status wm_sph_take_report(wm_sph *sph) {
         fault = report->fault ? *report : fault;
     }
     WM_TRY(wm_ranks_reduce(sph->ranks, maxima, MAXIMA, WM_U64, WM_MAXIMUM));
+    if (maxima[BODY_FAULT]) {
+        WM_TRY(wm_sph_probes_collect(sph));
+        return wm_sph_bodies_explain_fault(sph, maxima[BODY_FAULT]);
+    }
     if (maxima[FAULT]) {
         // The ranks stay able to talk, so that the samples taken so far can still be gathered.
         int32_t witness = fault.fault ? wm_ranks_self(sph->ranks) : 0;
@@ -57,6 +63,7 @@ wm_status wm_sph_pass_reports_along(wm_sph *sph, int64_t step) {
     WM_FOR_PARTS (part, sph) {
         WM_TRY(wm_staging_download(part->report_copies[sph->report_slot], 0, part->reports,
                                    sph->report_slot * sizeof(wm_sph_report), sizeof(wm_sph_report)));
+        WM_TRY(wm_sph_bodies_send_report(sph, part));
         WM_TRY(wm_device_flush(part->device));
     }
     WM_TRY(wm_sph_take_report(sph));

@@ -1,5 +1,6 @@
 #include "engine/sph/storage.h"
 
+#include "engine/sph/bodies/bodies.h"
 #include "engine/sph/export.h"
 #include "engine/sph/gas.h"
 #include "engine/sph/part.h"
@@ -67,7 +68,7 @@ wm_status wm_sph_save(wm_sph *sph, wm_writer *writer) {
     WM_TRY(writer->values(writer, "sph/position_unit", WM_F64, dimensions, sph->numbers.unit));
     for (int set = 0; set < WM_SPH_SETS; set++)
         WM_TRY(save_set(sph, set, writer));
-    return WM_OK;
+    return wm_sph_bodies_save(sph, writer);
 }
 
 typedef struct set_loader {
@@ -130,7 +131,7 @@ wm_status wm_sph_load(wm_sph *sph, wm_reader *reader) {
         wm_arena_free(&arena);
         WM_TRY(status);
     }
-    return WM_OK;
+    return wm_sph_bodies_load(sph, reader);
 }
 
 static wm_status choose_snapshot_fields(const wm_sph *sph, wm_property_mask *wanted) {
@@ -164,5 +165,5 @@ wm_status wm_sph_snapshot(wm_sph *sph, wm_snapshot_writer *writer) {
     if (status == WM_OK)
         status = writer->particles(writer, "particles", &export.rows);
     wm_arena_free(&export.arena);
-    return status;
+    return status == WM_OK ? wm_sph_bodies_snapshot(sph, writer) : status;
 }

@@ -1,5 +1,6 @@
 #include "io/case/read_sph.h"
 
+#include "io/case/read_bodies.h"
 #include "io/case/read_fluid_start.h"
 
 enum { SPACE_AND_TIME = WM_USES_SPACE | WM_USES_TIME };
@@ -25,6 +26,7 @@ static const wm_key sph_keys[] = {
     {"boundaries", "one word, or per axis one word or [low, high]; wall", WM_OPTIONAL},
     {"fluids", "named regions of fluid; needed unless there is an inlet", WM_OPTIONAL},
     {"bodies", "named solid bodies", WM_OPTIONAL},
+    {"damping_zones", "named boxes in which waves die away", WM_OPTIONAL},
     {0}};
 
 static const wm_key fluid_keys[] = {
@@ -35,15 +37,6 @@ static const wm_key fluid_keys[] = {
     WM_POUR_KEY,
     WM_PARTICLES_KEY,
     {0}};
-
-static const wm_key body_keys[] = {
-    {"surface", "wall or no_slip; wall", WM_OPTIONAL},
-    {"surface_velocity", "the velocity at which a no-slip surface slides, of x, y, z and t", WM_OPTIONAL},
-    {"free", "a body that floats; not supported yet", WM_OPTIONAL},
-    {0}};
-
-static const wm_key surfaces[] = {
-    {"wall", "free slip", WM_OPTIONAL}, {"no_slip", "the fluid sticks to it", WM_OPTIONAL}, {0}};
 
 wm_status wm_read_liquid(wm_reader *reader, const wm_node *node, const wm_material **material) {
     WM_TRY(wm_read_material(reader, node, material));
@@ -98,22 +91,6 @@ static wm_status read_fluids_and_sides(wm_reader *reader, const wm_node *section
     return WM_OK;
 }
 
-static wm_status read_body(wm_reader *reader, const wm_node *node, wm_sph_body *body) {
-    *body = (wm_sph_body){.name = node->key, .where = node->key_where};
-    WM_TRY(wm_read_keys(node, body_keys, wm_shape_keys));
-    const wm_node *floating = wm_node_find(node, "free"), *velocity = wm_node_find(node, "surface_velocity");
-    if (floating)
-        return wm_refuse_at(floating->key_where,
-                            "'free' bodies are not supported yet; without it the body is fixed");
-    WM_TRY(wm_read_shape(reader, node, &body->shape));
-    int no_slip = velocity != NULL;
-    WM_TRY(wm_read_word(wm_node_find(node, "surface"), surfaces, &no_slip));
-    body->no_slip = no_slip;
-    if (velocity && !no_slip)
-        return wm_refuse_at(velocity->key_where, "'surface_velocity' needs 'surface: no_slip'");
-    return wm_read_expressions(reader, velocity, WM_VELOCITY, SPACE_AND_TIME, body->surface_velocity);
-}
-
 static wm_status read_sph(wm_reader *reader, const wm_node *section, const wm_node *probe_nodes,
                           size_t probe_count) {
     wm_sph_case *sph = NULL;
@@ -131,12 +108,7 @@ static wm_status read_sph(wm_reader *reader, const wm_node *section, const wm_no
     WM_TRY(read_fluids_and_sides(reader, section, sph));
 
     const wm_node *body_nodes = NULL;
-    WM_TRY(wm_read_named(reader, wm_node_find(section, "bodies"), &body_nodes, &sph->body_count));
-    wm_sph_body *bodies = NULL;
-    WM_TAKE(reader->arena, bodies, sph->body_count);
-    sph->bodies = bodies;
-    for (size_t index = 0; index < sph->body_count; index++)
-        WM_TRY(read_body(reader, &body_nodes[index], &bodies[index]));
+    WM_TRY(wm_read_sph_bodies(reader, section, sph, &body_nodes));
     WM_TRY(wm_read_pours(reader, section));
 
     wm_sph_probe *probes = NULL;

@@ -1,3 +1,4 @@
+#include "io/case/read_bodies.h"
 #include "io/case/read_sph.h"
 
 // In the order of wm_sph_probe_kind.
@@ -8,10 +9,16 @@ static const wm_key kinds[] = {
     {"energy", "all: the fluid's energy", WM_OPTIONAL},
     {"extent", "all: the fluid's bounding box", WM_OPTIONAL},
     {"flow_rate", "a plane across an axis, as in {x: 1 m}", WM_OPTIONAL},
+    {"position_of", "the name of a body", WM_OPTIONAL},
+    {"velocity_of", "the name of a body", WM_OPTIONAL},
+    {"attitude_of", "the name of a body", WM_OPTIONAL},
+    {"torque_on", "the name of a body", WM_OPTIONAL},
+    {"tension_of", "the name of a line or a spring", WM_OPTIONAL},
     {0}};
 
 static const wm_key options[] = {{"field", "the field that a point probe samples", WM_OPTIONAL},
                                  {"every", "the time between samples; each step", WM_OPTIONAL},
+                                 {"riding_on", "the body that carries the probe", WM_OPTIONAL},
                                  WM_COMPARE_KEY,
                                  {0}};
 
@@ -89,10 +96,6 @@ static wm_status read_section(wm_reader *reader, const wm_node *node, wm_sph_pro
 
 wm_status wm_read_sph_probe(wm_reader *reader, const wm_node *node, const wm_sph_case *sph,
                             const wm_node *bodies, wm_sph_probe *probe) {
-    const wm_node *position = wm_node_find(node, "position_of");
-    if (position)
-        return wm_refuse_at(position->key_where,
-                            "'position_of' probes are not supported yet, as bodies are fixed");
     WM_TRY(wm_read_keys(node, kinds, options));
     int kind = 0;
     const wm_node *subject = node;
@@ -101,6 +104,7 @@ wm_status wm_read_sph_probe(wm_reader *reader, const wm_node *node, const wm_sph
         .name = node->key, .where = node->key_where, .kind = (wm_sph_probe_kind)kind, .component = -1};
     WM_TRY(wm_read_number(reader, wm_node_find(node, "every"), WM_TIME, WM_POSITIVE, &probe->every));
     WM_TRY(read_field(reader, node, probe));
+    WM_TRY(wm_read_carrier(wm_node_find(node, "riding_on"), sph, bodies, probe));
     switch (probe->kind) {
     case WM_PROBE_POINT:
         return wm_read_point(reader, subject, probe->point);
@@ -108,6 +112,12 @@ wm_status wm_read_sph_probe(wm_reader *reader, const wm_node *node, const wm_sph
         return read_horizontal_place(reader, subject, probe->point);
     case WM_PROBE_FLOW_RATE:
         return read_section(reader, subject, probe);
+    case WM_PROBE_TENSION:
+        return wm_read_link_name(reader, subject, sph, &probe->link);
+    case WM_PROBE_POSITION:
+    case WM_PROBE_BODY_VELOCITY:
+    case WM_PROBE_ATTITUDE:
+    case WM_PROBE_TORQUE:
     case WM_PROBE_FORCE:
         return wm_read_reference(subject, "body", bodies, sph->body_count, &probe->body);
     default:

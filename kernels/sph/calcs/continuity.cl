@@ -1,5 +1,5 @@
 // d rho / dt = rho_a sum V_b (v_a - v_b) . grad W (Monaghan 1992). A wall that slides sweeps no volume, so
-// all walls count as still.
+// only the motion of its body counts.
 // EDAC has dp / dt = -rho c^2 div v in its place (Ramachandran and Puri 2019).
 enum { continuity_sums = 1 };
 
@@ -8,8 +8,12 @@ PAIR(continuity, fluid) {
 }
 
 PAIR(continuity, wall) {
+#if HAS_MOTION
+    sum[0] = MAD(p->slope, approach(p, a->velocity, b->motion), sum[0]);
+#else
     const real still[DIMENSIONS] = {0};
     sum[0] = MAD(p->slope, approach(p, a->velocity, still), sum[0]);
+#endif
 }
 
 FINISH(continuity) {
