@@ -1,6 +1,7 @@
 #include "engine/sph/numbers.h"
 
 #include "engine/base/log.h"
+#include "engine/sph/heat/heat.h"
 #include "engine/sph/sites.h"
 #include "engine/sph/smoothing.h"
 
@@ -68,7 +69,13 @@ static double expected_speed(const wm_case *description, const wm_sph_lattice *l
                     lattice->step[axis];
             speed = peak_over_mean * survey->highest_speed;
         }
-    return hypot(sqrt(2 * head), speed + driven_speed(description, drive));
+    speed = hypot(hypot(sqrt(2 * head), wm_sph_buoyant_speed(description)),
+                  speed + driven_speed(description, drive));
+    // Where heat or a property only spreads through still fluid, sound need not shorten the step.
+    const double limit = description->sph->largest_step;
+    if (speed == 0 && limit > 0 && !description->sph->sound_speed.given)
+        return usual_mach_number * description->sph->cfl.value * lattice->smoothing_length / limit;
+    return speed;
 }
 
 wm_status wm_sph_choose_sound_speed(const wm_case *description, const wm_sph_lattice *lattice,

@@ -3,6 +3,7 @@
 #include "engine/sph/bodies/bodies.h"
 #include "engine/sph/properties.h"
 #include "engine/sph/sites.h"
+#include "engine/sph/user/additions.h"
 
 #include <string.h>
 
@@ -176,7 +177,8 @@ static wm_status choose_gas_calcs(wm_sph_physics *physics) {
     return add_chosen(physics, choices, WM_COUNT(choices));
 }
 
-wm_status wm_sph_physics_plan(const wm_case *description, bool has_walls, wm_sph_physics *physics) {
+wm_status wm_sph_physics_plan(const wm_case *description, bool has_walls, wm_arena *arena,
+                              wm_sph_physics *physics) {
     physics->has_walls = has_walls;
     for (size_t solid = 0; solid < wm_sph_solid_count(description); solid++)
         physics->has_no_slip |= wm_sph_solid_at(description->sph, solid).no_slip;
@@ -185,6 +187,7 @@ wm_status wm_sph_physics_plan(const wm_case *description, bool has_walls, wm_sph
     WM_TRY(wm_sph_declare_properties(description, physics));
     WM_TRY(is_gas ? choose_gas_calcs(physics) : choose_liquid_calcs(sph, physics));
     WM_TRY(wm_sph_bodies_declare(description, physics));
+    WM_TRY(wm_sph_additions_plan(description, arena, physics));
     // Last, since it overrules all other rates.
     if (wm_sph_has_buffers(sph))
         WM_TRY(wm_sph_add_calc(physics, &buffer_rates));

@@ -51,7 +51,8 @@ typedef struct wm_sph_physics {
     struct wm_sph_user *user; // the case's own calcs; NULL without any
 } wm_sph_physics;
 
-wm_status wm_sph_physics_plan(const wm_case *description, bool has_walls, wm_sph_physics *physics);
+wm_status wm_sph_physics_plan(const wm_case *description, bool has_walls, wm_arena *arena,
+                              wm_sph_physics *physics);
 
 // The index of a property, or -1 if the case has none of that name.
 int wm_sph_find_property(const wm_sph_physics *physics, int set, const char *name);

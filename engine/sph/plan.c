@@ -5,6 +5,7 @@
 #include "engine/sph/gas.h"
 #include "engine/sph/probes.h"
 #include "engine/sph/storage.h"
+#include "engine/sph/user/additions.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -73,7 +74,8 @@ wm_status wm_sph_plan(wm_sph *sph) {
     bool has_walls = description->sph->body_count > 0;
     for (int axis = 0; axis < description->dimensions; axis++)
         has_walls |= sph->lattice.layers[axis][0] + sph->lattice.layers[axis][1] > 0;
-    WM_TRY(wm_sph_physics_plan(description, has_walls, &sph->physics));
+    WM_TRY(wm_sph_physics_plan(description, has_walls, &sph->arena, &sph->physics));
+    WM_TRY(wm_sph_additions_check(sph));
     WM_TRY(wm_sph_check_snapshot_fields(sph));
 
     if (description->sph->scheme == WM_SCHEME_GAS)

@@ -2,6 +2,7 @@
 
 #include "engine/sph/part.h"
 #include "engine/sph/sites.h"
+#include "engine/sph/user/additions.h"
 
 #include <math.h>
 #include <string.h>
@@ -81,7 +82,9 @@ static wm_status fill_fluid(batches *batch, const wm_sph_site *site) {
     set_real(batch, extras->limiter, 1);
     if (extras->inlet)
         memcpy(field(batch, WM_FLUID, extras->inlet), &(uint32_t){(uint32_t)site->inlet}, sizeof(uint32_t));
-    return WM_OK;
+    // The position starts a record, and the id a detail.
+    char *const rows[] = {field(batch, WM_FLUID, WM_POSITION), field(batch, WM_FLUID, WM_ID)};
+    return wm_sph_additions_fill(sph, site, rows);
 }
 
 static wm_status add_site(void *context, const wm_sph_site *site) {

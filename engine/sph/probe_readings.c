@@ -3,6 +3,7 @@
 #include "engine/base/log.h"
 #include "engine/sph/bodies/probes.h"
 #include "engine/sph/properties.h"
+#include "engine/sph/user/totals.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -101,6 +102,8 @@ static wm_sph_section section_of(const wm_sph_lattice *lattice, const wm_sph_pro
 wm_status wm_sph_reading_plan(const wm_sph *sph, const wm_sph_probe *probe, wm_sph_reading *reading) {
     if (wm_sph_probe_is_of_motion(probe))
         return wm_sph_body_reading_plan(sph, probe, reading);
+    if (wm_sph_is_total(probe))
+        return wm_sph_total_plan(sph, probe, reading);
     const size_t dimensions = (size_t)sph->lattice.dimensions;
     const size_t slot_counts[] = {[WM_PROBE_POINT] = POINT_VELOCITY + dimensions,
                                   [WM_PROBE_SURFACE_HEIGHT] = 1,
@@ -194,6 +197,10 @@ wm_status wm_sph_reading_append(const wm_sph *sph, const wm_sph_reading *reading
     case WM_PROBE_EXTENT:
         read_extent(lattice, sums, values);
         break;
+    case WM_PROBE_MEAN:
+    case WM_PROBE_HEAT:
+    case WM_PROBE_HEAT_FLOW:
+        return wm_sph_total_append(sph, reading, time, sums);
     case WM_PROBE_FLOW_RATE:
         values[0] = lattice->volume * wm_exact_sum_value(&sums[0]);
         values[1] = sph->numbers.rest_density * lattice->volume * wm_exact_sum_value(&sums[1]);

@@ -5,6 +5,7 @@
 #include "engine/sph/passes.h"
 #include "engine/sph/probe_readings.h"
 #include "engine/sph/source.h"
+#include "engine/sph/user/totals.h"
 
 #include <string.h>
 
@@ -117,6 +118,8 @@ static wm_status sample_reading(const wm_sph *sph, const wm_sph_part *part, cons
         WM_SPH_RUN(own->program, "sum_flow", items, count, clusters, records,
                    WM_VALUE("section", &reading->section, sizeof reading->section),
                    WM_SPH_NUMBERS_ARGUMENT(sph), samples, slot);
+    else if (wm_sph_is_total(reading->probe))
+        WM_TRY(wm_sph_total_sample(sph, part, reading, own->program, samples, slot));
     else if (reading->probe->kind == WM_PROBE_EXTENT)
         WM_SPH_RUN(own->program, "find_extent", items, count, clusters, records, samples, slot);
     return WM_OK;

@@ -5,6 +5,7 @@
 #include "engine/sph/gas.h"
 #include "engine/sph/part.h"
 #include "engine/sph/properties.h"
+#include "engine/sph/user/additions.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -138,7 +139,7 @@ static wm_status choose_snapshot_fields(const wm_sph *sph, wm_property_mask *wan
     const wm_snapshot_case *snapshots = &sph->description->snapshots;
     *wanted = wm_property_bit(WM_ID) | wm_property_bit(WM_POSITION);
     if (snapshots->field_count == 0)
-        *wanted |= wm_property_bit(WM_VELOCITY) | wm_property_bit(WM_PRESSURE) |
+        *wanted |= wm_property_bit(WM_VELOCITY) | wm_property_bit(WM_PRESSURE) | wm_sph_additions_shown(sph) |
                    (sph->physics.extras.rest_density ? wm_property_bit(WM_DENSITY) : 0);
     for (size_t index = 0; index < snapshots->field_count; index++) {
         int property;

@@ -1,6 +1,7 @@
 #include "io/case/read_sph.h"
 
 #include "io/case/read_bodies.h"
+#include "io/case/read_calcs.h"
 #include "io/case/read_fluid_start.h"
 
 enum { SPACE_AND_TIME = WM_USES_SPACE | WM_USES_TIME };
@@ -27,6 +28,8 @@ static const wm_key sph_keys[] = {
     {"fluids", "named regions of fluid; needed unless there is an inlet", WM_OPTIONAL},
     {"bodies", "named solid bodies", WM_OPTIONAL},
     {"damping_zones", "named boxes in which waves die away", WM_OPTIONAL},
+    {"heat", "gives liquids a temperature", WM_OPTIONAL},
+    WM_CALC_KEYS,
     {0}};
 
 static const wm_key fluid_keys[] = {
@@ -110,6 +113,7 @@ static wm_status read_sph(wm_reader *reader, const wm_node *section, const wm_no
     const wm_node *body_nodes = NULL;
     WM_TRY(wm_read_sph_bodies(reader, section, sph, &body_nodes));
     WM_TRY(wm_read_pours(reader, section));
+    WM_TRY(wm_read_sph_calcs(reader, section, sph));
 
     wm_sph_probe *probes = NULL;
     WM_TAKE(reader->arena, probes, probe_count);

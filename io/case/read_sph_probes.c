@@ -1,4 +1,5 @@
 #include "io/case/read_bodies.h"
+#include "io/case/read_calcs.h"
 #include "io/case/read_sph.h"
 
 // In the order of wm_sph_probe_kind.
@@ -9,6 +10,9 @@ static const wm_key kinds[] = {
     {"energy", "all: the fluid's energy", WM_OPTIONAL},
     {"extent", "all: the fluid's bounding box", WM_OPTIONAL},
     {"flow_rate", "a plane across an axis, as in {x: 1 m}", WM_OPTIONAL},
+    {"mean", "the name of a property: its mean over the fluid's mass", WM_OPTIONAL},
+    {"heat", "all: the fluid's mean temperature and heat content", WM_OPTIONAL},
+    {"heat_flow", "a body, or a side such as min_x: the heat that it gives the fluid", WM_OPTIONAL},
     {"position_of", "the name of a body", WM_OPTIONAL},
     {"velocity_of", "the name of a body", WM_OPTIONAL},
     {"attitude_of", "the name of a body", WM_OPTIONAL},
@@ -110,6 +114,10 @@ wm_status wm_read_sph_probe(wm_reader *reader, const wm_node *node, const wm_sph
         return wm_read_point(reader, subject, probe->point);
     case WM_PROBE_SURFACE_HEIGHT:
         return read_horizontal_place(reader, subject, probe->point);
+    case WM_PROBE_MEAN:
+    case WM_PROBE_HEAT:
+    case WM_PROBE_HEAT_FLOW:
+        return wm_read_sph_total(reader, subject, probe);
     case WM_PROBE_FLOW_RATE:
         return read_section(reader, subject, probe);
     case WM_PROBE_TENSION:

@@ -93,8 +93,6 @@ static void bad_values_are_refused(void) {
         {"materials.water={}", "the material 'water' has no 'density'"},
         {"sph.fluids.pool.velocity=[t, 0]", "cannot depend on t"},
         {"sph.fluids.pool.pressure=9810 * (dp - y)", "a factor without one is a pure number"},
-        {"sph.bodies.b={where: x < 0, free: {density: 500}}", "'free' bodies are not supported yet"},
-        {"probes.p={position_of: b}", "'position_of' probes are not supported yet"},
         {"sph.bodies.b={where: x < 0, surface: wall, surface_velocity: [1, 0]}", "needs 'surface: no_slip'"},
         {"sph.integrator={a: [[0, 0], [1, 0]], b: [0.5, 0.4]}", "must sum to 1, not 0.9"},
         {"sph.integrator={a: [[0, 0], [0.5, 0.5]], b: [0.5, 0.5]}", "must be explicit"},
