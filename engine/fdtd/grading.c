@@ -184,6 +184,21 @@ static wm_status add_images(surveyor *survey) {
     return WM_OK;
 }
 
+// A total-field box leaks where an oblique wave crosses uneven cells.
+static bool needs_even_cells(const wm_fdtd_case *fdtd, int axis) {
+    for (const wm_fdtd_source *source = fdtd->sources; source < fdtd->sources + fdtd->source_count; source++)
+        if (source->kind == WM_SOURCE_TOTAL_FIELD && source->travel[axis] != 0 &&
+            (source->travel[(axis + 1) % 3] != 0 || source->travel[(axis + 2) % 3] != 0))
+            return true;
+    return false;
+}
+
+static void make_even(wm_fdtd_division *division) {
+    for (size_t index = 0; index < division->demands.count; index++)
+        division->widest = fmin(division->widest, division->demands.items[index].width);
+    division->demands.count = division->wishes.count = 0;
+}
+
 static wm_status survey_case(surveyor *survey) {
     const wm_fdtd_case *fdtd = survey->description->fdtd;
     const wm_fdtd_grading *rules = survey->rules;
@@ -192,6 +207,8 @@ static wm_status survey_case(surveyor *survey) {
         WM_TRY(add_scene(survey, &fdtd->scene));
         WM_TRY(fdtd->has_reference ? add_scene(survey, &fdtd->reference) : WM_OK);
         WM_TRY(fdtd->mirrors[axis].given ? add_images(survey) : WM_OK);
+        if (needs_even_cells(fdtd, axis))
+            make_even(&survey->division);
     }
     for (size_t index = 0; index < rules->lines[axis].count; index++)
         WM_TRY(wish(survey, rules->lines[axis].at[index], GIVEN_LINE));

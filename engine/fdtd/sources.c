@@ -1,5 +1,7 @@
 #include "engine/fdtd/sources.h"
 
+#include "engine/fdtd/source_symmetry.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -39,7 +41,7 @@ wm_status wm_fdtd_sources_plan(wm_fdtd_plan *plan, wm_fdtd_sources *sources) {
     WM_TRY(wm_narrow_to_int(sources->column_count * WM_FDTD_SIGNAL_ROWS, "the number of signal values",
                             &narrow));
     WM_TAKE(&plan->arena, sources->rows, narrow);
-    return WM_OK;
+    return wm_fdtd_check_source_symmetry(plan, sources->feeds);
 }
 
 bool wm_fdtd_sources_reach(wm_fdtd_sources *sources, int64_t step) {
