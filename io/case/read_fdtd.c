@@ -1,5 +1,6 @@
 #include "io/case/read_fdtd.h"
 
+#include "io/case/read_calcs.h"
 #include "io/case/read_fdtd_circuit.h"
 #include "io/case/read_fdtd_grid.h"
 
@@ -18,6 +19,7 @@ static const wm_key fdtd_keys[] = {
     {"smoothing", "whether cells at a surface mix their materials; true", WM_OPTIONAL},
     {"update", "automatic, fused or in_place; automatic", WM_OPTIONAL},
     {"sources", "named currents and waves", WM_REQUIRED},
+    WM_CALC_KEYS,
     {0}};
 
 // In the order of wm_fdtd_side.
@@ -81,11 +83,12 @@ static wm_status read_fdtd(wm_reader *reader, const wm_node *section, const wm_n
     WM_TRY(wm_read_fdtd_symmetries(reader, section, fdtd));
     WM_TRY(wm_read_fdtd_scenes(reader, section, fdtd));
     WM_TRY(read_sources(reader, wm_node_find(section, "sources"), fdtd));
+    WM_TRY(wm_read_fdtd_calcs(reader, section, &probe_nodes, fdtd));
 
     wm_fdtd_probe *probes = NULL;
     WM_TAKE(reader->arena, probes, probe_count);
     fdtd->probes = probes;
-    for (size_t index = 0; index < probe_count; index++)
+    for (size_t index = 0; index < fdtd->probe_count; index++)
         WM_TRY(wm_read_fdtd_probe(reader, &probe_nodes[index], &probes[index]));
     WM_TRY(wm_read_fdtd_grading(reader, section, fdtd));
     return wm_read_fdtd_scenes_finish(reader, fdtd);
