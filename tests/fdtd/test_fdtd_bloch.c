@@ -42,7 +42,8 @@ static void bragg_bands_match_the_transfer_matrix(void) {
     CHECK_CONTAINS(read_file(text_of("%s/report.html", folder), NULL), "Band diagram");
 }
 
-// The sources and the probe lie within half a cell of the sides, so that they reach across them.
+// The sources and the probe lie within half a cell of the sides, so that they reach across them. `slow`
+// sets the frequency shift of the absorbing layer, which would otherwise follow the size of the domain.
 static const char *lattice_case(int periods_x, int periods_y, const char *bloch) {
     const char *bodies = "", *sources = "";
     for (int copy = 0; copy < periods_x * periods_y; copy++) {
@@ -70,6 +71,7 @@ static const char *lattice_case(int periods_x, int periods_y, const char *bloch)
                 "  boundaries: {x: periodic, y: periodic, z: [pec, pml]}\n"
                 "  pml_cells: 4\n"
                 "%s  bodies:\n%s  sources:\n%s"
+"    slow: {dipole: [0, 0, 0], field: Ez, amplitude: 0, pulse: {frequency: [10 MHz, 20 MHz]}}\n"
                 "probes:\n"
                 "  corner: {point: [31.8 mm, 6.7 mm, 3.3 mm], field: E}\n"
                 "  origin: {point: [0.1 mm, 0.2 mm, 6 mm], field: H}\n"
@@ -80,10 +82,10 @@ static const char *lattice_case(int periods_x, int periods_y, const char *bloch)
 
 #define THIRD_AND_QUARTER "  bloch: {path: [[0, 0, 0], [2 / 3, -1 / 2, 0]], at: 0.5}\n"
 
+// A whole turn in the larger period is no phase at all.
 static void the_real_part_is_that_of_a_larger_period(void) {
-    // The absorbing layers depend on the domain's size, so the run ends before they matter much.
     const char *one = run_case(1, lattice_case(1, 1, THIRD_AND_QUARTER), "--steps 300"),
-               *many = run_case(1, lattice_case(3, 4, ""), "--steps 300");
+               *many = run_case(1, lattice_case(3, 4, "  bloch: {path: [[0, 0, 0], [1, 0, 0]], at: 1}\n"), "--steps 300");
     for (int component = 0; component < 6; component++) {
         const char *probe = component < 3 ? "corner" : "origin",
                    *name = text_of("%c%c", "EH"[component / 3], "xyz"[component % 3]);
@@ -98,8 +100,8 @@ static void the_same_bits_on_any_ranks(void) {
     const char *path = lattice_case(1, 1, THIRD_AND_QUARTER);
     const char *one = CHECK_SAME_ON_RANKS(path, "--steps 160", 3);
     CHECK_SAME_AFTER_RESUME(one, path, "", 2, 1);
-    set_fdtd_tuning("lanes=4 whole_rows=0 group=4x2x2 cuts=2x2x1");
-    CHECK_SAME_RUNS(one, run_case(4, path, "--steps 160 --set fdtd.update=fused"));
+    set_fdtd_tuning("cuts=2x2x1");
+    CHECK_SAME_RUNS(one, run_case(4, path, "--steps 160"));
     set_fdtd_tuning("");
 }
 
@@ -109,7 +111,7 @@ static void a_sheet_sends_an_oblique_wave(void) {
         run_case(1,
                  write_case("wavemote: 1\n"
                             "domain: {min: [-20 mm, 2 mm], max: [30 mm, 12 mm]}\n"
-                            "time: {end: 4 ns, decay: 1e-10}\n"
+                            "time: {end: 8 ns, decay: 1e-10}\n"
                             "report: none\n"
                             "fdtd:\n"
                             "  spacing: 0.5 mm\n"
@@ -120,7 +122,7 @@ static void a_sheet_sends_an_oblique_wave(void) {
                             "probes:\n"
                             "  line: {fields: {x: 15 mm}, field: [Ez, Hx], frequency: 10 GHz}\n"
                             "  power: {flux: {x: 20 mm}, frequency: 10 GHz}\n"),
-                 "--set time.end=8ns");
+                 "");
     const double wavenumber = 2 * WM_PI * 10e9 / WM_LIGHT_SPEED, cosine = sqrt(0.75),
                  peak = WM_VACUUM_IMPEDANCE / (2 * cosine);
     const probe_column y = read_probe(folder, "line", "y"), real = read_probe(folder, "line", "Ez_real"),

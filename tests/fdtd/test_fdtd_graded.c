@@ -69,7 +69,7 @@ static const char *stretched_lines(double length, int cells, bool abrupt) {
     return text_of("[%s]", list);
 }
 
-// Walls along x and a period along y.
+// Walls along x and a Bloch wave along y.
 static const char *run_cavity(int cells, bool abrupt) {
     return run_case(
         1,
@@ -82,6 +82,7 @@ static const char *run_cavity(int cells, bool abrupt) {
                     "fdtd:\n"
                     "  lines: {x: %s, y: %s}\n"
                     "  boundaries: {x: [pec, pmc], y: periodic}\n"
+"  bloch: {wavevector: [0, 2 * pi * 0.2 / 0.8]}\n"
                     "  sources:\n"
                     "    feed: {dipole: [0.13, 0.11], field: Ez, pulse: {frequency: [100 MHz, 420 MHz]}}\n"
                     "probes:\n"
@@ -92,9 +93,9 @@ static const char *run_cavity(int cells, bool abrupt) {
         "");
 }
 
-// The grid splits the mode in two, its sine and its cosine. Both must converge.
+// Of the mode with a quarter of a wave along x, and 0.8 of a wave against y.
 static double cavity_error(const char *folder) {
-    const double exact = WM_LIGHT_SPEED * hypot(0.25 / 0.5, 1 / 0.8);
+    const double exact = WM_LIGHT_SPEED * hypot(0.25 / 0.5, 0.8 / 0.8);
     const probe_column found = read_probe(folder, "modes", "frequency");
     double error = 0;
     for (size_t row = 0; row < found.count; row++)

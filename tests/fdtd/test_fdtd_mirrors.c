@@ -97,7 +97,7 @@ static void wrong_symmetries_are_refused(void) {
         {"fdtd.boundaries.z=[pmc, pec]", "needs the same kind of side at both ends of z"},
         {"fdtd.lines={x: [13 nm]}", "the grid is not symmetric"},
         {"fdtd.bloch={wavevector: [0, 1e6, 0]}", "a Bloch wave along y is not symmetric"},
-        {"fdtd.mirrors.x=even", "pec"},
+        {"fdtd.mirrors.x=even", "one of: pec, pmc, none"},
     };
     const char *path = write_case(solid_case);
     for (size_t index = 0; index < WM_COUNT(mistakes); index++)
