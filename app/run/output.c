@@ -1,5 +1,6 @@
 #include "app/run/driver.h"
 
+#include "app/run/networks.h"
 #include "io/formats/probe_csv.h"
 #include "io/hdf5/results.h"
 
@@ -13,6 +14,7 @@ static wm_status write_probe_files(const wm_driver *run) {
     for (size_t index = 0; index < probes->list.count; index++) {
         const wm_probe_table *table = probes->list.items[index];
         WM_TRY(wm_probe_csv_write(wm_run_folder_probe(&run->folder, table->name).text, table));
+        WM_TRY(wm_run_write_network(&run->folder, run->description, table));
     }
     return WM_OK;
 }

@@ -1,8 +1,11 @@
 #include "engine/fdtd/model.h"
 
+#include "engine/fdtd/circuit_rounding.h"
 #include "engine/fdtd/currents.h"
 #include "engine/fdtd/describe.h"
 #include "engine/fdtd/monitor.h"
+#include "engine/fdtd/network.h"
+#include "engine/fdtd/port_phasors.h"
 #include "engine/fdtd/snapshot.h"
 #include "engine/fdtd/spectra.h"
 #include "engine/fdtd/state.h"
@@ -20,10 +23,13 @@ typedef struct fdtd_model {
     wm_fdtd_monitor monitor;
     wm_fdtd_traces traces;
     wm_fdtd_spectra spectra;
+    wm_fdtd_network network;
     unsigned snapshot_components;
 } fdtd_model;
 
 static wm_status plan_probe(fdtd_model *model, const wm_fdtd_probe *probe) {
+    if (wm_fdtd_is_port_probe(probe))
+        return wm_fdtd_network_add(&model->network, probe);
     const unsigned components = probe->components & model->plan.grid.components;
     if (probe->components && !components)
         return wm_refuse_at(
@@ -40,7 +46,13 @@ static wm_status create(const wm_model_context *context, void **handle) {
     WM_TRY_MEMORY(model);
     wm_fdtd_plan *plan = model->traces.plan = &model->plan;
     WM_TRY(wm_fdtd_plan_make(context, plan));
+    wm_fdtd_warn_of_lifted_sheets(&plan->grid, &plan->fdtd->scene);
+    WM_TRY(wm_fdtd_port_records_plan(plan, &model->network.records));
     WM_TRY(wm_fdtd_sources_plan(plan, &model->sources));
+    if (plan->fdtd->sources->kind == WM_SOURCE_PORT) {
+        model->sources.accepted_power = wm_fdtd_accepted_power;
+        model->sources.accepted_context = &model->network.records;
+    }
     WM_TAKE(&plan->arena, model->solvers, plan->scene_count);
     for (int scene = 0; scene < plan->scene_count; scene++)
         WM_TRY(wm_fdtd_solver_plan(plan, scene, &model->solvers[scene]));
@@ -56,6 +68,7 @@ static void destroy(void *handle) {
     for (int scene = 0; model->solvers && scene < model->plan.scene_count; scene++)
         wm_fdtd_solver_close(&model->solvers[scene]);
     wm_fdtd_traces_close(&model->traces);
+    wm_fdtd_network_close(&model->network);
     wm_arena_free(&model->plan.arena);
     free(model);
 }
@@ -63,6 +76,7 @@ static void destroy(void *handle) {
 static wm_status describe(void *handle, wm_text *text) {
     const fdtd_model *model = handle;
     WM_TRY(wm_fdtd_describe(&model->solvers[WM_FDTD_MAIN], model->spectra.bytes, text));
+    wm_fdtd_describe_circuit(&model->plan.grid, &model->plan.fdtd->scene.circuit, text);
     wm_fdtd_spectra_describe(&model->spectra, text);
     return WM_OK;
 }
@@ -72,17 +86,20 @@ static wm_status open_devices(fdtd_model *model) {
         WM_TRY(wm_fdtd_solver_open(&model->solvers[scene], &model->sources));
     WM_TRY(wm_fdtd_traces_open(&model->traces, &model->solvers[WM_FDTD_MAIN]));
     WM_TRY(wm_fdtd_spectra_open(&model->spectra, model->solvers));
+    WM_TRY(wm_fdtd_port_records_open(&model->network.records, model->solvers));
     return wm_fdtd_monitor_open(model->solvers, &model->plan.arena, &model->monitor);
 }
 
 static wm_status sample(fdtd_model *model) {
     WM_TRY(wm_fdtd_spectra_sample(&model->spectra));
+    WM_TRY(wm_fdtd_port_records_sample(&model->network.records));
     return wm_fdtd_traces_sample(&model->traces);
 }
 
 static wm_status drain(void *handle) {
     fdtd_model *model = handle;
     WM_TRY(wm_fdtd_traces_flush(&model->traces));
+    WM_TRY(wm_fdtd_port_records_flush(&model->network.records));
     for (int scene = 0; scene < model->plan.scene_count; scene++)
         WM_TRY(wm_fdtd_halo_finish(&model->solvers[scene].halo));
     return wm_fdtd_monitor_drain(&model->monitor);
@@ -127,6 +144,7 @@ static wm_status archive_model(const wm_fdtd_archive *archive, fdtd_model *model
         WM_TRY(wm_fdtd_archive_state(archive, &model->solvers[scene]));
     WM_TRY(wm_fdtd_spectra_archive(archive, &model->spectra));
     WM_TRY(wm_fdtd_traces_archive(archive, &model->traces));
+    WM_TRY(wm_fdtd_port_records_archive(archive, &model->network.records));
     return wm_fdtd_monitor_archive(archive, &model->monitor);
 }
 
@@ -147,8 +165,10 @@ static wm_status snapshot(void *handle, wm_snapshot_writer *writer) {
 static wm_status conclude(void *handle) {
     fdtd_model *model = handle;
     WM_TRY(wm_fdtd_spectra_conclude(&model->spectra));
-    if (model->spectra.first)
-        wm_fdtd_monitor_warn(&model->monitor, model->spectra.first);
+    WM_TRY(wm_fdtd_network_conclude(&model->network));
+    const wm_fdtd_probe *first = model->spectra.first ? model->spectra.first : model->network.first_spectrum;
+    if (first)
+        wm_fdtd_monitor_warn(&model->monitor, first);
     return wm_fdtd_traces_conclude(&model->traces);
 }
 

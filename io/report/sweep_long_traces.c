@@ -1,3 +1,4 @@
+#include "io/hdf5/results.h"
 #include "io/post/results_file.h"
 #include "io/report/sweep.h"
 
@@ -17,7 +18,7 @@ static wm_status join(const wm_probe_table *own, size_t run, wm_probe_tables *ta
                       wm_probe_table **joined) {
     const size_t width = own->column_count, rows = wm_probe_table_rows(own);
     if (!*joined) {
-        wm_probe_column columns[1 + MOST_COLUMNS] = {{"run", "1"}};
+        wm_probe_column columns[1 + MOST_COLUMNS] = {{WM_RUN_COLUMN, "1"}};
         memcpy(columns + 1, own->columns, width * sizeof *columns);
         WM_TRY(wm_probe_tables_add(tables, own->name, columns, width + 1, joined));
     }

@@ -1,5 +1,5 @@
 // Ports: listed currents that follow one signal. Column 0 drives H, and column 1 drives E.
-#include "engine/fdtd/feed.h"
+#include "engine/fdtd/port_feed.h"
 
 #include <math.h>
 
@@ -12,7 +12,7 @@ typedef struct element_list {
 static wm_status plan_elements(wm_fdtd_plan *plan, wm_fdtd_feed *feed) {
     element_list *list = NULL;
     WM_TAKE(&plan->arena, list, 1);
-    WM_TRY(wm_refuse_at(feed->source->where, "ports cannot be driven"));
+    WM_TRY(wm_fdtd_port_feed(plan, feed->source, &list->items, &list->count));
     for (size_t index = 0; index < list->count; index++)
         list->strongest = fmax(list->strongest, fabs(list->items[index].density));
     if (list->strongest == 0)

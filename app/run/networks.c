@@ -1,0 +1,51 @@
+#include "app/run/networks.h"
+
+#include "engine/base/case_fdtd.h"
+#include "io/formats/touchstone.h"
+
+#include <math.h>
+#include <string.h>
+
+// The table has the matrix column by column, each entry as its real part, its imaginary part and decibels.
+static wm_status write_network(const char *path, const wm_fdtd_case *fdtd, const wm_fdtd_probe *probe,
+                               const wm_probe_table *table, wm_arena *arena) {
+    const size_t size = probe->ports.count, entries = size * size;
+    const char **names = NULL;
+    double *impedances = NULL;
+    double complex *matrices = NULL;
+    WM_TAKE(arena, names, size);
+    WM_TAKE(arena, impedances, size);
+    WM_TAKE(arena, matrices, probe->frequency_count * entries);
+    for (size_t place = 0; place < size; place++) {
+        names[place] = fdtd->scene.circuit.ports[probe->ports.numbers[place]].name;
+        impedances[place] = fdtd->scene.circuit.ports[probe->ports.numbers[place]].impedance;
+    }
+    for (size_t row = 0; row < probe->frequency_count; row++)
+        for (size_t entry = 0; entry < entries; entry++) {
+            const double *parts = &table->values.items[row * table->column_count + 1 + 3 * entry];
+            if (isnan(parts[0]))
+                return wm_file_remove(path);
+            matrices[row * entries + entry % size * size + entry / size] = CMPLX(parts[0], parts[1]);
+        }
+    return wm_touchstone_write(
+        path, &(wm_touchstone){size, probe->frequency_count, names, impedances, probe->frequencies, matrices});
+}
+
+wm_status wm_run_write_network(const wm_run_folder *folder, const wm_case *description, const wm_probe_table *table) {
+    const wm_fdtd_case *fdtd = description->fdtd;
+    for (size_t index = 0; fdtd && index < fdtd->probe_count; index++) {
+        const wm_fdtd_probe *probe = &fdtd->probes[index];
+        const size_t size = probe->ports.count;
+        if (probe->kind != WM_FDTD_S_PARAMETERS || strcmp(probe->name, table->name) != 0 ||
+            table->column_count != 1 + 3 * size * size)
+            continue;
+        const wm_path path = wm_run_folder_network(folder, probe->name, size);
+        if (wm_probe_table_rows(table) == 0)
+            return wm_file_remove(path.text);
+        wm_arena arena = {0};
+        const wm_status status = write_network(path.text, fdtd, probe, table, &arena);
+        wm_arena_free(&arena);
+        return status;
+    }
+    return WM_OK;
+}
