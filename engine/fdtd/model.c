@@ -10,6 +10,7 @@
 #include "engine/fdtd/spectra.h"
 #include "engine/fdtd/state.h"
 #include "engine/fdtd/traces.h"
+#include "engine/fdtd/user/calcs.h"
 
 #include <stdlib.h>
 
@@ -24,6 +25,7 @@ typedef struct fdtd_model {
     wm_fdtd_traces traces;
     wm_fdtd_spectra spectra;
     wm_fdtd_network network;
+    wm_fdtd_user *user;
     unsigned snapshot_components;
 } fdtd_model;
 
@@ -60,6 +62,7 @@ static wm_status create(const wm_model_context *context, void **handle) {
     for (size_t index = 0; index < plan->fdtd->probe_count; index++)
         WM_TRY(plan_probe(model, &plan->fdtd->probes[index]));
     WM_TRY(wm_fdtd_spectra_require_memory(&model->spectra));
+    WM_TRY(wm_fdtd_user_plan(plan, &model->solvers[WM_FDTD_MAIN], &model->user));
     return wm_fdtd_snapshot_components(plan, &model->snapshot_components);
 }
 
@@ -77,6 +80,7 @@ static wm_status describe(void *handle, wm_text *text) {
     const fdtd_model *model = handle;
     WM_TRY(wm_fdtd_describe(&model->solvers[WM_FDTD_MAIN], model->spectra.bytes, text));
     wm_fdtd_describe_circuit(&model->plan.grid, &model->plan.fdtd->scene.circuit, text);
+    wm_fdtd_user_describe(model->user, text);
     wm_fdtd_spectra_describe(&model->spectra, text);
     return WM_OK;
 }
@@ -84,6 +88,7 @@ static wm_status describe(void *handle, wm_text *text) {
 static wm_status open_devices(fdtd_model *model) {
     for (int scene = 0; scene < model->plan.scene_count; scene++)
         WM_TRY(wm_fdtd_solver_open(&model->solvers[scene], &model->sources));
+    WM_TRY(wm_fdtd_user_open(model->user));
     WM_TRY(wm_fdtd_traces_open(&model->traces, &model->solvers[WM_FDTD_MAIN]));
     WM_TRY(wm_fdtd_spectra_open(&model->spectra, model->solvers));
     WM_TRY(wm_fdtd_port_records_open(&model->network.records, model->solvers));
@@ -91,6 +96,7 @@ static wm_status open_devices(fdtd_model *model) {
 }
 
 static wm_status sample(fdtd_model *model) {
+    WM_TRY(wm_fdtd_user_advance(model->user));
     WM_TRY(wm_fdtd_spectra_sample(&model->spectra));
     WM_TRY(wm_fdtd_port_records_sample(&model->network.records));
     return wm_fdtd_traces_sample(&model->traces);
@@ -102,6 +108,7 @@ static wm_status drain(void *handle) {
     WM_TRY(wm_fdtd_port_records_flush(&model->network.records));
     for (int scene = 0; scene < model->plan.scene_count; scene++)
         WM_TRY(wm_fdtd_halo_finish(&model->solvers[scene].halo));
+    WM_TRY(wm_fdtd_user_drain(model->user));
     return wm_fdtd_monitor_drain(&model->monitor);
 }
 
@@ -143,6 +150,7 @@ static wm_status archive_model(const wm_fdtd_archive *archive, fdtd_model *model
     for (int scene = 0; scene < model->plan.scene_count; scene++)
         WM_TRY(wm_fdtd_archive_state(archive, &model->solvers[scene]));
     WM_TRY(wm_fdtd_spectra_archive(archive, &model->spectra));
+    WM_TRY(wm_fdtd_user_archive(archive, model->user));
     WM_TRY(wm_fdtd_traces_archive(archive, &model->traces));
     WM_TRY(wm_fdtd_port_records_archive(archive, &model->network.records));
     return wm_fdtd_monitor_archive(archive, &model->monitor);
@@ -159,7 +167,8 @@ static wm_status save(void *handle, wm_writer *writer) {
 
 static wm_status snapshot(void *handle, wm_snapshot_writer *writer) {
     const fdtd_model *model = handle;
-    return wm_fdtd_snapshot(&model->solvers[WM_FDTD_MAIN], model->snapshot_components, writer);
+    return wm_fdtd_user_snapshot(model->user, &model->solvers[WM_FDTD_MAIN], model->snapshot_components,
+                                 writer);
 }
 
 static wm_status conclude(void *handle) {
