@@ -52,7 +52,7 @@ static wm_status create(const wm_model_context *context, void **handle) {
     WM_TRY(wm_fdtd_port_records_plan(plan, &model->network.records));
     WM_TRY(wm_fdtd_sources_plan(plan, &model->sources));
     if (plan->fdtd->sources->kind == WM_SOURCE_PORT) {
-        model->sources.accepted_power = wm_fdtd_accepted_power;
+        model->sources.accepted_power = wm_fdtd_port_power;
         model->sources.accepted_context = &model->network.records;
     }
     WM_TAKE(&plan->arena, model->solvers, plan->scene_count);

@@ -111,7 +111,7 @@ void wm_fdtd_port_phasors(const wm_fdtd_port_records *records, int port, double 
                                              : lumped_phasors(records, port, turn, frequency);
 }
 
-wm_status wm_fdtd_accepted_power(void *context, const double *frequencies, size_t count, double *watts) {
+wm_status wm_fdtd_port_power(void *context, const double *frequencies, size_t count, double *watts) {
     const wm_fdtd_port_records *records = context;
     const wm_fdtd_case *fdtd = records->plan->fdtd;
     wm_fdtd_phasors *turns = calloc((size_t)records->turn_count + 1, sizeof *turns);

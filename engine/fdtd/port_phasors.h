@@ -22,4 +22,4 @@ wm_fdtd_line_constants wm_fdtd_line_constants_at(const wm_fdtd_port_records *rec
 // Fills one entry for each turn.
 void wm_fdtd_port_phasors(const wm_fdtd_port_records *records, int port, double frequency, wm_fdtd_phasors *turns);
 // What the ports that are driven in the first turn pass on. `context` is the records.
-wm_status wm_fdtd_accepted_power(void *context, const double *frequencies, size_t count, double *watts);
+wm_status wm_fdtd_port_power(void *context, const double *frequencies, size_t count, double *watts);
