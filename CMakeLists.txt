@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.20)
 project(wavemote VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Simulates particles (SPH) and electromagnetic fields (FDTD)")
 
@@ -38,11 +38,18 @@ endif()
 if(WAVEMOTE_STRICT)
   add_compile_options(-Werror)
 endif()
+set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
 if(WAVEMOTE_SANITIZE)
-  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   add_compile_options(${sanitizers} -fno-omit-frame-pointer $<$<BOOL:${WAVEMOTE_FUZZ}>:-fsanitize=fuzzer-no-link>)
   add_link_options(${sanitizers})
 endif()
+
+add_library(wavemote_dependencies INTERFACE)
+target_include_directories(wavemote_dependencies INTERFACE ${CMAKE_SOURCE_DIR})
+target_compile_definitions(wavemote_dependencies INTERFACE _GNU_SOURCE CL_TARGET_OPENCL_VERSION=120
+                                                           WM_VERSION="${PROJECT_VERSION}")
+target_link_libraries(wavemote_dependencies INTERFACE OpenCL::OpenCL MPI::MPI_C PkgConfig::HDF5 PkgConfig::YAML
+                      PkgConfig::LAPACKE PkgConfig::PICTURES GIF::GIF Threads::Threads m)
 
 # All the code, for the program, the shared library and the tests.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS engine/*.c integrators/*.c io/*.c app/*.c)
@@ -50,29 +57,25 @@ list(FILTER library_sources EXCLUDE REGEX "/app/main\\.c$")
 add_library(wavemote_library STATIC ${library_sources})
 set_target_properties(wavemote_library PROPERTIES OUTPUT_NAME wavemote POSITION_INDEPENDENT_CODE ON
                                                   C_VISIBILITY_PRESET hidden)
-target_include_directories(wavemote_library PUBLIC ${CMAKE_SOURCE_DIR})
-target_compile_definitions(wavemote_library PUBLIC _GNU_SOURCE CL_TARGET_OPENCL_VERSION=120
-                                                   WM_VERSION="${PROJECT_VERSION}")
-target_link_libraries(wavemote_library PUBLIC OpenCL::OpenCL MPI::MPI_C PkgConfig::HDF5 PkgConfig::YAML
-                                              PkgConfig::LAPACKE PkgConfig::PICTURES GIF::GIF Threads::Threads m)
+target_link_libraries(wavemote_library PUBLIC wavemote_dependencies)
 
 # Adds the table wm_embedded_NAME, with the files under `folder` that match `pattern`.
-function(embed name folder pattern)
+function(embed target name folder pattern)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/${pattern})
-  set(output ${CMAKE_BINARY_DIR}/embedded_${name}.c)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/embedded_${name}.c)
   add_custom_command(
     OUTPUT ${output}
     COMMAND ${CMAKE_COMMAND} -DROOT=${folder} -DPATTERN=${pattern} -DNAME=wm_embedded_${name} -DOUTPUT=${output} -P
             ${CMAKE_SOURCE_DIR}/cmake/embed_files.cmake
-    DEPENDS ${files} cmake/embed_files.cmake
+    DEPENDS ${files} ${CMAKE_SOURCE_DIR}/cmake/embed_files.cmake
     VERBATIM)
-  target_sources(wavemote_library PRIVATE ${output})
+  target_sources(${target} PRIVATE ${output})
 endfunction()
 
-embed(kernels ${CMAKE_SOURCE_DIR}/kernels *.cl)
-embed(fonts ${WAVEMOTE_FONT_DIR} DejaVuSans.ttf)
-embed(styles ${CMAKE_SOURCE_DIR}/io/report report.css)
-embed(cases ${CMAKE_SOURCE_DIR}/cases *)
+embed(wavemote_library kernels ${CMAKE_SOURCE_DIR}/kernels *.cl)
+embed(wavemote_library fonts ${WAVEMOTE_FONT_DIR} DejaVuSans.ttf)
+embed(wavemote_library styles ${CMAKE_SOURCE_DIR}/io/report report.css)
+embed(wavemote_library cases ${CMAKE_SOURCE_DIR}/cases *)
 
 add_executable(wavemote app/main.c)
 target_link_libraries(wavemote PRIVATE wavemote_library)

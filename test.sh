@@ -9,16 +9,18 @@ source "$root/scripts/lint.sh"
 
 usage() {
     cat <<'END'
-usage: ./test.sh [lint | tests | validation] [CTEST OPTION]...
+usage: ./test.sh [lint | tests | sanitizers | validation] [CTEST OPTION]...
 
 Installs what is missing and builds with warnings as errors. Then it runs:
   (nothing)    the style checks and the tests
   lint         the style checks alone
   tests        the tests alone, as in: ./test.sh tests -R expression
+  sanitizers   the host's tests, with the whole program under AddressSanitizer and UBSan
   validation   the long comparisons with experiments and exact solutions
 END
 }
 
+test_packages=(groff-base locales oclgrind python3-h5py python3-jsonschema python3-pandas python3-yaml)
 failures=()
 
 # Runs one check. A failure does not hide the checks after it.
@@ -43,7 +45,7 @@ run_tests() {
 
 mode=all
 case ${1:-} in
-lint | tests | validation) mode=$1 && shift ;;
+lint | tests | sanitizers | validation) mode=$1 && shift ;;
 -h | --help) usage && exit ;;
 '' | -*) ;;
 *) usage >&2 && exit 2 ;;
@@ -53,15 +55,26 @@ if [[ -n ${WAVEMOTE_REFERENCE_DIR:-} ]]; then
     WAVEMOTE_REFERENCE_DIR=$(realpath -m "$WAVEMOTE_REFERENCE_DIR")
 fi
 cd "$root"
-prepare_build -DWAVEMOTE_STRICT=ON -DWAVEMOTE_TESTS=ON
+if [[ $mode == sanitizers ]]; then
+    build=$build/sanitize
+    prepare_build -DWAVEMOTE_SANITIZE=ON -DCMAKE_BUILD_TYPE=Sanitize -DCMAKE_C_FLAGS="-O1 -g1"
+else
+    prepare_build -DWAVEMOTE_STRICT=ON -DWAVEMOTE_TESTS=ON
+fi
 compile all
 if [[ $mode == all || $mode == lint ]]; then
     lint
 fi
 if [[ $mode == all || $mode == tests ]]; then
-    # For the manual's examples.
-    install_packages python3-h5py python3-pandas
+    install_packages "${test_packages[@]}"
     check tests run_tests -LE validation --parallel "$(nproc)" "$@"
+fi
+if [[ $mode == sanitizers ]]; then
+    install_packages "${test_packages[@]}"
+    # MPI and the OpenCL drivers never free all they hold. The plain tests look for leaks in the readers.
+    export ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:abort_on_error=1
+    export UBSAN_OPTIONS=print_stacktrace=1:abort_on_error=1
+    check tests run_tests -L '^(app|base|core|fuzz|integrators|io|parallel)$' --parallel "$(nproc)" "$@"
 fi
 if [[ $mode == validation ]]; then
     # The check with ParaView's reader is skipped unless python3-paraview, which is large, is there too.

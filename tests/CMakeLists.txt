@@ -2,6 +2,7 @@
 #   test_NAME.c        a CUnit program, run on one rank
 #   test_NAME_ranks.c  a CUnit program, run on 1 to 4 ranks
 #   validate_NAME.c    a long CUnit program, labelled `validation`
+# A test also has its first folder as a label.
 pkg_check_modules(CUNIT REQUIRED IMPORTED_TARGET cunit)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
@@ -18,12 +19,12 @@ string(MD5 build_key "${CMAKE_BINARY_DIR}")
 string(SUBSTRING ${build_key} 0 8 build_key)
 
 # Those of highest cost start first, so that no core idles at the end.
-function(register test cost)
+function(register test label cost)
   add_test(NAME ${test} COMMAND ${ARGN})
   # Side by side, one mpirun can remove the shared session folder just as another creates it.
   set(session OMPI_MCA_orte_top_session_dir=/tmp/wavemote-mpi-${build_key}-${test})
   set_tests_properties(${test} PROPERTIES ENVIRONMENT "${test_environment};${session}" SKIP_RETURN_CODE 77
-                                          TIMEOUT 900 COST ${cost})
+                                          TIMEOUT 900 COST ${cost} LABELS "${label}")
   if(test MATCHES "^validate_")
     set_tests_properties(${test} PROPERTIES LABELS validation TIMEOUT 86400)
   endif()
@@ -34,6 +35,8 @@ foreach(source IN LISTS test_sources)
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE test_support)
+  file(RELATIVE_PATH path ${CMAKE_CURRENT_SOURCE_DIR} ${source})
+  string(REGEX REPLACE "/.*" "" folder ${path})
   # Runs of the program take most of the time, so their number stands for the cost.
   file(STRINGS ${source} runs REGEX "run_case|run_program|CHECK_SAME")
   list(LENGTH runs cost)
@@ -42,26 +45,64 @@ foreach(source IN LISTS test_sources)
   endif()
   if(name MATCHES "_ranks$")
     foreach(ranks 1 2 3 4)
-      register(${name}_${ranks} ${ranks} ${MPIEXEC_EXECUTABLE} -n ${ranks} $<TARGET_FILE:${name}>)
+      register(${name}_${ranks} ${folder} ${ranks} ${MPIEXEC_EXECUTABLE} -n ${ranks} $<TARGET_FILE:${name}>)
     endforeach()
   else()
-    register(${name} ${cost} $<TARGET_FILE:${name}>)
+    register(${name} ${folder} ${cost} $<TARGET_FILE:${name}>)
   endif()
 endforeach()
+
+# The tests of the readers run again with those under the sanitizers, which needs only a part to be built twice.
+if(NOT WAVEMOTE_SANITIZE)
+  set(reader_sources ${library_sources})
+  list(FILTER reader_sources INCLUDE REGEX "/(engine/base|io/case|io/formats)/")
+  add_library(sanitized_readers OBJECT ${reader_sources})
+  target_link_libraries(sanitized_readers PRIVATE wavemote_dependencies)
+  target_compile_options(sanitized_readers PRIVATE -O0 -g1 ${sanitizers})
+  target_link_options(sanitized_readers INTERFACE ${sanitizers})
+  list(FILTER test_sources INCLUDE REGEX "/tests/(base|fuzz|io/case|io/formats)/test_")
+  foreach(source IN LISTS test_sources)
+    get_filename_component(name ${source} NAME_WE)
+    file(STRINGS ${source} runs REGEX "run_case|run_program|run_shell|CHECK_SAME|test_device")
+    if(NOT runs)
+      add_executable(sanitized_${name} ${source})
+      target_compile_options(sanitized_${name} PRIVATE -O0)
+      target_link_libraries(sanitized_${name} PRIVATE sanitized_readers test_support)
+      register(sanitized_${name} sanitized 3 $<TARGET_FILE:sanitized_${name}>)
+      set_target_properties(sanitized_${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    endif()
+  endforeach()
+  # Or clang-tidy would check each of these files twice.
+  set_target_properties(sanitized_readers PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+endif()
+
+set(python /usr/bin/python3 -B)
+register(check_kernels oclgrind 2000 ${python} ${CMAKE_CURRENT_SOURCE_DIR}/kernels/check_kernels.py $<TARGET_FILE:wavemote>)
+
+add_executable(watch_reader keys/watch_reader.c)
+target_link_libraries(watch_reader PRIVATE wavemote_library ${CMAKE_DL_LIBS})
+register(describe_keys keys 20 ${python} ${CMAKE_CURRENT_SOURCE_DIR}/keys/describe_keys.py $<TARGET_FILE:watch_reader>)
 
 add_dependencies(test_install product)
 # Here for the compiler's and clang-tidy's checks; test_install builds it as a user would.
 add_executable(slosh ${CMAKE_SOURCE_DIR}/examples/library/slosh.c)
 target_link_libraries(slosh PRIVATE wavemote_shared)
 
-# Without WAVEMOTE_FUZZ the targets are only compiled.
-foreach(reader case expression csv)
+# Without WAVEMOTE_FUZZ the targets are only compiled. With it they need only the readers.
+if(WAVEMOTE_FUZZ)
+  set(fuzzed_sources ${library_sources})
+  list(FILTER fuzzed_sources INCLUDE REGEX "/(engine/base|io/case|io/formats|io/hdf5)/")
+  add_library(fuzzed_readers STATIC ${fuzzed_sources} support/exercises.c)
+  embed(fuzzed_readers cases ${CMAKE_SOURCE_DIR}/cases *)
+  target_link_libraries(fuzzed_readers PUBLIC wavemote_dependencies)
+endif()
+foreach(reader case expression csv stl gdsii)
   if(WAVEMOTE_FUZZ)
-    add_executable(fuzz_${reader} fuzz/target.c support/exercises.c)
-    target_link_options(fuzz_${reader} PRIVATE -fsanitize=fuzzer)
+    add_executable(fuzz_${reader} fuzz/target.c)
+    target_link_libraries(fuzz_${reader} PRIVATE fuzzed_readers -fsanitize=fuzzer)
   else()
     add_library(fuzz_${reader} OBJECT fuzz/target.c)
+    target_link_libraries(fuzz_${reader} PRIVATE wavemote_dependencies)
   endif()
   target_compile_definitions(fuzz_${reader} PRIVATE EXERCISE=exercise_${reader})
-  target_link_libraries(fuzz_${reader} PRIVATE wavemote_library)
 endforeach()

@@ -17,7 +17,7 @@ const wm_command wm_reference_command = {
     .name = "reference",
     .operands = "man|bash",
     .operand_count = 1,
-    .summary = "print the keys of a case, their JSON Schema, the man page or bash's completion",
+    .summary = "print the man page or bash's completion",
     .examples = "  wavemote reference man | man -l -\n"
                 "  source <(wavemote reference bash)\n",
     .run = print_reference,

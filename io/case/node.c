@@ -1,9 +1,12 @@
 #include "io/case/node.h"
 
 #include "engine/base/words.h"
+#include "io/case/watch.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+void (*wm_read_watcher)(const wm_node *node, const wm_expectation *expectation);
 
 const wm_node *wm_node_find(const wm_node *map, const char *key) {
     for (size_t index = 0; map && map->kind == WM_NODE_MAP && index < map->count; index++)
@@ -13,6 +16,7 @@ const wm_node *wm_node_find(const wm_node *map, const char *key) {
 }
 
 bool wm_node_is(const wm_node *node, const char *word) {
+    WM_EXPECT(node, .kind = "word", .text = word);
     return node && node->kind == WM_NODE_TEXT && wm_same_word(node->text, word);
 }
 

@@ -1,5 +1,6 @@
 #include "engine/base/number_text.h"
 #include "io/case/reader.h"
+#include "io/case/watch.h"
 
 #include <string.h>
 
@@ -9,6 +10,8 @@ enum { MAX_RANGE_COUNT = 1000000, MAX_RANGE_VALUES = 2000000 };
 static const double rounding = 1e-12;
 
 wm_status wm_read_term(wm_reader *reader, const wm_node *node, unsigned variables, wm_term *term) {
+    static const char *const uses[] = {"", "x, y, z", "t", "x, y, z, t"};
+    WM_EXPECT(node, .kind = "term", .text = uses[variables % WM_COUNT(uses)]);
     if (!node)
         return WM_OK;
     if (node->kind != WM_NODE_TEXT)
@@ -34,6 +37,7 @@ wm_status wm_read_term(wm_reader *reader, const wm_node *node, unsigned variable
 
 wm_status wm_read_expression(wm_reader *reader, const wm_node *node, wm_dimension dimension,
                              unsigned variables, const wm_expression **expression) {
+    WM_EXPECT(node, .kind = "quantity", .text = wm_dimension_unit(dimension).characters);
     if (!node)
         return WM_OK;
     wm_term term = {0};
@@ -50,6 +54,7 @@ wm_status wm_read_expression(wm_reader *reader, const wm_node *node, wm_dimensio
 }
 
 static wm_status check_length(const wm_node *node, size_t count) {
+    WM_EXPECT(node, .kind = "list");
     if (node->kind != WM_NODE_LIST)
         return wm_refuse_at(node->where, "'%s' must be a list of %zu value%s in [ ]", node->key, count,
                             count == 1 ? "" : "s");
@@ -89,6 +94,7 @@ wm_status wm_read_number(wm_reader *reader, const wm_node *node, wm_dimension di
 }
 
 wm_status wm_read_integer(wm_reader *reader, const wm_node *node, int64_t low, int64_t high, int64_t *value) {
+    WM_EXPECT(node, .kind = "integer");
     if (!node)
         return WM_OK;
     double number = 0;

@@ -1,5 +1,6 @@
 #include "engine/base/words.h"
 #include "io/case/reader.h"
+#include "io/case/watch.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -62,6 +63,7 @@ static wm_status check_required(const wm_node *map, const wm_key *keys) {
 }
 
 wm_status wm_read_keys(const wm_node *map, const wm_key *keys, const wm_key *more) {
+    WM_EXPECT(map, .kind = "keys", .tables = {keys, more});
     if (!map)
         return WM_OK;
     if (map->kind != WM_NODE_MAP && !wm_node_is(map, ""))
@@ -76,6 +78,7 @@ wm_status wm_read_keys(const wm_node *map, const wm_key *keys, const wm_key *mor
 }
 
 wm_status wm_read_one_of(const wm_node *map, const wm_key *keys, int *row, const wm_node **value) {
+    WM_EXPECT(map, .kind = "choice", .tables = {keys});
     if (!map)
         return WM_OK;
     const wm_node *found = NULL;
@@ -97,6 +100,7 @@ wm_status wm_read_one_of(const wm_node *map, const wm_key *keys, int *row, const
 }
 
 wm_status wm_read_word(const wm_node *node, const wm_key *words, int *row) {
+    WM_EXPECT(node, .kind = "words", .tables = {words});
     if (!node)
         return WM_OK;
     if (!node->text[0])
@@ -109,6 +113,7 @@ wm_status wm_read_word(const wm_node *node, const wm_key *words, int *row) {
 }
 
 wm_status wm_read_flag(const wm_node *node, bool *flag) {
+    WM_EXPECT(node, .kind = "flag");
     if (wm_node_is(node, "true") || wm_node_is(node, "yes") || wm_node_is(node, "on"))
         *flag = true;
     else if (wm_node_is(node, "false") || wm_node_is(node, "no") || wm_node_is(node, "off"))
@@ -119,6 +124,7 @@ wm_status wm_read_flag(const wm_node *node, bool *flag) {
 }
 
 wm_status wm_read_text(const wm_node *node, const char **text) {
+    WM_EXPECT(node, .kind = "text");
     if (!node)
         return WM_OK;
     if (node->kind != WM_NODE_TEXT)
@@ -128,6 +134,7 @@ wm_status wm_read_text(const wm_node *node, const char **text) {
 }
 
 wm_status wm_read_named(wm_reader *reader, const wm_node *node, const wm_node **entries, size_t *count) {
+    WM_EXPECT(node, .kind = "named");
     if (!node)
         return WM_OK;
     if (node->text[0])
@@ -154,6 +161,7 @@ wm_status wm_read_named(wm_reader *reader, const wm_node *node, const wm_node **
 
 wm_status wm_read_reference(const wm_node *node, const char *what, const wm_node *entries, size_t count,
                             size_t *index) {
+    WM_EXPECT(node, .kind = "reference", .text = what);
     if (!node)
         return WM_OK;
     if (!node->text[0])

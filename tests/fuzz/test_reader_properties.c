@@ -60,6 +60,11 @@ static void damaged_tables(void) {
     check_damaged(exercise_csv, "tests/fuzz/seeds/csv", ".csv", 1000);
 }
 
+static void damaged_shapes(void) {
+    check_damaged(exercise_stl, "tests/fuzz/seeds/stl", ".stl", 300);
+    check_damaged(exercise_gdsii, "tests/fuzz/seeds/gdsii", ".gds", 600);
+}
+
 enum { ROWS = 6 };
 
 // Writes hundredths of a millimetre in a dialect that the seed chooses.
@@ -106,7 +111,7 @@ static void every_dialect_gives_the_values(void) {
 }
 
 int main(int argc, char **argv) {
-    static const test_case tests[] = {TEST(damaged_cases), TEST(damaged_expressions), TEST(damaged_tables),
+    static const test_case tests[] = {TEST(damaged_cases), TEST(damaged_expressions), TEST(damaged_tables), TEST(damaged_shapes),
                                       TEST(every_dialect_gives_the_values)};
     return RUN_TESTS(argc, argv, tests);
 }

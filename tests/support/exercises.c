@@ -1,5 +1,6 @@
 #include "tests/support/exercises.h"
 
+#include "engine/base/case_sph.h"
 #include "engine/base/embedded.h"
 #include "engine/base/number_text.h"
 #include "io/case/sweep_plan.h"
@@ -71,6 +72,47 @@ const char *exercise_case(const char *bytes, size_t size) {
     wm_case_free(description);
     wm_arena_free(&arena);
     return fault;
+}
+
+// A shape holds no point outside its bounds.
+static const char *check_shape(const wm_shape *shape) {
+    enum { PER_AXIS = 5 };
+    for (int index = 0; index < PER_AXIS * PER_AXIS * PER_AXIS; index++) {
+        double point[3];
+        bool is_outside = false;
+        for (int axis = 0, rest = index; axis < 3; axis++, rest /= PER_AXIS) {
+            point[axis] = 0.31 * (rest % PER_AXIS) - 0.13;
+            is_outside = is_outside || point[axis] < shape->min[axis] || point[axis] > shape->max[axis];
+        }
+        if (wm_shape_contains(shape, point) && is_outside)
+            return "a shape holds a point outside its bounds";
+    }
+    return NULL;
+}
+
+static const char *exercise_shape(const char *shape, const char *bytes, size_t size) {
+    wm_arena arena = {0};
+    const char *text = wm_arena_print(&arena,
+                                      "{wavemote: 1, domain: {min: [0, 0, 0], max: [1, 1, 1]}, time: {end: 1}, "
+                                      "sph: {spacing: 0.1, fluids: {pool: {material: water, %s}}}}",
+                                      shape);
+    const wm_input_file files[] = {{"case.yaml", text, strlen(text)}, {"shape", bytes, size}};
+    wm_case *description = NULL;
+    const char *fault = judge(wm_case_read(&(wm_case_request){.files = files, .file_count = 2}, &description));
+    if (description)
+        fault = check_shape(&description->sph->fluids[0].shape);
+    wm_case_free(description);
+    wm_arena_free(&arena);
+    return fault;
+}
+
+const char *exercise_stl(const char *bytes, size_t size) {
+    const char *fault = exercise_shape("stl: {file: shape}", bytes, size);
+    return fault ? fault : exercise_shape("stl: {file: shape, thickness: 0.1}", bytes, size);
+}
+
+const char *exercise_gdsii(const char *bytes, size_t size) {
+    return exercise_shape("gds: {file: shape, layer: 1, z: [0, 1]}", bytes, size);
 }
 
 static const char *check_term(const wm_scope *scope, const char *text, const wm_term *term) {

@@ -10,6 +10,9 @@ typedef const char *reader_exercise(const char *bytes, size_t size);
 reader_exercise exercise_case;
 reader_exercise exercise_expression;
 reader_exercise exercise_csv;
+// These two read the file as a case's shape.
+reader_exercise exercise_stl;
+reader_exercise exercise_gdsii;
 
 // How many inputs the readers have accepted so far.
 extern size_t accepted_inputs;
