@@ -89,10 +89,9 @@ static void the_real_part_is_that_of_a_larger_period(void) {
     for (int component = 0; component < 6; component++) {
         const char *probe = component < 3 ? "corner" : "origin",
                    *name = text_of("%c%c", "EH"[component / 3], "xyz"[component % 3]);
-        const probe_column expected = read_probe(many, probe, name);
-        CHECK_BETWEEN(reported(name, largest_difference(expected, read_probe(one, probe, name)) /
-                                         largest_magnitude(expected)),
-                      0, 1e-4);
+        const double scale = largest_magnitude(read_probe(many, probe, component < 3 ? "Ez" : "Hx"));
+        const double error = largest_difference(read_probe(many, probe, name), read_probe(one, probe, name));
+        CHECK_BETWEEN(reported(name, error / scale), 0, 2e-5);
     }
 }
 
