@@ -1,4 +1,5 @@
 // The mass and inertia of free bodies, their springs and lines, and the time step that they allow.
+#include "engine/base/log.h"
 #include "engine/sph/bodies/state.h"
 #include "engine/sph/sites.h"
 
@@ -81,6 +82,19 @@ static double expected_speed(const wm_sph *sph, const wm_body *body, const wm_bo
     return hypot(wm_body_highest_speed(body, &start), sqrt(2 * head));
 }
 
+static void warn_if_cut(const wm_sph *sph, const wm_sph_body *body) {
+    const wm_case *description = sph->description;
+    for (int axis = 0; axis < description->dimensions; axis++) {
+        const double beyond = fmax(description->domain_min[axis] - body->shape.min[axis],
+                                   body->shape.max[axis] - description->domain_max[axis]);
+        if (isfinite(beyond) && beyond > sph->lattice.spacing && !body->shape.condition) {
+            wm_warn(body->where, "'%s' reaches %.3g m out of the domain along %c, and only the part inside counts",
+                    body->name, beyond, "xyz"[axis]);
+            return;
+        }
+    }
+}
+
 wm_status wm_bodies_plan_free(wm_sph *sph, size_t index) {
     wm_sph_bodies *all = sph->bodies;
     wm_body *body = &all->bodies[index];
@@ -90,6 +104,7 @@ wm_status wm_bodies_plan_free(wm_sph *sph, size_t index) {
         if (wm_expression_variables(sph->description->sph->gravity[axis]) & WM_USES_SPACE)
             return wm_refuse_at(body->description->where,
                                 "a free body needs gravity that does not vary in space");
+    warn_if_cut(sph, body->description);
     constants->free_rank = (double)all->free_count++;
     constants->mass = given->mass.given ? given->mass.value : given->density.value * body->cells.volume;
     for (int row = 0; row < 3; row++)

@@ -181,6 +181,18 @@ static void describe_free(const wm_sph *sph, const wm_body *body, const wm_body_
     wm_text_print(text, is_plane ? " kg m\n" : " kg m^2\n");
 }
 
+// The height decays as exp(-2 nu k^2 t) (Lamb 1932) and travels at the group velocity. Artificial viscosity acts
+// only on pairs that approach, and so as alpha h c / (4 (dimensions + 2)).
+static double viscous_loss(const wm_sph *sph, const wm_paddle *paddle) {
+    const wm_sph_numbers *numbers = &sph->numbers;
+    const double viscosity =
+        (numbers->dynamic_viscosity + numbers->artificial_viscosity / (4 * (sph->lattice.dimensions + 2))) /
+        numbers->rest_density;
+    const double k = 2 * WM_PI / paddle->wavelength, twice_kh = 2 * k * paddle->depth;
+    const double time = 2 * paddle->maker->period.value / (1 + twice_kh / sinh(twice_kh));
+    return -expm1(-2 * viscosity * k * k * time);
+}
+
 void wm_sph_bodies_describe(const wm_sph *sph, wm_text *text) {
     const wm_sph_bodies *all = sph->bodies;
     for (size_t index = 0; all && index < all->count; index++) {
@@ -194,7 +206,8 @@ void wm_sph_bodies_describe(const wm_sph *sph, wm_text *text) {
                       paddle->depth, paddle->wavelength);
         if (!paddle->maker->is_irregular)
             wm_text_print(text, ", stroke %.6g m", 2 * paddle->components[0].stroke);
-        wm_text_print(text, "\n");
+        wm_text_print(text, "; viscosity takes about %.2g%% of the height in each wavelength\n",
+                      100 * viscous_loss(sph, paddle));
     }
     if (all && longest_step(sph) < wm_sph_stable_step(sph->description, &sph->lattice, &sph->numbers, 0, 0))
         wm_text_print(text, "light bodies or stiff lines limit the time step to %.6g s\n", longest_step(sph));

@@ -97,3 +97,19 @@ __kernel void place_walls(uint count, __global wall_record *records, __global wa
         report_square(&report->drift, drift_squared);
     }
 }
+
+// For a snapshot. Rows of the halo and of fixed solids get the key `beyond`, which sorts them last.
+__kernel void list_moving_ids(uint count, __global const wall_detail *details,
+                              __global const body_constants *bodies, cell_window window, ulong beyond,
+                              __global ulong *ids, __global uint *rows, __global uint *total) {
+    const uint row = get_global_id(0);
+    if (row >= count)
+        return;
+    LOAD_ANCHOR(anchor, details, row);
+    const uint solid = details[row].solid;
+    const bool is_listed = solid < BODY_COUNT && bodies[solid].kind != FIXED && owns(anchor, &window);
+    ids[row] = is_listed ? details[row].id : beyond;
+    rows[row] = row;
+    if (is_listed)
+        atomic_inc(total);
+}
