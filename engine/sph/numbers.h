@@ -54,7 +54,6 @@
     SCALAR(time)                                                                                             \
     ARRAY(gravity, 3)                                                                                        \
     SCALAR(highest_speed)                                                                                    \
-    SCALAR(step_size)                                                                                        \
     SCALAR(reached_time)                                                                                     \
     SCALAR(finished_step) /* the step's size in its last stage, else 0 */                                    \
     SCALAR(elapsed)                                                                                          \

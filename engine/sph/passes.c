@@ -78,7 +78,6 @@ static void set_stage(wm_sph *sph, const wm_stage *stage, int stage_index, doubl
     }
     numbers->weight = step_size * stage->weights[stage_index];
     numbers->drift_weight = step_size * step_size * stage->drift_weights[stage_index];
-    numbers->step_size = step_size;
     numbers->elapsed = step_size * stage->reach;
     numbers->highest_speed = sph->control.shifting_speed;
     pack_numbers(sph);

@@ -78,11 +78,10 @@ static const wm_calc eddy_viscosity = {
 static const wm_calc transport_velocity = {
     .name = "transport_velocity",
     .kind = WM_PAIRWISE,
-    .reads = "position velocity density transport",
-    .neighbour_reads = {"position pressure velocity density transport", "position"},
+    .reads = "position velocity density",
+    .neighbour_reads = {"position pressure velocity density", "position"},
     .writes = "position velocity",
-    .integrating = true,
-    .leaves = "transport"};
+    .integrating = true};
 static const wm_calc open_sides = {
     .name = "open_sides", .reads = "position", .writes = "position velocity density"};
 static const wm_calc buffer_lag = {.name = "buffer_lag",

@@ -34,7 +34,8 @@ static void features_that_do_not_go_together(void) {
     check_refused("shock_tube", "--set sph.sound_speed=10", "'gas' has no use for 'sound_speed'");
     check_refused("shock_tube", "--set sph.fluids.driven.pressure=0", "of the gas 'driven' must be positive");
     check_refused("channel", "--set sph.density=summation", "inlets and outlets need");
-    check_refused("channel", "--set speed=0m/s --set time.end=1s", "velocity along x must be positive");
+    check_refused("channel", "--set 'sph.boundaries.x=[{inlet: {material: water, velocity: [-1, 0]}}, open]'",
+                  "velocity along x must be positive");
     check_refused("channel", "--set 'probes.upstream.flow_rate={y: [0, 1 mm]}'",
                   "takes a plane across one axis");
     check_refused("weir", "--set depth=0m", "the inlet is closed");

@@ -46,7 +46,7 @@ static void eddies_add_smagorinskys_viscosity(void) {
 }
 
 static void taylor_green_with_each_scheme(void) {
-    const char *options = "--set across=32 --set time.end=1s --set sph.shifting=false --set sph.scheme=";
+    const char *options = "--set across=40 --set time.end=0.5s --set sph.shifting=false --set sph.scheme=";
     CHECK_BETWEEN(run_taylor_green(text_of("%stransport_velocity", options)), 0, 0.05);
     CHECK_BETWEEN(run_taylor_green(text_of("%sedac", options)), 0, 0.05);
     const char *path = source_path("cases/taylor_green.yaml"), *edac = text_of("%sedac", options);

@@ -1,26 +1,21 @@
-// Particles move with v + u, where u is what a background pressure of rho c^2 would add in half a step, and
-//   dv / dt = (1 / rho_a) sum V_b (rho_a v_a u_a + rho_b v_b u_b) . grad W
-// carries their momentum along (Adami, Hu and Adams 2013). That u is the one of the stage before.
-// EDAC also takes the mean pressure of the neighbours out of the force (Ramachandran and Puri 2019).
+// Particles move with v + u, where u is what a background pressure would add in half a step (Adami, Hu and
+// Adams 2013). That pressure is rho c h / dt; with rho c^2 a stretched lattice collapses. They then see the
+// velocity change by dv / dt = (u . grad) v, which is summed in differences so that it does not depend on the
+// frame (as in Adepu and Ramachandran 2021). EDAC also takes the mean pressure of the neighbours out of the
+// force (Ramachandran and Puri 2019).
 enum {
-    TRANSPORT_GRADIENT = 0,
-    TRANSPORT_STRESS = DIMENSIONS,
-    TRANSPORT_PRESSURE = 2 * DIMENSIONS,
+    TRANSPORT_PRESSURE,
     TRANSPORT_WEIGHT,
-    transport_velocity_sums
+    TRANSPORT_CROWDING,
+    TRANSPORT_SHEAR = TRANSPORT_CROWDING + DIMENSIONS,
+    transport_velocity_sums = TRANSPORT_SHEAR + DIMENSIONS * DIMENSIONS
 };
 
 PAIR(transport_velocity, fluid) {
-    add_along(p, p->slope, sum + TRANSPORT_GRADIENT);
-    lanes own = 0, other = 0;
-    FOR_AXES (axis) {
-        own = MAD(a->transport[axis], p->separation[axis], own);
-        other = MAD(b->transport[axis], p->separation[axis], other);
-    }
-    own *= p->slope * a->density;
-    other *= p->slope * b->density;
+    add_along(p, p->slope, sum + TRANSPORT_CROWDING);
     FOR_AXES (axis)
-        sum[TRANSPORT_STRESS + axis] += MAD(own, a->velocity[axis], other * b->velocity[axis]);
+        add_along(p, p->slope * (a->velocity[axis] - b->velocity[axis]),
+                  sum + TRANSPORT_SHEAR + axis * DIMENSIONS);
     if (IS_EDAC) {
         sum[TRANSPORT_PRESSURE] = MAD(p->shape, b->pressure, sum[TRANSPORT_PRESSURE]);
         sum[TRANSPORT_WEIGHT] += p->shape;
@@ -28,18 +23,19 @@ PAIR(transport_velocity, fluid) {
 }
 
 PAIR(transport_velocity, wall) {
-    add_along(p, p->slope, sum + TRANSPORT_GRADIENT);
+    add_along(p, p->slope, sum + TRANSPORT_CROWDING);
 }
 
 FINISH(transport_velocity) {
-    const real twice_mean =
-        IS_EDAC ? 2 * k->confinement * sum[TRANSPORT_PRESSURE] / sum[TRANSPORT_WEIGHT] : 0;
-    const real reach = k->confinement * k->step_size * k->sound_speed * k->sound_speed * k->slope_scale;
+    const real scale = k->confinement * k->slope_scale;
+    const real twice_mean = IS_EDAC ? 2 * sum[TRANSPORT_PRESSURE] / sum[TRANSPORT_WEIGHT] : 0;
     FOR_AXES (axis) {
-        a->record.transport[axis] = reach * sum[TRANSPORT_GRADIENT + axis];
-        a->rate.position[axis] += a->record.transport[axis];
-        a->rate.velocity[axis] -=
-            k->slope_scale / a->record.density *
-            fma(twice_mean, sum[TRANSPORT_GRADIENT + axis], sum[TRANSPORT_STRESS + axis]);
+        const real crowding = scale * sum[TRANSPORT_CROWDING + axis];
+        const real transport = k->sound_speed * k->smoothing_length * crowding;
+        a->rate.position[axis] += transport;
+        a->rate.velocity[axis] -= twice_mean * crowding / a->record.density;
+        FOR_AXES (component)
+            a->rate.velocity[component] +=
+                transport * scale * sum[TRANSPORT_SHEAR + component * DIMENSIONS + axis];
     }
 }
