@@ -62,7 +62,8 @@ static void damaged_tables(void) {
 
 static void damaged_shapes(void) {
     check_damaged(exercise_stl, "tests/fuzz/seeds/stl", ".stl", 300);
-    check_damaged(exercise_gdsii, "tests/fuzz/seeds/gdsii", ".gds", 600);
+    // A damaged array has millions of copies, which takes seconds, so that is left to the fuzzer.
+    check_damaged(exercise_gdsii, "tests/fuzz/seeds/gdsii", "single.gds", 600);
 }
 
 enum { ROWS = 6 };
@@ -111,7 +112,7 @@ static void every_dialect_gives_the_values(void) {
 }
 
 int main(int argc, char **argv) {
-    static const test_case tests[] = {TEST(damaged_cases), TEST(damaged_expressions), TEST(damaged_tables), TEST(damaged_shapes),
-                                      TEST(every_dialect_gives_the_values)};
+    static const test_case tests[] = {TEST(damaged_cases), TEST(damaged_expressions), TEST(damaged_tables),
+                                      TEST(damaged_shapes), TEST(every_dialect_gives_the_values)};
     return RUN_TESTS(argc, argv, tests);
 }

@@ -8,25 +8,29 @@
 
 #define GERMAN "de_DE.ISO-8859-1"
 
-static const char plain[] = "wavemote: 1\ndomain: {min: [0, 0], max: [1, 0.5]}\ntime: {end: 2.5 ns}\nreport: none\n"
-                            "fdtd:\n  spacing: 20 mm\n  boundaries: pec\n  sources:\n"
-                            "    feed: {dipole: [0.3, 0.2], field: Ez, pulse: {frequency: [0.2 GHz, 0.5 GHz]}}\n"
-                            "probes: {inside: {point: [0.42, 0.3], field: Ez}}\n";
+static const char plain[] =
+    "wavemote: 1\ndomain: {min: [0, 0], max: [1, 0.5]}\ntime: {end: 2.5 ns}\nreport: none\n"
+    "fdtd:\n  spacing: 20 mm\n  boundaries: pec\n  sources:\n"
+    "    feed: {dipole: [0.3, 0.2], field: Ez, pulse: {frequency: [0.2 GHz, 0.5 GHz]}}\n"
+    "probes: {inside: {point: [0.42, 0.3], field: Ez}}\n";
 
 // In Windows-1252, with an en dash for a minus.
 static const char typed[] =
-    "WaveMote: 1\r\nDomain: {Min: [\x96" "0, 0], MAX: [1e6 \xB5m, 2**\x96" "1]}\r\nTime: {End: 2.5\xA0ns}\r\nReport: None\r\n"
+    "WaveMote: 1\r\nDomain: {Min: [\x96"
+    "0, 0], MAX: [1e6 \xB5m, 2**\x96"
+    "1]}\r\nTime: {End: 2.5\xA0ns}\r\nReport: None\r\n"
     "FDTD:\r\n  Spacing: 20 mm\r\n  Boundaries: PEC\r\n  Sources:\r\n"
     "    feed: {Dipole: [&x 0.3, 0.2], Field: EZ, Pulse: {Frequency: [0.2 GHz, 0.5 GHz]}}\r\n"
     "Probes: {inside: {Point: [0.42, *x], Field: ez}}\r\n";
 
 static void the_program_and_the_library_give_the_plain_result(void) {
     const char *expected = run_case(1, write_case(plain), ""), *folder = scratch_path("Études d'été");
-    REQUIRE_EXIT(run_shell("localedef -i de_DE -f ISO-8859-1 '%s' && mkdir \"%s\"", scratch_path(GERMAN), folder), 0);
+    REQUIRE_EXIT(
+        run_shell("localedef -i de_DE -f ISO-8859-1 '%s' && mkdir \"%s\"", scratch_path(GERMAN), folder), 0);
     const char *path = write_scratch("Études d'été/Größe 1.YAML", typed);
     setenv("LOCPATH", scratch_path(""), 1);
-    REQUIRE_EXIT(run_shell("cd \"%s\" && LC_ALL=" GERMAN " %s run *.YAML && mv 'Größe 1.out' ../typed.out", folder,
-                           program_line(2)),
+    REQUIRE_EXIT(run_shell("cd \"%s\" && LC_ALL=" GERMAN " %s run *.YAML && mv 'Größe 1.out' ../typed.out",
+                           folder, program_line(2)),
                  0);
     CHECK_SAME_RUNS(expected, scratch_path("typed.out"));
 

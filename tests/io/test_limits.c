@@ -71,8 +71,9 @@ static void cases_past_a_limit(void) {
         {"", "# a line of a comment, and another after it, and so on\n", 200000, "", "larger than 8 MiB"},
         {"sweep: ", "{a: ", 1000000, "", "nested more than 32 deep"},
         {"sweep: [", "1, ", 600000, "]", "more than 500000 values"},
-        {"sweep:\n- &a [", "1, ", 1000, "]\n- &b [*a, *a, *a, *a, *a, *a, *a, *a, *a, *a]\n"
-                                        "- &c [*b, *b, *b, *b, *b, *b, *b, *b, *b, *b]\n- [*c, *c, *c, *c, *c]",
+        {"sweep:\n- &a [", "1, ", 1000,
+         "]\n- &b [*a, *a, *a, *a, *a, *a, *a, *a, *a, *a]\n"
+         "- &c [*b, *b, *b, *b, *b, *b, *b, *b, *b, *b]\n- [*c, *c, *c, *c, *c]",
          "with aliases expanded"},
         {"sweep:\n", "- &a@ 1\n", 2000, "", "more than 1000 anchors"},
         {"  cfl: ", "(", 10000, "1", "200"},
@@ -87,7 +88,8 @@ static void cases_past_a_limit(void) {
 }
 
 static void tables_past_a_limit(void) {
-    check_refused(read_table, write_excess("", &(excess){"a", ",", 1000000, "\n1", ""}), "more than 20000 cells");
+    check_refused(read_table, write_excess("", &(excess){"a", ",", 1000000, "\n1", ""}),
+                  "more than 20000 cells");
     check_refused(read_table, write_excess("", &(excess){"a,b\n", "1,,,,,,,,,\n", 600000, "", ""}),
                   "more than 5000000 cells");
     // Short rows are filled up to the header's width.
@@ -100,15 +102,16 @@ static void lists_that_may_hold_decimal_commas(void) {
     static const struct {
         const char *list;
         bool is_clear;
-    } lists[] = {{"[1,2,3]", true},    {"[10, 20, 30]", true},     {"[1.5,2.5 mm]", true},
+    } lists[] = {{"[1,2,3]", true},     {"[10, 20, 30]", true},     {"[1.5,2.5 mm]", true},
                  {"[1 mm,2 mm]", true}, {"[1,1e3]", true},          {"[1,5, 2,5]", false},
                  {"[1,5 mm]", false},   {"[0,5 mm,1,5 mm]", false}, {"[0,05]", false}};
     for (size_t index = 0; index < WM_COUNT(lists); index++) {
         const char *text = text_of("%ssweep: {grid: {dp: %s}}\n", plane_case, lists[index].list);
         wm_sweep_plan plan;
         const wm_status status = wm_sweep_plan_read(&(wm_case_request){.path = write_case(text)}, &plan);
-        record_check(lists[index].is_clear ? status == WM_OK
-                                           : status == WM_BAD_INPUT && strstr(wm_error_message(), "one number or two"),
+        record_check(lists[index].is_clear
+                         ? status == WM_OK
+                         : status == WM_BAD_INPUT && strstr(wm_error_message(), "one number or two"),
                      __FILE__, __LINE__, "%s", lists[index].list);
         wm_sweep_plan_free(&plan);
     }

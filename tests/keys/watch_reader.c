@@ -49,7 +49,8 @@ static wm_status read_case(void) {
     const wm_case_request request = {.path = path, .source = &source};
     WM_TRY(wm_case_read(&request, &description));
     wm_sweep_plan plan = {0};
-    const wm_status status = wm_node_find(&source.root, "sweep") ? wm_sweep_plan_read(&request, &plan) : WM_OK;
+    const wm_status status =
+        wm_node_find(&source.root, "sweep") ? wm_sweep_plan_read(&request, &plan) : WM_OK;
     wm_sweep_plan_free(&plan);
     wm_case_free(description);
     return status;

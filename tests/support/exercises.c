@@ -92,13 +92,15 @@ static const char *check_shape(const wm_shape *shape) {
 
 static const char *exercise_shape(const char *shape, const char *bytes, size_t size) {
     wm_arena arena = {0};
-    const char *text = wm_arena_print(&arena,
-                                      "{wavemote: 1, domain: {min: [0, 0, 0], max: [1, 1, 1]}, time: {end: 1}, "
-                                      "sph: {spacing: 0.1, fluids: {pool: {material: water, %s}}}}",
-                                      shape);
+    const char *text =
+        wm_arena_print(&arena,
+                       "{wavemote: 1, domain: {min: [0, 0, 0], max: [1, 1, 1]}, time: {end: 1}, "
+                       "sph: {spacing: 0.1, fluids: {pool: {material: water, %s}}}}",
+                       shape);
     const wm_input_file files[] = {{"case.yaml", text, strlen(text)}, {"shape", bytes, size}};
     wm_case *description = NULL;
-    const char *fault = judge(wm_case_read(&(wm_case_request){.files = files, .file_count = 2}, &description));
+    const char *fault =
+        judge(wm_case_read(&(wm_case_request){.files = files, .file_count = 2}, &description));
     if (description)
         fault = check_shape(&description->sph->fluids[0].shape);
     wm_case_free(description);
