@@ -94,13 +94,16 @@ static wm_status wet(flood *self, site at, site_list *front) {
     if (wm_voxels_has(self->filled, at.index))
         return WM_OK;
     locate(self, at, position);
-    if (body_at(self, position) || !wm_shape_contains(self->confines, position))
+    if (!wm_shape_contains(self->confines, position))
+        return WM_OK;
+    // The shape reaches into the bodies, which displace the fluid, so that pictures show no gap between them.
+    wm_voxels_add(self->filled, at.index);
+    wm_bounds_include(&self->wetted, position);
+    if (body_at(self, position))
         return WM_OK;
     for (int axis = 0; self->vessel && axis < self->lattice.dimensions; axis++)
         if (position[axis] < self->vessel->shape.min[axis] || position[axis] > self->vessel->shape.max[axis])
             return refuse_leak(self, position, "out of", self->vessel->name);
-    wm_voxels_add(self->filled, at.index);
-    wm_bounds_include(&self->wetted, position);
     self->count++;
     WM_APPEND(front, at);
     return WM_OK;

@@ -1,6 +1,7 @@
 #include "io/post/render.h"
 
 #include "io/post/draw/encoders.h"
+#include "io/post/draw/poses.h"
 #include "io/post/draw/section.h"
 #include "io/post/draw/solids.h"
 #include "io/post/draw/values.h"
@@ -24,6 +25,7 @@ struct wm_renderer {
     wm_colour_map map;
     wm_colour_scale scale;
     wm_scene scene;
+    wm_poses poses;
     wm_viewport viewport;
     wm_section section;
     wm_layer solids, particles;
@@ -174,6 +176,36 @@ static wm_path print_time(const wm_renderer *self, size_t frame) {
                             frames->entries.items[frames->entries.count - 1].time);
 }
 
+static wm_status read_poses(wm_renderer *self, size_t frame) {
+    return wm_poses_read(self->request->frames->entries.items[frame].path, self->request->description,
+                         &self->scene, &self->poses);
+}
+
+static wm_status trace_section(wm_renderer *self, const wm_scene *scene) {
+    wm_section_free(&self->section);
+    self->section = (wm_section){.scene = scene,
+                                 .viewport = &self->viewport,
+                                 .domain_min = self->space.min,
+                                 .domain_max = self->space.max};
+    return wm_section_trace(&self->section);
+}
+
+// They join the particles' layer.
+static wm_status draw_moving_bodies(wm_renderer *self, size_t frame) {
+    const bool had_moving = self->poses.has_moving;
+    WM_TRY(read_poses(self, frame));
+    if (self->viewport.is_flat)
+        return self->poses.has_moving || had_moving
+                   ? trace_section(self, self->poses.has_moving ? &self->poses.posed : &self->scene)
+                   : WM_OK;
+    wm_layer moving;
+    const wm_status status = wm_solids_draw(&self->poses.moving, WM_PART_SOLID, &self->viewport, &moving);
+    if (status == WM_OK)
+        wm_layer_merge(&self->particles, &moving);
+    wm_layer_close(&moving);
+    return status;
+}
+
 // All that is the same in every frame.
 static wm_status draw_backdrop(wm_renderer *self) {
     const wm_viewport *viewport = &self->viewport;
@@ -188,12 +220,10 @@ static wm_status draw_backdrop(wm_renderer *self) {
         print_time(self, self->request->frames->entries.count - 1).text, &self->backdrop);
     if (!self->request->scales_each_frame)
         wm_draw_colour_bar(viewport, &self->scale, self->label, &self->backdrop);
-    self->section = (wm_section){.scene = &self->scene,
-                                 .viewport = viewport,
-                                 .domain_min = self->space.min,
-                                 .domain_max = self->space.max};
-    return viewport->is_flat ? wm_section_trace(&self->section)
-                             : wm_solids_draw(&self->scene, WM_PART_SOLID, viewport, &self->solids);
+    WM_TRY(read_poses(self, 0));
+    return viewport->is_flat ? trace_section(self, &self->scene)
+                             : wm_solids_draw(self->poses.has_moving ? &self->poses.resting : &self->scene,
+                                              WM_PART_SOLID, viewport, &self->solids);
 }
 
 wm_status wm_renderer_open(const wm_render_request *request, wm_renderer **renderer) {
@@ -215,6 +245,7 @@ void wm_renderer_close(wm_renderer *renderer) {
     wm_layer_close(&renderer->particles);
     wm_layer_close(&renderer->solids);
     wm_section_free(&renderer->section);
+    wm_poses_free(&renderer->poses);
     wm_scene_free(&renderer->scene);
     wm_selection_close(&renderer->selection);
     wm_arena_free(&renderer->arena);
@@ -222,7 +253,7 @@ void wm_renderer_close(wm_renderer *renderer) {
     free(renderer);
 }
 
-static wm_status draw_values(wm_renderer *self) {
+static wm_status draw_values(wm_renderer *self, size_t frame) {
     if (self->is_image) {
         WM_TRY(wm_slice_read(&self->selection, &self->viewport, &self->slice));
         wm_draw_slice(&self->slice, &self->viewport, &self->scale, &self->canvas);
@@ -230,6 +261,7 @@ static wm_status draw_values(wm_renderer *self) {
     }
     WM_TRY(wm_draw_particles(&self->selection, share_for(&self->selection, self->request->most_particles),
                              &self->scale, &self->particles));
+    WM_TRY(draw_moving_bodies(self, frame));
     wm_layers_draw(&self->solids, &self->particles, 1, &self->canvas);
     wm_section_fill(&self->section, &self->canvas);
     return WM_OK;
@@ -248,7 +280,7 @@ wm_status wm_renderer_draw(wm_renderer *renderer, size_t frame, wm_canvas **canv
         wm_draw_colour_bar(viewport, &renderer->scale, renderer->label, picture);
     }
     WM_TRY(open_frame(renderer, frame));
-    WM_TRY(draw_values(renderer));
+    WM_TRY(draw_values(renderer, frame));
     const bool is_dark = renderer->is_image && renderer->map != WM_MAP_BALANCE;
     wm_section_outline(&renderer->section, fmax(1.2, 0.08 * viewport->em), picture);
     wm_canvas_paint(picture, is_dark ? WM_WHITE : WM_INK, renderer->is_image ? 0.8 : 1);

@@ -106,7 +106,7 @@ double wm_box_tree_distance(const wm_box_tree *tree, const double point[3], doub
             pending[count++] = node->first + second_is_nearer;
         }
         for (uint32_t place = 0; place < node->count; place++) {
-            const wm_gap gap = gap_of(context, tree->items[node->first + place], point);
+            const wm_gap gap = gap_of(context, tree->items[node->first + place], point, best);
             // Of the items that share the nearest edge, the one that faces the point tells its side.
             const double score = gap.square + 1e-6 * (gap.square - gap.height * gap.height);
             nearest = score < best ? gap : nearest;

@@ -50,7 +50,8 @@ typedef struct wm_gap {
     double square, height;
 } wm_gap;
 
-typedef wm_gap wm_item_gap(const void *context, size_t item, const double point[3]);
+// A square beyond `most` may be given as infinite.
+typedef wm_gap wm_item_gap(const void *context, size_t item, const double point[3], double most);
 
 // The distance to the nearest item, at most `limit`. It is negative where that item has the point behind it.
 double wm_box_tree_distance(const wm_box_tree *tree, const double point[3], double limit, wm_item_gap *gap_of,

@@ -104,8 +104,8 @@ wm_cover wm_mesh_cover(const wm_mesh *mesh, const wm_bounds *box) {
     return wm_mesh_contains(mesh, centre) ? WM_COVER_ALL : WM_COVER_NONE;
 }
 
-static wm_gap triangle_gap(const void *mesh, size_t item, const double point[3]) {
-    return wm_triangle_gap(wm_mesh_triangle(mesh, item), point);
+static wm_gap triangle_gap(const void *mesh, size_t item, const double point[3], double most) {
+    return wm_triangle_gap(wm_mesh_triangle(mesh, item), point, most);
 }
 
 double wm_mesh_distance(const wm_mesh *mesh, const double point[3], double limit) {

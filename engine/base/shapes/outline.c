@@ -102,7 +102,8 @@ wm_cover wm_outline_cover(const wm_outline *outline, const wm_bounds *box) {
     return wm_outline_contains(outline, seen.centre) ? WM_COVER_ALL : WM_COVER_NONE;
 }
 
-static wm_gap segment_gap(const void *context, size_t item, const double point[3]) {
+static wm_gap segment_gap(const void *context, size_t item, const double point[3], double most) {
+    (void)most;
     const wm_segment *segment = &((const wm_outline *)context)->segments[item];
     const double x = segment->to[0] - segment->from[0], y = segment->to[1] - segment->from[1];
     const double offset[2] = {point[0] - segment->from[0], point[1] - segment->from[1]};

@@ -1,16 +1,5 @@
 #include "engine/base/shapes/triangle.h"
 
-#include "engine/base/shapes/vector.h"
-
-void wm_triangle_area(wm_triangle triangle, double area[3]) {
-    double first[3], second[3];
-    wm_subtract(triangle.corners[1], triangle.corners[0], first);
-    wm_subtract(triangle.corners[2], triangle.corners[0], second);
-    wm_cross(first, second, area);
-    for (int axis = 0; axis < 3; axis++)
-        area[axis] /= 2;
-}
-
 void wm_triangle_centre(wm_triangle triangle, double centre[3]) {
     for (int axis = 0; axis < 3; axis++)
         centre[axis] =
@@ -50,12 +39,14 @@ bool wm_triangle_meets_box(wm_triangle triangle, const double centre[3], const d
     return true;
 }
 
-wm_gap wm_triangle_gap(wm_triangle triangle, const double point[3]) {
+wm_gap wm_triangle_gap(wm_triangle triangle, const double point[3], double most) {
     double offsets[3][3], normal[3], nearest_edge = INFINITY;
     offsets_from(triangle, point, offsets);
     wm_triangle_area(triangle, normal);
-    const double area = sqrt(wm_dot(normal, normal));
-    bool is_over_face = area > 0;
+    const double area_square = wm_dot(normal, normal), lift = -wm_dot(offsets[0], normal);
+    if (lift * lift > most * area_square)
+        return (wm_gap){INFINITY, 0};
+    bool is_over_face = area_square > 0;
     for (int corner = 0; corner < 3; corner++) {
         double edge[3], turn[3], rest[3];
         wm_subtract(triangle.corners[(corner + 1) % 3], triangle.corners[corner], edge);
@@ -69,7 +60,7 @@ wm_gap wm_triangle_gap(wm_triangle triangle, const double point[3]) {
             rest[axis] = offsets[corner][axis] + share * edge[axis];
         nearest_edge = WM_MIN(nearest_edge, wm_dot(rest, rest));
     }
-    const double height = area > 0 ? -wm_dot(offsets[0], normal) / area : 0;
+    const double height = area_square > 0 ? lift / sqrt(area_square) : 0;
     return (wm_gap){is_over_face ? height * height : nearest_edge, height};
 }
 

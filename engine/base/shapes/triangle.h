@@ -2,16 +2,25 @@
 #pragma once
 
 #include "engine/base/shapes/box_tree.h"
+#include "engine/base/shapes/vector.h"
 
 typedef struct wm_triangle {
     const double *corners[3];
 } wm_triangle;
 
 // The normal, as long as the area is large.
-void wm_triangle_area(wm_triangle triangle, double area[3]);
+static inline void wm_triangle_area(wm_triangle triangle, double area[3]) {
+    double first[3], second[3];
+    wm_subtract(triangle.corners[1], triangle.corners[0], first);
+    wm_subtract(triangle.corners[2], triangle.corners[0], second);
+    wm_cross(first, second, area);
+    for (int axis = 0; axis < 3; axis++)
+        area[axis] /= 2;
+}
+
 void wm_triangle_centre(wm_triangle triangle, double centre[3]);
 bool wm_triangle_meets_box(wm_triangle triangle, const double centre[3], const double half[3]);
-wm_gap wm_triangle_gap(wm_triangle triangle, const double point[3]);
+wm_gap wm_triangle_gap(wm_triangle triangle, const double point[3], double most);
 // Positive from behind.
 double wm_triangle_solid_angle(wm_triangle triangle, const double point[3]);
 // 1 if the ray from the point towards +x, up to x = `end`, passes from back to front, -1 for the reverse, and

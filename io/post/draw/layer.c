@@ -26,6 +26,14 @@ void wm_layer_clear(wm_layer *layer) {
         layer->depths[index] = WM_NO_DEPTH;
 }
 
+void wm_layer_merge(wm_layer *layer, const wm_layer *other) {
+    for (size_t index = 0; index < wm_layer_index(other, 0, other->height); index++)
+        if (other->depths[index] > layer->depths[index]) {
+            layer->depths[index] = other->depths[index];
+            layer->colours[index] = other->colours[index];
+        }
+}
+
 static double depth_at(const wm_layer *layer, int x, int y) {
     return x < 0 || y < 0 || x >= layer->width || y >= layer->height
                ? WM_NO_DEPTH

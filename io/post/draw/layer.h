@@ -28,6 +28,8 @@ static inline size_t wm_layer_index(const wm_layer *layer, int x, int y) {
 // the slopes before and after the sample, and the gentler is returned, since the other may cross an edge.
 double wm_layer_slope(const wm_layer *layer, int x, int y, int right, int down, double sides[2]);
 
+// Takes over what is nearer in the other layer, which may be `{0}`.
+void wm_layer_merge(wm_layer *layer, const wm_layer *other);
 // Draws whichever of two layers is nearer, the second with an opacity. Either may be `{0}`.
 void wm_layers_draw(const wm_layer *solid, const wm_layer *clear, double opacity, wm_canvas *canvas);
 

@@ -1,8 +1,7 @@
 #include "io/post/draw/scene.h"
 
-#include "engine/base/case_fdtd.h"
-#include "engine/base/case_sph.h"
 #include "io/post/draw/canvas.h"
+#include "io/post/draw/stand_ins.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -12,15 +11,37 @@ static const wm_colour fluid_colours[] = {{110, 180, 232}, {240, 196, 110}, {130
 static const wm_colour solid_colours[] = {{176, 182, 192}, {222, 184, 120}, {140, 178, 205},
                                           {160, 196, 150}, {205, 155, 160}, {176, 160, 205}};
 
+static const struct {
+    const char *label;
+    wm_colour colour;
+} metals[] = {{"gold", {232, 190, 70}}, {"sheet", {205, 127, 70}}, {"wire", {150, 82, 45}}};
+
+bool wm_scene_part_contains(const wm_scene_part *part, const double point[3]) {
+    if (!wm_shape_contains(part->shape, point))
+        return false;
+    const wm_fdtd_sheet *sheet = part->sheet;
+    double in_plane[3] = {point[0], point[1], point[2]};
+    // The outline may begin or end in the sheet's plane.
+    for (int side = -1; sheet && sheet->outline && side <= 1; side += 2) {
+        const int axis = sheet->axis;
+        in_plane[axis] =
+            sheet->region.min[axis] + side * 1e-6 * (part->shape->max[axis] - part->shape->min[axis]);
+        if (wm_shape_contains(sheet->outline, in_plane))
+            return true;
+    }
+    return !sheet || !sheet->outline;
+}
+
 static wm_status add_part(wm_scene *scene, wm_part_kind kind, const char *label, const wm_shape *shape) {
-    wm_scene_part part = {kind, label, shape, WM_WHITE,
-                          kind == WM_PART_HOLE ? 0 : (int)scene->parts.count + 1};
+    wm_scene_part part = {
+        kind, label, shape, WM_WHITE, kind == WM_PART_HOLE ? 0 : (int)scene->parts.count + 1, NULL};
     size_t earlier_substances = 0;
     for (size_t index = 0; index < scene->parts.count; index++) {
         const wm_scene_part *other = &scene->parts.items[index];
         if (other->kind == kind && strcmp(other->label, label) == 0) {
             part = *other;
             part.shape = shape;
+            part.sheet = NULL;
             WM_APPEND(&scene->parts, part);
             return WM_OK;
         }
@@ -29,9 +50,9 @@ static wm_status add_part(wm_scene *scene, wm_part_kind kind, const char *label,
     if (kind == WM_PART_FLUID)
         part.colour = fluid_colours[earlier_substances % WM_COUNT(fluid_colours)];
     if (kind == WM_PART_SOLID)
-        part.colour = strcmp(label, "gold") == 0
-                          ? (wm_colour){232, 190, 70}
-                          : solid_colours[earlier_substances % WM_COUNT(solid_colours)];
+        part.colour = solid_colours[earlier_substances % WM_COUNT(solid_colours)];
+    for (size_t index = 0; kind == WM_PART_SOLID && index < WM_COUNT(metals); index++)
+        part.colour = strcmp(label, metals[index].label) == 0 ? metals[index].colour : part.colour;
     WM_APPEND(&scene->parts, part);
     return WM_OK;
 }
@@ -71,15 +92,68 @@ static wm_status add_sph(wm_scene *scene, const wm_case *description, bool with_
     if (description->dimensions == 3 &&
         -wm_expression_value(sph->gravity[1], NULL, 0) > fabs(wm_expression_value(sph->gravity[2], NULL, 0)))
         scene->up_axis = 1;
-    for (size_t index = 0; with_fluids && index < sph->fluid_count; index++)
-        if (!sph->fluids[index].is_inlet)
-            WM_TRY(
-                add_part(scene, WM_PART_FLUID, sph->fluids[index].material->name, &sph->fluids[index].shape));
+    for (const wm_sph_fluid *fluid = sph->fluids; with_fluids && fluid < sph->fluids + sph->fluid_count;
+         fluid++) {
+        const wm_shape *shape = NULL;
+        WM_TRY(wm_stand_in_for_fluid(description, fluid, &scene->arena, &shape));
+        WM_TRY(fluid->is_inlet ? WM_OK : add_part(scene, WM_PART_FLUID, fluid->material->name, shape));
+    }
+    scene->first_body = scene->parts.count;
     for (size_t index = 0; index < sph->body_count; index++)
         WM_TRY(add_part(scene, WM_PART_SOLID, sph->bodies[index].name, &sph->bodies[index].shape));
     for (size_t index = 0; index < sph->probe_count; index++)
         WM_TRY(add_sph_probe(scene, description, &sph->probes[index]));
     return WM_OK;
+}
+
+static bool is_empty_space(const wm_optics *optics) {
+    return wm_optics_is_lossless(optics) && optics->permittivity == 1 && optics->permeability == 1;
+}
+
+static bool is_everywhere(const wm_fdtd_region *region, int dimensions) {
+    for (int axis = 0; axis < dimensions; axis++)
+        if (isfinite(region->min[axis]))
+            return false;
+    return true;
+}
+
+static wm_status add_circuit(wm_scene *scene, const wm_case *description) {
+    const wm_fdtd_circuit *circuit = &description->fdtd->scene.circuit;
+    const wm_shape *shape = NULL;
+    for (size_t index = 0; index < circuit->sheet_count; index++) {
+        WM_TRY(wm_stand_in_for_sheet(description, &circuit->sheets[index], &scene->arena, &shape));
+        WM_TRY(add_part(scene, WM_PART_SOLID, "sheet", shape));
+        scene->parts.items[scene->parts.count - 1].sheet = &circuit->sheets[index];
+    }
+    for (size_t index = 0; index < circuit->wire_count; index++)
+        for (size_t piece = 0; piece == 0 || piece + 1 < circuit->wires[index].point_count; piece++) {
+            WM_TRY(wm_stand_in_for_wire(description, &circuit->wires[index], piece, &scene->arena, &shape));
+            WM_TRY(add_part(scene, WM_PART_SOLID, "wire", shape));
+        }
+    for (size_t index = 0; index < circuit->element_count + circuit->port_count; index++) {
+        const bool is_port = index < circuit->port_count;
+        const wm_fdtd_region *region = is_port ? &circuit->ports[index].gap.region
+                                               : &circuit->elements[index - circuit->port_count].gap.region;
+        const wm_scene_mark mark = {.name = is_port ? circuit->ports[index].name
+                                                    : circuit->elements[index - circuit->port_count].name,
+                                    .is_source = true,
+                                    .kind = is_port ? "port" : "element"};
+        WM_TRY(add_mark(scene, description, mark, region->min, region->max));
+    }
+    return WM_OK;
+}
+
+// A port is marked already.
+static bool lies_on_port(const wm_fdtd_circuit *circuit, const wm_fdtd_region *region) {
+    for (size_t index = 0; index < circuit->port_count; index++) {
+        const wm_fdtd_region *gap = &circuit->ports[index].gap.region;
+        bool is_same = true;
+        for (int axis = 0; axis < 3; axis++)
+            is_same &= gap->min[axis] == region->min[axis] && gap->max[axis] == region->max[axis];
+        if (is_same)
+            return true;
+    }
+    return false;
 }
 
 static wm_status add_fdtd(wm_scene *scene, const wm_case *description) {
@@ -90,24 +164,27 @@ static wm_status add_fdtd(wm_scene *scene, const wm_case *description) {
     const wm_fdtd_case *fdtd = description->fdtd;
     for (int side = 0; side < 2 * description->dimensions; side++)
         scene->sides[side / 2][side % 2] = sides[fdtd->sides[side / 2][side % 2]];
-    scene->layer_thickness = fdtd->pml_cells * fdtd->spacing.value;
+    const wm_optics *background = fdtd->scene.background;
     for (const wm_fdtd_body *body = fdtd->scene.bodies; body < fdtd->scene.bodies + fdtd->scene.body_count;
          body++) {
-        const bool is_hole = wm_optics_is_lossless(body->optics) && body->optics->permittivity == 1 &&
-                             body->optics->permeability == 1;
-        WM_TRY(add_part(scene, is_hole ? WM_PART_HOLE : WM_PART_SOLID, body->optics->name, &body->shape));
+        const wm_shape *shape = NULL;
+        const bool is_hole = background && !is_empty_space(background) ? body->optics == background
+                                                                       : is_empty_space(body->optics);
+        WM_TRY(wm_stand_in_for_body(description, &body->shape, &scene->arena, &shape));
+        WM_TRY(add_part(scene, is_hole ? WM_PART_HOLE : WM_PART_SOLID, body->optics->name, shape));
     }
+    WM_TRY(add_circuit(scene, description));
     for (const wm_fdtd_source *source = fdtd->sources; source < fdtd->sources + fdtd->source_count;
          source++) {
         const wm_scene_mark mark = {.name = source->name,
                                     .is_source = true,
                                     .axis = source->axis,
-                                    .direction =
-                                        source->kind == WM_SOURCE_PLANE_WAVE ? source->direction : 0};
-        WM_TRY(add_mark(scene, description, mark, source->region.min, source->region.max));
+                                    .direction = wm_fdtd_source_is_wave(source) ? source->direction : 0};
+        if (!lies_on_port(&fdtd->scene.circuit, &source->region))
+            WM_TRY(add_mark(scene, description, mark, source->region.min, source->region.max));
     }
     for (const wm_fdtd_probe *probe = fdtd->probes; probe < fdtd->probes + fdtd->probe_count; probe++)
-        if (probe->kind != WM_FDTD_ENERGY)
+        if (probe->kind != WM_FDTD_ENERGY && !is_everywhere(&probe->region, description->dimensions))
             WM_TRY(add_mark(scene, description, (wm_scene_mark){.name = probe->name}, probe->region.min,
                             probe->region.max));
     return WM_OK;
@@ -123,5 +200,6 @@ wm_status wm_scene_make(const wm_case *description, bool with_fluids, wm_scene *
 void wm_scene_free(wm_scene *scene) {
     free(scene->parts.items);
     free(scene->marks.items);
+    wm_arena_free(&scene->arena);
     *scene = (wm_scene){0};
 }

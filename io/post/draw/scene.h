@@ -13,12 +13,14 @@ typedef struct wm_scene_part {
     const wm_shape *shape;
     wm_colour colour;
     int substance; // one more than the index of the first part with this label; 0 for a hole
+    const struct wm_fdtd_sheet *sheet; // whose outline trims the shape; may be NULL
 } wm_scene_part;
 
 // A source or a probe: a point, line, plane or box within the domain.
 typedef struct wm_scene_mark {
     const char *name;
     bool is_source;
+    const char *kind; // for the legend, if it is neither a source nor a probe
     double min[3], max[3];
     int axis, direction; // of a wave that travels; otherwise `direction` is 0
 } wm_scene_mark;
@@ -36,8 +38,11 @@ typedef struct wm_scene {
     WM_LIST(wm_scene_part) parts;
     WM_LIST(wm_scene_mark) marks;
     wm_scene_side sides[3][2];
-    double layer_thickness; // of an absorbing side
+    size_t first_body; // the part that is the first body of an `sph` section
+    wm_arena arena;
 } wm_scene;
+
+bool wm_scene_part_contains(const wm_scene_part *part, const double point[3]);
 
 // Takes NULL for no case. The case must outlive the scene. Free the scene after a failure too.
 wm_status wm_scene_make(const wm_case *description, bool with_fluids, wm_scene *scene);

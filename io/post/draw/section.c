@@ -6,7 +6,8 @@
 enum { BISECTIONS = 5 };
 
 // A part that is thinner than a pixel is drawn a pixel wide, and not lost.
-static bool covers(const wm_section *section, const wm_shape *shape, const double place[3]) {
+static bool covers(const wm_section *section, const wm_scene_part *part, const double place[3]) {
+    const wm_shape *shape = part->shape;
     const wm_viewport *viewport = section->viewport;
     double point[3] = {place[0], place[1], place[2]};
     for (int axis = 0; axis < (shape->dimensions == 2 ? 2 : 3); axis++) {
@@ -18,7 +19,7 @@ static bool covers(const wm_section *section, const wm_shape *shape, const doubl
         if (point[axis] < shape->min[axis] || point[axis] > shape->max[axis])
             return false;
     }
-    return wm_shape_contains(shape, point);
+    return wm_scene_part_contains(part, point);
 }
 
 static int substance_at(const wm_section *section, wm_spot spot) {
@@ -30,7 +31,7 @@ static int substance_at(const wm_section *section, wm_spot spot) {
         point[axis] = WM_MIN(WM_MAX(point[axis], low + inset), high - inset);
     }
     for (size_t index = section->scene->parts.count; index-- > 0;)
-        if (covers(section, section->scene->parts.items[index].shape, point))
+        if (covers(section, &section->scene->parts.items[index], point))
             return section->scene->parts.items[index].substance;
     return 0;
 }

@@ -1,5 +1,6 @@
 #include "io/post/draw/setup.h"
 
+#include "engine/fdtd/grid.h"
 #include "io/post/draw/furniture.h"
 #include "io/post/draw/marks.h"
 #include "io/post/draw/section.h"
@@ -24,6 +25,7 @@ typedef struct entry {
 typedef struct setup {
     const wm_case *description;
     wm_scene scene;
+    wm_fdtd_grid grid; // without dimensions if there is none
     wm_viewport viewport;
     entry entries[MOST_ENTRIES];
     int entry_count;
@@ -52,7 +54,11 @@ static void list_entries(setup *self, const wm_view *view) {
             add_entry(self, part->label, (entry){.part = part});
     for (const wm_scene_mark *mark = scene->marks.items; mark < scene->marks.items + scene->marks.count;
          mark++)
-        add_entry(self, mark->is_source ? "source" : "probe", (entry){.mark = mark});
+        add_entry(self,
+                  mark->kind        ? mark->kind
+                  : mark->is_source ? "source"
+                                    : "probe",
+                  (entry){.mark = mark});
     for (int axis = 0; axis < self->description->dimensions; axis++) {
         const wm_scene_side *sides = scene->sides[axis];
         const bool are_alike = strcmp(sides[0].label, sides[1].label) == 0;
@@ -81,12 +87,11 @@ static wm_status plan_viewport(setup *self, const wm_view *view) {
         widest = fmax(widest, wm_lettering_width(self->entries[index].label, entry_size) +
                                   (has_sign(&self->entries[index]) ? 2 : 0));
     for (int axis = 0; axis < description->dimensions; axis++) {
-        double margins[2] = {0};
-        for (int end = 0; end < 2 && is_flat && !(view->has_slice && axis == view->slice_axis); end++)
-            margins[end] =
-                self->scene.sides[axis][end].look == WM_LOOK_ABSORBING ? self->scene.layer_thickness : 0;
-        min[axis] = description->domain_min[axis] - margins[0];
-        max[axis] = description->domain_max[axis] + margins[1];
+        const bool shows_layers =
+            self->grid.dimensions > 0 && is_flat && !(view->has_slice && axis == view->slice_axis);
+        min[axis] = shows_layers ? wm_fdtd_position(&self->grid, axis, 0) : description->domain_min[axis];
+        max[axis] = shows_layers ? wm_fdtd_position(&self->grid, axis, self->grid.axes[axis].cells)
+                                 : description->domain_max[axis];
     }
     return wm_viewport_plan(&(wm_viewport_request){.view = view,
                                                    .dimensions = description->dimensions,
@@ -177,6 +182,23 @@ static void draw_entry(const wm_viewport *viewport, const entry *shown, wm_spot 
     wm_canvas_paint(canvas, WM_INK, 1);
 }
 
+// Only a graded grid has lines worth seeing. Where they crowd, they merge into a shade.
+static void draw_grid(const setup *self, wm_canvas *canvas) {
+    const wm_viewport *viewport = &self->viewport;
+    const int axes[2] = {viewport->across, viewport->up};
+    if (!self->grid.axes[axes[0]].nodes && !self->grid.axes[axes[1]].nodes)
+        return;
+    for (int side = 0; side < 2; side++)
+        for (int node = 0, axis = axes[side]; node <= self->grid.axes[axis].cells; node++) {
+            wm_bounds line = wm_bounds_of(viewport->min, viewport->max);
+            line.min[axis] = line.max[axis] = wm_fdtd_position(&self->grid, axis, node);
+            if (line.min[axis] > viewport->min[axis] && line.min[axis] < viewport->max[axis])
+                wm_canvas_line(canvas, wm_viewport_corner(viewport, line.min, line.max, 0),
+                               wm_viewport_corner(viewport, line.min, line.max, 7), 1);
+        }
+    wm_canvas_paint(canvas, WM_INK, 0.16);
+}
+
 static wm_status draw_parts(setup *self, wm_canvas *canvas) {
     const wm_viewport *viewport = &self->viewport;
     if (!viewport->is_flat) {
@@ -192,6 +214,7 @@ static wm_status draw_parts(setup *self, wm_canvas *canvas) {
                                  .domain_max = self->description->domain_max};
     WM_TRY(wm_section_trace(&self->section));
     wm_section_fill(&self->section, canvas);
+    draw_grid(self, canvas);
     wm_section_outline(&self->section, 1.5 * wm_viewport_hairline(viewport), canvas);
     wm_canvas_paint(canvas, WM_INK, 1);
     draw_sides(self, true, canvas);
@@ -201,6 +224,10 @@ static wm_status draw_parts(setup *self, wm_canvas *canvas) {
 static wm_status draw_setup(setup *self, const wm_view *view, wm_canvas *canvas) {
     const wm_viewport *viewport = &self->viewport;
     WM_TRY(wm_scene_make(self->description, true, &self->scene));
+    // A case whose grid is refused is still drawn, since the picture may show why.
+    if (self->description->fdtd &&
+        wm_fdtd_grid_plan(self->description, &self->scene.arena, &self->grid) != WM_OK)
+        self->grid = (wm_fdtd_grid){0};
     list_entries(self, view);
     WM_TRY(plan_viewport(self, view));
     WM_TRY(wm_canvas_open(viewport->width, viewport->height, canvas));

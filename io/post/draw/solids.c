@@ -1,11 +1,16 @@
 // Rays step through each part's bounding box until they are inside it, and then close in on its surface.
 #include "io/post/draw/solids.h"
 
+#include "engine/base/shapes/distance.h"
+
 #include <math.h>
 #include <stdlib.h>
 
 // Every COARSE-th ray goes first, and tells those between where to start, or that they will miss.
-enum { STEPS = 96, BISECTIONS = 9, COARSE = 4 };
+// A ray passes at once over a stretch of steps whose box the part misses.
+enum { STEPS = 96, BISECTIONS = 9, COARSE = 4, STRETCH = 12 };
+// In pixels: where a surface is this nearly flat between coarse rays, it needs no others.
+static const double flat_enough = 0.04;
 
 typedef struct caster {
     const wm_scene *scene;
@@ -16,16 +21,45 @@ typedef struct caster {
     double step;
 } caster;
 
+static void point_on_ray(const caster *self, const double start[3], double depth, double point[3]) {
+    for (int axis = 0; axis < 3; axis++)
+        point[axis] = start[axis] + depth * self->direction[axis];
+}
+
+// Of a hollow body, the walls that face the viewer are left out, to show what it holds.
+static bool is_cut_away(const caster *self, const double point[3]) {
+    const wm_shape *shape = self->part->shape;
+    double here[3] = {point[0], point[1], point[2]}, nearer[3];
+    point_on_ray(self, point, 0.01, nearer);
+    for (; shape->kind == WM_SHAPE_PLACED; shape = shape->inner) {
+        wm_placement_apply(&shape->to_inner, here, here);
+        wm_placement_apply(&shape->to_inner, nearer, nearer);
+    }
+    if (shape->kind != WM_SHAPE_SHELL || wm_shape_is_surface(shape->inner))
+        return false;
+    const double limit = 1.1 * (shape->inward + shape->outward);
+    return wm_shape_distance(shape->inner, nearer, limit) > wm_shape_distance(shape->inner, here, limit);
+}
+
 static bool is_inside(const caster *self, const double start[3], double depth) {
-    const double point[3] = {start[0] + depth * self->direction[0], start[1] + depth * self->direction[1],
-                             start[2] + depth * self->direction[2]};
-    if (!wm_shape_contains(self->part->shape, point))
+    double point[3];
+    point_on_ray(self, start, depth, point);
+    if (!wm_scene_part_contains(self->part, point) || is_cut_away(self, point))
         return false;
     const wm_scene_part *end = self->scene->parts.items + self->scene->parts.count;
     for (const wm_scene_part *later = self->part + 1; later < end; later++)
-        if (later->kind != self->part->kind && wm_shape_contains(later->shape, point))
+        if (later->kind != self->part->kind && wm_scene_part_contains(later, point))
             return false;
     return true;
+}
+
+static bool misses_stretch(const caster *self, const double start[3], double front, double back) {
+    double point[3];
+    point_on_ray(self, start, front, point);
+    wm_bounds stretch = wm_bounds_of(point, point);
+    point_on_ray(self, start, back, point);
+    wm_bounds_include(&stretch, point);
+    return wm_shape_cover(self->part->shape, &stretch, 0) == WM_COVER_NONE;
 }
 
 static float cast_ray(const caster *self, int x, int y, double nearest) {
@@ -46,10 +80,14 @@ static float cast_ray(const caster *self, int x, int y, double nearest) {
     front = fmin(front - 1e-4 * (front - back), nearest);
     if (is_inside(self, start, front))
         return (float)front;
-    const int steps = wm_clamp((front - back) / self->step, 4, STEPS);
+    const int steps = wm_clamp((front - back) / self->step, 4, INT16_MAX);
     const double step = (front - back) / (steps + 0.01);
     for (int index = 1; index <= steps; index++) {
         double inside = front - index * step, outside = inside + step;
+        if (index % STRETCH == 3 && misses_stretch(self, start, inside, inside - (STRETCH - 1) * step)) {
+            index += STRETCH - 1;
+            continue;
+        }
         if (!is_inside(self, start, inside))
             continue;
         for (int round = 0; round < BISECTIONS; round++)
@@ -59,16 +97,29 @@ static float cast_ray(const caster *self, int x, int y, double nearest) {
     return WM_NO_DEPTH;
 }
 
+// The corners are at the left top, left bottom, right top and right bottom.
+static float depth_between(const float corners[4], int right, int down) {
+    const float across = (float)right / COARSE, below = (float)down / COARSE;
+    return (1 - across) * ((1 - below) * corners[0] + below * corners[1]) +
+           across * ((1 - below) * corners[2] + below * corners[3]);
+}
+
 static void cast_square(const caster *self, int left, int top, const float corners[4], const wm_area *cover) {
     const float nearest = fmaxf(fmaxf(corners[0], corners[1]), fmaxf(corners[2], corners[3])),
                 farthest = fminf(fminf(corners[0], corners[1]), fminf(corners[2], corners[3]));
     // A box costs one step, and may be thin enough to slip between the coarse rays.
     if (nearest == WM_NO_DEPTH && (self->part->shape->kind != WM_SHAPE_BOX || self->part->shape->condition))
         return;
+    const double start = farthest > WM_NO_DEPTH ? nearest + self->step : INFINITY;
+    const bool is_flat =
+        farthest > WM_NO_DEPTH &&
+        fabsf(corners[0] + corners[3] - corners[1] - corners[2]) < 4 * flat_enough &&
+        fabsf(cast_ray(self, left + 1, top + 2, start) - depth_between(corners, 1, 2)) < flat_enough &&
+        fabsf(cast_ray(self, left + 2, top + 1, start) - depth_between(corners, 2, 1)) < flat_enough;
     for (int y = top; y < WM_MIN(top + COARSE, cover->bottom); y++) {
         for (int x = left; x < WM_MIN(left + COARSE, cover->right); x++) {
             const float depth =
-                cast_ray(self, x, y, farthest > WM_NO_DEPTH ? nearest + self->step : INFINITY);
+                is_flat ? depth_between(corners, x - left, y - top) : cast_ray(self, x, y, start);
             const size_t index = wm_layer_index(self->layer, x, y);
             if (depth > WM_NO_DEPTH && depth > self->layer->depths[index] - 0.05F) {
                 self->layer->depths[index] = depth;
@@ -76,6 +127,18 @@ static void cast_square(const caster *self, int left, int top, const float corne
             }
         }
     }
+}
+
+// Steps must not pass over what the bounding box does not show to be thin.
+static double thinnest_wall(const wm_shape *shape) {
+    while (shape->kind == WM_SHAPE_PLACED)
+        shape = shape->inner;
+    if (shape->kind == WM_SHAPE_SHELL)
+        return shape->inward + shape->outward;
+    double thinnest = shape->kind == WM_SHAPE_CYLINDER ? shape->radius : INFINITY;
+    for (int axis = 0; axis < 3; axis++)
+        thinnest = fmin(thinnest, shape->max[axis] - shape->min[axis]);
+    return thinnest;
 }
 
 static void cast_part(caster *self) {
@@ -89,7 +152,10 @@ static void cast_part(caster *self) {
             return;
         depth += (self->max[axis] - self->min[axis]) * fabs(viewport->toward[axis]);
     }
-    self->step = fmax(depth / STEPS, 0.5);
+    // A wall is as thick everywhere, and costly to test.
+    const int steps = self->part->shape->kind == WM_SHAPE_SHELL ? STEPS / 2 : STEPS;
+    const double pixels_per_metre = sqrt(wm_dot(viewport->toward, viewport->toward));
+    self->step = fmax(fmin(depth / steps, 0.7 * thinnest_wall(self->part->shape) * pixels_per_metre), 0.5);
     const wm_area pixels = wm_viewport_cover(viewport, self->min, self->max);
     const wm_area cover = {WM_SAMPLES_ACROSS * (pixels.left - viewport->area.left),
                            WM_SAMPLES_ACROSS * (pixels.top - viewport->area.top),

@@ -50,6 +50,51 @@ static void shapes_have_their_volumes(void) {
                  0.3);
 }
 
+static void shapes_are_turned_and_hollowed(void) {
+    check_volume(plane_case, "box: {center: [0.5, 0.5], size: [0.6, 0.2]}, rotate: 30 deg", 0.12);
+    check_volume(plane_case,
+                 "polygon: [[0.2, 0.2], [0.8, 0.2], [0.8, 0.6], [0.2, 0.6]], rotate: -25 deg, hollow: 0.1",
+                 0.16);
+    check_volume(plane_case,
+                 "circle: {center: [0.5, 0.5], radius: 0.3}, hollow: {thickness: 0.2, side: centered}",
+                 WM_PI * 0.12);
+    check_volume(solid_case,
+                 "box: {min: [0.2, 0.2, 0.2], max: [0.8, 0.7, 0.6]}, hollow: {thickness: 0.1, side: outside}",
+                 0.216);
+    check_volume(solid_case, "box: {min: [0.2, 0.2, 0.2], max: [0.8, 0.7, 0.6]}, hollow: 0.1, where: z < 0.5",
+                 0.066);
+    check_volume(solid_case,
+                 "cylinder: {from: [0.5, 0.5, 0.3], to: [0.5, 0.5, 0.7], radius: 0.3}, hollow: 0.1, rotate: "
+                 "[0.5 rad, 0.3 rad, 0 rad]",
+                 WM_PI * (0.036 - 0.008));
+    check_volume(solid_case, "polygon: {vertices: [[0, 0], [0.2, 0.8], [1, 0.8], [0.7, 0]], y: [0.2, 0.7]}",
+                 0.3);
+}
+
+static void check_holds(const char *base, const char *body, const double inside[3], const double outside[3]) {
+    wm_case *description = read_body(base, body);
+    CHECK(wm_shape_contains(&description->sph->bodies[0].shape, inside));
+    CHECK(!wm_shape_contains(&description->sph->bodies[0].shape, outside));
+    wm_case_free(description);
+}
+
+static void turns_are_right_handed_and_prisms_keep_the_order_of_axes(void) {
+    check_holds(plane_case, "box: {center: [0.5, 0.5], size: [1, 0.1]}, rotate: 45 deg",
+                (double[]){0.8, 0.8, 0}, (double[]){0.8, 0.2, 0});
+    check_holds(
+        plane_case,
+        "polygon: [[0.5, 0], [1, 0], [1, 0.2]], rotate: {angle: 90 deg, about: [0, 0]}, translate: [0.5, 0]",
+        (double[]){0.45, 0.9, 0}, (double[]){0.55, 0.9, 0});
+    check_holds(solid_case,
+                "sphere: {center: [0.5, 0, 0], radius: 0.1}, rotate: {angle: 120 deg, axis: [1, 1, 1], "
+                "about: [0, 0, 0]}",
+                (double[]){0, 0.5, 0}, (double[]){0, 0, 0.5});
+    check_holds(solid_case, "polygon: {vertices: [[0, 0], [1, 0], [1, 0.5]], x: [0, 0.2]}",
+                (double[]){0.1, 0.9, 0.3}, (double[]){0.1, 0.3, 0.9});
+    check_holds(solid_case, "polygon: {vertices: [[0, 0], [1, 0], [1, 0.5]], y: [0, 0.2]}",
+                (double[]){0.9, 0.1, 0.3}, (double[]){0.3, 0.1, 0.9});
+}
+
 static void touching_shapes_share_no_point(void) {
     static const char *const pairs[][2] = {
         {"box: {min: [0, 0], max: [0.5, 1]}", "box: {min: [0.5, 0], max: [1, 1]}"},
@@ -83,8 +128,14 @@ static void bad_shapes_are_refused(void) {
         {"sph.bodies.it.where=z > 0", "a 2-D case has no 'z'"},
         {"sph.bodies.it.where=x > t", "'where' cannot depend on t"},
         {"sph.bodies.it.where=x - 0.5", "'where' must be a condition"},
+        {"sph.bodies.it={where: x > 0, hollow: 0.1}", "'hollow' needs a shape other than 'where'"},
+        {"sph.bodies.it={polygon: [[0, 0], [1, 0], [1, 1]], hollow: true}",
+         "takes the thickness of the wall"},
+        {"sph.bodies.it={polygon: [[0, 0], [1, 0], [1, 1]], rotate: {angle: 1 rad, axis: x}}",
+         "turns about z"},
         {"sph.bodies.it.stl={file: hull.stl}", "'hull.stl' is not among the files"}};
     static const refusal solid[] = {
+        {"sph.bodies.it.polygon={vertices: [], x: [0, 1], z: [0, 1]}", "a prism has one axis"},
         {"sph.bodies.it.circle={}", "a 3-D case takes 'sphere' or 'cylinder'"},
         {"sph.bodies.it.cylinder={from: [0, 0, 0], to: [0, 0, 0], radius: 1}", "no length"},
         {"sph.bodies.it.polygon={vertices: [], z: [1, 0]}", "low less than high"}};
@@ -93,7 +144,8 @@ static void bad_shapes_are_refused(void) {
 }
 
 int main(int argc, char **argv) {
-    static const test_case tests[] = {TEST(shapes_have_their_volumes), TEST(touching_shapes_share_no_point),
-                                      TEST(bad_shapes_are_refused)};
+    static const test_case tests[] = {TEST(shapes_have_their_volumes), TEST(shapes_are_turned_and_hollowed),
+                                      TEST(turns_are_right_handed_and_prisms_keep_the_order_of_axes),
+                                      TEST(touching_shapes_share_no_point), TEST(bad_shapes_are_refused)};
     return RUN_TESTS(argc, argv, tests);
 }
