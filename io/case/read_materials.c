@@ -2,6 +2,7 @@
 #include "io/case/built_in_materials.h"
 #include "io/case/read_anisotropy.h"
 #include "io/case/read_fdtd.h"
+#include "io/case/watch.h"
 
 #include <string.h>
 
@@ -68,6 +69,7 @@ static wm_status add_built_in(wm_reader *reader, const wm_built_in_material *bui
 }
 
 wm_status wm_read_material(wm_reader *reader, const wm_node *node, const wm_material **material) {
+    WM_EXPECT(node, .kind = "reference", .text = "material");
     if (!node)
         return WM_OK;
     if (!node->text[0])

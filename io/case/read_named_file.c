@@ -1,5 +1,6 @@
 #include "io/case/input_text.h"
 #include "io/case/reader.h"
+#include "io/case/watch.h"
 
 #include <string.h>
 
@@ -41,6 +42,7 @@ static wm_status load_file(wm_reader *reader, const wm_node *node, size_t limit,
 }
 
 wm_status wm_read_named_file(wm_reader *reader, const wm_node *node, size_t limit, wm_input_file *file) {
+    WM_EXPECT(node, .kind = "reference", .text = "file");
     if (!node)
         return WM_OK;
     if (!node->text[0])
