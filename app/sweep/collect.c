@@ -202,10 +202,8 @@ static wm_status reduce(collector *all, int depth, known_call *call) {
     const size_t count = split_arguments(text, parts);
     const bool has_namesake = strcmp(reduction->name, "min") == 0 || strcmp(reduction->name, "max") == 0;
     if (reduction->argument != WM_TAKES_WINDOW ? count != 2 : count != 1 && count != 3)
-        return has_namesake
-                   ? WM_OK
-                   : wm_refuse("write %s(PROBE%s)", reduction->name,
-                               forms[reduction->argument]);
+        return has_namesake ? WM_OK
+                            : wm_refuse("write %s(PROBE%s)", reduction->name, forms[reduction->argument]);
     if (depth > DEEPEST_NESTING)
         return wm_refuse("reductions are nested more than %d deep", DEEPEST_NESTING);
     binding rows = {.all = all, .arena = &all->arena, .depth = depth, .has_row = true};
@@ -216,7 +214,8 @@ static wm_status reduce(collector *all, int depth, known_call *call) {
         return has_namesake && count > 1
                    ? WM_OK
                    : wm_refuse("'%s' needs a probe, but '%s' names none", reduction->name, parts[0]);
-    WM_TRY(reduction->argument == WM_TAKES_RANK ? read_rank(&rows, parts[1], window) : read_window(&rows, parts + 1, count - 1, window));
+    WM_TRY(reduction->argument == WM_TAKES_RANK ? read_rank(&rows, parts[1], window)
+                                                : read_window(&rows, parts + 1, count - 1, window));
     wm_samples samples = {0};
     WM_TRY(read_samples(rows, parts[0], &samples));
     value = isnan(window[0]) || isnan(window[1]) ? NAN : reduction->reduce(&samples, window[0], window[1]);

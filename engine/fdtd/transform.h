@@ -38,9 +38,9 @@ wm_status wm_fdtd_transform_sample(wm_fdtd_transform *transform);
 // This rank holds so many pieces of each patch, which `local` counts below.
 int wm_fdtd_transform_pieces(const wm_fdtd_transform *transform);
 // The part of a patch that a piece holds.
-wm_fdtd_box wm_fdtd_transform_box(const wm_fdtd_transform *transform, int local, size_t patch);
+wm_fdtd_box wm_fdtd_transform_box(const wm_fdtd_transform *transform, int piece, size_t patch);
 // Reads `count` points of that box from place `first` on, each with all frequencies, in stored units.
-wm_status wm_fdtd_transform_read(const wm_fdtd_transform *transform, int local, size_t patch, size_t first,
+wm_status wm_fdtd_transform_read(const wm_fdtd_transform *transform, int piece, size_t patch, size_t first,
                                  size_t count, double complex *values);
 // Collective. `role` tells a probe's transforms apart.
 wm_status wm_fdtd_transform_archive(const wm_fdtd_archive *archive, const wm_fdtd_transform *transform,

@@ -32,14 +32,16 @@ static wm_status draw_diagram(wm_sweep_report *report, const wm_probe_table *mod
     const size_t all = report->table->run_count / across->count, count = WM_MIN(all, MOST_SERIES);
     wm_series series[MOST_SERIES];
     for (size_t index = 0; index < count; index++) {
-        const size_t start = wm_sweep_slice_start(report, across, NULL, count > 1 ? index * (all - 1) / (count - 1) : 0);
+        const size_t start =
+            wm_sweep_slice_start(report, across, NULL, count > 1 ? index * (all - 1) / (count - 1) : 0);
         series[index] = (wm_series){.label = wm_sweep_run_label(report, start, across, NULL),
                                     .style = WM_STYLE_POINTS,
                                     .colour = wm_sweep_colour(index, count)};
         WM_TRY(gather_modes(report, modes, across, start, &series[index]));
     }
-    const wm_label caption = count == all ? wm_label_print("Every resonance that each run found.")
-                                          : wm_label_print("The resonances in %zu of %zu sets of runs.", count, all);
+    const wm_label caption = count == all
+                                 ? wm_label_print("Every resonance that each run found.")
+                                 : wm_label_print("The resonances in %zu of %zu sets of runs.", count, all);
     const wm_plot plot = {.name = modes->name,
                           .caption = caption.text,
                           .x = across->measure,
@@ -62,7 +64,8 @@ wm_status wm_report_band_diagrams(wm_sweep_report *report) {
     wm_status status = WM_OK;
     for (size_t index = 0; status == WM_OK && index < probes->list.count; index++) {
         const wm_probe_table *table = probes->list.items[index];
-        if (!wm_table_column(table, "Q") || table->column_count <= FREQUENCY || wm_probe_table_rows(table) == 0)
+        if (!wm_table_column(table, "Q") || table->column_count <= FREQUENCY ||
+            wm_probe_table_rows(table) == 0)
             continue;
         if (drawn++ == 0)
             wm_markup(report->page, "<h2>Band diagram</h2>\n<div class='figures'>\n");

@@ -59,25 +59,25 @@ static const char *lattice_case(int periods_x, int periods_y, const char *bloch)
                     "{frequency: [1 GHz, 14 GHz]}}\n",
                     sources, copy, x + 0.2, y + 6.9, 377 * amplitude, copy, x + 31.7, y + 6.6, amplitude);
     }
-    return write_case(
-        text_of("wavemote: 1\n"
-                "domain: {min: [0, 0, 0], max: [%d mm, %d mm, 8 mm]}\n"
-                "time: {end: 1 ns}\n"
-                "snapshots: {every: 0.1 ns}\n"
-                "report: none\n"
-                "materials: {wet: {permittivity: 2, debye: [{strength: 2, relaxation_time: 20 ps}]}}\n"
-                "fdtd:\n"
-                "  spacing: 1 mm\n"
-                "  boundaries: {x: periodic, y: periodic, z: [pec, pml]}\n"
-                "  pml_cells: 4\n"
-                "%s  bodies:\n%s  sources:\n%s"
-"    slow: {dipole: [0, 0, 0], field: Ez, amplitude: 0, pulse: {frequency: [10 MHz, 20 MHz]}}\n"
-                "probes:\n"
-                "  corner: {point: [31.8 mm, 6.7 mm, 3.3 mm], field: E}\n"
-                "  origin: {point: [0.1 mm, 0.2 mm, 6 mm], field: H}\n"
-                "  held: {energy: all, every: 0.05 ns}\n"
-                "  map: {fields: {z: 3 mm}, field: [Ex, Hz], frequency: 9 GHz}\n",
-                32 * periods_x, 7 * periods_y, bloch, bodies, sources));
+    return write_case(text_of(
+        "wavemote: 1\n"
+        "domain: {min: [0, 0, 0], max: [%d mm, %d mm, 8 mm]}\n"
+        "time: {end: 1 ns}\n"
+        "snapshots: {every: 0.1 ns}\n"
+        "report: none\n"
+        "materials: {wet: {permittivity: 2, debye: [{strength: 2, relaxation_time: 20 ps}]}}\n"
+        "fdtd:\n"
+        "  spacing: 1 mm\n"
+        "  boundaries: {x: periodic, y: periodic, z: [pec, pml]}\n"
+        "  pml_cells: 4\n"
+        "%s  bodies:\n%s  sources:\n%s"
+        "    slow: {dipole: [0, 0, 0], field: Ez, amplitude: 0, pulse: {frequency: [10 MHz, 20 MHz]}}\n"
+        "probes:\n"
+        "  corner: {point: [31.8 mm, 6.7 mm, 3.3 mm], field: E}\n"
+        "  origin: {point: [0.1 mm, 0.2 mm, 6 mm], field: H}\n"
+        "  held: {energy: all, every: 0.05 ns}\n"
+        "  map: {fields: {z: 3 mm}, field: [Ex, Hz], frequency: 9 GHz}\n",
+        32 * periods_x, 7 * periods_y, bloch, bodies, sources));
 }
 
 #define THIRD_AND_QUARTER "  bloch: {path: [[0, 0, 0], [2 / 3, -1 / 2, 0]], at: 0.5}\n"
@@ -85,7 +85,8 @@ static const char *lattice_case(int periods_x, int periods_y, const char *bloch)
 // A whole turn in the larger period is no phase at all.
 static void the_real_part_is_that_of_a_larger_period(void) {
     const char *one = run_case(1, lattice_case(1, 1, THIRD_AND_QUARTER), "--steps 300"),
-               *many = run_case(1, lattice_case(3, 4, "  bloch: {path: [[0, 0, 0], [1, 0, 0]], at: 1}\n"), "--steps 300");
+               *many = run_case(1, lattice_case(3, 4, "  bloch: {path: [[0, 0, 0], [1, 0, 0]], at: 1}\n"),
+                                "--steps 300");
     for (int component = 0; component < 6; component++) {
         const char *probe = component < 3 ? "corner" : "origin",
                    *name = text_of("%c%c", "EH"[component / 3], "xyz"[component % 3]);

@@ -82,7 +82,7 @@ static const char *run_cavity(int cells, bool abrupt) {
                     "fdtd:\n"
                     "  lines: {x: %s, y: %s}\n"
                     "  boundaries: {x: [pec, pmc], y: periodic}\n"
-"  bloch: {wavevector: [0, 2 * pi * 0.2 / 0.8]}\n"
+                    "  bloch: {wavevector: [0, 2 * pi * 0.2 / 0.8]}\n"
                     "  sources:\n"
                     "    feed: {dipole: [0.13, 0.11], field: Ez, pulse: {frequency: [100 MHz, 420 MHz]}}\n"
                     "probes:\n"
