@@ -207,5 +207,6 @@ wm_status wm_fdtd_solver_step(wm_fdtd_solver *solver, int row) {
                 if (action)
                     WM_TRY(action->run(solver, row));
             }
+    WM_TRY(solver->polarise ? solver->polarise(solver->medium, solver) : WM_OK);
     return wm_fdtd_solver_exchange(solver);
 }

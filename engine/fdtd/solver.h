@@ -14,6 +14,9 @@ typedef struct wm_fdtd_solver {
     wm_fdtd_part *parts;           // one for each partition, and then their twins if the fields are complex
     int part_count, twinned_count; // without and with the twins; 0 until it is opened
     wm_fdtd_halo halo, twin_halo;
+    // May be NULL. Queues what a medium from outside the scene does to the new E, before that is exchanged.
+    wm_status (*polarise)(void *medium, const struct wm_fdtd_solver *solver);
+    void *medium;
 } wm_fdtd_solver;
 
 // No device work. The solver must stay where it is.

@@ -35,7 +35,7 @@ double wm_fdtd_transform_bytes(const wm_fdtd_plan *plan, const wm_fdtd_transform
 wm_status wm_fdtd_transform_open(wm_fdtd_transform *transform, const wm_fdtd_solver *solver, wm_arena *arena);
 // Queues a sample if one is due.
 wm_status wm_fdtd_transform_sample(wm_fdtd_transform *transform);
-// This rank holds so many pieces of each patch, which `local` counts below.
+// This rank holds so many pieces of each patch: one for each partition, and for each of its mirror images.
 int wm_fdtd_transform_pieces(const wm_fdtd_transform *transform);
 // The part of a patch that a piece holds.
 wm_fdtd_box wm_fdtd_transform_box(const wm_fdtd_transform *transform, int piece, size_t patch);

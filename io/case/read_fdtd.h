@@ -25,4 +25,6 @@ extern const wm_key wm_fdtd_scene_keys[];
 wm_status wm_read_fdtd_scenes(wm_reader *reader, const wm_node *section, wm_fdtd_case *fdtd);
 
 wm_status wm_read_fdtd_source(wm_reader *reader, const wm_node *node, wm_fdtd_source *source);
+// The keys that give a probe its kind.
+extern const wm_key *const wm_fdtd_probe_kinds;
 wm_status wm_read_fdtd_probe(wm_reader *reader, const wm_node *node, wm_fdtd_probe *probe);
