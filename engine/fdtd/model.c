@@ -187,6 +187,11 @@ static wm_status figures(void *handle, wm_figures *list) {
     return WM_OK;
 }
 
+wm_fdtd_insides wm_fdtd_model_insides(void *handle) {
+    fdtd_model *model = handle;
+    return (wm_fdtd_insides){&model->plan, &model->sources, model->solvers, model->snapshot_components};
+}
+
 const wm_model_type wm_fdtd_model = {.name = "fdtd",
                                      .create = create,
                                      .destroy = destroy,
