@@ -77,4 +77,6 @@ typedef struct wm_case {
 
     const struct wm_sph_case *sph;   // NULL without an `sph` section
     const struct wm_fdtd_case *fdtd; // NULL without an `fdtd` section
+    // With both, how they are joined; each model then sees a copy of the case with its own domain and time.
+    const struct wm_coupling_case *coupling;
 } wm_case;

@@ -78,12 +78,14 @@ static wm_status survey(wm_renderer *self, wm_value_range *range) {
     return WM_OK;
 }
 
-// Particles show their speed. An image shows the electric component that is strongest in the middle frame.
+// Particles show their temperature, or else their speed. An image shows the electric component that is
+// strongest in the middle frame.
 static wm_status choose_field(wm_renderer *self, const wm_snapshot_file *snapshot) {
     const wm_stored_field *best = &snapshot->fields[0];
     double best_score = -INFINITY;
     for (const wm_stored_field *field = best; field < snapshot->fields + snapshot->field_count; field++) {
         double score = strcmp(field->name, "velocity") == 0 ? 1 : strcmp(field->name, "id") == 0 ? -2 : -1;
+        score = strcmp(field->name, "temperature") == 0 ? 2 : score;
         if (self->is_image && field->name[0] == snapshot->fields[0].name[0] && snapshot->field_count > 1) {
             wm_value_range range = {0};
             self->field = field->name;
