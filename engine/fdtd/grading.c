@@ -1,5 +1,6 @@
 #include "engine/fdtd/grading.h"
 
+#include "engine/base/log.h"
 #include "engine/base/shapes/outline.h"
 #include "engine/fdtd/lines.h"
 
@@ -13,6 +14,7 @@ enum { BAND_SAMPLES = 16, MOST_GRADED_CELLS = 1 << 22 };
 static const double curve_factor = 4, edge_factor = 4;
 // Ports and sheets must stay apart, so their lines merge only within this share of `finest`.
 static const double circuit_clearance = 0.1;
+static const double abrupt_ratio = 4;
 
 typedef struct surveyor {
     const wm_case *description;
@@ -236,6 +238,20 @@ static void lay_out(double *nodes, int inner, wm_fdtd_axis *axis) {
     }
 }
 
+static void warn_of_jump(const wm_fdtd_axis *axis, int direction, wm_location where) {
+    const double *nodes = axis->nodes;
+    for (int node = 1; node < axis->cells; node++) {
+        const double before = nodes[node] - nodes[node - 1], after = nodes[node + 1] - nodes[node];
+        if (fmax(before, after) > abrupt_ratio * fmin(before, after)) {
+            wm_warn(where,
+                    "cells of %.3g and %.3g m meet at %c = %g m, and such a jump reflects; add lines there, "
+                    "or remove one that is too close",
+                    before, after, "xyz"[direction], nodes[node]);
+            return;
+        }
+    }
+}
+
 wm_status wm_fdtd_grade_axis(const wm_case *description, int direction, wm_arena *arena, wm_fdtd_axis *axis) {
     const wm_fdtd_case *fdtd = description->fdtd;
     surveyor survey = {description, &fdtd->grading, direction,
@@ -258,5 +274,6 @@ wm_status wm_fdtd_grade_axis(const wm_case *description, int direction, wm_arena
                             "the graded grid would have %.3g cells along %c; ask for wider cells", cells,
                             "xyz"[direction]);
     lay_out(nodes, (int)cells, axis);
+    warn_of_jump(axis, direction, fdtd->grading.where);
     return WM_OK;
 }

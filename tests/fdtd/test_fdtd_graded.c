@@ -189,6 +189,11 @@ static void mistakes_are_named(void) {
     const char *path = write_case(film_case);
     for (size_t index = 0; index < WM_COUNT(mistakes); index++)
         CHECK_ERROR(run_program(1, "check '%s' --set '%s'", path, mistakes[index][0]), 2, mistakes[index][1]);
+    CHECK_ERROR(run_program(1,
+                            "check '%s' --set fdtd.grading=none --set fdtd.spacing=10nm --set "
+                            "'fdtd.lines={x: [0, 1 nm, 11 nm]}'",
+                            path),
+                0, "cells of 1e-09 and 1e-08 m meet at x = 1e-09 m");
 }
 
 int main(int argc, char **argv) {
