@@ -5,7 +5,7 @@ project(wavemote VERSION 0.1.0 LANGUAGES C
 option(WAVEMOTE_STRICT "Treat compiler warnings as errors" OFF)
 option(WAVEMOTE_TESTS "Build the tests" ON)
 option(WAVEMOTE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
-option(WAVEMOTE_FUZZ "Build the libFuzzer targets; needs Clang and WAVEMOTE_SANITIZE" OFF)
+option(WAVEMOTE_FUZZ "Build the libFuzzer targets, which needs Clang" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -40,7 +40,7 @@ if(WAVEMOTE_STRICT)
 endif()
 set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
 if(WAVEMOTE_SANITIZE)
-  add_compile_options(${sanitizers} -fno-omit-frame-pointer $<$<BOOL:${WAVEMOTE_FUZZ}>:-fsanitize=fuzzer-no-link>)
+  add_compile_options(${sanitizers} -fno-omit-frame-pointer)
   add_link_options(${sanitizers})
 endif()
 
@@ -60,7 +60,7 @@ set_target_properties(wavemote_library PROPERTIES OUTPUT_NAME wavemote POSITION_
 target_link_libraries(wavemote_library PUBLIC wavemote_dependencies)
 
 # Adds the table wm_embedded_NAME, with the files under `folder` that match `pattern`.
-function(embed target name folder pattern)
+function(embed name folder pattern)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/${pattern})
   set(output ${CMAKE_CURRENT_BINARY_DIR}/embedded_${name}.c)
   add_custom_command(
@@ -69,13 +69,13 @@ function(embed target name folder pattern)
             ${CMAKE_SOURCE_DIR}/cmake/embed_files.cmake
     DEPENDS ${files} ${CMAKE_SOURCE_DIR}/cmake/embed_files.cmake
     VERBATIM)
-  target_sources(${target} PRIVATE ${output})
+  target_sources(wavemote_library PRIVATE ${output})
 endfunction()
 
-embed(wavemote_library kernels ${CMAKE_SOURCE_DIR}/kernels *.cl)
-embed(wavemote_library fonts ${WAVEMOTE_FONT_DIR} DejaVuSans.ttf)
-embed(wavemote_library styles ${CMAKE_SOURCE_DIR}/io/report report.css)
-embed(wavemote_library cases ${CMAKE_SOURCE_DIR}/cases *)
+embed(kernels ${CMAKE_SOURCE_DIR}/kernels *.cl)
+embed(fonts ${WAVEMOTE_FONT_DIR} DejaVuSans.ttf)
+embed(styles ${CMAKE_SOURCE_DIR}/io/report report.css)
+embed(cases ${CMAKE_SOURCE_DIR}/cases *)
 
 add_executable(wavemote app/main.c)
 target_link_libraries(wavemote PRIVATE wavemote_library)

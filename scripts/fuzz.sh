@@ -19,8 +19,7 @@ shift $(($# < 2 ? $# : 2))
 
 build=$root/build/fuzz
 has clang || install_packages clang libclang-rt-dev
-prepare_build -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Fuzz -DCMAKE_C_FLAGS="-O1 -gline-tables-only" \
-    -DWAVEMOTE_SANITIZE=ON -DWAVEMOTE_FUZZ=ON
+prepare_build -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Fuzz -DWAVEMOTE_FUZZ=ON
 compile "fuzz_$reader"
 
 # The words of the readers' own sources make the dictionary.
