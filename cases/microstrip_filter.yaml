@@ -2,11 +2,11 @@ wavemote: 1
 title: A notch filter of lumped parts in a copper microstrip
 
 parameters:
-  dx: 0.5 mm
+  dx: 0.25 mm
   height: 0.8 mm
   strip: 1.5 mm
   line: 12 mm                # from each port to the middle
-  margin: 4 mm
+  margin: 3 mm
 
 domain:
   min: [-line - 2 mm, -margin, 0]
@@ -21,7 +21,7 @@ materials:
 
 fdtd:
   spacing: dx
-  grading: automatic
+  lines: {z: [{from: 0, to: height, count: 4}]}
   boundaries: {x: pml, y: pml, z: [pec, pml]}
   pml_cells: 8
   bodies:
@@ -30,15 +30,14 @@ fdtd:
     trace: {x: [-line, line], y: [-strip / 2, strip / 2], z: height, material: copper, thickness: 35 um}
   elements:
     trap:
-      lumped: {x: 0, y: [-strip / 2, strip / 2], z: [0, height]}
-      direction: +z
+      lumped: {x: -2 mm, y: 0, z: [0, height]}
       resistance: 0.5 ohm
       inductance: 2 nH
       capacitance: 0.5 pF
       connection: series
   ports:
-    input: {microstrip: {x: -line, y: [-strip / 2, strip / 2], z: [0, height]}, reference: {x: -1 mm}}
-    output: {microstrip: {x: line, y: [-strip / 2, strip / 2], z: [0, height]}, reference: {x: 1 mm}}
+    input: {microstrip: {x: -line, y: [-strip / 2, strip / 2], z: [0, height]}, reference: {x: -3 mm}}
+    output: {microstrip: {x: line, y: [-strip / 2, strip / 2], z: [0, height]}, reference: {x: 0}}
   sources:
     drive: {port: all, pulse: {frequency: [0, 10 GHz]}}
 

@@ -27,3 +27,6 @@ probes:
   Z: {impedance: feed, frequency: {from: 0.6 GHz, to: 1.4 GHz, count: 401}}
   S: {s_parameters: feed, frequency: {from: 0.6 GHz, to: 1.4 GHz, count: 401}}
   terminals: {port: feed}
+  pattern:
+    radiation: {center: [0, 0, 0], size: [margin, margin, length + margin]}
+    frequency: [0.8 GHz, 0.95 GHz, 1.1 GHz]

@@ -1,5 +1,6 @@
 // A probe's traces from all runs side by side, with time running downwards: a B-scan, if the source moves.
 #include "engine/base/case_fdtd.h"
+#include "engine/fdtd/waveform.h"
 #include "io/case/read_case.h"
 #include "io/report/curves.h"
 #include "io/report/heat_map.h"
@@ -9,6 +10,8 @@
 #include <string.h>
 
 enum { FEWEST_RUNS = 8, ROWS = 520, COLUMNS = 400 };
+
+static const double strong_share = 0.3;
 
 typedef struct scan {
     wm_sweep_report *report;
@@ -85,7 +88,7 @@ static int ascending(const void *first, const void *second) {
 }
 
 // What most traces share at each time, which an echo in a few of them does not shift.
-static wm_status remove_median(const scan *work, double median[ROWS]) {
+static wm_status remove_median(const scan *work) {
     double *sorted = NULL;
     WM_TAKE(&work->report->arena, sorted, work->across->count);
     for (int row = 0; row < ROWS; row++) {
@@ -95,9 +98,9 @@ static wm_status remove_median(const scan *work, double median[ROWS]) {
             count += !isnan(sorted[count]);
         }
         qsort(sorted, count, sizeof *sorted, ascending);
-        median[row] = count > 0 ? (sorted[(count - 1) / 2] + sorted[count / 2]) / 2 : NAN;
+        const double median = count > 0 ? (sorted[(count - 1) / 2] + sorted[count / 2]) / 2 : NAN;
         for (size_t place = 0; place < work->across->count; place++)
-            work->traces[place][row] -= median[row];
+            work->traces[place][row] -= median;
     }
     return WM_OK;
 }
@@ -117,6 +120,27 @@ static peak find_peak(const scan *work, const double trace[ROWS]) {
         best = height > best.height ? (peak){height, work->times[row]} : best;
     }
     return best;
+}
+
+// An antenna on the ground sends most of its power at a slant, so the apex is the earliest echo of those that
+// are strong, not the strongest. Of several equally early runs it is the middle one.
+static wm_status find_apex(const scan *work, peak *echo, size_t *apex) {
+    const size_t count = work->across->count;
+    peak *peaks = NULL;
+    double strongest = 0;
+    WM_TAKE(&work->report->arena, peaks, count);
+    for (size_t place = 0; place < count; place++) {
+        peaks[place] = find_peak(work, work->traces[place]);
+        strongest = fmax(strongest, peaks[place].height);
+    }
+    *echo = (peak){0, INFINITY};
+    for (size_t place = 0, first = 0; place < count; place++)
+        if (peaks[place].height > strong_share * strongest && peaks[place].time <= echo->time) {
+            first = peaks[place].time < echo->time ? place : first;
+            *apex = (first + place) / 2;
+            *echo = peaks[place];
+        }
+    return WM_OK;
 }
 
 // Reads the case as the run at one end of the dimension had it.
@@ -165,37 +189,36 @@ static const wm_optics *find_ground(const wm_case *description) {
 }
 
 static wm_status draw_echoes(const scan *work) {
-    double median[ROWS], depths[ROWS];
-    WM_TRY(remove_median(work, median));
-    const peak direct = find_peak(work, median);
-    peak echo = {0};
-    size_t apex = 0, first_row = 0;
-    for (size_t place = 0; place < work->across->count; place++) {
-        const peak own = find_peak(work, work->traces[place]);
-        apex = own.height > echo.height ? place : apex;
-        echo = apex == place ? own : echo;
-    }
     const wm_case *description = work->report->description;
+    const wm_fdtd_waveform waveform = {.signal = &description->fdtd->sources->signal};
+    double signal[ROWS], depths[ROWS];
+    for (size_t row = 0; row < ROWS; row++)
+        signal[row] = wm_fdtd_waveform_value(&waveform, work->times[row]);
+    const peak sent = find_peak(work, signal);
+    WM_TRY(remove_median(work));
+    peak echo;
+    size_t apex = 0, first_row = 0;
+    WM_TRY(find_apex(work, &echo, &apex));
     const wm_optics *ground = find_ground(description);
-    const double *band = description->fdtd->sources->signal.band;
+    const double *band = waveform.signal->band;
     // Without a band, the poles are taken as at the frequency of a sixth of the record.
     const double frequency = band[1] > 0 ? (band[0] + band[1]) / 2 : 6 / work->times[ROWS - 1];
     const double speed =
         WM_LIGHT_SPEED / creal(csqrt(wm_optics_permittivity(ground, frequency) * ground->permeability));
     for (size_t row = 0; row < ROWS; row++) {
-        depths[row] = (work->times[row] - direct.time) * speed / 2;
+        depths[row] = (work->times[row] - sent.time) * speed / 2;
         first_row += depths[row] < 0 && row < ROWS / 2;
     }
     wm_text caption = {0};
     wm_text_print(&caption,
                   "less the median of all runs. Depth is half the way that a wave travels in %s, at %s m/ns, "
-                  "after the direct wave.",
+                  "after the peak of the source.",
                   ground->name, wm_number_label(speed / 1e9, 4).text);
     if (echo.height > 0)
         wm_text_print(
-            &caption, " The strongest echo comes %s after it, from a depth of %s, at %s.",
-            wm_quantity_label(echo.time - direct.time, "s", 3).text,
-            wm_quantity_label((echo.time - direct.time) * speed / 2, "m", 3).text,
+            &caption, " The first strong echo comes %s after it, from a depth of %s, at %s.",
+            wm_quantity_label(echo.time - sent.time, "s", 3).text,
+            wm_quantity_label((echo.time - sent.time) * speed / 2, "m", 3).text,
             wm_sweep_run_label(work->report, work->across->levels[apex] * work->across->stride, NULL, NULL)
                 .text);
     const wm_status status =

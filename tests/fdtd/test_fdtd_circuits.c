@@ -13,6 +13,7 @@ static const char line_case[] =
     "domain: {min: [0, 0], max: [2 m, gap]}\n"
     "time: {end: 3 us, decay: 1e-13}\n"
     "materials:\n"
+    "  carbon: {conductivity: 5.8e3}\n"
     "  board: {permittivity: 4, loss_tangent: 0.03}\n"
     "  tuned: {permittivity: 4, loss_tangent: 0.03, loss_frequency: 100 MHz}\n"
     "  crystal: {permittivity: [9, 2.25, 5], conductivity: [1, 1e-3, 2], permeability: [3, 4, 1.44]}\n"
@@ -164,14 +165,14 @@ static void resistive_sheets_are_shunts(void) {
 
 // The foil is from 0.4 to 1.3 skin depths thick, and then from 7 to 21.
 static void a_metal_sheet_has_a_skin_effect(void) {
-    static const double thicknesses[] = {6e-6, 1e-4};
+    static const double thicknesses[] = {6e-4, 1e-2};
     for (size_t index = 0; index < WM_COUNT(thicknesses); index++) {
         const double thickness = thicknesses[index];
-        const char *folder = run_line(text_of("--set 'fdtd.sheets={foil: {x: 1 m, material: copper, thickness: %g}}'", thickness));
+        const char *folder = run_line(text_of("--set 'fdtd.sheets={foil: {x: 1 m, material: carbon, thickness: %g}}'", thickness));
         double largest = 0;
         for (size_t row = 0; row < FREQUENCIES; row++) {
-            const double complex q = csqrt(s_of(row) * WM_VACUUM_PERMEABILITY * 5.8e7) * thickness / 2;
-            const chain m = loaded_line(s_of(row), (const double complex[]){5.8e7 * thickness * ctanh(q) / (q * gap)}, 1);
+            const double complex q = csqrt(s_of(row) * WM_VACUUM_PERMEABILITY * 5.8e3) * thickness / 2;
+            const chain m = loaded_line(s_of(row), (const double complex[]){5.8e3 * thickness * ctanh(q) / (q * gap)}, 1);
             largest = fmax(largest, cabs(read_entry(folder, "S", "S21", row) * (m.a + m.b / 50 + m.c * 50 + m.d) / 2 - 1));
         }
         CHECK_BETWEEN(reported("skin effect", largest), 1e-9, 0.02);
@@ -199,7 +200,7 @@ static chain in_board(double complex s) {
 
 static void a_loss_tangent_holds_where_it_is_asked_for(void) {
     CHECK(reported("at one frequency", scattering_error(run_line("--set dx=10mm --set fdtd.background=tuned"), in_tuned_board, 50)) < 4e-3);
-    CHECK(reported("across the band", scattering_error(run_line("--set dx=10mm --set fdtd.background=board"), in_board, 50)) < 0.03);
+    CHECK(reported("across the band", scattering_error(run_line("--set dx=10mm --set fdtd.background=board"), in_board, 50)) < 4e-3);
     for (double ratio = 1.2; ratio < 2e4; ratio *= 3) { // NOLINT(cert-flp30-c)
         const wm_loss_fit fit = wm_loss_fit_find(4.4, 0.02, (const double[]){1e9, 1e9 * ratio});
         const wm_optics optics = {.permittivity = fit.permittivity, .poles = fit.poles, .pole_count = fit.pole_count};

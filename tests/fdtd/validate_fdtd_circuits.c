@@ -59,7 +59,7 @@ static void the_filter_is_reciprocal_and_passive(void) {
 static void the_radar_finds_the_pipe(void) {
     const char *folder = fresh_path("scan");
     REQUIRE_EXIT(run_program(1, "sweep %s -o %s", source_path("cases/ground_radar.yaml"), folder), 0);
-    CHECK_NEAR(reported("depth in m", reported_echo_depth(folder)), hypot(0.4, 0.02), 0.02);
+    CHECK_NEAR(reported("depth in m", reported_echo_depth(folder)), hypot(0.4, 0.02), 0.008);
 }
 
 int main(int argc, char **argv) {

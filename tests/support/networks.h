@@ -10,5 +10,5 @@ double complex read_entry(const char *folder, const char *probe, const char *ent
 // Over all frequencies of the two-port "S": the largest |S21 - S12|, and the largest gain for any incoming waves.
 double reciprocity_error(const char *folder);
 double largest_gain(const char *folder);
-// The strongest echo that the report of cases/ground_radar.yaml names, in m.
+// The depth of the echo that the report of cases/ground_radar.yaml names, in m.
 double reported_echo_depth(const char *folder);
