@@ -26,6 +26,7 @@ static const wm_key kinds[] = {
     {"line", "a microstrip port: the impedance and effective permittivity of its line", WM_OPTIONAL},
     {"port", "a port: its voltage and current in time", WM_OPTIONAL},
     {0}};
+const wm_key *const wm_fdtd_probe_kinds = kinds;
 
 static const wm_key options[] = {
     {"field", "a component; for point and fields also E, H or a list", WM_OPTIONAL},
