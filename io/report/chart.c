@@ -98,6 +98,10 @@ static void draw_axes(wm_chart *chart) {
 
 void wm_chart_finish(wm_chart *chart, const char *name, const char *caption, wm_text *page) {
     draw_axes(chart);
+    wm_chart_append(chart, name, caption, page);
+}
+
+void wm_chart_append(wm_chart *chart, const char *name, const char *caption, wm_text *page) {
     wm_markup(&chart->svg, "</svg>\n");
     wm_markup(page, "<figure>\n");
     wm_markup_include(page, &chart->svg);

@@ -34,3 +34,5 @@ void wm_chart_write_upright(wm_chart *chart, double x, const char *text);
 
 // Draws the axes, appends the chart as a figure with a link that saves it as NAME.svg, and frees it.
 void wm_chart_finish(wm_chart *chart, const char *name, const char *caption, wm_text *page);
+// The same without a frame or axes.
+void wm_chart_append(wm_chart *chart, const char *name, const char *caption, wm_text *page);

@@ -25,10 +25,24 @@ static bool is_measured(const wm_probe_report *report, const wm_curve *curve) {
     return false;
 }
 
+// Pure numbers of unlike kinds would squeeze each other flat.
+static int family_of(const wm_curve *curve) {
+    return strstr(curve->name, "_index") ? 1 : strcmp(curve->name, "efficiency") == 0 ? 2 : 0;
+}
+
+// A far field's one direction is no result, and a mode's powers tell its magnitudes.
+static bool is_worth_drawing(const wm_probe_report *report, const wm_curve *curve) {
+    const bool is_direction = wm_table_column(report->table, "directivity") &&
+                              (strcmp(curve->name, "theta") == 0 || strcmp(curve->name, "phi") == 0);
+    return curve->part != WM_PART_CARTESIAN && !is_direction &&
+           !(curve->part == WM_PART_MAGNITUDE && wm_table_column(report->table, "forward_power"));
+}
+
 // A measured curve has a plot to itself.
 static bool share_plot(const wm_probe_report *report, const wm_curve *first, const wm_curve *second) {
     return first == second || (strcmp(first->unit, second->unit) == 0 && first->part == second->part &&
-                               !is_measured(report, first) && !is_measured(report, second));
+                               family_of(first) == family_of(second) && !is_measured(report, first) &&
+                               !is_measured(report, second));
 }
 
 // "velocity" for velocity_x and velocity_y, and "energy" for kinetic_energy and total_energy.
@@ -36,6 +50,10 @@ static wm_label shared_name(const wm_curve *first, const wm_curve *last) {
     const char *ending = strrchr(first->name, '_'), *other_ending = strrchr(last->name, '_');
     if (first == last)
         return wm_words_label(first->name);
+    if (strcmp(first->name, "directivity") == 0)
+        return wm_label_print("directivity and %s", last->name);
+    if (strcmp(first->name, "peak_phi") == 0)
+        return wm_label_print("direction of the peak");
     if (!ending || !other_ending)
         return wm_label_print("%.1s", first->name);
     if (strcmp(first->unit, "m") == 0 && strncmp(first->name, "position", 8) != 0)
@@ -127,7 +145,7 @@ wm_status wm_report_curves(wm_probe_report *report) {
     WM_TAKE(&report->arena, is_drawn, report->curves.count);
     for (size_t index = 0; index < report->curves.count; index++) {
         const wm_curve *curve = &report->curves.items[index];
-        if (!is_drawn[index] && (curve->part != WM_PART_CARTESIAN || is_measured(report, curve)))
+        if (!is_drawn[index] && (is_worth_drawing(report, curve) || is_measured(report, curve)))
             WM_TRY(draw_plot(report, curve, is_drawn));
     }
     return WM_OK;

@@ -19,6 +19,8 @@ static wm_status report_table(wm_probe_report *report, const wm_case *descriptio
     }
     if (wm_table_is_field(table))
         return wm_report_field(report);
+    if (wm_table_is_pattern(table))
+        return wm_report_pattern(report);
     WM_TRY(wm_curves_make(&report->arena, table, &report->curves));
     WM_TRY(description ? wm_measured_load(&report->arena, description, &report->curves, &report->measured)
                        : WM_OK);

@@ -32,8 +32,8 @@ static wm_status list_columns(const wm_fdtd_spectrum *spectrum, wm_fdtd_columns 
     if (own->wave)
         wm_fdtd_column(columns, "radar_cross_section", wm_fdtd_area_unit(grid));
     WM_TRY(wm_fdtd_complex_column(columns, &spectrum->plan->arena, solid ? "Etheta" : "Ez",
-                                  solid ? "V" : "V/m^0.5"));
-    return wm_fdtd_complex_column(columns, &spectrum->plan->arena, "Ephi", solid ? "V" : "V/m^0.5");
+                                  solid ? "V" : "V/sqrt(m)"));
+    return wm_fdtd_complex_column(columns, &spectrum->plan->arena, "Ephi", solid ? "V" : "V/sqrt(m)");
 }
 
 static wm_status plan_far_field(wm_fdtd_spectrum *spectrum) {

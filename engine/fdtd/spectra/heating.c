@@ -47,8 +47,8 @@ static wm_status plan_heating(wm_fdtd_spectrum *spectrum) {
 typedef struct heat {
     wm_fdtd_map map;
     size_t count;
-    double *power; // frequency after frequency
-    double *density;
+    double *power;            // frequency after frequency
+    double *density, *weight; // summed over the components, until the first is divided by the second
 } heat;
 
 // Turns each value into the heat there, and lists the densities.
@@ -73,6 +73,19 @@ static wm_status weigh_patch(const wm_fdtd_spectrum *spectrum, const wm_fdtd_pat
     return WM_OK;
 }
 
+// The shares of the values around a point: by the lengths of their cells too, so that no heat is lost on a
+// graded axis. Where a wall turns the field's sign, it leaves that of the heat. Gives their number.
+static int list_shares(const wm_fdtd_grid *grid, int component, const double coordinates[3],
+                       wm_fdtd_tap taps[8]) {
+    const int count = wm_fdtd_taps_around(grid, component, coordinates, taps);
+    for (wm_fdtd_tap *tap = taps; tap < taps + count; tap++)
+        tap->weight = fabs(tap->weight) *
+                      wm_fdtd_cell_width(grid, component, component, tap->index[component]) /
+                      wm_fdtd_width(grid, component, coordinates[component]);
+    return count;
+}
+
+// Each component's heat is divided by its own mass, since at a surface they hold unlike shares of tissue.
 static wm_status add_patch(const wm_fdtd_spectrum *spectrum, size_t number, const double complex *drive,
                            wm_arena *arena, const heat *total) {
     const wm_fdtd_transform *transform = &spectrum->surfaces[WM_FDTD_OWN].transform;
@@ -85,18 +98,23 @@ static wm_status add_patch(const wm_fdtd_spectrum *spectrum, size_t number, cons
     WM_TRY(weigh_patch(spectrum, patch, drive, values, densities, arena));
     size_t place = 0;
     WM_FOR_EACH_INDEX(point, total->map.points) {
-        double row[WM_FDTD_MOST_COLUMNS], coordinates[3];
+        double row[WM_FDTD_MOST_COLUMNS], coordinates[3], density = 0;
         wm_fdtd_map_row(spectrum, &total->map, 0, point, coordinates, row);
         wm_fdtd_tap taps[8];
-        for (int tap = wm_fdtd_taps_around(&spectrum->plan->grid, patch->component, coordinates, taps) - 1;
-             tap >= 0; tap--) {
-            const size_t from = wm_fdtd_box_place(&patch->box, taps[tap].index);
-            // Where a wall turns the field's sign, it leaves that of the heat.
-            const double weight = fabs(taps[tap].weight);
-            total->density[place] += weight * densities[from] / (double)transform->patch_count;
+        const wm_fdtd_tap *end =
+            taps + list_shares(&spectrum->plan->grid, patch->component, coordinates, taps);
+        for (const wm_fdtd_tap *tap = taps; tap < end; tap++) {
+            density += tap->weight * densities[wm_fdtd_box_place(&patch->box, tap->index)];
+            total->weight[place] += tap->weight;
+        }
+        total->density[place] += density;
+        const double divisor =
+            is_per_mass(spectrum) && spectrum->probe->mass == 0 && density > 0 ? density : 1;
+        for (const wm_fdtd_tap *tap = taps; tap < end; tap++) {
+            const double complex *own = values + wm_fdtd_box_place(&patch->box, tap->index) * frequencies;
             for (size_t frequency = 0; frequency < frequencies; frequency++)
                 total->power[frequency * total->count + place] +=
-                    weight * creal(values[from * frequencies + frequency]);
+                    tap->weight * creal(own[frequency]) / divisor;
         }
         place++;
     }
@@ -113,9 +131,7 @@ static wm_status add_rows(const wm_fdtd_spectrum *spectrum, const heat *total, s
     size_t place = 0;
     WM_FOR_EACH_INDEX(point, total->map.points) {
         double row[WM_FDTD_MOST_COLUMNS], coordinates[3];
-        const bool divides = is_per_mass(spectrum) && probe->mass == 0 && total->density[place] > 0;
-        *wm_fdtd_map_row(spectrum, &total->map, frequency, point, coordinates, row) =
-            power[place] / (divides ? total->density[place] : 1);
+        *wm_fdtd_map_row(spectrum, &total->map, frequency, point, coordinates, row) = power[place];
         WM_TRY(wm_probe_table_append(spectrum->table, row));
         place++;
     }
@@ -130,14 +146,20 @@ static wm_status fill_heating(const wm_fdtd_spectrum *spectrum, const double com
     total.count = wm_fdtd_box_count(&total.map.points);
     WM_TAKE(arena, total.power, total.count * frequencies);
     WM_TAKE(arena, total.density, total.count);
-    for (size_t task = 0; task < patches + frequencies; task++) {
-        wm_arena scratch = {0};
-        const wm_status status = task < patches ? add_patch(spectrum, task, drive, &scratch, &total)
-                                                : add_rows(spectrum, &total, task - patches, &scratch);
+    WM_TAKE(arena, total.weight, total.count);
+    wm_arena scratch = {0};
+    wm_status status = WM_OK;
+    for (size_t patch = 0; status == WM_OK && patch < patches; patch++) {
+        status = add_patch(spectrum, patch, drive, &scratch, &total);
         wm_arena_free(&scratch);
-        WM_TRY(status);
     }
-    return WM_OK;
+    for (size_t place = 0; place < total.count; place++)
+        total.density[place] /= total.weight[place] > 0 ? total.weight[place] : 1;
+    for (size_t frequency = 0; status == WM_OK && frequency < frequencies; frequency++) {
+        status = add_rows(spectrum, &total, frequency, &scratch);
+        wm_arena_free(&scratch);
+    }
+    return status;
 }
 
 const wm_fdtd_spectrum_type wm_fdtd_heating_spectrum = {plan_heating, fill_heating, NULL};
