@@ -1,0 +1,97 @@
+// What a user is told of waves, modes and far fields that cannot give a good answer.
+#include "tests/support/case_reading.h"
+#include "tests/support/fdtd_cases.h"
+
+#include <string.h>
+
+static const char base_case[] =
+    "wavemote: 1\n"
+    "domain: {min: [-4 um, -4 um], max: [4 um, 4 um]}\n"
+    "time: {end: 40 fs}\n"
+    "materials: {glass: {index: 2}}\n"
+    "fdtd:\n"
+    "  spacing: 50 nm\n"
+    "  bodies:\n"
+    "    bar: {material: glass, box: {center: [0, 0], size: [2 um, 0.5 um]}}\n"
+    "  sources:\n"
+    "    s: {plane_wave: {box: {center: [0, 0], size: [4 um, 4 um]}, direction: [1, 1]}, field: Ez, pulse: "
+    "{wavelength: [1.2 um, 1.8 um]}}\n"
+    "probes:\n"
+    "  p: {scattering: {box: {center: [0, 0], size: [5 um, 5 um]}}, wavelength: 1.5 um}\n";
+
+#define SOURCE(text) "fdtd.sources.s={field: Ez, pulse: {wavelength: [1.2 um, 1.8 um]}, " text "}"
+#define PROBE(text) "probes.p={wavelength: 1.5 um, " text "}"
+#define AND "' --set '"
+#define FLUX AND PROBE("flux: all")
+
+static void the_reader_names_the_cause(void) {
+    const refusal refusals[] = {
+        {"fdtd.sources.s.plane_wave.direction=[0, 0]", "must not be 0"},
+        {"fdtd.sources.s.plane_wave.direction={theta: 30 deg}", "no 'z'"},
+        {"fdtd.sources.s.plane_wave.direction={phi: 30}", "deg"},
+        {"fdtd.sources.s.plane_wave.box={x: 0}", "must have a volume"},
+        {SOURCE("plane_wave: {x: 0, direction: [1, 1]}"), "needs a total-field 'box'"},
+        {SOURCE("gaussian_beam: {x: 0, direction: +y, waist: 1 um}"), "must cross its plane"},
+        {SOURCE("gaussian_beam: {x: 0, direction: +x}"), "'waist'"},
+        {SOURCE("mode: {x: 0, direction: +y}"), "is +x or -x"},
+        {SOURCE("mode: {x: 0, number: 0}"), "'number'"},
+        {SOURCE("mode: {x: 0, y: 0}"), "must be a plane"},
+        {"fdtd.sources.s={mode: {x: 0}, continuous: {wavelength: 1 um}}", "needs the key 'field'"},
+        {PROBE("mode: {x: 0}, field: Ex"), "lies across the guide"},
+        {PROBE("far_field: {x: 0}"), "a box with a volume"},
+        {PROBE("far_field: all, theta: 10 deg"), "no 'theta'"},
+        {PROBE("radiation: all, phi: 10 deg"), "takes no 'phi'"},
+        {PROBE("specific_absorption_rate: all"), "needs a material with a 'density'"},
+    };
+    check_overrides_refused(base_case, refusals, WM_COUNT(refusals));
+}
+
+static void check_messages(const refusal *items, size_t count, int status) {
+    const char *path = write_case(base_case);
+    for (const refusal *item = items; item < items + count; item++)
+        CHECK_ERROR(run_program(1, "check '%s' --set '%s'", path, item->input), status, item->message);
+}
+
+static void the_model_says_what_to_change(void) {
+    const refusal refusals[] = {
+        {"fdtd.bodies.bar.box.size=[5 um, 0.1 um]", "the faces of its box must be clear"},
+        {"fdtd.sources.s.plane_wave.box={x: [-2 um, 2 um]}", "travels along y, so its box needs two faces"},
+        {"probes.p.scattering.box.size=[5 um, 4 um]", "around that of 's', at least a cell from it; along y"},
+        {PROBE("absorption: all"), "must lie within that of 's'"},
+        {SOURCE("dipole: [0, 0]"), "needs a 'plane_wave' with a 'box'"},
+        {"fdtd.boundaries=pec" AND PROBE("far_field: all"), "needs open space"},
+        {SOURCE("mode: {x: 0, y: [-1 um, 1 um], number: 9}") FLUX, "there is no mode 9"},
+        {"fdtd.sources.s={mode: {x: 0}, field: Ez, signal: sin(t / 1 fs)}" FLUX, "needs a 'pulse'"},
+        {SOURCE("mode: {x: 0}") AND PROBE("mode: {x: 0}"), "lies on the start of 's'"},
+        {PROBE("mode: {x: 0}, field: Hz"), "would read 0"},
+        {SOURCE("gaussian_beam: {x: 2 um, direction: +x, waist: 0.3 um}") FLUX, "no beam is that narrow"},
+        {SOURCE("gaussian_beam: {x: 2 um, direction: +x, waist: 1 um, focus: [2 um, 9 um]}") FLUX,
+         "misses its plane"},
+        {"materials.glass.density=1" AND PROBE("specific_absorption_rate: all, mass: 1 g"),
+         "needs a box in 3-D"},
+    };
+    check_messages(refusals, WM_COUNT(refusals), 2);
+    // One rank seeks a mode, and the others must not wait for it.
+    CHECK_ERROR(run_program(2, "check '%s' --set '%s'", write_case(base_case),
+                            SOURCE("mode: {x: 3 um, y: [0, 0.85 um]}") FLUX),
+                2, "is cut off or turns into another");
+}
+
+static void doubtful_cases_carry_a_warning(void) {
+    CHECK(strstr(REQUIRE_EXIT(run_program(1, "check '%s'", write_case(base_case)), 0).errors, "warning") ==
+          NULL);
+    const refusal warnings[] = {
+        {"fdtd.lines={x: {from: 0, to: 2 um, count: 201}}", "of its oblique wave may leak out"},
+        {SOURCE("mode: {x: 3 um}") FLUX, "it is not guided"},
+        {SOURCE("gaussian_beam: {x: 2 um, direction: +x, waist: 3 um}") FLUX, "where its plane ends"},
+        {SOURCE("dipole: [0, 0]") AND PROBE("far_field: {center: [0, 0], size: [1 um, 1 um]}"),
+         "cuts through 'glass'"},
+    };
+    check_messages(warnings, WM_COUNT(warnings), 0);
+}
+
+int main(int argc, char **argv) {
+    const test_case tests[] = {TEST(the_reader_names_the_cause), TEST(the_model_says_what_to_change),
+                               TEST(doubtful_cases_carry_a_warning)};
+    return RUN_TESTS(argc, argv, tests);
+}

@@ -1,0 +1,12 @@
+// The examples of scattering against Mie's series (Bohren and Huffman, Absorption and Scattering of Light by
+// Small Particles, chapters 4 and 8). Errors are the largest in the spectrum, over its exact peak.
+#pragma once
+
+#include "tests/support/fdtd_cases.h"
+
+// `options` are those of the run.
+void sphere_errors(const char *options, double *scattering, double *echo);
+// These take the folder of a run of cases/gold_cylinder.yaml.
+double cylinder_error(const char *folder, bool absorption);
+// Of the radar cross-section in all directions, for light that travels at this angle.
+double cylinder_pattern_error(const char *folder, double angle);
