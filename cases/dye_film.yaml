@@ -15,7 +15,7 @@ time:
   decay: 1e-9
 
 materials:
-  dye: {index_table: dye.csv}
+  dye: {index_table: dye_film.csv}
 
 fdtd:
   spacing: dx

@@ -6,14 +6,14 @@
 
 #include <string.h>
 
-enum { DEFAULT_POLES = 6 };
+enum { DEFAULT_POLES = 8 };
 static const double default_tolerance = 0.002, poor_error = 0.03, rounding = 1e-9;
 
 static const wm_key table_keys[] = {
     {"file", "a CSV file with a column of wavelengths, frequencies or energies, n and k", WM_REQUIRED},
     {"unit", "of that column, such as um, THz or eV, if the file names none", WM_OPTIONAL},
     {"tolerance", "the root mean square error of the index at which the fit stops; 0.002", WM_OPTIONAL},
-    {"poles", "the most that the fit may use; 6", WM_OPTIONAL},
+    {"poles", "the most that the fit may use; 8", WM_OPTIONAL},
     {0}};
 
 // Keeps the rows in the band, and the next one beyond either end.

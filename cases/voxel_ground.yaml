@@ -21,7 +21,7 @@ fdtd:
   spacing: dx
   bodies:
     ground:
-      voxels: {file: ground.h5, materials: {1: sand, 2: clay, 3: stone}}
+      voxels: {file: voxel_ground.h5, materials: {1: sand, 2: clay, 3: stone}}
   sources:
     antenna: {dipole: [0.28 m, 0.3 m], field: Ez, pulse: {frequency: [0.5 GHz, 2 GHz]}}
 

@@ -1,0 +1,162 @@
+// Fluid that is poured, or that starts from the particles of a file.
+#include "engine/base/particle_table.h"
+#include "engine/sph/sites.h"
+#include "tests/support/geometry_files.h"
+#include "tests/support/particles.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+// A tank of 0.6 by 0.4 m inside, parted by a wall that rises 0.2 m from its floor.
+static const char tank_case[] = "wavemote: 1\n"
+                                "domain: {min: [0, 0], max: [1, 0.6]}\n"
+                                "time: {end: 4 ms}\n"
+                                "report: none\n"
+                                "snapshots: {every: 4 ms}\n"
+                                "sph:\n"
+                                "  spacing: 20 mm\n"
+                                "  gravity: [0, -10]\n"
+                                "  boundaries: {x: wall, y: [wall, open]}\n"
+                                "  bodies:\n"
+                                "    tank: {box: {min: [0.2, 0.1], max: [0.8, 0.6]}, hollow: {thickness: "
+                                "0.06, side: outside}, where: y < 0.5}\n"
+                                "    wall: {box: {min: [0.4, 0.1], max: [0.5, 0.3]}}\n"
+                                "    raft: {box: {min: [0.6, 0.2], max: [0.7, 0.24]}}\n"
+                                "  fluids:\n"
+                                "    pond: {material: water, pour: {from: [0.3, 0.15], level: 0.28}}\n";
+
+typedef struct tally {
+    int count;
+    double worst_pressure; // against a surface at y = 0.4
+    wm_sph_site last;
+} tally;
+
+static wm_status count_site(void *context, const wm_sph_site *site) {
+    tally *sum = context;
+    if (site->is_fluid) {
+        sum->count++;
+        sum->worst_pressure =
+            fmax(sum->worst_pressure, fabs(site->pressure - 1e4 * (0.4 - site->position[1])));
+        sum->last = *site;
+    }
+    return WM_OK;
+}
+
+static tally fluid_of(wm_case *description) {
+    wm_sph_lattice lattice;
+    tally sum = {0};
+    REQUIRE_OK(wm_sph_lattice_plan(description, &lattice));
+    REQUIRE_OK(wm_sph_visit_sites(description, &lattice, 0, 1, count_site, &sum));
+    wm_case_free(description);
+    return sum;
+}
+
+static void fluid_fills_what_it_reaches(void) {
+    CHECK(fluid_of(require_case(tank_case, NULL)).count == 10 * 9);
+    const tally over = fluid_of(require_case(tank_case, OVERRIDES("sph.fluids.pond.pour.level=0.4")));
+    CHECK(over.count == 30 * 15 - 5 * 10 - 5 * 2);
+    CHECK_NEAR(over.worst_pressure, 0, 1e-9);
+    CHECK(fluid_of(require_case(tank_case, OVERRIDES("sph.fluids.pond.where=x < 0.36"))).count == 8 * 9);
+    // Beside the tank, and across the period but not under it.
+    CHECK(fluid_of(require_case(tank_case, OVERRIDES("sph.fluids.pond.pour.from=[0.05, 0.1]",
+                                                     "sph.boundaries.x=periodic",
+                                                     "sph.bodies.raft.box={min: [0.4, 0], max: [0.5, 0.1]}")))
+              .count == 14 * 12 + 45 * 2);
+    CHECK(fluid_of(require_case(
+                       tank_case,
+                       OVERRIDES("sph.gravity=[10, 0]", "sph.boundaries.y=wall",
+                                 "sph.fluids.pond={material: water, pour: {from: [0.9, 0.3], level: 0.88}}")))
+              .count == 6 * 30);
+}
+
+static void leaks_and_bad_seeds_are_refused(void) {
+    static const refusal refusals[] = {
+        {"sph.fluids.pond.pour.level=0.55", "fluid 'pond' leaks out of 'tank' near (0.13, 0.51)"},
+        {"sph.bodies.tank.where=abs(x - 0.25) > 0.01 or y > 0.2", "leaks out of 'tank' near (0.25, 0.03)"},
+        {"sph.fluids.pond.pour.from=[0.45, 0.2]", "lies in the body 'wall'"},
+        {"sph.fluids.pond.pour.from=[0.3, 0.3]", "must lie under its level"},
+        {"sph.fluids.pond.where=x > 0.5", "outside its own shape"},
+        {"sph.fluids.pond.particles=a.csv", "give 'pour' or 'particles', not both"}};
+    check_overrides_refused(tank_case, refusals, WM_COUNT(refusals));
+    check_case_refused(tank_case,
+                       OVERRIDES("sph.fluids.pond.pour.from=[0.05, 0.1]", "sph.boundaries.x=[wall, open]"),
+                       "leaks through the open side '+x'");
+}
+
+static const char listed[] = "sph.fluids.pond={material: water, particles: a.csv}";
+
+static void tables_give_particles_their_state(void) {
+    const wm_input_file table = text_file("a.csv", "name;X (mm);Y (mm);vx [cm/s];vy;rho;heat;spin_x;spin_y\n"
+                                                   "in the wall;450;200;0;0;1000;1;1;1\n"
+                                                   "free;301,5;250;20;-1,5;1002;7;8;9\n");
+    const tally sum = fluid_of(require_case_with(tank_case, listed, table));
+    CHECK(sum.count == 1 && sum.last.position[0] == 0.3015 && sum.last.position[1] == 0.25);
+    CHECK(sum.last.velocity[0] == 0.2 && sum.last.velocity[1] == -1.5 && sum.last.density == 1002);
+    const tally given = fluid_of(require_case_with(
+        tank_case, "sph.fluids.pond={material: water, particles: a.csv, velocity: [0, 0], pressure: 50}",
+        table));
+    CHECK(given.last.velocity[0] == 0 && given.last.pressure == 50 && given.last.density == 0);
+
+    wm_case *description = require_case_with(tank_case, listed, table);
+    const wm_particle_table *particles = description->sph->fluids[0].particles;
+    const double *values = NULL;
+    CHECK(wm_particle_table_find(particles, "heat", 1, &values) == WM_OK && values && values[1] == 7);
+    CHECK(wm_particle_table_find(particles, "spin", 3, &values) == WM_OK && values && values[3] == 8 &&
+          values[4] == 9);
+    CHECK_FAILS(wm_particle_table_find(particles, "name", 1, &values), WM_BAD_INPUT,
+                "a.csv:2:1: error: 'in the wall' is not a number");
+    wm_case_free(description);
+
+    static const refusal tables[] = {
+        {"x,z\n0.3,0.2\n", "needs one column 'y'"},
+        {"x,y,velocity_x\n0.3,0.2,1\n", "needs one column 'velocity_y'"},
+        {"x,y\n0.3,0.2\n300,200\n", "a.csv:3: error: particle 2 is at x = 300 m, outside the domain"},
+        {"x,y,z\n0.3,0.2,0.1\n", "leaves the plane z = 0"},
+        {"x,y,pressure\n0.3,0.2,nan\n", "a.csv:2:9: error: this particle has no finite value"},
+        {"x,y,density\n0.3,0.2,0\n", "a density of 0"},
+        {"0.3,0.2,1,1\n", "needs a first line that names its columns"},
+        {"\211HDF\r\n\032\nand no more", "a.csv"}};
+    for (size_t index = 0; index < WM_COUNT(tables); index++)
+        check_refused_with(tank_case, listed, text_file("a.csv", tables[index].input), tables[index].message);
+}
+
+static void runs_agree_on_ranks_resume_and_go_on_from_a_snapshot(void) {
+    wm_facets facets = {0};
+    add_ball(&facets, (double[]){0.3, 0.2, 0}, 0.05, 3);
+    const char *const paths[] = {
+        save_file(binary_stl("a.stl", &facets)),
+        write_scratch("a.csv", "x,y,u,v,density\n0.6,0.45,0.1,-1,1001\n0.621,0.452,0,-1,1000\n0.61,0.47,0,-1,"
+                               "1000\n0.33,0.29,0,0,1000\n")};
+    free(facets.items);
+    const char *path = write_case(text_of("%s    drop: {material: water, particles: a.csv}\n", tank_case));
+    const char *options = "--set 'sph.bodies.raft={stl: a.stl}' --set sph.sound_speed=20";
+    const char *whole = CHECK_SAME_ON_RANKS(path, options, 3),
+               *broken = run_case(2, path, text_of("%s --steps 6", options));
+    const particle_snapshot start = read_particles(whole, 0), end = read_last_particles(whole);
+    CHECK_NEAR(start.pressure[start.count - 4], 1000 * 400 * (pow(1.001, 7) - 1) / 7, 0.01);
+    CHECK_NEAR(start.position[3 * (start.count - 3)], 0.621, 1e-7);
+
+    const char *later = text_of(
+        "--set 'sph.fluids={all: {material: water, particles: %s/snapshots/particles_000001.hdf}}'", whole);
+    const particle_snapshot again = read_particles(run_case(1, path, text_of("%s %s", options, later)), 0);
+    REQUIRE(again.count == end.count);
+    double largest = 0;
+    for (size_t index = 0; index < 3 * end.count; index++)
+        largest = fmax(largest, fabs(again.position[index] - end.position[index]) +
+                                    fabs(again.velocity[index] - end.velocity[index]) +
+                                    fabs(again.pressure[index / 3] - end.pressure[index / 3]));
+    CHECK_BETWEEN(largest, 0, 1e-7);
+    CHECK_ERROR(run_program(1, "check %s %s --set sph.spacing=10mm", path, later), 2,
+                "have a spacing of 0.02 m");
+
+    CHECK(unlink(paths[0]) == 0 && unlink(paths[1]) == 0);
+    REQUIRE_EXIT(run_program(1, "resume %s", broken), 0);
+    CHECK_SAME_RUNS(whole, broken);
+}
+
+int main(int argc, char **argv) {
+    static const test_case tests[] = {
+        TEST(fluid_fills_what_it_reaches), TEST(leaks_and_bad_seeds_are_refused),
+        TEST(tables_give_particles_their_state), TEST(runs_agree_on_ranks_resume_and_go_on_from_a_snapshot)};
+    return RUN_TESTS(argc, argv, tests);
+}
