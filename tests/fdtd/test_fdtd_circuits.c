@@ -163,6 +163,15 @@ static void resistive_sheets_are_shunts(void) {
     CHECK(reported("films", scattering_error(folder, with_films, 50)) < 2e-3);
 }
 
+static void a_perfect_sheet_is_a_short(void) {
+    const char *folder = run_line("--set 'fdtd.sheets={wall: {x: 0.5 m}}'");
+    for (size_t row = 0; row < FREQUENCIES; row++) {
+        CHECK_NEAR(cabs(read_entry(folder, "S", "S11", row) + cexp(-s_of(row) / WM_LIGHT_SPEED)), 0, 3e-3);
+        CHECK(read_entry(folder, "S", "S21", row) == 0);
+    }
+    CHECK_CONTAINS(read_report(folder), "Smith chart");
+}
+
 // The foil is from 0.4 to 1.3 skin depths thick, and then from 7 to 21.
 static void a_metal_sheet_has_a_skin_effect(void) {
     static const double thicknesses[] = {6e-4, 1e-2};
@@ -214,7 +223,7 @@ static void a_loss_tangent_holds_where_it_is_asked_for(void) {
 
 int main(int argc, char **argv) {
     const test_case tests[] = {TEST(elements_converge_to_circuit_theory), TEST(elements_on_a_graded_grid_with_unlike_ports),
-                               TEST(an_empty_line_loses_nothing), TEST(resistive_sheets_are_shunts),
+                               TEST(an_empty_line_loses_nothing), TEST(resistive_sheets_are_shunts), TEST(a_perfect_sheet_is_a_short),
                                TEST(a_metal_sheet_has_a_skin_effect), TEST(each_component_sees_its_own_axis),
                                TEST(a_loss_tangent_holds_where_it_is_asked_for)};
     return RUN_TESTS(argc, argv, tests);

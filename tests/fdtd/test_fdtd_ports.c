@@ -12,16 +12,16 @@
 static const char coaxial_case[] =
     "wavemote: 1\n"
     "parameters: {radius: 0.05 mm}\n"
-    "domain: {min: [0, -6 mm, -6 mm], max: [90 mm, 6 mm, 6 mm]}\n"
+    "domain: {min: [0, -6 mm, -6 mm], max: [130 mm, 6 mm, 6 mm]}\n"
     "time: {end: 20 ns, decay: 1e-8}\n"
     "fdtd:\n"
     "  spacing: 1 mm\n"
     "  boundaries: pec\n"
     "  wires:\n"
-    "    core: {from: [2 mm, 0, 0], to: [88 mm, 0, 0], radius: radius}\n"
+    "    core: {from: [2 mm, 0, 0], to: [128 mm, 0, 0], radius: radius}\n"
     "  ports:\n"
-    "    a: {microstrip: {x: 2 mm, y: 0, z: [-6 mm, 0]}, reference: {x: 40 mm}, impedance: 250 ohm}\n"
-    "    b: {microstrip: {x: 88 mm, y: 0, z: [-6 mm, 0]}, reference: {x: 52.5 mm}, impedance: 250 ohm}\n"
+    "    a: {microstrip: {x: 2 mm, y: 0, z: [-6 mm, 0]}, reference: {x: 60 mm}, impedance: 250 ohm}\n"
+    "    b: {microstrip: {x: 128 mm, y: 0, z: [-6 mm, 0]}, reference: {x: 72.5 mm}, impedance: 250 ohm}\n"
     "  sources:\n"
     "    drive: {port: all, pulse: {frequency: [0, 5 GHz]}}\n"
     "probes:\n"
@@ -56,8 +56,8 @@ static void results_refer_to_the_reference_planes(void) {
     for (size_t row = 0; row < 2; row++) {
         const double turn = 2 * WM_PI * (row ? 3e9 : 1e9) * 12.5e-3 / WM_LIGHT_SPEED;
         const double complex sum = CMPLX(2 * cos(turn), (ratio + 1 / ratio) * sin(turn));
-        CHECK(reported("S21", cabs(read_entry(folder, "S", "S21", row) - 2 / sum)) < 3e-3);
-        CHECK(reported("S22", cabs(read_entry(folder, "S", "S22", row) - CMPLX(0, (ratio - 1 / ratio) * sin(turn)) / sum)) < 3e-3);
+        CHECK(reported("S21", cabs(read_entry(folder, "S", "S21", row) - 2 / sum)) < 1e-3);
+        CHECK(reported("S22", cabs(read_entry(folder, "S", "S22", row) - CMPLX(0, (ratio - 1 / ratio) * sin(turn)) / sum)) < 1e-3);
     }
     CHECK(reported("reciprocity", reciprocity_error(folder)) < 1e-3);
     CHECK_NEAR(reported("gain less 1", largest_gain(folder) - 1), 0, 1e-3);
