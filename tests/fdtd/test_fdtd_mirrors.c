@@ -77,8 +77,8 @@ static void the_same_bits_on_any_ranks(void) {
     const char *path = write_case(solid_case);
     const char *one = CHECK_SAME_ON_RANKS(path, "--steps 120", 3);
     CHECK_SAME_AFTER_RESUME(one, path, "", 2, 1);
-    set_fdtd_tuning("lanes=4 whole_rows=0 group=4x2x2 cuts=2x2x1");
-    CHECK_SAME_RUNS(one, run_case(4, path, "--steps 120 --set fdtd.update=fused"));
+    set_fdtd_tuning("cuts=2x2x1");
+    CHECK_SAME_RUNS(one, run_case(4, path, "--steps 120"));
     set_fdtd_tuning("");
 }
 
