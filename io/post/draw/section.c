@@ -90,9 +90,11 @@ void wm_section_free(wm_section *section) {
 }
 
 void wm_section_fill(const wm_section *section, wm_canvas *canvas) {
-    const wm_area *area = &section->viewport->area;
     const int *at = section->substances;
-    for (int y = area->top; at && y < area->bottom; y++)
+    if (!at)
+        return;
+    const wm_area *area = &section->viewport->area;
+    for (int y = area->top; y < area->bottom; y++)
         for (int x = area->left; x < area->right; x++, at++)
             if (*at > 0)
                 *wm_canvas_pixel(canvas, x, y) = section->scene->parts.items[*at - 1].colour;

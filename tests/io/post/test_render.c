@@ -116,6 +116,34 @@ static void bodies_are_drawn_in_their_places(void) {
     CHECK(wm_same_colour(colour_at(&frame, 0.5, 0.72), WM_WHITE));
 }
 
+// A bar that starts level at (0.2, 0.6) ends at (0.7, 0.6), turned an eighth anticlockwise.
+static void moving_bodies_are_drawn_at_their_poses(void) {
+    const char *folder =
+        run_case(1,
+                 write_case("wavemote: 1\n"
+                            "domain: {min: [0, 0], max: [1, 1]}\n"
+                            "time: {end: 0.1 s}\n"
+                            "report: none\n"
+                            "snapshots: {every: 0.1 s}\n"
+                            "sph:\n"
+                            "  spacing: 0.05\n"
+                            "  sound_speed: 50\n"
+                            "  fluids: {film: {material: water, where: y < 0.1}}\n"
+                            "  bodies:\n"
+                            "    post: {box: {min: [0.1, 0.8], max: [0.2, 0.9]}}\n"
+                            "    bar:\n"
+                            "      box: {center: [0.2, 0.6], size: [0.3, 0.1]}\n"
+                            "      motion: {displacement: [5 m/s * t, 0], rotation: 45 deg * t / (0.1 s)}\n"),
+                 "");
+    const wm_canvas first = read_png(output_of(".png", "render %s --width 500 --time 0", folder)),
+                    last = read_png(output_of(".png", "render %s --width 500 --time 0.1", folder));
+    const wm_colour bar = colour_at(&first, 0.3, 0.6);
+    CHECK(difference(bar, WM_WHITE) > 40 && wm_same_colour(bar, colour_at(&last, 0.78, 0.68)));
+    CHECK(wm_same_colour(colour_at(&last, 0.3, 0.6), WM_WHITE) &&
+          wm_same_colour(colour_at(&last, 0.78, 0.52), WM_WHITE));
+    CHECK(wm_same_colour(colour_at(&first, 0.15, 0.85), colour_at(&last, 0.15, 0.85)));
+}
+
 static double count_colour(const wm_canvas *picture, wm_colour colour) {
     double count = 0;
     for (int index = 0; index < picture->width * picture->height; index++)
@@ -227,6 +255,7 @@ int main(int argc, char **argv) {
     static const test_case tests[] = {TEST(colours_stand_for_the_values_at_their_places),
                                       TEST(near_particles_hide_far_ones),
                                       TEST(bodies_are_drawn_in_their_places),
+                                      TEST(moving_bodies_are_drawn_at_their_poses),
                                       TEST(a_preview_shows_true_areas),
                                       TEST(an_animation_ends_on_the_last_picture),
                                       TEST(a_report_gets_its_pictures),
