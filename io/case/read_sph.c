@@ -21,6 +21,7 @@ static const wm_key sph_keys[] = {
     {"largest_smoothing", "the factor by which a gas's smoothing length may grow; 8", WM_OPTIONAL},
     {"background_pressure", "a constant added to the equation of state; 0", WM_OPTIONAL},
     {"sound_speed", "the artificial speed of sound; chosen from the case", WM_OPTIONAL},
+    {"neighbour_lists", "false saves memory and costs time; true, where they fit", WM_OPTIONAL},
     {"cfl", "the Courant number of the time step; 0.2", WM_OPTIONAL},
     {"integrator", "the name of a scheme, or a Butcher tableau {a, b}; symplectic", WM_OPTIONAL},
     {"gravity", "the acceleration of the fluid, of x, y, z and t; 0", WM_OPTIONAL},

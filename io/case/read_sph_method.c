@@ -84,5 +84,7 @@ wm_status wm_read_sph_method(wm_reader *reader, const wm_node *section, wm_sph_c
                           &sph->background_pressure));
     WM_TRY(read_strength(reader, wm_node_find(section, "shifting"), 1, &sph->shifting));
     WM_TRY(read_strength(reader, wm_node_find(section, "turbulence"), 0.12, &sph->turbulence));
+    sph->neighbour_lists = true;
+    WM_TRY(wm_read_flag(wm_node_find(section, "neighbour_lists"), &sph->neighbour_lists));
     return wm_read_integrator(reader, wm_node_find(section, "integrator"), &sph->integrator);
 }
