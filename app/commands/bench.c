@@ -1,184 +1,114 @@
-// The ceilings of a device: memory bandwidth, host transfers, latency, scan and sort.
+#include "app/bench/benchmarks.h"
+#include "app/bench/ceilings.h"
 #include "app/command.h"
-#include "engine/device/measure.h"
-#include "engine/device/staging.h"
+#include "engine/base/words.h"
 
-enum { MEBIBYTE = 1 << 20, TRANSFER_BYTES = 64 * MEBIBYTE, SCANNED = 10000000, SHORT_SCAN = 10000 };
+// One pass over the six components reads and writes each once.
+static const double bytes_per_cell_step = 48;
+static const char ceilings[] = "ceilings";
 
-// Seconds for each figure.
-static const double patience = 0.1;
+static const wm_option only_option = {0, "--only", NULL, "NAME...",
+                                      "run just these: 'ceilings', or a benchmark"};
 
-typedef struct bench {
-    wm_device *device;
-    wm_text *report;
-    size_t largest_bytes; // of one array
-    // What the timed work uses.
-    wm_buffer *keys, *values, *shuffled;
-    wm_staging *staging;
-    size_t count;
-    int key_bits;
-} bench;
-
-static void release_arrays(bench *state) {
-    wm_staging_destroy(state->staging);
-    wm_buffer_destroy(state->keys);
-    wm_buffer_destroy(state->values);
-    wm_buffer_destroy(state->shuffled);
-    state->keys = state->values = state->shuffled = NULL;
-    state->staging = NULL;
-    wm_primitives_trim(state->device);
+static bool is_chosen(const wm_options *options, const char *name, bool usual) {
+    const char *given;
+    size_t count = 0;
+    for (; (given = wm_options_find(options, &only_option, count)); count++)
+        if (wm_same_word(given, name))
+            return true;
+    return count == 0 && usual;
 }
 
-static void report(const bench *state, wm_text *label, double value, const char *unit) {
-    wm_text_print(state->report, "  %-44s %10.2f %s\n", wm_text_string(label), value, unit);
-    wm_text_free(label);
-}
-
-static void report_rate(const bench *state, const char *action, size_t bytes, double bytes_per_second) {
-    wm_text label = {0};
-    wm_text_print(&label, "%s, ", action);
-    wm_text_print_bytes(&label, (double)bytes);
-    report(state, &label, 1e-9 * bytes_per_second, "GB/s");
-}
-
-static void report_latency(const bench *state, const char *action, double seconds) {
-    wm_text label = {0};
-    wm_text_print(&label, "%s", action);
-    report(state, &label, 1e6 * seconds, "us");
-}
-
-static wm_status bench_copies(bench *state) {
-    double seconds = 0;
-    for (size_t bytes = MEBIBYTE / 4; bytes <= state->largest_bytes; bytes *= 4) {
-        WM_TRY(wm_measure_copy(state->device, bytes, patience, &seconds));
-        report_rate(state, "copy (read + written)", bytes, 2 * (double)bytes / seconds);
-    }
-    WM_TRY(wm_measure_copy(state->device, 16, patience, &seconds));
-    report_latency(state, "launch", seconds);
-    return WM_OK;
-}
-
-static wm_status upload(void *context) {
-    const bench *state = context;
-    return wm_staging_upload(state->staging, 0, state->values, 0, state->count);
-}
-
-static wm_status download(void *context) {
-    const bench *state = context;
-    WM_TRY(wm_staging_download(state->staging, 0, state->values, 0, state->count));
-    return wm_staging_wait(state->staging);
-}
-
-static wm_status bench_transfers(bench *state) {
-    double seconds = 0;
-    const size_t bytes = state->count = WM_MIN(state->largest_bytes, (size_t)TRANSFER_BYTES);
-    WM_TRY(wm_buffer_create(state->device, "transferred", WM_BYTES, bytes, &state->values));
-    WM_TRY(wm_buffer_zero(state->values, 0, bytes));
-    WM_TRY(wm_staging_create(state->device, bytes, &state->staging));
-    WM_TRY(wm_measure(state->device, download, state, patience, &seconds));
-    report_rate(state, "device to host", bytes, (double)bytes / seconds);
-    WM_TRY(wm_measure(state->device, upload, state, patience, &seconds));
-    report_rate(state, "host to device", bytes, (double)bytes / seconds);
-    state->count = 4;
-    WM_TRY(wm_measure(state->device, download, state, patience, &seconds));
-    report_latency(state, "read one number and wait", seconds);
-    return WM_OK;
-}
-
-static wm_status scan(void *context) {
-    const bench *state = context;
-    return wm_scan(state->values, state->count);
-}
-
-static wm_status bench_scans(bench *state) {
-    double seconds = 0;
-    const size_t longest = WM_MIN(state->largest_bytes / sizeof(uint32_t), (size_t)SCANNED);
-    WM_TRY(wm_buffer_create(state->device, "scanned", WM_U32, longest + 1, &state->values));
-    WM_TRY(wm_buffer_zero(state->values, 0, longest + 1));
-    const size_t counts[] = {WM_MIN(longest, (size_t)SHORT_SCAN), longest};
-    for (size_t index = 0; index < WM_COUNT(counts); index++) {
-        state->count = counts[index];
-        WM_TRY(wm_measure(state->device, scan, state, patience, &seconds));
-        wm_text label = {0};
-        wm_text_print(&label, "scan, %zu values", state->count);
-        report(state, &label, 1e6 * seconds, "us");
+static wm_status check_names(const wm_options *options) {
+    const char *given;
+    for (size_t index = 0; (given = wm_options_find(options, &only_option, index)); index++) {
+        const wm_benchmark *benchmark = wm_benchmarks;
+        while (benchmark->name && !wm_same_word(given, benchmark->name))
+            benchmark++;
+        if (benchmark->name || wm_same_word(given, ceilings))
+            continue;
+        wm_text names = {0};
+        for (benchmark = wm_benchmarks; benchmark->name; benchmark++)
+            wm_text_print(&names, ", %s", benchmark->name);
+        const wm_status status = wm_refuse("there is no benchmark '%.80s'; choose from %s%s", given, ceilings,
+                                           wm_text_string(&names));
+        wm_text_free(&names);
+        return status;
     }
     return WM_OK;
 }
 
-static wm_status restore_keys(void *context) {
-    const bench *state = context;
-    return wm_buffer_copy(state->keys, 0, state->shuffled, 0, state->count);
+static void print_result(const wm_benchmark *benchmark, const wm_benchmark_result *result, double bandwidth,
+                         wm_text *output) {
+    const double rate = result->items * (double)result->steps / result->seconds;
+    wm_text_print(output, "  %-16s %10.0f %-9s %6" PRId64 " steps %10.3f %s, %.0f bytes each",
+                  benchmark->name, result->items, result->has_cells ? "cells" : "particles", result->steps,
+                  rate / (result->has_cells ? 1e9 : 1e6), result->has_cells ? "billion/s" : "million/s",
+                  result->device_bytes / result->items);
+    if (result->has_cells)
+        wm_text_print(output, ", %.0f%% of the limit of %.3g", 100 * rate * bytes_per_cell_step / bandwidth,
+                      1e-9 * bandwidth / bytes_per_cell_step);
+    wm_text_print(output, "\n");
 }
 
-static wm_status restore_and_sort(void *context) {
-    const bench *state = context;
-    WM_TRY(restore_keys(context));
-    return wm_sort(state->keys, state->values, state->count, state->key_bits);
+// The first rank measures its device alone, while the others wait.
+static wm_status measure_device(wm_invocation *invocation, wm_device *device, double *bandwidth) {
+    const wm_device_info *info = wm_device_describe(device);
+    wm_text_print(&invocation->output, "%s (%s, driver %s)\n", info->name, info->platform, info->driver);
+    if (wm_ranks_self(invocation->ranks) > 0)
+        return WM_OK;
+    if (is_chosen(&invocation->options, ceilings, true))
+        WM_TRY(wm_bench_ceilings(device, &invocation->output));
+    return wm_bench_bandwidth(device, bandwidth);
 }
 
-// The high bits of Knuth's linear congruential generator.
-static wm_status shuffle_keys(const bench *state) {
-    void *mapped = NULL;
-    WM_TRY(wm_buffer_map(state->shuffled, 0, state->count, true, &mapped));
-    uint64_t *keys = mapped, bits = 0;
-    for (size_t index = 0; index < state->count; index++) {
-        bits = bits * 6364136223846793005U + 1442695040888963407U;
-        keys[index] = bits >> (64 - state->key_bits);
-    }
-    return wm_buffer_unmap(state->shuffled, mapped);
-}
-
-static wm_status bench_sorts(bench *state) {
-    static const int key_bits[] = {4, 24, 64};
-    state->count = state->largest_bytes / 64 / (wm_device_describe(state->device)->is_gpu ? 1 : 2);
-    WM_TRY(wm_buffer_create(state->device, "shuffled keys", WM_U64, state->count, &state->shuffled));
-    WM_TRY(wm_buffer_create(state->device, "keys", WM_U64, state->count, &state->keys));
-    WM_TRY(wm_buffer_create(state->device, "values", WM_U32, state->count, &state->values));
-    WM_TRY(wm_buffer_zero(state->values, 0, state->count));
-    for (size_t index = 0; index < WM_COUNT(key_bits); index++) {
-        double both = 0, restoring = 0;
-        state->key_bits = key_bits[index];
-        WM_TRY(shuffle_keys(state));
-        WM_TRY(wm_measure(state->device, restore_keys, state, patience / 4, &restoring));
-        WM_TRY(wm_measure(state->device, restore_and_sort, state, patience, &both));
-        wm_text label = {0};
-        wm_text_print(&label, "sort, %zu pairs, %d of 64 key bits", state->count, state->key_bits);
-        report(state, &label, 1e-6 * (double)state->count / (both - restoring), "million pairs/s");
+static wm_status bench_partitions(wm_invocation *invocation, const wm_partitions *partitions) {
+    const wm_options *options = &invocation->options;
+    double bandwidth = 1;
+    WM_TRY(wm_ranks_agree(invocation->ranks, measure_device(invocation, partitions->devices[0], &bandwidth)));
+    int32_t is_gpu = wm_device_describe(partitions->devices[0])->is_gpu;
+    WM_TRY(wm_ranks_reduce(invocation->ranks, &is_gpu, 1, WM_I32, WM_MINIMUM));
+    for (const wm_benchmark *benchmark = wm_benchmarks; benchmark->name; benchmark++) {
+        if (!is_chosen(options, benchmark->name, is_gpu ? benchmark->usual_on_gpu : benchmark->usual_on_cpu))
+            continue;
+        wm_benchmark_result result = {0};
+        const wm_status status =
+            wm_benchmark_run(benchmark, options->steps, invocation->models, partitions, &result);
+        if (status == WM_OK) {
+            print_result(benchmark, &result, bandwidth, &invocation->output);
+            continue;
+        }
+        // One that is too large for the device does not hide the others.
+        wm_text_print(&invocation->output, "  %-16s %s\n", benchmark->name, wm_error_message());
+        invocation->exit_status = WM_FAILED;
+        WM_TRY(wm_ranks_recover(invocation->ranks));
     }
     return WM_OK;
-}
-
-static wm_status bench_device(const char *specification, wm_text *output) {
-    static wm_status (*const parts[])(bench *) = {bench_copies, bench_transfers, bench_scans, bench_sorts};
-    bench state = {.report = output};
-    WM_TRY(wm_device_open(specification, 0, 1, &state.device));
-    const wm_device_info *info = wm_device_describe(state.device);
-    const size_t past_caches = (size_t)(info->is_gpu ? 1024 : 256) * MEBIBYTE;
-    state.largest_bytes = WM_MIN(past_caches, WM_MIN(info->memory_bytes / 4, info->largest_buffer_bytes));
-    wm_text_print(output, "%s (%s, driver %s)\n", info->name, info->platform, info->driver);
-    wm_status status = WM_OK;
-    for (size_t index = 0; status == WM_OK && index < WM_COUNT(parts); index++) {
-        status = parts[index](&state);
-        release_arrays(&state);
-    }
-    wm_device_close(state.device);
-    return status;
 }
 
 static wm_status bench_devices(wm_invocation *invocation) {
     const wm_lines *devices = &invocation->options.devices;
-    wm_device_prepare_process();
-    for (size_t index = 0; index < WM_MAX(devices->count, 1); index++)
-        WM_TRY(bench_device(devices->count > 0 ? devices->items[index] : NULL, &invocation->output));
-    return WM_OK;
+    WM_TRY(check_names(&invocation->options));
+    wm_status status = WM_OK;
+    for (size_t index = 0; status == WM_OK && index < WM_MAX(devices->count, 1); index++) {
+        wm_partitions partitions = {0};
+        status = wm_partitions_open(invocation->ranks, devices->count > 0 ? &devices->items[index] : NULL,
+                                    devices->count > 0, &partitions);
+        if (status == WM_OK)
+            status = bench_partitions(invocation, &partitions);
+        wm_partitions_close(&partitions);
+    }
+    return status;
 }
 
 const wm_command wm_bench_command = {
     .name = "bench",
-    .options = WM_OPTION_DEVICE,
-    .summary = "measure a device's memory bandwidth, latency, and scan and sort rates",
+    .options = WM_OPTION_DEVICE | WM_OPTION_STEPS,
+    .own_options = (const wm_option *const[]){&only_option, NULL},
+    .is_parallel = true,
+    .summary = "measure a device's ceilings, and its rates on the standard benchmarks",
     .examples = "  wavemote bench\n"
-                "  wavemote bench --device gpu:1 --device cpu\n",
+                "  wavemote bench --only ceilings --device gpu:1 --device cpu\n"
+                "  mpirun -n 2 wavemote bench --only sph_5mm --only fdtd_512\n",
     .run = bench_devices,
 };

@@ -122,7 +122,7 @@ typedef struct wm_sph_case {
     wm_sph_scheme scheme;
     wm_sph_kernel kernel;         // `kernel: wendland_c2 | wendland_c4 | cubic_spline | quintic_spline`
     wm_setting smoothing_ratio;   // h / spacing, from 0.8 to 3; 1.5
-    bool neighbour_lists; // where they fit; true
+    bool neighbour_lists;         // where they fit; true
     bool summation_density;       // `density: continuity | summation`
     wm_setting density_diffusion; // 0.1
     double artificial_viscosity;  // 0.01

@@ -135,6 +135,12 @@ wm_status wm_buffer_reserve(wm_buffer *buffer, size_t count, size_t keep) {
     return status;
 }
 
+wm_status wm_buffer_empty(wm_buffer *buffer) {
+    release(buffer);
+    buffer->count = 0;
+    return allocate(buffer);
+}
+
 wm_status wm_buffer_fill(wm_buffer *buffer, size_t first, size_t count, const void *value) {
     WM_TRY(wm_buffer_check_range(buffer, first, count));
     return fill_bytes(buffer, bytes_of(buffer, first), bytes_of(buffer, count), value, bytes_of(buffer, 1));

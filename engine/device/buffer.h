@@ -16,6 +16,8 @@ wm_type wm_buffer_type(const wm_buffer *buffer);
 // If the buffer holds fewer than `count` elements, grows it to `count` plus a sixteenth (within the
 // device's limit), keeping the first `keep`.
 wm_status wm_buffer_reserve(wm_buffer *buffer, size_t count, size_t keep);
+// Frees its memory and leaves it with no elements.
+wm_status wm_buffer_empty(wm_buffer *buffer);
 
 // Queued. `value` points to one element.
 wm_status wm_buffer_fill(wm_buffer *buffer, size_t first, size_t count, const void *value);

@@ -67,6 +67,9 @@ static wm_status cut_clusters(wm_sph_part *part, const wm_sph_set *set, wm_buffe
 wm_status wm_sph_sort(const wm_sph *sph, wm_sph_part *part, int set) {
     wm_sph_set *particles = &part->sets[set];
     WM_TRY(sort_rows(sph, part, set));
+    // Walls that never move are sorted only when the domain is cut.
+    for (int kind = 0; set == WM_WALL && !sph->physics.has_motion && kind < WM_ROW_KINDS; kind++)
+        WM_TRY(wm_buffer_empty(particles->spare[kind]));
     WM_TRY(read_total(particles->starts, wm_sph_window_cells(&part->window), &particles->count));
     return set == WM_FLUID ? cut_clusters(part, particles, particles->clusters, &particles->cluster_count)
                            : cut_clusters(part, particles, part->wall_clusters, &part->wall_cluster_count);

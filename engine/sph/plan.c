@@ -34,7 +34,8 @@ static wm_status fit_memory(wm_sph *sph, double doubt) {
         wm_sph_memory memory = memory_of(sph, part);
         // The splash of a violent flow needs more lists than the start.
         const double room_to_grow = 1.2;
-        if (sph->description->sph->neighbour_lists && wm_partitions_require_memory(sph->context.partitions, local, room_to_grow * memory.bytes,
+        if (sph->description->sph->neighbour_lists &&
+            wm_partitions_require_memory(sph->context.partitions, local, room_to_grow * memory.bytes,
                                          memory.largest_buffer, where, advice) == WM_OK)
             continue;
         part->tuning.list_quads = 0;

@@ -99,8 +99,9 @@ wm_status wm_sph_distribute(wm_sph *sph) {
         if (wm_sph_sides_of_kind(sph->description->sph, WM_SIDE_INLET) >> 2 * axis & 3)
             births = fmax(births, ceil(sph->lattice.margin[axis] / sph->lattice.cell_size[axis]));
     WM_TRY(wm_sph_choose_peers(sph, WM_SPH_CELL_REACH + 1 + (int)births));
-    for (int set = 0; set < WM_SPH_SETS; set++)
-        WM_TRY(sort_all(sph, set));
+    // Walls first, since they give their spare rows back.
+    WM_TRY(sort_all(sph, WM_WALL));
+    WM_TRY(sort_all(sph, WM_FLUID));
     WM_TRY(get_ready_to_step(sph));
     sph->imbalance_after_cut = sph->imbalance;
     sph->cut_count++;

@@ -114,8 +114,14 @@ SPH_INLINE reach_test reach_test_of(cluster members, __global const own_detail *
     }
     test.own_reach = 0;
 #if IS_GAS && OWN_SET == FLUID
-    for (uint member = 0; member < members.count; member++)
-        ((float *)&test.own_reach)[member] = fluid_reach(details + members.first + member, k);
+    union {
+        members_float all;
+        float each[CLUSTER_SIZE];
+    } reach;
+#pragma unroll
+    for (uint member = 0; member < CLUSTER_SIZE; member++)
+        reach.each[member] = fluid_reach(details + members.first + min(member, members.count - 1), k);
+    test.own_reach = reach.all;
 #endif
     return test;
 }

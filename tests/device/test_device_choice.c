@@ -98,14 +98,20 @@ static void tasks_that_mpi_does_not_join_are_refused(void) {
 static void bench_gives_every_figure(void) {
     const char *device = test_device_specification();
     const program_result result =
-        REQUIRE_EXIT(run_program(1, "bench %s", device ? text_of("--device '%s'", device) : ""), 0);
+        REQUIRE_EXIT(run_program(1, "bench --steps 2 --only ceilings --only sph_short --only fdtd_100 %s",
+                                 device ? text_of("--device '%s'", device) : ""),
+                     0);
     static const char *const rows[] = {"copy", "launch", "device to host", "host to device", "scan", "sort"};
     for (size_t index = 0; index < WM_COUNT(rows); index++) {
         const char *row = strstr(result.output, text_of("\n  %s", rows[index]));
         const size_t label_width = 47;
         CHECK(row && strtod(row + label_width, NULL) > 0);
     }
+    CHECK_CONTAINS(result.output, "82350 particles      2 steps");
+    CHECK_CONTAINS(result.output, "1000000 cells          2 steps");
+    CHECK_CONTAINS(result.output, "% of the limit of ");
     CHECK(result.errors[0] == '\0');
+    CHECK_ERROR(run_program(2, "bench --only sph"), 2, "there is no benchmark 'sph'");
     CHECK_ERROR(run_program(1, "bench --device nothing"), 2, "no OpenCL device matches 'nothing'");
 }
 

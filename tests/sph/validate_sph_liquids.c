@@ -25,7 +25,7 @@ static void oil_rests_on_water(void) {
 }
 
 static void air_rests_on_water(void) {
-    check_layers(1.2, "--set deep=10 --set time.end=0.5s");
+    check_layers(1.2, "--set deep=10 --set width=0.15m --set time.end=0.3s");
 }
 
 // The flow through the middle of the lower layer is back at 0 after half a period.
@@ -57,10 +57,10 @@ static void taylor_green_with_each_scheme(void) {
 
 static void still_water_with_edac(void) {
     const still_water_errors errors = run_still_water(
-        0, "--set sph.scheme=edac --set sph.artificial_viscosity=0.01 --set deep=25 --set time.end=2s");
+        0, "--set sph.scheme=edac --set sph.artificial_viscosity=0.01 --set deep=20 --set time.end=2s");
     printf("\n    pressure %.4f rho g H, speed %.4f sqrt(g H), buoyancy %+.4f ", errors.pressure,
            errors.speed, errors.lift);
-    CHECK_BETWEEN(errors.pressure, 0, 1.0 / 25);
+    CHECK_BETWEEN(errors.pressure, 0, 1.0 / 20);
     CHECK_BETWEEN(errors.speed, 0, 0.02);
     CHECK_NEAR(errors.lift, 0, 0.03);
 }

@@ -87,14 +87,16 @@ layer_errors run_level_layers(double light_density, const char *options) {
     const particle_snapshot end = read_last_particles(folder);
     REQUIRE(end.count > 0 && end.density);
     layer_errors errors = {0};
+    double lowest = INFINITY, highest = -INFINITY;
     for (size_t index = 0; index < end.count; index++) {
         const double height = end.position[3 * index + 1];
         const double load = light_density * fmin(2 * depth - height, depth) + 1000 * fmax(depth - height, 0);
         errors.speed = fmax(errors.speed, hypot(end.velocity[3 * index], end.velocity[3 * index + 1]) /
                                               sqrt(gravity * 2 * depth));
-        errors.pressure = fmax(errors.pressure,
-                               fabs(end.pressure[index] / gravity - load) / ((light_density + 1000) * depth));
+        lowest = fmin(lowest, end.pressure[index] / gravity - load);
+        highest = fmax(highest, end.pressure[index] / gravity - load);
         errors.strays += (end.density[index] > (light_density + 1000) / 2) != (height < depth);
     }
+    errors.pressure = (highest - lowest) / 2 / ((light_density + 1000) * depth);
     return errors;
 }

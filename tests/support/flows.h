@@ -27,7 +27,8 @@ channel_errors run_channel(const char *options);
 
 typedef struct layer_errors {
     double speed;    // the highest, over sqrt(g H)
-    double pressure; // the worst particle's, over that of the floor
+    double pressure; // the worst particle's but for a constant, which a closed tank leaves free, over the
+                     // floor's
     size_t strays;   // particles on the wrong side of the interface
 } layer_errors;
 

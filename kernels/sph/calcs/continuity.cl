@@ -4,7 +4,13 @@
 enum { continuity_sums = 1 };
 
 PAIR(continuity, fluid) {
-    sum[0] = MAD(p->slope, approach(p, a->velocity, b->velocity), sum[0]);
+#if MIXES_DENSITIES
+    // The counterpart of the weights in momentum.cl. Without it the pair would make energy.
+    const lanes slope = p->slope * 2 * b->rest_density * QUICK_INVERSE(a->rest_density + b->rest_density);
+#else
+    const lanes slope = p->slope;
+#endif
+    sum[0] = MAD(slope, approach(p, a->velocity, b->velocity), sum[0]);
 }
 
 PAIR(continuity, wall) {

@@ -19,6 +19,6 @@ FINISH(density_diffusion) {
 #if IS_EDAC
     a->rate.pressure += k->diffusion * k->sound_speed * k->sound_speed * k->slope_scale * excess;
 #else
-    a->rate.density += k->diffusion * k->slope_scale * excess * MASS_SHARE(&a->record);
+    a->rate.density += k->diffusion * k->slope_scale * excess * sqrt((real)MASS_SHARE(&a->record));
 #endif
 }

@@ -1,6 +1,6 @@
 // dv / dt = -(1 / rho_a) sum V_b (p_a + p_b + viscous pressure) grad W, the symmetric form of Colagrossi and
 // Landrini 2003. Between fluids each pressure is weighted by the other's density (Hu and Adams 2007), which
-// is exact for layers at rest.
+// keeps the acceleration continuous.
 enum { momentum_sums = DIMENSIONS };
 
 PAIR(momentum, fluid) {
@@ -8,13 +8,14 @@ PAIR(momentum, fluid) {
     const lanes per_density = 2 * QUICK_INVERSE(a->rest_density + b->rest_density);
     lanes push = MAD(a->pressure * b->rest_density + b->pressure * a->rest_density, per_density,
                      k->twice_background_pressure);
-    const lanes inertia = a->rest_density * MASS_SHARE(b) * per_density;
+    // The impedance rho c of the mean density.
+    const lanes impedance = QUICK_ROOT(a->rest_density * MASS_SHARE(b) * per_density);
 #else
     lanes push = (a->pressure + k->twice_background_pressure) + b->pressure;
-    const lanes inertia = 1;
+    const lanes impedance = 1;
 #endif
     if (HAS_ARTIFICIAL_VISCOSITY)
-        push += inertia * viscous_pressure(p, approach(p, a->velocity, b->velocity), k);
+        push += impedance * viscous_pressure(p, approach(p, a->velocity, b->velocity), k);
     add_along(p, push * p->slope, sum);
 }
 
