@@ -139,7 +139,7 @@ static void any_values_can_be_drawn(void) {
         for (size_t count = 0; count <= 3; count++)
             CHECK(count_parts(plot_of(x, y, count, index % 2), "text-anchor='end'") >= 2);
         const wm_heat_map map = {"m", "", {.name = "x"}, {.name = "y"}, {.name = "v"}, x, x, 3,
-                                 1,   y,  index % 2,     NULL};
+                                 1,   y,  index % 2,     NULL,          false};
         wm_text page = {0};
         REQUIRE_OK(wm_heat_map_draw(&map, &page));
         keep_markup(&page);
@@ -149,8 +149,8 @@ static void any_values_can_be_drawn(void) {
 static void a_heat_map_has_its_first_row_at_the_bottom(void) {
     const double x[] = {1e-7, 2e-7}, y[] = {1, 10}, values[] = {1, 2, NAN, 5};
     const wm_heat_map map = {
-        "m",   "",  {.name = "width", .unit = "m"}, {.name = "n"}, {.name = "v"}, x, y, 2, 2, values,
-        false, NULL};
+        "m",  "",   {.name = "width", .unit = "m"}, {.name = "n"}, {.name = "v"}, x, y, 2, 2, values, false,
+        NULL, false};
     wm_text page = {0};
     REQUIRE_OK(wm_heat_map_draw(&map, &page));
     const char *figure = keep_markup(&page), *lowest = strstr(figure, "<rect"), *highest = lowest;
@@ -173,7 +173,7 @@ static void names_in_charts_stay_text(void) {
     wm_text page = {0};
     REQUIRE_OK(wm_plot_draw(&(wm_plot){MARKUP_TEXT, MARKUP_TEXT, worded, measure, &series, 1, NULL}, &page));
     REQUIRE_OK(wm_heat_map_draw(&(wm_heat_map){MARKUP_TEXT, MARKUP_TEXT, worded, measure, measure, &zero,
-                                               &zero, 1, 1, &zero, false, NULL},
+                                               &zero, 1, 1, &zero, false, NULL, false},
                                 &page));
     CHECK_CONTAINS(keep_markup(&page), "text-anchor='middle'>" MARKUP_TEXT_ESCAPED);
 }
