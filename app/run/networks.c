@@ -27,11 +27,12 @@ static wm_status write_network(const char *path, const wm_fdtd_case *fdtd, const
                 return wm_file_remove(path);
             matrices[row * entries + entry % size * size + entry / size] = CMPLX(parts[0], parts[1]);
         }
-    return wm_touchstone_write(
-        path, &(wm_touchstone){size, probe->frequency_count, names, impedances, probe->frequencies, matrices});
+    return wm_touchstone_write(path, &(wm_touchstone){size, probe->frequency_count, names, impedances,
+                                                      probe->frequencies, matrices});
 }
 
-wm_status wm_run_write_network(const wm_run_folder *folder, const wm_case *description, const wm_probe_table *table) {
+wm_status wm_run_write_network(const wm_run_folder *folder, const wm_case *description,
+                               const wm_probe_table *table) {
     const wm_fdtd_case *fdtd = description->fdtd;
     for (size_t index = 0; fdtd && index < fdtd->probe_count; index++) {
         const wm_fdtd_probe *probe = &fdtd->probes[index];

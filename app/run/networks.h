@@ -6,4 +6,5 @@
 #include "engine/core/probe_table.h"
 
 // Does nothing unless the table holds a whole matrix.
-wm_status wm_run_write_network(const wm_run_folder *folder, const wm_case *description, const wm_probe_table *table);
+wm_status wm_run_write_network(const wm_run_folder *folder, const wm_case *description,
+                               const wm_probe_table *table);

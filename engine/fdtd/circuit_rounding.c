@@ -32,16 +32,20 @@ static double largest_move(const wm_fdtd_grid *grid, const double *first, const 
 
 static void list_move(listing *list, const char *kind, const char *name, double move) {
     if (move > 0 && list->count++ < MOST_LINES)
-        wm_text_print(list->text, "rounded: %s '%s' moves by up to %.3g m, to lie on nodes\n", kind, name, move);
+        wm_text_print(list->text, "rounded: %s '%s' moves by up to %.3g m, to lie on nodes\n", kind, name,
+                      move);
 }
 
 void wm_fdtd_describe_circuit(const wm_fdtd_grid *grid, const wm_fdtd_circuit *circuit, wm_text *text) {
     listing list = {grid, text, 0};
     for (const wm_fdtd_port *port = circuit->ports; port < circuit->ports + circuit->port_count; port++)
         list_move(&list, "port", port->name, largest_move(grid, port->gap.region.min, port->gap.region.max));
-    for (const wm_fdtd_lumped *part = circuit->elements; part < circuit->elements + circuit->element_count; part++)
-        list_move(&list, "element", part->name, largest_move(grid, part->gap.region.min, part->gap.region.max));
-    for (const wm_fdtd_sheet *sheet = circuit->sheets; sheet < circuit->sheets + circuit->sheet_count; sheet++)
+    for (const wm_fdtd_lumped *part = circuit->elements; part < circuit->elements + circuit->element_count;
+         part++)
+        list_move(&list, "element", part->name,
+                  largest_move(grid, part->gap.region.min, part->gap.region.max));
+    for (const wm_fdtd_sheet *sheet = circuit->sheets; sheet < circuit->sheets + circuit->sheet_count;
+         sheet++)
         list_move(&list, "sheet", sheet->name, largest_move(grid, sheet->region.min, sheet->region.max));
     for (const wm_fdtd_wire *wire = circuit->wires; wire < circuit->wires + circuit->wire_count; wire++) {
         double move = 0;
@@ -55,15 +59,19 @@ void wm_fdtd_describe_circuit(const wm_fdtd_grid *grid, const wm_fdtd_circuit *c
 
 void wm_fdtd_warn_of_lifted_sheets(const wm_fdtd_grid *grid, const wm_fdtd_scene *scene) {
     const wm_fdtd_circuit *circuit = &scene->circuit;
-    for (const wm_fdtd_sheet *sheet = circuit->sheets; sheet < circuit->sheets + circuit->sheet_count; sheet++) {
+    for (const wm_fdtd_sheet *sheet = circuit->sheets; sheet < circuit->sheets + circuit->sheet_count;
+         sheet++) {
         const int axis = sheet->axis;
         const double plane = sheet->region.min[axis], move = move_of(grid, axis, plane),
                      width = wm_fdtd_width(grid, axis, wm_fdtd_coordinate(grid, axis, plane));
-        for (const wm_fdtd_body *body = scene->bodies; move > harmful * width && body < scene->bodies + scene->body_count; body++)
+        for (const wm_fdtd_body *body = scene->bodies;
+             move > harmful * width && body < scene->bodies + scene->body_count; body++)
             if (!body->optics->perfect_conductor &&
-                fmin(fabs(body->shape.min[axis] - plane), fabs(body->shape.max[axis] - plane)) < noticeable * width) {
+                fmin(fabs(body->shape.min[axis] - plane), fabs(body->shape.max[axis] - plane)) <
+                    noticeable * width) {
                 wm_warn(sheet->where,
-                        "sheet '%s' moves %.3g m off the face of '%s', to the nearest nodes along %c; use a graded "
+                        "sheet '%s' moves %.3g m off the face of '%s', to the nearest nodes along %c; use a "
+                        "graded "
                         "grid, or a spacing that puts nodes on that face",
                         sheet->name, move, body->name, "xyz"[axis]);
                 return;

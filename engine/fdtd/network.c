@@ -27,15 +27,18 @@ static wm_status find_shape(const wm_fdtd_case *fdtd, const wm_fdtd_probe *probe
     return WM_OK;
 }
 
-static wm_status check_shape(const wm_fdtd_case *fdtd, const wm_fdtd_probe *probe, const matrix_shape *shape) {
+static wm_status check_shape(const wm_fdtd_case *fdtd, const wm_fdtd_probe *probe,
+                             const matrix_shape *shape) {
     if (shape->columns == 0 || (probe->kind == WM_FDTD_IMPEDANCE && shape->columns < shape->rows))
-        return wm_refuse_at(probe->where, "'%s' needs a source that drives %s of its ports, as in {port: all, pulse: ...}",
+        return wm_refuse_at(probe->where,
+                            "'%s' needs a source that drives %s of its ports, as in {port: all, pulse: ...}",
                             probe->name, probe->kind == WM_FDTD_IMPEDANCE ? "each" : "at least one");
     if (shape->rows > 1 && fdtd->source_count > 1)
-        return wm_refuse_at(probe->where,
-                            "'%s' relates several ports, so they must be driven in turn by the only source, as in "
-                            "{port: all, pulse: ...}",
-                            probe->name);
+        return wm_refuse_at(
+            probe->where,
+            "'%s' relates several ports, so they must be driven in turn by the only source, as in "
+            "{port: all, pulse: ...}",
+            probe->name);
     return WM_OK;
 }
 
@@ -51,8 +54,9 @@ static wm_status name_entries(wm_fdtd_plan *plan, const wm_fdtd_probe *probe, wm
     for (size_t column = 0; column < shape.columns; column++)
         for (size_t row = 0; row < shape.rows; row++)
             for (int part = 0; part < (scatters ? 3 : 2); part++) {
-                const char *name = wm_arena_print(&plan->arena, "%c%zu%s%zu_%s", scatters ? 'S' : 'Z', row + 1,
-                                                  shape.rows > 9 ? "_" : "", shape.places[column] + 1, parts[part]);
+                const char *name =
+                    wm_arena_print(&plan->arena, "%c%zu%s%zu_%s", scatters ? 'S' : 'Z', row + 1,
+                                   shape.rows > 9 ? "_" : "", shape.places[column] + 1, parts[part]);
                 WM_TRY_MEMORY(name);
                 (*columns)[(*count)++] = (wm_probe_column){name, !scatters ? "ohm" : part < 2 ? "1" : "dB"};
             }
@@ -75,10 +79,12 @@ wm_status wm_fdtd_network_add(wm_fdtd_network *network, const wm_fdtd_probe *pro
     else if (probe->ports.count > 1)
         return wm_refuse_at(probe->where, "'%s' takes one port; give each a probe of its own", probe->name);
     if (probe->kind == WM_FDTD_LINE && port->line_axis < 0)
-        return wm_refuse_at(probe->where, "'%s' needs a 'microstrip' port, and '%s' is lumped", probe->name, port->name);
+        return wm_refuse_at(probe->where, "'%s' needs a 'microstrip' port, and '%s' is lumped", probe->name,
+                            port->name);
     if (probe->kind != WM_FDTD_PORT) {
         WM_TRY(wm_fdtd_check_frequencies(plan, probe));
-        columns[0] = probe->by_wavelength ? (wm_probe_column){"wavelength", "m"} : (wm_probe_column){"frequency", "Hz"};
+        columns[0] = probe->by_wavelength ? (wm_probe_column){"wavelength", "m"}
+                                          : (wm_probe_column){"frequency", "Hz"};
         network->first_spectrum = network->first_spectrum ? network->first_spectrum : probe;
     }
     wm_probe_table *table = NULL;
@@ -105,20 +111,23 @@ static wm_status fill_in_time(const wm_fdtd_port_records *records, int port, wm_
     return WM_OK;
 }
 
-static wm_status fill_line(const wm_fdtd_port_records *records, const wm_fdtd_probe *probe, wm_probe_table *table) {
+static wm_status fill_line(const wm_fdtd_port_records *records, const wm_fdtd_probe *probe,
+                           wm_probe_table *table) {
     for (size_t index = 0; index < probe->frequency_count; index++) {
         const double frequency = probe->frequencies[index];
-        const wm_fdtd_line_constants line = wm_fdtd_line_constants_at(records, probe->ports.numbers[0], frequency);
+        const wm_fdtd_line_constants line =
+            wm_fdtd_line_constants_at(records, probe->ports.numbers[0], frequency);
         const double complex impedance = csqrt(line.series / line.shunt), rate = line.shunt * impedance;
         const double slowness = cimag(rate) * WM_LIGHT_SPEED / (2 * WM_PI * frequency);
-        WM_TRY(wm_probe_table_append(table, (const double[]){probe->axis_values[index], creal(impedance), cimag(impedance),
-                                                             slowness * slowness, 20 / log(10) * creal(rate)}));
+        WM_TRY(wm_probe_table_append(table, (const double[]){probe->axis_values[index], creal(impedance),
+                                                             cimag(impedance), slowness * slowness,
+                                                             20 / log(10) * creal(rate)}));
     }
     return WM_OK;
 }
 
-// The matrix takes the causes to the effects: incoming waves to outgoing ones, or currents to voltages. Both are
-// stored by port and then by turn.
+// The matrix takes the causes to the effects: incoming waves to outgoing ones, or currents to voltages. Both
+// are stored by port and then by turn.
 typedef struct responses {
     matrix_shape shape;
     double complex *causes, *effects;
@@ -126,15 +135,16 @@ typedef struct responses {
     lapack_int *pivots;
 } responses;
 
-static void gather_responses(const wm_fdtd_port_records *records, const wm_fdtd_probe *probe, double frequency,
-                             const responses *work) {
+static void gather_responses(const wm_fdtd_port_records *records, const wm_fdtd_probe *probe,
+                             double frequency, const responses *work) {
     const matrix_shape *shape = &work->shape;
     for (size_t row = 0; row < shape->rows; row++) {
         const double resistance = records->terminals.ports[probe->ports.numbers[row]].port->impedance;
         wm_fdtd_port_phasors(records, probe->ports.numbers[row], frequency, work->phasors);
         for (size_t column = 0; column < shape->columns; column++) {
             const wm_fdtd_phasors *own = &work->phasors[shape->turns[column]];
-            const double complex voltage = own->voltage / sqrt(resistance), current = own->current * sqrt(resistance);
+            const double complex voltage = own->voltage / sqrt(resistance),
+                                 current = own->current * sqrt(resistance);
             const bool scatters = probe->kind == WM_FDTD_S_PARAMETERS;
             work->causes[row * shape->columns + column] = scatters ? voltage + current : own->current;
             work->effects[row * shape->columns + column] = scatters ? voltage - current : own->voltage;
@@ -142,16 +152,17 @@ static void gather_responses(const wm_fdtd_port_records *records, const wm_fdtd_
     }
 }
 
-// Leaves the matrix in place of the effects. Waves that come back from the driven ports' own ends are so taken
-// out; the others count as matched. Gives false where nothing has been driven yet.
+// Leaves the matrix in place of the effects. Waves that come back from the driven ports' own ends are so
+// taken out; the others count as matched. Gives false where nothing has been driven yet.
 static bool solve(const responses *work) {
     const matrix_shape *shape = &work->shape;
     const size_t size = shape->columns;
     for (size_t place = 0; place < size * size; place++)
         work->causes[place] = work->causes[shape->places[place / size] * size + place % size];
-    // Read column by column, both arrays are transposed, which turns S A = B into the form that LAPACK solves.
-    return LAPACKE_zgesv(LAPACK_COL_MAJOR, (lapack_int)size, (lapack_int)shape->rows, work->causes, (lapack_int)size,
-                         work->pivots, work->effects, (lapack_int)size) == 0;
+    // Read column by column, both arrays are transposed, which turns S A = B into the form that LAPACK
+    // solves.
+    return LAPACKE_zgesv(LAPACK_COL_MAJOR, (lapack_int)size, (lapack_int)shape->rows, work->causes,
+                         (lapack_int)size, work->pivots, work->effects, (lapack_int)size) == 0;
 }
 
 static wm_status fill_matrix(const wm_fdtd_port_records *records, const wm_fdtd_probe *probe, wm_arena *arena,
@@ -171,7 +182,8 @@ static wm_status fill_matrix(const wm_fdtd_port_records *records, const wm_fdtd_
         double *next = values;
         *next++ = probe->axis_values[index];
         for (size_t entry = 0; entry < rows * columns; entry++) {
-            const double complex value = solved ? work.effects[entry % rows * columns + entry / rows] : CMPLX(NAN, NAN);
+            const double complex value =
+                solved ? work.effects[entry % rows * columns + entry / rows] : CMPLX(NAN, NAN);
             *next++ = creal(value);
             *next++ = cimag(value);
             if (probe->kind == WM_FDTD_S_PARAMETERS)
@@ -189,7 +201,8 @@ wm_status wm_fdtd_network_conclude(const wm_fdtd_network *network) {
         wm_probe_table *table = network->probes.items[index].table;
         wm_arena arena = {0};
         table->values.count = 0;
-        const wm_status status = probe->kind == WM_FDTD_PORT   ? fill_in_time(records, probe->ports.numbers[0], table)
+        const wm_status status = probe->kind == WM_FDTD_PORT
+                                     ? fill_in_time(records, probe->ports.numbers[0], table)
                                  : probe->kind == WM_FDTD_LINE ? fill_line(records, probe, table)
                                                                : fill_matrix(records, probe, &arena, table);
         wm_arena_free(&arena);

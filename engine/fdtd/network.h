@@ -1,4 +1,5 @@
-// The probes of ports: scattering and impedance matrices, the constants of a line, and voltage and current in time.
+// The probes of ports: scattering and impedance matrices, the constants of a line, and voltage and current in
+// time.
 #pragma once
 
 #include "engine/fdtd/port_records.h"
@@ -8,7 +9,8 @@ typedef struct wm_fdtd_network {
     WM_LIST(struct wm_fdtd_network_probe {
         const wm_fdtd_probe *probe;
         wm_probe_table *table;
-    }) probes;
+    })
+    probes;
     const wm_fdtd_probe *first_spectrum; // NULL if none follows frequency
 } wm_fdtd_network;
 

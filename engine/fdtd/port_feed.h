@@ -4,5 +4,5 @@
 #include "engine/fdtd/feed.h"
 
 // The currents for a volt behind each port's resistor. The plan's arena owns them.
-wm_status wm_fdtd_port_feed(wm_fdtd_plan *plan, const wm_fdtd_source *source, const wm_fdtd_element **elements,
-                            size_t *count);
+wm_status wm_fdtd_port_feed(wm_fdtd_plan *plan, const wm_fdtd_source *source,
+                            const wm_fdtd_element **elements, size_t *count);

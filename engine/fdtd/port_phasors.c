@@ -8,7 +8,8 @@ typedef struct line_readings {
 } line_readings;
 
 bool wm_fdtd_source_drives(const wm_fdtd_source *source, int port, int turn) {
-    return source->kind == WM_SOURCE_PORT && (size_t)turn < source->ports.count && source->ports.numbers[turn] == port;
+    return source->kind == WM_SOURCE_PORT && (size_t)turn < source->ports.count &&
+           source->ports.numbers[turn] == port;
 }
 
 int wm_fdtd_turn_of_port(const wm_fdtd_case *fdtd, int port) {
@@ -19,9 +20,10 @@ int wm_fdtd_turn_of_port(const wm_fdtd_case *fdtd, int port) {
     return -1;
 }
 
-// The resistor sees the mean of E before and after a step, and the generator's voltage midway. With just these
-// values the grid's network is exactly reciprocal and passive.
-static wm_fdtd_phasors lumped_phasors(const wm_fdtd_port_records *records, int port, int turn, double frequency) {
+// The resistor sees the mean of E before and after a step, and the generator's voltage midway. With just
+// these values the grid's network is exactly reciprocal and passive.
+static wm_fdtd_phasors lumped_phasors(const wm_fdtd_port_records *records, int port, int turn,
+                                      double frequency) {
     const wm_fdtd_plan *plan = records->plan;
     const wm_fdtd_terminal *terminal = &records->terminals.ports[port];
     double complex voltage = 0, generator = 0;
@@ -29,8 +31,8 @@ static wm_fdtd_phasors lumped_phasors(const wm_fdtd_port_records *records, int p
     voltage *= cos(WM_PI * frequency * plan->grid.time_step);
     for (size_t index = 0; index < plan->fdtd->source_count; index++)
         if (wm_fdtd_source_drives(&plan->fdtd->sources[index], port, turn))
-            generator += conj(wm_fdtd_waveform_spectrum(&plan->waveforms[index], frequency, plan->grid.time_step, 0.5,
-                                                        plan->context.clock->step));
+            generator += conj(wm_fdtd_waveform_spectrum(
+                &plan->waveforms[index], frequency, plan->grid.time_step, 0.5, plan->context.clock->step));
     return (wm_fdtd_phasors){voltage, (generator - voltage) / terminal->port->impedance};
 }
 
@@ -51,7 +53,8 @@ static double width_at(const wm_fdtd_port_records *records, const wm_fdtd_termin
 }
 
 // Least squares on the telegrapher's equations, differenced as the grid does. Standing waves do no harm.
-wm_fdtd_line_constants wm_fdtd_line_constants_at(const wm_fdtd_port_records *records, int port, double frequency) {
+wm_fdtd_line_constants wm_fdtd_line_constants_at(const wm_fdtd_port_records *records, int port,
+                                                 double frequency) {
     const wm_fdtd_terminal *terminal = &records->terminals.ports[port];
     const int own = wm_fdtd_turn_of_port(records->plan->fdtd, port);
     double complex series = 0, shunt = 0, current_power = 0, voltage_power = 0;
@@ -94,7 +97,8 @@ static wm_fdtd_phasors line_phasors(const wm_fdtd_port_records *records, const w
         const double length = fmin(width_at(records, terminal, cell + 0.5), left);
         if (cell < cells) {
             mean.voltage += line.voltages[cell] / cells;
-            mean.current += (line.currents[cell] + constants->shunt * line.voltages[cell] * length / 2) / cells;
+            mean.current +=
+                (line.currents[cell] + constants->shunt * line.voltages[cell] * length / 2) / cells;
         }
         travel(constants, length, &mean);
         left -= length;
@@ -102,10 +106,12 @@ static wm_fdtd_phasors line_phasors(const wm_fdtd_port_records *records, const w
     return mean;
 }
 
-void wm_fdtd_port_phasors(const wm_fdtd_port_records *records, int port, double frequency, wm_fdtd_phasors *turns) {
+void wm_fdtd_port_phasors(const wm_fdtd_port_records *records, int port, double frequency,
+                          wm_fdtd_phasors *turns) {
     const wm_fdtd_terminal *terminal = &records->terminals.ports[port];
-    const wm_fdtd_line_constants constants =
-        terminal->stations > 0 ? wm_fdtd_line_constants_at(records, port, frequency) : (wm_fdtd_line_constants){0};
+    const wm_fdtd_line_constants constants = terminal->stations > 0
+                                                 ? wm_fdtd_line_constants_at(records, port, frequency)
+                                                 : (wm_fdtd_line_constants){0};
     for (int turn = 0; turn < records->turn_count; turn++)
         turns[turn] = terminal->stations > 0 ? line_phasors(records, terminal, &constants, turn, frequency)
                                              : lumped_phasors(records, port, turn, frequency);

@@ -4,7 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-// Samples that the devices keep between two waits, and those in a period of the highest frequency that is driven.
+// Samples that the devices keep between two waits, and those in a period of the highest frequency that is
+// driven.
 enum { PENDING_SAMPLES = 128, SAMPLES_PER_PERIOD = 8 };
 
 wm_status wm_fdtd_port_records_plan(wm_fdtd_plan *plan, wm_fdtd_port_records *records) {
@@ -14,7 +15,8 @@ wm_status wm_fdtd_port_records_plan(wm_fdtd_plan *plan, wm_fdtd_port_records *re
     double highest = 0;
     for (size_t index = 0; index < plan->fdtd->source_count; index++)
         highest = fmax(highest, plan->waveforms[index].highest);
-    records->stride = (int64_t)fmin(fmax(1 / (SAMPLES_PER_PERIOD * highest * plan->grid.time_step), 1), INT32_MAX);
+    records->stride =
+        (int64_t)fmin(fmax(1 / (SAMPLES_PER_PERIOD * highest * plan->grid.time_step), 1), INT32_MAX);
     WM_TAKE(&plan->arena, records->turns, 1 + circuit->extra_turns);
     records->turn_count = circuit->port_count > 0 ? 1 + circuit->extra_turns : 0;
     return WM_OK;
@@ -33,14 +35,15 @@ static wm_status open_share(const wm_fdtd_port_records *records, wm_fdtd_part *p
             addresses[share->count++] = wm_fdtd_address(part->layout, taps[tap].component, taps[tap].index);
         }
     WM_TRY(wm_fdtd_upload(part, "port addresses", WM_U64, share->count, addresses, &share->addresses));
-    return wm_fdtd_upload(part, "port samples", records->plan->grid.precision, share->count * PENDING_SAMPLES, NULL,
-                          &share->samples);
+    return wm_fdtd_upload(part, "port samples", records->plan->grid.precision, share->count * PENDING_SAMPLES,
+                          NULL, &share->samples);
 }
 
 wm_status wm_fdtd_port_records_open(wm_fdtd_port_records *records, const wm_fdtd_solver *solvers) {
     for (int number = 0; number < records->turn_count; number++) {
         struct wm_fdtd_port_turn *turn = &records->turns[number];
-        turn->solver = &solvers[number == 0 ? WM_FDTD_MAIN : records->plan->scene_count - records->turn_count + number];
+        turn->solver =
+            &solvers[number == 0 ? WM_FDTD_MAIN : records->plan->scene_count - records->turn_count + number];
         WM_TAKE(&records->plan->arena, turn->shares, turn->solver->part_count);
         for (int local = 0; local < turn->solver->part_count; local++)
             WM_TRY(open_share(records, &turn->solver->parts[local], &turn->shares[local]));
@@ -57,30 +60,33 @@ void wm_fdtd_port_records_close(wm_fdtd_port_records *records) {
 wm_status wm_fdtd_port_records_sample(wm_fdtd_port_records *records) {
     if (records->turn_count == 0 || records->plan->context.clock->step % records->stride != 0)
         return WM_OK;
-    for (const struct wm_fdtd_port_turn *turn = records->turns; turn < records->turns + records->turn_count; turn++)
+    for (const struct wm_fdtd_port_turn *turn = records->turns; turn < records->turns + records->turn_count;
+         turn++)
         for (int local = 0; local < turn->solver->part_count; local++) {
             const struct wm_fdtd_port_share *share = &turn->shares[local];
             WM_TRY(WM_FDTD_LAUNCH(&turn->solver->parts[local], "sample_points", wm_range_of(share->count),
-                                  WM_BUFFER("addresses", share->addresses), WM_UNSIGNED("count", share->count),
-                                  WM_BUFFER("samples", share->samples),
+                                  WM_BUFFER("addresses", share->addresses),
+                                  WM_UNSIGNED("count", share->count), WM_BUFFER("samples", share->samples),
                                   WM_UNSIGNED("row", (size_t)records->pending * share->count)));
         }
     return ++records->pending == PENDING_SAMPLES ? wm_fdtd_port_records_flush(records) : WM_OK;
 }
 
-// `values` has room for twice the samples of all taps, and is 0. Only a tap's owner sets its value, so a sum of
-// the bits copies it to all ranks, which then add the taps in one order.
+// `values` has room for twice the samples of all taps, and is 0. Only a tap's owner sets its value, so a sum
+// of the bits copies it to all ranks, which then add the taps in one order.
 static wm_status collect(const wm_fdtd_port_records *records, struct wm_fdtd_port_turn *turn, size_t samples,
                          double *values) {
     const wm_fdtd_terminals *terminals = &records->terminals;
     const size_t width = terminals->taps.count;
     double *own = values + samples * width;
-    for (const struct wm_fdtd_port_share *share = turn->shares; share < turn->shares + turn->solver->part_count; share++) {
+    for (const struct wm_fdtd_port_share *share = turn->shares;
+         share < turn->shares + turn->solver->part_count; share++) {
         WM_TRY(share->count > 0 ? wm_fdtd_read_reals(share->samples, 0, samples * share->count, own) : WM_OK);
         for (size_t place = 0; place < samples * share->count; place++)
             values[place / share->count * width + share->taps[place % share->count]] = own[place];
     }
-    WM_TRY(wm_ranks_reduce(records->plan->context.partitions->ranks, values, samples * width, WM_I64, WM_SUM));
+    WM_TRY(
+        wm_ranks_reduce(records->plan->context.partitions->ranks, values, samples * width, WM_I64, WM_SUM));
     for (size_t sample = 0; sample < samples; sample++, values += width)
         for (size_t reading = 0, tap = 0; reading < terminals->ends.count; reading++) {
             double sum = 0;
@@ -109,8 +115,8 @@ wm_status wm_fdtd_port_records_archive(const wm_fdtd_archive *archive, wm_fdtd_p
         char path[WM_FDTD_PATH_SIZE];
         snprintf(path, sizeof path, "fdtd/ports/turn_%d", turn);
         wm_numbers *readings = &records->turns[turn].readings;
-        const size_t count =
-            (size_t)(records->plan->context.clock->step / records->stride + 1) * records->terminals.ends.count;
+        const size_t count = (size_t)(records->plan->context.clock->step / records->stride + 1) *
+                             records->terminals.ends.count;
         WM_RESERVE(readings, count);
         readings->count = count;
         WM_TRY(wm_fdtd_archive_values(archive, path, WM_F64, count, readings->items));
@@ -122,11 +128,13 @@ void wm_fdtd_port_records_transform(const wm_fdtd_port_records *records, int tur
                                     double frequency, double complex *sums) {
     const wm_numbers *readings = &records->turns[turn].readings;
     const double stride = (double)records->stride;
-    const double complex rotation = cexp(CMPLX(0, -2 * WM_PI * frequency * stride * records->plan->grid.time_step));
+    const double complex rotation =
+        cexp(CMPLX(0, -2 * WM_PI * frequency * stride * records->plan->grid.time_step));
     double complex phasor = stride;
     for (size_t reading = 0; reading < count; reading++)
         sums[reading] = 0;
-    for (size_t start = first; start < readings->count; start += records->terminals.ends.count, phasor *= rotation)
+    for (size_t start = first; start < readings->count;
+         start += records->terminals.ends.count, phasor *= rotation)
         for (size_t reading = 0; reading < count; reading++)
             sums[reading] += readings->items[start + reading] * phasor;
 }

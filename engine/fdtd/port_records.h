@@ -1,5 +1,5 @@
-// The readings of all ports through time, in each copy of the scene that a source's ports take turns in. Spectra
-// are taken from them at the end, so any frequency can be asked for.
+// The readings of all ports through time, in each copy of the scene that a source's ports take turns in.
+// Spectra are taken from them at the end, so any frequency can be asked for.
 #pragma once
 
 #include "engine/fdtd/solver.h"

@@ -28,16 +28,17 @@ static wm_status check_gap(const surveyor *work, const wm_fdtd_gap *gap, const c
     WM_FOR_EACH_INDEX(index, bridge.edges) {
         wm_fdtd_mixture mixture;
         if (wm_fdtd_is_on_pec_side(work->grid, gap->axis, index))
-            return wm_refuse_at(gap->region.where,
-                                "'%s' runs along a pec side of the domain, which shorts it; move it a cell inwards",
-                                name);
+            return wm_refuse_at(
+                gap->region.where,
+                "'%s' runs along a pec side of the domain, which shorts it; move it a cell inwards", name);
         if (inspect(work, gap->axis, index, &mixture) &&
             work->geometry->materials[mixture.materials[0]].optics->perfect_conductor)
-            return wm_refuse_at(gap->region.where,
-                                "'%s' runs through or along a body of pec at (%.4g, %.4g, %.4g) m, which shorts "
-                                "it; let it end on the body's face",
-                                name, wm_fdtd_position(work->grid, 0, index[0]),
-                                wm_fdtd_position(work->grid, 1, index[1]), wm_fdtd_position(work->grid, 2, index[2]));
+            return wm_refuse_at(
+                gap->region.where,
+                "'%s' runs through or along a body of pec at (%.4g, %.4g, %.4g) m, which shorts "
+                "it; let it end on the body's face",
+                name, wm_fdtd_position(work->grid, 0, index[0]), wm_fdtd_position(work->grid, 1, index[1]),
+                wm_fdtd_position(work->grid, 2, index[2]));
     }
     return WM_OK;
 }
@@ -58,7 +59,8 @@ static wm_status add_tap(const surveyor *work, int component, const int index[3]
     wm_fdtd_tap tap = {component, {index[0], index[1], index[2]}, .weight = weight};
     if (!wm_fdtd_is_stored(work->grid, component, tap.index))
         return WM_OK;
-    tap.weight *= wm_fdtd_kept(work->grid, component, tap.index) / (component < WM_HX ? 1 : WM_VACUUM_IMPEDANCE);
+    tap.weight *=
+        wm_fdtd_kept(work->grid, component, tap.index) / (component < WM_HX ? 1 : WM_VACUUM_IMPEDANCE);
     if (tap.weight != 0)
         WM_APPEND(&work->terminals->taps, tap);
     return WM_OK;
@@ -84,7 +86,8 @@ static wm_status add_current(const surveyor *work, const wm_fdtd_box *strip, int
     WM_FOR_EACH_INDEX(index, *strip) {
         for (int turn = 1; turn <= 2; turn++) {
             const int across = (along + turn) % 3, field = 3 - along - across;
-            const double weight = (turn == 1 ? heading : -heading) * wm_fdtd_node_width(work->grid, field, index[field]);
+            const double weight =
+                (turn == 1 ? heading : -heading) * wm_fdtd_node_width(work->grid, field, index[field]);
             int before[3] = {index[0], index[1], index[2]};
             before[across]--;
             if (across < work->grid->dimensions && index[across] == strip->end[across] - 1)
@@ -123,10 +126,11 @@ static wm_status choose_stations(const surveyor *work, int feed, wm_fdtd_termina
     const int reference = wm_fdtd_nearest_node(work->grid, port->line_axis, port->reference.value, false);
     const int cells = abs(reference - feed);
     if (cells < FEWEST_LINE_CELLS)
-        return wm_refuse_at(port->reference.where,
-                            "the 'reference' of '%s' lies %d cells from its start, and needs at least %d in which "
-                            "to measure the line; move it further along, or use a 'lumped' port",
-                            port->name, cells, FEWEST_LINE_CELLS);
+        return wm_refuse_at(
+            port->reference.where,
+            "the 'reference' of '%s' lies %d cells from its start, and needs at least %d in which "
+            "to measure the line; move it further along, or use a 'lumped' port",
+            port->name, cells, FEWEST_LINE_CELLS);
     terminal->heading = reference > feed ? 1 : -1;
     terminal->stations = WM_MIN(cells / 3 + 1, WM_FDTD_MOST_STATIONS);
     terminal->first_station = feed + terminal->heading * ((cells + 2 - terminal->stations) / 2);
@@ -154,18 +158,20 @@ static wm_status add_line(const surveyor *work, wm_fdtd_bridge bridge, wm_fdtd_t
         for (int is_strip = 0; is_strip < 2; is_strip++) {
             edge[up] = is_strip == (bridge.direction > 0) ? bridge.high[up] : bridge.low[up];
             if (!is_metal(work, along, edge))
-                return wm_refuse_at(port->where,
-                                    "'%s' finds no %s at (%.4g, %.4g, %.4g) m; a sheet or a conductor must run "
-                                    "from the port to its 'reference'",
-                                    port->name, is_strip ? "strip" : "ground", wm_fdtd_position(work->grid, 0, edge[0]),
-                                    wm_fdtd_position(work->grid, 1, edge[1]), wm_fdtd_position(work->grid, 2, edge[2]));
+                return wm_refuse_at(
+                    port->where,
+                    "'%s' finds no %s at (%.4g, %.4g, %.4g) m; a sheet or a conductor must run "
+                    "from the port to its 'reference'",
+                    port->name, is_strip ? "strip" : "ground", wm_fdtd_position(work->grid, 0, edge[0]),
+                    wm_fdtd_position(work->grid, 1, edge[1]), wm_fdtd_position(work->grid, 2, edge[2]));
         }
         const wm_fdtd_box strip = find_strip(work, along, edge);
         if (work->grid->axes[across].layers[0] > 0 && strip.first[across] == 0)
-            return wm_refuse_at(port->where,
-                                "the strip of '%s' reaches the side of the domain; its 'direction' must point from "
-                                "the ground to the strip",
-                                port->name);
+            return wm_refuse_at(
+                port->where,
+                "the strip of '%s' reaches the side of the domain; its 'direction' must point from "
+                "the ground to the strip",
+                port->name);
         WM_TRY(add_current(work, &strip, along, terminal->heading));
     }
     return WM_OK;

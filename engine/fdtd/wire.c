@@ -114,9 +114,9 @@ wm_status wm_fdtd_wire_lay(const wm_fdtd_grid *grid, const wm_fdtd_wire *wire, w
     if (most_axes == 0)
         wm_warn(wire->where, "wire '%s' has no part in the grid: it is shorter than a cell", wire->name);
     if (most_axes > 1)
-        wm_warn(
-            wire->where,
-            "wire '%s' is oblique to the grid, so it is a staircase, which resonates about 8%% too low at 45 deg",
-            wire->name);
+        wm_warn(wire->where,
+                "wire '%s' is oblique to the grid, so it is a staircase, which resonates about 8%% too low "
+                "at 45 deg",
+                wire->name);
     return WM_OK;
 }

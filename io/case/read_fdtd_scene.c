@@ -107,12 +107,14 @@ wm_status wm_read_fdtd_scenes(wm_reader *reader, const wm_node *section, wm_fdtd
 }
 
 wm_status wm_read_fdtd_scenes_finish(wm_reader *reader, wm_fdtd_case *fdtd) {
-    for (const wm_fdtd_source *source = fdtd->sources; source < fdtd->sources + fdtd->source_count; source++) {
+    for (const wm_fdtd_source *source = fdtd->sources; source < fdtd->sources + fdtd->source_count;
+         source++) {
         if (source->ports.count > 1 && fdtd->source_count > 1)
-            return wm_refuse_at(source->where,
-                                "'%s' drives its ports in turn, so it must be the only source; to drive ports "
-                                "together, give each a source of its own",
-                                source->name);
+            return wm_refuse_at(
+                source->where,
+                "'%s' drives its ports in turn, so it must be the only source; to drive ports "
+                "together, give each a source of its own",
+                source->name);
         if (source->ports.count > 1)
             fdtd->scene.circuit.extra_turns = (int)source->ports.count - 1;
     }

@@ -89,11 +89,14 @@ static const char *run_line(const char *options) {
     "r: {lumped: {x: 0.2 m}, resistance: 400 ohm}, "                                                         \
     "l: {lumped: {x: 0.4 m}, inductance: 600 nH}, "                                                          \
     "c: {lumped: {x: 0.6 m}, capacitance: 4 pF}, "                                                           \
-    "tank: {lumped: {x: 0.8 m}, resistance: 1 kohm, inductance: 200 nH, capacitance: 12 pF, connection: parallel}, " \
-    "trap: {lumped: {x: 1 m}, resistance: 60 ohm, inductance: 400 nH, capacitance: 5 pF, connection: series}, " \
+    "tank: {lumped: {x: 0.8 m}, resistance: 1 kohm, inductance: 200 nH, capacitance: 12 pF, connection: "    \
+    "parallel}, "                                                                                            \
+    "trap: {lumped: {x: 1 m}, resistance: 60 ohm, inductance: 400 nH, capacitance: 5 pF, connection: "       \
+    "series}, "                                                                                              \
     "rl: {lumped: {x: 1.2 m}, resistance: 500 ohm, inductance: 4 nH, connection: series}, "                  \
     "rc: {lumped: {x: 1.4 m}, resistance: 300 ohm, capacitance: 5 pF, connection: series}, "                 \
-    "slow: {lumped: {x: 1.6 m}, resistance: 600 ohm, inductance: 3 nH, capacitance: 2 pF, connection: series}, " \
+    "slow: {lumped: {x: 1.6 m}, resistance: 600 ohm, inductance: 3 nH, capacitance: 2 pF, connection: "      \
+    "series}, "                                                                                              \
     "lc: {lumped: {x: 1.8 m}, inductance: 1 pH, capacitance: 3 pF, connection: series}}' "
 
 static chain with_elements(double complex s) {
@@ -128,8 +131,9 @@ static void elements_converge_to_circuit_theory(void) {
 }
 
 static void elements_on_a_graded_grid_with_unlike_ports(void) {
-    const char *folder = run_line(ELEMENTS "--set fdtd.ports.out.impedance=75ohm --set 'fdtd.lines={x: [0.19 m, 0.2 m, "
-                                           "0.4 m, 0.405 m, 0.6 m, 0.8 m, 1 m, 1.013 m, 1.2 m, 1.4 m, 1.6 m, 1.8 m], y: [8 mm]}'");
+    const char *folder = run_line(
+        ELEMENTS "--set fdtd.ports.out.impedance=75ohm --set 'fdtd.lines={x: [0.19 m, 0.2 m, "
+                 "0.4 m, 0.405 m, 0.6 m, 0.8 m, 1 m, 1.013 m, 1.2 m, 1.4 m, 1.6 m, 1.8 m], y: [8 mm]}'");
     CHECK(reported("graded", scattering_error(folder, with_elements, 75)) < 3e-3);
     CHECK(reciprocity_error(folder) < 1e-5);
     const char *file = read_file(text_of("%s/probes/S.s2p", folder), NULL);
@@ -146,7 +150,8 @@ static void an_empty_line_loses_nothing(void) {
     const char *folder = run_line("");
     CHECK(scattering_error(folder, empty, 50) < 2e-3);
     CHECK_NEAR(reported("gain less 1", largest_gain(folder) - 1), 0, 1e-5);
-    const probe_column voltage = read_probe(folder, "feed", "voltage"), current = read_probe(folder, "feed", "current");
+    const probe_column voltage = read_probe(folder, "feed", "voltage"),
+                       current = read_probe(folder, "feed", "current");
     CHECK_BETWEEN(largest_magnitude(voltage), 0.35, 0.5);
     for (size_t row = 0; row < voltage.count; row++)
         CHECK_NEAR(voltage.values[row], 50 * current.values[row], 2e-3);
@@ -157,9 +162,10 @@ static chain with_films(double complex s) {
 }
 
 static void resistive_sheets_are_shunts(void) {
-    const char *folder = run_line("--set 'fdtd.sheets={a: {x: 0.5 m, resistance: 377}, hidden: {x: 1 m, resistance: 1}, "
-                                  "b: {x: 1 m, resistance: 1 kohm}, c: {x: 1.5 m, circle: {center: [1 m, 0], radius: 1 m}, "
-                                  "resistance: 1500 ohm}}'");
+    const char *folder =
+        run_line("--set 'fdtd.sheets={a: {x: 0.5 m, resistance: 377}, hidden: {x: 1 m, resistance: 1}, "
+                 "b: {x: 1 m, resistance: 1 kohm}, c: {x: 1.5 m, circle: {center: [1 m, 0], radius: 1 m}, "
+                 "resistance: 1500 ohm}}'");
     CHECK(reported("films", scattering_error(folder, with_films, 50)) < 2e-3);
 }
 
@@ -177,12 +183,16 @@ static void a_metal_sheet_has_a_skin_effect(void) {
     static const double thicknesses[] = {6e-4, 1e-2};
     for (size_t index = 0; index < WM_COUNT(thicknesses); index++) {
         const double thickness = thicknesses[index];
-        const char *folder = run_line(text_of("--set 'fdtd.sheets={foil: {x: 1 m, material: carbon, thickness: %g}}'", thickness));
+        const char *folder = run_line(
+            text_of("--set 'fdtd.sheets={foil: {x: 1 m, material: carbon, thickness: %g}}'", thickness));
         double largest = 0;
         for (size_t row = 0; row < FREQUENCIES; row++) {
             const double complex q = csqrt(s_of(row) * WM_VACUUM_PERMEABILITY * 5.8e3) * thickness / 2;
-            const chain m = loaded_line(s_of(row), (const double complex[]){5.8e3 * thickness * ctanh(q) / (q * gap)}, 1);
-            largest = fmax(largest, cabs(read_entry(folder, "S", "S21", row) * (m.a + m.b / 50 + m.c * 50 + m.d) / 2 - 1));
+            const chain m =
+                loaded_line(s_of(row), (const double complex[]){5.8e3 * thickness * ctanh(q) / (q * gap)}, 1);
+            largest =
+                fmax(largest,
+                     cabs(read_entry(folder, "S", "S21", row) * (m.a + m.b / 50 + m.c * 50 + m.d) / 2 - 1));
         }
         CHECK_BETWEEN(reported("skin effect", largest), 1e-9, 0.02);
     }
@@ -194,7 +204,8 @@ static chain in_crystal(double complex s) {
 
 static void each_component_sees_its_own_axis(void) {
     CHECK(reported("anisotropic background",
-                   scattering_error(run_line("--set dx=10mm --set fdtd.background=crystal"), in_crystal, 50)) < 3e-3);
+                   scattering_error(run_line("--set dx=10mm --set fdtd.background=crystal"), in_crystal,
+                                    50)) < 3e-3);
 }
 
 static chain in_tuned_board(double complex s) {
@@ -208,11 +219,14 @@ static chain in_board(double complex s) {
 }
 
 static void a_loss_tangent_holds_where_it_is_asked_for(void) {
-    CHECK(reported("at one frequency", scattering_error(run_line("--set dx=10mm --set fdtd.background=tuned"), in_tuned_board, 50)) < 4e-3);
-    CHECK(reported("across the band", scattering_error(run_line("--set dx=10mm --set fdtd.background=board"), in_board, 50)) < 4e-3);
+    CHECK(reported("at one frequency", scattering_error(run_line("--set dx=10mm --set fdtd.background=tuned"),
+                                                        in_tuned_board, 50)) < 4e-3);
+    CHECK(reported("across the band", scattering_error(run_line("--set dx=10mm --set fdtd.background=board"),
+                                                       in_board, 50)) < 4e-3);
     for (double ratio = 1.2; ratio < 2e4; ratio *= 3) { // NOLINT(cert-flp30-c)
         const wm_loss_fit fit = wm_loss_fit_find(4.4, 0.02, (const double[]){1e9, 1e9 * ratio});
-        const wm_optics optics = {.permittivity = fit.permittivity, .poles = fit.poles, .pole_count = fit.pole_count};
+        const wm_optics optics = {
+            .permittivity = fit.permittivity, .poles = fit.poles, .pole_count = fit.pole_count};
         CHECK_NEAR(creal(wm_optics_permittivity(&optics, 1e9 * sqrt(ratio))), 4.4, 1e-9);
         for (int sample = 0; sample <= 50; sample++) {
             const double complex value = wm_optics_permittivity(&optics, 1e9 * pow(ratio, sample / 50.0));
@@ -222,9 +236,10 @@ static void a_loss_tangent_holds_where_it_is_asked_for(void) {
 }
 
 int main(int argc, char **argv) {
-    const test_case tests[] = {TEST(elements_converge_to_circuit_theory), TEST(elements_on_a_graded_grid_with_unlike_ports),
-                               TEST(an_empty_line_loses_nothing), TEST(resistive_sheets_are_shunts), TEST(a_perfect_sheet_is_a_short),
-                               TEST(a_metal_sheet_has_a_skin_effect), TEST(each_component_sees_its_own_axis),
-                               TEST(a_loss_tangent_holds_where_it_is_asked_for)};
+    const test_case tests[] = {
+        TEST(elements_converge_to_circuit_theory), TEST(elements_on_a_graded_grid_with_unlike_ports),
+        TEST(an_empty_line_loses_nothing),         TEST(resistive_sheets_are_shunts),
+        TEST(a_perfect_sheet_is_a_short),          TEST(a_metal_sheet_has_a_skin_effect),
+        TEST(each_component_sees_its_own_axis),    TEST(a_loss_tangent_holds_where_it_is_asked_for)};
     return RUN_TESTS(argc, argv, tests);
 }

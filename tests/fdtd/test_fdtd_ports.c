@@ -34,10 +34,12 @@ static double coaxial_impedance(double radius) {
 }
 
 static const char *check_coaxial(double radius, const char *options, double tolerance) {
-    const char *folder = run_case(1, write_case(coaxial_case), text_of("--set radius=%gm %s", radius, options));
+    const char *folder =
+        run_case(1, write_case(coaxial_case), text_of("--set radius=%gm %s", radius, options));
     for (size_t row = 0; row < 2; row++) {
         const double complex impedance = read_entry(folder, "tube", "impedance", row);
-        CHECK(reported(text_of("radius %g", radius), cabs(impedance / coaxial_impedance(radius) - 1)) < tolerance);
+        CHECK(reported(text_of("radius %g", radius), cabs(impedance / coaxial_impedance(radius) - 1)) <
+              tolerance);
         CHECK_NEAR(read_probe(folder, "tube", "effective_permittivity").values[row], 1, 0.005);
     }
     return folder;
@@ -46,7 +48,10 @@ static const char *check_coaxial(double radius, const char *options, double tole
 static void a_wire_has_its_radius(void) {
     check_coaxial(1e-6, "--set 'fdtd.sources.drive.port=a'", 0.005);
     check_coaxial(0.45e-3, "--set 'fdtd.sources.drive.port=a'", 0.005);
-    check_coaxial(0.05e-3, "--set 'fdtd.sources.drive.port=a' --set 'fdtd.lines={y: [{from: -6 mm, to: 6 mm, count: 25}], x: [20 mm, 20.4 mm]}'", 0.005);
+    check_coaxial(0.05e-3,
+                  "--set 'fdtd.sources.drive.port=a' --set 'fdtd.lines={y: [{from: -6 mm, to: 6 mm, count: "
+                  "25}], x: [20 mm, 20.4 mm]}'",
+                  0.005);
 }
 
 // Between the reference planes lie 12.5 mm of line, whatever the feeds reflect.
@@ -57,12 +62,14 @@ static void results_refer_to_the_reference_planes(void) {
         const double turn = 2 * WM_PI * (row ? 3e9 : 1e9) * 12.5e-3 / WM_LIGHT_SPEED;
         const double complex sum = CMPLX(2 * cos(turn), (ratio + 1 / ratio) * sin(turn));
         CHECK(reported("S21", cabs(read_entry(folder, "S", "S21", row) - 2 / sum)) < 1e-3);
-        CHECK(reported("S22", cabs(read_entry(folder, "S", "S22", row) - CMPLX(0, (ratio - 1 / ratio) * sin(turn)) / sum)) < 1e-3);
+        CHECK(reported("S22", cabs(read_entry(folder, "S", "S22", row) -
+                                   CMPLX(0, (ratio - 1 / ratio) * sin(turn)) / sum)) < 1e-3);
     }
     CHECK(reported("reciprocity", reciprocity_error(folder)) < 1e-3);
     CHECK_NEAR(reported("gain less 1", largest_gain(folder) - 1), 0, 1e-3);
     const char *mirrored = run_case(1, write_case(coaxial_case), "--set 'fdtd.mirrors={y: pmc}'");
-    CHECK(largest_difference(read_probe(folder, "S", "S21_real"), read_probe(mirrored, "S", "S21_real")) < 1e-5);
+    CHECK(largest_difference(read_probe(folder, "S", "S21_real"), read_probe(mirrored, "S", "S21_real")) <
+          1e-5);
 }
 
 static const char *busy_case(void) {
@@ -90,14 +97,17 @@ static void the_touchstone_file_holds_the_table(void) {
     for (size_t row = 2; row-- > 0;) {
         CHECK(strtod(next, &next) == read_probe(folder, "S", "frequency").values[row]);
         for (int entry = 0; entry < 9; entry++) {
-            const double complex value = read_entry(folder, "S", text_of("S%d%d", entry / 3 + 1, entry % 3 + 1), row);
+            const double complex value =
+                read_entry(folder, "S", text_of("S%d%d", entry / 3 + 1, entry % 3 + 1), row);
             CHECK(strtod(next, &next) == creal(value));
             CHECK(strtod(next, &next) == cimag(value));
             CHECK((*next == '\n') == (entry % 3 == 2));
         }
     }
     CHECK(strcmp(next, "\n") == 0);
-    REQUIRE_EXIT(run_program(1, "run %s -o %s --overwrite --steps 1 --set fdtd.sources.drive.port=line", busy_case(), folder), 0);
+    REQUIRE_EXIT(run_program(1, "run %s -o %s --overwrite --steps 1 --set fdtd.sources.drive.port=line",
+                             busy_case(), folder),
+                 0);
     CHECK(access(path, F_OK) != 0);
     CHECK(read_probe(folder, "S", "S31_dB").count == 2);
 }
@@ -133,23 +143,33 @@ static void the_model_names_the_cause(void) {
         {"fdtd.wires.core.to=[10 mm, 0, 0]", "finds no strip"},
         {"fdtd.ports.a.reference={x: 5 mm}", "needs at least 6"},
         {"fdtd.ports.a={lumped: {x: 0, y: 0, z: [-6 mm, 0]}}", "runs along a pec side"},
-        {"fdtd.bodies={b: {material: pec, box: {center: [2 mm, 0, -3 mm], size: [2 mm, 2 mm, 2 mm]}}}", "shorts it"},
+        {"fdtd.bodies={b: {material: pec, box: {center: [2 mm, 0, -3 mm], size: [2 mm, 2 mm, 2 mm]}}}",
+         "shorts it"},
         {"probes.Z={line: all, frequency: 1 GHz}", "takes one port"},
     };
     const char *path = write_case(coaxial_case);
     for (const refusal *next = refusals; next < refusals + WM_COUNT(refusals); next++)
         CHECK_ERROR(run_program(1, "check %s --set '%s'", path, next->input), 2, next->message);
-    CHECK_ERROR(run_program(1, "check %s --set fdtd.sources.drive.port=a --set 'probes.Z={impedance: all, frequency: 1 GHz}'", path),
-                2, "drives each of its ports");
-    const program_result moved = run_program(1, "check %s --set 'fdtd.sheets={s: {z: 3.3 mm}}' --set 'fdtd.bodies={b: {material: air, "
-                                                "box: {min: [0, 0, 3.3 mm], max: [1, 1, 1]}}}'", path);
+    CHECK_ERROR(
+        run_program(
+            1, "check %s --set fdtd.sources.drive.port=a --set 'probes.Z={impedance: all, frequency: 1 GHz}'",
+            path),
+        2, "drives each of its ports");
+    const program_result moved =
+        run_program(1,
+                    "check %s --set 'fdtd.sheets={s: {z: 3.3 mm}}' --set 'fdtd.bodies={b: {material: air, "
+                    "box: {min: [0, 0, 3.3 mm], max: [1, 1, 1]}}}'",
+                    path);
     CHECK_ERROR(moved, 0, "off the face of 'b'");
     CHECK_CONTAINS(moved.output, "rounded: sheet 's' moves by up to 0.0003 m");
 }
 
 int main(int argc, char **argv) {
-    const test_case tests[] = {TEST(a_wire_has_its_radius), TEST(results_refer_to_the_reference_planes),
-                               TEST(the_same_bits_on_any_ranks_and_after_a_resume), TEST(the_touchstone_file_holds_the_table),
-                               TEST(the_reader_names_the_cause), TEST(the_model_names_the_cause)};
+    const test_case tests[] = {TEST(a_wire_has_its_radius),
+                               TEST(results_refer_to_the_reference_planes),
+                               TEST(the_same_bits_on_any_ranks_and_after_a_resume),
+                               TEST(the_touchstone_file_holds_the_table),
+                               TEST(the_reader_names_the_cause),
+                               TEST(the_model_names_the_cause)};
     return RUN_TESTS(argc, argv, tests);
 }

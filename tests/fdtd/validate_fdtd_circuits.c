@@ -6,22 +6,26 @@
 
 static void a_wire_dipole_resonates_near_950_MHz(void) {
     const char *folder = run_case(1, source_path("cases/wire_dipole.yaml"), "");
-    const probe_column frequency = read_probe(folder, "Z", "frequency"), reactance = read_probe(folder, "Z", "Z11_imaginary");
+    const probe_column frequency = read_probe(folder, "Z", "frequency"),
+                       reactance = read_probe(folder, "Z", "Z11_imaginary");
     size_t row = 0;
     while (row + 1 < reactance.count && reactance.values[row] < 0)
         row++;
     REQUIRE(row > 0);
     const double back = reactance.values[row] / (reactance.values[row] - reactance.values[row - 1]);
-    const double resonance = frequency.values[row] - back * (frequency.values[row] - frequency.values[row - 1]);
+    const double resonance =
+        frequency.values[row] - back * (frequency.values[row] - frequency.values[row - 1]);
     CHECK_NEAR(reported("resonance in MHz", resonance / 1e6), 950, 19);
     CHECK_NEAR(reported("resistance", read_probe(folder, "Z", "Z11_real").values[row]), 73, 3);
 }
 
 static double dip_between(const char *folder, double low, double high) {
-    const probe_column frequency = read_probe(folder, "S", "frequency"), level = read_probe(folder, "S", "S11_dB");
+    const probe_column frequency = read_probe(folder, "S", "frequency"),
+                       level = read_probe(folder, "S", "S11_dB");
     size_t lowest = 0;
     for (size_t row = 0; row < level.count; row++)
-        if (frequency.values[row] >= low && frequency.values[row] <= high && level.values[row] < level.values[lowest])
+        if (frequency.values[row] >= low && frequency.values[row] <= high &&
+            level.values[row] < level.values[lowest])
             lowest = row;
     CHECK(reported("level in dB", level.values[lowest]) < -10);
     return reported("dip in GHz", frequency.values[lowest] / 1e9);
@@ -34,8 +38,11 @@ static void check_with_scikit_rf(const char *folder, int ports) {
         return;
     }
     const program_result read = REQUIRE_EXIT(
-        run_shell("python3 -c 'import skrf; n = skrf.Network(\"%s/probes/S.s%dp\"); print(\"read %%d %%.9f\" %% "
-                  "(len(n.f), n.s[0, -1, 0].imag))'", folder, ports), 0);
+        run_shell(
+            "python3 -c 'import skrf; n = skrf.Network(\"%s/probes/S.s%dp\"); print(\"read %%d %%.9f\" %% "
+            "(len(n.f), n.s[0, -1, 0].imag))'",
+            folder, ports),
+        0);
     CHECK_CONTAINS(read.output, text_of("read %zu %.9f", read_probe(folder, "S", "frequency").count,
                                         cimag(read_entry(folder, "S", text_of("S%d1", ports), 0))));
 }
@@ -63,7 +70,8 @@ static void the_radar_finds_the_pipe(void) {
 }
 
 int main(int argc, char **argv) {
-    const test_case tests[] = {TEST(a_wire_dipole_resonates_near_950_MHz), TEST(the_patch_has_the_measured_dips),
+    const test_case tests[] = {TEST(a_wire_dipole_resonates_near_950_MHz),
+                               TEST(the_patch_has_the_measured_dips),
                                TEST(the_filter_is_reciprocal_and_passive), TEST(the_radar_finds_the_pipe)};
     return RUN_TESTS(argc, argv, tests);
 }

@@ -14,7 +14,8 @@ double complex read_entry(const char *folder, const char *probe, const char *ent
 
 double reciprocity_error(const char *folder) {
     return hypot(largest_difference(read_probe(folder, "S", "S21_real"), read_probe(folder, "S", "S12_real")),
-                 largest_difference(read_probe(folder, "S", "S21_imaginary"), read_probe(folder, "S", "S12_imaginary")));
+                 largest_difference(read_probe(folder, "S", "S21_imaginary"),
+                                    read_probe(folder, "S", "S12_imaginary")));
 }
 
 // The larger singular value of a 2 by 2 matrix follows from its norm and its determinant.

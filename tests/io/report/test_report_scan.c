@@ -9,7 +9,8 @@
 static const char *sweep_radar(const char *options) {
     const char *folder = fresh_path("scan");
     REQUIRE_EXIT(run_program(1, "sweep %s -o %s --set dx=20mm --set centre=250MHz --set time.end=24ns %s",
-                             source_path("cases/ground_radar.yaml"), folder, options), 0);
+                             source_path("cases/ground_radar.yaml"), folder, options),
+                 0);
     return folder;
 }
 
@@ -27,19 +28,22 @@ static void check_without_the_joined_probe(const char *folder) {
 }
 
 static void the_echo_lies_at_the_depth_of_ray_theory(void) {
-    const char *folder = sweep_radar("--set depth=0.5m --set 'sweep.grid.position={from: -0.6 m, to: 0.6 m, count: 11}'");
+    const char *folder =
+        sweep_radar("--set depth=0.5m --set 'sweep.grid.position={from: -0.6 m, to: 0.6 m, count: 11}'");
     CHECK_NEAR(reported("depth", reported_echo_depth(folder)), hypot(0.5, 0.02), 0.025);
     CHECK_CONTAINS(read_report(folder), "at position = 0 m");
     check_without_the_joined_probe(folder);
 }
 
 static void a_source_that_stays_gives_no_depth(void) {
-    const char *page = read_report(sweep_radar("--set 'sweep.grid={depth: {from: 0.2 m, to: 0.5 m, count: 8}}'"));
+    const char *page =
+        read_report(sweep_radar("--set 'sweep.grid={depth: {from: 0.2 m, to: 0.5 m, count: 8}}'"));
     CHECK_CONTAINS(page, "side by side");
     CHECK(!strstr(page, "less the median"));
 }
 
 int main(int argc, char **argv) {
-    const test_case tests[] = {TEST(the_echo_lies_at_the_depth_of_ray_theory), TEST(a_source_that_stays_gives_no_depth)};
+    const test_case tests[] = {TEST(the_echo_lies_at_the_depth_of_ray_theory),
+                               TEST(a_source_that_stays_gives_no_depth)};
     return RUN_TESTS(argc, argv, tests);
 }
