@@ -46,9 +46,9 @@ struct wm_program {
     cl_int build_code;
 };
 
-// PoCL counts the users of a kernel's machine code wrongly, and aborts, if several queues run that kernel at once
-// on ranges of different lengths. Its devices share the host's cores anyway, so a launch first waits for the
-// device that launched last.
+// PoCL counts the users of a kernel's machine code wrongly, and aborts, if several queues run that kernel at
+// once on ranges of different lengths. Its devices share the host's cores anyway, so a launch first waits for
+// the device that launched last.
 wm_status wm_device_take_turn(wm_device *device);
 
 // Waits for the program's build, and reports its failure.

@@ -33,7 +33,8 @@ wm_status wm_read_property_value(wm_reader *reader, const wm_node *node, const w
 wm_status wm_read_fdtd_calcs(wm_reader *reader, const wm_node *section, const wm_node **probe_nodes,
                              wm_fdtd_case *fdtd);
 
-// ---- Particles (read_particle_calcs.c and read_heat.c). The rest of the section has been read, but no probe.
+// ---- Particles (read_particle_calcs.c and read_heat.c). The rest of the section has been read, but no
+// probe.
 
 wm_status wm_read_sph_calcs(wm_reader *reader, const wm_node *section, wm_sph_case *sph);
 wm_status wm_read_heat(wm_reader *reader, const wm_node *node, wm_sph_case *sph);

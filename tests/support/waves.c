@@ -22,7 +22,8 @@ double mean_range(trace series, double period, int periods) {
     for (int index = 0; index < periods; index++) {
         double low = INFINITY, high = -INFINITY;
         for (int sample = 0; sample <= SAMPLES_IN_PERIOD; sample++) {
-            const double value = trace_at(series, time_of(series, period, index * SAMPLES_IN_PERIOD + sample));
+            const double value =
+                trace_at(series, time_of(series, period, index * SAMPLES_IN_PERIOD + sample));
             low = fmin(low, value);
             high = fmax(high, value);
         }

@@ -88,7 +88,8 @@ static void warn_if_cut(const wm_sph *sph, const wm_sph_body *body) {
         const double beyond = fmax(description->domain_min[axis] - body->shape.min[axis],
                                    body->shape.max[axis] - description->domain_max[axis]);
         if (isfinite(beyond) && beyond > sph->lattice.spacing && !body->shape.condition) {
-            wm_warn(body->where, "'%s' reaches %.3g m out of the domain along %c, and only the part inside counts",
+            wm_warn(body->where,
+                    "'%s' reaches %.3g m out of the domain along %c, and only the part inside counts",
                     body->name, beyond, "xyz"[axis]);
             return;
         }

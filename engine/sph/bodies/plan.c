@@ -181,8 +181,8 @@ static void describe_free(const wm_sph *sph, const wm_body *body, const wm_body_
     wm_text_print(text, is_plane ? " kg m\n" : " kg m^2\n");
 }
 
-// The height decays as exp(-2 nu k^2 t) (Lamb 1932) and travels at the group velocity. Artificial viscosity acts
-// only on pairs that approach, and so as alpha h c / (4 (dimensions + 2)).
+// The height decays as exp(-2 nu k^2 t) (Lamb 1932) and travels at the group velocity. Artificial viscosity
+// acts only on pairs that approach, and so as alpha h c / (4 (dimensions + 2)).
 static double viscous_loss(const wm_sph *sph, const wm_paddle *paddle) {
     const wm_sph_numbers *numbers = &sph->numbers;
     const double viscosity =

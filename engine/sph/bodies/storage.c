@@ -74,7 +74,8 @@ static wm_status put_moving_first(const wm_sph *sph, const wm_sph_part *part, si
 
 static wm_status write_particles(wm_sph_export *export, wm_snapshot_writer *writer) {
     const wm_sph *sph = export->sph;
-    const int properties[] = {WM_ID, WM_POSITION, WM_SOLID, wm_sph_find_property(&sph->physics, WM_WALL, "motion")};
+    const int properties[] = {WM_ID, WM_POSITION, WM_SOLID,
+                              wm_sph_find_property(&sph->physics, WM_WALL, "motion")};
     for (size_t index = 0; index < WM_COUNT(properties); index++)
         wm_sph_export_add(export, properties[index]);
     export->columns[2].name = "body";

@@ -1,5 +1,5 @@
-// Rigid bodies against exact results, and their bits on any number of ranks. All 2-D cases have the same structure,
-// and so have the 3-D ones, so that few kernels are compiled.
+// Rigid bodies against exact results, and their bits on any number of ranks. All 2-D cases have the same
+// structure, and so have the 3-D ones, so that few kernels are compiled.
 #include "tests/support/waves.h"
 
 #include <math.h>
@@ -7,8 +7,10 @@
 
 static const double g = 9.81;
 
-// A drop of water in a corner, and three bodies in the air. Each has its options, and those not given stay fixed.
-static const char *run_dry(double end, const char *first, const char *second, const char *third, const char *probes) {
+// A drop of water in a corner, and three bodies in the air. Each has its options, and those not given stay
+// fixed.
+static const char *run_dry(double end, const char *first, const char *second, const char *third,
+                           const char *probes) {
     return run_case(
         1,
         write_case(text_of("wavemote: 1\ndomain: {min: [0, 0], max: [2, 1]}\ntime: {end: %g}\nreport: none\n"
@@ -50,13 +52,13 @@ static double hung_height(double time) {
 }
 
 static void pendulum_spring_and_slack_line(void) {
-    const char *folder = run_dry(
-        0.6, "box: {min: [0.5, 0.75], max: [0.8, 0.8]}, free: {density: 800, pivot: [0.5, 0.775]}",
-        "box: {center: [1.2, 0.5], size: [0.1, 0.1]}, free: {density: 1000, springs: {hanger: "
-        "{point: [1.2, 0.55], anchor: [1.2, 0.9], stiffness: 1000, damping: 20}}}",
-        "box: {center: [1.7, 0.6], size: [0.1, 0.1]}, free: {mass: 10 kg/m, lines: {rope: "
-        "{point: [1.7, 0.65], anchor: [1.7, 0.95], length: 0.4, stiffness: 4000}}}",
-        "swing: {attitude_of: a, every: 1 ms}\n  rope: {tension_of: rope, every: 1 ms}");
+    const char *folder =
+        run_dry(0.6, "box: {min: [0.5, 0.75], max: [0.8, 0.8]}, free: {density: 800, pivot: [0.5, 0.775]}",
+                "box: {center: [1.2, 0.5], size: [0.1, 0.1]}, free: {density: 1000, springs: {hanger: "
+                "{point: [1.2, 0.55], anchor: [1.2, 0.9], stiffness: 1000, damping: 20}}}",
+                "box: {center: [1.7, 0.6], size: [0.1, 0.1]}, free: {mass: 10 kg/m, lines: {rope: "
+                "{point: [1.7, 0.65], anchor: [1.7, 0.95], length: 0.4, stiffness: 4000}}}",
+                "swing: {attitude_of: a, every: 1 ms}\n  rope: {tension_of: rope, every: 1 ms}");
     // Let go level, the bar is upright after K(1/2) sqrt(I / (m g d)).
     const double quarter = 1.8540746773 * sqrt((0.09 / 3 + 0.0025 / 12) / (g * 0.15));
     CHECK_NEAR(trace_at(read_trace(folder, "swing", "angle"), quarter), -WM_PI / 2, 1e-4);
@@ -65,7 +67,8 @@ static void pendulum_spring_and_slack_line(void) {
     CHECK_BETWEEN(worst_error(read_trace(folder, "b", "position_y"), 0, 0.6, hung_height), 0, 1e-5);
 
     // It falls 0.1 m on a slack rope, is caught, and flies back to where it started.
-    const trace tension = read_trace(folder, "rope", "tension"), height = read_trace(folder, "c", "position_y");
+    const trace tension = read_trace(folder, "rope", "tension"),
+                height = read_trace(folder, "c", "position_y");
     const double weight = 10 * g;
     CHECK(extreme(tension, 0, sqrt(0.2 / g) - 1e-3, 1) == 0 && extreme(tension, 0, 0.6, -1) == 0);
     CHECK_NEAR(trace_at(height, 0.1), 0.6 - g * 0.01 / 2, 1e-5);
@@ -84,11 +87,13 @@ static void bounces_keep_the_square_of_the_restitution(void) {
 }
 
 static void collisions_keep_momentum_and_friction_stops_a_slide(void) {
-    const char *folder = run_dry(
-        0.4, "box: {min: [0.5, 0.6], max: [0.6, 0.7]}, free: {mass: 10, velocity: [1, 0], locked: y, restitution: 0.6}",
-        "box: {min: [0.7, 0.6], max: [0.8, 0.7]}, free: {mass: 30, locked: [y], restitution: 0.6}",
-        "box: {min: [1, 0], max: [1.2, 0.05]}, free: {density: 500, velocity: [1, 0], friction: 0.4}",
-        "first: {velocity_of: a, every: 10 ms}\n  second: {velocity_of: b, every: 10 ms}");
+    const char *folder =
+        run_dry(0.4,
+                "box: {min: [0.5, 0.6], max: [0.6, 0.7]}, free: {mass: 10, velocity: [1, 0], locked: y, "
+                "restitution: 0.6}",
+                "box: {min: [0.7, 0.6], max: [0.8, 0.7]}, free: {mass: 30, locked: [y], restitution: 0.6}",
+                "box: {min: [1, 0], max: [1.2, 0.05]}, free: {density: 500, velocity: [1, 0], friction: 0.4}",
+                "first: {velocity_of: a, every: 10 ms}\n  second: {velocity_of: b, every: 10 ms}");
     const double first = trace_at(read_trace(folder, "first", "velocity_x"), 0.4),
                  second = trace_at(read_trace(folder, "second", "velocity_x"), 0.4);
     CHECK_NEAR(10 * first + 30 * second, 10, 1e-4);
@@ -102,12 +107,13 @@ static double gate_height(double time) {
 
 // The gate leaves the domain, the table is a parabola, and the block is let go late.
 static void prescribed_motion_and_release(void) {
-    write_scratch("turn.csv", "time (ms);angle (deg)\n0;0\n100;25\n150;56,25\n200;100\n300;225\n400;400\n500;625\n");
-    const char *folder =
-        run_dry(0.4, "box: {min: [0.3, 0.3], max: [0.4, 0.7]}, motion: {displacement: [0, 8 m/s^2 * t^2]}",
-                "box: {min: [1, 0.5], max: [1.1, 0.55]}, motion: {rotation: {file: turn.csv}, pivot: [1, 0.525]}",
-                "box: {center: [1.7, 0.6], size: [0.1, 0.1]}, free: {density: 500, release: 0.2 s}",
-                "turn: {attitude_of: b, every: 1 ms}\n  spin: {velocity_of: b, every: 1 ms}");
+    write_scratch("turn.csv",
+                  "time (ms);angle (deg)\n0;0\n100;25\n150;56,25\n200;100\n300;225\n400;400\n500;625\n");
+    const char *folder = run_dry(
+        0.4, "box: {min: [0.3, 0.3], max: [0.4, 0.7]}, motion: {displacement: [0, 8 m/s^2 * t^2]}",
+        "box: {min: [1, 0.5], max: [1.1, 0.55]}, motion: {rotation: {file: turn.csv}, pivot: [1, 0.525]}",
+        "box: {center: [1.7, 0.6], size: [0.1, 0.1]}, free: {density: 500, release: 0.2 s}",
+        "turn: {attitude_of: b, every: 1 ms}\n  spin: {velocity_of: b, every: 1 ms}");
     CHECK_BETWEEN(worst_error(read_trace(folder, "a", "position_y"), 0, 0.4, gate_height), 0, 1e-6);
     const double rate = 2500 * WM_PI / 180;
     CHECK_NEAR(trace_at(read_trace(folder, "turn", "angle"), 0.39), rate * 0.39 * 0.39, 1e-4);
@@ -125,15 +131,19 @@ static const char basin[] =
     "  fluids: {pool: {material: water, box: {min: [0.1, 0], max: [0.8, 0.2]}}}\n  bodies:\n"
     "    paddle: {box: {min: [0.04, 0], max: [0.1, 0.36]}, wave_maker: {height: height, period: 0.6, "
     "absorption: true}}\n"
-    "    raft: {box: {min: [0.3, 0.18], max: [0.5, 0.28]}, free: {density: density, velocity: [push, 0], lines: "
+    "    raft: {box: {min: [0.3, 0.18], max: [0.5, 0.28]}, free: {density: density, velocity: [push, 0], "
+    "lines: "
     "{mooring: {point: [0.3, 0.2], anchor: [0.2, 0], stiffness: 100}}}}\n"
     "    buoy: {box: {min: [0.52, 0.16], max: [0.6, 0.24]}, free: {density: 500}}\n"
-    "probes:\n  raft: {position_of: raft, every: 5 ms}\n  torque: {torque_on: raft}\n  pull: {tension_of: mooring}\n"
-    "  keel: {point: [0.4, 0.18], field: pressure, riding_on: raft}\n  level: {surface_height: [0.7], every: 5 ms}\n"
+    "probes:\n  raft: {position_of: raft, every: 5 ms}\n  torque: {torque_on: raft}\n  pull: {tension_of: "
+    "mooring}\n"
+    "  keel: {point: [0.4, 0.18], field: pressure, riding_on: raft}\n  level: {surface_height: [0.7], every: "
+    "5 ms}\n"
     "snapshots: {every: 20 ms}\n";
 
 static void a_light_body_floats_at_its_draught(void) {
-    const char *folder = run_case(1, write_case(basin), "--set density=100 --set height=0 --set time.end=1.2");
+    const char *folder =
+        run_case(1, write_case(basin), "--set density=100 --set height=0 --set time.end=1.2");
     const double draught = trace_mean(read_trace(folder, "level", "surface_height"), 0.5, 1.2) -
                            (trace_mean(read_trace(folder, "raft", "position_y"), 0.5, 1.2) - 0.05);
     CHECK_NEAR(draught, 0.01, 0.01);
@@ -155,7 +165,8 @@ static const char space[] =
     "  fluids: {pool: {material: water, box: {min: [0, 0, 0], max: [0.1, 0.1, 0.1]}}}\n  bodies:\n"
     "    top: {box: {center: [0.5, 0.2, 0.5], size: [0.1, 0.1, 0.2]}, surface: no_slip, free: {density: 700, "
     "velocity: [0, 1, 0], angular_velocity: [3, 0, 10]}}\n"
-    "    vane: {box: {min: [0.1, 0.1, 0.5], max: [0.2, 0.2, 0.6]}, motion: {rotation: [t * 1 rad/s, t * 2 rad/s, "
+    "    vane: {box: {min: [0.1, 0.1, 0.5], max: [0.2, 0.2, 0.6]}, motion: {rotation: [t * 1 rad/s, t * 2 "
+    "rad/s, "
     "t * 3 rad/s]}}\n"
     "  damping_zones: {end: {box: {min: [0, 0, 0], max: [0.2, 0.4, 0.8]}, strength: 5 Hz}}\n"
     "probes:\n  spin: {velocity_of: top, every: 5 ms}\n  place: {position_of: top, every: 5 ms}\n"
@@ -170,7 +181,8 @@ static void a_free_top_precesses(void) {
     const double sideways = (momentum[2] * across[0] - momentum[0] * across[2]) / rate;
     CHECK_NEAR(trace_at(read_trace(folder, "spin", "angular_velocity_x"), time),
                along * momentum[0] / rate + across[0] * cos(rate * time), 1e-3);
-    CHECK_NEAR(trace_at(read_trace(folder, "spin", "angular_velocity_y"), time), sideways * sin(rate * time), 1e-3);
+    CHECK_NEAR(trace_at(read_trace(folder, "spin", "angular_velocity_y"), time), sideways * sin(rate * time),
+               1e-3);
     CHECK_NEAR(trace_at(read_trace(folder, "spin", "angular_velocity_z"), time),
                along * momentum[2] / rate + across[2] * cos(rate * time), 1e-3);
     CHECK_NEAR(trace_at(read_trace(folder, "place", "position_y"), time), 0.2 + time, 1e-6);

@@ -1,4 +1,5 @@
-// The motion of paddles against the closed forms of the textbooks, and the sea of a spectrum against its definition.
+// The motion of paddles against the closed forms of the textbooks, and the sea of a spectrum against its
+// definition.
 #include "engine/sph/bodies/waves.h"
 #include "tests/support/waves.h"
 
@@ -20,8 +21,8 @@ static void regular_strokes(void) {
     const double piston_ratio = 2 * (cosh(2 * kh) - 1) / below;
     CHECK_NEAR(piston.wavelength, linear_wavelength(period, depth), 1e-12);
     CHECK_NEAR(height / (2 * piston.components[0].stroke), piston_ratio, 1e-12);
-    CHECK_NEAR(height / (2 * flap.components[0].stroke), 4 * sinh(kh) / kh * (kh * sinh(kh) - cosh(kh) + 1) / below,
-               1e-12);
+    CHECK_NEAR(height / (2 * flap.components[0].stroke),
+               4 * sinh(kh) / kh * (kh * sinh(kh) - cosh(kh) + 1) / below, 1e-12);
     CHECK_NEAR(piston.components[1].stroke,
                height * height / (32 * depth) * (3 * cosh(kh) / pow(sinh(kh), 3) - 2 / piston_ratio), 1e-15);
 }
@@ -54,7 +55,8 @@ static void a_sea_has_its_height_and_period_and_follows_its_seed(void) {
         .height = height, .period.value = period, .is_irregular = true, .peak_enhancement = 3.3, .seed = 5};
     const wm_paddle sea = paddle_for(&maker, INFINITY), again = paddle_for(&maker, INFINITY);
     double energy = 0, moment = 0;
-    for (const wm_wave_component *wave = sea.components; wave < sea.components + sea.component_count; wave++) {
+    for (const wm_wave_component *wave = sea.components; wave < sea.components + sea.component_count;
+         wave++) {
         energy += wave->height * wave->height / 2;
         moment += wave->height * wave->height / 2 * wave->frequency / (2 * WM_PI);
     }

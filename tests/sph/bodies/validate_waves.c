@@ -1,5 +1,5 @@
-// Wave makers against theory, and waves and floating bodies against experiments. Each test takes minutes on one
-// core. WAVEMOTE_VALIDATION_OPTIONS is added to each run, as in "--set dp=10mm".
+// Wave makers against theory, and waves and floating bodies against experiments. Each test takes minutes on
+// one core. WAVEMOTE_VALIDATION_OPTIONS is added to each run, as in "--set dp=10mm".
 #include "tests/support/waves.h"
 
 #include <math.h>
@@ -50,19 +50,20 @@ static void the_ciemito_flume(void) {
     const char *path = reference_file("ciemito_wave_flume.csv");
     if (!path)
         return;
-    const char *folder = run(
-        write_case(text_of(
-            "wavemote: 1\nparameters: {dp: 0.31 m / 20}\n"
-            "domain: {min: [1.03 - 8 * dp, 0], max: [6.045, 0.5]}\ntime: {end: 10}\n"
-            "sph:\n  spacing: dp\n  gravity: [0, -9.81]\n  boundaries: {x: wall, y: [wall, open]}\n"
-            "  fluids: {flume: {material: water, box: {min: [1.03, 0], max: [7, 0.31]}}}\n"
-            "  bodies:\n    slope: {polygon: {vertices: [[4, 0], [6.1, 0], [6.1, 0.2408], [4, 0.02]]}}\n"
-            "    piston:\n      box: {min: [1.03 - 3 * dp, 0], max: [1.03, 0.5]}\n"
-            "      motion: {displacement: [{file: '%s', column: piston_x}, 0]}\n"
-            "probes:\n  wg1: {surface_height: [1.38], every: 10 ms}\n  wg2: {surface_height: [2.83], every: 10 ms}\n"
-            "  wg3: {surface_height: [4.12], every: 10 ms}\n",
-            path)),
-        "");
+    const char *folder =
+        run(write_case(text_of(
+                "wavemote: 1\nparameters: {dp: 0.31 m / 20}\n"
+                "domain: {min: [1.03 - 8 * dp, 0], max: [6.045, 0.5]}\ntime: {end: 10}\n"
+                "sph:\n  spacing: dp\n  gravity: [0, -9.81]\n  boundaries: {x: wall, y: [wall, open]}\n"
+                "  fluids: {flume: {material: water, box: {min: [1.03, 0], max: [7, 0.31]}}}\n"
+                "  bodies:\n    slope: {polygon: {vertices: [[4, 0], [6.1, 0], [6.1, 0.2408], [4, 0.02]]}}\n"
+                "    piston:\n      box: {min: [1.03 - 3 * dp, 0], max: [1.03, 0.5]}\n"
+                "      motion: {displacement: [{file: '%s', column: piston_x}, 0]}\n"
+                "probes:\n  wg1: {surface_height: [1.38], every: 10 ms}\n  wg2: {surface_height: [2.83], "
+                "every: 10 ms}\n"
+                "  wg3: {surface_height: [4.12], every: 10 ms}\n",
+                path)),
+            "");
     for (int number = 1; number <= 3; number++) {
         const char *name = text_of("wg%d", number);
         const trace measured = reference_trace(path, name), computed = gauge(folder, name);
@@ -93,8 +94,9 @@ static void sloshing_impacts(void) {
     if (!motion)
         return;
     const trace measured = reference_trace(reference_file("spheric10_sloshing_pressure.csv"), "p");
-    const char *folder = run(source_path("cases/sloshing_tank.yaml"),
-                             text_of("--set time.end=7.5s --set 'sph.bodies.tank.motion.rotation={file: %s}'", motion));
+    const char *folder =
+        run(source_path("cases/sloshing_tank.yaml"),
+            text_of("--set time.end=7.5s --set 'sph.bodies.tank.motion.rotation={file: %s}'", motion));
     for (int impact = 0; impact < 4; impact++) {
         const double from = 1.8 + 1.6295 * impact, expected = impact_after(measured, from);
         const double computed = impact_after(read_trace(folder, "sensor", "pressure"), from);
@@ -113,14 +115,17 @@ static void the_floating_box_of_ren(void) {
         run(source_path("cases/regular_waves.yaml"),
             "--set dp=50mm/3 --set period=1.2s --set wavelength=1.936m --set length=5m --set time.end=7.2s "
             "--set 'sph.bodies.box={box: {min: [1.85, 0.3], max: [2.15, 0.5]}, free: {density: 500}}' "
-            "--set 'probes.box={position_of: box, every: 10 ms}' --set 'probes.tilt={attitude_of: box, every: 10 ms}'");
+            "--set 'probes.box={position_of: box, every: 10 ms}' --set 'probes.tilt={attitude_of: box, "
+            "every: 10 ms}'");
     const double period = 1.2;
     const double heave = mean_range(read_trace(folder, "box", "position_y"), period, 3) / 2,
                  roll = mean_range(read_trace(folder, "tilt", "angle"), period, 3) / 2 / degree,
                  measured_heave = mean_range(reference_trace(path, "heave"), period, 5) / 2,
                  measured_roll = mean_range(reference_trace(path, "roll_deg"), period, 5) / 2;
-    const trace surge = read_trace(folder, "box", "position_x"), measured_surge = reference_trace(path, "surge");
-    printf("\n    heave %.4f m, measured %.4f m; roll %.2f deg, measured %.2f deg; drift %.3f m/s, measured %.3f m/s ",
+    const trace surge = read_trace(folder, "box", "position_x"),
+                measured_surge = reference_trace(path, "surge");
+    printf("\n    heave %.4f m, measured %.4f m; roll %.2f deg, measured %.2f deg; drift %.3f m/s, measured "
+           "%.3f m/s ",
            heave, measured_heave, roll, measured_roll, (trace_at(surge, 7.2) - trace_at(surge, 3.6)) / 3.6,
            (trace_at(measured_surge, 8.8) - trace_at(measured_surge, 2.8)) / 6);
     CHECK_NEAR(heave, measured_heave, 0.2 * measured_heave);
@@ -130,19 +135,21 @@ static void the_floating_box_of_ren(void) {
 // One paddle sends waves to another that makes none and only absorbs.
 static void check_absorption(const char *type) {
     const double period = 1.2;
-    const char *folder = run(
-        write_case(text_of(
-            "wavemote: 1\nparameters: {dp: 20 mm}\ndomain: {min: [-0.2, 0], max: [3.1, 0.6]}\ntime: {end: 8.4}\n"
-            "sph:\n  spacing: dp\n  gravity: [0, -9.81]\n  boundaries: {x: wall, y: [wall, open]}\n"
-            "  fluids: {flume: {material: water, box: {min: [0, 0], max: [2.8, 0.4]}}}\n  bodies:\n"
-            "    maker:\n      box: {min: [-4 * dp, 0], max: [0, 0.6]}\n"
-            "      wave_maker: {type: %s, height: 0.08, period: 1.2, absorption: true}\n"
-            "    absorber:\n      box: {min: [2.8, 0], max: [2.8 + 4 * dp, 0.6]}\n"
-            "      wave_maker: {type: %s, height: 0, period: 1.2, absorption: true, direction: -x}\n"
-            "probes:\n  first: {surface_height: [1.4], every: 10 ms}\n  second: {surface_height: [1.88], every: 10 ms}\n"
-            "  absorber: {position_of: absorber, every: 10 ms}\n",
-            type, type)),
-        "");
+    const char *folder =
+        run(write_case(text_of(
+                "wavemote: 1\nparameters: {dp: 20 mm}\ndomain: {min: [-0.2, 0], max: [3.1, 0.6]}\ntime: "
+                "{end: 8.4}\n"
+                "sph:\n  spacing: dp\n  gravity: [0, -9.81]\n  boundaries: {x: wall, y: [wall, open]}\n"
+                "  fluids: {flume: {material: water, box: {min: [0, 0], max: [2.8, 0.4]}}}\n  bodies:\n"
+                "    maker:\n      box: {min: [-4 * dp, 0], max: [0, 0.6]}\n"
+                "      wave_maker: {type: %s, height: 0.08, period: 1.2, absorption: true}\n"
+                "    absorber:\n      box: {min: [2.8, 0], max: [2.8 + 4 * dp, 0.6]}\n"
+                "      wave_maker: {type: %s, height: 0, period: 1.2, absorption: true, direction: -x}\n"
+                "probes:\n  first: {surface_height: [1.4], every: 10 ms}\n  second: {surface_height: [1.88], "
+                "every: 10 ms}\n"
+                "  absorber: {position_of: absorber, every: 10 ms}\n",
+                type, type)),
+            "");
     const double complex first = harmonic_of(gauge(folder, "first"), period, 2),
                          second = harmonic_of(gauge(folder, "second"), period, 2);
     const double reflection = reflection_between(first, second, 0.48 / linear_wavelength(period, 0.4));
