@@ -75,7 +75,7 @@ wm_status wm_translator_parameter(const wm_translator *self, const char *name, w
 wm_status wm_translator_read(wm_translator *self, const char *name, wm_reference reference,
                              wm_calc_block block) {
     if (self->context->quantities[reference.quantity].blocks >> block & 1) {
-        self->code->read[reference.quantity] |= 1U << block;
+        self->code->read[reference.quantity] |= (unsigned char)(1U << block);
         return WM_OK;
     }
     if (block == WM_AT_POINT)
@@ -114,9 +114,9 @@ wm_status wm_translator_write(wm_translator *self, const char *name, wm_referenc
     const wm_quantity *quantity = &self->context->quantities[reference->quantity];
     if (!(quantity->actions >> self->code->action & 1))
         return refuse_target(self, name, true);
+    const unsigned all = (1U << wm_quantity_components(self->context, quantity)) - 1;
     self->code->written[reference->quantity] |=
-        reference->axis >= 0 ? 1U << reference->axis
-                             : (1U << wm_quantity_components(self->context, quantity)) - 1;
+        (unsigned char)(reference->axis >= 0 ? 1U << reference->axis : all);
     return WM_OK;
 }
 
