@@ -6,7 +6,7 @@ parameters:
   angle: 56.31 deg            # atan(1.5)
 
 domain:
-  min: [-2 um, -9 um]
+  min: [-2 um, -12 um]
   max: [2 um, 7 um]
 
 time:
@@ -19,7 +19,7 @@ materials:
 fdtd:
   spacing: dx
   bodies:
-    block: {material: glass, box: {min: [0, -9 um], max: [2 um, 7 um]}}
+    block: {material: glass, box: {min: [0, -12 um], max: [2 um, 7 um]}}
   sources:
     laser:
       gaussian_beam: {x: -1.5 um, direction: {phi: angle}, focus: [0, 0], waist: 1.6 um}

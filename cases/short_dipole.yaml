@@ -17,7 +17,7 @@ fdtd:
   spacing: dx
   pml_cells: 8
   sources:
-    antenna: {dipole: [0, 0, 0], field: Ez, amplitude: 1 mA*m, pulse: {frequency: [2 GHz, 6 GHz]}}
+    antenna: {dipole: [0, 0, 0], field: Ez, pulse: {frequency: [2 GHz, 6 GHz]}}
 
 probes:
   pattern: {far_field: {center: [0, 0, 0], size: [edge, edge, edge]}, frequency: 4 GHz}

@@ -3,8 +3,18 @@
 
 #include "engine/fdtd/sampler.h"
 
-// In S/m, poles included, for the component of E that was visited last. A steady field of amplitude E there
-// leaves conductivity |E|^2 / 2 in each unit of volume.
+// All of these are for the component of E that was visited last.
+
+// In S/m, poles and lumped parts included. The update turns a steady field of amplitude E into
+// conductivity |E|^2 / 2 of heat in each unit of volume.
 double wm_fdtd_effective_conductivity(const wm_fdtd_sampler *sampler, double frequency);
-// The mean over that component's cell, where `densities` has one entry for each of the scene's materials.
-double wm_fdtd_mean_density(const wm_fdtd_sampler *sampler, const double *densities);
+
+// The part of the component's cell that has a mass. `densities` has an entry for each of the scene's
+// materials.
+typedef struct wm_fdtd_tissue {
+    double fill, density; // the density is the mean over the whole cell
+} wm_fdtd_tissue;
+
+wm_fdtd_tissue wm_fdtd_tissue_of(const wm_fdtd_sampler *sampler, const double *densities);
+// The conductivity that gives the heat in that part alone, from the field within it.
+double wm_fdtd_tissue_conductivity(const wm_fdtd_sampler *sampler, const double *densities, double frequency);

@@ -144,7 +144,8 @@ static void a_straight_slab_passes_its_mode(void) {
     const double index = slab_index(110e-9, 1.55e-6, 1, false), k = 2 * WM_PI / 1.55e-6;
     // The phase counts between the true positions, with the wavenumber that cells of 20 nm give the mode.
     const double on_grid = asin(k * probe_value(folder, "ahead", "effective_index", 1) * 10e-9) / 10e-9;
-    CHECK_NEAR(carg(probe_phasor(folder, "ahead", "forward", 1) / cexp(I * on_grid * 1.305e-6)), 0, 0.005);
+    CHECK_NEAR(carg(probe_phasor(folder, "ahead", "forward_amplitude", 1) / cexp(I * on_grid * 1.305e-6)), 0,
+               0.005);
     const double slope =
         (slab_index(110e-9, 1.551e-6, 1, false) - slab_index(110e-9, 1.549e-6, 1, false)) / 2e-9;
     CHECK_NEAR(probe_value(folder, "ahead", "group_index", 1), index - 1.55e-6 * slope, 0.01);

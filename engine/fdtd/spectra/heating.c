@@ -6,6 +6,8 @@
 #include "engine/fdtd/spectra/mass_average.h"
 
 static const unsigned electric = 1U << WM_EX | 1U << WM_EY | 1U << WM_EZ;
+// A point with less tissue around it lies outside. On a flat surface it has a half.
+static const double least_fill = 0.4;
 
 static bool is_per_mass(const wm_fdtd_spectrum *spectrum) {
     return spectrum->probe->kind == WM_FDTD_SPECIFIC_ABSORPTION_RATE;
@@ -47,13 +49,14 @@ static wm_status plan_heating(wm_fdtd_spectrum *spectrum) {
 typedef struct heat {
     wm_fdtd_map map;
     size_t count;
-    double *power;            // frequency after frequency
-    double *density, *weight; // summed over the components, until the first is divided by the second
+    double *power; // frequency after frequency
+    double *density, *fill,
+        *weight; // summed over the components, until the first two are divided by the last
 } heat;
 
-// Turns each value into the heat there, and lists the densities.
+// Turns each value into the heat there, and lists the tissue.
 static wm_status weigh_patch(const wm_fdtd_spectrum *spectrum, const wm_fdtd_patch *patch,
-                             const double complex *drive, double complex *values, double *densities,
+                             const double complex *drive, double complex *values, wm_fdtd_tissue *tissues,
                              wm_arena *arena) {
     const wm_fdtd_probe *probe = spectrum->probe;
     wm_fdtd_sampler sampler;
@@ -63,12 +66,15 @@ static wm_status weigh_patch(const wm_fdtd_spectrum *spectrum, const wm_fdtd_pat
             wm_fdtd_sampler_narrow(&sampler, &(wm_fdtd_box){{index[0], index[1], index[2]},
                                                             {patch->box.end[0], index[1] + 1, index[2] + 1}});
         wm_fdtd_sampler_visit(&sampler, patch->component, index);
-        const double density = *densities++ = wm_fdtd_mean_density(&sampler, spectrum->details);
-        for (size_t frequency = 0; frequency < probe->frequency_count; frequency++, values++)
-            *values = is_per_mass(spectrum) && density == 0
-                          ? 0
-                          : wm_fdtd_effective_conductivity(&sampler, probe->frequencies[frequency]) / 2 *
-                                wm_fdtd_squared(*values * wm_fdtd_steady_scale(spectrum, drive[frequency]));
+        *tissues++ = wm_fdtd_tissue_of(&sampler, spectrum->details);
+        for (size_t number = 0; number < probe->frequency_count; number++, values++) {
+            const double frequency = probe->frequencies[number];
+            const double conductivity =
+                is_per_mass(spectrum) ? wm_fdtd_tissue_conductivity(&sampler, spectrum->details, frequency)
+                                      : wm_fdtd_effective_conductivity(&sampler, frequency);
+            *values =
+                conductivity / 2 * wm_fdtd_squared(*values * wm_fdtd_steady_scale(spectrum, drive[number]));
+        }
     }
     return WM_OK;
 }
@@ -92,10 +98,10 @@ static wm_status add_patch(const wm_fdtd_spectrum *spectrum, size_t number, cons
     const wm_fdtd_patch *patch = &transform->patches[number];
     const size_t frequencies = spectrum->probe->frequency_count;
     double complex *values = NULL;
-    double *densities = NULL;
+    wm_fdtd_tissue *tissues = NULL;
     WM_TRY(wm_fdtd_patch_gather(transform, number, arena, &values));
-    WM_TAKE(arena, densities, wm_fdtd_box_count(&patch->box));
-    WM_TRY(weigh_patch(spectrum, patch, drive, values, densities, arena));
+    WM_TAKE(arena, tissues, wm_fdtd_box_count(&patch->box));
+    WM_TRY(weigh_patch(spectrum, patch, drive, values, tissues, arena));
     size_t place = 0;
     WM_FOR_EACH_INDEX(point, total->map.points) {
         double row[WM_FDTD_MOST_COLUMNS], coordinates[3], density = 0;
@@ -104,7 +110,9 @@ static wm_status add_patch(const wm_fdtd_spectrum *spectrum, size_t number, cons
         const wm_fdtd_tap *end =
             taps + list_shares(&spectrum->plan->grid, patch->component, coordinates, taps);
         for (const wm_fdtd_tap *tap = taps; tap < end; tap++) {
-            density += tap->weight * densities[wm_fdtd_box_place(&patch->box, tap->index)];
+            const wm_fdtd_tissue *tissue = &tissues[wm_fdtd_box_place(&patch->box, tap->index)];
+            density += tap->weight * tissue->density;
+            total->fill[place] += tap->weight * tissue->fill;
             total->weight[place] += tap->weight;
         }
         total->density[place] += density;
@@ -131,7 +139,8 @@ static wm_status add_rows(const wm_fdtd_spectrum *spectrum, const heat *total, s
     size_t place = 0;
     WM_FOR_EACH_INDEX(point, total->map.points) {
         double row[WM_FDTD_MOST_COLUMNS], coordinates[3];
-        *wm_fdtd_map_row(spectrum, &total->map, frequency, point, coordinates, row) = power[place];
+        *wm_fdtd_map_row(spectrum, &total->map, frequency, point, coordinates, row) =
+            is_per_mass(spectrum) && total->fill[place] < least_fill ? 0 : power[place];
         WM_TRY(wm_probe_table_append(spectrum->table, row));
         place++;
     }
@@ -146,6 +155,7 @@ static wm_status fill_heating(const wm_fdtd_spectrum *spectrum, const double com
     total.count = wm_fdtd_box_count(&total.map.points);
     WM_TAKE(arena, total.power, total.count * frequencies);
     WM_TAKE(arena, total.density, total.count);
+    WM_TAKE(arena, total.fill, total.count);
     WM_TAKE(arena, total.weight, total.count);
     wm_arena scratch = {0};
     wm_status status = WM_OK;
@@ -153,8 +163,10 @@ static wm_status fill_heating(const wm_fdtd_spectrum *spectrum, const double com
         status = add_patch(spectrum, patch, drive, &scratch, &total);
         wm_arena_free(&scratch);
     }
-    for (size_t place = 0; place < total.count; place++)
+    for (size_t place = 0; place < total.count; place++) {
         total.density[place] /= total.weight[place] > 0 ? total.weight[place] : 1;
+        total.fill[place] /= total.weight[place] > 0 ? total.weight[place] : 1;
+    }
     for (size_t frequency = 0; status == WM_OK && frequency < frequencies; frequency++) {
         status = add_rows(spectrum, &total, frequency, &scratch);
         wm_arena_free(&scratch);

@@ -100,8 +100,8 @@ static wm_status plan_amplitudes(wm_fdtd_spectrum *spectrum) {
     wm_fdtd_columns columns = {0};
     wm_fdtd_column(&columns, "forward_power", power);
     wm_fdtd_column(&columns, "backward_power", power);
-    WM_TRY(wm_fdtd_complex_column(&columns, &plan->arena, "forward", root));
-    WM_TRY(wm_fdtd_complex_column(&columns, &plan->arena, "backward", root));
+    WM_TRY(wm_fdtd_complex_column(&columns, &plan->arena, "forward_amplitude", root));
+    WM_TRY(wm_fdtd_complex_column(&columns, &plan->arena, "backward_amplitude", root));
     wm_fdtd_column(&columns, "effective_index", "1");
     wm_fdtd_column(&columns, "group_index", "1");
     return wm_fdtd_spectrum_add_table(spectrum, &columns);

@@ -67,7 +67,7 @@ static void find_peak(const wm_fdtd_radiator *radiator, size_t frequency, const 
     }
     double *angles = pattern->peak_angles;
     angles[1] += sin(angles[0]) < 0 ? WM_PI : 0;
-    angles[1] -= 2 * WM_PI * floor(angles[1] / (2 * WM_PI));
+    angles[1] -= 2 * WM_PI * floor((angles[1] + 10 * finest_angle) / (2 * WM_PI));
     angles[0] = acos(cos(angles[0]));
 }
 
