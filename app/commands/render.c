@@ -77,7 +77,7 @@ static wm_status render_snapshots(const wm_invocation *invocation, const char *p
     const bool is_animation = wm_path_has_ending(path, ".gif");
     wm_path results;
     WM_TRY(wm_job_check_output(path, ".png", ".gif"));
-    WM_TRY(wm_job_snapshots(invocation, is_animation, &job->frames));
+    WM_TRY(wm_job_snapshots(invocation, wm_argument(invocation, &field_option), is_animation, &job->frames));
     WM_TRY(read_options(invocation, job));
     if (wm_source_find_case(wm_job_source(invocation), &results) &&
         wm_results_read_case(results.text, &job->description) != WM_OK)
@@ -106,6 +106,10 @@ static wm_status render_probe(const wm_invocation *invocation, const char *path,
     WM_TRY(wm_job_check_output(path, ".png", NULL));
     WM_TRY(wm_job_probe(invocation, tables, &column));
     const wm_probe_table *probe = tables->list.items[0];
+    if (wm_table_repeats_times(probe))
+        return wm_refuse(
+            "the probe '%s' has a curve for each solve of the fields; the run's report draws them",
+            probe->name);
     const wm_path title = wm_path_print("Probe %s", probe->name);
     wm_graph graph = {probe, 1, 1, column ? 1 : probe->column_count - 1, title.text, 0};
     WM_TRY(column ? wm_probe_find_column(probe, column, &graph.first_column) : WM_OK);

@@ -1,5 +1,6 @@
 #include "app/library/properties.h"
 
+#include "engine/base/case_coupling.h"
 #include "engine/base/optics.h"
 #include "io/formats/files.h"
 
@@ -129,7 +130,10 @@ static wm_status check_value(const wm_memory_item *item, const scale *by, const 
     const double stored = value / by->unit[axis];
     if (!isfinite(item->property.type == WM_F32 ? (float)stored : stored))
         return wm_refuse("value %zu of '%s' is %g, which is out of range", index, item->path, value);
-    if (is_position(item) && (value < description->domain_min[axis] || value > description->domain_max[axis]))
+    const wm_coupled_side *own = description->coupling ? &description->coupling->liquid : NULL;
+    const double *min = own ? own->domain_min : description->domain_min,
+                 *max = own ? own->domain_max : description->domain_max;
+    if (is_position(item) && (value < min[axis] || value > max[axis]))
         return wm_refuse("value %zu of '%s' is outside the domain: %c = %g m", index, item->path, "xyz"[axis],
                          value);
     if (strcmp(item->property.name, "density") == 0 && value <= 0)

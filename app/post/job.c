@@ -9,9 +9,37 @@
 #include <math.h>
 #include <string.h>
 
-wm_status wm_job_snapshots(const wm_invocation *invocation, bool all_by_default, wm_sequence *snapshots) {
+static bool has_field(const wm_sequence *snapshots, const char *field) {
+    if (snapshots->entries.count == 0)
+        return false;
+    wm_selection selection;
+    const wm_status status = wm_selection_open(snapshots->entries.items[0].path,
+                                               &(wm_selection_request){&field, .field_count = 1}, &selection);
+    wm_selection_close(&selection);
+    return status == WM_OK;
+}
+
+// A coupled run gives its particles, unless only its grid has the field.
+static wm_status open_snapshots(const char *source, const char *field, wm_sequence *snapshots) {
+    wm_path index;
+    WM_TRY(wm_sequence_open(source, snapshots));
+    if (!field || !wm_source_find_second_series(source, &index) || has_field(snapshots, field))
+        return WM_OK;
+    wm_sequence others;
+    const wm_status status = wm_sequence_open(index.text, &others);
+    if (status == WM_OK && has_field(&others, field)) {
+        wm_sequence_free(snapshots);
+        *snapshots = others;
+        return WM_OK;
+    }
+    wm_sequence_free(&others);
+    return status;
+}
+
+wm_status wm_job_snapshots(const wm_invocation *invocation, const char *field, bool all_by_default,
+                           wm_sequence *snapshots) {
     const char *time = wm_argument(invocation, &wm_time_option);
-    WM_TRY(wm_sequence_open(wm_job_source(invocation), snapshots));
+    WM_TRY(open_snapshots(wm_job_source(invocation), field, snapshots));
     if (snapshots->entries.count == 0)
         return wm_refuse("%s has no snapshots; a case asks for them with 'snapshots: {every: ...}'",
                          wm_job_source(invocation));
@@ -157,7 +185,7 @@ wm_status wm_job_write_tables(const wm_invocation *invocation, const char *path,
         ++*count;
     WM_TRY(wm_job_check_output(path, ".csv", ".vtk"));
     wm_sequence snapshots;
-    wm_status status = wm_job_snapshots(invocation, false, &snapshots);
+    wm_status status = wm_job_snapshots(invocation, fields[0], false, &snapshots);
     job.count = job.format == WM_TABLE_VTK ? 1 : snapshots.entries.count;
     for (size_t index = 0; status == WM_OK && index < snapshots.entries.count; index += job.count) {
         job.entries = snapshots.entries.items + index;

@@ -12,7 +12,9 @@ static inline const char *wm_job_source(const wm_invocation *invocation) {
 
 // The snapshots that --time selects; without it the last, or all. There is at least one. Free them after a
 // failure too.
-wm_status wm_job_snapshots(const wm_invocation *invocation, bool all_by_default, wm_sequence *snapshots);
+// `field` chooses between the two kinds of a coupled run, and may be NULL.
+wm_status wm_job_snapshots(const wm_invocation *invocation, const char *field, bool all_by_default,
+                           wm_sequence *snapshots);
 // The probe that --probe names, and its column or NULL. Free the tables after a failure too.
 wm_status wm_job_probe(const wm_invocation *invocation, wm_probe_tables *tables, const char **column);
 

@@ -6,6 +6,7 @@
 #include "engine/base/numbers.h"
 #include "engine/base/words.h"
 #include "io/formats/csv_number.h"
+#include "io/post/results_file.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -216,6 +217,11 @@ static wm_status reduce(collector *all, int depth, known_call *call) {
                    : wm_refuse("'%s' needs a probe, but '%s' names none", reduction->name, parts[0]);
     WM_TRY(reduction->argument == WM_TAKES_RANK ? read_rank(&rows, parts[1], window)
                                                 : read_window(&rows, parts + 1, count - 1, window));
+    if (reduction->needs_curve && wm_table_repeats_times(rows.table))
+        return wm_refuse(
+            "'%s' has several rows for each solve of the fields, so '%s' has no meaning; use min "
+            "or max, or a probe of one frequency",
+            rows.table->name, reduction->name);
     wm_samples samples = {0};
     WM_TRY(read_samples(rows, parts[0], &samples));
     value = isnan(window[0]) || isnan(window[1]) ? NAN : reduction->reduce(&samples, window[0], window[1]);

@@ -148,15 +148,15 @@ static double nth_smallest(const wm_samples *samples, double rank, double same_r
 }
 
 const wm_sample_reduction wm_sample_reductions[] = {
-    {"min", lowest, WM_UNIT_OF_VALUE, WM_TAKES_WINDOW},
-    {"max", highest, WM_UNIT_OF_VALUE, WM_TAKES_WINDOW},
-    {"argmin", place_of_lowest, WM_UNIT_OF_AXIS, WM_TAKES_WINDOW},
-    {"argmax", place_of_highest, WM_UNIT_OF_AXIS, WM_TAKES_WINDOW},
-    {"mean", mean, WM_UNIT_OF_VALUE, WM_TAKES_WINDOW},
-    {"rms", root_mean_square, WM_UNIT_OF_VALUE, WM_TAKES_WINDOW},
-    {"integral", integral, WM_UNIT_OF_PRODUCT, WM_TAKES_WINDOW},
-    {"first", first, WM_UNIT_OF_VALUE, WM_TAKES_WINDOW},
-    {"last", last, WM_UNIT_OF_VALUE, WM_TAKES_WINDOW},
-    {"at", value_at, WM_UNIT_OF_VALUE, WM_TAKES_PLACE},
-    {"nth", nth_smallest, WM_UNIT_OF_VALUE, WM_TAKES_RANK},
+    {"min", lowest, WM_UNIT_OF_VALUE, WM_TAKES_WINDOW, false},
+    {"max", highest, WM_UNIT_OF_VALUE, WM_TAKES_WINDOW, false},
+    {"argmin", place_of_lowest, WM_UNIT_OF_AXIS, WM_TAKES_WINDOW, false},
+    {"argmax", place_of_highest, WM_UNIT_OF_AXIS, WM_TAKES_WINDOW, false},
+    {"mean", mean, WM_UNIT_OF_VALUE, WM_TAKES_WINDOW, true},
+    {"rms", root_mean_square, WM_UNIT_OF_VALUE, WM_TAKES_WINDOW, true},
+    {"integral", integral, WM_UNIT_OF_PRODUCT, WM_TAKES_WINDOW, true},
+    {"first", first, WM_UNIT_OF_VALUE, WM_TAKES_WINDOW, true},
+    {"last", last, WM_UNIT_OF_VALUE, WM_TAKES_WINDOW, true},
+    {"at", value_at, WM_UNIT_OF_VALUE, WM_TAKES_PLACE, true},
+    {"nth", nth_smallest, WM_UNIT_OF_VALUE, WM_TAKES_RANK, false},
     {0}};

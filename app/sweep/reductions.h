@@ -20,6 +20,7 @@ typedef struct wm_sample_reduction {
     double (*reduce)(const wm_samples *samples, double low, double high);
     wm_result_unit unit;
     wm_reduction_argument argument;
+    bool needs_curve; // one value at each place of the axis
 } wm_sample_reduction;
 
 // Ended by a row without a name.

@@ -17,7 +17,7 @@ typedef struct wm_clock {
 typedef struct wm_model_context {
     const wm_case *description;
     const wm_partitions *partitions;
-    const wm_scheme *scheme;
+    const wm_scheme *scheme; // a model that holds two others finds the second one's after it
     wm_clock *clock;         // the model advances it; the simulation saves and restores it
     wm_probe_tables *probes; // the model adds its tables in `create`; the simulation saves their rows
 } wm_model_context;

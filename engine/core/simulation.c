@@ -1,6 +1,7 @@
 #include "engine/core/simulation.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum { PROBE_PATH_SIZE = 1024 };
 
@@ -8,12 +9,14 @@ static wm_status agree(const wm_simulation *simulation, wm_status status) {
     return wm_ranks_agree(simulation->context.partitions->ranks, status);
 }
 
-wm_status wm_simulation_create(const wm_model_type *type, const wm_scheme *scheme, const wm_case *description,
-                               const wm_partitions *partitions, wm_simulation *simulation) {
-    *simulation = (wm_simulation){.type = type, .scheme = *scheme};
+wm_status wm_simulation_create(const wm_model_type *type, const wm_scheme schemes[WM_MOST_SCHEMES],
+                               const wm_case *description, const wm_partitions *partitions,
+                               wm_simulation *simulation) {
+    *simulation = (wm_simulation){.type = type};
+    memcpy(simulation->schemes, schemes, sizeof simulation->schemes);
     simulation->context = (wm_model_context){.description = description,
                                              .partitions = partitions,
-                                             .scheme = &simulation->scheme,
+                                             .scheme = simulation->schemes,
                                              .clock = &simulation->clock,
                                              .probes = &simulation->probes};
     return agree(simulation, type->create(&simulation->context, &simulation->model));

@@ -3,22 +3,23 @@
 
 #include "engine/core/model.h"
 
-enum { WM_END_REASON_SIZE = 256 };
+enum { WM_END_REASON_SIZE = 256, WM_MOST_SCHEMES = 2 };
 
 // The model points into it, so it must not move.
 typedef struct wm_simulation {
     const wm_model_type *type;
     void *model;
     wm_model_context context;
-    wm_scheme scheme;
+    wm_scheme schemes[WM_MOST_SCHEMES];
     wm_clock clock;
     wm_probe_tables probes;
     char restored_end_reason[WM_END_REASON_SIZE];
 } wm_simulation;
 
 // Collective. The case and the partitions must outlive it. Destroy it after a failure too.
-wm_status wm_simulation_create(const wm_model_type *type, const wm_scheme *scheme, const wm_case *description,
-                               const wm_partitions *partitions, wm_simulation *simulation);
+wm_status wm_simulation_create(const wm_model_type *type, const wm_scheme schemes[WM_MOST_SCHEMES],
+                               const wm_case *description, const wm_partitions *partitions,
+                               wm_simulation *simulation);
 // Takes `{0}`.
 void wm_simulation_destroy(wm_simulation *simulation);
 

@@ -2,12 +2,11 @@
 
 #include "io/case/input_text.h"
 #include "io/case/parameters.h"
+#include "io/case/read_coupling.h"
 
 #include <stdlib.h>
 
 enum { FORMAT_VERSION = 1, MAX_PROBES = 10000, DEFAULT_CHECKPOINT_SECONDS = 600 };
-
-static const wm_model_reader *const models[] = {&wm_sph_reader, &wm_fdtd_reader};
 
 static const wm_key root_keys[] = {
     {"wavemote", "the version of the case format, which is 1", WM_REQUIRED},
@@ -19,6 +18,7 @@ static const wm_key root_keys[] = {
     {"materials", "named materials", WM_OPTIONAL},
     {"sph", "the particle model", WM_OPTIONAL},
     {"fdtd", "the electromagnetic model", WM_OPTIONAL},
+    {"coupling", "how the two models are joined, in a case with both", WM_OPTIONAL},
     {"report", "html, or none for a run without report.html; html", WM_OPTIONAL},
     {"probes", "named measurements", WM_OPTIONAL},
     {"snapshots", "{every, fields}, or none", WM_OPTIONAL},
@@ -74,7 +74,7 @@ static wm_status find_dimensions(wm_reader *reader, const wm_node *domain) {
     return WM_OK;
 }
 
-static wm_status read_time(wm_reader *reader, const wm_node *node, wm_time_case *time) {
+wm_status wm_read_time(wm_reader *reader, const wm_node *node, wm_time_case *time) {
     WM_TRY(wm_read_keys(node, time_keys, NULL));
     WM_TRY(wm_read_setting(reader, node, "end", WM_TIME, WM_POSITIVE, &time->end));
     WM_TRY(wm_read_setting(reader, node, "decay", WM_PURE_NUMBER, (wm_limits){0, 1, true}, &time->decay));
@@ -150,19 +150,28 @@ static wm_status read_model(wm_reader *reader, const wm_node *root) {
     WM_TRY(name_probes(reader, probes, probe_count));
     WM_TRY(wm_read_comparisons(reader, probes, probe_count));
 
-    const wm_model_reader *chosen = NULL;
-    for (size_t index = 0; index < WM_COUNT(models); index++) {
-        const wm_node *section = wm_node_find(root, models[index]->section);
-        if (section && chosen)
-            return wm_refuse_at(section->key_where, "a case with both '%s' and '%s' is not supported yet",
-                                chosen->section, section->key);
-        chosen = section ? models[index] : chosen;
-    }
-    if (!chosen)
+    const wm_node *particles = wm_node_find(root, "sph"), *fields = wm_node_find(root, "fdtd"),
+                  *coupling = wm_node_find(root, "coupling");
+    if (particles && fields && coupling)
+        return wm_read_coupled_models(reader, root, probes, probe_count);
+    if (particles && fields)
+        return wm_refuse_at(fields->key_where,
+                            "a case with both 'sph' and 'fdtd' needs a 'coupling' section, "
+                            "as in 'coupling: {interval: 0.1 s}'");
+    if (coupling)
+        return wm_refuse_at(coupling->key_where, "'coupling' needs both an 'sph' and an 'fdtd' section");
+    if (!particles && !fields)
         return wm_refuse_at(root->key_where, "the case needs a model: an 'sph' or an 'fdtd' section");
+    const wm_model_reader *chosen = particles ? &wm_sph_reader : &wm_fdtd_reader;
     if (reader->description->time.decay.given && chosen != &wm_fdtd_reader)
         return wm_refuse_at(reader->description->time.decay.where, "'decay' needs an 'fdtd' section");
-    return chosen->read(reader, wm_node_find(root, chosen->section), probes, probe_count);
+    const wm_node *section = particles ? particles : fields, *own = wm_node_find(section, "domain");
+    own = own || particles ? own : wm_node_find(section, "time");
+    if (own)
+        return wm_refuse_at(own->key_where,
+                            "only in a coupled case has a model its own '%s'; put it at the top level",
+                            own->key);
+    return chosen->read(reader, section, probes, probe_count);
 }
 
 static wm_status read_sections(wm_reader *reader, const wm_node *root, const wm_node *written) {
@@ -178,7 +187,7 @@ static wm_status read_sections(wm_reader *reader, const wm_node *root, const wm_
     int precision = 0;
     WM_TRY(wm_read_word(wm_node_find(root, "precision"), precisions, &precision));
     description->precision = precision == 0 ? WM_F32 : WM_F64;
-    WM_TRY(read_time(reader, wm_node_find(root, "time"), &description->time));
+    WM_TRY(wm_read_time(reader, wm_node_find(root, "time"), &description->time));
     int report = 0;
     WM_TRY(wm_read_word(wm_node_find(root, "report"), reports, &report));
     description->skips_report = report == 1;

@@ -20,6 +20,8 @@ static const wm_key fdtd_keys[] = {
     {"update", "automatic, fused or in_place; automatic", WM_OPTIONAL},
     {"sources", "named currents and waves", WM_REQUIRED},
     WM_CALC_KEYS,
+    {"domain", "in a coupled case, the grid's own box; the case's", WM_OPTIONAL},
+    {"time", "in a coupled case, that of one solve, as {end, decay, step}", WM_OPTIONAL},
     {0}};
 
 // In the order of wm_fdtd_side.

@@ -31,6 +31,7 @@ static const wm_key sph_keys[] = {
     {"damping_zones", "named boxes in which waves die away", WM_OPTIONAL},
     {"heat", "gives liquids a temperature", WM_OPTIONAL},
     WM_CALC_KEYS,
+    {"domain", "in a coupled case, the liquid's own box; the case's", WM_OPTIONAL},
     {0}};
 
 static const wm_key fluid_keys[] = {

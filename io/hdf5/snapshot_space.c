@@ -1,11 +1,12 @@
 #include "io/hdf5/snapshot_space.h"
 
+#include "engine/base/case_coupling.h"
 #include "engine/base/case_fdtd.h"
 #include "engine/base/case_sph.h"
 
 #include <math.h>
 
-wm_status wm_snapshot_space_write(wm_output_file *file, const wm_case *description) {
+static wm_status write_space(wm_output_file *file, const wm_case *description) {
     const wm_sph_case *sph = description->sph;
     const int32_t dimensions = description->dimensions;
     int32_t periodic[3] = {0};
@@ -21,6 +22,11 @@ wm_status wm_snapshot_space_write(wm_output_file *file, const wm_case *descripti
     const double smoothing_length = sph->smoothing_ratio.value * sph->spacing.value;
     WM_TRY(wm_output_attribute(file, "/", "spacing", WM_F64, 0, &sph->spacing.value));
     return wm_output_attribute(file, "/", "smoothing_length", WM_F64, 0, &smoothing_length);
+}
+
+wm_status wm_snapshot_space_write(wm_output_file *file, const wm_case *description, bool of_particles) {
+    const wm_case own = of_particles ? wm_case_of_liquid(description) : wm_case_of_fields(description);
+    return write_space(file, &own);
 }
 
 static bool is_length(double value) {

@@ -12,6 +12,6 @@ typedef struct wm_snapshot_space {
     double spacing, smoothing_length; // of particles; otherwise 0
 } wm_snapshot_space;
 
-wm_status wm_snapshot_space_write(wm_output_file *file, const wm_case *description);
+wm_status wm_snapshot_space_write(wm_output_file *file, const wm_case *description, bool of_particles);
 // Gives false, and an empty space in 3-D, if the attributes are missing or make no sense.
 bool wm_snapshot_space_read(const wm_input_hdf5 *file, wm_snapshot_space *space);

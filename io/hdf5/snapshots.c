@@ -98,7 +98,8 @@ typedef struct contents {
 static wm_status fill_file(const wm_snapshots *snapshots, const contents *what, wm_output_file *file) {
     WM_TRY(wm_output_attribute(file, "/", "time", WM_F64, 0, &snapshots->clock->time));
     WM_TRY(wm_output_attribute(file, "/", "step", WM_I64, 0, &snapshots->clock->step));
-    WM_TRY(snapshots->description ? wm_snapshot_space_write(file, snapshots->description) : WM_OK);
+    WM_TRY(snapshots->description ? wm_snapshot_space_write(file, snapshots->description, what->rows != NULL)
+                                  : WM_OK);
     return what->rows ? wm_vtkhdf_particles(file, what->rows)
                       : wm_vtkhdf_image(file, what->origin, what->spacing, what->fields, what->field_count);
 }

@@ -195,6 +195,9 @@ static wm_status describe_folder(const char *folder, wm_text *text) {
         found = true;
     }
     WM_TRY(describe_sequence(folder, &found, text));
+    wm_path fields;
+    WM_TRY(wm_source_find_second_series(folder, &fields) ? describe_sequence(fields.text, &found, text)
+                                                         : WM_OK);
     return found ? WM_OK : wm_refuse("%s holds no results", folder);
 }
 

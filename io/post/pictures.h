@@ -7,9 +7,9 @@
 // Appends a PNG file's bytes: the domain, its sides, the fluids, bodies, sources and probes, with a legend.
 wm_status wm_picture_of_setup(const wm_case *description, wm_text *png);
 
-// Appends a GIF file's bytes: the snapshots in a run's folder, or nothing if it has none. It draws evenly
-// spread frames, as many as take about `seconds`, and stays within a few megabytes.
-// Without a case (NULL), no bodies are drawn.
+// Appends a GIF file's bytes: the snapshots of a run's folder or of an index, or nothing if it has none. It
+// draws evenly spread frames, as many as take about `seconds`, and stays within a few megabytes. Without a
+// case (NULL), no bodies are drawn.
 wm_status wm_picture_of_run(const char *folder, const wm_case *description, double seconds, wm_text *gif);
 
 // Appends a PNG file's bytes.

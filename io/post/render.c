@@ -1,5 +1,6 @@
 #include "io/post/render.h"
 
+#include "engine/base/case_coupling.h"
 #include "io/post/draw/encoders.h"
 #include "io/post/draw/poses.h"
 #include "io/post/draw/section.h"
@@ -24,6 +25,7 @@ struct wm_renderer {
     wm_axis_label label;
     wm_colour_map map;
     wm_colour_scale scale;
+    wm_case model; // the case as the snapshots' model sees it; empty if it does not fit them
     wm_scene scene;
     wm_poses poses;
     wm_viewport viewport;
@@ -132,10 +134,10 @@ static wm_status plan(wm_renderer *self) {
     self->field = request->field;
     if (status == WM_OK)
         status = wm_snapshot_file_require_space(&snapshot);
-    if (status == WM_OK) {
-        const bool fits = request->description && request->description->dimensions == self->space.dimensions;
-        status = wm_scene_make(fits ? request->description : NULL, false, &self->scene);
-    }
+    if (request->description && request->description->dimensions == self->space.dimensions)
+        self->model = (self->is_image ? wm_case_of_fields : wm_case_of_liquid)(request->description);
+    if (status == WM_OK)
+        status = wm_scene_make(&self->model, false, &self->scene);
     if (status == WM_OK)
         status = plan_viewport(self);
     if (status == WM_OK && !self->field)
@@ -179,8 +181,8 @@ static wm_path print_time(const wm_renderer *self, size_t frame) {
 }
 
 static wm_status read_poses(wm_renderer *self, size_t frame) {
-    return wm_poses_read(self->request->frames->entries.items[frame].path, self->request->description,
-                         &self->scene, &self->poses);
+    return wm_poses_read(self->request->frames->entries.items[frame].path, &self->model, &self->scene,
+                         &self->poses);
 }
 
 static wm_status trace_section(wm_renderer *self, const wm_scene *scene) {

@@ -27,6 +27,20 @@ static void move_forward(wm_texts *names, size_t from, size_t to) {
     names->items[to] = moved;
 }
 
+static bool is_axis_of_a_solve(const char *first, const char *name) {
+    return strcmp(first, "time") == 0 &&
+           (strcmp(name, "delay") == 0 || strcmp(name, "frequency") == 0 || strcmp(name, "wavelength") == 0);
+}
+
+bool wm_table_is_history(const wm_probe_table *table) {
+    return table->column_count > 2 && is_axis_of_a_solve(table->columns[0].name, table->columns[1].name);
+}
+
+bool wm_table_repeats_times(const wm_probe_table *table) {
+    return wm_table_is_history(table) && wm_probe_table_rows(table) > 1 &&
+           table->values.items[0] == table->values.items[table->column_count];
+}
+
 static wm_status order_columns(const wm_input_hdf5 *file, const char *group, wm_texts *names) {
     char axis[256];
     size_t place = wm_input_text_attribute(file, group, "axis", axis, sizeof axis) ? 0 : names->count;
@@ -35,6 +49,9 @@ static wm_status order_columns(const wm_input_hdf5 *file, const char *group, wm_
     if (place == names->count)
         return wm_refuse("'%s' in %s has no axis", group, file->path.text);
     move_forward(names, place, 0);
+    for (size_t index = 2; index < names->count; index++)
+        if (is_axis_of_a_solve(axis, names->items[index]))
+            move_forward(names, index, 1);
     for (size_t index = 2; index < names->count; index++) {
         const char *ending = strrchr(names->items[index], '_');
         if (ending && strcmp(ending, "_real") == 0 &&

@@ -12,3 +12,8 @@ wm_status wm_results_read_case(const char *path, wm_case **description);
 wm_status wm_results_read_probes(const char *path, const char *name, wm_probe_tables *tables);
 // The same from an open file of any format that has /probes.
 wm_status wm_results_read_probes_in(wm_input_hdf5 *file, const char *name, wm_probe_tables *tables);
+
+// Whether the table has `time` and then a second axis, as a probe of the fields in a coupled run has.
+bool wm_table_is_history(const wm_probe_table *table);
+// Whether it also has more than one row for a solve.
+bool wm_table_repeats_times(const wm_probe_table *table);

@@ -130,3 +130,11 @@ bool wm_source_find_case(const char *source, wm_path *path) {
     *path = wm_source_results(is_inner ? wm_path_parent(folder).text : source);
     return wm_path_exists(path->text);
 }
+
+bool wm_source_find_second_series(const char *source, wm_path *path) {
+    const bool is_run = wm_path_is_folder(wm_path_print("%s/snapshots", source).text);
+    const wm_path folder = wm_path_print("%s%s", source, is_run ? "/snapshots" : "");
+    *path = wm_path_print("%s/fields" WM_SERIES_ENDING, folder.text);
+    return wm_path_exists(path->text) &&
+           wm_path_exists(wm_path_print("%s/particles" WM_SERIES_ENDING, folder.text).text);
+}

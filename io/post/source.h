@@ -32,3 +32,6 @@ wm_status wm_source_check(const char *source);
 wm_path wm_source_results(const char *source);
 // The file that holds the case of a folder or of a snapshot within one. Gives false if there is none.
 bool wm_source_find_case(const char *source, wm_path *path);
+// The index of the fields' snapshots in a folder that holds those of particles too. Gives false for any other
+// source.
+bool wm_source_find_second_series(const char *source, wm_path *path);

@@ -5,6 +5,7 @@
 #include "io/formats/files.h"
 #include "io/formats/run_names.h"
 #include "io/post/pictures.h"
+#include "io/post/source.h"
 #include "io/report/report.h"
 
 // Its one row is report.css.
@@ -72,16 +73,30 @@ static wm_label describe_domain(const wm_case *description) {
         largest = WM_MAX(largest, size[axis]);
     }
     const wm_shown_unit unit = wm_unit_to_show("m", largest);
-    wm_label label =
-        wm_label_print("%s in %d-D,", description->sph ? "SPH" : "FDTD", description->dimensions);
+    wm_label label = wm_label_print("%s in %d-D,",
+                                    description->coupling ? "SPH and FDTD"
+                                    : description->sph    ? "SPH"
+                                                          : "FDTD",
+                                    description->dimensions);
     for (int axis = 0; axis < description->dimensions && axis < 3; axis++)
         label = wm_label_print("%s %s%s", label.text, axis ? "× " : "",
                                wm_number_label(size[axis] / unit.size, 4).text);
     return wm_label_print("%s %s.", label.text, unit.text);
 }
 
+static void add_animation(wm_text *page, const wm_case *description, const char *source, const char *name,
+                          double seconds) {
+    wm_text gif = {0};
+    const wm_status status = wm_picture_of_run(source, description, seconds, &gif);
+    gif.length = status == WM_OK ? gif.length : 0;
+    add_picture(page, "image/gif", &gif, name,
+                seconds < WM_FULL_ANIMATION_SECONDS ? "'wavemote report' takes the time for more frames."
+                                                    : "");
+    wm_page_excuse(page, status, "the animation");
+}
+
 void wm_page_pictures(wm_text *page, const wm_case *description, const char *run_folder, double seconds) {
-    wm_text png = {0}, gif = {0};
+    wm_text png = {0};
     wm_markup(page, "<h2>Set-up</h2>\n<div class='pictures'>\n");
     if (description) {
         const wm_status status = wm_picture_of_setup(description, &png);
@@ -90,12 +105,11 @@ void wm_page_pictures(wm_text *page, const wm_case *description, const char *run
         wm_page_excuse(page, status, "the picture of the set-up");
     }
     if (run_folder && seconds > 0) {
-        const wm_status status = wm_picture_of_run(run_folder, description, seconds, &gif);
-        gif.length = status == WM_OK ? gif.length : 0;
-        add_picture(page, "image/gif", &gif, "Snapshots",
-                    seconds < WM_FULL_ANIMATION_SECONDS ? "'wavemote report' takes the time for more frames."
-                                                        : "");
-        wm_page_excuse(page, status, "the animation");
+        wm_path fields;
+        const bool has_both = wm_source_find_second_series(run_folder, &fields);
+        add_animation(page, description, run_folder, has_both ? "Particles" : "Snapshots", seconds);
+        if (has_both)
+            add_animation(page, description, fields.text, "Fields", seconds);
     } else if (run_folder && description && description->snapshots.every > 0) {
         wm_markup(page, "<p class='note'>The run had to end at once; <code>wavemote report</code> adds the "
                         "animation.</p>\n");

@@ -1,6 +1,7 @@
 #include "io/report/probes.h"
 
 #include "io/post/results_file.h"
+#include "io/report/history.h"
 #include "io/report/network.h"
 
 #include <stdlib.h>
@@ -16,6 +17,12 @@ static wm_status report_table(wm_probe_report *report, const wm_case *descriptio
         wm_markup(report->page, "<p class='note'><b>%s</b> %s</p>\n", table->name,
                   is_resonances ? "has found no resonance." : "has no values.");
         return WM_OK;
+    }
+    if (wm_table_is_history(table)) {
+        wm_probe_table *rest = NULL;
+        WM_TAKE(&report->arena, rest, 1);
+        WM_TRY(wm_report_history(report, rest));
+        table = report->table = rest;
     }
     if (wm_table_is_field(table))
         return wm_report_field(report);

@@ -35,8 +35,8 @@ static double number_in(const wm_node *summary, const char *key) {
 }
 
 static void add_tiles(wm_text *page, const wm_node *summary, const wm_case *description) {
-    static const char *const counts[] = {"steps", "fluid_particles", "wall_particles", "lost_particles",
-                                         "cells"};
+    static const char *const counts[] = {"steps",          "fluid_particles", "wall_particles",
+                                         "lost_particles", "cells",           "field_solves"};
     wm_markup(page, "<dl class='tiles'>\n");
     wm_page_tile(page, "simulated time", wm_quantity_label(number_in(summary, "time"), "s", 4));
     for (size_t index = 0; index < WM_COUNT(counts); index++)
@@ -46,7 +46,8 @@ static void add_tiles(wm_text *page, const wm_node *summary, const wm_case *desc
     if (description && (description->sph || description->fdtd)) {
         const wm_setting *spacing =
             description->sph ? &description->sph->spacing : &description->fdtd->spacing;
-        wm_page_tile(page, "spacing", wm_quantity_label(spacing->value, "m", 4));
+        wm_page_tile(page, description->coupling ? "particle spacing" : "spacing",
+                     wm_quantity_label(spacing->value, "m", 4));
     }
     wm_page_tile(page, "stepping took", wm_duration_label(number_in(summary, "step_seconds")));
     wm_markup(page, "</dl>\n");
@@ -95,7 +96,8 @@ static void add_devices(wm_text *page, const wm_node *devices) {
 
 static void add_speed(wm_text *page, const wm_node *summary) {
     const double rate = number_in(summary, "steps") / number_in(summary, "step_seconds");
-    const double cells = number_in(summary, "cells");
+    // The steps of a coupled run are those of its particles.
+    const double cells = wm_node_find(summary, "field_solves") ? 0 : number_in(summary, "cells");
     const double size =
         cells > 0 ? cells : number_in(summary, "fluid_particles") + number_in(summary, "wall_particles");
     if (isfinite(rate * size) && rate > 0)

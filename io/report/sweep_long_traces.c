@@ -43,8 +43,8 @@ static wm_status load_probe(const wm_sweep_report *report, const char *name, wm_
         wm_status status = WM_OK;
         const wm_probe_table *table =
             wm_results_read_probes(path.text, name, &own) == WM_OK ? own.list.items[0] : NULL;
-        follows_time =
-            table && table->column_count <= MOST_COLUMNS && strcmp(table->columns[0].name, "time") == 0;
+        follows_time = table && table->column_count <= MOST_COLUMNS && !wm_table_repeats_times(table) &&
+                       strcmp(table->columns[0].name, "time") == 0;
         if (follows_time)
             status = join(table, run, tables, &joined);
         wm_probe_tables_free(&own);

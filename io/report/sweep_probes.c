@@ -1,4 +1,5 @@
 // Each probe's curves from several runs, in one plot for each column.
+#include "io/post/results_file.h"
 #include "io/report/network.h"
 #include "io/report/sweep.h"
 
@@ -40,7 +41,8 @@ static wm_status take_rows(wm_arena *arena, const wm_probe_table *table, size_t 
     return WM_OK;
 }
 
-// Takes runs that are evenly spread, with the first and the last. Resonances and fields give none.
+// Takes runs that are evenly spread, with the first and the last. Resonances, fields and radargrams give
+// none.
 static wm_status choose_runs(wm_sweep_report *report, family *runs) {
     const wm_probe_table *table = runs->table;
     const size_t rows = wm_probe_table_rows(table);
@@ -56,7 +58,8 @@ static wm_status choose_runs(wm_sweep_report *report, family *runs) {
         const double run = run_of_row(table, first);
         wm_probe_table part;
         WM_TRY(take_rows(&report->arena, table, first, end - first, &part));
-        if (wm_table_is_field(&part) || !(run >= 0 && run < (double)report->table->run_count))
+        if (wm_table_is_field(&part) || wm_table_repeats_times(&part) ||
+            !(run >= 0 && run < (double)report->table->run_count))
             break;
         runs->runs[runs->count] = (size_t)run;
         WM_TRY(wm_curves_make(&report->arena, &part, &runs->curves[runs->count++]));

@@ -42,6 +42,11 @@ def link_to(path: str) -> str:
     return "#" + re.sub(r"[^\w-]", "", path.lower().replace(" ", "-"))
 
 
+def is_listed(owners: set[str], model: str) -> bool:
+    """A coupled case has the probes of both models, and lists only its own."""
+    return not model or (owners == {model} if model == "coupling" else model in owners)
+
+
 class PageWriter:
     def __init__(self, survey: Survey) -> None:
         self.survey = survey
@@ -101,8 +106,8 @@ class PageWriter:
         if elsewhere and path not in TITLES.values():
             yield "\nIt also takes keys of " + " and ".join(f"[{home}]({link_to(home)})" for home in elsewhere) + "."
         # Only probes have other keys in each model.
-        for model in ("sph", "fdtd") if path == "probes.NAME" else ("",):
-            rows = dict.fromkeys(row for table in tables for row in table if not model or model in place.tables[table])
+        for model in ("sph", "fdtd", "coupling") if path == "probes.NAME" else ("",):
+            rows = dict.fromkeys(row for table in tables for row in table if is_listed(place.tables[table], model))
             yield f"\n| key{' in ' * bool(model)}{model} | value | meaning |\n|---|---|---|"
             yield from map(self.line_of, rows)
 

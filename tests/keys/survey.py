@@ -99,6 +99,12 @@ def write_lines(node: Any, route: Route, lines: list[str], spans: dict[Route, ra
     spans[route] = range(first, len(lines) + 1)
 
 
+def model_at(case: Any, route: Route) -> str:
+    if route[:1] in (("sph",), ("fdtd",)):
+        return str(route[0])
+    return next((model for model in ("coupling", "fdtd") if model in case), "sph")
+
+
 class Site(NamedTuple):
     """A map of a case that was checked against these rows."""
 
@@ -163,7 +169,7 @@ class Survey:
 
     def learn(self, case: Any, route: Route, place: Place, events: dict[Route, list[Any]], accepted: bool) -> None:
         node = node_at(case, route)
-        form, model = form_of(node), "fdtd" if "fdtd" in case else "sph"
+        form, model = form_of(node), model_at(case, route)
         rows = self.learn_node(form, place, model, events.get(route, []), route[-1:] == ("boundaries",))
         if accepted and form == "scalar":
             place.accepted.add(node)
@@ -171,7 +177,9 @@ class Survey:
         if accepted and form != "scalar" and any(at[: len(route)] == route for at in events):
             place.taken.add(form)
         context = (id(place), rows, model, str(case.get("domain", "")).count(","), accepted)
-        if rows and form == "map" and (*context, *node) not in self.contexts:
+        # In a coupled case another value could hand a probe to the other model.
+        may_change_model = model == "coupling" and route[:1] == ("probes",) and "point" in (row.name for row in rows)
+        if rows and form == "map" and not may_change_model and (*context, *node) not in self.contexts:
             self.contexts.add((*context, *node))
             (self.sites.appendleft if accepted else self.sites.append)(Site(case, route, place, rows))
         for step, child in children_of(node):

@@ -1,5 +1,6 @@
 #include "io/post/draw/scene.h"
 
+#include "engine/base/case_coupling.h"
 #include "io/post/draw/canvas.h"
 #include "io/post/draw/stand_ins.h"
 
@@ -17,7 +18,8 @@ static const struct {
 } metals[] = {{"gold", {232, 190, 70}}, {"sheet", {205, 127, 70}}, {"wire", {150, 82, 45}}};
 
 bool wm_scene_part_contains(const wm_scene_part *part, const double point[3]) {
-    if (!wm_shape_contains(part->shape, point))
+    const wm_bounds spot = wm_bounds_of(point, point);
+    if ((part->within && !wm_bounds_meet(part->within, &spot)) || !wm_shape_contains(part->shape, point))
         return false;
     const wm_fdtd_sheet *sheet = part->sheet;
     double in_plane[3] = {point[0], point[1], point[2]};
@@ -33,15 +35,14 @@ bool wm_scene_part_contains(const wm_scene_part *part, const double point[3]) {
 }
 
 static wm_status add_part(wm_scene *scene, wm_part_kind kind, const char *label, const wm_shape *shape) {
-    wm_scene_part part = {
-        kind, label, shape, WM_WHITE, kind == WM_PART_HOLE ? 0 : (int)scene->parts.count + 1, NULL};
+    wm_scene_part part = {kind, label, shape, WM_WHITE,
+                          .substance = kind == WM_PART_HOLE ? 0 : (int)scene->parts.count + 1};
     size_t earlier_substances = 0;
     for (size_t index = 0; index < scene->parts.count; index++) {
         const wm_scene_part *other = &scene->parts.items[index];
         if (other->kind == kind && strcmp(other->label, label) == 0) {
-            part = *other;
-            part.shape = shape;
-            part.sheet = NULL;
+            part.colour = other->colour;
+            part.substance = other->substance;
             WM_APPEND(&scene->parts, part);
             return WM_OK;
         }
@@ -67,6 +68,13 @@ static wm_status add_mark(wm_scene *scene, const wm_case *description, wm_scene_
     return WM_OK;
 }
 
+static wm_scene_domain *add_domain(wm_scene *scene, const wm_case *description) {
+    wm_scene_domain *domain = &scene->domains[scene->domain_count++];
+    domain->is_of_fields = description->fdtd != NULL;
+    domain->bounds = wm_bounds_of(description->domain_min, description->domain_max);
+    return domain;
+}
+
 static wm_status add_sph_probe(wm_scene *scene, const wm_case *description, const wm_sph_probe *probe) {
     if (probe->kind != WM_PROBE_POINT && probe->kind != WM_PROBE_SURFACE_HEIGHT)
         return WM_OK;
@@ -87,8 +95,9 @@ static wm_status add_sph(wm_scene *scene, const wm_case *description, bool with_
                                    [WM_SIDE_INLET] = {"inlet", WM_LOOK_OPEN, {30, 120, 200}},
                                    [WM_SIDE_OUTLET] = {"outlet", WM_LOOK_OPEN, {215, 110, 40}}};
     const wm_sph_case *sph = description->sph;
+    wm_scene_domain *domain = add_domain(scene, description);
     for (int side = 0; side < 2 * description->dimensions; side++)
-        scene->sides[side / 2][side % 2] = sides[sph->sides[side / 2][side % 2].kind];
+        domain->sides[side / 2][side % 2] = sides[sph->sides[side / 2][side % 2].kind];
     if (description->dimensions == 3 &&
         -wm_expression_value(sph->gravity[1], NULL, 0) > fabs(wm_expression_value(sph->gravity[2], NULL, 0)))
         scene->up_axis = 1;
@@ -104,10 +113,6 @@ static wm_status add_sph(wm_scene *scene, const wm_case *description, bool with_
     for (size_t index = 0; index < sph->probe_count; index++)
         WM_TRY(add_sph_probe(scene, description, &sph->probes[index]));
     return WM_OK;
-}
-
-static bool is_empty_space(const wm_optics *optics) {
-    return wm_optics_is_lossless(optics) && optics->permittivity == 1 && optics->permeability == 1;
 }
 
 static bool is_everywhere(const wm_fdtd_region *region, int dimensions) {
@@ -162,14 +167,15 @@ static wm_status add_fdtd(wm_scene *scene, const wm_case *description) {
                                    [WM_FDTD_PMC] = {"magnetic wall", WM_LOOK_WALL, {130, 78, 50}},
                                    [WM_FDTD_PERIODIC] = {"periodic", WM_LOOK_PERIODIC, {120, 80, 170}}};
     const wm_fdtd_case *fdtd = description->fdtd;
+    wm_scene_domain *domain = add_domain(scene, description);
     for (int side = 0; side < 2 * description->dimensions; side++)
-        scene->sides[side / 2][side % 2] = sides[fdtd->sides[side / 2][side % 2]];
+        domain->sides[side / 2][side % 2] = sides[fdtd->sides[side / 2][side % 2]];
     const wm_optics *background = fdtd->scene.background;
     for (const wm_fdtd_body *body = fdtd->scene.bodies; body < fdtd->scene.bodies + fdtd->scene.body_count;
          body++) {
         const wm_shape *shape = NULL;
-        const bool is_hole = background && !is_empty_space(background) ? body->optics == background
-                                                                       : is_empty_space(body->optics);
+        const bool is_hole = background && !wm_optics_is_empty(background) ? body->optics == background
+                                                                           : wm_optics_is_empty(body->optics);
         WM_TRY(wm_stand_in_for_body(description, &body->shape, &scene->arena, &shape));
         WM_TRY(add_part(scene, is_hole ? WM_PART_HOLE : WM_PART_SOLID, body->optics->name, shape));
     }
@@ -190,8 +196,22 @@ static wm_status add_fdtd(wm_scene *scene, const wm_case *description) {
     return WM_OK;
 }
 
+static wm_status add_both(wm_scene *scene, const wm_case *description, bool with_fluids) {
+    const wm_case liquid = wm_case_of_liquid(description), fields = wm_case_of_fields(description);
+    WM_TRY(add_sph(scene, &liquid, with_fluids));
+    const size_t of_particles = scene->parts.count;
+    WM_TRY(add_fdtd(scene, &fields));
+    for (size_t index = 0; index < scene->parts.count; index++) {
+        scene->parts.items[index].is_of_particles = index < of_particles;
+        scene->parts.items[index].within = &scene->domains[index >= of_particles].bounds;
+    }
+    return WM_OK;
+}
+
 wm_status wm_scene_make(const wm_case *description, bool with_fluids, wm_scene *scene) {
     *scene = (wm_scene){.up_axis = 2};
+    if (description && description->coupling)
+        return add_both(scene, description, with_fluids);
     if (description && description->sph)
         WM_TRY(add_sph(scene, description, with_fluids));
     return description && description->fdtd ? add_fdtd(scene, description) : WM_OK;

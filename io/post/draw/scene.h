@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/base/case.h"
+#include "engine/base/shapes/bounds.h"
 #include "io/post/colours.h"
 
 typedef enum wm_part_kind { WM_PART_FLUID, WM_PART_SOLID, WM_PART_HOLE } wm_part_kind;
@@ -14,6 +15,8 @@ typedef struct wm_scene_part {
     wm_colour colour;
     int substance; // one more than the index of the first part with this label; 0 for a hole
     const struct wm_fdtd_sheet *sheet; // whose outline trims the shape; may be NULL
+    const wm_bounds *within;           // its model's domain in a coupled case; otherwise NULL
+    bool is_of_particles;              // the holes of the fields leave it whole
 } wm_scene_part;
 
 // A source or a probe: a point, line, plane or box within the domain.
@@ -33,17 +36,25 @@ typedef struct wm_scene_side {
     wm_colour colour;
 } wm_scene_side;
 
+// One model's domain.
+typedef struct wm_scene_domain {
+    bool is_of_fields;
+    wm_bounds bounds;
+    wm_scene_side sides[3][2];
+} wm_scene_domain;
+
 typedef struct wm_scene {
     int up_axis;
     WM_LIST(wm_scene_part) parts;
     WM_LIST(wm_scene_mark) marks;
-    wm_scene_side sides[3][2];
+    wm_scene_domain domains[2];
+    int domain_count;
     size_t first_body; // the part that is the first body of an `sph` section
     wm_arena arena;
 } wm_scene;
 
 bool wm_scene_part_contains(const wm_scene_part *part, const double point[3]);
 
-// Takes NULL for no case. The case must outlive the scene. Free the scene after a failure too.
+// Takes NULL for no case. The case must outlive the scene, which must not move. Free it after a failure too.
 wm_status wm_scene_make(const wm_case *description, bool with_fluids, wm_scene *scene);
 void wm_scene_free(wm_scene *scene);

@@ -30,9 +30,15 @@ static int substance_at(const wm_section *section, wm_spot spot) {
                      inset = 1e-9 * (high - low);
         point[axis] = WM_MIN(WM_MAX(point[axis], low + inset), high - inset);
     }
-    for (size_t index = section->scene->parts.count; index-- > 0;)
-        if (covers(section, &section->scene->parts.items[index], point))
-            return section->scene->parts.items[index].substance;
+    bool is_in_hole = false;
+    for (size_t index = section->scene->parts.count; index-- > 0;) {
+        const wm_scene_part *part = &section->scene->parts.items[index];
+        if ((is_in_hole && !part->is_of_particles) || !covers(section, part, point))
+            continue;
+        if (part->kind != WM_PART_HOLE)
+            return part->substance;
+        is_in_hole = true;
+    }
     return 0;
 }
 

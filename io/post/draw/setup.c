@@ -1,5 +1,6 @@
 #include "io/post/draw/setup.h"
 
+#include "engine/base/case_coupling.h"
 #include "engine/fdtd/grid.h"
 #include "io/post/draw/furniture.h"
 #include "io/post/draw/marks.h"
@@ -9,7 +10,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_SUBSTANCES = 8, MOST_ENTRIES = MOST_SUBSTANCES + 10, ENTRY_SIZE = 96 };
+enum { MOST_SUBSTANCES = 8, MOST_ENTRIES = MOST_SUBSTANCES + 16, ENTRY_SIZE = 96 };
 
 // In ems.
 static const double entry_height = 1.55, entry_size = 0.9, longest_entry = 11;
@@ -25,7 +26,9 @@ typedef struct entry {
 typedef struct setup {
     const wm_case *description;
     wm_scene scene;
-    wm_fdtd_grid grid; // without dimensions if there is none
+    wm_bounds whole;      // the case's domain and those of its models
+    wm_fdtd_grid grid;    // without dimensions if there is none
+    wm_bounds extents[2]; // of each model, as it is shown
     wm_viewport viewport;
     entry entries[MOST_ENTRIES];
     int entry_count;
@@ -46,6 +49,27 @@ static void add_entry(setup *self, const char *label, entry added) {
         self->entries[self->entry_count++] = added;
 }
 
+static void list_sides(setup *self, const wm_view *view, const wm_scene_domain *domain) {
+    const char *model = self->scene.domain_count == 1 ? "" : domain->is_of_fields ? "fields " : "liquid ";
+    for (int axis = 0; axis < self->description->dimensions; axis++) {
+        const wm_scene_side *sides = domain->sides[axis];
+        const bool are_alike = strcmp(sides[0].label, sides[1].label) == 0;
+        for (int end = 0; end < 2 && !(view->has_slice && axis == view->slice_axis); end++) {
+            if (self->description->dimensions == 2 || view->has_slice)
+                add_entry(self, sides[end].label, (entry){.side = &sides[end]});
+            else
+                add_entry(self,
+                          wm_path_print("%s%s%c: %s", model,
+                                        are_alike ? "±"
+                                        : end     ? "+"
+                                                  : "−",
+                                        "xyz"[axis], sides[end].label)
+                              .text,
+                          (entry){0});
+        }
+    }
+}
+
 static void list_entries(setup *self, const wm_view *view) {
     const wm_scene *scene = &self->scene;
     for (const wm_scene_part *part = scene->parts.items; part < scene->parts.items + scene->parts.count;
@@ -59,44 +83,42 @@ static void list_entries(setup *self, const wm_view *view) {
                   : mark->is_source ? "source"
                                     : "probe",
                   (entry){.mark = mark});
-    for (int axis = 0; axis < self->description->dimensions; axis++) {
-        const wm_scene_side *sides = scene->sides[axis];
-        const bool are_alike = strcmp(sides[0].label, sides[1].label) == 0;
-        for (int end = 0; end < 2 && !(view->has_slice && axis == view->slice_axis); end++) {
-            if (self->description->dimensions == 2 || view->has_slice)
-                add_entry(self, sides[end].label, (entry){.side = &sides[end]});
-            else
-                add_entry(self,
-                          wm_path_print("%s%c: %s",
-                                        are_alike ? "±"
-                                        : end     ? "+"
-                                                  : "−",
-                                        "xyz"[axis], sides[end].label)
-                              .text,
-                          (entry){0});
-        }
-    }
+    for (int index = 0; index < scene->domain_count; index++)
+        list_sides(self, view, &scene->domains[index]);
 }
 
-// A flat viewport also shows the absorbing layers.
+// With the absorbing layers, if the view is flat.
+static wm_bounds extent_of(const setup *self, const wm_view *view, const wm_scene_domain *domain) {
+    wm_bounds extent = domain->bounds;
+    const bool shows_layers = domain->is_of_fields && (self->grid.dimensions == 2 || view->has_slice);
+    for (int axis = 0; shows_layers && axis < self->grid.dimensions; axis++) {
+        if (view->has_slice && axis == view->slice_axis)
+            continue;
+        extent.min[axis] = wm_fdtd_position(&self->grid, axis, 0);
+        extent.max[axis] = wm_fdtd_position(&self->grid, axis, self->grid.axes[axis].cells);
+    }
+    return extent;
+}
+
 static wm_status plan_viewport(setup *self, const wm_view *view) {
     const wm_case *description = self->description;
-    const bool is_flat = description->dimensions == 2 || view->has_slice;
-    double min[3] = {0}, max[3] = {0}, widest = 0;
+    double widest = 0;
     for (int index = 0; index < self->entry_count; index++)
         widest = fmax(widest, wm_lettering_width(self->entries[index].label, entry_size) +
                                   (has_sign(&self->entries[index]) ? 2 : 0));
-    for (int axis = 0; axis < description->dimensions; axis++) {
-        const bool shows_layers =
-            self->grid.dimensions > 0 && is_flat && !(view->has_slice && axis == view->slice_axis);
-        min[axis] = shows_layers ? wm_fdtd_position(&self->grid, axis, 0) : description->domain_min[axis];
-        max[axis] = shows_layers ? wm_fdtd_position(&self->grid, axis, self->grid.axes[axis].cells)
-                                 : description->domain_max[axis];
+    wm_bounds shown = self->whole = wm_bounds_of(description->domain_min, description->domain_max);
+    for (int index = 0; index < self->scene.domain_count; index++) {
+        const wm_scene_domain *domain = &self->scene.domains[index];
+        self->extents[index] = extent_of(self, view, domain);
+        wm_bounds_include(&shown, self->extents[index].min);
+        wm_bounds_include(&shown, self->extents[index].max);
+        wm_bounds_include(&self->whole, domain->bounds.min);
+        wm_bounds_include(&self->whole, domain->bounds.max);
     }
     return wm_viewport_plan(&(wm_viewport_request){.view = view,
                                                    .dimensions = description->dimensions,
-                                                   .min = min,
-                                                   .max = max,
+                                                   .min = shown.min,
+                                                   .max = shown.max,
                                                    .up_axis = self->scene.up_axis,
                                                    .side_room = 2.6 + fmin(widest, longest_entry + 2),
                                                    .least_height = self->entry_count * entry_height},
@@ -127,15 +149,23 @@ static void hatch(const wm_viewport *viewport, wm_area area, wm_canvas *canvas) 
                                              0));
 }
 
-static void draw_side(const setup *self, int axis, int end, wm_canvas *canvas) {
+static void draw_side(const setup *self, int model, int axis, int end, wm_canvas *canvas) {
     const wm_viewport *viewport = &self->viewport;
-    const wm_scene_side *side = &self->scene.sides[axis][end];
-    const double place = (end ? self->description->domain_max : self->description->domain_min)[axis];
+    const wm_scene_domain *domain = &self->scene.domains[model];
+    const wm_scene_side *side = &domain->sides[axis][end];
+    const double place = (end ? domain->bounds.max : domain->bounds.min)[axis];
     double min[3], max[3];
-    if (place < viewport->min[axis] || place > viewport->max[axis])
+    for (int along = 0; along < 3; along++) {
+        const bool is_normal = along == viewport->normal;
+        min[along] =
+            fmax(is_normal ? viewport->centre[along] : viewport->min[along], self->extents[model].min[along]);
+        max[along] =
+            fmin(is_normal ? viewport->centre[along] : viewport->max[along], self->extents[model].max[along]);
+        if (along < self->description->dimensions && min[along] > max[along])
+            return;
+    }
+    if (place < min[axis] || place > max[axis])
         return;
-    memcpy(min, viewport->min, sizeof min);
-    memcpy(max, viewport->max, sizeof max);
     (end ? min : max)[axis] = place;
     if (side->look != WM_LOOK_ABSORBING)
         min[axis] = max[axis] = place;
@@ -151,11 +181,12 @@ static void draw_side(const setup *self, int axis, int end, wm_canvas *canvas) {
 
 // The layers are painted together, so that their corners are no darker.
 static void draw_sides(const setup *self, bool absorbing, wm_canvas *canvas) {
-    for (int side = 0; side < 4; side++) {
-        const int axis = side < 2 ? self->viewport.across : self->viewport.up;
-        if ((self->scene.sides[axis][side % 2].look == WM_LOOK_ABSORBING) == absorbing)
-            draw_side(self, axis, side % 2, canvas);
-    }
+    for (int model = 0; model < self->scene.domain_count; model++)
+        for (int side = 0; side < 4; side++) {
+            const int axis = side < 2 ? self->viewport.across : self->viewport.up;
+            if ((self->scene.domains[model].sides[axis][side % 2].look == WM_LOOK_ABSORBING) == absorbing)
+                draw_side(self, model, axis, side % 2, canvas);
+        }
     wm_canvas_paint(canvas, WM_INK, 0.6);
 }
 
@@ -190,9 +221,13 @@ static void draw_grid(const setup *self, wm_canvas *canvas) {
         return;
     for (int side = 0; side < 2; side++)
         for (int node = 0, axis = axes[side]; node <= self->grid.axes[axis].cells; node++) {
-            wm_bounds line = wm_bounds_of(viewport->min, viewport->max);
+            wm_bounds line = self->extents[self->scene.domain_count - 1];
+            const int along = axes[1 - side];
+            line.min[along] = fmax(line.min[along], viewport->min[along]);
+            line.max[along] = fmin(line.max[along], viewport->max[along]);
             line.min[axis] = line.max[axis] = wm_fdtd_position(&self->grid, axis, node);
-            if (line.min[axis] > viewport->min[axis] && line.min[axis] < viewport->max[axis])
+            if (line.min[along] < line.max[along] && line.min[axis] > viewport->min[axis] &&
+                line.min[axis] < viewport->max[axis])
                 wm_canvas_line(canvas, wm_viewport_corner(viewport, line.min, line.max, 0),
                                wm_viewport_corner(viewport, line.min, line.max, 7), 1);
         }
@@ -210,8 +245,8 @@ static wm_status draw_parts(setup *self, wm_canvas *canvas) {
     }
     self->section = (wm_section){.scene = &self->scene,
                                  .viewport = viewport,
-                                 .domain_min = self->description->domain_min,
-                                 .domain_max = self->description->domain_max};
+                                 .domain_min = self->whole.min,
+                                 .domain_max = self->whole.max};
     WM_TRY(wm_section_trace(&self->section));
     wm_section_fill(&self->section, canvas);
     draw_grid(self, canvas);
@@ -225,8 +260,8 @@ static wm_status draw_setup(setup *self, const wm_view *view, wm_canvas *canvas)
     const wm_viewport *viewport = &self->viewport;
     WM_TRY(wm_scene_make(self->description, true, &self->scene));
     // A case whose grid is refused is still drawn, since the picture may show why.
-    if (self->description->fdtd &&
-        wm_fdtd_grid_plan(self->description, &self->scene.arena, &self->grid) != WM_OK)
+    const wm_case fields = wm_case_of_fields(self->description);
+    if (fields.fdtd && wm_fdtd_grid_plan(&fields, &self->scene.arena, &self->grid) != WM_OK)
         self->grid = (wm_fdtd_grid){0};
     list_entries(self, view);
     WM_TRY(plan_viewport(self, view));

@@ -46,10 +46,16 @@ static bool is_inside(const caster *self, const double start[3], double depth) {
     point_on_ray(self, start, depth, point);
     if (!wm_scene_part_contains(self->part, point) || is_cut_away(self, point))
         return false;
-    const wm_scene_part *end = self->scene->parts.items + self->scene->parts.count;
-    for (const wm_scene_part *later = self->part + 1; later < end; later++)
-        if (later->kind != self->part->kind && wm_scene_part_contains(later, point))
+    bool is_in_hole = false;
+    for (const wm_scene_part *later = self->scene->parts.items + self->scene->parts.count - 1;
+         later > self->part; later--) {
+        if (later->kind == self->part->kind || (is_in_hole && !later->is_of_particles) ||
+            !wm_scene_part_contains(later, point))
+            continue;
+        if (later->kind != WM_PART_HOLE || !self->part->is_of_particles)
             return false;
+        is_in_hole = true;
+    }
     return true;
 }
 
@@ -143,10 +149,12 @@ static double thinnest_wall(const wm_shape *shape) {
 
 static void cast_part(caster *self) {
     const wm_viewport *viewport = self->layer->viewport;
+    const wm_bounds within =
+        self->part->within ? *self->part->within : wm_bounds_of(viewport->min, viewport->max);
     double depth = 0;
     for (int axis = 0; axis < 3; axis++) {
-        self->min[axis] = fmax(self->part->shape->min[axis], viewport->min[axis]);
-        self->max[axis] = fmin(self->part->shape->max[axis], viewport->max[axis]);
+        self->min[axis] = fmax(self->part->shape->min[axis], fmax(viewport->min[axis], within.min[axis]));
+        self->max[axis] = fmin(self->part->shape->max[axis], fmin(viewport->max[axis], within.max[axis]));
         self->direction[axis] = viewport->toward[axis] / wm_dot(viewport->toward, viewport->toward);
         if (!(self->max[axis] > self->min[axis]))
             return;
