@@ -1,6 +1,6 @@
 #include "io/case/read_calcs.h"
 
-#include "io/case/input_text.h"
+#include "io/formats/input_text.h"
 
 #include <string.h>
 

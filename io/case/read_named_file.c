@@ -1,6 +1,6 @@
-#include "io/case/input_text.h"
 #include "io/case/reader.h"
 #include "io/case/watch.h"
+#include "io/formats/input_text.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 // The runs of a sweep as the rows of a CSV file.
 #include "engine/base/words.h"
-#include "io/case/input_text.h"
 #include "io/case/sweep_values.h"
 #include "io/formats/csv.h"
 #include "io/formats/files.h"
+#include "io/formats/input_text.h"
 
 #include <string.h>
 

@@ -2,9 +2,9 @@
 #include "io/formats/csv.h"
 
 #include "engine/base/numbers.h"
-#include "io/case/input_text.h"
 #include "io/formats/csv_number.h"
 #include "io/formats/csv_records.h"
+#include "io/formats/input_text.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 
 #include "engine/base/number_text.h"
 #include "engine/base/words.h"
-#include "io/case/input_text.h"
+#include "io/formats/input_text.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "io/formats/stl.h"
 
 #include "engine/base/number_text.h"
-#include "io/case/input_text.h"
+#include "io/formats/input_text.h"
 
 #include <stdio.h>
 #include <string.h>

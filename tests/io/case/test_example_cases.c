@@ -1,4 +1,4 @@
-#include "io/case/input_text.h"
+#include "io/formats/input_text.h"
 #include "tests/support/case_reading.h"
 
 #include <stdio.h>

@@ -1,4 +1,6 @@
-#include "io/case/input_text.h"
+#include "io/formats/input_text.h"
+
+#include "io/formats/utf8.h"
 
 #include <errno.h>
 #include <stdint.h>
@@ -28,23 +30,6 @@ wm_status wm_input_load(const char *path, size_t limit, wm_text *bytes) {
 
 // Gives the character at the start of the bytes and its length, which is 0 if it is malformed.
 typedef size_t decoder(const unsigned char *bytes, size_t size, uint32_t *character);
-
-static size_t decode_utf8(const unsigned char *bytes, size_t size, uint32_t *character) {
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    *character = bytes[0];
-    if (bytes[0] < 0x80)
-        return 1;
-    const size_t length = bytes[0] >= 0xF0 ? 4 : bytes[0] >= 0xE0 ? 3 : 2;
-    if (bytes[0] < 0xC0 || bytes[0] > 0xF4 || length > size)
-        return 0;
-    *character &= 0x7FU >> length;
-    for (size_t index = 1; index < length; index++) {
-        if ((bytes[index] & 0xC0) != 0x80)
-            return 0;
-        *character = *character << 6 | (bytes[index] & 0x3FU);
-    }
-    return *character < smallest[length] ? 0 : length;
-}
 
 static size_t decode_windows_1252(const unsigned char *bytes, size_t size, uint32_t *character) {
     static const uint16_t unlike_latin_1[32] = {
@@ -83,11 +68,11 @@ static decoder *choose_decoder(const unsigned char *bytes, size_t size) {
         return decode_utf16_big;
     uint32_t character = 0;
     for (size_t at = 0, length = 0; at < size; at += length) {
-        length = decode_utf8(bytes + at, size - at, &character);
+        length = wm_utf8_decode(bytes + at, size - at, &character);
         if (length == 0)
             return decode_windows_1252;
     }
-    return decode_utf8;
+    return wm_utf8_decode;
 }
 
 static void append_utf8(wm_text *text, uint32_t character) {
