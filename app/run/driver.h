@@ -18,7 +18,7 @@ typedef struct wm_driver {
     const wm_case *description;
     wm_case *own_description; // if the driver has read it
     wm_input_hdf5 source;     // the checkpoint to start from, until it has been read
-    bool is_resumed;
+    bool is_resumed, has_damaged_checkpoints;
 
     wm_simulation simulation;
     wm_snapshots snapshots;

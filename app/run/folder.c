@@ -129,7 +129,13 @@ static wm_status remove_probes(const wm_run_folder *folder) {
     return status;
 }
 
+static wm_path damaged_checkpoint(const wm_run_folder *folder, size_t index) {
+    return wm_path_print("%s" WM_DAMAGED_ENDING, wm_run_folder_file(folder, wm_checkpoint_names[index]).text);
+}
+
 wm_status wm_run_folder_clear(const wm_run_folder *folder) {
+    for (size_t index = 0; index < WM_COUNT(wm_checkpoint_names); index++)
+        WM_TRY(wm_file_remove(damaged_checkpoint(folder, index).text));
     for (size_t index = 0; index < WM_COUNT(result_names); index++) {
         if (strcmp(result_names[index], WM_RESULTS_NAME) == 0)
             WM_TRY(remove_probes(folder));
@@ -138,34 +144,31 @@ wm_status wm_run_folder_clear(const wm_run_folder *folder) {
     return WM_OK;
 }
 
-static wm_status remove_partial_probe(void *context, const char *folder, const char *name) {
-    (void)context;
-    int end = 0;
-    sscanf(name, ".%*[^.].s%*[0-9]p.partial%n", &end);
-    if (name[0] != '.' || !(wm_path_has_ending(name, ".csv.partial") || (end > 0 && !name[end])))
-        return WM_OK;
-    return wm_file_remove(wm_path_print("%s/%s", folder, name).text);
-}
-
-// While several ranks have a file open, Open MPI keeps two more beside it for each of them.
-static wm_status remove_side_file(void *context, const char *folder, const char *name) {
-    (void)context;
-    if (name[0] != '.' || !(strstr(name, ".partial.data.") || strstr(name, ".partial.metadata.")))
-        return WM_OK;
-    return wm_file_remove(wm_path_print("%s/%s", folder, name).text);
-}
-
 wm_status wm_run_folder_tidy(const wm_run_folder *folder) {
+    static const char *const others[][2] = {{".", WM_REPORT_NAME},
+                                            {WM_PROBES_NAME, "*.csv"},
+                                            {WM_PROBES_NAME, "*.s[0-9]*p"},
+                                            {WM_SNAPSHOTS_NAME, "*_[0-9]*.hdf"},
+                                            {WM_SNAPSHOTS_NAME, "*" WM_SERIES_ENDING}};
     for (size_t index = 0; index < WM_COUNT(result_names); index++)
-        WM_TRY(wm_file_remove(wm_path_partial(wm_run_folder_file(folder, result_names[index]).text).text));
-    WM_TRY(wm_folder_visit(wm_run_folder_file(folder, ".").text, remove_side_file, NULL));
-    WM_TRY(wm_folder_visit(wm_run_folder_file(folder, WM_SNAPSHOTS_NAME).text, remove_side_file, NULL));
+        WM_TRY(wm_folder_remove_partials(folder->path, result_names[index]));
+    for (size_t index = 0; index < WM_COUNT(others); index++)
+        WM_TRY(
+            wm_folder_remove_partials(wm_run_folder_file(folder, others[index][0]).text, others[index][1]));
     // A report on earlier results would mislead.
-    const wm_path report = wm_run_folder_file(folder, WM_REPORT_NAME);
-    unlink(wm_path_partial(report.text).text);
     if (wm_run_folder_has_results(folder))
-        unlink(report.text);
-    return wm_folder_visit(wm_run_folder_file(folder, WM_PROBES_NAME).text, remove_partial_probe, NULL);
+        unlink(wm_run_folder_file(folder, WM_REPORT_NAME).text);
+    return WM_OK;
+}
+
+wm_status wm_run_folder_set_checkpoints_aside(const wm_run_folder *folder) {
+    for (size_t index = 0; index < WM_COUNT(wm_checkpoint_names); index++) {
+        const wm_path aside = damaged_checkpoint(folder, index);
+        if (rename(wm_run_folder_file(folder, wm_checkpoint_names[index]).text, aside.text) != 0 &&
+            errno != ENOENT)
+            return wm_fail_file("write", aside.text);
+    }
+    return WM_OK;
 }
 
 wm_status wm_run_folder_publish_checkpoint(const wm_run_folder *folder, bool keep_current) {

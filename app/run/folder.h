@@ -4,6 +4,8 @@
 #include "io/formats/files.h"
 #include "io/formats/run_names.h"
 
+static const char *const wm_checkpoint_names[] = {WM_CHECKPOINT_NAME, WM_PREVIOUS_CHECKPOINT_NAME};
+
 typedef struct wm_run_folder {
     const char *path;
     bool is_locked;
@@ -28,5 +30,7 @@ void wm_run_folder_unlock(wm_run_folder *folder);
 wm_status wm_run_folder_clear(const wm_run_folder *folder);
 // Removes the partial files of a run that was killed, and its report.
 wm_status wm_run_folder_tidy(const wm_run_folder *folder);
+// Renames both checkpoints, so that no resume reads them and no new one replaces them.
+wm_status wm_run_folder_set_checkpoints_aside(const wm_run_folder *folder);
 // Gives the new checkpoint its name. With `keep_current`, the current one becomes the previous.
 wm_status wm_run_folder_publish_checkpoint(const wm_run_folder *folder, bool keep_current);

@@ -8,8 +8,6 @@
 
 enum { DAMAGE_SIZE = 256 };
 
-static const char *const checkpoint_names[] = {WM_CHECKPOINT_NAME, WM_PREVIOUS_CHECKPOINT_NAME};
-
 // What the first rank finds in the folder.
 typedef struct survey {
     bool has_results, has_results_file, has_checkpoint[2];
@@ -24,16 +22,16 @@ static wm_status survey_folder(wm_driver *run, survey *found) {
     WM_TRY(wm_run_folder_lock(folder));
     found->has_results = wm_run_folder_has_results(folder);
     found->has_results_file = wm_run_folder_has(folder, WM_RESULTS_NAME);
-    for (size_t index = 0; index < WM_COUNT(checkpoint_names); index++)
-        found->has_checkpoint[index] = wm_run_folder_has(folder, checkpoint_names[index]);
+    for (size_t index = 0; index < WM_COUNT(wm_checkpoint_names); index++)
+        found->has_checkpoint[index] = wm_run_folder_has(folder, wm_checkpoint_names[index]);
     found->is_finished = wm_run_is_finished(folder->path);
     return WM_OK;
 }
 
 static wm_status open_checkpoint(wm_driver *run, const survey *found) {
     char damage[2][DAMAGE_SIZE] = {"is missing", "is missing"};
-    const wm_path paths[] = {wm_run_folder_file(&run->folder, checkpoint_names[0]),
-                             wm_run_folder_file(&run->folder, checkpoint_names[1])};
+    const wm_path paths[] = {wm_run_folder_file(&run->folder, wm_checkpoint_names[0]),
+                             wm_run_folder_file(&run->folder, wm_checkpoint_names[1])};
     for (size_t index = 0; index < WM_COUNT(paths); index++) {
         if (found->has_checkpoint[index])
             WM_TRY(wm_seal_check(run->ranks, paths[index].text, damage[index], DAMAGE_SIZE));
@@ -46,8 +44,15 @@ static wm_status open_checkpoint(wm_driver *run, const survey *found) {
         WM_TRY(wm_input_open(paths[index].text, &wm_checkpoint_format, &run->source));
         return wm_stored_case_read(&run->source, &run->arena, &run->stored);
     }
-    return wm_refuse("cannot resume: %s %s, and %s %s; 'run --overwrite' starts again", paths[0].text,
-                     damage[0], checkpoint_names[1], damage[1]);
+    if (!run->request->outlives_damage)
+        return wm_refuse("cannot resume: %s %s, and %s %s; 'run --overwrite' starts again", paths[0].text,
+                         damage[0], wm_checkpoint_names[1], damage[1]);
+    wm_warn((wm_location){0},
+            "%s %s, and %s %s; the run starts from the beginning, and the damaged files get the "
+            "ending " WM_DAMAGED_ENDING,
+            paths[0].text, damage[0], wm_checkpoint_names[1], damage[1]);
+    run->has_damaged_checkpoints = true;
+    return WM_OK;
 }
 
 static wm_status read_case_of_results(wm_driver *run) {
@@ -87,6 +92,13 @@ static wm_status read_stored_case(wm_driver *run) {
     return WM_OK;
 }
 
+static wm_status store_given_case(wm_driver *run) {
+    const wm_case *given = run->request->description;
+    run->stored =
+        (wm_stored_case){given->files, given->file_count, given->overrides, given->override_count, NULL};
+    return WM_OK;
+}
+
 static wm_status find_earlier_run(wm_driver *run, const survey *found) {
     const wm_run_request *request = run->request;
     const bool has_checkpoint = found->has_checkpoint[0] || found->has_checkpoint[1];
@@ -99,6 +111,8 @@ static wm_status find_earlier_run(wm_driver *run, const survey *found) {
         return wm_refuse("the run in %s cannot be extended: it has no " WM_CHECKPOINT_NAME, run->folder.path);
     else
         WM_TRY(read_case_of_results(run));
+    if (run->has_damaged_checkpoints)
+        return store_given_case(run);
     if (request->description)
         WM_TRY(require_same_case(run, request->description));
     if (run->was_finished)
@@ -125,7 +139,5 @@ wm_status wm_driver_find_origin(wm_driver *run) {
             "%s already holds results; --resume continues that run, --overwrite replaces it, and "
             "-o chooses another folder",
             run->folder.path);
-    run->stored =
-        (wm_stored_case){given->files, given->file_count, given->overrides, given->override_count, NULL};
-    return WM_OK;
+    return store_given_case(run);
 }

@@ -34,6 +34,8 @@ static wm_status prepare_folder(wm_driver *run) {
     WM_TRY(wm_run_folder_tidy(folder));
     if (run->request->overwrite)
         WM_TRY(wm_run_folder_clear(folder));
+    if (run->has_damaged_checkpoints)
+        WM_TRY(wm_run_folder_set_checkpoints_aside(folder));
     WM_TRY(wm_snapshots_prune(&run->snapshots));
     // These go only if they are empty.
     rmdir(wm_run_folder_file(folder, WM_SNAPSHOTS_NAME).text);

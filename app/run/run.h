@@ -9,7 +9,8 @@ typedef struct wm_run_request {
     const wm_model_wiring *models;
     const char *folder;
     bool resume, overwrite;
-    bool writes_report; // unless the case says `report: none`
+    bool outlives_damage; // starts again if no checkpoint is sound; the caller vouches for the case
+    bool writes_report;   // unless the case says `report: none`
     bool has_last_step;
     int64_t last_step;
     const char *end;       // a new `time.end` for a resumed run, or NULL

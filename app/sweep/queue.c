@@ -150,6 +150,7 @@ static wm_status drive(const worker *work, const ticket *next, const char *folde
                                         .folder = folder,
                                         .resume = !next->starts_afresh,
                                         .overwrite = next->starts_afresh,
+                                        .outlives_damage = true,
                                         .writes_report = sweep->request->reports_runs,
                                         .deadline = deadline_of_runs(sweep),
                                         .stop_file = stop_file.text,

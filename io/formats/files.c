@@ -5,6 +5,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <stdarg.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -81,6 +82,21 @@ wm_status wm_folder_visit(const char *path, wm_name_visitor *visit, void *contex
 
 wm_status wm_file_remove(const char *path) {
     return unlink(path) == 0 || errno == ENOENT ? WM_OK : wm_fail_file("remove", path);
+}
+
+static wm_status remove_partial(void *context, const char *folder, const char *name) {
+    // While several ranks have a file open, Open MPI keeps two more beside it for each of them.
+    static const char *const endings[] = {"", ".data.[0-9]*", ".metadata.[0-9]*"};
+    const wm_path *partial = context;
+    for (size_t index = 0; index < WM_COUNT(endings); index++)
+        if (fnmatch(wm_path_print("%s%s", partial->text, endings[index]).text, name, 0) == 0)
+            return wm_file_remove(wm_path_print("%s/%s", folder, name).text);
+    return WM_OK;
+}
+
+wm_status wm_folder_remove_partials(const char *path, const char *pattern) {
+    wm_path partial = wm_path_partial(pattern);
+    return wm_folder_visit(path, remove_partial, &partial);
 }
 
 wm_status wm_file_sync(const char *path) {

@@ -34,6 +34,8 @@ wm_status wm_folder_visit(const char *path, wm_name_visitor *visit, void *contex
 
 // A missing file is no error.
 wm_status wm_file_remove(const char *path);
+// Removes what a killed writer left of the files whose names match the shell pattern.
+wm_status wm_folder_remove_partials(const char *path, const char *pattern);
 wm_status wm_file_sync(const char *path);
 // Renames the partial file, which has been synced, to `path`. To make the new name outlast a power cut, sync
 // the folder.

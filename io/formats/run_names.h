@@ -9,6 +9,7 @@
 #define WM_SNAPSHOTS_NAME "snapshots"
 #define WM_STOP_NAME "STOP"
 #define WM_REPORT_NAME "report.html"
+#define WM_DAMAGED_ENDING ".damaged"
 #define WM_SERIES_ENDING ".hdf.series"
 
 #define WM_SWEEP_FILE_NAME "sweep.h5"

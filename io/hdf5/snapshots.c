@@ -210,9 +210,7 @@ static wm_status prune_file(void *context, const char *folder, const char *name)
     const pruning *rule = context;
     const char *separator = strrchr(name, '_');
     const size_t index = separator ? strtoull(separator + 1, NULL, 10) : 0;
-    const wm_path whole = file_path(folder, rule->stem, index), partial = wm_path_partial(whole.text);
-    if (strcmp(name, wm_path_name(partial.text)) == 0)
-        return wm_file_remove(partial.text);
+    const wm_path whole = file_path(folder, rule->stem, index);
     return index >= rule->kept && strcmp(name, wm_path_name(whole.text)) == 0 ? wm_file_remove(whole.text)
                                                                               : WM_OK;
 }

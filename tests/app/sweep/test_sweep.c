@@ -125,6 +125,23 @@ static void a_failed_run_is_recorded_and_tried_again(void) {
     CHECK_USUAL_TABLE(folder);
 }
 
+static void a_run_without_a_sound_checkpoint_starts_again(void) {
+    static const char *const names[] = {"checkpoint.h5", "checkpoint.previous.h5", "results.h5"};
+    const char *path = write_toy_case("checkpoint: {steps: 40}\n" USUAL_SWEEP);
+    for (size_t damaged = 2; damaged <= WM_COUNT(names); damaged++) {
+        const char *folder = fresh_path("sweep"), *run = text_of("%s/runs/0003", folder);
+        CHECK_ERROR(sweep_with("TOY_FAULT=step TOY_FAULT_STEP=150", 1, path, folder, ""), 1, "1 failed");
+        for (size_t index = 0; index < damaged; index++)
+            write_bytes(text_of("%s/%s", run, names[index]), names[index], strlen(names[index]));
+        CHECK_ERROR(
+            sweep_with("", (int)damaged - 1, path, folder, text_of("--ranks-per-run %zu", damaged - 1)), 0,
+            "the run starts from the beginning");
+        CHECK_USUAL_TABLE(folder);
+        for (size_t index = 0; index < 2; index++)
+            CHECK(strcmp(read_file(text_of("%s/%s.damaged", run, names[index]), NULL), names[index]) == 0);
+    }
+}
+
 static void nothing_starts_unless_every_run_is_valid(void) {
     const char *folder = fresh_path("sweep");
     CHECK_ERROR(
@@ -222,6 +239,7 @@ int main(int argc, char **argv) {
                                       TEST(an_interrupted_sweep_goes_on),
                                       TEST(wall_time_stops_it_even_without_checkpoints),
                                       TEST(a_failed_run_is_recorded_and_tried_again),
+                                      TEST(a_run_without_a_sound_checkpoint_starts_again),
                                       TEST(nothing_starts_unless_every_run_is_valid),
                                       TEST(results_are_never_mixed),
                                       TEST(text_stays_text_and_names_no_file),
