@@ -80,8 +80,37 @@ static void a_fault_that_the_library_misses(void) {
     CHECK_ERROR(run_program(1, "sample %s --point 0.01,0.01", scratch_path("wide.hdf")), 2, "damaged");
 }
 
+typedef enum storage { UNWRITTEN, VAST, LINKED, RAW, VIRTUAL, STORAGE_COUNT } storage;
+
+static void write_voxels(const char *path, storage kind) {
+    const char *example = source_path("cases/voxel_ground.h5");
+    const hsize_t size[] = {kind == VAST ? 40000 : 4, kind == VAST ? 40000 : 4};
+    const hid_t file = H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
+    const hid_t layout = H5Pcreate(H5P_DATASET_CREATE), space = H5Screate_simple(2, size, NULL);
+    REQUIRE(kind != RAW || H5Pset_external(layout, example, 0, 16) >= 0);
+    REQUIRE(kind != VIRTUAL || H5Pset_virtual(layout, space, "missing.h5", "data", space) >= 0);
+    REQUIRE(kind == LINKED ? H5Lcreate_external(example, "data", file, "data", H5P_DEFAULT, H5P_DEFAULT) >= 0
+                           : H5Dclose(H5Dcreate2(file, "data", H5T_NATIVE_INT8, space, H5P_DEFAULT, layout,
+                                                 H5P_DEFAULT)) >= 0);
+    REQUIRE(H5Fclose(file) >= 0);
+}
+
+static void voxels_must_be_in_their_file(void) {
+    static const char *const messages[STORAGE_COUNT] = {"no values were written",
+                                                        "must have from 1 to 1.07e+09", "in another file",
+                                                        "in another file", "in another file"};
+    for (storage kind = UNWRITTEN; kind < STORAGE_COUNT; kind++) {
+        const char *path = fresh_path("voxels");
+        write_voxels(path, kind);
+        CHECK_ERROR(run_program(1, "check '%s' --set fdtd.bodies.ground.voxels.file=%s",
+                                source_path("cases/voxel_ground.yaml"), path),
+                    2, messages[kind]);
+    }
+}
+
 int main(int argc, char **argv) {
     static const test_case tests[] = {TEST(foreign_files), TEST(snapshots_and_results),
-                                      TEST(a_fault_that_the_library_misses)};
+                                      TEST(a_fault_that_the_library_misses),
+                                      TEST(voxels_must_be_in_their_file)};
     return RUN_TESTS(argc, argv, tests);
 }
