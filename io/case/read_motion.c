@@ -25,22 +25,14 @@ static const wm_key interpolations[] = {
     {"linear", "at a constant speed from row to row", WM_OPTIONAL},
     {0}};
 
-// The column that the node names, or numbers from 1.
 static wm_status find_column(const wm_csv_table *table, const wm_node *node, const char *file,
                              size_t *column) {
     const char *name = "";
     WM_TRY(wm_read_text(node, &name));
-    if (wm_csv_find_column(table, name, column))
+    if (wm_csv_find_column_or_number(table, name, column))
         return WM_OK;
-    *column = 0;
-    const char *digit = name;
-    for (; wm_is_digit(*digit) && *column <= table->column_count; digit++)
-        *column = 10 * *column + (size_t)(*digit - '0');
-    if (*digit || *column < 1 || *column > table->column_count)
-        return wm_refuse_at(node->where, "'%s' has no column '%s'; give a heading, or a number from 1 to %zu",
-                            file, name, table->column_count);
-    --*column;
-    return WM_OK;
+    return wm_refuse_at(node->where, "'%s' has no column '%s'; give a heading, or a number from 1 to %zu",
+                        file, name, table->column_count);
 }
 
 static wm_status choose_columns(const wm_csv_table *table, const wm_node *node, const char *file,
@@ -84,8 +76,8 @@ static wm_status read_values(wm_reader *reader, const wm_node *node, const wm_cs
     if (scale.has_unit && !wm_term_fits(&scale, dimension))
         return wm_refuse_at(scale_node->where, "'scale' must be a pure number or %s",
                             wm_dimension_describe(dimension).characters);
-    WM_TRY(wm_csv_read_column(table, column, &dimension, values));
     if (!scale.has_unit) {
+        WM_TRY(wm_csv_read_column(table, column, &dimension, values));
         if (wm_dimension_equal(dimension, WM_ANGLE) && !names_an_angle_unit(table, column))
             return wm_refuse_at(
                 table->columns[column].where,

@@ -2,6 +2,7 @@
 #include "io/formats/csv.h"
 
 #include "engine/base/numbers.h"
+#include "io/formats/csv_headings.h"
 #include "io/formats/csv_number.h"
 #include "io/formats/csv_records.h"
 #include "io/formats/input_text.h"
@@ -33,25 +34,9 @@ static bool holds_names(const wm_csv_records *records, const wm_csv_record *reco
     return false;
 }
 
-// Parts `name (unit)` or `name [unit]`.
-static wm_status split_heading(wm_arena *arena, const char *text, wm_csv_column *column) {
-    const size_t length = strlen(text);
-    const char *open = length == 0               ? NULL
-                       : text[length - 1] == ')' ? strchr(text, '(')
-                       : text[length - 1] == ']' ? strrchr(text, '[')
-                                                 : NULL;
-    size_t name_length = open ? (size_t)(open - text) : length;
-    while (name_length > 0 && text[name_length - 1] == ' ')
-        name_length--;
-    WM_TRY_MEMORY(column->name = wm_arena_print(arena, "%.*s", (int)name_length, text));
-    column->unit = open ? wm_arena_print(arena, "%.*s", (int)strlen(open) - 2, open + 1) : "";
-    WM_TRY_MEMORY(column->unit);
-    return WM_OK;
-}
-
 static const char *unit_in_cell(wm_arena *arena, const char *text) {
     wm_csv_column parts = {0};
-    return split_heading(arena, text, &parts) == WM_OK && !parts.name[0] ? parts.unit : text;
+    return wm_csv_split_heading(arena, text, &parts) == WM_OK && !parts.name[0] ? parts.unit : text;
 }
 
 static bool holds_units(wm_arena *arena, const wm_csv_records *records, const wm_csv_record *record) {
@@ -69,7 +54,7 @@ static const wm_csv_record *find_known_header(wm_arena *arena, const wm_csv_sour
         const wm_csv_record *record = &records->rows.items[row];
         for (size_t column = 0; !record->is_comment && column < record->width; column++) {
             wm_csv_column heading = {0};
-            if (split_heading(arena, cell_text(records, record, column), &heading) == WM_OK &&
+            if (wm_csv_split_heading(arena, cell_text(records, record, column), &heading) == WM_OK &&
                 source->is_column_name(source->context, heading.name))
                 return record;
         }
@@ -153,7 +138,7 @@ static wm_status take_columns(const wm_csv_records *records, const layout *found
     for (size_t index = 0; index < top->width; index++) {
         wm_csv_column *column = &columns[index];
         column->where = records->cells.items[top->first + index].where;
-        WM_TRY(split_heading(table->arena, cell_text(records, found->header, index), column));
+        WM_TRY(wm_csv_split_heading(table->arena, cell_text(records, found->header, index), column));
         const char *below = unit_in_cell(table->arena, cell_text(records, found->units, index));
         below = strcmp(below, "-") == 0 ? "" : below;
         if (below[0] && column->unit[0] && strcmp(below, column->unit) != 0)

@@ -39,8 +39,11 @@ typedef struct wm_csv_source {
 
 // The arena owns the table. Cells are judged only when they are read, so other columns may hold anything.
 wm_status wm_csv_parse(wm_arena *arena, const wm_csv_source *source, wm_csv_table *table);
-// By name, ignoring letter case unless that makes two alike; `time` also finds `time_s` and `time / ms`.
+// By name, ignoring letter case and the gaps between words unless that makes two alike; `time` also finds
+// `time_s` and `time / ms`.
 bool wm_csv_find_column(const wm_csv_table *table, const char *name, size_t *column);
+// Or else by its number, from 1.
+bool wm_csv_find_column_or_number(const wm_csv_table *table, const char *name, size_t *column);
 // The unit that follows `name` in such a heading, or NULL.
 const char *wm_csv_unit_after(const char *heading, const char *name);
 

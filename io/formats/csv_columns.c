@@ -1,56 +1,11 @@
 // Reads the values of a table that has been parsed.
 #include "io/formats/csv.h"
 
-#include "engine/base/words.h"
+#include "io/formats/csv_headings.h"
 #include "io/formats/csv_number.h"
 
 #include <math.h>
 #include <string.h>
-#include <strings.h>
-
-// What follows `time` in `time_s`, `time / s`, `time, s` or `time in s`; or NULL.
-static const char *skip_joint(const char *rest) {
-    const size_t length = strncmp(rest, " in ", 4) == 0 ? 4 : strspn(rest, "_/, ");
-    return length > 0 && rest[length] ? rest + length : NULL;
-}
-
-const char *wm_csv_unit_after(const char *heading, const char *name) {
-    const char *unit = strncasecmp(heading, name, strlen(name)) ? NULL : skip_joint(heading + strlen(name));
-    return unit && !wm_is_digit(unit[0]) && wm_csv_is_unit(unit) ? unit : NULL;
-}
-
-static bool matches(const char *heading, const char *name, int pass) {
-    if (pass < 2)
-        return pass == 0 ? strcmp(heading, name) == 0 : wm_same_word(heading, name);
-    return wm_csv_unit_after(heading, name) != NULL;
-}
-
-bool wm_csv_find_column(const wm_csv_table *table, const char *name, size_t *column) {
-    for (int pass = 0; pass < 3; pass++) {
-        size_t count = 0;
-        for (size_t index = 0; index < table->column_count; index++) {
-            if (matches(table->columns[index].name, name, pass)) {
-                *column = index;
-                count++;
-            }
-        }
-        if (count > 0)
-            return count == 1;
-    }
-    return false;
-}
-
-static const char *find_unit(const wm_csv_column *column, const wm_dimension *needed) {
-    for (const char *rest = column->name; !column->unit[0] && needed && *rest; rest++) {
-        const char *unit = skip_joint(rest);
-        double value = 0;
-        wm_dimension dimension;
-        if (unit && wm_csv_quantity("1", unit, &value, &dimension) == WM_OK &&
-            wm_dimension_equal(dimension, *needed))
-            return unit;
-    }
-    return column->unit;
-}
 
 static wm_status check_decimal_mark(const wm_csv_table *table, const wm_csv_cell *cell,
                                     const wm_csv_number *number) {
@@ -77,7 +32,7 @@ static wm_status read_value(const wm_csv_table *table, const wm_csv_cell *cell, 
 
 wm_status wm_csv_read_column(const wm_csv_table *table, size_t column, const wm_dimension *needed,
                              const double **values) {
-    const char *unit = find_unit(&table->columns[column], needed);
+    const char *unit = wm_csv_heading_unit(&table->columns[column], needed);
     double *numbers = NULL, one = 0;
     wm_dimension dimension, first_dimension;
     WM_TRY(wm_error_place(wm_csv_quantity("1", unit, &one, &dimension), table->columns[column].where));
@@ -110,7 +65,8 @@ wm_status wm_csv_read_column(const wm_csv_table *table, size_t column, const wm_
             return wm_refuse_at(without_unit->where, "'%s' has no unit, though '%s' in its column has one",
                                 without_unit->text, with_unit->text);
     }
-    return WM_OK;
+    return without_unit && needed && !unit[0] ? wm_csv_refuse_hidden_unit(&table->columns[column], *needed)
+                                              : WM_OK;
 }
 
 wm_status wm_csv_read_text(const wm_csv_table *table, size_t row, size_t column, const char **text) {

@@ -35,13 +35,8 @@ static wm_label probe_columns(const matching *work) {
     return names;
 }
 
-// By its name, or else by its number.
 static wm_status find_column(const matching *work, const char *name, wm_location where, size_t *column) {
-    if (wm_csv_find_column(&work->table, name, column))
-        return WM_OK;
-    char *end;
-    *column = strtoul(name, &end, 10) - 1;
-    if (wm_is_digit(name[0]) && !*end && *column < work->table.column_count)
+    if (wm_csv_find_column_or_number(&work->table, name, column))
         return WM_OK;
     return wm_refuse_at(where, "%s has no column '%.80s'; its columns are %s", work->compare->file.name, name,
                         file_columns(work).text);

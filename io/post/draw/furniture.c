@@ -6,7 +6,7 @@
 static const double tick_length = 0.35, small_text = 0.9; // in ems
 static const wm_colour pane_colour = {244, 246, 248};
 
-wm_path wm_axis_label_print(const char *name, const wm_shown_unit *unit) {
+static wm_path label_with_unit(const char *name, const wm_shown_unit *unit) {
     return unit->text[0] ? wm_path_print("%s (%s)", name, unit->text) : wm_path_print("%s", name);
 }
 
@@ -152,7 +152,7 @@ static void draw_axis(const wm_viewport *viewport, const wm_axis_label *labels, 
                        scale.ticks.labels[index].characters);
     }
     const char letter[] = {"xyz"[axis], '\0'};
-    const wm_path label = wm_axis_label_print(labels ? labels[axis].name : letter, &scale.unit);
+    const wm_path label = label_with_unit(labels ? labels[axis].name : letter, &scale.unit);
     const bool is_upright = fabs(out.x) > 0.999;
     const double half_width = is_upright ? 0.5 * em : wm_lettering_width(label.text, em) / 2;
     const double distance =
@@ -241,7 +241,6 @@ void wm_draw_colour_bar(const wm_viewport *viewport, const wm_colour_scale *scal
                        ticks.labels[index].characters);
     }
     wm_canvas_text(canvas, (wm_spot){bar.right + 1.6 * em + widest_label(&ticks, size), middle},
-                   (wm_lettering){em, 0.5, true, whole + 3 * em},
-                   wm_axis_label_print(label.name, &unit).text);
+                   (wm_lettering){em, 0.5, true, whole + 3 * em}, label_with_unit(label.name, &unit).text);
     wm_canvas_paint(canvas, WM_INK, 1);
 }

@@ -13,8 +13,6 @@ typedef struct wm_axis_label {
     const char *name, *unit;
 } wm_axis_label;
 
-// "pressure (kPa)".
-wm_path wm_axis_label_print(const char *name, const wm_shown_unit *unit);
 // "t = 12.5 ms", in the unit that suits `magnitude`.
 wm_path wm_reading_print(const char *name, double value, const char *unit, double magnitude);
 

@@ -33,6 +33,8 @@ static void every_spelling_gives_the_same_values(void) {
         "x\tT\num\t-\n1.5\t\u22120.25\n1250\t5.0D-1\n",
         "# made by \"hand\n# x (um) T\n  1.5   -0.25 # first\n 1250  0.5\n",
         "\"x\",\"T\"\n\"1,5 um\",\"-25%\"\n\"x\",\"T\"\n\"1,25 mm\",\"50 %\"\n",
+        "x （um）,T ［%］\n1.5,-25\n1250,50\n",
+        "level in tank as measured,T\n1.5e-6,-0.25\n0.00125,.5\n",
         "x in um,\tT\n1.5,\t-0.25\n\"1,250.0\",\t+0.5,\n",
     };
     for (size_t index = 0; index < WM_COUNT(spellings); index++)
@@ -55,6 +57,11 @@ static void what_is_doubtful_is_refused_with_its_place(void) {
         {"x,T\n1 s,2\n2 s,1\n", "data.csv:2:1: error: '1 s' is a time (s) here"},
         {"x (furlong),T\n1,2\n2,1\n", "data.csv:1:1: error: unknown unit 'furlong'"},
         {"x (-3),T\n1,2\n2,1\n", "data.csv:1:1: error: unknown unit '-3'"},
+        {"X_MM,T\n1,2\n2,1\n", "data.csv:1:1: error: 'MM' in the heading 'X_MM' may be a unit"},
+        {"x (cm) measured,T\n1,2\n2,1\n", "'cm' in the heading"},
+        {"x {um},T\n1,2\n2,1\n", "'um' in the heading"},
+        {"x in millimetres,T\n1,2\n2,1\n", "'millimetres' in the heading"},
+        {"mm,T\n1,2\n2,1\n", "'mm' in the heading"},
         {"x,T\n1 mm,2\n2,1\n", "data.csv:3:1: error: '2' has no unit"},
         {"x,T\n1,2\n2,\"1\n", "data.csv:3:3: error: this quote is never closed"},
         {"x,T\n", "no row with a number"},
@@ -81,14 +88,18 @@ static bool is_width(const void *context, const char *name) {
 }
 
 static void known_names_find_the_header_above_words(void) {
-    static const char text[] = "Plan\nwidth;Metal;gap_nm;depth (nm)\nperiod / 2;gold;1;2,5\n3 nm;;(1.5);4\n";
+    static const char text[] =
+        "Plan\nwidth;Top Metal;gap_nm;depth (nm)\nperiod / 2;gold;1;2,5\n3 nm;;(1.5);4\n";
     wm_csv_table table;
     REQUIRE_OK(
         wm_csv_parse(&arena, &(wm_csv_source){"plan.csv", text, strlen(text), is_width, NULL}, &table));
     size_t column = 0;
-    CHECK(table.row_count == 2 && wm_csv_find_column(&table, "metal", &column) && column == 1);
+    CHECK(table.row_count == 2 && wm_csv_find_column(&table, "top_metal", &column) && column == 1);
     CHECK(wm_csv_find_column(&table, "gap", &column) && column == 2);
     CHECK(!wm_csv_find_column(&table, "dept", &column));
+    CHECK(wm_csv_find_column_or_number(&table, "4", &column) && column == 3);
+    CHECK(!wm_csv_find_column_or_number(&table, "0", &column) &&
+          !wm_csv_find_column_or_number(&table, "5", &column));
     const char *value = NULL;
     CHECK(wm_csv_read_text(&table, 0, 0, &value) == WM_OK && strcmp(value, "period / 2") == 0);
     CHECK(wm_csv_read_text(&table, 0, 3, &value) == WM_OK && strcmp(value, "2.5 nm") == 0);
