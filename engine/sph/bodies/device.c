@@ -53,6 +53,21 @@ static wm_status write_reals(const wm_sph *sph, wm_buffer *buffer, const void *v
     return wm_buffer_unmap(buffer, mapped);
 }
 
+static wm_status read_reals(const wm_sph *sph, wm_buffer *buffer, void *values, size_t count) {
+    char *bytes = values;
+    if (count == 0)
+        return WM_OK;
+    WM_TRY(wm_buffer_read(buffer, 0, count, bytes));
+    // In place, from the end, since a value only grows.
+    for (size_t index = count; sph->description->precision == WM_F32 && index-- > 0;) {
+        float narrow;
+        memcpy(&narrow, bytes + index * sizeof narrow, sizeof narrow);
+        const double wide = narrow;
+        memcpy(bytes + index * sizeof wide, &wide, sizeof wide);
+    }
+    return WM_OK;
+}
+
 static wm_status open_part(wm_sph *sph, wm_sph_part *part) {
     const wm_sph_bodies *all = sph->bodies;
     wm_body_part *own = wm_body_part_of(sph, part);
@@ -67,6 +82,7 @@ static wm_status open_part(wm_sph *sph, wm_sph_part *part) {
     WM_TRY(make_buffer(part, real, driven, &own->driven));
     WM_TRY(make_buffer(part, real, poses, &own->start_poses));
     WM_TRY(make_buffer(part, real, all->count * WM_REALS_IN(wm_body_memory), &own->memories));
+    WM_TRY(make_buffer(part, real, all->grip_reals, &own->grips));
     WM_TRY(make_buffer(part, WM_BYTES, 2 * sizeof(wm_body_report), &own->reports));
     for (int slot = 0; slot < 2; slot++) {
         WM_TRY(make_buffer(part, real, poses, &own->poses[slot]));
@@ -82,8 +98,10 @@ wm_status wm_sph_bodies_open(wm_sph *sph) {
     wm_sph_bodies *all = sph->bodies;
     if (!all)
         return WM_OK;
-    all->word_count = all->count * WM_WRENCH_WORDS +
-                      all->free_count * wm_sph_solid_count(sph->description) * WM_CONTACT_WORDS;
+    const size_t contacts = all->free_count * wm_sph_solid_count(sph->description);
+    all->word_count = all->count * WM_WRENCH_WORDS + contacts * WM_CONTACT_WORDS;
+    all->grip_reals = 3 * contacts;
+    WM_TAKE(&sph->arena, all->grips, all->grip_reals);
     WM_TAKE(&sph->arena, all->parts, sph->part_count);
     WM_TAKE(&sph->arena, all->poses, all->count * (size_t)sph->context.scheme->stage_count);
     WM_TAKE(&sph->arena, all->sums, all->word_count);
@@ -103,25 +121,20 @@ void wm_sph_bodies_close(wm_sph *sph) {
         }
 }
 
-// To both sets, since no kernel writes a fixed body's.
-wm_status wm_bodies_write_poses(wm_sph *sph) {
-    WM_FOR_PARTS (part, sph)
+wm_status wm_bodies_write_state(wm_sph *sph) {
+    const wm_sph_bodies *all = sph->bodies;
+    WM_FOR_PARTS (part, sph) {
+        const wm_body_part *own = wm_body_part_of(sph, part);
+        // To both sets, since no kernel writes a fixed body's.
         for (int slot = 0; slot < 2; slot++)
-            WM_TRY(write_reals(sph, wm_body_part_of(sph, part)->poses[slot], sph->bodies->poses,
-                               sph->bodies->count * WM_REALS_IN(wm_body_pose)));
+            WM_TRY(write_reals(sph, own->poses[slot], all->poses, all->count * WM_REALS_IN(wm_body_pose)));
+        WM_TRY(write_reals(sph, own->grips, all->grips, all->grip_reals));
+    }
     return WM_OK;
 }
 
-wm_status wm_bodies_read_poses(wm_sph *sph) {
-    char *bytes = (char *)sph->bodies->poses;
-    const size_t count = sph->bodies->count * WM_REALS_IN(wm_body_pose);
-    WM_TRY(wm_buffer_read(sph->bodies->parts[0].poses[0], 0, count, bytes));
-    // In place, from the end, since a value only grows.
-    for (size_t index = count; sph->description->precision == WM_F32 && index-- > 0;) {
-        float narrow;
-        memcpy(&narrow, bytes + index * sizeof narrow, sizeof narrow);
-        const double wide = narrow;
-        memcpy(bytes + index * sizeof wide, &wide, sizeof wide);
-    }
-    return WM_OK;
+wm_status wm_bodies_read_state(wm_sph *sph) {
+    const wm_sph_bodies *all = sph->bodies;
+    WM_TRY(read_reals(sph, all->parts[0].poses[0], all->poses, all->count * WM_REALS_IN(wm_body_pose)));
+    return read_reals(sph, all->parts[0].grips, all->grips, all->grip_reals);
 }

@@ -52,7 +52,7 @@ wm_status wm_sph_bodies_start(wm_sph *sph) {
     for (size_t index = 0; index < all->count; index++)
         all->poses[index] = (wm_body_pose){.turn[3] = 1};
     WM_TRY(prescribe(sph, 0, all->poses));
-    WM_TRY(wm_bodies_write_poses(sph));
+    WM_TRY(wm_bodies_write_state(sph));
     WM_FOR_PARTS (part, sph) {
         const wm_body_part *own = wm_body_part_of(sph, part);
         const wm_sph_set *walls = &part->sets[WM_WALL];
@@ -97,7 +97,7 @@ static wm_status gather_free(const wm_sph *sph, const wm_sph_part *part, bool ma
         WM_SPH_RUN(own->program, "mark_near", walls->count, count, details, starts, SCENE(sph, own),
                    WM_SPH_WINDOW(part));
     WM_SPH_RUN(own->program, "sum_contacts", walls->count, count, WM_BUFFER("records", walls->current),
-               details, starts, SCENE(sph, own), WM_SPH_WINDOW(part), sums);
+               details, starts, SCENE(sph, own), WM_BUFFER("grips", own->grips), WM_SPH_WINDOW(part), sums);
     return WM_OK;
 }
 
@@ -159,9 +159,10 @@ wm_status wm_sph_bodies_advance(wm_sph *sph, int stage_index, bool ends_step) {
                    WM_UNSIGNED("link_count", sph->description->sph->link_count),
                    WM_BUFFER("links", own->links), WM_BUFFER("driven", own->driven),
                    WM_BUFFER("sums", own->sums[0]), WM_BUFFER("start_poses", own->start_poses),
-                   WM_BUFFER("memories", own->memories), WM_BUFFER("next_poses", own->poses[1]),
-                   WM_BUFFER("next_sums", own->sums[1]), WM_UNSIGNED("stage", stage_index),
-                   WM_BUFFER("reports", own->reports), WM_UNSIGNED("report_slot", sph->report_slot));
+                   WM_BUFFER("memories", own->memories), WM_BUFFER("grips", own->grips),
+                   WM_BUFFER("next_poses", own->poses[1]), WM_BUFFER("next_sums", own->sums[1]),
+                   WM_UNSIGNED("stage", stage_index), WM_BUFFER("reports", own->reports),
+                   WM_UNSIGNED("report_slot", sph->report_slot));
         swap(own->poses);
         swap(own->sums);
         WM_TRY(place_walls(sph, part, ends_step));

@@ -97,6 +97,7 @@ void wm_bodies_set_numbers(wm_sph *sph) {
     all->numbers.load_unit = sph->numbers.sound_speed * sph->numbers.sound_speed / sph->lattice.spacing;
     all->numbers.contact_frequency =
         contact_phase_in_step / (fixed->given ? fixed->value : all->longest_step);
+    all->numbers.grip_relaxation = contact_phase_in_step / 2;
     memcpy(all->packed_numbers, &all->numbers, sizeof all->numbers);
     all->packed_size = wm_sph_store_reals(all->packed_numbers, sph->description->precision,
                                           all->packed_numbers, WM_COUNT(all->packed_numbers));

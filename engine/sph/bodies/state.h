@@ -79,7 +79,8 @@ typedef enum wm_body_kind { WM_BODY_FIXED, WM_BODY_DRIVEN, WM_BODY_FREE } wm_bod
     SCALAR(contact_radius)                                                                                   \
     SCALAR(contact_level)                                                                                    \
     SCALAR(contact_slope)                                                                                    \
-    SCALAR(contact_frequency)
+    SCALAR(contact_frequency)                                                                                \
+    SCALAR(grip_relaxation) /* in each step */
 
 #define WM_BODY_STRUCT(name, FIELDS)                                                                         \
     typedef struct wm_##name {                                                                               \
@@ -95,7 +96,7 @@ WM_BODY_STRUCT(body_numbers, WM_BODY_NUMBERS);
 #define WM_REALS_IN(type) (sizeof(type) / sizeof(double))
 
 // The words that kernels/sph/bodies/sums.cl keeps for each body, and for each free body and solid.
-enum { WM_WRENCH_WORDS = 6, WM_CONTACT_WORDS = 19 };
+enum { WM_WRENCH_WORDS = 6, WM_CONTACT_WORDS = 20 };
 
 // What the kernels reduce over one step.
 typedef struct wm_body_report {
@@ -120,7 +121,7 @@ typedef struct wm_body {
 
 typedef struct wm_body_part {
     wm_program *program;
-    wm_buffer *constants, *links, *driven, *start_poses, *memories, *reports;
+    wm_buffer *constants, *links, *driven, *start_poses, *memories, *grips, *reports;
     wm_buffer *poses[2], *sums[2]; // the present ones first
     wm_staging *uploads[2], *report_copies[2];
 } wm_body_part;
@@ -141,8 +142,9 @@ typedef struct wm_sph_bodies {
 
     wm_body_part *parts;
     wm_body_pose *poses; // room for those of all stages
+    double *grips;       // room for a vector for each free body and solid
     int64_t *sums, *incoming;
-    size_t word_count;
+    size_t grip_reals, word_count;
     int64_t marked_at; // rebuilds and cuts, counted when particles were last marked as near another body
 } wm_sph_bodies;
 
@@ -179,6 +181,6 @@ void wm_bodies_set_numbers(wm_sph *sph);
 
 // ---- device.c
 
-// These wait for the device, and use the room in `poses`.
-wm_status wm_bodies_write_poses(wm_sph *sph);
-wm_status wm_bodies_read_poses(wm_sph *sph);
+// These wait for the device. They copy the poses and the grips from and to their room on the host.
+wm_status wm_bodies_write_state(wm_sph *sph);
+wm_status wm_bodies_read_state(wm_sph *sph);

@@ -1,4 +1,4 @@
-// The bodies' poses in checkpoints, and their poses and particles beside the fluid's snapshots.
+// The bodies' state in checkpoints, and their poses and particles beside the fluid's snapshots.
 #include "engine/sph/bodies/bodies.h"
 #include "engine/sph/bodies/state.h"
 #include "engine/sph/export.h"
@@ -6,23 +6,27 @@
 
 #include <string.h>
 
-static const char poses_path[] = "sph/bodies/poses";
+static const char poses_path[] = "sph/bodies/poses", grips_path[] = "sph/bodies/grips";
 
 wm_status wm_sph_bodies_save(wm_sph *sph, wm_writer *writer) {
-    if (!sph->bodies)
+    const wm_sph_bodies *all = sph->bodies;
+    if (!all)
         return WM_OK;
-    WM_TRY(wm_bodies_read_poses(sph));
-    return writer->values(writer, poses_path, WM_F64, sph->bodies->count * WM_REALS_IN(wm_body_pose),
-                          sph->bodies->poses);
+    WM_TRY(wm_bodies_read_state(sph));
+    WM_TRY(writer->values(writer, poses_path, WM_F64, all->count * WM_REALS_IN(wm_body_pose), all->poses));
+    return all->free_count > 0 ? writer->values(writer, grips_path, WM_F64, all->grip_reals, all->grips)
+                               : WM_OK;
 }
 
 wm_status wm_sph_bodies_load(wm_sph *sph, wm_reader *reader) {
-    if (!sph->bodies)
+    const wm_sph_bodies *all = sph->bodies;
+    if (!all)
         return WM_OK;
     wm_bodies_set_numbers(sph);
-    WM_TRY(reader->values(reader, poses_path, WM_F64, sph->bodies->count * WM_REALS_IN(wm_body_pose),
-                          sph->bodies->poses));
-    return wm_ranks_agree(sph->ranks, wm_bodies_write_poses(sph));
+    WM_TRY(reader->values(reader, poses_path, WM_F64, all->count * WM_REALS_IN(wm_body_pose), all->poses));
+    if (all->free_count > 0)
+        WM_TRY(reader->values(reader, grips_path, WM_F64, all->grip_reals, all->grips));
+    return wm_ranks_agree(sph->ranks, wm_bodies_write_state(sph));
 }
 
 enum { ID, POSITION, START, ROTATION, VELOCITY, ANGULAR_VELOCITY, COLUMN_COUNT };
@@ -99,7 +103,7 @@ wm_status wm_sph_bodies_snapshot(wm_sph *sph, wm_snapshot_writer *writer) {
     wm_sph_bodies *all = sph->bodies;
     if (!all || all->free_count + all->driven_count == 0)
         return WM_OK;
-    WM_TRY(wm_bodies_read_poses(sph));
+    WM_TRY(wm_bodies_read_state(sph));
     const wm_row_source source = {wm_ranks_self(sph->ranks) == 0 ? all->free_count + all->driven_count : 0,
                                   all, read_rows};
     WM_TRY(writer->particles(writer, "bodies", &(wm_rows){columns, COLUMN_COUNT, &source, 1}));

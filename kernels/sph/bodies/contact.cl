@@ -102,8 +102,8 @@ __kernel void mark_near(uint count, __global wall_detail *details, __global cons
 // Adds one particle's terms, each weighted by its depth. Lengths are in spacings, and a speed counts as the
 // distance covered in one radian of the contact's vibration.
 SPH_INLINE void add_touch(uint solid, touch found, real3 centre, __global const body_constants *bodies,
-                          __global const body_pose *poses, const sph_numbers *k, const body_numbers *n,
-                          __global long *sums) {
+                          __global const body_pose *poses, __global const real *grips, const sph_numbers *k,
+                          const body_numbers *n, __global long *sums) {
     const bool keeps = keeps_contact(solid, found.other, bodies);
     const uint keeper = keeps ? solid : found.other, other = keeps ? found.other : solid;
     const real3 place = centre - k->spacing / 2 * found.normal, normal = keeps ? found.normal : -found.normal;
@@ -116,17 +116,19 @@ SPH_INLINE void add_touch(uint solid, touch found, real3 centre, __global const 
     }
     slip /= n->contact_frequency * k->spacing;
     const real parting = inner(slip, normal);
-    slip -= parting * normal;
-    // Coulomb's law, and a damper where that would overshoot within a step.
-    const real sliding = sqrt(inner(slip, slip));
-    const real grip = 2 * sliding > friction * found.depth ? friction * found.depth / sliding : 2;
+    // A spring and a damper along the surface, within Coulomb's limit. See follow_grips in dynamics.cl.
+    real3 drag = found.depth * vload3(contact_index(bodies + keeper, other), grips) - 2 * slip;
+    drag -= inner(drag, normal) * normal;
+    const real size = sqrt(inner(drag, drag)), limit = friction * found.depth;
+    drag *= size > limit ? limit / size : 1;
 
     long terms[CONTACT_WORDS] = {0};
     const real3 lever = arm / bodies[keeper].radius;
     terms[CONTACT_DEPTH] = to_word(found.depth);
+    terms[CONTACT_DEPTH_SQUARED] = to_word(found.depth * found.depth);
     add_wrench(terms + CONTACT_SPRING, found.depth * found.depth * normal, lever);
     add_wrench(terms + CONTACT_DAMPER, -found.depth * parting * normal, lever);
-    add_wrench(terms + CONTACT_FRICTION, -found.depth * grip * slip, lever);
+    add_wrench(terms + CONTACT_FRICTION, found.depth * drag, lever);
     commit_words(sums + contact_start(bodies + keeper, other), terms, CONTACT_WORDS);
 }
 
@@ -138,8 +140,8 @@ SPH_INLINE real clearance(const coordinate *position, int axis, int end, const s
 __kernel void sum_contacts(uint count, __global const wall_record *records,
                            __global const wall_detail *details, __global const uint *starts,
                            __global const body_constants *bodies, __global const body_pose *poses,
-                           cell_window window, sph_numbers numbers, body_numbers shared,
-                           __global long *sums) {
+                           __global const real *grips, cell_window window, sph_numbers numbers,
+                           body_numbers shared, __global long *sums) {
     const uint row = get_global_id(0);
     if (row >= count)
         return;
@@ -159,7 +161,7 @@ __kernel void sum_contacts(uint count, __global const wall_record *records,
             LOAD_ANCHOR(anchor, details, row);
             const touch found = {BODY_COUNT + side, depth, unit_vector(axis) * (real)(side % 2 ? -1 : 1)};
             if (owns(anchor, &window))
-                add_touch(solid, found, centre, bodies, poses, &numbers, &shared, sums);
+                add_touch(solid, found, centre, bodies, poses, grips, &numbers, &shared, sums);
         }
     }
     if (!in_domain || !details[row].is_near)
@@ -169,7 +171,7 @@ __kernel void sum_contacts(uint count, __global const wall_record *records,
         touch found = next_touch(&search, row, least);
         found.depth -= details[row].overlap;
         if (found.depth > 0)
-            add_touch(solid, found, centre, bodies, poses, &numbers, &shared, sums);
+            add_touch(solid, found, centre, bodies, poses, grips, &numbers, &shared, sums);
         least = found.other + 1;
     }
 }

@@ -92,6 +92,22 @@ SPH_INLINE wrench contact_on(const body_scene *scene, uint index, uint solid) {
     return keeps ? action : reaction(scene, keeper, other, action);
 }
 
+// A contact's grip is its friction over its normal force, followed with a lag. While it sticks, that adds up
+// its slip as a spring would, so nothing creeps; while it slides, the grip stays within Coulomb's limit.
+SPH_INLINE void follow_grips(const body_scene *scene, __global const body_constants *body,
+                             __global real *grips) {
+    for (uint solid = 0; solid < SOLID_COUNT; solid++) {
+        __global const long *words = scene->sums + contact_start(body, solid);
+        real3 grip = 0;
+        if (words[CONTACT_DEPTH_SQUARED] > 0) {
+            const real scale = 1 / from_word(words[CONTACT_DEPTH_SQUARED]);
+            grip = vload3(contact_index(body, solid), grips);
+            grip += scene->n->grip_relaxation * (wrench_in(words + CONTACT_FRICTION, scale, 0).force - grip);
+        }
+        vstore3(grip, contact_index(body, solid), grips);
+    }
+}
+
 // Newton's and Euler's equations, about the centre of mass or a fixed pivot.
 SPH_INLINE twist free_rates(const body_scene *scene, uint index, uint link_count,
                             __global const body_link *links) {
@@ -206,8 +222,9 @@ __kernel void move_bodies(__global const body_constants *bodies, uint link_count
                           __global const body_link *links, __global const body_pose *poses,
                           __global const body_pose *driven, __global const long *sums,
                           __global body_pose *start_poses, __global body_memory *memories,
-                          __global body_pose *next_poses, __global long *next_sums, sph_numbers numbers,
-                          body_numbers shared, uint stage, __global body_report *reports, uint report_slot) {
+                          __global real *grips, __global body_pose *next_poses, __global long *next_sums,
+                          sph_numbers numbers, body_numbers shared, uint stage, __global body_report *reports,
+                          uint report_slot) {
     const uint index = get_global_id(0);
     // The host has queued its read of the other report.
     if (index == 0 && stage == 0)
@@ -226,6 +243,8 @@ __kernel void move_bodies(__global const body_constants *bodies, uint link_count
         for (uint word = 0; word < SOLID_COUNT * CONTACT_WORDS; word++)
             next_sums[contact_start(body, 0) + word] = 0;
         rate = free_rates(&scene, index, link_count, links);
+        if (stage == 0)
+            follow_grips(&scene, body, grips);
     } else if (body->gauge_rows > 0) {
         rate.linear.x = stroke_rate(&scene, index, stage, memories + index);
     }

@@ -4,7 +4,14 @@
 // As in engine/sph/bodies/state.h. Each body has a wrench, a force and then a torque over its radius; a
 // paddle keeps its gauge there. Behind them each free body has the words of its contact with each solid.
 enum { WRENCH_WORDS = 6 };
-enum { CONTACT_DEPTH, CONTACT_SPRING, CONTACT_DAMPER = 7, CONTACT_FRICTION = 13, CONTACT_WORDS = 19 };
+enum {
+    CONTACT_DEPTH,
+    CONTACT_DEPTH_SQUARED,
+    CONTACT_SPRING,
+    CONTACT_DAMPER = CONTACT_SPRING + WRENCH_WORDS,
+    CONTACT_FRICTION = CONTACT_DAMPER + WRENCH_WORDS,
+    CONTACT_WORDS = CONTACT_FRICTION + WRENCH_WORDS
+};
 
 typedef struct {
     real3 force, torque;
@@ -57,8 +64,12 @@ SPH_INLINE bool keeps_contact(uint solid, uint other, __global const body_consta
     return bodies[solid].kind == FREE && (other >= BODY_COUNT || bodies[other].kind != FREE || solid < other);
 }
 
+SPH_INLINE size_t contact_index(__global const body_constants *keeper, uint other) {
+    return (size_t)keeper->free_rank * SOLID_COUNT + other;
+}
+
 SPH_INLINE size_t contact_start(__global const body_constants *keeper, uint other) {
-    return BODY_COUNT * WRENCH_WORDS + ((size_t)keeper->free_rank * SOLID_COUNT + other) * CONTACT_WORDS;
+    return BODY_COUNT * WRENCH_WORDS + contact_index(keeper, other) * CONTACT_WORDS;
 }
 
 SPH_INLINE real3 lever_of(__global const wall_detail *detail, __global const body_constants *body,

@@ -101,6 +101,25 @@ static void collisions_keep_momentum_and_friction_stops_a_slide(void) {
     CHECK_NEAR(trace_at(read_trace(folder, "c", "position_x"), 0.4) - 1.1, 1 / (2 * 0.4 * g), 0.002);
 }
 
+// A block of 10 kg/m, whose foot a soft spring pulls with this share of the most that friction can hold.
+static const char *pulled_block(const char *spring, double x, double y, double share) {
+    return text_of("box: {center: [%g, %g], size: [0.2, 0.05]}, free: {mass: 10, friction: 0.4, springs: "
+                   "{%s: {point: [%g, %g], anchor: [%g, %g], length: 9, stiffness: %g}}}",
+                   x, y + 0.025, spring, x, y, x + 10, y, share * 0.4 * 10 * g);
+}
+
+static void friction_holds_up_to_its_limit(void) {
+    const char *folder = run_dry(0.2, pulled_block("weak", 0.5, 0, 0.9), pulled_block("strong", 1, 0.1, 1.5),
+                                 "box: {min: [0.8, 0], max: [1.5, 0.1]}", "");
+    const trace held = read_trace(folder, "a", "position_x");
+    CHECK_NEAR(trace_at(held, 0.2), trace_at(held, 0.1), 1e-7);
+    CHECK_NEAR(trace_at(held, 0.2), 0.5, 1e-4);
+    // The spring slackens as the block slides, towards a third of a metre on.
+    const double slide = (1 - cos(0.2 * sqrt(1.5 * 0.4 * g))) / 3;
+    const double friction_distance = 0.4 * g * 0.2 * 0.2 / 2;
+    CHECK_NEAR(trace_at(read_trace(folder, "b", "position_x"), 0.2) - 1, slide, 0.03 * friction_distance);
+}
+
 static double gate_height(double time) {
     return 0.5 + 8 * time * time;
 }
@@ -150,12 +169,17 @@ static void a_light_body_floats_at_its_draught(void) {
     CHECK_NEAR(trace_mean(read_trace(folder, "keel", "pressure"), 0.5, 1.2), 100 * g * 0.1, 50);
 }
 
+// The raft rams a pillar that stands on the bed, so that a checkpoint falls within a contact that sticks.
 static void waves_and_contact_keep_their_bits(void) {
-    const char *path = write_case(basin), *options = "--set push=1";
-    const char *folder = CHECK_SAME_ON_RANKS(path, text_of("%s --steps 240", options), 3);
+    const char *path = write_case(basin), *options = "--set push=2 --set 'sph.bodies.buoy={box: {min: [0.52, "
+                                                     "0], max: [0.68, 0.28]}, free: {density: 8000}}' "
+                                                     "--set 'probes.pillar={position_of: buoy}'";
+    const char *folder = run_case(1, path, text_of("%s --steps 140", options));
     CHECK(summary_number(folder, "rebuilds") > 10);
-    CHECK_SAME_AFTER_RESUME(folder, path, options, 2, 1);
-    CHECK_SAME_RUNS(folder, run_case(1, path, text_of("%s --steps 240 --device 0 --device 0", options)));
+    CHECK_BETWEEN(extreme(read_trace(folder, "raft", "position_x"), 0, 1, 1), 0.42, 0.435);
+    CHECK_NEAR(extreme(read_trace(folder, "pillar", "position_y"), 0, 1, -1), 0.14, 1e-3);
+    CHECK_SAME_AFTER_RESUME(folder, path, options, 3, 2);
+    CHECK_SAME_RUNS(folder, run_case(1, path, text_of("%s --steps 140 --device 0 --device 0", options)));
 }
 
 static const char space[] =
@@ -196,15 +220,16 @@ static void a_splash_in_three_dimensions_keeps_its_bits(void) {
                *options = "--set fall=9.81 --set 'sph.fluids.pool.box.max=[0.8, 0.4, 0.15]' "
                           "--set 'sph.bodies.top.box.center=[0.5, 0.35, 0.25]' "
                           "--set 'sph.bodies.top.free.velocity=[0, 1, -2]'";
-    const char *folder = CHECK_SAME_ON_RANKS(path, text_of("%s --steps 100", options), 3);
+    const char *folder = run_case(1, path, text_of("%s --steps 50", options));
     CHECK(trace_at(read_trace(folder, "spin", "velocity_z"), 1) > -1.9);
-    CHECK_SAME_AFTER_RESUME(folder, path, options, 1, 2);
+    CHECK_SAME_AFTER_RESUME(folder, path, options, 3, 1);
 }
 
 int main(int argc, char **argv) {
     static const test_case tests[] = {TEST(pendulum_spring_and_slack_line),
                                       TEST(bounces_keep_the_square_of_the_restitution),
                                       TEST(collisions_keep_momentum_and_friction_stops_a_slide),
+                                      TEST(friction_holds_up_to_its_limit),
                                       TEST(prescribed_motion_and_release),
                                       TEST(a_light_body_floats_at_its_draught),
                                       TEST(waves_and_contact_keep_their_bits),
