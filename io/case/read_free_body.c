@@ -27,7 +27,7 @@ static const wm_key freedoms[] = {
 
 static const wm_key link_keys[] = {{"point", "where it holds the body", WM_REQUIRED},
                                    {"anchor", "where its other end is", WM_REQUIRED},
-                                   {"on", "the body that carries the anchor; the ground", WM_OPTIONAL},
+                                   {"anchor_on", "the body that carries the anchor; the ground", WM_OPTIONAL},
                                    {"stiffness", "the force for each metre of stretch", WM_REQUIRED},
                                    {"damping", "the force for each m/s of stretching; 0", WM_OPTIONAL},
                                    {"length", "the length without a force; that at the start", WM_OPTIONAL},
@@ -151,7 +151,7 @@ static wm_status read_link(wm_reader *reader, const wm_node *node, const wm_node
     WM_TRY(wm_read_keys(node, link_keys, NULL));
     WM_TRY(wm_read_vector(reader, wm_node_find(node, "point"), WM_LENGTH, link->points[0]));
     WM_TRY(wm_read_vector(reader, wm_node_find(node, "anchor"), WM_LENGTH, link->points[1]));
-    const wm_node *other = wm_node_find(node, "on");
+    const wm_node *other = wm_node_find(node, "anchor_on");
     if (other) {
         WM_TRY(wm_read_reference(other, "body", bodies, body_count, &link->bodies[1]));
         if (link->bodies[1] == link->bodies[0])

@@ -19,7 +19,7 @@ sph:
       free:
         density: 500
         velocity: [1, 0]
-        lines: {rope: {point: [0.8, 0.3], anchor: [0.1, 0.3], on: paddle, stiffness: 100}}
+        lines: {rope: {point: [0.8, 0.3], anchor: [0.1, 0.3], anchor_on: paddle, stiffness: 100}}
     block:
       box: {min: [1, 0], max: [1.2, 0.5]}
       free: {mass: 100, velocity: [0, -1]}

@@ -30,7 +30,7 @@ static void bad_bodies_are_refused(void) {
         {"free: {mass: 3}, motion: {rotation: 0}", "", "takes 'motion' or 'free', not both"},
         {"free: {mass: 3, locked: [roll]}", "", "in 2-D the freedoms are x, y and rotation"},
         {"free: {mass: 3, locked: x, velocity: [1, 0]}", "", "cannot move along x"},
-        {"free: {mass: 3, lines: {l: {point: [0, 0], anchor: [1, 0], on: block, stiffness: 1}}}", "",
+        {"free: {mass: 3, lines: {l: {point: [0, 0], anchor: [1, 0], anchor_on: block, stiffness: 1}}}", "",
          "to itself"},
         {"free: {mass: 3}", "probes: {p: {tension_of: rope}}", "unknown line or spring 'rope'"},
         {"free: {mass: 3}", "probes: {p: {surface_height: [1], riding_on: block}}",
