@@ -1,8 +1,26 @@
 #include "tests/support/waves.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { SAMPLES_IN_PERIOD = 240 };
+
+const char *run_validation(const char *path, const char *options) {
+    const char *more = getenv("WAVEMOTE_VALIDATION_OPTIONS");
+    return run_case(1, path,
+                    text_of("%s --set checkpoint=none --set report=none %s", options, more ? more : ""));
+}
+
+trace reference_trace(const char *path, const char *column) {
+    const probe_column times = read_csv_column(path, "t");
+    return (trace){times.values, read_csv_column(path, column).values, times.count};
+}
+
+trace trace_until(trace series, double time) {
+    while (series.count > 1 && series.times[series.count - 1] > time)
+        series.count--;
+    return series;
+}
 
 static double time_of(trace series, double period, int sample) {
     return series.times[series.count - 1] - sample * period / SAMPLES_IN_PERIOD;

@@ -5,6 +5,14 @@
 
 #include <complex.h>
 
+// Runs a case on one rank, with WAVEMOTE_VALIDATION_OPTIONS after these, as in "--set dp=10mm". Gives its
+// folder.
+const char *run_validation(const char *path, const char *options);
+// A column of a reference file against its column `t`.
+trace reference_trace(const char *path, const char *column);
+// Without its rows after this time.
+trace trace_until(trace series, double time);
+
 // The complex amplitude A of Re(A exp(2 pi i t / period)).
 double complex harmonic_of(trace series, double period, int periods);
 // The mean over the periods of the highest value less the lowest.
