@@ -39,6 +39,13 @@ wm_status wm_output_file_create(wm_ranks *ranks, const char *path, const wm_hdf5
 // removes it.
 wm_status wm_output_file_close(wm_output_file *file, wm_status status);
 
+// For output_items.c. It precedes each collective call that adds to the file.
+wm_status wm_output_make_room(wm_output_file *file, uint64_t metadata_bytes, uint64_t data_bytes);
+
+static inline bool wm_output_is_first(const wm_output_file *file) {
+    return !file->ranks || wm_ranks_self(file->ranks) == 0;
+}
+
 // Datasets make the groups above them.
 wm_status wm_output_group(wm_output_file *file, const char *name);
 // A count of 0 gives a scalar.
