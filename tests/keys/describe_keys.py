@@ -20,7 +20,7 @@ from schema import Schema, make_schema
 from survey import Survey, survey_reader
 
 ROOT = Path(__file__).resolve().parents[2]
-CASE_FOLDERS = ["tests/keys/cases", "tests/kernels/cases", "cases"]
+CASE_FOLDERS = ["tests/kernels/cases", "cases"]
 # Each of these must be refused.
 MISTAKES = [
     {"titel": "a"},

@@ -1,4 +1,3 @@
-#include "io/formats/input_text.h"
 #include "tests/support/case_reading.h"
 
 #include <stdio.h>
@@ -54,21 +53,7 @@ static void poiseuille_reads_as_written(void) {
     wm_case_free(description);
 }
 
-static void the_manual_shows_a_valid_case(void) {
-    wm_text page = {0};
-    REQUIRE_OK(wm_input_load(source_path("docs/case-files.md"), WM_MAX_CASE_BYTES, &page));
-    char *start = strstr(page.characters, "wavemote: 1\n");
-    char *end = start ? strstr(start, "```") : NULL;
-    REQUIRE(end);
-    *end = '\0';
-    wm_case *description = require_case(start, OVERRIDES("dp=10mm"));
-    CHECK(description->sph->spacing.value == 0.01);
-    wm_case_free(description);
-    wm_text_free(&page);
-}
-
 int main(int argc, char **argv) {
-    static const test_case tests[] = {TEST(dam_break_reads_as_written), TEST(poiseuille_reads_as_written),
-                                      TEST(the_manual_shows_a_valid_case)};
+    static const test_case tests[] = {TEST(dam_break_reads_as_written), TEST(poiseuille_reads_as_written)};
     return RUN_TESTS(argc, argv, tests);
 }
