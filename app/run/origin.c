@@ -44,7 +44,7 @@ static wm_status open_checkpoint(wm_driver *run, const survey *found) {
         WM_TRY(wm_input_open(paths[index].text, &wm_checkpoint_format, &run->source));
         return wm_stored_case_read(&run->source, &run->arena, &run->stored);
     }
-    if (!run->request->outlives_damage)
+    if (!run->request->outlives_damage || !run->request->description)
         return wm_refuse("cannot resume: %s %s, and %s %s; 'run --overwrite' starts again", paths[0].text,
                          damage[0], wm_checkpoint_names[1], damage[1]);
     wm_warn((wm_location){0},
@@ -111,7 +111,7 @@ static wm_status find_earlier_run(wm_driver *run, const survey *found) {
         return wm_refuse("the run in %s cannot be extended: it has no " WM_CHECKPOINT_NAME, run->folder.path);
     else
         WM_TRY(read_case_of_results(run));
-    if (run->has_damaged_checkpoints)
+    if (request->description && run->has_damaged_checkpoints)
         return store_given_case(run);
     if (request->description)
         WM_TRY(require_same_case(run, request->description));

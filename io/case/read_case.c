@@ -69,6 +69,8 @@ static wm_status find_dimensions(wm_reader *reader, const wm_node *domain) {
             corner->where,
             "'%s' must be [x, y] for a 2-D case or [x, y, z] for a 3-D one, with decimal points",
             corner->key);
+    // A decimal comma would make a 2-D case 3-D.
+    WM_TRY(corner && corner->count == 3 ? wm_node_check_commas(corner) : WM_OK);
     reader->description->dimensions = corner ? (int)corner->count : 3;
     reader->scope.dimensions = reader->description->dimensions;
     return WM_OK;

@@ -6,6 +6,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 wm_status wm_input_load(const char *path, size_t limit, wm_text *bytes) {
     const wm_location where = {.file = path};
@@ -13,7 +14,10 @@ wm_status wm_input_load(const char *path, size_t limit, wm_text *bytes) {
     if (!file)
         return wm_refuse_at(where, "cannot open the file: %s", strerror(errno));
     char block[4096];
-    size_t total = 0, count = sizeof block;
+    struct stat facts;
+    const bool is_too_large =
+        fstat(fileno(file), &facts) == 0 && S_ISREG(facts.st_mode) && (size_t)facts.st_size > limit;
+    size_t total = 0, count = is_too_large ? 0 : sizeof block;
     while (count == sizeof block && total <= limit) {
         count = fread(block, 1, sizeof block, file);
         wm_text_append(bytes, block, count);
@@ -23,7 +27,7 @@ wm_status wm_input_load(const char *path, size_t limit, wm_text *bytes) {
     fclose(file);
     if (error)
         return wm_refuse_at(where, "cannot read the file: %s", strerror(error));
-    if (total > limit)
+    if (is_too_large || total > limit)
         return wm_refuse_at(where, "the file is larger than %zu MiB", limit >> 20);
     return wm_text_status(bytes);
 }

@@ -85,6 +85,11 @@ static void cases_past_a_limit(void) {
     for (const excess *file = files; file < files + WM_COUNT(files); file++)
         check_refused(read_sweep, write_excess(plane_case, file), file->message);
     check_refused(read_sweep, "/dev/zero", "larger than 8 MiB");
+    const char *mesh = write_scratch("vast.stl", "");
+    REQUIRE(truncate(mesh, (off_t)3 << 30) == 0);
+    check_refused(read_sweep,
+                  write_case(text_of("%s  bodies: {hull: {stl: {file: vast.stl}}}\n", plane_case)),
+                  "larger than 2047 MiB");
 }
 
 static void tables_past_a_limit(void) {
@@ -115,6 +120,9 @@ static void lists_that_may_hold_decimal_commas(void) {
                      __FILE__, __LINE__, "%s", lists[index].list);
         wm_sweep_plan_free(&plan);
     }
+    check_refused(read_sweep,
+                  write_case("wavemote: 1\ndomain: {min: [-0,5 m, 0], max: [1,5 m, 1 m]}\ntime: {end: 1}\n"),
+                  "'-0,5 m' may be one number or two");
 }
 
 int main(int argc, char **argv) {
