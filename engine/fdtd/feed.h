@@ -14,13 +14,6 @@ typedef struct wm_fdtd_drive {
     double weights[WM_FDTD_MOST_TERMS];
 } wm_fdtd_drive;
 
-// A point of a port's current, in A/m^2 or V/m^2 for each unit of the signal.
-typedef struct wm_fdtd_element {
-    int component, index[3];
-    double density;
-    int turn; // the copy of the scene that has it
-} wm_fdtd_element;
-
 typedef struct wm_fdtd_feed {
     const struct wm_fdtd_feed_type *type;
     const wm_fdtd_plan *plan;
@@ -62,7 +55,7 @@ typedef struct wm_fdtd_feed_type {
     void (*describe)(const wm_fdtd_feed *feed, wm_text *text);
 } wm_fdtd_feed_type;
 
-extern const wm_fdtd_feed_type wm_fdtd_current_feed, wm_fdtd_element_feed, wm_fdtd_plane_wave_feed,
+extern const wm_fdtd_feed_type wm_fdtd_current_feed, wm_fdtd_port_feed, wm_fdtd_plane_wave_feed,
     wm_fdtd_beam_feed, wm_fdtd_mode_feed;
 
 static inline void wm_fdtd_drive_add(wm_fdtd_drive *drive, int column, double weight) {

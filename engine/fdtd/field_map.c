@@ -59,7 +59,6 @@ wm_status wm_fdtd_map_add_patches(wm_fdtd_spectrum *spectrum, unsigned component
     return WM_OK;
 }
 
-// Each value has one owner and is 0 elsewhere, so adding the bits hands it to all ranks unchanged.
 wm_status wm_fdtd_patch_gather(const wm_fdtd_transform *transform, size_t patch, wm_arena *arena,
                                double complex **values) {
     const wm_fdtd_box *whole = &transform->patches[patch].box;
@@ -77,8 +76,7 @@ wm_status wm_fdtd_patch_gather(const wm_fdtd_transform *transform, size_t patch,
             own += frequencies;
         }
     }
-    return wm_ranks_reduce(transform->solver->plan->context.partitions->ranks, *values, 2 * count, WM_I64,
-                           WM_SUM);
+    return wm_ranks_merge(transform->solver->plan->context.partitions->ranks, (double *)*values, 2 * count);
 }
 
 wm_status wm_fdtd_map_fill(const wm_fdtd_spectrum *spectrum, wm_fdtd_field_reader *read,

@@ -133,14 +133,6 @@ double wm_fdtd_length(const wm_fdtd_grid *grid, int direction, double from, doub
     return wm_fdtd_position(grid, direction, to) - wm_fdtd_position(grid, direction, from);
 }
 
-bool wm_fdtd_is_uniform(const wm_fdtd_grid *grid, int direction, double low, double high) {
-    const int first = (int)floor(low);
-    for (int cell = first + 1; grid->axes[direction].nodes && cell < high; cell++)
-        if (fabs(width_of_cell(grid, direction, cell) / width_of_cell(grid, direction, first) - 1) > rounding)
-            return false;
-    return true;
-}
-
 // What lies on a node or midway must not leave its neighbour a weight made of rounding errors.
 static double coordinate_of(const wm_fdtd_grid *grid, int direction, double position) {
     const wm_fdtd_axis *axis = &grid->axes[direction];
@@ -249,6 +241,11 @@ double wm_fdtd_span_weight(const wm_fdtd_grid *grid, int component, const int in
     for (int axis = 0; axis < wm_fdtd_axis_count(grid->dimensions); axis++)
         product *= wm_fdtd_weight(grid, component, axis, index[axis], span->low[axis], span->high[axis]);
     return product;
+}
+
+double wm_fdtd_share_in_grid(const wm_fdtd_grid *grid, int component, const int index[3]) {
+    const wm_fdtd_span whole = {.high = {grid->axes[0].cells, grid->axes[1].cells, grid->axes[2].cells}};
+    return wm_fdtd_span_weight(grid, component, index, &whole);
 }
 
 wm_fdtd_box wm_fdtd_cover(const wm_fdtd_grid *grid, int component, const wm_fdtd_span *span) {

@@ -101,8 +101,6 @@ double wm_fdtd_coordinate(const wm_fdtd_grid *grid, int direction, double positi
 double wm_fdtd_width(const wm_fdtd_grid *grid, int direction, double coordinate);
 // The distance from one coordinate to another.
 double wm_fdtd_length(const wm_fdtd_grid *grid, int direction, double from, double to);
-// Whether the cells that reach between two coordinates are equally wide.
-bool wm_fdtd_is_uniform(const wm_fdtd_grid *grid, int direction, double low, double high);
 
 // The length along an axis of the cell around a component.
 static inline double wm_fdtd_cell_width(const wm_fdtd_grid *grid, int component, int axis, int index) {
@@ -112,11 +110,6 @@ static inline double wm_fdtd_cell_width(const wm_fdtd_grid *grid, int component,
 // The distance that light covers in a step, in cells as wide as that around the coordinate.
 static inline double wm_fdtd_courant_at(const wm_fdtd_grid *grid, int axis, double coordinate) {
     return WM_LIGHT_SPEED * grid->time_step / wm_fdtd_width(grid, axis, coordinate);
-}
-
-// The same in the narrowest cells.
-static inline double wm_fdtd_courant(const wm_fdtd_grid *grid, int axis) {
-    return WM_LIGHT_SPEED * grid->time_step / grid->axes[axis].spacing;
 }
 
 // Turns the index into the one that partitions keep, across periodic sides and mirrors. Gives the factor
@@ -140,6 +133,8 @@ double wm_fdtd_weight(const wm_fdtd_grid *grid, int component, int direction, in
 // The product of those weights over the axes.
 double wm_fdtd_span_weight(const wm_fdtd_grid *grid, int component, const int index[3],
                            const wm_fdtd_span *span);
+// The part of the component's cell that lies in the grid: half of it on a wall.
+double wm_fdtd_share_in_grid(const wm_fdtd_grid *grid, int component, const int index[3]);
 // Holds every index that has a weight in the span, or that interpolation anywhere in it reads.
 wm_fdtd_box wm_fdtd_cover(const wm_fdtd_grid *grid, int component, const wm_fdtd_span *span);
 

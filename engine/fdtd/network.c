@@ -83,8 +83,7 @@ wm_status wm_fdtd_network_add(wm_fdtd_network *network, const wm_fdtd_probe *pro
                             port->name);
     if (probe->kind != WM_FDTD_PORT) {
         WM_TRY(wm_fdtd_check_frequencies(plan, probe));
-        columns[0] = probe->by_wavelength ? (wm_probe_column){"wavelength", "m"}
-                                          : (wm_probe_column){"frequency", "Hz"};
+        columns[0] = wm_fdtd_frequency_axis(probe);
         network->first_spectrum = network->first_spectrum ? network->first_spectrum : probe;
     }
     wm_probe_table *table = NULL;

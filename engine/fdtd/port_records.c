@@ -72,8 +72,7 @@ wm_status wm_fdtd_port_records_sample(wm_fdtd_port_records *records) {
     return ++records->pending == PENDING_SAMPLES ? wm_fdtd_port_records_flush(records) : WM_OK;
 }
 
-// `values` has room for twice the samples of all taps, and is 0. Only a tap's owner sets its value, so a sum
-// of the bits copies it to all ranks, which then add the taps in one order.
+// `values` has room for twice the samples of all taps, and is 0. All ranks add the taps in one order.
 static wm_status collect(const wm_fdtd_port_records *records, struct wm_fdtd_port_turn *turn, size_t samples,
                          double *values) {
     const wm_fdtd_terminals *terminals = &records->terminals;
@@ -85,8 +84,7 @@ static wm_status collect(const wm_fdtd_port_records *records, struct wm_fdtd_por
         for (size_t place = 0; place < samples * share->count; place++)
             values[place / share->count * width + share->taps[place % share->count]] = own[place];
     }
-    WM_TRY(
-        wm_ranks_reduce(records->plan->context.partitions->ranks, values, samples * width, WM_I64, WM_SUM));
+    WM_TRY(wm_ranks_merge(records->plan->context.partitions->ranks, values, samples * width));
     for (size_t sample = 0; sample < samples; sample++, values += width)
         for (size_t reading = 0, tap = 0; reading < terminals->ends.count; reading++) {
             double sum = 0;

@@ -3,8 +3,6 @@
 
 #include "engine/fdtd/response.h"
 
-#include <math.h>
-
 typedef struct wm_fdtd_sampler {
     const wm_fdtd_geometry *geometry;
     wm_fdtd_overlay overlay;
@@ -24,22 +22,3 @@ static inline bool wm_fdtd_sampler_is_shorted(const wm_fdtd_sampler *sampler) {
 
 // The relative permittivity, or for H the permeability, of a component that is not shorted.
 double complex wm_fdtd_sampler_relative(const wm_fdtd_sampler *sampler, double frequency);
-
-// The materials beside some planes of nodes.
-typedef struct wm_fdtd_surroundings {
-    const wm_optics *medium;   // the lossless one of lowest index; NULL if there is none
-    const wm_optics *intruder; // one that differs from it; NULL if there is none
-} wm_fdtd_surroundings;
-
-// Adds the cells on both sides of the plane `node` across `normal`, within `cells` along the other axes.
-wm_status wm_fdtd_survey_plane(const wm_fdtd_geometry *geometry, int normal, int node,
-                               const wm_fdtd_box *cells, wm_fdtd_surroundings *surroundings);
-
-static inline double wm_fdtd_index_of(const wm_optics *medium) {
-    return sqrt(medium->permittivity * medium->permeability);
-}
-
-// Over that of vacuum.
-static inline double wm_fdtd_impedance_of(const wm_optics *medium) {
-    return sqrt(medium->permeability / medium->permittivity);
-}

@@ -11,7 +11,7 @@ enum { PLAIN_EXPONENTS = 40 };
 
 static const wm_fdtd_feed_type *const types[] = {[WM_SOURCE_DIPOLE] = &wm_fdtd_current_feed,
                                                  [WM_SOURCE_SHEET] = &wm_fdtd_current_feed,
-                                                 [WM_SOURCE_PORT] = &wm_fdtd_element_feed,
+                                                 [WM_SOURCE_PORT] = &wm_fdtd_port_feed,
                                                  [WM_SOURCE_PLANE_WAVE] = &wm_fdtd_plane_wave_feed,
                                                  [WM_SOURCE_BEAM] = &wm_fdtd_beam_feed,
                                                  [WM_SOURCE_MODE] = &wm_fdtd_mode_feed,

@@ -37,6 +37,10 @@ wm_status wm_fdtd_check_frequencies(const wm_fdtd_plan *plan, const wm_fdtd_prob
     return WM_OK;
 }
 
+wm_probe_column wm_fdtd_frequency_axis(const wm_fdtd_probe *probe) {
+    return probe->by_wavelength ? (wm_probe_column){"wavelength", "m"} : (wm_probe_column){"frequency", "Hz"};
+}
+
 void wm_fdtd_column(wm_fdtd_columns *columns, const char *name, const char *unit) {
     columns->items[1 + columns->count++] = (wm_probe_column){name, unit};
 }
@@ -53,8 +57,7 @@ wm_status wm_fdtd_complex_column(wm_fdtd_columns *columns, wm_arena *arena, cons
 
 wm_status wm_fdtd_spectrum_add_table(wm_fdtd_spectrum *spectrum, wm_fdtd_columns *columns) {
     const wm_fdtd_probe *probe = spectrum->probe;
-    columns->items[0] =
-        probe->by_wavelength ? (wm_probe_column){"wavelength", "m"} : (wm_probe_column){"frequency", "Hz"};
+    columns->items[0] = wm_fdtd_frequency_axis(probe);
     WM_TRY(wm_probe_tables_add(spectrum->plan->context.probes, probe->name, columns->items,
                                1 + columns->count, &spectrum->table));
     spectrum->table->derived = true;

@@ -116,7 +116,6 @@ wm_status wm_fdtd_traces_sample(wm_fdtd_traces *traces) {
     return traces->pending_count == WM_FDTD_TRACE_ROWS ? wm_fdtd_traces_flush(traces) : WM_OK;
 }
 
-// Each value has one owner and is 0 elsewhere, so adding the bits hands it to all ranks unchanged.
 static wm_status gather_taps(const wm_fdtd_traces *traces, size_t rows, double *values, double *scratch) {
     for (const struct wm_fdtd_trace_part *own = traces->parts;
          own < traces->parts + traces->solver->twinned_count; own++) {
@@ -128,8 +127,7 @@ static wm_status gather_taps(const wm_fdtd_traces *traces, size_t rows, double *
     }
     if (traces->taps.count == 0)
         return WM_OK;
-    return wm_ranks_reduce(traces->plan->context.partitions->ranks, values, rows * traces->taps.count, WM_I64,
-                           WM_SUM);
+    return wm_ranks_merge(traces->plan->context.partitions->ranks, values, rows * traces->taps.count);
 }
 
 // H and the energy belong to the middle of the step, and their rows say so.

@@ -38,6 +38,11 @@ wm_status wm_ranks_recover(wm_ranks *ranks);
 // Collective, in place. Sums of floats are refused, since their order would matter: use wm_exact_sum.
 // A NaN on any rank wins a minimum or maximum.
 wm_status wm_ranks_reduce(wm_ranks *ranks, void *values, size_t count, wm_type type, wm_reduction reduction);
+// Collective, in place. Hands all ranks the bits of numbers that each have one owner and are 0 on the other
+// ranks.
+static inline wm_status wm_ranks_merge(wm_ranks *ranks, double *values, size_t count) {
+    return wm_ranks_reduce(ranks, values, count, WM_I64, WM_SUM);
+}
 // Collective.
 wm_status wm_ranks_broadcast(wm_ranks *ranks, void *data, size_t bytes, int root);
 // Collective. `all` receives `bytes` from each rank, in order.

@@ -88,7 +88,8 @@ kernel void add_to_transforms(FIELD_PARAMETERS, global const ulong *addresses, u
         return;
     const ulong address = addresses[point];
     const uint component = (uint)address & 7, axis = (uint)address >> 3 & 3;
-    const long back = axis == 0 ? 0 : axis == 1 ? strides.x : axis == 2 ? strides.y : strides.z;
+    // A chain of conditions becomes a switch on two bits, which Oclgrind runs wrongly.
+    const long back = (axis == 1) * strides.x + (axis == 2) * strides.y + (axis == 3) * strides.z;
     global const real *field = FIELD_OF(component) + (address >> 5);
     const real value = REAL(0.5) * (field[0] + field[-back]);
     phasors += row + (component < 3 ? 0 : frequency_count);

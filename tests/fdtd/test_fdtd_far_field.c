@@ -29,6 +29,9 @@ static void a_short_dipole_has_directivity_one_and_a_half(void) {
     CHECK(largest_departure(read_probe(folder, "totals", "gain"), 1.5) < 0.015);
     CHECK(largest_departure(read_probe(folder, "totals", "peak_theta"), WM_PI / 2) < 0.01);
     check_power_balance(folder);
+    const char *eighth = run_dipole("--set 'fdtd.mirrors={x: pmc, y: pmc, z: pec}' --set report=none");
+    CHECK(largest_difference(read_probe(eighth, "pattern", "gain"), read_probe(folder, "pattern", "gain")) <
+          1e-5);
     const char *page = read_report(folder);
     CHECK_CONTAINS(page, "gain (dBi) against θ");
     CHECK_CONTAINS(page, "gain below the peak over φ and θ");

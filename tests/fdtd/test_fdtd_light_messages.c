@@ -55,6 +55,10 @@ static void check_messages(const refusal *items, size_t count, int status) {
 static void the_model_says_what_to_change(void) {
     const refusal refusals[] = {
         {"fdtd.bodies.bar.box.size=[5 um, 0.1 um]", "the faces of its box must be clear"},
+        {"fdtd.sheets={ground: {y: -1 um}}", "meets a sheet, wire, element or port there"},
+        {"fdtd.boundaries.y=periodic" AND "fdtd.bloch.wavevector=[0, 1e5]" AND SOURCE("dipole: [0, 0]")
+             AND PROBE("mode: {x: 1 um}"),
+         "cannot have a Bloch phase across it"},
         {"fdtd.sources.s.plane_wave.box={x: [-2 um, 2 um]}", "travels along y, so its box needs two faces"},
         {"probes.p.scattering.box.size=[5 um, 4 um]", "around that of 's', at least a cell from it; along y"},
         {PROBE("absorption: all"), "must lie within that of 's'"},
@@ -86,6 +90,10 @@ static void doubtful_cases_carry_a_warning(void) {
         {SOURCE("gaussian_beam: {x: 2 um, direction: +x, waist: 3 um}") FLUX, "where its plane ends"},
         {SOURCE("dipole: [0, 0]") AND PROBE("far_field: {center: [0, 0], size: [1 um, 1 um]}"),
          "cuts through 'glass'"},
+        {SOURCE("dipole: [0, 0]") AND PROBE("far_field: all") AND "fdtd.sheets={ground: {y: -1 um}}",
+         "cuts through a sheet"},
+        {SOURCE("dipole: [3 um, 0]") AND PROBE("far_field: {center: [0, 0], size: [6 um, 6 um]}"),
+         "misses some or all of its own radiation"},
     };
     check_messages(warnings, WM_COUNT(warnings), 0);
 }

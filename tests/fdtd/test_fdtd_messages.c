@@ -66,7 +66,7 @@ static void the_model_says_what_to_change(void) {
         {"fdtd.spacing=1um", "larger than the domain"},
         {"fdtd.spacing=0.0002nm", "use a larger 'spacing'"},
         {"fdtd.boundaries.y=pec", "cannot pass between pec sides"},
-        {"fdtd.sources.light.plane_wave.x=200nm", "must start in one lossless material"},
+        {"fdtd.sources.light.plane_wave.x=200nm", "must start in one lossless, isotropic material"},
         {DIPOLE "pulse: {wavelength: [400 nm, 900 nm]}}", "needs to know the incident power"},
         {DIPOLE "signal: sqrt(1 - t / 9 fs)}", "not a finite number at t = 9"},
         {"probes.R.reflectance.x=52nm", "lies on the plane wave's start"},

@@ -193,10 +193,14 @@ static void a_straight_strip_passes_its_mode(void) {
 
 static void the_bend_agrees_with_meep(void) {
     CHECK(bend_mode_error("") < 0.005);
-    // Meep's source is a sheet, some of whose radiation reaches the bend. A mode source has none.
-    const char *folder = run_case(1, source_path("cases/bend_modes.yaml"), "");
-    CHECK(reference_error(read_probe(folder, "output", "forward_power"), "bend_spectrum", "S21sq") < 0.01);
-    CHECK(reference_error(read_probe(folder, "input", "backward_power"), "bend_spectrum", "S11sq") < 0.008);
+    // Some of a sheet's radiation reaches the bend, so a mode source has a reference of its own.
+    const char *folder =
+        run_case(1, source_path("cases/bend_modes.yaml"),
+                 "--set probes.input.frequency.count=5 --set probes.output.frequency.count=5");
+    CHECK(reference_error(read_probe(folder, "output", "forward_power"), "bend_mode_source", "S21sq") <
+          0.002);
+    CHECK(reference_error(read_probe(folder, "input", "backward_power"), "bend_mode_source", "S11sq") <
+          0.002);
 }
 
 static const char flat_beam[] =

@@ -99,3 +99,17 @@ double cylinder_pattern_error(const char *folder, double angle) {
     }
     return error_over_peak("cylinder, pattern", read_probe(folder, "pattern", "radar_cross_section"), exact);
 }
+
+double intensity_in_cylinder(double size, double complex index, double x, double y) {
+    const double complex z = index * fmax(hypot(x, y), 1e-9);
+    double complex radial = 0, around = 0;
+    for (int n = 0; n <= ORDERS; n++) {
+        const double complex outside =
+            bessel(n, size) - coefficient(n, 0, size, index, 1 / index) * hankel(n, size);
+        const double complex amplitude =
+            (n > 0 ? 2 : 1) * cpow(I, n) * outside / bessel(n, index * size) / index;
+        radial += amplitude * n * bessel(n, z) / z * sin(n * atan2(y, x));
+        around += amplitude * (n * bessel(n, z) / z - bessel(n + 1, z)) * cos(n * atan2(y, x));
+    }
+    return creal(radial * conj(radial) + around * conj(around));
+}

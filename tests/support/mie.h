@@ -4,9 +4,15 @@
 
 #include "tests/support/fdtd_cases.h"
 
+#include <complex.h>
+
 // `options` are those of the run.
 void sphere_errors(const char *options, double *scattering, double *echo);
 // These take the folder of a run of cases/gold_cylinder.yaml.
 double cylinder_error(const char *folder, bool absorption);
 // Of the radar cross-section in all directions, for light that travels at this angle.
 double cylinder_pattern_error(const char *folder, double angle);
+
+// |E|^2 at a point within any cylinder, for a wave of 1 V/m with Ey that travels along x. Lengths are times
+// the wavenumber.
+double intensity_in_cylinder(double size, double complex index, double x, double y);

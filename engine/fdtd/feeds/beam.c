@@ -6,7 +6,7 @@
 #include "engine/fdtd/dispersion.h"
 #include "engine/fdtd/feeds/delays.h"
 #include "engine/fdtd/feeds/huygens.h"
-#include "engine/fdtd/sampler.h"
+#include "engine/fdtd/surroundings.h"
 
 enum { POWER_STEPS = 1024 };
 // Shares of the field at the focus: what is left out, and what draws a warning where the plane ends.

@@ -28,11 +28,10 @@ static wm_status drive_current(const wm_fdtd_feed *feed, wm_fdtd_visit visit, co
     const int component = visit.component;
     const wm_fdtd_grid *grid = &feed->plan->grid;
     const wm_fdtd_source *source = feed->source;
-    const wm_fdtd_span whole = {.high = {grid->axes[0].cells, grid->axes[1].cells, grid->axes[2].cells}};
     double density = wm_fdtd_span_weight(grid, component, index, &feed->lit), point[3] = {0};
     if (density == 0)
         return WM_OK;
-    density /= wm_fdtd_span_weight(grid, component, index, &whole);
+    density /= wm_fdtd_share_in_grid(grid, component, index);
     for (int axis = 0; axis < wm_fdtd_axis_count(grid->dimensions); axis++) {
         const double coordinate = index[axis] + wm_fdtd_stagger(grid, component, axis);
         point[axis] =

@@ -1,6 +1,6 @@
 #include "engine/fdtd/feeds/huygens.h"
 
-#include "engine/fdtd/sampler.h"
+#include "engine/fdtd/surroundings.h"
 
 wm_status wm_fdtd_face_node(const wm_fdtd_feed *feed, int axis, double coordinate, int *node) {
     const wm_fdtd_axis *along = &feed->plan->grid.axes[axis];
@@ -52,10 +52,10 @@ wm_status wm_fdtd_find_medium(wm_fdtd_feed *feed, const char *what, const char *
                 WM_TRY(wm_fdtd_survey_plane(&plan->scenes[scene], face / 2, (int)node, &cells, &found));
         }
     feed->medium = found.medium;
-    if (found.intruder)
+    if (found.intruder[0])
         return wm_refuse_at(feed->source->region.where,
-                            "%s must start in one lossless material, but '%s' meets '%s' there; %s", what,
-                            feed->source->name, found.intruder->name, advice);
+                            "%s must start in one lossless, isotropic material, but '%s' meets %s there; %s",
+                            what, feed->source->name, found.intruder, advice);
     return WM_OK;
 }
 
@@ -93,8 +93,7 @@ wm_status wm_fdtd_drive_faces(const wm_fdtd_feed *feed, wm_fdtd_visit visit, con
                               wm_fdtd_drive *drive) {
     const wm_fdtd_grid *grid = &feed->plan->grid;
     const int component = visit.component, electric = component < WM_HX;
-    const wm_fdtd_span whole = {.high = {grid->axes[0].cells, grid->axes[1].cells, grid->axes[2].cells}};
-    if (wm_fdtd_span_weight(grid, component, index, &whole) == 0)
+    if (wm_fdtd_share_in_grid(grid, component, index) == 0)
         return WM_OK;
     for (int turn = 1; turn <= 2; turn++) {
         const int axis = (component + turn) % 3, other = (component + 3 - turn) % 3 + (electric ? WM_HX : 0);

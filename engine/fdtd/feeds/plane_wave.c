@@ -5,7 +5,7 @@
 #include "engine/fdtd/dispersion.h"
 #include "engine/fdtd/feeds/huygens.h"
 #include "engine/fdtd/feeds/line.h"
-#include "engine/fdtd/sampler.h"
+#include "engine/fdtd/surroundings.h"
 
 #include <string.h>
 
@@ -90,7 +90,7 @@ static wm_status light_box(wm_fdtd_feed *feed, plane_wave *wave, double *distanc
             travel * wm_fdtd_length(grid, axis, (travel > 0 ? span.low : span.high)[axis], wave->entry[axis]);
         wave->oblique |= axis != feed->source->axis;
     }
-    return wm_fdtd_find_medium(feed, "a plane wave", "the faces of its box must be clear of bodies");
+    return wm_fdtd_find_medium(feed, "a plane wave", "the faces of its box must be clear");
 }
 
 static wm_status lay_axial_line(wm_fdtd_plan *plan, const wm_fdtd_feed *feed, plane_wave *wave) {

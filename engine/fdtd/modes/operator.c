@@ -3,6 +3,7 @@
 #include "engine/fdtd/dispersion.h"
 #include "engine/fdtd/sampler.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 // Waves on a metal are slower than those in any of the dielectrics.

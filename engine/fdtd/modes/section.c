@@ -15,6 +15,11 @@ wm_status wm_fdtd_section_plan(const wm_fdtd_grid *grid, const wm_fdtd_region *r
             continue;
         section->cells[axis] = ends[1] - ends[0];
         section->wraps[axis] = wm_fdtd_is_periodic(grid, axis) && section->cells[axis] == along->cells;
+        if (section->wraps[axis] && along->wavenumber != 0)
+            return wm_refuse_at(
+                region->where,
+                "a mode cannot have a Bloch phase across it; keep its plane within the period along %c",
+                "xyz"[axis]);
         for (int end = 0; end < 2; end++) {
             const bool at_side = ends[end] == end * along->cells;
             section->magnetic_wall[axis][end] = at_side && along->sides[end] == WM_FDTD_PMC;

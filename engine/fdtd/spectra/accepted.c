@@ -1,14 +1,19 @@
 #include "engine/fdtd/spectra/accepted.h"
 
+#include "engine/base/log.h"
 #include "engine/fdtd/field_map.h"
 
 // Each is an array of the checkpoint.
 enum { MOST_CURRENTS = 1024 };
 
-static bool is_enclosed_current(const wm_fdtd_feed *feed, const wm_fdtd_span *box) {
-    bool within = feed->type == &wm_fdtd_current_feed;
-    for (int axis = 0; axis < 3; axis++)
-        within &= feed->lit.low[axis] >= box->low[axis] && feed->lit.high[axis] <= box->high[axis];
+// A box has no face on a wall, so there a current may touch it.
+static bool is_enclosed(const wm_fdtd_feed *feed, const wm_fdtd_spectrum *spectrum) {
+    const wm_fdtd_grid *grid = &spectrum->plan->grid;
+    const wm_fdtd_span *box = &spectrum->surfaces[WM_FDTD_OWN].span;
+    bool within = true;
+    for (int axis = 0; axis < wm_fdtd_axis_count(grid->dimensions); axis++)
+        within &= (box->low[axis] == 0 || feed->lit.low[axis] >= box->low[axis] + 1) &&
+                  (box->high[axis] == grid->axes[axis].cells || feed->lit.high[axis] <= box->high[axis] - 1);
     return within;
 }
 
@@ -19,7 +24,14 @@ wm_status wm_fdtd_accepted_plan(wm_fdtd_spectrum *spectrum, bool *known) {
     bool ports = true, currents = count <= MOST_CURRENTS;
     for (const wm_fdtd_feed *feed = feeds; feed < feeds + count; feed++) {
         ports &= feed->source->kind == WM_SOURCE_PORT;
-        currents &= is_enclosed_current(feed, &spectrum->surfaces[WM_FDTD_OWN].span);
+        const bool is_current = feed->type == &wm_fdtd_current_feed,
+                   within = is_current && is_enclosed(feed, spectrum);
+        if (is_current && !within)
+            wm_warn(spectrum->probe->region.where,
+                    "'%s' does not lie a cell or more within the box of '%s', which misses some or all of "
+                    "its own radiation",
+                    feed->source->name, spectrum->probe->name);
+        currents &= within;
     }
     *known = ports || currents || wm_fdtd_only_feed(spectrum, WM_SOURCE_MODE);
     if (!currents)
@@ -43,14 +55,13 @@ static wm_status add_work(const wm_fdtd_spectrum *spectrum, size_t number, wm_ar
     const wm_fdtd_feed *feed = &spectrum->sources->feeds[number];
     const wm_fdtd_transform *transform = &spectrum->surfaces[WM_FDTD_AT_SOURCES].transform;
     const wm_fdtd_patch *patch = &transform->patches[number];
-    const wm_fdtd_span whole = {.high = {grid->axes[0].cells, grid->axes[1].cells, grid->axes[2].cells}};
     double complex *values = NULL, *sums = NULL;
     WM_TRY(wm_fdtd_patch_gather(transform, number, arena, &values));
     WM_TAKE(arena, sums, probe->frequency_count);
     WM_FOR_EACH_INDEX(index, patch->box) {
         wm_fdtd_drive drive = {0};
         WM_TRY(feed->type->drive(feed, (wm_fdtd_visit){.component = patch->component}, index, &drive));
-        double moment = drive.weights[0] * wm_fdtd_span_weight(grid, patch->component, index, &whole);
+        double moment = drive.weights[0] * wm_fdtd_share_in_grid(grid, patch->component, index);
         for (int axis = 0; axis < 3; axis++)
             moment *= wm_fdtd_cell_width(grid, patch->component, axis, index[axis]);
         for (size_t frequency = 0; frequency < probe->frequency_count; frequency++)

@@ -4,7 +4,6 @@
 enum { NEWTON_STEPS = 8, STARTS = 6 };
 static const double finest_angle = 1e-4;
 
-// Each value has one owner and is 0 elsewhere, so adding the bits hands it to all ranks unchanged.
 wm_status wm_fdtd_radiate_all(const wm_fdtd_radiator *radiator, size_t frequency,
                               const wm_fdtd_directions *directions, wm_arena *arena,
                               wm_fdtd_far_field **fields) {
@@ -15,7 +14,7 @@ wm_status wm_fdtd_radiate_all(const wm_fdtd_radiator *radiator, size_t frequency
         (*fields)[index] = wm_fdtd_radiate(
             radiator, frequency,
             (const double[]){directions->angles[0][index / row], directions->angles[1][index % row]});
-    return wm_ranks_reduce(ranks, *fields, count * sizeof **fields / sizeof(int64_t), WM_I64, WM_SUM);
+    return wm_ranks_merge(ranks, (double *)*fields, count * (sizeof **fields / sizeof(double)));
 }
 
 // A root of Legendre's polynomial, as an angle, and its weight in Gauss's rule.

@@ -4,7 +4,7 @@
 #include "engine/base/triples.h"
 #include "engine/fdtd/dispersion.h"
 #include "engine/fdtd/field_map.h"
-#include "engine/fdtd/sampler.h"
+#include "engine/fdtd/surroundings.h"
 
 // A box is at most about 300 wavelengths long.
 enum { MOST_ORDER = 1024 };
@@ -44,13 +44,12 @@ static wm_status find_medium(wm_fdtd_radiator *radiator) {
     }
     radiator->medium = found.medium;
     if (!found.medium)
-        return wm_refuse_at(probe->region.where, "the box of '%s' must lie in a lossless material",
+        return wm_refuse_at(probe->region.where, "the box of '%s' must lie in a lossless, isotropic material",
                             probe->name);
-    if (found.intruder)
-        wm_warn(
-            probe->region.where,
-            "the box of '%s' cuts through '%s', so its far field is only that of the fields on it in '%s'",
-            probe->name, found.intruder->name, found.medium->name);
+    if (found.intruder[0])
+        wm_warn(probe->region.where,
+                "the box of '%s' cuts through %s, so its far field is only that of the fields on it in '%s'",
+                probe->name, found.intruder, found.medium->name);
     return WM_OK;
 }
 
