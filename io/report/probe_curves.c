@@ -143,11 +143,13 @@ static wm_status draw_plot(wm_probe_report *report, const wm_curve *first, bool 
 wm_status wm_report_curves(wm_probe_report *report) {
     bool *is_drawn;
     WM_TAKE(&report->arena, is_drawn, report->curves.count);
-    for (size_t index = 0; index < report->curves.count; index++) {
-        const wm_curve *curve = &report->curves.items[index];
-        if (!is_drawn[index] && (is_worth_drawing(report, curve) || is_measured(report, curve)))
-            WM_TRY(draw_plot(report, curve, is_drawn));
-    }
+    for (int phases = 0; phases < 2; phases++)
+        for (size_t index = 0; index < report->curves.count; index++) {
+            const wm_curve *curve = &report->curves.items[index];
+            if (!is_drawn[index] && (curve->part == WM_PART_PHASE) == phases &&
+                (is_worth_drawing(report, curve) || is_measured(report, curve)))
+                WM_TRY(draw_plot(report, curve, is_drawn));
+        }
     return WM_OK;
 }
 

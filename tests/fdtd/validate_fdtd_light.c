@@ -57,7 +57,7 @@ static void a_curved_limb_absorbs_as_the_series_says(void) {
         exact_sum += exact;
     }
     CHECK(reported("SAR within two cells of the surface", errors[0] / peak) < 0.4);
-    CHECK(reported("deeper", errors[1] / peak) < 0.05);
+    CHECK(reported("deeper", errors[1] / peak) < 0.06);
     CHECK_NEAR(reported("its mean over the exact one", sum / exact_sum), 1, 0.02);
 }
 

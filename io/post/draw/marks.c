@@ -28,15 +28,21 @@ static void draw_point(const wm_viewport *viewport, wm_spot spot, bool is_source
 }
 
 static void draw_arrow(const wm_viewport *viewport, const wm_scene_mark *mark, wm_canvas *canvas) {
-    const double pixels = hypot(viewport->right[mark->axis], viewport->down[mark->axis]);
-    if (mark->direction == 0 || pixels == 0)
+    double across = 0, down = 0, back = INFINITY, foot[3];
+    for (int axis = 0; axis < 3; axis++) {
+        across += viewport->right[axis] * mark->travel[axis];
+        down += viewport->down[axis] * mark->travel[axis];
+        if (mark->travel[axis] != 0)
+            back = fmin(back, (mark->max[axis] - mark->min[axis]) / 2 / fabs(mark->travel[axis]));
+    }
+    const double pixels = hypot(across, down);
+    if (pixels == 0)
         return;
-    double foot[3];
+    across *= viewport->em / pixels;
+    down *= viewport->em / pixels;
+    // It starts where the line through the middle enters the region.
     for (int axis = 0; axis < 3; axis++)
-        foot[axis] = axis != mark->axis ? (mark->min[axis] + mark->max[axis]) / 2
-                                        : (mark->direction > 0 ? mark->min : mark->max)[axis];
-    const double scale = mark->direction * viewport->em / pixels,
-                 across = viewport->right[mark->axis] * scale, down = viewport->down[mark->axis] * scale;
+        foot[axis] = (mark->min[axis] + mark->max[axis]) / 2 - back * mark->travel[axis];
     const wm_spot from = wm_viewport_project(viewport, foot, NULL),
                   neck = {from.x + 1.4 * across, from.y + 1.4 * down};
     wm_canvas_line(canvas, from, neck, 0.12 * viewport->em);

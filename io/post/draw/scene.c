@@ -182,10 +182,9 @@ static wm_status add_fdtd(wm_scene *scene, const wm_case *description) {
     WM_TRY(add_circuit(scene, description));
     for (const wm_fdtd_source *source = fdtd->sources; source < fdtd->sources + fdtd->source_count;
          source++) {
-        const wm_scene_mark mark = {.name = source->name,
-                                    .is_source = true,
-                                    .axis = source->axis,
-                                    .direction = wm_fdtd_source_is_wave(source) ? source->direction : 0};
+        wm_scene_mark mark = {.name = source->name, .is_source = true};
+        for (int axis = 0; axis < 3 && wm_fdtd_source_is_wave(source); axis++)
+            mark.travel[axis] = source->travel[axis];
         if (!lies_on_port(&fdtd->scene.circuit, &source->region))
             WM_TRY(add_mark(scene, description, mark, source->region.min, source->region.max));
     }

@@ -25,7 +25,7 @@ typedef struct wm_scene_mark {
     bool is_source;
     const char *kind; // for the legend, if it is neither a source nor a probe
     double min[3], max[3];
-    int axis, direction; // of a wave that travels; otherwise `direction` is 0
+    double travel[3]; // the unit vector along which a wave travels; otherwise 0
 } wm_scene_mark;
 
 typedef enum wm_side_look { WM_LOOK_WALL, WM_LOOK_PERIODIC, WM_LOOK_OPEN, WM_LOOK_ABSORBING } wm_side_look;
