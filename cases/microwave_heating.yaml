@@ -22,7 +22,6 @@ time:
 sph:
   domain: {min: [-40 mm, 15 mm], max: [20 mm, 45 mm]}
   spacing: dp
-  sound_speed: 0.2 m/s
   background_pressure: 2 Pa   # or the warm water would lift off the floor
   artificial_viscosity: 0
   shifting: true

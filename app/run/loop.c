@@ -84,7 +84,8 @@ static void gather_news(loop *state, double news[NEWS_COUNT]) {
     const double now = wm_wall_seconds();
     news[ELAPSED] = now - state->last_look;
     state->last_look = now;
-    state->slow_look = fmax(news[ELAPSED], 0.95 * state->slow_look);
+    // A solve of a coupled case's fields takes long, and comes again however many quick looks lie between.
+    state->slow_look = fmax(news[ELAPSED], (run->description->coupling ? 1 : 0.95) * state->slow_look);
     news[SIGNAL] = wm_signals_received();
     news[OUT_OF_TIME] = is_out_of_time(state, now);
     news[CHECKPOINT_DUE] = checkpoint->wall_time > 0 && now - state->last_checkpoint >= checkpoint->wall_time;
@@ -189,6 +190,8 @@ wm_status wm_driver_loop(wm_driver *run) {
                   .began = now,
                   .look_interval = 1,
                   .last_look = now,
+                  .slow_look =
+                      run->description->coupling && !run->is_resumed ? run->summary.setup_seconds : 0,
                   .last_checkpoint = now};
     const wm_status status = step_to_end(&state);
     end_stepping(&state);

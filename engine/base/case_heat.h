@@ -15,6 +15,8 @@ typedef struct wm_heat_case {
     const wm_expression *const *rises; // of each fluid at the start, of x, y and z
     const wm_heat_wall *walls;         // of each solid
     const wm_expression *heating;      // of x, y, z and t; NULL leaves the property as it is
+    bool is_heated_by_fields;          // which then set that property
+    const wm_expression *field_power;  // the most that they give all of the liquid, of t; NULL if unknown
     bool has_own_gravity;
     const wm_expression *gravity[3]; // that drives buoyancy, of x, y, z and t
 } wm_heat_case;

@@ -7,15 +7,17 @@
 
 enum { MOST_TOTALS = 4, SUMMING_ITEMS_PER_UNIT = 512 };
 
-// Nodes lie a whole number of particle spacings apart, so that a liquid at rest fills them evenly, and at
-// least about a cell, so that each is met by the grid.
+// Nodes lie a whole number of particle spacings apart, so that a liquid at rest fills them evenly. They lie
+// at least about a cell apart, or half of a graded grid's widest, so that the grid's power reaches every
+// particle.
 void wm_lattice_plan(const wm_coupling_plan *plan, const wm_fdtd_grid *grid, const double steps[3],
                      wm_lattice *lattice) {
     const wm_coupled_side *liquid = &plan->coupling->liquid;
     *lattice = (wm_lattice){.plan = plan, .nodes = {1, 1, 1}, .spacing = {1, 1, 1}, .volume = 1};
     for (int axis = 0; axis < wm_fdtd_axis_count(grid->dimensions); axis++) {
         const double length = liquid->domain_max[axis] - liquid->domain_min[axis];
-        const double multiple = fmax(ceil(wm_coupling_widest_cell(plan, grid, axis) / steps[axis] - 0.25), 1);
+        const wm_cell_widths cells = wm_coupling_cell_widths(plan, grid, axis);
+        const double multiple = fmax(ceil(fmax(cells.narrowest, cells.widest / 2) / steps[axis] - 0.25), 1);
         lattice->nodes[axis] = (int)fmax(round(length / (multiple * steps[axis])), 1);
         lattice->periodic[axis] = plan->description->sph->sides[axis][0].kind == WM_SIDE_PERIODIC;
         lattice->origin[axis] = liquid->domain_min[axis];

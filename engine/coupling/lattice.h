@@ -5,8 +5,6 @@
 #include "engine/coupling/plan.h"
 #include "engine/parallel/exchange.h"
 
-enum { WM_POWER_CHANNELS = 2 };
-
 typedef struct wm_lattice {
     const wm_coupling_plan *plan;
     int nodes[3];

@@ -7,10 +7,6 @@
 
 enum { TOTALS = 3, SAMPLE_NUMBERS = 8, GROUP_WIDTH = 32, GROUP_ROWS = 4 };
 
-static int electric_count(const wm_fdtd_grid *grid) {
-    return __builtin_popcount(grid->components & ((1U << WM_HX) - 1));
-}
-
 static void plan_part(const wm_lattice *lattice, const wm_fdtd_plan *fields, int local,
                       wm_medium_part *part) {
     const wm_fdtd_layout *layout = &fields->shares[local].layout;
@@ -31,7 +27,7 @@ static void plan_part(const wm_lattice *lattice, const wm_fdtd_plan *fields, int
         part->box.size[axis] = padded->end[axis] - padded->first[axis];
         part->box.sample_start[axis] = start;
     }
-    part->items = (size_t)part->box.points * (size_t)electric_count(&fields->grid);
+    part->items = (size_t)part->box.points * (size_t)lattice->plan->electric_count;
 }
 
 static size_t length_of(const wm_medium *medium, const wm_fdtd_plan *fields, int local,
@@ -61,8 +57,9 @@ static wm_status require_memory(wm_medium *medium, const wm_fdtd_plan *fields, i
     const wm_coupling_plan *plan = medium->lattice->plan;
     const double size = (double)wm_type_size(fields->grid.precision);
     // The patch and its messages, and about as much again on the particles' side.
-    const double patch = (double)wm_fdtd_box_count(&medium->patches.boxes[plan->partitions->first + local]) *
-                         (double)(wm_liquid_channels(plan) * sizeof(uint64_t));
+    const double patch =
+        (double)wm_fdtd_box_count(&medium->patches.boxes[plan->partitions->first + local]) *
+        (double)(WM_MAX(wm_liquid_channels(plan), wm_power_channels(plan)) * sizeof(uint64_t));
     double bytes =
         4 * patch + size * medium->turn_count * (1 + plan->pole_count) * (double)medium->parts[local].items;
     double largest = patch;
@@ -105,8 +102,8 @@ wm_status wm_medium_plan(const wm_lattice *lattice, const wm_fdtd_plan *fields, 
 static wm_status start_program(const wm_medium *medium, const wm_fdtd_plan *fields, int local,
                                wm_text *source) {
     const wm_coupling_plan *plan = medium->lattice->plan;
-    wm_text_print(source, "#define DIMENSIONS %d\n#define COMPONENTS %u\n#define LANES %d\n",
-                  fields->grid.dimensions, fields->grid.components, fields->shares[local].layout.lanes);
+    wm_text_print(source, "#define DIMENSIONS %d\n#define LANES %d\n", fields->grid.dimensions,
+                  fields->shares[local].layout.lanes);
     WM_TRY(wm_coupling_begin_source(plan, source));
     WM_TRY(wm_source_append(source, "fdtd/lanes.cl"));
     WM_TRY(wm_source_append(source, "coupling/medium.cl"));
@@ -314,7 +311,7 @@ wm_status wm_medium_measure(wm_medium *medium, const double fit[3], wm_medium_ab
 }
 
 wm_status wm_medium_spread(wm_medium *medium, const wm_medium_absorption *absorption) {
-    WM_TRY(wm_patches_clear(medium->lattice, &medium->patches, WM_POWER_CHANNELS));
+    WM_TRY(wm_patches_clear(medium->lattice, &medium->patches, wm_power_channels(medium->lattice->plan)));
     for (int local = 0; absorption->power > 0 && local < medium->lattice->plan->partitions->local_count;
          local++) {
         const wm_medium_part *part = &medium->parts[local];

@@ -130,8 +130,8 @@ static wm_status heat_liquid(coupled_model *model, const wm_solve_outcome *outco
         wm_warn(coupling->heating_where,
                 "the liquid absorbs nothing: it has no loss, or the fields do not reach it");
     WM_TRY(wm_medium_spread(&model->medium, &outcome->absorption));
-    WM_TRY(
-        wm_patches_pass(&model->lattice, &model->medium.patches, &model->liquid.patches, WM_POWER_CHANNELS));
+    WM_TRY(wm_patches_pass(&model->lattice, &model->medium.patches, &model->liquid.patches,
+                           wm_power_channels(plan)));
     return wm_liquid_heat(&model->liquid, &heating->power);
 }
 

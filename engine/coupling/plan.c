@@ -126,22 +126,26 @@ static wm_status plan_material(const wm_fdtd_plan *fields, size_t number, wm_cou
     return WM_OK;
 }
 
-double wm_coupling_widest_cell(const wm_coupling_plan *plan, const wm_fdtd_grid *grid, int direction) {
+wm_cell_widths wm_coupling_cell_widths(const wm_coupling_plan *plan, const wm_fdtd_grid *grid,
+                                       int direction) {
     const wm_fdtd_axis *axis = &grid->axes[direction];
     const wm_coupled_side *liquid = &plan->coupling->liquid;
     const double low = wm_fdtd_coordinate(grid, direction, fmax(liquid->domain_min[direction], axis->min)),
                  high = wm_fdtd_coordinate(grid, direction, fmin(liquid->domain_max[direction], axis->max));
-    double widest = wm_fdtd_width(grid, direction, floor((low + high) / 2) + 0.5);
-    for (int cell = (int)(low + 0.25); cell < high - 0.25; cell++)
-        widest = fmax(widest, wm_fdtd_width(grid, direction, cell + 0.5));
-    return widest;
+    const double middle = wm_fdtd_width(grid, direction, floor((low + high) / 2) + 0.5);
+    wm_cell_widths widths = {middle, middle};
+    for (int cell = (int)(low + 0.25); cell < high - 0.25; cell++) {
+        const double width = wm_fdtd_width(grid, direction, cell + 0.5);
+        widths = (wm_cell_widths){fmin(widths.narrowest, width), fmax(widths.widest, width)};
+    }
+    return widths;
 }
 
 // The echo of a surface hardly depends on the wave beneath it, so sensing makes do with fewer cells.
 static wm_status check_resolution(const wm_fdtd_plan *fields, size_t fluid, const wm_coupling_plan *plan) {
     double widest = 0;
     for (int axis = 0; axis < fields->grid.dimensions; axis++)
-        widest = fmax(widest, wm_coupling_widest_cell(plan, &fields->grid, axis));
+        widest = fmax(widest, wm_coupling_cell_widths(plan, &fields->grid, axis).widest);
     const double frequency = plan->heats ? plan->frequency : fields->waveforms->band[1];
     const double wavelength = WM_LIGHT_SPEED / (frequency * creal(csqrt(plan->at_start[fluid])));
     const double cells = wavelength / widest, wanted = plan->heats ? advised_cells : fewest_cells;
@@ -215,6 +219,8 @@ wm_status wm_coupling_plan_make(const wm_model_context *context, const wm_fdtd_i
                                .coupling = description->coupling,
                                .partitions = context->partitions,
                                .heats = description->coupling->heating != WM_HEATING_NONE,
+                               .electric_count =
+                                   __builtin_popcount(fields->plan->grid.components & ((1U << WM_HX) - 1)),
                                .time_step = fields->plan->grid.time_step};
     WM_TRY(choose_frequency(fields->plan, plan));
     WM_TAKE(arena, plan->materials, description->sph->fluid_count);
@@ -229,6 +235,7 @@ wm_status wm_coupling_plan_make(const wm_model_context *context, const wm_fdtd_i
 wm_status wm_coupling_begin_source(const wm_coupling_plan *plan, wm_text *source) {
     wm_text_print(source, "#define POLES %d\n#define HEATS %d\n#define LARGEST_PERMITTIVITY REAL(%.1f)\n",
                   plan->pole_count, plan->heats, WM_LARGEST_LIQUID_PERMITTIVITY);
+    wm_text_print(source, "#define SLOT_COUNT %d\n", plan->electric_count);
     WM_TRY(wm_source_append(source, "primitives/exact_sum.cl"));
     return wm_source_append(source, "coupling/lattice.cl");
 }

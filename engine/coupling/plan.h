@@ -24,6 +24,7 @@ typedef struct wm_coupling_plan {
     const wm_coupling_case *coupling;
     const wm_partitions *partitions;
     bool heats;
+    int electric_count;          // of the components that the grid holds
     double frequency, time_step; // of the fields
     wm_liquid_pole poles[WM_MOST_LIQUID_POLES];
     int pole_count;
@@ -32,6 +33,10 @@ typedef struct wm_coupling_plan {
     double source_power;           // as the case drives them; 0 if they have none of their own
 } wm_coupling_plan;
 
+typedef struct wm_cell_widths {
+    double narrowest, widest;
+} wm_cell_widths;
+
 #define WM_LARGEST_LIQUID_PERMITTIVITY 1e8
 
 // Checks the liquid against the sources and the grid. The arena owns its memory.
@@ -39,13 +44,17 @@ wm_status wm_coupling_plan_make(const wm_model_context *context, const wm_fdtd_i
                                 wm_arena *arena, wm_coupling_plan *plan);
 // The sum of the first source's samples times exp(i w t) over so many steps, for an amplitude of 1.
 double complex wm_coupling_drive(const wm_coupling_plan *plan, const wm_fdtd_insides *fields, int64_t steps);
-// The widest cell along an axis that reaches into the liquid's domain.
-double wm_coupling_widest_cell(const wm_coupling_plan *plan, const wm_fdtd_grid *grid, int direction);
+// Of the cells along an axis that reach into the liquid's domain.
+wm_cell_widths wm_coupling_cell_widths(const wm_coupling_plan *plan, const wm_fdtd_grid *grid, int direction);
 // Begins the source of a program that knows the lattice.
 wm_status wm_coupling_begin_source(const wm_coupling_plan *plan, wm_text *source);
 
 static inline size_t wm_liquid_channels(const wm_coupling_plan *plan) {
     return 3 + (size_t)plan->pole_count;
+}
+
+static inline size_t wm_power_channels(const wm_coupling_plan *plan) {
+    return 2 * (size_t)plan->electric_count;
 }
 
 static inline const char *wm_coupling_power_unit(const wm_coupling_plan *plan) {

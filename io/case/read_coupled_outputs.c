@@ -35,8 +35,8 @@ static bool is_of_fields(const wm_node *probe) {
 static wm_status read_echo(wm_reader *reader, const wm_node *node, wm_echo_probe *echo, wm_node *receiver) {
     *echo = (wm_echo_probe){.name = node->key, .where = node->key_where};
     WM_TRY(wm_read_keys(node, echo_keys, receiver_keys));
-    WM_TRY(wm_read_components(wm_node_find(node, "field"), false, &(unsigned){0}));
     WM_TRY(wm_read_setting(reader, node, "blanking", WM_LENGTH, WM_AT_LEAST(0), &echo->blanking));
+    WM_TRY(wm_read_components(wm_node_find(node, "field"), false, &(unsigned){0}));
     *receiver = *node;
     receiver->count = 2;
     WM_TAKE(reader->arena, receiver->children, receiver->count);

@@ -84,6 +84,26 @@ static wm_status check_models(const wm_case *description, const wm_node *fields)
     return WM_OK;
 }
 
+static wm_status heat_by_fields(wm_reader *reader, wm_location where, const wm_expression *power) {
+    const wm_sph_case *plain = reader->description->sph;
+    if (!plain->heat)
+        return wm_refuse_at(
+            where, "heating needs a liquid with a temperature, as in 'sph.heat: {temperature: 293 K}'");
+    if (plain->heat->heating)
+        return wm_refuse_at(where, "the fields set the liquid's heating, so leave 'sph.heat.heating' out");
+    wm_sph_case *sph = NULL;
+    wm_heat_case *heat = NULL;
+    WM_TAKE(reader->arena, sph, 1);
+    WM_TAKE(reader->arena, heat, 1);
+    *sph = *plain;
+    *heat = *plain->heat;
+    heat->is_heated_by_fields = true;
+    heat->field_power = power;
+    sph->heat = heat;
+    reader->description->sph = sph;
+    return WM_OK;
+}
+
 static wm_status read_heating(wm_reader *reader, const wm_node *node, wm_coupling_case *coupling) {
     if (!node)
         return WM_OK;
@@ -105,15 +125,8 @@ static wm_status read_heating(wm_reader *reader, const wm_node *node, wm_couplin
                                 reader->description->dimensions == 3 ? "800 W" : "800 W/m");
         coupling->heating = heats ? WM_HEATING_AS_DRIVEN : WM_HEATING_NONE;
     }
-    const wm_heat_case *heat = reader->description->sph->heat;
-    if (coupling->heating != WM_HEATING_NONE && !heat)
-        return wm_refuse_at(
-            node->key_where,
-            "heating needs a liquid with a temperature, as in 'sph.heat: {temperature: 293 K}'");
-    if (coupling->heating != WM_HEATING_NONE && heat->heating)
-        return wm_refuse_at(node->key_where,
-                            "the fields set the liquid's heating, so leave 'sph.heat.heating' out");
-    return WM_OK;
+    return coupling->heating == WM_HEATING_NONE ? WM_OK
+                                                : heat_by_fields(reader, node->key_where, coupling->power);
 }
 
 static wm_status check_sources(const wm_fdtd_case *fdtd, wm_coupling_case *coupling) {

@@ -23,7 +23,8 @@ typedef struct painting {
 static void choose_scale(painting *work) {
     const wm_heat_map *map = work->map;
     wm_range range = map->scale ? *map->scale : WM_EMPTY_RANGE;
-    wm_range_include(&range, map->values, map->columns * map->rows, map->value.logarithmic);
+    if (!map->scale)
+        wm_range_include(&range, map->values, map->columns * map->rows, map->value.logarithmic);
     const bool is_signed = range.low < 0 && range.high > 0;
     if (is_signed)
         range = (wm_range){fmin(range.low, -range.high), fmax(-range.low, range.high)};

@@ -23,7 +23,9 @@ typedef struct {
 // factor of conduction, and the strength of each Debye pole.
 enum { VOLUME, SUSCEPTIBILITY, CONDUCTION, FIRST_POLE, LIQUID_CHANNELS = FIRST_POLE + POLES };
 // Those of the absorption are shares of the totals of loss factor times |E|^2, and of the loss factor alone.
-enum { POWER, LOSSINESS, POWER_CHANNELS };
+// Each component of E has its own pair, since they meet a surface at different places.
+enum { POWER, LOSSINESS, POWER_PAIR };
+#define POWER_CHANNEL(node, slot, channel) (((node)*SLOT_COUNT + (slot)) * POWER_PAIR + (channel))
 #define LIQUID_ONE REAL(1073741824.0)
 #define POWER_ONE REAL(1152921504606846976.0)
 

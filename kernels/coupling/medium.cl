@@ -8,8 +8,6 @@ typedef struct {
     int size[3], sample_start[3];
 } medium_box;
 
-#define HOLDS_E(component) ((COMPONENTS >> (component)&1) != 0)
-#define SLOT_COUNT (HOLDS_E(0) + HOLDS_E(1) + HOLDS_E(2))
 #define COMPONENT_OF(slot) (SLOT_COUNT == 1 ? 2 : (slot))
 
 // The cell around one component. `samples` has two entries for each index of each axis, on the node and after
@@ -233,15 +231,16 @@ kernel void transfer_power(medium_box box, global const real4 *samples, lattice_
     const long item = get_global_id(0);
     if (item >= SLOT_COUNT * box.points || losses[item].y == 0)
         return;
-    const grid_cell cell = cell_at(item % box.points, COMPONENT_OF((int)(item / box.points)), &box, samples);
+    const int slot = (int)(item / box.points);
+    const grid_cell cell = cell_at(item % box.points, COMPONENT_OF(slot), &box, samples);
     const real2 loss = losses[item], amplitude = amplitudes[item];
     const real power = loss.x * (amplitude.x * amplitude.x + amplitude.y * amplitude.y) / total_power;
     for (int number = 0; number < STENCIL_NODES; number++) {
         const lattice_tap tap = tap_at(cell.place, number, false, &patch);
         if (tap.node < 0 || tap.weight == 0)
             continue;
-        add_to_node(sums + tap.node * POWER_CHANNELS + POWER, POWER_ONE * tap.weight * power);
-        add_to_node(sums + tap.node * POWER_CHANNELS + LOSSINESS,
+        add_to_node(sums + POWER_CHANNEL(tap.node, slot, POWER), POWER_ONE * tap.weight * power);
+        add_to_node(sums + POWER_CHANNEL(tap.node, slot, LOSSINESS),
                     POWER_ONE * tap.weight * (loss.y / total_lossiness));
     }
 }

@@ -80,19 +80,23 @@ kernel void transfer_heating(PARTICLE_PARAMETERS, global ulong *total) {
     exact_sum_clear(&sum);
     FOR_OWN_TERMS(row, count) {
         const fluid_record a = records[row];
-        real place[DIMENSIONS], liquid[LIQUID_CHANNELS], power = 0, lossiness = 0;
+        real place[DIMENSIONS], liquid[LIQUID_CHANNELS], square = 0;
+        real power[SLOT_COUNT] = {0}, lossiness[SLOT_COUNT] = {0};
         bool is_lit = place_of(&a, &window, &numbers, &frame, &patch, open_sides, place) &&
                       material_of(&a, details[row].id, ids, place, &frame, constants, liquid);
         EACH_AXIS(axis)
         is_lit = is_lit && place[axis] >= frame.lit_low[axis] && place[axis] <= frame.lit_high[axis];
         for (int number = 0; is_lit && number < STENCIL_NODES; number++) {
             const lattice_tap tap = tap_at(place, number, true, &patch);
-            if (tap.node < 0)
-                continue;
-            power = fma(tap.weight, (real)sums[tap.node * POWER_CHANNELS + POWER], power);
-            lossiness = fma(tap.weight, (real)sums[tap.node * POWER_CHANNELS + LOSSINESS], lossiness);
+            for (int slot = 0; tap.node >= 0 && slot < SLOT_COUNT; slot++) {
+                power[slot] = fma(tap.weight, (real)sums[POWER_CHANNEL(tap.node, slot, POWER)], power[slot]);
+                lossiness[slot] =
+                    fma(tap.weight, (real)sums[POWER_CHANNEL(tap.node, slot, LOSSINESS)], lossiness[slot]);
+            }
         }
-        const real heating = lossiness >= 1 ? permittivity_of(liquid, constants).y * (power / lossiness) : 0;
+        for (int slot = 0; slot < SLOT_COUNT; slot++)
+            square += lossiness[slot] >= 1 ? power[slot] / lossiness[slot] : 0;
+        const real heating = square > 0 ? permittivity_of(liquid, constants).y * square : 0;
         records[row].heating = heating;
         LOAD_ANCHOR(anchor, details, row);
         if (owns(anchor, &window))

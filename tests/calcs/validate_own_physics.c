@@ -3,6 +3,7 @@
 #include "tests/support/own_physics.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 // A slab of unit width and diffusivity, unless `right` is another material.
 static const char slab[] =
@@ -133,6 +134,71 @@ static void a_plasma_on_the_grid(void) {
     CHECK_NEAR(log2(coarse / fine), 2, 0.3);
 }
 
+static void conduction_as_a_calc_converges(void) {
+    const double coarse = reported("conduction, 32 across", conduction_error(32));
+    const double fine = reported("conduction, 64 across", conduction_error(64));
+    CHECK(fine < 0.02);
+    CHECK_NEAR(log2(coarse / fine), 2, 0.2);
+}
+
+// A step adds a thousandth of what a float can add to the rise.
+static void a_small_rise_is_kept(void) {
+    const char *folder =
+        run_case(1, source_path("tests/kernels/cases/own_calcs.yaml"),
+                 "--steps 40 --set time.end=1 --set stirring=0K/s --set power=20W/m^3 --set lifetime=1e6s "
+                 "--set drift=0m/s "
+                 "--set sph.heat.reference_temperature=270K --set materials.oil.thermal_conductivity=0 "
+                 "--set 'materials.water={density: 1000, kinematic_viscosity: 1e-6, thermal_conductivity: 0, "
+                 "specific_heat: 4184}' "
+                 "--set sph.heat.walls.block.heat_flux=0");
+    const trace content = read_trace(folder, "heat", "heat_content");
+    const double supplied =
+        summary_number(folder, "fluid_particles") * pow(0.1 / 8, 2) * 20 * content.times[content.count - 1];
+    CHECK_NEAR(content.values[content.count - 1] - content.values[0], supplied, 1e-3 * supplied);
+}
+
+static double fluence(const char *folder) {
+    const probe_column field = read_probe(folder, "behind", "Ez");
+    double sum = 0;
+    for (size_t row = 0; row < field.count; row++)
+        sum += field.values[row] * field.values[row];
+    return sum * summary_number(folder, "time") / summary_number(folder, "steps");
+}
+
+static const char *run_absorber(const char *options) {
+    return run_case(
+        1, source_path("cases/saturable_absorber.yaml"),
+        text_of("--set height=1m --set snapshots=none --set report=none --set time.end=20ns %s", options));
+}
+
+// A weak loss takes exp(-sigma Z0 d) of the energy, and absorbs sigma times the integral of E^2.
+static void a_loss_that_saturates(void) {
+    const double sigma = 5e-4, exponent = sigma * 376.730313668 * 0.2;
+    const double incident = fluence(run_absorber("--set sigma=0S/m"));
+    const char *weak = run_absorber("--set sigma=5e-4S/m --set saturation=1e6V/m");
+    CHECK_NEAR(-log(fluence(weak) / incident), exponent, 0.01 * exponent);
+    const double dose = sigma * incident * exp(-exponent / 2);
+    CHECK_NEAR(last_value(weak, "dose", "absorbed"), dose, 0.01 * dose);
+    CHECK_NEAR(fluence(run_absorber("--set sigma=5e-4S/m --set saturation=1e-2V/m")) / incident, 1, 3e-4);
+}
+
+static void the_same_bits_with_other_tunings(void) {
+    const char *particles = source_path("tests/kernels/cases/own_calcs.yaml"),
+               *options = "--set across=24 --set time.end=1 --steps 120";
+    const char *folder = CHECK_SAME_ON_RANKS(particles, options, 2);
+    setenv("WAVEMOTE_SPH_TUNING", "1,4", 1);
+    const char *tuned = run_case(1, particles, options);
+    unsetenv("WAVEMOTE_SPH_TUNING");
+    CHECK_SAME_RUNS(folder, tuned);
+
+    const char *grid = source_path("tests/kernels/cases/own_grid_calcs.yaml");
+    options = "--set cell=5mm --set time.end=0.6ns --set snapshots.every=0.2ns";
+    folder = CHECK_SAME_ON_RANKS(grid, options, 4);
+    set_fdtd_tuning("cuts=1x2x1");
+    CHECK_SAME_RUNS(folder, run_case(1, grid, text_of("%s --device 0 --device 0", options)));
+    set_fdtd_tuning("");
+}
+
 int main(int argc, char **argv) {
     static const test_case tests[] = {TEST(a_held_wall),
                                       TEST(a_heat_flux_through_two_materials),
@@ -140,6 +206,10 @@ int main(int argc, char **argv) {
                                       TEST(through_an_inlet),
                                       TEST(in_a_gas),
                                       TEST(on_a_moving_body),
-                                      TEST(a_plasma_on_the_grid)};
+                                      TEST(a_plasma_on_the_grid),
+                                      TEST(conduction_as_a_calc_converges),
+                                      TEST(a_small_rise_is_kept),
+                                      TEST(a_loss_that_saturates),
+                                      TEST(the_same_bits_with_other_tunings)};
     return RUN_TESTS(argc, argv, tests);
 }

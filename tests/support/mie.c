@@ -113,3 +113,12 @@ double intensity_in_cylinder(double size, double complex index, double x, double
     }
     return creal(radial * conj(radial) + around * conj(around));
 }
+
+double cylinder_absorption(double radius, double wavelength, double complex index, double complex jump) {
+    double sum = 0;
+    for (int n = 0; n <= ORDERS; n++) {
+        const double complex a = coefficient(n, 0, 2 * WM_PI * radius / wavelength, index, jump);
+        sum += (n > 0 ? 2 : 1) * creal(a - a * conj(a));
+    }
+    return 2 * wavelength / WM_PI * sum;
+}

@@ -16,3 +16,7 @@ double cylinder_pattern_error(const char *folder, double angle);
 // |E|^2 at a point within any cylinder, for a wave of 1 V/m with Ey that travels along x. Lengths are times
 // the wavenumber.
 double intensity_in_cylinder(double size, double complex index, double x, double y);
+
+// The absorption cross-section of any cylinder. `jump` is the index if E lies along its axis, and else the
+// inverse.
+double cylinder_absorption(double radius, double wavelength, double complex index, double complex jump);

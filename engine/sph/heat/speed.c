@@ -26,6 +26,10 @@ static void sample_at(const wm_case *description, const double place[3], double 
             fmax(scales->flux, fabs(wm_expression_value(heat->walls[solid].heat_flux, place, time)));
     }
     scales->heating = fmax(scales->heating, fabs(wm_expression_value(heat->heating, place, time)));
+    double volume = 1;
+    for (int axis = 0; axis < description->dimensions; axis++)
+        volume *= description->domain_max[axis] - description->domain_min[axis];
+    scales->heating = fmax(scales->heating, wm_expression_value(heat->field_power, NULL, time) / volume);
     double gravity = 0;
     for (int axis = 0; axis < 3; axis++)
         gravity = hypot(gravity, wm_expression_value(heat->gravity[axis], place, time));

@@ -63,7 +63,7 @@ static unsigned built_in_actions(const wm_sph_case *sph, const wm_sph_physics *p
     if (strcmp(name, "temperature") == 0)
         return rates;
     if (strcmp(name, "heating") == 0)
-        return sph->heat && sph->heat->heating ? 0 : sets | after;
+        return sph->heat && (sph->heat->heating || sph->heat->is_heated_by_fields) ? 0 : sets | after;
     for (const wm_calc *calc = physics->calcs; calc < physics->calcs + physics->calc_count; calc++)
         if (calc->integrating && wm_sph_names_hold(calc->writes, name))
             return rates;

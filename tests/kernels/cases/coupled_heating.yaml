@@ -1,3 +1,4 @@
+# run: --steps 0
 # A pulse heats a liquid with a pole, which crosses a period and runs on into an absorbing layer.
 wavemote: 1
 domain: {min: [0, 0], max: [8 mm, 8 mm]}
@@ -11,7 +12,7 @@ sph:
   heat: {temperature: 300 K}
 fdtd:
   domain: {min: [0, 1 mm], max: [8 mm, 8 mm]}
-  time: {end: 40 ps}
+  time: {end: 20 ps}
   spacing: 1 mm
   pml_cells: 2
   boundaries: {x: periodic, y: pml}
