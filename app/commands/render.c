@@ -2,8 +2,8 @@
 #include "app/post/job.h"
 #include "engine/base/log.h"
 #include "io/case/read_case.h"
+#include "io/hdf5/results_file.h"
 #include "io/post/draw/encoders.h"
-#include "io/post/results_file.h"
 #include "io/post/selection.h"
 #include "io/post/spectrum.h"
 

@@ -2,9 +2,9 @@
 
 #include "engine/base/words.h"
 #include "io/formats/probe_csv.h"
+#include "io/hdf5/results_file.h"
 #include "io/post/draw/encoders.h"
 #include "io/post/draw/setup.h"
-#include "io/post/results_file.h"
 
 #include <math.h>
 #include <string.h>

@@ -6,7 +6,7 @@
 #include "engine/base/numbers.h"
 #include "engine/base/words.h"
 #include "io/formats/csv_number.h"
-#include "io/post/results_file.h"
+#include "io/hdf5/results_file.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -10,7 +10,7 @@
 #include "engine/base/words.h"
 #include "io/formats/sweep_csv.h"
 #include "io/hdf5/results.h"
-#include "io/post/results_file.h"
+#include "io/hdf5/results_file.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -19,6 +19,8 @@ wm_status wm_read_components(const wm_node *node, bool several, unsigned *compon
 // The map's `frequency` or `wavelength`, which is `[a, b]` in either order, as ascending frequencies.
 wm_status wm_read_frequency_band(wm_reader *reader, const wm_node *map, double band[2]);
 extern const wm_key wm_frequency_keys[];
+// +x, -x, +y and so on.
+extern const wm_key wm_axis_directions[];
 
 // The keys of the section that say what fills the grid.
 extern const wm_key wm_fdtd_scene_keys[];

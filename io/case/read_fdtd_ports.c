@@ -35,14 +35,6 @@ static const wm_key port_options[] = {
     {"reference", "the plane on a microstrip to which results refer, as in {x: 10 mm}", WM_OPTIONAL},
     {0}};
 
-static const wm_key directions[] = {{"+x", "towards higher x", WM_OPTIONAL},
-                                    {"-x", "towards lower x", WM_OPTIONAL},
-                                    {"+y", "towards higher y", WM_OPTIONAL},
-                                    {"-y", "towards lower y", WM_OPTIONAL},
-                                    {"+z", "towards higher z", WM_OPTIONAL},
-                                    {"-z", "towards lower z", WM_OPTIONAL},
-                                    {0}};
-
 // `usual_axis` is taken where the region leaves a choice, unless it is -1.
 static wm_status read_gap(wm_reader *reader, const wm_node *node, const wm_node *place, int usual_axis,
                           wm_fdtd_gap *gap) {
@@ -54,7 +46,7 @@ static wm_status read_gap(wm_reader *reader, const wm_node *node, const wm_node 
                             "'%s' needs a 'direction' from one terminal to the other, as in +%c", node->key,
                             "xyz"[wm_axis_count(reader) - 1]);
     int row = 2 * (extents == 1 ? wm_region_last_axis(reader, &gap->region, false) : usual_axis);
-    WM_TRY(wm_read_word(direction, directions, &row));
+    WM_TRY(wm_read_word(direction, wm_axis_directions, &row));
     gap->axis = row / 2;
     gap->direction = row % 2 == 0 ? 1 : -1;
     if (direction && gap->axis >= wm_axis_count(reader))

@@ -4,6 +4,14 @@
 const wm_key wm_frequency_keys[] = {
     {"frequency", "in Hz or eV", WM_OPTIONAL}, {"wavelength", "in vacuum", WM_OPTIONAL}, {0}};
 
+const wm_key wm_axis_directions[] = {{"+x", "towards higher x", WM_OPTIONAL},
+                                     {"-x", "towards lower x", WM_OPTIONAL},
+                                     {"+y", "towards higher y", WM_OPTIONAL},
+                                     {"-y", "towards lower y", WM_OPTIONAL},
+                                     {"+z", "towards higher z", WM_OPTIONAL},
+                                     {"-z", "towards lower z", WM_OPTIONAL},
+                                     {0}};
+
 static const wm_key region_keys[] = {{"x", "a coordinate, or [low, high]; the whole domain", WM_OPTIONAL},
                                      {"y", "a coordinate, or [low, high]; the whole domain", WM_OPTIONAL},
                                      {"z", "a coordinate, or [low, high]; the whole domain", WM_OPTIONAL},

@@ -25,14 +25,6 @@ static const wm_key angle_keys[] = {{"theta", "the angle from +z; 90 deg", WM_OP
                                     {"phi", "the angle about z, from +x towards +y; 0", WM_OPTIONAL},
                                     {0}};
 
-static const wm_key directions[] = {{"+x", "towards higher x", WM_OPTIONAL},
-                                    {"-x", "towards lower x", WM_OPTIONAL},
-                                    {"+y", "towards higher y", WM_OPTIONAL},
-                                    {"-y", "towards lower y", WM_OPTIONAL},
-                                    {"+z", "towards higher z", WM_OPTIONAL},
-                                    {"-z", "towards lower z", WM_OPTIONAL},
-                                    {0}};
-
 // False for a vector of length 0.
 static bool make_unit(double vector[3]) {
     const double length = hypot(hypot(vector[0], vector[1]), vector[2]);
@@ -61,7 +53,7 @@ static wm_status read_direction(wm_reader *reader, const wm_node *node, double t
         travel[2] = cos(theta);
     } else {
         int row = 0;
-        WM_TRY(wm_read_word(node, directions, &row));
+        WM_TRY(wm_read_word(node, wm_axis_directions, &row));
         travel[row / 2] = row % 2 == 0 ? 1 : -1;
     }
     if (!make_unit(travel))
@@ -156,7 +148,7 @@ wm_status wm_read_mode_plane(wm_reader *reader, const wm_node *place, const wm_n
     const wm_node *way = wm_node_find(place, "direction");
     int row = 2 * *axis;
     int64_t number = 1;
-    WM_TRY(wm_read_word(way, directions, &row));
+    WM_TRY(wm_read_word(way, wm_axis_directions, &row));
     if (row / 2 != *axis)
         return wm_refuse_at(way->where, "a mode crosses its plane, so its 'direction' is +%c or -%c",
                             "xyz"[*axis], "xyz"[*axis]);

@@ -1,6 +1,6 @@
 // Reads sweep.h5 back.
+#include "io/hdf5/results_file.h"
 #include "io/hdf5/sweep_file.h"
-#include "io/post/results_file.h"
 
 #include <string.h>
 

@@ -3,9 +3,9 @@
 #include "io/formats/run_names.h"
 #include "io/formats/summary.h"
 #include "io/hdf5/results.h"
+#include "io/hdf5/results_file.h"
 #include "io/hdf5/snapshots.h"
 #include "io/post/batches.h"
-#include "io/post/results_file.h"
 #include "io/post/source.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "io/report/probes.h"
 
-#include "io/post/results_file.h"
+#include "io/hdf5/results_file.h"
 #include "io/report/history.h"
 #include "io/report/network.h"
 

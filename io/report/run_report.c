@@ -7,7 +7,7 @@
 #include "io/case/read_case.h"
 #include "io/formats/files.h"
 #include "io/formats/run_names.h"
-#include "io/post/results_file.h"
+#include "io/hdf5/results_file.h"
 #include "io/report/probes.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 #include "io/hdf5/results.h"
-#include "io/post/results_file.h"
+#include "io/hdf5/results_file.h"
 #include "io/report/sweep.h"
 
 #include <string.h>

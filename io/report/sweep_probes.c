@@ -1,5 +1,5 @@
 // Each probe's curves from several runs, in one plot for each column.
-#include "io/post/results_file.h"
+#include "io/hdf5/results_file.h"
 #include "io/report/network.h"
 #include "io/report/sweep.h"
 

@@ -1,4 +1,4 @@
-#include "io/post/results_file.h"
+#include "io/hdf5/results_file.h"
 
 #include "engine/base/words.h"
 #include "io/hdf5/results.h"
