@@ -34,6 +34,7 @@ sph:
     tank:
       box: {min: [-width / 2 - 3 * dp, -3 * dp], max: [width / 2 + 3 * dp, height + 3 * dp]}
       hollow: 3 * dp
+      surface: no_slip
       motion:
         rotation: roll * sin(2 * pi * t / period) * min(t / period, 1)
         pivot: [0, 0]
