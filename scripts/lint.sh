@@ -43,7 +43,7 @@ check_c() {
     tool=$(clang_tool clang-tidy) || return
     # Without caret diagnostics the compiler does not count the warnings that it hid in system headers.
     find_sources '.*\.c' |
-        xargs -0 -n 1 -P "$(nproc)" "$tool" -p "$build" --quiet --extra-arg=-fno-caret-diagnostics
+        xargs -0 -n 8 -P "$(nproc)" "$tool" -p "$build" --quiet --extra-arg=-fno-caret-diagnostics
 }
 
 check_python() {

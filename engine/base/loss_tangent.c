@@ -14,7 +14,7 @@ static wm_loss_fit fit_poles(double permittivity, double loss_tangent, double re
         const double time = exp(count > 1 ? spread * (2.0 * (double)pole / (double)(count - 1) - 1) : 0);
         fit.poles[pole] = (wm_pole){WM_POLE_DEBYE, loss_tangent * permittivity, .relaxation_time = time};
         for (int sample = 0; sample < SAMPLES; sample++)
-            shapes[pole][sample] = 1 / CMPLX(1, -time * exp(reach * (2.0 * sample / (SAMPLES - 1) - 1)));
+            shapes[pole][sample] = 1.0 / CMPLX(1, -time * exp(reach * (2.0 * sample / (SAMPLES - 1) - 1)));
     }
     // Each round multiplies a strength by what is missing where that pole acts, so all stay positive.
     for (int round = 0;; round++) {

@@ -6,12 +6,12 @@
 
 static void meet(wm_fdtd_surroundings *surroundings, const wm_optics *optics) {
     const wm_optics *medium = surroundings->medium, *other = NULL;
-    if (!wm_optics_is_lossless(optics)) {
-        other = optics;
-    } else if (!medium || wm_fdtd_index_of(optics) < wm_fdtd_index_of(medium)) {
+    const bool lossless = wm_optics_is_lossless(optics);
+    if (lossless && (!medium || wm_fdtd_index_of(optics) < wm_fdtd_index_of(medium))) {
         surroundings->medium = optics;
         other = medium;
-    } else if (optics->permittivity != medium->permittivity || optics->permeability != medium->permeability) {
+    } else if (!lossless || optics->permittivity != medium->permittivity ||
+               optics->permeability != medium->permeability) {
         other = optics;
     }
     if (other)

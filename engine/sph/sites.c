@@ -192,7 +192,7 @@ static void paint_column(site_walk *walk) {
             paint(walk, &sph->fluids[fluid].shape, walk->fluid, fluid);
     for (size_t body = 0; body < sph->body_count; body++)
         paint(walk, &sph->bodies[body].shape, walk->body, body);
-    for (int axis = 0; axis < walk->lattice->dimensions; axis++)
+    for (int axis = 0; axis < WM_MIN(walk->lattice->dimensions, 3); axis++)
         place(walk, axis, column[axis]);
 }
 

@@ -73,10 +73,10 @@ static wm_status read_values(wm_reader *reader, const wm_node *node, const wm_cs
     wm_term scale = {0};
     WM_TRY(wm_read_term(reader, scale_node, 0, &scale));
     *factor = scale_node ? wm_expression_value(scale.expression, NULL, 0) : 1;
-    if (scale.has_unit && !wm_term_fits(&scale, dimension))
+    if (scale_node && scale.has_unit && !wm_term_fits(&scale, dimension))
         return wm_refuse_at(scale_node->where, "'scale' must be a pure number or %s",
                             wm_dimension_describe(dimension).characters);
-    if (!scale.has_unit) {
+    if (!scale_node || !scale.has_unit) {
         WM_TRY(wm_csv_read_column(table, column, &dimension, values));
         if (wm_dimension_equal(dimension, WM_ANGLE) && !names_an_angle_unit(table, column))
             return wm_refuse_at(

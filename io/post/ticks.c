@@ -20,7 +20,7 @@ static void append_typeset(wm_shown_unit *shown, const char *text) {
     for (; *text; text++) {
         raised = *text == '^' || (raised && (wm_is_digit(*text) || *text == '-'));
         const char *sign = *text == '*' ? "·" : !raised ? NULL : *text == '^' ? "" : "⁻";
-        if (raised && wm_is_digit(*text))
+        if (raised && *text >= '0' && *text <= '9')
             sign = digits[*text - '0'];
         append(shown, sign ? sign : text, sign ? strlen(sign) : 1);
     }

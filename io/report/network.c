@@ -34,9 +34,8 @@ static const wm_curve *next_entry(const wm_curves *curves, const wm_curve *curve
 }
 
 #define FOR_EACH_ENTRY(entry, curves)                                                                        \
-    for (const wm_curve *entry =                                                                             \
-             next_entry((curves), (curves)->items); /* NOLINT(bugprone-macro-parentheses) */                 \
-         (entry); (entry) = next_entry((curves), (entry) + COMPLEX_CURVES))
+    for (const wm_curve *(entry) = next_entry((curves), (curves)->items); (entry);                           \
+         (entry) = next_entry((curves), (entry) + COMPLEX_CURVES))
 
 static wm_label entry_name(const wm_curve *entry) {
     return wm_label_print("%.*s", (int)(strrchr(entry->name, '_') - entry->name), entry->name);

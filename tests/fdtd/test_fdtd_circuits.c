@@ -223,7 +223,8 @@ static void a_loss_tangent_holds_where_it_is_asked_for(void) {
                                                         in_tuned_board, 50)) < 4e-3);
     CHECK(reported("across the band", scattering_error(run_line("--set dx=10mm --set fdtd.background=board"),
                                                        in_board, 50)) < 4e-3);
-    for (double ratio = 1.2; ratio < 2e4; ratio *= 3) { // NOLINT(cert-flp30-c)
+    for (int power = 0; power < 9; power++) {
+        const double ratio = 1.2 * pow(3, power);
         const wm_loss_fit fit = wm_loss_fit_find(4.4, 0.02, (const double[]){1e9, 1e9 * ratio});
         const wm_optics optics = {
             .permittivity = fit.permittivity, .poles = fit.poles, .pole_count = fit.pole_count};

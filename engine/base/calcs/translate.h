@@ -52,7 +52,7 @@ typedef struct wm_calc_code {
 // Refuses a name that is taken, at `where`.
 wm_status wm_calc_offer(wm_calc_context *context, wm_quantity quantity, wm_location where);
 // Gives the code of each calc.
-wm_status wm_calcs_translate(wm_calc_context *context, wm_calc_code **codes);
+wm_status wm_calcs_translate(wm_calc_context *context, wm_calc_code **result);
 // Call it last, also after a failure, whose status it passes on. It moves the constants into the arena.
 wm_status wm_calcs_finish(wm_calc_context *context, wm_status status);
 // Assigns each quantity that the block reads to its member of `in`.

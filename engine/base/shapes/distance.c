@@ -108,10 +108,14 @@ static survey survey_box(const wm_shape *shape, const double centre[3], const do
     return found;
 }
 
+static bool lacks_distance(const wm_shape *shape) {
+    return shape->condition || shape->kind == WM_SHAPE_VOXELS ||
+           (shape->inner && lacks_distance(shape->inner));
+}
+
 bool wm_shape_plane(const wm_shape *shape, const wm_bounds *box, double normal[3], double *depth) {
-    for (const wm_shape *part = shape; part; part = part->inner)
-        if (part->condition || part->kind == WM_SHAPE_VOXELS)
-            return false;
+    if (lacks_distance(shape))
+        return false;
     double centre[3], half[3];
     wm_bounds_halve(box, centre, half);
     const double shortest = 2 * fmin(fmin(half[0], half[1]), shape->dimensions == 3 ? half[2] : INFINITY);

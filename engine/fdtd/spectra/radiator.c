@@ -144,14 +144,15 @@ static wm_status compress_patch(const wm_fdtd_radiator *radiator, size_t number,
                 for (size_t column = 0; column < columns; column++)
                     line[frequency * columns + column] -= area * shares[column] * own[frequency];
         }
-        for (size_t place = 0; place < frequencies * columns; place++) {
-            const size_t frequency = place / columns;
-            const double complex value = line[place] * wm_fdtd_steady_scale(spectrum, drive[frequency]);
-            for (size_t row = 0; row < rows; row++)
-                radiator->moments[number][(frequency * rows + row) * columns + place % columns] +=
-                    across[row] * value;
-            line[place] = 0;
-        }
+        for (size_t frequency = 0; frequency < frequencies; frequency++)
+            for (size_t column = 0; column < columns; column++) {
+                double complex *sum = &line[frequency * columns + column];
+                const double complex value = *sum * wm_fdtd_steady_scale(spectrum, drive[frequency]);
+                for (size_t row = 0; row < rows; row++)
+                    radiator->moments[number][(frequency * rows + row) * columns + column] +=
+                        across[row] * value;
+                *sum = 0;
+            }
     }
     return WM_OK;
 }
