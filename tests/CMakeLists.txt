@@ -40,7 +40,7 @@ foreach(source IN LISTS test_sources)
   # Runs of the program take most of the time, so their number stands for the cost.
   file(STRINGS ${source} runs REGEX "run_case|run_program|CHECK_SAME")
   list(LENGTH runs cost)
-  if(name MATCHES "every_case|kills|same_bits")
+  if(name MATCHES "kills|same_bits")
     math(EXPR cost "${cost} + 1000")
   endif()
   if(name MATCHES "_ranks$")

@@ -11,6 +11,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+enum { MOST_BUILD_ATTEMPTS = 4 };
+
 // Without -w, PoCL prints a count of warnings on the terminal.
 static const char build_options[] = "-cl-std=CL1.2 -cl-kernel-arg-info -cl-denorms-are-zero -w";
 
@@ -55,7 +57,8 @@ static wm_status dump_binary(const wm_program *program, const char *folder) {
     return status;
 }
 
-static wm_status report_build_failure(const wm_program *program, cl_int code) {
+// The caller frees it. NULL if there is none.
+static char *read_build_log(const wm_program *program) {
     const wm_device *device = program->device;
     size_t size = 0;
     char *log = NULL;
@@ -65,6 +68,22 @@ static wm_status report_build_failure(const wm_program *program, cl_int code) {
     if (log && clGetProgramBuildInfo(program->handle, device->id, CL_PROGRAM_BUILD_LOG, size, log, NULL) !=
                    CL_SUCCESS)
         log[0] = '\0';
+    return log;
+}
+
+// PoCL fails a sound build, with no error in its log, when another process replaces the same cache file.
+static bool failed_without_error(const wm_program *program) {
+    if (program->build_code == CL_SUCCESS)
+        return false;
+    char *log = read_build_log(program);
+    const bool silent = !log || !strstr(log, "error");
+    free(log);
+    return silent;
+}
+
+static wm_status report_build_failure(const wm_program *program, cl_int code) {
+    const wm_device *device = program->device;
+    char *log = read_build_log(program);
     size_t length = log ? strlen(log) : 0;
     while (length > 0 && isspace((unsigned char)log[length - 1]))
         log[--length] = '\0';
@@ -91,7 +110,10 @@ static void *run_compiler(void *context) {
                  strtol(limit + strlen(limit_line), NULL, 10));
     else
         snprintf(options, sizeof options, "%s", build_options);
-    program->build_code = clBuildProgram(program->handle, 1, &program->device->id, options, NULL, NULL);
+    int attempts = 0;
+    do
+        program->build_code = clBuildProgram(program->handle, 1, &program->device->id, options, NULL, NULL);
+    while (++attempts < MOST_BUILD_ATTEMPTS && failed_without_error(program));
     return NULL;
 }
 

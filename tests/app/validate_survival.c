@@ -1,7 +1,11 @@
-// The trials of test_every_case.c and test_kills.c at length.
+// The trials of test_examples.c and test_kills.c at length.
 #include "tests/support/survival.h"
 
 enum { KILLS = 200 };
+
+static void every_case_resumes(void) {
+    check_every_case_resumes(4e7, 300);
+}
 
 static void every_case_resumes_after_many_steps(void) {
     check_every_case_resumes(1e9, 6000);
@@ -16,7 +20,7 @@ static void fdtd_survives_200_kills(void) {
 }
 
 int main(int argc, char **argv) {
-    static const test_case tests[] = {TEST(every_case_resumes_after_many_steps), TEST(sph_survives_200_kills),
-                                      TEST(fdtd_survives_200_kills)};
+    static const test_case tests[] = {TEST(every_case_resumes), TEST(every_case_resumes_after_many_steps),
+                                      TEST(sph_survives_200_kills), TEST(fdtd_survives_200_kills)};
     return RUN_TESTS(argc, argv, tests);
 }

@@ -3,9 +3,27 @@
 #include "tests/support/devices.h"
 #include "tests/support/program.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
 enum { PROCESSES = 6 };
 
 static const char *own_path;
+
+static int clashes_to_come;
+
+// Takes the place of the C library's, so that PoCL meets the failure that another process can cause.
+int rename(const char *old, const char *new) { // NOLINT(readability-inconsistent-declaration-parameter-name)
+    if (clashes_to_come > 0 && strstr(new, "/program.bc")) {
+        clashes_to_come--;
+        errno = ENOENT;
+        return -1;
+    }
+    return renameat(AT_FDCWD, old, AT_FDCWD, new);
+}
 
 static void compile_and_run(void) {
     wm_device *device = shared_test_device();
@@ -39,8 +57,25 @@ static void processes_compile_at_once_in_silence(void) {
                      results[index].errors);
 }
 
+static void a_clash_in_the_cache_is_survived(void) {
+    wm_device *device = shared_test_device();
+    if (!strstr(wm_device_describe(device)->platform, "Portable")) {
+        skip_test("only PoCL has this fault");
+        return;
+    }
+    clashes_to_come = 2;
+    // The scratch folder's name makes the source new to the cache.
+    build_test_kernel(device,
+                      text_of("__constant char new_text[] = \"%s\";\n"
+                              "__kernel void first(__global char *out) { *out = new_text[*out]; }\n",
+                              scratch_path("")),
+                      WM_F32, "first");
+    CHECK(clashes_to_come == 0);
+}
+
 int main(int argc, char **argv) {
     own_path = argv[0];
-    const test_case tests[] = {TEST(compile_and_run), TEST(processes_compile_at_once_in_silence)};
+    const test_case tests[] = {TEST(compile_and_run), TEST(processes_compile_at_once_in_silence),
+                               TEST(a_clash_in_the_cache_is_survived)};
     return RUN_TESTS(argc, argv, tests);
 }

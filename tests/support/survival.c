@@ -23,7 +23,7 @@ static double figure_or_zero(const char *folder, const char *key) {
                : 0;
 }
 
-static void check_case_resumes(const char *case_path, double work, double most_steps) {
+void check_case_resumes(const char *case_path, double work, double most_steps) {
     const char *unbroken = run_case(1, case_path, NO_REPORT "--steps 0");
     const double size =
         figure_or_zero(unbroken, "cells") + CELLS_PER_PARTICLE * figure_or_zero(unbroken, "fluid_particles");

@@ -3,8 +3,10 @@
 
 #include "tests/support/run_folder.h"
 
-// For each case in cases/: a run stopped on 2 ranks and resumed on 3, and on 1, must equal an unbroken one.
+// A run stopped on 2 ranks and resumed on 3, and on 1, must equal an unbroken one.
 // `work` shortens the cases: it is about the number of grid cells times steps, and a particle counts as 200.
+void check_case_resumes(const char *case_path, double work, double most_steps);
+// The same for each case in cases/.
 void check_every_case_resumes(double work, double most_steps);
 
 // Small cases of each model that spend much of their time on checkpoints and snapshots.
