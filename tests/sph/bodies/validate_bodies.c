@@ -29,7 +29,8 @@ static void sloshing_impacts(void) {
     const trace measured = reference_trace(reference_file("spheric10_sloshing_pressure.csv"), "p");
     const char *folder = run_validation(
         source_path("cases/sloshing_tank.yaml"),
-        text_of("--set time.end=7.5s --set 'sph.bodies.tank.motion.rotation={file: %s}'", motion));
+        text_of("--set deep=32 --set time.end=7.5s --set 'sph.bodies.tank.motion.rotation={file: %s}'",
+                motion));
     for (int impact = 0; impact < 4; impact++) {
         const double from = 1.8 + 1.6295 * impact, expected = impact_after(measured, from);
         const double computed = impact_after(read_trace(folder, "sensor", "pressure"), from);
@@ -49,17 +50,38 @@ static double drift(trace surge) {
     return (trace_at(surge, 8.85) - trace_at(surge, 8.85 - 5 * 1.3)) / (5 * 1.3);
 }
 
+// The paddle absorbs, or what the box reflects would return to it within the record.
+static const char *run_box_in_flume(const char *options) {
+    return run_validation(
+        source_path("cases/regular_waves.yaml"),
+        text_of(
+            "--set dp=10mm --set sph.sound_speed=20 --set sph.cfl=0.4 "
+            "--set period=1.2s --set wavelength=1.936m --set length=5.2m "
+            "--set sph.bodies.paddle.wave_maker.ramp=0 --set sph.bodies.paddle.wave_maker.absorption=true "
+            "--set 'sph.bodies.box={box: {min: [1.85, 0.3], max: [2.15, 0.5]}, free: {density: 500}}' "
+            "--set 'probes={box: {position_of: box, every: 10 ms}, tilt: {attitude_of: box, every: 10 ms}}' "
+            "%s",
+            options));
+}
+
+static void the_box_rolls_at_its_natural_period(void) {
+    const double potential_flow = 1.550; // from box_in_waves.py
+    const trace roll =
+        read_trace(run_box_in_flume("--set time.end=3.5s --set sph.bodies.paddle.wave_maker.height=0 "
+                                    "--set sph.bodies.box.free.angular_velocity=0.4"),
+                   "tilt", "angle");
+    size_t row = 1;
+    for (int crossings = 0; crossings < 4; crossings += roll.values[row] * roll.values[row - 1] < 0)
+        REQUIRE(++row < roll.count);
+    printf("\n    period %.3f s ", roll.times[row] / 2);
+    CHECK_NEAR(roll.times[row] / 2, potential_flow, 0.04 * potential_flow);
+}
+
 static void the_floating_box_of_ren(void) {
     const char *path = reference_file("ren_floating_box.csv");
     if (!path)
         return;
-    const char *folder = run_validation(
-        source_path("cases/regular_waves.yaml"),
-        "--set dp=10mm --set sph.sound_speed=20 --set sph.cfl=0.4 --set time.end=8.9s "
-        "--set period=1.2s --set wavelength=1.936m --set length=5.2m --set "
-        "sph.bodies.paddle.wave_maker.ramp=0 "
-        "--set 'sph.bodies.box={box: {min: [1.85, 0.3], max: [2.15, 0.5]}, free: {density: 500}}' "
-        "--set 'probes={box: {position_of: box, every: 10 ms}, tilt: {attitude_of: box, every: 10 ms}}'");
+    const char *folder = run_box_in_flume("--set time.end=8.9s");
     const double heave = amplitude(read_trace(folder, "box", "position_y")),
                  roll = amplitude(read_trace(folder, "tilt", "angle")) * 180 / WM_PI,
                  measured_heave = amplitude(reference_trace(path, "heave")),
@@ -74,6 +96,7 @@ static void the_floating_box_of_ren(void) {
 
 int main(int argc, char **argv) {
     static const test_case tests[] = {TEST(a_box_floats_at_its_draught), TEST(sloshing_impacts),
+                                      TEST(the_box_rolls_at_its_natural_period),
                                       TEST(the_floating_box_of_ren)};
     return RUN_TESTS(argc, argv, tests);
 }
