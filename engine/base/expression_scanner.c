@@ -8,15 +8,39 @@
 
 enum { LARGEST_UNIT_POWER = 99, MOST_UNIT_FACTORS = 16 };
 
+// Takes a raised digit or minus and gives its plain form, or 0 if there is none.
+static char take_superscript(const char **at) {
+    static const char *const raised[] = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹", "⁻"};
+    for (size_t index = 0; (unsigned char)**at >= 0x80 && index < WM_COUNT(raised); index++)
+        if (strncmp(*at, raised[index], strlen(raised[index])) == 0) {
+            *at += strlen(raised[index]);
+            return "0123456789-"[index];
+        }
+    return 0;
+}
+
+// A run of superscripts is one exponent.
+static bool take_exponent(const char **at, wm_text *plain) {
+    char sign = take_superscript(at);
+    if (!sign)
+        return false;
+    wm_text_append(plain, "^", 1);
+    for (; sign; sign = take_superscript(at))
+        wm_text_append(plain, &sign, 1);
+    return true;
+}
+
 void wm_scan_normalise(const char *text, wm_text *plain) {
     static const char *const spellings[][2] = {
-        {"**", "^"},       {"&&", " and "},   {"||", " or "},   {"\u2212", "-"},  {"\u2013", "-"},
-        {"\u2010", "-"},   {"\u2011", "-"},   {"\u00b5", "u"},  {"\u03bc", "u"},  {"\u00d7", "*"},
-        {"\u00b7", "*"},   {"\u22c5", "*"},   {"\u00b2", "^2"}, {"\u00b3", "^3"}, {"\u00b0", "deg"},
-        {"\u03a9", "ohm"}, {"\u2126", "ohm"}, {"\u03c0", "pi"}, {"\u2264", "<="}, {"\u2265", ">="},
-        {"\u2260", "!="},  {"\u00a0", " "},   {"\u2009", " "},  {"\u202f", " "},
+        {"**", "^"},      {"&&", " and "},  {"||", " or "},    {"\u2212", "-"},   {"\u2013", "-"},
+        {"\u2010", "-"},  {"\u2011", "-"},  {"\u00b5", "u"},   {"\u03bc", "u"},   {"\u00d7", "*"},
+        {"\u00b7", "*"},  {"\u22c5", "*"},  {"\u00b0", "deg"}, {"\u03a9", "ohm"}, {"\u2126", "ohm"},
+        {"\u03c0", "pi"}, {"\u2264", "<="}, {"\u2265", ">="},  {"\u2260", "!="},  {"\u00a0", " "},
+        {"\u2009", " "},  {"\u202f", " "},
     };
     while (*text) {
+        if (take_exponent(&text, plain))
+            continue;
         const char *replacement = NULL;
         size_t length = 1;
         for (size_t index = 0; index < WM_COUNT(spellings) && !replacement; index++) {

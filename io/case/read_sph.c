@@ -114,7 +114,6 @@ static wm_status read_sph(wm_reader *reader, const wm_node *section, const wm_no
 
     const wm_node *body_nodes = NULL;
     WM_TRY(wm_read_sph_bodies(reader, section, sph, &body_nodes));
-    WM_TRY(wm_read_pours(reader, section));
     WM_TRY(wm_read_sph_calcs(reader, section, sph));
 
     wm_sph_probe *probes = NULL;
@@ -122,7 +121,8 @@ static wm_status read_sph(wm_reader *reader, const wm_node *section, const wm_no
     sph->probes = probes;
     for (size_t index = 0; index < probe_count; index++)
         WM_TRY(wm_read_sph_probe(reader, &probe_nodes[index], sph, body_nodes, &probes[index]));
-    return WM_OK;
+    // Last, since a fine pour takes long and a mistake elsewhere should not wait for it.
+    return wm_read_pours(reader, section);
 }
 
 const wm_model_reader wm_sph_reader = {"sph", read_sph};

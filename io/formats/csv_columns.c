@@ -26,6 +26,8 @@ static wm_status read_value(const wm_csv_table *table, const wm_csv_cell *cell, 
     WM_TRY(check_decimal_mark(table, cell, &number));
     const char *unit = number.unit[0] ? number.unit : column_unit;
     WM_TRY(wm_error_place(wm_csv_quantity(number.digits, unit, value, dimension), cell->where));
+    if (!isfinite(*value))
+        return wm_refuse_at(cell->where, "'%.60s' is too large a number", cell->text);
     *has_unit = !wm_dimension_equal(*dimension, WM_PURE_NUMBER) || strcmp(unit, "%") == 0;
     return WM_OK;
 }

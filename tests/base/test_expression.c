@@ -119,6 +119,9 @@ static void units_give_the_same_bits_as_si(void) {
                                        {"\u22125 \u00b5m", -5e-6},
                                        {"5\u00a0\u03bcm", 5e-6},
                                        {"9.81 m/s\u00b2", 9.81},
+                                       {"2²³", 8388608},
+                                       {"2⁻¹⁰", 1.0 / 1024},
+                                       {"3 m·s⁻¹", 3},
                                        {"2 \u00d7 3 k\u03a9", 6000}};
     check_values(examples, WM_COUNT(examples), 0);
     static const example rounded[] = {{"180\u00b0", WM_PI}, {"1 eV", 2.417989242e14}, {"1 in", 0.0254},

@@ -52,6 +52,8 @@ static void what_is_doubtful_is_refused_with_its_place(void) {
         {"x,T\n1,5,0,25\n2,1\n", "data.csv:2:5: error: this row has 4 cells, but line 1 has 2"},
         {"x T U\n1 2 3\n2 1\n", "data.csv:3:1: error: this row has 2 cells"},
         {"x,T\n1,2\n2,0.5.1\n", "data.csv:3:3: error: '0.5.1' is not a number"},
+        {"x,T\n1e308 km,2\n2 m,1\n", "data.csv:2:1: error: "},
+        {"x,T\n1,5 N^3^3^3^3\n2,1\n", "data.csv:2:3: error: '5 N^3^3^3^3' is too large"},
         {"x,T\n1O,2\n2,1\n", "data.csv:2:1: error: unknown unit 'O'"},
         {"x (s),T\n1,2\n2,1\n", "data.csv:1:1: error: the unit 's' is for a time (s), but a length"},
         {"x,T\n1 s,2\n2 s,1\n", "data.csv:2:1: error: '1 s' is a time (s) here"},
