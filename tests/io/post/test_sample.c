@@ -136,7 +136,11 @@ static void snapshots_may_exceed_the_memory(void) {
     const made_snapshot plans[] = {{false, 3, 156, 0.15, .field = slope}, {true, 3, 250, .field = slope}};
     for (size_t index = 0; index < WM_COUNT(plans); index++) {
         const char *snapshot = make_snapshot(plans[index]), *csv = text_of("%s.csv", fresh_path("plane"));
+#ifdef __SANITIZE_ADDRESS__ // its shadow memory alone exceeds the limit
+        const char *limited = program_line(1);
+#else
         const char *limited = text_of("ulimit -d %d && %s", LIMIT_KIB, program_line(1));
+#endif
         struct stat facts;
         REQUIRE(stat(snapshot, &facts) == 0 && facts.st_size > 1024L * LIMIT_KIB);
         REQUIRE_EXIT(run_shell("%s sample %s --plane y=0.3 --box 0.01,0,0.01:0.99,1,0.99 --count 50 -o %s",
