@@ -40,6 +40,12 @@ static inline wm_status wm_narrow_to_int(uint64_t value, const char *what, int *
     return value > INT32_MAX ? wm_fail("%s (%" PRIu64 ") exceeds 2^31; use more ranks", what, value) : WM_OK;
 }
 
+// For qsort.
+static inline int wm_ascending_doubles(const void *first, const void *second) {
+    const double a = *(const double *)first, b = *(const double *)second;
+    return (a > b) - (a < b);
+}
+
 // How many bits it takes to write `value`.
 static inline int wm_bits_for(uint64_t value) {
     int bits = 0;

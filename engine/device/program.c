@@ -81,14 +81,15 @@ static bool failed_without_error(const wm_program *program) {
     return silent;
 }
 
-static wm_status report_build_failure(const wm_program *program, cl_int code) {
+static wm_status report_build_failure(const wm_program *program) {
     const wm_device *device = program->device;
     char *log = read_build_log(program);
     size_t length = log ? strlen(log) : 0;
     while (length > 0 && isspace((unsigned char)log[length - 1]))
         log[--length] = '\0';
-    wm_status status = length > 0 ? wm_build_log_blame_input(wm_text_string(&program->source), log)
-                                  : wm_opencl_status(device, code, "build program", program->name);
+    wm_status status = length > 0
+                           ? wm_build_log_blame_input(wm_text_string(&program->source), log)
+                           : wm_opencl_status(device, program->build_code, "build program", program->name);
     if (status == WM_OK)
         status = wm_fail("program '%s' does not build on %s:\n%s", program->name, device->info.name, log);
     free(log);
@@ -142,7 +143,7 @@ static void join_compiler(wm_program *program) {
 wm_status wm_program_wait(wm_program *program) {
     join_compiler(program);
     if (program->build_code != CL_SUCCESS)
-        return report_build_failure(program, program->build_code);
+        return report_build_failure(program);
     return dump_folder() && program->kernels.count == 0 ? dump_binary(program, dump_folder()) : WM_OK;
 }
 

@@ -35,11 +35,6 @@ static const wm_key grading_keys[] = {
 
 static const wm_key refinement_keys[] = {{"spacing", "the widest cell in the region", WM_REQUIRED}, {0}};
 
-static int ascending(const void *first, const void *second) {
-    const double a = *(const double *)first, b = *(const double *)second;
-    return (a > b) - (a < b);
-}
-
 static wm_status gather_lines(wm_reader *reader, const wm_node *node, int axis, wm_numbers *found) {
     const double low = reader->description->domain_min[axis], high = reader->description->domain_max[axis];
     const double slack = 1e-9 * (high - low);
@@ -65,7 +60,7 @@ static wm_status keep_lines(wm_reader *reader, wm_numbers *found, wm_fdtd_lines 
     WM_TAKE(reader->arena, kept, found->count);
     for (size_t index = 0; index < found->count; index++)
         kept[index] = found->items[index];
-    qsort(kept, found->count, sizeof *kept, ascending);
+    qsort(kept, found->count, sizeof *kept, wm_ascending_doubles);
     *lines = (wm_fdtd_lines){kept, found->count};
     return WM_OK;
 }

@@ -1,6 +1,6 @@
 #include "io/case/read_fdtd_waves.h"
 
-#include "engine/base/triples.h"
+#include "engine/base/shapes/vector.h"
 
 enum { MOST_MODES = 100 };
 // Parts of a unit vector below this are the rounding errors of an angle.
@@ -76,12 +76,12 @@ static wm_status read_polarisation(wm_reader *reader, const wm_node *field, wm_f
         source->component = (wm_component)__builtin_ctz(components);
         given[source->component % 3] = 1;
     }
-    const double along = wm_triple_dot(given, source->travel);
+    const double along = wm_dot(given, source->travel);
     for (int axis = 0; axis < 3; axis++)
         source->polarisation[axis] = given[axis] -= along * source->travel[axis];
     if (source->component >= WM_HX)
-        wm_triple_cross(given, source->travel, source->polarisation);
-    if (wm_triple_dot(given, given) < rounding)
+        wm_cross(given, source->travel, source->polarisation);
+    if (wm_dot(given, given) < rounding)
         return wm_refuse_at(field->where, "a wave in this direction has no %s; choose a 'field' across it",
                             field->kind == WM_NODE_LIST ? "such E"
                                                         : wm_component_name((int)source->component));

@@ -9,11 +9,6 @@ enum { MOST_SORTED = 20000 };
 // bulk.
 static const double stray_share = 0.002, peak_share = 0.02, most_peak = 3, least_gain = 0.25;
 
-static int compare_numbers(const void *first, const void *second) {
-    const double a = *(const double *)first, b = *(const double *)second;
-    return (a > b) - (a < b);
-}
-
 // Takes the values at one end of the distribution: its last, and those before the strays and the peak.
 static double choose_limit(double last, double before_strays, double before_peak, double median) {
     const double bulk = fabs(before_peak - median), reach = fabs(before_strays - median);
@@ -39,7 +34,7 @@ void wm_value_range_add(wm_value_range *range, wm_numbers *values) {
     }
     if (count == 0)
         return;
-    qsort(values->items, count, sizeof *values->items, compare_numbers);
+    qsort(values->items, count, sizeof *values->items, wm_ascending_doubles);
     const size_t strays = (size_t)(stray_share * (double)count);
     const size_t peak = (size_t)(peak_share * (double)count), last = count - 1;
     const double *sorted = values->items, median = sorted[count / 2];

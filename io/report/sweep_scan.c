@@ -82,11 +82,6 @@ static wm_status draw(const scan *work, wm_measure down, const double *levels, s
     return wm_heat_map_draw(&map, work->report->page);
 }
 
-static int ascending(const void *first, const void *second) {
-    const double a = *(const double *)first, b = *(const double *)second;
-    return (a > b) - (a < b);
-}
-
 // What most traces share at each time, which an echo in a few of them does not shift.
 static wm_status remove_median(const scan *work) {
     double *sorted = NULL;
@@ -97,7 +92,7 @@ static wm_status remove_median(const scan *work) {
             sorted[count] = work->traces[place][row];
             count += !isnan(sorted[count]);
         }
-        qsort(sorted, count, sizeof *sorted, ascending);
+        qsort(sorted, count, sizeof *sorted, wm_ascending_doubles);
         const double median = count > 0 ? (sorted[(count - 1) / 2] + sorted[count / 2]) / 2 : NAN;
         for (size_t place = 0; place < work->across->count; place++)
             work->traces[place][row] -= median;

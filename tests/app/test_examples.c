@@ -1,18 +1,10 @@
 // The cases in cases/. Compiling the kernels of all takes minutes, so validate_survival resumes the rest.
 #include "tests/support/survival.h"
 
-#include <string.h>
-
 static void every_example_is_accepted(void) {
-    const name_list files = list_folder(source_path("cases"));
-    size_t found = 0;
-    for (size_t index = 0; index < files.count; index++) {
-        if (!strstr(files.names[index], ".yaml"))
-            continue;
-        REQUIRE_EXIT(run_program(1, "check '%s/%s'", source_path("cases"), files.names[index]), 0);
-        found++;
-    }
-    CHECK(found > 0);
+    const name_list cases = example_cases();
+    for (size_t index = 0; index < cases.count; index++)
+        REQUIRE_EXIT(run_program(1, "check '%s'", cases.names[index]), 0);
 }
 
 static void examples_resume_on_other_ranks(void) {

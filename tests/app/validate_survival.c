@@ -3,6 +3,12 @@
 
 enum { KILLS = 200 };
 
+static void check_every_case_resumes(double work, double most_steps) {
+    const name_list cases = example_cases();
+    for (size_t index = 0; index < cases.count; index++)
+        check_case_resumes(cases.names[index], work, most_steps);
+}
+
 static void every_case_resumes(void) {
     check_every_case_resumes(4e7, 300);
 }

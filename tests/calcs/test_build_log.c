@@ -17,7 +17,8 @@ static void errors_in_the_users_file(void) {
         "error: calc1_mine:3:5: no such name\n",
         "error: calc1_mine:3:5 <Spelling=kernels/a.cl:2:1>: no such name\n",
         // Clang, as in ROCm and Intel's drivers.
-        "calc1_mine:1:2: warning: unused\ncalc1_mine:3:5: error: no such name\n    third\n    ^\n1 error",
+        ("calc1_mine:1:2: warning: unused\ncalc1_mine:3:5: error: no such name\n    third\n    ^\n"
+         "1 error generated.\n"),
         "/tmp/comgr-1a2b3c/input/CompileSource:9:5: error: no such name\n    9 | third\n",
         // NVIDIA, which ignores #line.
         "<kernel>:9:5: error: no such name\nthird\n^\n",

@@ -45,16 +45,15 @@ void check_case_resumes(const char *case_path, double work, double most_steps) {
     remove_tree(on_one);
 }
 
-void check_every_case_resumes(double work, double most_steps) {
-    const name_list files = list_folder(source_path("cases"));
-    size_t found = 0;
-    for (size_t index = 0; index < files.count; index++) {
-        if (!ends_with(files.names[index], ".yaml"))
-            continue;
-        check_case_resumes(text_of("%s/%s", source_path("cases"), files.names[index]), work, most_steps);
-        found++;
-    }
-    CHECK(found > 0);
+name_list example_cases(void) {
+    name_list cases = list_folder(source_path("cases"));
+    size_t kept = 0;
+    for (size_t index = 0; index < cases.count; index++)
+        if (ends_with(cases.names[index], ".yaml"))
+            cases.names[kept++] = text_of("%s/%s", source_path("cases"), cases.names[index]);
+    cases.count = kept;
+    CHECK(cases.count > 0);
+    return cases;
 }
 
 const char *write_busy_sph_case(void) {

@@ -6,8 +6,8 @@
 // A run stopped on 2 ranks and resumed on 3, and on 1, must equal an unbroken one.
 // `work` shortens the cases: it is about the number of grid cells times steps, and a particle counts as 200.
 void check_case_resumes(const char *case_path, double work, double most_steps);
-// The same for each case in cases/.
-void check_every_case_resumes(double work, double most_steps);
+// The paths of the cases in cases/.
+name_list example_cases(void);
 
 // Small cases of each model that spend much of their time on checkpoints and snapshots.
 const char *write_busy_sph_case(void);

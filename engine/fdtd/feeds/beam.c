@@ -2,7 +2,7 @@
 // directions n, each weighted by exp(k b (n.d - 1)), where d is the beam's direction and b its Rayleigh
 // length. That is the field of crossed electric and magnetic dipoles at the complex point focus + i b d.
 #include "engine/base/log.h"
-#include "engine/base/triples.h"
+#include "engine/base/shapes/vector.h"
 #include "engine/fdtd/dispersion.h"
 #include "engine/fdtd/feeds/delays.h"
 #include "engine/fdtd/feeds/huygens.h"
@@ -64,9 +64,9 @@ static double complex flat_field(const ray *at) {
         const double angle = reach * (step + 0.5) / count,
                      way[3] = {cos(heading + angle), sin(heading + angle)};
         double crossed[3];
-        wm_triple_cross(way, at->other, crossed);
-        sum += cexp(CMPLX(depth * (cos(angle) - 1), at->wavenumber * wm_triple_dot(way, at->offset))) *
-               (at->own[at->axis] - way[at->axis] * wm_triple_dot(way, at->own) - crossed[at->axis]);
+        wm_cross(way, at->other, crossed);
+        sum += cexp(CMPLX(depth * (cos(angle) - 1), at->wavenumber * wm_dot(way, at->offset))) *
+               (at->own[at->axis] - way[at->axis] * wm_dot(way, at->own) - crossed[at->axis]);
     }
     return sum * reach / count;
 }
@@ -90,8 +90,8 @@ static double complex field_at(const wm_fdtd_feed *feed, int sample, int field, 
 static double delay_at(const wm_fdtd_feed *feed, int sample, const double offset[3], double *envelope) {
     const double waist = feed->source->waist;
     const double length = ((const beam *)feed->details)->wavenumbers[sample] * waist * waist / 2;
-    const double along = wm_triple_dot(offset, feed->source->travel);
-    const double across = fmax(wm_triple_dot(offset, offset) - along * along, 0);
+    const double along = wm_dot(offset, feed->source->travel);
+    const double across = fmax(wm_dot(offset, offset) - along * along, 0);
     const double complex distance =
         csqrt(CMPLX(along * along - length * length + across, -2 * along * length));
     *envelope = exp(2 * length / (waist * waist) * (fabs(cimag(distance)) - length));
@@ -174,7 +174,7 @@ static wm_status plan_beam(wm_fdtd_plan *plan, wm_fdtd_feed *feed) {
     feed->scale = source->component < WM_HX ? 1 : WM_VACUUM_IMPEDANCE * wm_fdtd_impedance_of(feed->medium);
     for (int axis = 0; axis < 3; axis++)
         light->fields[0][axis] = source->polarisation[axis];
-    wm_triple_cross(source->travel, source->polarisation, light->fields[1]);
+    wm_cross(source->travel, source->polarisation, light->fields[1]);
     WM_TRY(wm_fdtd_delays_plan(feed, 0, 0, &light->delays));
     set_wavenumbers(feed, light);
     const double wavelength = 2 * WM_PI / light->wavenumbers[0];

@@ -1,7 +1,7 @@
 // The wave comes from a line of cells. Along an axis these are the grid's own, and the result is exact. At an
 // angle their width gives them the grid's dispersion to fourth order, and the line is interpolated.
 #include "engine/base/log.h"
-#include "engine/base/triples.h"
+#include "engine/base/shapes/vector.h"
 #include "engine/fdtd/dispersion.h"
 #include "engine/fdtd/feeds/huygens.h"
 #include "engine/fdtd/feeds/line.h"
@@ -161,7 +161,7 @@ static wm_status lay_oblique_line(wm_fdtd_plan *plan, const wm_fdtd_feed *feed, 
     }
     for (int component = 0; component < WM_COMPONENTS; component++)
         wave->curvatures[component] =
-            -travel[component % 3] * wm_triple_dot(skew, wave->amplitudes + component / 3 * 3) / square;
+            -travel[component % 3] * wm_dot(skew, wave->amplitudes + component / 3 * 3) / square;
     return WM_OK;
 }
 
@@ -173,10 +173,10 @@ static wm_status couple_to_bloch(const wm_fdtd_feed *feed, plane_wave *wave) {
     wm_fdtd_mean_spacings(grid, &feed->lit, spacings);
     for (int axis = 0; axis < 3; axis++)
         across[axis] = 2 * sin(grid->axes[axis].wavenumber * spacings[axis] / 2) / spacings[axis];
-    wave->across = sqrt(wm_triple_dot(across, across));
+    wave->across = sqrt(wm_dot(across, across));
     if (wave->across == 0)
         return WM_OK;
-    const double along = fabs(wm_triple_dot(across, source->polarisation)) / wave->across;
+    const double along = fabs(wm_dot(across, source->polarisation)) / wave->across;
     if (along > 1e-6 && along < 1 - 1e-6)
         return wm_refuse_at(
             source->where,
@@ -204,7 +204,7 @@ static wm_status plan_wave(wm_fdtd_plan *plan, wm_fdtd_feed *feed) {
     WM_TRY(source->kind == WM_SOURCE_TOTAL_FIELD ? light_box(feed, wave, &distance)
                                                  : light_plane(feed, wave, &distance));
     memcpy(wave->amplitudes, source->polarisation, sizeof source->polarisation);
-    wm_triple_cross(source->travel, source->polarisation, wave->amplitudes + WM_HX);
+    wm_cross(source->travel, source->polarisation, wave->amplitudes + WM_HX);
     WM_TRY(wave->oblique ? lay_oblique_line(plan, feed, wave) : lay_axial_line(plan, feed, wave));
     WM_TRY(couple_to_bloch(feed, wave));
     wave->delay = (distance - wave->margin * wave->spacing) * wm_fdtd_index_of(feed->medium) / WM_LIGHT_SPEED;

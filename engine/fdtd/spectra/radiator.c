@@ -1,7 +1,7 @@
 #include "engine/fdtd/spectra/radiator.h"
 
 #include "engine/base/log.h"
-#include "engine/base/triples.h"
+#include "engine/base/shapes/vector.h"
 #include "engine/fdtd/dispersion.h"
 #include "engine/fdtd/field_map.h"
 #include "engine/fdtd/surroundings.h"
@@ -236,7 +236,7 @@ static double complex green_factor(const wm_fdtd_radiator *radiator, double perf
     const bool solid = radiator->spectrum->plan->grid.dimensions == 3;
     const double *spacings = radiator->spacings;
     const double mean =
-        solid ? sqrt(wm_triple_dot(spacings, spacings) / 5) : hypot(spacings[0], spacings[1]) * sqrt(3.0 / 8);
+        solid ? sqrt(wm_dot(spacings, spacings) / 5) : hypot(spacings[0], spacings[1]) * sqrt(3.0 / 8);
     const wm_fdtd_grid_wave wave =
         wm_fdtd_grid_wave_of((const double[]){mean, mean, mean}, perfect, (const double[]){1, 0, 0});
     return (solid ? CMPLX(0, wave.wavenumber / (4 * WM_PI))
@@ -263,8 +263,8 @@ wm_fdtd_far_field wm_fdtd_radiate(const wm_fdtd_radiator *radiator, size_t frequ
     const double complex green = green_factor(radiator, perfect);
     for (int which = 0; which < 2; which++) {
         double crossed[3];
-        wm_triple_cross(wave.normal, units[which], crossed);
-        const double along = wm_triple_dot(wave.normal, units[which]);
+        wm_cross(wave.normal, units[which], crossed);
+        const double along = wm_dot(wave.normal, units[which]);
         for (int axis = 0; axis < 3; axis++)
             field.along[which] += green * (wm_fdtd_impedance_of(radiator->medium) * currents[axis] *
                                                (units[which][axis] - along * wave.normal[axis]) +

@@ -115,7 +115,7 @@ double wm_body_highest_speed(const wm_body *body, const wm_body_pose *pose) {
             lever[axis] =
                 (corner >> axis & 1 ? body->cells.max : body->cells.min)[axis] - body->reference[axis];
         wm_turn_apply(pose->turn, lever, arm);
-        wm_vector_cross(pose->spin, arm, velocity);
+        wm_cross(pose->spin, arm, velocity);
         for (int axis = 0; axis < 3; axis++)
             velocity[axis] += pose->velocity[axis];
         if (!isfinite(wm_vector_length(velocity) + wm_vector_length(pose->shift)))

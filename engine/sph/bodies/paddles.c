@@ -129,7 +129,7 @@ static wm_status plan_paddle(wm_sph *sph, size_t index, const double water[2]) {
     if (maker->is_flap) {
         memcpy(body->reference, face, sizeof face);
         body->reference[up] = hinge;
-        wm_vector_cross(upward, forward, constants->stroke_tilt);
+        wm_cross(upward, forward, constants->stroke_tilt);
     } else {
         memcpy(constants->stroke_slide, forward, sizeof forward);
     }

@@ -68,20 +68,21 @@ wm_status wm_sph_body_reading_sample(const wm_sph *sph, const wm_sph_part *part,
 
 static void read_pose(const wm_sph *sph, const wm_sph_probe *probe, const double *pose, double *values) {
     const double *turn = pose + POSE_TURN, *spin = pose + POSE_SPIN;
+    const int dimensions = WM_MIN(sph->lattice.dimensions, 3);
     double arm[3], swirl[3];
     wm_turn_apply(turn, sph->bodies->constants[probe->body].center, arm);
-    wm_vector_cross(spin, arm, swirl);
-    if (probe->kind == WM_PROBE_ATTITUDE && sph->lattice.dimensions == 2) {
+    wm_cross(spin, arm, swirl);
+    if (probe->kind == WM_PROBE_ATTITUDE && dimensions == 2) {
         const double angle = 2 * atan2(turn[2], turn[3]);
         *values = angle + 2 * WM_PI * round((pose[POSE_WINDING] - angle) / (2 * WM_PI));
     } else if (probe->kind == WM_PROBE_ATTITUDE) {
         wm_turn_angles(turn, values);
     } else if (probe->kind == WM_PROBE_POSITION) {
-        for (int axis = 0; axis < sph->lattice.dimensions; axis++)
+        for (int axis = 0; axis < dimensions; axis++)
             values[axis] =
                 sph->bodies->bodies[probe->body].reference[axis] + pose[POSE_SHIFT + axis] + arm[axis];
     } else {
-        for (int axis = 0; axis < sph->lattice.dimensions; axis++)
+        for (int axis = 0; axis < dimensions; axis++)
             *values++ = pose[POSE_VELOCITY + axis] + swirl[axis];
         for (int axis = first_turning_axis(sph); axis < 3; axis++)
             *values++ = spin[axis];

@@ -4,12 +4,7 @@
 #include <string.h>
 
 double wm_vector_length(const double vector[3]) {
-    return sqrt(vector[0] * vector[0] + vector[1] * vector[1] + vector[2] * vector[2]);
-}
-
-void wm_vector_cross(const double a[3], const double b[3], double product[3]) {
-    for (int axis = 0; axis < 3; axis++)
-        product[axis] = a[(axis + 1) % 3] * b[(axis + 2) % 3] - a[(axis + 2) % 3] * b[(axis + 1) % 3];
+    return sqrt(wm_dot(vector, vector));
 }
 
 void wm_turn_about(const double rotation[3], double turn[4]) {
@@ -21,7 +16,7 @@ void wm_turn_about(const double rotation[3], double turn[4]) {
 
 void wm_turn_product(const double later[4], const double earlier[4], double product[4]) {
     double result[4] = {[3] = later[3] * earlier[3]};
-    wm_vector_cross(later, earlier, result);
+    wm_cross(later, earlier, result);
     for (int axis = 0; axis < 3; axis++) {
         result[axis] += later[3] * earlier[axis] + earlier[3] * later[axis];
         result[3] -= later[axis] * earlier[axis];
@@ -39,8 +34,8 @@ void wm_turn_difference(const double to[4], const double from[4], double rotatio
 
 void wm_turn_apply(const double turn[4], const double vector[3], double turned[3]) {
     double once[3], twice[3];
-    wm_vector_cross(turn, vector, once);
-    wm_vector_cross(turn, once, twice);
+    wm_cross(turn, vector, once);
+    wm_cross(turn, once, twice);
     for (int axis = 0; axis < 3; axis++)
         turned[axis] = vector[axis] + 2 * (turn[3] * once[axis] + twice[axis]);
 }

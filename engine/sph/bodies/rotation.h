@@ -1,8 +1,9 @@
 // Vectors and turns on the host. A turn is a unit quaternion with its scalar part last.
 #pragma once
 
+#include "engine/base/shapes/vector.h"
+
 double wm_vector_length(const double vector[3]);
-void wm_vector_cross(const double a[3], const double b[3], double product[3]);
 
 // About a rotation vector: the axis times the angle.
 void wm_turn_about(const double rotation[3], double turn[4]);
