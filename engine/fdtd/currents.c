@@ -1,5 +1,6 @@
 #include "engine/fdtd/currents.h"
 
+#include "engine/fdtd/backlog.h"
 #include "engine/fdtd/bloch.h"
 #include "engine/fdtd/sampler.h"
 
@@ -125,6 +126,7 @@ wm_status wm_fdtd_currents_place(wm_fdtd_part *part, const wm_fdtd_sources *sour
 wm_status wm_fdtd_currents_load(const wm_fdtd_part *part, const wm_fdtd_sources *sources) {
     if (part->magnetic_currents.count + part->electric_currents.count == 0)
         return WM_OK;
+    WM_TRY(wm_fdtd_catch_up(part));
     return wm_fdtd_write_reals(part->signals, 0, sources->column_count * WM_FDTD_SIGNAL_ROWS, sources->rows);
 }
 

@@ -41,6 +41,12 @@ static inline uint64_t wm_fdtd_address(const wm_fdtd_layout *layout, int compone
     return (uint64_t)wm_fdtd_offset(layout, -1, index) << 5 | (unsigned)component;
 }
 
+// The row of the arrays that an address lies in, counted through all planes.
+static inline size_t wm_fdtd_row_of(const wm_fdtd_layout *layout, uint64_t address) {
+    const wm_fdtd_strides *cells = &layout->shape.cells;
+    return (size_t)(((int64_t)(address >> 5) / layout->lanes - cells->origin) / cells->row);
+}
+
 // Where a row of values along each axis, laid out as the kernels' profiles are, keeps an index of the grid.
 static inline size_t wm_fdtd_profile_offset(const wm_fdtd_layout *layout, int axis, int index) {
     return (size_t)(layout->shape.profile_start[axis] + index - layout->offset[axis]);

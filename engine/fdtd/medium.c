@@ -112,9 +112,6 @@ wm_status wm_fdtd_medium_lay(wm_fdtd_part *part) {
 
 wm_status wm_fdtd_advance_poles(const wm_fdtd_part *part) {
     const wm_fdtd_poles *poles = &part->poles;
-    return WM_FDTD_LAUNCH(part, "advance_poles", wm_range_of(poles->count),
-                          WM_BUFFER("addresses", poles->addresses), WM_BUFFER("starts", poles->starts),
-                          WM_BUFFER("curl_weights", poles->curl_weights), WM_BUFFER("poles", poles->poles),
-                          WM_BUFFER("shares", poles->shares), WM_BUFFER("recurrences", poles->recurrences),
-                          WM_BUFFER("states", poles->states), WM_UNSIGNED("count", poles->count));
+    return WM_FDTD_LAUNCH(part, "advance_poles", wm_range_of(poles->count), WM_FDTD_POLE_ARGUMENTS(poles),
+                          WM_UNSIGNED("count", poles->count));
 }

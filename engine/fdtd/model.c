@@ -88,10 +88,12 @@ static wm_status describe(void *handle, wm_text *text) {
 static wm_status open_devices(fdtd_model *model) {
     for (int scene = 0; scene < model->plan.scene_count; scene++)
         WM_TRY(wm_fdtd_solver_open(&model->solvers[scene], &model->sources));
-    WM_TRY(wm_fdtd_user_open(model->user));
     WM_TRY(wm_fdtd_traces_open(&model->traces, &model->solvers[WM_FDTD_MAIN]));
-    WM_TRY(wm_fdtd_spectra_open(&model->spectra, model->solvers));
     WM_TRY(wm_fdtd_port_records_open(&model->network.records, model->solvers));
+    for (int scene = 0; scene < model->plan.scene_count; scene++)
+        WM_TRY(wm_fdtd_solver_prepare(&model->solvers[scene], model->user && scene == WM_FDTD_MAIN));
+    WM_TRY(wm_fdtd_user_open(model->user));
+    WM_TRY(wm_fdtd_spectra_open(&model->spectra, model->solvers));
     return wm_fdtd_monitor_open(model->solvers, &model->plan.arena, &model->monitor);
 }
 
@@ -107,7 +109,7 @@ static wm_status drain(void *handle) {
     WM_TRY(wm_fdtd_traces_flush(&model->traces));
     WM_TRY(wm_fdtd_port_records_flush(&model->network.records));
     for (int scene = 0; scene < model->plan.scene_count; scene++)
-        WM_TRY(wm_fdtd_halo_finish(&model->solvers[scene].halo));
+        WM_TRY(wm_fdtd_solver_settle(&model->solvers[scene]));
     WM_TRY(wm_fdtd_user_drain(model->user));
     return wm_fdtd_monitor_drain(&model->monitor);
 }

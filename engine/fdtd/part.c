@@ -1,5 +1,6 @@
 #include "engine/fdtd/part.h"
 
+#include "engine/fdtd/backlog.h"
 #include "engine/fdtd/kerr.h"
 #include "engine/fdtd/reals.h"
 
@@ -8,7 +9,7 @@
 #include <string.h>
 
 enum { FACTOR, DECAY, GAIN, PROFILE_KINDS };
-enum { MOST_ARGUMENTS = 2 * WM_FDTD_ARRAYS + 16 };
+enum { MOST_ARGUMENTS = 2 * WM_FDTD_ARRAYS + 32 };
 
 // The conductivity of a layer grows as this power of the depth, up to this many times c / spacing.
 static const double layer_order = 3, layer_strength = 2.4;
@@ -73,6 +74,7 @@ static wm_status build_program(wm_fdtd_part *part) {
                                  part->tuning->fused ? "fdtd/fused.cl" : "fdtd/in_place.cl",
                                  "fdtd/energy.cl",
                                  "fdtd/sparse.cl",
+                                 wm_fdtd_sweeps(part->tuning) ? "fdtd/sweep.cl" : NULL,
                                  wm_fdtd_is_complex(grid) ? "fdtd/bloch.cl" : NULL,
                                  wm_fdtd_largest_kerr(part->geometry) > 0 ? "fdtd/kerr.cl" : NULL};
     wm_status status = WM_OK;
@@ -171,6 +173,9 @@ void wm_fdtd_part_close(wm_fdtd_part *part) {
     free(part->owned.items);
     free(part->poles.ids);
     free(part->kerr.ids);
+    free(part->backlog);
+    for (int kind = 0; kind < WM_FDTD_RECORDERS; kind++)
+        free(part->recorders[kind].taps);
     *part = (wm_fdtd_part){0};
 }
 
@@ -178,6 +183,7 @@ wm_status wm_fdtd_launch(const wm_fdtd_part *part, const char *kernel, wm_range 
                          const wm_argument *arguments, size_t count) {
     if (range.items[0] == 0)
         return WM_OK;
+    WM_TRY(wm_fdtd_catch_up(part));
     wm_argument all[MOST_ARGUMENTS];
     size_t total = 0;
     // Only the kernels that run over sites, in groups of their own shape, take more than the six fields.

@@ -36,6 +36,14 @@ typedef struct wm_fdtd_seam {
     size_t count;
 } wm_fdtd_seam;
 
+// Points whose values are kept on the device, sample after sample. Their addresses ascend.
+typedef struct wm_fdtd_recorder {
+    wm_buffer *addresses, *samples;
+    size_t *taps, count; // each point's place in the list of all partitions
+} wm_fdtd_recorder;
+
+enum { WM_FDTD_TRACE_RECORDER, WM_FDTD_PORT_RECORDER, WM_FDTD_RECORDERS };
+
 typedef struct wm_fdtd_part {
     const wm_fdtd_plan *plan;
     const wm_fdtd_geometry *geometry;
@@ -55,6 +63,8 @@ typedef struct wm_fdtd_part {
     wm_fdtd_kerr kerr;
     wm_fdtd_ghosts ghosts;
     wm_fdtd_seam seam;
+    wm_fdtd_recorder recorders[WM_FDTD_RECORDERS];
+    struct wm_fdtd_backlog *backlog; // NULL if each step is queued at once
 } wm_fdtd_part;
 
 // Builds the program, and allocates the arrays, all 0, and the profiles. Close it also after a failure.
@@ -71,6 +81,7 @@ wm_status wm_fdtd_write_reals(wm_buffer *buffer, size_t first, size_t count, con
 wm_status wm_fdtd_read_reals(const wm_buffer *buffer, size_t first, size_t count, double *values);
 
 // Launches a kernel with these arguments, and with whichever of the part's arrays and medium it names.
+// The steps in the backlog go first.
 wm_status wm_fdtd_launch(const wm_fdtd_part *part, const char *kernel, wm_range range,
                          const wm_argument *arguments, size_t count);
 #define WM_FDTD_LAUNCH(part, kernel, range, ...)                                                             \

@@ -93,7 +93,7 @@ static wm_status choose_tuning(const wm_fdtd_plan *plan, const wm_device_info *d
                                wm_fdtd_tuning *tuning) {
     const int native = (int)device->float_lanes / (plan->grid.precision == WM_F64 ? 2 : 1);
     int whole_rows = !device->is_gpu;
-    // Wider vectors gain nothing from memory, and thicken the layers across x.
+    // Wider vectors gain a tenth at best, and thicken the layers across x.
     tuning->lanes = native >= 8 ? 8 : 4;
     read_override("lanes", &tuning->lanes, 1);
     read_override("whole_rows", &whole_rows, 1);
@@ -101,6 +101,8 @@ static wm_status choose_tuning(const wm_fdtd_plan *plan, const wm_device_info *d
     tuning->ahead = -1;
     read_override("ahead", &tuning->ahead, 1);
     read_override("strip", &tuning->strip, 1);
+    read_override("steps", &tuning->steps, 1);
+    read_override("slabs", &tuning->slabs, 1);
     tuning->whole_rows = whole_rows != 0;
     tuning->fused =
         plan->fdtd->update == WM_UPDATE_AUTOMATIC ? device->is_gpu : plan->fdtd->update == WM_UPDATE_FUSED;

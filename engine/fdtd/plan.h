@@ -26,8 +26,14 @@ typedef struct wm_fdtd_tuning {
     bool fused;
     int group[3]; // 0: chosen for each launch
     int strip;    // rows that a sweep keeps in cache; 0: chosen; negative: no sweep
+    int steps;    // that a sweep may take at once; 0: chosen; negative: no backlog
+    int slabs;    // that a sweep shares among the threads; 0: chosen
     int ahead;    // rows by which the fused kernel prefetches; negative: chosen
 } wm_fdtd_tuning;
+
+static inline bool wm_fdtd_sweeps(const wm_fdtd_tuning *tuning) {
+    return tuning->whole_rows && !tuning->fused && tuning->strip >= 0;
+}
 
 typedef struct wm_fdtd_share {
     wm_fdtd_layout layout;

@@ -1,5 +1,7 @@
 #include "engine/fdtd/port_records.h"
 
+#include "engine/fdtd/recorder.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,21 +24,16 @@ wm_status wm_fdtd_port_records_plan(wm_fdtd_plan *plan, wm_fdtd_port_records *re
     return WM_OK;
 }
 
-static wm_status open_share(const wm_fdtd_port_records *records, wm_fdtd_part *part,
-                            struct wm_fdtd_port_share *share) {
+static wm_status open_part(const wm_fdtd_port_records *records, wm_fdtd_part *part) {
     const wm_fdtd_tap *taps = records->terminals.taps.items;
-    const size_t count = records->terminals.taps.count;
-    uint64_t *addresses = NULL;
-    WM_TAKE(&records->plan->arena, addresses, count);
-    WM_TAKE(&records->plan->arena, share->taps, count);
-    for (size_t tap = 0; tap < count; tap++)
-        if (wm_fdtd_box_holds(&part->layout->own, taps[tap].index)) {
-            share->taps[share->count] = tap;
-            addresses[share->count++] = wm_fdtd_address(part->layout, taps[tap].component, taps[tap].index);
-        }
-    WM_TRY(wm_fdtd_upload(part, "port addresses", WM_U64, share->count, addresses, &share->addresses));
-    return wm_fdtd_upload(part, "port samples", records->plan->grid.precision, share->count * PENDING_SAMPLES,
-                          NULL, &share->samples);
+    wm_fdtd_recorded *points = NULL;
+    size_t count = 0;
+    WM_TAKE(&records->plan->arena, points, records->terminals.taps.count);
+    for (size_t tap = 0; tap < records->terminals.taps.count; tap++)
+        if (wm_fdtd_box_holds(&part->layout->own, taps[tap].index))
+            points[count++] =
+                (wm_fdtd_recorded){wm_fdtd_address(part->layout, taps[tap].component, taps[tap].index), tap};
+    return wm_fdtd_recorder_open(part, WM_FDTD_PORT_RECORDER, points, count, PENDING_SAMPLES);
 }
 
 wm_status wm_fdtd_port_records_open(wm_fdtd_port_records *records, const wm_fdtd_solver *solvers) {
@@ -44,9 +41,8 @@ wm_status wm_fdtd_port_records_open(wm_fdtd_port_records *records, const wm_fdtd
         struct wm_fdtd_port_turn *turn = &records->turns[number];
         turn->solver =
             &solvers[number == 0 ? WM_FDTD_MAIN : records->plan->scene_count - records->turn_count + number];
-        WM_TAKE(&records->plan->arena, turn->shares, turn->solver->part_count);
         for (int local = 0; local < turn->solver->part_count; local++)
-            WM_TRY(open_share(records, &turn->solver->parts[local], &turn->shares[local]));
+            WM_TRY(open_part(records, &turn->solver->parts[local]));
     }
     return WM_OK;
 }
@@ -60,31 +56,17 @@ void wm_fdtd_port_records_close(wm_fdtd_port_records *records) {
 wm_status wm_fdtd_port_records_sample(wm_fdtd_port_records *records) {
     if (records->turn_count == 0 || records->plan->context.clock->step % records->stride != 0)
         return WM_OK;
-    for (const struct wm_fdtd_port_turn *turn = records->turns; turn < records->turns + records->turn_count;
-         turn++)
-        for (int local = 0; local < turn->solver->part_count; local++) {
-            const struct wm_fdtd_port_share *share = &turn->shares[local];
-            WM_TRY(WM_FDTD_LAUNCH(&turn->solver->parts[local], "sample_points", wm_range_of(share->count),
-                                  WM_BUFFER("addresses", share->addresses),
-                                  WM_UNSIGNED("count", share->count), WM_BUFFER("samples", share->samples),
-                                  WM_UNSIGNED("row", (size_t)records->pending * share->count)));
-        }
+    for (int turn = 0; turn < records->turn_count; turn++)
+        WM_TRY(wm_fdtd_recorder_sample(records->turns[turn].solver, WM_FDTD_PORT_RECORDER, records->pending));
     return ++records->pending == PENDING_SAMPLES ? wm_fdtd_port_records_flush(records) : WM_OK;
 }
 
-// `values` has room for twice the samples of all taps, and is 0. All ranks add the taps in one order.
+// `values` has room for the samples of all taps, and is 0. All ranks add the taps in one order.
 static wm_status collect(const wm_fdtd_port_records *records, struct wm_fdtd_port_turn *turn, size_t samples,
                          double *values) {
     const wm_fdtd_terminals *terminals = &records->terminals;
     const size_t width = terminals->taps.count;
-    double *own = values + samples * width;
-    for (const struct wm_fdtd_port_share *share = turn->shares;
-         share < turn->shares + turn->solver->part_count; share++) {
-        WM_TRY(share->count > 0 ? wm_fdtd_read_reals(share->samples, 0, samples * share->count, own) : WM_OK);
-        for (size_t place = 0; place < samples * share->count; place++)
-            values[place / share->count * width + share->taps[place % share->count]] = own[place];
-    }
-    WM_TRY(wm_ranks_merge(records->plan->context.partitions->ranks, values, samples * width));
+    WM_TRY(wm_fdtd_recorder_gather(turn->solver, WM_FDTD_PORT_RECORDER, samples, width, values));
     for (size_t sample = 0; sample < samples; sample++, values += width)
         for (size_t reading = 0, tap = 0; reading < terminals->ends.count; reading++) {
             double sum = 0;
@@ -99,7 +81,7 @@ wm_status wm_fdtd_port_records_flush(wm_fdtd_port_records *records) {
     const size_t samples = (size_t)records->pending;
     records->pending = 0;
     for (int turn = 0; samples > 0 && turn < records->turn_count; turn++) {
-        double *values = calloc(2 * samples * records->terminals.taps.count + 1, sizeof *values);
+        double *values = calloc(samples * records->terminals.taps.count + 1, sizeof *values);
         WM_TRY_MEMORY(values);
         const wm_status status = collect(records, &records->turns[turn], samples, values);
         free(values);

@@ -14,10 +14,6 @@ typedef struct wm_fdtd_port_records {
     int pending;    // samples that are still on the devices
     struct wm_fdtd_port_turn {
         const wm_fdtd_solver *solver;
-        struct wm_fdtd_port_share {
-            wm_buffer *addresses, *samples;
-            size_t *taps, count;
-        } * shares;
         wm_numbers readings; // sample by sample, in V and A
     } * turns;
 } wm_fdtd_port_records;

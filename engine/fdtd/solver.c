@@ -1,6 +1,7 @@
 #include "engine/fdtd/solver.h"
 
 #include "engine/base/log.h"
+#include "engine/fdtd/backlog.h"
 #include "engine/fdtd/bloch.h"
 #include "engine/fdtd/currents.h"
 #include "engine/fdtd/kerr.h"
@@ -170,9 +171,19 @@ wm_status wm_fdtd_solver_open(wm_fdtd_solver *solver, const wm_fdtd_sources *sou
                                  &solver->twin_halo));
     for (int local = 0; local < twinned - count; local++)
         WM_TRY(wm_fdtd_seam_open(&solver->parts[local]));
+    return WM_OK;
+}
+
+wm_status wm_fdtd_solver_prepare(wm_fdtd_solver *solver, bool watched) {
+    WM_TRY(watched ? WM_OK : wm_fdtd_backlog_open(solver->parts));
     // Nothing drives this step, so it changes nothing; but drivers finish compiling at a kernel's first
     // launch.
     WM_TRY(wm_fdtd_solver_step(solver, 0));
+    return wm_fdtd_solver_settle(solver);
+}
+
+wm_status wm_fdtd_solver_settle(wm_fdtd_solver *solver) {
+    WM_TRY(wm_fdtd_catch_up(solver->parts));
     return wm_fdtd_halo_finish(&solver->halo);
 }
 
@@ -198,6 +209,8 @@ wm_status wm_fdtd_solver_exchange(wm_fdtd_solver *solver) {
 }
 
 wm_status wm_fdtd_solver_step(wm_fdtd_solver *solver, int row) {
+    if (solver->parts->backlog && !solver->polarise)
+        return wm_fdtd_backlog_add_step(solver->parts, row);
     const wm_scheme *scheme = solver->plan->context.scheme;
     const wm_schedule *schedule = &solver->schedule;
     for (const wm_stage *stage = scheme->stages; stage < scheme->stages + scheme->stage_count; stage++)

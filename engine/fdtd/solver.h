@@ -23,8 +23,14 @@ typedef struct wm_fdtd_solver {
 wm_status wm_fdtd_solver_plan(wm_fdtd_plan *plan, int scene, wm_fdtd_solver *solver);
 // Collective. All fields start at 0.
 wm_status wm_fdtd_solver_open(wm_fdtd_solver *solver, const wm_fdtd_sources *sources);
+// Collective. It follows the opening of the recorders, while the fields are still 0. A solver is `watched` if
+// other programs reach its arrays after each step.
+wm_status wm_fdtd_solver_prepare(wm_fdtd_solver *solver, bool watched);
+// Queues all that the steps so far have left undone.
+wm_status wm_fdtd_solver_settle(wm_fdtd_solver *solver);
 void wm_fdtd_solver_close(wm_fdtd_solver *solver);
-// Queues the step whose signals are in this row. It leaves the exchange of the new E under way.
+// Queues the step whose signals are in this row, or adds it to the backlog. It leaves the exchange of the new
+// E under way.
 wm_status wm_fdtd_solver_step(wm_fdtd_solver *solver, int row);
 // Starts to fill the ghosts. Between Bloch sides it also finishes.
 wm_status wm_fdtd_solver_exchange(wm_fdtd_solver *solver);

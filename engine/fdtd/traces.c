@@ -2,6 +2,7 @@
 
 #include "engine/base/harmonic_inversion.h"
 #include "engine/base/log.h"
+#include "engine/fdtd/recorder.h"
 #include "engine/fdtd/resolution.h"
 
 #include <math.h>
@@ -53,27 +54,24 @@ wm_status wm_fdtd_traces_add(wm_fdtd_traces *traces, const wm_fdtd_probe *probe,
     return WM_OK;
 }
 
-static wm_status open_part(wm_fdtd_traces *traces, wm_fdtd_part *part, struct wm_fdtd_trace_part *own) {
-    uint64_t *addresses = NULL;
-    WM_TAKE(&traces->plan->arena, addresses, traces->taps.count);
-    WM_TAKE(&traces->plan->arena, own->taps, traces->taps.count);
+static wm_status open_part(wm_fdtd_traces *traces, wm_fdtd_part *part) {
+    wm_fdtd_recorded *points = NULL;
+    size_t count = 0;
+    WM_TAKE(&traces->plan->arena, points, traces->taps.count);
     for (size_t index = 0; index < traces->taps.count; index++) {
         const wm_fdtd_trace_tap *tap = &traces->taps.items[index];
-        if (tap->imaginary == part->imaginary && wm_fdtd_box_holds(&part->layout->own, tap->index)) {
-            addresses[own->count] = wm_fdtd_address(part->layout, tap->component, tap->index);
-            own->taps[own->count++] = index;
-        }
+        if (tap->imaginary == part->imaginary && wm_fdtd_box_holds(&part->layout->own, tap->index))
+            points[count++] =
+                (wm_fdtd_recorded){wm_fdtd_address(part->layout, tap->component, tap->index), index};
     }
-    WM_TRY(wm_fdtd_upload(part, "probe addresses", WM_U64, own->count, addresses, &own->addresses));
-    return wm_fdtd_upload(part, "probe samples", traces->plan->grid.precision,
-                          own->count * WM_FDTD_TRACE_ROWS, NULL, &own->samples);
+    return wm_fdtd_recorder_open(part, WM_FDTD_TRACE_RECORDER, points, count, WM_FDTD_TRACE_ROWS);
 }
 
 wm_status wm_fdtd_traces_open(wm_fdtd_traces *traces, const wm_fdtd_solver *solver) {
     traces->solver = solver;
-    WM_TAKE(&traces->plan->arena, traces->parts, solver->twinned_count);
-    for (int local = 0; local < solver->twinned_count; local++)
-        WM_TRY(open_part(traces, &solver->parts[local], &traces->parts[local]));
+    WM_FOR_EACH_PART(part, solver) {
+        WM_TRY(open_part(traces, part));
+    }
     for (wm_fdtd_trace *trace = traces->list.items; trace < traces->list.items + traces->list.count;
          trace++) {
         const wm_fdtd_span span = wm_fdtd_span_of(&traces->plan->grid, &trace->probe->region, false);
@@ -104,30 +102,11 @@ wm_status wm_fdtd_traces_sample(wm_fdtd_traces *traces) {
         if (trace->probe->kind == WM_FDTD_ENERGY)
             WM_TRY(wm_fdtd_meter_queue(&trace->meter, row, true));
     }
-    for (int local = 0; points_due && local < traces->solver->twinned_count; local++) {
-        const struct wm_fdtd_trace_part *own = &traces->parts[local];
-        WM_TRY(WM_FDTD_LAUNCH(&traces->solver->parts[local], "sample_points", wm_range_of(own->count),
-                              WM_BUFFER("addresses", own->addresses), WM_UNSIGNED("count", own->count),
-                              WM_BUFFER("samples", own->samples),
-                              WM_UNSIGNED("row", (size_t)row * own->count)));
-    }
+    if (points_due)
+        WM_TRY(wm_fdtd_recorder_sample(traces->solver, WM_FDTD_TRACE_RECORDER, row));
     if (any_due)
         traces->pending[traces->pending_count++] = *clock;
     return traces->pending_count == WM_FDTD_TRACE_ROWS ? wm_fdtd_traces_flush(traces) : WM_OK;
-}
-
-static wm_status gather_taps(const wm_fdtd_traces *traces, size_t rows, double *values, double *scratch) {
-    for (const struct wm_fdtd_trace_part *own = traces->parts;
-         own < traces->parts + traces->solver->twinned_count; own++) {
-        if (own->count > 0)
-            WM_TRY(wm_fdtd_read_reals(own->samples, 0, rows * own->count, scratch));
-        for (size_t row = 0; row < rows; row++)
-            for (size_t tap = 0; tap < own->count; tap++)
-                values[row * traces->taps.count + own->taps[tap]] = scratch[row * own->count + tap];
-    }
-    if (traces->taps.count == 0)
-        return WM_OK;
-    return wm_ranks_merge(traces->plan->context.partitions->ranks, values, rows * traces->taps.count);
 }
 
 // H and the energy belong to the middle of the step, and their rows say so.
@@ -154,7 +133,8 @@ static wm_status add_row(const wm_fdtd_traces *traces, wm_fdtd_trace *trace, con
 }
 
 static wm_status add_rows(wm_fdtd_traces *traces, int rows, double *values) {
-    WM_TRY(gather_taps(traces, (size_t)rows, values, values + (size_t)rows * traces->taps.count));
+    WM_TRY(wm_fdtd_recorder_gather(traces->solver, WM_FDTD_TRACE_RECORDER, (size_t)rows, traces->taps.count,
+                                   values));
     for (wm_fdtd_trace *trace = traces->list.items; trace < traces->list.items + traces->list.count;
          trace++) {
         double energies[WM_FDTD_TRACE_ROWS] = {0};
@@ -173,7 +153,7 @@ wm_status wm_fdtd_traces_flush(wm_fdtd_traces *traces) {
     if (rows == 0)
         return WM_OK;
     traces->pending_count = 0;
-    double *values = calloc(2 * (size_t)rows * traces->taps.count + 1, sizeof *values);
+    double *values = calloc((size_t)rows * traces->taps.count + 1, sizeof *values);
     WM_TRY_MEMORY(values);
     const wm_status status = add_rows(traces, rows, values);
     free(values);

@@ -28,10 +28,6 @@ typedef struct wm_fdtd_traces {
     const wm_fdtd_solver *solver;
     WM_LIST(wm_fdtd_trace) list;
     WM_LIST(wm_fdtd_trace_tap) taps;
-    struct wm_fdtd_trace_part {
-        wm_buffer *addresses, *samples;
-        size_t *taps, count;
-    } * parts;
     wm_clock pending[WM_FDTD_TRACE_ROWS];
     int pending_count;
 } wm_fdtd_traces;

@@ -1,10 +1,9 @@
 #include "engine/fdtd/update.h"
 
+#include "engine/fdtd/sweep.h"
+
 // For a GPU. It prefetches about a quarter as many sites ahead as it works on at once.
 enum { GROUP_SIZE = 128, WIDEST_GROUP = 32, SITES_AHEAD = 1 << 14 };
-// A slab of a sweep has at least this many sites, to be worth a thread; a strip's planes should fit the
-// cache.
-enum { FEWEST_SLAB_SITES = 1024, SLABS_PER_THREAD = 2, STRIP_BYTES = 128 << 10 };
 
 static wm_fdtd_box all_sites(const wm_fdtd_layout *layout) {
     return (wm_fdtd_box){.end = {layout->sites[0], layout->sites[1], layout->sites[2]}};
@@ -58,50 +57,17 @@ static wm_status update_electric(const wm_fdtd_part *part, const wm_fdtd_box *si
                           WM_VALUE("sites", sites, sizeof *sites));
 }
 
-static wm_status update_magnetic_planes(const wm_fdtd_part *part, const wm_fdtd_box *sites, int stride) {
-    wm_range range = range_over(part, sites);
-    const int outer = part->plan->grid.dimensions - 1;
-    range.items[outer] = wm_divide_up(range.items[outer], (size_t)stride);
-    return WM_FDTD_LAUNCH(part, "update_magnetic", range, WM_VALUE("sites", sites, sizeof *sites),
-                          WM_SIGNED("stride", stride));
-}
-
 static wm_status update_magnetic(const wm_fdtd_part *part, const wm_fdtd_box *sites) {
-    return update_magnetic_planes(part, sites, 1);
-}
-
-static wm_status sweep(const wm_fdtd_part *part, const wm_fdtd_box *magnetic, const wm_fdtd_box *electric) {
-    const size_t count = wm_fdtd_box_count(magnetic);
-    if (count == 0)
-        return WM_OK;
-    const int outer = part->plan->grid.dimensions - 1;
-    const size_t planes = (size_t)(magnetic->end[outer] - magnetic->first[outer]);
-    const size_t threads = wm_device_describe(part->device)->compute_units;
-    const size_t slabs =
-        WM_MAX(WM_MIN(threads > 1 ? SLABS_PER_THREAD * threads : 1, count / FEWEST_SLAB_SITES), 1);
-    const int thickness = (int)wm_divide_up(planes, slabs);
-    wm_fdtd_box seams = *magnetic;
-    seams.first[outer] += thickness - 1;
-    seams.end[outer]--;
-    WM_TRY(update_magnetic_planes(part, &seams, thickness));
-
-    const size_t row_bytes = (size_t)(part->layout->shape.cells.row * part->layout->lanes) * WM_COMPONENTS *
-                             wm_type_size(part->plan->grid.precision);
-    const size_t strip =
-        part->tuning->strip > 0 ? (size_t)part->tuning->strip : WM_MAX(STRIP_BYTES / row_bytes, 4);
-    const int electric_first[4] = {electric->first[0], electric->first[1], electric->first[2]};
-    const wm_range range = {.items = {wm_divide_up(planes, (size_t)thickness)}, .group = {1}};
-    return WM_FDTD_LAUNCH(part, "update_sweep", range, WM_VALUE("sites", magnetic, sizeof *magnetic),
-                          WM_VALUE("electric_first", electric_first, sizeof electric_first),
-                          WM_SIGNED("thickness", thickness), WM_UNSIGNED("strip", strip));
+    return WM_FDTD_LAUNCH(part, "update_magnetic", range_over(part, sites),
+                          WM_VALUE("sites", sites, sizeof *sites));
 }
 
 wm_status wm_fdtd_update_interior(const wm_fdtd_part *part) {
     const wm_fdtd_box magnetic = interior_sites(part->layout, 1), electric = interior_sites(part->layout, 2);
     if (part->tuning->fused)
         return update_fused(part, &electric);
-    if (part->tuning->whole_rows && part->tuning->strip >= 0)
-        return sweep(part, &magnetic, &electric);
+    if (wm_fdtd_sweeps(part->tuning))
+        return wm_fdtd_sweep(part, &magnetic, &electric);
     WM_TRY(update_magnetic(part, &magnetic));
     return update_electric(part, &electric);
 }

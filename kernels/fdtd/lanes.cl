@@ -35,6 +35,7 @@ INLINE void stream_out(global lanes *address, lanes value) {
 // A kernel that reaches single values takes the six fields, of which a 2-D run may leave three null.
 #define FIELD_PARAMETERS                                                                                     \
     global real *Ex, global real *Ey, global real *Ez, global real *Hx, global real *Hy, global real *Hz
+#define FIELD_ARGUMENTS Ex, Ey, Ez, Hx, Hy, Hz
 #define FIELD_OF(component)                                                                                  \
     ((component) < 3 ? ((component) == 0   ? Ex                                                              \
                         : (component) == 1 ? Ey                                                              \

@@ -1,45 +1,78 @@
 // Work on listed points: sources, poles, halos and probes. It costs nothing where there are none.
 
-// Point p has the terms from starts[p] up to starts[p + 1], each a weight times a column of this step's row.
-kernel void add_currents(FIELD_PARAMETERS, global const ulong *addresses, global const uint *starts,
-                         global const uint *columns, global const real *weights, uint count,
-                         global const real *signals, uint row) {
-    const size_t point = get_global_id(0);
-    if (point >= count)
-        return;
-    const ulong address = addresses[point];
+// Point p has the terms from starts[p] up to starts[p + 1], each a weight times a column of the signals.
+typedef struct current_list {
+    global const ulong *addresses;
+    global const uint *starts, *columns;
+    global const real *weights;
+} current_list;
+
+#define CURRENT_PARAMETERS(prefix)                                                                           \
+    global const ulong *prefix##addresses, global const uint *prefix##starts,                                \
+        global const uint *prefix##columns, global const real *prefix##weights
+#define CURRENT_LIST(prefix)                                                                                 \
+    { prefix##addresses, prefix##starts, prefix##columns, prefix##weights }
+
+INLINE void add_current(FIELD_PARAMETERS, const current_list *list, size_t point,
+                        global const real *signals) {
+    const ulong address = list->addresses[point];
     real value = VALUE_AT(address);
-    for (uint term = starts[point]; term < starts[point + 1]; term++)
-        value = fma(weights[term], signals[row + columns[term]], value);
+    for (uint term = list->starts[point]; term < list->starts[point + 1]; term++)
+        value = fma(list->weights[term], signals[list->columns[term]], value);
     VALUE_AT(address) = value;
 }
 
+kernel void add_currents(FIELD_PARAMETERS, CURRENT_PARAMETERS(), uint count, global const real *signals,
+                         uint row) {
+    const current_list list = CURRENT_LIST();
+    if (get_global_id(0) < count)
+        add_current(FIELD_ARGUMENTS, &list, get_global_id(0), signals + row);
+}
+
+// A term's state is the change of its polarisation in the coming step, and the polarisation.
+// wm_fdtd_recurrence explains the coefficients.
+typedef struct pole_list {
+    global const ulong *addresses;
+    global const uint *starts;
+    global const real *curl_weights;
+    global const ushort *poles;
+    global const real *shares;
+    global const real4 *recurrences;
+    global real2 *states;
+} pole_list;
+
+#define POLE_PARAMETERS                                                                                      \
+    global const ulong *addresses, global const uint *starts, global const real *curl_weights,               \
+        global const ushort *poles, global const real *shares, global const real4 *recurrences,              \
+        global real2 *states
+#define POLE_LIST                                                                                            \
+    { addresses, starts, curl_weights, poles, shares, recurrences, states }
+
 // Takes the poles' currents from the new E, then advances them by auxiliary differential equations (Taflove
-// and Hagness, Computational Electrodynamics, 3rd edition, chapter 9). A term's state is the change of its
-// polarisation in the coming step, and the polarisation. wm_fdtd_recurrence explains the coefficients.
-kernel void advance_poles(FIELD_PARAMETERS, global const ulong *addresses, global const uint *starts,
-                          global const real *curl_weights, global const ushort *poles,
-                          global const real *shares, global const real4 *recurrences, global real2 *states,
-                          uint count) {
-    const size_t point = get_global_id(0);
-    if (point >= count)
-        return;
-    const ulong address = addresses[point];
-    const uint first = starts[point], end = starts[point + 1];
+// and Hagness, Computational Electrodynamics, 3rd edition, chapter 9).
+INLINE void advance_poles_at(FIELD_PARAMETERS, const pole_list *list, size_t point) {
+    const ulong address = list->addresses[point];
+    const uint first = list->starts[point], end = list->starts[point + 1];
     real current = 0;
     for (uint term = first; term < end; term++)
-        current += states[term].x;
-    const real field = fma(-curl_weights[point], current, VALUE_AT(address));
+        current += list->states[term].x;
+    const real field = fma(-list->curl_weights[point], current, VALUE_AT(address));
     VALUE_AT(address) = field;
     for (uint term = first; term < end; term++) {
-        const real4 recurrence = recurrences[poles[term]];
-        const real2 state = states[term];
-        const real drive = shares[term] * field;
+        const real4 recurrence = list->recurrences[list->poles[term]];
+        const real2 state = list->states[term];
+        const real drive = list->shares[term] * field;
         const real polarisation = fma(recurrence.w, drive, state.y + state.x);
         const real change =
             fma(recurrence.x, state.x, fma(recurrence.y, drive, -recurrence.z * polarisation));
-        states[term] = (real2)(change, polarisation);
+        list->states[term] = (real2)(change, polarisation);
     }
+}
+
+kernel void advance_poles(FIELD_PARAMETERS, POLE_PARAMETERS, uint count) {
+    const pole_list list = POLE_LIST;
+    if (get_global_id(0) < count)
+        advance_poles_at(FIELD_ARGUMENTS, &list, get_global_id(0));
 }
 
 // The first `sent` values go into the message. The rest wrap round a periodic side to `targets`.
