@@ -283,12 +283,22 @@ static wm_status join_scene(wm_medium *medium, wm_fdtd_solver *solver) {
     return WM_OK;
 }
 
+static bool holds_liquid(const wm_fdtd_plan *plan, int scene) {
+    return scene == WM_FDTD_MAIN || plan->scenes[scene].turn > 0;
+}
+
+void wm_medium_watch(const wm_fdtd_insides *fields) {
+    for (int scene = 0; scene < fields->plan->scene_count; scene++)
+        if (holds_liquid(fields->plan, scene))
+            fields->solvers[scene].watched = true;
+}
+
 wm_status wm_medium_lay(wm_medium *medium, const wm_fdtd_insides *fields) {
     memset(medium->moments, 0, sizeof medium->moments);
     for (int local = 0; local < fields->solvers->part_count; local++)
         WM_TRY(lay_part(medium, local));
     for (int scene = 0; scene < fields->plan->scene_count; scene++)
-        if (scene == WM_FDTD_MAIN || fields->plan->scenes[scene].turn > 0)
+        if (holds_liquid(fields->plan, scene))
             WM_TRY(join_scene(medium, &fields->solvers[scene]));
     return WM_OK;
 }

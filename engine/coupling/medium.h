@@ -63,6 +63,8 @@ wm_status wm_medium_plan(const wm_lattice *lattice, const wm_fdtd_plan *fields, 
 wm_status wm_medium_open(wm_medium *medium, const wm_fdtd_plan *fields, wm_arena *arena);
 // Also after a failure.
 void wm_medium_close(wm_medium *medium);
+// Marks the scenes that the liquid will act on after each step, before the fields are started or restored.
+void wm_medium_watch(const wm_fdtd_insides *fields);
 // Turns the liquid in the patches into coefficients, and joins the steps of all scenes but a reference. The
 // fields keep their values.
 wm_status wm_medium_lay(wm_medium *medium, const wm_fdtd_insides *fields);

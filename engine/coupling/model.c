@@ -31,8 +31,11 @@ typedef struct coupled_model {
 
 static wm_status create_fields(coupled_model *model) {
     const wm_scheme schemes[WM_MOST_SCHEMES] = {model->context.scheme[1]};
-    return wm_simulation_create(&wm_fdtd_model, schemes, &model->field_case, model->context.partitions,
-                                &model->fields);
+    WM_TRY(wm_simulation_create(&wm_fdtd_model, schemes, &model->field_case, model->context.partitions,
+                                &model->fields));
+    const wm_fdtd_insides fields = wm_fdtd_model_insides(model->fields.model);
+    wm_medium_watch(&fields);
+    return WM_OK;
 }
 
 static wm_status create(const wm_model_context *context, void **handle) {

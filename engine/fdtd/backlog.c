@@ -1,7 +1,7 @@
 #include "engine/fdtd/backlog.h"
 
+#include "engine/fdtd/currents.h"
 #include "engine/fdtd/medium.h"
-#include "engine/fdtd/sources.h"
 #include "engine/fdtd/sweep.h"
 
 #include <stdlib.h>
@@ -94,15 +94,15 @@ static wm_status judge_gain(const wm_fdtd_part *part, const wm_fdtd_backlog *bac
 
 wm_status wm_fdtd_backlog_open(wm_fdtd_part *part) {
     const bool alone = part->plan->context.partitions->count == 1 && part->ghosts.wrapped == 0;
-    const int wanted = part->tuning->steps, *sites = part->layout->sites;
+    const int wanted = part->tuning->steps;
     if (!wm_fdtd_sweeps(part->tuning) || !alone || part->kerr.count > 0 || wanted < 0)
         return WM_OK;
-    const wm_fdtd_box all = {.end = {sites[0], sites[1], sites[2]}};
+    const wm_fdtd_box all = wm_fdtd_all_sites(part->layout);
     wm_fdtd_backlog backlog = {
         .plan = wm_fdtd_sweep_over(part, &all, wanted > 0 ? wanted : WM_FDTD_MOST_SWEPT_STEPS)};
     backlog.most_steps = backlog.plan.steps;
     backlog.plan.steps = 0;
-    backlog.plan.signal_count = (uint32_t)(wm_buffer_count(part->signals) / WM_FDTD_SIGNAL_ROWS);
+    backlog.plan.signal_count = (uint32_t)wm_fdtd_signal_count(part);
     WM_TRY(index_lists(part, &backlog));
     bool gains = false;
     WM_TRY(judge_gain(part, &backlog, &gains));
@@ -133,10 +133,6 @@ bool wm_fdtd_backlog_add_sample(const wm_fdtd_part *part, int recorder, int row)
     return true;
 }
 
-#define CURRENT_ARGUMENTS(prefix, currents)                                                                  \
-    WM_BUFFER(prefix "addresses", (currents).addresses), WM_BUFFER(prefix "starts", (currents).starts),      \
-        WM_BUFFER(prefix "columns", (currents).columns), WM_BUFFER(prefix "weights", (currents).weights)
-
 wm_status wm_fdtd_catch_up(const wm_fdtd_part *part) {
     if (!part->backlog || part->backlog->plan.steps == 0)
         return WM_OK;
@@ -145,8 +141,8 @@ wm_status wm_fdtd_catch_up(const wm_fdtd_part *part) {
     wm_buffer *const *rows = part->backlog->rows;
     const wm_fdtd_recorder *traces = &part->recorders[WM_FDTD_TRACE_RECORDER],
                            *ports = &part->recorders[WM_FDTD_PORT_RECORDER];
-    wm_argument arguments[] = {[2] = CURRENT_ARGUMENTS("magnetic_", part->magnetic_currents),
-                               CURRENT_ARGUMENTS("electric_", part->electric_currents),
+    wm_argument arguments[] = {[2] = WM_FDTD_CURRENT_ARGUMENTS("magnetic_", &part->magnetic_currents),
+                               WM_FDTD_CURRENT_ARGUMENTS("electric_", &part->electric_currents),
                                WM_BUFFER("signals", part->signals),
                                WM_FDTD_POLE_ARGUMENTS(&part->poles),
                                WM_BUFFER("trace_addresses", traces->addresses),

@@ -131,10 +131,8 @@ wm_status wm_fdtd_currents_load(const wm_fdtd_part *part, const wm_fdtd_sources 
 }
 
 wm_status wm_fdtd_currents_add(const wm_fdtd_part *part, const wm_fdtd_currents *currents, int row) {
-    return WM_FDTD_LAUNCH(
-        part, "add_currents", wm_range_of(currents->count), WM_BUFFER("addresses", currents->addresses),
-        WM_BUFFER("starts", currents->starts), WM_BUFFER("columns", currents->columns),
-        WM_BUFFER("weights", currents->weights), WM_UNSIGNED("count", currents->count),
-        WM_BUFFER("signals", part->signals),
-        WM_UNSIGNED("row", wm_buffer_count(part->signals) / WM_FDTD_SIGNAL_ROWS * (size_t)row));
+    return WM_FDTD_LAUNCH(part, "add_currents", wm_range_of(currents->count),
+                          WM_FDTD_CURRENT_ARGUMENTS("", currents), WM_UNSIGNED("count", currents->count),
+                          WM_BUFFER("signals", part->signals),
+                          WM_UNSIGNED("row", wm_fdtd_signal_count(part) * (size_t)row));
 }

@@ -36,6 +36,10 @@ void wm_fdtd_layout_plan(const wm_fdtd_grid *grid, const wm_fdtd_decomposition *
 // The offset of an index of the grid in a field's array, or with `layer_axis` from 0 in that of a layer.
 size_t wm_fdtd_offset(const wm_fdtd_layout *layout, int layer_axis, const int index[3]);
 
+static inline wm_fdtd_box wm_fdtd_all_sites(const wm_fdtd_layout *layout) {
+    return (wm_fdtd_box){.end = {layout->sites[0], layout->sites[1], layout->sites[2]}};
+}
+
 // How the sparse kernels name a value.
 static inline uint64_t wm_fdtd_address(const wm_fdtd_layout *layout, int component, const int index[3]) {
     return (uint64_t)wm_fdtd_offset(layout, -1, index) << 5 | (unsigned)component;

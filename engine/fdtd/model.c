@@ -91,7 +91,7 @@ static wm_status open_devices(fdtd_model *model) {
     WM_TRY(wm_fdtd_traces_open(&model->traces, &model->solvers[WM_FDTD_MAIN]));
     WM_TRY(wm_fdtd_port_records_open(&model->network.records, model->solvers));
     for (int scene = 0; scene < model->plan.scene_count; scene++)
-        WM_TRY(wm_fdtd_solver_prepare(&model->solvers[scene], model->user && scene == WM_FDTD_MAIN));
+        WM_TRY(wm_fdtd_solver_prepare(&model->solvers[scene]));
     WM_TRY(wm_fdtd_user_open(model->user));
     WM_TRY(wm_fdtd_spectra_open(&model->spectra, model->solvers));
     return wm_fdtd_monitor_open(model->solvers, &model->plan.arena, &model->monitor);

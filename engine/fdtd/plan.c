@@ -93,7 +93,7 @@ static wm_status choose_tuning(const wm_fdtd_plan *plan, const wm_device_info *d
                                wm_fdtd_tuning *tuning) {
     const int native = (int)device->float_lanes / (plan->grid.precision == WM_F64 ? 2 : 1);
     int whole_rows = !device->is_gpu;
-    // Wider vectors gain a tenth at best, and thicken the layers across x.
+    // Wider vectors gain a fifth at best, and thicken the layers across x.
     tuning->lanes = native >= 8 ? 8 : 4;
     read_override("lanes", &tuning->lanes, 1);
     read_override("whole_rows", &whole_rows, 1);

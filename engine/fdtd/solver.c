@@ -174,8 +174,8 @@ wm_status wm_fdtd_solver_open(wm_fdtd_solver *solver, const wm_fdtd_sources *sou
     return WM_OK;
 }
 
-wm_status wm_fdtd_solver_prepare(wm_fdtd_solver *solver, bool watched) {
-    WM_TRY(watched ? WM_OK : wm_fdtd_backlog_open(solver->parts));
+wm_status wm_fdtd_solver_prepare(wm_fdtd_solver *solver) {
+    WM_TRY(solver->watched ? WM_OK : wm_fdtd_backlog_open(solver->parts));
     // Nothing drives this step, so it changes nothing; but drivers finish compiling at a kernel's first
     // launch.
     WM_TRY(wm_fdtd_solver_step(solver, 0));
@@ -209,7 +209,7 @@ wm_status wm_fdtd_solver_exchange(wm_fdtd_solver *solver) {
 }
 
 wm_status wm_fdtd_solver_step(wm_fdtd_solver *solver, int row) {
-    if (solver->parts->backlog && !solver->polarise)
+    if (solver->parts->backlog)
         return wm_fdtd_backlog_add_step(solver->parts, row);
     const wm_scheme *scheme = solver->plan->context.scheme;
     const wm_schedule *schedule = &solver->schedule;

@@ -14,6 +14,8 @@ typedef struct wm_fdtd_solver {
     wm_fdtd_part *parts;           // one for each partition, and then their twins if the fields are complex
     int part_count, twinned_count; // without and with the twins; 0 until it is opened
     wm_fdtd_halo halo, twin_halo;
+    // Whether other programs reach its arrays after each step, as `polarise` does. Set before it is prepared.
+    bool watched;
     // May be NULL. Queues what a medium from outside the scene does to the new E, before that is exchanged.
     wm_status (*polarise)(void *medium, const struct wm_fdtd_solver *solver);
     void *medium;
@@ -23,9 +25,8 @@ typedef struct wm_fdtd_solver {
 wm_status wm_fdtd_solver_plan(wm_fdtd_plan *plan, int scene, wm_fdtd_solver *solver);
 // Collective. All fields start at 0.
 wm_status wm_fdtd_solver_open(wm_fdtd_solver *solver, const wm_fdtd_sources *sources);
-// Collective. It follows the opening of the recorders, while the fields are still 0. A solver is `watched` if
-// other programs reach its arrays after each step.
-wm_status wm_fdtd_solver_prepare(wm_fdtd_solver *solver, bool watched);
+// Collective. It follows the opening of the recorders, while the fields are still 0.
+wm_status wm_fdtd_solver_prepare(wm_fdtd_solver *solver);
 // Queues all that the steps so far have left undone.
 wm_status wm_fdtd_solver_settle(wm_fdtd_solver *solver);
 void wm_fdtd_solver_close(wm_fdtd_solver *solver);

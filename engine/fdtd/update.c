@@ -5,14 +5,10 @@
 // For a GPU. It prefetches about a quarter as many sites ahead as it works on at once.
 enum { GROUP_SIZE = 128, WIDEST_GROUP = 32, SITES_AHEAD = 1 << 14 };
 
-static wm_fdtd_box all_sites(const wm_fdtd_layout *layout) {
-    return (wm_fdtd_box){.end = {layout->sites[0], layout->sites[1], layout->sites[2]}};
-}
-
 // H needs the E of the next site, and E the H of the one before: so it stays `depth` from a low cut, counting
 // the ghost itself, and 1 from a high cut.
 static wm_fdtd_box interior_sites(const wm_fdtd_layout *layout, int depth) {
-    wm_fdtd_box box = all_sites(layout);
+    wm_fdtd_box box = wm_fdtd_all_sites(layout);
     for (int axis = 0; axis < 3; axis++) {
         box.end[axis] -= layout->remote[axis][1];
         box.first[axis] = WM_MIN(layout->remote[axis][0] ? depth : 0, box.end[axis]);
@@ -75,7 +71,7 @@ wm_status wm_fdtd_update_interior(const wm_fdtd_part *part) {
 static wm_status update_around(const wm_fdtd_part *part, int depth,
                                wm_status (*update)(const wm_fdtd_part *, const wm_fdtd_box *)) {
     const wm_fdtd_box interior = interior_sites(part->layout, depth);
-    wm_fdtd_box rest = all_sites(part->layout);
+    wm_fdtd_box rest = wm_fdtd_all_sites(part->layout);
     for (int axis = 2; axis >= 0; axis--) {
         wm_fdtd_box low = rest, high = rest;
         low.end[axis] = rest.first[axis] = interior.first[axis];

@@ -194,9 +194,7 @@ static void the_same_bits_with_other_tunings(void) {
     const char *grid = source_path("tests/kernels/cases/own_grid_calcs.yaml");
     options = "--set cell=5mm --set time.end=0.6ns --set snapshots.every=0.2ns";
     folder = CHECK_SAME_ON_RANKS(grid, options, 4);
-    set_fdtd_tuning("cuts=1x2x1");
-    CHECK_SAME_RUNS(folder, run_case(1, grid, text_of("%s --device 0 --device 0", options)));
-    set_fdtd_tuning("");
+    CHECK_SAME_RUNS(folder, run_tuned(1, grid, "cuts=1x2x1", text_of("%s --device 0 --device 0", options)));
 }
 
 int main(int argc, char **argv) {

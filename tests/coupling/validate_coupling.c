@@ -90,10 +90,8 @@ static void a_round_column(void) {
 static void check_same_bits(const char *path, const char *options) {
     const char *folder = run_case(1, path, options);
     CHECK_SAME_AFTER_RESUME(folder, path, options, 3, 2);
-    set_fdtd_tuning("lanes=4 whole_rows=0");
-    CHECK_SAME_RUNS(folder,
-                    run_case(1, path, text_of("%s --device 0 --device 0 --device 0 --device 0", options)));
-    set_fdtd_tuning("");
+    CHECK_SAME_RUNS(folder, run_tuned(1, path, "lanes=4 whole_rows=0",
+                                      text_of("%s --device 0 --device 0 --device 0 --device 0", options)));
 }
 
 // All that a port sends into a closed cavity and does not get back, the liquids absorb.

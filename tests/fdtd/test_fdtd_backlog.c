@@ -5,13 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *run_tuned(const char *path, const char *tuning, const char *options) {
-    set_fdtd_tuning(tuning);
-    const char *folder = run_case(1, path, options);
-    set_fdtd_tuning("");
-    return folder;
-}
-
 static long count_sweeps(const char *path, const char *tuning, const char *options) {
     set_fdtd_tuning(tuning);
     const program_result result = REQUIRE_EXIT(
@@ -26,9 +19,9 @@ static const char *check_sweeps(const char *path, const char *options) {
     static const char *const tunings[] = {"steps=16 slabs=1 strip=5", "steps=5 slabs=2 strip=1",
                                           "steps=16 slabs=3", "steps=2 slabs=1000",
                                           "steps=-1 slabs=4 strip=3"};
-    const char *passes = run_tuned(path, "whole_rows=1 strip=-1", options);
+    const char *passes = run_tuned(1, path, "whole_rows=1 strip=-1", options);
     for (size_t index = 0; index < WM_COUNT(tunings); index++)
-        CHECK_SAME_RUNS(passes, run_tuned(path, text_of("whole_rows=1 %s", tunings[index]), options));
+        CHECK_SAME_RUNS(passes, run_tuned(1, path, text_of("whole_rows=1 %s", tunings[index]), options));
     CHECK(count_sweeps(path, "whole_rows=1 steps=2 slabs=1", options) > 0);
     return passes;
 }

@@ -100,9 +100,7 @@ static void the_same_bits_on_any_ranks(void) {
     const char *path = lattice_case(1, 1, THIRD_AND_QUARTER);
     const char *one = CHECK_SAME_ON_RANKS(path, "--steps 160", 3);
     CHECK_SAME_AFTER_RESUME(one, path, "", 2, 1);
-    set_fdtd_tuning("cuts=2x2x1");
-    CHECK_SAME_RUNS(one, run_case(4, path, "--steps 160"));
-    set_fdtd_tuning("");
+    CHECK_SAME_RUNS(one, run_tuned(4, path, "cuts=2x2x1", "--steps 160"));
 }
 
 // A sheet of 1 A/m radiates E = -Z / (2 cos(angle)) exp(i k.r) on either side.

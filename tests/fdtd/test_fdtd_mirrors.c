@@ -77,9 +77,7 @@ static void the_same_bits_on_any_ranks(void) {
     const char *path = write_case(solid_case);
     const char *one = CHECK_SAME_ON_RANKS(path, "--steps 120", 3);
     CHECK_SAME_AFTER_RESUME(one, path, "", 2, 1);
-    set_fdtd_tuning("cuts=2x2x1");
-    CHECK_SAME_RUNS(one, run_case(4, path, "--steps 120"));
-    set_fdtd_tuning("");
+    CHECK_SAME_RUNS(one, run_tuned(4, path, "cuts=2x2x1", "--steps 120"));
 }
 
 static void wrong_symmetries_are_refused(void) {

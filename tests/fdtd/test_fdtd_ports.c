@@ -78,13 +78,10 @@ static const char *busy_case(void) {
 
 static void the_same_bits_on_any_ranks_and_after_a_resume(void) {
     const char *one = CHECK_SAME_ON_RANKS(busy_case(), "--steps 300", 3);
-    set_fdtd_tuning("cuts=1x2x2");
-    CHECK_SAME_RUNS(one, run_case(4, busy_case(), "--steps 300"));
-    set_fdtd_tuning("");
+    CHECK_SAME_RUNS(one, run_tuned(4, busy_case(), "cuts=1x2x2", "--steps 300"));
     CHECK_SAME_AFTER_RESUME(one, busy_case(), "", 2, 1);
-    set_fdtd_tuning("lanes=4 whole_rows=0 group=4x2x2");
-    CHECK_SAME_RUNS(one, run_case(1, busy_case(), "--steps 300 --set fdtd.update=fused"));
-    set_fdtd_tuning("");
+    CHECK_SAME_RUNS(one, run_tuned(1, busy_case(), "lanes=4 whole_rows=0 group=4x2x2",
+                                   "--steps 300 --set fdtd.update=fused"));
     CHECK(cabs(read_entry(one, "S", "S31", 0)) > 1e-4);
 }
 

@@ -2,22 +2,14 @@
 // and probes lie across the cuts.
 #include "tests/support/fdtd_cases.h"
 
-static void check_same_with(const char *expected, int ranks, const char *path, const char *tuning,
-                            const char *options) {
-    set_fdtd_tuning(tuning);
-    const char *folder = run_case(ranks, path, options);
-    set_fdtd_tuning("");
-    CHECK_SAME_RUNS(expected, folder);
-}
-
 // As on a GPU: four lanes, and a work item for each vector.
 #define AS_ON_GPU "lanes=4 whole_rows=0 group=4x2x2"
 
 static void solid_case_on_any_ranks(void) {
     const char *path = write_case(busy_solid_case);
     const char *one = CHECK_SAME_ON_RANKS(path, "--steps 150", 2, 3);
-    check_same_with(one, 4, path, "cuts=2x2x1", "--steps 150");
-    check_same_with(one, 4, path, "cuts=1x2x2", "--steps 150");
+    CHECK_SAME_RUNS(one, run_tuned(4, path, "cuts=2x2x1", "--steps 150"));
+    CHECK_SAME_RUNS(one, run_tuned(4, path, "cuts=1x2x2", "--steps 150"));
     CHECK_SAME_AFTER_RESUME(one, path, "", 2, 3);
     CHECK(largest_magnitude(read_probe(one, "near", "Ey")) > 0);
     CHECK(largest_magnitude(read_probe(one, "out", "flux")) > 0);
@@ -39,7 +31,7 @@ static void solid_case_with_any_kernel(void) {
 static void plane_case_on_any_ranks(void) {
     const char *path = write_case(busy_plane_case);
     const char *one = CHECK_SAME_ON_RANKS(path, "", 2, 3);
-    check_same_with(one, 4, path, "cuts=2x2x1", "");
+    CHECK_SAME_RUNS(one, run_tuned(4, path, "cuts=2x2x1", ""));
     CHECK_SAME_AFTER_RESUME(one, path, "", 3, 1);
     CHECK_CONTAINS(summary_text(one, "reason"), "decayed");
     CHECK(read_probe(one, "modes", "Q").count > 0);
@@ -48,9 +40,8 @@ static void plane_case_on_any_ranks(void) {
 static void plane_case_with_any_kernel(void) {
     const char *path = write_case(busy_plane_case);
     const char *one = run_case(1, path, "--steps 400");
-    set_fdtd_tuning(AS_ON_GPU " cuts=2x1x1");
-    CHECK_SAME_RUNS(one, run_case(2, path, "--steps 400 --set fdtd.update=in_place"));
-    set_fdtd_tuning("");
+    CHECK_SAME_RUNS(one,
+                    run_tuned(2, path, AS_ON_GPU " cuts=2x1x1", "--steps 400 --set fdtd.update=in_place"));
     CHECK_SAME_RUNS(one, run_case(2, path, "--steps 400 --set fdtd.update=fused"));
 }
 
@@ -58,9 +49,8 @@ static void plane_case_with_any_kernel(void) {
 static void long_rows_with_any_kernel(void) {
     const char *path = write_case(busy_plane_case), *options = "--steps 400 --set 'domain.min=[-530 mm, 0]'";
     const char *one = run_case(1, path, options);
-    set_fdtd_tuning("lanes=4 whole_rows=0 cuts=2x1x1");
-    CHECK_SAME_RUNS(one, run_case(2, path, text_of("%s --set fdtd.update=in_place", options)));
-    set_fdtd_tuning("");
+    CHECK_SAME_RUNS(one, run_tuned(2, path, "lanes=4 whole_rows=0 cuts=2x1x1",
+                                   text_of("%s --set fdtd.update=in_place", options)));
 }
 
 static void two_devices_in_one_rank(void) {

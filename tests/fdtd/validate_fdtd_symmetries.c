@@ -4,9 +4,8 @@
 static void check_same_as_on_gpu(const char *example, int steps) {
     const char *path = source_path(example), *options = text_of("--set report=none --steps %d", steps);
     const char *plain = run_case(1, path, options);
-    set_fdtd_tuning("lanes=4 whole_rows=0 group=4x2x2");
-    CHECK_SAME_RUNS(plain, run_case(2, path, text_of("%s --set fdtd.update=fused", options)));
-    set_fdtd_tuning("");
+    CHECK_SAME_RUNS(plain, run_tuned(2, path, "lanes=4 whole_rows=0 group=4x2x2",
+                                     text_of("%s --set fdtd.update=fused", options)));
 }
 
 static void the_fused_kernel_gives_the_same_bits(void) {

@@ -63,6 +63,13 @@ void set_fdtd_tuning(const char *words) {
     REQUIRE(setenv("WAVEMOTE_FDTD_TUNING", words, 1) == 0);
 }
 
+const char *run_tuned(int ranks, const char *path, const char *tuning, const char *options) {
+    set_fdtd_tuning(tuning);
+    const char *folder = run_case(ranks, path, options);
+    set_fdtd_tuning("");
+    return folder;
+}
+
 double largest_magnitude(probe_column column) {
     return largest_difference(column,
                               (probe_column){scratch_memory(column.count, sizeof(double)), column.count});

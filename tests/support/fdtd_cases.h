@@ -8,6 +8,8 @@ extern const char busy_solid_case[], busy_plane_case[];
 
 // For the runs that follow.
 void set_fdtd_tuning(const char *words);
+// As run_case, with a tuning for this run alone.
+const char *run_tuned(int ranks, const char *path, const char *tuning, const char *options);
 double largest_magnitude(probe_column column);
 // The two must have one length.
 double largest_difference(probe_column first, probe_column second);

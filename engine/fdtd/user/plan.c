@@ -159,6 +159,7 @@ wm_status wm_fdtd_user_plan(wm_fdtd_plan *plan, wm_fdtd_solver *solver, wm_fdtd_
     WM_TAKE(&plan->arena, *user, 1);
     (*user)->plan = plan;
     (*user)->solver = solver;
+    solver->watched = true;
     (*user)->context = (wm_calc_context){
         .arena = &plan->arena, .user = plan->fdtd->user, .precision = plan->grid.precision, .axes = 3};
     return wm_calcs_finish(&(*user)->context, plan_user(*user));
