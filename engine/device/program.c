@@ -148,7 +148,8 @@ wm_status wm_program_wait(wm_program *program) {
 }
 
 static wm_status assemble(wm_program *program, const wm_text *source) {
-    wm_text_print(&program->source, "#define REAL_IS_DOUBLE %d", program->precision == WM_F64);
+    wm_text_print(&program->source, "#define REAL_IS_DOUBLE %d\n#define DIVIDES_ROUGHLY %d",
+                  program->precision == WM_F64, program->precision == WM_F32 && program->device->info.is_gpu);
     WM_TRY(wm_source_append(&program->source, "primitives/prelude.cl"));
     wm_text_print(&program->source, "#line 1 \"generated\"\n%s\n", wm_text_string(source));
     return wm_text_status(&program->source);

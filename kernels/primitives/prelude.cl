@@ -1,4 +1,4 @@
-// Precedes every program. The host defines REAL_IS_DOUBLE.
+// Precedes every program. The host defines REAL_IS_DOUBLE and DIVIDES_ROUGHLY.
 #pragma OPENCL FP_CONTRACT OFF
 
 #ifdef cl_khr_fp64
@@ -23,3 +23,15 @@ typedef float16 real16;
 
 // A cast, not a suffix, so that whole numbers and macros work too.
 #define REAL(literal) ((real)(literal))
+
+// A GPU's division may be a few bits off, which a floor or a comparison in an expression would turn into a
+// whole step. One round of Newton's method makes an exact quotient come out exactly.
+static inline __attribute__((always_inline)) real wm_quotient(real a, real b) {
+    const real rough = a / b;
+#if DIVIDES_ROUGHLY
+    const real refined = rough + fma(-rough, b, a) / b;
+    return isfinite(refined) ? refined : rough;
+#else
+    return rough;
+#endif
+}

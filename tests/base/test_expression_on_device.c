@@ -56,6 +56,8 @@ static void write_kernel(trial *self) {
         "sign(floor(3 * z) - 1)",
         "not floor(2 * x)",
         "(x < y) / (1 + (z < t))",
+        "floor(7 * x / x) + ceil(5 * y / y) + (3 * z / z == 3)",
+        "mod(11 * t, t)",
         "0.25 < x - 0.125 < 0.5 + t",
         "1e-3 * (t / 0.15 - 4) * exp(-(t / 0.15 - 4)^2) + mod((x + 1)^2 + 3, 0.75)"};
     for (size_t index = 0; index < WM_COUNT(others); index++)
