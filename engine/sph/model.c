@@ -50,6 +50,7 @@ static wm_status describe(void *model, wm_text *text) {
 }
 
 static wm_status open_devices(wm_sph *sph) {
+    sph->halo_under_way = WM_SPH_NO_HALO;
     WM_TRY(wm_exchange_create(sph->context.partitions, &sph->exchange));
     WM_FOR_PARTS (part, sph) {
         part->window = wm_sph_window_around(&sph->lattice, wm_sph_all_cells(&sph->lattice));

@@ -51,15 +51,18 @@ static wm_status scan_strips(wm_sph_part *part, const wm_sph_set *set, size_t st
     return WM_OK;
 }
 
-static wm_status cut_clusters(wm_sph_part *part, const wm_sph_set *set, wm_buffer *clusters, size_t *count) {
+static wm_status cut_clusters(wm_sph_part *part, const wm_sph_set *set, wm_buffer *clusters, size_t *count,
+                              size_t *border_count) {
     const wm_cell_box *box = &part->window.owned;
     const size_t strips =
         wm_divide_up((size_t)(box->high[0] - box->low[0]), (size_t)part->tuning.strip_cells) *
         (size_t)(box->high[1] - box->low[1]) * (size_t)(box->high[2] - box->low[2]);
-    WM_TRY(wm_buffer_reserve(part->tallies, strips + 1, 0));
+    WM_TRY(wm_buffer_reserve(part->tallies, 2 * strips + 1, 0));
     WM_TRY(scan_strips(part, set, strips, NULL));
-    WM_TRY(wm_scan(part->tallies, strips));
-    WM_TRY(read_total(part->tallies, strips, count));
+    WM_TRY(wm_scan(part->tallies, 2 * strips));
+    WM_TRY(read_total(part->tallies, 2 * strips, count));
+    if (border_count && part->peer_count > 0)
+        WM_TRY(read_total(part->tallies, strips, border_count));
     WM_TRY(wm_buffer_reserve(clusters, *count * WM_SPH_CLUSTER_BYTES, 0));
     return *count > 0 ? scan_strips(part, set, strips, clusters) : WM_OK;
 }
@@ -71,8 +74,11 @@ wm_status wm_sph_sort(const wm_sph *sph, wm_sph_part *part, int set) {
     for (int kind = 0; set == WM_WALL && !sph->physics.has_motion && kind < WM_ROW_KINDS; kind++)
         WM_TRY(wm_buffer_empty(particles->spare[kind]));
     WM_TRY(read_total(particles->starts, wm_sph_window_cells(&part->window), &particles->count));
-    return set == WM_FLUID ? cut_clusters(part, particles, particles->clusters, &particles->cluster_count)
-                           : cut_clusters(part, particles, part->wall_clusters, &part->wall_cluster_count);
+    particles->border_count = 0;
+    return set == WM_FLUID
+               ? cut_clusters(part, particles, particles->clusters, &particles->cluster_count,
+                              &particles->border_count)
+               : cut_clusters(part, particles, part->wall_clusters, &part->wall_cluster_count, NULL);
 }
 
 static wm_status keep_wet_walls(const wm_sph *sph, wm_sph_part *part) {

@@ -97,5 +97,5 @@ void wm_sph_swap_rows(wm_sph_set *set, int row_kind) {
     wm_buffer *rows = set->spare[row_kind];
     set->spare[row_kind] = set->rows[row_kind];
     set->rows[row_kind] = rows;
-    set->current = set->rows[WM_RECORD];
+    set->current = set->written = set->rows[WM_RECORD];
 }

@@ -19,12 +19,31 @@ void wm_sph_set_time(wm_sph *sph, double time) {
     pack_numbers(sph);
 }
 
-// `written` takes the pass's records. The last two say where an advancing pass is within the step.
-static wm_status launch(const wm_sph *sph, const wm_sph_part *part, const wm_pass *pass,
-                        const wm_sph_pass_code *code, wm_buffer *written, int stage, bool ends_step) {
+// The interior reads no halo, and no peer needs its results.
+typedef enum region { BORDER, EARLY_INTERIOR, LATE_INTERIOR, EVERYWHERE } region;
+
+typedef struct pass_run {
+    const wm_pass *pass;
+    int stage; // these two say where an advancing pass is within the step
+    bool ends_step;
+} pass_run;
+
+// The regions follow each other in the set's clusters. Lists that lie side by side stay together.
+static size_t region_start(const wm_sph_part *part, const wm_sph_set *set, region where) {
+    const size_t count = set->cluster_count, border = set->border_count;
+    const size_t starts[] = {0, border, border + (count - border) / 3, count};
+    return WM_MIN(wm_round_up(starts[where], (size_t)part->tuning.list_block), count);
+}
+
+static wm_status launch(const wm_sph *sph, const wm_sph_part *part, const wm_sph_pass_code *code,
+                        const pass_run *run, region where) {
+    const wm_pass *pass = run->pass;
     const wm_sph_set *own = &part->sets[pass->set], *fluid = &part->sets[WM_FLUID],
                      *walls = &part->sets[WM_WALL];
-    const wm_argument arguments[] = {WM_UNSIGNED("cluster_count", own->cluster_count),
+    const size_t first = where == EVERYWHERE ? 0 : region_start(part, own, where),
+                 end = region_start(part, own, where == EVERYWHERE ? where : where + 1);
+    const wm_argument arguments[] = {WM_UNSIGNED("first_cluster", first),
+                                     WM_UNSIGNED("end_cluster", end),
                                      WM_BUFFER("clusters", own->clusters),
                                      WM_BUFFER("lists", own->lists),
                                      WM_UNSIGNED("list_quads", part->tuning.list_quads),
@@ -32,24 +51,31 @@ static wm_status launch(const wm_sph *sph, const wm_sph_part *part, const wm_pas
                                      WM_BUFFER("wall_records", walls->current),
                                      WM_BUFFER("fluid_starts", fluid->starts),
                                      WM_BUFFER("wall_starts", walls->starts),
-                                     WM_BUFFER("written_records", written),
+                                     WM_BUFFER("written_records", own->written),
                                      WM_BUFFER("details", own->rows[WM_DETAIL]),
                                      WM_SPH_WINDOW(part),
                                      WM_SPH_NUMBERS_ARGUMENT(sph),
                                      WM_BUFFER("constants", part->constants),
                                      WM_BUFFER("start_records", own->rows[WM_RECORD]),
                                      WM_BUFFER("kept_rates", part->kept_rates),
-                                     WM_UNSIGNED("stage", stage),
-                                     WM_UNSIGNED("ends_step", ends_step),
+                                     WM_UNSIGNED("stage", run->stage),
+                                     WM_UNSIGNED("ends_step", run->ends_step),
                                      WM_BUFFER("reports", part->reports),
                                      WM_UNSIGNED("report_slot", sph->report_slot)};
     enum { ARGUMENTS_TO_ADVANCE = 6 };
     // An advancing pass also clears the next report, so it runs even without particles.
-    const size_t items = WM_MAX(own->cluster_count * (size_t)part->tuning.share, (size_t)pass->advances);
+    const size_t items = WM_MAX((end - first) * (size_t)part->tuning.share,
+                                (size_t)(pass->advances && (where == BORDER || where == EVERYWHERE)));
     wm_kernel *kernel;
     WM_TRY(wm_program_kernel(code->program, code->name, &kernel));
     return wm_kernel_launch(kernel, (wm_range){.items = {items}, .group = {(size_t)part->tuning.group}},
                             arguments, WM_COUNT(arguments) - (pass->advances ? 0 : ARGUMENTS_TO_ADVANCE));
+}
+
+static wm_status run_pass(const wm_sph *sph, int index, const pass_run *run, region where) {
+    WM_FOR_PARTS (part, sph)
+        WM_TRY(launch(sph, part, &part->passes[index], run, where));
+    return WM_OK;
 }
 
 wm_status wm_sph_prepare(wm_sph *sph) {
@@ -58,16 +84,26 @@ wm_status wm_sph_prepare(wm_sph *sph) {
         const wm_pass *pass = &schedule->passes[index];
         for (int set = 0; set < WM_SPH_SETS; set++)
             if (pass->exchange[set])
-                WM_TRY(wm_sph_refresh_halo(sph, set));
+                WM_TRY(wm_sph_send_halo(sph, set));
+        if (!pass->advances || sph->halo_under_way != WM_WALL)
+            WM_TRY(wm_sph_await_halo(sph));
         if (pass->advances && sph->description->sph->scheme == WM_SCHEME_GAS)
             WM_FOR_PARTS (part, sph)
                 WM_TRY(wm_sph_drop_outgrown_lists(part));
         if (!pass->advances)
-            WM_FOR_PARTS (part, sph)
-                WM_TRY(
-                    launch(sph, part, pass, &part->passes[index], part->sets[pass->set].current, 0, false));
+            WM_TRY(run_pass(sph, index, &(pass_run){.pass = pass}, EVERYWHERE));
     }
     return WM_OK;
+}
+
+// The device works on the interior while the walls' halo comes in, and again while the fluid's goes out.
+static wm_status advance_around_halos(wm_sph *sph, int index, const pass_run *run) {
+    WM_TRY(run_pass(sph, index, run, EARLY_INTERIOR));
+    WM_TRY(wm_sph_await_halo(sph));
+    WM_TRY(run_pass(sph, index, run, BORDER));
+    if (sph->physics.schedule.passes[0].exchange[WM_FLUID])
+        WM_TRY(wm_sph_send_halo(sph, WM_FLUID));
+    return run_pass(sph, index, run, LATE_INTERIOR);
 }
 
 static void set_stage(wm_sph *sph, const wm_stage *stage, int stage_index, double step_size) {
@@ -85,21 +121,28 @@ static void set_stage(wm_sph *sph, const wm_stage *stage, int stage_index, doubl
 
 // The set's own records keep the start of the step. Stages alternate between two other buffers, and the last
 // overwrites the start, each particle its own, so nothing is ever copied.
+static wm_buffer *next_records(const wm_sph_part *part, int stage_index, bool ends_step) {
+    const wm_sph_set *fluid = &part->sets[WM_FLUID];
+    return stage_index == 0  ? fluid->spare[WM_RECORD]
+           : ends_step       ? fluid->rows[WM_RECORD]
+           : stage_index % 2 ? part->third_records
+                             : fluid->spare[WM_RECORD];
+}
+
 wm_status wm_sph_advance(wm_sph *sph, const wm_stage *stage, int stage_index, bool ends_step,
                          double step_size) {
     const int last = sph->physics.schedule.pass_count - 1;
     sph->numbers.reached_time = sph->context.clock->time + step_size * stage->reach;
     sph->numbers.finished_step = ends_step ? step_size : 0;
     set_stage(sph, stage, stage_index, step_size);
+    const pass_run run = {&sph->physics.schedule.passes[last], stage_index, ends_step};
+    WM_FOR_PARTS (part, sph)
+        part->sets[WM_FLUID].written = next_records(part, stage_index, ends_step);
+    WM_TRY(sph->context.partitions->count > 1 ? advance_around_halos(sph, last, &run)
+                                              : run_pass(sph, last, &run, EVERYWHERE));
     WM_FOR_PARTS (part, sph) {
         wm_sph_set *fluid = &part->sets[WM_FLUID];
-        wm_buffer *next = stage_index == 0  ? fluid->spare[WM_RECORD]
-                          : ends_step       ? fluid->rows[WM_RECORD]
-                          : stage_index % 2 ? part->third_records
-                                            : fluid->spare[WM_RECORD];
-        WM_TRY(launch(sph, part, &sph->physics.schedule.passes[last], &part->passes[last], next, stage_index,
-                      ends_step));
-        fluid->current = next;
+        fluid->current = fluid->written;
         if (stage_index == 0 && ends_step)
             wm_sph_swap_rows(fluid, WM_RECORD);
     }
@@ -108,7 +151,7 @@ wm_status wm_sph_advance(wm_sph *sph, const wm_stage *stage, int stage_index, bo
 
 wm_status wm_sph_find_loads(wm_sph *sph) {
     WM_FOR_PARTS (part, sph)
-        WM_TRY(launch(sph, part, &sph->physics.loads.passes[0], &part->load_pass, part->sets[WM_WALL].current,
-                      0, false));
+        WM_TRY(launch(sph, part, &part->load_pass, &(pass_run){.pass = &sph->physics.loads.passes[0]},
+                      EVERYWHERE));
     return WM_OK;
 }

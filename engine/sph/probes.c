@@ -4,6 +4,7 @@
 #include "engine/sph/part.h"
 #include "engine/sph/passes.h"
 #include "engine/sph/probe_readings.h"
+#include "engine/sph/routes.h"
 #include "engine/sph/source.h"
 #include "engine/sph/user/totals.h"
 
@@ -132,6 +133,7 @@ wm_status wm_sph_probes_sample(wm_sph *sph) {
          reading++) {
         if (!wm_clock_is_due(sph->context.clock, reading->probe->every))
             continue;
+        WM_TRY(wm_sph_await_halo(sph));
         const unsigned of_loads = 1U << WM_PROBE_FORCE | 1U << WM_PROBE_TORQUE;
         if ((of_loads & 1U << reading->probe->kind) && !(kinds_due & of_loads))
             WM_TRY(wm_sph_find_loads(sph));

@@ -83,12 +83,12 @@ static wm_status post_sends(wm_sph *sph, wm_sph_part *part, int set, const wm_bu
     return WM_OK;
 }
 
-static wm_status deliver(wm_sph *sph) {
+// A halo that is under way has not left the host yet, and is dropped.
+static wm_status start_exchange(wm_sph *sph) {
     const size_t send_count = sph->sends.count, receive_count = sph->receives.count;
     sph->sends.count = sph->receives.count = 0;
-    WM_TRY(
-        wm_exchange_start(sph->exchange, sph->sends.items, send_count, sph->receives.items, receive_count));
-    return wm_exchange_finish(sph->exchange);
+    sph->halo_under_way = WM_SPH_NO_HALO;
+    return wm_exchange_start(sph->exchange, sph->sends.items, send_count, sph->receives.items, receive_count);
 }
 
 static wm_status post_arrivals(wm_sph *sph, wm_sph_part *part, int set, const uint64_t *incoming) {
@@ -122,7 +122,8 @@ static wm_status migrate(wm_sph *sph, int set, uint64_t *outgoing, uint64_t *inc
     WM_TRY(wm_exchange_counts(sph->exchange, outgoing, incoming));
     WM_FOR_PARTS (part, sph)
         WM_TRY(post_arrivals(sph, part, set, incoming + (size_t)(part - sph->parts) * stride));
-    return deliver(sph);
+    WM_TRY(start_exchange(sph));
+    return wm_exchange_finish(sph->exchange);
 }
 
 wm_status wm_sph_migrate(wm_sph *sph, int set) {
@@ -147,13 +148,14 @@ wm_status wm_sph_plan_halo(wm_sph *sph, int set) {
     return WM_OK;
 }
 
-wm_status wm_sph_refresh_halo(wm_sph *sph, int set) {
-    if (sph->context.partitions->count == 1)
+wm_status wm_sph_send_halo(wm_sph *sph, int set) {
+    if (sph->context.partitions->count == 1 || sph->halo_under_way == set)
         return WM_OK;
+    WM_TRY(wm_sph_await_halo(sph));
     const size_t bytes = wm_sph_row_bytes(sph, set, WM_RECORD);
     WM_FOR_PARTS (part, sph) {
         const wm_sph_routes *routes = &part->sets[set].receives;
-        WM_TRY(post_sends(sph, part, set, part->sets[set].current, 1));
+        WM_TRY(post_sends(sph, part, set, part->sets[set].written, 1));
         WM_TRY(wm_buffer_reserve(part->inbox, routes->total * bytes, 0));
         for (size_t peer = 0, first = 0; peer < (size_t)part->peer_count; first += routes->counts[peer++])
             if (routes->counts[peer] > 0)
@@ -161,7 +163,17 @@ wm_status wm_sph_refresh_halo(wm_sph *sph, int set) {
                           (wm_message){(int)(part - sph->parts), part->peers[peer], part->inbox,
                                        first * bytes, routes->counts[peer] * bytes});
     }
-    WM_TRY(deliver(sph));
+    WM_TRY(start_exchange(sph));
+    sph->halo_under_way = set;
+    return WM_OK;
+}
+
+wm_status wm_sph_await_halo(wm_sph *sph) {
+    const int set = sph->halo_under_way;
+    if (set == WM_SPH_NO_HALO)
+        return WM_OK;
+    sph->halo_under_way = WM_SPH_NO_HALO;
+    WM_TRY(wm_exchange_finish(sph->exchange));
     WM_FOR_PARTS (part, sph) {
         const wm_sph_set *particles = &part->sets[set];
         WM_SPH_RUN(particles->program, "unpack_records", particles->receives.total,

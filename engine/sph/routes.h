@@ -9,5 +9,8 @@ wm_status wm_sph_choose_peers(wm_sph *sph, int margin);
 wm_status wm_sph_migrate(wm_sph *sph, int set);
 // After sorting. Both ends list the same particles in the same order, so no index needs to travel.
 wm_status wm_sph_plan_halo(wm_sph *sph, int set);
-// Brings the current records of the halo up to date.
-wm_status wm_sph_refresh_halo(wm_sph *sph, int set);
+// Starts to send the set's written records to the peers' halos, unless they are under way already.
+wm_status wm_sph_send_halo(wm_sph *sph, int set);
+// Brings the halo that is under way, if any, into the current records. Work queued before overlaps the
+// transfer.
+wm_status wm_sph_await_halo(wm_sph *sph);

@@ -23,9 +23,11 @@ typedef struct wm_sph_set {
     wm_buffer *rows[WM_ROW_KINDS];
     wm_buffer *spare[WM_ROW_KINDS]; // for sorting; between rebuilds the spare records hold a stage
     wm_buffer *current;             // the records of the present stage; not owned
+    wm_buffer *written;             // the same, but for the next stage's while the fluid advances
     wm_buffer *starts;              // the first row of each cell of the window
     wm_buffer *clusters;            // the owned rows that passes run on
     size_t cluster_count;
+    size_t border_count; // the fluid's leading clusters, which hold all rows near a cut
     wm_buffer *lists;
     wm_sph_routes sends, receives; // of the halo
     wm_program *program;           // sorts, routes and lists this set
@@ -62,6 +64,8 @@ typedef struct wm_sph_part {
     WM_LIST(wm_buffer *) buffers; // owns all of them
 } wm_sph_part;
 
+enum { WM_SPH_NO_HALO = -1 };
+
 typedef struct wm_sph {
     wm_arena arena;
     wm_model_context context;
@@ -80,6 +84,7 @@ typedef struct wm_sph {
     wm_cell_box *boxes; // of all partitions
     wm_exchange *exchange;
     WM_LIST(wm_message) sends, receives;
+    int halo_under_way; // a set, or WM_SPH_NO_HALO
 
     wm_sph_control control;
     int report_slot;       // that the next step writes

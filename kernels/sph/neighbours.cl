@@ -2,9 +2,18 @@
 
 #define CLUSTER_SIZE (LANES * SHARE)
 
+// Whether an owned cell from `first` up to `end` along the axis may lie in another partition's halo.
+SPH_INLINE bool is_near_cut(int first, int end, int axis, const cell_window *window) {
+    const int low = window->owned.low[axis], high = window->owned.high[axis];
+    const bool starts_inside = low > 0, ends_inside = high < window->cells[axis];
+    const bool wraps = window->periodic[axis] && (starts_inside || ends_inside);
+    return ((starts_inside || wraps) && first < low + CELL_REACH) ||
+           ((ends_inside || wraps) && end > high - CELL_REACH);
+}
+
 // One work-item cuts a strip of up to `strip_cells` owned cells along x. A cluster spans at most
 // `cluster_cells`, since one long list in a splash would hold up its whole warp. Without `clusters` this
-// counts each strip's into `offsets`; with it, it writes them.
+// counts each strip's into `offsets`; with it, it writes them. The border, near a cut, comes first.
 __kernel void cut_clusters(uint strip_count, uint strip_cells, uint cluster_cells,
                            __global const uint *starts, cell_window window, __global uint *offsets,
                            __global cluster *clusters) {
@@ -15,19 +24,26 @@ __kernel void cut_clusters(uint strip_count, uint strip_cells, uint cluster_cell
     const uint per_row = (box.high[0] - box.low[0] + strip_cells - 1) / strip_cells;
     const uint row = strip / per_row, rows = box.high[1] - box.low[1];
     const int x = box.low[0] + strip % per_row * strip_cells;
-    const uint index = cell_index(x, box.low[1] + row % rows, box.low[2] + row / rows, &window);
+    const int y = box.low[1] + row % rows, z = box.low[2] + row / rows;
+    const uint index = cell_index(x, y, z, &window);
     const uint end_cell = index + min((int)strip_cells, box.high[0] - x), end = starts[end_cell];
-    uint found = 0;
-    for (uint first = starts[index], cell = index; first < end; found++) {
+    const bool is_border_row = is_near_cut(y, y + 1, 1, &window) || is_near_cut(z, z + 1, 2, &window);
+    uint border = clusters ? offsets[strip] : 0, interior = clusters ? offsets[strip_count + strip] : 0;
+    for (uint first = starts[index], cell = index; first < end;) {
         while (starts[cell + 1] <= first)
             cell++;
         const uint count = min(starts[min(cell + cluster_cells, end_cell)] - first, (uint)CLUSTER_SIZE);
+        const int along = x + (int)(cell - index);
+        const bool is_border = is_border_row || is_near_cut(along, along + (int)cluster_cells, 0, &window);
+        const uint place = is_border ? border++ : interior++;
         if (clusters)
-            clusters[offsets[strip] + found] = (cluster){first, count, {UNLISTED, UNLISTED}};
+            clusters[place] = (cluster){first, count, {UNLISTED, UNLISTED}};
         first += count;
     }
-    if (!clusters)
-        offsets[strip] = found;
+    if (!clusters) {
+        offsets[strip] = border;
+        offsets[strip_count + strip] = interior;
+    }
 }
 
 // Marks the clusters that have fluid in the cells around them. The others are dry and never run.

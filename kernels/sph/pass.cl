@@ -110,7 +110,7 @@ SPH_INLINE bool fits_list(const own_lanes *a, __global const own_detail *details
 
 // An advancing pass starts from `start_records` and writes whole records to another buffer than it reads.
 // Any other pass publishes in place.
-__kernel void PASS_NAME(uint cluster_count, __global const cluster *restrict clusters,
+__kernel void PASS_NAME(uint first_cluster, uint end_cluster, __global const cluster *restrict clusters,
                         __global const uint4 *restrict lists, uint list_quads,
                         __global const fluid_record *restrict fluid_records,
                         __global const wall_record *restrict wall_records,
@@ -128,8 +128,8 @@ __kernel void PASS_NAME(uint cluster_count, __global const cluster *restrict clu
     if (get_global_id(0) == 0 && stage == 0)
         reports[1 - report_slot] = (step_report){0};
 #endif
-    const uint index = get_global_id(0) / SHARE, skipped = get_global_id(0) % SHARE * LANES;
-    if (index >= cluster_count)
+    const uint index = first_cluster + get_global_id(0) / SHARE, skipped = get_global_id(0) % SHARE * LANES;
+    if (index >= end_cluster)
         return;
     cluster members = clusters[index];
     if (skipped >= members.count)

@@ -4,6 +4,7 @@
 #include "engine/sph/bodies/state.h"
 #include "engine/sph/passes.h"
 #include "engine/sph/rebuild.h"
+#include "engine/sph/routes.h"
 
 #include <math.h>
 #include <string.h>
@@ -131,6 +132,7 @@ wm_status wm_sph_bodies_gather(wm_sph *sph, int stage_index) {
     if (!all || (all->free_count == 0 && !gauges))
         return WM_OK;
     const int64_t sorted_at = sph->control.rebuilds + sph->cut_count;
+    WM_TRY(wm_sph_await_halo(sph));
     if (all->free_count > 0)
         WM_TRY(wm_sph_find_loads(sph));
     WM_FOR_PARTS (part, sph) {
