@@ -159,6 +159,6 @@ SPH_INLINE pair gas_with_wall(const coordinate_lanes *a, lanes sharpness, const 
 }
 #else
 SPH_INLINE pair pair_with_fluid(const coordinate_lanes *a, const fluid_record *b, const sph_numbers *k) {
-    return pair_between(a, b->position, QUICK_INVERSE(b->density) * MASS_SHARE(b), k);
+    return pair_between(a, b->position, BY_MASS_SHARE(QUICK_INVERSE(b->density), b), k);
 }
 #endif

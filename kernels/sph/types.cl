@@ -45,13 +45,15 @@ typedef struct __attribute__((aligned(16))) {
 } cluster;
 
 // Every fluid particle starts from one lattice cell, and its rest density is its mass over that volume. These
-// take a record or the lanes of one.
+// take a record or the lanes of one. NVIDIA's compiler keeps a product with 1, so pairs use BY_MASS_SHARE.
 #if MIXES_DENSITIES
 #define REST_DENSITY(record) ((record)->rest_density)
 #define MASS_SHARE(record) ((record)->rest_density * k->inverse_rest_density)
+#define BY_MASS_SHARE(value, record) ((value)*MASS_SHARE(record))
 #else
 #define REST_DENSITY(record) k->rest_density
 #define MASS_SHARE(record) 1
+#define BY_MASS_SHARE(value, record) (value)
 #endif
 
 // A gas particle's lists hold until its smoothing length has grown by this factor.

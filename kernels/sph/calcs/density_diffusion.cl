@@ -18,7 +18,9 @@ FINISH(density_diffusion) {
     const real excess = fma(a->record.density, along_gravity(a, sum, around), sum[DIMENSIONS]);
 #if IS_EDAC
     a->rate.pressure += k->diffusion * k->sound_speed * k->sound_speed * k->slope_scale * excess;
+#elif MIXES_DENSITIES
+    a->rate.density += k->diffusion * k->slope_scale * excess * sqrt(MASS_SHARE(&a->record));
 #else
-    a->rate.density += k->diffusion * k->slope_scale * excess * sqrt((real)MASS_SHARE(&a->record));
+    a->rate.density += k->diffusion * k->slope_scale * excess;
 #endif
 }

@@ -13,8 +13,9 @@ PAIR(laminar_viscosity, fluid) {
 }
 
 PAIR(laminar_viscosity, wall) {
+    const lanes slope = p->slope * grip_of(b);
     if (HAS_NO_SLIP)
-        add_friction(p->slope * grip_of(b) * (VARIES_VISCOSITY ? VISCOSITY(a) : 1), a, b->velocity, sum);
+        add_friction(VARIES_VISCOSITY ? slope * VISCOSITY(a) : slope, a, b->velocity, sum);
 }
 
 FINISH(laminar_viscosity) {

@@ -8,21 +8,24 @@ PAIR(momentum, fluid) {
     const lanes per_density = 2 * QUICK_INVERSE(a->rest_density + b->rest_density);
     lanes push = MAD(a->pressure * b->rest_density + b->pressure * a->rest_density, per_density,
                      k->twice_background_pressure);
-    // The impedance rho c of the mean density.
-    const lanes impedance = QUICK_ROOT(a->rest_density * MASS_SHARE(b) * per_density);
 #else
     lanes push = (a->pressure + k->twice_background_pressure) + b->pressure;
-    const lanes impedance = 1;
 #endif
-    if (HAS_ARTIFICIAL_VISCOSITY)
-        push += impedance * viscous_pressure(p, approach(p, a->velocity, b->velocity), k);
+    if (HAS_ARTIFICIAL_VISCOSITY) {
+        lanes viscous = viscous_pressure(p, approach(p, a->velocity, b->velocity), k);
+#if MIXES_DENSITIES
+        // The impedance rho c of the mean density.
+        viscous *= QUICK_ROOT(a->rest_density * MASS_SHARE(b) * per_density);
+#endif
+        push += viscous;
+    }
     add_along(p, push * p->slope, sum);
 }
 
 PAIR(momentum, wall) {
     lanes push = (a->pressure + k->twice_background_pressure) + b->pressure;
     if (HAS_ARTIFICIAL_VISCOSITY && HAS_NO_SLIP)
-        push += grip_of(b) * MASS_SHARE(a) * viscous_pressure(p, approach(p, a->velocity, b->velocity), k);
+        push += BY_MASS_SHARE(grip_of(b), a) * viscous_pressure(p, approach(p, a->velocity, b->velocity), k);
     add_along(p, push * p->slope, sum);
 }
 
