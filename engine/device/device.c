@@ -42,12 +42,24 @@ static wm_status select_device(const char *specification, int host_rank, int hos
     return status;
 }
 
-static wm_status create_queue(wm_device *device) {
+wm_status wm_device_create_queues(wm_device *device, cl_command_queue_properties properties) {
+    cl_command_queue *queues[] = {&device->queue, &device->side_queue};
+    for (size_t index = 0; index < WM_COUNT(queues); index++) {
+        cl_int code = CL_SUCCESS;
+        cl_command_queue queue = clCreateCommandQueue(device->context, device->id, properties, &code);
+        WM_TRY_OPENCL(device, code, "create a queue", NULL);
+        if (*queues[index])
+            clReleaseCommandQueue(*queues[index]);
+        *queues[index] = queue;
+    }
+    return WM_OK;
+}
+
+static wm_status create_context(wm_device *device) {
     cl_int code = CL_SUCCESS;
     device->context = clCreateContext(NULL, 1, &device->id, NULL, NULL, &code);
     WM_TRY_OPENCL(device, code, "create a context", NULL);
-    device->queue = clCreateCommandQueue(device->context, device->id, 0, &code);
-    return wm_opencl_status(device, code, "create a queue", NULL);
+    return wm_device_create_queues(device, 0);
 }
 
 wm_status wm_device_open(const char *specification, int host_rank, int host_ranks, wm_device **device) {
@@ -57,7 +69,7 @@ wm_status wm_device_open(const char *specification, int host_rank, int host_rank
     (*device)->poisons = poison && strcmp(poison, "1") == 0;
     wm_status status = select_device(specification, host_rank, host_ranks, *device);
     if (status == WM_OK)
-        status = create_queue(*device);
+        status = create_context(*device);
     if (status != WM_OK) {
         wm_device_close(*device);
         *device = NULL;
@@ -80,6 +92,8 @@ void wm_device_close(wm_device *device) {
     free(device->programs.items);
     if (device->queue)
         clReleaseCommandQueue(device->queue);
+    if (device->side_queue)
+        clReleaseCommandQueue(device->side_queue);
     if (device->context)
         clReleaseContext(device->context);
     free(device);
@@ -103,11 +117,13 @@ wm_status wm_device_require_precision(const wm_device_info *info, wm_type precis
 }
 
 wm_status wm_device_flush(wm_device *device) {
-    return wm_opencl_status(device, clFlush(device->queue), "send queued work", NULL);
+    WM_TRY_OPENCL(device, clFlush(device->queue), "send queued work", NULL);
+    return wm_opencl_status(device, clFlush(device->side_queue), "send queued transfers", NULL);
 }
 
 wm_status wm_device_finish(wm_device *device) {
-    return wm_opencl_status(device, clFinish(device->queue), "finish queued work", NULL);
+    WM_TRY_OPENCL(device, clFinish(device->queue), "finish queued work", NULL);
+    return wm_opencl_status(device, clFinish(device->side_queue), "finish queued transfers", NULL);
 }
 
 uint64_t wm_device_peak_bytes(const wm_device *device) {

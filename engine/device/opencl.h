@@ -15,6 +15,7 @@ struct wm_device {
     cl_device_id id;
     cl_context context;
     cl_command_queue queue;
+    cl_command_queue side_queue; // for transfers that run beside the kernels
     bool poisons;
     bool takes_turns; // see wm_device_take_turn
     uint64_t held_bytes, peak_bytes;
@@ -50,6 +51,9 @@ struct wm_program {
 // once on ranges of different lengths. Its devices share the host's cores anyway, so a launch first waits for
 // the device that launched last.
 wm_status wm_device_take_turn(wm_device *device);
+
+// Replaces both queues, which must be idle.
+wm_status wm_device_create_queues(wm_device *device, cl_command_queue_properties properties);
 
 // Waits for the program's build, and reports its failure.
 wm_status wm_program_wait(wm_program *program);

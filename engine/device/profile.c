@@ -75,13 +75,8 @@ void wm_profile_destroy(wm_device *device) {
 wm_status wm_device_start_profile(wm_device *device) {
     WM_TRY(wm_device_finish(device));
     wm_profile_destroy(device);
-    // Time stamps slow each launch, so the usual queue has none.
-    cl_int code = CL_SUCCESS;
-    cl_command_queue queue =
-        clCreateCommandQueue(device->context, device->id, CL_QUEUE_PROFILING_ENABLE, &code);
-    WM_TRY_OPENCL(device, code, "create a profiling queue", NULL);
-    clReleaseCommandQueue(device->queue);
-    device->queue = queue;
+    // Time stamps slow each launch, so the usual queues have none.
+    WM_TRY(wm_device_create_queues(device, CL_QUEUE_PROFILING_ENABLE));
     device->profile = calloc(1, sizeof *device->profile);
     WM_TRY_MEMORY(device->profile);
     return WM_OK;

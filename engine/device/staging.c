@@ -12,6 +12,8 @@ struct wm_staging {
     char *data;
     size_t bytes;
     cl_event last; // the queue is in order, so this stands for all transfers
+    bool is_forked;
+    cl_event fork; // NULL once the work before it is known to be done
 };
 
 static void release(wm_staging *staging) {
@@ -21,7 +23,9 @@ static void release(wm_staging *staging) {
         clEnqueueUnmapMemObject(staging->device->queue, staging->pinned, staging->data, 0, NULL, NULL);
     if (staging->pinned)
         clReleaseMemObject(staging->pinned);
-    *staging = (wm_staging){.device = staging->device};
+    staging->pinned = NULL;
+    staging->data = NULL;
+    staging->bytes = 0;
 }
 
 // OpenCL pins memory only as the mapping of a buffer.
@@ -56,25 +60,29 @@ wm_status wm_staging_create(wm_device *device, size_t bytes, wm_staging **stagin
     return status;
 }
 
-static cl_int wait_for_last(wm_staging *staging) {
-    if (!staging->last)
-        return CL_SUCCESS;
-    const cl_int code = clWaitForEvents(1, &staging->last);
-    clReleaseEvent(staging->last);
-    staging->last = NULL;
+static void forget(cl_event *event) {
+    if (*event)
+        clReleaseEvent(*event);
+    *event = NULL;
+}
+
+static cl_int wait_for(cl_event *event) {
+    const cl_int code = *event ? clWaitForEvents(1, event) : CL_SUCCESS;
+    forget(event);
     return code;
 }
 
 void wm_staging_destroy(wm_staging *staging) {
     if (!staging)
         return;
-    wait_for_last(staging);
+    wait_for(&staging->last);
+    forget(&staging->fork);
     release(staging);
     free(staging);
 }
 
 wm_status wm_staging_wait(wm_staging *staging) {
-    return wm_opencl_status(staging->device, wait_for_last(staging), "finish a transfer", NULL);
+    return wm_opencl_status(staging->device, wait_for(&staging->last), "finish a transfer", NULL);
 }
 
 wm_status wm_staging_reserve(wm_staging *staging, size_t bytes) {
@@ -84,6 +92,14 @@ wm_status wm_staging_reserve(wm_staging *staging, size_t bytes) {
     // Pinning is slow, so leave room to grow.
     release(staging);
     return allocate(staging, WM_MAX(bytes, bytes + bytes / 4));
+}
+
+wm_status wm_staging_fork(wm_staging *staging) {
+    wm_device *device = staging->device;
+    forget(&staging->fork);
+    staging->is_forked = true;
+    return wm_opencl_status(device, clEnqueueMarkerWithWaitList(device->queue, 0, NULL, &staging->fork),
+                            "mark the queue", NULL);
 }
 
 void *wm_staging_data(wm_staging *staging) {
@@ -102,15 +118,17 @@ static wm_status transfer(wm_staging *staging, size_t offset, const wm_buffer *b
                        offset, staging->bytes);
     if (count == 0)
         return WM_OK;
+    // The host waits, since events between the queues were no faster on an H100.
+    WM_TRY_OPENCL(device, wait_for(&staging->fork), "finish queued work", NULL);
+    cl_command_queue queue = staging->is_forked ? device->side_queue : device->queue;
     cl_event event = NULL;
     char *host = staging->data + offset;
-    const cl_int code = to_host ? clEnqueueReadBuffer(device->queue, buffer->memory, CL_FALSE, first * size,
-                                                      bytes, host, 0, NULL, &event)
-                                : clEnqueueWriteBuffer(device->queue, buffer->memory, CL_FALSE, first * size,
-                                                       bytes, host, 0, NULL, &event);
+    const cl_int code = to_host ? clEnqueueReadBuffer(queue, buffer->memory, CL_FALSE, first * size, bytes,
+                                                      host, 0, NULL, &event)
+                                : clEnqueueWriteBuffer(queue, buffer->memory, CL_FALSE, first * size, bytes,
+                                                       host, 0, NULL, &event);
     WM_TRY_OPENCL(device, code, "transfer buffer", buffer->name);
-    if (staging->last)
-        clReleaseEvent(staging->last);
+    forget(&staging->last);
     staging->last = event;
     cl_event *profiled = wm_profile_event(device, to_host ? "(download)" : "(upload)");
     if (profiled && clRetainEvent(event) == CL_SUCCESS)

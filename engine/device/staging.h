@@ -19,3 +19,7 @@ wm_status wm_staging_upload(wm_staging *staging, size_t offset, wm_buffer *buffe
                             size_t count);
 // Waits for this staging's transfers, and not for work queued after them.
 wm_status wm_staging_wait(wm_staging *staging);
+
+// From here on the staging's transfers run beside the work queued after this call, which sees an upload only
+// after wm_staging_wait. Queuing the next transfer waits for the work queued before.
+wm_status wm_staging_fork(wm_staging *staging);

@@ -23,7 +23,7 @@ typedef struct direction {
 struct wm_exchange {
     const wm_partitions *partitions;
     direction out, in;
-    wm_buffer **loops; // by local partition: holds its messages to itself between start and finish
+    wm_buffer **loops; // by local partition: its messages to itself pass through it
     uint64_t *counts;  // by peer, then local partition
     uint64_t bytes_sent;
     bool is_started;
@@ -186,6 +186,14 @@ static wm_status flush_devices(const wm_partitions *partitions) {
     return WM_OK;
 }
 
+static wm_status transfer_messages(const wm_exchange *exchange, const direction *side, bool outgoing) {
+    WM_TRY(queue_messages(exchange, side, outgoing));
+    WM_TRY(flush_devices(exchange->partitions));
+    for (int local = 0; local < exchange->partitions->local_count; local++)
+        WM_TRY(wm_staging_wait(side->stagings[local]));
+    return WM_OK;
+}
+
 wm_status wm_exchange_start(wm_exchange *exchange, const wm_message *sends, size_t send_count,
                             const wm_message *receives, size_t receive_count) {
     const wm_partitions *partitions = exchange->partitions;
@@ -195,7 +203,10 @@ wm_status wm_exchange_start(wm_exchange *exchange, const wm_message *sends, size
     WM_TRY(reserve_loops(exchange));
     WM_TRY(lay_out(partitions, &exchange->out));
     WM_TRY(list_parcels(partitions, &exchange->out, true));
-    WM_TRY(queue_messages(exchange, &exchange->out, true));
+    for (int local = 0; partitions->count > 1 && local < partitions->local_count; local++) {
+        WM_TRY(wm_staging_fork(exchange->out.stagings[local]));
+        WM_TRY(wm_staging_fork(exchange->in.stagings[local]));
+    }
     exchange->is_started = true;
     return flush_devices(partitions);
 }
@@ -207,17 +218,14 @@ wm_status wm_exchange_finish(wm_exchange *exchange) {
         return wm_fail("an exchange was finished before it was started");
     exchange->is_started = false;
     WM_TRY(flush_devices(partitions));
-    // This also waits for the uploads of the exchange before, whose memory is about to be overwritten.
     WM_TRY(lay_out(partitions, in));
     WM_TRY(list_parcels(partitions, in, false));
-    for (int local = 0; local < partitions->local_count; local++)
-        WM_TRY(wm_staging_wait(out->stagings[local]));
+    WM_TRY(transfer_messages(exchange, out, true));
     WM_TRY(wm_ranks_swap(partitions->ranks, out->parcels.items, out->parcels.count, in->parcels.items,
                          in->parcels.count));
     for (size_t index = 0; index < out->parcels.count; index++)
         exchange->bytes_sent += out->parcels.items[index].bytes;
-    WM_TRY(queue_messages(exchange, in, false));
-    return flush_devices(partitions);
+    return transfer_messages(exchange, in, false);
 }
 
 wm_status wm_exchange_counts(wm_exchange *exchange, const uint64_t *outgoing, uint64_t *incoming) {

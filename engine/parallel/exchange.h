@@ -16,8 +16,8 @@ typedef struct wm_message {
 wm_status wm_exchange_create(const wm_partitions *partitions, wm_exchange **exchange);
 void wm_exchange_destroy(wm_exchange *exchange);
 
-// Queues the reading of the sends, and copies both lists. Work queued before wm_exchange_finish overlaps
-// the transfer.
+// Copies both lists. The sends are what the work queued so far leaves. Work queued before wm_exchange_finish
+// overlaps the transfer, and must leave the messages' buffers alone.
 wm_status wm_exchange_start(wm_exchange *exchange, const wm_message *sends, size_t send_count,
                             const wm_message *receives, size_t receive_count);
 // Among the peers. Work queued afterwards sees the received data.

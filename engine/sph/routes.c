@@ -83,7 +83,7 @@ static wm_status post_sends(wm_sph *sph, wm_sph_part *part, int set, const wm_bu
     return WM_OK;
 }
 
-// A halo that is under way has not left the host yet, and is dropped.
+// A halo that is under way has not left its device yet, and is dropped.
 static wm_status start_exchange(wm_sph *sph) {
     const size_t send_count = sph->sends.count, receive_count = sph->receives.count;
     sph->sends.count = sph->receives.count = 0;

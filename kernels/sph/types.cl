@@ -45,7 +45,7 @@ typedef struct __attribute__((aligned(16))) {
 } cluster;
 
 // Every fluid particle starts from one lattice cell, and its rest density is its mass over that volume. These
-// take a record or the lanes of one. NVIDIA's compiler keeps a product with 1, so pairs use BY_MASS_SHARE.
+// take a record or the lanes of one. On NVIDIA even a product with 1 costs time, so pairs use BY_MASS_SHARE.
 #if MIXES_DENSITIES
 #define REST_DENSITY(record) ((record)->rest_density)
 #define MASS_SHARE(record) ((record)->rest_density * k->inverse_rest_density)
