@@ -146,8 +146,6 @@ wm_status wm_fdtd_halo_finish(wm_fdtd_halo *halo) {
     if (!halo->under_way)
         return WM_OK;
     halo->under_way = false;
-    for (int local = 0; local < halo->part_count; local++)
-        WM_TRY(wm_device_flush(halo->parts[local].device));
     WM_TRY(wm_exchange_finish(halo->exchange));
     for (const wm_fdtd_part *part = halo->parts; part < halo->parts + halo->part_count; part++)
         WM_TRY(WM_FDTD_LAUNCH(part, "unpack_halo", wm_range_of(part->ghosts.received),
