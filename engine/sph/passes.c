@@ -28,11 +28,21 @@ typedef struct pass_run {
     bool ends_step;
 } pass_run;
 
+typedef struct cluster_span {
+    size_t first, end;
+} cluster_span;
+
 // The regions follow each other in the set's clusters. Lists that lie side by side stay together.
-static size_t region_start(const wm_sph_part *part, const wm_sph_set *set, region where) {
-    const size_t count = set->cluster_count, border = set->border_count;
-    const size_t starts[] = {0, border, border + (count - border) / 3, count};
-    return WM_MIN(wm_round_up(starts[where], (size_t)part->tuning.list_block), count);
+static cluster_span clusters_of(const wm_sph_part *part, const wm_sph_set *set, region where) {
+    const size_t count = set->cluster_count, border = set->border_count,
+                 block = (size_t)part->tuning.list_block;
+    const size_t early = WM_MIN(wm_round_up(border, block), count),
+                 late = WM_MIN(wm_round_up(border + (count - border) / 3, block), count);
+    const cluster_span spans[] = {[BORDER] = {0, early},
+                                  [EARLY_INTERIOR] = {early, late},
+                                  [LATE_INTERIOR] = {late, count},
+                                  [EVERYWHERE] = {0, count}};
+    return spans[where];
 }
 
 static wm_status launch(const wm_sph *sph, const wm_sph_part *part, const wm_sph_pass_code *code,
@@ -40,10 +50,9 @@ static wm_status launch(const wm_sph *sph, const wm_sph_part *part, const wm_sph
     const wm_pass *pass = run->pass;
     const wm_sph_set *own = &part->sets[pass->set], *fluid = &part->sets[WM_FLUID],
                      *walls = &part->sets[WM_WALL];
-    const size_t first = where == EVERYWHERE ? 0 : region_start(part, own, where),
-                 end = region_start(part, own, where == EVERYWHERE ? where : where + 1);
-    const wm_argument arguments[] = {WM_UNSIGNED("first_cluster", first),
-                                     WM_UNSIGNED("end_cluster", end),
+    const cluster_span span = clusters_of(part, own, where);
+    const wm_argument arguments[] = {WM_UNSIGNED("first_cluster", span.first),
+                                     WM_UNSIGNED("end_cluster", span.end),
                                      WM_BUFFER("clusters", own->clusters),
                                      WM_BUFFER("lists", own->lists),
                                      WM_UNSIGNED("list_quads", part->tuning.list_quads),
@@ -64,7 +73,7 @@ static wm_status launch(const wm_sph *sph, const wm_sph_part *part, const wm_sph
                                      WM_UNSIGNED("report_slot", sph->report_slot)};
     enum { ARGUMENTS_TO_ADVANCE = 6 };
     // An advancing pass also clears the next report, so it runs even without particles.
-    const size_t items = WM_MAX((end - first) * (size_t)part->tuning.share,
+    const size_t items = WM_MAX((span.end - span.first) * (size_t)part->tuning.share,
                                 (size_t)(pass->advances && (where == BORDER || where == EVERYWHERE)));
     wm_kernel *kernel;
     WM_TRY(wm_program_kernel(code->program, code->name, &kernel));
