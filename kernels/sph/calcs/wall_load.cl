@@ -7,12 +7,12 @@ PAIR(wall_load, fluid) {
     if (HAS_NO_SLIP) {
         const lanes grip =
             SPH_JOIN(SPH_JOIN(convert_, SCALAR), LANES_SUFFIX)(a->surface & (uint)SURFACE_NO_SLIP);
-        push += grip * MASS_SHARE(b) * viscous_pressure(p, approach(p, a->velocity, b->velocity), k);
+        push += BY_MASS_SHARE(grip, b) * viscous_pressure(p, approach(p, a->velocity, b->velocity), k);
         const lanes drag = 2 * VISCOSITY(b) * grip * area;
         FOR_AXES (axis)
             sum[axis] = MAD(drag, b->velocity[axis] - a->velocity[axis], sum[axis]);
     }
-    add_along(p, MAD(push, area, k->barrier_stiffness * MASS_SHARE(b) * barrier_depth(p, k)), sum);
+    add_along(p, MAD(push, area, BY_MASS_SHARE(k->barrier_stiffness, b) * barrier_depth(p, k)), sum);
 }
 
 FINISH(wall_load) {
