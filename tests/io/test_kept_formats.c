@@ -1,22 +1,41 @@
-// Folders that an earlier version wrote must stay readable. Each under tests/io/kept/version_N was made with
-//   build/wavemote run tests/io/kept/MODEL.yaml -o tests/io/kept/version_N/MODEL --steps 20
-// When what a model saves changes after a release, raise the checkpoint's version and add a folder beside the
-// old one.
+// Folders that an earlier version wrote must stay readable. Each under tests/io/kept/version_N was made, in
+// tests/io/kept, with
+//   wavemote run NAME.yaml -o version_N/NAME --steps STEPS
+// and the sweep was stopped with SIGUSR2. When what a model saves changes after a release, raise the
+// checkpoint's version and add a folder beside the old one.
 #include "io/formats/seal.h"
 #include "io/hdf5/checkpoint.h"
 #include "tests/support/run_folder.h"
 
+#include <math.h>
 #include <string.h>
 
-enum { KEPT_STEPS = 20 };
+static const char *kept_path(const char *name) {
+    return source_path(text_of("tests/io/kept/version_1/%s", name));
+}
 
-static void check_resumes(const char *model, const char *end, const char *column, const char *snapshot) {
-    const char *kept = source_path(text_of("tests/io/kept/version_1/%s", model)), *copy = fresh_path(model);
-    CHECK(summary_number(kept, "format_version") == 1 && summary_number(kept, "steps") == KEPT_STEPS);
-    REQUIRE_EXIT(run_shell("cp -r '%s' %s", kept, copy), 0);
+static const char *copy_of_kept(const char *name) {
+    const char *copy = fresh_path(name);
+    REQUIRE_EXIT(run_shell("cp -r '%s' %s", kept_path(name), copy), 0);
+    return copy;
+}
+
+// Every snapshot of every series gives a table.
+static void check_snapshots_open(const char *folder) {
+    const name_list files = list_folder(text_of("%s/snapshots", folder));
+    for (size_t index = 0; index < files.count; index++)
+        if (wm_path_has_ending(files.names[index], ".series"))
+            REQUIRE_EXIT(run_program(1, "export '%s/snapshots/%s' --time all", folder, files.names[index]),
+                         0);
+}
+
+static void check_resumes(const char *name, const char *end, const char *column) {
+    const char *kept = kept_path(name), *copy = copy_of_kept(name);
+    CHECK(summary_number(kept, "format_version") == 1);
+    check_snapshots_open(kept);
 
     // With `--end`, the checkpoint is written anew from what was read.
-    REQUIRE_EXIT(run_program(1, "resume %s --end %s --steps %d", copy, end, KEPT_STEPS), 0);
+    REQUIRE_EXIT(run_program(1, "resume %s --end %s --steps %s", copy, end, summary_text(kept, "steps")), 0);
     CHECK(wm_path_exists(text_of("%s/checkpoint.previous.h5", copy)));
     REQUIRE_EXIT(run_program(1, "diff '%s' %s", kept, copy), 0);
 
@@ -24,20 +43,44 @@ static void check_resumes(const char *model, const char *end, const char *column
     const probe_column before = read_probe(kept, "gauge", column), after = read_probe(copy, "gauge", column);
     REQUIRE(before.count > 0 && after.count > before.count);
     CHECK(memcmp(before.values, after.values, before.count * sizeof(double)) == 0);
+    check_snapshots_open(copy);
 
-    // Today's files have the same layout. No two numbers differ by more than twice the largest.
-    const char *fresh =
-        run_case(1, source_path(text_of("tests/io/kept/%s.yaml", model)), text_of("--steps %d", KEPT_STEPS));
-    REQUIRE_EXIT(run_program(1, "diff '%s/results.h5' %s/results.h5 --tolerance 2", kept, fresh), 0);
-    REQUIRE_EXIT(run_program(1, "diff '%s/%s' %s/%s --tolerance 2", kept, snapshot, fresh, snapshot), 0);
+    // The first steps were taken on another device, so an unbroken run agrees only within rounding.
+    const char *unbroken = run_case(1, source_path(text_of("tests/io/kept/%s.yaml", name)), "");
+    REQUIRE_EXIT(run_program(1, "diff %s/results.h5 %s/results.h5 --tolerance 1e-3", copy, unbroken), 0);
 }
 
 static void version_1_of_sph_resumes(void) {
-    check_resumes("sph", "10ms", "pressure", "snapshots/particles_000000.hdf");
+    check_resumes("sph", "10ms", "pressure");
+    check_resumes("bodies", "30ms", "pressure");
+    check_resumes("gas", "0.1s", "pressure");
+    check_resumes("inlets", "60ms", "flow_rate");
+    check_resumes("dye", "20ms", "dye");
 }
 
 static void version_1_of_fdtd_resumes(void) {
-    check_resumes("fdtd", "2fs", "Ey", "snapshots/fields_000000.hdf");
+    check_resumes("fdtd", "2fs", "Ey");
+    check_resumes("spectra", "3fs", "Ey");
+    check_resumes("network", "0.2ns", "Ez");
+}
+
+static void version_1_of_a_coupled_run_resumes(void) {
+    check_resumes("coupled", "4ms", "temperature");
+}
+
+static void version_1_of_a_sweep_resumes(void) {
+    const char *copy = copy_of_kept("sweep"), *unbroken = fresh_path("unbroken");
+    const char *command = text_of("sweep '%s' -o", source_path("tests/io/kept/sweep.yaml"));
+    REQUIRE_EXIT(run_program(1, "report %s --runs", copy), 0);
+    const program_result resumed = REQUIRE_EXIT(run_program(1, "%s %s", command, copy), 0);
+    CHECK(!strstr(resumed.errors, "run 0 (") && strstr(resumed.errors, "run 2 ("));
+    REQUIRE_EXIT(run_program(1, "diff '%s/runs/0000' %s/runs/0000", kept_path("sweep"), copy), 0);
+    REQUIRE_EXIT(run_program(1, "%s %s", command, unbroken), 0);
+    const probe_column found = read_csv_column(text_of("%s/sweep.csv", copy), "lowest"),
+                       expected = read_csv_column(text_of("%s/sweep.csv", unbroken), "lowest");
+    REQUIRE(found.count == 3 && expected.count == 3);
+    for (size_t run = 0; run < found.count; run++)
+        CHECK_NEAR(found.values[run], expected.values[run], 1e-3 * fabs(expected.values[run]));
 }
 
 static void check_refused(wm_hdf5_format format, const char *message) {
@@ -62,6 +105,7 @@ static void other_formats_are_refused(void) {
 
 int main(int argc, char **argv) {
     static const test_case tests[] = {TEST(version_1_of_sph_resumes), TEST(version_1_of_fdtd_resumes),
-                                      TEST(other_formats_are_refused)};
+                                      TEST(version_1_of_a_coupled_run_resumes),
+                                      TEST(version_1_of_a_sweep_resumes), TEST(other_formats_are_refused)};
     return RUN_TESTS(argc, argv, tests);
 }

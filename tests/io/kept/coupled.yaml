@@ -1,0 +1,25 @@
+wavemote: 1
+title: A pulse heats a moving layer
+domain: {min: [0, 0], max: [8 mm, 8 mm]}
+time: {end: 4 ms}
+sph:
+  domain: {min: [0, 0], max: [8 mm, 5 mm]}
+  spacing: 1 mm
+  sound_speed: 0.3 m/s
+  boundaries: {x: periodic, y: open}
+  fluids: {layer: {material: water, where: y < 3 mm, velocity: [0.02, 0]}}
+  heat: {temperature: 300 K}
+fdtd:
+  domain: {min: [0, 1 mm], max: [8 mm, 8 mm]}
+  time: {end: 20 ps}
+  spacing: 1 mm
+  pml_cells: 2
+  boundaries: {x: periodic, y: pml}
+  sources:
+    feed: {dipole: [3 mm, 5 mm], field: Ex, signal: sin(2e11 * t / 1 s)}
+coupling: {interval: 1 ms, frequency: 3 GHz, heating: {absorbed_power: 1 W/m}}
+probes:
+  power: {heating: all}
+  gauge: {point: [3 mm, 2 mm], field: temperature}
+snapshots: {every: 1 s}
+report: none
