@@ -18,10 +18,15 @@ wm_status wm_buffer_check_range(const wm_buffer *buffer, size_t first, size_t co
     return WM_OK;
 }
 
-static wm_status check_room(const wm_buffer *buffer) {
+static uint64_t memory_left(const wm_device *device, bool within_share) {
+    const uint64_t memory = device->info.memory_bytes / (uint64_t)(within_share ? device->info.sharers : 1);
+    return memory - WM_MIN(device->held_bytes, memory);
+}
+
+static wm_status check_room(const wm_buffer *buffer, bool within_share) {
     const wm_device *device = buffer->device;
     const double bytes = (double)buffer->count * (double)wm_type_size(buffer->type);
-    const double left = (double)device->info.memory_bytes - (double)device->held_bytes;
+    const double left = (double)memory_left(device, within_share);
     const double largest = (double)device->info.largest_buffer_bytes;
     if (bytes <= largest && bytes <= left)
         return WM_OK;
@@ -66,10 +71,11 @@ static void release(wm_buffer *buffer) {
     buffer->device->held_bytes -= bytes_of(buffer, buffer->count);
 }
 
-static wm_status allocate(wm_buffer *buffer) {
+// With `is_trial` it keeps within the partition's share, and finds out at once whether the memory is there.
+static wm_status claim(wm_buffer *buffer, bool is_trial) {
     wm_device *device = buffer->device;
     buffer->memory = NULL;
-    WM_TRY(check_room(buffer));
+    WM_TRY(check_room(buffer, is_trial));
     const size_t bytes = bytes_of(buffer, buffer->count);
     // PoCL otherwise allocates at first use, and aborts if that fails.
     const cl_mem_flags flags = CL_MEM_READ_WRITE | (device->info.is_gpu ? 0 : CL_MEM_ALLOC_HOST_PTR);
@@ -78,8 +84,36 @@ static wm_status allocate(wm_buffer *buffer) {
     WM_TRY_OPENCL(device, code, "allocate buffer", buffer->name);
     buffer->serial = ++device->allocations;
     device->held_bytes += bytes;
+    // A GPU's driver allocates at first use, and other programs may hold some of its memory.
+    wm_status status = WM_OK;
+    if (is_trial && device->info.is_gpu)
+        status = fill_bytes(buffer, 0, SMALLEST_ALLOCATION, &(uint32_t){0}, sizeof(uint32_t));
+    if (status == WM_OK && device->poisons)
+        status = repeat_byte(buffer, 0, buffer->count, 0xFF);
+    if (status != WM_OK)
+        release(buffer);
     device->peak_bytes = WM_MAX(device->peak_bytes, device->held_bytes);
-    return device->poisons ? repeat_byte(buffer, 0, buffer->count, 0xFF) : WM_OK;
+    return status;
+}
+
+static bool holds_expendables(const wm_device *device) {
+    for (size_t index = 0; index < device->expendables.count; index++)
+        if (device->expendables.items[index]->count > 0)
+            return true;
+    return false;
+}
+
+static wm_status allocate(wm_buffer *buffer) {
+    wm_device *device = buffer->device;
+    if (buffer->is_expendable || !holds_expendables(device))
+        return claim(buffer, buffer->is_expendable);
+    if (claim(buffer, true) == WM_OK)
+        return WM_OK;
+    // Their memory is free only when the work that uses it is done.
+    WM_TRY(wm_device_finish(device));
+    for (size_t index = 0; index < device->expendables.count; index++)
+        WM_TRY(wm_buffer_empty(device->expendables.items[index]));
+    return claim(buffer, false);
 }
 
 wm_status wm_buffer_create(wm_device *device, const char *name, wm_type type, size_t count,
@@ -96,9 +130,20 @@ wm_status wm_buffer_create(wm_device *device, const char *name, wm_type type, si
     return status;
 }
 
+wm_status wm_buffer_make_expendable(wm_buffer *buffer) {
+    WM_APPEND(&buffer->device->expendables, buffer);
+    buffer->is_expendable = true;
+    return WM_OK;
+}
+
 void wm_buffer_destroy(wm_buffer *buffer) {
-    if (buffer)
-        release(buffer);
+    if (!buffer)
+        return;
+    wm_device *device = buffer->device;
+    for (size_t index = 0; index < device->expendables.count; index++)
+        if (device->expendables.items[index] == buffer)
+            device->expendables.items[index] = device->expendables.items[--device->expendables.count];
+    release(buffer);
     free(buffer);
 }
 
@@ -122,7 +167,7 @@ wm_status wm_buffer_reserve(wm_buffer *buffer, size_t count, size_t keep) {
         buffer->serial = ++device->allocations;
     }
     const uint64_t room =
-        WM_MIN(device->info.largest_buffer_bytes, device->info.memory_bytes - device->held_bytes);
+        WM_MIN(device->info.largest_buffer_bytes, memory_left(device, buffer->is_expendable));
     const size_t limit = room / wm_type_size(buffer->type);
     wm_buffer grown = *buffer;
     grown.count = count >= limit ? count : WM_MIN(count + count / 16, limit);
@@ -132,13 +177,13 @@ wm_status wm_buffer_reserve(wm_buffer *buffer, size_t count, size_t keep) {
     release(status == WM_OK ? buffer : &grown);
     if (status == WM_OK)
         *buffer = grown;
-    return status;
+    return status != WM_OK && buffer->is_expendable ? wm_buffer_empty(buffer) : status;
 }
 
 wm_status wm_buffer_empty(wm_buffer *buffer) {
     release(buffer);
     buffer->count = 0;
-    return allocate(buffer);
+    return claim(buffer, false);
 }
 
 wm_status wm_buffer_fill(wm_buffer *buffer, size_t first, size_t count, const void *value) {

@@ -19,6 +19,10 @@ wm_status wm_buffer_reserve(wm_buffer *buffer, size_t count, size_t keep);
 // Frees its memory and leaves it with no elements.
 wm_status wm_buffer_empty(wm_buffer *buffer);
 
+// For a buffer that only saves time. It keeps within the partition's share of the device, and is left with no
+// elements, rather than anything failing, when it cannot grow or another buffer needs its memory.
+wm_status wm_buffer_make_expendable(wm_buffer *buffer);
+
 // Queued. `value` points to one element.
 wm_status wm_buffer_fill(wm_buffer *buffer, size_t first, size_t count, const void *value);
 wm_status wm_buffer_zero(wm_buffer *buffer, size_t first, size_t count);

@@ -7,7 +7,7 @@ static pthread_mutex_t turn_lock = PTHREAD_MUTEX_INITIALIZER;
 static wm_device *has_turn;
 
 wm_status wm_device_take_turn(wm_device *device) {
-    if (!device->takes_turns)
+    if (!device->is_pocl)
         return WM_OK;
     pthread_mutex_lock(&turn_lock);
     const wm_status status = has_turn && has_turn != device ? wm_device_finish(has_turn) : WM_OK;
@@ -34,8 +34,7 @@ static wm_status select_device(const char *specification, int host_rank, int hos
         device->id = catalogue.ids.items[chosen];
         device->info = catalogue.infos.items[chosen];
         device->info.sharers = sharers;
-        device->takes_turns =
-            !device->info.is_gpu && strstr(device->info.platform, "Portable Computing Language");
+        device->is_pocl = !device->info.is_gpu && strstr(device->info.platform, WM_POCL_NAME);
     }
     free(catalogue.ids.items);
     free(catalogue.infos.items);
@@ -90,6 +89,7 @@ void wm_device_close(wm_device *device) {
     for (size_t index = 0; index < device->programs.count; index++)
         wm_program_destroy(device->programs.items[index]);
     free(device->programs.items);
+    free(device->expendables.items);
     if (device->queue)
         clReleaseCommandQueue(device->queue);
     if (device->side_queue)

@@ -19,6 +19,7 @@ typedef struct wm_device_info {
     unsigned megahertz;
     unsigned float_lanes; // the native vector width; 1 on a GPU
     size_t largest_group;
+    size_t longest_group[3];  // along each axis
     size_t usual_group;       // of a launch that names none, unless the kernel allows fewer
     int index;                // in the list of all devices
     uint64_t memory_identity; // equal for devices of one host that use the same memory

@@ -5,22 +5,32 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_PLATFORMS = 32, MOST_DEVICES = 128, USUAL_GROUP = 256, LONGEST_NAME = 1024 };
-// From cl_khr_device_uuid and cl_nv_device_attribute_query.
-enum { DEVICE_UUID = 0x106A, NVIDIA_BUS = 0x4008, NVIDIA_SLOT = 0x4009, NVIDIA_DOMAIN = 0x400A };
+enum { MOST_PLATFORMS = 32, MOST_DEVICES = 128, USUAL_GROUP = 256, LONGEST_NAME = 1024, MOST_AXES = 16 };
+// From cl_khr_device_uuid, cl_khr_pci_bus_info and NVIDIA's and AMD's device_attribute_query.
+enum { DEVICE_UUID = 0x106A, PCI_BUS_INFO = 0x410F };
+enum { NVIDIA_BUS = 0x4008, NVIDIA_SLOT = 0x4009, NVIDIA_DOMAIN = 0x400A, AMD_TOPOLOGY = 0x4037 };
 
-// Ranks may each see their own GPU as number 0, so the index is the last resort.
+// Ranks may each see their own GPU as number 0, so the index is the last resort. All answers count, since the
+// parts of a divided card share an address, and some cards share a UUID.
 static uint64_t identify_memory(cl_device_id id, const wm_device_info *info) {
     if (!info->is_gpu || info->shares_host_memory)
         return 0;
-    cl_uint words[4] = {0};
-    if (clGetDeviceInfo(id, DEVICE_UUID, sizeof words, words, NULL) == CL_SUCCESS)
-        return wm_hash_bytes(words, sizeof words);
-    const cl_device_info address[] = {NVIDIA_BUS, NVIDIA_SLOT, NVIDIA_DOMAIN};
-    for (size_t part = 0; part < WM_COUNT(address); part++)
-        if (clGetDeviceInfo(id, address[part], sizeof *words, &words[part], NULL) != CL_SUCCESS)
-            words[part] = (cl_uint)info->index;
-    return wm_hash_bytes(words, sizeof words);
+    static const struct {
+        cl_device_info key;
+        size_t size, unused; // the bytes of the answer, and those at its start that say nothing
+    } queries[] = {{DEVICE_UUID, 16, 0}, {PCI_BUS_INFO, 16, 0}, {NVIDIA_BUS, 4, 0},
+                   {NVIDIA_SLOT, 4, 0},  {NVIDIA_DOMAIN, 4, 0}, {AMD_TOPOLOGY, 24, 21}};
+    cl_uint answers[WM_COUNT(queries)][6] = {{0}};
+    bool is_known = false;
+    for (size_t index = 0; index < WM_COUNT(queries); index++) {
+        const bool answered =
+            clGetDeviceInfo(id, queries[index].key, queries[index].size, answers[index], NULL) == CL_SUCCESS;
+        memset(answers[index], 0, answered ? queries[index].unused : sizeof answers[index]);
+        for (size_t word = 0; word < WM_COUNT(answers[index]); word++)
+            is_known |= answers[index][word] != 0;
+    }
+    return is_known ? wm_hash_bytes(answers, sizeof answers)
+                    : wm_hash_bytes(&info->index, sizeof info->index);
 }
 
 static void copy_trimmed(char *to, size_t size, const char *from) {
@@ -37,6 +47,7 @@ static wm_status describe(cl_platform_id platform, cl_device_id id, wm_device_in
     cl_device_type type = 0;
     cl_bool unified = CL_FALSE;
     cl_uint double_lanes = 0;
+    size_t longest_group[MOST_AXES] = {0};
     const struct {
         cl_device_info key;
         size_t size;
@@ -53,6 +64,7 @@ static wm_status describe(cl_platform_id platform, cl_device_id id, wm_device_in
         {CL_DEVICE_MAX_COMPUTE_UNITS, sizeof info->compute_units, &info->compute_units},
         {CL_DEVICE_MAX_CLOCK_FREQUENCY, sizeof info->megahertz, &info->megahertz},
         {CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof info->largest_group, &info->largest_group},
+        {CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof longest_group, longest_group},
     };
     for (size_t index = 0; index < WM_COUNT(queries); index++)
         WM_TRY_OPENCL(
@@ -68,6 +80,7 @@ static wm_status describe(cl_platform_id platform, cl_device_id id, wm_device_in
     info->has_double = double_lanes > 0;
     info->shares_host_memory = unified == CL_TRUE;
     info->float_lanes = info->is_gpu ? 1 : WM_MAX(info->float_lanes, 1);
+    memcpy(info->longest_group, longest_group, sizeof info->longest_group);
     info->usual_group = WM_MIN(info->largest_group, (size_t)USUAL_GROUP);
     info->memory_identity = identify_memory(id, info);
     info->sharers = 1;
@@ -89,6 +102,28 @@ static wm_status add_platform(wm_device_catalogue *catalogue, cl_platform_id pla
     return WM_OK;
 }
 
+static bool is_pocl(cl_platform_id platform) {
+    char name[LONGEST_NAME] = "";
+    return clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name, name, NULL) == CL_SUCCESS &&
+           strstr(name, WM_POCL_NAME);
+}
+
+// PoCL shows no device if it cannot make the folder of its cache.
+static wm_status blame_pocl_cache(void) {
+    const char *given = getenv("POCL_CACHE_DIR"), *caches = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    const bool has_caches = caches && *caches != '\0';
+    return wm_fail(
+        "PoCL is installed, but shows no OpenCL device; it must be able to write to its cache folder "
+        "%s%s, and POCL_CACHE_DIR chooses another",
+        given        ? given
+        : has_caches ? caches
+        : home       ? home
+                     : "/tmp",
+        given                 ? ""
+        : has_caches || !home ? "/pocl/kcache"
+                              : "/.cache/pocl/kcache");
+}
+
 wm_status wm_device_discover(wm_device_catalogue *catalogue) {
     cl_platform_id platforms[MOST_PLATFORMS];
     cl_uint count = 0;
@@ -96,6 +131,9 @@ wm_status wm_device_discover(wm_device_catalogue *catalogue) {
         count = 0;
     for (cl_uint index = 0; index < count && index < MOST_PLATFORMS; index++)
         WM_TRY(add_platform(catalogue, platforms[index]));
+    for (cl_uint index = 0; catalogue->ids.count == 0 && index < count && index < MOST_PLATFORMS; index++)
+        if (is_pocl(platforms[index]))
+            return blame_pocl_cache();
     if (catalogue->ids.count == 0)
         return wm_fail("no OpenCL device found; install your GPU's OpenCL driver, or PoCL to run on the CPU "
                        "(Debian and Ubuntu: pocl-opencl-icd)");

@@ -1,5 +1,5 @@
 // Kernels and their launches.
-#include "engine/device/parameter.h"
+#include "engine/device/limits.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +12,7 @@ struct wm_kernel {
     wm_device *device;
     cl_kernel handle;
     char *name;
-    size_t usual_group[3];
+    size_t usual_group[3], largest_group;
     wm_parameter *parameters;
     cl_uint parameter_count;
     wm_parameter **by_name; // an open hash table, at most a quarter full
@@ -49,24 +49,36 @@ static wm_status read_parameters(const wm_program *program, wm_kernel *kernel) {
     return WM_OK;
 }
 
-static wm_status choose_usual_group(wm_kernel *kernel) {
+static wm_status read_groups(wm_kernel *kernel) {
     const wm_device *device = kernel->device;
-    size_t largest = 0;
     WM_TRY_OPENCL(device,
                   clGetKernelWorkGroupInfo(kernel->handle, device->id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
                                            sizeof kernel->usual_group, kernel->usual_group, NULL),
                   "query kernel", kernel->name);
-    if (kernel->usual_group[0] > 0)
-        return WM_OK;
     WM_TRY_OPENCL(device,
                   clGetKernelWorkGroupInfo(kernel->handle, device->id, CL_KERNEL_WORK_GROUP_SIZE,
-                                           sizeof largest, &largest, NULL),
+                                           sizeof kernel->largest_group, &kernel->largest_group, NULL),
                   "query kernel", kernel->name);
-    // Halving keeps it a divisor of the size that callers pad to.
-    kernel->usual_group[0] = device->info.usual_group;
-    while (kernel->usual_group[0] > WM_MAX(largest, 1))
-        kernel->usual_group[0] /= 2;
+    kernel->largest_group = WM_MAX(kernel->largest_group, 1);
+    if (kernel->usual_group[0] == 0)
+        kernel->usual_group[0] = device->info.usual_group;
     return WM_OK;
+}
+
+size_t wm_kernel_largest_group(const wm_kernel *kernel) {
+    return kernel->largest_group;
+}
+
+// Halving keeps the usual group a divisor of the size that callers pad to.
+static void fit_group(const wm_kernel *kernel, const size_t wanted[3], size_t group[3]) {
+    for (int axis = 0; axis < 3; axis++)
+        for (group[axis] = WM_MAX(wanted[axis], 1);
+             group[axis] > WM_MAX(kernel->device->info.longest_group[axis], 1);)
+            group[axis] /= 2;
+    // The first axis goes last, since neighbours along it load together.
+    for (int axis = 2; axis >= 0; axis--)
+        while (group[axis] > 1 && group[0] * group[1] * group[2] > kernel->largest_group)
+            group[axis] /= 2;
 }
 
 static wm_status create_kernel(const wm_program *program, const char *name, wm_kernel *kernel) {
@@ -78,8 +90,12 @@ static wm_status create_kernel(const wm_program *program, const char *name, wm_k
     if (code == CL_INVALID_KERNEL_NAME)
         return wm_fail("program '%s' has no kernel '%s'", program->name, name);
     WM_TRY_OPENCL(kernel->device, code, "create kernel", name);
-    WM_TRY(choose_usual_group(kernel));
-    return read_parameters(program, kernel);
+    WM_TRY(read_groups(kernel));
+    WM_TRY(read_parameters(program, kernel));
+    WM_TRY_CONTEXT(
+        wm_limits_check_kernel(kernel->device, kernel->handle, kernel->parameters, kernel->parameter_count),
+        "kernel '%s'", name);
+    return WM_OK;
 }
 
 wm_status wm_program_kernel(wm_program *program, const char *name, wm_kernel **kernel) {
@@ -129,7 +145,7 @@ static wm_status bind_arguments(wm_kernel *kernel, const wm_argument *arguments,
     for (cl_uint index = 0; index < kernel->parameter_count; index++)
         if (kernel->parameters[index].launch != launch)
             return wm_fail("parameter '%s' is not given", kernel->parameters[index].name);
-    return WM_OK;
+    return wm_limits_check_arguments(kernel->device, kernel->parameters, kernel->parameter_count);
 }
 
 static wm_status bound_backlog(wm_device *device) {
@@ -150,12 +166,10 @@ wm_status wm_kernel_launch(wm_kernel *kernel, wm_range range, const wm_argument 
     WM_TRY_CONTEXT(bind_arguments(kernel, arguments, count), "kernel '%s'", kernel->name);
     if (range.items[0] == 0)
         return WM_OK;
-    const size_t *wanted = range.group[0] > 0 ? range.group : kernel->usual_group;
     size_t items[3], group[3];
-    for (int axis = 0; axis < 3; axis++) {
-        group[axis] = WM_MAX(wanted[axis], 1);
+    fit_group(kernel, range.group[0] > 0 ? range.group : kernel->usual_group, group);
+    for (int axis = 0; axis < 3; axis++)
         items[axis] = wm_round_up(WM_MAX(range.items[axis], 1), group[axis]);
-    }
     wm_device *device = kernel->device;
     WM_TRY(wm_device_take_turn(device));
     WM_TRY_OPENCL(device,

@@ -9,6 +9,10 @@ typedef struct wm_kernel wm_kernel;
 // Appends an embedded file, such as "sph/pass.cl", behind a #line directive.
 wm_status wm_source_append(wm_text *source, const char *path);
 
+// Defines CONSTANTS_SPACE for a buffer of `count` reals that kernels only read: __constant, if every device
+// has room for it there.
+void wm_source_place_constants(wm_text *source, size_t count, wm_type precision);
+
 // Builds `source` behind kernels/primitives/prelude.cl, which turns contraction off and defines `real`,
 // `real2` to `real16`, REAL(literal) and REAL_IS_DOUBLE (0 or 1) for `precision`. It asks to flush denormals.
 // The device owns the program, and gives the same one for the same source. A line "#define REGISTER_LIMIT
@@ -54,6 +58,7 @@ typedef struct wm_argument {
 
 // `items` is rounded up to whole groups, so kernels guard or pad. A 0 on a later axis means 1.
 // With group[0] == 0 the device's usual one-dimensional group is used. With items[0] == 0 nothing runs.
+// A group that the device or the kernel does not allow is halved until it fits.
 typedef struct wm_range {
     size_t items[3];
     size_t group[3];
@@ -63,7 +68,8 @@ static inline wm_range wm_range_of(size_t items) {
     return (wm_range){.items = {items}};
 }
 
-// Queues the kernel. Every parameter must be named exactly once, in any order.
+// Queues the kernel. Every parameter must be named exactly once, in any order. It fails if the kernel or
+// its arguments go beyond what engine/device/limits.h allows.
 wm_status wm_kernel_launch(wm_kernel *kernel, wm_range range, const wm_argument *arguments, size_t count);
 
 #define WM_LAUNCH(kernel, range, ...)                                                                        \

@@ -7,6 +7,8 @@
 #include <CL/cl.h>
 #include <pthread.h>
 
+#define WM_POCL_NAME "Portable Computing Language"
+
 typedef struct wm_profile wm_profile;
 typedef struct wm_primitives wm_primitives;
 
@@ -17,11 +19,12 @@ struct wm_device {
     cl_command_queue queue;
     cl_command_queue side_queue; // for transfers that run beside the kernels
     bool poisons;
-    bool takes_turns; // see wm_device_take_turn
+    bool is_pocl; // on a CPU
     uint64_t held_bytes, peak_bytes;
     uint64_t allocations, launches;
     cl_event mark; // the latest, which bounds how far the host runs ahead
     WM_LIST(wm_program *) programs;
+    WM_LIST(wm_buffer *) expendables;
     wm_profile *profile;       // NULL while profiling is off
     wm_primitives *primitives; // NULL until their first use
 };
@@ -32,6 +35,7 @@ struct wm_buffer {
     uint64_t serial; // of the allocation, from 1. Unlike a handle, it is never used again
     wm_type type;
     size_t count;
+    bool is_expendable;
     char name[64];
 };
 
@@ -80,6 +84,9 @@ typedef struct wm_device_catalogue {
 wm_status wm_device_discover(wm_device_catalogue *catalogue);
 
 wm_status wm_buffer_check_range(const wm_buffer *buffer, size_t first, size_t count);
+
+// The most work-items in a group, as the driver reports it.
+size_t wm_kernel_largest_group(const wm_kernel *kernel);
 
 void wm_program_destroy(wm_program *program);
 void wm_kernel_destroy(wm_kernel *kernel);

@@ -32,6 +32,7 @@ wm_status wm_parameter_describe(const wm_program *program, cl_kernel kernel, cl_
                                 wm_parameter *parameter) {
     *parameter = (wm_parameter){.kernel = kernel, .index = index, .element = WM_BYTES};
     cl_kernel_arg_address_qualifier space = 0;
+    cl_kernel_arg_type_qualifier qualifiers = 0;
     cl_int code =
         clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_NAME, sizeof parameter->name, parameter->name, NULL);
     if (code == CL_SUCCESS)
@@ -39,10 +40,16 @@ wm_status wm_parameter_describe(const wm_program *program, cl_kernel kernel, cl_
                                   parameter->type_name, NULL);
     if (code == CL_SUCCESS)
         code = clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space, NULL);
+    if (code == CL_SUCCESS)
+        code = clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers, &qualifiers,
+                                  NULL);
     WM_TRY_OPENCL(program->device, code, "read the parameters in program", program->name);
     if (space == CL_KERNEL_ARG_ADDRESS_LOCAL)
         return wm_fail("parameter '%s' is __local; declare the array inside the kernel", parameter->name);
     parameter->is_pointer = space != CL_KERNEL_ARG_ADDRESS_PRIVATE;
+    parameter->is_constant = space == CL_KERNEL_ARG_ADDRESS_CONSTANT;
+    parameter->is_restrict = (qualifiers & CL_KERNEL_ARG_TYPE_RESTRICT) != 0;
+    parameter->is_writable = !parameter->is_constant && !(qualifiers & CL_KERNEL_ARG_TYPE_CONST);
     if (is_made_of(parameter, "real"))
         parameter->element = program->precision;
     for (size_t known = 0; known < WM_COUNT(known_types); known++) {
@@ -94,6 +101,7 @@ static wm_status bind_buffer(const wm_device *device, wm_parameter *parameter, c
         parameter->element != WM_BYTES)
         return wm_fail("parameter '%s' is %s, but buffer '%s' holds %s", parameter->name,
                        parameter->type_name, buffer->name, wm_type_name(buffer->type));
+    parameter->buffer = buffer;
     cl_mem memory = buffer ? buffer->memory : NULL;
     const uint64_t serial = buffer ? buffer->serial : 0;
     return set_value(device, parameter, memory ? &memory : NULL, sizeof memory, &serial, sizeof serial);

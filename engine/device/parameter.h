@@ -8,7 +8,7 @@ typedef struct wm_parameter {
     cl_uint index;
     char name[128];
     char type_name[128];
-    bool is_pointer;
+    bool is_pointer, is_constant, is_restrict, is_writable;
     wm_type element; // WM_BYTES for a struct, void or an unknown typedef
     bool is_signed;
     size_t lanes;
@@ -16,6 +16,7 @@ typedef struct wm_parameter {
     // What the driver holds, so that an unchanged argument costs no call. For a pointer, the buffer's serial.
     void *held;
     size_t held_size;
+    const wm_buffer *buffer; // of the launch under way, or NULL
 } wm_parameter;
 
 wm_status wm_parameter_describe(const wm_program *program, cl_kernel kernel, cl_uint index,

@@ -6,35 +6,9 @@
 // Enough to fill each compute unit of a GPU, and to even out the threads of a CPU.
 enum { SPANS_PER_UNIT = 8 };
 
-static wm_status choose_variant(const wm_device *device, wm_primitives *primitives) {
-    const char *choice = getenv("WAVEMOTE_PRIMITIVES");
-    if (choice && strcmp(choice, "gpu") != 0 && strcmp(choice, "cpu") != 0)
-        return wm_refuse("WAVEMOTE_PRIMITIVES is '%s', not 'gpu' or 'cpu'", choice);
-    primitives->grouped = (choice ? strcmp(choice, "gpu") == 0 : device->info.is_gpu) &&
-                          device->info.largest_group >= WM_PRIMITIVE_GROUP;
-    primitives->group = primitives->grouped ? WM_PRIMITIVE_GROUP : 1;
-    const bool is_one_thread = !primitives->grouped && device->info.compute_units <= 1;
-    primitives->most_spans = is_one_thread ? 1 : SPANS_PER_UNIT * (size_t)device->info.compute_units;
-    return WM_OK;
-}
-
 static wm_status write_source(bool grouped, wm_text *source) {
-    const struct {
-        const char *name;
-        int value;
-    } constants[] = {
-        {"GROUPED", grouped},        {"GROUP", WM_PRIMITIVE_GROUP},
-        {"TILE", WM_PRIMITIVE_TILE}, {"MOST_DIGITS", 1 << WM_SORT_DIGIT_BITS},
-        {"REDUCE_SUM", WM_SUM},      {"REDUCE_MINIMUM", WM_MINIMUM},
-        {"TYPE_U8", WM_U8},          {"TYPE_U16", WM_U16},
-        {"TYPE_I32", WM_I32},        {"TYPE_U32", WM_U32},
-        {"TYPE_I64", WM_I64},        {"TYPE_F32", WM_F32},
-        {"TYPE_F64", WM_F64},
-    };
-    for (size_t index = 0; index < WM_COUNT(constants); index++)
-        wm_text_print(source, "#define %s %d\n", constants[index].name, constants[index].value);
-    WM_TRY(wm_source_append(source, "primitives/exact_sum.cl"));
-    WM_TRY(wm_source_append(source, "primitives/reduce.cl"));
+    wm_text_print(source, "#define GROUP %d\n#define TILE %d\n#define MOST_DIGITS %d\n", WM_PRIMITIVE_GROUP,
+                  WM_PRIMITIVE_TILE, 1 << WM_SORT_DIGIT_BITS);
     WM_TRY(wm_source_append(source, "primitives/sort_keys.cl"));
     if (!grouped)
         return wm_source_append(source, "primitives/serial.cl");
@@ -42,21 +16,38 @@ static wm_status write_source(bool grouped, wm_text *source) {
     return wm_source_append(source, "primitives/grouped_sort.cl");
 }
 
-static wm_status build_kernels(wm_device *device, wm_primitives *primitives) {
-    WM_TRY(choose_variant(device, primitives));
+static wm_status build_variant(wm_device *device, bool grouped, wm_primitives *primitives) {
+    primitives->grouped = grouped;
+    primitives->group = grouped ? WM_PRIMITIVE_GROUP : 1;
+    const bool is_one_thread = !grouped && device->info.compute_units <= 1;
+    primitives->most_spans = is_one_thread ? 1 : SPANS_PER_UNIT * (size_t)device->info.compute_units;
     wm_text source = {0};
     wm_program *program = NULL;
-    wm_status status = write_source(primitives->grouped, &source);
+    wm_status status = write_source(grouped, &source);
     if (status == WM_OK)
         status = wm_program_build(device, "primitives", &source, WM_F32, &program);
     wm_text_free(&source);
     WM_TRY(status);
-    WM_TRY(wm_program_kernel(program, "reduce_keys", &primitives->reduce_keys));
-    WM_TRY(wm_program_kernel(program, "reduce_exactly", &primitives->reduce_exactly));
     WM_TRY(wm_program_kernel(program, "scan_sum_spans", &primitives->sum_spans));
     WM_TRY(wm_program_kernel(program, "scan_spans", &primitives->scan_spans));
     WM_TRY(wm_program_kernel(program, "sort_count_digits", &primitives->count_digits));
     return wm_program_kernel(program, "sort_scatter", &primitives->scatter);
+}
+
+static wm_status build_kernels(wm_device *device, wm_primitives *primitives) {
+    const char *choice = getenv("WAVEMOTE_PRIMITIVES");
+    if (choice && strcmp(choice, "gpu") != 0 && strcmp(choice, "cpu") != 0)
+        return wm_refuse("WAVEMOTE_PRIMITIVES is '%s', not 'gpu' or 'cpu'", choice);
+    const bool wants_groups = choice ? strcmp(choice, "gpu") == 0 : device->info.is_gpu;
+    const size_t longest = WM_MIN(device->info.largest_group, device->info.longest_group[0]);
+    WM_TRY(build_variant(device, wants_groups && longest >= WM_PRIMITIVE_GROUP, primitives));
+    // A kernel that needs many registers may be allowed a smaller group than the device is.
+    const wm_kernel *const kernels[] = {primitives->sum_spans, primitives->scan_spans,
+                                        primitives->count_digits, primitives->scatter};
+    for (size_t index = 0; index < WM_COUNT(kernels); index++)
+        if (wm_kernel_largest_group(kernels[index]) < primitives->group)
+            return build_variant(device, false, primitives);
+    return WM_OK;
 }
 
 static wm_status create_scratch(wm_device *device, wm_primitives *primitives) {
@@ -64,8 +55,6 @@ static wm_status create_scratch(wm_device *device, wm_primitives *primitives) {
         const char *name;
         wm_type type;
     } kinds[WM_SCRATCH_COUNT] = {
-        [WM_SCRATCH_PARTIALS] = {"reduction partials", WM_U64},
-        [WM_SCRATCH_RESULTS] = {"reduction results", WM_U64},
         [WM_SCRATCH_SUMS] = {"scan sums", WM_U32},
         [WM_SCRATCH_PLACES] = {"sort places", WM_U32},
         [WM_SCRATCH_KEYS] = {"sort keys", WM_BYTES},

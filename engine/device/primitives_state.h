@@ -1,4 +1,4 @@
-// The kernels and scratch memory that a device keeps for reduce, scan and sort.
+// The kernels and scratch memory that a device keeps for scan and sort.
 #pragma once
 
 #include "engine/device/opencl.h"
@@ -7,21 +7,13 @@
 // The kernels for GPUs are written for these sizes.
 enum { WM_PRIMITIVE_GROUP = 256, WM_PRIMITIVE_TILE = 2048, WM_SORT_DIGIT_BITS = 8 };
 
-enum {
-    WM_SCRATCH_PARTIALS,
-    WM_SCRATCH_RESULTS,
-    WM_SCRATCH_SUMS,
-    WM_SCRATCH_PLACES,
-    WM_SCRATCH_KEYS,
-    WM_SCRATCH_VALUES,
-    WM_SCRATCH_COUNT
-};
+enum { WM_SCRATCH_SUMS, WM_SCRATCH_PLACES, WM_SCRATCH_KEYS, WM_SCRATCH_VALUES, WM_SCRATCH_COUNT };
 
 struct wm_primitives {
     bool grouped; // whether work-items cooperate through local memory, as suits a GPU
     size_t group;
     size_t most_spans;
-    wm_kernel *reduce_keys, *reduce_exactly, *sum_spans, *scan_spans, *count_digits, *scatter;
+    wm_kernel *sum_spans, *scan_spans, *count_digits, *scatter;
     wm_buffer *scratch[WM_SCRATCH_COUNT];
 };
 

@@ -1,7 +1,7 @@
 // Assembles, builds and keeps programs.
 #include "engine/base/build_log.h"
 #include "engine/base/embedded.h"
-#include "engine/device/opencl.h"
+#include "engine/device/limits.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -24,6 +24,12 @@ wm_status wm_source_append(wm_text *source, const char *path) {
         }
     }
     return wm_fail("there is no kernel file '%s'", path);
+}
+
+void wm_source_place_constants(wm_text *source, size_t count, wm_type precision) {
+    // The other half is for the buffer's spare room and the compiler's own tables.
+    const bool fits = count * wm_type_size(precision) <= WM_MOST_CONSTANT_BYTES / 2;
+    wm_text_print(source, "#define CONSTANTS_SPACE %s\n", fits ? "__constant" : "__global const");
 }
 
 static wm_status dump_file(const wm_program *program, const char *folder, const char *extension,

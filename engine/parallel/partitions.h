@@ -1,6 +1,7 @@
 // A partition is one device's share of the domain. A rank owns one or more, numbered consecutively.
 #pragma once
 
+#include "engine/device/buffer.h"
 #include "engine/parallel/ranks.h"
 
 typedef struct wm_partitions {

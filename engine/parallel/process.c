@@ -1,4 +1,5 @@
 // Starts and ends MPI for a program that leaves that to us.
+#include "engine/device/device.h"
 #include "engine/parallel/group.h"
 
 #include <stdlib.h>

@@ -6,9 +6,11 @@
 // wm_ranks_recover. So code may return early between collective calls, and nothing hangs.
 #pragma once
 
-#include "engine/device/primitives.h"
+#include "engine/base/numbers.h"
+#include "engine/base/status.h"
 
 typedef struct wm_ranks wm_ranks;
+typedef enum wm_reduction { WM_SUM, WM_MINIMUM, WM_MAXIMUM } wm_reduction;
 
 // Sets the environment that Open MPI and PoCL need, then starts MPI. Not for programs that start it
 // themselves. Call wm_ranks_end_process even if this fails.

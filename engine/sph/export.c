@@ -1,5 +1,6 @@
 #include "engine/sph/export.h"
 
+#include "engine/device/primitives.h"
 #include "engine/sph/sites.h"
 
 #include <math.h>

@@ -1,5 +1,7 @@
 #include "engine/sph/neighbours.h"
 
+#include "engine/base/log.h"
+#include "engine/device/primitives.h"
 #include "engine/sph/part.h"
 
 enum { QUAD_BYTES = 16 };
@@ -120,13 +122,22 @@ static wm_status list_set(const wm_sph *sph, wm_sph_part *part, int set) {
 
 wm_status wm_sph_list_neighbours(const wm_sph *sph, wm_sph_part *part) {
     WM_TRY(keep_wet_walls(sph, part));
-    // A splash makes more clusters. If their lists outgrow the device, the run goes on without lists.
-    for (int set = 0; set < WM_SPH_SETS; set++)
-        if (list_bytes(part, set) > wm_device_describe(part->device)->largest_buffer_bytes)
-            part->tuning.list_quads = 0;
-    for (int set = 0; set < WM_SPH_SETS && part->tuning.list_quads > 0; set++) {
+    if (part->tuning.list_quads == 0)
+        return WM_OK;
+    // A splash or an inlet makes more clusters. Once their lists outgrow the device, the run goes on without.
+    bool fits = true;
+    for (int set = 0; set < WM_SPH_SETS; set++) {
         WM_TRY(wm_buffer_reserve(part->sets[set].lists, list_bytes(part, set), 0));
-        WM_TRY(list_set(sph, part, set));
+        fits = fits && wm_buffer_count(part->sets[set].lists) >= list_bytes(part, set);
+    }
+    for (int set = 0; set < WM_SPH_SETS; set++)
+        WM_TRY(fits ? list_set(sph, part, set) : wm_buffer_empty(part->sets[set].lists));
+    if (!fits) {
+        part->tuning.list_quads = 0;
+        wm_warn(
+            sph->description->sph->where,
+            "the neighbour lists no longer fit the memory of %s; the run goes on without them, more slowly",
+            wm_device_describe(part->device)->name);
     }
     return WM_OK;
 }

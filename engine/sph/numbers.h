@@ -59,6 +59,10 @@
     SCALAR(elapsed)                                                                                          \
     SCALAR(weight)                                                                                           \
     SCALAR(drift_weight)                                                                                     \
+    SCALAR(step_size)
+
+// In double precision these would not fit a kernel's arguments; see `weights_of` in kernels/sph/types.cl.
+#define WM_SPH_KEPT_WEIGHTS(ARRAY)                                                                           \
     ARRAY(kept_weights, WM_MAX_STAGES)                                                                       \
     ARRAY(kept_drift_weights, WM_MAX_STAGES)
 
@@ -67,6 +71,7 @@
 
 typedef struct wm_sph_numbers {
     WM_SPH_NUMBERS(WM_SPH_SCALAR_FIELD, WM_SPH_ARRAY_FIELD)
+    WM_SPH_KEPT_WEIGHTS(WM_SPH_ARRAY_FIELD)
 } wm_sph_numbers;
 
 // The case's sound speed, or ten times the highest speed that it can be expected to reach.

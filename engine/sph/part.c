@@ -3,6 +3,7 @@
 #include "engine/sph/source.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 wm_status wm_sph_part_buffer(wm_sph_part *part, const char *name, wm_type type, wm_buffer **buffer) {
     WM_RESERVE(&part->buffers, part->buffers.count + 1);
@@ -35,7 +36,21 @@ static wm_status open_set(wm_sph *sph, wm_sph_part *part, wm_sph_set *set) {
                                  {&set->receives.rows, "halo routes", WM_U32}};
     WM_TAKE(&sph->arena, set->sends.counts, sph->context.partitions->count);
     WM_TAKE(&sph->arena, set->receives.counts, sph->context.partitions->count);
-    return create_buffers(part, plans, WM_COUNT(plans));
+    WM_TRY(create_buffers(part, plans, WM_COUNT(plans)));
+    return wm_buffer_make_expendable(set->lists);
+}
+
+static wm_status upload_tableau(const wm_sph *sph, wm_sph_part *part) {
+    if (sph->description->precision != WM_F64)
+        return WM_OK;
+    double rows[WM_MAX_STAGES][2][WM_MAX_STAGES];
+    for (int stage = 0; stage < WM_MAX_STAGES; stage++) {
+        memcpy(rows[stage][0], sph->context.scheme->stages[stage].weights, sizeof rows[stage][0]);
+        memcpy(rows[stage][1], sph->context.scheme->stages[stage].drift_weights, sizeof rows[stage][1]);
+    }
+    WM_TRY(wm_sph_part_buffer(part, "tableau", WM_F64, &part->tableau));
+    WM_TRY(wm_buffer_reserve(part->tableau, sizeof rows / sizeof(double), 0));
+    return wm_buffer_write(part->tableau, 0, sizeof rows / sizeof(double), rows);
 }
 
 wm_status wm_sph_part_open(wm_sph *sph, wm_sph_part *part) {
@@ -60,6 +75,7 @@ wm_status wm_sph_part_open(wm_sph *sph, wm_sph_part *part) {
     WM_TRY(wm_buffer_zero(part->reports, 0, 2 * sizeof(wm_sph_report)));
     for (int slot = 0; slot < 2; slot++)
         WM_TRY(wm_staging_create(part->device, sizeof(wm_sph_report), &part->report_copies[slot]));
+    WM_TRY(upload_tableau(sph, part));
     return wm_sph_build_programs(sph, part);
 }
 

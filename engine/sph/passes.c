@@ -8,9 +8,11 @@
 #include <string.h>
 
 static void pack_numbers(wm_sph *sph) {
-    memcpy(sph->packed_numbers, &sph->numbers, sizeof sph->numbers);
-    sph->packed_size = wm_sph_store_reals(sph->packed_numbers, sph->description->precision,
-                                          sph->packed_numbers, WM_COUNT(sph->packed_numbers));
+    const wm_type precision = sph->description->precision;
+    const size_t bytes = precision == WM_F32 ? sizeof sph->numbers : offsetof(wm_sph_numbers, kept_weights);
+    memcpy(sph->packed_numbers, &sph->numbers, bytes);
+    sph->packed_size =
+        wm_sph_store_reals(sph->packed_numbers, precision, sph->packed_numbers, bytes / sizeof(double));
 }
 
 void wm_sph_set_time(wm_sph *sph, double time) {
@@ -51,27 +53,29 @@ static wm_status launch(const wm_sph *sph, const wm_sph_part *part, const wm_sph
     const wm_sph_set *own = &part->sets[pass->set], *fluid = &part->sets[WM_FLUID],
                      *walls = &part->sets[WM_WALL];
     const cluster_span span = clusters_of(part, own, where);
-    const wm_argument arguments[] = {WM_UNSIGNED("first_cluster", span.first),
-                                     WM_UNSIGNED("end_cluster", span.end),
-                                     WM_BUFFER("clusters", own->clusters),
-                                     WM_BUFFER("lists", own->lists),
-                                     WM_UNSIGNED("list_quads", part->tuning.list_quads),
-                                     WM_BUFFER("fluid_records", fluid->current),
-                                     WM_BUFFER("wall_records", walls->current),
-                                     WM_BUFFER("fluid_starts", fluid->starts),
-                                     WM_BUFFER("wall_starts", walls->starts),
-                                     WM_BUFFER("written_records", own->written),
-                                     WM_BUFFER("details", own->rows[WM_DETAIL]),
-                                     WM_SPH_WINDOW(part),
-                                     WM_SPH_NUMBERS_ARGUMENT(sph),
-                                     WM_BUFFER("constants", part->constants),
-                                     WM_BUFFER("start_records", own->rows[WM_RECORD]),
-                                     WM_BUFFER("kept_rates", part->kept_rates),
-                                     WM_UNSIGNED("stage", run->stage),
-                                     WM_UNSIGNED("ends_step", run->ends_step),
-                                     WM_BUFFER("reports", part->reports),
-                                     WM_UNSIGNED("report_slot", sph->report_slot)};
-    enum { ARGUMENTS_TO_ADVANCE = 6 };
+    const wm_argument arguments[] = {
+        WM_UNSIGNED("first_cluster", span.first),
+        WM_UNSIGNED("end_cluster", span.end),
+        WM_BUFFER("clusters", own->clusters),
+        WM_BUFFER("lists", own->lists),
+        WM_UNSIGNED("list_quads", wm_sph_has_lists(own) ? part->tuning.list_quads : 0),
+        WM_BUFFER("fluid_records", fluid->current),
+        WM_BUFFER("wall_records", walls->current),
+        WM_BUFFER("fluid_starts", fluid->starts),
+        WM_BUFFER("wall_starts", walls->starts),
+        WM_BUFFER("written_records", own->written),
+        WM_BUFFER("details", own->rows[WM_DETAIL]),
+        WM_SPH_WINDOW(part),
+        WM_SPH_NUMBERS_ARGUMENT(sph),
+        WM_BUFFER("constants", part->constants),
+        WM_BUFFER("start_records", own->rows[WM_RECORD]),
+        WM_BUFFER("kept_rates", part->kept_rates),
+        WM_BUFFER("tableau", part->tableau),
+        WM_UNSIGNED("stage", run->stage),
+        WM_UNSIGNED("ends_step", run->ends_step),
+        WM_BUFFER("reports", part->reports),
+        WM_UNSIGNED("report_slot", sph->report_slot)};
+    enum { ARGUMENTS_TO_ADVANCE = 7 };
     // An advancing pass also clears the next report, so it runs even without particles.
     const size_t items = WM_MAX((span.end - span.first) * (size_t)part->tuning.share,
                                 (size_t)(pass->advances && (where == BORDER || where == EVERYWHERE)));
@@ -123,6 +127,7 @@ static void set_stage(wm_sph *sph, const wm_stage *stage, int stage_index, doubl
     }
     numbers->weight = step_size * stage->weights[stage_index];
     numbers->drift_weight = step_size * step_size * stage->drift_weights[stage_index];
+    numbers->step_size = step_size;
     numbers->elapsed = step_size * stage->reach;
     numbers->highest_speed = sph->control.shifting_speed;
     pack_numbers(sph);

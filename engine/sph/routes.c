@@ -1,5 +1,6 @@
 #include "engine/sph/routes.h"
 
+#include "engine/device/primitives.h"
 #include "engine/sph/part.h"
 
 #include <stdlib.h>

@@ -51,7 +51,10 @@ static void print_types(const wm_sph *sph, int own_set, wm_text *source) {
     }
     wm_text_print(source, "typedef struct {");
     WM_SPH_NUMBERS(PRINT_SCALAR, PRINT_ARRAY)
-    wm_text_print(source, " } sph_numbers;\n");
+    if (sph->description->precision == WM_F32) {
+        WM_SPH_KEPT_WEIGHTS(PRINT_ARRAY)
+    }
+    wm_text_print(source, " } sph_numbers;\n#define MOST_STAGES %d\n", WM_MAX_STAGES);
 }
 
 static wm_status append_files(wm_text *source, const char *const *paths, size_t count) {
@@ -101,6 +104,7 @@ static wm_status write_scalar_program(const wm_sph *sph, const wm_sph_part *part
                                       const wm_text *code, wm_text *source) {
     WM_TRY(wm_text_status(code));
     WM_TRY(begin_program(sph, part, own_set, 1, source));
+    wm_source_place_constants(source, 0, sph->description->precision);
     WM_TRY(append_smoothing(sph, source));
     wm_text_print(source, "\n%s", wm_text_string(code));
     return WM_OK;
@@ -242,6 +246,7 @@ static wm_status append_calc(const wm_pass *pass, int index, wm_text *source) {
 static wm_status write_pass_program(const wm_sph *sph, const wm_sph_part *part, const wm_pass *pass,
                                     const char *name, const wm_text *case_code, wm_text *source) {
     WM_TRY(begin_program(sph, part, pass->set, part->tuning.lanes, source));
+    wm_source_place_constants(source, wm_buffer_count(part->constants), sph->description->precision);
     wm_text_print(source, "#define PASS_NAME %s\n%s", name, wm_text_string(case_code));
     print_pass_properties(sph, pass, part->tuning.lanes, source);
     print_pass_calcs(sph, pass, source);

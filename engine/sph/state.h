@@ -27,8 +27,8 @@ typedef struct wm_sph_set {
     wm_buffer *starts;              // the first row of each cell of the window
     wm_buffer *clusters;            // the owned rows that passes run on
     size_t cluster_count;
-    size_t border_count; // the fluid's leading clusters, which hold all rows near a cut
-    wm_buffer *lists;
+    size_t border_count;           // the fluid's leading clusters, which hold all rows near a cut
+    wm_buffer *lists;              // expendable
     wm_sph_routes sends, receives; // of the halo
     wm_program *program;           // sorts, routes and lists this set
 } wm_sph_set;
@@ -53,6 +53,7 @@ typedef struct wm_sph_part {
     wm_buffer *outbox[WM_ROW_KINDS], *inbox;
 
     wm_buffer *third_records, *kept_rates; // only for schemes that need them
+    wm_buffer *tableau;                    // in double precision: the weights of each stage
     wm_buffer *constants;                  // of the case's expressions
     wm_buffer *reports;                    // two, used in turn
     wm_staging *report_copies[2];
@@ -114,6 +115,10 @@ typedef struct wm_sph {
 
 static inline size_t wm_sph_row_bytes(const wm_sph *sph, int set, int row_kind) {
     return sph->physics.layouts[set].bytes[row_kind];
+}
+
+static inline bool wm_sph_has_lists(const wm_sph_set *set) {
+    return wm_buffer_count(set->lists) > 0;
 }
 
 static inline size_t wm_sph_owned_count(const wm_sph_set *set) {

@@ -31,13 +31,14 @@ SPH_INLINE void add_rates(own_rates *sum, const own_rates *rate, real weight, re
 // The equations are those of wm_stage in engine/core/integrator.h; the host has multiplied in the step.
 // `kept` holds this particle's rates at each earlier stage.
 SPH_INLINE void advance(particle *a, const own_record *start, __global own_rates *kept, uint stage,
-                        const sph_numbers *k) {
+                        __global const real *tableau, const sph_numbers *k) {
     own_rates change = {0};
 #pragma unroll
     for (uint earlier = 0; earlier < KEPT_STAGES; earlier++) {
         if (earlier < stage) {
             const own_rates rate = kept[earlier];
-            add_rates(&change, &rate, k->kept_weights[earlier], k->kept_drift_weights[earlier]);
+            const real2 weights = weights_of(earlier, stage, tableau, k);
+            add_rates(&change, &rate, weights.x, weights.y);
         } else if (earlier == stage) {
             kept[earlier] = a->rate;
         }

@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     const sph_numbers *k;
     const cell_window *window;
-    __constant real *constants; // of the case's expressions
+    CONSTANTS_SPACE real *constants; // of the case's expressions
 } surroundings;
 
 #define PAIR(name, source)                                                                                   \
@@ -36,7 +36,7 @@ typedef struct {
 #define EXPRESSION_NAMES_AT(a, around, time)                                                                 \
     const real x = place_on_axis(a, 0, (around)->k), y = place_on_axis(a, 1, (around)->k),                   \
                z = DIMENSIONS == 3 ? place_on_axis(a, DIMENSIONS - 1, (around)->k) : 0, t = (time);          \
-    __constant real *constants = (around)->constants
+    CONSTANTS_SPACE real *constants = (around)->constants
 
 SPH_INLINE real place_on_axis(const particle *a, int axis, const sph_numbers *k) {
     return fma((real)a->record.position[axis], k->unit[axis], k->origin[axis]);

@@ -15,7 +15,7 @@ typedef struct {
 
 #define ADD_FLUID(name) name##_with_fluid(&p, a, &b, sums->name, k);
 SPH_INLINE void visit_fluid(const own_lanes *a, const fluid_record b, pass_sums *sums, const sph_numbers *k,
-                            __constant real *constants) {
+                            CONSTANTS_SPACE real *constants) {
     pair p = PAIR_WITH(fluid);
     p.constants = constants;
     FLUID_CALCS(ADD_FLUID)
@@ -23,7 +23,7 @@ SPH_INLINE void visit_fluid(const own_lanes *a, const fluid_record b, pass_sums 
 
 #define ADD_WALL(name) name##_with_wall(&p, a, &b, sums->name, k);
 SPH_INLINE void visit_wall(const own_lanes *a, const wall_record b, pass_sums *sums, const sph_numbers *k,
-                           __constant real *constants) {
+                           CONSTANTS_SPACE real *constants) {
     pair p = PAIR_WITH(wall);
     p.constants = constants;
     WALL_CALCS(ADD_WALL)
@@ -109,18 +109,29 @@ SPH_INLINE bool fits_list(const own_lanes *a, __global const own_detail *details
     PUBLISH_SCALAR(part, name[axis])
 
 // An advancing pass starts from `start_records` and writes whole records to another buffer than it reads.
-// Any other pass publishes in place.
+// Any other pass publishes in place, so its own set's records are not `restrict`.
+#if ADVANCES || OWN_SET != FLUID
+#define FLUID_RESTRICT restrict
+#else
+#define FLUID_RESTRICT
+#endif
+#if ADVANCES || OWN_SET != WALL
+#define WALL_RESTRICT restrict
+#else
+#define WALL_RESTRICT
+#endif
 __kernel void PASS_NAME(uint first_cluster, uint end_cluster, __global const cluster *restrict clusters,
                         __global const uint4 *restrict lists, uint list_quads,
-                        __global const fluid_record *restrict fluid_records,
-                        __global const wall_record *restrict wall_records,
+                        __global const fluid_record *FLUID_RESTRICT fluid_records,
+                        __global const wall_record *WALL_RESTRICT wall_records,
                         __global const uint *restrict fluid_starts, __global const uint *restrict wall_starts,
                         __global own_record *written_records, __global own_detail *details,
-                        cell_window window, sph_numbers numbers, __constant real *constants
+                        cell_window window, sph_numbers numbers, CONSTANTS_SPACE real *constants
 #if ADVANCES
                         ,
-                        __global const own_record *start_records, __global own_rates *kept_rates, uint stage,
-                        uint ends_step, __global step_report *reports, uint report_slot
+                        __global const own_record *start_records, __global own_rates *kept_rates,
+                        __global const real *tableau, uint stage, uint ends_step,
+                        __global step_report *reports, uint report_slot
 #endif
 ) {
 #if ADVANCES
@@ -134,6 +145,9 @@ __kernel void PASS_NAME(uint first_cluster, uint end_cluster, __global const clu
     cluster members = clusters[index];
     if (skipped >= members.count)
         return;
+    // The device may have taken back the lists' memory since they were made.
+    if (list_quads == 0)
+        members.listed[FLUID] = members.listed[WALL] = UNLISTED;
     const uint first = members.first + skipped, count = min(members.count - skipped, (uint)LANES);
 
     own_lanes a = load_lanes(OWN_RECORDS + first, count);
@@ -171,7 +185,7 @@ __kernel void PASS_NAME(uint first_cluster, uint end_cluster, __global const clu
         CALCS_BEFORE_ADVANCE(RUN_FINISH, RUN_APPLY)
 #if ADVANCES
         const own_record start = start_records[row];
-        advance(&one, &start, kept_rates + (size_t)row * KEPT_STAGES, stage, &numbers);
+        advance(&one, &start, kept_rates + (size_t)row * KEPT_STAGES, stage, tableau, &numbers);
         supervise(&one, &start, ends_step, reports + report_slot, &numbers);
         CALCS_AFTER_ADVANCE(RUN_FINISH, RUN_APPLY)
         written_records[row] = one.record;

@@ -76,7 +76,7 @@ typedef struct {
     lanes separation[DIMENSIONS]; // x_a - x_b
     lanes distance, distance_squared;
     lanes shape, weight, slope;
-    __constant real *constants; // of the case's expressions; set only in a pass
+    CONSTANTS_SPACE real *constants; // of the case's expressions; set only in a pass
 #if IS_GAS
     lanes own_slope, other_slope; // unscaled, of a's kernel and of b's
 #endif

@@ -67,6 +67,17 @@ SPH_INLINE coordinate moved_by(coordinate from, real metres, int axis, const sph
     return from + (coordinate)(OFFSET)rint(metres * k->inverse_unit[axis]);
 }
 
+// The weights, in this stage, of an earlier stage's rates and of its acceleration in the drift. The host
+// multiplies in the step in double precision, which a kernel in that precision can do with the same result.
+SPH_INLINE real2 weights_of(uint earlier, uint stage, __global const real *tableau, const sph_numbers *k) {
+#if REAL_IS_DOUBLE
+    __global const real *row = tableau + 2 * MOST_STAGES * stage;
+    return (real2)(k->step_size * row[earlier], k->step_size * k->step_size * row[MOST_STAGES + earlier]);
+#else
+    return (real2)(k->kept_weights[earlier], k->kept_drift_weights[earlier]);
+#endif
+}
+
 // Lists are stored in fours, those of LIST_BLOCK clusters side by side, so that a warp reads one run.
 // Gives the index of a cluster's first four; the next follow at intervals of LIST_BLOCK.
 SPH_INLINE size_t list_start(uint cluster_index, uint list_quads) {

@@ -33,10 +33,11 @@ static void compile_and_run(void) {
                                           "    out[get_global_id(0)] = get_global_id(0);\n"
                                           "}\n",
                                           WM_F32, "count");
-    wm_buffer *buffer = create_test_buffer(device, WM_U32, 1024, NULL);
+    wm_buffer *buffer = create_test_buffer(device, WM_U32, 1024 + 1, NULL);
     uint32_t sum = 0;
     REQUIRE_OK(WM_LAUNCH(kernel, wm_range_of(1024), WM_BUFFER("out", buffer)));
-    REQUIRE_OK(wm_reduce(buffer, 1024, WM_SUM, &sum));
+    REQUIRE_OK(wm_scan(buffer, 1024));
+    REQUIRE_OK(wm_buffer_read(buffer, 1024, 1, &sum));
     CHECK(sum == 1023 * 1024 / 2);
     wm_buffer_destroy(buffer);
 }

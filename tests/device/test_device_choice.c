@@ -68,11 +68,17 @@ static void devices_are_listed(void) {
     CHECK_ERROR(run_shell("%s %s devices", empty, program_line(1)), 1, "no OpenCL device found; install");
 }
 
-static void pocl_gets_its_share_of_the_cores(void) {
+static void pocl_gets_its_cache_and_its_share_of_the_cores(void) {
     if (!strstr(REQUIRE_EXIT(run_program(1, "devices"), 0).output, "Portable Computing Language")) {
         skip_test("needs PoCL");
         return;
     }
+    // No folder can be made under a file, even by root.
+    const char *home = write_scratch("home", "");
+    CHECK_ERROR(
+        run_shell("env -u POCL_CACHE_DIR -u XDG_CACHE_HOME OCL_ICD_VENDORS=pocl.icd HOME='%s' %s devices",
+                  home, program_line(1)),
+        1, text_of("cache folder %s/.cache/pocl/kcache, and POCL_CACHE_DIR", home));
     static const struct {
         const char *environment, *expected;
     } launches[] = {
@@ -116,10 +122,12 @@ static void bench_gives_every_figure(void) {
 }
 
 int main(int argc, char **argv) {
-    const test_case tests[] = {
-        TEST(each_form_finds_its_device),       TEST(ranks_share_out_the_cards),
-        TEST(no_match_lists_the_choices),       TEST(devices_are_listed),
-        TEST(pocl_gets_its_share_of_the_cores), TEST(tasks_that_mpi_does_not_join_are_refused),
-        TEST(bench_gives_every_figure)};
+    const test_case tests[] = {TEST(each_form_finds_its_device),
+                               TEST(ranks_share_out_the_cards),
+                               TEST(no_match_lists_the_choices),
+                               TEST(devices_are_listed),
+                               TEST(pocl_gets_its_cache_and_its_share_of_the_cores),
+                               TEST(tasks_that_mpi_does_not_join_are_refused),
+                               TEST(bench_gives_every_figure)};
     return RUN_TESTS(argc, argv, tests);
 }

@@ -1,8 +1,7 @@
-// Scan, sort and reduce against plain loops on the host, with the kernels for CPUs and those for GPUs.
+// Scan and sort against plain loops on the host, with the kernels for CPUs and those for GPUs.
 #include "engine/device/primitives.h"
 #include "tests/support/devices.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -108,105 +107,21 @@ static void sort_is_stable(void) {
     for_each_length(check_sort);
 }
 
-static void check_integer_reductions(wm_device *device, size_t count, uint64_t *seed) {
-    static uint64_t values[LONGEST];
-    for (wm_type type = WM_U8; type <= WM_U64; type++) {
-        const uint64_t mask = UINT64_MAX >> (64 - 8 * wm_type_size(type));
-        const uint64_t sign = type == WM_I32 || type == WM_I64 ? mask / 2 + 1 : 0;
-        uint64_t expected[] = {[WM_SUM] = 0, [WM_MINIMUM] = mask ^ sign, [WM_MAXIMUM] = sign};
-        for (size_t index = 0; index < count; index++) {
-            values[index] = random_bits(seed);
-            const uint64_t bits = element_bits(values, type, index);
-            expected[WM_SUM] = (expected[WM_SUM] + bits) & mask;
-            if (((bits + sign) & mask) < ((expected[WM_MINIMUM] + sign) & mask))
-                expected[WM_MINIMUM] = bits;
-            if (((bits + sign) & mask) > ((expected[WM_MAXIMUM] + sign) & mask))
-                expected[WM_MAXIMUM] = bits;
-        }
-        wm_buffer *buffer = create_test_buffer(device, type, count, values);
-        for (wm_reduction reduction = WM_SUM; reduction <= WM_MAXIMUM; reduction++) {
-            uint64_t result = 0;
-            REQUIRE_OK(wm_reduce(buffer, count, reduction, &result));
-            CHECK(result == expected[reduction]);
-        }
-        wm_buffer_destroy(buffer);
-    }
-}
-
-static void integers_reduce(void) {
-    for_each_length(check_integer_reductions);
-}
-
-static double reduce_reals(wm_device *device, wm_type type, const double *values, size_t count,
-                           wm_reduction reduction) {
-    static float singles[LONGEST];
-    for (size_t index = 0; index < count; index++)
-        singles[index] = (float)values[index];
-    wm_buffer *buffer =
-        create_test_buffer(device, type, count, type == WM_F32 ? (const void *)singles : values);
-    float single = 0;
-    double result = 0;
-    REQUIRE_OK(wm_reduce(buffer, count, reduction, type == WM_F32 ? (void *)&single : &result));
-    wm_buffer_destroy(buffer);
-    return type == WM_F32 ? (double)single : result;
-}
-
-// Multiples of 2^-20 that a float holds, so that 64-bit integers give their exact sum.
-static void check_real_reductions(wm_device *device, size_t count, uint64_t *seed) {
-    static double values[LONGEST];
-    int64_t sum = 0;
-    double least = INFINITY, most = -INFINITY;
-    for (size_t index = 0; index < count; index++) {
-        const int64_t mantissa = (int64_t)(random_bits(seed) >> 40) - (1 << 23);
-        const int64_t units = mantissa * (1 << random_bits(seed) % 20);
-        sum += units;
-        values[index] = 0x1p-20 * (double)units;
-        least = fmin(least, values[index]);
-        most = fmax(most, values[index]);
-    }
-    CHECK(reduce_reals(device, WM_F32, values, count, WM_SUM) == (double)(0x1p-20F * (float)sum));
-    CHECK(reduce_reals(device, WM_F64, values, count, WM_SUM) == 0x1p-20 * (double)sum);
-    for (wm_type type = WM_F32; type <= WM_F64; type++) {
-        CHECK(reduce_reals(device, type, values, count, WM_MINIMUM) == least);
-        CHECK(reduce_reals(device, type, values, count, WM_MAXIMUM) == most);
-    }
-}
-
-static void reals_reduce_exactly(void) {
-    for_each_length(check_real_reductions);
-}
-
-static void not_a_number_spreads(void) {
-    const double values[] = {1, -INFINITY, NAN, 2};
-    for (int variant = 0; variant < VARIANTS; variant++) {
-        for (wm_type type = WM_F32; type <= WM_F64; type++) {
-            for (wm_reduction reduction = WM_SUM; reduction <= WM_MAXIMUM; reduction++)
-                CHECK(isnan(reduce_reals(device_of(variant), type, values, 4, reduction)));
-            CHECK(reduce_reals(device_of(variant), type, values, 2, WM_MINIMUM) == -(double)INFINITY);
-        }
-    }
-}
-
 static void misuse_is_reported(void) {
     wm_buffer *integers = create_test_buffer(device_of(0), WM_U32, 8, NULL);
     wm_buffer *others = create_test_buffer(device_of(0), WM_U32, 8, NULL);
     wm_buffer *bytes = create_test_buffer(device_of(0), WM_BYTES, 8, NULL);
-    uint64_t result = 0;
     CHECK_FAILS(wm_scan(integers, 8), WM_FAILED, "outside buffer");
     CHECK_FAILS(wm_scan(bytes, 1), WM_FAILED, "not uint");
     CHECK_FAILS(wm_sort(integers, others, 9, 8), WM_FAILED, "outside buffer");
     CHECK_FAILS(wm_sort(integers, others, 8, 33), WM_FAILED, "33 bits");
     CHECK_FAILS(wm_sort(integers, integers, 8, 8), WM_FAILED, "another buffer");
-    CHECK_FAILS(wm_reduce(integers, 9, WM_SUM, &result), WM_FAILED, "outside buffer");
-    CHECK_FAILS(wm_reduce(bytes, 8, WM_SUM, &result), WM_FAILED, "no element type");
     wm_buffer_destroy(integers);
     wm_buffer_destroy(others);
     wm_buffer_destroy(bytes);
 }
 
 int main(int argc, char **argv) {
-    const test_case tests[] = {TEST(scan_gives_running_sums), TEST(sort_is_stable),
-                               TEST(integers_reduce),         TEST(reals_reduce_exactly),
-                               TEST(not_a_number_spreads),    TEST(misuse_is_reported)};
+    const test_case tests[] = {TEST(scan_gives_running_sums), TEST(sort_is_stable), TEST(misuse_is_reported)};
     return RUN_TESTS(argc, argv, tests);
 }

@@ -11,21 +11,13 @@ enum { COUNT = 1500, STRIDE = 7 };
 static void each_primitive_runs(void) {
     wm_device *device = shared_test_device();
     static uint32_t keys[COUNT], places[COUNT];
-    static float halves[COUNT];
     for (uint32_t index = 0; index < COUNT; index++) {
         keys[index] = index * STRIDE % COUNT;
         places[index] = index;
-        halves[index] = 0.5F;
     }
     wm_buffer *key_buffer = create_test_buffer(device, WM_U32, COUNT, keys),
-              *place_buffer = create_test_buffer(device, WM_U32, COUNT, places),
-              *half_buffer = create_test_buffer(device, WM_F32, COUNT, halves);
-    uint32_t largest = 0;
-    float sum = 0;
+              *place_buffer = create_test_buffer(device, WM_U32, COUNT, places);
     double seconds = 0;
-    REQUIRE_OK(wm_reduce(key_buffer, COUNT, WM_MAXIMUM, &largest));
-    REQUIRE_OK(wm_reduce(half_buffer, COUNT, WM_SUM, &sum));
-    CHECK(largest == COUNT - 1 && sum == COUNT / 2.0F);
     REQUIRE_OK(wm_sort(key_buffer, place_buffer, COUNT, wm_bits_for(COUNT)));
     REQUIRE_OK(wm_buffer_read(place_buffer, 0, COUNT, places));
     for (uint32_t index = 0; index < COUNT; index++)
@@ -33,7 +25,6 @@ static void each_primitive_runs(void) {
     REQUIRE_OK(wm_measure_copy(device, 1024, 0, &seconds));
     wm_buffer_destroy(key_buffer);
     wm_buffer_destroy(place_buffer);
-    wm_buffer_destroy(half_buffer);
 }
 
 // Just long enough for several spans.

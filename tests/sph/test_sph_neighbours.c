@@ -85,12 +85,17 @@ static void compare_lists(const wm_sph *sph, int set, int source, pair_counts *c
             counts->wrong += are_neighbours(sph, &own[row], &others[other]);
 }
 
-static void check_case(const char *text, double least_neighbours) {
+static wm_case *start_case(const char *text, wm_simulation *simulation) {
     wm_case *description = NULL;
-    wm_simulation simulation = {0};
     REQUIRE_OK(wm_case_read(&(wm_case_request){.path = write_case(text)}, &description));
-    REQUIRE_OK(wm_models_create(wm_models, description, &partitions, &simulation));
-    REQUIRE_OK(simulation.type->start(simulation.model));
+    REQUIRE_OK(wm_models_create(wm_models, description, &partitions, simulation));
+    REQUIRE_OK(simulation->type->start(simulation->model));
+    return description;
+}
+
+static void check_case(const char *text, double least_neighbours) {
+    wm_simulation simulation = {0};
+    wm_case *description = start_case(text, &simulation);
     const wm_sph *sph = simulation.model;
     for (int round = 0; round < 4; round++) {
         for (int step = 0; step < 37; step++)
@@ -106,13 +111,15 @@ static void check_case(const char *text, double least_neighbours) {
     wm_case_free(description);
 }
 
+static const char slug[] =
+    "wavemote: 1\ndomain: {min: [-0.2, 5, 0], max: [0.2, 5.26, 0.4]}\ntime: {end: 1}\n"
+    "sph:\n  spacing: 20 mm\n  gravity: [0, 0, -9.81]\n  sound_speed: 30\n  boundaries: {x: wall, "
+    "y: periodic, z: no_slip}\n"
+    "  fluids: {slug: {material: water, where: x + z < 0.1, velocity: [3 * sin(20 * z), 2 + "
+    "cos(30 * x), 2]}}\n";
+
 static void in_three_dimensions(void) {
-    check_case("wavemote: 1\ndomain: {min: [-0.2, 5, 0], max: [0.2, 5.26, 0.4]}\ntime: {end: 1}\n"
-               "sph:\n  spacing: 20 mm\n  gravity: [0, 0, -9.81]\n  sound_speed: 30\n  boundaries: {x: wall, "
-               "y: periodic, z: no_slip}\n"
-               "  fluids: {slug: {material: water, where: x + z < 0.1, velocity: [3 * sin(20 * z), 2 + "
-               "cos(30 * x), 2]}}\n",
-               50);
+    check_case(slug, 50);
 }
 
 static void across_two_periods(void) {
@@ -124,8 +131,47 @@ static void across_two_periods(void) {
         20);
 }
 
+// Midway, the partition's share of the device shrinks to this many bytes, and then a buffer asks for more.
+static const host_particle *run_in_memory(uint64_t share, bool keeps_lists, size_t *count) {
+    wm_simulation simulation = {0};
+    wm_case *description = start_case(slug, &simulation);
+    const wm_sph *sph = simulation.model;
+    wm_device *device = sph->parts->device;
+    wm_buffer *other = NULL;
+    for (int step = 0; step < 40; step++) {
+        if (step == 13) {
+            CHECK(wm_sph_has_lists(&sph->parts->sets[WM_FLUID]));
+            wm_device_set_sharers(device, (int)(wm_device_describe(device)->memory_bytes / share));
+            REQUIRE_OK(wm_buffer_create(device, "other", WM_U8, 1000, &other));
+            CHECK(wm_sph_has_lists(&sph->parts->sets[WM_FLUID]) == keeps_lists);
+        }
+        REQUIRE_OK(simulation.type->step(simulation.model));
+    }
+    CHECK((sph->parts->tuning.list_quads > 0) == keeps_lists);
+    const host_particle *particles = download_particles(sph, sph->parts, WM_FLUID);
+    *count = sph->parts->sets[WM_FLUID].count;
+    wm_device_set_sharers(device, 1);
+    wm_buffer_destroy(other);
+    wm_simulation_destroy(&simulation);
+    wm_case_free(description);
+    return particles;
+}
+
+static void lists_give_way_when_memory_runs_out(void) {
+    size_t count = 0, cramped_count = 0;
+    const host_particle *roomy = run_in_memory(1 << 28, true, &count),
+                        *cramped = run_in_memory(1 << 16, false, &cramped_count);
+    REQUIRE(count == cramped_count && count > 1000);
+    size_t different = 0;
+    for (size_t row = 0; row < count; row++)
+        for (int axis = 0; axis < 3; axis++)
+            different += roomy[row].position[axis] != cramped[row].position[axis];
+    CHECK(different == 0);
+}
+
 int main(int argc, char **argv) {
-    static const test_case tests[] = {TEST(in_three_dimensions), TEST(across_two_periods)};
+    static const test_case tests[] = {TEST(in_three_dimensions), TEST(across_two_periods),
+                                      TEST(lists_give_way_when_memory_runs_out)};
     wm_ranks *ranks = NULL;
     if (wm_ranks_start_process(&argc, &argv) != WM_OK || wm_ranks_open_world(&ranks) != WM_OK ||
         wm_partitions_open(ranks, NULL, 0, &partitions) != WM_OK)

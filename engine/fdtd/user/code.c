@@ -7,7 +7,7 @@
 static void print_head(const wm_fdtd_user *user, const wm_fdtd_user_site *site, wm_text *source) {
     wm_text_print(
         source,
-        "kernel void %s(user_range range, global const axis_entry *table, __constant real *constants, "
+        "kernel void %s(user_range range, global const axis_entry *table, CONSTANTS_SPACE real *constants, "
         "real time, real time_step, uint has_stepped, real electric_unit, real magnetic_unit, "
         "global uint *fault, global real *new_field",
         site->name);
@@ -107,6 +107,7 @@ static void print_kernel(const wm_fdtd_user *user, const wm_fdtd_user_site *site
 }
 
 wm_status wm_fdtd_user_write(const wm_fdtd_user *user, wm_text *source) {
+    wm_source_place_constants(source, user->context.constants.count, user->plan->grid.precision);
     WM_TRY(wm_source_append(source, "fdtd/user.cl"));
     for (size_t index = 0; index < user->context.user->calc_count; index++)
         wm_text_print(source, "%s", user->codes[index].text);

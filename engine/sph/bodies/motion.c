@@ -163,8 +163,8 @@ wm_status wm_sph_bodies_advance(wm_sph *sph, int stage_index, bool ends_step) {
                    WM_BUFFER("sums", own->sums[0]), WM_BUFFER("start_poses", own->start_poses),
                    WM_BUFFER("memories", own->memories), WM_BUFFER("grips", own->grips),
                    WM_BUFFER("next_poses", own->poses[1]), WM_BUFFER("next_sums", own->sums[1]),
-                   WM_UNSIGNED("stage", stage_index), WM_BUFFER("reports", own->reports),
-                   WM_UNSIGNED("report_slot", sph->report_slot));
+                   WM_BUFFER("tableau", part->tableau), WM_UNSIGNED("stage", stage_index),
+                   WM_BUFFER("reports", own->reports), WM_UNSIGNED("report_slot", sph->report_slot));
         swap(own->poses);
         swap(own->sums);
         WM_TRY(place_walls(sph, part, ends_step));

@@ -1,4 +1,5 @@
 // The bodies' state in checkpoints, and their poses and particles beside the fluid's snapshots.
+#include "engine/device/primitives.h"
 #include "engine/sph/bodies/bodies.h"
 #include "engine/sph/bodies/state.h"
 #include "engine/sph/export.h"

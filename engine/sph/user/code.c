@@ -32,7 +32,7 @@ static void print_pair(const wm_sph_physics *physics, const wm_calc_code *code, 
     const char *name = code->identifier, *source = wm_calc_block_names[block];
     wm_text_print(text,
                   "SPH_INLINE void %s_one_%s(const own_record *own, const %s_record *b, const lone_pair *q, "
-                  "real *sum, const sph_numbers *k, __constant real *constants) {\n"
+                  "real *sum, const sph_numbers *k, CONSTANTS_SPACE real *constants) {\n"
                   "    const real source_volume = %s, per_volume = 1 / source_volume;\n",
                   name, source, source, block == WM_WITH_FLUID ? "VOLUME_OF(b)" : "CELL_VOLUME");
     print_inputs(&physics->user->context, code, block, text);
@@ -83,7 +83,7 @@ wm_status wm_sph_user_write_calc(const wm_sph_physics *physics, const wm_calc_co
     if (is_after_step)
         wm_text_print(text, "    if (k->finished_step == 0 || IS_IN_INLET(a))\n        return;\n");
     wm_text_print(text,
-                  "    const own_record *own = &a->record;\n    __constant real *constants = "
+                  "    const own_record *own = &a->record;\n    CONSTANTS_SPACE real *constants = "
                   "around->constants;\n    real gravity[DIMENSIONS];\n    gravity_at(a, around, gravity);\n");
     print_inputs(&physics->user->context, code, WM_AT_POINT, text);
     if (is_after_step)

@@ -138,8 +138,8 @@ SPH_INLINE twist free_rates(const body_scene *scene, uint index, uint link_count
 
 // The equations of wm_stage in engine/core/integrator.h: gives the stage's change of velocity, and its change
 // of place beyond coasting.
-SPH_INLINE void combine_rates(__global body_memory *memory, twist rate, uint stage, const sph_numbers *k,
-                              twist *kick, twist *drift) {
+SPH_INLINE void combine_rates(__global body_memory *memory, twist rate, uint stage,
+                              __global const real *tableau, const sph_numbers *k, twist *kick, twist *drift) {
     STORE(memory->rates + 6 * stage, rate.linear);
     STORE(memory->rates + 6 * stage + 3, rate.angular);
     *kick = (twist){k->weight * rate.linear, k->weight * rate.angular};
@@ -147,10 +147,11 @@ SPH_INLINE void combine_rates(__global body_memory *memory, twist rate, uint sta
     for (uint earlier = 0; earlier < stage; earlier++) {
         const real3 linear = VECTOR(memory->rates + 6 * earlier),
                     angular = VECTOR(memory->rates + 6 * earlier + 3);
-        kick->linear += k->kept_weights[earlier] * linear;
-        kick->angular += k->kept_weights[earlier] * angular;
-        drift->linear += k->kept_drift_weights[earlier] * linear;
-        drift->angular += k->kept_drift_weights[earlier] * angular;
+        const real2 weights = weights_of(earlier, stage, tableau, k);
+        kick->linear += weights.x * linear;
+        kick->angular += weights.x * angular;
+        drift->linear += weights.y * linear;
+        drift->angular += weights.y * angular;
     }
 }
 
@@ -223,8 +224,8 @@ __kernel void move_bodies(__global const body_constants *bodies, uint link_count
                           __global const body_pose *driven, __global const long *sums,
                           __global body_pose *start_poses, __global body_memory *memories,
                           __global real *grips, __global body_pose *next_poses, __global long *next_sums,
-                          sph_numbers numbers, body_numbers shared, uint stage, __global body_report *reports,
-                          uint report_slot) {
+                          sph_numbers numbers, body_numbers shared, __global const real *tableau, uint stage,
+                          __global body_report *reports, uint report_slot) {
     const uint index = get_global_id(0);
     // The host has queued its read of the other report.
     if (index == 0 && stage == 0)
@@ -248,7 +249,7 @@ __kernel void move_bodies(__global const body_constants *bodies, uint link_count
     } else if (body->gauge_rows > 0) {
         rate.linear.x = stroke_rate(&scene, index, stage, memories + index);
     }
-    combine_rates(memories + index, rate, stage, &numbers, &kick, &drift);
+    combine_rates(memories + index, rate, stage, tableau, &numbers, &kick, &drift);
     if (body->kind == FREE) {
         const body_pose moved = move_freely(&scene, index, start, rate, kick, drift);
         const real3 all =

@@ -5,7 +5,8 @@ APPLY(damping_zones) {
         place[axis] = place_on_axis(a, axis, k);
     for (int index = 0; index < DAMPING_ZONE_COUNT; index++) {
         // For each axis its bounds and the slope of s, then s at the origin and the strength.
-        __constant real *zone = around->constants + DAMPING_ZONE_CONSTANTS + index * (3 * DIMENSIONS + 2);
+        CONSTANTS_SPACE real *zone =
+            around->constants + DAMPING_ZONE_CONSTANTS + index * (3 * DIMENSIONS + 2);
         real share = zone[3 * DIMENSIONS];
         bool inside = true;
         FOR_AXES (axis) {
