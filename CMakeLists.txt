@@ -22,6 +22,8 @@ find_package(Threads REQUIRED)
 find_package(MPI REQUIRED COMPONENTS C)
 pkg_search_module(HDF5 REQUIRED IMPORTED_TARGET hdf5-openmpi hdf5)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
+# Not an imported target, as utf8proc's flags are those for building utf8proc itself.
+pkg_check_modules(TEXT REQUIRED libutf8proc jansson)
 pkg_check_modules(LAPACKE REQUIRED IMPORTED_TARGET lapacke)
 pkg_check_modules(PICTURES REQUIRED IMPORTED_TARGET libpng stb)
 find_package(GIF 5.1 REQUIRED)
@@ -49,11 +51,11 @@ if(WAVEMOTE_SANITIZE)
 endif()
 
 add_library(wavemote_dependencies INTERFACE)
-target_include_directories(wavemote_dependencies INTERFACE ${CMAKE_SOURCE_DIR})
+target_include_directories(wavemote_dependencies INTERFACE ${CMAKE_SOURCE_DIR} ${TEXT_INCLUDE_DIRS})
 target_compile_definitions(wavemote_dependencies INTERFACE _GNU_SOURCE CL_TARGET_OPENCL_VERSION=120
                                                            WM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(wavemote_dependencies INTERFACE OpenCL::OpenCL MPI::MPI_C PkgConfig::HDF5 PkgConfig::YAML
-                      PkgConfig::LAPACKE PkgConfig::PICTURES GIF::GIF Threads::Threads m)
+                      PkgConfig::LAPACKE PkgConfig::PICTURES GIF::GIF ${TEXT_LINK_LIBRARIES} Threads::Threads resolv m)
 
 # All the code, for the program, the shared library and the tests.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS engine/*.c integrators/*.c io/*.c app/*.c)

@@ -34,6 +34,7 @@ static const struct {
     {"an MPI call", "\\<MPI_[A-Z][a-z_0-9]+\\(", {"engine/parallel/"}},
     {"libyaml", "<yaml\\.h>|\\<yaml_[a-z_]+\\(", {"io/"}},
     {"HDF5", "<hdf5\\.h>|\\<H5[A-Za-z_0-9]+\\(", {"io/"}},
+    {"Jansson or utf8proc", "<(jansson|utf8proc)\\.h>", {"io/"}},
     {"libpng", "<png\\.h>|\\<png_[a-z_]+\\(", {"io/"}},
 };
 

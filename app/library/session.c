@@ -60,8 +60,7 @@ static wm_status read_case(wavemote *session, const char *path, const char *cons
     wm_case_free(status == WM_OK ? session->written : description);
     WM_TRY(status);
     session->written = description;
-    session->stored = (wm_stored_case){description->files, description->file_count, description->overrides,
-                                       description->override_count, NULL};
+    session->stored = wm_stored_case_of(description);
     return WM_OK;
 }
 

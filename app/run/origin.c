@@ -4,8 +4,6 @@
 #include "io/formats/seal.h"
 #include "io/hdf5/results.h"
 
-#include <string.h>
-
 enum { DAMAGE_SIZE = 256 };
 
 // What the first rank finds in the folder.
@@ -73,17 +71,13 @@ static wm_status refuse_change(const wm_driver *run, const char *what) {
 }
 
 static wm_status require_same_case(const wm_driver *run, const wm_case *description) {
-    const wm_stored_case *stored = &run->stored;
-    for (size_t index = 0; index < description->file_count; index++) {
-        const wm_input_file *now = &description->files[index];
-        if (index >= stored->file_count || stored->files[index].size != now->size ||
-            memcmp(stored->files[index].bytes, now->bytes, now->size) != 0)
-            return refuse_change(run, wm_path_print("%s differs", now->name).text);
-    }
-    bool same = stored->override_count == description->override_count;
-    for (size_t index = 0; same && index < stored->override_count; index++)
-        same = strcmp(stored->overrides[index], description->overrides[index]) == 0;
-    return same ? WM_OK : refuse_change(run, "the --set options differ");
+    const char *changed = NULL;
+    WM_TRY(wm_stored_case_find_changed_file(&run->stored, description, &changed));
+    if (changed)
+        return refuse_change(run, wm_path_print("%s differs", changed).text);
+    return wm_stored_case_has_overrides_of(&run->stored, description)
+               ? WM_OK
+               : refuse_change(run, "the --set options differ");
 }
 
 static wm_status read_stored_case(wm_driver *run) {
@@ -93,9 +87,7 @@ static wm_status read_stored_case(wm_driver *run) {
 }
 
 static wm_status store_given_case(wm_driver *run) {
-    const wm_case *given = run->request->description;
-    run->stored =
-        (wm_stored_case){given->files, given->file_count, given->overrides, given->override_count, NULL};
+    run->stored = wm_stored_case_of(run->request->description);
     return WM_OK;
 }
 
@@ -122,7 +114,8 @@ static wm_status find_earlier_run(wm_driver *run, const survey *found) {
                 run->folder.path);
     if (request->end)
         run->stored.end = request->end;
-    return request->description && !run->stored.end ? WM_OK : read_stored_case(run);
+    return request->description && !run->stored.end && !run->stored.is_version_1 ? WM_OK
+                                                                                 : read_stored_case(run);
 }
 
 wm_status wm_driver_find_origin(wm_driver *run) {

@@ -51,6 +51,8 @@ wm_status wm_sweeper_validate(wm_sweeper *sweep);
 uint64_t wm_case_checksum(const wm_case *description);
 // That of the case in a run's results.h5. False if it cannot be read.
 bool wm_run_checksum(const char *folder, uint64_t *checksum);
+// Whether the run's folder holds the results of another case than the plan gives it.
+bool wm_sweeper_finds_other_case(const wm_sweeper *sweep, size_t run);
 
 // folder.c. On the first rank: makes, checks or clears the folder, and writes the first table.
 wm_status wm_sweeper_take_folder(wm_sweeper *sweep);

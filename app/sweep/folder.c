@@ -100,17 +100,20 @@ static wm_status compare_table(const wm_sweeper *sweep, const wm_input_hdf5 *fil
         return WM_OK;
     wm_stored_case stored;
     WM_TRY(wm_stored_case_read(file, arena, &stored));
-    const wm_input_file *then = &stored.files[0], *now = &sweep->plan->base->files[0];
-    if (then->size != now->size || memcmp(then->bytes, now->bytes, now->size) != 0)
-        return refuse_change(sweep, wm_path_print("%s differs", now->name).text);
-    return refuse_change(sweep, "the --set options differ, or a file that the case names");
+    const char *changed = NULL;
+    WM_TRY(wm_stored_case_find_changed_file(&stored, sweep->plan->base, &changed));
+    if (changed)
+        return refuse_change(sweep, wm_path_print("%s differs", changed).text);
+    // Saving a file as UTF-8 changes the fingerprint, so the runs are left to tell.
+    return stored.is_version_1
+               ? WM_OK
+               : refuse_change(sweep, "the --set options differ, or a file that the case names");
 }
 
 static wm_status require_same_runs(const wm_sweeper *sweep) {
     for (size_t run = 0; run < sweep->plan->run_count; run++) {
         const wm_path path = wm_sweeper_run_folder(sweep, run);
-        uint64_t checksum = 0;
-        if (wm_run_checksum(path.text, &checksum) && checksum != sweep->checksums[run])
+        if (wm_sweeper_finds_other_case(sweep, run))
             return refuse_change(sweep, wm_path_print("%s holds another case", path.text).text);
     }
     return WM_OK;

@@ -62,13 +62,12 @@ static wm_status lay_out_columns(const wm_sweeper *sweep, wm_sweep_table *table)
 static wm_status lay_out(const wm_sweeper *sweep, wm_sweep_table *table) {
     const wm_sweep_plan *plan = sweep->plan;
     const wm_case *base = plan->base;
-    *table = (wm_sweep_table){
-        .title = base->title,
-        .fingerprint = sweep->fingerprint,
-        .stored = {base->files, base->file_count, base->overrides, base->override_count, NULL},
-        .run_count = plan->run_count,
-        .shape = plan->shape.items,
-        .axis_count = plan->shape.count};
+    *table = (wm_sweep_table){.title = base->title,
+                              .fingerprint = sweep->fingerprint,
+                              .stored = wm_stored_case_of(base),
+                              .run_count = plan->run_count,
+                              .shape = plan->shape.items,
+                              .axis_count = plan->shape.count};
     const char ***texts[] = {&table->status, &table->reason, &table->warnings};
     double **numbers[] = {&table->steps, &table->setup_seconds, &table->step_seconds, &table->output_seconds,
                           &table->spacing};

@@ -23,22 +23,44 @@ static uint64_t checksum_of(const wm_stored_case *stored) {
 }
 
 uint64_t wm_case_checksum(const wm_case *description) {
-    return checksum_of(&(wm_stored_case){description->files, description->file_count, description->overrides,
-                                         description->override_count, NULL});
+    const wm_stored_case stored = wm_stored_case_of(description);
+    return checksum_of(&stored);
+}
+
+static bool read_case_of_run(const char *folder, wm_arena *arena, wm_stored_case *stored) {
+    const wm_path path = wm_path_print("%s/" WM_RESULTS_NAME, folder);
+    wm_input_hdf5 file = {0};
+    const bool found = wm_path_exists(path.text) &&
+                       wm_input_open(path.text, &wm_results_format, &file) == WM_OK &&
+                       wm_stored_case_read(&file, arena, stored) == WM_OK;
+    wm_input_close(&file);
+    return found;
 }
 
 bool wm_run_checksum(const char *folder, uint64_t *checksum) {
-    const wm_path path = wm_path_print("%s/" WM_RESULTS_NAME, folder);
-    wm_input_hdf5 file = {0};
     wm_arena arena = {0};
     wm_stored_case stored;
-    const bool found = wm_path_exists(path.text) &&
-                       wm_input_open(path.text, &wm_results_format, &file) == WM_OK &&
-                       wm_stored_case_read(&file, &arena, &stored) == WM_OK;
+    const bool found = read_case_of_run(folder, &arena, &stored);
     *checksum = found ? checksum_of(&stored) : 0;
-    wm_input_close(&file);
     wm_arena_free(&arena);
     return found;
+}
+
+bool wm_sweeper_finds_other_case(const wm_sweeper *sweep, size_t run) {
+    wm_arena arena = {0};
+    wm_stored_case stored;
+    wm_case *description = NULL;
+    const char *changed = NULL;
+    bool differs = read_case_of_run(wm_sweeper_run_folder(sweep, run).text, &arena, &stored) &&
+                   checksum_of(&stored) != sweep->checksums[run];
+    // Saving a file as UTF-8 changes the checksum, but not the case.
+    if (differs && stored.is_version_1 && !stored.end &&
+        wm_sweep_plan_read_run(sweep->plan, run, &description, NULL) == WM_OK &&
+        wm_stored_case_find_changed_file(&stored, description, &changed) == WM_OK)
+        differs = changed || !wm_stored_case_has_overrides_of(&stored, description);
+    wm_case_free(description);
+    wm_arena_free(&arena);
+    return differs;
 }
 
 static wm_status check_collect(wm_sweeper *sweep, size_t run, const wm_collect_input *input) {

@@ -58,6 +58,8 @@ typedef struct wm_case {
     const char *title;
     const wm_input_file *files;
     size_t file_count;
+    // It comes from a stored case of version 1. Its run goes on with the tables as they were read then.
+    bool is_version_1;
     const char *const *overrides; // each "NAME=VALUE"
     size_t override_count;
     const char *const *probe_names; // in the order of the file

@@ -22,6 +22,9 @@ typedef struct wm_node {
 // Reads one document of UTF-8, expanding aliases and merge keys and refusing duplicate keys. Places have
 // the file and, unless `origin.line` is 0, lines and columns.
 wm_status wm_node_parse(wm_arena *arena, const char *text, wm_location origin, wm_node *root);
+// The same from a file's bytes, which a NUL follows. libyaml takes UTF-16 with its byte-order mark too.
+wm_status wm_node_parse_bytes(wm_arena *arena, const char *bytes, size_t size, wm_location origin,
+                              wm_node *root);
 // Gives the node a key, and passes it on to the items of a list.
 void wm_node_set_key(wm_node *node, const char *key, wm_location where);
 // Refuses the later of two nodes with the same key.

@@ -1,6 +1,7 @@
 #include "engine/base/list.h"
 #include "engine/base/words.h"
 #include "io/case/node.h"
+#include "io/formats/input_text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -38,6 +39,8 @@ static wm_status refuse_syntax(const builder *self) {
     const yaml_parser_t *parser = &self->parser;
     if (parser->error == YAML_MEMORY_ERROR)
         return wm_fail("out of host memory");
+    if (parser->error == YAML_READER_ERROR && self->origin.line > 0)
+        return wm_input_refuse_byte(self->origin.file, self->text, parser->problem_offset);
     const wm_location where = locate(self, parser->problem_mark);
     const char *line = after_indentation(self->text, parser->problem_mark.line);
     if (strncmp(line, "```", 3) == 0)
@@ -237,15 +240,20 @@ static wm_status build_document(builder *self, wm_node *root) {
     }
 }
 
-wm_status wm_node_parse(wm_arena *arena, const char *text, wm_location origin, wm_node *root) {
-    builder self = {.arena = arena, .text = text, .origin = origin};
+wm_status wm_node_parse_bytes(wm_arena *arena, const char *bytes, size_t size, wm_location origin,
+                              wm_node *root) {
+    builder self = {.arena = arena, .text = bytes, .origin = origin};
     if (!yaml_parser_initialize(&self.parser))
         return wm_fail("out of host memory");
-    yaml_parser_set_input_string(&self.parser, (const unsigned char *)text, strlen(text));
+    yaml_parser_set_input_string(&self.parser, (const unsigned char *)bytes, size);
     const wm_status status = build_document(&self, root);
     yaml_event_delete(&self.event);
     yaml_parser_delete(&self.parser);
     free(self.anchors.items);
     free(self.pending.items);
     return status;
+}
+
+wm_status wm_node_parse(wm_arena *arena, const char *text, wm_location origin, wm_node *root) {
+    return wm_node_parse_bytes(arena, text, strlen(text), origin, root);
 }

@@ -5,6 +5,7 @@
 #include "io/formats/input_text.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { FORMAT_VERSION = 1, MAX_PROBES = 10000, DEFAULT_CHECKPOINT_SECONDS = 600 };
 
@@ -199,22 +200,32 @@ static wm_status read_sections(wm_reader *reader, const wm_node *root, const wm_
     return read_model(reader, root);
 }
 
+// Text from a web page is often indented with non-breaking spaces, which YAML takes for letters. Whether the
+// bytes are text at all is for libyaml to say.
+static wm_status keep_case_text(wm_arena *arena, const char *bytes, size_t size, wm_input_file *file) {
+    wm_text text = {0};
+    const size_t taken = wm_input_plain_spaces(bytes, size, &text);
+    wm_text_append(&text, bytes + taken, size - taken);
+    char *kept = text.out_of_memory ? NULL : wm_arena_take(arena, text.length + 1, 1);
+    file->bytes = kept ? memcpy(kept, wm_text_string(&text), text.length) : NULL;
+    file->size = text.length;
+    wm_text_free(&text);
+    WM_TRY_MEMORY(kept);
+    return WM_OK;
+}
+
 static wm_status load_case_file(wm_arena *arena, const wm_case_request *request, wm_input_file *file) {
     const wm_input_file *given = request->file_count > 0 ? request->files : NULL;
     WM_TRY_MEMORY(file->name =
                       wm_arena_print(arena, "%s", request->path || !given ? request->path : given->name));
-    wm_text bytes = {0}, text = {0};
-    wm_status status = given ? WM_OK : wm_input_load(file->name, WM_MAX_CASE_BYTES, &bytes);
+    if (given)
+        return keep_case_text(arena, given->bytes, given->size, file);
+    wm_text bytes = {0};
+    wm_status status = wm_input_load(file->name, WM_MAX_CASE_BYTES, &bytes);
     if (status == WM_OK)
-        status = given ? wm_input_decode(file->name, given->bytes, given->size, &text)
-                       : wm_input_decode(file->name, wm_text_string(&bytes), bytes.length, &text);
-    file->bytes = wm_arena_print(arena, "%s", wm_text_string(&text));
-    file->size = text.length;
+        status = keep_case_text(arena, wm_text_string(&bytes), bytes.length, file);
     wm_text_free(&bytes);
-    wm_text_free(&text);
-    WM_TRY(status);
-    WM_TRY_MEMORY(file->bytes);
-    return WM_OK;
+    return status;
 }
 
 static wm_status read_request(wm_reader *reader, const wm_case_request *request) {
@@ -224,11 +235,13 @@ static wm_status read_request(wm_reader *reader, const wm_case_request *request)
     WM_TRY(load_case_file(reader->arena, request, file));
     description->files = file;
     description->file_count = 1;
+    description->is_version_1 = request->is_version_1;
     reader->stored_files = request->files;
     reader->stored_file_count = request->file_count;
 
     wm_node written = {0};
-    WM_TRY(wm_node_parse(reader->arena, file->bytes, (wm_location){file->name, 1, 1}, &written));
+    WM_TRY(wm_node_parse_bytes(reader->arena, file->bytes, file->size, (wm_location){file->name, 1, 1},
+                               &written));
     wm_node_set_key(&written, file->name, written.where);
     WM_TRY(check_version(reader, &written));
 

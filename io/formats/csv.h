@@ -1,4 +1,4 @@
-// Reads a table as people and spreadsheets save it: UTF-8, UTF-16 or Windows-1252; any line ending; commas,
+// Reads a table as people and spreadsheets save it: in UTF-8, with any line ending; commas,
 // semicolons, tabs, bars or spaces between cells; quotes; decimal commas; `#` comments; title and blank rows;
 // units in the header, in a row under it or in the cells. What could be read in two ways is refused.
 #pragma once

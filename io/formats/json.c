@@ -3,21 +3,27 @@
 #include "engine/base/number_text.h"
 #include "io/formats/utf8.h"
 
+#include <jansson.h>
 #include <math.h>
 
+// Jansson takes only valid UTF-8.
+static json_t *string_of(const char *text) {
+    wm_text valid = {0};
+    while (*text)
+        wm_utf8_append(&valid, wm_utf8_take(&text));
+    json_t *string = json_string(wm_text_string(&valid));
+    wm_text_free(&valid);
+    return string;
+}
+
+static void print_and_free(FILE *stream, json_t *value) {
+    if (json_dumpf(value, stream, JSON_ENCODE_ANY) != 0)
+        fputs("null", stream);
+    json_decref(value);
+}
+
 void wm_json_print_string(FILE *stream, const char *text) {
-    fputc('"', stream);
-    for (const unsigned char *at = (const unsigned char *)text; *at;) {
-        const size_t length = wm_utf8_length((const char *)at);
-        if (*at == '"' || *at == '\\')
-            fprintf(stream, "\\%c", *at);
-        else if (*at < 0x20 || length == 0)
-            fprintf(stream, "\\u%04x", length == 0 ? 0xFFFDU : *at);
-        else
-            fwrite(at, 1, length, stream);
-        at += length == 0 ? 1 : length;
-    }
-    fputc('"', stream);
+    print_and_free(stream, string_of(text));
 }
 
 void wm_json_print_number(FILE *stream, double value) {
@@ -25,10 +31,8 @@ void wm_json_print_number(FILE *stream, double value) {
 }
 
 void wm_json_print_strings(FILE *stream, const char *const *texts, size_t count) {
-    fputc('[', stream);
-    for (size_t index = 0; index < count; index++) {
-        fputs(index > 0 ? ", " : "", stream);
-        wm_json_print_string(stream, texts[index]);
-    }
-    fputc(']', stream);
+    json_t *list = json_array();
+    for (size_t index = 0; index < count; index++)
+        json_array_append_new(list, string_of(texts[index]));
+    print_and_free(stream, list);
 }

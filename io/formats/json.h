@@ -1,4 +1,4 @@
-// JSON values.
+// JSON values, each on one line. One for which there is no memory is `null`.
 #pragma once
 
 #include <stdio.h>

@@ -3,6 +3,7 @@
 #include "engine/base/number_text.h"
 #include "io/formats/input_text.h"
 
+#include <endian.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -12,10 +13,9 @@
 enum { COUNT_PLACE = 80, FIRST_FACET = 84, FACET_BYTES = 50, NORMAL_BYTES = 12, LONGEST_NUMBER = 100 };
 
 static uint32_t little_endian(const char *bytes) {
-    uint32_t value = 0;
-    for (int index = 4; index-- > 0;)
-        value = value << 8 | (unsigned char)bytes[index];
-    return value;
+    uint32_t value;
+    memcpy(&value, bytes, sizeof value);
+    return le32toh(value);
 }
 
 static wm_status parse_binary(const wm_input_file *file, wm_facets *facets) {
@@ -27,9 +27,10 @@ static wm_status parse_binary(const wm_input_file *file, wm_facets *facets) {
                  count = (file->size - FIRST_FACET) / FACET_BYTES;
     // Programs that write as they go may leave the count at 0.
     if (promised != count && (promised > 0 || (file->size - FIRST_FACET) % FACET_BYTES != 0))
-        return wm_refuse_at(
-            where, "the file is %s, or is no STL file: its header promises %zu triangles, and it holds %zu",
-            promised > count ? "cut short" : "too long", promised, count);
+        return wm_refuse_at(where,
+                            "the file is %s, or is no STL file: its header promises %zu triangles, and it "
+                            "holds %zu; if it is text, save it as UTF-8",
+                            promised > count ? "cut short" : "too long", promised, count);
     WM_RESERVE(facets, count + 1);
     for (size_t index = 0; index < count; index++) {
         const char *bytes = file->bytes + FIRST_FACET + index * FACET_BYTES + NORMAL_BYTES;
@@ -159,9 +160,11 @@ static wm_status parse(const wm_input_file *file, wm_text *decoded, wm_facets *f
     if (is_ascii(file))
         return parse_text(file->name, file->bytes, file->size, facets);
     const wm_status status = wm_input_decode(file->name, file->bytes, file->size, decoded);
-    return status == WM_OK          ? parse_text(file->name, wm_text_string(decoded), decoded->length, facets)
-           : status == WM_BAD_INPUT ? parse_binary(file, facets)
-                                    : status;
+    // Every binary file has a NUL, in its count.
+    if (status == WM_BAD_INPUT && memchr(file->bytes, 0, file->size))
+        return parse_binary(file, facets);
+    return status == WM_OK ? parse_text(file->name, wm_text_string(decoded), decoded->length, facets)
+                           : status;
 }
 
 wm_status wm_stl_parse(const wm_input_file *file, wm_facets *facets) {

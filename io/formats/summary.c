@@ -1,9 +1,12 @@
 #include "io/formats/summary.h"
 
+#include "engine/base/number_text.h"
 #include "io/formats/files.h"
 #include "io/formats/json.h"
 #include "io/formats/run_names.h"
 
+#include <jansson.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { SUMMARY_VERSION = 1 };
@@ -47,45 +50,36 @@ wm_status wm_summary_write(const char *path, const wm_summary *summary) {
     return wm_file_print(path, print_summary, summary);
 }
 
-static const char *find_value(const char *text, const char *key) {
-    char label[128];
-    snprintf(label, sizeof label, "\n  \"%s\": ", key);
-    const char *start = strstr(text, label);
-    return start ? start + strlen(label) : NULL;
+// The caller frees it. NULL if the text is no JSON object, or lacks the key.
+static json_t *load_value(const char *text, const char *key) {
+    json_t *summary = json_loads(text, 0, NULL), *value = json_incref(json_object_get(summary, key));
+    json_decref(summary);
+    return value;
 }
 
 bool wm_summary_find(const char *text, const char *key, char *value, size_t size) {
-    const char *start = find_value(text, key);
-    if (!start)
-        return false;
-    size_t length = strcspn(start, "\n");
-    if (length > 0 && start[length - 1] == ',')
-        length--;
-    const size_t quote = length >= 2 && start[0] == '"';
-    snprintf(value, size, "%.*s", (int)(length - 2 * quote), start + quote);
-    return true;
-}
-
-// Undoes wm_json_print_string, but for control characters, which become spaces.
-static const char *copy_string(const char *at, char *lines, size_t size, size_t *length) {
-    for (at++; *at && *at != '"'; at++) {
-        const bool is_code = strncmp(at, "\\u", 2) == 0 && strnlen(at, 6) == 6;
-        at += is_code ? 5 : at[0] == '\\' && at[1];
-        if (*length + 1 < size)
-            lines[(*length)++] = (char)(is_code ? ' ' : *at);
-    }
-    return at + (*at == '"');
+    json_t *found = load_value(text, key);
+    char *written = json_dumps(found, JSON_ENCODE_ANY);
+    const bool is_found = written != NULL;
+    const int quote = json_is_string(found);
+    if (json_is_real(found))
+        snprintf(value, size, "%s", wm_number_format(json_real_value(found)).characters);
+    else if (is_found)
+        snprintf(value, size, "%.*s", (int)strlen(written) - 2 * quote, written + quote);
+    free(written);
+    json_decref(found);
+    return is_found;
 }
 
 void wm_summary_find_lines(const char *text, const char *key, char *lines, size_t size) {
-    const char *at = find_value(text, key);
-    size_t length = 0;
-    for (at = at ? at + (*at == '[') : ""; *at == '"'; at += strspn(at, ", ")) {
-        if (length > 0 && length + 1 < size)
-            lines[length++] = '\n';
-        at = copy_string(at, lines, size, &length);
+    json_t *found = load_value(text, key);
+    snprintf(lines, size, "%s", json_is_string(found) ? json_string_value(found) : "");
+    for (size_t index = 0; index < json_array_size(found); index++) {
+        const char *line = json_string_value(json_array_get(found, index));
+        const size_t used = strlen(lines);
+        snprintf(lines + used, size - used, "%s%s", index > 0 ? "\n" : "", line ? line : "");
     }
-    lines[length] = '\0';
+    json_decref(found);
 }
 
 wm_status wm_summary_read(const char *path, const char *key, char *value, size_t size) {

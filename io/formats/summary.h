@@ -25,7 +25,7 @@ typedef struct wm_summary {
 const char *wm_run_state_name(wm_run_state state);
 wm_status wm_summary_write(const char *path, const wm_summary *summary);
 
-// The value of `key` as written, without the quotes of a string. It reads only the layout that we write.
+// The value of `key` as JSON on one line, without the quotes of a string.
 wm_status wm_summary_read(const char *path, const char *key, char *value, size_t size);
 // The same from the file's text.
 bool wm_summary_find(const char *text, const char *key, char *value, size_t size);

@@ -1,29 +1,19 @@
 #include "io/formats/utf8.h"
 
-#include <stdbool.h>
+#include <string.h>
+#include <utf8proc.h>
 
 enum { LONGEST = 4 };
 
-size_t wm_utf8_decode(const unsigned char *bytes, size_t size, uint32_t *character) {
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    *character = bytes[0];
-    if (bytes[0] < 0x80)
-        return 1;
-    const size_t length = 2U + (bytes[0] >= 0xE0) + (bytes[0] >= 0xF0);
-    if (bytes[0] < 0xC0 || bytes[0] >= 0xF8 || length > size)
-        return 0;
-    *character &= 0x7FU >> length;
-    for (size_t index = 1; index < length; index++) {
-        if ((bytes[index] & 0xC0) != 0x80)
-            return 0;
-        *character = *character << 6 | (bytes[index] & 0x3FU);
-    }
-    const bool is_surrogate = *character >= 0xD800 && *character <= 0xDFFF;
-    return *character >= smallest[length] && *character <= 0x10FFFF && !is_surrogate ? length : 0;
+int32_t wm_utf8_take(const char **text) {
+    int32_t character = 0;
+    const ptrdiff_t length =
+        utf8proc_iterate((const uint8_t *)*text, (ptrdiff_t)strnlen(*text, LONGEST), &character);
+    *text += length > 0 ? length : 1;
+    return length > 0 ? character : WM_REPLACEMENT_CHARACTER;
 }
 
-size_t wm_utf8_length(const char *text) {
-    uint32_t character;
-    // A NUL ends the decoding, as it continues no character.
-    return wm_utf8_decode((const unsigned char *)text, LONGEST, &character);
+void wm_utf8_append(wm_text *text, int32_t character) {
+    uint8_t bytes[LONGEST];
+    wm_text_append(text, (const char *)bytes, (size_t)utf8proc_encode_char(character, bytes));
 }

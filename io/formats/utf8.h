@@ -1,10 +1,12 @@
-// UTF-8.
+// The characters of a text that is shown or written, whose bytes may be anything.
 #pragma once
 
-#include <stddef.h>
+#include "engine/base/text.h"
+
 #include <stdint.h>
 
-// The length of the well-formed character that starts here, or 0.
-size_t wm_utf8_decode(const unsigned char *bytes, size_t size, uint32_t *character);
-// The same in a text that ends in a NUL.
-size_t wm_utf8_length(const char *text);
+enum { WM_REPLACEMENT_CHARACTER = 0xFFFD };
+
+// Steps over one character. A byte that is not UTF-8 gives the replacement character.
+int32_t wm_utf8_take(const char **text);
+void wm_utf8_append(wm_text *text, int32_t character);

@@ -1,16 +1,17 @@
 #include "io/report/chart.h"
 
+#include "io/formats/utf8.h"
 #include <string.h>
 
 enum { FONT_SIZE = 13, TITLE_ROOM = 30, BOTTOM_ROOM = 46, LEAST_LEFT = 64, TICK_LENGTH = 5 };
 
 double wm_text_width(const char *text) {
     double width = 0;
-    for (; *text; text++) {
-        const unsigned char byte = (unsigned char)*text;
-        const bool is_wide = (byte >= 'A' && byte <= 'Z') || strchr("mw%@&", byte) || byte >= 0xC0;
-        if ((byte & 0xC0) != 0x80)
-            width += is_wide ? 0.8 : strchr(" .,:;fijlrt()", byte) ? 0.35 : 0.58;
+    while (*text) {
+        const int32_t character = wm_utf8_take(&text);
+        const bool is_wide =
+            character > '~' || (character >= 'A' && character <= 'Z') || strchr("mw%@&", character);
+        width += is_wide ? 0.8 : strchr(" .,:;fijlrt()", character) ? 0.35 : 0.58;
     }
     return width * FONT_SIZE;
 }

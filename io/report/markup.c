@@ -2,28 +2,23 @@
 
 #include "io/formats/utf8.h"
 
+#include <resolv.h>
 #include <stdarg.h>
-#include <stdint.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 // XML has no way to write most control characters, U+FFFE or U+FFFF.
-static bool is_writable(const char *text, size_t length) {
-    if (length == 1)
-        return (unsigned char)*text >= ' ' || strchr("\t\n\r", *text);
-    return length > 0 && strncmp(text, "\xEF\xBF\xBE", 3) != 0 && strncmp(text, "\xEF\xBF\xBF", 3) != 0;
+static bool is_writable(int32_t character) {
+    return character < ' ' ? strchr("\t\n\r", character) != NULL : character != 0xFFFE && character != 0xFFFF;
 }
 
 static void append_escaped(wm_text *page, const char *text) {
     while (*text) {
-        const size_t length = wm_utf8_length(text);
-        if (!is_writable(text, length))
-            wm_text_print(page, "\xEF\xBF\xBD");
-        else if (strchr("&<>\"'", *text))
-            wm_text_print(page, "&#%d;", *text);
+        const int32_t character = wm_utf8_take(&text);
+        if (character <= '>' && strchr("&<>\"'", character))
+            wm_text_print(page, "&#%d;", character);
         else
-            wm_text_append(page, text, length);
-        text += length == 0 ? 1 : length;
+            wm_utf8_append(page, is_writable(character) ? character : WM_REPLACEMENT_CHARACTER);
     }
 }
 
@@ -63,16 +58,11 @@ void wm_markup_include(wm_text *page, const wm_text *part) {
 }
 
 void wm_markup_data_url(wm_text *page, const char *media_type, const wm_text *bytes) {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=";
-    const unsigned char *input = (const unsigned char *)wm_text_string(bytes);
-    wm_text_print(page, "data:%s;base64,", media_type);
-    for (size_t at = 0; at < bytes->length; at += 3) {
-        const size_t left = bytes->length - at;
-        const uint32_t bits = (uint32_t)input[at] << 16 | (left > 1 ? (uint32_t)input[at + 1] << 8 : 0) |
-                              (left > 2 ? input[at + 2] : 0U);
-        const char group[] = {digits[bits >> 18], digits[bits >> 12 & 63],
-                              digits[left > 1 ? bits >> 6 & 63 : 64], digits[left > 2 ? bits & 63 : 64]};
-        wm_text_append(page, group, sizeof group);
-    }
-    page->out_of_memory |= bytes->out_of_memory;
+    const size_t room = 4 * (bytes->length / 3 + 1) + 1;
+    char *digits = malloc(room);
+    const bool is_encoded =
+        digits && b64_ntop((const unsigned char *)wm_text_string(bytes), bytes->length, digits, room) >= 0;
+    wm_text_print(page, "data:%s;base64,%s", media_type, is_encoded ? digits : "");
+    page->out_of_memory |= bytes->out_of_memory || !is_encoded;
+    free(digits);
 }

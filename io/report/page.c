@@ -8,6 +8,8 @@
 #include "io/post/source.h"
 #include "io/report/report.h"
 
+#include <string.h>
+
 // Its one row is report.css.
 extern const wm_embedded_file wm_embedded_styles[];
 
@@ -123,7 +125,10 @@ void wm_page_case(wm_text *page, const wm_case *description) {
     wm_markup(page, "<h2>Case</h2>\n<p><code>%s", wm_path_name(description->files[0].name));
     for (size_t index = 0; index < description->override_count; index++)
         wm_markup(page, " --set %s", description->overrides[index]);
-    wm_markup(page, "</code></p>\n<pre>%s</pre>\n", description->files[0].bytes);
+    const wm_input_file *file = description->files;
+    wm_markup(page, "</code></p>\n<pre>%s</pre>\n",
+              strlen(file->bytes) == file->size ? file->bytes
+                                                : "Only a case that is saved as UTF-8 is shown.");
 }
 
 void wm_page_begin_table(wm_text *page, const char *name, const char *caption, const char *const *headings,

@@ -14,11 +14,10 @@ static const char plain[] =
     "    feed: {dipole: [0.3, 0.2], field: Ez, pulse: {frequency: [0.2 GHz, 0.5 GHz]}}\n"
     "probes: {inside: {point: [0.42, 0.3], field: Ez}}\n";
 
-// In Windows-1252, with an en dash for a minus.
+// With an en dash for a minus.
 static const char typed[] =
-    "WaveMote: 1\r\nDomain: {Min: [\x96"
-    "0, 0], MAX: [1e6 \xB5m, 2**\x96"
-    "1]}\r\nTime: {End: 2.5\xA0ns}\r\nReport: None\r\n"
+    "\ufeffWaveMote: 1\r\nDomain: {Min: [\u20130, 0], MAX: [1e6 \u00b5m, 2**\u20131]}\r\n"
+    "Time: {End: 2.5\u00a0ns}\r\nReport: None\r\n"
     "FDTD:\r\n  Spacing: 20 mm\r\n  Boundaries: PEC\r\n  Sources:\r\n"
     "    feed: {Dipole: [&x 0.3, 0.2], Field: EZ, Pulse: {Frequency: [0.2 GHz, 0.5 GHz]}}\r\n"
     "Probes: {inside: {Point: [0.42, *x], Field: ez}}\r\n";

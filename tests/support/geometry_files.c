@@ -3,6 +3,7 @@
 #include "engine/base/shapes/vector.h"
 
 #include <hdf5.h>
+#include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -103,6 +104,15 @@ wm_input_file ascii_stl(const char *name, const wm_facets *facets) {
     }
     wm_text_print(&text, "endsolid a part\n");
     return kept_file(name, &text);
+}
+
+wm_input_file encoded_file(const char *name, const char *text, const char *encoding) {
+    size_t left = strlen(text), room = 2 * left + 2;
+    char *bytes = scratch_memory(room + 1, 1), *end = bytes, *input = (char *)text;
+    iconv_t converter = iconv_open(encoding, "UTF-8");
+    REQUIRE((intptr_t)converter != -1 && iconv(converter, &input, &left, &end, &room) == 0);
+    iconv_close(converter);
+    return (wm_input_file){name, bytes, (size_t)(end - bytes)};
 }
 
 wm_input_file text_file(const char *name, const char *text) {

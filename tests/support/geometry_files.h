@@ -16,6 +16,8 @@ void flip_facet(wm_facet *facet);
 wm_input_file binary_stl(const char *name, const wm_facets *facets);
 wm_input_file ascii_stl(const char *name, const wm_facets *facets);
 wm_input_file text_file(const char *name, const char *text);
+// `encoding` is as iconv names it.
+wm_input_file encoded_file(const char *name, const char *text, const char *encoding);
 // A layout of three cells in nanometres, with a path, references and an array; test_layouts.c lists its
 // parts.
 wm_input_file sample_layout(const char *name);

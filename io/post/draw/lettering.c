@@ -1,12 +1,13 @@
 #include "io/post/draw/lettering.h"
 
 #include "engine/base/embedded.h"
+#include "io/formats/utf8.h"
 
 #include <math.h>
 #include <stb_truetype.h>
 #include <stdlib.h>
 
-enum { ELLIPSIS = 0x2026, REPLACEMENT = 0xFFFD };
+enum { ELLIPSIS = 0x2026 };
 
 static const double capital_height = 0.73;
 
@@ -17,17 +18,8 @@ static stbtt_fontinfo open_font(void) {
 }
 
 static int take_character(const char **text) {
-    const int lead = (unsigned char)*(*text)++;
-    const int following = lead >= 0xF0 ? 3 : lead >= 0xE0 ? 2 : lead >= 0xC0;
-    if (following == 0)
-        return lead < ' ' ? ' ' : lead < 0x80 ? lead : REPLACEMENT;
-    int character = lead & (0x3F >> following);
-    for (int index = 0; index < following; index++) {
-        if ((**text & 0xC0) != 0x80)
-            return REPLACEMENT;
-        character = character << 6 | (*(*text)++ & 0x3F);
-    }
-    return character;
+    const int character = wm_utf8_take(text);
+    return character < ' ' ? ' ' : character;
 }
 
 static double advance_of(const stbtt_fontinfo *font, int character, double size) {

@@ -1,5 +1,5 @@
 // Case files as people save them, mistype them and damage them.
-#include "tests/support/case_reading.h"
+#include "tests/support/geometry_files.h"
 
 #include <string.h>
 
@@ -72,38 +72,37 @@ static void anchors_and_merges_are_expanded(void) {
     wm_case_free(description);
 }
 
-static void check_saved_form(const wm_text *bytes) {
-    const wm_input_file file = {"case.yaml", bytes->characters, bytes->length};
-    wm_case *description = NULL;
-    REQUIRE_OK(wm_case_read(&(wm_case_request){.files = &file, .file_count = 1}, &description));
-    CHECK(description->sph->sound_speed.value == 5e-6 && strcmp(description->title, "Caf\u00e9") == 0);
-    CHECK(strlen(description->files[0].bytes) == description->files[0].size);
-    wm_case_free(description);
+static wm_status read_saved_form(const char *text, const char *encoding, wm_case **description) {
+    wm_input_file file = encoded_file("case.yaml", text, encoding);
+    return wm_case_read(&(wm_case_request){.files = &file, .file_count = 1}, description);
 }
 
-static void every_encoding_gives_the_same_case(void) {
-    enum { WINDOWS_1252, UTF_8, UTF_16_LITTLE, UTF_16_BIG, ENCODINGS };
-    static const char *const marks[] = {"", "\xEF\xBB\xBF", "\xFF\xFE", "\xFE\xFF"};
-    const char *latin = extended("\xA0 Sound_Speed:\xA0"
-                                 "5\xA0\xB5m/s\t# slow\nTITLE:\tCaf\xE9\n");
-    for (int form = 0; form < 4 * ENCODINGS; form++) {
-        const int encoding = form / 4;
-        wm_text bytes = {0};
-        wm_text_print(&bytes, "%s", form & 1 ? marks[encoding] : "");
-        for (const char *at = latin; *at; at++) {
-            for (int part = *at == '\n' && form & 2 ? 0 : 1; part < 2; part++) {
-                const unsigned code = part == 0 ? '\r' : (unsigned char)*at;
-                const char units[] = {0, (char)code, 0};
-                if (encoding == UTF_8 && code >= 0x80)
-                    wm_text_print(&bytes, "%c%c", 0xC0 | code >> 6, 0x80 | (code & 0x3F));
-                else
-                    wm_text_append(&bytes, units + (encoding != UTF_16_BIG),
-                                   encoding >= UTF_16_LITTLE ? 2 : 1);
-            }
-        }
-        check_saved_form(&bytes);
-        wm_text_free(&bytes);
+static void unicode_gives_the_same_case(void) {
+    const char *plain = text_of("%s%s", plane_case,
+                                "  Sound_Speed: 5\u00a0\u00b5m/s\t# slow\r\nTITLE:\tCaf\u00e9\n"),
+               *pasted = extended("\u00a0 sound_speed:\u00a05 \u00b5m/s\ntitle:\u2009Caf\u200b\u00e9\n"),
+               *marked = text_of("\ufeff%s", plain);
+    const char *const forms[][2] = {
+        {plain, "UTF-8"}, {pasted, "UTF-8"}, {marked, "UTF-8"}, {marked, "UTF-16LE"}, {marked, "UTF-16BE"}};
+    for (size_t form = 0; form < WM_COUNT(forms); form++) {
+        wm_case *description = NULL;
+        REQUIRE_OK(read_saved_form(forms[form][0], forms[form][1], &description));
+        CHECK(description->sph->sound_speed.value == 5e-6 && strcmp(description->title, "Caf\u00e9") == 0);
+        wm_case_free(description);
     }
+}
+
+static void no_encoding_is_guessed(void) {
+    const char *const forms[][3] = {{"title: Caf\u00e9\n", "WINDOWS-1252", "case.yaml:9:"},
+                                    {"# \u0431\u0430\u043a\n", "WINDOWS-1251", "case.yaml:9:"},
+                                    {"", "UTF-16LE", "case.yaml:1:"}};
+    for (size_t form = 0; form < WM_COUNT(forms); form++) {
+        wm_case *description = NULL;
+        CHECK_FAILS(read_saved_form(extended(forms[form][0]), forms[form][1], &description), WM_BAD_INPUT,
+                    "save the file as UTF-8");
+        CHECK_CONTAINS(wm_error_message(), forms[form][2]);
+    }
+    check_case_refused(extended("title: 5 \u00b5m\n# caf\xe9\n"), NULL, "case.yaml:10:");
 }
 
 static void nesting_and_expansion_are_bounded(void) {
@@ -158,9 +157,12 @@ static void damaged_cases_are_read_or_refused_with_a_place(void) {
 }
 
 int main(int argc, char **argv) {
-    static const test_case tests[] = {
-        TEST(messages_give_the_line_and_column), TEST(other_files_are_refused),
-        TEST(anchors_and_merges_are_expanded),   TEST(every_encoding_gives_the_same_case),
-        TEST(nesting_and_expansion_are_bounded), TEST(damaged_cases_are_read_or_refused_with_a_place)};
+    static const test_case tests[] = {TEST(messages_give_the_line_and_column),
+                                      TEST(other_files_are_refused),
+                                      TEST(anchors_and_merges_are_expanded),
+                                      TEST(unicode_gives_the_same_case),
+                                      TEST(no_encoding_is_guessed),
+                                      TEST(nesting_and_expansion_are_bounded),
+                                      TEST(damaged_cases_are_read_or_refused_with_a_place)};
     return RUN_TESTS(argc, argv, tests);
 }

@@ -238,6 +238,9 @@ static void faulty_files_are_refused(void) {
     check_refused_with(solid_case, plain, first_bytes(binary, 400),
                        "a.stl: error: the file is cut short, or is no STL file: its header promises 12 "
                        "triangles, and it holds 6");
+    check_refused_with(solid_case, plain, encoded_file("a.stl", ascii.bytes, "UTF-16"), "save it as UTF-8");
+    check_refused_with(solid_case, plain, text_file("a.stl", "\nsolid T\xfcr\n"),
+                       "a.stl:2:8: error: this is not text in UTF-8");
     check_refused_with(solid_case, plain, first_bytes(binary, 84), "cut short");
     check_refused_with(solid_case, plain, first_bytes(binary, 40), "cut short");
     check_refused_with(solid_case, plain, first_bytes(ascii, 420), "a.stl:14: error: the file is cut short");

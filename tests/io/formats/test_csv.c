@@ -27,7 +27,7 @@ static void every_spelling_gives_the_same_values(void) {
         "x,T\n1.5e-6,-0.25\n0.00125,.5\n",
         "1.5e-6,-0.25\n0.00125,0.5",
         "\xef\xbb\xbfx (um),T\r\n1.5,-0.25\r\n1250,0.5\r\n\r\n",
-        "x [\xb5m];T\r1,5;-0,25\r1.250,0;0,5\r",
+        "x [\u00b5m];T\r1,5;-0,25\r1.250,0;0,5\r",
         "sep=;\nx / um;T (%)\n1,5;-25\n1 250;50\n",
         "Run 7, 12 May\nOperator,Kim\nRoom,20\n,\nx_um,T,note\n1.5,-0.25,\"a, \"\"b\"\"\nc\"\n\n1250,0.5\n",
         "x\tT\num\t-\n1.5\t\u22120.25\n1250\t5.0D-1\n",
@@ -39,10 +39,6 @@ static void every_spelling_gives_the_same_values(void) {
     };
     for (size_t index = 0; index < WM_COUNT(spellings); index++)
         check_usual_values(spellings[index], strlen(spellings[index]));
-    char wide[128] = "\xff\xfe";
-    for (size_t index = 0; spellings[0][index]; index++)
-        wide[2 + 2 * index] = spellings[0][index];
-    check_usual_values(wide, 2 + 2 * strlen(spellings[0]));
 }
 
 static void what_is_doubtful_is_refused_with_its_place(void) {
@@ -68,6 +64,8 @@ static void what_is_doubtful_is_refused_with_its_place(void) {
         {"x,T\n1,2\n2,\"1\n", "data.csv:3:3: error: this quote is never closed"},
         {"x,T\n", "no row with a number"},
         {"\n\n", "the table is empty"},
+        {"x,T\r1,2\r2 \xb5m,1\r", "data.csv:3:3: error: this is not text in UTF-8; save the file as UTF-8"},
+        {"\xff\xfex", "data.csv:1:1: error: this is not text in UTF-8"},
         {"PK\3\4", "save it as CSV"},
     };
     for (size_t index = 0; index < WM_COUNT(mistakes); index++) {

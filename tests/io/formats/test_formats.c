@@ -33,10 +33,22 @@ static void any_title_stays_one_json_string(void) {
     char value[256];
     REQUIRE_OK(wm_summary_write(path, &summary));
     REQUIRE_OK(wm_summary_read(path, "title", value, sizeof value));
-    CHECK(strcmp(value, "\\\"a\\\\b\\\"\\u000a  \\\"steps\\\": 9, \xc2\xb5m \\ufffdm \\ufffd\\ufffd\\ufffd "
-                        "\\ufffd\\ufffd") == 0);
+    CHECK(strcmp(value, "\\\"a\\\\b\\\"\\n  \\\"steps\\\": 9, \xc2\xb5m \ufffdm \ufffd\ufffd\ufffd "
+                        "\ufffd\ufffd") == 0);
     CHECK(wm_summary_read(path, "steps", value, sizeof value) == WM_OK && strcmp(value, "4") == 0);
     CHECK(wm_summary_read(path, "time", value, sizeof value) == WM_OK && strcmp(value, "null") == 0);
+}
+
+static void a_summary_is_read_in_any_layout(void) {
+    static const char text[] =
+        "{\"time\":0.1,\"reached_end\":true,\"warnings\":[\n\"\\u00b5 \\\"a\\\"\",\n\"b\"],"
+        "\"status\" : \"finished\"}";
+    char value[32];
+    CHECK(wm_summary_is_finished(text) && wm_summary_says(text, "time", "0.1"));
+    wm_summary_find_lines(text, "warnings", value, sizeof value);
+    CHECK(strcmp(value, "\u00b5 \"a\"\nb") == 0);
+    CHECK(!wm_summary_find(text, "steps", value, sizeof value));
+    CHECK(!wm_summary_find("{\n  \"steps\": 4,\n  \"ti", "steps", value, sizeof value));
 }
 
 static bool is_sound(const char *path, const char *bytes, size_t size) {
@@ -70,6 +82,7 @@ static void a_seal_shows_every_flipped_bit_and_every_cut(void) {
 
 int main(int argc, char **argv) {
     static const test_case tests[] = {TEST(probe_values_round_trip), TEST(any_title_stays_one_json_string),
+                                      TEST(a_summary_is_read_in_any_layout),
                                       TEST(a_seal_shows_every_flipped_bit_and_every_cut)};
     return RUN_TESTS(argc, argv, tests);
 }
