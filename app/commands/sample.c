@@ -1,6 +1,8 @@
 #include "io/post/sample.h"
 #include "app/post/job.h"
 #include "io/formats/csv.h"
+#include "io/formats/input_text.h"
+#include "io/formats/particle_csv.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -27,41 +29,16 @@ static wm_status add_point(wm_targets *targets, const double point[3]) {
     return WM_OK;
 }
 
-static bool is_coordinate(const void *context, const char *name) {
-    (void)context;
-    return strcmp(name, "x") == 0;
-}
-
-static wm_status parse_points(const char *path, const wm_text *text, int dimensions, wm_arena *arena,
-                              wm_targets *targets) {
-    wm_csv_table table;
-    const double *values[3] = {0};
-    WM_TRY(wm_csv_parse(
-        arena, &(wm_csv_source){path, wm_text_string(text), text->length, is_coordinate, NULL}, &table));
-    for (int axis = 0; axis < dimensions; axis++) {
-        size_t column = (size_t)axis;
-        if (table.has_header ? !wm_csv_find_column(&table, (char[]){"xyz"[axis], '\0'}, &column)
-                             : column >= table.column_count)
-            return wm_refuse("%s has no column '%c'", path, "xyz"[axis]);
-        WM_TRY(wm_csv_read_column(&table, column, &WM_LENGTH, &values[axis]));
-    }
-    for (size_t row = 0; row < table.row_count; row++) {
-        double point[3] = {0};
-        for (int axis = 0; axis < dimensions; axis++)
-            if (!(fabs(point[axis] = values[axis][row]) < 1e100))
-                return wm_refuse_at(table.cells[row * table.column_count].where, "this point has no '%c'",
-                                    "xyz"[axis]);
-        WM_TRY(add_point(targets, point));
-    }
-    return WM_OK;
-}
-
 static wm_status read_points(const char *path, int dimensions, wm_targets *targets) {
     wm_text text = {0};
     wm_arena arena = {0};
-    wm_status status = wm_file_read(path, &text) == WM_OK ? WM_OK : WM_BAD_INPUT;
+    wm_particle_table table = {0};
+    wm_status status = wm_input_load(path, WM_MAX_CSV_BYTES, &text);
     if (status == WM_OK)
-        status = parse_points(path, &text, dimensions, &arena, targets);
+        status = wm_point_csv_parse(&(wm_input_file){path, wm_text_string(&text), text.length}, dimensions,
+                                    &arena, &table);
+    for (size_t row = 0; status == WM_OK && row < table.count; row++)
+        status = add_point(targets, table.positions[row]);
     wm_arena_free(&arena);
     wm_text_free(&text);
     return status;

@@ -9,10 +9,6 @@ wm_status wm_particle_table_find(const wm_particle_table *table, const char *nam
         const wm_particle_column *column = &table->columns[index];
         if (!wm_same_word(column->name, name))
             continue;
-        if (column->fault) {
-            wm_error_adopt(column->fault);
-            return WM_BAD_INPUT;
-        }
         if (column->components != components)
             return wm_refuse_at((wm_location){.file = table->file}, "'%s' must be %s", name,
                                 components == 1 ? "one column, not a vector"

@@ -7,7 +7,6 @@ typedef struct wm_particle_column {
     const char *name;
     int components;       // a vector has 3, also in 2-D
     const double *values; // row by row, all finite
-    const char *fault;    // if the column could not be read, why; it then has no values
 } wm_particle_column;
 
 typedef struct wm_particle_table {
@@ -21,6 +20,6 @@ typedef struct wm_particle_table {
     const double *densities, *pressures;
 } wm_particle_table;
 
-// Gives NULL if there is no such column, in any letter case. Refuses one with a fault, or of another width.
+// Gives NULL if there is no such column, in any letter case. Refuses one of another width.
 wm_status wm_particle_table_find(const wm_particle_table *table, const char *name, int components,
                                  const double **values);

@@ -34,6 +34,13 @@ bool wm_same_word(const char *first, const char *second) {
     return wm_compare_words(first, second) == 0;
 }
 
+bool wm_word_is_among(const char *word, const char *const *words, size_t count) {
+    for (size_t index = 0; index < count; index++)
+        if (wm_same_word(word, words[index]))
+            return true;
+    return false;
+}
+
 // The fewest insertions, deletions, replacements and swaps of neighbours that turn one word into the other.
 static size_t edit_distance(const char *first, size_t rows, const char *second, size_t columns) {
     size_t cost[LONGEST_WORD + 1][LONGEST_WORD + 1] = {{0}};

@@ -16,9 +16,10 @@ static inline bool wm_is_letter(char character) {
 
 bool wm_is_identifier(const char *word);
 void wm_lower_word(char *word);
-// These two ignore letter case.
+// These three ignore letter case.
 int wm_compare_words(const char *first, const char *second);
 bool wm_same_word(const char *first, const char *second);
+bool wm_word_is_among(const char *word, const char *const *words, size_t count);
 
 // Start from `{.word = WORD}` and offer each known word.
 typedef struct wm_suggestion {

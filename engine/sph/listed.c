@@ -63,3 +63,11 @@ wm_status wm_sph_visit_listed(const wm_case *description, const wm_sph_lattice *
     }
     return WM_OK;
 }
+
+wm_status wm_sph_listed_value(const wm_sph_site *site, const char *name, int components,
+                              const double **value) {
+    const double *column = NULL;
+    WM_TRY(site->table ? wm_particle_table_find(site->table, name, components, &column) : WM_OK);
+    *value = column ? column + site->row * components : NULL;
+    return WM_OK;
+}

@@ -5,8 +5,7 @@
 #include "io/case/read_particles.h"
 #include "io/case/read_shape.h"
 
-wm_status wm_read_fluid_start(wm_reader *reader, const wm_node *fluid, wm_shape *shape,
-                              const wm_particle_table **particles) {
+wm_status wm_read_fluid_start(wm_reader *reader, const wm_node *fluid, wm_shape *shape) {
     const wm_node *pour = wm_node_find(fluid, "pour"), *file = wm_node_find(fluid, "particles");
     if (pour && file)
         return wm_refuse_at(file->key_where, "give 'pour' or 'particles', not both");
@@ -18,7 +17,7 @@ wm_status wm_read_fluid_start(wm_reader *reader, const wm_node *fluid, wm_shape 
         has_shape |= wm_node_find(fluid, key->name) != NULL;
     *shape = wm_unbounded_shape(reader);
     WM_TRY(has_shape ? wm_read_shape(reader, fluid, shape) : WM_OK);
-    return file ? wm_read_particles(reader, fluid, file, particles) : WM_OK;
+    return file ? wm_read_particle_file(reader, file, &(wm_input_file){0}) : WM_OK;
 }
 
 // The depth is counted from the level, also beneath a body, where a column has no surface of its own.
@@ -56,12 +55,16 @@ static wm_status read_pour(wm_reader *reader, const wm_node *node, wm_sph_fluid 
     return fluid->pressure ? WM_OK : wm_error_place(set_pressure(reader, &pour, fluid), pour.where);
 }
 
-wm_status wm_read_pours(wm_reader *reader, const wm_node *section) {
+wm_status wm_read_particles_and_pours(wm_reader *reader, const wm_node *section) {
     // The reader made them.
     wm_sph_fluid *fluids = (wm_sph_fluid *)reader->description->sph->fluids;
     const wm_node *entries = NULL;
     size_t count = 0;
     WM_TRY(wm_read_named(reader, wm_node_find(section, "fluids"), &entries, &count));
+    for (size_t index = 0; index < count; index++) {
+        const wm_node *node = wm_node_find(&entries[index], "particles");
+        WM_TRY(node ? wm_read_particles(reader, &entries[index], node, &fluids[index]) : WM_OK);
+    }
     for (size_t index = 0; index < count; index++) {
         const wm_node *node = wm_node_find(&entries[index], "pour");
         WM_TRY(node ? read_pour(reader, node, &fluids[index]) : WM_OK);

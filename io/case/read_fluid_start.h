@@ -2,19 +2,16 @@
 #pragma once
 
 #include "engine/base/case_sph.h"
-#include "engine/base/particle_table.h"
 #include "io/case/reader.h"
 
 // Rows for the table of a fluid's keys.
 #define WM_POUR_KEY                                                                                          \
     { "pour", "{from, level}: fills all that it can reach from a point, up to a level", WM_OPTIONAL }
 #define WM_PARTICLES_KEY                                                                                     \
-    { "particles", "a CSV file or a snapshot, whose particles it starts as", WM_OPTIONAL }
+    { "particles", "a CSV file or a snapshot, whose particles it starts as, or {file, ignore}", WM_OPTIONAL }
 
-// Beside `pour` or `particles` a shape is optional, and confines them. `*particles` stays NULL without a
-// file.
-wm_status wm_read_fluid_start(wm_reader *reader, const wm_node *fluid, wm_shape *shape,
-                              const wm_particle_table **particles);
-// Gives each poured fluid its shape, and its pressure unless it has one. Call it once the method, the sides
-// and the bodies are read.
-wm_status wm_read_pours(wm_reader *reader, const wm_node *section);
+// Beside `pour` or `particles` a shape is optional, and confines them.
+wm_status wm_read_fluid_start(wm_reader *reader, const wm_node *fluid, wm_shape *shape);
+// Gives each fluid from a file its particles, and each poured one its shape, and its pressure unless it has
+// one. Call it once the method, the sides, the bodies and the properties are read.
+wm_status wm_read_particles_and_pours(wm_reader *reader, const wm_node *section);

@@ -80,7 +80,7 @@ static wm_status fit_table(wm_reader *reader, const wm_node *material, wm_arena 
     wm_index_sample *samples = NULL;
     size_t count = 0;
     wm_pole_fit fit;
-    WM_TRY(wm_index_table_parse(&file, unit, scratch, &samples, &count));
+    WM_TRY(wm_index_table_parse(&file, reader->description->is_version_1, unit, scratch, &samples, &count));
     WM_TRY(narrow_to_band(material, optics->band, &samples, &count));
     WM_TRY(wm_pole_fit_find(samples, count, tolerance, (size_t)most_poles, &fit));
     if (fit.error > fmax(tolerance, poor_error))

@@ -42,6 +42,8 @@ static wm_status choose_columns(const wm_csv_table *table, const wm_node *node, 
         WM_TRY(find_column(table, time_node, file, time));
     else if (!wm_csv_find_column(table, "time", time) && !wm_csv_find_column(table, "t", time))
         *time = 0;
+    if (!time_node && *time == 0)
+        WM_TRY(wm_csv_refuse_row_numbers(table, 0, "name the column of times with 'time'"));
     if (value_node)
         WM_TRY(find_column(table, value_node, file, value));
     else if (table->column_count == 2)
@@ -133,8 +135,12 @@ static wm_status read_table(wm_reader *reader, const wm_node *node, wm_dimension
     wm_input_file file = {0};
     WM_TRY(wm_read_named_file(reader, wm_node_find(node, "file"), WM_MAX_CSV_BYTES, &file));
     wm_csv_table table = {0};
-    const wm_csv_source source = {file.name, file.bytes, file.size, is_wanted_heading,
-                                  wm_node_find(node, "column")};
+    const wm_csv_source source = {file.name,
+                                  file.bytes,
+                                  file.size,
+                                  is_wanted_heading,
+                                  wm_node_find(node, "column"),
+                                  reader->description->is_version_1};
     WM_TRY(wm_csv_parse(reader->arena, &source, &table));
     size_t time_column = 0, value_column = 0;
     WM_TRY(choose_columns(&table, node, file.name, &time_column, &value_column));
@@ -142,6 +148,7 @@ static wm_status read_table(wm_reader *reader, const wm_node *node, wm_dimension
     double factor = 1;
     WM_TRY(wm_csv_read_column(&table, time_column, &WM_TIME, &times));
     WM_TRY(read_values(reader, node, &table, value_column, dimension, &values, &factor));
+    WM_TRY(wm_csv_check_rows(&table));
     return keep_rows(reader, &table, time_column, times, values, factor, history);
 }
 

@@ -74,7 +74,7 @@ static wm_status read_fluid(wm_reader *reader, const wm_node *node, bool is_gas,
     *fluid = (wm_sph_fluid){.name = node->key, .where = node->key_where};
     WM_TRY(wm_read_keys(node, fluid_keys, wm_shape_keys));
     WM_TRY(read_substance(reader, node, is_gas, fluid));
-    WM_TRY(wm_read_fluid_start(reader, node, &fluid->shape, &fluid->particles));
+    WM_TRY(wm_read_fluid_start(reader, node, &fluid->shape));
     WM_TRY(wm_read_expressions(reader, wm_node_find(node, "velocity"), WM_VELOCITY, WM_USES_SPACE,
                                fluid->velocity));
     return wm_read_expression(reader, wm_node_find(node, "pressure"), WM_PRESSURE, WM_USES_SPACE,
@@ -122,7 +122,7 @@ static wm_status read_sph(wm_reader *reader, const wm_node *section, const wm_no
     for (size_t index = 0; index < probe_count; index++)
         WM_TRY(wm_read_sph_probe(reader, &probe_nodes[index], sph, body_nodes, &probes[index]));
     // Last, since a fine pour takes long and a mistake elsewhere should not wait for it.
-    return wm_read_pours(reader, section);
+    return wm_read_particles_and_pours(reader, section);
 }
 
 const wm_model_reader wm_sph_reader = {"sph", read_sph};

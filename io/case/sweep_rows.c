@@ -39,8 +39,8 @@ static wm_status load_table(wm_reader *reader, const wm_node *file, wm_csv_table
     const wm_path path = wm_path_print("%.*s%s", folder_length, case_path, file->text);
     wm_text bytes = {0};
     wm_status status = wm_error_place(wm_input_load(path.text, WM_MAX_CSV_BYTES, &bytes), file->where);
-    const wm_csv_source source = {path.text, wm_text_string(&bytes), bytes.length, is_column_name,
-                                  &reader->scope};
+    const wm_csv_source source = {path.text,      wm_text_string(&bytes), bytes.length,
+                                  is_column_name, &reader->scope,         false};
     if (status == WM_OK)
         status = wm_csv_parse(reader->arena, &source, table);
     else
@@ -103,5 +103,5 @@ wm_status wm_sweep_read_rows(wm_reader *reader, const wm_node *node, wm_swept **
         if (column > 0 || table.columns[0].name[0] || most == 1)
             WM_TRY(read_column(reader, &table, column, &(*columns)[(*count)++]));
     }
-    return WM_OK;
+    return wm_csv_check_rows(&table);
 }

@@ -1,145 +1,44 @@
-// Finds the header and the rows of data among a file's records.
+// Makes a table of a file's records.
 #include "io/formats/csv.h"
 
 #include "engine/base/numbers.h"
 #include "io/formats/csv_headings.h"
+#include "io/formats/csv_layout.h"
 #include "io/formats/csv_number.h"
-#include "io/formats/csv_records.h"
 #include "io/formats/input_text.h"
 
 #include <string.h>
 
-typedef struct layout {
-    const wm_csv_record *header, *units; // either may be NULL
-    size_t first_row;
-} layout;
-
-static const char *cell_text(const wm_csv_records *records, const wm_csv_record *record, size_t column) {
-    return record && column < record->width ? records->cells.items[record->first + column].text : "";
-}
-
-static size_t count_numbers(const wm_csv_records *records, const wm_csv_record *record) {
-    size_t count = 0;
-    for (size_t column = 0; column < record->width; column++)
-        count += wm_csv_is_number(cell_text(records, record, column));
-    return count;
-}
-
-static bool holds_names(const wm_csv_records *records, const wm_csv_record *record) {
-    for (size_t column = 0; column < record->width; column++) {
-        const char *text = cell_text(records, record, column);
-        if (text[0] && !wm_csv_is_missing(text))
-            return count_numbers(records, record) == 0;
-    }
-    return false;
-}
-
-static const char *unit_in_cell(wm_arena *arena, const char *text) {
-    wm_csv_column parts = {0};
-    return wm_csv_split_heading(arena, text, &parts) == WM_OK && !parts.name[0] ? parts.unit : text;
-}
-
-static bool holds_units(wm_arena *arena, const wm_csv_records *records, const wm_csv_record *record) {
-    for (size_t column = 0; column < record->width; column++) {
-        const char *text = cell_text(records, record, column), *unit = unit_in_cell(arena, text);
-        if (unit == text && !wm_csv_is_unit(unit))
-            return false;
-    }
-    return !record->is_comment && holds_names(records, record);
-}
-
-static const wm_csv_record *find_known_header(wm_arena *arena, const wm_csv_source *source,
-                                              const wm_csv_records *records) {
-    for (size_t row = 0; source->is_column_name && row < records->rows.count; row++) {
-        const wm_csv_record *record = &records->rows.items[row];
-        for (size_t column = 0; !record->is_comment && column < record->width; column++) {
-            wm_csv_column heading = {0};
-            if (wm_csv_split_heading(arena, cell_text(records, record, column), &heading) == WM_OK &&
-                source->is_column_name(source->context, heading.name))
-                return record;
-        }
-    }
-    return NULL;
-}
-
-// The first row that is surely data: one that starts with a number, or else one that holds any. Rows of one
-// cell come last, as they may be titles.
-static size_t find_data(const wm_csv_records *records) {
-    for (int pass = 0; pass < 3; pass++) {
-        for (size_t row = 0; row < records->rows.count; row++) {
-            const wm_csv_record *record = &records->rows.items[row];
-            if (!record->is_comment && (record->width > 1 || pass == 2) &&
-                (pass == 0 ? wm_csv_is_number(cell_text(records, record, 0))
-                           : count_numbers(records, record) > 0))
-                return row;
-        }
-    }
-    return records->rows.count;
-}
-
-// The last row of names above `row`.
-static const wm_csv_record *find_names(const wm_csv_records *records, size_t row, size_t least_width) {
-    while (row-- > 0) {
-        const wm_csv_record *record = &records->rows.items[row];
-        if (!record->is_comment && record->width >= least_width && holds_names(records, record))
-            return record;
-    }
-    return NULL;
-}
-
-static layout guess_layout(wm_arena *arena, const wm_csv_records *records, size_t data) {
-    const wm_csv_record *rows = records->rows.items;
-    const size_t least_width = WM_MIN(rows[data].width, 2);
-    const wm_csv_record *header = find_names(records, data, least_width);
-    if (header && holds_units(arena, records, header)) {
-        const wm_csv_record *above = find_names(records, (size_t)(header - rows), header->width);
-        header = above ? above : header;
-    }
-    if (header)
-        return (layout){.header = header, .first_row = (size_t)(header - rows) + 1};
-    // NumPy and gnuplot users put the header in a comment.
-    if (data > 0 && rows[data - 1].is_comment && rows[data - 1].width == rows[data].width &&
-        holds_names(records, &rows[data - 1]))
-        return (layout){.header = &rows[data - 1], .first_row = data};
-    size_t first = 0;
-    while (first < data && (rows[first].is_comment || holds_names(records, &rows[first])))
-        first++;
-    return (layout){.first_row = first};
-}
-
-static wm_status find_layout(wm_arena *arena, const wm_csv_source *source, const wm_csv_records *records,
-                             layout *found) {
-    const wm_csv_record *rows = records->rows.items, *header = find_known_header(arena, source, records);
-    const size_t data = find_data(records);
-    if (header)
-        *found = (layout){.header = header, .first_row = (size_t)(header - rows) + 1};
-    else if (data < records->rows.count)
-        *found = guess_layout(arena, records, data);
-    else
-        return wm_refuse_at((wm_location){.file = source->name}, "the table has no row with a number");
-    if (found->header && found->first_row < records->rows.count &&
-        holds_units(arena, records, &rows[found->first_row]))
-        found->units = &rows[found->first_row++];
-    return WM_OK;
-}
-
-static bool is_data(const wm_csv_records *records, const layout *found, const wm_csv_record *record) {
+static bool is_data(const wm_csv_table *table, const wm_csv_records *records, const wm_csv_layout *found,
+                    const wm_csv_record *record) {
     // Files that were joined repeat their header.
     bool repeats = found->header != NULL;
     for (size_t column = 0; repeats && column < WM_MAX(record->width, found->header->width); column++)
-        repeats = strcmp(cell_text(records, record, column), cell_text(records, found->header, column)) == 0;
-    return !record->is_comment && !repeats;
+        repeats = strcmp(wm_csv_record_text(records, record, column),
+                         wm_csv_record_text(records, found->header, column)) == 0;
+    const bool is_labelled =
+        record->is_quoted && !table->is_version_1 && wm_csv_record_count_numbers(records, record) > 0;
+    return (!record->is_comment || is_labelled) && !repeats;
 }
 
-static wm_status take_columns(const wm_csv_records *records, const layout *found, wm_csv_table *table) {
+// As in `run # 2,0.1,0.2`.
+static bool has_cells_in_remark(const wm_csv_records *records, const wm_csv_record *record) {
+    const char *cells = record->remark.text ? strchr(record->remark.text, records->separator) : NULL;
+    return cells && strpbrk(cells, "0123456789");
+}
+
+static wm_status take_columns(const wm_csv_records *records, const wm_csv_layout *found,
+                              wm_csv_table *table) {
     const wm_csv_record *top = found->header ? found->header : &records->rows.items[found->first_row];
     wm_csv_column *columns = NULL;
     WM_TAKE(table->arena, columns, top->width);
+    WM_TAKE(table->arena, table->is_read, top->width);
     for (size_t index = 0; index < top->width; index++) {
         wm_csv_column *column = &columns[index];
         column->where = records->cells.items[top->first + index].where;
-        WM_TRY(wm_csv_split_heading(table->arena, cell_text(records, found->header, index), column));
-        const char *below = unit_in_cell(table->arena, cell_text(records, found->units, index));
+        WM_TRY(wm_csv_split_heading(table->arena, wm_csv_record_text(records, found->header, index), column));
+        const char *below =
+            wm_csv_unit_in_cell(table->arena, wm_csv_record_text(records, found->units, index));
         below = strcmp(below, "-") == 0 ? "" : below;
         if (below[0] && column->unit[0] && strcmp(below, column->unit) != 0)
             return wm_refuse_at(column->where, "'%s' has two units, '%s' and '%s'", column->name,
@@ -152,7 +51,7 @@ static wm_status take_columns(const wm_csv_records *records, const layout *found
     return WM_OK;
 }
 
-static wm_status take_rows(const wm_csv_records *records, const layout *found, wm_csv_table *table) {
+static wm_status take_rows(const wm_csv_records *records, const wm_csv_layout *found, wm_csv_table *table) {
     const size_t width = table->column_count;
     const size_t most = (records->rows.count - found->first_row) * width;
     if (most > WM_MAX_CSV_CELLS)
@@ -163,7 +62,7 @@ static wm_status take_rows(const wm_csv_records *records, const layout *found, w
     for (size_t row = found->first_row; row < records->rows.count; row++) {
         const wm_csv_record *record = &records->rows.items[row];
         const wm_csv_cell *given = &records->cells.items[record->first];
-        if (!is_data(records, found, record))
+        if (!is_data(table, records, found, record))
             continue;
         if (record->width > width)
             return wm_refuse_at(given[width].where, "this row has %zu cells, but line %d has %zu%s",
@@ -173,12 +72,45 @@ static wm_status take_rows(const wm_csv_records *records, const layout *found, w
         if (record->width < width && records->separator == ' ')
             return wm_refuse_at(given[0].where, "this row has %zu cells, but line %d has %zu", record->width,
                                 table->columns[0].where.line, width);
+        if (record->width < width && !table->is_version_1 && has_cells_in_remark(records, record))
+            return wm_refuse_at(given[record->width - 1].where,
+                                "the '#' in this row may start a comment or belong to a cell; put that cell "
+                                "in quotes, or the comment on a line of its own");
         const wm_csv_cell empty = {"", {given[0].where.file, given[0].where.line, 0}};
         for (size_t column = 0; column < width; column++)
             *cells++ = column < record->width ? given[column] : empty;
         table->row_count++;
     }
     return table->row_count > 0 ? WM_OK : wm_refuse_at(table->columns[0].where, "no row follows the header");
+}
+
+static wm_status add_remark(const wm_csv_cell *given, size_t width, bool may_be_row, wm_csv_remark *remarks,
+                            wm_csv_table *table) {
+    wm_csv_cell *cells = NULL;
+    WM_TAKE(table->arena, cells, width);
+    remarks[table->remark_count++] =
+        (wm_csv_remark){memcpy(cells, given, width * sizeof *cells), width, may_be_row};
+    return WM_OK;
+}
+
+static wm_status take_remarks(const wm_csv_records *records, const wm_csv_layout *found,
+                              wm_csv_table *table) {
+    const wm_csv_record *rows = records->rows.items, *end = rows + records->rows.count;
+    size_t most = found->first_row;
+    for (const wm_csv_record *row = rows; row < end; row++)
+        most += (size_t)row->is_comment + (row->remark.text != NULL);
+    wm_csv_remark *remarks = NULL;
+    WM_TAKE(table->arena, remarks, most);
+    table->remarks = remarks;
+    for (const wm_csv_record *row = rows; row < end; row++) {
+        // Between spaces any sentence has cells.
+        const bool may_be_row = row->may_be_row && (!found->header || row > found->header) &&
+                                (records->separator != ' ' || row->width == table->column_count);
+        if (row != found->header && row != found->units && (row->is_comment || row < &rows[found->first_row]))
+            WM_TRY(add_remark(&records->cells.items[row->first], row->width, may_be_row, remarks, table));
+        WM_TRY(row->remark.text ? add_remark(&row->remark, 1, false, remarks, table) : WM_OK);
+    }
+    return WM_OK;
 }
 
 static void find_decimal_marks(char separator, wm_csv_table *table) {
@@ -207,20 +139,33 @@ static wm_status build_table(const wm_csv_source *source, wm_text *text, wm_csv_
     WM_TRY(wm_csv_records_read(table->arena, name, wm_text_string(text), records));
     if (records->rows.count == 0)
         return wm_refuse_at((wm_location){.file = name}, "the table is empty");
-    layout found = {0};
-    WM_TRY(find_layout(table->arena, source, records, &found));
+    wm_csv_layout found = {0};
+    WM_TRY(wm_csv_layout_find(table->arena, source, records, &found));
     WM_TRY(take_columns(records, &found, table));
     WM_TRY(take_rows(records, &found, table));
     find_decimal_marks(records->separator, table);
-    return WM_OK;
+    return source->is_version_1 ? WM_OK : take_remarks(records, &found, table);
 }
 
 wm_status wm_csv_parse(wm_arena *arena, const wm_csv_source *source, wm_csv_table *table) {
-    *table = (wm_csv_table){.arena = arena};
+    *table = (wm_csv_table){.arena = arena, .is_version_1 = source->is_version_1};
     wm_text text = {0};
     wm_csv_records records = {0};
     const wm_status status = build_table(source, &text, &records, table);
     wm_csv_records_free(&records);
     wm_text_free(&text);
     return status;
+}
+
+wm_status wm_csv_keep_rows(wm_csv_table *table, const bool *is_kept) {
+    wm_csv_cell *cells = NULL;
+    size_t kept = 0;
+    WM_TAKE(table->arena, cells, table->row_count * table->column_count);
+    for (size_t row = 0; row < table->row_count; row++)
+        if (is_kept[row])
+            memcpy(&cells[kept++ * table->column_count], wm_csv_cell_at(table, row, 0),
+                   table->column_count * sizeof *cells);
+    table->cells = cells;
+    table->row_count = kept;
+    return WM_OK;
 }

@@ -19,6 +19,13 @@ typedef struct wm_csv_column {
     wm_location where;
 } wm_csv_column;
 
+// A title or a comment, split like a row.
+typedef struct wm_csv_remark {
+    const wm_csv_cell *cells;
+    size_t width;
+    bool may_be_row; // whose first cell starts with `#`
+} wm_csv_remark;
+
 typedef struct wm_csv_table {
     wm_arena *arena;
     const wm_csv_column *columns;
@@ -26,7 +33,15 @@ typedef struct wm_csv_table {
     const wm_csv_cell *cells;       // row by row
     bool has_header;
     bool may_use_point, may_use_comma; // as the decimal mark, judging by all cells
+    const wm_csv_remark *remarks;
+    size_t remark_count;
+    bool *is_read; // of each column: its values have been asked for
+    bool is_version_1;
 } wm_csv_table;
+
+static inline const wm_csv_cell *wm_csv_cell_at(const wm_csv_table *table, size_t row, size_t column) {
+    return &table->cells[row * table->column_count + column];
+}
 
 typedef struct wm_csv_source {
     const char *name; // for messages
@@ -35,10 +50,13 @@ typedef struct wm_csv_source {
     // May be NULL. Otherwise the first row that holds such a name is the header, whatever follows it.
     bool (*is_column_name)(const void *context, const char *name);
     const void *context;
+    bool is_version_1; // of the case that it belongs to
 } wm_csv_source;
 
 // The arena owns the table. Cells are judged only when they are read, so other columns may hold anything.
 wm_status wm_csv_parse(wm_arena *arena, const wm_csv_source *source, wm_csv_table *table);
+// `is_kept` has an entry for each row. It may leave none.
+wm_status wm_csv_keep_rows(wm_csv_table *table, const bool *is_kept);
 // By name, ignoring letter case and the gaps between words unless that makes two alike; `time` also finds
 // `time_s` and `time / ms`.
 bool wm_csv_find_column(const wm_csv_table *table, const char *name, size_t *column);
@@ -55,3 +73,9 @@ wm_status wm_csv_read_column(const wm_csv_table *table, size_t column, const wm_
 // The cell as a case file would have it: a number gets a decimal point and its column's unit, and other text
 // stays as it is. An empty cell is refused.
 wm_status wm_csv_read_text(const wm_csv_table *table, size_t row, size_t column, const char **text);
+
+// Call it once all columns are read. Refuses a row of totals, and a comment that may be a row.
+wm_status wm_csv_check_rows(const wm_csv_table *table);
+// For a column that was taken by its place alone: refuses one that only numbers the rows. `advice` ends the
+// message.
+wm_status wm_csv_refuse_row_numbers(const wm_csv_table *table, size_t column, const char *advice);

@@ -3,6 +3,7 @@
 
 #include "io/formats/csv_headings.h"
 #include "io/formats/csv_number.h"
+#include "io/formats/csv_remarks.h"
 
 #include <math.h>
 #include <string.h>
@@ -45,9 +46,10 @@ wm_status wm_csv_read_column(const wm_csv_table *table, size_t column, const wm_
                             wm_dimension_describe(*needed).characters);
     WM_TAKE(table->arena, numbers, table->row_count);
     *values = numbers;
+    table->is_read[column] = true;
     const wm_csv_cell *with_unit = NULL, *without_unit = NULL;
     for (size_t row = 0; row < table->row_count; row++) {
-        const wm_csv_cell *cell = &table->cells[row * table->column_count + column];
+        const wm_csv_cell *cell = wm_csv_cell_at(table, row, column);
         numbers[row] = NAN;
         if (!cell->text[0] || wm_csv_is_missing(cell->text))
             continue;
@@ -67,15 +69,18 @@ wm_status wm_csv_read_column(const wm_csv_table *table, size_t column, const wm_
             return wm_refuse_at(without_unit->where, "'%s' has no unit, though '%s' in its column has one",
                                 without_unit->text, with_unit->text);
     }
-    return without_unit && needed && !unit[0] ? wm_csv_refuse_hidden_unit(&table->columns[column], *needed)
-                                              : WM_OK;
+    if (!without_unit || !needed || unit[0])
+        return WM_OK;
+    WM_TRY(wm_csv_refuse_hidden_unit(&table->columns[column], *needed));
+    return wm_csv_refuse_unit_in_remarks(table, column, *needed);
 }
 
 wm_status wm_csv_read_text(const wm_csv_table *table, size_t row, size_t column, const char **text) {
-    const wm_csv_cell *cell = &table->cells[row * table->column_count + column];
+    const wm_csv_cell *cell = wm_csv_cell_at(table, row, column);
     const wm_csv_column *heading = &table->columns[column];
     wm_csv_number number;
     *text = cell->text;
+    table->is_read[column] = true;
     if (!cell->text[0])
         return wm_refuse_at(cell->where, "this row has no value for '%s'", heading->name);
     if (cell->text[0] == '(' && strcmp(cell->text + 1 + strspn(cell->text + 1, "0123456789.,"), ")") == 0)

@@ -31,6 +31,11 @@ wm_status wm_csv_split_heading(wm_arena *arena, const char *text, wm_csv_column 
     return WM_OK;
 }
 
+const char *wm_csv_unit_in_cell(wm_arena *arena, const char *text) {
+    wm_csv_column parts = {0};
+    return wm_csv_split_heading(arena, text, &parts) == WM_OK && !parts.name[0] ? parts.unit : text;
+}
+
 // What follows `time` in `time_s`, `time / s`, `time, s` or `time in s`; or NULL.
 static const char *skip_joint(const char *rest) {
     const size_t length = strncmp(rest, " in ", 4) == 0 ? 4 : strspn(rest, "_/, ");
@@ -84,8 +89,7 @@ bool wm_csv_find_column_or_number(const wm_csv_table *table, const char *name, s
     return wm_is_digit(name[0]) && !*end && *column < table->column_count;
 }
 
-// In SI, or 0 if it is no unit of that dimension.
-static double size_of_unit(const char *unit, wm_dimension needed) {
+double wm_csv_size_of_unit(const char *unit, wm_dimension needed) {
     double size = 0;
     wm_dimension dimension;
     return wm_csv_quantity("1", unit, &size, &dimension) == WM_OK && wm_dimension_equal(dimension, needed)
@@ -96,7 +100,7 @@ static double size_of_unit(const char *unit, wm_dimension needed) {
 const char *wm_csv_heading_unit(const wm_csv_column *column, const wm_dimension *needed) {
     for (const char *rest = column->name; !column->unit[0] && needed && *rest; rest++) {
         const char *unit = skip_joint(rest);
-        if (unit && size_of_unit(unit, *needed) != 0)
+        if (unit && wm_csv_size_of_unit(unit, *needed) != 0)
             return unit;
     }
     return column->unit;
@@ -110,14 +114,14 @@ static bool is_word_boundary(const char *text, size_t place) {
 static bool seems_scaled_unit(char *word, wm_dimension needed) {
     static const char *const spelt_out[] = {"nanom", "nanos", "microm", "micron", "micros", "milli", "centi",
                                             "kilom", "kilop", "inch",   "feet",   "minute", "hour"};
-    const double as_written = size_of_unit(word, needed);
+    const double as_written = wm_csv_size_of_unit(word, needed);
     wm_lower_word(word);
     for (size_t index = 0; index < WM_COUNT(spelt_out); index++)
         if (strncmp(word, spelt_out[index], strlen(spelt_out[index])) == 0)
             return true;
     if (strlen(word) < 2 || strcmp(word, "in") == 0 || strcmp(word, "as") == 0)
         return false;
-    const double size = as_written != 0 ? as_written : size_of_unit(word, needed);
+    const double size = as_written != 0 ? as_written : wm_csv_size_of_unit(word, needed);
     return size != 0 && size != 1;
 }
 

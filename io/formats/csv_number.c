@@ -6,13 +6,6 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool is_among(const char *text, const char *const *words, size_t count) {
-    for (size_t index = 0; index < count; index++)
-        if (wm_same_word(text, words[index]))
-            return true;
-    return false;
-}
-
 static bool starts_group(const char *text) {
     return strspn(text, "0123456789") == 3;
 }
@@ -90,7 +83,8 @@ size_t wm_csv_error_length(const char *text) {
 
 bool wm_csv_is_missing(const char *text) {
     static const char *const words[] = {"nan", "-nan", "na", "n/a", "null", "none", "-", "--"};
-    return is_among(text, words, WM_COUNT(words)) || (text[0] && wm_csv_error_length(text) == strlen(text));
+    return wm_word_is_among(text, words, WM_COUNT(words)) ||
+           (text[0] && wm_csv_error_length(text) == strlen(text));
 }
 
 bool wm_csv_is_unit(const char *text) {
@@ -101,7 +95,7 @@ bool wm_csv_is_unit(const char *text) {
 
 wm_status wm_csv_quantity_text(wm_arena *arena, const char *digits, const char *unit, const char **text) {
     static const char *const no_unit[] = {"", "-", "1", "a.u.", "arb.", "none", "dimensionless"};
-    if (is_among(unit, no_unit, WM_COUNT(no_unit)))
+    if (wm_word_is_among(unit, no_unit, WM_COUNT(no_unit)))
         *text = wm_arena_print(arena, "%s", digits);
     else if (strcmp(unit, "%") == 0)
         *text = wm_arena_print(arena, "%s / 100", digits);

@@ -96,7 +96,9 @@ static wm_status read_record(splitter *split, wm_csv_records *records) {
     split->in_comment = (*start == '#' && wm_csv_error_length(start) == 0) || strncmp(start, "```", 3) == 0;
     if (split->in_comment)
         split->at = start + strspn(start, "# \t");
-    wm_csv_record record = {.first = records->cells.count, .is_comment = split->in_comment};
+    wm_csv_record record = {.first = records->cells.count,
+                            .is_comment = split->in_comment,
+                            .may_be_row = split->in_comment && start[1] != '#'};
     for (;; split->at++) {
         wm_csv_cell cell = {.text = ""};
         WM_TRY(read_cell(split, &cell));
@@ -110,11 +112,16 @@ static wm_status read_record(splitter *split, wm_csv_records *records) {
         if (ends_line(*split->at) || starts_remark(split->at))
             break;
     }
-    split->at += strcspn(split->at, "\r\n");
+    const int rest = (int)strcspn(split->at, "\r\n");
+    record.remark.where = split->where;
+    if (rest > 0)
+        WM_TRY_MEMORY(record.remark.text = wm_arena_print(split->arena, "%.*s", rest, split->at));
+    split->at += rest;
     if (*split->at)
         step(split);
     // A spreadsheet puts quotes around a comment that holds its separator.
-    record.is_comment |= strncmp(records->cells.items[record.first].text, "# ", 2) == 0;
+    record.is_quoted = !record.is_comment && strncmp(records->cells.items[record.first].text, "# ", 2) == 0;
+    record.is_comment |= record.is_quoted;
     if (record.width > 0)
         WM_APPEND(&records->rows, record);
     return WM_OK;
@@ -127,17 +134,27 @@ static wm_status split_text(splitter split, size_t most_rows, wm_csv_records *re
     return WM_OK;
 }
 
+const char *wm_csv_record_text(const wm_csv_records *records, const wm_csv_record *record, size_t column) {
+    return record && column < record->width ? records->cells.items[record->first + column].text : "";
+}
+
+size_t wm_csv_record_count_numbers(const wm_csv_records *records, const wm_csv_record *record) {
+    size_t count = 0;
+    for (size_t column = 0; column < record->width; column++)
+        count += wm_csv_is_number(wm_csv_record_text(records, record, column));
+    return count;
+}
+
 // Rows with numbers in cells of their own count most. Rows of words decide where there are no others.
 static size_t score_record(const wm_csv_records *records, const wm_csv_record *record) {
     if (record->is_comment || record->width < 2)
         return 0;
-    size_t numbers = 0;
     for (size_t index = 0; index < record->width; index++) {
-        const char *text = records->cells.items[record->first + index].text;
+        const char *text = wm_csv_record_text(records, record, index);
         if (text[0] && strchr(",;", text[strlen(text) - 1]))
             return 0;
-        numbers += wm_csv_is_number(text);
     }
+    const size_t numbers = wm_csv_record_count_numbers(records, record);
     if (records->separator == ' ')
         return numbers >= 2 ? SAMPLED_ROWS : 0;
     return numbers > 0 ? SAMPLED_ROWS : 1;

@@ -64,6 +64,7 @@ static wm_status find_unit(table_layout *table, const char *given) {
         given = given ? given : axis_names[index].unit;
         break;
     }
+    WM_TRY(wm_csv_refuse_row_numbers(csv, table->axis, "head the right one as 'wavelength (nm)'"));
     wm_csv_number first;
     if (!unit && wm_csv_number_scan(csv->cells[table->axis].text, &first) && first.unit[0])
         WM_TRY_MEMORY(unit = wm_arena_print(csv->arena, "%s", first.unit));
@@ -110,6 +111,7 @@ static wm_status read_rows(table_layout table, size_t first, size_t count, wm_in
     WM_TRY(wm_csv_read_column(csv, table.axis, &table.dimension, &axis));
     WM_TRY(table.n == NO_COLUMN ? WM_OK : wm_csv_read_column(csv, table.n, &WM_PURE_NUMBER, &n));
     WM_TRY(table.k == NO_COLUMN ? WM_OK : wm_csv_read_column(csv, table.k, &WM_PURE_NUMBER, &k));
+    WM_TRY(wm_csv_check_rows(csv));
     WM_TAKE(csv->arena, *samples, count);
     const bool is_wavelength = wm_dimension_equal(table.dimension, WM_LENGTH);
     for (size_t row = 0; row < count; row++) {
@@ -141,11 +143,12 @@ static size_t join_losses(wm_index_sample *samples, size_t count, const wm_index
     return kept;
 }
 
-wm_status wm_index_table_parse(const wm_input_file *file, const char *unit, wm_arena *arena,
-                               wm_index_sample **samples, size_t *count) {
+wm_status wm_index_table_parse(const wm_input_file *file, bool is_version_1, const char *unit,
+                               wm_arena *arena, wm_index_sample **samples, size_t *count) {
     table_layout table = {0};
     const wm_csv_table *csv = &table.csv;
-    WM_TRY(wm_csv_parse(arena, &(wm_csv_source){file->name, file->bytes, file->size, is_heading, NULL},
+    WM_TRY(wm_csv_parse(arena,
+                        &(wm_csv_source){file->name, file->bytes, file->size, is_heading, NULL, is_version_1},
                         &table.csv));
     WM_TRY(find_columns(&table));
     WM_TRY(find_unit(&table, unit));

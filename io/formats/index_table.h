@@ -6,5 +6,5 @@
 
 // Gives two samples or more, by rising frequency, in the arena's memory. `unit` is for a first column that
 // names none, and may be NULL.
-wm_status wm_index_table_parse(const wm_input_file *file, const char *unit, wm_arena *arena,
-                               wm_index_sample **samples, size_t *count);
+wm_status wm_index_table_parse(const wm_input_file *file, bool is_version_1, const char *unit,
+                               wm_arena *arena, wm_index_sample **samples, size_t *count);

@@ -12,7 +12,7 @@ static wm_status read_field(const wm_snapshot_file *snapshot, const wm_stored_fi
     field.is_single = false;
     WM_TAKE(arena, values, count);
     WM_TRY(wm_snapshot_file_read(snapshot, &field, &all, values));
-    *column = (wm_particle_column){wm_arena_print(arena, "%s", field.name), field.components, values, NULL};
+    *column = (wm_particle_column){wm_arena_print(arena, "%s", field.name), field.components, values};
     WM_TRY_MEMORY(column->name);
     for (size_t index = 0; index < count; index++)
         if (!isfinite(values[index]))

@@ -44,20 +44,16 @@ static wm_status find_column(const matching *work, const char *name, wm_location
 
 static wm_status apply_filter(matching *work, const wm_compare_filter *filter) {
     wm_csv_table *table = &work->table;
-    size_t column, kept = 0;
-    wm_csv_cell *cells;
+    size_t column;
+    bool *is_kept;
     WM_TRY(find_column(work, filter->column, filter->where, &column));
-    WM_TAKE(work->arena, cells, table->row_count * table->column_count);
-    for (size_t row = 0; row < table->row_count; row++) {
-        const wm_csv_cell *first = &table->cells[row * table->column_count];
-        if (strcmp(first[column].text, filter->text) == 0)
-            memcpy(&cells[kept++ * table->column_count], first, table->column_count * sizeof *cells);
-    }
-    if (kept == 0)
+    WM_TAKE(work->arena, is_kept, table->row_count);
+    for (size_t row = 0; row < table->row_count; row++)
+        is_kept[row] = strcmp(wm_csv_cell_at(table, row, column)->text, filter->text) == 0;
+    WM_TRY(wm_csv_keep_rows(table, is_kept));
+    if (table->row_count == 0)
         return wm_refuse_at(filter->where, "no row of %s has '%.80s' in the column '%.80s'",
                             work->compare->file.name, filter->text, filter->column);
-    table->cells = cells;
-    table->row_count = kept;
     work->is_taken[column] = true;
     return WM_OK;
 }
@@ -105,6 +101,8 @@ static wm_status read_axis(matching *work) {
         WM_TRY(find_column(work, how->name, how->where, &column));
     else if (!wm_csv_find_column(&work->table, work->curves->axis.name, &column))
         count_free_columns(work, &column);
+    if (!how->name)
+        WM_TRY(wm_csv_refuse_row_numbers(&work->table, column, "name the right one with 'axis'"));
     work->is_taken[column] = true;
     return read_column(work, column, how, &work->curves->axis, &work->axis);
 }
@@ -171,9 +169,10 @@ static wm_status match_by_names(const matching *work) {
         work->compare->file.name, file_columns(work).text, work->curves->name, probe_columns(work).text);
 }
 
-static wm_status match(matching *work) {
+static wm_status match(matching *work, bool is_version_1) {
     const wm_input_file *file = &work->compare->file;
-    const wm_csv_source source = {.name = file->name, .bytes = file->bytes, .size = file->size};
+    const wm_csv_source source = {
+        .name = file->name, .bytes = file->bytes, .size = file->size, .is_version_1 = is_version_1};
     WM_TRY(wm_csv_parse(work->arena, &source, &work->table));
     WM_TAKE(work->arena, work->is_taken, work->table.column_count);
     for (size_t index = 0; index < work->compare->filter_count; index++)
@@ -181,7 +180,8 @@ static wm_status match(matching *work) {
     WM_TRY(read_axis(work));
     const wm_curve *of;
     WM_TRY(choose_curve(work, &of));
-    return of ? match_one(work, of) : match_by_names(work);
+    WM_TRY(of ? match_one(work, of) : match_by_names(work));
+    return wm_csv_check_rows(&work->table);
 }
 
 wm_status wm_measured_load(wm_arena *arena, const wm_case *description, const wm_curves *curves,
@@ -190,7 +190,7 @@ wm_status wm_measured_load(wm_arena *arena, const wm_case *description, const wm
         matching work = {
             .arena = arena, .compare = &description->comparisons[index], .curves = curves, .list = list};
         if (strcmp(work.compare->probe, curves->name) == 0)
-            WM_TRY(match(&work));
+            WM_TRY(match(&work, description->is_version_1));
     }
     return WM_OK;
 }

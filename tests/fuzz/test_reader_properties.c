@@ -100,8 +100,8 @@ static void every_dialect_gives_the_values(void) {
         size_t column = 0;
         const double *values = NULL;
         write_table(hundredths, &seed, &text);
-        REQUIRE_OK(wm_csv_parse(&arena, &(wm_csv_source){"t.csv", text.characters, text.length, NULL, NULL},
-                                &table));
+        REQUIRE_OK(wm_csv_parse(
+            &arena, &(wm_csv_source){"t.csv", text.characters, text.length, NULL, NULL, false}, &table));
         REQUIRE(table.row_count == ROWS && wm_csv_find_column(&table, "depth", &column));
         REQUIRE_OK(wm_csv_read_column(&table, column, &WM_LENGTH, &values));
         for (int row = 0; row < ROWS; row++)

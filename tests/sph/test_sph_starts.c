@@ -1,6 +1,6 @@
 // Fluid that is poured, or that starts from the particles of a file.
-#include "engine/base/particle_table.h"
 #include "engine/sph/sites.h"
+#include "io/formats/files.h"
 #include "tests/support/geometry_files.h"
 #include "tests/support/particles.h"
 
@@ -86,9 +86,9 @@ static void leaks_and_bad_seeds_are_refused(void) {
 static const char listed[] = "sph.fluids.pond={material: water, particles: a.csv}";
 
 static void tables_give_particles_their_state(void) {
-    const wm_input_file table = text_file("a.csv", "name;X (mm);Y (mm);vx [cm/s];vy;rho;heat;spin_x;spin_y\n"
-                                                   "in the wall;450;200;0;0;1000;1;1;1\n"
-                                                   "free;301,5;250;20;-1,5;1002;7;8;9\n");
+    const wm_input_file table = text_file("a.csv", "name;X (mm);Y (mm);vx [cm/s];vy;rho\n"
+                                                   "in the wall;450;200;0;0;1000\n"
+                                                   "free;301,5;250;20;-1,5;1002\n");
     const tally sum = fluid_of(require_case_with(tank_case, listed, table));
     CHECK(sum.count == 1 && sum.last.position[0] == 0.3015 && sum.last.position[1] == 0.25);
     CHECK(sum.last.velocity[0] == 0.2 && sum.last.velocity[1] == -1.5 && sum.last.density == 1002);
@@ -97,22 +97,12 @@ static void tables_give_particles_their_state(void) {
         table));
     CHECK(given.last.velocity[0] == 0 && given.last.pressure == 50 && given.last.density == 0);
 
-    wm_case *description = require_case_with(tank_case, listed, table);
-    const wm_particle_table *particles = description->sph->fluids[0].particles;
-    const double *values = NULL;
-    CHECK(wm_particle_table_find(particles, "heat", 1, &values) == WM_OK && values && values[1] == 7);
-    CHECK(wm_particle_table_find(particles, "spin", 3, &values) == WM_OK && values && values[3] == 8 &&
-          values[4] == 9);
-    CHECK_FAILS(wm_particle_table_find(particles, "name", 1, &values), WM_BAD_INPUT,
-                "a.csv:2:1: error: 'in the wall' is not a number");
-    wm_case_free(description);
-
     static const refusal tables[] = {
         {"x,z\n0.3,0.2\n", "needs one column 'y'"},
         {"x,y,velocity_x\n0.3,0.2,1\n", "needs one column 'velocity_y'"},
         {"x,y\n0.3,0.2\n300,200\n", "a.csv:3: error: particle 2 is at x = 300 m, outside the domain"},
         {"x,y,z\n0.3,0.2,0.1\n", "leaves the plane z = 0"},
-        {"x,y,pressure\n0.3,0.2,nan\n", "a.csv:2:9: error: this particle has no finite value"},
+        {"x,y,pressure\n0.3,0.2,nan\n", "a.csv:2:9: error: this row has no finite value"},
         {"x,y,density\n0.3,0.2,0\n", "a density of 0"},
         {"0.3,0.2,1,1\n", "needs a first line that names its columns"},
         {"\211HDF\r\n\032\nand no more", "a.csv"}};
@@ -154,9 +144,48 @@ static void runs_agree_on_ranks_resume_and_go_on_from_a_snapshot(void) {
     CHECK_SAME_RUNS(whole, broken);
 }
 
+static const char warm_case[] =
+    "wavemote: 1\ndomain: {min: [0, 0], max: [0.2, 0.2]}\ntime: {end: 1 ms}\nreport: none\n"
+    "snapshots: {every: 1 ms, fields: [velocity, pressure, density, temperature, temperature_rise, heating, "
+    "dye, spin]}\n"
+    "sph:\n  spacing: 20 mm\n  sound_speed: 20\n  heat: {temperature: 290 K}\n"
+    "  properties: {dye: {unit: m, initial: 1 m}, spin: {vector: true}}\n"
+    "  fluids: {drop: {material: water, particles: warm.csv}}\n";
+
+static void check_warm_start(const char *path, const char *particles, const char *exported) {
+    static const struct {
+        const char *name;
+        double values[2];
+    } columns[] = {{"x", {0.05, 0.15}},     {"velocity_y", {-1, 2}}, {"temperature", {300, 350.5}},
+                   {"dye", {0.002, 0.003}}, {"spin_x", {4, 5}},      {"spin_y", {6, 7}}};
+    const char *folder =
+        run_case(1, path, text_of("--steps 0 --set sph.fluids.drop.particles=%s", particles));
+    REQUIRE_EXIT(run_program(1, "export %s --time 0 -o %s", folder, exported), 0);
+    for (size_t index = 0; index < WM_COUNT(columns); index++) {
+        const probe_column found = read_csv_column(exported, columns[index].name);
+        REQUIRE(found.count == 2);
+        for (int row = 0; row < 2; row++)
+            CHECK_NEAR(found.values[row] / columns[index].values[row], 1, 1e-6);
+    }
+    if (wm_path_has_ending(particles, "warm.csv"))
+        check_warm_start(path, text_of("%s/snapshots/particles_000000.hdf", folder),
+                         scratch_path("third.csv"));
+}
+
+static void temperatures_and_properties_come_from_tables_snapshots_and_exports(void) {
+    const char *path = write_case(warm_case), *exported = scratch_path("exported.csv");
+    write_scratch(
+        "warm.csv",
+        "x,y,u,v,Temperature (K),dye_mm,spin:0,spin:1\n0.05,0.1,0,-1,300,2,4,6\n0.15,0.1,0,2,350.5,3,5,7\n");
+    check_warm_start(path, "warm.csv", exported);
+    check_warm_start(path, exported, scratch_path("second.csv"));
+}
+
 int main(int argc, char **argv) {
     static const test_case tests[] = {
         TEST(fluid_fills_what_it_reaches), TEST(leaks_and_bad_seeds_are_refused),
-        TEST(tables_give_particles_their_state), TEST(runs_agree_on_ranks_resume_and_go_on_from_a_snapshot)};
+        TEST(tables_give_particles_their_state),
+        TEST(temperatures_and_properties_come_from_tables_snapshots_and_exports),
+        TEST(runs_agree_on_ranks_resume_and_go_on_from_a_snapshot)};
     return RUN_TESTS(argc, argv, tests);
 }

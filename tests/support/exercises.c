@@ -6,6 +6,7 @@
 #include "io/case/sweep_plan.h"
 #include "io/formats/csv.h"
 #include "io/formats/files.h"
+#include "io/formats/particle_csv.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -158,7 +159,7 @@ static const char *check_column(wm_arena *arena, const double *values, size_t co
                       isfinite(values[row]) ? wm_number_format(values[row]).characters : "");
     wm_csv_table table;
     const double *again = NULL;
-    const wm_csv_source source = {"plain.csv", plain.characters, plain.length, NULL, NULL};
+    const wm_csv_source source = {"plain.csv", plain.characters, plain.length, NULL, NULL, false};
     bool is_alike = wm_csv_parse(arena, &source, &table) == WM_OK && table.row_count == count &&
                     wm_csv_read_column(&table, 1, NULL, &again) == WM_OK;
     for (size_t row = 0; is_alike && row < count; row++)
@@ -171,7 +172,7 @@ const char *exercise_csv(const char *bytes, size_t size) {
     wm_arena arena = {0};
     wm_csv_table table;
     const wm_status parsed =
-        wm_csv_parse(&arena, &(wm_csv_source){"table.csv", bytes, size, NULL, NULL}, &table);
+        wm_csv_parse(&arena, &(wm_csv_source){"table.csv", bytes, size, NULL, NULL, false}, &table);
     const char *fault = judge(parsed);
     if (parsed == WM_OK && (table.row_count == 0 || table.column_count == 0))
         fault = "an empty table was accepted";
@@ -183,6 +184,15 @@ const char *exercise_csv(const char *bytes, size_t size) {
         if (!fault && wm_csv_read_text(&table, 0, column, &text) == WM_FAILED)
             fault = wm_error_message();
     }
+    if (parsed == WM_OK && !fault)
+        fault = judge(wm_csv_check_rows(&table));
+    const wm_particle_request request = {2,    &(wm_particle_quantity){"spin", 3, WM_PURE_NUMBER}, 1, NULL, 0,
+                                         false};
+    wm_particle_table particles;
+    const int *lines = NULL;
+    if (!fault)
+        fault = judge(wm_particle_csv_parse(&(wm_input_file){"table.csv", bytes, size}, &request, &arena,
+                                            &particles, &lines));
     wm_arena_free(&arena);
     return fault;
 }

@@ -2,6 +2,7 @@
 
 #include "engine/base/case_heat.h"
 #include "engine/sph/case_code.h"
+#include "engine/sph/listed.h"
 #include "engine/sph/smoothing.h"
 
 #include <math.h>
@@ -143,7 +144,10 @@ wm_status wm_sph_heat_write(const wm_sph *sph, wm_text *code, wm_numbers *consta
 wm_status wm_sph_heat_fill(const wm_sph *sph, const wm_sph_site *site, char *const rows[WM_ROW_KINDS]) {
     const wm_heat_case *heat = sph->description->sph->heat;
     const wm_material *material = sph->description->sph->fluids[site->source].material;
-    const double rise = wm_expression_value(heat->rises[site->source], site->position, 0);
+    const double *listed = NULL;
+    WM_TRY(wm_sph_listed_value(site, "temperature", 1, &listed));
+    const double rise = listed ? *listed - heat->reference_temperature
+                               : wm_expression_value(heat->rises[site->source], site->position, 0);
     const double settled = sph->description->precision == WM_F32 ? (float)rise : rise;
     const struct {
         const char *name;

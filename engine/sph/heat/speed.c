@@ -1,5 +1,6 @@
 // The scale of buoyant flow, from samples of the case's expressions.
 #include "engine/base/case_heat.h"
+#include "engine/base/particle_table.h"
 #include "engine/sph/heat/heat.h"
 
 #include <math.h>
@@ -36,6 +37,13 @@ static void sample_at(const wm_case *description, const double place[3], double 
     scales->gravity = fmax(scales->gravity, gravity);
 }
 
+static void note_listed(const wm_heat_case *heat, const wm_particle_table *table, heat_scales *scales) {
+    const double *temperatures = NULL;
+    if (table && wm_particle_table_find(table, "temperature", 1, &temperatures) == WM_OK)
+        for (size_t row = 0; temperatures && row < table->count; row++)
+            note_rise(scales, temperatures[row] - heat->reference_temperature);
+}
+
 // A span of temperatures dT over a length L makes pressures of about rho g beta dT L / 8. A power per area q
 // drives a speed of about (g beta q L / (rho c))^(1/3) (Deardorff 1970).
 double wm_sph_buoyant_speed(const wm_case *description) {
@@ -52,6 +60,8 @@ double wm_sph_buoyant_speed(const wm_case *description) {
         }
         sample_at(description, place, description->time.end.value * fmod(sample * strides[3], 1), &scales);
     }
+    for (size_t fluid = 0; sph->heat && fluid < sph->fluid_count; fluid++)
+        note_listed(sph->heat, sph->fluids[fluid].particles, &scales);
     for (size_t fluid = 0; sph->heat && fluid < sph->fluid_count; fluid++) {
         const wm_material *material = sph->fluids[fluid].material;
         const double lift = scales.gravity * fabs(material->thermal_expansion) * length;

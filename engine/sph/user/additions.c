@@ -2,6 +2,7 @@
 
 #include "engine/core/calc_files.h"
 #include "engine/sph/heat/heat.h"
+#include "engine/sph/listed.h"
 #include "engine/sph/user/calcs.h"
 
 #include <float.h>
@@ -81,7 +82,10 @@ wm_status wm_sph_additions_fill(const wm_sph *sph, const wm_sph_site *site, char
         for (int axis = 0; axis < 3; axis++)
             values[axis] =
                 wm_expression_value(property->initial[site->source].along[axis], site->position, 0);
-        WM_TRY(wm_sph_fill_property(sph, site, rows, property->name, values, property->where));
+        const double *listed = NULL;
+        WM_TRY(wm_sph_listed_value(site, property->name, property->is_vector ? 3 : 1, &listed));
+        WM_TRY(
+            wm_sph_fill_property(sph, site, rows, property->name, listed ? listed : values, property->where));
     }
     return sph->description->sph->heat ? wm_sph_heat_fill(sph, site, rows) : WM_OK;
 }

@@ -12,7 +12,8 @@ static wm_status read_bytes(const char *bytes, size_t size, const double *column
     if (table.column_count < 2 || table.row_count != 2)
         return wm_fail("%zu columns and %zu rows", table.column_count, table.row_count);
     WM_TRY(wm_csv_read_column(&table, 0, &WM_LENGTH, &columns[0]));
-    return wm_csv_read_column(&table, 1, &WM_PURE_NUMBER, &columns[1]);
+    WM_TRY(wm_csv_read_column(&table, 1, &WM_PURE_NUMBER, &columns[1]));
+    return wm_csv_check_rows(&table);
 }
 
 static void check_usual_values(const char *bytes, size_t size) {
@@ -35,6 +36,15 @@ static void every_spelling_gives_the_same_values(void) {
         "\"x\",\"T\"\n\"1,5 um\",\"-25%\"\n\"x\",\"T\"\n\"1,25 mm\",\"50 %\"\n",
         "x （um）,T ［%］\n1.5,-25\n1250,50\n",
         "level in tank as measured,T\n1.5e-6,-0.25\n0.00125,.5\n",
+        "# x (um),T\n# note\n1.5,-0.25\n1250,0.5\n",
+        "# Run 7, by Kim\n# x (um),T (%)\n# dry, then wet\n\n1.5,-25\n#3,4\n1250,50\n",
+        "Run seven,Kim\n# x (um),T\n1.5,-0.25\n1250,0.5\n",
+        "x,T\n# um,%\n1.5,-25\n1250,50\n",
+        "# x,T\n# [um],[-]\n# note\n1.5,-0.25\n1250,0.5\n",
+        "x,T\n# note\num,-\n1.5,-0.25\n1250,0.5\n",
+        "# A gap of 25 mm, in Microsoft Excel, at 3 pm; min and max in ms\nx,T\n1.5e-6,-0.25\n0.00125,.5\n",
+        "x,T,note\n1.5e-6,-0.25,mean level\n0.00125,.5,end\n",
+        "x,T,series\n1.5e-6,-0.25,mean\n0.00125,.5,mean\n",
         "x in um,\tT\n1.5,\t-0.25\n\"1,250.0\",\t+0.5,\n",
     };
     for (size_t index = 0; index < WM_COUNT(spellings); index++)
@@ -62,6 +72,13 @@ static void what_is_doubtful_is_refused_with_its_place(void) {
         {"mm,T\n1,2\n2,1\n", "'mm' in the heading"},
         {"x,T\n1 mm,2\n2,1\n", "data.csv:3:1: error: '2' has no unit"},
         {"x,T\n1,2\n2,\"1\n", "data.csv:3:3: error: this quote is never closed"},
+        {"# x (mm)  T\n# note\n1,2\n2,1\n", "data.csv:1:3: error: 'mm' here may be the unit of column 1"},
+        {"Lengths in millimetres\nx,T\n1,2\n2,1\n", "data.csv:1:1: error: 'millimetres' here may be"},
+        {"x,T # units: CM\n1,2\n2,1\n", "data.csv:1:1: error: 'CM' here may be"},
+        {"x,T\n1,2\n2,1\n# x/um\n", "data.csv:4:3: error: 'x/um' here may be"},
+        {"# x (mm),T\n# x (cm),T\n1,2\n2,1\n", "data.csv:2:3: error: this comment and that on line 1"},
+        {"# x (mm),T\n# cm,-\n1,2\n2,1\n", "'x' has two units"},
+        {"x,T,run\n1,2,a\n2,1,Total:\n", "data.csv:3:5: error: 'Total:' seems to mark a row of totals"},
         {"x,T\n", "no row with a number"},
         {"\n\n", "the table is empty"},
         {"x,T\r1,2\r2 \xb5m,1\r", "data.csv:3:3: error: this is not text in UTF-8; save the file as UTF-8"},
@@ -91,8 +108,8 @@ static void known_names_find_the_header_above_words(void) {
     static const char text[] =
         "Plan\nwidth;Top Metal;gap_nm;depth (nm)\nperiod / 2;gold;1;2,5\n3 nm;;(1.5);4\n";
     wm_csv_table table;
-    REQUIRE_OK(
-        wm_csv_parse(&arena, &(wm_csv_source){"plan.csv", text, strlen(text), is_width, NULL}, &table));
+    REQUIRE_OK(wm_csv_parse(&arena, &(wm_csv_source){"plan.csv", text, strlen(text), is_width, NULL, false},
+                            &table));
     size_t column = 0;
     CHECK(table.row_count == 2 && wm_csv_find_column(&table, "top_metal", &column) && column == 1);
     CHECK(wm_csv_find_column(&table, "gap", &column) && column == 2);

@@ -98,7 +98,7 @@ static void mistakes_are_named(void) {
         {"sample --grid --count 1e9", "give a smaller --count"},
         {"sample --grid --degree 3", "0 or 1 for particles"},
         {"sample --plane z=0", "has no 'z'"},
-        {"sample --points missing.csv", "cannot read"},
+        {"sample --points missing.csv", "missing.csv: error: cannot open"},
         {"render", "needs -o"},
         {"render -o out.png --slice y", "this is 2-D"},
         {"render -o out.png --box 1,1:0,0", "no usable length"},

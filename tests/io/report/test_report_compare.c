@@ -92,6 +92,12 @@ static void mistakes_are_refused_with_their_place(void) {
         {"{file: data.csv, rows: {a: 7}}", good, "no row of data.csv has '7'"},
         {"data.csv", "t,force_x\n1,2\n2,broken\n", "data.csv:3:3: error:"},
         {"data.csv", "t,force_x (m)\n1,2\n", "data.csv:1:3: error:"},
+        {"data.csv", "run,time,force_x\n#1,1,2\n2,2,3\n", "data.csv:2:2: error: this line may be a comment"},
+        {"data.csv", "run,time,force_x\na,1,2\nMean,1,2\n",
+         "data.csv:3:1: error: 'Mean' seems to mark a row"},
+        {"data.csv", "# force in kN\ntime,force_x\n1,2\n", "data.csv:1:3: error: 'kN' here may be the unit"},
+        {"data.csv", "id,t,force_x\n1,0.5,2\n",
+         "seems only to number the rows; name the right one with 'axis'"},
         {"data.csv", "", "the table is empty"}};
     for (size_t index = 0; index < WM_COUNT(mistakes); index++) {
         CHECK_FAILS(try_compare(mistakes[index][0], mistakes[index][1], true), WM_BAD_INPUT,
