@@ -1,5 +1,6 @@
 #include "io/hdf5/input_file.h"
 
+#include "io/hdf5/outside_data.h"
 #include "io/hdf5/trial_read.h"
 
 #include <errno.h>
@@ -160,7 +161,7 @@ static wm_status check_format(const wm_input_hdf5 *file, const wm_hdf5_format *f
         return wm_refuse("%s has version %" PRId64 " of the %s format, and this program reads up to %" PRId64
                          "; use a newer Wavemote",
                          file->path.text, version, format->name, format->version);
-    return WM_OK;
+    return wm_hdf5_check_inside(file->id, file->path.text);
 }
 
 wm_status wm_input_open(const char *path, const wm_hdf5_format *format, wm_input_hdf5 *file) {
@@ -177,7 +178,10 @@ wm_status wm_input_open(const char *path, const wm_hdf5_format *format, wm_input
     if (status == WM_OK && (file->id = H5Fopen(path, H5F_ACC_RDONLY, properties)) <= 0)
         status = refuse_item(file, NULL);
     wm_hdf5_release(properties);
-    return status == WM_OK && format ? check_format(file, format) : status;
+    WM_TRY(status);
+    if (format)
+        return check_format(file, format);
+    return H5Aexists(file->id, WM_FORMAT_ATTRIBUTE) == 0 ? WM_OK : wm_hdf5_check_inside(file->id, path);
 }
 
 wm_status wm_input_open_bytes(const char *name, const void *bytes, size_t size, const wm_hdf5_format *format,

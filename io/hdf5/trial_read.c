@@ -2,6 +2,7 @@
 
 #include "io/formats/files.h"
 #include "io/formats/seal.h"
+#include "io/hdf5/outside_data.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -76,7 +77,7 @@ static herr_t read_object(hid_t root, const char *name, const H5L_info_t *link, 
         return 0;
     const hid_t object = H5Oopen(root, name, H5P_DEFAULT);
     herr_t result = H5Aiterate2(object, H5_INDEX_NAME, H5_ITER_INC, NULL, read_attribute, unused);
-    if (result >= 0 && H5Iget_type(object) == H5I_DATASET)
+    if (result >= 0 && H5Iget_type(object) == H5I_DATASET && !wm_hdf5_values_are_outside(object))
         result = read_item(object, H5Dget_type(object), H5Dget_space(object));
     wm_hdf5_release(object);
     return result;

@@ -1,6 +1,7 @@
 #include "io/hdf5/voxel_file.h"
 
 #include "io/hdf5/input_file.h"
+#include "io/hdf5/outside_data.h"
 
 #include <string.h>
 
@@ -14,25 +15,17 @@ static H5T_conv_ret_t refuse_conversion(H5T_conv_except_t cause, hid_t from, hid
     return H5T_CONV_ABORT;
 }
 
-// A checkpoint stores this file alone, and the library gives a fill value for what it cannot find.
-static wm_status check_storage(hid_t file, hid_t dataset, const char *name) {
-    wm_path own = {""}, holder = {""};
+// The library gives a fill value for what it cannot find.
+static wm_status check_storage(hid_t dataset, const char *name) {
     const hid_t creation = H5Dget_create_plist(dataset);
-    const bool is_here = H5Fget_name(file, own.text, sizeof own.text) >= 0 &&
-                         H5Fget_name(dataset, holder.text, sizeof holder.text) >= 0 &&
-                         strcmp(own.text, holder.text) == 0 && H5Pget_layout(creation) != H5D_VIRTUAL &&
-                         H5Pget_external_count(creation) == 0;
     const bool has_filters = H5Pall_filters_avail(creation) > 0;
     wm_hdf5_release(creation);
-    if (!is_here)
-        return wm_refuse("the values of '%s' are in another file; copy them into this one", name);
     if (!has_filters)
         return wm_refuse("'%s' is compressed in a way that this HDF5 library lacks; save it with gzip", name);
     return H5Dget_storage_size(dataset) > 0 ? WM_OK : wm_refuse("no values were written to '%s'", name);
 }
 
-static wm_status read_values(hid_t file, hid_t dataset, const char *name, wm_arena *arena,
-                             wm_voxel_array *array) {
+static wm_status read_values(hid_t dataset, const char *name, wm_arena *arena, wm_voxel_array *array) {
     hsize_t extent[H5S_MAX_RANK] = {0};
     const hid_t space = H5Dget_space(dataset);
     array->rank = H5Sget_simple_extent_dims(space, extent, NULL);
@@ -46,7 +39,7 @@ static wm_status read_values(hid_t file, hid_t dataset, const char *name, wm_are
     }
     if (count == 0 || count > most_voxels)
         return wm_refuse("'%s' has %.3g values, and must have from 1 to %.3g", name, count, most_voxels);
-    WM_TRY(check_storage(file, dataset, name));
+    WM_TRY(check_storage(dataset, name));
     WM_TAKE(arena, array->values, count);
     bool is_inexact = false;
     const hid_t transfer = H5Pcreate(H5P_DATASET_XFER);
@@ -62,7 +55,9 @@ static wm_status read_values(hid_t file, hid_t dataset, const char *name, wm_are
 
 static wm_status choose_dataset(const wm_input_hdf5 *input, wm_arena *arena, const char **name) {
     const char *wanted = *name ? *name : "data";
-    if (wm_input_has(input, wanted)) {
+    bool is_outside = false;
+    wm_hdf5_release(wm_hdf5_open_inside(input->id, wanted, &is_outside));
+    if (is_outside || wm_input_has(input, wanted)) {
         *name = wanted;
         return WM_OK;
     }
@@ -83,9 +78,13 @@ static wm_status choose_dataset(const wm_input_hdf5 *input, wm_arena *arena, con
 static wm_status read_array(const wm_input_hdf5 *input, const char *name, wm_arena *arena,
                             wm_voxel_array *array) {
     WM_TRY(choose_dataset(input, arena, &name));
-    const hid_t dataset = H5Dopen2(input->id, name, H5P_DEFAULT);
-    const wm_status status = dataset >= 0 ? read_values(input->id, dataset, name, arena, array)
-                                          : wm_refuse("'%s' is no dataset", name);
+    bool is_outside = false;
+    const hid_t dataset = wm_hdf5_open_inside(input->id, name, &is_outside);
+    // A checkpoint stores this file alone.
+    const wm_status status =
+        is_outside     ? wm_refuse("the values of '%s' are in another file; copy them into this one", name)
+        : dataset >= 0 ? read_values(dataset, name, arena, array)
+                       : wm_refuse("'%s' is no dataset", name);
     wm_hdf5_release(dataset);
     if (!wm_input_number_attribute(input, "/", "dx_dy_dz", 3, array->spacing))
         array->spacing[0] = array->spacing[1] = array->spacing[2] = 0;

@@ -1,5 +1,6 @@
 // A damaged or foreign file gets an error and never a crash, from every command that reads HDF5.
-#include "io/hdf5/library.h"
+#include "io/hdf5/results.h"
+#include "io/hdf5/stored_case.h"
 #include "tests/support/program.h"
 
 #include <string.h>
@@ -108,9 +109,38 @@ static void voxels_must_be_in_their_file(void) {
     }
 }
 
+// The stored case of a stranger's run could otherwise take in any file of the reader's.
+static void stored_runs_name_no_other_files(void) {
+    for (storage kind = LINKED; kind < STORAGE_COUNT; kind++) {
+        const char *path = fresh_path("results");
+        write_voxels(path, kind);
+        const hid_t file = H5Fopen(path, H5F_ACC_RDWR, H5P_DEFAULT), space = H5Screate(H5S_SCALAR);
+        const hid_t text = wm_hdf5_string_type(strlen(wm_results_format.name), H5T_CSET_UTF8);
+        const hid_t name = H5Acreate2(file, WM_FORMAT_ATTRIBUTE, text, space, H5P_DEFAULT, H5P_DEFAULT);
+        const hid_t version =
+            H5Acreate2(file, WM_FORMAT_VERSION_ATTRIBUTE, H5T_NATIVE_INT64, space, H5P_DEFAULT, H5P_DEFAULT);
+        REQUIRE(H5Awrite(name, text, wm_results_format.name) >= 0 &&
+                H5Awrite(version, H5T_NATIVE_INT64, &wm_results_format.version) >= 0 && H5Aclose(name) >= 0 &&
+                H5Aclose(version) >= 0 && H5Fclose(file) >= 0);
+        wm_input_hdf5 input;
+        CHECK_FAILS(wm_input_open(path, &wm_results_format, &input), WM_BAD_INPUT, "lies in another file");
+        wm_input_close(&input);
+    }
+    const char text[] = "{wavemote: 1, domain: {min: [0, 0], max: [1, 1]}, time: {end: 1}, "
+                        "sph: {spacing: 0.1, fluids: {pool: {material: water, where: x < 2}}}}";
+    const char *named = text_of("sph.calcs={mine: {file: '%s'}}", source_path("cases/dye.cl"));
+    const wm_stored_case stored = {.files = &(wm_input_file){"case.yaml", text, strlen(text)},
+                                   .file_count = 1,
+                                   .overrides = &named,
+                                   .override_count = 1};
+    wm_case *description = NULL;
+    CHECK_FAILS(wm_stored_case_describe(&stored, &description), WM_BAD_INPUT,
+                "is not among the files that were stored");
+}
+
 int main(int argc, char **argv) {
-    static const test_case tests[] = {TEST(foreign_files), TEST(snapshots_and_results),
-                                      TEST(a_fault_that_the_library_misses),
-                                      TEST(voxels_must_be_in_their_file)};
+    static const test_case tests[] = {
+        TEST(foreign_files), TEST(snapshots_and_results), TEST(a_fault_that_the_library_misses),
+        TEST(voxels_must_be_in_their_file), TEST(stored_runs_name_no_other_files)};
     return RUN_TESTS(argc, argv, tests);
 }
