@@ -7,10 +7,10 @@ source "$root/scripts/setup.sh"
 
 reader=${1:-}
 case $reader in
-case) seeds=("$root/cases" "$root/tests/kernels/cases") ;;
+case | calc) seeds=("$root/cases" "$root/tests/kernels/cases") ;;
 expression | csv | stl | gdsii) seeds=("$root/tests/fuzz/seeds/$reader") ;;
 *)
-    echo "usage: scripts/fuzz.sh case|expression|csv|stl|gdsii [SECONDS [LIBFUZZER OPTION]...]" >&2
+    echo "usage: scripts/fuzz.sh case|expression|calc|csv|stl|gdsii [SECONDS [LIBFUZZER OPTION]...]" >&2
     exit 2
     ;;
 esac
@@ -23,7 +23,7 @@ prepare_build -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Fuzz -DWAVEMOTE_FUZZ=O
 compile "fuzz_$reader"
 
 # The words of the readers' own sources make the dictionary.
-grep -ohE '"[A-Za-z_][A-Za-z_0-9]*"' "$root"/io/case/*.c "$root"/io/formats/*.c "$root"/engine/base/{units,expression*}.c |
+grep -ohE '"[A-Za-z_][A-Za-z_0-9]*"' "$root"/io/case/*.c "$root"/io/formats/*.c "$root"/engine/base/{units,expression*,calcs/file/*}.c |
     sort -u >"$build/words"
 mkdir -p "$build/corpus/$reader"
 # A sound case may ask for minutes of work, such as a fine pour. The search goes on, and keeps those as timeout-*.

@@ -17,9 +17,18 @@ typedef struct log_entry {
 
 void wm_build_log_mark_input(wm_text *source, const char *label, const char *path) {
     wm_text_print(source, "%s%s%s", directive, label, path_mark);
+    // As in a URL, so that no name can end the comment or join the next line to it.
     for (; *path; path++)
-        wm_text_append(source, (unsigned char)*path < ' ' || *path == '\\' ? "?" : path, 1);
+        wm_text_print(source, wm_is_letter(*path) || wm_is_digit(*path) || *path == '.' ? "%c" : "%%%02X",
+                      (unsigned char)*path);
     wm_text_print(source, "\n");
+}
+
+static void read_path(const char *at, char path[LINE_SIZE]) {
+    size_t length = 0;
+    for (; *at != '\n' && length + 1 < LINE_SIZE; at += *at == '%' ? 3 : 1)
+        path[length++] = (char)(*at == '%' ? strtol((char[]){at[1], at[2], '\0'}, NULL, 16) : *at);
+    path[length] = '\0';
 }
 
 // Finds `FILE:LINE:COLUMN`, as clang writes, or `"FILE", line LINE`, as AMD's older compilers do. Ends the
@@ -82,8 +91,7 @@ wm_status wm_build_log_blame_input(const char *source, const char *log) {
         const char *mark = name ? strchr(name, '"') : NULL;
         if (!mark || strncmp(mark, path_mark, strlen(path_mark)) != 0)
             continue;
-        mark += strlen(path_mark);
-        snprintf(path, sizeof path, "%.*s", (int)strcspn(mark, "\n"), mark);
+        read_path(mark + strlen(path_mark), path);
         return wm_refuse_at(((wm_location){path, (int)entry.line, 0}), "%s", entry.message);
     }
     return WM_OK;

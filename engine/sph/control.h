@@ -4,13 +4,14 @@
 
 #include "engine/sph/numbers.h"
 
-// What the kernels reduce over one step; `step_report` in kernels/sph/advance.cl.
+// What the kernels reduce over one step; `step_report` in kernels/sph/calc.cl.
 typedef struct wm_sph_report {
     uint32_t speed, acceleration, drift; // the bits of the highest squares, as floats
     uint32_t signal, widest;             // the same for a gas's signal speed and smoothing length
     uint32_t held;                       // times that a particle was held at the edge of its skin
     uint32_t fault;
     uint32_t fault_place[3];
+    uint32_t calc_fault; // for wm_calc_check_fault
 } wm_sph_report;
 
 // All of it is state.

@@ -68,14 +68,14 @@ static wm_status launch(const wm_sph *sph, const wm_sph_part *part, const wm_sph
         WM_SPH_WINDOW(part),
         WM_SPH_NUMBERS_ARGUMENT(sph),
         WM_BUFFER("constants", part->constants),
+        WM_BUFFER("reports", part->reports),
+        WM_UNSIGNED("report_slot", sph->report_slot),
         WM_BUFFER("start_records", own->rows[WM_RECORD]),
         WM_BUFFER("kept_rates", part->kept_rates),
         WM_BUFFER("tableau", part->tableau),
         WM_UNSIGNED("stage", run->stage),
-        WM_UNSIGNED("ends_step", run->ends_step),
-        WM_BUFFER("reports", part->reports),
-        WM_UNSIGNED("report_slot", sph->report_slot)};
-    enum { ARGUMENTS_TO_ADVANCE = 7 };
+        WM_UNSIGNED("ends_step", run->ends_step)};
+    enum { ARGUMENTS_TO_ADVANCE = 5 };
     // An advancing pass also clears the next report, so it runs even without particles.
     const size_t items = WM_MAX((span.end - span.first) * (size_t)part->tuning.share,
                                 (size_t)(pass->advances && (where == BORDER || where == EVERYWHERE)));

@@ -3,6 +3,8 @@
 #include "engine/sph/bodies/bodies.h"
 #include "engine/sph/probes.h"
 
+#include "engine/core/calc_files.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -17,7 +19,7 @@ wm_status wm_sph_take_report(wm_sph *sph) {
     if (!sph->report_in_flight)
         return WM_OK;
     sph->report_in_flight = false;
-    enum { SPEED, ACCELERATION, DRIFT, SIGNAL, WIDEST, HELD, FAULT, BODY_FAULT, MAXIMA };
+    enum { SPEED, ACCELERATION, DRIFT, SIGNAL, WIDEST, HELD, FAULT, CALC_FAULT, BODY_FAULT, MAXIMA };
     uint64_t maxima[MAXIMA] = {0};
     int64_t held = 0;
     wm_sph_report fault = {0};
@@ -26,14 +28,20 @@ wm_status wm_sph_take_report(wm_sph *sph) {
         WM_TRY(wm_staging_wait(copy));
         wm_sph_report *report = wm_staging_data(copy);
         WM_TRY(wm_sph_bodies_merge_report(sph, part, report, &maxima[BODY_FAULT]));
-        const uint64_t values[MAXIMA] = {report->speed,  report->acceleration, report->drift, report->signal,
-                                         report->widest, report->held,         report->fault};
+        const uint64_t values[MAXIMA] = {report->speed,  report->acceleration, report->drift,
+                                         report->signal, report->widest,       report->held,
+                                         report->fault,  report->calc_fault};
         for (int index = 0; index < MAXIMA; index++)
             maxima[index] = WM_MAX(maxima[index], values[index]);
         held += report->held;
         fault = report->fault ? *report : fault;
     }
     WM_TRY(wm_ranks_reduce(sph->ranks, maxima, MAXIMA, WM_U64, WM_MAXIMUM));
+    if (maxima[CALC_FAULT]) {
+        WM_TRY(wm_sph_probes_collect(sph));
+        return wm_calc_check_fault(sph->description->sph->user, (uint32_t)maxima[CALC_FAULT],
+                                   sph->reported_step);
+    }
     if (maxima[BODY_FAULT]) {
         WM_TRY(wm_sph_probes_collect(sph));
         return wm_sph_bodies_explain_fault(sph, maxima[BODY_FAULT]);

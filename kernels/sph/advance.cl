@@ -1,14 +1,5 @@
 // One stage of the integrator for one particle, and the reductions that steer the next steps.
 
-// As wm_sph_report in engine/sph/control.h. The maxima are the bits of squares, which order as integers.
-typedef struct {
-    uint speed, acceleration, drift;
-    uint signal, widest;
-    uint held;
-    uint fault;
-    uint fault_place[3];
-} step_report;
-
 enum { FAULT_NOT_FINITE = 1, FAULT_SPEED, FAULT_DENSITY };
 
 #define ADD_SCALAR(name) sum->name = fma(weight, rate->name, sum->name);

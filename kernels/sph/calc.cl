@@ -16,10 +16,21 @@ typedef struct {
     own_rates rate;
 } particle;
 
+// As wm_sph_report in engine/sph/control.h. The maxima are the bits of squares, which order as integers.
+typedef struct {
+    uint speed, acceleration, drift;
+    uint signal, widest;
+    uint held;
+    uint fault;
+    uint fault_place[3];
+    uint calc_fault;
+} step_report;
+
 typedef struct {
     const sph_numbers *k;
     const cell_window *window;
     CONSTANTS_SPACE real *constants; // of the case's expressions
+    __global uint *calc_fault;
 } surroundings;
 
 #define PAIR(name, source)                                                                                   \

@@ -126,12 +126,12 @@ __kernel void PASS_NAME(uint first_cluster, uint end_cluster, __global const clu
                         __global const wall_record *WALL_RESTRICT wall_records,
                         __global const uint *restrict fluid_starts, __global const uint *restrict wall_starts,
                         __global own_record *written_records, __global own_detail *details,
-                        cell_window window, sph_numbers numbers, CONSTANTS_SPACE real *constants
+                        cell_window window, sph_numbers numbers, CONSTANTS_SPACE real *constants,
+                        __global step_report *reports, uint report_slot
 #if ADVANCES
                         ,
                         __global const own_record *start_records, __global own_rates *kept_rates,
-                        __global const real *tableau, uint stage, uint ends_step,
-                        __global step_report *reports, uint report_slot
+                        __global const real *tableau, uint stage, uint ends_step
 #endif
 ) {
 #if ADVANCES
@@ -177,7 +177,7 @@ __kernel void PASS_NAME(uint first_cluster, uint end_cluster, __global const clu
 
     // A copy, so that picking lanes by index does not keep the running sums out of registers.
     pass_sums totals = sums;
-    const surroundings around = {&numbers, &window, constants};
+    const surroundings around = {&numbers, &window, constants, &reports[report_slot].calc_fault};
     __global own_detail *written_details = details;
     for (uint lane = 0; lane < (LANES == 1 ? 1 : count); lane++) {
         const uint row = first + lane;

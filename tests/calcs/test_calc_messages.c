@@ -114,13 +114,131 @@ static void bad_files(void) {
         CHECK_CONTAINS(plan(file_calc(refusals[index].input), NULL), refusals[index].message);
 }
 
+static void unsafe_files(void) {
+    static const refusal between_blocks[] = {
+        {"#import \"empty.cl\"", "cannot use '#import'"},
+        {"# /* */ inc\\\nlude <other.cl>", "cannot use '#include'"},
+        {"#pragma clang __debug crash", "cannot use '#pragma'"},
+        {"%:include \"other.cl\"", "expected a type, not '%'"},
+        {"?\?=include \"other.cl\"", "expected a type, not '?'"},
+        {"_Pragma(\"once\")", "cannot use '_Pragma'"},
+        {"real f(real *p) { return 0; }", "a calc has no pointers"},
+        {"__attribute__((constructor)) void f() {}", "cannot use '__attribute__'"},
+        {"kernel void f() {}", "expected a type, not 'kernel'"},
+        {"real kept;", "'kept' would outlast a block"},
+        {"real f(real v) { return v > 0 ? f(v - 1) : 0; }", "no recursion"},
+        {"real g(real v); real f(real v) { return g(v); } real g(real v) { return f(v); }", "no recursion"},
+        {"int system(int); real f() { return system(0); }", "'system' has no body"},
+        {"void f(real w[]) { w[0] = 1; } void g() { const real w[1] = {0}; f(w); }", "'w' is a constant"},
+        {"real f(real w[]) { return w[0]; } real g() { return f(0); }", "must name an array"},
+        {"real f() { return tau; }", "only blocks see the names of the case"},
+        {"constant real table[10000] = {1};", "at most 32 KiB"},
+        {"constant real u[5000] = {1}, v[5000] = {1};", "at most 32 KiB"},
+        {"#if 1", "this '#if' has no '#endif'"}};
+    for (size_t index = 0; index < WM_COUNT(between_blocks); index++) {
+        const char *result =
+            plan(file_calc(text_of("\n%s\nrates { rate.T = 1; }", between_blocks[index].input)), NULL);
+        CHECK_CONTAINS(result, "mine.cl:2: error: ");
+        CHECK_CONTAINS(result, between_blocks[index].message);
+    }
+    static const refusal in_a_block[] = {
+        {"real v = 0; real *p = &v;", "a calc has no pointers"},
+        {"rate.T = (&rate.T)[9];", "a calc has no pointers"},
+        {"rate.T = *(real *)8;", "a calc has no pointers"},
+        {"real w[2]; rate.T = (w + 9)[0];", "'+' cannot take an array and int"},
+        {"real w[2]; rate.T = 9[w];", "only an array or a vector takes an index"},
+        {"real w[2]; rate.T = (long)w;", "an array cannot become long"},
+        {"real w[2]; w[2] = 1;", "the index 2 is not within 0 to 1"},
+        {"real w[(int)a.T];", "the size of an array must be a whole number"},
+        {"real w[4000];", "at most 8 KiB"},
+        {"real w[1L << 62][4];", "at most 32 KiB"},
+        {"rate.T = ((real3)(1)).w;", "float3 has no '.w'"},
+        {"real v = v;", "unknown name 'v'"},
+        {"rate.T = constants[999];", "unknown name 'constants'"},
+        {"calc_results->q0 = 1;", "unknown name 'calc_results'"},
+        {"a.T = 1;", "only a variable"},
+        {"__asm__(\"\");", "cannot use '__asm__'"},
+        {"JOIN(__as, m__)(\"\");", "cannot use '__asm__'"},
+        {"JOIN(/, /) }", "not one token"},
+        {"__as\\\nm__(\"\");", "cannot use '__asm__'"},
+        {"again: goto again;", "cannot use 'goto'"},
+        {"<% %>", "expected a value, not '<'"},
+        {"real2 v; (v.yx)[1] = 1;", "components that were picked take no index"},
+        {"rate.T = select(1, 2, a.g > 0);", "cannot choose between numbers"},
+        {"printf(\"%n\");", "cannot use 'printf'"},
+        {"rate.T = get_global_id(0);", "'get_global_id' is neither declared above nor a built-in"},
+        {"real w[1]; rate.T = sincos(t, w);", "'sincos' is neither"},
+        {"__builtin_trap();", "'__builtin_trap' is neither"},
+        {"rate.T = 1 / (2 - 2);", "divided by 0"},
+        {"while (1) rate.T += 1;", "this loop never ends"},
+        {"for (;;) switch (1) { default: break; }", "this loop never ends"},
+        {"do {} while (a.T > 0);", "this loop never ends"},
+        {"for (int i = 0; i < 9; i++) i--;", "'i' counts the rounds of a loop"},
+        {"for (int i = 0; i < 9; i--) {}", "more than 1000000 operations"},
+        {"for (int i = INT_MAX - 1; i <= INT_MAX; i++) {}", "more than 1000000 operations"},
+        {"for (int i = 0; i < 2000; i++) hundreds();", "more than 1000000 operations"},
+        {"switch (1) { real v = 1; case 1: rate.T = v; }", "a declaration needs braces"},
+        {"switch (1) { for (int i = 0; i < 2; i++) { case 1:; } }", "not 'case'"}};
+    for (size_t index = 0; index < WM_COUNT(in_a_block); index++) {
+        const char *result = plan(file_calc(text_of("#define JOIN(a, b) a##b\n"
+                                                    "void hundreds() { for (int i = 0; i < 300; i++) {} }\n"
+                                                    "rates { rate.T = 1; %s }",
+                                                    in_a_block[index].input)),
+                                  NULL);
+        CHECK_CONTAINS(result, "mine.cl:3: error: ");
+        CHECK_CONTAINS(result, in_a_block[index].message);
+    }
+}
+
+// `middle` is printed `count` times. In it, @ stands for its number and $ for the one before.
+static const char *plan_repeated(const char *start, const char *middle, int count, const char *end) {
+    wm_text text = {0};
+    wm_text_print(&text, "%s", start);
+    for (int index = 1; index <= count; index++)
+        for (const char *at = middle; *at; at++)
+            wm_text_print(&text, strchr("@$", *at) ? "%d" : "%c",
+                          strchr("@$", *at) ? index - (*at == '$') : *at);
+    wm_text_print(&text, "%s", end);
+    const char *calc = file_calc(wm_text_string(&text));
+    wm_text_free(&text);
+    return plan(calc, NULL);
+}
+
+static void files_beyond_the_limits(void) {
+    CHECK_CONTAINS(plan_repeated("#define M0\n", "#define M@ M$ M$\n", 60, "M60"), "more than 2000000 steps");
+    CHECK_CONTAINS(plan_repeated("#define M(v) v\n#define M0 1\n", "#define M@ M(M$)\n", 99, "M99"),
+                   "nested more than 64");
+    CHECK_CONTAINS(plan_repeated("", "#if 1\n", 99, ""), "nested more than 64");
+    CHECK_CONTAINS(plan_repeated("rates { rate.T = ", "(", 9999, "}"), "nested more than 200");
+    CHECK_CONTAINS(plan_repeated("rates { ", "if (t) ", 9999, "}"), "nested more than 200");
+    CHECK_CONTAINS(plan_repeated("rates { rate.T = t", " + t", 9999, "; }"), "chain at most 1000");
+    CHECK_CONTAINS(plan_repeated("void f0() {}", "void f@() { f$(); f$(); }", 30, ""), "longer than 20000");
+    CHECK_CONTAINS(plan_repeated("void f0() {}", "void f@() { f$(); }", 99, ""), "nested more than 32");
+    CHECK_CONTAINS(plan_repeated("typedef real t0;", "typedef struct { t$ m; } t@;", 99, ""),
+                   "nested more than 8");
+}
+
+// Nothing but the grammar's own code reaches the compiler: no comment, no macro, and no file's name.
+static void only_checked_text_is_compiled(void) {
+    const char *path = write_scratch("odd\" ?\?.cl", "#define UNUSED secret\n#if 0\nsecret\n#endif\n"
+                                                     "rates { rate.T = 1; // secret ?\?/\n/* secret */ }");
+    const char *code = plan(text_of("sph.calcs={mine: {file: '%s'}}", path), NULL);
+    CHECK_CONTAINS(code, "odd%22%20%3F%3F.cl\n");
+    CHECK(!strstr(code, "secret"));
+    for (const char *const *key =
+             OVERRIDES("sph.calcs", "sph.properties", "sph.bodies", "probes", "parameters");
+         *key; key++)
+        CHECK_CONTAINS(plan(text_of("%s={'q; }': {}}", *key), NULL), "is not a valid name");
+}
+
 static void a_compile_error_names_the_file_and_line(void) {
-    const char *path = write_case(tank), *calc = file_calc("// One\nwith_fluid { sum.n += 0.5; }\n\nrates {\n"
-                                                           "    rate.T = sum.n / tau * missing;\n}\n");
+    const char *path = write_case(tank),
+               *calc = file_calc("// One\nwith_fluid { sum.n += 0.5; }\n\nrates {\n"
+                                 "    rate.T = sum.n; switch (1) { case 1: case 1:; }\n}\n");
     const program_result result =
         run_program(2, "run '%s' -o '%s' --set '%s'", path, fresh_path("bad"), calc);
     CHECK_ERROR(result, 2, "mine.cl:5: error: ");
-    CHECK_CONTAINS(result.errors, "'missing'");
+    CHECK_CONTAINS(result.errors, "duplicate case");
 }
 
 static void calcs_share_the_built_in_kernels(void) {
@@ -147,6 +265,9 @@ int main(int argc, char **argv) {
     static const test_case tests[] = {TEST(bad_formulas),
                                       TEST(bad_declarations),
                                       TEST(bad_files),
+                                      TEST(unsafe_files),
+                                      TEST(files_beyond_the_limits),
+                                      TEST(only_checked_text_is_compiled),
                                       TEST(a_compile_error_names_the_file_and_line),
                                       TEST(calcs_share_the_built_in_kernels),
                                       TEST(a_parameter_does_not_change_the_code)};

@@ -56,6 +56,10 @@ static void damaged_expressions(void) {
     check_damaged(exercise_expression, "tests/fuzz/seeds/expression", ".txt", 3000);
 }
 
+static void damaged_calcs(void) {
+    check_damaged(exercise_calc, "tests/kernels/cases", ".cl", 300);
+}
+
 static void damaged_tables(void) {
     check_damaged(exercise_csv, "tests/fuzz/seeds/csv", ".csv", 1000);
 }
@@ -112,7 +116,8 @@ static void every_dialect_gives_the_values(void) {
 }
 
 int main(int argc, char **argv) {
-    static const test_case tests[] = {TEST(damaged_cases), TEST(damaged_expressions), TEST(damaged_tables),
+    static const test_case tests[] = {TEST(damaged_cases),  TEST(damaged_expressions),
+                                      TEST(damaged_calcs),  TEST(damaged_tables),
                                       TEST(damaged_shapes), TEST(every_dialect_gives_the_values)};
     return RUN_TESTS(argc, argv, tests);
 }

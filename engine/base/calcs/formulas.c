@@ -233,7 +233,7 @@ static wm_status translate(formula_reader *self) {
         WM_TRY(wm_text_status(&block->statements));
         if (block->statements.length == 0)
             continue;
-        wm_translator_open(translator, (wm_calc_block)index);
+        wm_translator_open(translator, (wm_calc_block)index, &translator->functions);
         wm_text_print(&translator->functions, "\n    const real inputs[] = {%s0};\n%s}\n",
                       wm_text_string(&block->inputs), wm_text_string(&block->statements));
     }

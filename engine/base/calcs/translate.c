@@ -132,11 +132,11 @@ wm_status wm_translator_add_sum(wm_translator *self, const char *member, bool is
     return WM_OK;
 }
 
-void wm_translator_open(wm_translator *self, wm_calc_block block) {
+void wm_translator_open(wm_translator *self, wm_calc_block block, wm_text *text) {
     const char *identifier = self->code->identifier;
     self->code->has_block[block] = true;
     wm_text_print(
-        &self->functions,
+        text,
         "static inline __attribute__((always_inline)) void %s_%s(const %s_inputs *calc_inputs, "
         "%s_results *calc_results, CONSTANTS_SPACE real *constants) { const real x = calc_inputs->x, "
         "y = calc_inputs->y, z = calc_inputs->z, t = calc_inputs->t;",

@@ -35,7 +35,8 @@ typedef struct wm_calc_context {
     bool has_pairs;
     wm_quantity quantities[WM_MAX_QUANTITIES];
     int quantity_count;
-    wm_numbers constants; // so that the text stays the same when a parameter changes
+    wm_numbers constants;              // so that the text stays the same when a parameter changes
+    size_t private_bytes, table_bytes; // that the files have taken so far
 } wm_calc_context;
 
 typedef struct wm_calc_code {
@@ -45,7 +46,8 @@ typedef struct wm_calc_code {
     bool has_block[WM_CALC_BLOCKS];
     unsigned char read[WM_MAX_QUANTITIES];    // bit b: by block b
     unsigned char written[WM_MAX_QUANTITIES]; // bit c: component c
-    const char *sums[WM_MAX_SUMS];            // each a real within ID_results
+    bool can_fault[WM_CALC_BLOCKS];           // a guard may then set `guards.fault` in ID_results
+    const char *sums[WM_MAX_SUMS + 1];        // each a real within ID_results; that fault may be the last
     int sum_count;
 } wm_calc_code;
 

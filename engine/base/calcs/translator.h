@@ -28,7 +28,7 @@ wm_status wm_translator_write(wm_translator *self, const char *name, wm_referenc
 wm_status wm_translator_add_sum(wm_translator *self, const char *member, bool is_vector);
 
 // Starts a block's function on the current line. Its inputs are `calc_inputs` and its results `calc_results`.
-void wm_translator_open(wm_translator *self, wm_calc_block block);
+void wm_translator_open(wm_translator *self, wm_calc_block block, wm_text *text);
 wm_status wm_translator_emit(wm_translator *self, const wm_expression *expression, wm_text *text);
 
 wm_status wm_translate_formulas(wm_translator *self);

@@ -1,3 +1,4 @@
+#include "engine/core/calc_files.h"
 #include "engine/fdtd/user/state.h"
 
 #include <float.h>
@@ -224,6 +225,7 @@ wm_status wm_fdtd_user_drain(wm_fdtd_user *user) {
     WM_TRY(wm_ranks_reduce(user->plan->context.partitions->ranks, &calc, 1, WM_I32, WM_MAXIMUM));
     if (calc == 0)
         return WM_OK;
+    WM_TRY(wm_calc_check_fault(user->context.user, (uint32_t)calc, user->plan->context.clock->step));
     const wm_calc_case *faulty = user->codes[calc - 1].calc;
     wm_error_set(faulty->where,
                  "calc '%s' got a value that is not finite, by step %" PRId64

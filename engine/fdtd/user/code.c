@@ -1,4 +1,5 @@
 // The kernels that run a case's own calcs at each kind of site; see kernels/fdtd/user.cl.
+#include "engine/core/calc_files.h"
 #include "engine/fdtd/user/state.h"
 
 #include <stdio.h>
@@ -77,7 +78,7 @@ static void print_calc(const wm_fdtd_user *user, const wm_calc_code *code, wm_te
     wm_calc_print_inputs(&user->context, code, WM_AT_POINT, source);
     if (code->action == WM_SETS_AFTER_STEP)
         print_targets(user, code, true, source);
-    wm_text_print(source, "    %s_point(&in, &out, constants);\n", name);
+    wm_calc_print_call(&user->context, code, "true", "fault", source);
     print_targets(user, code, false, source);
     wm_text_print(source, "  }\n");
 }
@@ -110,7 +111,7 @@ wm_status wm_fdtd_user_write(const wm_fdtd_user *user, wm_text *source) {
     wm_source_place_constants(source, user->context.constants.count, user->plan->grid.precision);
     WM_TRY(wm_source_append(source, "fdtd/user.cl"));
     for (size_t index = 0; index < user->context.user->calc_count; index++)
-        wm_text_print(source, "%s", user->codes[index].text);
+        WM_TRY(wm_calc_append_code(source, &user->codes[index]));
     for (int site = 0; site < user->site_count; site++)
         print_kernel(user, &user->sites[site], source);
     return wm_text_status(source);

@@ -1,6 +1,8 @@
 // The code between a pass and the functions of a case's own calc; see kernels/sph/user/pairs.cl.
 #include "engine/sph/user/calcs.h"
 
+#include "engine/core/calc_files.h"
+
 #include <string.h>
 
 static void print_inputs(const wm_calc_context *context, const wm_calc_code *code, wm_calc_block block,
@@ -73,7 +75,7 @@ static void print_targets(const wm_sph_physics *physics, const wm_calc_code *cod
 wm_status wm_sph_user_write_calc(const wm_sph_physics *physics, const wm_calc_code *code, wm_text *text) {
     const char *name = code->identifier;
     const bool is_pairwise = code->sum_count > 0, is_after_step = code->action == WM_SETS_AFTER_STEP;
-    wm_text_print(text, "%s", code->text);
+    WM_TRY(wm_calc_append_code(text, code));
     if (is_pairwise)
         wm_text_print(text, "enum { %s_sums = %d };\n", name, code->sum_count);
     for (int block = WM_WITH_FLUID; is_pairwise && block < WM_CALC_BLOCKS; block++)
@@ -88,7 +90,8 @@ wm_status wm_sph_user_write_calc(const wm_sph_physics *physics, const wm_calc_co
     print_inputs(&physics->user->context, code, WM_AT_POINT, text);
     if (is_after_step)
         print_targets(physics, code, true, text);
-    wm_text_print(text, "    %s_point(&in, &out, constants);\n", name);
+    // As for checked_rate, the steps of length 0 at the start are spared.
+    wm_calc_print_call(&physics->user->context, code, "k->elapsed > 0", "around->calc_fault", text);
     print_targets(physics, code, false, text);
     wm_text_print(text, "}\n");
     return WM_OK;

@@ -6,7 +6,7 @@
 APPLY(open_sides) {
     sph_numbers later = *k;
     later.time = k->reached_time;
-    const surroundings ahead = {&later, around->window, around->constants};
+    const surroundings ahead = {&later, around->window, around->constants, around->calc_fault};
     const uint inlet = inlet_of(a);
     if (inlet) {
         particle at_side = *a;
