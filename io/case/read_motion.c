@@ -35,6 +35,15 @@ static wm_status find_column(const wm_csv_table *table, const wm_node *node, con
                         file, name, table->column_count);
 }
 
+// Gives the last of the columns that are neither the times nor notes.
+static size_t count_candidates(const wm_csv_table *table, size_t time, size_t *value) {
+    size_t count = 0;
+    for (size_t column = 0; column < table->column_count; column++)
+        if (column != time && (table->column_count == 2 || !wm_csv_names_notes(table->columns[column].name)))
+            *value = column, count++;
+    return count;
+}
+
 static wm_status choose_columns(const wm_csv_table *table, const wm_node *node, const char *file,
                                 size_t *time, size_t *value) {
     const wm_node *time_node = wm_node_find(node, "time"), *value_node = wm_node_find(node, "column");
@@ -46,9 +55,7 @@ static wm_status choose_columns(const wm_csv_table *table, const wm_node *node, 
         WM_TRY(wm_csv_refuse_row_numbers(table, 0, "name the column of times with 'time'"));
     if (value_node)
         WM_TRY(find_column(table, value_node, file, value));
-    else if (table->column_count == 2)
-        *value = 1 - *time;
-    else if (table->column_count > 2)
+    else if (count_candidates(table, *time, value) != 1 && table->column_count > 2)
         return wm_refuse_at(node->where, "'%s' has %zu columns, so name the one to follow with 'column'",
                             file, table->column_count);
     if (table->column_count < 2 || *value == *time)

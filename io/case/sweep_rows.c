@@ -99,9 +99,13 @@ wm_status wm_sweep_read_rows(wm_reader *reader, const wm_node *node, wm_swept **
         if (chosen && !wm_csv_find_column(&table, chosen->children[index].text, &column))
             return wm_refuse_at(chosen->children[index].where, "%s has no single column '%.80s'",
                                 table.columns[0].where.file, chosen->children[index].text);
+        const char *name = table.columns[column].name;
+        if (!chosen && wm_csv_names_notes(name) && !find_parameter(&reader->scope, name))
+            continue;
         // pandas and R write the numbers of the rows in a first column without a name.
         if (column > 0 || table.columns[0].name[0] || most == 1)
             WM_TRY(read_column(reader, &table, column, &(*columns)[(*count)++]));
     }
-    return wm_csv_check_rows(&table);
+    return *count > 0 ? wm_csv_check_rows(&table)
+                      : wm_refuse_at(table.columns[0].where, "no column of the table names a parameter");
 }

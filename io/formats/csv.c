@@ -44,6 +44,7 @@ static wm_status take_columns(const wm_csv_records *records, const wm_csv_layout
             return wm_refuse_at(column->where, "'%s' has two units, '%s' and '%s'", column->name,
                                 column->unit, below);
         column->unit = below[0] ? below : column->unit;
+        WM_TRY(wm_csv_lower_unit(table->arena, NULL, &column->unit));
     }
     table->columns = columns;
     table->column_count = top->width;

@@ -62,6 +62,8 @@ wm_status wm_csv_keep_rows(wm_csv_table *table, const bool *is_kept);
 bool wm_csv_find_column(const wm_csv_table *table, const char *name, size_t *column);
 // Or else by its number, from 1.
 bool wm_csv_find_column_or_number(const wm_csv_table *table, const char *name, size_t *column);
+// Whether it is a heading such as `Remarks`, whose column is for people.
+bool wm_csv_names_notes(const char *name);
 // The unit that follows `name` in such a heading, or NULL.
 const char *wm_csv_unit_after(const char *heading, const char *name);
 

@@ -36,6 +36,7 @@ static wm_status read_value(const wm_csv_table *table, const wm_csv_cell *cell, 
 wm_status wm_csv_read_column(const wm_csv_table *table, size_t column, const wm_dimension *needed,
                              const double **values) {
     const char *unit = wm_csv_heading_unit(&table->columns[column], needed);
+    WM_TRY(wm_csv_lower_unit(table->arena, needed, &unit));
     double *numbers = NULL, one = 0;
     wm_dimension dimension, first_dimension;
     WM_TRY(wm_error_place(wm_csv_quantity("1", unit, &one, &dimension), table->columns[column].where));

@@ -97,6 +97,30 @@ double wm_csv_size_of_unit(const char *unit, wm_dimension needed) {
                : 0;
 }
 
+wm_status wm_csv_lower_unit(wm_arena *arena, const wm_dimension *needed, const char **unit) {
+    double size = 0;
+    wm_dimension dimension;
+    if (strpbrk(*unit, "abcdefghijklmnopqrstuvwxyz") ||
+        (wm_csv_quantity("1", *unit, &size, &dimension) == WM_OK &&
+         (!needed || wm_dimension_compatible(dimension, *needed))))
+        return WM_OK;
+    char *lower = wm_arena_print(arena, "%s", *unit);
+    WM_TRY_MEMORY(lower);
+    wm_lower_word(lower);
+    // Nobody counts in megametres or megaseconds, but `MG` may be a tonne.
+    if (wm_csv_quantity("1", lower, &size, &dimension) == WM_OK &&
+        (lower[0] != 'm' || dimension.kilogram == 0) &&
+        (!needed || wm_dimension_compatible(dimension, *needed)))
+        *unit = lower;
+    return WM_OK;
+}
+
+bool wm_csv_names_notes(const char *name) {
+    static const char *const names[] = {"name",    "label",    "note",   "notes",
+                                        "comment", "comments", "remark", "remarks"};
+    return wm_word_is_among(name, names, WM_COUNT(names));
+}
+
 const char *wm_csv_heading_unit(const wm_csv_column *column, const wm_dimension *needed) {
     for (const char *rest = column->name; !column->unit[0] && needed && *rest; rest++) {
         const char *unit = skip_joint(rest);

@@ -4,6 +4,8 @@
 #include "io/formats/csv_headings.h"
 #include "io/formats/csv_number.h"
 
+#include <string.h>
+
 static bool holds_names(const wm_csv_records *records, const wm_csv_record *record) {
     for (size_t column = 0; column < record->width; column++) {
         const char *text = wm_csv_record_text(records, record, column);
@@ -139,6 +141,14 @@ static wm_status find_commented_header(wm_arena *arena, const wm_csv_source *sou
     return WM_OK;
 }
 
+// A row of units that says there are none.
+static bool holds_dashes(const wm_csv_records *records, const wm_csv_record *record) {
+    for (size_t column = 0; column < record->width; column++)
+        if (strcmp(wm_csv_record_text(records, record, column), "-") != 0)
+            return false;
+    return true;
+}
+
 static wm_status search_comments(wm_arena *arena, const wm_csv_source *source, const wm_csv_records *records,
                                  bool is_header_known, wm_csv_layout *found) {
     const wm_csv_record *rows = records->rows.items;
@@ -154,7 +164,7 @@ static wm_status search_comments(wm_arena *arena, const wm_csv_source *source, c
         if (is_comment_of_units(arena, records, row, found->header->width))
             found->units = row;
     // A comment may stand between the header and a plain row of units.
-    if (!found->units && holds_units(arena, records, &rows[data]))
+    if (!found->units && (holds_units(arena, records, &rows[data]) || holds_dashes(records, &rows[data])))
         *found = (wm_csv_layout){found->header, &rows[data], data + 1};
     return WM_OK;
 }

@@ -102,11 +102,10 @@ static const wm_csv_cell *find_other(const wm_csv_table *csv, size_t column, con
 }
 
 static bool holds_no_state(const wm_csv_table *csv, size_t column) {
-    static const char *const labels[] = {"id",       "index",      "#",          "no",           "nr",
-                                         "number",   "row",        "particle",   "particle id",  "Unnamed",
-                                         "name",     "label",      "note",       "notes",        "comment",
-                                         "comments", "remark",     "remarks",    "Point ID",     "Cell ID",
-                                         "Row ID",   "Process ID", "Block Name", "Block Number", "Cell Type"},
+    static const char *const labels[] = {"id",           "index",    "#",        "no",          "nr",
+                                         "number",       "row",      "particle", "particle id", "Unnamed",
+                                         "Point ID",     "Cell ID",  "Row ID",   "Process ID",  "Block Name",
+                                         "Block Number", "Cell Type"},
                              *const dualsphysics[] = {"Idp", "Mk",    "Zone",  "Vol",   "Ace",
                                                       "Vor", "EnKin", "EnPot", "EnInt", "EnTot"},
                              *const from_the_case[] = {"viscosity", "thermal_conductivity", "heating"};
@@ -115,7 +114,7 @@ static bool holds_no_state(const wm_csv_table *csv, size_t column) {
     if (wm_same_word(name, "temperature_rise"))
         return wm_csv_find_column(csv, "temperature", &other) && csv->is_read[other];
     // pandas and R write the numbers of the rows in a first column without a name.
-    return (column == 0 && !name[0]) || strncmp(name, "vtk", 3) == 0 ||
+    return (column == 0 && !name[0]) || strncmp(name, "vtk", 3) == 0 || wm_csv_names_notes(name) ||
            belongs_to_any(name, labels, WM_COUNT(labels)) ||
            (belongs_to_any(name, dualsphysics, WM_COUNT(dualsphysics)) && wm_csv_is_from_dualsphysics(csv)) ||
            // As in our own snapshots, which always have ids.

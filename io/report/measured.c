@@ -89,7 +89,8 @@ static wm_status read_column(const matching *work, size_t column, const wm_compa
 static size_t count_free_columns(const matching *work, size_t *first) {
     size_t count = 0;
     for (size_t column = work->table.column_count; column-- > 0;)
-        if (!work->is_taken[column])
+        if (!work->is_taken[column] &&
+            (work->table.is_version_1 || !wm_csv_names_notes(work->table.columns[column].name)))
             *first = column, count++;
     return count;
 }

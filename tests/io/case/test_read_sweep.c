@@ -56,9 +56,14 @@ static void runs_come_in_order(void) {
 static void rows_come_from_a_file_beside_the_case(void) {
     write_scratch("plan.csv", "My plan\n;dp_mm;A;time.end (ms)\n0;12,5;b / 2;100\n1;50;0,5;2 s\n");
     CHECK_CONTAINS(list_runs("{rows: plan.csv}"), "12.5 mm b / 2 100 ms|50 mm 0.5 2 s|");
-    write_scratch("plan.csv", "note,a,b\nfirst try,1,2\n,3,4\n");
+    write_scratch("plan.csv", "Remarks,a,b\nfirst try,1,2\n,3,4\n");
+    CHECK_CONTAINS(list_runs("{rows: plan.csv}"), "1 2|3 4|");
+    write_scratch("plan.csv", "trial,a,b\nfirst try,1,2\n,3,4\n");
     CHECK_CONTAINS(list_runs("{rows: {file: plan.csv, columns: [b]}}"), "2|4|");
     CHECK_FAILS(read_plan("{rows: plan.csv}", NULL), WM_BAD_INPUT, "plan.csv:1:1: error: the case has no");
+    write_scratch("plan.csv", "name,note\n1,2\n");
+    CHECK_FAILS(read_plan("{rows: plan.csv}", NULL), WM_BAD_INPUT,
+                "no column of the table names a parameter");
     write_scratch("plan.csv", "dp\n10 mm\n20\n");
     CHECK_FAILS(read_plan("{rows: plan.csv}", NULL), WM_BAD_INPUT,
                 "plan.csv:3:1: error: run 1 (dp=20): 'dp' is written with a unit");

@@ -77,6 +77,7 @@ static void doubtful_particles_are_refused(void) {
         {"x,y,temperature\n0.1,0.1,300\n", "ignore: [\"temperature\"]"},
         {"x,y,density,rho\n0.1,0.1,1000,1001\n", "the column 'rho'"},
         {"x,y,velocity_Magnitude\n0.1,0.1,1\n", "the column 'velocity_Magnitude'"},
+        {"x,y,density (MG/M^3)\n0.1,0.1,1\n", "unknown unit 'MG'"},
         {"x,y,type\n0.1,0.1,wall\n", "the column 'type'"},
         {"x,,y\n0.1,5,0.1\n", "column 2 has values but no name"},
         {"x,y,vel_x\n0.1,0.1,1\n", "needs one column 'vel_y'"},
@@ -98,14 +99,20 @@ static void doubtful_particles_are_refused(void) {
 }
 
 static void motions_keep_their_rows_and_units(void) {
-    static const char *const tables[] = {"# time (s),lift (mm)\n# note\n0,0\n1,200\n",
-                                         "time,lift\n# s,mm\n0,0\n1,200\n",
-                                         "time,lift\n0,0\n1,0.2\n2,0.4\n3,0.6\n"};
+    static const char *const tables[] = {
+        "# time (s),lift (mm)\n# note\n0,0\n1,200\n", "time,lift\n# s,mm\n0,0\n1,200\n",
+        "TIME (S),LIFT (MM)\n0,0\n1,200\n", "time,lift\n0,0\n1,0.2\n2,0.4\n3,0.6\n"};
     for (size_t index = 0; index < WM_COUNT(tables); index++) {
         wm_case *description = require_case_with(plane_case, moved, text_file("a.csv", tables[index]));
         CHECK(description->sph->bodies[0].motion.prescribed->displacement[1].values[1] == 0.2);
         wm_case_free(description);
     }
+    wm_case *noted = require_case_with(plane_case,
+                                       "sph.bodies={gate: {box: {min: [0.8, 0], max: [0.9, 0.5]}, motion: "
+                                       "{displacement: [0, {file: a.csv}]}}}",
+                                       text_file("a.csv", "t,h,Remarks\n0,0,shut\n1,0.2,\n"));
+    CHECK(noted->sph->bodies[0].motion.prescribed->displacement[1].values[1] == 0.2);
+    wm_case_free(noted);
     static const refusal doubtful[] = {
         {"run,time,lift\n#1,0,0\n2,1,1\n3,2,1\n", "a.csv:2:2: error: this line may be a comment"},
         {"run,time,lift\na,0,0\nrun # 2,1,1\nc,2,1\n", "a.csv:3:1: error: the '#' in this row"},

@@ -45,6 +45,7 @@ static void every_spelling_gives_the_same_values(void) {
         "# A gap of 25 mm, in Microsoft Excel, at 3 pm; min and max in ms\nx,T\n1.5e-6,-0.25\n0.00125,.5\n",
         "x,T,note\n1.5e-6,-0.25,mean level\n0.00125,.5,end\n",
         "x,T,series\n1.5e-6,-0.25,mean\n0.00125,.5,mean\n",
+        "X (UM),T\n-,-\n1.5,-0.25\n1250,0.5\n",
         "x in um,\tT\n1.5,\t-0.25\n\"1,250.0\",\t+0.5,\n",
     };
     for (size_t index = 0; index < WM_COUNT(spellings); index++)
