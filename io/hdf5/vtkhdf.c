@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { VTK_POLY_VERTEX = 2 };
+enum { VTK_VERTEX = 1 };
 
 static wm_status write_header(wm_output_file *file, const char *type) {
     const int64_t version[] = {1, 0};
@@ -14,18 +14,20 @@ static wm_status write_header(wm_output_file *file, const char *type) {
     return wm_output_text_attribute(file, "VTKHDF", "Type", type);
 }
 
-// Writes this rank's share of 0, 1, 2, ...
-static wm_status write_counting(const wm_output_dataset *dataset) {
-    const uint64_t total = dataset->shape.size[0], most = WM_PIECE_BYTES / sizeof(int64_t);
+// Writes this rank's share of a dataset that counts from 0 or, if it is one of bytes, gives the cells' type.
+static wm_status fill_cell_array(const wm_output_dataset *dataset) {
+    const uint64_t total = dataset->shape.size[0], most = WM_MIN(total, WM_PIECE_BYTES / sizeof(int64_t));
     const uint64_t self = wm_ranks_self(dataset->file->ranks), ranks = wm_ranks_count(dataset->file->ranks);
     const uint64_t end = total * (self + 1) / ranks;
-    void *values = malloc(WM_PIECE_BYTES);
+    void *values = calloc(most + 1, sizeof(int64_t));
     WM_TRY_MEMORY(values);
     wm_status status = WM_OK;
     for (uint64_t first = total * self / ranks; status == WM_OK && first < end; first += most) {
         const wm_region piece = wm_region_of_rows(first, WM_MIN(most, end - first));
         for (uint64_t row = 0; row < piece.size[0]; row++) {
-            if (dataset->shape.type == WM_I32)
+            if (dataset->shape.type == WM_U8)
+                ((uint8_t *)values)[row] = VTK_VERTEX;
+            else if (dataset->shape.type == WM_I32)
                 ((int32_t *)values)[row] = (int32_t)(first + row);
             else
                 ((int64_t *)values)[row] = (int64_t)(first + row);
@@ -36,6 +38,16 @@ static wm_status write_counting(const wm_output_dataset *dataset) {
     return status;
 }
 
+static wm_status write_cell_array(wm_output_file *file, const char *name, wm_type type, uint64_t count) {
+    const wm_hdf5_shape shape = {type, 1, 1, {count, 1, 1}};
+    wm_output_dataset dataset;
+    wm_status status = wm_output_dataset_create(file, name, &shape, NULL, &dataset);
+    if (status == WM_OK)
+        status = fill_cell_array(&dataset);
+    wm_output_dataset_close(&dataset);
+    return status;
+}
+
 wm_status wm_vtkhdf_particles(wm_output_file *file, const wm_rows *rows) {
     if (rows->column_count < 2 || rows->columns[1].components != 3)
         return wm_fail("a snapshot's second column is not a position with three components");
@@ -43,25 +55,15 @@ wm_status wm_vtkhdf_particles(wm_output_file *file, const wm_rows *rows) {
     WM_TRY(write_header(file, "UnstructuredGrid"));
     WM_TRY(wm_output_rows(file, "VTKHDF/PointData", "VTKHDF/Points", rows, &total));
 
-    const int64_t points = (int64_t)total, cells = 1, offsets[] = {0, points};
-    const int32_t narrow_offsets[] = {0, (int32_t)WM_MIN(points, INT32_MAX)};
+    const int64_t points = (int64_t)total;
     // ParaView wants the offsets and the connectivity in one type.
     const wm_type index_type = points <= INT32_MAX ? WM_I32 : WM_I64;
-    const uint8_t type = VTK_POLY_VERTEX;
     WM_TRY(wm_output_values(file, "VTKHDF/NumberOfPoints", WM_I64, 1, &points, NULL));
-    WM_TRY(wm_output_values(file, "VTKHDF/NumberOfCells", WM_I64, 1, &cells, NULL));
+    WM_TRY(wm_output_values(file, "VTKHDF/NumberOfCells", WM_I64, 1, &points, NULL));
     WM_TRY(wm_output_values(file, "VTKHDF/NumberOfConnectivityIds", WM_I64, 1, &points, NULL));
-    WM_TRY(wm_output_values(file, "VTKHDF/Offsets", index_type, 2,
-                            index_type == WM_I32 ? (const void *)narrow_offsets : offsets, NULL));
-    WM_TRY(wm_output_values(file, "VTKHDF/Types", WM_U8, 1, &type, NULL));
-
-    const wm_hdf5_shape shape = {index_type, 1, 1, {total, 1, 1}};
-    wm_output_dataset connectivity;
-    wm_status status = wm_output_dataset_create(file, "VTKHDF/Connectivity", &shape, NULL, &connectivity);
-    if (status == WM_OK)
-        status = write_counting(&connectivity);
-    wm_output_dataset_close(&connectivity);
-    return status;
+    WM_TRY(write_cell_array(file, "VTKHDF/Offsets", index_type, total + 1));
+    WM_TRY(write_cell_array(file, "VTKHDF/Types", WM_U8, total));
+    return write_cell_array(file, "VTKHDF/Connectivity", index_type, total);
 }
 
 wm_status wm_vtkhdf_image(wm_output_file *file, const double origin[3], const double spacing[3],

@@ -39,6 +39,21 @@ static void check_results(const char *folder, const char *case_path) {
     wm_arena_free(&arena);
 }
 
+// Filters select whole cells, so each particle must be one.
+static void check_vertex_cells(const char *snapshot) {
+    wm_input_hdf5 file;
+    int32_t offsets[1001];
+    uint8_t types[1000];
+    REQUIRE_OK(wm_input_open(snapshot, NULL, &file));
+    REQUIRE_OK(file.reader.values(&file.reader, "VTKHDF/Offsets", WM_I32, WM_COUNT(offsets), offsets));
+    REQUIRE_OK(file.reader.values(&file.reader, "VTKHDF/Types", WM_U8, WM_COUNT(types), types));
+    wm_input_close(&file);
+    int vertices = 0;
+    for (int cell = 0; cell < 1000; cell++)
+        vertices += types[cell] == 1 && offsets[cell] == cell && offsets[cell + 1] == cell + 1;
+    CHECK(vertices == 1000);
+}
+
 static void a_run_leaves_its_folder(void) {
     const char *case_path = write_scratch("little.case.yaml", read_file(write_toy_case(SNAPSHOTS), NULL));
     const char *folder = scratch_path("little.case.out");
@@ -56,6 +71,7 @@ static void a_run_leaves_its_folder(void) {
     check_heights(folder, 100);
     CHECK(read_probe(folder, "total", "height").values[0] == 1000 * 5050);
     check_results(folder, case_path);
+    check_vertex_cells(text_of("%s/snapshots/particles_000001.hdf", folder));
     CHECK(list_folder(text_of("%s/snapshots", folder)).count == 2 * 5);
     CHECK_CONTAINS(read_file(text_of("%s/snapshots/fields.hdf.series", folder), NULL),
                    "{\"name\": \"fields_000003.hdf\", \"time\": 0.9000");

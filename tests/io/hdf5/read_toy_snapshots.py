@@ -14,6 +14,7 @@ STEPS = [0, 30, 60, 90]
 TIMES = [0, 0.3, 0.6, 0.9]
 ORIGIN = [-1, -2, -3]
 SPACING = [0.5, 0.25, 2]
+VTK_VERTEX = 1
 
 
 def check_particles(ids, points, count, step):
@@ -39,6 +40,9 @@ def read_with_h5py(folder, count, planes):
                 root = file["VTKHDF"]
                 if stem == "particles":
                     check_particles(root["PointData/id"][:], root["Points"][:], count, step)
+                    assert root["NumberOfCells"][0] == count
+                    assert_array_equal(root["Types"][:], np.full(count, VTK_VERTEX))
+                    assert_array_equal(root["Offsets"][:], np.arange(count + 1))
                 else:
                     check_field(root["PointData/level"][:], planes, step)
                     assert root["PointData/level"].attrs["units"] == b"V/m"
@@ -54,6 +58,19 @@ def series_in_paraview(path):
         yield reader.GetClientSideObject().GetOutputDataObject(0), step
 
 
+def check_filters(path):
+    from paraview import servermanager, simple
+    from vtkmodules.util.numpy_support import vtk_to_numpy
+
+    reader = simple.OpenDataFile(str(path))
+    threshold = simple.Threshold(Input=reader, Scalars=["POINTS", "id"], LowerThreshold=31, UpperThreshold=58)
+    clip = simple.Clip(Input=reader)
+    clip.ClipType.Origin, clip.ClipType.Normal = [6.5, 0, 0], [1, 0, 0]
+    for selection, kept in ((threshold, np.arange(10, 20)), (clip, np.arange(7))):
+        grid = servermanager.Fetch(selection)
+        assert_array_equal(np.sort(vtk_to_numpy(grid.GetPointData().GetArray("id"))), 3 * kept + 1)
+
+
 def read_with_paraview(folder, count, planes):
     from vtkmodules.util.numpy_support import vtk_to_numpy
 
@@ -64,7 +81,8 @@ def read_with_paraview(folder, count, planes):
         ids = vtk_to_numpy(grid.GetPointData().GetArray("id"))
         check_particles(ids, vtk_to_numpy(grid.GetPoints().GetData()).reshape(-1, 3), count, step)
         assert_array_equal(vtk_to_numpy(grid.GetCells().GetConnectivityArray()), np.arange(count))
-        assert grid.GetNumberOfCells() == 1 and grid.GetCell(0).GetClassName() == "vtkPolyVertex"
+    if count > 0:
+        check_filters(folder / "particles_000001.hdf")
     for image, step in series_in_paraview(folder / "fields.hdf.series"):
         level = vtk_to_numpy(image.GetPointData().GetArray("level"))
         check_field(level.reshape(image.GetDimensions()[::-1]), planes, step)
