@@ -32,7 +32,7 @@ static void report(wm_invocation *invocation, const char *folder, const wm_run_o
     } else if (outcome->state == WM_RUN_STOPPED) {
         wm_console_line(console,
                         "Stopped at step %" PRId64 ", t = %g s: %s. Continue with: wavemote resume %s",
-                        outcome->steps, outcome->time, outcome->reason, folder);
+                        outcome->steps, outcome->time, outcome->reason, wm_path_quote(folder).text);
         invocation->exit_status = WM_EXIT_STOPPED;
     } else {
         wm_console_line(console, "Finished at step %" PRId64 ", t = %g s: %s. The results are in %s",

@@ -26,7 +26,8 @@ static wm_status find_command(const char *name, const wm_command **command) {
         wm_suggestion_offer(&suggestion, (*command)->name);
     }
     if (wm_path_has_ending(name, ".yaml") || wm_path_has_ending(name, ".yml"))
-        return wm_refuse("unknown command '%s'; to run that case, write 'wavemote run %s'", name, name);
+        return wm_refuse("unknown command '%s'; to run that case, write: wavemote run %s", name,
+                         wm_path_quote(name).text);
     return wm_refuse("unknown command '%s'%s", name,
                      suggestion.rank > 0 ? suggestion.text : "; see 'wavemote --help'");
 }

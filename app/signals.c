@@ -1,5 +1,7 @@
 #include "app/signals.h"
 
+#include "io/formats/files.h"
+
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -8,13 +10,16 @@
 static const struct {
     int number;
     const char *name;
-} watched[] = {{SIGINT, "SIGINT"}, {SIGTERM, "SIGTERM"}, {SIGUSR1, "SIGUSR1"}, {SIGUSR2, "SIGUSR2"}};
+} watched[] = {
+    {SIGHUP, "SIGHUP"}, {SIGINT, "SIGINT"}, {SIGTERM, "SIGTERM"}, {SIGUSR1, "SIGUSR1"}, {SIGUSR2, "SIGUSR2"}};
 
 static sigset_t watched_set;
 static atomic_int received;
 static atomic_bool deferring;
+static bool ignores_hangup; // as under nohup
 
 static void take_default_action(int number) {
+    wm_file_abandon();
     signal(number, SIG_DFL);
     raise(number);
     pthread_sigmask(SIG_UNBLOCK, &watched_set, NULL);
@@ -22,8 +27,10 @@ static void take_default_action(int number) {
 
 static void *wait_for_signals(void *unused) {
     for (int number; sigwait(&watched_set, &number) == 0;) {
+        if (number == SIGHUP && ignores_hangup)
+            continue;
         const bool insists = number == SIGINT && atomic_load(&received) == SIGINT;
-        if (insists || ((number == SIGINT || number == SIGTERM) && !atomic_load(&deferring)))
+        if (insists || (number != SIGUSR1 && number != SIGUSR2 && !atomic_load(&deferring)))
             take_default_action(number);
         atomic_store(&received, number);
     }
@@ -41,6 +48,8 @@ wm_status wm_signals_watch(void) {
     // A limit on file size, or a closed log, should give a failed write and not end the process.
     signal(SIGXFSZ, SIG_IGN);
     signal(SIGPIPE, SIG_IGN);
+    struct sigaction hangup;
+    ignores_hangup = sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler == SIG_IGN;
     wm_signals_block();
     pthread_t thread;
     const int error = pthread_create(&thread, NULL, wait_for_signals, NULL);

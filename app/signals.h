@@ -1,4 +1,4 @@
-// The signals that ask a run to stop: SIGINT, SIGTERM, SIGUSR1 and SIGUSR2.
+// The signals that ask a run to stop: SIGINT, SIGTERM, SIGUSR1, SIGUSR2, and SIGHUP unless it was ignored.
 //
 // OpenCL drivers replace signal handlers when they please. So these signals are blocked in every thread, and
 // one thread waits for them.
@@ -12,7 +12,7 @@
 void wm_signals_block(void);
 // Blocks them in this thread too, and starts the one that waits.
 wm_status wm_signals_watch(void);
-// While a run defers them, SIGTERM and a first SIGINT are only noted. Otherwise they end the process.
+// While a run defers them, SIGTERM, SIGHUP and a first SIGINT are only noted. Otherwise they end the process.
 void wm_signals_defer(bool defer);
 bool wm_signals_are_deferred(void);
 // The number of the last signal noted, or 0. It makes no system call.

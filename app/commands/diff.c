@@ -1,7 +1,19 @@
 #include "app/command.h"
-#include "app/run/folder.h"
+#include "io/formats/run_names.h"
 #include "io/formats/seal.h"
+#include "io/hdf5/checkpoint.h"
 #include "io/hdf5/compare.h"
+
+static wm_status require_whole(const char *path) {
+    wm_input_hdf5 file;
+    const bool has_journal =
+        wm_input_open(path, NULL, &file) == WM_OK && wm_input_has(&file, WM_JOURNAL_ITEM);
+    wm_input_close(&file);
+    return has_journal ? wm_refuse("%s is from the middle of a run, and its probes' rows are in a journal; "
+                                   "'resume' with --steps 0 makes the folder's checkpoint whole",
+                                   path)
+                       : WM_OK;
+}
 
 static wm_status choose_file(const char *operand, wm_path *path) {
     const bool is_folder = wm_path_is_folder(operand);
@@ -9,10 +21,11 @@ static wm_status choose_file(const char *operand, wm_path *path) {
     if (!wm_path_exists(path->text))
         return is_folder ? wm_refuse("%s holds no " WM_CHECKPOINT_NAME " to compare", operand)
                          : wm_refuse("there is no file or folder %s", operand);
-    char damage[256] = "";
-    if (wm_seal_is_present(path->text))
-        WM_TRY(wm_seal_check(NULL, path->text, damage, sizeof damage));
-    return damage[0] ? wm_refuse("%s %s", path->text, damage) : WM_OK;
+    if (!wm_seal_is_present(path->text))
+        return WM_OK;
+    char damage[WM_DAMAGE_SIZE];
+    WM_TRY(wm_seal_check(NULL, path->text, damage, sizeof damage));
+    return damage[0] ? wm_refuse("%s %s", path->text, damage) : require_whole(path->text);
 }
 
 static wm_status compare_operands(wm_invocation *invocation) {

@@ -53,8 +53,9 @@ static wm_status export_source(wm_invocation *invocation) {
     WM_TRY(wm_argument_excludes(invocation, &wm_probe_option, others + 1));
     if (!wm_argument(invocation, &dataset_option) && !wm_argument(invocation, &wm_probe_option)) {
         if (wm_path_has_ending(wm_job_source(invocation), ".h5"))
-            return wm_refuse("choose what to export with --probe or --dataset; 'wavemote info %s' lists both",
-                             wm_job_source(invocation));
+            return wm_refuse(
+                "choose what to export with --probe or --dataset; to list both: wavemote info %s",
+                wm_path_quote(wm_job_source(invocation)).text);
         return wm_job_write_tables(invocation, path, false, export_snapshot);
     }
     WM_TRY(wm_job_check_output(path, ".csv", NULL));

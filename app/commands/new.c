@@ -10,7 +10,8 @@ static wm_status write_starter(wm_invocation *invocation) {
     wm_path path;
     WM_TRY(wm_starter_write(invocation->options.operands.items[0],
                             wm_options_find(&invocation->options, &from_option, 0), &path));
-    wm_text_print(&invocation->output, "Wrote %s. Run it with: wavemote run %s\n", path.text, path.text);
+    wm_text_print(&invocation->output, "Wrote %s. Run it with: wavemote run %s\n", path.text,
+                  wm_path_quote(path.text).text);
     return WM_OK;
 }
 

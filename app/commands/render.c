@@ -78,6 +78,7 @@ static wm_status render_snapshots(const wm_invocation *invocation, const char *p
     wm_path results;
     WM_TRY(wm_job_check_output(path, ".png", ".gif"));
     WM_TRY(wm_job_snapshots(invocation, wm_argument(invocation, &field_option), is_animation, &job->frames));
+    WM_TRY(is_animation ? WM_OK : wm_job_check_series(path, &job->frames));
     WM_TRY(read_options(invocation, job));
     if (wm_source_find_case(wm_job_source(invocation), &results) &&
         wm_results_read_case(results.text, &job->description) != WM_OK)
@@ -88,11 +89,11 @@ static wm_status render_snapshots(const wm_invocation *invocation, const char *p
         job->request.view.width = ANIMATION_WIDTH;
     WM_TRY(wm_renderer_open(&job->request, &job->renderer));
     if (is_animation)
-        return wm_file_produce(path, animate, job);
+        return wm_job_write(path, animate, job);
     for (size_t frame = 0; frame < job->frames.entries.count; frame++) {
         wm_canvas *canvas;
         WM_TRY(wm_renderer_draw(job->renderer, frame, &canvas));
-        WM_TRY(wm_file_produce(wm_job_path(path, &job->frames, frame).text, wm_png_write, canvas));
+        WM_TRY(wm_job_write(wm_job_path(path, &job->frames, frame).text, wm_png_write, canvas));
     }
     return WM_OK;
 }
@@ -110,6 +111,10 @@ static wm_status render_probe(const wm_invocation *invocation, const char *path,
         return wm_refuse(
             "the probe '%s' has a curve for each solve of the fields; the run's report draws them",
             probe->name);
+    if (wm_probe_table_rows(probe) > 1 && probe->values.items[0] == probe->values.items[probe->column_count])
+        return wm_refuse("the probe '%s' has many points or directions for each %s, so it is no curve; the "
+                         "run's report draws it",
+                         probe->name, probe->columns[0].name);
     const wm_path title = wm_path_print("Probe %s", probe->name);
     wm_graph graph = {probe, 1, 1, column ? 1 : probe->column_count - 1, title.text, 0};
     WM_TRY(column ? wm_probe_find_column(probe, column, &graph.first_column) : WM_OK);

@@ -152,7 +152,11 @@ static wm_status sample_source(wm_invocation *invocation) {
     }
     if (!has_place)
         return wm_refuse("say where to sample, with --point, --points, --line, --plane or --grid");
-    return wm_job_write_tables(invocation, wm_argument(invocation, &output_option), true, sample_snapshot);
+    const char *path = wm_argument(invocation, &output_option),
+               *points = wm_argument(invocation, &points_option);
+    if (path && points && wm_same_file(path, points))
+        return wm_refuse("cannot write %s: it is the input of --points; choose another name", path);
+    return wm_job_write_tables(invocation, path, true, sample_snapshot);
 }
 
 const wm_command wm_sample_command = {

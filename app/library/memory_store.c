@@ -74,6 +74,10 @@ static wm_status take_rows(void *columns, int column, uint64_t first, size_t cou
     return WM_OK;
 }
 
+static wm_status write_series(wm_writer *writer, const char *path, size_t count, const double *values) {
+    return write_values(writer, path, WM_F64, count, values);
+}
+
 static wm_status write_rows(wm_writer *writer, const char *path, const wm_rows *rows) {
     const memory_writer *self = (memory_writer *)writer;
     uint64_t total = 0;
@@ -119,8 +123,10 @@ static wm_status write_array(wm_writer *writer, const char *path, const wm_array
 }
 
 wm_status wm_memory_store_fill(wm_simulation *simulation, const char *only, wm_memory_store *store) {
-    memory_writer self = {
-        {write_values, write_rows, write_array}, store, simulation->context.partitions->ranks, only};
+    memory_writer self = {{write_values, write_series, write_rows, write_array},
+                          store,
+                          simulation->context.partitions->ranks,
+                          only};
     return wm_simulation_save(simulation, &self.writer);
 }
 

@@ -9,8 +9,6 @@
 
 #include <string.h>
 
-enum { DAMAGE_SIZE = 256 };
-
 static bool is_first(const wavemote *session) {
     return wm_ranks_self(session->ranks) == 0;
 }
@@ -70,18 +68,17 @@ static wm_checkpoint_parts checkpoint_parts(wavemote *session, wm_snapshots *sna
                                  warnings};
 }
 
-static wm_status restore(wavemote *session, const char *path, wm_input_hdf5 *file) {
-    char damage[DAMAGE_SIZE];
-    WM_TRY(wm_seal_check(session->ranks, path, damage, sizeof damage));
+static wm_status restore(wavemote *session, const char *path, wm_checkpoint_source *source) {
+    char damage[WM_DAMAGE_SIZE];
+    WM_TRY(wm_checkpoint_open(session->ranks, path, source, damage));
     if (damage[0])
         return wm_refuse("%s %s", path, damage);
-    WM_TRY(wm_input_open(path, &wm_checkpoint_format, file));
-    WM_TRY(wm_stored_case_read(file, &session->arena, &session->stored));
+    WM_TRY(wm_stored_case_read(&source->file, &session->arena, &session->stored));
     WM_TRY(wm_ranks_agree(session->ranks, wm_stored_case_describe(&session->stored, &session->extended)));
     WM_TRY(create_model(session));
     wm_snapshots snapshots;
     const wm_checkpoint_parts parts = checkpoint_parts(session, &snapshots, &session->warnings);
-    const wm_status status = wm_checkpoint_restore(file, &parts);
+    const wm_status status = wm_checkpoint_restore(source, &parts);
     wm_snapshots_close(&snapshots);
     wm_console_recall(&session->console, wm_text_string(&session->warnings));
     return status == WM_OK ? wm_simulation_drain(&session->simulation) : status;
@@ -94,9 +91,9 @@ wm_status wm_session_open(wavemote *session, const char *path, const char *devic
     if (!is_checkpoint)
         WM_TRY(read_case(session, path, NULL, 0));
     WM_TRY(wm_partitions_open(session->ranks, &device, device != NULL, &session->partitions));
-    wm_input_hdf5 file = {0};
-    const wm_status status = is_checkpoint ? restore(session, path, &file) : WM_OK;
-    wm_input_close(&file);
+    wm_checkpoint_source source = {0};
+    const wm_status status = is_checkpoint ? restore(session, path, &source) : WM_OK;
+    wm_checkpoint_close(&source);
     return status;
 }
 
@@ -236,9 +233,11 @@ const char *wm_session_warnings(wavemote *session) {
 }
 
 static wm_status prepare_place(const char *path) {
-    if (wm_path_exists(path) && !wm_seal_is_present(path))
+    const wm_path_kind kind = wm_path_kind_of(path);
+    if (kind != WM_NOTHING && (kind != WM_PLAIN_FILE || !wm_seal_is_present(path)))
         return wm_refuse("%s exists and is not a checkpoint, so it is not replaced", path);
-    return wm_folder_make(wm_path_parent(path).text);
+    WM_TRY(wm_folder_make(wm_path_parent(path).text));
+    return wm_folder_remove_partials(wm_path_parent(path).text, wm_path_name(path));
 }
 
 static wm_status publish(const char *path) {
@@ -252,7 +251,7 @@ wm_status wm_session_checkpoint(wavemote *session, const char *path) {
     wm_snapshots snapshots;
     wm_text no_warnings = {0};
     const wm_checkpoint_parts parts = checkpoint_parts(session, &snapshots, &no_warnings);
-    const wm_status status = wm_checkpoint_write(path, &parts);
+    const wm_status status = wm_checkpoint_write(path, &parts, NULL, &(wm_checkpoint_sizes){0});
     wm_snapshots_close(&snapshots);
     return status == WM_OK && is_first(session) ? publish(path) : status;
 }

@@ -1,6 +1,7 @@
 #include "app/post/job.h"
 
 #include "engine/base/words.h"
+#include "io/formats/export_file.h"
 #include "io/formats/probe_csv.h"
 #include "io/hdf5/results_file.h"
 #include "io/post/draw/encoders.h"
@@ -66,8 +67,8 @@ wm_status wm_job_snapshots(const wm_invocation *invocation, const char *field, b
 wm_status wm_job_probe(const wm_invocation *invocation, wm_probe_tables *tables, const char **column) {
     const char *text = wm_argument(invocation, &wm_probe_option);
     if (!text)
-        return wm_refuse("--probe NAME is needed; 'wavemote info %s' lists the probes",
-                         wm_job_source(invocation));
+        return wm_refuse("--probe NAME is needed; to list the probes: wavemote info %s",
+                         wm_path_quote(wm_job_source(invocation)).text);
     const size_t length = strcspn(text, ".");
     *column = text[length] ? text + length + 1 : NULL;
     WM_TRY(wm_source_check(wm_job_source(invocation)));
@@ -88,6 +89,12 @@ wm_status wm_job_check_output(const char *path, const char *first, const char *s
                : wm_refuse("cannot write %s: there is no folder %s", path, wm_path_parent(path).text);
 }
 
+wm_status wm_job_check_series(const char *path, const wm_sequence *snapshots) {
+    for (size_t index = 0; index < snapshots->entries.count; index++)
+        WM_TRY(wm_export_file_check(wm_job_path(path, snapshots, index).text));
+    return WM_OK;
+}
+
 wm_path wm_job_path(const char *path, const wm_sequence *snapshots, size_t index) {
     const char *dot = strrchr(path, '.');
     return snapshots->entries.count == 1 ? wm_path_print("%s", path)
@@ -97,7 +104,7 @@ wm_path wm_job_path(const char *path, const wm_sequence *snapshots, size_t index
 
 wm_status wm_job_write(const char *path, wm_file_producer *produce, void *context) {
     if (path)
-        return wm_file_produce(path, produce, context);
+        return wm_export_file_produce(path, produce, context);
     WM_TRY(produce(stdout, context));
     return fflush(stdout) == 0 && !ferror(stdout) ? WM_OK : wm_fail("cannot write to standard output");
 }
@@ -119,7 +126,7 @@ wm_status wm_job_write_probe(const char *path, const wm_probe_table *table) {
 // Takes the status of drawing it.
 static wm_status save_canvas(const char *path, wm_canvas *canvas, wm_status status) {
     if (status == WM_OK)
-        status = wm_file_produce(path, wm_png_write, canvas);
+        status = wm_export_file_produce(path, wm_png_write, canvas);
     wm_canvas_close(canvas);
     return status;
 }
@@ -186,6 +193,8 @@ wm_status wm_job_write_tables(const wm_invocation *invocation, const char *path,
     WM_TRY(wm_job_check_output(path, ".csv", ".vtk"));
     wm_sequence snapshots;
     wm_status status = wm_job_snapshots(invocation, fields[0], false, &snapshots);
+    if (status == WM_OK && job.format == WM_TABLE_VTK)
+        status = wm_job_check_series(path, &snapshots);
     job.count = job.format == WM_TABLE_VTK ? 1 : snapshots.entries.count;
     for (size_t index = 0; status == WM_OK && index < snapshots.entries.count; index += job.count) {
         job.entries = snapshots.entries.items + index;

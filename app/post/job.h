@@ -22,6 +22,8 @@ wm_status wm_job_probe(const wm_invocation *invocation, wm_probe_tables *tables,
 wm_status wm_job_check_output(const char *path, const char *first, const char *second);
 // For one of several snapshots, "frame.png" gives "frame_000012.png".
 wm_path wm_job_path(const char *path, const wm_sequence *snapshots, size_t index);
+// Refuses if the file of any of them could not be replaced, so that none is written.
+wm_status wm_job_check_series(const char *path, const wm_sequence *snapshots);
 // Without a path it writes to standard output.
 wm_status wm_job_write(const char *path, wm_file_producer *produce, void *context);
 wm_status wm_job_write_probe(const char *path, const wm_probe_table *table);

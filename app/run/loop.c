@@ -55,10 +55,10 @@ static wm_status write_interim_checkpoint(loop *state) {
     wm_driver *run = state->run;
     WM_TRY(pause_for_output(state));
     const double began = wm_wall_seconds();
-    WM_TRY(wm_driver_write_checkpoint(run));
+    WM_TRY(wm_driver_write_checkpoint(run, true));
     // That has flushed the snapshots, so no later look needs to drain the devices for them.
     state->snapshot_pending = false;
-    WM_TRY(wm_driver_write_probes(run));
+    WM_TRY(wm_driver_write_probes(run, true));
     WM_TRY(wm_driver_gather_figures(run));
     WM_TRY(wm_driver_write_summary(run));
     state->last_checkpoint = wm_wall_seconds();
@@ -78,7 +78,7 @@ static bool is_out_of_time(const loop *state, double now) {
            now + 2 * (state->slow_look + state->slow_snapshot) + checkpoint + spare >= deadline;
 }
 
-static void gather_news(loop *state, double news[NEWS_COUNT]) {
+static wm_status gather_news(loop *state, double news[NEWS_COUNT]) {
     const wm_driver *run = state->run;
     const wm_checkpoint_case *checkpoint = &run->description->checkpoint;
     const double now = wm_wall_seconds();
@@ -94,7 +94,9 @@ static void gather_news(loop *state, double news[NEWS_COUNT]) {
         state->last_stop_check = now;
         news[STOP_FILE] = wm_run_folder_has(&run->folder, WM_STOP_NAME) ||
                           (run->request->stop_file && wm_path_exists(run->request->stop_file));
+        return wm_run_folder_check_signature(&run->folder);
     }
+    return WM_OK;
 }
 
 static void show_progress(const loop *state) {
@@ -131,7 +133,7 @@ static void note_stop(wm_driver *run, const double news[NEWS_COUNT]) {
 static wm_status look(loop *state, bool *checkpoint_due) {
     wm_driver *run = state->run;
     double news[NEWS_COUNT] = {0};
-    gather_news(state, news);
+    WM_TRY(gather_news(state, news));
     WM_TRY(wm_ranks_reduce(run->ranks, news, NEWS_COUNT, WM_F64, WM_MAXIMUM));
     const double growth = fmin(look_seconds / news[ELAPSED], 2);
     state->look_interval =

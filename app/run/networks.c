@@ -1,7 +1,9 @@
 #include "app/run/networks.h"
 
 #include "engine/base/case_fdtd.h"
+#include "engine/base/log.h"
 #include "io/formats/touchstone.h"
+#include "io/hdf5/own_files.h"
 
 #include <math.h>
 #include <string.h>
@@ -31,22 +33,40 @@ static wm_status write_network(const char *path, const wm_fdtd_case *fdtd, const
                                                       probe->frequencies, matrices});
 }
 
-wm_status wm_run_write_network(const wm_run_folder *folder, const wm_case *description,
-                               const wm_probe_table *table) {
+// Only a whole matrix has a Touchstone file.
+static const wm_fdtd_probe *find_network(const wm_case *description, const wm_probe_table *table) {
     const wm_fdtd_case *fdtd = description->fdtd;
     for (size_t index = 0; fdtd && index < fdtd->probe_count; index++) {
         const wm_fdtd_probe *probe = &fdtd->probes[index];
-        const size_t size = probe->ports.count;
-        if (probe->kind != WM_FDTD_S_PARAMETERS || strcmp(probe->name, table->name) != 0 ||
-            table->column_count != 1 + 3 * size * size)
-            continue;
-        const wm_path path = wm_run_folder_network(folder, probe->name, size);
-        if (wm_probe_table_rows(table) == 0)
-            return wm_file_remove(path.text);
-        wm_arena arena = {0};
-        const wm_status status = write_network(path.text, fdtd, probe, table, &arena);
-        wm_arena_free(&arena);
-        return status;
+        if (probe->kind == WM_FDTD_S_PARAMETERS && strcmp(probe->name, table->name) == 0 &&
+            table->column_count == 1 + 3 * probe->ports.count * probe->ports.count)
+            return probe;
     }
-    return WM_OK;
+    return NULL;
+}
+
+wm_path wm_run_network_path(const wm_run_folder *folder, const wm_case *description,
+                            const wm_probe_table *table) {
+    const wm_fdtd_probe *probe = find_network(description, table);
+    return probe ? wm_path_print("%s/%s.s%zup", wm_run_folder_file(folder, WM_PROBES_NAME).text, probe->name,
+                                 probe->ports.count)
+                 : (wm_path){0};
+}
+
+wm_status wm_run_write_network(const wm_run_folder *folder, const wm_case *description,
+                               const wm_probe_table *table) {
+    const wm_path path = wm_run_network_path(folder, description, table);
+    if (!path.text[0])
+        return WM_OK;
+    if (wm_require_replaceable(path.text) != WM_OK) {
+        wm_warn((wm_location){0}, "%s", wm_error_cause());
+        return WM_OK;
+    }
+    if (wm_probe_table_rows(table) == 0)
+        return wm_file_remove(path.text);
+    wm_arena arena = {0};
+    const wm_status status =
+        write_network(path.text, description->fdtd, find_network(description, table), table, &arena);
+    wm_arena_free(&arena);
+    return status;
 }

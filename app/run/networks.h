@@ -8,3 +8,6 @@
 // Does nothing unless the table holds a whole matrix.
 wm_status wm_run_write_network(const wm_run_folder *folder, const wm_case *description,
                                const wm_probe_table *table);
+// Its path, which is empty for any other table.
+wm_path wm_run_network_path(const wm_run_folder *folder, const wm_case *description,
+                            const wm_probe_table *table);

@@ -24,7 +24,8 @@ void wm_driver_write_report(const wm_driver *run) {
         return;
     char message[WM_MESSAGE_SIZE];
     snprintf(message, sizeof message, "%s", wm_error_message());
-    if (wm_report_run(run->folder.path, run->description, animation_seconds(run)) != WM_OK)
+    if (wm_run_folder_check_signature(&run->folder) == WM_OK &&
+        wm_report_run(run->folder.path, run->description, animation_seconds(run)) != WM_OK)
         wm_warn((wm_location){0}, "no report was written: %s", wm_error_cause());
     wm_error_adopt(message);
 }

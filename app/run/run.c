@@ -29,7 +29,8 @@ static wm_status name_devices(wm_driver *run) {
 static wm_status restore(wm_driver *run) {
     const wm_checkpoint_parts parts = wm_driver_checkpoint_parts(run);
     WM_TRY(wm_ranks_agree(run->ranks, wm_checkpoint_restore(&run->source, &parts)));
-    wm_input_close(&run->source);
+    run->checkpoint_journal = run->source.journal.path;
+    wm_checkpoint_close(&run->source);
     const wm_clock *clock = &run->simulation.clock;
     if (run->checkpoint_step >= 0)
         run->checkpoint_step = clock->step;
@@ -47,7 +48,7 @@ static wm_status restore(wm_driver *run) {
 static wm_status set_up(wm_driver *run) {
     const wm_partitions *partitions = run->partitions;
     if (run->folder.is_locked)
-        WM_TRY(wm_file_remove(wm_run_folder_file(&run->folder, WM_STOP_NAME).text));
+        WM_TRY(wm_run_folder_lift_stop(&run->folder));
     for (int local = 0; local < partitions->local_count; local++)
         wm_device_reset_peak(partitions->devices[local]);
     run->summary.title = run->description->title;
@@ -75,15 +76,16 @@ static wm_status profile_loop(wm_driver *run) {
 static wm_status wind_up(wm_driver *run) {
     const double began = wm_wall_seconds();
     const bool checkpoints = run->description->checkpoint.enabled;
-    if (checkpoints && run->checkpoint_step != run->simulation.clock.step)
-        WM_TRY(wm_driver_write_checkpoint(run));
+    if (checkpoints &&
+        (run->checkpoint_step != run->simulation.clock.step || run->checkpoint_journal.text[0]))
+        WM_TRY(wm_driver_write_checkpoint(run, false));
     WM_TRY(wm_snapshots_flush(&run->snapshots));
     if (!checkpoints && run->summary.state == WM_RUN_STOPPED)
         return wm_fail("stopped at step %" PRId64
                        " (%s), and cannot be continued: the case says 'checkpoint: none'",
                        run->simulation.clock.step, run->reason);
     WM_TRY(wm_simulation_conclude(&run->simulation));
-    WM_TRY(wm_driver_write_probes(run));
+    WM_TRY(wm_driver_write_probes(run, false));
     WM_TRY(wm_driver_gather_figures(run));
     run->summary.output_seconds += wm_wall_seconds() - began;
     return wm_driver_write_summary(run);
@@ -103,7 +105,7 @@ static wm_status run_through(wm_driver *run) {
     WM_TRY(wm_driver_take_folder(run));
     // A new end time must outlast a kill.
     if (request->end && run->is_resumed)
-        WM_TRY(wm_driver_write_checkpoint(run));
+        WM_TRY(wm_driver_write_checkpoint(run, false));
     WM_TRY(request->profile ? profile_loop(run) : wm_driver_loop(run));
     return wind_up(run);
 }
@@ -134,13 +136,16 @@ static void record_failure(wm_driver *run) {
     snprintf(message, sizeof message, "%s", wm_error_message());
     const char *cause = message + (wm_error_cause() - wm_error_message());
     settle(run, drain_if_in_step(run));
+    if (settle(run, wm_run_folder_check_signature(&run->folder)) != WM_OK)
+        return;
     warn_unless_kept(run, wm_snapshots_flush(&run->snapshots), cause);
-    warn_unless_kept(run, wm_driver_write_probes(run), cause);
+    warn_unless_kept(run, wm_driver_write_probes(run, false), cause);
     const size_t known_figures = run->summary.figures.count;
     if (settle(run, wm_driver_gather_figures(run)) != WM_OK)
         run->summary.figures.count = known_figures;
     run->summary.state = WM_RUN_FAILED;
     run->summary.reason = cause;
+    wm_run_folder_unsign(&run->folder);
     warn_unless_kept(run, wm_driver_write_summary(run), cause);
     run->summary.reason = run->reason;
     wm_error_adopt(message);
@@ -149,7 +154,9 @@ static void record_failure(wm_driver *run) {
 static void release(wm_driver *run) {
     wm_snapshots_close(&run->snapshots);
     wm_simulation_destroy(&run->simulation);
-    wm_input_close(&run->source);
+    wm_checkpoint_close(&run->source);
+    for (size_t index = 0; index < WM_COUNT(run->journals); index++)
+        wm_journal_free(&run->journals[index]);
     wm_case_free(run->own_description);
     wm_run_folder_unlock(&run->folder);
     wm_text_free(&run->saved_warnings);

@@ -9,7 +9,7 @@ typedef struct wm_run_request {
     const wm_model_wiring *models;
     const char *folder;
     bool resume, overwrite;
-    bool outlives_damage; // starts again if no checkpoint is sound; the caller vouches for the case
+    bool outlives_damage; // starts again if it has no sound checkpoint; the caller vouches for the case
     bool writes_report;   // unless the case says `report: none`
     bool has_last_step;
     int64_t last_step;

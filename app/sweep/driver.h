@@ -7,9 +7,6 @@
 #include "io/formats/run_names.h"
 #include "io/hdf5/sweep_file.h"
 
-#define WM_SWEEP_CSV_NAME "sweep.csv"
-#define WM_CONVERGENCE_CSV_NAME "convergence.csv"
-
 // A killed process takes a moment to let go of its locks.
 static const double wm_lock_patience = 3;
 
@@ -57,6 +54,11 @@ bool wm_sweeper_finds_other_case(const wm_sweeper *sweep, size_t run);
 // folder.c. On the first rank: makes, checks or clears the folder, and writes the first table.
 wm_status wm_sweeper_take_folder(wm_sweeper *sweep);
 wm_status wm_sweeper_remove_queue(const char *queue);
+
+// guards.c. Refuses if a file that is not the sweep's own stands where it writes its table.
+wm_status wm_sweeper_require_own_table(const wm_sweeper *sweep);
+// Refuses if the case was read from a file that the sweep may replace.
+wm_status wm_sweeper_spare_input(const wm_sweeper *sweep, const wm_case *description);
 
 // queue.c. Collective over the group: does runs until none is left or it has to stop.
 wm_status wm_sweeper_work(wm_sweeper *sweep);

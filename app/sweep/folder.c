@@ -1,57 +1,69 @@
 // Decides whether a folder may take this sweep's results, and clears it on request.
 #include "app/sweep/folder.h"
 
-#include "app/run/folder.h"
+#include "app/run/inventory.h"
 #include "app/sweep/driver.h"
-#include "io/hdf5/snapshots.h"
+#include "io/formats/sweep_csv.h"
+#include "io/hdf5/own_files.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define QUEUE_PREFIX ".queue-"
-
-// sweep.h5 goes last: while it is there, no other case is let in.
-static const char *const table_names[] = {WM_REPORT_NAME, WM_SWEEP_CSV_NAME, WM_CONVERGENCE_CSV_NAME,
-                                          WM_SWEEP_FILE_NAME};
 
 static bool is_number(const char *name) {
     return name[strspn(name, "0123456789")] == '\0';
 }
 
+// A link may lead to results that are not the sweep's, and is left alone.
 static wm_status clear_run(const char *path) {
     wm_run_folder folder = {.path = path};
-    struct stat facts;
-    // A link may lead to results that are not the sweep's.
-    if (lstat(path, &facts) != 0 || S_ISLNK(facts.st_mode) || !S_ISDIR(facts.st_mode))
+    if (wm_path_kind_of(path) != WM_FOLDER)
         return WM_OK;
-    wm_snapshots snapshots;
-    wm_snapshots_open(NULL, wm_run_folder_file(&folder, WM_SNAPSHOTS_NAME).text, NULL, &snapshots);
+    wm_inventory found = {0};
     wm_status status = wm_run_folder_lock(&folder);
     if (status == WM_OK)
+        status = wm_inventory_take(&folder, NULL, NULL, &found);
+    if (status == WM_OK) {
+        wm_run_folder_sign(&folder);
         status = wm_run_folder_tidy(&folder);
+    }
     if (status == WM_OK)
-        status = wm_run_folder_clear(&folder);
-    if (status == WM_OK)
-        status = wm_snapshots_prune(&snapshots);
-    wm_snapshots_close(&snapshots);
+        status = wm_inventory_remove(&found, WM_ANY_RUN_FILE);
+    wm_inventory_free(&found);
     wm_run_folder_unlock(&folder);
-    // These go only if they are empty.
-    rmdir(wm_run_folder_file(&folder, WM_SNAPSHOTS_NAME).text);
-    rmdir(wm_run_folder_file(&folder, WM_PROBES_NAME).text);
+    // It goes only if it is empty.
     rmdir(path);
     return status;
 }
 
+static bool is_run_name(const char *name) {
+    return is_number(name) && strcmp(name, wm_path_print("%04llu", strtoull(name, NULL, 10)).text) == 0;
+}
+
 static wm_status clear_numbered_run(void *context, const char *folder, const char *name) {
     (void)context;
-    return is_number(name) ? clear_run(wm_path_print("%s/%s", folder, name).text) : WM_OK;
+    return is_run_name(name) ? clear_run(wm_path_print("%s/%s", folder, name).text) : WM_OK;
+}
+
+static wm_status check_numbered_run(void *context, const char *folder, const char *name) {
+    const wm_sweeper *sweep = context;
+    const wm_path path = wm_path_print("%s/%s", folder, name);
+    if (!is_run_name(name))
+        return WM_OK;
+    if (strtoull(name, NULL, 10) < sweep->plan->run_count)
+        WM_TRY(wm_require_plain_folder(path.text));
+    return wm_path_kind_of(path.text) == WM_FOLDER
+               ? wm_run_folder_check_links(&(wm_run_folder){.path = path.text})
+               : WM_OK;
 }
 
 static wm_status remove_claim(void *context, const char *folder, const char *name) {
     (void)context;
-    return is_number(name) ? wm_file_remove(wm_path_print("%s/%s", folder, name).text) : WM_OK;
+    const wm_path path = wm_path_print("%s/%s", folder, name);
+    return is_number(name) && wm_file_is_empty(path.text) ? wm_file_remove(path.text) : WM_OK;
 }
 
 wm_status wm_sweeper_remove_queue(const char *queue) {
@@ -62,8 +74,9 @@ wm_status wm_sweeper_remove_queue(const char *queue) {
 
 static wm_status remove_old_queue(void *context, const char *folder, const char *name) {
     (void)context;
-    return strncmp(name, QUEUE_PREFIX, strlen(QUEUE_PREFIX)) == 0
-               ? wm_sweeper_remove_queue(wm_path_print("%s/%s", folder, name).text)
+    const wm_path path = wm_path_print("%s/%s", folder, name);
+    return fnmatch(QUEUE_PREFIX "??????", name, 0) == 0 && wm_path_kind_of(path.text) == WM_FOLDER
+               ? wm_sweeper_remove_queue(path.text)
                : WM_OK;
 }
 
@@ -72,18 +85,21 @@ static wm_status refuse_busy(const char *folder) {
                      folder);
 }
 
-static wm_status clear_sweep(const char *folder) {
-    const wm_path runs = wm_path_print("%s/" WM_RUNS_NAME, folder);
-    const bool has_table = wm_sweep_folder_has_results(folder);
+// sweep.h5 goes last: while it is there, no other case is let in.
+static wm_status clear_sweep(const wm_sweeper *sweep) {
+    const wm_path runs = wm_sweeper_file(sweep, WM_RUNS_NAME),
+                  report = wm_sweeper_file(sweep, WM_REPORT_NAME),
+                  estimates = wm_sweeper_file(sweep, WM_CONVERGENCE_CSV_NAME);
     WM_TRY(wm_folder_visit(runs.text, clear_numbered_run, NULL));
     rmdir(runs.text);
-    for (size_t index = 0; has_table && index < WM_COUNT(table_names); index++)
-        WM_TRY(wm_file_remove(wm_path_print("%s/%s", folder, table_names[index]).text));
-    return WM_OK;
+    WM_TRY(wm_file_is_ours(report.text) ? wm_file_remove(report.text) : WM_OK);
+    WM_TRY(wm_convergence_csv_is_ours(estimates.text) ? wm_file_remove(estimates.text) : WM_OK);
+    WM_TRY(wm_file_remove(wm_sweeper_file(sweep, WM_SWEEP_CSV_NAME).text));
+    return wm_file_remove(wm_sweeper_file(sweep, WM_SWEEP_FILE_NAME).text);
 }
 
 bool wm_sweep_folder_has_results(const char *folder) {
-    return wm_path_exists(wm_path_print("%s/" WM_SWEEP_FILE_NAME, folder).text);
+    return wm_file_is_ours(wm_path_print("%s/" WM_SWEEP_FILE_NAME, folder).text);
 }
 
 static wm_status refuse_change(const wm_sweeper *sweep, const char *what) {
@@ -140,12 +156,6 @@ static wm_status require_same_sweep(const wm_sweeper *sweep) {
         wm_input_close(&file);
         wm_arena_free(&arena);
         WM_TRY(status);
-    } else if (wm_path_exists(wm_sweeper_file(sweep, WM_SWEEP_CSV_NAME).text) &&
-               !wm_path_exists(wm_sweeper_file(sweep, WM_RUNS_NAME).text)) {
-        return wm_refuse("%s holds a " WM_SWEEP_CSV_NAME
-                         " without runs; --overwrite replaces it, and -o chooses "
-                         "another folder",
-                         folder);
     }
     return require_same_runs(sweep);
 }
@@ -173,18 +183,22 @@ static wm_status settle_contents(wm_sweeper *sweep) {
         return refuse_busy(request->folder);
     if (wm_run_folder_has_results(&(wm_run_folder){.path = request->folder}))
         WM_TRY(clear_run(wm_sweeper_file(sweep, ".").text));
-    WM_TRY(clear_sweep(request->folder));
-    // Linked folders have been spared.
-    return require_same_runs(sweep);
+    return clear_sweep(sweep);
 }
 
 static wm_status prepare(wm_sweeper *sweep) {
     const char *folder = sweep->request->folder;
+    const wm_path runs = wm_sweeper_file(sweep, WM_RUNS_NAME);
+    WM_TRY(wm_require_plain_folder(runs.text));
+    WM_TRY(wm_folder_visit(runs.text, check_numbered_run, sweep));
+    WM_TRY(wm_sweeper_require_own_table(sweep));
     WM_TRY(settle_contents(sweep));
     // What an earlier sweep has left can go only while no other is alive.
     if (wm_sweep_lock(&sweep->locks, WM_LOCK_IN_USE, false, 0)) {
         WM_TRY(wm_folder_visit(folder, remove_old_queue, NULL));
-        WM_TRY(wm_file_remove(wm_sweeper_file(sweep, WM_STOP_NAME).text));
+        WM_TRY(wm_folder_remove_partials(folder, "@(" WM_SWEEP_FILE_NAME "|" WM_SWEEP_CSV_NAME
+                                                 "|" WM_CONVERGENCE_CSV_NAME "|" WM_REPORT_NAME ")"));
+        WM_TRY(wm_run_folder_lift_stop(&(wm_run_folder){.path = folder}));
     }
     if (!wm_sweep_lock(&sweep->locks, WM_LOCK_IN_USE, true, wm_lock_patience))
         return refuse_busy(folder);

@@ -3,6 +3,7 @@
 #include "engine/base/clock.h"
 #include "engine/base/log.h"
 #include "io/formats/files.h"
+#include "io/hdf5/own_files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,7 +14,9 @@ enum { PAUSE_NANOSECONDS = 20000000 };
 
 wm_status wm_sweep_locks_open(const char *folder, bool create, wm_sweep_locks *locks) {
     const wm_path path = wm_path_print("%s/" WM_SWEEP_LOCKS_NAME, folder);
-    locks->descriptor = open(path.text, O_RDWR | O_CLOEXEC | (create ? O_CREAT : 0), 0666);
+    if (wm_path_kind_of(path.text) > WM_PLAIN_FILE)
+        return wm_refuse_foreign(path.text);
+    locks->descriptor = open(path.text, O_RDWR | O_NOFOLLOW | O_CLOEXEC | (create ? O_CREAT : 0), 0666);
     locks->is_open = locks->descriptor >= 0;
     if (!locks->is_open && errno == ENOENT && !create)
         return wm_fail("%s must be on a file system that all ranks share", folder);

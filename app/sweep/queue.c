@@ -6,6 +6,7 @@
 #include "app/run/run.h"
 #include "app/signals.h"
 #include "engine/base/clock.h"
+#include "io/hdf5/own_files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -62,10 +63,12 @@ static wm_status inspect(const wm_sweeper *sweep, size_t run, ticket *next) {
         return WM_OK;
     }
     *next = (ticket){true, !has_results && !wm_run_folder_has(&folder, WM_CHECKPOINT_NAME), run};
-    // A damaged file is written again from the checkpoint.
-    return !has_results && wm_run_folder_has(&folder, WM_RESULTS_NAME)
-               ? wm_file_remove(wm_run_folder_file(&folder, WM_RESULTS_NAME).text)
-               : WM_OK;
+    // A damaged file is written again from the checkpoint. One that cannot be recognised may be the user's.
+    const wm_path results = wm_run_folder_file(&folder, WM_RESULTS_NAME);
+    if (has_results || wm_path_kind_of(results.text) != WM_PLAIN_FILE || !wm_run_folder_has_results(&folder))
+        return WM_OK;
+    return wm_file_is_ours(results.text) ? wm_file_remove(results.text)
+                                         : wm_file_set_aside(results.text, WM_DAMAGED_ENDING);
 }
 
 static wm_status find_run(worker *work, ticket *next) {
@@ -110,9 +113,12 @@ static wm_status record(const wm_sweeper *sweep, const char *path, const wm_run_
                                 .reason = outcome->reason,
                                 .title = sweep->plan->base->title,
                                 .ranks = sweep->request->ranks_per_run};
+    const wm_path file = wm_run_folder_file(&folder, WM_SUMMARY_NAME);
+    WM_TRY(wm_require_plain_folder(path));
+    WM_TRY(wm_require_replaceable(file.text));
     WM_TRY(wm_folder_make(path));
     WM_TRY(wm_run_folder_lock(&folder));
-    const wm_status status = wm_summary_write(wm_run_folder_file(&folder, WM_SUMMARY_NAME).text, &summary);
+    const wm_status status = wm_summary_write(file.text, &summary);
     wm_run_folder_unlock(&folder);
     return status;
 }
@@ -175,7 +181,9 @@ static wm_status refresh_table(wm_sweeper *sweep) {
         !wm_sweep_lock(&sweep->locks, WM_LOCK_TABLE, false, 0))
         return WM_OK;
     wm_sweep_table table = {0};
-    const wm_status status = wm_sweeper_write_table(sweep, &table);
+    // A table that the user has changed holds up no run. The sweep's end names it.
+    const wm_status status =
+        wm_sweeper_require_own_table(sweep) == WM_OK ? wm_sweeper_write_table(sweep, &table) : WM_OK;
     wm_sweep_table_free(&table);
     wm_sweep_unlock(&sweep->locks, WM_LOCK_TABLE);
     return status;

@@ -64,7 +64,8 @@ static wm_status wind_up(wm_sweeper *sweep, wm_sweep_outcome *outcome) {
     WM_TRY(sweep->queue.text[0] ? wm_sweeper_remove_queue(sweep->queue.text) : WM_OK);
     WM_TRY(wm_sweeper_lock_table(sweep));
     wm_sweep_table table = {0};
-    const wm_status status = wm_sweeper_write_table(sweep, &table);
+    const wm_status status =
+        wm_sweeper_require_own_table(sweep) == WM_OK ? wm_sweeper_write_table(sweep, &table) : WM_FAILED;
     if (status == WM_OK)
         sum_up(sweep, &table, outcome);
     wm_sweep_table_free(&table);

@@ -30,7 +30,7 @@ uint64_t wm_case_checksum(const wm_case *description) {
 static bool read_case_of_run(const char *folder, wm_arena *arena, wm_stored_case *stored) {
     const wm_path path = wm_path_print("%s/" WM_RESULTS_NAME, folder);
     wm_input_hdf5 file = {0};
-    const bool found = wm_path_exists(path.text) &&
+    const bool found = wm_path_kind_of(path.text) == WM_PLAIN_FILE &&
                        wm_input_open(path.text, &wm_results_format, &file) == WM_OK &&
                        wm_stored_case_read(&file, arena, stored) == WM_OK;
     wm_input_close(&file);
@@ -82,6 +82,8 @@ static wm_status check_run(wm_sweeper *sweep, size_t run) {
     wm_simulation simulation = {0};
     wm_status status = wm_ranks_agree(ranks, wm_sweep_plan_read_run(sweep->plan, run, &description, &source));
     if (status == WM_OK)
+        status = wm_ranks_agree(ranks, wm_sweeper_spare_input(sweep, description));
+    if (status == WM_OK)
         status = wm_models_create(sweep->request->models, description, sweep->partitions, &simulation);
     if (status == WM_OK) {
         sweep->checksums[run] = wm_case_checksum(description);
@@ -101,6 +103,7 @@ wm_status wm_sweeper_validate(wm_sweeper *sweep) {
     const wm_sweep_plan *plan = sweep->plan;
     WM_TAKE(&sweep->arena, sweep->checksums, plan->run_count);
     WM_TAKE(&sweep->arena, sweep->result_dimensions, plan->collect_count);
+    WM_TRY(wm_ranks_agree(sweep->world, wm_sweeper_spare_input(sweep, plan->base)));
     // Each run gives its warnings again when its turn comes.
     wm_log_set_sink(NULL, NULL);
     wm_status status = WM_OK;

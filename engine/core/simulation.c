@@ -84,7 +84,7 @@ static void name_probe(const wm_probe_table *table, char path[PROBE_PATH_SIZE]) 
 static wm_status save_probe(const wm_probe_table *table, wm_writer *writer) {
     char path[PROBE_PATH_SIZE];
     name_probe(table, path);
-    return writer->values(writer, path, WM_F64, table->values.count, table->values.items);
+    return writer->series(writer, path, table->values.count, table->values.items);
 }
 
 static wm_status restore_probe(wm_probe_table *table, wm_reader *reader) {

@@ -45,6 +45,8 @@ typedef struct wm_writer wm_writer;
 struct wm_writer {
     // Values that every rank holds alike.
     wm_status (*values)(wm_writer *writer, const char *path, wm_type type, size_t count, const void *values);
+    // The same for doubles that only ever gain more at their end, so a store may keep those it has.
+    wm_status (*series)(wm_writer *writer, const char *path, size_t count, const double *values);
     // Stores each column as PATH/NAME, in ascending order of id over all ranks.
     wm_status (*rows)(wm_writer *writer, const char *path, const wm_rows *rows);
     wm_status (*array)(wm_writer *writer, const char *path, const wm_array *array);

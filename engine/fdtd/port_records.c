@@ -94,12 +94,9 @@ wm_status wm_fdtd_port_records_archive(const wm_fdtd_archive *archive, wm_fdtd_p
     for (int turn = 0; turn < records->turn_count; turn++) {
         char path[WM_FDTD_PATH_SIZE];
         snprintf(path, sizeof path, "fdtd/ports/turn_%d", turn);
-        wm_numbers *readings = &records->turns[turn].readings;
         const size_t count = (size_t)(records->plan->context.clock->step / records->stride + 1) *
                              records->terminals.ends.count;
-        WM_RESERVE(readings, count);
-        readings->count = count;
-        WM_TRY(wm_fdtd_archive_values(archive, path, WM_F64, count, readings->items));
+        WM_TRY(wm_fdtd_archive_series(archive, path, count, &records->turns[turn].readings));
     }
     return WM_OK;
 }

@@ -168,9 +168,7 @@ wm_status wm_fdtd_traces_archive(const wm_fdtd_archive *archive, wm_fdtd_traces 
         char path[WM_FDTD_PATH_SIZE];
         snprintf(path, sizeof path, "fdtd/series/%s", trace->probe->name);
         const size_t count = (size_t)traces->plan->context.clock->step + 1;
-        WM_RESERVE(&trace->series, count);
-        trace->series.count = count;
-        WM_TRY(wm_fdtd_archive_values(archive, path, WM_F64, count, trace->series.items));
+        WM_TRY(wm_fdtd_archive_series(archive, path, count, &trace->series));
     }
     return WM_OK;
 }

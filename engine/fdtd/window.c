@@ -71,6 +71,14 @@ wm_status wm_fdtd_archive_values(const wm_fdtd_archive *archive, const char *pat
                            : archive->reader->values(archive->reader, path, type, count, values);
 }
 
+wm_status wm_fdtd_archive_series(const wm_fdtd_archive *archive, const char *path, size_t count,
+                                 wm_numbers *series) {
+    WM_RESERVE(series, count);
+    series->count = count;
+    return archive->writer ? archive->writer->series(archive->writer, path, count, series->items)
+                           : archive->reader->values(archive->reader, path, WM_F64, count, series->items);
+}
+
 wm_status wm_fdtd_archive_array(const wm_fdtd_archive *archive, const char *path, wm_property property,
                                 const int size[3], const wm_fdtd_windows *windows) {
     wm_block *blocks = calloc(windows->count + 1, sizeof *blocks);

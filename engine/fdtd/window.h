@@ -30,5 +30,8 @@ wm_status wm_fdtd_window_read(void *window, const wm_region *piece, void *values
 // Collective.
 wm_status wm_fdtd_archive_values(const wm_fdtd_archive *archive, const char *path, wm_type type, size_t count,
                                  void *values);
+// For a record that grows with the steps, and has `count` values by now.
+wm_status wm_fdtd_archive_series(const wm_fdtd_archive *archive, const char *path, size_t count,
+                                 wm_numbers *series);
 wm_status wm_fdtd_archive_array(const wm_fdtd_archive *archive, const char *path, wm_property property,
                                 const int size[3], const wm_fdtd_windows *windows);

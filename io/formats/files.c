@@ -6,10 +6,16 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <string.h>
+#include <sys/random.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
+
+static char token[WM_TOKEN_LENGTH + 1];
+static wm_path latest_partial;
 
 wm_path wm_path_print(const char *format, ...) {
     wm_path path;
@@ -35,9 +41,22 @@ wm_path wm_path_parent(const char *path) {
     return length == 0 ? wm_path_print(".") : wm_path_print("%.*s", WM_MAX(length - 1, 1), path);
 }
 
+static void draw_token(void) {
+    uint64_t bits;
+    if (getrandom(&bits, sizeof bits, 0) != sizeof bits)
+        bits = (uint64_t)time(NULL) << 32 | (uint64_t)getpid();
+    snprintf(token, sizeof token, "%016" PRIx64, bits);
+}
+
+const char *wm_process_token(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, draw_token);
+    return token;
+}
+
 wm_path wm_path_partial(const char *path) {
     const char *name = wm_path_name(path);
-    return wm_path_print("%.*s.%s.partial", (int)(name - path), path, name);
+    return wm_path_print("%.*s.%s.%s.partial", (int)(name - path), path, name, wm_process_token());
 }
 
 bool wm_path_exists(const char *path) {
@@ -47,6 +66,44 @@ bool wm_path_exists(const char *path) {
 bool wm_path_is_folder(const char *path) {
     struct stat facts;
     return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
+}
+
+bool wm_same_file(const char *first, const char *second) {
+    struct stat one, other;
+    return stat(first, &one) == 0 && stat(second, &other) == 0 && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
+}
+
+wm_path_kind wm_path_kind_of(const char *path) {
+    struct stat facts;
+    return lstat(path, &facts) != 0 ? WM_NOTHING
+           : S_ISREG(facts.st_mode) ? WM_PLAIN_FILE
+           : S_ISDIR(facts.st_mode) ? WM_FOLDER
+           : S_ISLNK(facts.st_mode) ? WM_LINK
+                                    : WM_SPECIAL_FILE;
+}
+
+const char *wm_path_kind_name(wm_path_kind kind) {
+    static const char *const names[] = {"missing", "a file", "a folder", "a link", "a pipe or a device"};
+    return names[kind];
+}
+
+bool wm_file_is_empty(const char *path) {
+    struct stat facts;
+    return lstat(path, &facts) == 0 && S_ISREG(facts.st_mode) && facts.st_size == 0;
+}
+
+wm_path wm_path_quote(const char *path) {
+    // A leading dash would make it an option.
+    const char *start = path[0] == '-' ? "./" : "";
+    if (fnmatch("+([-+,./:=@_0-9A-Za-z])", path, FNM_EXTMATCH) == 0)
+        return wm_path_print("%s%s", start, path);
+    wm_text word = {0};
+    for (; *path; path++)
+        wm_text_print(&word, *path == '\'' ? "'\\%c'" : "%c", *path);
+    const wm_path quoted = wm_path_print("'%s%s'", start, wm_text_string(&word));
+    wm_text_free(&word);
+    return quoted;
 }
 
 void wm_file_error_set(const char *action, const char *path) {
@@ -84,19 +141,25 @@ wm_status wm_file_remove(const char *path) {
     return unlink(path) == 0 || errno == ENOENT ? WM_OK : wm_fail_file("remove", path);
 }
 
-static wm_status remove_partial(void *context, const char *folder, const char *name) {
-    // While several ranks have a file open, Open MPI keeps two more beside it for each of them.
-    static const char *const endings[] = {"", ".data.[0-9]*", ".metadata.[0-9]*"};
-    const wm_path *partial = context;
-    for (size_t index = 0; index < WM_COUNT(endings); index++)
-        if (fnmatch(wm_path_print("%s%s", partial->text, endings[index]).text, name, 0) == 0)
-            return wm_file_remove(wm_path_print("%s/%s", folder, name).text);
-    return WM_OK;
+wm_status wm_file_set_aside(const char *path, const char *ending) {
+    wm_path aside = wm_path_print("%s%s", path, ending);
+    for (int number = 2; wm_path_kind_of(aside.text) != WM_NOTHING; number++)
+        aside = wm_path_print("%s%s.%d", path, ending, number);
+    return rename(path, aside.text) == 0 || errno == ENOENT ? WM_OK : wm_fail_file("write", aside.text);
+}
+
+static wm_status remove_partial(void *pattern, const char *folder, const char *name) {
+    const wm_path path = wm_path_print("%s/%s", folder, name);
+    return fnmatch(pattern, name, FNM_EXTMATCH) == 0 && wm_path_kind_of(path.text) == WM_PLAIN_FILE
+               ? wm_file_remove(path.text)
+               : WM_OK;
 }
 
 wm_status wm_folder_remove_partials(const char *path, const char *pattern) {
-    wm_path partial = wm_path_partial(pattern);
-    return wm_folder_visit(path, remove_partial, &partial);
+    // Format 1 had no token. While several ranks have a file open, Open MPI keeps two more for each.
+    wm_path partial =
+        wm_path_print(".%s?(.%s).partial?(.@(data|metadata).[0-9]*)", pattern, WM_TOKEN_PATTERN);
+    return wm_folder_visit(path, remove_partial, partial.text);
 }
 
 wm_status wm_file_sync(const char *path) {
@@ -119,8 +182,7 @@ wm_status wm_file_publish(const char *path) {
 }
 
 wm_status wm_file_produce(const char *path, wm_file_producer *produce, void *context) {
-    const wm_path partial = wm_path_partial(path);
-    unlink(partial.text);
+    const wm_path partial = latest_partial = wm_path_partial(path);
     FILE *stream = fopen(partial.text, "wxe");
     if (!stream)
         return wm_fail_file("write", path);
@@ -133,6 +195,11 @@ wm_status wm_file_produce(const char *path, wm_file_producer *produce, void *con
         return wm_file_publish(path);
     unlink(partial.text);
     return status;
+}
+
+void wm_file_abandon(void) {
+    if (wm_path_has_ending(latest_partial.text, ".partial"))
+        unlink(latest_partial.text);
 }
 
 typedef struct printing {

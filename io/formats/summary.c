@@ -108,3 +108,14 @@ bool wm_run_is_finished(const char *folder) {
     wm_text_free(&text);
     return is_finished;
 }
+
+wm_run_state wm_run_state_of(const char *folder) {
+    char name[32];
+    if (wm_summary_read(wm_path_print("%s/" WM_SUMMARY_NAME, folder).text, "status", name, sizeof name) !=
+        WM_OK)
+        return WM_RUN_RUNNING;
+    wm_run_state state = WM_RUN_FAILED;
+    while (state > WM_RUN_RUNNING && strcmp(name, wm_run_state_name(state)) != 0)
+        state--;
+    return state;
+}

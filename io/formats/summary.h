@@ -36,3 +36,5 @@ bool wm_summary_says(const char *text, const char *key, const char *expected);
 bool wm_summary_is_finished(const char *text);
 // The same from a run's folder. False if its summary cannot be read.
 bool wm_run_is_finished(const char *folder);
+// A run whose summary cannot be read counts as running.
+wm_run_state wm_run_state_of(const char *folder);

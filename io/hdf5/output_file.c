@@ -43,9 +43,7 @@ static wm_status prove_room_for_metadata(const wm_output_file *file) {
     return has_room ? WM_OK : wm_fail_file("write", file->path.text);
 }
 
-// An earlier partial file is unlinked rather than reused, as ranks of a dying run may still write to it.
 static wm_status make_empty(wm_output_file *file, const char *partial) {
-    unlink(partial);
     file->descriptor = open(partial, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (file->descriptor < 0)
         return wm_fail_file("write", file->path.text);
@@ -92,14 +90,17 @@ wm_status wm_output_file_create(wm_ranks *ranks, const char *path, const wm_hdf5
                                 wm_output_file *file) {
     *file = (wm_output_file){.ranks = ranks,
                              .path = wm_path_print("%s", path),
+                             .partial = wm_path_partial(path),
                              .id = H5I_INVALID_HID,
                              .sealed = format->sealed,
                              .descriptor = -1};
-    const wm_path partial = wm_path_partial(path);
+    const char *partial = file->partial.text;
     wm_hdf5_prepare();
-    WM_TRY(agree(file, wm_output_is_first(file) ? make_empty(file, partial.text) : WM_OK));
-    WM_TRY(agree(file, wm_output_is_first(file) ? WM_OK : check_visible(file, partial.text)));
-    const wm_status opened = agree(file, open_with_library(file, partial.text));
+    if (is_shared(file))
+        WM_TRY(wm_ranks_broadcast(ranks, &file->partial, sizeof file->partial, 0));
+    WM_TRY(agree(file, wm_output_is_first(file) ? make_empty(file, partial) : WM_OK));
+    WM_TRY(agree(file, wm_output_is_first(file) ? WM_OK : check_visible(file, partial)));
+    const wm_status opened = agree(file, open_with_library(file, partial));
     if (opened != WM_OK) {
         // What only some ranks have opened cannot be closed.
         file->id = H5I_INVALID_HID;
@@ -139,7 +140,7 @@ static bool is_safe_to_close(const wm_output_file *file, wm_status failure) {
 }
 
 wm_status wm_output_file_close(wm_output_file *file, wm_status status) {
-    const wm_path partial = wm_path_partial(file->path.text);
+    const char *partial = file->partial.text;
     status = agree(file, status);
     if (status == WM_OK)
         status = agree(file, prove_room_for_metadata(file));
@@ -150,11 +151,11 @@ wm_status wm_output_file_close(wm_output_file *file, wm_status status) {
     if (status == WM_OK)
         status = agree(file, closed ? WM_OK : wm_hdf5_fail("write", NULL, file->path.text));
     if (status == WM_OK)
-        status = complete(file, partial.text);
+        status = complete(file, partial);
     if (file->descriptor >= 0) {
         close(file->descriptor);
         if (status != WM_OK)
-            unlink(partial.text);
+            unlink(partial);
     }
     file->id = H5I_INVALID_HID;
     file->descriptor = -1;

@@ -1,5 +1,5 @@
-// An HDF5 file that a group of ranks writes together. It bears its partial name until the caller publishes
-// it.
+// An HDF5 file that a group of ranks writes together. It bears its partial name until the first rank
+// publishes it.
 //
 // HDF5's collective calls hang if a rank stays away. So the ranks agree before each, bulk data moves in
 // independent transfers, and disk space is reserved before the library needs it.
@@ -21,6 +21,7 @@ typedef struct wm_output_dataset {
 struct wm_output_file {
     wm_ranks *ranks; // NULL: this rank writes alone
     wm_path path;
+    wm_path partial; // the first rank's name for it, on all ranks
     hid_t id;
     bool sealed;
     int descriptor; // on the first rank, for reserving space

@@ -1,7 +1,8 @@
 #include "io/hdf5/snapshots.h"
 
-#include "io/formats/json.h"
-#include "io/formats/run_names.h"
+#include "engine/base/words.h"
+#include "io/formats/series_index.h"
+#include "io/hdf5/own_files.h"
 #include "io/hdf5/snapshot_space.h"
 #include "io/hdf5/vtkhdf.h"
 
@@ -18,32 +19,14 @@ static bool is_first(const wm_snapshots *snapshots) {
     return wm_ranks_self(snapshots->ranks) == 0;
 }
 
-static wm_path file_path(const char *folder, const char *stem, size_t index) {
-    return wm_path_print("%s/%s_%06zu.hdf", folder, stem, index);
-}
-
 static wm_path next_path(const wm_snapshots *snapshots, const wm_snapshot_series *series) {
-    return file_path(snapshots->folder.text, series->stem, series->times.count);
+    return wm_series_file_path(snapshots->folder.text, series->stem, series->times.count);
 }
 
-static void print_index(FILE *stream, const void *content) {
-    const wm_snapshot_series *series = content;
-    fputs("{\n  \"file-series-version\": \"1.0\",\n  \"files\": [", stream);
-    for (size_t index = 0; index < series->times.count; index++) {
-        const wm_path path = file_path("", series->stem, index);
-        fprintf(stream, "%s\n    {\"name\": ", index > 0 ? "," : "");
-        wm_json_print_string(stream, wm_path_name(path.text));
-        fputs(", \"time\": ", stream);
-        wm_json_print_number(stream, series->times.items[index]);
-        fputc('}', stream);
-    }
-    fputs("\n  ]\n}\n", stream);
-}
-
-static wm_status write_index(const wm_snapshots *snapshots, const wm_snapshot_series *series) {
-    const wm_path path = wm_path_print("%s/%s" WM_SERIES_ENDING, snapshots->folder.text, series->stem);
+static wm_status write_index(const wm_snapshots *snapshots, wm_snapshot_series *series) {
+    WM_TRY(wm_require_plain_folder(snapshots->folder.text));
     WM_TRY(wm_folder_make(snapshots->folder.text));
-    return wm_file_print(path.text, print_index, series);
+    return wm_series_index_update(&series->index, snapshots->folder.text, series->stem, &series->times);
 }
 
 static wm_snapshot_series *find_series(wm_snapshots *snapshots, const char *stem) {
@@ -54,7 +37,8 @@ static wm_snapshot_series *find_series(wm_snapshots *snapshots, const char *stem
 }
 
 static wm_status add_series(wm_snapshots *snapshots, const char *stem, wm_snapshot_series **series) {
-    if (snapshots->series_count == WM_MAX_SNAPSHOT_STEMS || strlen(stem) >= WM_STEM_SIZE || strchr(stem, '/'))
+    if (snapshots->series_count == WM_MAX_SNAPSHOT_STEMS || strlen(stem) >= WM_STEM_SIZE ||
+        !wm_is_identifier(stem))
         return wm_fail("cannot keep snapshots named '%s'", stem);
     *series = &snapshots->series[snapshots->series_count++];
     snprintf((*series)->stem, WM_STEM_SIZE, "%s", stem);
@@ -80,6 +64,11 @@ static wm_status publish(wm_snapshots *snapshots, wm_snapshot_series *series) {
         drop_pending(snapshots, series);
         errno = error;
         return wm_fail_file("write", path.text);
+    }
+    if (is_first(snapshots) && wm_require_replaceable(path.text) != WM_OK) {
+        drop_pending(snapshots, series);
+        // Too late to be bad input, which changes nothing.
+        return WM_FAILED;
     }
     series->pending = false;
     wm_deferred_write_free(&series->job);
@@ -108,7 +97,6 @@ static wm_status write_snapshot(wm_snapshots *snapshots, const char *stem, const
     wm_snapshot_series *series = find_series(snapshots, stem);
     if (!series) {
         WM_TRY(add_series(snapshots, stem, &series));
-        // The index comes first, because it marks the files of this stem as ours.
         WM_TRY(is_first(snapshots) ? write_index(snapshots, series) : WM_OK);
     }
     WM_TRY(publish(snapshots, series));
@@ -116,7 +104,7 @@ static wm_status write_snapshot(wm_snapshots *snapshots, const char *stem, const
     for (size_t index = 0; index < snapshots->series_count; index++)
         room -= WM_MIN(room, wm_deferred_write_bytes(&snapshots->series[index].job));
 
-    const wm_path path = next_path(snapshots, series), partial = wm_path_partial(path.text);
+    const wm_path path = next_path(snapshots, series);
     wm_output_file file;
     wm_status status = wm_output_file_create(snapshots->ranks, path.text, &wm_snapshot_format, &file);
     file.deferred = &series->job;
@@ -125,7 +113,7 @@ static wm_status write_snapshot(wm_snapshots *snapshots, const char *stem, const
     series->pending = status == WM_OK;
     series->pending_time = snapshots->clock->time;
     if (status == WM_OK)
-        wm_deferred_write_start(&series->job, partial.text);
+        wm_deferred_write_start(&series->job, file.partial.text);
     else
         drop_pending(snapshots, series);
     return status;
@@ -170,11 +158,11 @@ wm_status wm_snapshots_flush(wm_snapshots *snapshots) {
     return WM_OK;
 }
 
-wm_status wm_snapshots_save(const wm_snapshots *snapshots, wm_output_file *file) {
+wm_status wm_snapshots_save(const wm_snapshots *snapshots, wm_writer *writer) {
     for (size_t index = 0; index < snapshots->series_count; index++) {
         const wm_snapshot_series *series = &snapshots->series[index];
         const wm_path name = wm_path_print(SAVED_GROUP "/%s", series->stem);
-        WM_TRY(wm_output_values(file, name.text, WM_F64, series->times.count, series->times.items, "s"));
+        WM_TRY(writer->series(writer, name.text, series->times.count, series->times.items));
     }
     return WM_OK;
 }
@@ -190,44 +178,35 @@ static wm_status restore_series(wm_snapshots *snapshots, wm_reader *reader, cons
     return reader->values(reader, name.text, WM_F64, count, series->times.items);
 }
 
-wm_status wm_snapshots_restore(wm_snapshots *snapshots, wm_input_hdf5 *file) {
+wm_status wm_snapshots_restore(wm_snapshots *snapshots, const wm_input_hdf5 *file, wm_reader *reader) {
     wm_arena arena = {0};
     wm_texts stems = {0};
     wm_status status =
         wm_input_has(file, SAVED_GROUP) ? wm_input_members(file, SAVED_GROUP, &arena, &stems) : WM_OK;
     for (size_t index = 0; status == WM_OK && index < stems.count; index++)
-        status = restore_series(snapshots, &file->reader, stems.items[index]);
+        status = restore_series(snapshots, reader, stems.items[index]);
     wm_arena_free(&arena);
     return status;
 }
 
-typedef struct pruning {
-    const char *stem;
-    size_t kept;
-} pruning;
-
-static wm_status prune_file(void *context, const char *folder, const char *name) {
-    const pruning *rule = context;
+bool wm_snapshots_lists(const wm_snapshots *snapshots, const char *name) {
     const char *separator = strrchr(name, '_');
-    const size_t index = separator ? strtoull(separator + 1, NULL, 10) : 0;
-    const wm_path whole = file_path(folder, rule->stem, index);
-    return index >= rule->kept && strcmp(name, wm_path_name(whole.text)) == 0 ? wm_file_remove(whole.text)
-                                                                              : WM_OK;
+    const size_t number = separator ? strtoull(separator + 1, NULL, 10) : 0;
+    for (const wm_snapshot_series *series = snapshots->series;
+         series < snapshots->series + snapshots->series_count; series++)
+        if (strcmp(name, wm_path_name(wm_series_index_path("", series->stem).text)) == 0 ||
+            (number < series->times.count &&
+             strcmp(name, wm_path_name(wm_series_file_path("", series->stem, number).text)) == 0))
+            return true;
+    return false;
 }
 
-static wm_status prune_series(void *context, const char *folder, const char *name) {
-    const size_t length = strlen(name), stem_length = length - strlen(WM_SERIES_ENDING);
-    if (length <= strlen(WM_SERIES_ENDING) || strcmp(name + stem_length, WM_SERIES_ENDING) != 0)
-        return WM_OK;
-    const wm_path stem = wm_path_print("%.*s", (int)stem_length, name);
-    const wm_path index = wm_path_print("%s/%s", folder, name);
-    const wm_snapshot_series *series = find_series(context, stem.text);
-    WM_TRY(wm_folder_visit(folder, prune_file, &(pruning){stem.text, series ? series->times.count : 0}));
-    return series ? WM_OK : wm_file_remove(index.text);
-}
-
-wm_status wm_snapshots_prune(wm_snapshots *snapshots) {
-    for (size_t index = 0; index < snapshots->series_count; index++)
-        WM_TRY(write_index(snapshots, &snapshots->series[index]));
-    return wm_folder_visit(snapshots->folder.text, prune_series, snapshots);
+wm_status wm_snapshots_write_indexes(wm_snapshots *snapshots) {
+    for (size_t index = 0; index < snapshots->series_count; index++) {
+        wm_snapshot_series *series = &snapshots->series[index];
+        wm_growing_file_adopt(&series->index,
+                              wm_series_index_path(snapshots->folder.text, series->stem).text);
+        WM_TRY(write_index(snapshots, series));
+    }
+    return WM_OK;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/core/model.h"
+#include "io/formats/growing_file.h"
 #include "io/hdf5/input_file.h"
 #include "io/hdf5/output_file.h"
 
@@ -16,6 +17,7 @@ typedef struct wm_snapshot_series {
     bool pending;     // the next file is being written
     double pending_time;
     wm_deferred_write job;
+    wm_growing_file index; // on the first rank
 } wm_snapshot_series;
 
 typedef struct wm_snapshots {
@@ -40,7 +42,11 @@ bool wm_snapshots_are_busy(const wm_snapshots *snapshots);
 wm_status wm_snapshots_flush(wm_snapshots *snapshots);
 
 // Collective, after a flush: the list of files, for a checkpoint.
-wm_status wm_snapshots_save(const wm_snapshots *snapshots, wm_output_file *file);
-wm_status wm_snapshots_restore(wm_snapshots *snapshots, wm_input_hdf5 *file);
-// On one rank. Removes the snapshots that earlier runs left in the folder beyond those in the list.
-wm_status wm_snapshots_prune(wm_snapshots *snapshots);
+wm_status wm_snapshots_save(const wm_snapshots *snapshots, wm_writer *writer);
+// `reader` gives the items of `file`.
+wm_status wm_snapshots_restore(wm_snapshots *snapshots, const wm_input_hdf5 *file, wm_reader *reader);
+
+// Whether the list holds the snapshot or index of this name.
+bool wm_snapshots_lists(const wm_snapshots *snapshots, const char *name);
+// On the first rank, after a restore. Replaces the indexes of the list.
+wm_status wm_snapshots_write_indexes(wm_snapshots *snapshots);

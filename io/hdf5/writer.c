@@ -78,6 +78,14 @@ static wm_status write_values(wm_writer *writer, const char *path, wm_type type,
     return wm_output_values(file_of(writer), path, type, count, values, NULL);
 }
 
+static wm_status write_series(wm_writer *writer, const char *path, size_t count, const double *values) {
+    wm_hdf5_writer *self = (wm_hdf5_writer *)writer;
+    self->series_bytes += count * sizeof *values;
+    if (self->journal && wm_output_is_first(self->file))
+        WM_TRY(wm_journal_add(self->journal, path, count, values));
+    return write_values(writer, path, WM_F64, self->journal ? 0 : count, values);
+}
+
 static wm_status write_rows(wm_writer *writer, const char *path, const wm_rows *rows) {
     uint64_t total;
     return wm_output_rows(file_of(writer), path, NULL, rows, &total);
@@ -88,5 +96,5 @@ static wm_status write_array(wm_writer *writer, const char *path, const wm_array
 }
 
 wm_hdf5_writer wm_hdf5_writer_of(wm_output_file *file) {
-    return (wm_hdf5_writer){.writer = {write_values, write_rows, write_array}, .file = file};
+    return (wm_hdf5_writer){.writer = {write_values, write_series, write_rows, write_array}, .file = file};
 }

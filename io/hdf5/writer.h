@@ -1,11 +1,14 @@
 // Stores a model's values, rows and arrays in an HDF5 file. All calls are collective.
 #pragma once
 
+#include "io/formats/journal.h"
 #include "io/hdf5/output_file.h"
 
 typedef struct wm_hdf5_writer {
     wm_writer writer; // first, so that its calls find the file
     wm_output_file *file;
+    wm_journal *journal;   // if set, takes the series on the first rank, and the file has empty datasets
+    uint64_t series_bytes; // so far
 } wm_hdf5_writer;
 
 wm_hdf5_writer wm_hdf5_writer_of(wm_output_file *file);

@@ -4,6 +4,7 @@
 #include "engine/base/log.h"
 #include "io/formats/files.h"
 #include "io/formats/run_names.h"
+#include "io/hdf5/own_files.h"
 #include "io/post/pictures.h"
 #include "io/post/source.h"
 #include "io/report/report.h"
@@ -35,9 +36,12 @@ static void print_page(FILE *stream, const void *page) {
 
 wm_status wm_page_finish(wm_text *page, const char *folder) {
     wm_markup(page, "<footer>Made by Wavemote %s.</footer>\n</body>\n</html>\n", WM_VERSION);
+    const wm_path path = wm_path_print("%s/" WM_REPORT_NAME, folder);
     wm_status status = wm_text_status(page);
     if (status == WM_OK)
-        status = wm_file_print(wm_path_print("%s/" WM_REPORT_NAME, folder).text, print_page, page);
+        status = wm_require_replaceable(path.text);
+    if (status == WM_OK)
+        status = wm_file_print(path.text, print_page, page);
     wm_text_free(page);
     return status;
 }

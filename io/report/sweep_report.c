@@ -1,5 +1,6 @@
 #include "io/case/read_case.h"
 #include "io/formats/run_names.h"
+#include "io/hdf5/own_files.h"
 #include "io/report/band_diagram.h"
 #include "io/report/report.h"
 #include "io/report/sweep.h"
@@ -157,6 +158,8 @@ static wm_status write_page(const char *folder, const wm_sweep_table *table) {
 static wm_status report_runs(const char *folder, size_t run_count) {
     for (size_t run = 0; run < run_count; run++) {
         const wm_path path = run_folder(folder, run);
+        WM_TRY(wm_require_plain_folder(wm_path_parent(path.text).text));
+        WM_TRY(wm_require_plain_folder(path.text));
         if (wm_path_exists(wm_path_print("%s/" WM_RESULTS_NAME, path.text).text))
             WM_TRY(wm_report_run(path.text, NULL, WM_FULL_ANIMATION_SECONDS));
     }

@@ -35,7 +35,7 @@ static void bad_usage_says_what_is_wrong(void) {
         {"", "no command given"},
         {"rnu", "unknown command 'rnu'"},
         {"swep", "did you mean 'sweep'"},
-        {"tank.YAML", "write 'wavemote run tank.YAML'"},
+        {"tank.YAML", "write: wavemote run tank.YAML"},
         {"run", "'run' needs CASE"},
         {"run a b", "unexpected argument 'b'"},
         {"run a --end 2s", "'run' has no option '--end'"},

@@ -13,13 +13,14 @@ static void fdtd_survives_kills(void) {
 static void a_resume_removes_its_own_partial_files_alone(void) {
     static const char *const ours[] = {".checkpoint.h5.partial.data.2",
                                        ".checkpoint.previous.h5.partial",
+                                       ".checkpoint.h5.0123456789abcdef.partial",
                                        "probes/.old.csv.partial",
                                        "probes/.S.s2p.partial",
                                        "snapshots/.fields_000001.hdf.partial",
                                        "snapshots/.fields.hdf.series.partial",
                                        "snapshots/.particles_000001.hdf.partial.metadata.0"};
     static const char *const foreign[] = {".notes.txt.partial", ".film.partial.data.1",
-                                          "probes/old.csv.partial"};
+                                          ".results.h5.mine.partial", "probes/old.csv.partial"};
     const char *folder = run_case(1, source_path("cases/still_water.yaml"), "--set deep=20 --steps 2");
     for (size_t index = 0; index < WM_COUNT(ours); index++)
         write_bytes(text_of("%s/%s", folder, ours[index]), "x", 1);

@@ -54,7 +54,7 @@ static void a_report_that_cannot_be_written_is_a_warning(void) {
     CHECK_ERROR(run_program(2, "run %s -o %s", write_toy_case(""), folder), 0,
                 "warning: no report was written: cannot");
     CHECK(strcmp(summary_text(folder, "status"), "finished") == 0 && list_folder(folder).names[0][0] != '.');
-    CHECK_ERROR(run_program(1, "report %s", folder), 1, "error: cannot write");
+    CHECK_ERROR(run_program(1, "report %s", folder), 2, "report.html: it is a folder");
 }
 
 static void damaged_files_cost_only_their_part(void) {

@@ -1,12 +1,34 @@
 // The ways to stop a live run of the toy model, and its lock.
 #include "io/formats/files.h"
+#include "io/formats/seal.h"
 #include "tests/support/toy_model.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
+#include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 // Left alone, it would take two minutes.
 #define LONG_RUN "--set time.end=600s"
+
+// Takes the place of the C library's call. With LOCKS=none a lock fails, and with LOCKS=local it always
+// succeeds, as between hosts that do not share their locks.
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
+int fcntl(int descriptor, int command, ...) {
+    va_list arguments;
+    va_start(arguments, command);
+    void *argument = va_arg(arguments, void *);
+    va_end(arguments);
+    const char *locks = getenv("LOCKS");
+    if (!locks || command != F_OFD_SETLK)
+        return (int)syscall(SYS_fcntl, descriptor, command, argument);
+    errno = ENOLCK;
+    return strcmp(locks, "none") == 0 ? -1 : 0;
+}
 
 static background_job start_long_run(int ranks, const char *case_path, const char *folder,
                                      const char *options) {
@@ -32,18 +54,26 @@ static void signals_stop_with_a_checkpoint(void) {
     static const struct {
         int number, ranks;
         const char *name;
-    } signals[] = {{SIGUSR1, 1, "SIGUSR1"},
-                   {SIGUSR2, 1, "SIGUSR2"},
-                   {SIGINT, 1, "SIGINT"},
-                   {SIGTERM, 1, "SIGTERM"},
-                   {SIGUSR2, 3, "SIGUSR2"}};
+    } signals[] = {{SIGUSR1, 1, "SIGUSR1"}, {SIGUSR2, 1, "SIGUSR2"}, {SIGINT, 1, "SIGINT"},
+                   {SIGTERM, 1, "SIGTERM"}, {SIGHUP, 1, "SIGHUP"},   {SIGUSR2, 3, "SIGUSR2"}};
     const char *case_path = write_toy_case("");
+    // The tests themselves may run under nohup.
+    signal(SIGHUP, SIG_DFL);
     for (size_t index = 0; index < WM_COUNT(signals); index++) {
         const char *folder = fresh_path("run");
         const background_job job = start_long_run(signals[index].ranks, case_path, folder, "");
         REQUIRE(kill(job.id, signals[index].number) == 0);
         check_stopped(&job, case_path, folder, text_of("received %s", signals[index].name));
     }
+}
+
+static void nohup_keeps_a_run_going(void) {
+    const char *folder = fresh_path("run");
+    const background_job job = start_shell("TOY_STEP_MICROSECONDS=5000 nohup %s run %s -o %s",
+                                           program_line(1), write_toy_case(""), folder);
+    wait_for_file(&job, text_of("%s/summary.json", folder));
+    REQUIRE(kill(job.id, SIGHUP) == 0);
+    CHECK_ERROR(wait_for_job(&job), 0, "Finished at step 100");
 }
 
 static void a_signal_to_one_rank_stops_all(void) {
@@ -87,6 +117,27 @@ static void only_a_live_run_holds_the_lock(void) {
     REQUIRE_EXIT(run_program(1, "resume %s --steps 3", folder), 0);
 }
 
+// Both write a checkpoint at every step.
+static void without_locks_the_later_run_takes_over(void) {
+    static const char *const kinds[] = {"none", "local"};
+    const char *case_path = write_toy_case("checkpoint: {steps: 1}");
+    for (size_t index = 0; index < WM_COUNT(kinds); index++) {
+        const char *folder = fresh_path("run");
+        const char *command = text_of("LOCKS=%s %s run %s -o %s " LONG_RUN " --resume", kinds[index],
+                                      program_line(1), case_path, folder);
+        const background_job first = start_shell("%s", command);
+        wait_for_file(&first, text_of("%s/checkpoint.previous.h5", folder));
+        const background_job second = start_shell("%s", command);
+        REQUIRE_EXIT(wait_for_job(&first), 1);
+        char damage[256];
+        REQUIRE(kill(second.id, SIGSTOP) == 0);
+        REQUIRE_OK(wm_seal_check(NULL, text_of("%s/checkpoint.h5", folder), damage, sizeof damage));
+        CHECK(!damage[0]);
+        REQUIRE(kill(second.id, SIGCONT) == 0 && kill(second.id, SIGUSR2) == 0);
+        check_stopped(&second, case_path, folder, "received SIGUSR2");
+    }
+}
+
 int main(int argc, char **argv) {
     static const test_case tests[] = {
         TEST(signals_stop_with_a_checkpoint),
@@ -94,6 +145,8 @@ int main(int argc, char **argv) {
         TEST(a_stop_file_stops_and_a_resume_removes_it),
         TEST(the_wall_time_stops),
         TEST(stopping_without_checkpoints_is_a_failure),
+        TEST(nohup_keeps_a_run_going),
+        TEST(without_locks_the_later_run_takes_over),
         TEST(only_a_live_run_holds_the_lock),
     };
     return RUN_TOY_TESTS(argc, argv, tests);

@@ -16,7 +16,7 @@ static void probe_values_round_trip(void) {
         values[index] = ldexp(random_unit(&seed) - 0.5, (int)(random_bits(&seed) % 2000) - 1000);
     const wm_probe_table table = {"gauge", columns, 2, {values, WM_COUNT(values), 0}, false};
     const char *path = fresh_path("probe");
-    REQUIRE_OK(wm_probe_csv_write(path, &table));
+    REQUIRE_OK(wm_probe_csv_update(&(wm_growing_file){0}, path, &table));
     CHECK_CONTAINS(read_file(path, NULL), "time,pressure\n0.1,nan\n-0,-inf\n1e+22,");
     const probe_column time = read_csv_column(path, "time"), pressure = read_csv_column(path, "pressure");
     REQUIRE(time.count == ROWS);

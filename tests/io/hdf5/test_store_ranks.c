@@ -139,7 +139,7 @@ static void check_array(wm_reader *reader, const char *path) {
     CHECK(right == 2 * wm_region_volume(&whole.region));
 }
 
-static void write_test_file(const char *path) {
+static wm_path write_test_file(const char *path) {
     const wm_rows rows = make_rows(5000, SCATTERED), none = make_rows(0, SCATTERED);
     const wm_block block = own_block();
     const wm_array array = array_of(&block);
@@ -153,15 +153,16 @@ static void write_test_file(const char *path) {
     REQUIRE_OK(writer->rows(writer, "a/none", &none));
     REQUIRE_OK(writer->array(writer, "a/field", &array));
     REQUIRE_OK(wm_output_file_close(&file, WM_OK));
+    return file.partial;
 }
 
 static void what_is_written_reads_back(void) {
     const wm_path path = shared_path("store");
-    write_test_file(path.text);
+    const wm_path partial = write_test_file(path.text);
     CHECK(!wm_path_exists(path.text));
     wm_input_hdf5 file;
     wm_reader *reader = &file.reader;
-    REQUIRE_OK(wm_input_open(wm_path_partial(path.text).text, &format, &file));
+    REQUIRE_OK(wm_input_open(partial.text, &format, &file));
     int32_t counts[2];
     uint64_t length = 1;
     float positions[3 * 900];

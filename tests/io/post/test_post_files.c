@@ -181,17 +181,29 @@ static void a_file_is_whole_or_untouched(void) {
         {"export", "csv"}, {"export", "vtk"}, {"sample --grid", "csv"}, {"render", "png"}, {"render", "gif"}};
     for (size_t index = 0; index < WM_COUNT(outputs); index++) {
         const char *folder = fresh_path("outputs"), *path = text_of("%s/old.%s", folder, outputs[index][1]);
-        CHECK_ERROR(run_shell("mkdir %s && printf old > %s && ulimit -f 2 && %s %s %s -o %s", folder, path,
-                              program_line(1), outputs[index][0], tank_run(), path),
-                    1, "cannot write");
-        CHECK(list_folder(folder).count == 1 && strcmp(read_file(path, NULL), "old") == 0);
+        const char *command = text_of("%s %s %s -o %s", program_line(1), outputs[index][0], tank_run(), path);
+        REQUIRE_EXIT(run_shell("mkdir %s && %s && cp %s %s.copy", folder, command, path, folder), 0);
+        const size_t count = list_folder(folder).count;
+        CHECK_ERROR(run_shell("ulimit -f 2 && %s", command), 1, "cannot write");
+        CHECK(list_folder(folder).count == count && run_shell("cmp %s %s.copy", path, folder).status == 0);
     }
 }
 
+static void a_map_is_not_drawn_as_a_curve(void) {
+    CHECK_ERROR(run_program(1, "render '%s' --probe map -o %s.png",
+                            source_path("tests/io/kept/version_1/spectra"), fresh_path("map")),
+                2, "is no curve");
+}
+
 int main(int argc, char **argv) {
-    static const test_case tests[] = {TEST(info_needs_no_device),     TEST(export_gives_the_stored_values),
-                                      TEST(an_image_keeps_its_order), TEST(names_stay_text),
-                                      TEST(mistakes_are_named),       TEST(foreign_files_are_refused),
-                                      TEST(damage_never_crashes),     TEST(a_file_is_whole_or_untouched)};
+    static const test_case tests[] = {TEST(info_needs_no_device),
+                                      TEST(a_map_is_not_drawn_as_a_curve),
+                                      TEST(export_gives_the_stored_values),
+                                      TEST(an_image_keeps_its_order),
+                                      TEST(names_stay_text),
+                                      TEST(mistakes_are_named),
+                                      TEST(foreign_files_are_refused),
+                                      TEST(damage_never_crashes),
+                                      TEST(a_file_is_whole_or_untouched)};
     return RUN_TESTS(argc, argv, tests);
 }

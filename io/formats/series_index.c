@@ -1,0 +1,66 @@
+#include "io/formats/series_index.h"
+
+#include "engine/base/number_text.h"
+#include "io/formats/run_names.h"
+
+#include <string.h>
+
+static const char heading[] = "{\n  \"file-series-version\": \"1.0\",\n  \"files\": [",
+                  closing[] = "\n  ]\n}\n";
+
+typedef struct series {
+    const char *stem;
+    const wm_numbers *times;
+} series;
+
+wm_path wm_series_index_path(const char *folder, const char *stem) {
+    return wm_path_print("%s/%s" WM_SERIES_ENDING, folder, stem);
+}
+
+wm_path wm_series_file_path(const char *folder, const char *stem, size_t number) {
+    return wm_path_print("%s/%s_%06zu.hdf", folder, stem, number);
+}
+
+// All of an entry that comes before its time. Stems are plain words.
+static wm_path entry_start(const char *stem, size_t number) {
+    return wm_path_print("%s\n    {\"name\": \"%s\", \"time\": ", number > 0 ? "," : "",
+                         wm_path_name(wm_series_file_path("", stem, number).text));
+}
+
+static void print_entries(FILE *stream, const void *content, size_t first) {
+    const series *list = content;
+    fputs(first == 0 ? heading : "", stream);
+    for (size_t number = first; number < list->times->count; number++)
+        fprintf(stream, "%s%s}", entry_start(list->stem, number).text,
+                wm_number_format(list->times->items[number]).characters);
+}
+
+wm_status wm_series_index_update(wm_growing_file *file, const char *folder, const char *stem,
+                                 const wm_numbers *times) {
+    return wm_growing_file_update(
+        file, wm_series_index_path(folder, stem).text,
+        &(wm_growing_text){print_entries, &(series){stem, times}, times->count, closing});
+}
+
+static bool lists_in_turn(const char *text, const char *stem) {
+    if (strncmp(text, heading, strlen(heading)) != 0)
+        return false;
+    text += strlen(heading);
+    for (size_t number = 0; strcmp(text, closing) != 0 && strchr(text, '}'); number++) {
+        const wm_path start = entry_start(stem, number);
+        if (strncmp(text, start.text, strlen(start.text)) != 0)
+            return false;
+        text = strchr(text, '}') + 1;
+    }
+    return true;
+}
+
+bool wm_series_index_is_ours(const char *path) {
+    const char *name = wm_path_name(path);
+    wm_text text = {0};
+    const bool is_ours =
+        wm_file_read(path, &text) == WM_OK &&
+        lists_in_turn(wm_text_string(&text), wm_path_print("%.*s", (int)strcspn(name, "."), name).text);
+    wm_text_free(&text);
+    return is_ours;
+}
