@@ -166,6 +166,7 @@ wm_status wm_lattice_total(const wm_lattice *lattice, wm_buffer *const *sums, si
 
 wm_range wm_summing_range(const wm_device *device, size_t count) {
     const wm_device_info *info = wm_device_describe(device);
-    const size_t items = (size_t)info->compute_units * (info->is_gpu ? SUMMING_ITEMS_PER_UNIT : 1);
-    return (wm_range){.items = {WM_MIN(count, items)}, .group = {info->is_gpu ? 0 : 1}};
+    const size_t items =
+        (size_t)info->compute_units * (info->prefers_many_items ? SUMMING_ITEMS_PER_UNIT : 1);
+    return (wm_range){.items = {WM_MIN(count, items)}, .group = {info->prefers_many_items ? 0 : 1}};
 }

@@ -11,6 +11,7 @@ typedef struct wm_device_info {
     char platform[128];
     char driver[128];
     bool is_gpu;
+    bool prefers_many_items; // short ones, as a GPU does; llvmpipe too runs them side by side in vector lanes
     bool has_double;
     bool shares_host_memory;
     uint64_t memory_bytes;

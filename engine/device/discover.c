@@ -77,6 +77,7 @@ static wm_status describe(cl_platform_id platform, cl_device_id id, wm_device_in
     copy_trimmed(info->driver, sizeof info->driver, driver);
     copy_trimmed(info->platform, sizeof info->platform, platform_name);
     info->is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0;
+    info->prefers_many_items = info->is_gpu || strstr(name, "llvmpipe");
     info->has_double = double_lanes > 0;
     info->shares_host_memory = unified == CL_TRUE;
     info->float_lanes = info->is_gpu ? 1 : WM_MAX(info->float_lanes, 1);

@@ -5,6 +5,8 @@
 
 // Enough to fill each compute unit of a GPU, and to even out the threads of a CPU.
 enum { SPANS_PER_UNIT = 8 };
+// For lone work-items on a device that prefers short ones. llvmpipe even ends a loop after 65,535 rounds.
+enum { MANY_SPANS = 1 << 14 };
 
 static wm_status write_source(bool grouped, wm_text *source) {
     wm_text_print(source, "#define GROUP %d\n#define TILE %d\n#define MOST_DIGITS %d\n", WM_PRIMITIVE_GROUP,
@@ -20,7 +22,9 @@ static wm_status build_variant(wm_device *device, bool grouped, wm_primitives *p
     primitives->grouped = grouped;
     primitives->group = grouped ? WM_PRIMITIVE_GROUP : 1;
     const bool is_one_thread = !grouped && device->info.compute_units <= 1;
-    primitives->most_spans = is_one_thread ? 1 : SPANS_PER_UNIT * (size_t)device->info.compute_units;
+    primitives->most_spans = !grouped && device->info.prefers_many_items ? MANY_SPANS
+                             : is_one_thread                             ? 1
+                                             : SPANS_PER_UNIT * (size_t)device->info.compute_units;
     wm_text source = {0};
     wm_program *program = NULL;
     wm_status status = write_source(grouped, &source);

@@ -10,7 +10,9 @@ wm_status wm_scan(wm_buffer *values, size_t count) {
     wm_primitives *primitives = NULL;
     WM_TRY(wm_buffer_check_range(values, count, 1));
     WM_TRY(wm_primitives_prepare(values, count + 1, &primitives));
-    const size_t single_span = primitives->grouped ? GROUPED_SINGLE_SPAN : SERIAL_SINGLE_SPAN;
+    const size_t single_span = primitives->grouped || values->device->info.prefers_many_items
+                                   ? GROUPED_SINGLE_SPAN
+                                   : SERIAL_SINGLE_SPAN;
     const wm_spans spans = wm_primitives_cut(primitives, count + 1, count < single_span ? single_span : 1);
     wm_buffer *sums = primitives->scratch[WM_SCRATCH_SUMS];
     WM_TRY(wm_buffer_reserve(sums, primitives->most_spans, 0));

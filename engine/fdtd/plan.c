@@ -92,7 +92,7 @@ static void read_override(const char *key, int *values, int count) {
 static wm_status choose_tuning(const wm_fdtd_plan *plan, const wm_device_info *device,
                                wm_fdtd_tuning *tuning) {
     const int native = (int)device->float_lanes / (plan->grid.precision == WM_F64 ? 2 : 1);
-    int whole_rows = !device->is_gpu;
+    int whole_rows = !device->prefers_many_items;
     // Wider vectors gain a fifth at best, and thicken the layers across x.
     tuning->lanes = native >= 8 ? 8 : 4;
     read_override("lanes", &tuning->lanes, 1);

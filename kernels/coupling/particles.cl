@@ -15,7 +15,7 @@ LATTICE_INLINE bool place_of(const fluid_record *a, const cell_window *window, c
     bool inside = true;
     EACH_AXIS(axis) {
         const real nodes = (real)patch->nodes[axis];
-        real along = metres_between(a->position[axis], (coordinate)window->side[axis][0], axis, k) /
+        real along = metres_between(a->position[axis], (coordinate)window->side[axis].ends[0], axis, k) /
                      frame->spacing[axis];
         along += patch->periodic[axis] && along < 0 ? nodes : 0;
         inside = inside && !(along < 0 && (open_sides >> 2 * axis & 1)) &&

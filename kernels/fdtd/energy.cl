@@ -51,7 +51,12 @@ void add_four(exact_sum *sum, real4 values) {
 
 kernel void sum_energy(EACH_FIELD(READ, E, ), EACH_FIELD(READ, H, ), MEDIUM_PARAMETERS, box sites,
                        global const real *restrict weights, real coupling, global ulong *sums, uint row) {
-    const grid g = {{{Ex, Ey, Ez}, {Hx, Hy, Hz}}, {{{0}}}, {{{0}}}, profiles, blocks, coefficients, layout};
+    // With zeros written out for the layers' memory, Mesa 22 gets invalid SPIR-V and crashes.
+    const grid g = {.fields = {{Ex, Ey, Ez}, {Hx, Hy, Hz}},
+                    .profiles = profiles,
+                    .blocks = blocks,
+                    .coefficients = coefficients,
+                    .shape = layout};
     exact_sum sum;
     exact_sum_clear(&sum);
     for (int k = sites.first[2] + (int)get_global_id(2); k < sites.end[2]; k += (int)get_global_size(2))

@@ -16,7 +16,7 @@ typedef struct sweep_plan {
     uint first_signal, signal_count;
     uint sample_counts[RECORDERS];
     // The row of a recorder that each step fills; negative if it takes none.
-    int slots[RECORDERS][MOST_STEPS];
+    int slots[RECORDERS * MOST_STEPS];
 } sweep_plan;
 
 typedef struct recorder {
@@ -61,7 +61,7 @@ INLINE void finish_row(const listed_work *work, const sweep_plan *plan, int step
         advance_poles_at(FIELDS_OF(work), &work->poles, point);
     for (int kind = 0; kind < RECORDERS; kind++) {
         const recorder *own = &work->recorders[kind];
-        const int slot = plan->slots[kind][step];
+        const int slot = plan->slots[kind * MOST_STEPS + step];
         const uint2 points = points_in_row(work, RECORDER_LIST + kind, row);
         for (uint point = points.x; slot >= 0 && point < points.y; point++)
             own->samples[(ulong)slot * plan->sample_counts[kind] + point] =

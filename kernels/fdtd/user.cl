@@ -10,7 +10,7 @@ typedef struct {
 // The weights interpolate to there from the two places of the other kind on either side.
 typedef struct {
     real position[2];
-    real weights[2][2];
+    real weights[2 * 2];
 } axis_entry;
 
 #define FIND_SITE(at)                                                                                        \
@@ -36,7 +36,7 @@ interpolate(global const real *field, uint from, uint to, const axis_entry *entr
         for (uint axis = 0; axis < 3; axis++)
             if ((from ^ to) >> axis & 1) {
                 const int side = corner >> axis & 1, between = to >> axis & 1;
-                weight *= entries[axis].weights[between][side];
+                weight *= entries[axis].weights[2 * between + side];
                 offset += (side + between - 1) * strides[axis];
             }
         // Beyond a wall lies another row, or a ghost that nothing fills.

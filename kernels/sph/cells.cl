@@ -89,6 +89,7 @@ SPH_INLINE uint2 piece_rows(const footprint *print, int piece, __global const ui
     const int shift[3] = {0, row % ROW_SPAN - CELL_REACH, row / ROW_SPAN - CELL_REACH};
     int cell[3] = {0, 0, 0};
     float room = 1; // the squared share of the reach that is left for x
+    // Mesa 22 unrolls no loop that returns, and then crashes on an index into an argument.
 #pragma unroll
     for (int axis = 1; axis < DIMENSIONS; axis++) {
         const int cells = window->cells[axis];
@@ -99,10 +100,10 @@ SPH_INLINE uint2 piece_rows(const footprint *print, int piece, __global const ui
             cell[axis] += cell[axis] < 0 ? cells : cell[axis] >= cells ? -cells : 0;
             // On a short period one row lies on both sides: visit it once, and whole.
             if (shift[axis] + CELL_REACH >= cells)
-                return (uint2)(0, 0);
+                room = 0;
             gap = cells < ROW_SPAN ? 0.0f : gap;
         } else if (cell[axis] < 0 || cell[axis] >= cells) {
-            return (uint2)(0, 0);
+            room = 0;
         }
         gap *= (float)k->cell_over_reach[axis];
         room -= gap * gap;

@@ -11,7 +11,7 @@ __kernel void release_rows(uint count, __global const own_record *records, __glo
     FOR_AXES (axis) {
         const coordinate position = records[row].position[axis];
         details[row].anchor[axis] = position;
-        outside = outside || position < window.exit[axis][0] || position > window.exit[axis][1];
+        outside = outside || position < window.exit[axis].ends[0] || position > window.exit[axis].ends[1];
     }
 #if IS_GAS && OWN_SET == FLUID
     details[row].anchor_smoothing = records[row].smoothing_guess;
@@ -68,14 +68,14 @@ __kernel void admit_rows(uint count, __global own_record *records, __global own_
         return;
     LOAD_ANCHOR(anchor, details, row);
     const uint axis = (details[row].inlet - 1) / 2, end = (details[row].inlet - 1) % 2;
-    const coordinate side = window.side[axis][end], position = records[row].position[axis];
+    const coordinate side = window.side[axis].ends[end], position = records[row].position[axis];
     if (!owns(anchor, &window) || (end ? position >= side : position <= side))
         return;
     const uint copy = count + atomic_inc(admitted);
     if (!write)
         return;
     // The lines are as long as the margin, which ends at the low side.
-    const coordinate length = window.side[axis][0];
+    const coordinate length = window.side[axis].ends[0];
     records[copy] = records[row];
     records[copy].position[axis] = end ? position + length : position - length;
     details[copy] = details[row];

@@ -30,9 +30,14 @@ typedef struct {
     int low[3], high[3];
 } cell_box;
 
+// Mesa 22 gets the size of an array of arrays wrong, so what the host fills has arrays of structs instead.
+typedef struct {
+    ulong ends[2];
+} interval;
+
 // As wm_sph_window in engine/sph/window.h.
 typedef struct {
-    ulong side[3][2], stop[3][2], exit[3][2];
+    interval side[3], stop[3], exit[3];
     cell_box owned;
     int cells[3], periodic[3];
     int origin[3], gap_start[3], gap[3], size[3];

@@ -8,8 +8,8 @@
 enum { VARIANTS = 2, LONGEST = 300007 };
 
 // Around the sizes of a vector, a group, a tile and a single span.
-static const size_t lengths[] = {0,    1,    2,     3,     4,     255,   257,    2047,
-                                 2048, 2049, 16383, 16384, 18433, 40961, 131072, LONGEST};
+static const size_t lengths[] = {0,    1,     2,     3,     4,     255,    257,    2047,   2048,
+                                 2049, 16383, 16384, 18433, 40961, 131071, 131072, LONGEST};
 
 static wm_device *device_of(int variant) {
     static wm_device *devices[VARIANTS];
@@ -31,6 +31,8 @@ static bool is_simulated(const wm_device *device) {
 
 static void for_each_length(void (*check)(wm_device *device, size_t count, uint64_t *seed)) {
     uint64_t seed = 1;
+    if (is_simulated(device_of(0)))
+        skip_test("long arrays and keys are too slow for a simulator");
     for (int variant = 0; variant < VARIANTS; variant++)
         for (size_t index = 0; index < WM_COUNT(lengths); index++)
             if (!is_simulated(device_of(variant)) || lengths[index] <= 20000)

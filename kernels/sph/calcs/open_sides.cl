@@ -12,7 +12,7 @@ APPLY(open_sides) {
         particle at_side = *a;
         FOR_AXES (axis)
             if (axis == (inlet - 1) / 2)
-                at_side.record.position[axis] = around->window->side[axis][(inlet - 1) % 2];
+                at_side.record.position[axis] = around->window->side[axis].ends[(inlet - 1) % 2];
         EXPRESSION_NAMES(&at_side, &ahead);
         real inflow[DIMENSIONS] = {0};
         SET_INLET_VELOCITY
@@ -34,8 +34,8 @@ APPLY(open_sides) {
     real gravity[DIMENSIONS], depth[DIMENSIONS];
     gravity_at(a, &ahead, gravity);
     FOR_AXES (axis)
-        depth[axis] =
-            metres_between(a->record.position[axis], around->window->side[axis][gravity[axis] < 0], axis, k);
+        depth[axis] = metres_between(a->record.position[axis],
+                                     around->window->side[axis].ends[gravity[axis] < 0], axis, k);
     real pressure[1] = {REST_DENSITY(&a->record) * along_gravity(a, depth, &ahead)};
     EXPRESSION_NAMES(a, &ahead);
     SET_OUTLET_PRESSURE

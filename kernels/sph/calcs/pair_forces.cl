@@ -42,9 +42,9 @@ SPH_INLINE uint inlet_of(const particle *a) {
 SPH_INLINE uint outlet_of(const particle *a, const cell_window *window) {
     uint outlet = 0;
     FOR_AXES (axis) {
-        if ((OUTLETS >> 2 * axis & 1) && a->record.position[axis] < window->side[axis][0])
+        if ((OUTLETS >> 2 * axis & 1) && a->record.position[axis] < window->side[axis].ends[0])
             outlet = 1 + 2 * axis;
-        if ((OUTLETS >> 2 * axis & 2) && a->record.position[axis] > window->side[axis][1])
+        if ((OUTLETS >> 2 * axis & 2) && a->record.position[axis] > window->side[axis].ends[1])
             outlet = 2 + 2 * axis;
     }
     return outlet;

@@ -4,8 +4,8 @@
 SPH_INLINE bool is_in_domain(const fluid_record *a, const cell_window *window) {
     bool inside = true;
     FOR_AXES (axis)
-        inside = inside && (window->periodic[axis] || (a->position[axis] >= window->side[axis][0] &&
-                                                       a->position[axis] <= window->side[axis][1]));
+        inside = inside && (window->periodic[axis] || (a->position[axis] >= window->side[axis].ends[0] &&
+                                                       a->position[axis] <= window->side[axis].ends[1]));
     return inside;
 }
 
