@@ -4,6 +4,7 @@
 #include "app/signals.h"
 #include "engine/base/clock.h"
 #include "engine/base/words.h"
+#include "engine/parallel/launcher.h"
 #include "io/hdf5/library.h"
 
 #include <stdio.h>
@@ -70,11 +71,6 @@ static wm_status parse(int argc, char **argv, wm_invocation *invocation, const w
     return WM_OK;
 }
 
-static bool has_fellow_ranks(void) {
-    const char *size = getenv("OMPI_COMM_WORLD_SIZE");
-    return size && strtol(size, NULL, 10) > 1;
-}
-
 static wm_status write_output(const wm_text *output) {
     WM_TRY(wm_text_status(output));
     const bool written = fputs(wm_text_string(output), stdout) >= 0 && fflush(stdout) == 0;
@@ -110,12 +106,17 @@ int wm_program_main(int argc, char **argv, const wm_model_wiring *models) {
     if (status == WM_OK)
         status = parse(argc, argv, &invocation, &command);
     // Under mpirun even a usage message goes through MPI, so that it appears once and is not cut off.
-    const bool needs_ranks = (command && command->is_parallel) || has_fellow_ranks();
+    const wm_launcher launcher = wm_launcher_find();
+    const bool needs_ranks =
+        (command && command->is_parallel) || (launcher.is_open_mpi && launcher.tasks > 1);
     if (needs_ranks) {
         const wm_status started = start_ranks(&argc, &argv, &invocation.ranks);
         status = started == WM_OK ? status : started;
     }
-    const int exit_status = execute(command, &invocation, status);
+    // Under other launchers MPI may not start, so the first task works alone. A failure of the others could
+    // make the launcher kill it.
+    const bool stands_by = !needs_ranks && launcher.task > 0;
+    const int exit_status = stands_by ? EXIT_SUCCESS : execute(command, &invocation, status);
     wm_options_free(&invocation.options);
     wm_text_free(&invocation.output);
     if (needs_ranks) {

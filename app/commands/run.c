@@ -31,6 +31,6 @@ const wm_command wm_run_command = {
     .summary = "run a case and write its results to a folder",
     .examples = "  wavemote run cases/poiseuille.yaml\n"
                 "  mpirun -n 4 wavemote run cases/dam_break_3d.yaml --set dp=10mm -o fine.out\n"
-                "  srun wavemote run case.yaml --resume --wall-time 230min\n",
+                "  srun --mpi=pmix wavemote run case.yaml --resume --wall-time 230min\n",
     .run = run_case,
 };

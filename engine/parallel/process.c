@@ -1,7 +1,9 @@
 // Starts and ends MPI for a program that leaves that to us.
 #include "engine/device/device.h"
 #include "engine/parallel/group.h"
+#include "engine/parallel/launcher.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 typedef struct setting {
@@ -16,32 +18,46 @@ static const setting lone_settings[] = {{"OMPI_MCA_ess_singleton_isolated", "1"}
                                         {"OMPI_MCA_btl", "self"},
                                         {"OMPI_MCA_osc", "^ucx"}};
 
-static bool was_launched(void) {
-    return getenv("OMPI_COMM_WORLD_SIZE") || getenv("PMIX_RANK") || getenv("PMI_RANK");
+static wm_status refuse_lone_tasks(const wm_launcher *launcher) {
+    return wm_refuse("%s started %ld tasks, but MPI sees each alone, so all would run the whole case; use "
+                     "'srun --mpi=pmix' or the mpirun of the MPI that Wavemote was built with",
+                     launcher->name, launcher->tasks);
 }
 
-// The tasks that srun started beside this one, itself included. A batch script is not such a task.
-static long slurm_step_tasks(void) {
-    const char *tasks = getenv("SLURM_STEP_NUM_TASKS");
-    return tasks && getenv("SLURM_PROCID") && !getenv("OMPI_COMM_WORLD_SIZE") ? strtol(tasks, NULL, 10) : 1;
+// Within a step of Slurm, Open MPI looks for the other tasks even if there are none, and aborts.
+static int start_mpi(int *argc, char ***argv, bool is_lone) {
+    static const char step_name[] = "SLURM_STEP_ID";
+    const char *given = getenv(step_name);
+    char step[32] = "";
+    if (is_lone && given) {
+        snprintf(step, sizeof step, "%s", given);
+        unsetenv(step_name);
+    }
+    int threading = 0;
+    const int code = MPI_Init_thread(argc, argv, MPI_THREAD_FUNNELED, &threading);
+    if (*step != '\0')
+        setenv(step_name, step, 1);
+    return code;
 }
 
 wm_status wm_ranks_start_process(int *argc, char ***argv) {
+    const wm_launcher launcher = wm_launcher_find();
+    // MPI would abort with a message of its own.
+    if (!launcher.offers_mpi && launcher.tasks > 1)
+        return refuse_lone_tasks(&launcher);
     wm_device_prepare_process();
     // The vulcan component is reported to corrupt collective writes.
     setenv("OMPI_MCA_fcoll", "^vulcan", 0);
     // HDF5 uses no shared file pointers. Opening a file hangs if their side files fail on one rank.
     setenv("OMPI_MCA_sharedfp", "^sm,lockedfile", 0);
-    const long tasks = slurm_step_tasks();
-    const bool is_lone = !was_launched() && tasks <= 1;
     bool is_ours[WM_COUNT(lone_settings)];
     for (size_t index = 0; index < WM_COUNT(lone_settings); index++) {
         const setting *lone = &lone_settings[index];
-        is_ours[index] = (is_lone || (index == 0 && !was_launched())) && !getenv(lone->name) &&
-                         setenv(lone->name, lone->value, 0) == 0;
+        is_ours[index] =
+            !launcher.offers_mpi && !getenv(lone->name) && setenv(lone->name, lone->value, 0) == 0;
     }
-    int threading = 0, size = 0;
-    const int code = MPI_Init_thread(argc, argv, MPI_THREAD_FUNNELED, &threading);
+    int size = 0;
+    const int code = start_mpi(argc, argv, !launcher.offers_mpi);
     // Child processes may well have several ranks.
     for (size_t index = 0; index < WM_COUNT(lone_settings); index++)
         if (is_ours[index])
@@ -49,12 +65,7 @@ wm_status wm_ranks_start_process(int *argc, char ***argv) {
     if (code != MPI_SUCCESS)
         return wm_fail("cannot start MPI: error %d", code);
     WM_TRY_MPI(MPI_Comm_size(MPI_COMM_WORLD, &size), "count the ranks");
-    if (size == 1 && tasks > 1)
-        return wm_refuse(
-            "srun started %ld tasks, but MPI sees each alone, so all would run the whole case; use "
-            "'srun --mpi=pmix' or mpirun",
-            tasks);
-    return WM_OK;
+    return size == 1 && launcher.tasks > 1 ? refuse_lone_tasks(&launcher) : WM_OK;
 }
 
 void wm_ranks_end_process(void) {

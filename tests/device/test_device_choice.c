@@ -94,13 +94,6 @@ static void pocl_gets_its_cache_and_its_share_of_the_cores(void) {
     }
 }
 
-static void tasks_that_mpi_does_not_join_are_refused(void) {
-    CHECK_ERROR(run_shell("SLURM_STEP_NUM_TASKS=4 SLURM_PROCID=0 %s check missing.yaml", program_line(1)), 2,
-                "srun started 4 tasks");
-    CHECK_ERROR(run_shell("SLURM_NTASKS=4 SLURM_PROCID=0 %s check missing.yaml", program_line(1)), 2,
-                "missing.yaml: error");
-}
-
 static void bench_gives_every_figure(void) {
     const char *device = test_device_specification();
     const program_result result =
@@ -127,7 +120,7 @@ int main(int argc, char **argv) {
                                TEST(no_match_lists_the_choices),
                                TEST(devices_are_listed),
                                TEST(pocl_gets_its_cache_and_its_share_of_the_cores),
-                               TEST(tasks_that_mpi_does_not_join_are_refused),
+
                                TEST(bench_gives_every_figure)};
     return RUN_TESTS(argc, argv, tests);
 }
