@@ -20,7 +20,7 @@ find_package(PkgConfig REQUIRED)
 find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
 find_package(MPI REQUIRED COMPONENTS C)
-pkg_search_module(HDF5 REQUIRED IMPORTED_TARGET hdf5-openmpi hdf5)
+include(cmake/hdf5.cmake)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 # Not an imported target, as utf8proc's flags are those for building utf8proc itself.
 pkg_check_modules(TEXT REQUIRED libutf8proc jansson)
@@ -54,7 +54,7 @@ add_library(wavemote_dependencies INTERFACE)
 target_include_directories(wavemote_dependencies INTERFACE ${CMAKE_SOURCE_DIR} ${TEXT_INCLUDE_DIRS})
 target_compile_definitions(wavemote_dependencies INTERFACE _GNU_SOURCE CL_TARGET_OPENCL_VERSION=120
                                                            WM_VERSION="${PROJECT_VERSION}")
-target_link_libraries(wavemote_dependencies INTERFACE OpenCL::OpenCL MPI::MPI_C PkgConfig::HDF5 PkgConfig::YAML
+target_link_libraries(wavemote_dependencies INTERFACE OpenCL::OpenCL MPI::MPI_C parallel_hdf5 PkgConfig::YAML
                       PkgConfig::LAPACKE PkgConfig::PICTURES GIF::GIF ${TEXT_LINK_LIBRARIES} Threads::Threads resolv m)
 
 # All the code, for the program, the shared library and the tests.
