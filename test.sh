@@ -36,11 +36,29 @@ lint() {
     check clang-format check_format
     check clang-tidy check_c
     check ruff check_python
+    check mypy check_types
     check shellcheck check_shell
 }
 
+# Installed, Mesa's drivers would join the machine's OpenCL devices, so they are only unpacked.
+unpack_mesa() {
+    local folder=$build/mesa needs
+    if [[ -e $folder/libRusticlOpenCL.so.1 ]] || ! has apt-get; then
+        return
+    fi
+    mapfile -t needs < <(LC_ALL=C apt-cache depends mesa-opencl-icd | sed -n 's/^  Depends: \([^<]\)/\1/p')
+    install_packages "${needs[@]}"
+    mkdir -p "$folder"
+    (cd "$folder" && apt-get -qq download mesa-opencl-icd && dpkg-deb -x ./*.deb . && rm ./*.deb &&
+        ln -sf usr/lib/*/libRusticlOpenCL.so.1 .) || say "Mesa could not be unpacked"
+}
+
 run_tests() {
-    (cd "$build" && ctest --output-on-failure --no-tests=error "$@")
+    local status=0
+    (cd "$build" && ctest --output-on-failure --no-tests=error "$@") || status=$?
+    # ctest names the programs that skipped a part, but not the part or the reason.
+    grep -a '^skipped ' "$build/Testing/Temporary/LastTest.log" | sort -u || true
+    return $status
 }
 
 mode=all
@@ -67,6 +85,7 @@ if [[ $mode == all || $mode == lint ]]; then
 fi
 if [[ $mode == all || $mode == tests ]]; then
     install_packages "${test_packages[@]}"
+    unpack_mesa
     check tests run_tests -LE validation --parallel "$(nproc)" "$@"
 fi
 if [[ $mode == sanitizers ]]; then
@@ -78,7 +97,8 @@ if [[ $mode == sanitizers ]]; then
 fi
 if [[ $mode == validation ]]; then
     # The check with ParaView's reader is skipped unless python3-paraview, which is large, is there too.
-    install_packages python3-h5py
+    # So is the one with Slurm unless slurmctld, slurmd and munge are, which would start as services.
+    install_packages python3-h5py oclgrind
     # One at a time, since each uses the whole device, and verbose, since each prints its figures.
     check validation run_tests -L validation --verbose "$@"
 fi

@@ -9,4 +9,4 @@ source "$root/scripts/setup.sh"
 install_packages python3-yaml python3-jsonschema
 prepare_build -DWAVEMOTE_TESTS=ON
 compile watch_reader
-exec /usr/bin/python3 "$root/tests/keys/describe_keys.py" "$build/tests/watch_reader" --write
+exec /usr/bin/python3 "$root/scripts/keys/describe_keys.py" "$build/tests/watch_reader" --write

@@ -54,6 +54,16 @@ check_python() {
     "$tool" check --no-cache "${files[@]}"
 }
 
+# Tests need no annotations. Each folder is checked apart, since two may have modules of one name.
+check_types() {
+    local folder status=0
+    install_packages mypy python3-typeshed
+    while IFS= read -r -d '' folder; do
+        mypy --strict --cache-dir "$build/mypy/$folder" "$folder"/*.py || status=1
+    done < <(find_sources '.*\.py' | grep -zv '^\./tests/' | xargs -0 -r dirname -z | sort -zu)
+    return $status
+}
+
 check_shell() {
     install_packages shellcheck
     find_sources '.*\.sh' | xargs -0 shellcheck --external-sources .ci/run

@@ -13,7 +13,8 @@ target_link_libraries(test_support PUBLIC wavemote_library PkgConfig::CUNIT)
 set(test_environment
     OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
     OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1
-    WAVEMOTE_PROGRAM=${CMAKE_BINARY_DIR}/wavemote WAVEMOTE_SOURCE_DIR=${CMAKE_SOURCE_DIR})
+    WAVEMOTE_PROGRAM=${CMAKE_BINARY_DIR}/wavemote WAVEMOTE_SOURCE_DIR=${CMAKE_SOURCE_DIR}
+    WAVEMOTE_RUSTICL=${CMAKE_BINARY_DIR}/mesa/libRusticlOpenCL.so.1)
 
 string(MD5 build_key "${CMAKE_BINARY_DIR}")
 string(SUBSTRING ${build_key} 0 8 build_key)
@@ -79,9 +80,9 @@ endif()
 set(python /usr/bin/python3 -B)
 register(check_kernels oclgrind 2000 ${python} ${CMAKE_CURRENT_SOURCE_DIR}/kernels/check_kernels.py $<TARGET_FILE:wavemote>)
 
-add_executable(watch_reader keys/watch_reader.c)
+add_executable(watch_reader ${CMAKE_SOURCE_DIR}/scripts/keys/watch_reader.c)
 target_link_libraries(watch_reader PRIVATE wavemote_library ${CMAKE_DL_LIBS})
-register(describe_keys keys 20 ${python} ${CMAKE_CURRENT_SOURCE_DIR}/keys/describe_keys.py $<TARGET_FILE:watch_reader>)
+register(describe_keys keys 20 ${python} ${CMAKE_SOURCE_DIR}/scripts/keys/describe_keys.py $<TARGET_FILE:watch_reader>)
 
 add_dependencies(test_install product)
 # Here for the compiler's and clang-tidy's checks; test_install builds it as a user would.

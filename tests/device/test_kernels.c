@@ -166,7 +166,10 @@ static void contraction_is_off_and_denormals_are_flushed(void) {
     REQUIRE_OK(wm_buffer_read(buffer, 0, 4, values));
     CHECK(values[0] == 0); // a fused operation would leave 2^-26
     // Flushing is a hint, which matters for speed only on a CPU. NVIDIA ignores it.
-    CHECK(values[2] == 0 || wm_device_describe(shared_test_device())->is_gpu);
+    if (wm_device_describe(shared_test_device())->is_gpu)
+        skip_test("a GPU need not flush denormals");
+    else
+        CHECK(values[2] == 0);
     wm_buffer_destroy(buffer);
 }
 

@@ -48,6 +48,9 @@ static wm_status read_table(const char *path) {
 }
 
 static void check_refused(wm_status (*read)(const char *path), const char *path, const char *message) {
+#ifdef __SANITIZE_ADDRESS__
+    skip_test("the sanitizer needs more memory and time than the limits allow");
+#endif
     fflush(stdout);
     const pid_t child = fork();
     if (child == 0) {

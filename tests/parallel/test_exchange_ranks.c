@@ -35,6 +35,8 @@ static void partitions_are_numbered_by_rank(void) {
     const wm_device_info *info = wm_device_describe(partitions.devices[0]);
     if (!info->is_gpu && wm_ranks_host_count(world) == count)
         CHECK(info->sharers == partitions.count);
+    else
+        skip_test("the partitions need not share one memory");
 }
 
 // Both ends know a message's length and contents from its key. A third of the messages are empty.

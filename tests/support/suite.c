@@ -35,11 +35,11 @@ int run_tests(int argc, char **argv, const test_case *tests, size_t count) {
     CU_cleanup_registry();
     if (!passed || chosen == 0)
         return EXIT_FAILURE;
-    return skipped == chosen ? EXIT_SKIPPED : EXIT_SUCCESS;
+    return skipped > 0 ? EXIT_SKIPPED : EXIT_SUCCESS;
 }
 
 void skip_test(const char *reason) {
-    printf("skipped (%s) ", reason);
+    printf("\nskipped %s: %s\n", CU_get_current_test()->pName, reason);
     skipped++;
 }
 

@@ -13,11 +13,12 @@ typedef struct test_case {
 #define TEST(function)                                                                                       \
     { #function, function }
 
-// Runs the tests named on the command line, or all. Gives 0, 1 for a failure, or 77 if all were skipped.
+// Runs the tests named on the command line, or all. Gives 0, 1 for a failure, or 77 if none failed
+// but a part was skipped.
 int run_tests(int argc, char **argv, const test_case *tests, size_t count);
 #define RUN_TESTS(argc, argv, tests) run_tests((argc), (argv), (tests), WM_COUNT(tests))
 
-// Marks the running test as skipped; return after it.
+// Says that the running test, or a part of it, is passed over.
 void skip_test(const char *reason);
 
 void record_check(bool passed, const char *file, int line, const char *format, ...) WM_PRINTF(4, 5);

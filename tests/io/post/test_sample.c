@@ -136,7 +136,8 @@ static void snapshots_may_exceed_the_memory(void) {
     const made_snapshot plans[] = {{false, 3, 156, 0.15, .field = slope}, {true, 3, 250, .field = slope}};
     for (size_t index = 0; index < WM_COUNT(plans); index++) {
         const char *snapshot = make_snapshot(plans[index]), *csv = text_of("%s.csv", fresh_path("plane"));
-#ifdef __SANITIZE_ADDRESS__ // its shadow memory alone exceeds the limit
+#ifdef __SANITIZE_ADDRESS__
+        skip_test("the sanitizer's shadow memory alone exceeds the limit on memory");
         const char *limited = program_line(1);
 #else
         const char *limited = text_of("ulimit -d %d && %s", LIMIT_KIB, program_line(1));

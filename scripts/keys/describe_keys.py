@@ -22,7 +22,7 @@ from survey import Survey, survey_reader
 ROOT = Path(__file__).resolve().parents[2]
 CASE_FOLDERS = ["tests/kernels/cases", "cases"]
 # Each of these must be refused.
-MISTAKES = [
+MISTAKES: list[dict[str, object]] = [
     {"titel": "a"},
     {"time": {}},
     {"precision": "half"},

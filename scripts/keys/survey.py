@@ -149,7 +149,7 @@ class Survey:
         """Gives the rows that the node was checked against."""
         rows: list[Row] = []
         for kind, text, *listed in events:
-            tables = [tuple(Row(*row, model=model * is_split) for row in table) for table in listed if table]
+            tables = [tuple(Row(*row)._replace(model=model * is_split) for row in table) for table in listed if table]
             own = [row for table in tables for row in table]
             self.seen_rows.update(own)
             for word in [row.name for row in own] if kind == "words" else [text]:
