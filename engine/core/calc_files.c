@@ -14,19 +14,15 @@ wm_status wm_calc_append_code(wm_text *source, const wm_calc_code *code) {
 
 void wm_calc_print_call(const wm_calc_context *context, const wm_calc_code *code, const char *condition,
                         const char *fault, wm_text *source) {
-    if (!code->can_fault[WM_AT_POINT] && !code->can_fault[WM_WITH_FLUID] && !code->can_fault[WM_WITH_WALLS]) {
-        wm_text_print(source, "    %s_point(&in, &out, constants);\n", code->identifier);
-        return;
-    }
     // After a fault the other points are skipped, as each might loop up to the limit.
-    wm_text_print(
-        source,
-        "    if (*(volatile __global uint *)%s >> %d == 0)\n        %s_point(&in, &out, constants);\n"
-        "    if (out.guards.fault != 0 && (%s || CALC_HAS_LOOPED(out.guards)))\n        atomic_max(%s, %tdu "
-        "<< %d | "
-        "(uint)out.guards.fault);\n",
-        fault, FAULT_BITS, code->identifier, condition, fault, code->calc - context->user->calcs + 1,
-        FAULT_BITS);
+    if (code->has_guarded_loop)
+        wm_text_print(source, "    if (*(volatile __global uint *)%s >> %d == 0)\n", fault, FAULT_BITS);
+    wm_text_print(source, "    %s_point(&in, &out, constants);\n", code->identifier);
+    if (code->can_fault[WM_AT_POINT] || code->can_fault[WM_WITH_FLUID] || code->can_fault[WM_WITH_WALLS])
+        wm_text_print(source,
+                      "    if (out.guards.fault != 0 && (%s || CALC_HAS_LOOPED(out.guards)))\n"
+                      "        atomic_max(%s, %tdu << %d | (uint)out.guards.fault);\n",
+                      condition, fault, code->calc - context->user->calcs + 1, FAULT_BITS);
 }
 
 wm_status wm_calc_check_fault(const wm_calcs_case *user, uint32_t fault, int64_t step) {

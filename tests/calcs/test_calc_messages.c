@@ -27,7 +27,8 @@ static const char *plan(const char *override, const char *more) {
     if (status == WM_OK) {
         wm_schedule_describe(&physics->schedule, &text);
         for (size_t index = 0; index < description->sph->user->calc_count; index++)
-            wm_text_print(&text, "%s", physics->user->codes[index].text);
+            wm_text_print(&text, "%s(%s fault)", physics->user->codes[index].text,
+                          physics->user->codes[index].can_fault[WM_AT_POINT] ? "can" : "cannot");
     }
     const char *result = text_of("%s", status == WM_OK ? wm_text_string(&text) : wm_error_message());
     wm_text_free(&text);
@@ -231,6 +232,21 @@ static void only_checked_text_is_compiled(void) {
         CHECK_CONTAINS(plan(text_of("%s={'q; }': {}}", *key), NULL), "is not a valid name");
 }
 
+// A counter that stays within its array needs no guard at run time, and one that may leave it does.
+static void counters_as_indices(void) {
+    static const struct {
+        const char *head;
+        bool can_leave;
+    } loops[] = {{"int i = 0; i < 4; i++", false}, {"int i = 3; i >= 0; i -= 2", false},
+                 {"int i = 0; i <= 4; i++", true}, {"int i = 3; i > -2; i--", true},
+                 {"int i = 4; i > 0; i--", true},  {"int i = -1; i < 4; i++", true}};
+    for (size_t index = 0; index < WM_COUNT(loops); index++) {
+        const char *code = plan(
+            file_calc(text_of("rates { real w[4]; for (%s) rate.T += w[i]; }", loops[index].head)), NULL);
+        CHECK_CONTAINS(code, loops[index].can_leave ? "(can fault)" : "(cannot fault)");
+    }
+}
+
 static void a_compile_error_names_the_file_and_line(void) {
     const char *path = write_case(tank),
                *calc = file_calc("// One\nwith_fluid { sum.n += 0.5; }\n\nrates {\n"
@@ -266,6 +282,7 @@ int main(int argc, char **argv) {
                                       TEST(bad_declarations),
                                       TEST(bad_files),
                                       TEST(unsafe_files),
+                                      TEST(counters_as_indices),
                                       TEST(files_beyond_the_limits),
                                       TEST(only_checked_text_is_compiled),
                                       TEST(a_compile_error_names_the_file_and_line),

@@ -47,7 +47,8 @@ typedef struct wm_calc_code {
     unsigned char read[WM_MAX_QUANTITIES];    // bit b: by block b
     unsigned char written[WM_MAX_QUANTITIES]; // bit c: component c
     bool can_fault[WM_CALC_BLOCKS];           // a guard may then set `guards.fault` in ID_results
-    const char *sums[WM_MAX_SUMS + 1];        // each a real within ID_results; that fault may be the last
+    bool has_guarded_loop;
+    const char *sums[WM_MAX_SUMS + 1]; // each a real within ID_results; that fault may be the last
     int sum_count;
 } wm_calc_code;
 

@@ -181,7 +181,8 @@ static wm_status add_storage(wm_file_reader *self, const wm_symbol *symbol, cons
     if (bytes == 0)
         return wm_refuse("'%s' needs a size", symbol->word->text);
     if (self->routine)
-        return wm_add_cost(self, (wm_cost){1 + bytes / 4, 1, symbol->type->depth > 0 ? bytes : 0, false});
+        return wm_add_cost(
+            self, (wm_cost){1 + bytes / 4, 1, symbol->type->depth > 0 ? bytes : 0, .can_fault = false});
     if (!value->is_constant)
         return wm_refuse("'%s' needs a value that is made of constants", symbol->word->text);
     self->translator->context->table_bytes += (size_t)bytes;

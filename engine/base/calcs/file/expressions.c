@@ -106,7 +106,11 @@ static wm_status read_index(wm_file_reader *self, wm_value *value) {
         else
             wm_text_print(&self->code, ", %d", type->length);
         wm_text_print(&self->code, ", calc_guard, %d)]", self->source->line);
-        WM_TRY(wm_add_cost(self, (wm_cost){.can_fault = true}));
+        // The compiler then drops the guard, and the model need not carry its fault.
+        const wm_symbol *counter = index.symbol && index.symbol->is_counter ? index.symbol : NULL;
+        const bool is_within =
+            counter && !is_passed && counter->lowest >= 0 && counter->highest < type->length;
+        WM_TRY(wm_add_cost(self, (wm_cost){.can_fault = !is_within}));
     }
     WM_TRY(take_part(self, value, &index, type->element));
     return wm_expect(self, "]");

@@ -215,7 +215,7 @@ static wm_status read_function(wm_file_reader *self, const wm_routine *function)
         wm_text_print(&self->code, "; return calc_zero; ");
     }
     wm_text_print(&self->code, "} ");
-    return wm_add_cost(self, (wm_cost){1, 1, result->members ? result->bytes : 0, !returns});
+    return wm_add_cost(self, (wm_cost){1, 1, result->members ? result->bytes : 0, .can_fault = !returns});
 }
 
 static wm_status read_block(wm_file_reader *self, const wm_routine *routine) {
@@ -226,13 +226,14 @@ static wm_status read_block(wm_file_reader *self, const wm_routine *routine) {
     wm_translator_open(self->translator, routine->block, &self->constants);
     WM_TRY(wm_read_compound(self, &returns));
     // After a fault the remaining pairs are skipped, as each might loop up to the limit.
-    if (self->cost.can_fault)
+    if (self->cost.has_guarded_loop)
         wm_text_print(&self->constants, " if (calc_results->guards.fault != 0) return;");
     wm_text_print(&self->constants,
                   " calc_guards *calc_guard = &calc_results->guards; calc_guard->work = %d; ",
                   routine->block == WM_AT_POINT ? WM_MOST_POINT_WORK : WM_MOST_PAIR_WORK);
     wm_wrap_code(self, &(wm_value){0}, self->code.length, wm_text_string(&self->constants), "} ");
     code->can_fault[routine->block] = self->cost.can_fault;
+    code->has_guarded_loop |= self->cost.has_guarded_loop;
     self->translator->context->private_bytes += (size_t)self->cost.private_bytes;
     return wm_text_status(&self->constants);
 }

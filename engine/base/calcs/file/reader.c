@@ -60,6 +60,7 @@ wm_status wm_add_cost(wm_file_reader *self, wm_cost cost) {
     self->cost.size += cost.size;
     self->cost.private_bytes += cost.private_bytes;
     self->cost.can_fault |= cost.can_fault;
+    self->cost.has_guarded_loop |= cost.has_guarded_loop;
     const bool is_pair = self->routine->block != WM_AT_POINT;
     const int most_work = is_pair ? WM_MOST_PAIR_WORK : WM_MOST_POINT_WORK;
     if (self->cost.work > most_work)

@@ -22,7 +22,7 @@ typedef struct wm_cost {
     int64_t work; // operations done; a guarded loop counts once, and pays for each round as it runs
     int64_t size; // operations written
     int64_t private_bytes;
-    bool can_fault;
+    bool can_fault, has_guarded_loop;
 } wm_cost;
 
 typedef struct wm_symbol {
@@ -36,6 +36,7 @@ typedef struct wm_symbol {
     int64_t number;
     bool is_reference;          // an array that was passed; its length comes with it
     bool is_counter;            // of a loop whose body is being read
+    int64_t lowest, highest;    // of a counter
     const wm_token *changed_at; // last
     int scope;                  // 0 outside functions and blocks
     struct wm_symbol *hidden, *earlier;

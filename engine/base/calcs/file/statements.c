@@ -111,7 +111,7 @@ static wm_status charge(wm_file_reader *self, const loop *own, int64_t rounds) {
     char guard[PART_SIZE];
     snprintf(guard, sizeof guard, " && calc_may_go_on(%" PRId64 ", calc_guard, %d)", work, own->line);
     wm_insert_code(self, own->test_end, guard);
-    return wm_add_cost(self, (wm_cost){.can_fault = true});
+    return wm_add_cost(self, (wm_cost){.can_fault = true, .has_guarded_loop = true});
 }
 
 // Of `for (i = FIRST; i < BOUND; i += STEP)` and its like. A counter that would wrap gives more than any
@@ -163,6 +163,10 @@ static wm_status read_for(wm_file_reader *self) {
     WM_TRY(read_effect(self, ")", &step));
     const int64_t rounds = count_rounds(first, bound, step);
     wm_symbol *counter = rounds == NOT_COUNTED ? &(wm_symbol){0} : first.variable;
+    const bool rises = rounds > 0 && *bound.sign == '<', is_bounded = rounds > 0 && rounds < INT32_MAX;
+    const int64_t last = is_bounded ? bound.number + (bound.sign[1] == '=' ? 0 : rises ? -1 : 1) : 0;
+    counter->lowest = !is_bounded ? INT32_MIN : rises ? first.number : last;
+    counter->highest = rises ? last : first.number;
     counter->is_counter = true;
     WM_TRY(read_rounds(self, &own));
     counter->is_counter = false;
