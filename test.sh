@@ -21,6 +21,7 @@ END
 }
 
 test_packages=(groff-base locales oclgrind python3-h5py python3-jsonschema python3-pandas python3-yaml)
+lint_packages=(mypy python3-typeshed shellcheck)
 failures=()
 
 # Runs one check. A failure does not hide the checks after it.
@@ -33,6 +34,7 @@ check() {
 }
 
 lint() {
+    install_packages "${lint_packages[@]}"
     check clang-format check_format
     check clang-tidy check_c
     check ruff check_python
@@ -49,8 +51,16 @@ unpack_mesa() {
     mapfile -t needs < <(LC_ALL=C apt-cache depends mesa-opencl-icd | sed -n 's/^  Depends: \([^<]\)/\1/p')
     install_packages "${needs[@]}"
     mkdir -p "$folder"
-    (cd "$folder" && apt-get -qq download mesa-opencl-icd && dpkg-deb -x ./*.deb . && rm ./*.deb &&
+    (cd "$folder" && apt-get -qq download mesa-opencl-icd >&2 && dpkg-deb -x ./*.deb . && rm ./*.deb &&
         ln -sf usr/lib/*/libRusticlOpenCL.so.1 .) || say "Mesa could not be unpacked"
+}
+
+install_test_tools() {
+    if [[ $mode == all ]]; then
+        test_packages+=("${lint_packages[@]}")
+    fi
+    install_packages "${test_packages[@]}"
+    unpack_mesa
 }
 
 run_tests() {
@@ -59,6 +69,28 @@ run_tests() {
     # ctest names the programs that skipped a part, but not the part or the reason.
     grep -a '^skipped ' "$build/Testing/Temporary/LastTest.log" | sort -u || true
     return $status
+}
+
+run_quick_tests() {
+    # Tests often wait for ranks to start or for the disk, so more run than there are cores.
+    check tests run_tests -LE validation --parallel "$(($(nproc) * 3 / 2))" "$@"
+}
+
+# The style checks take the time that the tests leave idle. Unlike a background job, a pipeline ends on Ctrl-C.
+run_quick_tests_and_lint() {
+    {
+        renice -n 19 -p "$BASHPID" >/dev/null || true
+        lint
+        ((${#failures[@]} == 0)) || fail "these style checks failed: ${failures[*]}"
+    } >"$build/lint.log" 2>&1 | {
+        run_quick_tests "$@"
+        ((${#failures[@]} == 0))
+    } || {
+        local statuses=("${PIPESTATUS[@]}")
+        ((statuses[0] == 0)) || failures+=(style)
+        ((statuses[1] == 0)) || failures+=(tests)
+    }
+    cat "$build/lint.log" >&2
 }
 
 mode=all
@@ -79,15 +111,17 @@ if [[ $mode == sanitizers ]]; then
 else
     prepare_build -DWAVEMOTE_STRICT=ON -DWAVEMOTE_TESTS=ON
 fi
-compile all
-if [[ $mode == all || $mode == lint ]]; then
-    lint
-fi
 if [[ $mode == all || $mode == tests ]]; then
-    install_packages "${test_packages[@]}"
-    unpack_mesa
-    check tests run_tests -LE validation --parallel "$(nproc)" "$@"
+    # These wait mostly for the network and the disk, so they run beside the compiler.
+    install_test_tools | compile all
+else
+    compile all
 fi
+case $mode in
+lint) lint ;;
+tests) run_quick_tests "$@" ;;
+all) run_quick_tests_and_lint "$@" ;;
+esac
 if [[ $mode == sanitizers ]]; then
     install_packages "${test_packages[@]}"
     # MPI and the OpenCL drivers never free all they hold. The plain tests look for leaks in the readers.

@@ -57,7 +57,6 @@ check_python() {
 # Tests need no annotations. Each folder is checked apart, since two may have modules of one name.
 check_types() {
     local folder status=0
-    install_packages mypy python3-typeshed
     while IFS= read -r -d '' folder; do
         mypy --strict --cache-dir "$build/mypy/$folder" "$folder"/*.py || status=1
     done < <(find_sources '.*\.py' | grep -zv '^\./tests/' | xargs -0 -r dirname -z | sort -zu)
@@ -65,6 +64,5 @@ check_types() {
 }
 
 check_shell() {
-    install_packages shellcheck
     find_sources '.*\.sh' | xargs -0 shellcheck --external-sources .ci/run
 }

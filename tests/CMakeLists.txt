@@ -41,7 +41,7 @@ foreach(source IN LISTS test_sources)
   # Runs of the program take most of the time, so their number stands for the cost.
   file(STRINGS ${source} runs REGEX "run_case|run_program|CHECK_SAME")
   list(LENGTH runs cost)
-  if(name MATCHES "kills|same_bits")
+  if(name MATCHES "kills|same_bits|rusticl|kept_formats|calcs")
     math(EXPR cost "${cost} + 1000")
   endif()
   if(name MATCHES "_ranks$")
@@ -82,7 +82,7 @@ register(check_kernels oclgrind 2000 ${python} ${CMAKE_CURRENT_SOURCE_DIR}/kerne
 
 add_executable(watch_reader ${CMAKE_SOURCE_DIR}/scripts/keys/watch_reader.c)
 target_link_libraries(watch_reader PRIVATE wavemote_library ${CMAKE_DL_LIBS})
-register(describe_keys keys 20 ${python} ${CMAKE_SOURCE_DIR}/scripts/keys/describe_keys.py $<TARGET_FILE:watch_reader>)
+register(describe_keys keys 500 ${python} ${CMAKE_SOURCE_DIR}/scripts/keys/describe_keys.py $<TARGET_FILE:watch_reader>)
 
 add_dependencies(test_install product)
 # Here for the compiler's and clang-tidy's checks; test_install builds it as a user would.

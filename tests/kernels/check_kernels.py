@@ -4,7 +4,8 @@
 
 Without cases it runs all in tests/kernels/cases, and also fails if one of the kernels or files under
 kernels/ was run by none. A case runs once for each line `# run: WORDS` in it, or else once. Words like
-NAME=VALUE in capitals set the environment, and the others are options of `wavemote run`.
+NAME=VALUE in capitals set the environment, and the others are options of `wavemote run`. A line
+`# not inlined` spares a case the first attempt, which Oclgrind could not finish.
 """
 
 import os
@@ -14,7 +15,7 @@ import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -31,6 +32,7 @@ class Run:
     label: str
     command: list[str]
     environment: dict[str, str]
+    build_options: str = INLINED
 
 
 @dataclass
@@ -42,12 +44,13 @@ class Outcome:
 
 def runs_of(program: str, case: Path) -> list[Run]:
     runs = []
+    build_options = NOT_INLINED if "\n# not inlined\n" in case.read_text() else INLINED
     for line in re.findall(r"^# run:(.*)", case.read_text(), re.MULTILINE) or [""]:
         words = shlex.split(line)
         settings = [word for word in words if re.match(r"WAVEMOTE_\w+=", word)]
         options = [word for word in words if word not in settings]
         command = [program, "run", str(case), "--set", "report=none", *options]
-        runs.append(Run(case.name + line, command, dict(word.split("=", 1) for word in settings)))
+        runs.append(Run(case.name + line, command, dict(word.split("=", 1) for word in settings), build_options))
     return runs
 
 
@@ -56,11 +59,11 @@ def is_harmless(report: str) -> bool:
     return "Read-write data race" in report and "load volatile" in report and "atomic_max" in report
 
 
-def execute(run: Run, build_options: str = INLINED) -> Outcome:
+def execute(run: Run) -> Outcome:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         result = subprocess.run(
-            [*OCLGRIND, "--build-options", build_options, *run.command],
+            [*OCLGRIND, "--build-options", run.build_options, *run.command],
             cwd=folder,
             env={**os.environ, **run.environment, "WAVEMOTE_DUMP_KERNELS": name},
             capture_output=True,
@@ -69,8 +72,8 @@ def execute(run: Run, build_options: str = INLINED) -> Outcome:
             check=False,
         )
         sources = "".join(path.read_text() for path in folder.glob("*.cl"))
-    if "llvm.experimental.noalias" in result.stderr and build_options == INLINED:
-        return execute(run, NOT_INLINED)
+    if "llvm.experimental.noalias" in result.stderr and run.build_options == INLINED:
+        return execute(replace(run, build_options=NOT_INLINED))
     # Oclgrind's reports, unlike the program's own lines, go on with indented lines.
     reports = [text for text in re.split(r"\n(?=\S)", result.stderr) if "\n\t" in text or "OCLGRIND" in text]
     faults = [report for report in reports if not is_harmless(report)]

@@ -1,5 +1,6 @@
 # run: WAVEMOTE_SPH_TUNING=1,4
 # run: --set precision=double --set sph.integrator=rk4 --device 0 --device 0
+# not inlined
 wavemote: 1
 domain: {min: [0, 0], max: [1.4, 0.8]}
 time: {end: 2 ms}

@@ -1,4 +1,5 @@
 # run: --steps 0 --set precision=double
+# not inlined
 # A pulse heats a liquid with a pole, which crosses a period and runs on into an absorbing layer.
 wavemote: 1
 domain: {min: [0, 0], max: [8 mm, 8 mm]}
