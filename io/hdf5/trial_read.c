@@ -21,6 +21,8 @@ enum {
     BYTES_PER_SECOND = 1 << 20
 };
 
+typedef enum verdict { DAMAGED, SOUND, TOO_NEW } verdict;
+
 // The superblock comes first or after a seal, and has checksums from its version 2 on.
 static bool has_checksums(const unsigned char *head, size_t size) {
     static const char signature[] = "\211HDF\r\n\032\n";
@@ -83,7 +85,17 @@ static herr_t read_object(hid_t root, const char *name, const H5L_info_t *link, 
     return result;
 }
 
-// Writes a byte to `report` if all went well.
+static herr_t note_version_error(unsigned depth, const H5E_error2_t *error, void *has_met) {
+    (void)depth;
+    *(bool *)has_met |= error->min_num == H5E_VERSION || (error->desc && strstr(error->desc, "version"));
+    return 0;
+}
+
+static herr_t watch_errors(hid_t stack, void *has_met_version) {
+    return H5Ewalk2(stack, H5E_WALK_UPWARD, note_version_error, has_met_version);
+}
+
+// Writes its verdict to `report`, unless it crashes.
 static _Noreturn void read_as_child(const char *path, hid_t access, size_t size, int report) {
     static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGABRT};
     for (size_t index = 0; index < WM_COUNT(faults); index++)
@@ -92,11 +104,23 @@ static _Noreturn void read_as_child(const char *path, hid_t access, size_t size,
     setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds});
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
+    bool has_met_version = false;
+    H5Eset_auto2(H5E_DEFAULT, watch_errors, &has_met_version);
     const hid_t file = H5Fopen(path, H5F_ACC_RDONLY, access);
     const bool is_sound = file < 0 || (read_object(file, "/", NULL, NULL) >= 0 &&
                                        H5Lvisit(file, H5_INDEX_NAME, H5_ITER_INC, read_object, NULL) >= 0 &&
                                        H5Fclose(file) >= 0);
-    _Exit(is_sound && write(report, "", 1) == 1 ? EXIT_SUCCESS : EXIT_FAILURE);
+    const char found = has_met_version && (file < 0 || !is_sound) ? TOO_NEW : is_sound ? SOUND : DAMAGED;
+    _Exit(write(report, &found, 1) == 1 ? EXIT_SUCCESS : EXIT_FAILURE);
+}
+
+// A damaged version number looks like one from the future.
+static wm_status refuse_as_new(const char *name) {
+    return wm_refuse(
+        "cannot read %s: its format may be too new for HDF5 %d.%d.%d, which this program uses, or else it "
+        "is damaged; save it in the default format, as h5py does without libver='latest', or build "
+        "Wavemote with a newer HDF5",
+        name, H5_VERS_MAJOR, H5_VERS_MINOR, H5_VERS_RELEASE);
 }
 
 // The answer comes through a pipe, since a calling program may reap children itself.
@@ -109,12 +133,15 @@ static wm_status ask_child(const char *name, const char *path, hid_t access, siz
         read_as_child(path, access, size, ends[1]);
     const wm_status forked = child > 0 ? WM_OK : wm_fail_file("check", name);
     close(ends[1]);
-    char byte;
-    const bool is_sound = TEMP_FAILURE_RETRY(read(ends[0], &byte, 1)) == 1;
+    char found = DAMAGED;
+    if (TEMP_FAILURE_RETRY(read(ends[0], &found, 1)) != 1)
+        found = DAMAGED;
     close(ends[0]);
     WM_TRY(forked);
     TEMP_FAILURE_RETRY(waitpid(child, NULL, 0));
-    return is_sound ? WM_OK : wm_refuse("cannot read %s: its structure is damaged", name);
+    if (found == TOO_NEW)
+        return refuse_as_new(name);
+    return found == SOUND ? WM_OK : wm_refuse("cannot read %s: its structure is damaged", name);
 }
 
 wm_status wm_hdf5_trial_read(const char *name, const char *path, hid_t access, const void *bytes,
