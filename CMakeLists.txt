@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(wavemote VERSION 0.1.0 LANGUAGES C
+project(wavemote VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Simulates particles (SPH) and electromagnetic fields (FDTD)")
 
 option(WAVEMOTE_STRICT "Treat compiler warnings as errors" OFF)
@@ -11,10 +11,13 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 set(CMAKE_C_FLAGS_RELEASE "-O2")
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# One file is C++, to call Clipper. The C compiler still links, so that its sanitizers find their libraries.
+set(CMAKE_CXX_LINKER_PREFERENCE_PROPAGATES OFF)
 
 find_package(PkgConfig REQUIRED)
 find_package(OpenCL REQUIRED)
@@ -26,13 +29,14 @@ pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(TEXT REQUIRED libutf8proc jansson)
 pkg_check_modules(LAPACKE REQUIRED IMPORTED_TARGET lapacke)
 pkg_check_modules(PICTURES REQUIRED IMPORTED_TARGET libpng stb)
+pkg_check_modules(CLIPPER REQUIRED IMPORTED_TARGET polyclipping)
 find_package(GIF 5.1 REQUIRED)
 find_path(WAVEMOTE_FONT_DIR DejaVuSans.ttf REQUIRED DOC "The folder of the font that pictures use"
           PATHS /usr/share/fonts /usr/local/share/fonts PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts TTF)
 
 # Contraction is off on the host too: time steps and initial states must not depend on the compiler.
 add_compile_options(-ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
-                    -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wundef -Wvla)
+                    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>" -Wformat=2 -Wundef -Wvla)
 if(CMAKE_C_COMPILER_ID MATCHES Clang)
   # glibc's complex.h gives this to GCC alone.
   add_compile_options("-DCMPLX(x,y)=__builtin_complex((double)(x),(double)(y))")
@@ -55,10 +59,11 @@ target_include_directories(wavemote_dependencies INTERFACE ${CMAKE_SOURCE_DIR} $
 target_compile_definitions(wavemote_dependencies INTERFACE _GNU_SOURCE CL_TARGET_OPENCL_VERSION=120
                                                            WM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(wavemote_dependencies INTERFACE OpenCL::OpenCL MPI::MPI_C parallel_hdf5 PkgConfig::YAML
-                      PkgConfig::LAPACKE PkgConfig::PICTURES GIF::GIF ${TEXT_LINK_LIBRARIES} Threads::Threads resolv m)
+                      PkgConfig::LAPACKE PkgConfig::PICTURES PkgConfig::CLIPPER GIF::GIF ${TEXT_LINK_LIBRARIES}
+                      Threads::Threads resolv m)
 
 # All the code, for the program, the shared library and the tests.
-file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS engine/*.c integrators/*.c io/*.c app/*.c)
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS engine/*.c engine/*.cpp integrators/*.c io/*.c app/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/app/main\\.c$")
 add_library(wavemote_library STATIC ${library_sources})
 set_target_properties(wavemote_library PROPERTIES OUTPUT_NAME wavemote POSITION_INDEPENDENT_CODE ON

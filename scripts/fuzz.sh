@@ -26,6 +26,6 @@ compile "fuzz_$reader"
 grep -ohE '"[A-Za-z_][A-Za-z_0-9]*"' "$root"/io/case/*.c "$root"/io/formats/*.c "$root"/engine/base/{units,expression*,calcs/file/*}.c |
     sort -u >"$build/words"
 mkdir -p "$build/corpus/$reader"
-# A sound case may ask for minutes of work, such as a fine pour. The search goes on, and keeps those as timeout-*.
-exec "$build/tests/fuzz_$reader" -max_total_time="$seconds" -max_len=4096 -timeout=10 -fork=1 -ignore_timeouts=1 -dict="$build/words" \
+# An input that takes over 10 s or 2 GB is a failure, and is kept as a crash is.
+exec "$build/tests/fuzz_$reader" -max_total_time="$seconds" -max_len=4096 -timeout=10 -dict="$build/words" \
     -artifact_prefix="$build/$reader-" -print_final_stats=1 "$@" "$build/corpus/$reader" "${seeds[@]}"

@@ -35,7 +35,7 @@ clang_tool() {
 check_format() {
     local tool
     tool=$(clang_tool clang-format) || return
-    find_sources '.*\.(c|h|cl)' | xargs -0 "$tool" --dry-run --Werror
+    find_sources '.*\.(c|cpp|h|cl)' | xargs -0 "$tool" --dry-run --Werror
 }
 
 check_c() {

@@ -58,8 +58,10 @@ static int by_rank_then_outermost(const void *first, const void *second, void *m
                  reach_b = fabs(b->position - *(double *)middle);
     if (a->rank != b->rank)
         return a->rank - b->rank;
-    return reach_a != reach_b ? (reach_a < reach_b ? 1 : -1)
-                              : (a->position > b->position) - (a->position < b->position);
+    // Those that crowd out no other come from left to right, so that each is inserted at the end.
+    return reach_a != reach_b && (a->clearance > 0 || b->clearance > 0)
+               ? (reach_a < reach_b ? 1 : -1)
+               : (a->position > b->position) - (a->position < b->position);
 }
 
 static bool is_wished(const wm_fdtd_division *task, double position, double slack) {

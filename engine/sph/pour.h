@@ -2,11 +2,16 @@
 #pragma once
 
 #include "engine/base/case_sph.h"
+#include "engine/base/work_limit.h"
+
+// For all the pours of a case.
+enum { WM_MOST_POUR_WORK = WM_WORK_LIMIT(1 << 29) };
 
 typedef struct wm_sph_pour {
     const char *name;
     wm_location where;
     double seed[3], level;
+    int64_t work; // that it may take, in tests of a shape's bounds; it is counted down
     // Results. The surface is the level as the lattice has it.
     double surface, volume;
 } wm_sph_pour;

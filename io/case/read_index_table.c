@@ -1,12 +1,13 @@
 #include "io/case/read_index_table.h"
 
 #include "engine/base/log.h"
+#include "engine/base/work_limit.h"
 #include "io/formats/csv.h"
 #include "io/formats/index_table.h"
 
 #include <string.h>
 
-enum { DEFAULT_POLES = 8 };
+enum { DEFAULT_POLES = 8, MOST_POLES_IN_CASE = WM_WORK_LIMIT(200) };
 static const double default_tolerance = 0.002, poor_error = 0.03, rounding = 1e-9;
 
 static const wm_key table_keys[] = {
@@ -83,6 +84,14 @@ static wm_status fit_table(wm_reader *reader, const wm_node *material, wm_arena 
     WM_TRY(wm_index_table_parse(&file, reader->description->is_version_1, unit, scratch, &samples, &count));
     WM_TRY(narrow_to_band(material, optics->band, &samples, &count));
     WM_TRY(wm_pole_fit_find(samples, count, tolerance, (size_t)most_poles, &fit));
+    // The search for one more pole, which did not help, takes as long as the others.
+    reader->fitted_poles += fit.pole_count + 1;
+    if (reader->fitted_poles > MOST_POLES_IN_CASE && !reader->description->is_version_1)
+        return wm_refuse_at(
+            node->key_where,
+            "the case's tables take more than %d poles to fit; remove unused materials, or give some "
+            "the poles that 'wavemote check' prints",
+            MOST_POLES_IN_CASE);
     if (fit.error > fmax(tolerance, poor_error))
         wm_warn(node->key_where,
                 "the poles of '%s' miss its table by %.2g%% rms; give it a narrower 'band', or more 'poles'",

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { MOST_NOTE_BYTES = 1 << 16 };
+
 static const wm_input_file *find_file(const wm_input_file *files, size_t count, const char *name) {
     // The first is the case file, whose name is a path of another kind.
     for (size_t index = 1; index < count; index++)
@@ -64,9 +66,12 @@ wm_status wm_read_named_file(wm_reader *reader, const wm_node *node, size_t limi
 }
 
 wm_status wm_add_note(wm_reader *reader, const char *note) {
-    const char **notes = &reader->description->notes;
+    const char **notes = &reader->description->notes, *before = *notes ? *notes : "";
     WM_TRY_MEMORY(note);
-    if (!*notes || !strstr(*notes, note))
-        WM_TRY_MEMORY(*notes = wm_arena_print(reader->arena, "%s%s", *notes ? *notes : "", note));
+    const size_t length = strlen(before);
+    if (length < MOST_NOTE_BYTES && !strstr(before, note))
+        WM_TRY_MEMORY(*notes = wm_arena_print(
+                          reader->arena, "%s%s%s", before, note,
+                          length + strlen(note) < MOST_NOTE_BYTES ? "" : "(further files are not listed)\n"));
     return WM_OK;
 }

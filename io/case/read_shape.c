@@ -1,5 +1,6 @@
 #include "io/case/read_shape.h"
 
+#include "engine/base/log.h"
 #include "engine/base/shapes/outline.h"
 
 #include <stdlib.h>
@@ -109,7 +110,7 @@ static wm_status read_vertices(wm_reader *reader, const wm_node *list, wm_shape 
     wm_segments segments = {0};
     wm_status status = wm_segments_add_loop(&segments, (const double(*)[2])vertices, list->count);
     if (status == WM_OK)
-        status = wm_outline_make(reader->arena, &segments, WM_FILL_ODD, &shape->outline);
+        status = wm_outline_make(reader->arena, &segments, WM_FILL_ODD, NULL, &shape->outline);
     free(segments.items);
     WM_TRY(status);
     wm_shape_find_bounds(shape);
@@ -233,6 +234,16 @@ wm_status wm_note_shape(wm_reader *reader, const wm_node *map, const wm_input_fi
     const wm_status status = wm_add_note(reader, note.out_of_memory ? NULL : wm_text_string(&note));
     wm_text_free(&note);
     return status;
+}
+
+void wm_warn_of_inner_walls(const wm_node *map, const char *name) {
+    const wm_node *hollow = wm_node_find(map, "hollow");
+    if (hollow)
+        wm_warn(
+            hollow->key_where,
+            "the parts of %s cross too often for their hidden faces to be found, so 'hollow' puts walls on "
+            "those too; unite the parts in the program that drew them",
+            name);
 }
 
 static wm_status read_condition_alone(wm_reader *reader, const wm_node *map, wm_shape *shape) {

@@ -34,6 +34,8 @@ wm_status wm_read_shape_changes(wm_reader *reader, const wm_node *map, const dou
 // Adds a paragraph for `check`: the file that the node names, the shape's bounds, and `facts`.
 wm_status wm_note_shape(wm_reader *reader, const wm_node *map, const wm_input_file *file,
                         const wm_shape *shape, const char *facts);
+// For a file whose parts could not be united, if the map has a `hollow`.
+void wm_warn_of_inner_walls(const wm_node *map, const char *name);
 
 // ---- Each of these reads the value of its key, in the map of a fluid or a body. The last also applies the
 // changes, since voxels turn about the middle of their whole array.

@@ -45,14 +45,16 @@ static wm_status place_facets(wm_reader *reader, const wm_node *node, wm_facets 
 
 static wm_status read_mesh(wm_reader *reader, const wm_node *node, const wm_input_file *file,
                            const wm_mesh **mesh) {
+    const wm_mesh_use use = wm_node_find(node, "thickness")     ? WM_MESH_SURFACE
+                            : reader->description->is_version_1 ? WM_MESH_AS_FILED
+                                                                : WM_MESH_SOLID;
     wm_facets facets = {0};
     wm_status status = wm_stl_parse(file, &facets);
     if (status == WM_OK)
         status = place_facets(reader, node, &facets);
     if (status == WM_OK)
-        status = wm_error_place(
-            wm_mesh_make(reader->arena, &facets, wm_node_find(node, "thickness") != NULL, mesh),
-            (wm_location){.file = file->name});
+        status = wm_error_place(wm_mesh_make(reader->arena, &facets, use, mesh),
+                                (wm_location){.file = file->name});
     free(facets.items);
     return status;
 }
@@ -89,20 +91,15 @@ static wm_status cut_section(wm_reader *reader, const wm_node *node, const wm_me
     const wm_node *section = wm_node_find(node, "section");
     double height = (mesh->bounds.min[2] + mesh->bounds.max[2]) / 2;
     WM_TRY(wm_read_number(reader, section, WM_LENGTH, WM_ANY_VALUE, &height));
-    wm_segments segments = {0};
-    wm_status status = wm_mesh_section(mesh, height, &segments);
-    if (status == WM_OK && segments.count == 0)
-        status = wm_refuse_at(
+    shape->kind = WM_SHAPE_POLYGON;
+    shape->mesh = NULL;
+    WM_TRY(wm_error_place(wm_mesh_section(reader->arena, mesh, height, &shape->outline), node->key_where));
+    if (!shape->outline)
+        return wm_refuse_at(
             section ? section->where : node->key_where,
             "the plane z = %g m does not cut the mesh, which spans z = %g to %g m; set 'section'", height,
             mesh->bounds.min[2], mesh->bounds.max[2]);
-    shape->kind = WM_SHAPE_POLYGON;
-    shape->mesh = NULL;
-    if (status == WM_OK)
-        status = wm_outline_make(reader->arena, &segments, mesh->is_surface ? WM_FILL_NOTHING : WM_FILL_WOUND,
-                                 &shape->outline);
-    free(segments.items);
-    return status;
+    return WM_OK;
 }
 
 static wm_status note_mesh(wm_reader *reader, const wm_node *map, const wm_input_file *file,
@@ -113,9 +110,16 @@ static wm_status note_mesh(wm_reader *reader, const wm_node *map, const wm_input
     wm_text_print(&facts, "%zu triangles, %zu open edges, ", mesh->triangle_count, mesh->open_edge_count);
     if (mesh->turned_count > 0)
         wm_text_print(&facts, "%zu flipped faces mended, ", mesh->turned_count);
+    if (mesh->part_count > 1)
+        wm_text_print(&facts, "%zu parts (%zu inside out, %zu cavit%s), ", mesh->part_count,
+                      mesh->mirrored_count, mesh->cavity_count, mesh->cavity_count == 1 ? "y" : "ies");
     wm_text_print(&facts, "area %.6g m^2", mesh->area);
     if (!mesh->is_surface)
-        wm_text_print(&facts, ", volume %s%.6g m^3", mesh->open_edge_count > 0 ? "about " : "", mesh->volume);
+        wm_text_print(&facts, ", volume %s%.6g m^3",
+                      mesh->is_too_intricate      ? "at most "
+                      : mesh->open_edge_count > 0 ? "about "
+                                                  : "",
+                      mesh->volume);
     wm_status status = wm_text_status(&facts);
     if (status == WM_OK)
         status = wm_note_shape(reader, map, file, &whole, wm_text_string(&facts));
@@ -145,6 +149,8 @@ wm_status wm_read_stl(wm_reader *reader, const wm_node *map, const wm_node *node
     WM_TRY(read_mesh(reader, node, &file, &mesh));
     judge_size(reader->description, node, file.name, mesh);
     WM_TRY(mesh->is_surface ? WM_OK : judge_closure(node, file.name, mesh));
+    if (mesh->is_too_intricate)
+        wm_warn_of_inner_walls(map, file.name);
     WM_TRY(note_mesh(reader, map, &file, mesh));
     shape->kind = WM_SHAPE_MESH;
     shape->mesh = mesh;

@@ -9,6 +9,8 @@
 
 // Values are the numbers of materials. A negative one, as in gprMax, leaves its voxel as it was.
 enum { VALUE_COUNT = 1 << 16, NO_SET = -1 };
+// Each material takes a bit for every voxel of the box around it.
+static const double most_bits = 0x1p37;
 
 static const wm_key voxel_keys[] = {
     {"file", "an HDF5 file", WM_REQUIRED},
@@ -61,7 +63,8 @@ static wm_status open_source(wm_reader *reader, const wm_node *node, voxel_sourc
     WM_TRY(wm_read_keys(node, voxel_keys, NULL));
     WM_TRY(wm_read_text(wm_node_find(node, "dataset"), &dataset));
     WM_TRY(wm_read_named_file(reader, wm_node_find(node, "file"), WM_MAX_GEOMETRY_BYTES, &source->file));
-    WM_TRY(wm_voxel_file_read(&source->file, dataset, &source->scratch, &source->array));
+    WM_TRY(wm_voxel_file_read(&source->file, dataset, reader->description->is_version_1, &source->scratch,
+                              &source->array));
     WM_TRY(read_grid(reader, node, source));
     WM_TAKE(&source->scratch, source->is_present, VALUE_COUNT);
     WM_TAKE(&source->scratch, source->set_of_value, VALUE_COUNT);
@@ -114,6 +117,15 @@ static wm_status make_shapes(wm_reader *reader, const wm_node *map, const voxel_
         }
     }
     sort_voxels(source, sets);
+    double bits = 0;
+    for (const wm_voxels *set = sets; set < sets + count; set++)
+        bits += (double)(set->end[0] - set->first[0] + 63) * (double)(set->end[1] - set->first[1]) *
+                (double)(set->end[2] - set->first[2]);
+    if (bits > most_bits && !reader->description->is_version_1)
+        return wm_refuse_at(map->key_where,
+                            "the boxes around the %zu materials of %s hold %.3g voxels in all, more than "
+                            "%.3g; use fewer values",
+                            count, source->file.name, bits, most_bits);
     for (size_t set = 0; set < count; set++)
         WM_TRY(wm_voxels_allocate(reader->arena, &sets[set]));
     sort_voxels(source, sets);

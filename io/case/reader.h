@@ -15,7 +15,8 @@ typedef struct wm_reader {
     WM_LIST(const wm_material *) materials;
     const wm_input_file *stored_files; // if there are any, they stand in for the disk
     size_t stored_file_count;
-    size_t range_values; // that `{from, to, count}` and the like have made so far
+    size_t range_values;               // that `{from, to, count}` and the like have made so far
+    size_t copied_edges, fitted_poles; // likewise, by layouts and by tables of indices
 } wm_reader;
 
 // A key of a section, or a word that a key may have as its value. A table ends with `{0}`.

@@ -1,5 +1,6 @@
 #include "io/formats/gds.h"
 
+#include "engine/base/log.h"
 #include "io/formats/gds_library.h"
 
 #include <stdlib.h>
@@ -11,7 +12,7 @@ enum { DEEPEST_NESTING = 200, MOST_NAMES_LISTED = 12 };
 static const char bookkeeping[] = "$$$CONTEXT_INFO$$$";
 
 typedef struct cell_survey {
-    bool is_placed, is_counted, has_fixed_width;
+    bool is_placed, is_counted, has_fixed_width, has_bare_path;
     double segment_count; // with those of the cells in it
 } cell_survey;
 
@@ -89,6 +90,7 @@ static wm_status count_segments(flattener *self, const wm_gds_cell *cell, int de
                          DEEPEST_NESTING);
     double count = (double)(cell->end_segment - cell->first_segment);
     survey->has_fixed_width = cell->has_fixed_width;
+    survey->has_bare_path = cell->has_bare_path;
     for (size_t index = cell->first_reference; index < cell->end_reference; index++) {
         const wm_gds_reference *reference = &self->library.references.items[index];
         if (!self->targets[index])
@@ -100,6 +102,7 @@ static wm_status count_segments(flattener *self, const wm_gds_cell *cell, int de
             return wm_refuse("'%.80s' is magnified and has a path of absolute width, which is not supported",
                              reference->name);
         survey->has_fixed_width |= placed->has_fixed_width;
+        survey->has_bare_path |= placed->has_bare_path;
         count += placed->segment_count * reference->copies[0] * reference->copies[1];
     }
     survey->segment_count = count;
@@ -178,18 +181,31 @@ static wm_status flatten(flattener *self, const wm_input_file *file, const wm_gd
     WM_TRY(choose_cell(self, request->cell, &top));
     WM_TRY(count_segments(self, top, 0));
     const double count = survey_of(self, top)->segment_count;
+    if (count == 0 && survey_of(self, top)->has_bare_path)
+        return wm_refuse(
+            "the cell '%.80s' has only paths of zero width on layer %d, which cover nothing; give "
+            "them a width",
+            top->name, request->layer);
     if (count == 0)
         return refuse_layer(self, request, top);
-    if (count > WM_MOST_LAYOUT_EDGES)
+    if (survey_of(self, top)->has_bare_path)
+        wm_warn((wm_location){.file = file->name},
+                "paths of zero width on layer %d cover nothing, and are left out", request->layer);
+    if (count > (double)request->most_edges)
         return wm_refuse(
-            "the cell '%.80s' has %.3g edges on layer %d, more than %d; choose a smaller one with 'cell'",
-            top->name, count, request->layer, WM_MOST_LAYOUT_EDGES);
+            "the cell '%.80s' has %.3g edges on layer %d, more than the %zu that this file may have here; "
+            "choose a smaller one with 'cell'%s",
+            top->name, count, request->layer, request->most_edges,
+            count > WM_MOST_LAYOUT_EDGES ? "" : ", or flatten its arrays");
+    WM_RESERVE(self->segments, self->segments->count + (size_t)count);
     return add_cell(self, top, &(transform){.matrix = {{1, 0}, {0, 1}}}, 0);
 }
 
-wm_status wm_gds_parse(const wm_input_file *file, const wm_gds_request *request, wm_segments *segments) {
+wm_status wm_gds_parse(const wm_input_file *file, const wm_gds_request *request, wm_segments *segments,
+                       double *unit) {
     flattener self = {.segments = segments};
     const wm_status status = flatten(&self, file, request);
+    *unit = self.library.unit;
     wm_gds_library_free(&self.library);
     wm_text_free(&self.list);
     return wm_error_place(status, (wm_location){.file = file->name});

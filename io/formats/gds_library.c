@@ -119,7 +119,9 @@ static wm_status add_path(parser *self) {
         stroke.extensions[end] = type == SQUARE_ENDS  ? stroke.half_width
                                  : type == GIVEN_ENDS ? integer_at(self->values[START_EXTENSION + end])
                                                       : 0;
-    self->library->cells.items[self->library->cells.count - 1].has_fixed_width |= width < 0;
+    wm_gds_cell *cell = &self->library->cells.items[self->library->cells.count - 1];
+    cell->has_fixed_width |= width < 0;
+    cell->has_bare_path |= width == 0;
     return wm_stroke_outline(&stroke, (double(*)[2])self->coordinates.items, self->coordinates.count / 2,
                              &self->library->segments);
 }

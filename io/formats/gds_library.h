@@ -16,6 +16,7 @@ typedef struct wm_gds_cell {
     const char *name;
     size_t first_segment, end_segment, first_reference, end_reference;
     bool has_fixed_width; // of a path, which is not to be magnified
+    bool has_bare_path;   // one of zero width
 } wm_gds_cell;
 
 typedef struct wm_gds_library {

@@ -3,9 +3,12 @@
 #include "io/hdf5/input_file.h"
 #include "io/hdf5/outside_data.h"
 
+#include <math.h>
 #include <string.h>
 
 static const double most_voxels = 0x1p30;
+// Gzip packs at most half as many into a byte. A file that claims more was for the most part never written.
+static const double most_voxels_in_byte = 2000, most_voxels_in_any_file = 0x1p26;
 
 // Rather than be rounded or clipped, a value that is no 32-bit integer ends the reading.
 static H5T_conv_ret_t refuse_conversion(H5T_conv_except_t cause, hid_t from, hid_t to, void *source,
@@ -25,7 +28,8 @@ static wm_status check_storage(hid_t dataset, const char *name) {
     return H5Dget_storage_size(dataset) > 0 ? WM_OK : wm_refuse("no values were written to '%s'", name);
 }
 
-static wm_status read_values(hid_t dataset, const char *name, wm_arena *arena, wm_voxel_array *array) {
+static wm_status read_values(hid_t dataset, const char *name, double file_bytes, wm_arena *arena,
+                             wm_voxel_array *array) {
     hsize_t extent[H5S_MAX_RANK] = {0};
     const hid_t space = H5Dget_space(dataset);
     array->rank = H5Sget_simple_extent_dims(space, extent, NULL);
@@ -40,6 +44,11 @@ static wm_status read_values(hid_t dataset, const char *name, wm_arena *arena, w
     if (count == 0 || count > most_voxels)
         return wm_refuse("'%s' has %.3g values, and must have from 1 to %.3g", name, count, most_voxels);
     WM_TRY(check_storage(dataset, name));
+    if (count > fmax(most_voxels_in_any_file, most_voxels_in_byte * file_bytes))
+        return wm_refuse(
+            "'%s' has %.3g values, more than %g for each byte of the file; write all of the array, "
+            "or crop it",
+            name, count, most_voxels_in_byte);
     WM_TAKE(arena, array->values, count);
     bool is_inexact = false;
     const hid_t transfer = H5Pcreate(H5P_DATASET_XFER);
@@ -75,7 +84,7 @@ static wm_status choose_dataset(const wm_input_hdf5 *input, wm_arena *arena, con
     return status;
 }
 
-static wm_status read_array(const wm_input_hdf5 *input, const char *name, wm_arena *arena,
+static wm_status read_array(const wm_input_hdf5 *input, const char *name, double file_bytes, wm_arena *arena,
                             wm_voxel_array *array) {
     WM_TRY(choose_dataset(input, arena, &name));
     bool is_outside = false;
@@ -83,7 +92,7 @@ static wm_status read_array(const wm_input_hdf5 *input, const char *name, wm_are
     // A checkpoint stores this file alone.
     const wm_status status =
         is_outside     ? wm_refuse("the values of '%s' are in another file; copy them into this one", name)
-        : dataset >= 0 ? read_values(dataset, name, arena, array)
+        : dataset >= 0 ? read_values(dataset, name, file_bytes, arena, array)
                        : wm_refuse("'%s' is no dataset", name);
     wm_hdf5_release(dataset);
     if (!wm_input_number_attribute(input, "/", "dx_dy_dz", 3, array->spacing))
@@ -91,12 +100,12 @@ static wm_status read_array(const wm_input_hdf5 *input, const char *name, wm_are
     return status;
 }
 
-wm_status wm_voxel_file_read(const wm_input_file *file, const char *dataset, wm_arena *arena,
+wm_status wm_voxel_file_read(const wm_input_file *file, const char *dataset, bool is_trusted, wm_arena *arena,
                              wm_voxel_array *array) {
     wm_input_hdf5 input;
     wm_status status = wm_input_open_bytes(file->name, file->bytes, file->size, NULL, &input);
     if (status == WM_OK)
-        status = read_array(&input, dataset, arena, array);
+        status = read_array(&input, dataset, is_trusted ? INFINITY : (double)file->size, arena, array);
     wm_input_close(&input);
     return wm_error_place(status, (wm_location){.file = file->name});
 }

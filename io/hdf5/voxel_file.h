@@ -11,5 +11,6 @@ typedef struct wm_voxel_array {
 } wm_voxel_array;
 
 // Without a name it takes the dataset `data`, or the only one. The arena owns the values.
-wm_status wm_voxel_file_read(const wm_input_file *file, const char *dataset, wm_arena *arena,
+// Unless it `is_trusted`, a small file may not claim a vast array.
+wm_status wm_voxel_file_read(const wm_input_file *file, const char *dataset, bool is_trusted, wm_arena *arena,
                              wm_voxel_array *array);

@@ -66,7 +66,8 @@ static void damaged_tables(void) {
 
 static void damaged_shapes(void) {
     check_damaged(exercise_stl, "tests/fuzz/seeds/stl", ".stl", 300);
-    // A damaged array has millions of copies, which takes seconds, so array.gdsii is left to the fuzzer.
+    // A damaged array has up to half a million copies, which takes seconds, so array.gdsii is left to the
+    // fuzzer.
     check_damaged(exercise_gdsii, "tests/fuzz/seeds/gdsii", ".gds", 600);
 }
 

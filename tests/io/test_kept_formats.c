@@ -64,6 +64,13 @@ static void version_1_of_fdtd_resumes(void) {
     check_resumes("network", "0.2ns", "Ez");
 }
 
+// Its poles lie where the shapes had material before their parts were united.
+static void version_1_keeps_its_shapes(void) {
+    const char *copy = copy_of_kept("shapes");
+    REQUIRE_EXIT(run_program(1, "resume %s", copy), 0);
+    CHECK(read_probe(copy, "gauge", "Ey").count > read_probe(kept_path("shapes"), "gauge", "Ey").count);
+}
+
 static void version_1_of_a_coupled_run_resumes(void) {
     check_resumes("coupled", "4ms", "temperature");
 }
@@ -104,8 +111,9 @@ static void other_formats_are_refused(void) {
 }
 
 int main(int argc, char **argv) {
-    static const test_case tests[] = {TEST(version_1_of_sph_resumes), TEST(version_1_of_fdtd_resumes),
-                                      TEST(version_1_of_a_coupled_run_resumes),
-                                      TEST(version_1_of_a_sweep_resumes), TEST(other_formats_are_refused)};
+    static const test_case tests[] = {
+        TEST(version_1_of_sph_resumes),     TEST(version_1_of_fdtd_resumes),
+        TEST(version_1_keeps_its_shapes),   TEST(version_1_of_a_coupled_run_resumes),
+        TEST(version_1_of_a_sweep_resumes), TEST(other_formats_are_refused)};
     return RUN_TESTS(argc, argv, tests);
 }

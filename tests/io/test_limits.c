@@ -87,6 +87,10 @@ static void cases_past_a_limit(void) {
     };
     for (const excess *file = files; file < files + WM_COUNT(files); file++)
         check_refused(read_sweep, write_excess(plane_case, file), file->message);
+    write_scratch("glass.csv", "wavelength (nm),n,k\n400,1.5,0\n800,1.5,0\n");
+    const excess tables = {"materials:\n", "  m@: {index_table: glass.csv}\n", 9000, "",
+                           "more than 200 poles"};
+    check_refused(read_sweep, write_excess(plane_case, &tables), tables.message);
     check_refused(read_sweep, "/dev/zero", "larger than 8 MiB");
     const char *mesh = write_scratch("vast.stl", "");
     REQUIRE(truncate(mesh, (off_t)3 << 30) == 0);

@@ -1,10 +1,12 @@
 // Fluid that is poured, or that starts from the particles of a file.
+#include "engine/sph/pour.h"
 #include "engine/sph/sites.h"
 #include "io/formats/files.h"
 #include "tests/support/geometry_files.h"
 #include "tests/support/particles.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 // A tank of 0.6 by 0.4 m inside, parted by a wall that rises 0.2 m from its floor.
@@ -81,6 +83,22 @@ static void leaks_and_bad_seeds_are_refused(void) {
     check_case_refused(tank_case,
                        OVERRIDES("sph.fluids.pond.pour.from=[0.05, 0.1]", "sph.boundaries.x=[wall, open]"),
                        "leaks through the open side '+x'");
+}
+
+// 850 million sites, between a wall and a beach that only its condition describes.
+static void a_fine_pour_takes_whole_rows(void) {
+    wm_case *description = require_case(
+        plane_case, OVERRIDES("sph.spacing=0.02 mm", "sph.bodies={beach: {where: y < x - 0.6}}",
+                              "sph.fluids={pond: {material: water, pour: {from: [0.1, 0.1], level: 0.42}}}"));
+    const char *note = strstr(description->notes, "poured: ");
+    REQUIRE(note);
+    CHECK_NEAR(strtod(note + strlen("poured: "), NULL), 0.42 - 0.4 * 0.4 / 2, 2e-5);
+
+    wm_sph_pour pour = {.name = "pond", .seed = {0.1, 0.1}, .level = 0.42, .work = 10000};
+    wm_shape confines = description->sph->fluids[0].shape;
+    CHECK_FAILS(wm_sph_pour_fill(description, &pour, &description->arena, &confines), WM_BAD_INPUT,
+                "'pond' is too fine to pour");
+    wm_case_free(description);
 }
 
 static const char listed[] = "sph.fluids.pond={material: water, particles: a.csv}";
@@ -183,7 +201,9 @@ static void temperatures_and_properties_come_from_tables_snapshots_and_exports(v
 
 int main(int argc, char **argv) {
     static const test_case tests[] = {
-        TEST(fluid_fills_what_it_reaches), TEST(leaks_and_bad_seeds_are_refused),
+        TEST(fluid_fills_what_it_reaches),
+        TEST(leaks_and_bad_seeds_are_refused),
+        TEST(a_fine_pour_takes_whole_rows),
         TEST(tables_give_particles_their_state),
         TEST(temperatures_and_properties_come_from_tables_snapshots_and_exports),
         TEST(runs_agree_on_ranks_resume_and_go_on_from_a_snapshot)};

@@ -162,11 +162,38 @@ static void put_paths(wm_text *text) {
     }
 }
 
-wm_input_file sample_layout(const char *name) {
-    wm_text bytes = {0}, *text = &bytes;
+static void begin_library(wm_text *text) {
     PUT(0x0002, 2, 600);
     put_name(text, 0x0206, "LIBRARY1");
     PUT(0x0305, 8, 0x3E4189374BC6A7F0, 0x3944B82FA09B5A54);
+}
+
+wm_input_file drawn_layout(const char *name, const layout_shape *shapes, size_t count, int copies,
+                           int pitch) {
+    wm_text bytes = {0}, *text = &bytes;
+    begin_library(text);
+    begin_cell(text, "chip");
+    MARK(0x0B00);
+    put_name(text, 0x1206, "unit");
+    PUT(0x1302, 2, copies, copies);
+    PUT(0x1003, 4, 0, 0, copies * pitch, 0, 0, copies * pitch);
+    MARK(0x1100);
+    MARK(0x0700);
+    begin_cell(text, "unit");
+    for (const layout_shape *shape = shapes; shape < shapes + count; shape++) {
+        begin_element(text, shape->is_path ? 0x0900 : 0x0800, 1, 0);
+        PUT(0x0F03, 4, shape->width);
+        put_record(text, 0x1003, 4, 2 * shape->count, shape->coordinates);
+        MARK(0x1100);
+    }
+    MARK(0x0700);
+    MARK(0x0400);
+    return kept_file(name, text);
+}
+
+wm_input_file sample_layout(const char *name) {
+    wm_text bytes = {0}, *text = &bytes;
+    begin_library(text);
     begin_cell(text, "chip");
     MARK(0x0A00);
     put_name(text, 0x1206, "corner");

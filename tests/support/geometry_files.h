@@ -21,6 +21,15 @@ wm_input_file encoded_file(const char *name, const char *text, const char *encod
 // A layout of three cells in nanometres, with a path, references and an array; test_layouts.c lists its
 // parts.
 wm_input_file sample_layout(const char *name);
+// A polygon or a path on layer 1, in nanometres.
+typedef struct layout_shape {
+    int count;
+    int64_t coordinates[24];
+    bool is_path;
+    int width;
+} layout_shape;
+// A square array of a cell with these shapes.
+wm_input_file drawn_layout(const char *name, const layout_shape *shapes, size_t count, int copies, int pitch);
 // In gprMax's layout, and without a spacing if that is 0. `values` are doubles, but stored as whole numbers
 // if they all are.
 wm_input_file voxel_file(const char *name, const size_t size[3], const double *values, double spacing);

@@ -25,6 +25,11 @@ static inline void wm_bounds_include(wm_bounds *bounds, const double point[3]) {
     }
 }
 
+static inline void wm_bounds_unite(wm_bounds *bounds, const wm_bounds *other) {
+    wm_bounds_include(bounds, other->min);
+    wm_bounds_include(bounds, other->max);
+}
+
 static inline wm_bounds wm_bounds_grown(wm_bounds bounds, double margin) {
     for (int axis = 0; axis < 3; axis++) {
         bounds.min[axis] -= margin;
@@ -59,4 +64,18 @@ static inline int wm_bounds_longest_axis(const wm_bounds *bounds) {
 static inline double wm_bounds_longest_edge(const wm_bounds *bounds) {
     const int axis = wm_bounds_longest_axis(bounds);
     return bounds->max[axis] - bounds->min[axis];
+}
+
+// Faces that lie within this distance are taken to touch, as files round their coordinates.
+static inline double wm_bounds_seam(const wm_bounds *bounds) {
+    return 2e-6 * wm_bounds_longest_edge(bounds);
+}
+
+typedef struct wm_point {
+    double at[3];
+} wm_point;
+
+// Less than two seams away, in a direction that faces are unlikely to lie in.
+static inline wm_point wm_point_beside(const double point[3], double seam) {
+    return (wm_point){{point[0] + 0.53 * seam, point[1] + 1.87 * seam, point[2] + 1.09 * seam}};
 }

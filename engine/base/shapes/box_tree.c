@@ -72,8 +72,7 @@ wm_status wm_box_tree_build(wm_arena *arena, size_t count, wm_item_bounds *bound
         node->bounds = WM_NO_BOUNDS;
         for (uint32_t place = node->first; place < node->first + (node->count ? node->count : 2); place++) {
             const wm_bounds part = node->count ? bounds_of(context, items[place]) : self.nodes[place].bounds;
-            wm_bounds_include(&node->bounds, part.min);
-            wm_bounds_include(&node->bounds, part.max);
+            wm_bounds_unite(&node->bounds, &part);
         }
     }
     *tree = (wm_box_tree){self.nodes, self.node_count, items};

@@ -79,21 +79,30 @@ static void move_in_plane(const wm_shape *polygon, const wm_placement *placement
         flat[which] = point[wm_outline_axis(polygon, which)];
 }
 
-static wm_status move_polygon(wm_arena *arena, const wm_placement *placement, wm_shape *shape) {
+// NOLINTNEXTLINE(misc-no-recursion): a border has none of its own.
+static wm_status move_outline(wm_arena *arena, const wm_placement *placement, const wm_shape *shape,
+                              const wm_outline **outline) {
+    const wm_outline *old = *outline, *border = old->border;
+    WM_TRY(border ? move_outline(arena, placement, shape, &border) : WM_OK);
     wm_segments moved = {0};
-    WM_RESERVE(&moved, shape->outline->count);
-    for (; moved.count < shape->outline->count; moved.count++) {
+    WM_RESERVE(&moved, old->count);
+    for (; moved.count < old->count; moved.count++) {
         wm_segment *segment = &moved.items[moved.count];
-        *segment = shape->outline->segments[moved.count];
+        *segment = old->segments[moved.count];
         move_in_plane(shape, placement, segment->from);
         move_in_plane(shape, placement, segment->to);
     }
-    const wm_status status = wm_outline_make(arena, &moved, shape->outline->rule, &shape->outline);
+    const wm_status status = wm_outline_make(arena, &moved, old->rule, border, outline);
     free(moved.items);
+    return status;
+}
+
+static wm_status move_polygon(wm_arena *arena, const wm_placement *placement, wm_shape *shape) {
+    WM_TRY(move_outline(arena, placement, shape, &shape->outline));
     shape->min[shape->axis] += placement->shift[shape->axis];
     shape->max[shape->axis] += placement->shift[shape->axis];
     wm_shape_find_bounds(shape);
-    return status;
+    return WM_OK;
 }
 
 static wm_status shift_voxels(wm_arena *arena, const double shift[3], wm_shape *shape) {

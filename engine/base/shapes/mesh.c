@@ -1,17 +1,17 @@
 #include "engine/base/shapes/mesh.h"
 
-#include "engine/base/shapes/mesh_joining.h"
+#include "engine/base/shapes/mesh_parts.h"
 #include "engine/base/shapes/vector.h"
 #include "engine/base/shapes/winding.h"
 
 enum { CLOSURE_SAMPLES = 200 };
 
 static wm_bounds triangle_bounds(const void *mesh, size_t item) {
-    const wm_triangle triangle = wm_mesh_triangle(mesh, item);
-    wm_bounds bounds = wm_bounds_of(triangle.corners[0], triangle.corners[0]);
-    wm_bounds_include(&bounds, triangle.corners[1]);
-    wm_bounds_include(&bounds, triangle.corners[2]);
-    return bounds;
+    return wm_triangle_bounds(wm_mesh_triangle(mesh, item));
+}
+
+wm_status wm_mesh_index(wm_arena *arena, wm_mesh *mesh) {
+    return wm_box_tree_build(arena, mesh->triangle_count, triangle_bounds, mesh, &mesh->tree);
 }
 
 static double area_of(const wm_mesh *mesh, size_t index, double area[3]) {
@@ -28,7 +28,7 @@ static double winding_around(const wm_mesh *mesh, size_t index) {
     for (int side = -1; area > 0 && side <= 1; side += 2) {
         for (int axis = 0; axis < 3; axis++)
             point[axis] = centre[axis] + side * 1e-5 * normal[axis] / sqrt(area);
-        sum += mesh->patches ? wm_winding_fraction(mesh, point) : wm_winding_number(mesh, point);
+        sum += wm_winding_fraction(mesh, point, NULL);
     }
     return sum;
 }
@@ -45,55 +45,77 @@ static double find_closure(const wm_mesh *mesh) {
     return 0.5 + 0.5 * sum / CLOSURE_SAMPLES;
 }
 
-// Adds up cones from one apex. Placed in the middle of the open edges, it also gives a flat hole its lid.
-static wm_status find_volume(wm_arena *scratch, const uint32_t *parts, wm_mesh *mesh) {
-    double apex[3], offset[3], *volumes = NULL;
+static double area_of_all(const wm_mesh *mesh) {
+    double sum = 0, normal[3];
+    for (size_t index = 0; index < mesh->triangle_count; index++)
+        sum += area_of(mesh, index, normal);
+    return sum;
+}
+
+double wm_mesh_cones(const wm_mesh *mesh, const double apex[3]) {
+    double offset[3], area[3], volume = 0;
+    for (size_t index = 0; index < mesh->triangle_count; index++) {
+        wm_triangle_area(wm_mesh_triangle(mesh, index), area);
+        wm_subtract(mesh->vertices[mesh->triangles[index][0]], apex, offset);
+        volume += wm_dot(offset, area) / 3;
+    }
+    return volume;
+}
+
+// An apex in the middle of the open edges also gives a flat hole its lid.
+static double find_volume(const wm_mesh *mesh) {
+    double apex[3], half[3];
     wm_bounds rim = mesh->open_edge_count > 0 ? WM_NO_BOUNDS : mesh->bounds;
     for (size_t edge = 0; edge < mesh->open_edge_count; edge++)
         wm_bounds_include(&rim, mesh->vertices[mesh->open_edges[edge][0]]);
-    wm_bounds_halve(&rim, apex, offset);
-    WM_TAKE(scratch, volumes, mesh->triangle_count);
-    for (size_t index = 0; index < mesh->triangle_count; index++) {
-        double area[3];
-        area_of(mesh, index, area);
-        wm_subtract(mesh->vertices[mesh->triangles[index][0]], apex, offset);
-        volumes[mesh->patches ? 0 : parts[index]] += wm_dot(offset, area) / 3;
-    }
-    for (size_t index = 0; index < mesh->triangle_count; index++)
-        if (volumes[index] != 0)
-            mesh->volume +=
-                !mesh->patches && winding_around(mesh, index) < 0 ? -volumes[index] : volumes[index];
-    mesh->volume = fabs(mesh->volume);
+    wm_bounds_halve(&rim, apex, half);
+    return fabs(wm_mesh_cones(mesh->skin ? mesh->skin : mesh, apex));
+}
+
+static wm_status build(wm_arena *arena, const wm_facets *facets, wm_mesh_use use, wm_parts *parts,
+                       wm_mesh *mesh) {
+    WM_TRY(wm_mesh_join(arena, &parts->arena, facets, mesh, &parts->shells));
+    WM_TRY(wm_mesh_index(arena, mesh));
+    mesh->area = area_of_all(mesh);
+    if (mesh->is_surface)
+        return WM_OK;
+    WM_TRY(wm_parts_find(mesh, parts));
+    WM_TRY(use == WM_MESH_SOLID ? wm_parts_orient(parts) : WM_OK);
+    WM_TRY(wm_winding_prepare(arena, mesh));
+    mesh->closure = mesh->open_edge_count > 0 ? find_closure(mesh) : 1;
+    WM_TRY(use == WM_MESH_SOLID ? wm_parts_find_skin(arena, parts) : WM_OK);
+    mesh->area = mesh->skin ? area_of_all(mesh->skin) : mesh->area;
+    mesh->volume = find_volume(mesh);
+    // Parts that face opposite ways cancel in that sum.
+    if (use == WM_MESH_AS_FILED && parts->count > 1)
+        mesh->volume = fmax(mesh->volume, fabs(parts->items->mesh.volume));
     return WM_OK;
 }
 
-static wm_status build(wm_arena *arena, wm_arena *scratch, const wm_facets *facets, wm_mesh *mesh) {
-    const uint32_t *parts = NULL;
-    WM_TRY(wm_mesh_join(arena, scratch, facets, mesh, &parts));
-    WM_TRY(wm_box_tree_build(arena, mesh->triangle_count, triangle_bounds, mesh, &mesh->tree));
-    double normal[3];
-    for (size_t index = 0; index < mesh->triangle_count; index++)
-        mesh->area += area_of(mesh, index, normal);
-    if (mesh->is_surface)
-        return WM_OK;
-    WM_TRY(wm_winding_prepare(arena, mesh));
-    mesh->closure = mesh->open_edge_count > 0 ? find_closure(mesh) : 1;
-    return find_volume(scratch, parts, mesh);
-}
-
-wm_status wm_mesh_make(wm_arena *arena, const wm_facets *facets, bool is_surface, const wm_mesh **mesh) {
+wm_status wm_mesh_make(wm_arena *arena, const wm_facets *facets, wm_mesh_use use, const wm_mesh **mesh) {
     wm_mesh *made = NULL;
     WM_TAKE(arena, made, 1);
-    made->is_surface = is_surface;
+    made->is_surface = use == WM_MESH_SURFACE;
     *mesh = made;
-    wm_arena scratch = {0};
-    const wm_status status = build(arena, &scratch, facets, made);
-    wm_arena_free(&scratch);
+    wm_parts parts = {0};
+    const wm_status status = build(arena, facets, use, &parts, made);
+    wm_parts_free(&parts);
     return status;
 }
 
+// Rounding may leave a crack between parts that touch. So a point on a hidden face is judged from beside it.
 bool wm_mesh_contains(const wm_mesh *mesh, const double point[3]) {
-    return !mesh->is_surface && wm_winding_number(mesh, point) != 0;
+    if (mesh->is_surface)
+        return false;
+    if (mesh->skin) {
+        const double seam = wm_bounds_seam(&mesh->bounds);
+        const wm_bounds near = wm_bounds_grown(wm_bounds_of(point, point), seam / 4),
+                        around = wm_bounds_grown(near, 2 * seam);
+        if (wm_winding_meets_surface(mesh, &near, NULL) &&
+            !wm_winding_meets_surface(mesh->skin, &around, NULL))
+            return wm_winding_number(mesh, wm_point_beside(point, seam).at, NULL) != 0;
+    }
+    return wm_winding_number(mesh, point, NULL) != 0;
 }
 
 wm_cover wm_mesh_cover(const wm_mesh *mesh, const wm_bounds *box) {
@@ -109,6 +131,7 @@ static wm_gap triangle_gap(const void *mesh, size_t item, const double point[3],
 }
 
 double wm_mesh_distance(const wm_mesh *mesh, const double point[3], double limit) {
-    const double distance = wm_box_tree_distance(&mesh->tree, point, limit, triangle_gap, mesh);
+    const wm_mesh *faces = mesh->skin ? mesh->skin : mesh;
+    const double distance = wm_box_tree_distance(&faces->tree, point, limit, triangle_gap, faces);
     return mesh->is_surface ? distance : wm_mesh_contains(mesh, point) ? -fabs(distance) : fabs(distance);
 }

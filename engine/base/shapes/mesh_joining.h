@@ -3,7 +3,20 @@
 
 #include "engine/base/shapes/mesh.h"
 
-// Fills the mesh's vertices, triangles, open edges and bounds. `parts` gets, for each triangle, the first
-// one of its connected part, in memory from `scratch`.
+// An edge at which a shell ends.
+typedef struct wm_rim_edge {
+    uint32_t from, to, shell;
+} wm_rim_edge;
+
+// A shell is a connected surface. Those that meet along an edge, as parts that touch do, are told apart.
+typedef struct wm_shells {
+    uint32_t *of_triangle;
+    size_t count;
+    WM_LIST(wm_rim_edge) rims;
+    bool is_guessed; // the order of the file did not tell which faces on an edge belong together
+} wm_shells;
+
+// Fills the mesh's vertices, triangles, open edges and bounds. The shells are in memory from `scratch`, but
+// for their `rims`, which are to be freed after a failure too.
 wm_status wm_mesh_join(wm_arena *arena, wm_arena *scratch, const wm_facets *facets, wm_mesh *mesh,
-                       const uint32_t **parts);
+                       wm_shells *shells);

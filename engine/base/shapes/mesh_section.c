@@ -13,6 +13,9 @@ static int cut_edge(const double from[3], const double to[3], double height, dou
     return direction;
 }
 
+// Joining them takes the square of this.
+enum { MOST_LOOSE_ENDS = 30000 };
+
 typedef struct loose_end {
     double point[2];
 } loose_end;
@@ -27,6 +30,9 @@ static wm_status close_gaps(const wm_mesh *mesh, double height, loose_ends *star
             loose_end end = {0};
             if (cut_edge(mesh->vertices[ends[0]], mesh->vertices[ends[1]], height, end.point) != direction)
                 continue;
+            if (starts->count > MOST_LOOSE_ENDS)
+                return wm_refuse("the section has more than %d loose ends; mend the mesh's cracks",
+                                 MOST_LOOSE_ENDS);
             if (direction < 0) {
                 WM_APPEND(starts, end);
                 continue;
@@ -49,7 +55,7 @@ static wm_status close_gaps(const wm_mesh *mesh, double height, loose_ends *star
     return WM_OK;
 }
 
-wm_status wm_mesh_section(const wm_mesh *mesh, double height, wm_segments *segments) {
+static wm_status cut_triangles(const wm_mesh *mesh, double height, wm_segments *segments) {
     for (size_t index = 0; index < mesh->triangle_count; index++) {
         const wm_triangle triangle = wm_mesh_triangle(mesh, index);
         wm_segment segment = {0};
@@ -65,8 +71,39 @@ wm_status wm_mesh_section(const wm_mesh *mesh, double height, wm_segments *segme
         if (is_cut)
             WM_APPEND(segments, segment);
     }
-    loose_ends starts = {0};
-    const wm_status status = mesh->is_surface ? WM_OK : close_gaps(mesh, height, &starts, segments);
-    free(starts.items);
+    return WM_OK;
+}
+
+typedef struct cuts {
+    wm_segments all, bare;
+    loose_ends starts;
+} cuts;
+
+static wm_status cut(wm_arena *arena, const wm_mesh *mesh, double height, cuts *made,
+                     const wm_outline **outline) {
+    WM_TRY(cut_triangles(mesh, height, &made->all));
+    const size_t first_lid = made->all.count;
+    WM_TRY(mesh->is_surface ? WM_OK : close_gaps(mesh, height, &made->starts, &made->all));
+    const wm_outline *border = NULL;
+    if (mesh->skin) {
+        WM_TRY(cut_triangles(mesh->skin, height, &made->bare));
+        for (size_t index = first_lid; index < made->all.count; index++)
+            WM_APPEND(&made->bare, made->all.items[index]);
+    }
+    if (made->bare.count > 0)
+        WM_TRY(wm_outline_make(arena, &made->bare, WM_FILL_NOTHING, NULL, &border));
+    if (made->all.count == 0)
+        return WM_OK;
+    return wm_outline_make(arena, &made->all, mesh->is_surface ? WM_FILL_NOTHING : WM_FILL_WOUND, border,
+                           outline);
+}
+
+wm_status wm_mesh_section(wm_arena *arena, const wm_mesh *mesh, double height, const wm_outline **outline) {
+    cuts made = {0};
+    *outline = NULL;
+    const wm_status status = cut(arena, mesh, height, &made, outline);
+    free(made.all.items);
+    free(made.bare.items);
+    free(made.starts.items);
     return status;
 }

@@ -15,38 +15,43 @@ wm_status wm_segments_add_loop(wm_segments *segments, const double (*points)[2],
     return WM_OK;
 }
 
-static wm_bounds segment_bounds(const void *context, size_t item) {
-    const wm_segment *segment = &((const wm_outline *)context)->segments[item];
+wm_bounds wm_bounds_of_segment(const void *segments, size_t item) {
+    const wm_segment *segment = (const wm_segment *)segments + item;
     return (wm_bounds){{WM_MIN(segment->from[0], segment->to[0]), WM_MIN(segment->from[1], segment->to[1])},
                        {WM_MAX(segment->from[0], segment->to[0]), WM_MAX(segment->from[1], segment->to[1])}};
 }
 
 static wm_bounds shadow_bounds(const void *context, size_t item) {
-    wm_bounds bounds = segment_bounds(context, item);
+    wm_bounds bounds = wm_bounds_of_segment(((const wm_outline *)context)->segments, item);
     bounds.min[0] = ((const wm_outline *)context)->left_ends[item];
     return bounds;
 }
 
-wm_status wm_outline_make(wm_arena *arena, const wm_segments *segments, wm_fill_rule rule,
-                          const wm_outline **outline) {
-    const size_t count = segments->count;
-    wm_outline *made = NULL;
-    wm_segment *kept = NULL;
+static wm_status index_segments(wm_arena *arena, wm_outline *outline) {
+    const wm_segment *segments = outline->segments;
     double *left_ends = NULL;
-    WM_TAKE(arena, made, 1);
-    WM_TAKE(arena, kept, count);
-    WM_TAKE(arena, left_ends, count);
-    memcpy(kept, segments->items, count * sizeof *kept);
-    for (size_t first = 0, end = 0; first < count; first = end) {
+    WM_TAKE(arena, left_ends, outline->count);
+    for (size_t first = 0, end = 0; first < outline->count; first = end) {
         double left = INFINITY;
-        for (; end < count && (end == first || !kept[end].starts_group); end++)
-            left = fmin(left, fmin(kept[end].from[0], kept[end].to[0]));
+        for (; end < outline->count && (end == first || !segments[end].starts_group); end++)
+            left = fmin(left, fmin(segments[end].from[0], segments[end].to[0]));
         for (size_t index = first; index < end; index++)
             left_ends[index] = left;
     }
-    *made = (wm_outline){.segments = kept, .count = count, .rule = rule, .left_ends = left_ends};
-    WM_TRY(wm_box_tree_build(arena, count, segment_bounds, made, &made->tree));
-    WM_TRY(wm_box_tree_build(arena, count, shadow_bounds, made, &made->shadows));
+    outline->left_ends = left_ends;
+    WM_TRY(wm_box_tree_build(arena, outline->count, wm_bounds_of_segment, segments, &outline->tree));
+    return wm_box_tree_build(arena, outline->count, shadow_bounds, outline, &outline->shadows);
+}
+
+wm_status wm_outline_make(wm_arena *arena, const wm_segments *segments, wm_fill_rule rule,
+                          const wm_outline *border, const wm_outline **outline) {
+    wm_outline *made = NULL;
+    wm_segment *kept = NULL;
+    WM_TAKE(arena, made, 1);
+    WM_TAKE(arena, kept, segments->count);
+    memcpy(kept, segments->items, segments->count * sizeof *kept);
+    *made = (wm_outline){.segments = kept, .count = segments->count, .rule = rule, .border = border};
+    WM_TRY(index_segments(arena, made));
     made->bounds = made->tree.nodes[0].bounds;
     *outline = made;
     return WM_OK;
@@ -72,7 +77,7 @@ static bool count_crossing(void *context, uint32_t item) {
     return false;
 }
 
-bool wm_outline_contains(const wm_outline *outline, const double point[3]) {
+static bool encloses(const wm_outline *outline, const double point[3]) {
     ray cast = {outline->segments, outline->left_ends, point, 0};
     const wm_bounds at = wm_bounds_of(point, point);
     wm_box_tree_find(&outline->shadows, &at, count_crossing, &cast);
@@ -94,12 +99,33 @@ static bool meets_window(void *context, uint32_t item) {
            fabs(gap_x * y - gap_y * x) <= box->half[0] * fabs(y) + box->half[1] * fabs(x);
 }
 
-wm_cover wm_outline_cover(const wm_outline *outline, const wm_bounds *box) {
+static bool meets_edge(const wm_outline *outline, const wm_bounds *box) {
     window seen = {.segments = outline->segments};
     wm_bounds_halve(box, seen.centre, seen.half);
-    if (wm_box_tree_find(&outline->tree, box, meets_window, &seen))
+    return wm_box_tree_find(&outline->tree, box, meets_window, &seen);
+}
+
+// Rounding may leave a crack between loops that touch. So a point on a hidden edge is judged from beside it.
+bool wm_outline_contains(const wm_outline *outline, const double point[3]) {
+    if (outline->border) {
+        const double seam = wm_bounds_seam(&outline->bounds);
+        const wm_bounds near = wm_bounds_grown(wm_bounds_of(point, point), seam / 4),
+                        around = wm_bounds_grown(near, 2 * seam);
+        if (meets_edge(outline, &near) && !meets_edge(outline->border, &around)) {
+            wm_point beside = wm_point_beside(point, seam);
+            beside.at[2] = 0;
+            return encloses(outline, beside.at);
+        }
+    }
+    return encloses(outline, point);
+}
+
+wm_cover wm_outline_cover(const wm_outline *outline, const wm_bounds *box) {
+    if (meets_edge(outline->border ? outline->border : outline, box))
         return WM_COVER_CUT;
-    return wm_outline_contains(outline, seen.centre) ? WM_COVER_ALL : WM_COVER_NONE;
+    double centre[3], half[3];
+    wm_bounds_halve(box, centre, half);
+    return wm_outline_contains(outline, centre) ? WM_COVER_ALL : WM_COVER_NONE;
 }
 
 static wm_gap segment_gap(const void *context, size_t item, const double point[3], double most) {
@@ -117,7 +143,8 @@ static wm_gap segment_gap(const void *context, size_t item, const double point[3
 }
 
 double wm_outline_distance(const wm_outline *outline, const double point[3], double limit) {
-    const double distance = wm_box_tree_distance(&outline->tree, point, limit, segment_gap, outline);
+    const wm_outline *edges = outline->border ? outline->border : outline;
+    const double distance = wm_box_tree_distance(&edges->tree, point, limit, segment_gap, edges);
     if (outline->rule == WM_FILL_NOTHING)
         return distance;
     return wm_outline_contains(outline, point) ? -fabs(distance) : fabs(distance);

@@ -22,6 +22,8 @@ typedef struct wm_outline {
     const wm_segment *segments;
     size_t count;
     wm_fill_rule rule;
+    // Where loops overlap or touch, the edges that no other loop hides; else NULL.
+    const struct wm_outline *border;
     wm_bounds bounds;
     wm_box_tree tree;
     // Of the boxes from each segment to the left end of its group, beyond which the crossings cancel.
@@ -29,12 +31,14 @@ typedef struct wm_outline {
     const double *left_ends;
 } wm_outline;
 
+// Of one in an array.
+wm_bounds wm_bounds_of_segment(const void *segments, size_t item);
 void wm_segment_reverse(wm_segment *segment);
 // Appends the loop through these points, as a group.
 wm_status wm_segments_add_loop(wm_segments *segments, const double (*points)[2], size_t count);
-// Copies the segments, of which there must be some.
+// Copies the segments, of which there must be some. `border` may be NULL.
 wm_status wm_outline_make(wm_arena *arena, const wm_segments *segments, wm_fill_rule rule,
-                          const wm_outline **outline);
+                          const wm_outline *border, const wm_outline **outline);
 
 bool wm_outline_contains(const wm_outline *outline, const double point[3]);
 wm_cover wm_outline_cover(const wm_outline *outline, const wm_bounds *box);

@@ -18,6 +18,13 @@ static inline void wm_triangle_area(wm_triangle triangle, double area[3]) {
         area[axis] /= 2;
 }
 
+static inline wm_bounds wm_triangle_bounds(wm_triangle triangle) {
+    wm_bounds bounds = wm_bounds_of(triangle.corners[0], triangle.corners[0]);
+    wm_bounds_include(&bounds, triangle.corners[1]);
+    wm_bounds_include(&bounds, triangle.corners[2]);
+    return bounds;
+}
+
 void wm_triangle_centre(wm_triangle triangle, double centre[3]);
 bool wm_triangle_meets_box(wm_triangle triangle, const double centre[3], const double half[3]);
 wm_gap wm_triangle_gap(wm_triangle triangle, const double point[3], double most);

@@ -7,6 +7,31 @@ wm_status wm_voxels_allocate(wm_arena *arena, wm_voxels *voxels) {
     return WM_OK;
 }
 
+// Those of a word's bits that lie from bit `first` to bit `last` of its row.
+static uint64_t mask_of(uint64_t word, uint64_t first, uint64_t last) {
+    return (word == first / 64 ? UINT64_MAX << first % 64 : UINT64_MAX) &
+           (word == last / 64 ? UINT64_MAX >> (63 - last % 64) : UINT64_MAX);
+}
+
+void wm_voxels_add_run(wm_voxels *voxels, const int64_t cell[3], int64_t length) {
+    const uint64_t first = (uint64_t)(cell[0] - voxels->first[0]), last = first + (uint64_t)length - 1;
+    uint64_t *row = wm_voxels_row(voxels, cell[1], cell[2]);
+    for (uint64_t word = first / 64; word <= last / 64; word++)
+        row[word] |= mask_of(word, first, last);
+}
+
+int64_t wm_voxels_next_gap(const wm_voxels *voxels, const int64_t cell[3], int64_t end) {
+    const uint64_t first = (uint64_t)(cell[0] - voxels->first[0]),
+                   last = (uint64_t)(end - 1 - voxels->first[0]);
+    const uint64_t *row = wm_voxels_row(voxels, cell[1], cell[2]);
+    for (uint64_t word = first / 64; cell[0] < end && word <= last / 64; word++) {
+        const uint64_t gaps = ~row[word] & mask_of(word, first, last);
+        if (gaps != 0)
+            return voxels->first[0] + (int64_t)(64 * word) + __builtin_ctzll(gaps);
+    }
+    return end;
+}
+
 static double face_at(const wm_voxels *voxels, int axis, int64_t cell) {
     return voxels->origin[axis] + (double)cell * voxels->step[axis];
 }
@@ -58,8 +83,7 @@ wm_cover wm_voxels_cover(const wm_voxels *voxels, const wm_bounds *box) {
         for (int64_t y = low[1]; y <= high[1]; y++) {
             const uint64_t *row = wm_voxels_row(voxels, y, z);
             for (uint64_t word = first / 64; word <= last / 64; word++) {
-                const uint64_t mask = (word == first / 64 ? UINT64_MAX << first % 64 : UINT64_MAX) &
-                                      (word == last / 64 ? UINT64_MAX >> (63 - last % 64) : UINT64_MAX);
+                const uint64_t mask = mask_of(word, first, last);
                 has_full |= (row[word] & mask) != 0;
                 has_empty |= (~row[word] & mask) != 0;
             }

@@ -33,6 +33,10 @@ static inline bool wm_voxels_has(const wm_voxels *voxels, const int64_t cell[3])
     return wm_voxels_row(voxels, cell[1], cell[2])[bit / 64] >> bit % 64 & 1;
 }
 
+// These two go along x from a cell. The second gives the first that is not in the set, or `end`.
+void wm_voxels_add_run(wm_voxels *voxels, const int64_t cell[3], int64_t length);
+int64_t wm_voxels_next_gap(const wm_voxels *voxels, const int64_t cell[3], int64_t end);
+
 wm_bounds wm_voxels_bounds(const wm_voxels *voxels);
 bool wm_voxels_contain(const wm_voxels *voxels, const double point[3]);
 wm_cover wm_voxels_cover(const wm_voxels *voxels, const wm_bounds *box);

@@ -4,11 +4,22 @@
 
 #include "engine/base/shapes/mesh.h"
 
-// Fills the mesh's `patches` and `grid`, once it has its tree.
+// The tests of triangles that a call takes are subtracted from its `work`, unless that is NULL.
+
+// Fills the mesh's `patches`, once it has its tree.
+wm_status wm_winding_prepare_patches(wm_arena *arena, wm_mesh *mesh);
+// Not rounded, so only a whole number if the mesh has no open edges.
+double wm_winding_fraction(const wm_mesh *mesh, const double point[3], int64_t *work);
+// Whether a triangle meets the box.
+bool wm_winding_meets_surface(const wm_mesh *mesh, const wm_bounds *box, int64_t *work);
+// What a ray from the point towards +x, up to x = `end`, adds to the number there.
+int wm_winding_crossings(const wm_mesh *mesh, const double point[3], double end, int64_t *work);
+
+// ---- winding_grid.c
+
+// Fills the mesh's `patches` and `grid`.
 wm_status wm_winding_prepare(wm_arena *arena, wm_mesh *mesh);
 // Rounded, and 0 outside the mesh's bounds.
-int wm_winding_number(const wm_mesh *mesh, const double point[3]);
-// Not rounded. Only for a mesh with open edges.
-double wm_winding_fraction(const wm_mesh *mesh, const double point[3]);
-// Whether the number may change within the box.
+int wm_winding_number(const wm_mesh *mesh, const double point[3], int64_t *work);
+// Whether the number may change to or from 0 within the box.
 bool wm_winding_varies(const wm_mesh *mesh, const wm_bounds *box);

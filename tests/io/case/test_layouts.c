@@ -33,8 +33,9 @@ static void references_and_arrays_are_placed(void) {
     CHECK_NEAR(area_of("layer: 1", 180), 0.30, 1e-9);
     wm_case *description =
         require_case_with(solid_case, layer_keys("layer: 1, z: [0, 220 nm]"), sample_layout("a.gds"));
-    CHECK_CONTAINS(description->notes, "layer 1 has 8 polygons with 34 edges\n  bounds x 0 to 1.8e-06 m, y "
-                                       "-5e-07 to 1.4e-06 m, z 0 to 2.2e-07 m");
+    CHECK_CONTAINS(description->notes,
+                   "layer 1 has 8 polygons with 34 edges, and their union 32\n  bounds x 0 to 1.8e-06 m, y "
+                   "-5e-07 to 1.4e-06 m, z 0 to 2.2e-07 m");
     const wm_shape *shape = &description->sph->bodies[0].shape;
     CHECK(wm_shape_contains(shape, (double[]){1.1e-6, 0.25e-6, 1e-7}) &&
           !wm_shape_contains(shape, (double[]){1.3e-6, 0, 1e-7}));

@@ -81,25 +81,58 @@ static void a_fault_that_the_library_misses(void) {
     CHECK_ERROR(run_program(1, "sample %s --point 0.01,0.01", scratch_path("wide.hdf")), 2, "damaged");
 }
 
-typedef enum storage { UNWRITTEN, VAST, LINKED, RAW, VIRTUAL, STORAGE_COUNT } storage;
+static void check_called_new(const char *path) {
+    CHECK_ERROR(run_program(1, "info %s", path), 2, "its format may be too new for HDF5");
+    CHECK_ERROR(run_program(1, "check '%s' --set fdtd.bodies.ground.voxels.file=%s",
+                            source_path("cases/voxel_ground.yaml"), path),
+                2, "save it in the default format");
+}
+
+static void a_superblock_from_the_future(void) {
+    enum { VERSION_PLACE = 8 };
+    size_t size = 0;
+    char *bytes = read_file(source_path("cases/voxel_ground.h5"), &size);
+    bytes[VERSION_PLACE] = 99;
+    write_bytes(scratch_path("future.h5"), bytes, size);
+    check_called_new(scratch_path("future.h5"));
+}
+
+// From h5py on HDF5 2.0, with libver="latest" and gzip.
+static void a_dataset_in_a_newer_format(void) {
+    if (H5_VERS_MAJOR >= 2)
+        skip_test("this HDF5 reads that format");
+    else
+        check_called_new(source_path("tests/io/hdf5/format_2_0.h5"));
+}
+
+typedef enum storage { UNWRITTEN, VAST, SPARSE, LINKED, RAW, VIRTUAL, STORAGE_COUNT } storage;
 
 static void write_voxels(const char *path, storage kind) {
     const char *example = source_path("cases/voxel_ground.h5");
-    const hsize_t size[] = {kind == VAST ? 40000 : 4, kind == VAST ? 40000 : 4};
+    const hsize_t side = kind == VAST ? 40000 : kind == SPARSE ? 30000 : 4, size[] = {side, side};
     const hid_t file = H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
     const hid_t layout = H5Pcreate(H5P_DATASET_CREATE), space = H5Screate_simple(2, size, NULL);
+    REQUIRE(kind != SPARSE || H5Pset_chunk(layout, 2, (hsize_t[]){4, 4}) >= 0);
     REQUIRE(kind != RAW || H5Pset_external(layout, example, 0, 16) >= 0);
     REQUIRE(kind != VIRTUAL || H5Pset_virtual(layout, space, "missing.h5", "data", space) >= 0);
     REQUIRE(kind == LINKED ? H5Lcreate_external(example, "data", file, "data", H5P_DEFAULT, H5P_DEFAULT) >= 0
                            : H5Dclose(H5Dcreate2(file, "data", H5T_NATIVE_INT8, space, H5P_DEFAULT, layout,
                                                  H5P_DEFAULT)) >= 0);
+    if (kind == SPARSE) {
+        const hid_t dataset = H5Dopen2(file, "data", H5P_DEFAULT);
+        REQUIRE(H5Dwrite_chunk(dataset, H5P_DEFAULT, 0, (hsize_t[]){0, 0}, 16, (char[16]){1}) >= 0 &&
+                H5Dclose(dataset) >= 0);
+    }
     REQUIRE(H5Fclose(file) >= 0);
 }
 
 static void voxels_must_be_in_their_file(void) {
     static const char *const messages[STORAGE_COUNT] = {"no values were written",
-                                                        "must have from 1 to 1.07e+09", "in another file",
-                                                        "in another file", "in another file"};
+                                                        "must have from 1 to 1.07e+09",
+                                                        "more than 2000 for each byte",
+                                                        "in another file",
+                                                        "in another file",
+                                                        "in another file"};
     for (storage kind = UNWRITTEN; kind < STORAGE_COUNT; kind++) {
         const char *path = fresh_path("voxels");
         write_voxels(path, kind);
@@ -139,8 +172,12 @@ static void stored_runs_name_no_other_files(void) {
 }
 
 int main(int argc, char **argv) {
-    static const test_case tests[] = {
-        TEST(foreign_files), TEST(snapshots_and_results), TEST(a_fault_that_the_library_misses),
-        TEST(voxels_must_be_in_their_file), TEST(stored_runs_name_no_other_files)};
+    static const test_case tests[] = {TEST(foreign_files),
+                                      TEST(snapshots_and_results),
+                                      TEST(a_fault_that_the_library_misses),
+                                      TEST(a_superblock_from_the_future),
+                                      TEST(a_dataset_in_a_newer_format),
+                                      TEST(voxels_must_be_in_their_file),
+                                      TEST(stored_runs_name_no_other_files)};
     return RUN_TESTS(argc, argv, tests);
 }
