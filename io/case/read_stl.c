@@ -149,6 +149,12 @@ wm_status wm_read_stl(wm_reader *reader, const wm_node *map, const wm_node *node
     WM_TRY(read_mesh(reader, node, &file, &mesh));
     judge_size(reader->description, node, file.name, mesh);
     WM_TRY(mesh->is_surface ? WM_OK : judge_closure(node, file.name, mesh));
+    if (mesh->doubtful_count > 0)
+        wm_warn(
+            node->key_where,
+            "a part of %s is inside out and crosses a cavity; it is taken as solid, so if it is meant as a "
+            "cavity too, unite the two in the program that drew them",
+            file.name);
     if (mesh->is_too_intricate)
         wm_warn_of_inner_walls(map, file.name);
     WM_TRY(note_mesh(reader, map, &file, mesh));

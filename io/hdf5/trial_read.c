@@ -110,8 +110,8 @@ static _Noreturn void read_as_child(const char *path, hid_t access, size_t size,
     const bool is_sound = file < 0 || (read_object(file, "/", NULL, NULL) >= 0 &&
                                        H5Lvisit(file, H5_INDEX_NAME, H5_ITER_INC, read_object, NULL) >= 0 &&
                                        H5Fclose(file) >= 0);
-    const char found = has_met_version && (file < 0 || !is_sound) ? TOO_NEW : is_sound ? SOUND : DAMAGED;
-    _Exit(write(report, &found, 1) == 1 ? EXIT_SUCCESS : EXIT_FAILURE);
+    const verdict found = has_met_version && (file < 0 || !is_sound) ? TOO_NEW : is_sound ? SOUND : DAMAGED;
+    _Exit(write(report, &found, sizeof found) == sizeof found ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
 // A damaged version number looks like one from the future.
@@ -133,8 +133,8 @@ static wm_status ask_child(const char *name, const char *path, hid_t access, siz
         read_as_child(path, access, size, ends[1]);
     const wm_status forked = child > 0 ? WM_OK : wm_fail_file("check", name);
     close(ends[1]);
-    char found = DAMAGED;
-    if (TEMP_FAILURE_RETRY(read(ends[0], &found, 1)) != 1)
+    verdict found = DAMAGED;
+    if (TEMP_FAILURE_RETRY(read(ends[0], &found, sizeof found)) != sizeof found)
         found = DAMAGED;
     close(ends[0]);
     WM_TRY(forked);

@@ -28,7 +28,8 @@ typedef struct wm_mesh {
     size_t turned_count; // of triangles that faced the other way than their neighbours
     bool is_surface;     // it has no inside, only a back
     size_t part_count, mirrored_count,
-        cavity_count; // the second counts those that were turned the right way out
+        cavity_count;      // the second counts those that were turned the right way out
+    size_t doubtful_count; // of those, the ones that would be cavities but for crossing one
     // The faces that no other part hides, as a surface; NULL if that is all of them, or if they were not
     // found.
     const struct wm_mesh *skin;

@@ -28,21 +28,22 @@ static bool is_open(const wm_part *part) {
     return part->mesh.open_edge_count > 0;
 }
 
-// Adds the area of the pieces behind which the hosts, taken together, have no material.
-static void add_stray_area(wm_parts *parts, const wm_part *part, const part_list *hosts, double weight,
-                           double *area) {
+// Adds the area of the pieces behind which the hosts, taken together, do not wind the given way.
+static void add_stray_area(wm_parts *parts, const wm_part *part, const part_list *hosts, double way,
+                           double weight, double *area) {
     for (const wm_piece *piece = parts->pieces.items; piece < parts->pieces.items + parts->pieces.count;
          piece++) {
         const wm_point inside = wm_piece_sample(parts, piece, -facing(part));
         double winding = 0;
         for (size_t index = 0; index < hosts->count; index++)
             winding += wm_part_winding(parts, hosts->items[index], inside.at);
-        *area += winding * facing(part) > -0.5 ? weight * wm_piece_area(piece) : 0;
+        *area += winding * way < 0.5 ? weight * wm_piece_area(piece) : 0;
     }
 }
 
 // Every triangle that a host cuts is looked at, and a sample of the others.
-static wm_status lies_in(wm_parts *parts, const wm_part *part, const part_list *hosts, bool *is_within) {
+static wm_status lies_in(wm_parts *parts, const wm_part *part, const part_list *hosts, double way,
+                         bool *is_within) {
     const size_t count = part->mesh.triangle_count, stride = WM_MAX(count / FEWEST_SAMPLES, 1);
     bool is_blurred = is_open(part);
     for (size_t index = 0; index < hosts->count; index++) {
@@ -60,7 +61,7 @@ static wm_status lies_in(wm_parts *parts, const wm_part *part, const part_list *
         for (size_t host = 0; host < hosts->count && parts->work > 0; host++)
             WM_TRY(wm_pieces_cut(parts, hosts->items[host]));
         if (parts->pieces.count > 1 || index % stride == 0)
-            add_stray_area(parts, part, hosts, parts->pieces.count > 1 ? 1 : (double)stride, &stray);
+            add_stray_area(parts, part, hosts, way, parts->pieces.count > 1 ? 1 : (double)stride, &stray);
     }
     parts->work += before - share;
     *is_within = stray <= fmin(allowed, part->mesh.area / 4);
@@ -76,7 +77,21 @@ static bool may_host(const wm_parts *parts, const wm_part *host, const wm_part *
     return may;
 }
 
+// Whether it lies in the host's outer shell, and not wholly in one of the host's cavities.
+static wm_status crosses_cavity(wm_parts *parts, const wm_part *part, wm_part *host, const part_list *hosts,
+                                bool *crosses) {
+    WM_TRY(lies_in(parts, part, &(part_list){&host, 1, 1}, -facing(part), crosses));
+    for (size_t index = 0; *crosses && index < hosts->count; index++) {
+        bool is_island = false;
+        if (hosts->items[index] != host)
+            WM_TRY(lies_in(parts, part, &(part_list){&hosts->items[index], 1, 1}, facing(part), &is_island));
+        *crosses = !is_island;
+    }
+    return WM_OK;
+}
+
 static wm_status try_closed_hosts(wm_parts *parts, wm_part *part, part_list *hosts) {
+    bool is_doubtful = false;
     for (size_t index = 0; index < parts->near.count && !part->is_cavity && parts->work > 0; index++) {
         wm_part *host = parts->near.items[index];
         if (!may_host(parts, host, part))
@@ -86,10 +101,13 @@ static wm_status try_closed_hosts(wm_parts *parts, wm_part *part, part_list *hos
             if (other == index || parts->near.items[other]->host == host)
                 WM_APPEND(hosts, parts->near.items[other]);
         parts->work -= (int64_t)parts->near.count;
-        WM_TRY(lies_in(parts, part, hosts, &part->is_cavity));
+        WM_TRY(lies_in(parts, part, hosts, -facing(part), &part->is_cavity));
         part->host = part->is_cavity ? host : NULL;
         host->has_cavity |= part->is_cavity;
+        if (!part->is_cavity && !is_doubtful && hosts->count > 1)
+            WM_TRY(crosses_cavity(parts, part, host, hosts, &is_doubtful));
     }
+    parts->whole->doubtful_count += is_doubtful && !part->is_cavity;
     return WM_OK;
 }
 
@@ -106,7 +124,7 @@ static wm_status try_open_hosts(wm_parts *parts, wm_part *part, part_list *hosts
     }
     if (fabs(part->mesh.volume) >= (1 - least_material) * room)
         return WM_OK;
-    return lies_in(parts, part, hosts, &part->is_cavity);
+    return lies_in(parts, part, hosts, -facing(part), &part->is_cavity);
 }
 
 static wm_status find_cavities(wm_parts *parts, part_list *hosts) {

@@ -153,9 +153,10 @@ static void polygons_that_are_apart_keep_their_bits(void) {
     wm_case *description = require_case_with(plane_case, layer, drawn_layout("a.gds", shapes, 2, 1, 0));
     const wm_outline *outline = description->sph->bodies[0].shape.outline;
     REQUIRE(outline->count == 10);
-    for (size_t index = 0; index < 20; index++)
-        CHECK(outline->segments[index / 2].from[index % 2] ==
-              1e-9 * (double)shapes[index / 12].coordinates[index % 12]);
+    for (size_t index = 0; index < 20; index++) {
+        const int64_t drawn = shapes[index / 12].coordinates[index % 12];
+        CHECK(outline->segments[index / 2].from[index % 2] == 1e-9 * (double)drawn);
+    }
     wm_case_free(description);
 }
 

@@ -16,9 +16,11 @@ typedef struct lattice_box {
 
 typedef enum change { INVERTED = 1, SHUFFLED = 2, TURNED = 4 } change;
 
-// The meshes are larger than the domain, which draws a warning.
-static void ignore_warning(void *context, const char *line) {
-    (void)context, (void)line;
+static const char *warning = "";
+
+static void keep_warning(void *context, const char *line) {
+    (void)context;
+    warning = strstr(line, "cavity") ? text_of("%s", line) : warning;
 }
 
 static void flip_from(wm_facets *facets, size_t first) {
@@ -50,14 +52,15 @@ typedef struct cubes {
     double volume, area;
 } cubes;
 
-#define FOR_EACH_CUBE(at)                                                                                    \
+// With its indices in `at`.
+#define FOR_EACH_CUBE                                                                                        \
     for (int cube = 0, at[3] = {0}; cube < (SIDE + 2) * (SIDE + 2) * (SIDE + 2); cube++,                     \
              at[0] = cube % (SIDE + 2), at[1] = cube / (SIDE + 2) % (SIDE + 2),                              \
              at[2] = cube / (SIDE + 2) / (SIDE + 2))
 
 static void count_cubes(const lattice_box *boxes, cubes *solid) {
     solid->volume = solid->area = 0;
-    FOR_EACH_CUBE(at) {
+    FOR_EACH_CUBE {
         const bool is_in = is_filled(boxes, (double[]){at[0] - 0.5, at[1] - 0.5, at[2] - 0.5});
         solid->is_filled[at[0]][at[1]][at[2]] = is_in;
         solid->volume += is_in;
@@ -72,7 +75,7 @@ static void count_cubes(const lattice_box *boxes, cubes *solid) {
 static double exact_distance(const cubes *solid, const double point[3], int dimensions) {
     const bool is_in = solid->is_filled[(int)(point[0] + 1)][(int)(point[1] + 1)][(int)(point[2] + 1)];
     double least = INFINITY;
-    FOR_EACH_CUBE(at) {
+    FOR_EACH_CUBE {
         if (solid->is_filled[at[0]][at[1]][at[2]] == is_in ||
             (dimensions == 2 && at[2] != (int)(point[2] + 1)))
             continue;
@@ -194,10 +197,12 @@ static void parts_are_united_and_cavities_kept(void) {
          {{SOLID, {0, 0, 0}, {5, 8, 8}}, {SOLID, {4, 1, 1}, {8, 7, 7}}, {MIRRORED, {2, 3, 3}, {7, 5, 5}}}}};
     uint64_t seed = 3;
     for (size_t index = 0; index < WM_COUNT(meshes); index++) {
+        warning = "";
         const int changes[] = {0, INVERTED | TURNED, SHUFFLED | (index % 2 ? TURNED : INVERTED)};
         for (size_t which = 0; which < WM_COUNT(changes); which++)
             check_union(meshes[index].name, meshes[index].boxes, changes[which], 3, &seed);
         check_union(meshes[index].name, meshes[index].boxes, index % 2 ? TURNED : INVERTED, 2, &seed);
+        CHECK((strstr(warning, "crosses a cavity") != NULL) == (strstr(meshes[index].name, "rib") != NULL));
     }
 }
 
@@ -302,6 +307,6 @@ int main(int argc, char **argv) {
     static const test_case tests[] = {TEST(parts_are_united_and_cavities_kept), TEST(random_boxes_are_united),
                                       TEST(a_wall_follows_the_union), TEST(round_parts_with_holes_are_united),
                                       TEST(a_mirrored_bar_across_a_gap_is_solid)};
-    wm_log_set_sink(ignore_warning, NULL);
+    wm_log_set_sink(keep_warning, NULL);
     return RUN_TESTS(argc, argv, tests);
 }
