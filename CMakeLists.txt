@@ -70,23 +70,24 @@ set_target_properties(wavemote_library PROPERTIES OUTPUT_NAME wavemote POSITION_
                                                   C_VISIBILITY_PRESET hidden)
 target_link_libraries(wavemote_library PUBLIC wavemote_dependencies)
 
-# Adds the table wm_embedded_NAME, with the files under `folder` that match `pattern`.
-function(embed name folder pattern)
-  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/${pattern})
+# Adds the table wm_embedded_NAME to the target, with the files under the `folders` that match `pattern`.
+function(embed target name folders pattern)
+  list(TRANSFORM folders APPEND /${pattern} OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${patterns})
   set(output ${CMAKE_CURRENT_BINARY_DIR}/embedded_${name}.c)
   add_custom_command(
     OUTPUT ${output}
-    COMMAND ${CMAKE_COMMAND} -DROOT=${folder} -DPATTERN=${pattern} -DNAME=wm_embedded_${name} -DOUTPUT=${output} -P
+    COMMAND ${CMAKE_COMMAND} "-DROOTS=${folders}" -DPATTERN=${pattern} -DNAME=wm_embedded_${name} -DOUTPUT=${output} -P
             ${CMAKE_SOURCE_DIR}/cmake/embed_files.cmake
     DEPENDS ${files} ${CMAKE_SOURCE_DIR}/cmake/embed_files.cmake
     VERBATIM)
-  target_sources(wavemote_library PRIVATE ${output})
+  target_sources(${target} PRIVATE ${output})
 endfunction()
 
-embed(kernels ${CMAKE_SOURCE_DIR}/kernels *.cl)
-embed(fonts ${WAVEMOTE_FONT_DIR} DejaVuSans.ttf)
-embed(styles ${CMAKE_SOURCE_DIR}/io/report report.css)
-embed(cases ${CMAKE_SOURCE_DIR}/cases *)
+embed(wavemote_library kernels ${CMAKE_SOURCE_DIR}/kernels *.cl)
+embed(wavemote_library fonts ${WAVEMOTE_FONT_DIR} DejaVuSans.ttf)
+embed(wavemote_library styles ${CMAKE_SOURCE_DIR}/io/report/page report.css)
+embed(wavemote_library cases ${CMAKE_SOURCE_DIR}/cases *)
 
 add_executable(wavemote app/main.c)
 target_link_libraries(wavemote PRIVATE wavemote_library)

@@ -127,7 +127,7 @@ if [[ $mode == sanitizers ]]; then
     # MPI and the OpenCL drivers never free all they hold. The plain tests look for leaks in the readers.
     export ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:abort_on_error=1
     export UBSAN_OPTIONS=print_stacktrace=1:abort_on_error=1
-    check tests run_tests -L '^(app|base|core|fuzz|integrators|io|parallel)$' --parallel "$(nproc)" "$@"
+    check tests run_tests -L '^(app|util|numerics|expression|core|fuzz|integrators|io|parallel)$' --parallel "$(nproc)" "$@"
 fi
 if [[ $mode == validation ]]; then
     # The check with ParaView's reader is skipped unless python3-paraview, which is large, is there too.

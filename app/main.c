@@ -1,5 +1,5 @@
+#include "app/process/signals.h"
 #include "app/program.h"
-#include "app/signals.h"
 
 // Libraries such as OpenBLAS start threads as they load, which is before `main` but after this.
 __attribute__((section(".preinit_array"),

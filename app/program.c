@@ -1,10 +1,10 @@
 #include "app/program.h"
 
 #include "app/help/help.h"
-#include "app/signals.h"
-#include "engine/base/clock.h"
-#include "engine/base/words.h"
+#include "app/process/signals.h"
 #include "engine/parallel/launcher.h"
+#include "engine/util/clock.h"
+#include "engine/util/words.h"
 #include "io/hdf5/library.h"
 
 #include <stdio.h>

@@ -23,7 +23,7 @@ prepare_build -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Fuzz -DWAVEMOTE_FUZZ=O
 compile "fuzz_$reader"
 
 # The words of the readers' own sources make the dictionary.
-grep -ohE '"[A-Za-z_][A-Za-z_0-9]*"' "$root"/io/case/*.c "$root"/io/formats/*.c "$root"/engine/base/{units,expression*,calcs/file/*}.c |
+grep -rohE --include='*.c' '"[A-Za-z_][A-Za-z_0-9]*"' "$root"/io/{case,csv,formats} "$root"/engine/{expression,formula} |
     sort -u >"$build/words"
 mkdir -p "$build/corpus/$reader"
 # An input that takes over 10 s or 2 GB is a failure, and is kept as a crash is.

@@ -13,16 +13,21 @@ static const struct {
     const char *folder;
     int level;
 } layers[] = {{"kernels/", 0},
-              {"engine/base/", 1},
-              {"engine/device/", 2},
-              {"engine/parallel/", 3},
-              {"engine/core/", 4},
-              {"engine/sph/", 5},
-              {"engine/fdtd/", 5},
-              {"engine/coupling/", 6},
-              {"integrators/", 7},
-              {"io/", 8},
-              {"app/", 9}};
+              {"engine/util/", 1},
+              {"engine/numerics/", 2},
+              {"engine/expression/", 2},
+              {"engine/geometry/", 3},
+              {"engine/case/", 4},
+              {"engine/formula/", 5},
+              {"engine/device/", 6},
+              {"engine/parallel/", 7},
+              {"engine/core/", 8},
+              {"engine/sph/", 9},
+              {"engine/fdtd/", 9},
+              {"engine/coupling/", 10},
+              {"integrators/", 11},
+              {"io/", 12},
+              {"app/", 13}};
 
 static const struct {
     const char *what;
@@ -107,17 +112,17 @@ static void sources_keep_to_their_layers(void) {
 }
 
 static void breaches_are_seen(void) {
-    CHECK(find_breach("engine/base/a.c", "#include \"engine/device/device.h\""));
-    CHECK(find_breach("engine/sph/a.c", "#include \"engine/fdtd/grid.h\""));
+    CHECK(find_breach("engine/util/a.c", "#include \"engine/device/device.h\""));
+    CHECK(find_breach("engine/sph/a.c", "#include \"engine/fdtd/grid/grid.h\""));
     CHECK(find_breach("engine/fdtd/a.c", "#include \"engine/sph/set.h\""));
-    CHECK(find_breach("engine/core/a.c", "#include \"engine/core/../../app/options.h\""));
+    CHECK(find_breach("engine/core/a.c", "#include \"engine/core/../../app/cli/options.h\""));
     CHECK(find_breach("app/a.c", "#include \"tests/support/suite.h\""));
     CHECK(find_breach("engine/other/a.c", ""));
     CHECK(find_breach("engine/sph/a.c", "    clFinish(queue);"));
     CHECK(find_breach("io/hdf5/a.c", "    MPI_Barrier(world);"));
     CHECK(find_breach("engine/core/a.h", "#include <mpi.h>"));
     CHECK(find_breach("app/a.c", "    H5Fclose(file);"));
-    CHECK(find_breach("engine/base/a.c", "#include <yaml.h>"));
+    CHECK(find_breach("engine/util/a.c", "#include <yaml.h>"));
     CHECK(!find_breach("io/hdf5/a.c", "    H5Pset_fapl_mpio(list, (MPI_Comm)handle, MPI_INFO_NULL);"));
     CHECK(!find_breach("engine/sph/a.c", "#include \"engine/core/model.h\""));
 }

@@ -1,7 +1,7 @@
 #include "app/bench/benchmarks.h"
 
-#include "engine/base/clock.h"
-#include "engine/base/embedded.h"
+#include "engine/util/clock.h"
+#include "engine/util/embedded.h"
 #include "io/case/read_case.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // The standard benchmarks: examples that are built into the program, run without any output.
 #pragma once
 
-#include "app/models.h"
+#include "app/process/models.h"
 
 typedef struct wm_benchmark {
     const char *name;

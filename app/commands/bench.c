@@ -1,7 +1,7 @@
 #include "app/bench/benchmarks.h"
 #include "app/bench/ceilings.h"
-#include "app/command.h"
-#include "engine/base/words.h"
+#include "app/cli/command.h"
+#include "engine/util/words.h"
 
 // One pass over the six components reads and writes each once.
 static const double bytes_per_cell_step = 48;

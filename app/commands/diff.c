@@ -1,8 +1,8 @@
-#include "app/command.h"
-#include "io/formats/run_names.h"
-#include "io/formats/seal.h"
-#include "io/hdf5/checkpoint.h"
+#include "app/cli/command.h"
+#include "io/files/run_names.h"
+#include "io/files/seal.h"
 #include "io/hdf5/compare.h"
+#include "io/results/checkpoint.h"
 
 static wm_status require_whole(const char *path) {
     wm_input_hdf5 file;

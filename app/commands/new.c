@@ -1,5 +1,5 @@
-#include "app/command.h"
-#include "app/starter.h"
+#include "app/cli/command.h"
+#include "app/commands/starter.h"
 
 static const wm_option from_option = {
     .name = "--from",

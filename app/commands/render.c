@@ -1,11 +1,11 @@
-#include "io/post/render.h"
+#include "io/render/render.h"
 #include "app/post/job.h"
-#include "engine/base/log.h"
+#include "engine/util/log.h"
 #include "io/case/read_case.h"
-#include "io/hdf5/results_file.h"
-#include "io/post/draw/encoders.h"
 #include "io/post/selection.h"
 #include "io/post/spectrum.h"
+#include "io/render/canvas/encoders.h"
+#include "io/results/results_file.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,8 +1,8 @@
-#include "io/report/report.h"
-#include "app/command.h"
-#include "io/formats/run_names.h"
-#include "io/hdf5/results.h"
-#include "io/hdf5/sweep_file.h"
+#include "io/report/page/report.h"
+#include "app/cli/command.h"
+#include "io/files/run_names.h"
+#include "io/results/results.h"
+#include "io/results/sweep_file.h"
 
 static const wm_option runs_option = {.name = "--runs", .help = "for a sweep, also write each run's report"};
 

@@ -1,4 +1,4 @@
-#include "app/command.h"
+#include "app/cli/command.h"
 
 static wm_status resume_run(wm_invocation *invocation) {
     return wm_invocation_run(invocation, NULL, invocation->options.operands.items[0]);

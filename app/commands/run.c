@@ -1,4 +1,4 @@
-#include "app/command.h"
+#include "app/cli/command.h"
 #include "app/sweep/folder.h"
 #include "io/case/read_case.h"
 

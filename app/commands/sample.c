@@ -1,8 +1,8 @@
 #include "io/post/sample.h"
 #include "app/post/job.h"
-#include "io/formats/csv.h"
-#include "io/formats/input_text.h"
-#include "io/formats/particle_csv.h"
+#include "io/csv/csv.h"
+#include "io/csv/particle_csv.h"
+#include "io/files/input_text.h"
 
 #include <math.h>
 #include <stdlib.h>

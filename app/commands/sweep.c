@@ -1,5 +1,5 @@
 #include "app/sweep/sweep.h"
-#include "app/command.h"
+#include "app/cli/command.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 #include "app/help/help.h"
-#include "engine/base/embedded.h"
+#include "engine/util/embedded.h"
 
 #include <string.h>
 

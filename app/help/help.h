@@ -1,7 +1,7 @@
 // Descriptions of the commands, all made from their table. Each function appends to `text`.
 #pragma once
 
-#include "app/command.h"
+#include "app/cli/command.h"
 
 #define WM_PURPOSE "simulates particles (SPH) and electromagnetic fields (FDTD)"
 

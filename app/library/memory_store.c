@@ -1,6 +1,6 @@
 #include "app/library/memory_store.h"
 
-#include "io/formats/files.h"
+#include "io/files/files.h"
 #include "io/hdf5/library.h"
 #include "io/hdf5/row_merge.h"
 

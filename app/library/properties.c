@@ -1,8 +1,8 @@
 #include "app/library/properties.h"
 
-#include "engine/base/case_coupling.h"
-#include "engine/base/optics.h"
-#include "io/formats/files.h"
+#include "engine/case/coupling.h"
+#include "engine/case/optics.h"
+#include "io/files/files.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,11 +1,11 @@
 #include "app/library/session.h"
 
-#include "app/models.h"
-#include "engine/base/clock.h"
-#include "engine/base/words.h"
+#include "app/process/models.h"
+#include "engine/util/clock.h"
+#include "engine/util/words.h"
 #include "io/case/read_case.h"
-#include "io/formats/seal.h"
-#include "io/hdf5/checkpoint.h"
+#include "io/files/seal.h"
+#include "io/results/checkpoint.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 // A simulation that another program drives. All calls are collective; the caller makes the ranks agree.
 #pragma once
 
-#include "app/console.h"
 #include "app/library/properties.h"
-#include "io/hdf5/stored_case.h"
+#include "app/process/console.h"
+#include "io/results/stored_case.h"
 
 struct wavemote {
     wm_ranks *ranks;

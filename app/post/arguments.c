@@ -1,6 +1,6 @@
 #include "app/post/arguments.h"
 
-#include "engine/base/expression_parse.h"
+#include "engine/expression/parse.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,10 +1,10 @@
 // The options that the post-processing commands share, and the quantities in them.
 #pragma once
 
-#include "app/command.h"
-#include "engine/base/units.h"
-#include "io/formats/files.h"
-#include "io/post/draw/viewport.h"
+#include "app/cli/command.h"
+#include "engine/expression/units.h"
+#include "io/files/files.h"
+#include "io/render/viewport.h"
 
 extern const wm_option wm_time_option, wm_field_option, wm_where_option, wm_probe_option;
 extern const wm_option wm_box_option, wm_slice_option, wm_view_option, wm_width_option;

@@ -1,11 +1,11 @@
 #include "app/post/job.h"
 
-#include "engine/base/words.h"
-#include "io/formats/export_file.h"
-#include "io/formats/probe_csv.h"
-#include "io/hdf5/results_file.h"
-#include "io/post/draw/encoders.h"
-#include "io/post/draw/setup.h"
+#include "engine/util/words.h"
+#include "io/csv/probe_csv.h"
+#include "io/files/export_file.h"
+#include "io/render/canvas/encoders.h"
+#include "io/render/setup.h"
+#include "io/results/results_file.h"
 
 #include <math.h>
 #include <string.h>

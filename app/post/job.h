@@ -2,9 +2,9 @@
 #pragma once
 
 #include "app/post/arguments.h"
-#include "io/post/draw/graph.h"
 #include "io/post/source.h"
 #include "io/post/table_writer.h"
+#include "io/render/graph.h"
 
 static inline const char *wm_job_source(const wm_invocation *invocation) {
     return invocation->options.operands.items[0];

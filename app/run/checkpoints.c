@@ -3,7 +3,7 @@
 // journal. Two journals take turns, so that no damaged file spoils both the checkpoint and the previous one.
 #include "app/run/driver.h"
 
-#include "io/hdf5/own_files.h"
+#include "io/results/own_files.h"
 
 #include <fnmatch.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 
 #include "app/run/folder.h"
 #include "app/run/run.h"
-#include "io/hdf5/checkpoint.h"
+#include "io/results/checkpoint.h"
 
 typedef struct wm_driver {
     const wm_run_request *request;

@@ -1,6 +1,6 @@
 #include "app/run/folder.h"
 
-#include "io/hdf5/own_files.h"
+#include "io/results/own_files.h"
 
 #include <errno.h>
 #include <string.h>

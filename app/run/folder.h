@@ -1,8 +1,8 @@
 // A run's folder, as the first rank keeps it. Nothing here is collective.
 #pragma once
 
-#include "io/formats/files.h"
-#include "io/formats/run_names.h"
+#include "io/files/files.h"
+#include "io/files/run_names.h"
 
 static const char *const wm_checkpoint_names[] = {WM_CHECKPOINT_NAME, WM_PREVIOUS_CHECKPOINT_NAME};
 

@@ -1,9 +1,9 @@
 #include "app/run/inventory.h"
 
-#include "io/formats/probe_csv.h"
+#include "io/csv/probe_csv.h"
 #include "io/formats/summary.h"
-#include "io/hdf5/own_files.h"
-#include "io/hdf5/results_file.h"
+#include "io/results/own_files.h"
+#include "io/results/results_file.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>

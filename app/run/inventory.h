@@ -3,9 +3,9 @@
 #pragma once
 
 #include "app/run/folder.h"
-#include "engine/base/case.h"
+#include "engine/case/case.h"
 #include "engine/core/probe_table.h"
-#include "io/hdf5/snapshots.h"
+#include "io/results/snapshots.h"
 
 // In the order of removal: a folder that was half cleared must not pass for a finished or a resumable run,
 // and results.h5 names the probes' files.

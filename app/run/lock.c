@@ -1,9 +1,9 @@
 // Keeps two runs from writing in one folder.
 #include "app/run/folder.h"
 
-#include "engine/base/log.h"
-#include "io/formats/descriptors.h"
-#include "io/hdf5/own_files.h"
+#include "engine/util/log.h"
+#include "io/files/descriptors.h"
+#include "io/results/own_files.h"
 
 #include <errno.h>
 #include <fcntl.h>

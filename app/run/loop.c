@@ -2,8 +2,8 @@
 // reduction, which also settles after how many steps the next one comes.
 #include "app/run/driver.h"
 
-#include "app/signals.h"
-#include "engine/base/clock.h"
+#include "app/process/signals.h"
+#include "engine/util/clock.h"
 
 #include <math.h>
 

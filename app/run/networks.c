@@ -1,9 +1,9 @@
 #include "app/run/networks.h"
 
-#include "engine/base/case_fdtd.h"
-#include "engine/base/log.h"
+#include "engine/case/fdtd.h"
+#include "engine/util/log.h"
 #include "io/formats/touchstone.h"
-#include "io/hdf5/own_files.h"
+#include "io/results/own_files.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/run/folder.h"
-#include "engine/base/case.h"
+#include "engine/case/case.h"
 #include "engine/core/probe_table.h"
 
 // Does nothing unless the table holds a whole matrix.

@@ -1,8 +1,8 @@
 #include "app/run/driver.h"
 
-#include "engine/base/log.h"
-#include "io/hdf5/results.h"
-#include "io/hdf5/results_file.h"
+#include "engine/util/log.h"
+#include "io/results/results.h"
+#include "io/results/results_file.h"
 
 #include <string.h>
 

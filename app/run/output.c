@@ -1,9 +1,9 @@
 #include "app/run/driver.h"
 
 #include "app/run/networks.h"
-#include "engine/base/clock.h"
-#include "io/formats/probe_csv.h"
-#include "io/hdf5/results.h"
+#include "engine/util/clock.h"
+#include "io/csv/probe_csv.h"
+#include "io/results/results.h"
 
 // results.h5 can only be written whole. Between the start and the end, that gets this share of the time.
 static const double results_share = 0.01;

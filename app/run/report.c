@@ -1,9 +1,9 @@
-#include "io/report/report.h"
+#include "io/report/page/report.h"
 
+#include "app/process/signals.h"
 #include "app/run/driver.h"
-#include "app/signals.h"
-#include "engine/base/clock.h"
-#include "engine/base/log.h"
+#include "engine/util/clock.h"
+#include "engine/util/log.h"
 
 #include <math.h>
 

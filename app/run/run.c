@@ -1,8 +1,8 @@
 #include "app/run/driver.h"
 
-#include "app/signals.h"
-#include "engine/base/clock.h"
-#include "engine/base/log.h"
+#include "app/process/signals.h"
+#include "engine/util/clock.h"
+#include "engine/util/log.h"
 #include "io/case/read_case.h"
 
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 // The run driver: takes one case to its end in one folder.
 #pragma once
 
-#include "app/console.h"
-#include "app/models.h"
+#include "app/process/console.h"
+#include "app/process/models.h"
 
 typedef struct wm_run_request {
     const wm_case *description; // NULL, with `resume`, takes the case from the folder

@@ -3,7 +3,7 @@
 
 #include "app/run/inventory.h"
 #include "app/run/networks.h"
-#include "io/hdf5/own_files.h"
+#include "io/results/own_files.h"
 
 static wm_status require_room(const wm_driver *run, const wm_inventory *found) {
     const wm_probe_tables *probes = &run->simulation.probes;

@@ -3,10 +3,10 @@
 #include "app/sweep/collect.h"
 
 #include "app/sweep/reductions.h"
-#include "engine/base/numbers.h"
-#include "engine/base/words.h"
-#include "io/formats/csv_number.h"
-#include "io/hdf5/results_file.h"
+#include "engine/util/numbers.h"
+#include "engine/util/words.h"
+#include "io/csv/number.h"
+#include "io/results/results_file.h"
 
 #include <math.h>
 #include <stdio.h>

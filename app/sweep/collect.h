@@ -1,8 +1,8 @@
 // The expressions of `collect`: arithmetic on a run's parameters and on reductions of its probes.
 #pragma once
 
-#include "engine/base/expression_parse.h"
 #include "engine/core/probe_table.h"
+#include "engine/expression/parse.h"
 
 typedef struct wm_collect_input {
     const wm_scope *parameters;

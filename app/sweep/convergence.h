@@ -1,8 +1,8 @@
 // The observed order of convergence and the value extrapolated to zero spacing.
 #pragma once
 
-#include "io/case/sweep_plan.h"
-#include "io/hdf5/sweep_file.h"
+#include "io/case/sweep/plan.h"
+#include "io/results/sweep_file.h"
 
 typedef struct wm_convergence {
     double order, extrapolated;

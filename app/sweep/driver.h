@@ -4,8 +4,8 @@
 
 #include "app/sweep/locks.h"
 #include "app/sweep/sweep.h"
-#include "io/formats/run_names.h"
-#include "io/hdf5/sweep_file.h"
+#include "io/files/run_names.h"
+#include "io/results/sweep_file.h"
 
 // A killed process takes a moment to let go of its locks.
 static const double wm_lock_patience = 3;

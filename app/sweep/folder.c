@@ -3,8 +3,8 @@
 
 #include "app/run/inventory.h"
 #include "app/sweep/driver.h"
-#include "io/formats/sweep_csv.h"
-#include "io/hdf5/own_files.h"
+#include "io/results/own_files.h"
+#include "io/results/sweep_csv.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>

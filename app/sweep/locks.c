@@ -1,9 +1,9 @@
 #include "app/sweep/locks.h"
 
-#include "engine/base/clock.h"
-#include "engine/base/log.h"
-#include "io/formats/files.h"
-#include "io/hdf5/own_files.h"
+#include "engine/util/clock.h"
+#include "engine/util/log.h"
+#include "io/files/files.h"
+#include "io/results/own_files.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 // in any way.
 #pragma once
 
-#include "engine/base/status.h"
+#include "engine/util/status.h"
 
 #include <stdbool.h>
 

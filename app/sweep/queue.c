@@ -2,11 +2,11 @@
 // one can create, so no rank has to answer the others, and a group never waits for one that is busy.
 #include "app/sweep/driver.h"
 
+#include "app/process/signals.h"
 #include "app/run/folder.h"
 #include "app/run/run.h"
-#include "app/signals.h"
-#include "engine/base/clock.h"
-#include "io/hdf5/own_files.h"
+#include "engine/util/clock.h"
+#include "io/results/own_files.h"
 
 #include <errno.h>
 #include <fcntl.h>

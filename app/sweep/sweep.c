@@ -1,10 +1,10 @@
 #include "app/sweep/convergence.h"
 #include "app/sweep/driver.h"
 
-#include "app/signals.h"
-#include "engine/base/clock.h"
-#include "engine/base/log.h"
-#include "io/report/report.h"
+#include "app/process/signals.h"
+#include "engine/util/clock.h"
+#include "engine/util/log.h"
+#include "io/report/page/report.h"
 
 #include <string.h>
 

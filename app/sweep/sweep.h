@@ -1,9 +1,9 @@
 // The sweep driver: takes all runs of a plan to their end in one folder, and gathers their table.
 #pragma once
 
-#include "app/console.h"
-#include "app/models.h"
-#include "io/case/sweep_plan.h"
+#include "app/process/console.h"
+#include "app/process/models.h"
+#include "io/case/sweep/plan.h"
 
 typedef struct wm_sweep_request {
     const wm_sweep_plan *plan;

@@ -5,12 +5,12 @@
 #include "app/sweep/driver.h"
 
 #include "app/run/folder.h"
-#include "engine/base/clock.h"
-#include "engine/base/log.h"
-#include "engine/base/words.h"
-#include "io/formats/sweep_csv.h"
-#include "io/hdf5/results.h"
-#include "io/hdf5/results_file.h"
+#include "engine/util/clock.h"
+#include "engine/util/log.h"
+#include "engine/util/words.h"
+#include "io/results/results.h"
+#include "io/results/results_file.h"
+#include "io/results/sweep_csv.h"
 
 #include <math.h>
 #include <stdlib.h>

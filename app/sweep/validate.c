@@ -3,8 +3,8 @@
 #include "app/sweep/driver.h"
 
 #include "app/run/folder.h"
-#include "engine/base/log.h"
-#include "io/hdf5/results.h"
+#include "engine/util/log.h"
+#include "io/results/results.h"
 
 #include <string.h>
 

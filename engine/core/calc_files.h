@@ -2,8 +2,8 @@
 // find.
 #pragma once
 
-#include "engine/base/calcs/translate.h"
 #include "engine/device/kernel.h"
+#include "engine/formula/translate.h"
 
 // Builds the files on their own, so that their errors show before any work.
 wm_status wm_calcs_check_files(wm_device *device, const wm_calc_context *context, const wm_calc_code *codes);

@@ -1,7 +1,7 @@
 // An integrator turns rates into new values, stage by stage. It knows no physics.
 #pragma once
 
-#include "engine/base/case_sph.h"
+#include "engine/case/sph.h"
 
 // What happens after the rates k[s] of stage s have been evaluated. With start values y0, x0 and v0:
 //   y = y0 + dt sum_j weights[j] k[j]                                    for any integrated property

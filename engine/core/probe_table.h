@@ -1,8 +1,8 @@
 // What the probes have measured, in SI. Every rank holds the same tables.
 #pragma once
 
-#include "engine/base/arena.h"
-#include "engine/base/list.h"
+#include "engine/util/arena.h"
+#include "engine/util/list.h"
 
 #include <stdbool.h>
 

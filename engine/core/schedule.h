@@ -1,8 +1,8 @@
 // Calcs declare what they read and write; the schedule orders them into fused passes and halo exchanges.
 #pragma once
 
-#include "engine/base/text.h"
 #include "engine/device/property.h"
+#include "engine/util/text.h"
 
 enum { WM_MAX_SETS = 4, WM_MAX_CALCS = 32 };
 

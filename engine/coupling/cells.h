@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/coupling/lattice.h"
-#include "engine/fdtd/sampler.h"
+#include "engine/fdtd/materials/sampler.h"
 
 // The indices of `box` whose cells reach into the liquid's domain, and the nodes that they touch. Both may be
 // empty.

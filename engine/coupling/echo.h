@@ -1,8 +1,8 @@
 // The level of a surface from the echo in a radar's trace.
 #pragma once
 
-#include "engine/base/case_coupling.h"
-#include "engine/base/case_fdtd.h"
+#include "engine/case/coupling.h"
+#include "engine/case/fdtd.h"
 #include "engine/core/probe_table.h"
 
 // All are NaN without an echo.

@@ -1,7 +1,7 @@
 #include "engine/coupling/lattice.h"
 
-#include "engine/base/case_sph.h"
-#include "engine/base/exact_sum.h"
+#include "engine/case/sph.h"
+#include "engine/util/exact_sum.h"
 
 #include <stdlib.h>
 

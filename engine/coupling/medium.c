@@ -1,7 +1,7 @@
 #include "engine/coupling/medium.h"
 
-#include "engine/base/exact_sum.h"
 #include "engine/coupling/cells.h"
+#include "engine/util/exact_sum.h"
 
 #include <string.h>
 
@@ -105,7 +105,7 @@ static wm_status start_program(const wm_medium *medium, const wm_fdtd_plan *fiel
     wm_text_print(source, "#define DIMENSIONS %d\n#define LANES %d\n", fields->grid.dimensions,
                   fields->shares[local].layout.lanes);
     WM_TRY(wm_coupling_begin_source(plan, source));
-    WM_TRY(wm_source_append(source, "fdtd/lanes.cl"));
+    WM_TRY(wm_source_append(source, "fdtd/update/lanes.cl"));
     WM_TRY(wm_source_append(source, "coupling/medium.cl"));
     return wm_program_start(plan->partitions->devices[local], "coupling of fields", source,
                             fields->grid.precision, &medium->parts[local].program);

@@ -1,12 +1,12 @@
 #include "engine/coupling/model.h"
 
-#include "engine/base/log.h"
 #include "engine/coupling/particles.h"
 #include "engine/coupling/probes.h"
 #include "engine/coupling/solve.h"
-#include "engine/fdtd/snapshot.h"
-#include "engine/fdtd/window.h"
+#include "engine/fdtd/monitors/snapshot.h"
+#include "engine/fdtd/update/window.h"
 #include "engine/sph/model.h"
+#include "engine/util/log.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 #include "engine/coupling/particles.h"
 
-#include "engine/base/exact_sum.h"
-#include "engine/sph/sites.h"
-#include "engine/sph/source.h"
+#include "engine/sph/setup/sites.h"
+#include "engine/sph/step/code_generation.h"
+#include "engine/util/exact_sum.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 #include "engine/coupling/plan.h"
 
-#include "engine/base/case_heat.h"
-#include "engine/base/case_sph.h"
-#include "engine/base/log.h"
+#include "engine/case/heat.h"
+#include "engine/case/sph.h"
+#include "engine/util/log.h"
 
 // For each wavelength in the liquid, as for the bodies.
 static const double fewest_cells = 4, advised_cells = 10;

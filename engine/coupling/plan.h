@@ -2,7 +2,7 @@
 // power of the sources.
 #pragma once
 
-#include "engine/base/case_coupling.h"
+#include "engine/case/coupling.h"
 #include "engine/fdtd/model.h"
 
 enum { WM_MOST_LIQUID_POLES = 8 };

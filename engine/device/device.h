@@ -1,8 +1,8 @@
 // OpenCL devices. Each has one in-order queue, which all calls on its buffers and kernels use.
 #pragma once
 
-#include "engine/base/numbers.h"
-#include "engine/base/text.h"
+#include "engine/util/numbers.h"
+#include "engine/util/text.h"
 
 typedef struct wm_device wm_device;
 

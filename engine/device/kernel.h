@@ -6,7 +6,7 @@
 typedef struct wm_program wm_program;
 typedef struct wm_kernel wm_kernel;
 
-// Appends an embedded file, such as "sph/pass.cl", behind a #line directive.
+// Appends an embedded file, such as "sph/step/pass.cl", behind a #line directive.
 wm_status wm_source_append(wm_text *source, const char *path);
 
 // Defines CONSTANTS_SPACE for a buffer of `count` reals that kernels only read: __constant, if every device

@@ -1,7 +1,7 @@
 #include "engine/device/measure.h"
 
-#include "engine/base/clock.h"
 #include "engine/device/kernel.h"
+#include "engine/util/clock.h"
 
 enum { ROUNDS = 4, BYTES_PER_ITEM = 16 };
 

@@ -1,8 +1,8 @@
 // The OpenCL objects behind devices, buffers and programs. Only this folder includes it.
 #pragma once
 
-#include "engine/base/list.h"
 #include "engine/device/kernel.h"
+#include "engine/util/list.h"
 
 #include <CL/cl.h>
 #include <pthread.h>

@@ -1,7 +1,7 @@
 // Assembles, builds and keeps programs.
-#include "engine/base/build_log.h"
-#include "engine/base/embedded.h"
 #include "engine/device/limits.h"
+#include "engine/util/build_log.h"
+#include "engine/util/embedded.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -2,7 +2,7 @@
 // drives allocation, sorting, halos, migration, checkpoints and snapshots.
 #pragma once
 
-#include "engine/base/numbers.h"
+#include "engine/util/numbers.h"
 
 enum {
     WM_PROPERTY_STATE = 1,    // goes into checkpoints; anything else is scratch

@@ -1,7 +1,7 @@
 // Maxwell's equations on a Yee grid. Its scheme is wm_integrator_yee.
 #pragma once
 
-#include "engine/fdtd/solver.h"
+#include "engine/fdtd/update/solver.h"
 
 extern const wm_model_type wm_fdtd_model;
 

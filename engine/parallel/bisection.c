@@ -1,6 +1,6 @@
 #include "engine/parallel/bisection.h"
 
-#include "engine/base/arena.h"
+#include "engine/util/arena.h"
 
 #include <math.h>
 #include <string.h>

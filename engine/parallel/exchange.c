@@ -2,8 +2,8 @@
 // partition to itself stay on its device, and never make the host wait.
 #include "engine/parallel/exchange.h"
 
-#include "engine/base/list.h"
 #include "engine/device/staging.h"
+#include "engine/util/list.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 // How ranks fail together. A rank that fails stops: it sends every other a notice of how many messages it has
 // sent to it and taken from it, and enters the agreement. A rank whose call needs more than that stops too.
 // So a call that the failed rank had already done its part in still completes, however late it is made.
-#include "engine/base/clock.h"
 #include "engine/parallel/group.h"
+#include "engine/util/clock.h"
 
 #include <sched.h>
 #include <stdio.h>

@@ -4,8 +4,8 @@
 // be withdrawn or drained after a failure, so no operation outlives the call that started it.
 #pragma once
 
-#include "engine/base/list.h"
 #include "engine/parallel/ranks_mpi.h"
+#include "engine/util/list.h"
 
 // Different calls never take each other's messages.
 typedef enum wm_tag { WM_TAG_SWAP, WM_TAG_REDUCE, WM_TAG_BROADCAST, WM_TAG_GATHER, WM_TAG_ALL_TO_ALL } wm_tag;

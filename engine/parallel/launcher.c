@@ -1,6 +1,6 @@
 #include "engine/parallel/launcher.h"
 
-#include "engine/base/numbers.h"
+#include "engine/util/numbers.h"
 
 #include <stdlib.h>
 #include <string.h>

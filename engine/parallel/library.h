@@ -1,7 +1,7 @@
 // Facts about the MPI library, which need no group of ranks.
 #pragma once
 
-#include "engine/base/text.h"
+#include "engine/util/text.h"
 
 // Whether MPI has been started, even if it has ended since.
 bool wm_ranks_have_started(void);

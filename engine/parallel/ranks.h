@@ -6,8 +6,8 @@
 // wm_ranks_recover. So code may return early between collective calls, and nothing hangs.
 #pragma once
 
-#include "engine/base/numbers.h"
-#include "engine/base/status.h"
+#include "engine/util/numbers.h"
+#include "engine/util/status.h"
 
 typedef struct wm_ranks wm_ranks;
 typedef enum wm_reduction { WM_SUM, WM_MINIMUM, WM_MAXIMUM } wm_reduction;

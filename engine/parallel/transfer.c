@@ -1,6 +1,6 @@
 // Point-to-point messages whose wait ends when another rank fails.
-#include "engine/base/clock.h"
 #include "engine/parallel/group.h"
+#include "engine/util/clock.h"
 
 #include <string.h>
 

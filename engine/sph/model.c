@@ -1,16 +1,16 @@
 #include "engine/sph/model.h"
 
-#include "engine/base/log.h"
-#include "engine/sph/bodies/bodies.h"
-#include "engine/sph/part.h"
-#include "engine/sph/passes.h"
+#include "engine/sph/particles/populate.h"
+#include "engine/sph/particles/rebuild.h"
+#include "engine/sph/particles/storage.h"
+#include "engine/sph/particles/subdomain.h"
+#include "engine/sph/physics/bodies/bodies.h"
 #include "engine/sph/plan.h"
-#include "engine/sph/populate.h"
-#include "engine/sph/probes.h"
-#include "engine/sph/rebuild.h"
-#include "engine/sph/reports.h"
-#include "engine/sph/stepping.h"
-#include "engine/sph/storage.h"
+#include "engine/sph/probes/probes.h"
+#include "engine/sph/step/passes.h"
+#include "engine/sph/step/reductions.h"
+#include "engine/sph/step/stepping.h"
+#include "engine/util/log.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,11 +1,11 @@
 #include "engine/sph/plan.h"
 
-#include "engine/base/log.h"
-#include "engine/sph/bodies/bodies.h"
-#include "engine/sph/gas.h"
-#include "engine/sph/probes.h"
-#include "engine/sph/storage.h"
-#include "engine/sph/user/additions.h"
+#include "engine/sph/particles/storage.h"
+#include "engine/sph/physics/bodies/bodies.h"
+#include "engine/sph/physics/gas.h"
+#include "engine/sph/physics/user/additions.h"
+#include "engine/sph/probes/probes.h"
+#include "engine/util/log.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // Checks a case and decides all that needs no device work.
 #pragma once
 
-#include "engine/sph/state.h"
+#include "engine/sph/particles/state.h"
 
 // Collective.
 wm_status wm_sph_plan(wm_sph *sph);

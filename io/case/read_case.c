@@ -1,8 +1,8 @@
 #include "io/case/read_case.h"
 
-#include "io/case/parameters.h"
-#include "io/case/read_coupling.h"
-#include "io/formats/input_text.h"
+#include "io/case/coupling/coupling.h"
+#include "io/case/yaml/parameters.h"
+#include "io/files/input_text.h"
 
 #include <stdlib.h>
 #include <string.h>

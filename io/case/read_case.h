@@ -1,9 +1,9 @@
 // From a YAML file and its overrides to the typed description.
 #pragma once
 
-#include "engine/base/case.h"
-#include "engine/base/expression_parse.h"
-#include "io/case/node.h"
+#include "engine/case/case.h"
+#include "engine/expression/parse.h"
+#include "io/case/yaml/node.h"
 
 // What a case was read from, after its overrides. It lasts as long as the description.
 typedef struct wm_case_source {

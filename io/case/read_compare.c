@@ -1,6 +1,6 @@
-#include "engine/base/case_compare.h"
-#include "io/case/reader.h"
-#include "io/formats/csv.h"
+#include "engine/case/compare.h"
+#include "io/case/yaml/reader.h"
+#include "io/csv/csv.h"
 
 static const wm_key compare_keys[] = {
     {"file", "a CSV file of measured values", WM_REQUIRED},

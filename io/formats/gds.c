@@ -1,6 +1,6 @@
 #include "io/formats/gds.h"
 
-#include "engine/base/log.h"
+#include "engine/util/log.h"
 #include "io/formats/gds_library.h"
 
 #include <stdlib.h>

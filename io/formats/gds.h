@@ -1,8 +1,8 @@
 // Reads one layer of a GDSII layout: boundaries, boxes and paths, through references and arrays of cells.
 #pragma once
 
-#include "engine/base/case.h"
-#include "engine/base/shapes/outline.h"
+#include "engine/case/case.h"
+#include "engine/geometry/outlines/outline.h"
 
 enum { WM_ANY_DATATYPE = -1, WM_MOST_LAYOUT_EDGES = 1 << 23 };
 

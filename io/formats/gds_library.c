@@ -1,7 +1,7 @@
 #include "io/formats/gds_library.h"
 
-#include "engine/base/shapes/placement.h"
-#include "engine/base/shapes/stroke.h"
+#include "engine/geometry/outlines/stroke.h"
+#include "engine/geometry/space/placement.h"
 
 #include <stdlib.h>
 

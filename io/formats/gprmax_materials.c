@@ -1,8 +1,8 @@
 #include "io/formats/gprmax_materials.h"
 
-#include "engine/base/number_text.h"
-#include "engine/base/words.h"
-#include "io/formats/input_text.h"
+#include "engine/util/number_text.h"
+#include "engine/util/words.h"
+#include "io/files/input_text.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 // `#add_dispersion_debye` lines.
 #pragma once
 
-#include "engine/base/case.h"
-#include "engine/base/optics.h"
+#include "engine/case/case.h"
+#include "engine/case/optics.h"
 
 enum { WM_MAX_GPRMAX_BYTES = 8 << 20 };
 

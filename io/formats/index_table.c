@@ -1,8 +1,8 @@
 #include "io/formats/index_table.h"
 
-#include "engine/base/words.h"
-#include "io/formats/csv.h"
-#include "io/formats/csv_number.h"
+#include "engine/util/words.h"
+#include "io/csv/csv.h"
+#include "io/csv/number.h"
 
 #include <math.h>
 #include <stdlib.h>

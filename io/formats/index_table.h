@@ -1,8 +1,8 @@
 // Reads a table of a material's refractive index n and extinction k, by wavelength, frequency or energy.
 #pragma once
 
-#include "engine/base/case.h"
-#include "engine/base/pole_fit.h"
+#include "engine/case/case.h"
+#include "engine/case/pole_fit.h"
 
 // Gives two samples or more, by rising frequency, in the arena's memory. `unit` is for a first column that
 // names none, and may be NULL.

@@ -1,7 +1,7 @@
 #include "io/formats/json.h"
 
-#include "engine/base/number_text.h"
-#include "io/formats/utf8.h"
+#include "engine/util/number_text.h"
+#include "io/files/utf8.h"
 
 #include <jansson.h>
 #include <math.h>

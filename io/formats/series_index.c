@@ -1,7 +1,7 @@
 #include "io/formats/series_index.h"
 
-#include "engine/base/number_text.h"
-#include "io/formats/run_names.h"
+#include "engine/util/number_text.h"
+#include "io/files/run_names.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
 // times.
 #pragma once
 
-#include "engine/base/list.h"
-#include "io/formats/growing_file.h"
+#include "engine/util/list.h"
+#include "io/files/growing_file.h"
 
 wm_path wm_series_index_path(const char *folder, const char *stem);
 wm_path wm_series_file_path(const char *folder, const char *stem, size_t number);

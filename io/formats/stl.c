@@ -1,7 +1,7 @@
 #include "io/formats/stl.h"
 
-#include "engine/base/number_text.h"
-#include "io/formats/input_text.h"
+#include "engine/util/number_text.h"
+#include "io/files/input_text.h"
 
 #include <endian.h>
 #include <stdio.h>

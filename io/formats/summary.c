@@ -1,9 +1,9 @@
 #include "io/formats/summary.h"
 
-#include "engine/base/number_text.h"
-#include "io/formats/files.h"
+#include "engine/util/number_text.h"
+#include "io/files/files.h"
+#include "io/files/run_names.h"
 #include "io/formats/json.h"
-#include "io/formats/run_names.h"
 
 #include <jansson.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "io/formats/touchstone.h"
 
-#include "engine/base/number_text.h"
-#include "io/formats/files.h"
+#include "engine/util/number_text.h"
+#include "io/files/files.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 // Scattering parameters as a Touchstone file: version 1, or version 2 where the ports' impedances differ.
 #pragma once
 
-#include "engine/base/status.h"
+#include "engine/util/status.h"
 
 #include <complex.h>
 

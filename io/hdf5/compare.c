@@ -1,6 +1,6 @@
 #include "io/hdf5/compare.h"
 
-#include "engine/base/list.h"
+#include "engine/util/list.h"
 #include "io/hdf5/compare_values.h"
 #include "io/hdf5/input_file.h"
 

@@ -1,7 +1,7 @@
 // Compares two HDF5 files, dataset by dataset and attribute by attribute, in bounded memory.
 #pragma once
 
-#include "engine/base/text.h"
+#include "engine/util/text.h"
 
 typedef struct wm_comparison {
     // Negative: bit for bit. Otherwise real numbers may differ by this share of the largest

@@ -1,6 +1,6 @@
 #include "io/hdf5/compare_values.h"
 
-#include "engine/base/numbers.h"
+#include "engine/util/numbers.h"
 
 #include <math.h>
 #include <stdlib.h>

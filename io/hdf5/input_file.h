@@ -1,8 +1,8 @@
 // An HDF5 file that one rank reads. Nothing here is collective, and a faulty file is bad input.
 #pragma once
 
-#include "engine/base/arena.h"
-#include "io/formats/files.h"
+#include "engine/util/arena.h"
+#include "io/files/files.h"
 #include "io/hdf5/library.h"
 
 typedef struct wm_input_hdf5 {

@@ -1,8 +1,8 @@
 #include "io/hdf5/output_file.h"
 
 #include "engine/parallel/ranks_mpi.h"
-#include "io/formats/descriptors.h"
-#include "io/formats/seal.h"
+#include "io/files/descriptors.h"
+#include "io/files/seal.h"
 
 #include <errno.h>
 #include <fcntl.h>

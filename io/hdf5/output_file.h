@@ -6,7 +6,7 @@
 #pragma once
 
 #include "engine/parallel/ranks.h"
-#include "io/formats/deferred_write.h"
+#include "io/files/deferred_write.h"
 #include "io/hdf5/library.h"
 
 typedef struct wm_output_file wm_output_file;

@@ -1,7 +1,7 @@
 #include "io/hdf5/row_merge.h"
 
-#include "engine/base/arena.h"
-#include "engine/base/list.h"
+#include "engine/util/arena.h"
+#include "engine/util/list.h"
 
 #include <stdlib.h>
 #include <string.h>

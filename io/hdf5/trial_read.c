@@ -1,7 +1,7 @@
 #include "io/hdf5/trial_read.h"
 
-#include "io/formats/files.h"
-#include "io/formats/seal.h"
+#include "io/files/files.h"
+#include "io/files/seal.h"
 #include "io/hdf5/outside_data.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 // An array of whole numbers in an HDF5 file, one for each cell of a grid.
 #pragma once
 
-#include "engine/base/case.h"
+#include "engine/case/case.h"
 
 typedef struct wm_voxel_array {
     int rank;

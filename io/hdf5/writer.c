@@ -1,6 +1,6 @@
 #include "io/hdf5/writer.h"
 
-#include "engine/base/arena.h"
+#include "engine/util/arena.h"
 #include "io/hdf5/row_merge.h"
 
 enum { BUCKET_ROWS = 1 << 19 };

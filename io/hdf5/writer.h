@@ -1,7 +1,7 @@
 // Stores a model's values, rows and arrays in an HDF5 file. All calls are collective.
 #pragma once
 
-#include "io/formats/journal.h"
+#include "io/files/journal.h"
 #include "io/hdf5/output_file.h"
 
 typedef struct wm_hdf5_writer {

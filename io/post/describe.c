@@ -1,12 +1,12 @@
 #include "io/post/describe.h"
 
-#include "io/formats/run_names.h"
+#include "io/files/run_names.h"
 #include "io/formats/summary.h"
-#include "io/hdf5/results.h"
-#include "io/hdf5/results_file.h"
-#include "io/hdf5/snapshots.h"
 #include "io/post/batches.h"
 #include "io/post/source.h"
+#include "io/results/results.h"
+#include "io/results/results_file.h"
+#include "io/results/snapshots.h"
 
 #include <math.h>
 #include <string.h>

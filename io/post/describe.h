@@ -1,6 +1,6 @@
 // What a run's folder or one of our HDF5 files holds, as text for people.
 #pragma once
 
-#include "engine/base/text.h"
+#include "engine/util/text.h"
 
 wm_status wm_describe(const char *source, wm_text *text);

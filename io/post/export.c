@@ -1,6 +1,6 @@
 #include "io/post/export.h"
 
-#include "engine/base/number_text.h"
+#include "engine/util/number_text.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "io/post/selection.h"
 
-#include "engine/base/expression_parse.h"
-#include "engine/base/words.h"
+#include "engine/expression/parse.h"
+#include "engine/util/words.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 // What to take from a snapshot: columns, each a field or an expression of fields, and a condition.
 #pragma once
 
-#include "engine/base/expression.h"
-#include "engine/base/units.h"
-#include "io/post/snapshot_file.h"
+#include "engine/expression/expression.h"
+#include "engine/expression/units.h"
+#include "io/results/snapshot_file.h"
 
 // An expression's variables are x, y, z, t and then each field's components.
 enum { WM_FIRST_FIELD_VARIABLE = 4, WM_MAX_COLUMNS = 128 };

@@ -1,9 +1,9 @@
 #include "io/post/source.h"
 
-#include "engine/base/number_text.h"
-#include "io/formats/run_names.h"
-#include "io/formats/seal.h"
-#include "io/post/snapshot_file.h"
+#include "engine/util/number_text.h"
+#include "io/files/run_names.h"
+#include "io/files/seal.h"
+#include "io/results/snapshot_file.h"
 
 #include <math.h>
 #include <stdlib.h>

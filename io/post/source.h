@@ -1,9 +1,9 @@
 // What a command is pointed at: a run's folder, a series' index or one HDF5 file.
 #pragma once
 
-#include "engine/base/arena.h"
-#include "engine/base/list.h"
-#include "io/formats/files.h"
+#include "engine/util/arena.h"
+#include "engine/util/list.h"
+#include "io/files/files.h"
 
 typedef struct wm_sequence_entry {
     const char *path;

@@ -1,8 +1,8 @@
 #include "io/post/spectrum.h"
 
-#include "engine/base/harmonic_inversion.h"
-#include "engine/base/numbers.h"
-#include "engine/base/words.h"
+#include "engine/numerics/harmonic_inversion.h"
+#include "engine/util/numbers.h"
+#include "engine/util/words.h"
 
 #include <complex.h>
 #include <math.h>

@@ -2,8 +2,8 @@
 // between them, and each batch fills its part of every gap.
 #include "io/post/table_vtk.h"
 
-#include "engine/base/number_text.h"
-#include "engine/base/words.h"
+#include "engine/util/number_text.h"
+#include "engine/util/words.h"
 
 #include <endian.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "io/post/table_writer.h"
 
-#include "engine/base/number_text.h"
-#include "io/formats/csv_cells.h"
+#include "engine/util/number_text.h"
+#include "io/csv/cells.h"
 #include "io/post/table_vtk.h"
 
 #include <math.h>

@@ -1,14 +1,14 @@
-#include "io/report/report.h"
+#include "io/report/page/report.h"
 
-#include "engine/base/case_fdtd.h"
-#include "engine/base/case_sph.h"
-#include "engine/base/number_text.h"
-#include "io/case/node.h"
+#include "engine/case/fdtd.h"
+#include "engine/case/sph.h"
+#include "engine/util/number_text.h"
 #include "io/case/read_case.h"
-#include "io/formats/files.h"
-#include "io/formats/run_names.h"
-#include "io/hdf5/results_file.h"
-#include "io/report/probes.h"
+#include "io/case/yaml/node.h"
+#include "io/files/files.h"
+#include "io/files/run_names.h"
+#include "io/report/probes/probes.h"
+#include "io/results/results_file.h"
 
 #include <math.h>
 #include <string.h>

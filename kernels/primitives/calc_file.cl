@@ -1,4 +1,4 @@
-// The guards in the code of a calc's file; see engine/base/calcs/file/reader.h. Each notes a fault and goes
+// The guards in the code of a calc's file; see engine/formula/file/reader.h. Each notes a fault and goes
 // on with a harmless value. The host then stops the run.
 #ifndef CALC_INLINE
 #define CALC_INLINE static inline __attribute__((always_inline))

@@ -1,4 +1,4 @@
-// A sum that does not depend on the order of its terms, laid out as in engine/base/exact_sum.h: words 0 to 10
+// A sum that does not depend on the order of its terms, laid out as in engine/util/exact_sum.h: words 0 to 10
 // weigh 2^(32 i - 160), and word 11 counts terms that were not finite or out of range.
 #ifndef EXACT_SUM_WORDS
 #define EXACT_SUM_WORDS 12

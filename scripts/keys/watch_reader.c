@@ -2,10 +2,10 @@
 //
 // Each line of input is "FIRST LAST PATH". The output is a JSON line for each expectation of a node on those
 // lines of the file, and then `true` or `false` for whether the case was accepted.
-#include "io/case/reader.h"
-#include "io/case/sweep_plan.h"
-#include "io/case/watch.h"
-#include "io/formats/files.h"
+#include "io/case/sweep/plan.h"
+#include "io/case/yaml/reader.h"
+#include "io/case/yaml/watch.h"
+#include "io/files/files.h"
 #include "io/formats/json.h"
 
 #include <dlfcn.h>

@@ -1,5 +1,5 @@
 // Usage, help and option parsing.
-#include "app/options.h"
+#include "app/cli/options.h"
 #include "tests/support/program.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 // A full disk, a limit on file size and an unwritable folder, with the toy model.
-#include "io/formats/files.h"
+#include "io/files/files.h"
 #include "tests/support/faults.h"
 #include "tests/support/toy_model.h"
 

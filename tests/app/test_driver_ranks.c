@@ -1,7 +1,7 @@
 // The run driver as a function: groups of ranks take run after run on the same devices, as a sweep's do.
 #include "app/run/run.h"
 #include "io/case/read_case.h"
-#include "io/formats/files.h"
+#include "io/files/files.h"
 #include "tests/support/toy_model.h"
 
 #include <hdf5.h>

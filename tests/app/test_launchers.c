@@ -1,5 +1,5 @@
 // The program in the environments that launchers give it. tests/app/validate_slurm.c uses a real Slurm.
-#include "io/formats/files.h"
+#include "io/files/files.h"
 #include "tests/support/program.h"
 
 #define JOB "SLURM_JOBID=1 SLURM_NODELIST=localhost SLURM_NTASKS=4 "

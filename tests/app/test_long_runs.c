@@ -1,5 +1,5 @@
 // What a long run writes again and again must not grow with it. The toy's probe gains 16 bytes a step.
-#include "io/formats/files.h"
+#include "io/files/files.h"
 #include "tests/support/faults.h"
 #include "tests/support/toy_model.h"
 

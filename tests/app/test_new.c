@@ -1,4 +1,4 @@
-#include "engine/base/embedded.h"
+#include "engine/util/embedded.h"
 #include "io/case/read_case.h"
 #include "tests/support/program.h"
 

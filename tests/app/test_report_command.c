@@ -1,4 +1,4 @@
-#include "io/formats/files.h"
+#include "io/files/files.h"
 #include "tests/support/pages.h"
 #include "tests/support/toy_model.h"
 

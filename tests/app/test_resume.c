@@ -1,5 +1,5 @@
 // Resuming, extending, and damaged checkpoints, with the toy model.
-#include "io/formats/files.h"
+#include "io/files/files.h"
 #include "tests/support/faults.h"
 #include "tests/support/pages.h"
 #include "tests/support/toy_model.h"

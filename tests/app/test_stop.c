@@ -1,6 +1,6 @@
 // The ways to stop a live run of the toy model, and its lock.
-#include "io/formats/files.h"
-#include "io/formats/seal.h"
+#include "io/files/files.h"
+#include "io/files/seal.h"
 #include "tests/support/toy_model.h"
 
 #include <errno.h>

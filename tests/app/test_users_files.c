@@ -1,5 +1,5 @@
 // No command replaces or removes a file that Wavemote did not write, its own input, or what a link leads to.
-#include "io/formats/files.h"
+#include "io/files/files.h"
 #include "tests/support/toy_model.h"
 
 #include <errno.h>

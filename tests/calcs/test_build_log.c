@@ -1,5 +1,5 @@
 // Each vendor's build log leads to the same line of the user's file.
-#include "engine/base/build_log.h"
+#include "engine/util/build_log.h"
 #include "tests/support/suite.h"
 
 #include <string.h>

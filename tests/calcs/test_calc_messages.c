@@ -1,5 +1,5 @@
 // What is wrong with a case's own physics, or its heat, is named before any device work.
-#include "engine/sph/user/calcs.h"
+#include "engine/sph/physics/user/calcs.h"
 #include "tests/support/case_reading.h"
 #include "tests/support/program.h"
 

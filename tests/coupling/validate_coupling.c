@@ -1,5 +1,5 @@
 // Particles and fields in one run against exact solutions, and beside the other features of both models.
-#include "engine/base/optics.h"
+#include "engine/case/optics.h"
 #include "tests/support/coupled_cases.h"
 #include "tests/support/mie.h"
 #include "tests/support/pages.h"

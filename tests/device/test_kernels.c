@@ -1,5 +1,5 @@
 // Programs, the binding of arguments by name, and the exact sums that kernels make.
-#include "engine/base/exact_sum.h"
+#include "engine/util/exact_sum.h"
 #include "tests/support/devices.h"
 #include "tests/support/scratch.h"
 

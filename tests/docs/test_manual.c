@@ -1,6 +1,6 @@
 // The links, files, tests, cases and commands in the README and in every page under docs/.
-#include "app/command.h"
-#include "io/case/sweep_plan.h"
+#include "app/cli/command.h"
+#include "io/case/sweep/plan.h"
 #include "tests/support/program.h"
 
 #include <string.h>

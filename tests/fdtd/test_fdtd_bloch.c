@@ -1,5 +1,5 @@
 // Bloch sides against the transfer matrix, a run of several periods, and a plane wave.
-#include "engine/base/optics.h"
+#include "engine/case/optics.h"
 #include "tests/support/fdtd_cases.h"
 
 #include <math.h>

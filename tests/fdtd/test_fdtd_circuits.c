@@ -1,5 +1,5 @@
 // Elements, sheets and materials in a line between two plates, against the product of its ABCD matrices.
-#include "engine/base/loss_tangent.h"
+#include "engine/case/loss_tangent.h"
 #include "tests/support/networks.h"
 #include "tests/support/pages.h"
 

@@ -1,5 +1,5 @@
 // Far fields of currents, against those of the Hertzian dipole and the line current.
-#include "engine/base/optics.h"
+#include "engine/case/optics.h"
 #include "tests/support/pages.h"
 #include "tests/support/probe_values.h"
 

@@ -1,6 +1,6 @@
 // Fill fractions and the decomposition, which need no device.
-#include "engine/fdtd/decomposition.h"
-#include "engine/fdtd/mixture.h"
+#include "engine/fdtd/grid/decomposition.h"
+#include "engine/fdtd/materials/averaging.h"
 #include "tests/support/case_reading.h"
 #include "tests/support/scratch.h"
 

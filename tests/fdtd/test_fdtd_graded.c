@@ -1,5 +1,5 @@
 // Graded grids: where their nodes fall, and their accuracy against closed forms.
-#include "engine/fdtd/grid.h"
+#include "engine/fdtd/grid/grid.h"
 #include "tests/support/case_reading.h"
 #include "tests/support/fdtd_cases.h"
 

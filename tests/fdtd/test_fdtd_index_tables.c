@@ -1,5 +1,5 @@
 // Materials from tables of n and k.
-#include "engine/base/case_fdtd.h"
+#include "engine/case/fdtd.h"
 #include "tests/support/fdtd_cases.h"
 #include "tests/support/geometry_files.h"
 

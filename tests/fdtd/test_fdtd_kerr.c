@@ -1,6 +1,6 @@
 // A pulse in a Kerr medium against the exact simple wave, in which each value of E travels at the speed
 // c / sqrt(permittivity + 3 kerr E^2).
-#include "engine/base/optics.h"
+#include "engine/case/optics.h"
 #include "tests/support/fdtd_cases.h"
 
 #include <math.h>

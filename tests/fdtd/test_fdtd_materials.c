@@ -1,5 +1,5 @@
 // Slabs against Fresnel's formulas, and a disc against its series of Bessel functions.
-#include "engine/base/optics.h"
+#include "engine/case/optics.h"
 #include "tests/support/fdtd_cases.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 // Modes of guides and Gaussian beams, against exact solutions.
-#include "engine/base/optics.h"
+#include "engine/case/optics.h"
 #include "tests/support/probe_values.h"
 
 #include <math.h>

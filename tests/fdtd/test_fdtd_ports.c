@@ -1,5 +1,5 @@
 // Wires and microstrip ports in 3-D: lines of known impedance, the same bits, and bad input.
-#include "engine/base/optics.h"
+#include "engine/case/optics.h"
 #include "tests/support/case_reading.h"
 #include "tests/support/networks.h"
 

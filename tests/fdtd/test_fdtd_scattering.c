@@ -1,5 +1,5 @@
 // Plane waves at any angle, cross-sections and absorbed power, against exact solutions.
-#include "engine/base/optics.h"
+#include "engine/case/optics.h"
 #include "tests/support/mie.h"
 #include "tests/support/pages.h"
 #include "tests/support/probe_values.h"

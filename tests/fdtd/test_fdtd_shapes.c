@@ -1,5 +1,5 @@
 // Meshes, layouts, voxels, walls and turned shapes on the grid.
-#include "engine/fdtd/mixture.h"
+#include "engine/fdtd/materials/averaging.h"
 #include "tests/support/fdtd_cases.h"
 #include "tests/support/geometry_files.h"
 

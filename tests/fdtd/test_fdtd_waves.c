@@ -1,5 +1,5 @@
 // Walls, absorbing layers, sources and probes in vacuum, against closed forms.
-#include "engine/base/optics.h"
+#include "engine/case/optics.h"
 #include "tests/support/fdtd_cases.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 // The antenna and radar examples at full size, against measurements and theory.
-#include "engine/base/optics.h"
+#include "engine/case/optics.h"
 #include "tests/support/networks.h"
 
 #include <math.h>

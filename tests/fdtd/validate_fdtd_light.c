@@ -1,5 +1,5 @@
 // The examples of scattering and of guides on fine grids, against Mie's series and Meep.
-#include "engine/base/optics.h"
+#include "engine/case/optics.h"
 #include "tests/support/mie.h"
 #include "tests/support/probe_values.h"
 

@@ -1,6 +1,6 @@
 // Seeded property tests of the readers: damaged input is read or refused, and any dialect gives the values.
-#include "io/formats/csv.h"
-#include "io/formats/files.h"
+#include "io/csv/csv.h"
+#include "io/files/files.h"
 #include "tests/support/exercises.h"
 #include "tests/support/scratch.h"
 #include "tests/support/suite.h"

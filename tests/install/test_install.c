@@ -1,5 +1,5 @@
 // Installs the build, moves the installation, and uses it from another folder.
-#include "io/formats/files.h"
+#include "io/files/files.h"
 #include "tests/support/run_folder.h"
 
 #include <stdlib.h>

@@ -3,8 +3,8 @@
 //   wavemote run NAME.yaml -o version_N/NAME --steps STEPS
 // and the sweep was stopped with SIGUSR2. When what a model saves changes after a release, raise the
 // checkpoint's version and add a folder beside the old one.
-#include "io/formats/seal.h"
-#include "io/hdf5/checkpoint.h"
+#include "io/files/seal.h"
+#include "io/results/checkpoint.h"
 #include "tests/support/run_folder.h"
 
 #include <math.h>

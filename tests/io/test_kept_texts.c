@@ -2,11 +2,11 @@
 // version_1/encoded is the sweep of tests/io/kept/texts with run 1 stopped at step 6. The case and drop.csv
 // were in UTF-16LE with its mark, measured.csv in UTF-16BE without, and lift.csv and dye.cl in Windows-1252.
 // version_1/misread is a run of the same case, in Windows-1252, with other tables.
-#include "engine/base/case_bodies.h"
-#include "engine/base/case_calcs.h"
-#include "engine/base/particle_table.h"
-#include "io/hdf5/results_file.h"
-#include "io/hdf5/stored_text.h"
+#include "engine/case/bodies.h"
+#include "engine/case/calcs.h"
+#include "engine/case/particle_table.h"
+#include "io/results/results_file.h"
+#include "io/results/stored_text.h"
 #include "tests/support/geometry_files.h"
 #include "tests/support/run_folder.h"
 

@@ -1,6 +1,6 @@
 // Past each stated limit the refusal is clear, and comes within a cap on memory and processor time.
-#include "io/case/sweep_plan.h"
-#include "io/formats/csv.h"
+#include "io/case/sweep/plan.h"
+#include "io/csv/csv.h"
 #include "tests/support/case_reading.h"
 #include "tests/support/scratch.h"
 

@@ -1,6 +1,6 @@
 // The neighbour lists against brute force, after a stirred flow has disordered the particles.
-#include "app/models.h"
-#include "engine/sph/state.h"
+#include "app/process/models.h"
+#include "engine/sph/particles/state.h"
 #include "io/case/read_case.h"
 #include "tests/support/scratch.h"
 #include "tests/support/suite.h"

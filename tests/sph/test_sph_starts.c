@@ -1,7 +1,7 @@
 // Fluid that is poured, or that starts from the particles of a file.
-#include "engine/sph/pour.h"
-#include "engine/sph/sites.h"
-#include "io/formats/files.h"
+#include "engine/sph/setup/flood_fill.h"
+#include "engine/sph/setup/sites.h"
+#include "io/files/files.h"
 #include "tests/support/geometry_files.h"
 #include "tests/support/particles.h"
 

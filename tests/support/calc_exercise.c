@@ -1,6 +1,6 @@
-#include "engine/base/calcs/translate.h"
-#include "engine/base/numbers.h"
-#include "engine/base/words.h"
+#include "engine/formula/translate.h"
+#include "engine/util/numbers.h"
+#include "engine/util/words.h"
 #include "tests/support/exercises.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 // Reading cases from text, for the tests of the reader.
 #pragma once
 
-#include "engine/base/case_sph.h"
+#include "engine/case/sph.h"
 #include "io/case/read_case.h"
 #include "tests/support/suite.h"
 

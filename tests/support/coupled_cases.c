@@ -1,6 +1,6 @@
 #include "tests/support/coupled_cases.h"
 
-#include "engine/base/optics.h"
+#include "engine/case/optics.h"
 
 #include <math.h>
 

@@ -1,12 +1,12 @@
 #include "tests/support/exercises.h"
 
-#include "engine/base/case_sph.h"
-#include "engine/base/embedded.h"
-#include "engine/base/number_text.h"
-#include "io/case/sweep_plan.h"
-#include "io/formats/csv.h"
-#include "io/formats/files.h"
-#include "io/formats/particle_csv.h"
+#include "engine/case/sph.h"
+#include "engine/util/embedded.h"
+#include "engine/util/number_text.h"
+#include "io/case/sweep/plan.h"
+#include "io/csv/csv.h"
+#include "io/csv/particle_csv.h"
+#include "io/files/files.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "tests/support/geometry_files.h"
 
-#include "engine/base/shapes/vector.h"
+#include "engine/geometry/space/vector.h"
 
 #include <hdf5.h>
 #include <iconv.h>

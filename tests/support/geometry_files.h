@@ -1,7 +1,7 @@
 // Meshes, layouts and voxel arrays for tests, and cases that name them.
 #pragma once
 
-#include "engine/base/shapes/mesh.h"
+#include "engine/geometry/meshes/mesh.h"
 #include "tests/support/case_reading.h"
 #include "tests/support/scratch.h"
 

@@ -1,6 +1,6 @@
 #include "tests/support/mie.h"
 
-#include "engine/base/case_fdtd.h"
+#include "engine/case/fdtd.h"
 #include "tests/support/case_reading.h"
 
 #include <math.h>

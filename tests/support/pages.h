@@ -1,7 +1,7 @@
 // Looks into reports.
 #pragma once
 
-#include "engine/base/text.h"
+#include "engine/util/text.h"
 #include "tests/support/scratch.h"
 #include "tests/support/suite.h"
 

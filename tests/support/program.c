@@ -1,6 +1,6 @@
 #include "tests/support/program.h"
 
-#include "io/formats/files.h"
+#include "io/files/files.h"
 
 #include <errno.h>
 #include <fcntl.h>

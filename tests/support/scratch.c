@@ -1,7 +1,7 @@
 #include "tests/support/scratch.h"
 
-#include "engine/base/arena.h"
-#include "io/formats/files.h"
+#include "engine/util/arena.h"
+#include "io/files/files.h"
 #include "tests/support/suite.h"
 
 #include <dirent.h>

@@ -2,7 +2,7 @@
 // WAVEMOTE_KEEP_SCRATCH is set. All texts that the helpers give last until the program ends.
 #pragma once
 
-#include "engine/base/status.h"
+#include "engine/util/status.h"
 
 #include <stdbool.h>
 

@@ -1,7 +1,7 @@
 // The frame of every test program: CUnit, checks that say what they saw, and seeded random numbers.
 #pragma once
 
-#include "engine/base/numbers.h"
+#include "engine/util/numbers.h"
 
 #include <CUnit/CUnit.h>
 

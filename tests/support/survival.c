@@ -1,7 +1,7 @@
 #include "tests/support/survival.h"
 
-#include "io/formats/files.h"
-#include "io/formats/seal.h"
+#include "io/files/files.h"
+#include "io/files/seal.h"
 #include "io/hdf5/compare.h"
 
 #include <math.h>

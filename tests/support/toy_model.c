@@ -1,7 +1,7 @@
 #include "tests/support/toy_model.h"
 
 #include "app/program.h"
-#include "engine/base/log.h"
+#include "engine/util/log.h"
 
 #include <stdlib.h>
 #include <string.h>

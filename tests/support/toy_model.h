@@ -11,7 +11,7 @@
 //                              `slow`, which makes each step take 0.2 s; or `warning`, for one at the start
 #pragma once
 
-#include "app/models.h"
+#include "app/process/models.h"
 #include "tests/support/run_folder.h"
 
 enum { TOY_GRID_X = 7, TOY_GRID_Y = 5 };

@@ -1,7 +1,7 @@
 // The eigenvector of largest eigenvalue of a linear map, by Arnoldi's method with restarts.
 #pragma once
 
-#include "engine/base/arena.h"
+#include "engine/util/arena.h"
 
 #include <stdbool.h>
 

@@ -1,6 +1,6 @@
 #include "engine/fdtd/modes/band.h"
 
-#include "engine/base/numbers.h"
+#include "engine/util/numbers.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 // Linear systems whose entries lie near the diagonal. No BLAS is used, since its threads change the bits.
 #pragma once
 
-#include "engine/base/arena.h"
+#include "engine/util/arena.h"
 
 #include <stdbool.h>
 

@@ -1,7 +1,7 @@
 #include "engine/fdtd/modes/guide.h"
 
-#include "engine/base/log.h"
-#include "engine/fdtd/dispersion.h"
+#include "engine/fdtd/grid/dispersion.h"
+#include "engine/util/log.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/fdtd/modes/search.h"
-#include "engine/fdtd/plan.h"
+#include "engine/fdtd/plan/plan.h"
 
 enum { WM_FDTD_MOST_ANCHORS = 15 };
 

@@ -1,7 +1,7 @@
 #include "engine/fdtd/modes/operator.h"
 
-#include "engine/fdtd/dispersion.h"
-#include "engine/fdtd/sampler.h"
+#include "engine/fdtd/grid/dispersion.h"
+#include "engine/fdtd/materials/sampler.h"
 
 #include <math.h>
 #include <stdlib.h>

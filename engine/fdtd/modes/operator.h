@@ -6,7 +6,7 @@
 // k.
 #pragma once
 
-#include "engine/fdtd/geometry.h"
+#include "engine/fdtd/materials/geometry.h"
 #include "engine/fdtd/modes/band.h"
 #include "engine/fdtd/modes/section.h"
 

@@ -2,7 +2,7 @@
 // Beyond its rim lies a perfect conductor, unless that is a side of the domain.
 #pragma once
 
-#include "engine/fdtd/grid.h"
+#include "engine/fdtd/grid/grid.h"
 
 typedef struct wm_fdtd_section {
     const wm_fdtd_grid *grid;

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-// The reals of an `axis_entry` in kernels/fdtd/user.cl.
+// The reals of an `axis_entry` in kernels/fdtd/user/user.cl.
 enum { ENTRY_POSITIONS = 0, ENTRY_WEIGHTS = 2, ENTRY_REALS = 6 };
 enum { FIXED_ARGUMENTS = 10 };
 

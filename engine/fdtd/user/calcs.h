@@ -2,8 +2,8 @@
 // Every function takes NULL, which stands for a case without any, and then does nothing of its own.
 #pragma once
 
-#include "engine/fdtd/snapshot.h"
-#include "engine/fdtd/window.h"
+#include "engine/fdtd/monitors/snapshot.h"
+#include "engine/fdtd/update/window.h"
 
 typedef struct wm_fdtd_user wm_fdtd_user;
 

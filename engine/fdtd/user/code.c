@@ -1,4 +1,4 @@
-// The kernels that run a case's own calcs at each kind of site; see kernels/fdtd/user.cl.
+// The kernels that run a case's own calcs at each kind of site; see kernels/fdtd/user/user.cl.
 #include "engine/core/calc_files.h"
 #include "engine/fdtd/user/state.h"
 
@@ -109,7 +109,7 @@ static void print_kernel(const wm_fdtd_user *user, const wm_fdtd_user_site *site
 
 wm_status wm_fdtd_user_write(const wm_fdtd_user *user, wm_text *source) {
     wm_source_place_constants(source, user->context.constants.count, user->plan->grid.precision);
-    WM_TRY(wm_source_append(source, "fdtd/user.cl"));
+    WM_TRY(wm_source_append(source, "fdtd/user/user.cl"));
     for (size_t index = 0; index < user->context.user->calc_count; index++)
         WM_TRY(wm_calc_append_code(source, &user->codes[index]));
     for (int site = 0; site < user->site_count; site++)

@@ -1,6 +1,6 @@
-#include "engine/base/words.h"
 #include "engine/core/calc_files.h"
 #include "engine/fdtd/user/state.h"
+#include "engine/util/words.h"
 
 #include <stdio.h>
 

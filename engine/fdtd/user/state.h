@@ -3,8 +3,8 @@
 // site and needs no halo, while E is interpolated to each site to second order.
 #pragma once
 
-#include "engine/base/calcs/translate.h"
 #include "engine/fdtd/user/calcs.h"
+#include "engine/formula/translate.h"
 
 enum { WM_FDTD_USER_SITES = 4, WM_FDTD_USER_ARRAYS = 48, WM_FDTD_USER_ROWS = 256 };
 

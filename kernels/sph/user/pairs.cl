@@ -1,5 +1,5 @@
 // Runs a case's own calc, which is written for one pair, on each lane. The arithmetic is scalar, so its bits
-// do not depend on the number of lanes. engine/sph/user/code.c writes NAME_one_SOURCE.
+// do not depend on the number of lanes. engine/sph/physics/user/code.c writes NAME_one_SOURCE.
 
 #define OWN_PLACE(axis) fma((real)own->position[axis], k->unit[axis], k->origin[axis])
 #define VOLUME_OF(record) (CELL_VOLUME * REST_DENSITY(record) / (record)->density)

@@ -1,6 +1,6 @@
 // The public interface against exact solutions, on the caller's communicator.
 #include "app/wavemote.h"
-#include "engine/base/optics.h"
+#include "engine/case/optics.h"
 #include "tests/support/scratch.h"
 #include "tests/support/suite.h"
 

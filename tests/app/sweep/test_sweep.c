@@ -1,5 +1,5 @@
 // The sweep driver, with the toy model: after n steps its probe `height` is 1000 n.
-#include "io/hdf5/sweep_file.h"
+#include "io/results/sweep_file.h"
 #include "tests/support/pages.h"
 #include "tests/support/toy_model.h"
 

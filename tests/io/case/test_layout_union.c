@@ -1,6 +1,6 @@
 // The polygons of a layout are united: the outline has the union's area and no edge within it.
-#include "engine/base/log.h"
-#include "engine/base/shapes/outline.h"
+#include "engine/geometry/outlines/outline.h"
+#include "engine/util/log.h"
 #include "tests/support/geometry_files.h"
 
 #include <string.h>

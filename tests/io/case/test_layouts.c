@@ -1,5 +1,5 @@
 // GDSII layers and voxel arrays.
-#include "engine/base/case_fdtd.h"
+#include "engine/case/fdtd.h"
 #include "tests/support/geometry_files.h"
 
 #include <string.h>

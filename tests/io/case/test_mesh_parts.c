@@ -1,6 +1,6 @@
 // Meshes of several parts. Those made of boxes on a lattice are compared with the unit cubes that they fill.
-#include "engine/base/log.h"
-#include "engine/base/shapes/distance.h"
+#include "engine/geometry/distance.h"
+#include "engine/util/log.h"
 #include "tests/support/geometry_files.h"
 
 #include <stdlib.h>

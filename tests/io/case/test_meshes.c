@@ -1,4 +1,4 @@
-#include "engine/base/log.h"
+#include "engine/util/log.h"
 #include "tests/support/geometry_files.h"
 #include "tests/support/particles.h"
 

@@ -1,4 +1,4 @@
-#include "io/case/sweep_plan.h"
+#include "io/case/sweep/plan.h"
 #include "tests/support/case_reading.h"
 #include "tests/support/scratch.h"
 

@@ -1,8 +1,8 @@
 // Nothing in a table is misread in silence, by any of those that read one.
-#include "engine/base/particle_table.h"
-#include "io/case/sweep_plan.h"
+#include "engine/case/particle_table.h"
+#include "io/case/sweep/plan.h"
+#include "io/csv/particle_csv.h"
 #include "io/formats/index_table.h"
-#include "io/formats/particle_csv.h"
 #include "tests/support/geometry_files.h"
 
 #define PARTVTK_PREAMBLE "TimeStep [s];Np;Nbound;Nfixed;Nmoving;Nfloat;Nfluid\n0.5;4;2;1;0;1;2\n\n"

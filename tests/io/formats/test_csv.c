@@ -1,4 +1,4 @@
-#include "io/formats/csv.h"
+#include "io/csv/csv.h"
 #include "tests/support/suite.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
-#include "io/formats/files.h"
-#include "io/formats/probe_csv.h"
-#include "io/formats/seal.h"
+#include "io/csv/probe_csv.h"
+#include "io/files/files.h"
+#include "io/files/seal.h"
 #include "io/formats/summary.h"
 #include "tests/support/run_folder.h"
 

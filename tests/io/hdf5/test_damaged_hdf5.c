@@ -1,6 +1,6 @@
 // A damaged or foreign file gets an error and never a crash, from every command that reads HDF5.
-#include "io/hdf5/results.h"
-#include "io/hdf5/stored_case.h"
+#include "io/results/results.h"
+#include "io/results/stored_case.h"
 #include "tests/support/program.h"
 
 #include <string.h>

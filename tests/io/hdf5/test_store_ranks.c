@@ -1,8 +1,8 @@
 // Rows and arrays on their way into a file and back.
 #include "io/hdf5/input_file.h"
 #include "io/hdf5/row_merge.h"
-#include "io/hdf5/snapshots.h"
 #include "io/hdf5/writer.h"
+#include "io/results/snapshots.h"
 #include "tests/support/scratch.h"
 #include "tests/support/suite.h"
 

@@ -1,6 +1,6 @@
 // `info` and `export`, and what all post-processing commands do with bad input and failing output.
 #include "io/post/describe.h"
-#include "io/post/render.h"
+#include "io/render/render.h"
 #include "tests/support/made_snapshots.h"
 #include "tests/support/small_runs.h"
 

@@ -1,8 +1,8 @@
 // Pictures are decoded again, and measured against the geometry that they show.
 #include "io/case/read_case.h"
-#include "io/post/draw/canvas.h"
-#include "io/post/pictures.h"
-#include "io/post/ticks.h"
+#include "io/render/canvas/canvas.h"
+#include "io/render/canvas/ticks.h"
+#include "io/render/pictures.h"
 #include "tests/support/made_snapshots.h"
 #include "tests/support/small_runs.h"
 

@@ -1,4 +1,4 @@
-#include "engine/base/optics.h"
+#include "engine/case/optics.h"
 #include "io/post/spectrum.h"
 #include "tests/support/small_runs.h"
 

@@ -1,6 +1,6 @@
-#include "io/report/heat_map.h"
-#include "io/report/plot.h"
-#include "io/report/thinning.h"
+#include "io/charts/heat_map.h"
+#include "io/charts/plot.h"
+#include "io/charts/thinning.h"
 #include "tests/support/pages.h"
 
 #include <float.h>

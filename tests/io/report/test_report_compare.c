@@ -1,4 +1,4 @@
-#include "io/report/agreement.h"
+#include "io/report/probes/agreement.h"
 #include "tests/support/case_reading.h"
 #include "tests/support/scratch.h"
 

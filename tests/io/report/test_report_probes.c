@@ -1,6 +1,6 @@
 // Each kind of probe, from tables whose values are known.
-#include "io/hdf5/results.h"
-#include "io/report/probes.h"
+#include "io/report/probes/probes.h"
+#include "io/results/results.h"
 #include "tests/support/case_reading.h"
 #include "tests/support/pages.h"
 

@@ -1,5 +1,5 @@
 // A sweep that moves a radar across a pipe, on a coarse grid.
-#include "io/hdf5/sweep_file.h"
+#include "io/results/sweep_file.h"
 #include "tests/support/networks.h"
 #include "tests/support/pages.h"
 

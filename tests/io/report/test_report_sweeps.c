@@ -1,6 +1,6 @@
 // Each kind of sweep, from tables whose values are known.
-#include "io/hdf5/sweep_file.h"
-#include "io/report/report.h"
+#include "io/report/page/report.h"
+#include "io/results/sweep_file.h"
 #include "tests/support/case_reading.h"
 #include "tests/support/pages.h"
 

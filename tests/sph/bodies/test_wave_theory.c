@@ -1,6 +1,6 @@
 // The motion of paddles against the closed forms of the textbooks, and the sea of a spectrum against its
 // definition.
-#include "engine/sph/bodies/waves.h"
+#include "engine/sph/physics/bodies/waves.h"
 #include "tests/support/waves.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 // Wave makers against theory and a flume. Each test takes a minute or more on one core.
-#include "engine/sph/bodies/waves.h"
+#include "engine/sph/physics/bodies/waves.h"
 #include "tests/support/waves.h"
 
 #include <math.h>

@@ -1,0 +1,47 @@
+// How a material answers an electromagnetic field. Fields vary as exp(-i w t), and frequencies are in Hz.
+#pragma once
+
+#include "engine/util/numbers.h"
+
+#include <complex.h>
+
+#define WM_LIGHT_SPEED 299792458.0
+#define WM_VACUUM_PERMEABILITY 1.25663706212e-6
+#define WM_VACUUM_IMPEDANCE (WM_VACUUM_PERMEABILITY * WM_LIGHT_SPEED)
+#define WM_VACUUM_PERMITTIVITY (1 / (WM_VACUUM_IMPEDANCE * WM_LIGHT_SPEED))
+
+// With s the strength, f0 the frequency and g the damping, a pole adds to the permittivity:
+typedef enum wm_pole_kind {
+    WM_POLE_DRUDE,   // -f0^2 / (f^2 + i g f); the strength is 1
+    WM_POLE_LORENTZ, // s f0^2 / (f0^2 - f^2 - i g f)
+    WM_POLE_DEBYE,   // s / (1 - 2 pi i f tau)
+} wm_pole_kind;
+
+typedef struct wm_pole {
+    wm_pole_kind kind;
+    double strength, frequency, damping, relaxation_time;
+} wm_pole;
+
+typedef struct wm_optics {
+    const char *name;
+    bool perfect_conductor;
+    double permittivity, permeability; // relative, at infinite frequency
+    double conductivity;
+    double kerr; // in m^2/V^2: D = eps0 (permittivity + kerr |E|^2) E
+    // As read; once the sources are known it becomes poles. The band is 0 where the case gives none.
+    double loss_tangent, loss_band[2];
+    const struct wm_optics *axes; // of an anisotropic material, what it is along x, y and z; else NULL
+    const wm_pole *poles;
+    size_t pole_count;
+    double band[2]; // where the material holds; both 0 if everywhere
+} wm_optics;
+
+extern const wm_optics wm_vacuum_optics;
+
+// The relative permittivity, conductivity and poles included.
+double complex wm_optics_permittivity(const wm_optics *optics, double frequency);
+
+static inline bool wm_optics_is_lossless(const wm_optics *optics) {
+    return !optics->perfect_conductor && optics->conductivity == 0 && optics->pole_count == 0 &&
+           !optics->axes;
+}

@@ -1,0 +1,398 @@
+#include "engine/fdtd/materials/averaging.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_BREAKS = 32, BISECTIONS = 16 };
+// In cells: how far beside a component a conductor is looked for.
+static const double nudge = 1e-3;
+// A diagonal tensor misplaces an oblique surface by an amount that grows with the width it is smeared over.
+// So the cell shrinks by this times the sine and cosine of the angle between the normal and the component.
+static const double sharpening = 1.8;
+
+// A first look at the cell gives the surfaces' areas as seen along each axis, and so the normal. A second
+// one, at the cell scaled about its centre, fills the mixture.
+typedef struct tally {
+    const wm_fdtd_geometry *geometry;
+    wm_fdtd_mixture *mixture;
+    double projected[3];
+    bool filling;
+    double scale;
+} tally;
+
+// A cell split along one axis. Between breaks, boxes have no faces.
+typedef struct breaks {
+    double at[MOST_BREAKS];
+    int count;
+} breaks;
+
+typedef struct lattice {
+    const wm_fdtd_overlay *overlay;
+    breaks along[3];
+    bool boxes_only;
+} lattice;
+
+static void mark_seen(const wm_fdtd_geometry *geometry, int solid) {
+    atomic_bool *seen = &geometry->solids[solid].seen;
+    if (!atomic_load_explicit(seen, memory_order_relaxed))
+        atomic_store_explicit(seen, true, memory_order_relaxed);
+}
+
+void wm_fdtd_make_pure(const wm_fdtd_geometry *geometry, int solid, wm_fdtd_mixture *mixture) {
+    mark_seen(geometry, solid);
+    mixture->count = 1;
+    mixture->materials[0] = geometry->solids[solid].material;
+    mixture->fills[0] = 1;
+    mixture->normal_share = 0;
+    mixture->fitting.shorted = false;
+    mixture->fitting.excess = 0;
+    mixture->fitting.load_count = 0;
+}
+
+static void add_volume(tally *sum, int solid, double volume) {
+    if (!sum->filling || volume <= 0 || wm_fdtd_optics_of(sum->geometry, solid)->perfect_conductor)
+        return;
+    mark_seen(sum->geometry, solid);
+    wm_fdtd_mixture *mixture = sum->mixture;
+    const int material = sum->geometry->solids[solid].material;
+    int slot = 0;
+    while (slot < mixture->count && mixture->materials[slot] != material)
+        slot++;
+    if (slot == WM_FDTD_MOST_MIXED)
+        return;
+    if (slot == mixture->count) {
+        mixture->materials[mixture->count++] = material;
+        mixture->fills[slot] = 0;
+    }
+    mixture->fills[slot] += volume;
+}
+
+// The share of a box that lies under a plane `depth` above its centre. `spans` are its edges along the
+// normal.
+static double share_under_plane(const double spans[3], double depth) {
+    const double longest = fmax(spans[0], fmax(spans[1], spans[2]));
+    double kept[3], reach = 0, scale = 1, sum = 0;
+    int count = 0;
+    for (int axis = 0; axis < 3; axis++)
+        if (spans[axis] > 1e-4 * longest) {
+            kept[count++] = spans[axis];
+            reach += spans[axis] / 2;
+            scale *= spans[axis] * count;
+        }
+    if (fabs(depth) >= reach)
+        return depth > 0;
+    // The corners under the plane cut off simplices, which count with alternating signs.
+    for (int corner = 0; corner < 1 << count; corner++) {
+        double height = depth + reach, term = 1;
+        for (int axis = 0; axis < count; axis++)
+            if (corner >> axis & 1) {
+                height -= kept[axis];
+                term = -term;
+            }
+        for (int power = 0; power < count; power++)
+            term *= WM_MAX(height, 0);
+        sum += term;
+    }
+    return fmin(fmax(sum / scale, 0), 1);
+}
+
+// The mantle of a cylinder or a sphere, well away from its centre, is nearly a plane. Gives false elsewhere.
+static bool measure_round(tally *sum, const wm_fdtd_overlay *overlay, const wm_fdtd_bounds *cell,
+                          double volume) {
+    const wm_shape *shape = &sum->geometry->solids[overlay->cutting[0]].shape;
+    const bool cylinder = shape->kind == WM_SHAPE_CYLINDER;
+    if (shape->condition || !(cylinder || shape->kind == WM_SHAPE_SPHERE))
+        return false;
+    double size[3] = {0}, outward[3] = {0}, line[3] = {0}, length = 0, along = 0, along_reach = 0;
+    for (int axis = 0; axis < wm_fdtd_axis_count(shape->dimensions); axis++) {
+        size[axis] = cell->max[axis] - cell->min[axis];
+        outward[axis] = cell->min[axis] + size[axis] / 2 - (cylinder ? shape->from : shape->center)[axis];
+        line[axis] = cylinder ? shape->to[axis] - shape->from[axis] : 0;
+        length += line[axis] * line[axis];
+        along += line[axis] * outward[axis];
+        along_reach += fabs(line[axis]) * size[axis] / 2;
+        if (shape->radius < 2 * sum->geometry->grid->axes[axis].widest)
+            return false;
+    }
+    if (cylinder && (along < along_reach || along > length - along_reach))
+        return false;
+    double distance = 0, spans[3], sag = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        outward[axis] -= cylinder ? line[axis] * along / length : 0;
+        distance += outward[axis] * outward[axis];
+    }
+    distance = sqrt(distance);
+    for (int axis = 0; axis < 3; axis++) {
+        const double normal = sum->projected[axis] = fabs(outward[axis]) / distance;
+        const double curving = 1 - normal * normal - (cylinder ? line[axis] * line[axis] / length : 0);
+        spans[axis] = normal * size[axis];
+        sag += curving * size[axis] * size[axis] / (24 * shape->radius);
+    }
+    const double share = sum->filling ? share_under_plane(spans, shape->radius - sag - distance) : 0;
+    add_volume(sum, overlay->base, (1 - share) * volume);
+    add_volume(sum, overlay->cutting[0], share * volume);
+    return true;
+}
+
+// Any other surface that is nearly a plane within the cell. Gives false elsewhere.
+static bool measure_flat(tally *sum, const wm_fdtd_overlay *overlay, const wm_fdtd_bounds *cell,
+                         double volume) {
+    const wm_shape *shape = &sum->geometry->solids[overlay->cutting[0]].shape;
+    const wm_bounds box = wm_bounds_of(cell->min, cell->max);
+    double normal[3], depth = 0, spans[3];
+    if (wm_shape_is_blocky(shape) || shape->kind == WM_SHAPE_SPHERE || shape->kind == WM_SHAPE_CYLINDER ||
+        !wm_shape_plane(shape, &box, normal, &depth))
+        return false;
+    for (int axis = 0; axis < 3; axis++) {
+        sum->projected[axis] = fabs(normal[axis]);
+        spans[axis] = fabs(normal[axis]) * (cell->max[axis] - cell->min[axis]);
+    }
+    const double share = sum->filling ? share_under_plane(spans, depth) : 0;
+    add_volume(sum, overlay->base, (1 - share) * volume);
+    add_volume(sum, overlay->cutting[0], share * volume);
+    return true;
+}
+
+static void add_break(breaks *list, double position) {
+    const double slack = 1e-6 * (list->at[list->count - 1] - list->at[0]);
+    int slot = 0;
+    while (slot < list->count && list->at[slot] < position - slack)
+        slot++;
+    if (slot == 0 || slot == list->count || list->at[slot] < position + slack || list->count == MOST_BREAKS)
+        return;
+    memmove(list->at + slot + 1, list->at + slot, (size_t)(list->count++ - slot) * sizeof(double));
+    list->at[slot] = position;
+}
+
+static void plan_lattice(const wm_fdtd_geometry *geometry, const wm_fdtd_bounds *cell, lattice *lines) {
+    const wm_fdtd_overlay *overlay = lines->overlay;
+    const int dimensions = geometry->grid->dimensions;
+    lines->boxes_only = true;
+    for (int index = 0; index < overlay->count; index++) {
+        const wm_shape *shape = &geometry->solids[overlay->cutting[index]].shape;
+        lines->boxes_only &= wm_shape_is_blocky(shape);
+    }
+    const int parts = lines->boxes_only ? 1 : dimensions == 2 ? 16 : 4;
+    for (int axis = 0; axis < 3; axis++) {
+        breaks *list = &lines->along[axis];
+        list->count = 2;
+        list->at[0] = cell->min[axis];
+        list->at[1] = cell->max[axis];
+        for (int part = 1; axis < dimensions && part < parts; part++)
+            add_break(list, cell->min[axis] + (cell->max[axis] - cell->min[axis]) * part / parts);
+        for (int index = 0; axis < dimensions && index < overlay->count; index++) {
+            const wm_shape *shape = &geometry->solids[overlay->cutting[index]].shape;
+            double face = cell->min[axis];
+            while (list->count < MOST_BREAKS &&
+                   (face = wm_shape_next_face(shape, axis, face)) < cell->max[axis])
+                add_break(list, face);
+        }
+    }
+}
+
+// Where along the axis solid `inner`, which holds `from`, ends on the way to `point`.
+static double find_surface(const tally *sum, const lattice *lines, int axis, const double point[3],
+                           double from, int inner) {
+    double middle[3] = {point[0], point[1], point[2]}, to = point[axis];
+    for (int round = 0; round < BISECTIONS; round++) {
+        middle[axis] = (from + to) / 2;
+        *(wm_fdtd_solid_at(sum->geometry, lines->overlay, middle) == inner ? &from : &to) = middle[axis];
+    }
+    return (from + to) / 2;
+}
+
+// A perfect conductor takes no part in a mixture.
+static bool is_surface(const wm_fdtd_geometry *geometry, int first, int second) {
+    const wm_optics *a = wm_fdtd_optics_of(geometry, first), *b = wm_fdtd_optics_of(geometry, second);
+    return a != b && !a->perfect_conductor && !b->perfect_conductor;
+}
+
+// Follows one line, which stands for `area`. It adds up crossings, or volumes when filling.
+static void follow_line(tally *sum, const lattice *lines, int axis, double point[3], double area) {
+    const breaks *list = &lines->along[axis];
+    const int last = list->count - 1, beyond = lines->boxes_only ? 0 : 1;
+    const double inset = 1e-7 * (list->at[last] - list->at[0]);
+    double start = list->at[0], previous = start;
+    int current = -1;
+    for (int gap = -beyond; gap < last + beyond; gap++) {
+        point[axis] = gap < 0       ? list->at[0] + inset
+                      : gap == last ? list->at[last] - inset
+                                    : (list->at[gap] + list->at[gap + 1]) / 2;
+        const int solid = wm_fdtd_solid_at(sum->geometry, lines->overlay, point);
+        if (current >= 0 && solid != current && sum->filling) {
+            const double end =
+                lines->boxes_only ? list->at[gap] : find_surface(sum, lines, axis, point, previous, current);
+            add_volume(sum, current, area * (end - start));
+            start = end;
+        } else if (current >= 0 && is_surface(sum->geometry, current, solid)) {
+            sum->projected[axis] += area;
+        }
+        current = solid;
+        previous = point[axis];
+    }
+    if (sum->filling)
+        add_volume(sum, current, area * (list->at[last] - start));
+}
+
+static void follow_lines(tally *sum, const lattice *lines, int axis) {
+    const int next = (axis + 1) % 3, previous = (axis + 2) % 3;
+    const double *rows = lines->along[next].at, *columns = lines->along[previous].at;
+    for (int row = 0; row + 1 < lines->along[next].count; row++)
+        for (int column = 0; column + 1 < lines->along[previous].count; column++) {
+            double point[3];
+            point[next] = (rows[row] + rows[row + 1]) / 2;
+            point[previous] = (columns[column] + columns[column + 1]) / 2;
+            follow_line(sum, lines, axis, point,
+                        (rows[row + 1] - rows[row]) * (columns[column + 1] - columns[column]));
+        }
+}
+
+// A condition may have a surface anywhere, so most of its cells get only this look at their centre and
+// corners. Gives the solid that holds them all, or -1.
+static int glance(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay,
+                  const wm_fdtd_bounds *cell) {
+    for (int index = 0; index < overlay->count; index++)
+        if (!geometry->solids[overlay->cutting[index]].shape.condition)
+            return -1;
+    const int dimensions = geometry->grid->dimensions;
+    int first = -1;
+    for (int corner = -1; corner < 1 << dimensions; corner++) {
+        double point[3] = {0};
+        for (int axis = 0; axis < dimensions; axis++) {
+            const double share = corner < 0 ? 0.5 : corner >> axis & 1 ? 1 - 1e-7 : 1e-7;
+            point[axis] = cell->min[axis] + share * (cell->max[axis] - cell->min[axis]);
+        }
+        const int solid = wm_fdtd_solid_at(geometry, overlay, point);
+        if (corner >= 0 && solid != first)
+            return -1;
+        first = solid;
+    }
+    return first;
+}
+
+static void measure(tally *sum, const wm_fdtd_overlay *overlay, int only, const wm_fdtd_bounds *cell,
+                    bool whole_cell) {
+    double volume = 1;
+    for (int axis = 0; axis < 3; axis++)
+        volume *= cell->max[axis] - cell->min[axis];
+    if (only >= 0) {
+        add_volume(sum, only, volume);
+        return;
+    }
+    if (whole_cell && overlay->count == 1 &&
+        (measure_round(sum, overlay, cell, volume) || measure_flat(sum, overlay, cell, volume)))
+        return;
+    lattice lines;
+    lines.overlay = overlay;
+    plan_lattice(sum->geometry, cell, &lines);
+    // Lines that meet the surface squarely measure it best.
+    int steepest = 0;
+    for (int axis = 0; axis < wm_fdtd_axis_count(sum->geometry->grid->dimensions); axis++) {
+        if (!sum->filling)
+            follow_lines(sum, &lines, axis);
+        steepest = sum->projected[axis] > sum->projected[steepest] ? axis : steepest;
+    }
+    if (sum->filling)
+        follow_lines(sum, &lines, steepest);
+}
+
+// The cell of node 0 on a periodic axis has a half at either end of the domain. Gives the solid that fills
+// all of an undivided cell, or -1.
+static int measure_pieces(tally *sum, const wm_fdtd_overlay *overlay, int *scratch, const double centre[3]) {
+    const wm_fdtd_grid *grid = sum->geometry->grid;
+    int split = 0;
+    for (int axis = 0; axis < wm_fdtd_axis_count(grid->dimensions); axis++)
+        split |= (wm_fdtd_is_periodic(grid, axis) && centre[axis] == 0) << axis;
+    for (int piece = 0; piece <= split; piece++) {
+        if (piece & ~split)
+            continue;
+        wm_fdtd_bounds cell = {.min = {0, 0, -0.5}, .max = {0, 0, 0.5}};
+        for (int axis = 0; axis < wm_fdtd_axis_count(grid->dimensions); axis++) {
+            const double middle = piece >> axis & 1 ? grid->axes[axis].cells : centre[axis];
+            cell.min[axis] = wm_fdtd_position(grid, axis, middle - sum->scale / 2);
+            cell.max[axis] = wm_fdtd_position(grid, axis, middle + sum->scale / 2);
+            wm_fdtd_clip(&grid->axes[axis], &cell.min[axis], &cell.max[axis]);
+        }
+        wm_fdtd_overlay narrow = {.cutting = scratch};
+        wm_fdtd_narrow(sum->geometry, overlay, &cell, true, &narrow);
+        const int only = narrow.count == 0 ? narrow.base : glance(sum->geometry, &narrow, &cell);
+        if (only >= 0 && split == 0)
+            return only;
+        measure(sum, &narrow, only, &cell, split == 0);
+    }
+    return -1;
+}
+
+// The solid at a corner of a cube `reach` cells either way from the centre.
+static int solid_near(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay,
+                      const double centre[3], int corner, double reach) {
+    const wm_fdtd_grid *grid = geometry->grid;
+    double point[3] = {0};
+    for (int axis = 0; axis < wm_fdtd_axis_count(grid->dimensions); axis++)
+        point[axis] = wm_fdtd_fold(
+            grid, axis, wm_fdtd_position(grid, axis, centre[axis] + (corner >> axis & 1 ? -reach : reach)));
+    return wm_fdtd_solid_at(geometry, overlay, point);
+}
+
+// A component on a conductor's surface belongs to it, whichever side that is. Gives the solid, or -1.
+static int find_conductor(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay,
+                          const double centre[3]) {
+    bool near = wm_fdtd_optics_of(geometry, overlay->base)->perfect_conductor;
+    for (int index = 0; index < overlay->count; index++)
+        near |= wm_fdtd_optics_of(geometry, overlay->cutting[index])->perfect_conductor;
+    for (int corner = 0; near && corner < 1 << geometry->grid->dimensions; corner++) {
+        const int solid = solid_near(geometry, overlay, centre, corner, nudge);
+        if (wm_fdtd_optics_of(geometry, solid)->perfect_conductor)
+            return solid;
+    }
+    return -1;
+}
+
+// Gives the solid that fills the cell alone, or -1.
+static int smooth(tally *sum, const wm_fdtd_overlay *overlay, int *scratch, const double centre[3],
+                  int direction) {
+    const int only = measure_pieces(sum, overlay, scratch, centre);
+    if (only >= 0)
+        return only;
+    double area = 0;
+    for (int axis = 0; axis < 3; axis++)
+        area += sum->projected[axis] * sum->projected[axis];
+    const double share = sum->mixture->normal_share =
+        area > 0 ? sum->projected[direction] * sum->projected[direction] / area : 0;
+    sum->scale = 1 - sharpening * sqrt(share * (1 - share));
+    sum->filling = true;
+    return measure_pieces(sum, overlay, scratch, centre);
+}
+
+static void mix_bodies(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay, int *scratch,
+                       int component, const int index[3], wm_fdtd_mixture *mixture) {
+    double centre[3], volume = 0;
+    for (int axis = 0; axis < 3; axis++)
+        centre[axis] = wm_fdtd_wrap(geometry->grid, axis, index[axis]) +
+                       wm_fdtd_stagger(geometry->grid, component, axis);
+    tally sum = {.geometry = geometry, .mixture = mixture, .scale = 1};
+    mixture->count = 0;
+    int only = find_conductor(geometry, overlay, centre);
+    if (only < 0 && geometry->smoothing)
+        only = smooth(&sum, overlay, scratch, centre, component % 3);
+    if (mixture->count == 0) {
+        wm_fdtd_make_pure(geometry, only >= 0 ? only : solid_near(geometry, overlay, centre, 0, nudge),
+                          mixture);
+        return;
+    }
+    for (int slot = 0; slot < mixture->count; slot++)
+        volume += mixture->fills[slot];
+    for (int slot = 0; slot < mixture->count; slot++)
+        mixture->fills[slot] /= volume;
+    if (mixture->count == 1)
+        mixture->normal_share = 0;
+}
+
+void wm_fdtd_mix(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay, int *scratch,
+                 int component, const int index[3], wm_fdtd_mixture *mixture) {
+    if (overlay->count == 0)
+        wm_fdtd_make_pure(geometry, overlay->base, mixture);
+    else
+        mix_bodies(geometry, overlay, scratch, component, index, mixture);
+    wm_fdtd_fit(&geometry->fittings, component, index, &mixture->fitting);
+}

@@ -1,0 +1,70 @@
+#include "engine/fdtd/materials/surroundings.h"
+
+#include "engine/fdtd/materials/sampler.h"
+
+#include <stdio.h>
+
+static void meet(wm_fdtd_surroundings *surroundings, const wm_optics *optics) {
+    const wm_optics *medium = surroundings->medium, *other = NULL;
+    const bool lossless = wm_optics_is_lossless(optics);
+    if (lossless && (!medium || wm_fdtd_index_of(optics) < wm_fdtd_index_of(medium))) {
+        surroundings->medium = optics;
+        other = medium;
+    } else if (!lossless || optics->permittivity != medium->permittivity ||
+               optics->permeability != medium->permeability) {
+        other = optics;
+    }
+    if (other)
+        snprintf(surroundings->intruder, sizeof surroundings->intruder, "'%s'", other->name);
+}
+
+static void survey_bodies(wm_fdtd_sampler *sampler, int normal, int node, const wm_fdtd_box *cells,
+                          wm_fdtd_surroundings *surroundings) {
+    const wm_fdtd_geometry *geometry = sampler->geometry;
+    const wm_fdtd_grid *grid = geometry->grid;
+    wm_fdtd_sampler_narrow(sampler, cells);
+    WM_FOR_EACH_INDEX(index, *cells) {
+        double point[3] = {0};
+        for (int axis = 0; axis < wm_fdtd_axis_count(grid->dimensions); axis++) {
+            const double middle = index[axis] + 0.5,
+                         coordinate = axis == normal ? node + 0.98 * (middle - node) : middle;
+            point[axis] = wm_fdtd_fold(grid, axis, wm_fdtd_position(grid, axis, coordinate));
+        }
+        meet(surroundings, wm_fdtd_optics_of(geometry, wm_fdtd_solid_at(geometry, &sampler->overlay, point)));
+        if (sampler->overlay.count == 0)
+            return;
+    }
+}
+
+// Looks at the edges in the plane, its rim included, and at those that meet it.
+static bool has_fittings(const wm_fdtd_fittings *fittings, int normal, const wm_fdtd_box *cells) {
+    for (int component = WM_EX; component <= WM_EZ; component++) {
+        wm_fdtd_box edges = *cells;
+        edges.first[normal] += component != normal;
+        for (int axis = 0; axis < fittings->grid->dimensions; axis++)
+            edges.end[axis] += axis != normal && axis != component;
+        WM_FOR_EACH_INDEX(index, edges) {
+            wm_fdtd_fitting fitting;
+            wm_fdtd_fit(fittings, component, index, &fitting);
+            if (fitting.shorted || fitting.load_count > 0)
+                return true;
+        }
+    }
+    return false;
+}
+
+wm_status wm_fdtd_survey_plane(const wm_fdtd_geometry *geometry, int normal, int node,
+                               const wm_fdtd_box *cells, wm_fdtd_surroundings *surroundings) {
+    wm_fdtd_box beside = *cells;
+    beside.first[normal] = node - 1;
+    beside.end[normal] = node + 1;
+    if (wm_fdtd_has_fittings(&geometry->fittings) && has_fittings(&geometry->fittings, normal, &beside))
+        snprintf(surroundings->intruder, sizeof surroundings->intruder, "a sheet, wire, element or port");
+    wm_arena arena = {0};
+    wm_fdtd_sampler sampler;
+    const wm_status status = wm_fdtd_sampler_open(geometry, &arena, &sampler);
+    if (status == WM_OK)
+        survey_bodies(&sampler, normal, node, &beside, surroundings);
+    wm_arena_free(&arena);
+    return status;
+}

@@ -1,0 +1,25 @@
+// What lies on the surfaces through which a wave enters or a far field leaves. Both assume one plain medium
+// there.
+#pragma once
+
+#include "engine/fdtd/materials/geometry.h"
+
+#include <math.h>
+
+typedef struct wm_fdtd_surroundings {
+    const wm_optics *medium; // the lossless, isotropic one of lowest index; NULL if there is none
+    char intruder[96];       // names something else for a message; empty if there is nothing
+} wm_fdtd_surroundings;
+
+// Adds the cells on both sides of the plane `node` across `normal`, within `cells` along the other axes.
+wm_status wm_fdtd_survey_plane(const wm_fdtd_geometry *geometry, int normal, int node,
+                               const wm_fdtd_box *cells, wm_fdtd_surroundings *surroundings);
+
+static inline double wm_fdtd_index_of(const wm_optics *medium) {
+    return sqrt(medium->permittivity * medium->permeability);
+}
+
+// Over that of vacuum.
+static inline double wm_fdtd_impedance_of(const wm_optics *medium) {
+    return sqrt(medium->permeability / medium->permittivity);
+}

@@ -1,0 +1,23 @@
+// Watches the energy in the domain at fixed steps: it ends a run that has decayed and fails one that grows.
+#pragma once
+
+#include "engine/fdtd/monitors/energy.h"
+#include "engine/fdtd/update/window.h"
+
+typedef struct wm_fdtd_monitor {
+    const wm_fdtd_plan *plan;
+    wm_fdtd_meter *meters;
+    // The largest energy so far, and the same when the sources had just ended; 0 until then.
+    double peak, driven_peak;
+    double latest; // at the last drain
+} wm_fdtd_monitor;
+
+// All of these are collective.
+wm_status wm_fdtd_monitor_open(const wm_fdtd_solver *solvers, wm_arena *arena, wm_fdtd_monitor *monitor);
+// Follows each step, and waits for the devices after a few of them. It may set the clock's end reason.
+wm_status wm_fdtd_monitor_watch(wm_fdtd_monitor *monitor);
+// Fails if the fields have overflowed. It changes nothing of the run's course.
+wm_status wm_fdtd_monitor_drain(wm_fdtd_monitor *monitor);
+wm_status wm_fdtd_monitor_archive(const wm_fdtd_archive *archive, wm_fdtd_monitor *monitor);
+// Warns that the spectrum of a probe is cut short, if it is. It follows a drain.
+void wm_fdtd_monitor_warn(const wm_fdtd_monitor *monitor, const wm_fdtd_probe *probe);

@@ -1,0 +1,104 @@
+#include "engine/fdtd/monitors/energy.h"
+
+#include "engine/util/exact_sum.h"
+
+#include <stdlib.h>
+
+// Each work item ends with a few atomic additions, so it should have many sites.
+enum { GROUP_WIDTH = 32, GROUP_ROWS = 4, SITES_PER_ITEM = 32, MOST_ITEMS = 1 << 16 };
+
+// The length that counts, in the axis's narrowest cells. A kept value stands for its mirror image too.
+static double length_in(const wm_fdtd_grid *grid, int component, int direction, int index,
+                        const wm_fdtd_span *span) {
+    const wm_fdtd_axis *axis = &grid->axes[direction];
+    const double low = span->low[direction], high = span->high[direction];
+    const int image = axis->cells - index - (wm_fdtd_stagger(grid, component, direction) > 0);
+    double share = wm_fdtd_weight(grid, component, direction, index, low, high);
+    if (axis->mirrored && image < index)
+        share += wm_fdtd_weight(grid, component, direction, image, low, high);
+    return share * (wm_fdtd_cell_width(grid, component, direction, index) / axis->spacing);
+}
+
+static wm_status open_part(wm_fdtd_part *part, const wm_fdtd_span *span, int rows, wm_arena *arena,
+                           struct wm_fdtd_meter_part *own) {
+    const wm_fdtd_grid *grid = &part->plan->grid;
+    const wm_fdtd_layout *layout = part->layout;
+    const size_t length = (size_t)layout->shape.profile_length;
+    double *weights = NULL;
+    WM_TAKE(arena, weights, 2 * length);
+    own->sites.end[2] = grid->dimensions == 2;
+    for (int axis = 0; axis < grid->dimensions; axis++)
+        for (int index = layout->own.first[axis]; index < layout->own.end[axis]; index++) {
+            double *on_node = &weights[wm_fdtd_profile_offset(layout, axis, index)],
+                   *between = on_node + length;
+            *on_node = length_in(grid, WM_HX + axis, axis, index, span);
+            *between = length_in(grid, WM_EX + axis, axis, index, span);
+            const int site = (index - layout->offset[axis]) / (axis == 0 ? layout->lanes : 1);
+            if (*on_node + *between > 0) {
+                own->sites.first[axis] = own->sites.end[axis] == 0 ? site : own->sites.first[axis];
+                own->sites.end[axis] = site + 1;
+            }
+        }
+    WM_TRY(wm_fdtd_upload_reals(part, "energy weights", 2 * length, weights, &own->weights));
+    return wm_fdtd_upload(part, "energy sums", WM_U64, (size_t)rows * WM_EXACT_SUM_WORDS, NULL, &own->sums);
+}
+
+wm_status wm_fdtd_meter_open(const wm_fdtd_solver *solver, const wm_fdtd_span *span, int rows,
+                             wm_arena *arena, wm_fdtd_meter *meter) {
+    meter->solver = solver;
+    WM_TAKE(arena, meter->parts, solver->twinned_count);
+    for (int local = 0; local < solver->twinned_count; local++)
+        WM_TRY(open_part(&solver->parts[local], span, rows, arena, &meter->parts[local]));
+    return WM_OK;
+}
+
+static wm_range range_over(const wm_fdtd_part *part, const wm_fdtd_box *sites) {
+    const size_t count = wm_fdtd_box_count(sites), rows = (size_t)(sites->end[1] - sites->first[1]);
+    if (count == 0)
+        return (wm_range){0};
+    if (part->tuning->whole_rows)
+        return (wm_range){{1, WM_MIN(rows, part->plan->grid.dimensions == 2 ? GROUP_WIDTH : 1),
+                           (size_t)(sites->end[2] - sites->first[2])},
+                          {1, 1, 1}};
+    const size_t width = wm_round_up((size_t)(sites->end[0] - sites->first[0]), GROUP_WIDTH);
+    const size_t lines = wm_divide_up(WM_MIN(count / SITES_PER_ITEM + 1, MOST_ITEMS), width);
+    return (wm_range){{width, WM_MIN(lines, rows), wm_divide_up(lines, rows)}, {GROUP_WIDTH, GROUP_ROWS, 1}};
+}
+
+wm_status wm_fdtd_meter_queue(const wm_fdtd_meter *meter, int row, bool conserved) {
+    for (int local = 0; local < meter->solver->twinned_count; local++) {
+        const wm_fdtd_part *part = &meter->solver->parts[local];
+        const struct wm_fdtd_meter_part *own = &meter->parts[local];
+        WM_TRY(WM_FDTD_LAUNCH(part, "sum_energy", range_over(part, &own->sites),
+                              WM_VALUE("sites", &own->sites, sizeof own->sites),
+                              WM_BUFFER("weights", own->weights), WM_REAL("coupling", conserved),
+                              WM_BUFFER("sums", own->sums), WM_UNSIGNED("row", row)));
+    }
+    return WM_OK;
+}
+
+// `totals` has room for twice the rows.
+static wm_status gather_sums(const wm_fdtd_meter *meter, int rows, wm_exact_sum *totals) {
+    const size_t words = (size_t)rows * WM_EXACT_SUM_WORDS;
+    for (int local = 0; local < meter->solver->twinned_count; local++) {
+        WM_TRY(wm_buffer_read(meter->parts[local].sums, 0, words, totals + rows));
+        WM_TRY(wm_buffer_zero(meter->parts[local].sums, 0, words));
+        for (int row = 0; row < rows; row++)
+            wm_exact_sum_merge(&totals[row], &totals[rows + row]);
+    }
+    return wm_ranks_reduce(meter->solver->plan->context.partitions->ranks, totals, words, WM_I64, WM_SUM);
+}
+
+wm_status wm_fdtd_meter_collect(const wm_fdtd_meter *meter, int rows, double *energies) {
+    const wm_fdtd_plan *plan = meter->solver->plan;
+    const double volume =
+        plan->grid.axes[0].spacing * plan->grid.axes[1].spacing * plan->grid.axes[2].spacing;
+    wm_exact_sum *totals = calloc(2 * (size_t)rows, sizeof *totals);
+    WM_TRY_MEMORY(totals);
+    const wm_status status = gather_sums(meter, rows, totals);
+    for (int row = 0; row < rows; row++)
+        energies[row] = wm_exact_sum_value(&totals[row]) * WM_VACUUM_PERMITTIVITY / 2 * volume *
+                        plan->field_unit * plan->field_unit;
+    free(totals);
+    return status;
+}

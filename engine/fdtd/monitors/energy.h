@@ -1,0 +1,21 @@
+// The energy of the fields in a box, summed exactly. That held by the poles is not counted.
+#pragma once
+
+#include "engine/fdtd/update/solver.h"
+
+typedef struct wm_fdtd_meter {
+    const wm_fdtd_solver *solver;
+    struct wm_fdtd_meter_part {
+        wm_buffer *weights, *sums;
+        wm_fdtd_box sites;
+    } * parts;
+} wm_fdtd_meter;
+
+// It holds `rows` readings. The solver's parts and the arena own its memory.
+wm_status wm_fdtd_meter_open(const wm_fdtd_solver *solver, const wm_fdtd_span *span, int rows,
+                             wm_arena *arena, wm_fdtd_meter *meter);
+// Queues a reading: the energy that the scheme conserves, half a step ago, or else the plain sum of squares.
+wm_status wm_fdtd_meter_queue(const wm_fdtd_meter *meter, int row, bool conserved);
+// Collective; waits, and clears the rows. In J, or J/m in 2-D; 0 in a row without a reading; NaN after
+// overflow.
+wm_status wm_fdtd_meter_collect(const wm_fdtd_meter *meter, int rows, double *energies);

@@ -1,0 +1,121 @@
+#include "engine/fdtd/monitors/spectra.h"
+
+#include "engine/fdtd/monitors/spectrum.h"
+
+#define FOR_EACH_SPECTRUM(spectrum, spectra)                                                                 \
+    for (wm_fdtd_spectrum *spectrum = (spectra)->items; /* NOLINT(bugprone-macro-parentheses) */             \
+         (spectrum) < (spectra)->items + (spectra)->count; (spectrum)++)
+
+static const wm_fdtd_spectrum_type *const types[] = {[WM_FDTD_FLUX] = &wm_fdtd_power_spectrum,
+                                                     [WM_FDTD_REFLECTANCE] = &wm_fdtd_power_spectrum,
+                                                     [WM_FDTD_TRANSMITTANCE] = &wm_fdtd_power_spectrum,
+                                                     [WM_FDTD_FIELDS] = &wm_fdtd_field_spectrum,
+                                                     [WM_FDTD_SCATTERING] = &wm_fdtd_cross_section_spectrum,
+                                                     [WM_FDTD_ABSORPTION] = &wm_fdtd_cross_section_spectrum,
+                                                     [WM_FDTD_MODE] = &wm_fdtd_mode_spectrum,
+                                                     [WM_FDTD_MODE_PROFILE] = &wm_fdtd_mode_profile_spectrum,
+                                                     [WM_FDTD_FAR_FIELD] = &wm_fdtd_far_spectrum,
+                                                     [WM_FDTD_RADIATION] = &wm_fdtd_far_spectrum,
+                                                     [WM_FDTD_RADAR_CROSS_SECTION] = &wm_fdtd_far_spectrum,
+                                                     [WM_FDTD_ABSORBED_POWER] = &wm_fdtd_heating_spectrum,
+                                                     [WM_FDTD_SPECIFIC_ABSORPTION_RATE] =
+                                                         &wm_fdtd_heating_spectrum};
+
+wm_status wm_fdtd_spectra_add(wm_fdtd_spectra *spectra, const wm_fdtd_probe *probe, unsigned components) {
+    if (!spectra->items) {
+        WM_TAKE(&spectra->plan->arena, spectra->items, spectra->plan->fdtd->probe_count);
+        spectra->first = probe;
+    }
+    wm_fdtd_spectrum *spectrum = &spectra->items[spectra->count++];
+    *spectrum = (wm_fdtd_spectrum){types[probe->kind], spectra->plan, spectra->sources, probe,
+                                   .components = components};
+    WM_TRY(wm_fdtd_check_frequencies(spectra->plan, probe));
+    return spectrum->type->plan(spectrum);
+}
+
+static wm_status require_memory(wm_fdtd_spectra *spectra, int local) {
+    const wm_fdtd_plan *plan = spectra->plan;
+    double bytes = plan->shares[local].bytes;
+    FOR_EACH_SPECTRUM(spectrum, spectra) {
+        for (int role = 0; role < WM_FDTD_ROLES; role++) {
+            const wm_fdtd_transform *transform = &spectrum->surfaces[role].transform;
+            const double own = transform->probe ? wm_fdtd_transform_bytes(plan, transform, local) : 0;
+            spectra->bytes += own;
+            bytes += own;
+            WM_TRY(wm_partitions_require_memory(
+                plan->context.partitions, local, bytes, own, spectrum->probe->where,
+                "use fewer frequencies or a smaller region, or set 'fdtd.update' to in_place"));
+        }
+    }
+    return WM_OK;
+}
+
+wm_status wm_fdtd_spectra_require_memory(wm_fdtd_spectra *spectra) {
+    for (int local = 0; local < spectra->plan->context.partitions->local_count; local++)
+        WM_TRY(require_memory(spectra, local));
+    return WM_OK;
+}
+
+void wm_fdtd_spectra_describe(const wm_fdtd_spectra *spectra, wm_text *text) {
+    const wm_fdtd_feed *feeds = spectra->sources->feeds;
+    for (const wm_fdtd_feed *feed = feeds; feed < feeds + spectra->plan->fdtd->source_count; feed++)
+        if (feed->type->describe)
+            feed->type->describe(feed, text);
+    FOR_EACH_SPECTRUM(spectrum, spectra) {
+        if (spectrum->type->describe)
+            spectrum->type->describe(spectrum, text);
+    }
+}
+
+wm_status wm_fdtd_spectra_open(wm_fdtd_spectra *spectra, const wm_fdtd_solver *solvers) {
+    FOR_EACH_SPECTRUM(spectrum, spectra) {
+        for (int role = 0; role < WM_FDTD_ROLES; role++) {
+            const bool in_reference = role == WM_FDTD_UNSCATTERED || role == WM_FDTD_INCIDENT;
+            if (spectrum->surfaces[role].transform.probe)
+                WM_TRY(wm_fdtd_transform_open(&spectrum->surfaces[role].transform,
+                                              &solvers[in_reference ? WM_FDTD_REFERENCE : WM_FDTD_MAIN],
+                                              &spectra->plan->arena));
+        }
+    }
+    return WM_OK;
+}
+
+wm_status wm_fdtd_spectra_sample(wm_fdtd_spectra *spectra) {
+    FOR_EACH_SPECTRUM(spectrum, spectra) {
+        for (int role = 0; role < WM_FDTD_ROLES; role++)
+            if (spectrum->surfaces[role].transform.probe)
+                WM_TRY(wm_fdtd_transform_sample(&spectrum->surfaces[role].transform));
+    }
+    return WM_OK;
+}
+
+wm_status wm_fdtd_spectra_archive(const wm_fdtd_archive *archive, const wm_fdtd_spectra *spectra) {
+    static const char *const names[WM_FDTD_ROLES] = {"own", "unscattered", "incident", "sources"};
+    FOR_EACH_SPECTRUM(spectrum, spectra) {
+        for (int role = 0; role < WM_FDTD_ROLES; role++)
+            if (spectrum->surfaces[role].transform.probe)
+                WM_TRY(wm_fdtd_transform_archive(archive, &spectrum->surfaces[role].transform, names[role]));
+    }
+    return WM_OK;
+}
+
+static wm_status fill_table(const wm_fdtd_spectrum *spectrum, wm_arena *arena) {
+    const wm_fdtd_probe *probe = spectrum->probe;
+    double complex *drive = NULL;
+    WM_TAKE(arena, drive, probe->frequency_count);
+    for (size_t index = 0; index < probe->frequency_count; index++)
+        drive[index] = wm_fdtd_source_spectrum(spectrum->sources, probe->frequencies[index],
+                                               spectrum->plan->context.clock->step);
+    spectrum->table->values.count = 0;
+    return spectrum->type->fill(spectrum, drive, arena);
+}
+
+wm_status wm_fdtd_spectra_conclude(const wm_fdtd_spectra *spectra) {
+    FOR_EACH_SPECTRUM(spectrum, spectra) {
+        wm_arena arena = {0};
+        const wm_status status = fill_table(spectrum, &arena);
+        wm_arena_free(&arena);
+        WM_TRY(status);
+    }
+    return WM_OK;
+}

@@ -1,0 +1,103 @@
+// Flux, and reflectance and transmittance: the flux over the incident power.
+#include "engine/fdtd/monitors/spectrum.h"
+
+// How many cells the probe's plane lies past the wave's start, in its direction.
+static double distance_downstream(const wm_fdtd_spectrum *spectrum) {
+    const wm_fdtd_feed *feed = spectrum->sources->feeds;
+    const int axis = feed->source->axis, direction = feed->source->direction;
+    return direction * (spectrum->surfaces[WM_FDTD_OWN].span.low[axis] -
+                        (direction > 0 ? feed->lit.low : feed->lit.high)[axis]);
+}
+
+static bool is_across_wave(const wm_fdtd_spectrum *spectrum) {
+    return wm_fdtd_flat_axis(&spectrum->plan->grid, &spectrum->probe->region) ==
+           spectrum->plan->fdtd->sources->axis;
+}
+
+static wm_status check_against_wave(const wm_fdtd_spectrum *spectrum) {
+    const wm_fdtd_probe *probe = spectrum->probe;
+    const wm_fdtd_source *source = spectrum->plan->fdtd->sources;
+    const bool is_plane = wm_fdtd_only_feed(spectrum, WM_SOURCE_PLANE_WAVE);
+    if (!is_plane && !wm_fdtd_only_feed(spectrum, WM_SOURCE_BEAM) &&
+        !wm_fdtd_only_feed(spectrum, WM_SOURCE_MODE))
+        return wm_refuse_at(probe->where,
+                            "'%s' needs to know the incident power: use a 'plane_wave' from a plane, a "
+                            "'gaussian_beam' or a 'mode' "
+                            "as the only source, or give 'fdtd.reference' the bodies without the scatterer",
+                            probe->name);
+    if (!is_across_wave(spectrum) && !is_plane && probe->kind == WM_FDTD_TRANSMITTANCE)
+        return WM_OK;
+    if (!is_across_wave(spectrum))
+        return wm_refuse_at(probe->region.where, "'%s' must be a plane across the wave, as in {%c: ...}",
+                            probe->name, "xyz"[source->axis]);
+    const double distance = distance_downstream(spectrum);
+    const char *wave = is_plane ? "plane wave" : "wave";
+    if (fabs(distance) < 1)
+        return wm_refuse_at(probe->region.where, "'%s' lies on the %s's start; move it at least 2 cells away",
+                            probe->name, wave);
+    if (probe->kind == WM_FDTD_TRANSMITTANCE && distance < 0 && is_plane)
+        return wm_refuse_at(
+            probe->region.where,
+            "'%s' lies behind the plane wave's start; move it, or turn the wave's 'direction'", probe->name);
+    return WM_OK;
+}
+
+static wm_status plan_power(wm_fdtd_spectrum *spectrum) {
+    wm_fdtd_plan *plan = spectrum->plan;
+    const wm_fdtd_probe *probe = spectrum->probe;
+    wm_fdtd_surface *surfaces = spectrum->surfaces;
+    wm_fdtd_columns columns = {0};
+    if (probe->kind == WM_FDTD_FLUX)
+        wm_fdtd_column(&columns, "flux", wm_fdtd_power_unit(&plan->grid));
+    else
+        wm_fdtd_column(&columns, probe->kind == WM_FDTD_REFLECTANCE ? "reflectance" : "transmittance", "1");
+    WM_TRY(wm_fdtd_spectrum_add_table(spectrum, &columns));
+    WM_TRY(wm_fdtd_surface_plan(plan, probe, &probe->region, &surfaces[WM_FDTD_OWN]));
+    if (probe->kind == WM_FDTD_FLUX)
+        return WM_OK;
+    if (!plan->fdtd->has_reference)
+        return check_against_wave(spectrum);
+    if (probe->kind == WM_FDTD_REFLECTANCE)
+        WM_TRY(wm_fdtd_surface_plan(plan, probe, &probe->region, &surfaces[WM_FDTD_UNSCATTERED]));
+    return wm_fdtd_surface_plan(plan, probe, &plan->fdtd->incident, &surfaces[WM_FDTD_INCIDENT]);
+}
+
+// Between a wave's start and the first body the flux is the incident less the reflected. Behind the start
+// only the reflected wave travels.
+static double share_of_wave(const wm_fdtd_spectrum *spectrum, double frequency, double flux) {
+    const wm_fdtd_grid *grid = &spectrum->plan->grid;
+    const wm_fdtd_feed *feed = spectrum->sources->feeds;
+    const wm_fdtd_source *source = feed->source;
+    const wm_fdtd_span *span = &spectrum->surfaces[WM_FDTD_OWN].span;
+    double incident = feed->type->power(feed, frequency);
+    for (int axis = 0; source->kind == WM_SOURCE_PLANE_WAVE && axis < grid->dimensions; axis++)
+        incident *= axis == source->axis ? 1 : wm_fdtd_length(grid, axis, span->low[axis], span->high[axis]);
+    const double onward = source->direction * flux / incident;
+    if (spectrum->probe->kind == WM_FDTD_REFLECTANCE)
+        return (distance_downstream(spectrum) > 0) - onward;
+    return source->kind == WM_SOURCE_PLANE_WAVE ? onward : fabs(onward);
+}
+
+static wm_status fill_power(const wm_fdtd_spectrum *spectrum, const double complex *drive, wm_arena *arena) {
+    const wm_fdtd_probe *probe = spectrum->probe;
+    const wm_fdtd_surface *unscattered = &spectrum->surfaces[WM_FDTD_UNSCATTERED],
+                          *reference = &spectrum->surfaces[WM_FDTD_INCIDENT];
+    double *flux = NULL, *incident = NULL;
+    WM_TAKE(arena, flux, probe->frequency_count);
+    WM_TAKE(arena, incident, probe->frequency_count);
+    WM_TRY(wm_fdtd_surface_flux(&spectrum->surfaces[WM_FDTD_OWN],
+                                unscattered->transform.probe ? unscattered : NULL, flux));
+    if (reference->transform.probe)
+        WM_TRY(wm_fdtd_surface_flux(reference, NULL, incident));
+    for (size_t index = 0; index < probe->frequency_count; index++) {
+        double value = flux[index] / cabs(drive[index]) / cabs(drive[index]);
+        if (reference->transform.probe)
+            value = fabs(flux[index] / incident[index]);
+        else if (probe->kind != WM_FDTD_FLUX)
+            value = share_of_wave(spectrum, probe->frequencies[index], value);
+        WM_TRY(wm_probe_table_append(spectrum->table, (const double[]){probe->axis_values[index], value}));
+    }
+    return WM_OK;
+}
+
+const wm_fdtd_spectrum_type wm_fdtd_power_spectrum = {plan_power, fill_power, NULL};

@@ -1,0 +1,73 @@
+// One probe that follows frequency, and what the kinds in spectra/ share.
+#pragma once
+
+#include "engine/fdtd/monitors/flux.h"
+
+// The probe's own region in the scene; then, in the reference, the same region and the incident plane; and in
+// the scene the points of the sources.
+enum { WM_FDTD_OWN, WM_FDTD_UNSCATTERED, WM_FDTD_INCIDENT, WM_FDTD_AT_SOURCES, WM_FDTD_ROLES };
+
+typedef struct wm_fdtd_spectrum {
+    const struct wm_fdtd_spectrum_type *type;
+    wm_fdtd_plan *plan;
+    const wm_fdtd_sources *sources;
+    const wm_fdtd_probe *probe;
+    unsigned components; // those of the probe that the grid holds
+    wm_probe_table *table;
+    wm_fdtd_surface surfaces[WM_FDTD_ROLES]; // one that is not needed has no probe
+    void *details;                           // the type's own
+} wm_fdtd_spectrum;
+
+typedef struct wm_fdtd_spectrum_type {
+    // Collective. Checks the probe, plans its transforms and adds its table.
+    wm_status (*plan)(wm_fdtd_spectrum *spectrum);
+    // Collective. Appends all rows. `drive` is the first source's spectrum.
+    wm_status (*fill)(const wm_fdtd_spectrum *spectrum, const double complex *drive, wm_arena *arena);
+    // For `wavemote check`; may be NULL.
+    void (*describe)(const wm_fdtd_spectrum *spectrum, wm_text *text);
+} wm_fdtd_spectrum_type;
+
+extern const wm_fdtd_spectrum_type wm_fdtd_power_spectrum, wm_fdtd_cross_section_spectrum,
+    wm_fdtd_field_spectrum, wm_fdtd_mode_spectrum, wm_fdtd_mode_profile_spectrum, wm_fdtd_far_spectrum,
+    wm_fdtd_heating_spectrum;
+
+// The lowest and the highest of the probe's frequencies.
+void wm_fdtd_probe_band(const wm_fdtd_probe *probe, double band[2]);
+// Refuses or warns of frequencies that the grid, the materials or the first source do not cover.
+wm_status wm_fdtd_check_frequencies(const wm_fdtd_plan *plan, const wm_fdtd_probe *probe);
+// The first column of its table.
+wm_probe_column wm_fdtd_frequency_axis(const wm_fdtd_probe *probe);
+wm_status wm_fdtd_require_rows(const wm_fdtd_probe *probe, double rows_per_frequency);
+// NULL unless the case has just one source, of this kind.
+const wm_fdtd_feed *wm_fdtd_only_feed(const wm_fdtd_spectrum *spectrum, wm_fdtd_source_kind kind);
+
+enum { WM_FDTD_MOST_COLUMNS = 4 + 2 * WM_COMPONENTS };
+
+// The columns after the axis. `{0}` has none.
+typedef struct wm_fdtd_columns {
+    size_t count;
+    wm_probe_column items[WM_FDTD_MOST_COLUMNS];
+} wm_fdtd_columns;
+
+void wm_fdtd_column(wm_fdtd_columns *columns, const char *name, const char *unit);
+wm_status wm_fdtd_complex_column(wm_fdtd_columns *columns, wm_arena *arena, const char *name,
+                                 const char *unit);
+wm_status wm_fdtd_spectrum_add_table(wm_fdtd_spectrum *spectrum, wm_fdtd_columns *columns);
+
+static inline const char *wm_fdtd_power_unit(const wm_fdtd_grid *grid) {
+    return grid->dimensions == 3 ? "W" : "W/m";
+}
+
+static inline const char *wm_fdtd_area_unit(const wm_fdtd_grid *grid) {
+    return grid->dimensions == 3 ? "m^2" : "m";
+}
+
+static inline double wm_fdtd_squared(double complex value) {
+    return creal(value) * creal(value) + cimag(value) * cimag(value);
+}
+
+// From a transform's stored values to the E, or the H times the impedance of vacuum, for a signal of
+// amplitude 1.
+static inline double complex wm_fdtd_steady_scale(const wm_fdtd_spectrum *spectrum, double complex drive) {
+    return spectrum->plan->field_unit * (double)spectrum->surfaces[WM_FDTD_OWN].transform.stride / drive;
+}

@@ -1,0 +1,251 @@
+#include "engine/fdtd/monitors/transform.h"
+
+#include "engine/fdtd/grid/mirror.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { PHASOR_ROWS = 128 };
+
+wm_status wm_fdtd_transform_plan(const wm_fdtd_plan *plan, const wm_fdtd_probe *probe,
+                                 wm_fdtd_transform *transform) {
+    double highest = 0, highest_driven = 0;
+    for (size_t index = 0; index < probe->frequency_count; index++)
+        highest = fmax(highest, probe->frequencies[index]);
+    for (size_t index = 0; index < plan->fdtd->source_count; index++)
+        highest_driven = fmax(highest_driven, plan->waveforms[index].highest);
+    // Sampling at a rate r mirrors a frequency f to r - f, which must stay above all that is asked for.
+    const double step = plan->grid.time_step;
+    const double stride = probe->every > 0 ? round(probe->every / step)
+                                           : floor(1 / ((highest + fmax(highest_driven, highest)) * step));
+    if (probe->every > 0 && stride * step * highest > 0.5)
+        return wm_refuse_at(
+            probe->where,
+            "samples %.3g s apart cannot hold %.4g Hz; set 'every' to at most %.3g s, or leave it out",
+            probe->every, highest, 0.4 / highest);
+    *transform = (wm_fdtd_transform){.probe = probe, .stride = (int64_t)fmin(fmax(stride, 1), INT32_MAX)};
+    return WM_OK;
+}
+
+static wm_fdtd_samples samples_of(const wm_fdtd_patch *patch) {
+    return (wm_fdtd_samples){patch->component, patch->averaged_axis};
+}
+
+// Mirror images share their transforms, so a partition stores only these points.
+static wm_fdtd_box stored_box(const wm_fdtd_grid *grid, const wm_fdtd_patch *patch,
+                              const wm_fdtd_layout *layout) {
+    const wm_fdtd_box kept = wm_fdtd_kept_box(grid, samples_of(patch), &patch->box);
+    return wm_fdtd_box_overlap(&kept, &layout->own);
+}
+
+static size_t points_before(const wm_fdtd_grid *grid, const wm_fdtd_transform *transform,
+                            const wm_fdtd_layout *layout, size_t patch) {
+    size_t count = 0;
+    for (size_t earlier = 0; earlier < patch; earlier++) {
+        const wm_fdtd_box box = stored_box(grid, &transform->patches[earlier], layout);
+        count += wm_fdtd_box_count(&box);
+    }
+    return count;
+}
+
+double wm_fdtd_transform_bytes(const wm_fdtd_plan *plan, const wm_fdtd_transform *transform, int local) {
+    return (double)points_before(&plan->grid, transform, &plan->shares[local].layout,
+                                 transform->patch_count) *
+           (double)(2 * transform->probe->frequency_count * wm_type_size(plan->grid.precision));
+}
+
+int wm_fdtd_transform_pieces(const wm_fdtd_transform *transform) {
+    return transform->solver->part_count * wm_fdtd_image_count(&transform->solver->plan->grid);
+}
+
+wm_fdtd_box wm_fdtd_transform_box(const wm_fdtd_transform *transform, int piece, size_t patch) {
+    const wm_fdtd_solver *solver = transform->solver;
+    const wm_fdtd_box image =
+        wm_fdtd_image_of(&solver->plan->grid, samples_of(&transform->patches[patch]),
+                         &solver->parts[piece % solver->part_count].layout->own, piece / solver->part_count);
+    return wm_fdtd_box_overlap(&transform->patches[patch].box, &image);
+}
+
+static wm_status open_part(const wm_fdtd_transform *transform, int local) {
+    wm_fdtd_part *part = &transform->solver->parts[local];
+    struct wm_fdtd_transform_part *own = &transform->parts[local];
+    const wm_fdtd_grid *grid = &part->plan->grid;
+    own->count = points_before(grid, transform, part->layout, transform->patch_count);
+    uint64_t *addresses = calloc(own->count + 1, sizeof *addresses), *next = addresses;
+    WM_TRY_MEMORY(addresses);
+    for (size_t number = 0; number < transform->patch_count; number++) {
+        const wm_fdtd_patch *patch = &transform->patches[number];
+        const wm_fdtd_box box = stored_box(grid, patch, part->layout);
+        WM_FOR_EACH_INDEX(index, box) {
+            *next++ = wm_fdtd_address(part->layout, patch->component, index) |
+                      (uint64_t)(patch->averaged_axis + 1) << 3;
+        }
+    }
+    const wm_status status =
+        wm_fdtd_upload(part, "transform addresses", WM_U64, own->count, addresses, &own->addresses);
+    free(addresses);
+    WM_TRY(status);
+    const size_t reals = 2 * transform->probe->frequency_count;
+    for (int twin = 0; twin <= wm_fdtd_is_complex(grid); twin++)
+        WM_TRY(wm_fdtd_upload(part, "phasors", grid->precision, own->count > 0 ? 2 * reals * PHASOR_ROWS : 0,
+                              NULL, &own->phasors[twin]));
+    return wm_fdtd_upload(part, transform->probe->name, part->plan->grid.precision, own->count * reals, NULL,
+                          &own->values);
+}
+
+wm_status wm_fdtd_transform_open(wm_fdtd_transform *transform, const wm_fdtd_solver *solver,
+                                 wm_arena *arena) {
+    transform->solver = solver;
+    WM_TAKE(arena, transform->parts, solver->part_count);
+    WM_TAKE(arena, transform->phasors, 4 * transform->probe->frequency_count * PHASOR_ROWS);
+    for (int local = 0; local < solver->part_count; local++)
+        WM_TRY(open_part(transform, local));
+    return WM_OK;
+}
+
+static wm_status write_phasors(const wm_fdtd_transform *transform, int twin) {
+    for (int local = 0; local < transform->solver->part_count; local++)
+        if (transform->parts[local].count > 0)
+            WM_TRY(wm_fdtd_write_reals(transform->parts[local].phasors[twin], 0,
+                                       4 * transform->probe->frequency_count * PHASOR_ROWS,
+                                       transform->phasors));
+    return WM_OK;
+}
+
+static wm_status load_phasors(wm_fdtd_transform *transform, int64_t first) {
+    const size_t count = transform->probe->frequency_count;
+    const double time_step = transform->solver->plan->grid.time_step;
+    double *next = transform->phasors;
+    for (int64_t sample = first; sample < first + PHASOR_ROWS; sample++)
+        for (int field = 0; field < 2; field++)
+            for (size_t index = 0; index < count; index++, next += 2) {
+                const double turns = transform->probe->frequencies[index] *
+                                     ((double)(sample * transform->stride) - 0.5 * field) * time_step;
+                sincos(2 * WM_PI * (turns - round(turns)), next + 1, next);
+            }
+    transform->first_sample = first;
+    transform->end_sample = first + PHASOR_ROWS;
+    WM_TRY(write_phasors(transform, 0));
+    if (!wm_fdtd_is_complex(&transform->solver->plan->grid))
+        return WM_OK;
+    for (double *phasor = transform->phasors; phasor < next; phasor += 2) {
+        const double real = phasor[0];
+        phasor[0] = -phasor[1];
+        phasor[1] = real;
+    }
+    return write_phasors(transform, 1);
+}
+
+wm_status wm_fdtd_transform_sample(wm_fdtd_transform *transform) {
+    const int64_t step = transform->solver->plan->context.clock->step, sample = step / transform->stride;
+    if (step % transform->stride != 0)
+        return WM_OK;
+    if (sample >= transform->end_sample)
+        WM_TRY(load_phasors(transform, sample));
+    const size_t count = transform->probe->frequency_count;
+    const wm_fdtd_solver *solver = transform->solver;
+    WM_FOR_EACH_PART(part, solver) {
+        const struct wm_fdtd_transform_part *own =
+            &transform->parts[(part - solver->parts) % solver->part_count];
+        const wm_fdtd_strides *cells = &part->layout->shape.cells;
+        const int64_t strides[4] = {1, cells->row * part->layout->lanes, cells->plane * part->layout->lanes};
+        WM_TRY(WM_FDTD_LAUNCH(
+            part, "add_to_transforms", wm_range_of(own->count * (part->tuning->whole_rows ? 1 : count)),
+            WM_BUFFER("addresses", own->addresses), WM_UNSIGNED("count", own->count),
+            WM_VALUE("strides", strides, sizeof strides), WM_BUFFER("phasors", own->phasors[part->imaginary]),
+            WM_UNSIGNED("row", 2 * count * (size_t)(sample - transform->first_sample)),
+            WM_UNSIGNED("frequency_count", count), WM_BUFFER("transforms", own->values)));
+    }
+    return WM_OK;
+}
+
+// Gives the factor on the value at `place` in the stored box.
+static double find_stored(const wm_fdtd_grid *grid, const wm_fdtd_patch *patch, const wm_fdtd_box *seen,
+                          const wm_fdtd_box *stored, size_t point, size_t *place) {
+    int index[3];
+    double factor = 1;
+    wm_fdtd_box_index(seen, point, index);
+    for (int axis = 0; axis < 3; axis++)
+        factor *= wm_fdtd_reflect(grid, samples_of(patch), axis, &index[axis]);
+    *place = wm_fdtd_box_place(stored, index);
+    return factor;
+}
+
+wm_status wm_fdtd_transform_read(const wm_fdtd_transform *transform, int piece, size_t patch, size_t first,
+                                 size_t count, double complex *values) {
+    const wm_fdtd_grid *grid = &transform->solver->plan->grid;
+    const int local = piece % transform->solver->part_count;
+    const wm_fdtd_layout *layout = transform->solver->parts[local].layout;
+    const wm_buffer *buffer = transform->parts[local].values;
+    const size_t frequencies = transform->probe->frequency_count,
+                 before = points_before(grid, transform, layout, patch);
+    if (wm_fdtd_image_count(grid) == 1)
+        return wm_fdtd_read_reals(buffer, 2 * frequencies * (before + first), 2 * frequencies * count,
+                                  (double *)values);
+    if (count == 0)
+        return WM_OK;
+    const wm_fdtd_patch *own = &transform->patches[patch];
+    const wm_fdtd_box seen = wm_fdtd_transform_box(transform, piece, patch),
+                      stored = stored_box(grid, own, layout);
+    size_t lowest = SIZE_MAX, highest = 0, place = 0;
+    for (size_t point = first; point < first + count; point++) {
+        find_stored(grid, own, &seen, &stored, point, &place);
+        lowest = WM_MIN(lowest, place);
+        highest = WM_MAX(highest, place);
+    }
+    const size_t length = (highest + 1 - lowest) * frequencies;
+    double complex *kept = calloc(length + 1, sizeof *kept);
+    WM_TRY_MEMORY(kept);
+    const wm_status status =
+        wm_fdtd_read_reals(buffer, 2 * frequencies * (before + lowest), 2 * length, (double *)kept);
+    for (size_t point = first; point < first + count; point++) {
+        const double factor = find_stored(grid, own, &seen, &stored, point, &place);
+        for (size_t frequency = 0; frequency < frequencies; frequency++)
+            *values++ = factor * kept[(place - lowest) * frequencies + frequency] + 0.0;
+    }
+    free(kept);
+    return status;
+}
+
+static wm_status archive_patch(const wm_fdtd_archive *archive, const wm_fdtd_transform *transform,
+                               const char *role, size_t patch, wm_fdtd_windows *windows) {
+    const wm_fdtd_grid *grid = &transform->solver->plan->grid;
+    const wm_fdtd_patch *own = &transform->patches[patch];
+    const wm_fdtd_box kept = wm_fdtd_kept_box(grid, samples_of(own), &own->box), *whole = &kept;
+    const size_t reals = 2 * transform->probe->frequency_count;
+    windows->count = 0;
+    for (int local = 0; local < transform->solver->part_count; local++) {
+        const wm_fdtd_box box = stored_box(grid, own, transform->solver->parts[local].layout);
+        wm_fdtd_window window = {
+            .buffer = transform->parts[local].values,
+            .first = points_before(grid, transform, transform->solver->parts[local].layout, patch),
+            .components = reals};
+        for (int axis = 0; axis < 3; axis++) {
+            window.region.start[axis] = (uint64_t)(box.first[axis] - whole->first[axis]);
+            window.region.size[axis] = (uint64_t)(box.end[axis] - box.first[axis]);
+        }
+        window.row = window.region.size[0];
+        window.plane = window.row * window.region.size[1];
+        if (wm_fdtd_box_count(&box) > 0)
+            WM_APPEND(windows, window);
+    }
+    const char *name = wm_component_name(transform->patches[patch].component);
+    const int size[3] = {whole->end[0] - whole->first[0], whole->end[1] - whole->first[1],
+                         whole->end[2] - whole->first[2]};
+    char path[WM_FDTD_PATH_SIZE];
+    snprintf(path, sizeof path, "fdtd/transforms/%s/%s_%zu_%s", transform->probe->name, role, patch, name);
+    const wm_property property = {name, transform->solver->plan->grid.precision, (int)reals, "field_unit",
+                                  WM_PROPERTY_STATE};
+    return wm_fdtd_archive_array(archive, path, property, size, windows);
+}
+
+wm_status wm_fdtd_transform_archive(const wm_fdtd_archive *archive, const wm_fdtd_transform *transform,
+                                    const char *role) {
+    wm_fdtd_windows windows = {0};
+    wm_status status = WM_OK;
+    for (size_t patch = 0; status == WM_OK && patch < transform->patch_count; patch++)
+        status = archive_patch(archive, transform, role, patch, &windows);
+    free(windows.items);
+    return status;
+}

@@ -1,0 +1,75 @@
+// All that follows from the case and the devices before any device work.
+#pragma once
+
+#include "engine/core/model.h"
+#include "engine/core/schedule.h"
+#include "engine/fdtd/grid/layout.h"
+#include "engine/fdtd/grid/waveform.h"
+#include "engine/fdtd/materials/geometry.h"
+
+// The arrays that a grid can have: the six components, then what the absorbing layers remember of four
+// components across each axis.
+enum { WM_FDTD_ARRAYS = 18 };
+
+typedef struct wm_fdtd_array {
+    const char *name, *new_name; // the kernels' parameters; the second is NULL if the fused kernel needs none
+    int component;
+    int layer_axis; // -1 for a field
+} wm_fdtd_array;
+
+extern const wm_fdtd_array wm_fdtd_arrays[WM_FDTD_ARRAYS];
+
+// How a device runs the update. No choice here changes a bit of the result.
+typedef struct wm_fdtd_tuning {
+    int lanes;
+    bool whole_rows; // a work item takes a row, not a vector
+    bool fused;
+    int group[3]; // 0: chosen for each launch
+    int strip;    // rows that a sweep keeps in cache; 0: chosen; negative: no sweep
+    int steps;    // that a sweep may take at once; 0: chosen; negative: no backlog
+    int slabs;    // that a sweep shares among the threads; 0: chosen
+    int ahead;    // rows by which the fused kernel prefetches; negative: chosen
+} wm_fdtd_tuning;
+
+static inline bool wm_fdtd_sweeps(const wm_fdtd_tuning *tuning) {
+    return tuning->whole_rows && !tuning->fused && tuning->strip >= 0;
+}
+
+typedef struct wm_fdtd_share {
+    wm_fdtd_layout layout;
+    wm_fdtd_tuning tuning;
+    double bytes; // of fields, layers and the index of materials
+} wm_fdtd_share;
+
+// The scene itself, and the reference that runs beside it. A copy of the first for each further port follows.
+enum { WM_FDTD_MAIN, WM_FDTD_REFERENCE };
+
+typedef struct wm_fdtd_plan {
+    wm_model_context context;
+    const wm_fdtd_case *fdtd;
+    wm_arena arena;
+    wm_fdtd_grid grid;
+    double stability_limit;
+    wm_fdtd_geometry *scenes;
+    int scene_count;
+    wm_fdtd_waveform *waveforms; // of each source
+    double sources_end;
+    wm_fdtd_decomposition decomposition;
+    wm_fdtd_share *shares; // of this rank's partitions
+
+    wm_property_table table;      // the arrays that this grid has
+    int array_of[WM_FDTD_ARRAYS]; // for each property
+    double field_unit;            // in V/m: a stored 1 is this E, or this H times the impedance of vacuum
+} wm_fdtd_plan;
+
+// The plan must stay where it is. Free its arena also after a failure.
+wm_status wm_fdtd_plan_make(const wm_model_context *context, wm_fdtd_plan *plan);
+
+// The SI value of a stored 1.
+static inline double wm_fdtd_unit_of(const wm_fdtd_plan *plan, int component) {
+    return component < WM_HX ? plan->field_unit : plan->field_unit / WM_VACUUM_IMPEDANCE;
+}
+
+static inline const char *wm_fdtd_unit_name(int component) {
+    return component < WM_HX ? "V/m" : "A/m";
+}

@@ -1,0 +1,24 @@
+// The voltages and currents that are read at ports, each a weighted sum of the grid's values.
+#pragma once
+
+#include "engine/fdtd/plan/plan.h"
+
+enum { WM_FDTD_MOST_STATIONS = 17 };
+
+// A port's readings begin with the voltage across its gap. On a microstrip, the voltages at `stations`
+// neighbouring nodes follow, and then the currents between them. They run towards the reference plane.
+typedef struct wm_fdtd_terminal {
+    const wm_fdtd_port *port;
+    size_t first_reading;
+    int stations, first_station, heading;
+} wm_fdtd_terminal;
+
+typedef struct wm_fdtd_terminals {
+    wm_fdtd_terminal *ports;
+    WM_LIST(wm_fdtd_tap) taps; // their weights give SI values from those in V/m
+    WM_LIST(size_t) ends;      // of each reading's taps
+} wm_fdtd_terminals;
+
+// Checks the ports and elements. Close it also after a failure.
+wm_status wm_fdtd_terminals_plan(wm_fdtd_plan *plan, wm_fdtd_terminals *terminals);
+void wm_fdtd_terminals_close(wm_fdtd_terminals *terminals);

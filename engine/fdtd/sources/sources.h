@@ -1,0 +1,25 @@
+// What each source adds to the fields in a step. The host works the signals out, many steps ahead.
+#pragma once
+
+#include "engine/fdtd/sources/source.h"
+
+enum { WM_FDTD_SIGNAL_ROWS = 256 };
+
+typedef struct wm_fdtd_sources {
+    const wm_fdtd_plan *plan;
+    wm_fdtd_feed *feeds; // by source
+    size_t column_count;
+    double *rows;
+    int64_t first_step, next_step; // the rows hold these steps
+
+    // Collective; may be NULL. The power that ports accept, for transforms that are sums over all steps.
+    wm_status (*accepted_power)(void *context, const double *frequencies, size_t count, double *watts);
+    void *accepted_context;
+} wm_fdtd_sources;
+
+// Collective. Checks the sources, and sets the plan's field unit so that the fields are near 1.
+wm_status wm_fdtd_sources_plan(wm_fdtd_plan *plan, wm_fdtd_sources *sources);
+// Makes the rows hold a step, which is none before those they held. Gives whether they changed.
+bool wm_fdtd_sources_reach(wm_fdtd_sources *sources, int64_t step);
+// The transform of the first source's signal over so many steps, as a sum of samples.
+double complex wm_fdtd_source_spectrum(const wm_fdtd_sources *sources, double frequency, int64_t steps);

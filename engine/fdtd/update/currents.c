@@ -1,0 +1,138 @@
+#include "engine/fdtd/update/currents.h"
+
+#include "engine/fdtd/materials/sampler.h"
+#include "engine/fdtd/update/bloch.h"
+#include "engine/fdtd/update/temporal_blocking.h"
+
+#include <stdlib.h>
+
+typedef struct current_term {
+    uint64_t address;
+    size_t place; // in the list
+    uint32_t column;
+    double weight;
+} current_term;
+
+typedef WM_LIST(current_term) current_terms;
+
+// `cells` lie in the grid, and the partition keeps them `shift` further on.
+static wm_status list_cells(const wm_fdtd_part *part, const wm_fdtd_feed *feed, wm_fdtd_visit visit,
+                            const wm_fdtd_box *cells, const int shift[3], wm_fdtd_sampler *sampler,
+                            current_terms *terms) {
+    const wm_fdtd_span span = wm_fdtd_span_of(&part->plan->grid, &feed->source->region, true);
+    wm_fdtd_sampler_narrow(sampler, cells);
+    WM_FOR_EACH_INDEX(index, *cells) {
+        wm_fdtd_drive drive;
+        drive.count = 0;
+        WM_TRY(feed->type->drive(feed, visit, index, &drive));
+        if (drive.count == 0)
+            continue;
+        wm_fdtd_sampler_visit(sampler, visit.component, index);
+        const int stored[3] = {index[0] + shift[0], index[1] + shift[1], index[2] + shift[2]};
+        const double share = wm_fdtd_source_share(part, &span, visit.component, stored);
+        for (int term = 0; share != 0 && term < drive.count; term++)
+            WM_APPEND(terms,
+                      (current_term){wm_fdtd_address(part->layout, visit.component, stored), terms->count,
+                                     (uint32_t)feed->first_column + (uint32_t)drive.columns[term],
+                                     drive.weights[term] * sampler->response.curl_weight * share});
+    }
+    return WM_OK;
+}
+
+// H is updated in the low ghosts too, and those of a periodic side stand for the grid's far end.
+static wm_status list_box(const wm_fdtd_part *part, const wm_fdtd_feed *feed, wm_fdtd_visit visit,
+                          const wm_fdtd_box *cover, wm_fdtd_sampler *sampler, current_terms *terms) {
+    const wm_fdtd_grid *grid = &part->plan->grid;
+    for (int image = 0; image < 8; image++) {
+        wm_fdtd_box held = visit.component < WM_HX ? part->layout->own : part->layout->updated;
+        int shift[3];
+        for (int axis = 0; axis < 3; axis++) {
+            shift[axis] = image >> axis & 1 ? -grid->axes[axis].points : 0;
+            held.first[axis] -= shift[axis];
+            held.end[axis] -= shift[axis];
+        }
+        const wm_fdtd_box cells = wm_fdtd_box_overlap(cover, &held);
+        if (wm_fdtd_box_count(&cells) > 0)
+            WM_TRY(list_cells(part, feed, visit, &cells, shift, sampler, terms));
+    }
+    return WM_OK;
+}
+
+static int by_address(const void *first, const void *second) {
+    const current_term *a = first, *b = second;
+    return a->address != b->address ? (a->address > b->address ? 1 : -1)
+                                    : (a->place > b->place) - (a->place < b->place);
+}
+
+// Sources that meet at a point are added by one work item, in their order.
+static wm_status upload_terms(wm_fdtd_part *part, current_terms *terms, wm_arena *arena,
+                              wm_fdtd_currents *currents) {
+    if (terms->count == 0)
+        return WM_OK;
+    int narrow = 0;
+    WM_TRY(wm_narrow_to_int(terms->count, "the number of a partition's source points", &narrow));
+    qsort(terms->items, terms->count, sizeof *terms->items, by_address);
+    uint64_t *addresses = NULL;
+    uint32_t *starts = NULL, *columns = NULL;
+    double *weights = NULL;
+    WM_TAKE(arena, addresses, terms->count);
+    WM_TAKE(arena, starts, terms->count + 1);
+    WM_TAKE(arena, columns, terms->count);
+    WM_TAKE(arena, weights, terms->count);
+    for (size_t index = 0; index < terms->count; index++) {
+        if (index == 0 || terms->items[index].address != terms->items[index - 1].address)
+            addresses[currents->count++] = terms->items[index].address;
+        starts[currents->count] = (uint32_t)index + 1;
+        columns[index] = terms->items[index].column;
+        weights[index] = terms->items[index].weight;
+    }
+    WM_TRY(
+        wm_fdtd_upload(part, "current addresses", WM_U64, currents->count, addresses, &currents->addresses));
+    WM_TRY(wm_fdtd_upload(part, "current starts", WM_U32, currents->count + 1, starts, &currents->starts));
+    WM_TRY(wm_fdtd_upload(part, "current columns", WM_U32, terms->count, columns, &currents->columns));
+    return wm_fdtd_upload_reals(part, "current weights", terms->count, weights, &currents->weights);
+}
+
+static wm_status place_field(wm_fdtd_part *part, const wm_fdtd_sources *sources, bool electric,
+                             wm_arena *arena, current_terms *terms) {
+    wm_fdtd_sampler sampler;
+    WM_TRY(wm_fdtd_sampler_open(part->geometry, arena, &sampler));
+    terms->count = 0;
+    for (const wm_fdtd_feed *feed = sources->feeds; feed < sources->feeds + part->plan->fdtd->source_count;
+         feed++)
+        for (int axis = 0; axis < 3; axis++) {
+            wm_fdtd_visit visit = {part->geometry->turn, electric ? axis : WM_HX + axis, 0};
+            if (!wm_fdtd_holds(part->plan->grid.components, visit.component))
+                continue;
+            for (wm_fdtd_box cover; feed->type->cover(feed, visit.component, visit.box, &cover); visit.box++)
+                WM_TRY(list_box(part, feed, visit, &cover, &sampler, terms));
+        }
+    return upload_terms(part, terms, arena, electric ? &part->electric_currents : &part->magnetic_currents);
+}
+
+wm_status wm_fdtd_currents_place(wm_fdtd_part *part, const wm_fdtd_sources *sources) {
+    WM_TRY(wm_fdtd_upload(part, "signals", part->plan->grid.precision,
+                          sources->column_count * WM_FDTD_SIGNAL_ROWS, NULL, &part->signals));
+    wm_arena arena = {0};
+    current_terms terms = {0};
+    wm_status status = place_field(part, sources, false, &arena, &terms);
+    if (status == WM_OK)
+        status = place_field(part, sources, true, &arena, &terms);
+    free(terms.items);
+    wm_arena_free(&arena);
+    return status;
+}
+
+wm_status wm_fdtd_currents_load(const wm_fdtd_part *part, const wm_fdtd_sources *sources) {
+    if (part->magnetic_currents.count + part->electric_currents.count == 0)
+        return WM_OK;
+    WM_TRY(wm_fdtd_catch_up(part));
+    return wm_fdtd_write_reals(part->signals, 0, sources->column_count * WM_FDTD_SIGNAL_ROWS, sources->rows);
+}
+
+wm_status wm_fdtd_currents_add(const wm_fdtd_part *part, const wm_fdtd_currents *currents, int row) {
+    return WM_FDTD_LAUNCH(part, "add_currents", wm_range_of(currents->count),
+                          WM_FDTD_CURRENT_ARGUMENTS("", currents), WM_UNSIGNED("count", currents->count),
+                          WM_BUFFER("signals", part->signals),
+                          WM_UNSIGNED("row", wm_fdtd_signal_count(part) * (size_t)row));
+}

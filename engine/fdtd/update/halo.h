@@ -1,0 +1,25 @@
+// Copies fields into the ghosts of all of a scene's partitions, edges and corners included.
+#pragma once
+
+#include "engine/fdtd/update/subdomain.h"
+#include "engine/parallel/exchange.h"
+
+typedef struct wm_fdtd_halo {
+    wm_fdtd_part *parts;
+    int part_count;
+    wm_exchange *exchange;
+    WM_LIST(wm_message) sends, receives;
+    bool under_way;
+} wm_fdtd_halo;
+
+// `properties` are those of the plan's table that travel. Close it also after a failure, and before the
+// parts.
+wm_status wm_fdtd_halo_open(wm_fdtd_part *parts, int part_count, wm_property_mask properties,
+                            wm_fdtd_halo *halo);
+void wm_fdtd_halo_close(wm_fdtd_halo *halo);
+// Ghosts that wrap round to their own partition are filled at once.
+wm_status wm_fdtd_halo_start(wm_fdtd_halo *halo);
+// Does nothing unless an exchange is under way.
+wm_status wm_fdtd_halo_finish(wm_fdtd_halo *halo);
+// The values that a partition sends to others in a step, for each property.
+size_t wm_fdtd_halo_points(const wm_fdtd_plan *plan, int partition);

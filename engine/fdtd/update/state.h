@@ -1,0 +1,8 @@
+// A scene's fields, layers and poles in a checkpoint, by their place in the whole grid.
+#pragma once
+
+#include "engine/fdtd/update/solver.h"
+#include "engine/fdtd/update/window.h"
+
+// Collective, with no exchange under way. Restoring fills the ghosts too.
+wm_status wm_fdtd_archive_state(const wm_fdtd_archive *archive, wm_fdtd_solver *solver);

@@ -1,0 +1,95 @@
+#include "engine/fdtd/update/window.h"
+
+#include "engine/fdtd/grid/reals.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+wm_fdtd_window wm_fdtd_window_onto(const wm_fdtd_part *part, int array, const wm_fdtd_box *cells,
+                                   const int start[3]) {
+    const wm_fdtd_layout *layout = part->layout;
+    const int layer_axis = wm_fdtd_arrays[array].layer_axis;
+    const wm_fdtd_strides *strides =
+        layer_axis < 0 ? &layout->shape.cells : &layout->shape.layers[layer_axis];
+    wm_fdtd_window window = {.buffer = part->arrays[array],
+                             .first = wm_fdtd_offset(layout, layer_axis, cells->first),
+                             .row = (size_t)(strides->row * layout->lanes),
+                             .plane = (size_t)(strides->plane * layout->lanes),
+                             .components = 1};
+    for (int axis = 0; axis < 3; axis++) {
+        window.region.start[axis] = (uint64_t)start[axis];
+        window.region.size[axis] = (uint64_t)(cells->end[axis] - cells->first[axis]);
+    }
+    return window;
+}
+
+// Each plane of the piece moves in one transfer, with the gaps between its rows. Exactly one of `out` and
+// `in` is given.
+static wm_status move_piece(const wm_fdtd_window *window, const wm_region *piece, char *out, const char *in) {
+    const size_t point_bytes = window->components * wm_type_size(wm_buffer_type(window->buffer));
+    const size_t row_bytes = piece->size[0] * point_bytes,
+                 points = (piece->size[1] - 1) * window->row + piece->size[0];
+    const uint64_t *start = window->region.start;
+    size_t first = window->first + (piece->start[0] - start[0]) + (piece->start[1] - start[1]) * window->row +
+                   (piece->start[2] - start[2]) * window->plane;
+    char *stored = malloc(points * point_bytes);
+    WM_TRY_MEMORY(stored);
+    wm_status status = WM_OK;
+    for (size_t plane = 0, done = 0; status == WM_OK && plane < piece->size[2];
+         plane++, first += window->plane) {
+        status =
+            wm_buffer_read(window->buffer, first * window->components, points * window->components, stored);
+        for (size_t row = 0; status == WM_OK && row < piece->size[1]; row++, done += row_bytes) {
+            if (out)
+                memcpy(out + done, stored + row * window->row * point_bytes, row_bytes);
+            if (in)
+                memcpy(stored + row * window->row * point_bytes, in + done, row_bytes);
+        }
+        if (status == WM_OK && in)
+            status = wm_buffer_write(window->buffer, first * window->components, points * window->components,
+                                     stored);
+    }
+    free(stored);
+    return status;
+}
+
+wm_status wm_fdtd_window_read(void *window, const wm_region *piece, void *values) {
+    const wm_fdtd_window *own = window;
+    WM_TRY(move_piece(own, piece, values, NULL));
+    wm_reals_unsign_zeros(wm_buffer_type(own->buffer), values,
+                          piece->size[0] * piece->size[1] * piece->size[2] * own->components);
+    return WM_OK;
+}
+
+static wm_status write_window(void *window, const wm_region *piece, const void *values) {
+    return move_piece(window, piece, NULL, values);
+}
+
+wm_status wm_fdtd_archive_values(const wm_fdtd_archive *archive, const char *path, wm_type type, size_t count,
+                                 void *values) {
+    return archive->writer ? archive->writer->values(archive->writer, path, type, count, values)
+                           : archive->reader->values(archive->reader, path, type, count, values);
+}
+
+wm_status wm_fdtd_archive_series(const wm_fdtd_archive *archive, const char *path, size_t count,
+                                 wm_numbers *series) {
+    WM_RESERVE(series, count);
+    series->count = count;
+    return archive->writer ? archive->writer->series(archive->writer, path, count, series->items)
+                           : archive->reader->values(archive->reader, path, WM_F64, count, series->items);
+}
+
+wm_status wm_fdtd_archive_array(const wm_fdtd_archive *archive, const char *path, wm_property property,
+                                const int size[3], const wm_fdtd_windows *windows) {
+    wm_block *blocks = calloc(windows->count + 1, sizeof *blocks);
+    WM_TRY_MEMORY(blocks);
+    for (size_t index = 0; index < windows->count; index++)
+        blocks[index] = (wm_block){windows->items[index].region, &windows->items[index], wm_fdtd_window_read,
+                                   write_window};
+    const wm_array array = {
+        property, {(uint64_t)size[0], (uint64_t)size[1], (uint64_t)size[2]}, blocks, windows->count};
+    const wm_status status = archive->writer ? archive->writer->array(archive->writer, path, &array)
+                                             : archive->reader->array(archive->reader, path, &array);
+    free(blocks);
+    return status;
+}

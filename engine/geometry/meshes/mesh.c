@@ -1,0 +1,137 @@
+#include "engine/geometry/meshes/mesh.h"
+
+#include "engine/geometry/meshes/parts.h"
+#include "engine/geometry/meshes/winding.h"
+#include "engine/geometry/space/vector.h"
+
+enum { CLOSURE_SAMPLES = 200 };
+
+static wm_bounds triangle_bounds(const void *mesh, size_t item) {
+    return wm_triangle_bounds(wm_mesh_triangle(mesh, item));
+}
+
+wm_status wm_mesh_index(wm_arena *arena, wm_mesh *mesh) {
+    return wm_box_tree_build(arena, mesh->triangle_count, triangle_bounds, mesh, &mesh->tree);
+}
+
+static double area_of(const wm_mesh *mesh, size_t index, double area[3]) {
+    wm_triangle_area(wm_mesh_triangle(mesh, index), area);
+    return sqrt(wm_dot(area, area));
+}
+
+// The sum of the winding numbers just behind and just before a triangle: 1 on a solid, -1 if that is inside
+// out, and 0 on a flat sheet.
+static double winding_around(const wm_mesh *mesh, size_t index) {
+    double centre[3], normal[3], point[3], sum = 0;
+    const double area = area_of(mesh, index, normal);
+    wm_triangle_centre(wm_mesh_triangle(mesh, index), centre);
+    for (int side = -1; area > 0 && side <= 1; side += 2) {
+        for (int axis = 0; axis < 3; axis++)
+            point[axis] = centre[axis] + side * 1e-5 * normal[axis] / sqrt(area);
+        sum += wm_winding_fraction(mesh, point, NULL);
+    }
+    return sum;
+}
+
+static double find_closure(const wm_mesh *mesh) {
+    double passed = 0, sum = 0, normal[3];
+    int samples = 0;
+    for (size_t index = 0; index < mesh->triangle_count; index++) {
+        passed += area_of(mesh, index, normal);
+        for (; samples < CLOSURE_SAMPLES && (samples + 0.5) * mesh->area < passed * CLOSURE_SAMPLES;
+             samples++)
+            sum += fmin(fabs(winding_around(mesh, index)), 1);
+    }
+    return 0.5 + 0.5 * sum / CLOSURE_SAMPLES;
+}
+
+static double area_of_all(const wm_mesh *mesh) {
+    double sum = 0, normal[3];
+    for (size_t index = 0; index < mesh->triangle_count; index++)
+        sum += area_of(mesh, index, normal);
+    return sum;
+}
+
+double wm_mesh_cones(const wm_mesh *mesh, const double apex[3]) {
+    double offset[3], area[3], volume = 0;
+    for (size_t index = 0; index < mesh->triangle_count; index++) {
+        wm_triangle_area(wm_mesh_triangle(mesh, index), area);
+        wm_subtract(mesh->vertices[mesh->triangles[index][0]], apex, offset);
+        volume += wm_dot(offset, area) / 3;
+    }
+    return volume;
+}
+
+// An apex in the middle of the open edges also gives a flat hole its lid.
+static double find_volume(const wm_mesh *mesh) {
+    double apex[3], half[3];
+    wm_bounds rim = mesh->open_edge_count > 0 ? WM_NO_BOUNDS : mesh->bounds;
+    for (size_t edge = 0; edge < mesh->open_edge_count; edge++)
+        wm_bounds_include(&rim, mesh->vertices[mesh->open_edges[edge][0]]);
+    wm_bounds_halve(&rim, apex, half);
+    return fabs(wm_mesh_cones(mesh->skin ? mesh->skin : mesh, apex));
+}
+
+static wm_status build(wm_arena *arena, const wm_facets *facets, wm_mesh_use use, wm_parts *parts,
+                       wm_mesh *mesh) {
+    WM_TRY(wm_mesh_join(arena, &parts->arena, facets, mesh, &parts->shells));
+    WM_TRY(wm_mesh_index(arena, mesh));
+    mesh->area = area_of_all(mesh);
+    if (mesh->is_surface)
+        return WM_OK;
+    WM_TRY(wm_parts_find(mesh, parts));
+    WM_TRY(use == WM_MESH_SOLID ? wm_parts_orient(parts) : WM_OK);
+    WM_TRY(wm_winding_prepare(arena, mesh));
+    mesh->closure = mesh->open_edge_count > 0 ? find_closure(mesh) : 1;
+    WM_TRY(use == WM_MESH_SOLID ? wm_parts_find_skin(arena, parts) : WM_OK);
+    mesh->area = mesh->skin ? area_of_all(mesh->skin) : mesh->area;
+    mesh->volume = find_volume(mesh);
+    // Parts that face opposite ways cancel in that sum.
+    if (use == WM_MESH_AS_FILED && parts->count > 1)
+        mesh->volume = fmax(mesh->volume, fabs(parts->items->mesh.volume));
+    return WM_OK;
+}
+
+wm_status wm_mesh_make(wm_arena *arena, const wm_facets *facets, wm_mesh_use use, const wm_mesh **mesh) {
+    wm_mesh *made = NULL;
+    WM_TAKE(arena, made, 1);
+    made->is_surface = use == WM_MESH_SURFACE;
+    *mesh = made;
+    wm_parts parts = {0};
+    const wm_status status = build(arena, facets, use, &parts, made);
+    wm_parts_free(&parts);
+    return status;
+}
+
+// Rounding may leave a crack between parts that touch. So a point on a hidden face is judged from beside it.
+bool wm_mesh_contains(const wm_mesh *mesh, const double point[3]) {
+    if (mesh->is_surface)
+        return false;
+    if (mesh->skin) {
+        const double seam = wm_bounds_seam(&mesh->bounds);
+        const wm_bounds near = wm_bounds_grown(wm_bounds_of(point, point), seam / 4),
+                        around = wm_bounds_grown(near, 2 * seam);
+        if (wm_winding_meets_surface(mesh, &near, NULL) &&
+            !wm_winding_meets_surface(mesh->skin, &around, NULL))
+            return wm_winding_number(mesh, wm_point_beside(point, seam).at, NULL) != 0;
+    }
+    return wm_winding_number(mesh, point, NULL) != 0;
+}
+
+wm_cover wm_mesh_cover(const wm_mesh *mesh, const wm_bounds *box) {
+    if (wm_winding_varies(mesh, box))
+        return WM_COVER_CUT;
+    double centre[3], half[3];
+    wm_bounds_halve(box, centre, half);
+    return wm_mesh_contains(mesh, centre) ? WM_COVER_ALL : WM_COVER_NONE;
+}
+
+static wm_gap triangle_gap(const void *mesh, size_t item, const double point[3], double most) {
+    return wm_triangle_gap(wm_mesh_triangle(mesh, item), point, most);
+}
+
+double wm_mesh_distance(const wm_mesh *mesh, const double point[3], double limit) {
+    const wm_mesh *faces = mesh->skin ? mesh->skin : mesh;
+    const double distance = wm_box_tree_distance(&faces->tree, point, limit, triangle_gap, faces);
+    return mesh->is_surface ? distance : wm_mesh_contains(mesh, point) ? -fabs(distance) : fabs(distance);
+}

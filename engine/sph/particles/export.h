@@ -1,0 +1,19 @@
+// Hands a set's owned particles to a writer, in order of id.
+#pragma once
+
+#include "engine/sph/particles/state.h"
+
+typedef struct wm_sph_export {
+    wm_arena arena;
+    const wm_sph *sph;
+    int set;
+    bool for_users; // positions in metres and vectors of three, not as they are stored
+    wm_property columns[WM_MAX_PROPERTIES];
+    int properties[WM_MAX_PROPERTIES]; // that each column comes from
+    wm_rows rows;
+} wm_sph_export;
+
+// Adds a column, the first being the id.
+void wm_sph_export_add(wm_sph_export *export, int property);
+// Orders each partition's particles, in its scratch buffers, and fills `rows`. Free the arena afterwards.
+wm_status wm_sph_export_prepare(wm_sph_export *export);

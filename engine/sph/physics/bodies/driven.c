@@ -1,0 +1,175 @@
+// The poses of bodies whose motion is prescribed, found on the host in double precision.
+#include "engine/sph/physics/bodies/state.h"
+#include "engine/util/log.h"
+
+#include <math.h>
+
+// The highest speed is sought at this many times over the run.
+enum { SPEED_SAMPLES = 4096 };
+
+// The slope at a row, limited so that the cubic stays between its rows (Hyman 1983).
+static double slope_at(const wm_history *history, size_t row) {
+    const double *times = history->times, *values = history->values;
+    const size_t before = row > 0 ? row - 1 : 0, after = WM_MIN(row, history->count - 2);
+    const double left_span = times[before + 1] - times[before], right_span = times[after + 1] - times[after];
+    const double left = (values[before + 1] - values[before]) / left_span,
+                 right = (values[after + 1] - values[after]) / right_span;
+    const double central = (left * right_span + right * left_span) / (left_span + right_span);
+    return left * right > 0 ? copysign(fmin(fabs(central), 3 * fmin(fabs(left), fabs(right))), left) : 0;
+}
+
+// A table holds its first and last values beyond its ends.
+static double value_at(const wm_history *history, double time) {
+    if (history->count == 0)
+        return wm_expression_value(history->expression, NULL, time);
+    size_t low = 0, high = history->count - 1;
+    while (high - low > 1) {
+        const size_t middle = (low + high) / 2;
+        *(history->times[middle] <= time ? &low : &high) = middle;
+    }
+    const double span = history->times[high] - history->times[low];
+    const double rise = history->values[high] - history->values[low];
+    const double s = fmin(fmax((time - history->times[low]) / span, 0), 1);
+    const double bend = history->is_linear ? 0
+                                           : (1 - s) * (span * slope_at(history, low) - rise) -
+                                                 s * (span * slope_at(history, high) - rise);
+    return history->values[low] + s * (rise + (1 - s) * bend);
+}
+
+static double change_at(const wm_history *history, double time) {
+    return value_at(history, time) - value_at(history, 0);
+}
+
+static void place_by_histories(const wm_prescribed_motion *motion, double time, wm_body_pose *pose) {
+    for (int axis = 0; axis < 3; axis++)
+        pose->shift[axis] = change_at(&motion->displacement[axis], time);
+    for (int part = 0; part < (motion->has_axis ? 1 : 3); part++) {
+        const double angle = change_at(&motion->rotation[part], time);
+        double rotation[3], turn[4];
+        for (int axis = 0; axis < 3; axis++)
+            rotation[axis] = angle * (motion->has_axis ? motion->axis[axis] : axis == part);
+        wm_turn_about(rotation, turn);
+        wm_turn_product(turn, pose->turn, pose->turn);
+        pose->winding += rotation[2];
+    }
+}
+
+static void place_paddle(const wm_paddle *paddle, const wm_body_constants *constants, double stroke,
+                         wm_body_pose *pose) {
+    const double arc = paddle->maker->is_flap ? paddle->arm * atan(stroke / paddle->arm) : 0;
+    double rotation[3];
+    for (int axis = 0; axis < 3; axis++) {
+        pose->shift[axis] = stroke * constants->stroke_slide[axis];
+        rotation[axis] = arc * constants->stroke_tilt[axis];
+    }
+    wm_turn_about(rotation, pose->turn);
+    pose->winding = rotation[2];
+}
+
+// Without its rates.
+static wm_body_pose place_at(const wm_body *body, const wm_body_constants *constants, double time,
+                             bool with_elevation) {
+    wm_body_pose pose = {.turn[3] = 1};
+    const wm_paddle *paddle = body->paddle;
+    if (!paddle) {
+        place_by_histories(body->description->motion.prescribed, time, &pose);
+        return pose;
+    }
+    const double start = paddle->maker->ramp > 0 ? 0 : wm_paddle_stroke(paddle, 0);
+    const double stroke = wm_paddle_stroke(paddle, time) - start;
+    place_paddle(paddle, constants, stroke, &pose);
+    if (with_elevation && paddle->maker->absorbs)
+        pose.elevation = wm_paddle_elevation(paddle, time, stroke);
+    return pose;
+}
+
+// Differences also serve where the motion has a kink. They never reach before the start.
+void wm_body_driven_pose(const wm_body *body, const wm_body_constants *constants, double time,
+                         double interval, wm_body_pose *pose) {
+    *pose = place_at(body, constants, time, true);
+    const double middle = fmax(time, interval);
+    const wm_body_pose before = place_at(body, constants, middle - interval, false),
+                       now = middle == time ? *pose : place_at(body, constants, middle, false),
+                       after = place_at(body, constants, middle + interval, false);
+    double turned_before[3], turned_after[3];
+    wm_turn_difference(now.turn, before.turn, turned_before);
+    wm_turn_difference(after.turn, now.turn, turned_after);
+    for (int axis = 0; axis < 3; axis++) {
+        const double moved_before = now.shift[axis] - before.shift[axis],
+                     moved_after = after.shift[axis] - now.shift[axis];
+        pose->acceleration[axis] = (moved_after - moved_before) / (interval * interval);
+        pose->angular_acceleration[axis] = (turned_after[axis] - turned_before[axis]) / (interval * interval);
+        pose->velocity[axis] =
+            (moved_before + moved_after) / (2 * interval) + (time - middle) * pose->acceleration[axis];
+        pose->spin[axis] = (turned_before[axis] + turned_after[axis]) / (2 * interval) +
+                           (time - middle) * pose->angular_acceleration[axis];
+    }
+}
+
+// It is highest at a corner of the bounding box.
+double wm_body_highest_speed(const wm_body *body, const wm_body_pose *pose) {
+    double highest = 0;
+    for (int corner = 0; corner < 8; corner++) {
+        double lever[3], arm[3], velocity[3];
+        for (int axis = 0; axis < 3; axis++)
+            lever[axis] =
+                (corner >> axis & 1 ? body->cells.max : body->cells.min)[axis] - body->reference[axis];
+        wm_turn_apply(pose->turn, lever, arm);
+        wm_cross(pose->spin, arm, velocity);
+        for (int axis = 0; axis < 3; axis++)
+            velocity[axis] += pose->velocity[axis];
+        if (!isfinite(wm_vector_length(velocity) + wm_vector_length(pose->shift)))
+            return NAN;
+        highest = fmax(highest, wm_vector_length(velocity));
+    }
+    return highest;
+}
+
+static void warn_of_history(const wm_sph *sph, const wm_history *history, double scale) {
+    const double start = value_at(history, 0), end = sph->description->time.end.value;
+    if (fabs(start) * scale > 0.1 * sph->lattice.spacing)
+        wm_warn(history->where,
+                "this is %g at t = 0; the body starts where it is drawn, and follows the change", start);
+    if (history->count == 0)
+        return;
+    const double last = history->times[history->count - 1];
+    if (history->times[0] >= end || last <= 0)
+        wm_warn(history->where,
+                "the table runs from %g to %g s, outside the run; check the unit of its times",
+                history->times[0], last);
+}
+
+wm_status wm_bodies_plan_driven(wm_sph *sph, size_t index) {
+    const wm_body *body = &sph->bodies->bodies[index];
+    const wm_body_constants *constants = &sph->bodies->constants[index];
+    const wm_prescribed_motion *motion = body->description->motion.prescribed;
+    const double interval = sph->description->time.end.value / SPEED_SAMPLES;
+    for (int sample = 0; sample < SPEED_SAMPLES; sample++) {
+        wm_body_pose pose;
+        wm_body_driven_pose(body, constants, (sample + 0.5) * interval, interval / 2, &pose);
+        const double speed = wm_body_highest_speed(body, &pose);
+        if (isnan(speed))
+            return wm_refuse_at(body->description->where,
+                                "the motion of '%s' has no finite value near t = %.4g s",
+                                body->description->name, sample * interval);
+        // A jump keeps its size in a much shorter time.
+        if (speed * interval > sph->lattice.spacing && motion) {
+            double fastest = 0;
+            for (int part = 0; part < 16; part++) {
+                wm_body_driven_pose(body, constants, (sample + (part + 0.5) / 16) * interval, interval / 32,
+                                    &pose);
+                fastest = fmax(fastest, wm_body_highest_speed(body, &pose));
+            }
+            if (fastest > 15 * speed)
+                return wm_refuse_at(body->description->where,
+                                    "the motion of '%s' jumps near t = %.4g s; a body must move continuously",
+                                    body->description->name, sample * interval);
+        }
+        sph->survey.highest_speed = fmax(sph->survey.highest_speed, speed);
+    }
+    for (int axis = 0; motion && axis < 3; axis++) {
+        warn_of_history(sph, &motion->displacement[axis], 1);
+        warn_of_history(sph, &motion->rotation[axis], constants->radius);
+    }
+    return WM_OK;
+}

@@ -1,0 +1,115 @@
+// The bodies' state in checkpoints, and their poses and particles beside the fluid's snapshots.
+#include "engine/device/primitives.h"
+#include "engine/sph/particles/export.h"
+#include "engine/sph/physics/bodies/bodies.h"
+#include "engine/sph/physics/bodies/state.h"
+#include "engine/sph/setup/sites.h"
+
+#include <string.h>
+
+static const char poses_path[] = "sph/bodies/poses", grips_path[] = "sph/bodies/grips";
+
+wm_status wm_sph_bodies_save(wm_sph *sph, wm_writer *writer) {
+    const wm_sph_bodies *all = sph->bodies;
+    if (!all)
+        return WM_OK;
+    WM_TRY(wm_bodies_read_state(sph));
+    WM_TRY(writer->values(writer, poses_path, WM_F64, all->count * WM_REALS_IN(wm_body_pose), all->poses));
+    return all->free_count > 0 ? writer->values(writer, grips_path, WM_F64, all->grip_reals, all->grips)
+                               : WM_OK;
+}
+
+wm_status wm_sph_bodies_load(wm_sph *sph, wm_reader *reader) {
+    const wm_sph_bodies *all = sph->bodies;
+    if (!all)
+        return WM_OK;
+    wm_bodies_set_numbers(sph);
+    WM_TRY(reader->values(reader, poses_path, WM_F64, all->count * WM_REALS_IN(wm_body_pose), all->poses));
+    if (all->free_count > 0)
+        WM_TRY(reader->values(reader, grips_path, WM_F64, all->grip_reals, all->grips));
+    return wm_ranks_agree(sph->ranks, wm_bodies_write_state(sph));
+}
+
+enum { ID, POSITION, START, ROTATION, VELOCITY, ANGULAR_VELOCITY, COLUMN_COUNT };
+
+static void find_vector(const wm_body *body, const wm_body_pose *pose, int column, double vector[3]) {
+    if (column == ROTATION) {
+        wm_turn_difference(pose->turn, (const double[]){0, 0, 0, 1}, vector);
+        return;
+    }
+    for (int axis = 0; axis < 3; axis++)
+        vector[axis] = column == POSITION
+                           ? body->reference[axis] + pose->shift[axis] + pose->shift_carry[axis]
+                       : column == START    ? body->reference[axis]
+                       : column == VELOCITY ? pose->velocity[axis]
+                                            : pose->spin[axis];
+}
+
+static wm_status read_rows(void *context, int column, size_t first, size_t count, void *values) {
+    const wm_sph_bodies *all = context;
+    size_t row = 0;
+    for (size_t index = 0; index < all->count && row < first + count; index++) {
+        if (all->constants[index].kind == WM_BODY_FIXED || row++ < first)
+            continue;
+        if (column == ID)
+            ((uint64_t *)values)[row - 1 - first] = index;
+        else
+            find_vector(&all->bodies[index], &all->poses[index], column,
+                        (double *)values + 3 * (row - 1 - first));
+    }
+    return WM_OK;
+}
+
+// Reorders the partition's rows for the export so that those of moving bodies come first, and counts those.
+static wm_status put_moving_first(const wm_sph *sph, const wm_sph_part *part, size_t *count) {
+    const wm_body_part *own = wm_body_part_of(sph, part);
+    const wm_sph_set *walls = &part->sets[WM_WALL];
+    const uint64_t beyond = wm_sph_id_limit(sph->description, &sph->lattice);
+    WM_TRY(wm_buffer_reserve(part->tallies, 1, 0));
+    WM_TRY(wm_buffer_zero(part->tallies, 0, 1));
+    WM_SPH_RUN(own->program, "list_moving_ids", walls->count, WM_UNSIGNED("count", walls->count),
+               WM_BUFFER("details", walls->rows[WM_DETAIL]), WM_BUFFER("bodies", own->constants),
+               WM_SPH_WINDOW(part), WM_UNSIGNED("beyond", beyond), WM_BUFFER("ids", part->ids),
+               WM_BUFFER("rows", part->slots), WM_BUFFER("total", part->tallies));
+    uint32_t total = 0;
+    WM_TRY(wm_buffer_read(part->tallies, 0, 1, &total));
+    *count = total;
+    return wm_sort(part->ids, part->slots, walls->count, wm_bits_for(beyond));
+}
+
+static wm_status write_particles(wm_sph_export *export, wm_snapshot_writer *writer) {
+    const wm_sph *sph = export->sph;
+    const int properties[] = {WM_ID, WM_POSITION, WM_SOLID,
+                              wm_sph_find_property(&sph->physics, WM_WALL, "motion")};
+    for (size_t index = 0; index < WM_COUNT(properties); index++)
+        wm_sph_export_add(export, properties[index]);
+    export->columns[2].name = "body";
+    export->columns[3].name = "velocity";
+    WM_TRY(wm_sph_export_prepare(export));
+    wm_row_source *sources;
+    WM_TAKE(&export->arena, sources, sph->part_count);
+    for (int local = 0; local < sph->part_count; local++) {
+        sources[local] = export->rows.sources[local];
+        WM_TRY(put_moving_first(sph, &sph->parts[local], &sources[local].count));
+    }
+    export->rows.sources = sources;
+    return writer->particles(writer, "body_particles", &export->rows);
+}
+
+wm_status wm_sph_bodies_snapshot(wm_sph *sph, wm_snapshot_writer *writer) {
+    static const wm_property columns[COLUMN_COUNT] = {
+        {"id", WM_U64, 1, "1", 0},         {"position", WM_F64, 3, "m", 0},
+        {"start", WM_F64, 3, "m", 0},      {"rotation", WM_F64, 3, "rad", 0},
+        {"velocity", WM_F64, 3, "m/s", 0}, {"angular_velocity", WM_F64, 3, "rad/s", 0}};
+    wm_sph_bodies *all = sph->bodies;
+    if (!all || all->free_count + all->driven_count == 0)
+        return WM_OK;
+    WM_TRY(wm_bodies_read_state(sph));
+    const wm_row_source source = {wm_ranks_self(sph->ranks) == 0 ? all->free_count + all->driven_count : 0,
+                                  all, read_rows};
+    WM_TRY(writer->particles(writer, "bodies", &(wm_rows){columns, COLUMN_COUNT, &source, 1}));
+    wm_sph_export export = {.sph = sph, .set = WM_WALL, .for_users = true};
+    const wm_status status = write_particles(&export, writer);
+    wm_arena_free(&export.arena);
+    return status;
+}

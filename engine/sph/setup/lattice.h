@@ -1,0 +1,48 @@
+// The geometry that follows from the case alone: lattice sites, fixed-point coordinates and cells.
+#pragma once
+
+#include "engine/case/sph.h"
+
+enum { WM_SPH_CELL_REACH = 2 };
+
+typedef struct wm_sph_lattice {
+    int dimensions;
+    int coordinate_bits;
+    bool periodic[3];
+    double spacing;
+    double step[3];   // the spacing, stretched so that a period holds whole steps
+    double volume;    // of one particle; an area in 2-D
+    int64_t sites[3]; // within the domain; 1 on an unused axis
+    int layers[3][2]; // of sites beyond each side: a wall, or the buffer of an inlet or an outlet
+    wm_sph_side_kind sides[3][2];
+    double domain_min[3];
+
+    double smoothing_length, support;
+    double skin, reach; // lists hold all within reach = support + skin; in a gas, that of the widest kernel
+
+    // Coordinate 0 lies `margin` below the domain, and coordinates wrap after `range`.
+    double margin[3], range[3];
+    int32_t cells[3];
+    double cell_size[3];
+} wm_sph_lattice;
+
+wm_status wm_sph_lattice_plan(const wm_case *description, wm_sph_lattice *lattice);
+
+// Sizes the reach and the cells for kernels up to this factor wider than the lattice's.
+void wm_sph_lattice_size_cells(wm_sph_lattice *lattice, double widening);
+
+// The centre of a site, measured from the domain's low corner. Wall sites lie below 0 and from `sites` on.
+static inline double wm_sph_site_offset(const wm_sph_lattice *lattice, int axis, int64_t site) {
+    return ((double)site + 0.5) * lattice->step[axis];
+}
+
+static inline int64_t wm_sph_sites_with_walls(const wm_sph_lattice *lattice, int axis) {
+    return lattice->sites[axis] + lattice->layers[axis][0] + lattice->layers[axis][1];
+}
+
+// `offset` is measured from the domain's low corner.
+uint64_t wm_sph_coordinate(const wm_sph_lattice *lattice, int axis, double offset);
+// The length of one step of a coordinate.
+double wm_sph_unit(const wm_sph_lattice *lattice, int axis);
+// The position in the case's frame, from a coordinate or its first `bits` bits.
+double wm_sph_position(const wm_sph_lattice *lattice, int axis, uint64_t coordinate, int bits);

@@ -1,0 +1,174 @@
+#include "engine/sph/setup/survey.h"
+
+#include "engine/sph/setup/sites.h"
+#include "engine/util/log.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const double sampled_sites = 2e6;
+// The speeds of sliding walls and inlets are sampled at this many times over the run.
+enum { SPEED_SAMPLES = 16 };
+
+// Each is a maximum. The rooms are the distances from the fluid to the low and the high side of each axis.
+enum { PRESSURE, SPEED_SQUARED, ROOM_BELOW, ROOM_ABOVE = ROOM_BELOW + 3, EXTREME_COUNT = ROOM_ABOVE + 3 };
+
+typedef struct tally {
+    const wm_case *description;
+    uint64_t *counts; // for each fluid, then for each solid, and last of all that lies within the domain
+    double extremes[EXTREME_COUNT];
+} tally;
+
+static size_t source_count(const wm_case *description) {
+    return description->sph->fluid_count + wm_sph_solid_count(description);
+}
+
+double wm_sph_sample_time(const wm_case *description, int sample) {
+    return description->time.end.value * fmod(sample * 0.6180339887498949, 1);
+}
+
+static double highest_speed_squared(const wm_case *description, const wm_expression *const *velocity,
+                                    const wm_sph_site *site) {
+    unsigned variables = 0;
+    for (int axis = 0; axis < 3; axis++)
+        variables |= wm_expression_variables(velocity[axis]);
+    double highest = 0;
+    for (int sample = 0; sample < (variables & WM_USES_TIME ? SPEED_SAMPLES : 1); sample++) {
+        double square = 0;
+        for (int axis = 0; axis < 3; axis++) {
+            const double along =
+                wm_expression_value(velocity[axis], site->position, wm_sph_sample_time(description, sample));
+            square += along * along;
+        }
+        highest = isfinite(square) ? fmax(highest, square) : highest;
+    }
+    return highest;
+}
+
+static wm_status add_sound(const wm_sph_case *sph, const wm_sph_site *site, double *square) {
+    const bool has_density = site->rest_density > 0 && isfinite(site->rest_density);
+    if (!has_density || site->pressure <= 0)
+        return wm_refuse_at(sph->fluids[site->source].where,
+                            "the %s of the gas '%s' must be positive, but is %g at (%g, %g, %g)",
+                            has_density ? "pressure" : "density", sph->fluids[site->source].name,
+                            has_density ? site->pressure : site->rest_density, site->position[0],
+                            site->position[1], site->position[2]);
+    *square = pow(sqrt(*square) + sqrt(sph->adiabatic_index * site->pressure / site->rest_density), 2);
+    return WM_OK;
+}
+
+static wm_status add_site(void *context, const wm_sph_site *site) {
+    tally *sums = context;
+    const wm_sph_case *sph = sums->description->sph;
+    sums->counts[site->source + (site->is_fluid ? 0 : sph->fluid_count)]++;
+    sums->counts[source_count(sums->description)] +=
+        !site->in_buffer && (site->is_fluid || site->source < sph->body_count);
+    double square = 0;
+    if (site->is_fluid) {
+        for (int axis = 0; axis < 3; axis++) {
+            double *below = &sums->extremes[ROOM_BELOW + axis], *above = &sums->extremes[ROOM_ABOVE + axis];
+            *below = WM_MAX(*below, site->position[axis] - sums->description->domain_min[axis]);
+            *above = WM_MAX(*above, sums->description->domain_max[axis] - site->position[axis]);
+            square += site->velocity[axis] * site->velocity[axis];
+        }
+        if (!isfinite(square + site->pressure))
+            return wm_refuse_at(sph->fluids[site->source].where,
+                                "the initial %s of '%s' is not finite at (%g, %g, %g)",
+                                isfinite(square) ? "pressure" : "velocity", sph->fluids[site->source].name,
+                                site->position[0], site->position[1], site->position[2]);
+        sums->extremes[PRESSURE] = WM_MAX(sums->extremes[PRESSURE], fabs(site->pressure));
+        if (sph->scheme == WM_SCHEME_GAS)
+            WM_TRY(add_sound(sph, site, &square));
+        if (site->inlet)
+            square = highest_speed_squared(sums->description, sph->fluids[site->source].velocity, site);
+    } else if (wm_sph_solid_at(sph, site->source).no_slip) {
+        square = highest_speed_squared(sums->description, wm_sph_solid_at(sph, site->source).velocity, site);
+    }
+    sums->extremes[SPEED_SQUARED] = WM_MAX(sums->extremes[SPEED_SQUARED], square);
+    return WM_OK;
+}
+
+static void summarise(const tally *sums, const wm_sph_lattice *lattice, double scale, wm_sph_survey *survey) {
+    const wm_sph_case *sph = sums->description->sph;
+    *survey = (wm_sph_survey){.highest_pressure = sums->extremes[PRESSURE],
+                              .highest_speed = sqrt(sums->extremes[SPEED_SQUARED])};
+    const double room = (double)lattice->sites[0] * (double)lattice->sites[1] * (double)lattice->sites[2];
+    for (size_t source = 0; source < source_count(sums->description); source++) {
+        const double count = scale * (double)sums->counts[source];
+        *(source < sph->fluid_count ? &survey->fluid_count : &survey->wall_count) += count;
+    }
+    survey->has_free_surface = scale * (double)sums->counts[source_count(sums->description)] < room;
+    double gravity[3];
+    wm_sph_central_gravity(sums->description, 0, gravity);
+    for (int axis = 0; axis < lattice->dimensions; axis++) {
+        survey->has_free_surface |=
+            sph->sides[axis][0].kind == WM_SIDE_OPEN || sph->sides[axis][1].kind == WM_SIDE_OPEN;
+        survey->fall[axis] =
+            sums->extremes[(gravity[axis] > 0 ? ROOM_ABOVE : ROOM_BELOW) + axis] + lattice->step[axis] / 2;
+    }
+}
+
+static bool shares_a_factor(uint64_t a, uint64_t b) {
+    while (b != 0) {
+        const uint64_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a > 1;
+}
+
+wm_status wm_sph_survey_roughly(const wm_case *description, const wm_sph_lattice *lattice,
+                                wm_sph_survey *survey) {
+    uint64_t sites = 1;
+    for (int axis = 0; axis < 3; axis++)
+        sites *= (uint64_t)wm_sph_sites_with_walls(lattice, axis);
+    // A stride that shares a factor with a row's length would keep meeting the same few planes.
+    uint64_t stride = (uint64_t)ceil((double)sites / sampled_sites);
+    while (shares_a_factor(stride, sites))
+        stride++;
+    tally sums = {.description = description,
+                  .counts = calloc(source_count(description) + 1, sizeof(uint64_t))};
+    WM_TRY_MEMORY(sums.counts);
+    const wm_status status = wm_sph_visit_sites(description, lattice, stride / 2, stride, add_site, &sums);
+    summarise(&sums, lattice, (double)stride, survey);
+    free(sums.counts);
+    return status;
+}
+
+static wm_status tally_all(tally *sums, const wm_sph_lattice *lattice, wm_ranks *ranks) {
+    const wm_sph_case *sph = sums->description->sph;
+    WM_TRY(wm_sph_visit_sites(sums->description, lattice, (uint64_t)wm_ranks_self(ranks),
+                              (uint64_t)wm_ranks_count(ranks), add_site, sums));
+    WM_TRY(wm_ranks_reduce(ranks, sums->counts, source_count(sums->description) + 1, WM_U64, WM_SUM));
+    WM_TRY(wm_ranks_reduce(ranks, sums->extremes, WM_COUNT(sums->extremes), WM_F64, WM_MAXIMUM));
+    for (size_t index = 0; index < sph->fluid_count; index++)
+        if (sums->counts[index] == 0 && sph->fluids[index].is_inlet)
+            return wm_refuse_at(
+                sph->fluids[index].where,
+                "the inlet is closed: its 'where' holds nowhere on the side, or bodies cover it");
+        else if (sums->counts[index] == 0)
+            return wm_refuse_at(
+                sph->fluids[index].where,
+                "fluid '%s' is empty: it lies outside the domain, is thinner than the spacing of %g m, or is "
+                "covered by bodies or later fluids",
+                sph->fluids[index].name, lattice->spacing);
+    for (size_t index = 0; index < sph->body_count; index++)
+        if (sums->counts[sph->fluid_count + index] == 0)
+            wm_warn(sph->bodies[index].where,
+                    "body '%s' has no particles: it is hidden by later bodies, lies outside the domain, or "
+                    "is thinner than "
+                    "the spacing of %g m",
+                    sph->bodies[index].name, lattice->spacing);
+    return WM_OK;
+}
+
+wm_status wm_sph_survey_exactly(const wm_case *description, const wm_sph_lattice *lattice, wm_ranks *ranks,
+                                wm_sph_survey *survey) {
+    tally sums = {.description = description,
+                  .counts = calloc(source_count(description) + 1, sizeof(uint64_t))};
+    WM_TRY_MEMORY(sums.counts);
+    const wm_status status = tally_all(&sums, lattice, ranks);
+    summarise(&sums, lattice, 1, survey);
+    free(sums.counts);
+    return status;
+}

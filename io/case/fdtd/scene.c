@@ -1,0 +1,125 @@
+// What fills the grid: the background, the bodies, the circuit and the reference scene.
+#include "io/case/fdtd/circuit.h"
+#include "io/case/geometry/voxels.h"
+#include "io/case/materials/loss_tangent.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const wm_key wm_fdtd_scene_keys[] = {
+    {"background", "the material around the bodies; vacuum", WM_OPTIONAL},
+    {"bodies", "named regions of material", WM_OPTIONAL},
+    {"sheets", "named conductors without thickness", WM_OPTIONAL},
+    {"wires", "named conductors thinner than a cell", WM_OPTIONAL},
+    {"elements", "named resistors, inductors and capacitors", WM_OPTIONAL},
+    {"ports", "named pairs of terminals, for sources and probes", WM_OPTIONAL},
+    {"reference", "{bodies, incident}: the scene that gives the incident power", WM_OPTIONAL},
+    {0}};
+
+static const wm_key body_keys[] = {{"material", "the name of a material", WM_REQUIRED}, {0}};
+
+static const wm_key reference_keys[] = {
+    {"background", "the material around the bodies; that of the scene", WM_OPTIONAL},
+    {"bodies", "the bodies without the scatterer; none", WM_OPTIONAL},
+    {"sheets", "the sheets without the scatterer; none", WM_OPTIONAL},
+    {"wires", "the wires without the scatterer; none", WM_OPTIONAL},
+    {"elements", "the elements without the scatterer; none", WM_OPTIONAL},
+    {"incident", "the plane that the incident power crosses", WM_REQUIRED},
+    {0}};
+
+static wm_status read_optics_of(wm_reader *reader, const wm_node *name, const wm_optics **optics) {
+    const wm_material *material = NULL;
+    if (!name)
+        return WM_OK;
+    WM_TRY(wm_read_material(reader, name, &material));
+    *optics = material->optics;
+    if (!*optics)
+        return wm_refuse_at(name->where, "the material '%s' has no 'permittivity' or other optical key",
+                            material->name);
+    return WM_OK;
+}
+
+static wm_status read_body(wm_reader *reader, const wm_node *node, wm_fdtd_body *body) {
+    *body = (wm_fdtd_body){.name = node->key, .where = node->key_where};
+    WM_TRY(wm_read_keys(node, body_keys, wm_shape_keys));
+    WM_TRY(read_optics_of(reader, wm_node_find(node, "material"), &body->optics));
+    return wm_read_shape(reader, node, &body->shape);
+}
+
+typedef WM_LIST(wm_fdtd_body) body_list;
+
+// An array of voxels gives a body for each of its materials.
+static wm_status add_bodies(wm_reader *reader, const wm_node *node, body_list *bodies) {
+    if (!wm_has_voxel_materials(node)) {
+        WM_APPEND(bodies, (wm_fdtd_body){0});
+        return read_body(reader, node, &bodies->items[bodies->count - 1]);
+    }
+    const wm_voxel_part *parts = NULL;
+    size_t count = 0;
+    WM_TRY(wm_read_voxel_parts(reader, node, &parts, &count));
+    for (const wm_voxel_part *part = parts; part < parts + count; part++)
+        WM_APPEND(bodies, (wm_fdtd_body){.name = part->name,
+                                         .where = part->where,
+                                         .optics = part->optics,
+                                         .shape = part->shape});
+    return WM_OK;
+}
+
+static wm_status read_bodies(wm_reader *reader, const wm_node *node, body_list *bodies,
+                             wm_fdtd_scene *scene) {
+    const wm_node *entries = NULL;
+    size_t count = 0;
+    WM_TRY(wm_read_named(reader, node, &entries, &count));
+    for (size_t index = 0; index < count; index++)
+        WM_TRY(add_bodies(reader, &entries[index], bodies));
+    wm_fdtd_body *kept = NULL;
+    WM_TAKE(reader->arena, kept, bodies->count);
+    scene->bodies = bodies->items ? memcpy(kept, bodies->items, bodies->count * sizeof *kept) : kept;
+    scene->body_count = bodies->count;
+    return WM_OK;
+}
+
+static wm_status read_scene(wm_reader *reader, const wm_node *section, wm_fdtd_scene *scene) {
+    WM_TRY(read_optics_of(reader, wm_node_find(section, "background"), &scene->background));
+    body_list bodies = {0};
+    const wm_status status = read_bodies(reader, wm_node_find(section, "bodies"), &bodies, scene);
+    free(bodies.items);
+    return status;
+}
+
+static wm_status read_reference(wm_reader *reader, const wm_node *node, wm_fdtd_case *fdtd) {
+    fdtd->has_reference = true;
+    WM_TRY(wm_read_keys(node, reference_keys, NULL));
+    WM_TRY(wm_read_region(reader, wm_node_find(node, "incident"), NULL, &fdtd->incident));
+    if (wm_region_flatness(reader, &fdtd->incident) > 1)
+        return wm_refuse_at(fdtd->incident.where,
+                            "'incident' must be a plane, as in {x: 0}, or a box around the source");
+    fdtd->reference.background = fdtd->scene.background;
+    WM_TRY(read_scene(reader, node, &fdtd->reference));
+    return wm_read_fdtd_circuit(reader, node, &fdtd->scene.circuit, &fdtd->reference.circuit);
+}
+
+wm_status wm_read_fdtd_scenes(wm_reader *reader, const wm_node *section, wm_fdtd_case *fdtd) {
+    WM_TRY(read_scene(reader, section, &fdtd->scene));
+    WM_TRY(wm_read_fdtd_circuit(reader, section, NULL, &fdtd->scene.circuit));
+    const wm_node *reference = wm_node_find(section, "reference");
+    return reference ? read_reference(reader, reference, fdtd) : WM_OK;
+}
+
+wm_status wm_read_fdtd_scenes_finish(wm_reader *reader, wm_fdtd_case *fdtd) {
+    for (const wm_fdtd_source *source = fdtd->sources; source < fdtd->sources + fdtd->source_count;
+         source++) {
+        if (source->ports.count > 1 && fdtd->source_count > 1)
+            return wm_refuse_at(
+                source->where,
+                "'%s' drives its ports in turn, so it must be the only source; to drive ports "
+                "together, give each a source of its own",
+                source->name);
+        if (source->ports.count > 1)
+            fdtd->scene.circuit.extra_turns = (int)source->ports.count - 1;
+    }
+    if (fdtd->bloch.given && fdtd->scene.circuit.port_count > 0)
+        return wm_refuse_at(fdtd->scene.circuit.ports->where,
+                            "ports do not work between sides with a Bloch phase; use plain periodic sides");
+    return wm_settle_loss_tangents(reader, fdtd);
+}

@@ -1,0 +1,95 @@
+#include "engine/util/words.h"
+#include "io/case/fdtd/fdtd.h"
+#include "io/case/materials/anisotropy.h"
+#include "io/case/materials/built_in.h"
+#include "io/case/yaml/watch.h"
+
+#include <string.h>
+
+enum { MAX_MATERIALS = 10000 };
+
+static const wm_key fluid_keys[] = {
+    {"density", "the mass density at rest", WM_OPTIONAL},
+    {"kinematic_viscosity", "dynamic viscosity over density; 0", WM_OPTIONAL},
+    {"thermal_conductivity", "the conductivity for heat", WM_OPTIONAL},
+    {"specific_heat", "the heat capacity per mass", WM_OPTIONAL},
+    {"thermal_expansion", "the relative growth of the volume with temperature; 0", WM_OPTIONAL},
+    {0}};
+
+static wm_status read_heat(wm_reader *reader, const wm_node *node, wm_material *material) {
+    const wm_dimension conductivity = {.kilogram = 1, .metre = 1, .second = -3, .kelvin = -1},
+                       capacity = {.metre = 2, .second = -2, .kelvin = -1};
+    WM_TRY(wm_read_setting(reader, node, "thermal_conductivity", conductivity, WM_AT_LEAST(0),
+                           &material->thermal_conductivity));
+    WM_TRY(wm_read_setting(reader, node, "specific_heat", capacity, WM_POSITIVE, &material->specific_heat));
+    return wm_read_number(reader, wm_node_find(node, "thermal_expansion"), (wm_dimension){.kelvin = -1},
+                          WM_ANY_VALUE, &material->thermal_expansion);
+}
+
+static wm_status add_material(wm_reader *reader, const wm_node *node) {
+    wm_material *material = NULL;
+    WM_TAKE(reader->arena, material, 1);
+    material->name = node->key;
+    material->where = node->key_where;
+    WM_TRY(wm_read_keys(node, fluid_keys, wm_optics_keys));
+    WM_TRY(wm_read_optics_along_axes(reader, node, &material->optics));
+    WM_TRY(wm_read_setting(reader, node, "density", WM_DENSITY, WM_POSITIVE, &material->density));
+    WM_TRY(wm_read_number(reader, wm_node_find(node, "kinematic_viscosity"), WM_DIFFUSIVITY, WM_AT_LEAST(0),
+                          &material->kinematic_viscosity));
+    WM_TRY(read_heat(reader, node, material));
+    WM_APPEND(&reader->materials, material);
+    return WM_OK;
+}
+
+wm_status wm_read_materials(wm_reader *reader, const wm_node *section) {
+    const wm_node *entries = NULL;
+    size_t count = 0;
+    WM_TRY(wm_read_named(reader, section, &entries, &count));
+    if (count > MAX_MATERIALS)
+        return wm_refuse_at(section->key_where, "the case has more than %d materials", MAX_MATERIALS);
+    for (size_t index = 0; index < count; index++)
+        WM_TRY(add_material(reader, &entries[index]));
+    return WM_OK;
+}
+
+static const wm_material *find_material(const wm_reader *reader, const char *name) {
+    for (size_t index = 0; index < reader->materials.count; index++)
+        if (strcmp(reader->materials.items[index]->name, name) == 0)
+            return reader->materials.items[index];
+    return NULL;
+}
+
+// Its place is that of its first use.
+static wm_status add_built_in(wm_reader *reader, const wm_built_in_material *built_in, wm_location where) {
+    wm_node definition = {0};
+    WM_TRY(
+        wm_node_parse(reader->arena, built_in->definition, (wm_location){.file = where.file}, &definition));
+    wm_node_set_key(&definition, built_in->name, where);
+    return add_material(reader, &definition);
+}
+
+wm_status wm_read_material(wm_reader *reader, const wm_node *node, const wm_material **material) {
+    WM_EXPECT(node, .kind = "reference", .text = "material");
+    if (!node)
+        return WM_OK;
+    if (!node->text[0])
+        return wm_refuse_at(node->where, "'%s' must be a name; define materials under 'materials'",
+                            node->key);
+    *material = find_material(reader, node->text);
+    if (*material)
+        return WM_OK;
+    wm_suggestion suggestion = {.word = node->text};
+    for (const wm_built_in_material *built_in = wm_built_in_materials; built_in->name; built_in++) {
+        wm_suggestion_offer(&suggestion, built_in->name);
+        if (!wm_same_word(built_in->name, node->text))
+            continue;
+        if (!find_material(reader, built_in->name))
+            WM_TRY(add_built_in(reader, built_in, node->where));
+        *material = find_material(reader, built_in->name);
+        return WM_OK;
+    }
+    for (size_t index = 0; index < reader->materials.count; index++)
+        wm_suggestion_offer(&suggestion, reader->materials.items[index]->name);
+    return wm_refuse_at(node->where, "unknown material '%.80s'%s", node->text,
+                        suggestion.rank > 0 ? suggestion.text : "; define it under 'materials'");
+}

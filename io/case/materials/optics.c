@@ -1,0 +1,127 @@
+#include "io/case/fdtd/fdtd.h"
+#include "io/case/materials/index_table.h"
+
+enum { MOST_POLES = 64 };
+
+#define PER_FIELD_SQUARED ((wm_dimension){.kilogram = -2, .metre = -2, .second = 6, .ampere = 2})
+
+const wm_key wm_optics_keys[] = {
+    {"index", "the refractive index, in place of the permittivity, or [x, y, z]", WM_OPTIONAL},
+    {"permittivity", "the relative permittivity, beyond all poles, or [x, y, z]; 1", WM_OPTIONAL},
+    {"permeability", "the relative permeability, or [x, y, z]; 1", WM_OPTIONAL},
+    {"conductivity", "the electrical conductivity, or [x, y, z]; 0", WM_OPTIONAL},
+    {"loss_tangent", "the imaginary part of the permittivity over its real part; 0", WM_OPTIONAL},
+    {"loss_frequency", "where the loss tangent holds: one frequency, or [a, b]; the sources' band",
+     WM_OPTIONAL},
+    {"drude", "a list of {plasma_frequency, damping}", WM_OPTIONAL},
+    {"lorentz", "a list of {strength, frequency, damping}", WM_OPTIONAL},
+    {"debye", "a list of {strength, relaxation_time}", WM_OPTIONAL},
+    {"index_table", "a CSV file of n and k to fit poles to, or {file, unit, tolerance, poles}", WM_OPTIONAL},
+    {"kerr", "the third-order susceptibility, in m^2/V^2; 0", WM_OPTIONAL},
+    {"perfect_conductor", "true for a material in which E is 0", WM_OPTIONAL},
+    {"band", "{frequency: [a, b]} or {wavelength: [a, b]}, outside which it is refused", WM_OPTIONAL},
+    {0}};
+
+static const wm_key drude_keys[] = {
+    {"plasma_frequency", "in Hz or eV", WM_REQUIRED}, {"damping", "in Hz or eV; 0", WM_OPTIONAL}, {0}};
+
+static const wm_key lorentz_keys[] = {{"strength", "what it adds to the static permittivity", WM_REQUIRED},
+                                      {"frequency", "of the resonance, in Hz or eV", WM_REQUIRED},
+                                      {"damping", "in Hz or eV; 0", WM_OPTIONAL},
+                                      {0}};
+
+static const wm_key debye_keys[] = {{"strength", "what it adds to the static permittivity", WM_REQUIRED},
+                                    {"relaxation_time", "the time constant", WM_REQUIRED},
+                                    {0}};
+
+// In the order of wm_pole_kind.
+static const struct {
+    const char *list, *frequency;
+    const wm_key *keys;
+} pole_kinds[] = {{"drude", "plasma_frequency", drude_keys},
+                  {"lorentz", "frequency", lorentz_keys},
+                  {"debye", "frequency", debye_keys}};
+
+static wm_status read_pole(wm_reader *reader, const wm_node *node, wm_pole_kind kind, wm_pole *pole) {
+    *pole = (wm_pole){.kind = kind, .strength = 1};
+    WM_TRY(wm_read_keys(node, pole_kinds[kind].keys, NULL));
+    WM_TRY(wm_read_number(reader, wm_node_find(node, "strength"), WM_PURE_NUMBER, WM_AT_LEAST(0),
+                          &pole->strength));
+    WM_TRY(wm_read_number(reader, wm_node_find(node, pole_kinds[kind].frequency), WM_FREQUENCY, WM_POSITIVE,
+                          &pole->frequency));
+    WM_TRY(
+        wm_read_number(reader, wm_node_find(node, "damping"), WM_FREQUENCY, WM_AT_LEAST(0), &pole->damping));
+    return wm_read_number(reader, wm_node_find(node, "relaxation_time"), WM_TIME, WM_POSITIVE,
+                          &pole->relaxation_time);
+}
+
+// A single pole needs no list around it.
+static wm_status read_poles(wm_reader *reader, const wm_node *material, wm_optics *optics) {
+    wm_pole poles[MOST_POLES], *kept = NULL;
+    for (size_t kind = 0; kind < WM_COUNT(pole_kinds); kind++) {
+        const wm_node *list = wm_node_find(material, pole_kinds[kind].list);
+        const size_t count = !list ? 0 : list->kind == WM_NODE_LIST ? list->count : 1;
+        for (size_t index = 0; index < count; index++) {
+            if (optics->pole_count == MOST_POLES)
+                return wm_refuse_at(list->key_where, "a material has at most %d poles", MOST_POLES);
+            WM_TRY(read_pole(reader, list->kind == WM_NODE_LIST ? &list->children[index] : list,
+                             (wm_pole_kind)kind, &poles[optics->pole_count++]));
+        }
+    }
+    WM_TAKE(reader->arena, kept, optics->pole_count);
+    for (size_t index = 0; index < optics->pole_count; index++)
+        kept[index] = poles[index];
+    optics->poles = kept;
+    return WM_OK;
+}
+
+static wm_status read_permittivity(wm_reader *reader, const wm_node *material, wm_optics *optics) {
+    const wm_node *index = wm_node_find(material, "index"),
+                  *permittivity = wm_node_find(material, "permittivity");
+    if (index && permittivity)
+        return wm_refuse_at(permittivity->key_where, "give 'index' or 'permittivity', not both");
+    WM_TRY(wm_read_number(reader, index ? index : permittivity, WM_PURE_NUMBER, WM_ANY_VALUE,
+                          &optics->permittivity));
+    if (index || permittivity) {
+        const wm_node *given = index ? index : permittivity;
+        if (optics->permittivity < 1e-3 || optics->permittivity > 1e12)
+            return wm_refuse_at(
+                given->where,
+                "'%s' must be from 0.001 to 1e12; a metal needs 'drude' poles or a 'conductivity'",
+                given->key);
+    }
+    if (index)
+        optics->permittivity *= optics->permittivity / optics->permeability;
+    return WM_OK;
+}
+
+wm_status wm_read_optics(wm_reader *reader, const wm_node *material, const wm_optics **result) {
+    int given = 0;
+    for (const wm_key *key = wm_optics_keys; key->name; key++)
+        given += wm_node_find(material, key->name) != NULL;
+    if (given == 0 && material->count > 0)
+        return WM_OK;
+    wm_optics *optics = NULL;
+    WM_TAKE(reader->arena, optics, 1);
+    *optics = wm_vacuum_optics;
+    optics->name = material->key;
+    *result = optics;
+    const wm_node *conductor = wm_node_find(material, "perfect_conductor"),
+                  *band = wm_node_find(material, "band");
+    WM_TRY(wm_read_flag(conductor, &optics->perfect_conductor));
+    if (conductor && optics->perfect_conductor && given > 1)
+        return wm_refuse_at(conductor->key_where, "a perfect conductor has no other optical keys");
+    WM_TRY(wm_read_number(reader, wm_node_find(material, "permeability"), WM_PURE_NUMBER,
+                          WM_FROM_TO(1e-3, 1e12), &optics->permeability));
+    WM_TRY(read_permittivity(reader, material, optics));
+    WM_TRY(wm_read_number(reader, wm_node_find(material, "conductivity"), WM_CONDUCTIVITY, WM_AT_LEAST(0),
+                          &optics->conductivity));
+    WM_TRY(wm_read_number(reader, wm_node_find(material, "kerr"), PER_FIELD_SQUARED, WM_AT_LEAST(0),
+                          &optics->kerr));
+    if (band) {
+        WM_TRY(wm_read_keys(band, wm_frequency_keys, NULL));
+        WM_TRY(wm_read_frequency_band(reader, band, optics->band));
+    }
+    return wm_node_find(material, "index_table") ? wm_read_index_table(reader, material, optics)
+                                                 : read_poles(reader, material, optics);
+}

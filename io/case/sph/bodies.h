@@ -1,0 +1,25 @@
+// The bodies of an `sph` section, their motion, and the probes that follow them.
+#pragma once
+
+#include "engine/case/sph.h"
+#include "io/case/yaml/reader.h"
+
+// Reads `bodies` and `damping_zones`. `entries` are the nodes that the bodies came from.
+wm_status wm_read_sph_bodies(wm_reader *reader, const wm_node *section, wm_sph_case *sph,
+                             const wm_node **entries);
+
+// The name of a spring or a line.
+wm_status wm_read_link_name(wm_reader *reader, const wm_node *node, const wm_sph_case *sph, size_t *link);
+// A probe's `riding_on`.
+wm_status wm_read_carrier(const wm_node *node, const wm_sph_case *sph, const wm_node *bodies,
+                          wm_sph_probe *probe);
+
+// ---- The parts of a body (read_motion.c, read_free_body.c, read_waves.c)
+
+wm_status wm_read_prescribed_motion(wm_reader *reader, const wm_node *node,
+                                    const wm_prescribed_motion **motion);
+wm_status wm_read_free_body(wm_reader *reader, const wm_node *node, const wm_free_body **body);
+// The springs and lines of all free bodies.
+wm_status wm_read_links(wm_reader *reader, const wm_node *bodies, wm_sph_case *sph);
+wm_status wm_read_wave_maker(wm_reader *reader, const wm_node *node, const wm_wave_maker **maker);
+wm_status wm_read_damping_zones(wm_reader *reader, const wm_node *node, wm_sph_case *sph);

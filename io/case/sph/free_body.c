@@ -1,0 +1,196 @@
+// A body's `free`: its mass, its freedoms, and its springs and lines.
+#include "io/case/sph/bodies.h"
+
+static const wm_key free_keys[] = {
+    {"density", "the density of the shape; or give the mass", WM_OPTIONAL},
+    {"mass", "the mass, per metre in 2-D; from the density", WM_OPTIONAL},
+    {"center", "the centre of mass; the shape's centroid", WM_OPTIONAL},
+    {"inertia", "about the centre of mass: one moment in 2-D, three or a matrix in 3-D; the shape's",
+     WM_OPTIONAL},
+    {"locked", "the freedoms that are held; none", WM_OPTIONAL},
+    {"pivot", "a fixed point that the body can only turn about", WM_OPTIONAL},
+    {"velocity", "of the centre of mass at the start; 0", WM_OPTIONAL},
+    {"angular_velocity", "at the start: one number in 2-D, a vector in 3-D; 0", WM_OPTIONAL},
+    {"release", "the time until which the body is held; 0", WM_OPTIONAL},
+    {"restitution", "the share of its speed that it keeps in a bounce; 0.5", WM_OPTIONAL},
+    {"friction", "the coefficient of friction in a contact; 0.3", WM_OPTIONAL},
+    {"springs", "named springs, which push and pull", WM_OPTIONAL},
+    {"lines", "named mooring lines, which only pull", WM_OPTIONAL},
+    {0}};
+
+// In the order of the mask of freedoms.
+static const wm_key freedoms[] = {
+    {"x", "translation along x", WM_OPTIONAL},   {"y", "translation along y", WM_OPTIONAL},
+    {"z", "translation along z", WM_OPTIONAL},   {"roll", "rotation about x", WM_OPTIONAL},
+    {"pitch", "rotation about y", WM_OPTIONAL},  {"yaw", "rotation about z", WM_OPTIONAL},
+    {"rotation", "every rotation", WM_OPTIONAL}, {0}};
+
+static const wm_key link_keys[] = {{"point", "where it holds the body", WM_REQUIRED},
+                                   {"anchor", "where its other end is", WM_REQUIRED},
+                                   {"anchor_on", "the body that carries the anchor; the ground", WM_OPTIONAL},
+                                   {"stiffness", "the force for each metre of stretch", WM_REQUIRED},
+                                   {"damping", "the force for each m/s of stretching; 0", WM_OPTIONAL},
+                                   {"length", "the length without a force; that at the start", WM_OPTIONAL},
+                                   {0}};
+
+enum { TRANSLATIONS = 07, ROTATIONS = 070, OUT_OF_PLANE = 034 };
+
+static const wm_dimension angular_speed = {.radian = 1, .second = -1};
+
+// kg m^metre s^second, and that per metre in 2-D.
+static wm_dimension mass_times(const wm_reader *reader, double metre, double second) {
+    return (wm_dimension){
+        .kilogram = 1, .metre = metre + reader->description->dimensions - 3, .second = second};
+}
+
+static wm_status read_locks(const wm_reader *reader, const wm_node *node, unsigned *locked) {
+    const bool is_plane = reader->description->dimensions == 2;
+    *locked = is_plane ? OUT_OF_PLANE : 0;
+    if (!node)
+        return WM_OK;
+    const bool is_list = node->kind == WM_NODE_LIST;
+    for (size_t index = 0; index < (is_list ? node->count : 1); index++) {
+        const wm_node *word = is_list ? &node->children[index] : node;
+        int freedom = 0;
+        WM_TRY(wm_read_word(word, freedoms, &freedom));
+        if (is_plane && freedom > 1 && freedom < WM_FREEDOMS)
+            return wm_refuse_at(word->where, "in 2-D the freedoms are x, y and rotation");
+        *locked |= freedom == WM_FREEDOMS ? ROTATIONS : 1U << freedom;
+    }
+    return WM_OK;
+}
+
+static wm_status read_inertia_matrix(wm_reader *reader, const wm_node *node, double inertia[3][3]) {
+    for (int row = 0; row < 3; row++)
+        WM_TRY(wm_read_numbers(reader, &node->children[row], mass_times(reader, 2, 0), WM_ANY_VALUE, 3,
+                               inertia[row]));
+    double(*m)[3] = inertia;
+    if (m[0][1] != m[1][0] || m[0][2] != m[2][0] || m[1][2] != m[2][1])
+        return wm_refuse_at(node->where, "the matrix of 'inertia' must be symmetric");
+    const double minor = m[0][0] * m[1][1] - m[0][1] * m[0][1];
+    const double determinant = minor * m[2][2] + 2 * m[0][1] * m[0][2] * m[1][2] -
+                               m[0][0] * m[1][2] * m[1][2] - m[1][1] * m[0][2] * m[0][2];
+    if (!(m[0][0] > 0 && minor > 0 && determinant > 0))
+        return wm_refuse_at(node->where, "the matrix of 'inertia' must be positive definite");
+    return WM_OK;
+}
+
+static wm_status read_inertia(wm_reader *reader, const wm_node *node, wm_free_body *body) {
+    if (!node)
+        return WM_OK;
+    body->has_inertia = true;
+    if (node->kind == WM_NODE_LIST && node->count == 3 && node->children[0].kind == WM_NODE_LIST &&
+        reader->description->dimensions == 3)
+        return read_inertia_matrix(reader, node, body->inertia);
+    double moments[3] = {0};
+    if (reader->description->dimensions == 3) {
+        WM_TRY(wm_read_numbers(reader, node, mass_times(reader, 2, 0), WM_POSITIVE, 3, moments));
+    } else {
+        WM_TRY(wm_read_number(reader, node, mass_times(reader, 2, 0), WM_POSITIVE, moments));
+        moments[1] = moments[2] = moments[0];
+    }
+    for (int axis = 0; axis < 3; axis++)
+        body->inertia[axis][axis] = moments[axis];
+    return WM_OK;
+}
+
+static wm_status read_mass(wm_reader *reader, const wm_node *node, wm_free_body *body) {
+    WM_TRY(wm_read_setting(reader, node, "density", WM_DENSITY, WM_POSITIVE, &body->density));
+    WM_TRY(wm_read_setting(reader, node, "mass", mass_times(reader, 0, 0), WM_POSITIVE, &body->mass));
+    if (body->density.given == body->mass.given)
+        return wm_refuse_at(node->key_where, "'free' needs either 'density' or 'mass'");
+    const wm_node *center = wm_node_find(node, "center");
+    body->has_center = center != NULL;
+    WM_TRY(wm_read_vector(reader, center, WM_LENGTH, body->center));
+    return read_inertia(reader, wm_node_find(node, "inertia"), body);
+}
+
+static wm_status read_start(wm_reader *reader, const wm_node *node, wm_free_body *body) {
+    const wm_node *velocity = wm_node_find(node, "velocity"), *spin = wm_node_find(node, "angular_velocity");
+    WM_TRY(wm_read_vector(reader, velocity, WM_VELOCITY, body->velocity));
+    if (reader->description->dimensions == 2)
+        WM_TRY(wm_read_number(reader, spin, angular_speed, WM_ANY_VALUE, &body->angular_velocity[2]));
+    else
+        WM_TRY(wm_read_vector(reader, spin, angular_speed, body->angular_velocity));
+    for (int axis = 0; axis < 3; axis++) {
+        if (velocity && body->velocity[axis] != 0 && body->locked >> axis & 1)
+            return wm_refuse_at(velocity->where,
+                                "the body cannot move along %c, so its velocity there must be 0",
+                                "xyz"[axis]);
+        if (spin && body->angular_velocity[axis] != 0 && body->locked >> (WM_FIRST_ROTATION + axis) & 1)
+            return wm_refuse_at(spin->where,
+                                "the body cannot turn about %c, so its angular velocity there must be 0",
+                                "xyz"[axis]);
+    }
+    return wm_read_number(reader, wm_node_find(node, "release"), WM_TIME, WM_AT_LEAST(0), &body->release);
+}
+
+wm_status wm_read_free_body(wm_reader *reader, const wm_node *node, const wm_free_body **body) {
+    if (!node)
+        return WM_OK;
+    WM_TRY(wm_read_keys(node, free_keys, NULL));
+    wm_free_body *read = NULL;
+    WM_TAKE(reader->arena, read, 1);
+    *body = read;
+    *read = (wm_free_body){.restitution = 0.5, .friction = 0.3};
+    WM_TRY(read_mass(reader, node, read));
+    WM_TRY(read_locks(reader, wm_node_find(node, "locked"), &read->locked));
+    const wm_node *pivot = wm_node_find(node, "pivot");
+    read->has_pivot = pivot != NULL;
+    read->locked |= pivot ? TRANSLATIONS : 0;
+    WM_TRY(wm_read_vector(reader, pivot, WM_LENGTH, read->pivot));
+    WM_TRY(wm_read_number(reader, wm_node_find(node, "restitution"), WM_PURE_NUMBER, WM_FROM_TO(0, 1),
+                          &read->restitution));
+    WM_TRY(wm_read_number(reader, wm_node_find(node, "friction"), WM_PURE_NUMBER, WM_AT_LEAST(0),
+                          &read->friction));
+    return read_start(reader, node, read);
+}
+
+static wm_status read_link(wm_reader *reader, const wm_node *node, const wm_node *bodies, size_t body_count,
+                           wm_link *link) {
+    WM_TRY(wm_read_keys(node, link_keys, NULL));
+    WM_TRY(wm_read_vector(reader, wm_node_find(node, "point"), WM_LENGTH, link->points[0]));
+    WM_TRY(wm_read_vector(reader, wm_node_find(node, "anchor"), WM_LENGTH, link->points[1]));
+    const wm_node *other = wm_node_find(node, "anchor_on");
+    if (other) {
+        WM_TRY(wm_read_reference(other, "body", bodies, body_count, &link->bodies[1]));
+        if (link->bodies[1] == link->bodies[0])
+            return wm_refuse_at(other->where, "'%s' cannot tie a body to itself", link->name);
+    }
+    for (int axis = 0; axis < 3; axis++)
+        link->length = hypot(link->length, link->points[1][axis] - link->points[0][axis]);
+    WM_TRY(wm_read_number(reader, wm_node_find(node, "length"), WM_LENGTH, WM_AT_LEAST(0), &link->length));
+    WM_TRY(wm_read_number(reader, wm_node_find(node, "stiffness"), mass_times(reader, 0, -2), WM_AT_LEAST(0),
+                          &link->stiffness));
+    return wm_read_number(reader, wm_node_find(node, "damping"), mass_times(reader, 0, -1), WM_AT_LEAST(0),
+                          &link->damping);
+}
+
+static const wm_node *links_of(const wm_node *body, bool lines) {
+    return wm_node_find(wm_node_find(body, "free"), lines ? "lines" : "springs");
+}
+
+wm_status wm_read_links(wm_reader *reader, const wm_node *bodies, wm_sph_case *sph) {
+    size_t most = 0;
+    for (size_t group = 0; group < 2 * sph->body_count; group++) {
+        const wm_node *node = links_of(&bodies[group / 2], group % 2);
+        most += node ? node->count : 0;
+    }
+    wm_link *links = NULL;
+    wm_node *all = NULL;
+    WM_TAKE(reader->arena, links, most);
+    WM_TAKE(reader->arena, all, most);
+    sph->links = links;
+    for (size_t group = 0; group < 2 * sph->body_count; group++) {
+        const wm_node *entries = NULL;
+        size_t count = 0;
+        WM_TRY(wm_read_named(reader, links_of(&bodies[group / 2], group % 2), &entries, &count));
+        for (const wm_node *entry = entries; entry < entries + count; entry++) {
+            all[sph->link_count] = *entry;
+            wm_link *link = &links[sph->link_count++];
+            *link = (wm_link){entry->key, entry->key_where, group % 2, .bodies = {group / 2, WM_NO_BODY}};
+            WM_TRY(read_link(reader, entry, bodies, sph->body_count, link));
+        }
+    }
+    return wm_node_check_unique(all, sph->link_count, false);
+}

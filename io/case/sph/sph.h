@@ -1,0 +1,16 @@
+// The parts of the `sph` section that have files of their own.
+#pragma once
+
+#include "engine/case/sph.h"
+#include "io/case/yaml/reader.h"
+
+wm_status wm_read_integrator(wm_reader *reader, const wm_node *node, wm_integrator_case *integrator);
+// Reads how the equations are solved: all but the sides, the fluids, the bodies and gravity.
+wm_status wm_read_sph_method(wm_reader *reader, const wm_node *section, wm_sph_case *sph);
+// A material that has a density.
+wm_status wm_read_liquid(wm_reader *reader, const wm_node *node, const wm_material **material);
+// Appends each inlet to `fluids`, which has room for one on every side.
+wm_status wm_read_sph_sides(wm_reader *reader, const wm_node *node, wm_sph_case *sph, wm_sph_fluid *fluids);
+// `bodies` are the entries that `sph->bodies` came from.
+wm_status wm_read_sph_probe(wm_reader *reader, const wm_node *node, const wm_sph_case *sph,
+                            const wm_node *bodies, wm_sph_probe *probe);

@@ -1,0 +1,108 @@
+#include "io/render/glyphs.h"
+
+#include "engine/case/particle_table.h"
+#include "engine/geometry/voxels.h"
+
+#include <string.h>
+
+// In sizes of the domain.
+static const double sheet_half_thickness = 1.5e-3, least_wire_radius = 3e-3;
+// Cells along the longest side of a set of particles.
+enum { MOST_CELLS = 600 };
+
+static double size_of_domain(const wm_case *description) {
+    const wm_bounds domain = wm_bounds_of(description->domain_min, description->domain_max);
+    return wm_bounds_longest_edge(&domain);
+}
+
+static wm_status make_shape(wm_arena *arena, wm_shape value, const wm_shape **shape) {
+    wm_shape *made = NULL;
+    WM_TAKE(arena, made, 1);
+    *made = value;
+    *shape = made;
+    return WM_OK;
+}
+
+wm_status wm_stand_in_for_sheet(const wm_case *description, const wm_fdtd_sheet *sheet, wm_arena *arena,
+                                const wm_shape **shape) {
+    wm_shape slab = {.kind = WM_SHAPE_BOX, .dimensions = description->dimensions};
+    wm_bounds bounds = wm_bounds_of(sheet->region.min, sheet->region.max);
+    for (int axis = 0; sheet->outline && axis < 3; axis++)
+        if (axis != sheet->axis) {
+            bounds.min[axis] = fmax(bounds.min[axis], sheet->outline->min[axis]);
+            bounds.max[axis] = fmin(bounds.max[axis], sheet->outline->max[axis]);
+        }
+    bounds.min[sheet->axis] -= sheet_half_thickness * size_of_domain(description);
+    bounds.max[sheet->axis] += sheet_half_thickness * size_of_domain(description);
+    wm_shape_set_bounds(&slab, bounds);
+    return make_shape(arena, slab, shape);
+}
+
+// In 2-D it is a strip, or a disc for a wire along z.
+wm_status wm_stand_in_for_wire(const wm_case *description, const wm_fdtd_wire *wire, size_t piece,
+                               wm_arena *arena, const wm_shape **shape) {
+    wm_shape rod = {.kind = WM_SHAPE_CYLINDER,
+                    .dimensions = description->dimensions,
+                    .radius = fmax(wire->radius.value, least_wire_radius * size_of_domain(description))};
+    memcpy(rod.from, wire->points[piece], sizeof rod.from);
+    memcpy(rod.center, wire->points[piece], sizeof rod.center);
+    memcpy(rod.to, wire->points[WM_MIN(piece + 1, wire->point_count - 1)], sizeof rod.to);
+    if (rod.from[0] == rod.to[0] && rod.from[1] == rod.to[1] &&
+        (rod.dimensions == 2 || rod.from[2] == rod.to[2]))
+        rod.kind = WM_SHAPE_SPHERE;
+    wm_shape_find_bounds(&rod);
+    return make_shape(arena, rod, shape);
+}
+
+wm_status wm_stand_in_for_body(const wm_case *description, const wm_shape *body, wm_arena *arena,
+                               const wm_shape **shape) {
+    *shape = body;
+    if (body->kind != WM_SHAPE_POLYGON || body->min[body->axis] < body->max[body->axis])
+        return WM_OK;
+    wm_shape slab = *body;
+    slab.min[slab.axis] -= sheet_half_thickness * size_of_domain(description);
+    slab.max[slab.axis] += sheet_half_thickness * size_of_domain(description);
+    return make_shape(arena, slab, shape);
+}
+
+// Each particle is a cube a little wider than the spacing, so that a disordered set shows no gaps.
+static void add_particle(wm_voxels *cells, const double position[3], double half_width) {
+    int64_t low[3] = {0}, high[3] = {0}, cell[3];
+    for (int axis = 0; axis < 3 && axis < cells->dimensions; axis++) {
+        const double place = (position[axis] - cells->origin[axis]) / cells->step[axis],
+                     reach = half_width / cells->step[axis];
+        if (place < -reach || place > (double)cells->end[axis] + reach)
+            return;
+        low[axis] = WM_MAX(llround(place - reach), 0);
+        high[axis] = WM_MIN(llround(place + reach), cells->end[axis]) - 1;
+    }
+    for (cell[2] = low[2]; cell[2] <= high[2]; cell[2]++)
+        for (cell[1] = low[1]; cell[1] <= high[1]; cell[1]++)
+            for (cell[0] = low[0]; cell[0] <= high[0]; cell[0]++)
+                wm_voxels_add(cells, cell);
+}
+
+wm_status wm_stand_in_for_fluid(const wm_case *description, const wm_sph_fluid *fluid, wm_arena *arena,
+                                const wm_shape **shape) {
+    *shape = &fluid->shape;
+    if (!fluid->particles)
+        return WM_OK;
+    const double spacing = description->sph->spacing.value,
+                 step = fmax(spacing / 2, size_of_domain(description) / MOST_CELLS);
+    wm_voxels *cells = NULL;
+    WM_TAKE(arena, cells, 1);
+    cells->dimensions = description->dimensions;
+    for (int axis = 0; axis < 3; axis++) {
+        cells->origin[axis] = description->domain_min[axis];
+        cells->step[axis] = step;
+        cells->end[axis] =
+            1 + (int64_t)((description->domain_max[axis] - description->domain_min[axis]) / step);
+    }
+    WM_TRY(wm_voxels_allocate(arena, cells));
+    for (size_t row = 0; row < fluid->particles->count; row++)
+        if (wm_shape_contains(&fluid->shape, fluid->particles->positions[row]))
+            add_particle(cells, fluid->particles->positions[row], fmax(0.7 * spacing, step));
+    wm_shape cloud = {.kind = WM_SHAPE_VOXELS, .dimensions = description->dimensions, .voxels = cells};
+    wm_shape_find_bounds(&cloud);
+    return make_shape(arena, cloud, shape);
+}

@@ -1,0 +1,90 @@
+#include "io/render/pictures.h"
+
+#include "io/render/canvas/encoders.h"
+#include "io/render/render.h"
+#include "io/render/setup.h"
+#include "io/results/snapshot_file.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    SETUP_WIDTH = 1200,
+    ANIMATION_WIDTH = 800,
+    ANIMATION_BYTES = 4 << 20,
+    MOST_FRAMES = 41,
+    FEWEST_FRAMES = 2,
+    PARTICLES_DRAWN = 400000, // in each frame
+};
+
+static const double animation_seconds = 4;
+// Rough costs of a frame and of each of its particles. Unlike a clock, they give the same frames every time.
+static const double flat_seconds = 0.012, spheres_seconds = 0.07, read_seconds = 1e-7, draw_seconds = 1e-6;
+
+static wm_status append_bytes(wm_file_producer *produce, void *context, wm_text *text) {
+    char *bytes = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&bytes, &size);
+    WM_TRY_MEMORY(stream);
+    wm_status status = produce(stream, context);
+    if (fclose(stream) != 0 && status == WM_OK)
+        status = wm_fail("out of host memory");
+    if (status == WM_OK)
+        wm_text_append(text, bytes, size);
+    free(bytes);
+    return status == WM_OK ? wm_text_status(text) : status;
+}
+
+wm_status wm_picture_of_canvas(wm_canvas *canvas, wm_text *png) {
+    return append_bytes(wm_png_write, canvas, png);
+}
+
+wm_status wm_picture_of_setup(const wm_case *description, wm_text *png) {
+    wm_canvas canvas;
+    wm_status status = wm_draw_setup(description, &(wm_view){.width = SETUP_WIDTH}, &canvas);
+    if (status == WM_OK)
+        status = wm_picture_of_canvas(&canvas, png);
+    wm_canvas_close(&canvas);
+    return status;
+}
+
+static wm_status choose_frames(wm_sequence *frames, double seconds) {
+    wm_snapshot_file snapshot;
+    const wm_status status = wm_snapshot_file_open(frames->entries.items[0].path, &snapshot);
+    // Of an image only a plane is read.
+    const uint64_t rows = snapshot.is_image ? 1 : WM_MAX(snapshot.size[0], 1);
+    const bool has_spheres = !snapshot.is_image && snapshot.space.dimensions == 3;
+    const double frame_seconds = (has_spheres ? spheres_seconds : flat_seconds) +
+                                 read_seconds * (double)rows +
+                                 draw_seconds * (double)WM_MIN(rows, PARTICLES_DRAWN);
+    wm_sequence_thin(frames, (size_t)wm_clamp(seconds / frame_seconds, FEWEST_FRAMES, MOST_FRAMES));
+    wm_snapshot_file_close(&snapshot);
+    return status;
+}
+
+static wm_status animate(FILE *stream, void *context) {
+    const wm_render_request *request = context;
+    wm_renderer *renderer;
+    wm_status status = wm_renderer_open(request, &renderer);
+    if (status == WM_OK)
+        status =
+            wm_renderer_animate(renderer, fmax((double)request->frames->entries.count / animation_seconds, 2),
+                                ANIMATION_BYTES, stream);
+    wm_renderer_close(renderer);
+    return status;
+}
+
+wm_status wm_picture_of_run(const char *folder, const wm_case *description, double seconds, wm_text *gif) {
+    wm_sequence frames;
+    wm_render_request request = {.frames = &frames,
+                                 .description = description,
+                                 .view.width = ANIMATION_WIDTH,
+                                 .most_particles = PARTICLES_DRAWN};
+    wm_status status = wm_sequence_open(folder, &frames);
+    if (status == WM_OK && frames.entries.count > 0)
+        status = choose_frames(&frames, seconds);
+    if (status == WM_OK && frames.entries.count > 0)
+        status = append_bytes(animate, &request, gif);
+    wm_sequence_free(&frames);
+    return status;
+}

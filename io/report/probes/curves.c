@@ -1,0 +1,117 @@
+#include "io/report/probes/curves.h"
+
+#include "engine/util/numbers.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct keyed {
+    double key;
+    size_t index;
+} keyed;
+
+static int compare_keyed(const void *first, const void *second) {
+    const keyed *left = first, *right = second;
+    if (left->key != right->key)
+        return left->key < right->key ? -1 : 1;
+    return left->index < right->index ? -1 : 1;
+}
+
+wm_status wm_order_by(wm_arena *arena, const double *keys, size_t stride, size_t count, size_t **order) {
+    WM_TAKE(arena, *order, count);
+    bool ascends = true;
+    for (size_t index = 0; index < count; index++) {
+        (*order)[index] = index;
+        ascends = ascends && (index == 0 || keys[(index - 1) * stride] <= keys[index * stride]);
+    }
+    if (ascends)
+        return WM_OK;
+    keyed *items;
+    WM_TAKE(arena, items, count);
+    for (size_t index = 0; index < count; index++)
+        items[index] = (keyed){isnan(keys[index * stride]) ? INFINITY : keys[index * stride], index};
+    qsort(items, count, sizeof *items, compare_keyed);
+    for (size_t index = 0; index < count; index++)
+        (*order)[index] = items[index].index;
+    return WM_OK;
+}
+
+wm_status wm_gather(wm_arena *arena, const double *values, size_t stride, const size_t *order, size_t count,
+                    const double **gathered) {
+    double *result;
+    WM_TAKE(arena, result, count);
+    for (size_t index = 0; index < count; index++)
+        result[index] = values[order[index] * stride];
+    *gathered = result;
+    return WM_OK;
+}
+
+size_t wm_table_column(const wm_probe_table *table, const char *name) {
+    for (size_t column = 1; column < table->column_count; column++)
+        if (strcmp(table->columns[column].name, name) == 0)
+            return column;
+    return 0;
+}
+
+size_t wm_table_imaginary_part(const wm_probe_table *table, size_t column) {
+    const char *name = table->columns[column].name, *ending = strrchr(name, '_');
+    if (!ending || strcmp(ending, "_real") != 0 || column + 1 == table->column_count)
+        return 0;
+    const char *next = table->columns[column + 1].name;
+    const size_t stem = (size_t)(ending - name);
+    return strncmp(next, name, stem) == 0 && strcmp(next + stem, "_imaginary") == 0 ? column + 1 : 0;
+}
+
+const char *wm_complex_name(wm_arena *arena, const char *part) {
+    return wm_arena_print(arena, "%.*s", (int)(strrchr(part, '_') - part), part);
+}
+
+// `parts` holds the real and the imaginary part, and has room for two more.
+static wm_status add_polar_parts(wm_arena *arena, size_t rows, wm_curve *parts) {
+    double *magnitudes, *phases;
+    WM_TAKE(arena, magnitudes, rows);
+    WM_TAKE(arena, phases, rows);
+    for (size_t row = 0; row < rows; row++) {
+        magnitudes[row] = hypot(parts[0].values[row], parts[1].values[row]);
+        phases[row] = atan2(parts[1].values[row], parts[0].values[row]) * 180 / WM_PI;
+    }
+    const char *stem = wm_complex_name(arena, parts[0].name);
+    WM_TRY_MEMORY(stem);
+    parts[0].part = parts[1].part = WM_PART_CARTESIAN;
+    parts[2] =
+        (wm_curve){wm_arena_print(arena, "%s_magnitude", stem), parts[0].unit, magnitudes, WM_PART_MAGNITUDE};
+    parts[3] = (wm_curve){wm_arena_print(arena, "%s_phase", stem), "deg", phases, WM_PART_PHASE};
+    WM_TRY_MEMORY(parts[2].name);
+    WM_TRY_MEMORY(parts[3].name);
+    return WM_OK;
+}
+
+static wm_status take_column(wm_arena *arena, const wm_probe_table *table, size_t column, const size_t *order,
+                             wm_curve *curve) {
+    const wm_probe_column *heading = &table->columns[column];
+    const size_t rows = wm_probe_table_rows(table);
+    *curve = (wm_curve){.name = heading->name, .unit = heading->unit ? heading->unit : ""};
+    return wm_gather(arena, rows ? table->values.items + column : NULL, table->column_count, order, rows,
+                     &curve->values);
+}
+
+wm_status wm_curves_make(wm_arena *arena, const wm_probe_table *table, wm_curves *curves) {
+    wm_curve *items;
+    size_t *order;
+    WM_TAKE(arena, items, 2 * table->column_count);
+    *curves = (wm_curves){.name = table->name, .rows = wm_probe_table_rows(table), .items = items};
+    WM_TRY(wm_order_by(arena, table->values.items, table->column_count, curves->rows, &order));
+    WM_TRY(take_column(arena, table, 0, order, &curves->axis));
+    for (size_t column = 1; column < table->column_count; column++) {
+        const char *name = table->columns[column].name;
+        if (strlen(name) == 1 && strchr("xyz", name[0]))
+            continue;
+        WM_TRY(take_column(arena, table, column, order, &items[curves->count++]));
+        if (wm_table_imaginary_part(table, column - 1)) {
+            WM_TRY(add_polar_parts(arena, curves->rows, &items[curves->count - 2]));
+            curves->count += 2;
+        }
+    }
+    return WM_OK;
+}

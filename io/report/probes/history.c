@@ -1,0 +1,159 @@
+#include "io/report/probes/history.h"
+
+#include "io/charts/heat_map.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { COLUMNS = 600, ROWS = 480, MOST_PICTURES = 6 };
+
+// The rows of solve s begin at starts[s].
+typedef struct history {
+    wm_probe_report *report;
+    size_t *starts, solves, longest;
+} history;
+
+static double value_at(const history *work, size_t row, size_t column) {
+    return work->report->table->values.items[row * work->report->table->column_count + column];
+}
+
+static wm_status find_solves(history *work) {
+    const size_t rows = wm_probe_table_rows(work->report->table);
+    WM_TAKE(&work->report->arena, work->starts, rows + 1);
+    for (size_t row = 1; row <= rows; row++)
+        if (row == rows || value_at(work, row, 0) != value_at(work, row - 1, 0)) {
+            work->longest = WM_MAX(work->longest, row - work->starts[work->solves]);
+            work->starts[++work->solves] = row;
+        }
+    return WM_OK;
+}
+
+// Whether each solve is a curve: its axis only rises or only falls. A list of resonances is none.
+static bool has_curves(const history *work) {
+    const double heading = value_at(work, 1, 1) - value_at(work, 0, 1);
+    for (size_t solve = 0; solve < work->solves; solve++)
+        for (size_t row = work->starts[solve] + 1; row < work->starts[solve + 1]; row++)
+            if (!(heading * (value_at(work, row, 1) - value_at(work, row - 1, 1)) > 0))
+                return false;
+    return wm_table_column(work->report->table, "Q") == 0;
+}
+
+// NaN beyond the ends of the solve's axis.
+static double interpolate(const history *work, size_t solve, size_t column, double place) {
+    size_t low = work->starts[solve], high = work->starts[solve + 1] - 1;
+    const bool rises = value_at(work, high, 1) > value_at(work, low, 1);
+    while (high - low > 1) {
+        const size_t middle = (low + high) / 2;
+        *((value_at(work, middle, 1) <= place) == rises ? &low : &high) = middle;
+    }
+    const double share =
+        (place - value_at(work, low, 1)) / (value_at(work, high, 1) - value_at(work, low, 1));
+    return share > -0.01 && share < 1.01
+               ? (1 - share) * value_at(work, low, column) + share * value_at(work, high, column)
+               : NAN;
+}
+
+// A direct pulse would leave the echoes without colour. The scale covers the delays at which the traces
+// differ by a good part of their size, or else all.
+static wm_range scale_of_echoes(const double *values) {
+    double all = 0, moving = 0;
+    for (const double *row = values; row < values + (size_t)ROWS * COLUMNS; row += COLUMNS) {
+        double low = INFINITY, high = -INFINITY;
+        for (int column = 0; column < COLUMNS; column++) {
+            low = fmin(low, row[column]);
+            high = fmax(high, row[column]);
+        }
+        all = fmax(all, fmax(high, -low));
+        moving = fmax(moving, fmin(fmax(high, -low), 4 * (high - low)));
+    }
+    const double reach = moving > 1e-3 * all ? moving : all;
+    return (wm_range){-reach, reach};
+}
+
+// Each column of the picture shows the nearest solve.
+static wm_status draw(const history *work, size_t column) {
+    wm_probe_report *report = work->report;
+    const wm_probe_table *table = report->table;
+    double *times = NULL, *places = NULL, *values = NULL;
+    WM_TAKE(&report->arena, times, COLUMNS);
+    WM_TAKE(&report->arena, places, ROWS);
+    WM_TAKE(&report->arena, values, COLUMNS * ROWS);
+    wm_range axis = WM_EMPTY_RANGE;
+    for (size_t row = 0; row < work->starts[work->solves]; row++)
+        wm_range_include(&axis, &table->values.items[row * table->column_count + 1], 1, false);
+    for (int row = 0; row < ROWS; row++)
+        places[row] = axis.low + (axis.high - axis.low) * row / (ROWS - 1);
+    const double first = value_at(work, 0, 0), last = value_at(work, work->starts[work->solves - 1], 0);
+    for (size_t across = 0, solve = 0; across < COLUMNS; across++) {
+        times[across] = first + (last - first) * (double)across / (COLUMNS - 1);
+        while (solve + 1 < work->solves && 2 * times[across] > value_at(work, work->starts[solve], 0) +
+                                                                   value_at(work, work->starts[solve + 1], 0))
+            solve++;
+        for (size_t row = 0; row < ROWS; row++)
+            values[row * COLUMNS + across] = interpolate(work, solve, column, places[row]);
+    }
+    const bool is_trace = wm_table_column(table, "delay") == 1;
+    const wm_range scale = scale_of_echoes(values);
+    const wm_label name = wm_words_label(table->columns[column].name);
+    const wm_label caption = wm_label_print("%s%s in each solve.%s", name.text, report->place.text,
+                                            is_trace ? " The colours suit the echoes that move." : "");
+    const wm_heat_map map = {table->name,
+                             caption.text,
+                             .x = {"time", "s"},
+                             {table->columns[1].name, table->columns[1].unit},
+                             {name.text, table->columns[column].unit},
+                             times,
+                             places,
+                             COLUMNS,
+                             ROWS,
+                             values,
+                             .is_field = true,
+                             .scale = is_trace && scale.high > 0 ? &scale : NULL,
+                             .hangs_down = true};
+    return wm_heat_map_draw(&map, report->page);
+}
+
+// The parts of a complex value are left to the last solve's plots.
+static wm_status draw_all(const history *work) {
+    const wm_probe_table *table = work->report->table;
+    for (size_t column = 2, drawn = 0; column < table->column_count && drawn < MOST_PICTURES; column++) {
+        const char *ending = strrchr(table->columns[column].name, '_');
+        if (ending && (strcmp(ending, "_real") == 0 || strcmp(ending, "_imaginary") == 0))
+            continue;
+        WM_TRY(draw(work, column));
+        drawn++;
+    }
+    return WM_OK;
+}
+
+// The rows from `first` on, without one of the first two columns.
+static wm_status copy_without(const history *work, size_t dropped, size_t first, wm_probe_table *copy) {
+    const wm_probe_table *table = work->report->table;
+    wm_probe_column *columns = NULL;
+    *copy = (wm_probe_table){.name = table->name, .column_count = table->column_count - 1};
+    WM_TAKE(&work->report->arena, columns, copy->column_count);
+    WM_TAKE(&work->report->arena, copy->values.items,
+            (work->starts[work->solves] - first) * copy->column_count);
+    copy->columns = columns;
+    for (size_t column = 0; column < copy->column_count; column++)
+        columns[column] = table->columns[column + (column >= dropped)];
+    for (size_t row = first; row < work->starts[work->solves]; row++)
+        for (size_t column = 0; column < copy->column_count; column++)
+            copy->values.items[copy->values.count++] = value_at(work, row, column + (column >= dropped));
+    return WM_OK;
+}
+
+wm_status wm_report_history(wm_probe_report *report, wm_probe_table *rest) {
+    history work = {.report = report};
+    const wm_probe_table *table = report->table;
+    WM_TRY(find_solves(&work));
+    if (work.longest == 1 && work.solves > 1 && wm_table_column(table, "Q") == 0) {
+        report->place =
+            wm_label_print("%s at %s", report->place.text,
+                           wm_quantity_label(value_at(&work, 0, 1), table->columns[1].unit, 4).text);
+        return copy_without(&work, 1, 0, rest);
+    }
+    WM_TRY(work.solves > 1 && has_curves(&work) ? draw_all(&work) : WM_OK);
+    report->place = wm_label_print("%s in the last solve", report->place.text);
+    return copy_without(&work, 0, work.starts[work.solves - 1], rest);
+}

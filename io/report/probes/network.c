@@ -1,0 +1,250 @@
+#include "io/report/probes/network.h"
+
+#include "engine/util/words.h"
+
+#include <complex.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+// The curves of a complex column follow each other in this order.
+enum { REAL, IMAGINARY, MAGNITUDE, PHASE, COMPLEX_CURVES };
+enum { MOST_SERIES = 8, MOST_PLOTS = 8, MOST_DIPS = 4, MOST_SMITH_POINTS = 1000, SMITH_SIDE = 290 };
+
+// In dB: a dip goes below the first, and plots stop at the second.
+static const double matched = -10, floor_level = -100;
+
+static bool is_scattering(const char *name) {
+    return name[0] == 'S' && wm_is_digit(name[1]) && wm_is_digit(name[name[2] == '_' ? 3 : 2]);
+}
+
+bool wm_table_is_network(const wm_probe_table *table) {
+    for (size_t column = 1; column < table->column_count; column++)
+        if (wm_table_imaginary_part(table, column) &&
+            (is_scattering(table->columns[column].name) || strcmp(table->columns[column].unit, "ohm") == 0))
+            return true;
+    return false;
+}
+
+// The first complex column from `curve` on, or NULL.
+static const wm_curve *next_entry(const wm_curves *curves, const wm_curve *curve) {
+    while (curve < curves->items + curves->count && curve->part != WM_PART_CARTESIAN)
+        curve++;
+    return curve < curves->items + curves->count ? curve : NULL;
+}
+
+#define FOR_EACH_ENTRY(entry, curves)                                                                        \
+    for (const wm_curve *(entry) = next_entry((curves), (curves)->items); (entry);                           \
+         (entry) = next_entry((curves), (entry) + COMPLEX_CURVES))
+
+static wm_label entry_name(const wm_curve *entry) {
+    return wm_label_print("%.*s", (int)(strrchr(entry->name, '_') - entry->name), entry->name);
+}
+
+typedef struct port_pair {
+    long leaving, driven;
+} port_pair;
+
+// Of "S21_real" or "Z12_10_real"; both are 0 for any other name.
+static port_pair ports_of(const wm_curve *entry) {
+    char *rest = NULL;
+    const long first = strtol(entry->name + 1, &rest, 10);
+    return rest[0] == '_' && wm_is_digit(rest[1]) ? (port_pair){first, strtol(rest + 1, NULL, 10)}
+                                                  : (port_pair){first / 10, first % 10};
+}
+
+static bool reflects(const wm_curve *entry) {
+    const port_pair ports = ports_of(entry);
+    return ports.driven > 0 && ports.leaving == ports.driven;
+}
+
+static wm_status plot_series(const wm_probe_report *report, wm_measure y, const wm_series *series,
+                             size_t count, const char *caption) {
+    const wm_curves *curves = &report->curves;
+    return wm_plot_draw(&(wm_plot){curves->name,
+                                   caption,
+                                   {.name = curves->axis.name, .unit = curves->axis.unit},
+                                   y,
+                                   series,
+                                   count,
+                                   NULL},
+                        report->page);
+}
+
+static wm_series series_of(const wm_curves *curves, wm_label label, const double *values, size_t number) {
+    return (wm_series){label,
+                       curves->axis.values,
+                       values,
+                       curves->rows,
+                       curves->rows > 25 ? WM_STYLE_LINE : WM_STYLE_MARKED_LINE,
+                       wm_colour_of_series(number)};
+}
+
+// The lowest point of each stretch in which the port is matched.
+static void list_dips(const wm_curves *curves, const double *level, wm_text *caption) {
+    int dips = 0;
+    for (size_t row = 0; row < curves->rows && dips < MOST_DIPS; row++) {
+        size_t lowest = row;
+        for (; row < curves->rows && level[row] < matched; row++)
+            lowest = level[row] < level[lowest] ? row : lowest;
+        if (level[lowest] < matched && lowest > 0 && lowest + 1 < curves->rows)
+            wm_text_print(caption, "%s %s dB at %s", dips++ == 0 ? " The reflection dips to" : ",",
+                          wm_fixed_label(level[lowest], 1).text,
+                          wm_quantity_label(curves->axis.values[lowest], curves->axis.unit, 4).text);
+    }
+    wm_text_print(caption, "%s", dips > 0 ? "." : "");
+}
+
+static wm_status plot_column(wm_probe_report *report, long driven) {
+    const wm_curves *curves = &report->curves;
+    wm_series levels[MOST_SERIES], phases[MOST_SERIES];
+    size_t count = 0;
+    const double *reflection = NULL;
+    FOR_EACH_ENTRY(entry, curves) {
+        if (ports_of(entry).driven != driven || count == MOST_SERIES)
+            continue;
+        double *decibels = NULL;
+        WM_TAKE(&report->arena, decibels, curves->rows);
+        for (size_t row = 0; row < curves->rows; row++)
+            decibels[row] = WM_MAX(floor_level, 20 * log10(entry[MAGNITUDE].values[row]));
+        levels[count] = series_of(curves, entry_name(entry), decibels, count);
+        phases[count] = series_of(curves, entry_name(entry), entry[PHASE].values, count);
+        reflection = reflects(entry) ? decibels : reflection;
+        count++;
+    }
+    if (count == 0)
+        return WM_OK;
+    wm_text caption = {0};
+    wm_text_print(&caption, "with port %ld driven.", driven);
+    if (reflection)
+        list_dips(curves, reflection, &caption);
+    const wm_status status = plot_series(report, (wm_measure){.name = "|S|", .unit = "dB"}, levels, count,
+                                         wm_text_string(&caption));
+    wm_text_free(&caption);
+    WM_TRY(status);
+    return plot_series(report, (wm_measure){.name = "phase", .unit = "deg"}, phases, count,
+                       wm_label_print("with port %ld driven; time varies as exp(+jωt).", driven).text);
+}
+
+static void step_to(wm_chart *chart, double complex reflection, bool begins) {
+    wm_markup(&chart->svg, begins ? "M%.1f %.1f" : "L%.1f %.1f", wm_chart_x(chart, creal(reflection)),
+              wm_chart_y(chart, cimag(reflection)));
+}
+
+// Circles of constant resistance, and arcs of constant reactance, both relative to the port's impedance.
+static void draw_smith_grid(wm_chart *chart) {
+    static const double levels[] = {0, 0.2, 0.5, 1, 2, 5};
+    wm_markup(&chart->svg, "<path fill='none' stroke='#c9cdd3' d='");
+    for (const double *level = levels; level < levels + WM_COUNT(levels); level++) {
+        for (int step = 0; step <= 72; step++)
+            step_to(chart, (*level + cexp(CMPLX(0, WM_PI * step / 36))) / (1 + *level), step == 0);
+        for (int sign = -1; sign <= 1; sign += 2)
+            for (int step = 0; step <= 24; step++) {
+                const double complex impedance = CMPLX(tan(WM_PI * step / 48.001), sign * *level);
+                step_to(chart, (impedance - 1) / (impedance + 1), step == 0);
+            }
+    }
+    wm_markup(&chart->svg, "'/>\n");
+}
+
+static void draw_locus(wm_chart *chart, const wm_curves *curves, const wm_curve *entry, size_t number) {
+    const wm_label colour = wm_colour_label(wm_colour_of_series(number));
+    bool begins = true;
+    wm_markup(&chart->svg, "<path fill='none' stroke='%s' stroke-width='1.6' stroke-linecap='round' d='",
+              colour.text);
+    for (size_t row = 0; row < curves->rows; row += wm_divide_up(curves->rows, MOST_SMITH_POINTS)) {
+        const bool fits = entry[MAGNITUDE].values[row] < 1.05;
+        if (fits)
+            step_to(chart, CMPLX(entry[REAL].values[row], entry[IMAGINARY].values[row]), begins);
+        begins = !fits;
+    }
+    wm_markup(&chart->svg, "'/>\n<g fill='%s'>", colour.text);
+    if (entry[MAGNITUDE].values[0] < 1.05)
+        wm_markup(&chart->svg, "<circle cx='%.1f' cy='%.1f' r='3.5'/>",
+                  wm_chart_x(chart, entry[REAL].values[0]), wm_chart_y(chart, entry[IMAGINARY].values[0]));
+    wm_chart_write(chart, chart->left + chart->width + 12, chart->top + 10 + 18 * (double)number, "start",
+                   entry_name(entry).text);
+    wm_markup(&chart->svg, "</g>\n");
+}
+
+static void draw_smith_chart(const wm_probe_report *report) {
+    const wm_curves *curves = &report->curves;
+    const wm_range range = {-1.05, 1.05};
+    const wm_axis x = wm_axis_make(&(wm_measure){.name = "real part"}, range, WM_EXACT_RANGE, 6),
+                  y = wm_axis_make(&(wm_measure){.name = "imaginary part"}, range, WM_EXACT_RANGE, 6);
+    wm_chart chart = wm_chart_lay_out(&x, &y, 0);
+    chart.left += floor((chart.width - SMITH_SIDE) / 2);
+    chart.width = chart.height = SMITH_SIDE;
+    wm_chart_begin(&chart, "Smith chart");
+    draw_smith_grid(&chart);
+    size_t count = 0;
+    FOR_EACH_ENTRY(entry, curves) {
+        if (reflects(entry) && count < MOST_SERIES)
+            draw_locus(&chart, curves, entry, count++);
+    }
+    const wm_label caption =
+        wm_label_print("as a Smith chart; the dot marks %s.",
+                       wm_quantity_label(curves->axis.values[0], curves->axis.unit, 4).text);
+    wm_chart_finish(&chart, curves->name, caption.text, report->page);
+}
+
+static wm_status report_scattering(wm_probe_report *report) {
+    long lowest = LONG_MAX;
+    FOR_EACH_ENTRY(entry, &report->curves) {
+        lowest = WM_MIN(lowest, ports_of(entry).driven);
+    }
+    for (long later = 0; later < MOST_PLOTS; later++)
+        WM_TRY(plot_column(report, lowest + later));
+    draw_smith_chart(report);
+    return WM_OK;
+}
+
+// Where the reactance rises through 0.
+static void list_resonances(const wm_curves *curves, const wm_curve *entry, wm_text *caption) {
+    const double *resistance = entry[REAL].values, *reactance = entry[IMAGINARY].values,
+                 *axis = curves->axis.values;
+    const double sign = strcmp(curves->axis.name, "wavelength") == 0 ? -1 : 1;
+    int found = 0;
+    for (size_t row = 1; row < curves->rows && found < MOST_DIPS; row++) {
+        if (!(sign * reactance[row - 1] < 0 && sign * reactance[row] >= 0))
+            continue;
+        const double share = reactance[row - 1] / (reactance[row - 1] - reactance[row]);
+        wm_text_print(
+            caption, "%s %s with %s Ω", found++ == 0 ? " Series resonance at" : ",",
+            wm_quantity_label(axis[row - 1] + share * (axis[row] - axis[row - 1]), curves->axis.unit, 4).text,
+            wm_number_label(resistance[row - 1] + share * (resistance[row] - resistance[row - 1]), 3).text);
+    }
+    wm_text_print(caption, "%s", found > 0 ? "." : "");
+}
+
+static wm_status plot_impedance(const wm_probe_report *report, const wm_curve *entry) {
+    const wm_curves *curves = &report->curves;
+    const wm_label name = entry_name(entry);
+    const wm_series parts[] = {series_of(curves, wm_label_print("resistance"), entry[REAL].values, 0),
+                               series_of(curves, wm_label_print("reactance"), entry[IMAGINARY].values, 1)};
+    wm_text caption = {0};
+    wm_text_print(&caption, "%s.", name.text);
+    if (reflects(entry))
+        list_resonances(curves, entry, &caption);
+    const wm_status status =
+        plot_series(report, (wm_measure){.name = name.text, .unit = "Ω"}, parts, 2, wm_text_string(&caption));
+    wm_text_free(&caption);
+    return status;
+}
+
+wm_status wm_report_network(wm_probe_report *report) {
+    const wm_curves *curves = &report->curves;
+    if (is_scattering(curves->items->name))
+        return report_scattering(report);
+    const wm_curve *curve = curves->items;
+    for (int plots = 0; curve < curves->items + curves->count && plots < 2 * MOST_PLOTS; plots++) {
+        const bool is_complex = curve->part == WM_PART_CARTESIAN;
+        const wm_label name = wm_words_label(curve->name);
+        const wm_series series = series_of(curves, wm_label_print("%s", ""), curve->values, 0);
+        WM_TRY(is_complex ? plot_impedance(report, curve)
+                          : plot_series(report, (wm_measure){.name = name.text, .unit = curve->unit}, &series,
+                                        1, wm_label_print("%s.", name.text).text));
+        curve += is_complex ? COMPLEX_CURVES : 1;
+    }
+    return WM_OK;
+}

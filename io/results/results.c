@@ -1,0 +1,46 @@
+#include "io/results/results.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const wm_hdf5_format wm_results_format = {.name = "results", .version = 1};
+
+static wm_status write_table(wm_output_file *file, const wm_probe_table *table) {
+    const size_t rows = wm_probe_table_rows(table);
+    double *values = calloc(rows + 1, sizeof *values);
+    WM_TRY_MEMORY(values);
+    wm_status status = WM_OK;
+    for (size_t column = 0; status == WM_OK && column < table->column_count; column++) {
+        const wm_path name = wm_path_print("probes/%s/%s", table->name, table->columns[column].name);
+        for (size_t row = 0; row < rows; row++)
+            values[row] = table->values.items[row * table->column_count + column];
+        status = wm_output_values(file, name.text, WM_F64, rows, values, table->columns[column].unit);
+    }
+    free(values);
+    if (status != WM_OK)
+        return status;
+    // HDF5 lists a group's members by name, which loses the axis' place.
+    const wm_path group = wm_path_print("probes/%s", table->name);
+    const size_t axis = table->column_count > 1 && strcmp(table->columns[0].name, WM_RUN_COLUMN) == 0;
+    return wm_output_text_attribute(file, group.text, "axis", table->columns[axis].name);
+}
+
+wm_status wm_results_write_probes(wm_output_file *file, const wm_probe_tables *probes) {
+    WM_TRY(wm_output_group(file, "probes"));
+    for (size_t index = 0; index < probes->list.count; index++)
+        WM_TRY(write_table(file, probes->list.items[index]));
+    return WM_OK;
+}
+
+static wm_status fill_file(wm_output_file *file, const wm_stored_case *stored,
+                           const wm_probe_tables *probes) {
+    WM_TRY(wm_stored_case_write(file, stored));
+    return wm_results_write_probes(file, probes);
+}
+
+wm_status wm_results_write(const char *path, const wm_stored_case *stored, const wm_probe_tables *probes) {
+    wm_output_file file;
+    const wm_status status = wm_output_file_create(NULL, path, &wm_results_format, &file);
+    WM_TRY(wm_output_file_close(&file, status == WM_OK ? fill_file(&file, stored, probes) : status));
+    return wm_file_publish(path);
+}

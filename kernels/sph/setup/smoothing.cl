@@ -1,0 +1,165 @@
+// Arithmetic on lanes, and the smoothing kernels (Dehnen and Aly 2012, table 1) without their constants,
+// as functions of u = r / support. `shape` is W and `slope` is -(dW/du) / u. Both are exactly 0 beyond the
+// support, so a pair that a list holds in vain changes no bit. engine/sph/setup/smoothing.c finds the
+// constants.
+
+#define MAD(a, b, c) fma((lanes)(a), (lanes)(b), (lanes)(c))
+
+#if REAL_IS_DOUBLE || !IS_GPU
+#define QUICK_ROOT(x) sqrt(x)
+#define QUICK_INVERSE(x) (1 / (x))
+#elif defined(__NV_CL_C_VERSION) && LANES == 1
+// NVIDIA's native_ functions keep denormals whatever the options, at several instructions each.
+SPH_INLINE float flushed_root(float value) {
+    asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(value));
+    return value;
+}
+SPH_INLINE float flushed_inverse(float value) {
+    asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(value));
+    return value;
+}
+#define QUICK_ROOT(x) flushed_root(x)
+#define QUICK_INVERSE(x) flushed_inverse(x)
+#else
+#define QUICK_ROOT(x) native_sqrt(x)
+#define QUICK_INVERSE(x) native_recip(x)
+#endif
+
+// PoCL's fmax spends several instructions on NaN.
+SPH_INLINE lanes positive_part(lanes value) {
+#if IS_GPU
+    return fmax(value, (lanes)0);
+#else
+    return value > (lanes)0 ? value : (lanes)0;
+#endif
+}
+
+// As wm_sph_kernel in engine/case/sph.h.
+enum { WENDLAND_C2, WENDLAND_C4, CUBIC_SPLINE, QUINTIC_SPLINE };
+
+SPH_INLINE lanes squared(lanes value) {
+    return value * value;
+}
+
+SPH_INLINE lanes kernel_shape(lanes distance, const sph_numbers *k) {
+    const lanes u = distance * k->inverse_support;
+    const lanes t = positive_part(MAD(distance, -k->inverse_support, 1));
+    if (SMOOTHING_KERNEL == WENDLAND_C2)
+        return squared(t * t) * MAD(u, 4, 1);
+    if (SMOOTHING_KERNEL == WENDLAND_C4)
+        return squared(t * t * t) * MAD(MAD(u, REAL(35.0) / 3, 6), u, 1);
+    if (SMOOTHING_KERNEL == CUBIC_SPLINE) {
+        const lanes inner = positive_part(REAL(0.5) - u);
+        return t * t * t - 4 * inner * inner * inner;
+    }
+    const lanes middle = positive_part(REAL(2.0) / 3 - u), inner = positive_part(REAL(1.0) / 3 - u);
+    return squared(t * t) * t - 6 * squared(middle * middle) * middle + 15 * squared(inner * inner) * inner;
+}
+
+SPH_INLINE lanes kernel_slope(lanes distance, const sph_numbers *k) {
+    const lanes u = distance * k->inverse_support;
+    const lanes t = positive_part(MAD(distance, -k->inverse_support, 1));
+    if (SMOOTHING_KERNEL == WENDLAND_C2)
+        return t * t * t;
+    if (SMOOTHING_KERNEL == WENDLAND_C4)
+        return squared(t * t) * t * MAD(u, 5, 1);
+    if (SMOOTHING_KERNEL == CUBIC_SPLINE)
+        return u < (lanes)REAL(0.5) ? MAD(u, -3, 2) : t * t * QUICK_INVERSE(u);
+    const lanes middle = positive_part(REAL(2.0) / 3 - u);
+    return u < (lanes)(REAL(1.0) / 3) ? MAD(MAD(u, 10, -8), u * u, REAL(8.0) / 9)
+                                      : (squared(t * t) - 6 * squared(middle * middle)) * QUICK_INVERSE(u);
+}
+
+// Destination particles a, one to a lane, and one source particle b. With F = -(dW/dr) / r,
+//   (m / rho_b) W = k->weight_scale * weight      (m / rho_b) F = k->slope_scale * slope
+// so that the kernel's gradient at a, times b's volume, is -k->slope_scale * slope * separation.
+typedef struct {
+    lanes separation[DIMENSIONS]; // x_a - x_b
+    lanes distance, distance_squared;
+    lanes shape, weight, slope;
+    CONSTANTS_SPACE real *constants; // of the case's expressions; set only in a pass
+#if IS_GAS
+    lanes own_slope, other_slope; // unscaled, of a's kernel and of b's
+#endif
+} pair;
+
+typedef SPH_JOIN(COORDINATE, LANES_SUFFIX) coordinate_lanes;
+
+SPH_INLINE pair separation_between(const coordinate_lanes *a, const coordinate *b, const sph_numbers *k) {
+    pair p;
+    FOR_AXES (axis) {
+        const lanes units = SPH_JOIN(SPH_JOIN(convert_, SCALAR), LANES_SUFFIX)(
+            SPH_JOIN(SPH_JOIN(as_, OFFSET), LANES_SUFFIX)(a[axis] - b[axis]));
+        p.separation[axis] = units * k->unit[axis];
+        p.distance_squared = axis == 0 ? squared(p.separation[0])
+                                       : MAD(p.separation[axis], p.separation[axis], p.distance_squared);
+    }
+    p.distance = QUICK_ROOT(p.distance_squared);
+    return p;
+}
+
+SPH_INLINE pair pair_between(const coordinate_lanes *a, const coordinate *b, real inverse_density_b,
+                             const sph_numbers *k) {
+    pair p = separation_between(a, b, k);
+    p.shape = kernel_shape(p.distance, k);
+    p.weight = p.shape * inverse_density_b;
+    p.slope = kernel_slope(p.distance, k) * inverse_density_b;
+    return p;
+}
+
+// A wall particle keeps the volume of its lattice cell.
+SPH_INLINE pair pair_with_wall(const coordinate_lanes *a, const wall_record *b, const sph_numbers *k) {
+    return pair_between(a, b->position, k->inverse_rest_density, k);
+}
+
+#if IS_GAS
+// A kernel's sharpness is the lattice's smoothing length over its own.
+#define SHARPNESS(record) (k->smoothing_length * QUICK_INVERSE((record)->smoothing_length))
+#define PER_VOLUME(sharpness) ((sharpness) * (sharpness) * (DIMENSIONS == 3 ? (sharpness) : 1))
+
+// Adds one kernel's part to the pair, and gives its unscaled slope.
+SPH_INLINE lanes add_kernel(pair *p, lanes sharpness, real volume, const sph_numbers *k) {
+    const lanes shape = kernel_shape(p->distance * sharpness, k),
+                slope = kernel_slope(p->distance * sharpness, k);
+    const lanes scale = volume * PER_VOLUME(sharpness);
+    p->shape += shape;
+    p->weight = MAD(scale, shape, p->weight);
+    p->slope = MAD(scale * squared(sharpness), slope, p->slope);
+    return slope;
+}
+
+SPH_INLINE pair empty_pair(const coordinate_lanes *a, const coordinate *b, const sph_numbers *k) {
+    pair p = separation_between(a, b, k);
+    p.shape = p.weight = p.slope = p.own_slope = p.other_slope = 0;
+    return p;
+}
+
+// For a destination that has no kernel of its own: a wall or a probe.
+SPH_INLINE pair pair_with_fluid(const coordinate_lanes *a, const fluid_record *b, const sph_numbers *k) {
+    pair p = empty_pair(a, b->position, k);
+    p.other_slope = add_kernel(&p, SHARPNESS(b), b->rest_density * QUICK_INVERSE(b->density), k);
+    return p;
+}
+
+// The mean of the two particles' kernels.
+SPH_INLINE pair gas_with_fluid(const coordinate_lanes *a, lanes sharpness, const fluid_record *b,
+                               const sph_numbers *k) {
+    pair p = empty_pair(a, b->position, k);
+    const real half_volume = REAL(0.5) * b->rest_density * QUICK_INVERSE(b->density);
+    p.own_slope = add_kernel(&p, sharpness, half_volume, k);
+    p.other_slope = add_kernel(&p, SHARPNESS(b), half_volume, k);
+    p.shape *= REAL(0.5);
+    return p;
+}
+
+SPH_INLINE pair gas_with_wall(const coordinate_lanes *a, lanes sharpness, const wall_record *b,
+                              const sph_numbers *k) {
+    pair p = empty_pair(a, b->position, k);
+    p.own_slope = add_kernel(&p, sharpness, 1, k);
+    return p;
+}
+#else
+SPH_INLINE pair pair_with_fluid(const coordinate_lanes *a, const fluid_record *b, const sph_numbers *k) {
+    return pair_between(a, b->position, BY_MASS_SHARE(QUICK_INVERSE(b->density), b), k);
+}
+#endif
