@@ -84,6 +84,8 @@ add_executable(watch_reader ${CMAKE_SOURCE_DIR}/scripts/keys/watch_reader.c)
 target_link_libraries(watch_reader PRIVATE wavemote_library ${CMAKE_DL_LIBS})
 register(describe_keys keys 500 ${python} ${CMAKE_SOURCE_DIR}/scripts/keys/describe_keys.py $<TARGET_FILE:watch_reader>)
 
+include(docs/recipes.cmake)
+
 add_dependencies(test_install product)
 # Here for the compiler's and clang-tidy's checks; test_install builds it as a user would.
 add_executable(slosh ${CMAKE_SOURCE_DIR}/examples/library/slosh.c)
