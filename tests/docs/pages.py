@@ -1,4 +1,4 @@
-"""Reads the README and the pages under docs/."""
+"""Reads the pages at the top of the tree and under docs/."""
 
 import re
 import shlex
@@ -63,7 +63,9 @@ class Page:
 
 
 def all_pages() -> list[Page]:
-    return [Page(path) for path in [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]]
+    """The README comes first."""
+    tops = [ROOT / name for name in ("README.md", "CONTRIBUTING.md", "CHANGELOG.md")]
+    return [Page(path) for path in [*tops, *sorted((ROOT / "docs").rglob("*.md"))]]
 
 
 def simple_commands(line: str) -> Iterator[list[str]]:

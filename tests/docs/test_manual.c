@@ -1,4 +1,4 @@
-// The links, files, tests, cases and commands in the README and in every page under docs/.
+// The links, files, tests, cases and commands on every page of the manual.
 #include "app/cli/command.h"
 #include "io/case/sweep/plan.h"
 #include "tests/support/program.h"
