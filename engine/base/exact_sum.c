@@ -71,9 +71,3 @@ double wm_exact_sum_value(const wm_exact_sum *sum) {
     const int64_t bits = leading_bits(sum, &exponent);
     return sum->words[INVALID_WORD] != 0 ? (double)NAN : ldexp((double)bits, exponent);
 }
-
-float wm_exact_sum_single(const wm_exact_sum *sum) {
-    int exponent = 0;
-    const int64_t bits = leading_bits(sum, &exponent);
-    return sum->words[INVALID_WORD] != 0 ? NAN : ldexpf((float)bits, exponent);
-}

@@ -17,5 +17,3 @@ void wm_exact_sum_add(wm_exact_sum *sum, double term);
 void wm_exact_sum_merge(wm_exact_sum *sum, const wm_exact_sum *other);
 // NaN if any term was not finite or out of range.
 double wm_exact_sum_value(const wm_exact_sum *sum);
-// The same, rounded once to single precision.
-float wm_exact_sum_single(const wm_exact_sum *sum);

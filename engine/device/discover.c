@@ -1,6 +1,7 @@
 // Finds the host's OpenCL devices and describes them.
 #include "engine/device/opencl.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -112,17 +113,14 @@ static bool is_pocl(cl_platform_id platform) {
 // PoCL shows no device if it cannot make the folder of its cache.
 static wm_status blame_pocl_cache(void) {
     const char *given = getenv("POCL_CACHE_DIR"), *caches = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    const bool has_caches = caches && *caches != '\0';
-    return wm_fail(
-        "PoCL is installed, but shows no OpenCL device; it must be able to write to its cache folder "
-        "%s%s, and POCL_CACHE_DIR chooses another",
-        given        ? given
-        : has_caches ? caches
-        : home       ? home
-                     : "/tmp",
-        given                 ? ""
-        : has_caches || !home ? "/pocl/kcache"
-                              : "/.cache/pocl/kcache");
+    char usual[PATH_MAX];
+    if (caches && *caches != '\0')
+        snprintf(usual, sizeof usual, "%s/pocl/kcache", caches);
+    else
+        snprintf(usual, sizeof usual, "%s%s/pocl/kcache", home ? home : "/tmp", home ? "/.cache" : "");
+    return wm_fail("PoCL is installed, but shows no OpenCL device; it must be able to write to its cache "
+                   "folder %s, and POCL_CACHE_DIR chooses another",
+                   given ? given : usual);
 }
 
 wm_status wm_device_discover(wm_device_catalogue *catalogue) {

@@ -22,9 +22,9 @@ static wm_status build_variant(wm_device *device, bool grouped, wm_primitives *p
     primitives->grouped = grouped;
     primitives->group = grouped ? WM_PRIMITIVE_GROUP : 1;
     const bool is_one_thread = !grouped && device->info.compute_units <= 1;
-    primitives->most_spans = !grouped && device->info.prefers_many_items ? MANY_SPANS
-                             : is_one_thread                             ? 1
-                                             : SPANS_PER_UNIT * (size_t)device->info.compute_units;
+    primitives->most_spans = is_one_thread ? 1 : SPANS_PER_UNIT * (size_t)device->info.compute_units;
+    if (!grouped && device->info.prefers_many_items)
+        primitives->most_spans = MANY_SPANS;
     wm_text source = {0};
     wm_program *program = NULL;
     wm_status status = write_source(grouped, &source);

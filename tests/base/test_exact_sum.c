@@ -39,8 +39,6 @@ static void far_lower_bits_break_a_tie(void) {
     CHECK(value_of((double[]){1, 0x1p-53}, 2) == 1);
     CHECK(value_of((double[]){1, 0x1p-53, 0x1p-150}, 3) == 1 + 0x1p-52);
     CHECK(value_of((double[]){-1, -0x1p-53, -0x1p-150}, 3) == -1 - 0x1p-52);
-    const wm_exact_sum sum = sum_of((double[]){1, 0x1p-24, 0x1p-100}, 3);
-    CHECK(wm_exact_sum_single(&sum) == 1 + 0x1p-23F);
 }
 
 static void order_and_grouping_do_not_matter(void) {

@@ -4,7 +4,7 @@
 // For a calc with the identifier ID, the text defines:
 //   ID_inputs     the members x, y, z and t, and qN for each quantity N that is read
 //   ID_results    the running sums, and qN for each quantity N that is written
-//   ID_BLOCK(const ID_inputs *, ID_results *, __constant real *constants), for each block that it has
+//   ID_BLOCK(const ID_inputs *, ID_results *, CONSTANTS_SPACE real *constants), for each block that it has
 #pragma once
 
 #include "engine/base/case_calcs.h"
