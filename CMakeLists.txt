@@ -67,7 +67,7 @@ file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS engine/*.c engine/*.cpp inte
 list(FILTER library_sources EXCLUDE REGEX "/app/main\\.c$")
 add_library(wavemote_library STATIC ${library_sources})
 set_target_properties(wavemote_library PROPERTIES OUTPUT_NAME wavemote POSITION_INDEPENDENT_CODE ON
-                                                  C_VISIBILITY_PRESET hidden)
+                                                  C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)
 target_link_libraries(wavemote_library PUBLIC wavemote_dependencies)
 
 # Adds the table wm_embedded_NAME, with the files under `folder` that match `pattern`.
