@@ -143,6 +143,8 @@ static void unsafe_files(void) {
         CHECK_CONTAINS(result, between_blocks[index].message);
     }
     static const refusal in_a_block[] = {
+        {"real v[2] = {[1] = 1, [0] = 2};", "in the order in which it holds them"},
+        {"real v[2] = {[2] = 1};", "has no such element"},
         {"real v = 0; real *p = &v;", "a calc has no pointers"},
         {"rate.T = (&rate.T)[9];", "a calc has no pointers"},
         {"rate.T = *(real *)8;", "a calc has no pointers"},

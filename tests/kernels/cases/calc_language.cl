@@ -158,7 +158,8 @@ after_step {
 
     site sites[2] = {{u, {1, 2}}, {v}};
     sites[0].weights[n] *= 3;
-    const struct range range = {1, 2};
+    const struct range range = {1, 2}, named[] = {{.high = 3}, [2] = {.low = 4, .high = 5}};
+    EXPECT(named[0].low == 0 && named[0].high == 3 && named[1].high == 0 && named[2].low == 4);
     EXPECT(sites[n - 1].weights[1] == 6 && sites[n].weights[0] == 0 && widen(range, one).high == 3);
 
     // The kernel's own names, and the model's, are free for variables.

@@ -22,7 +22,8 @@ wm_status wm_refuse_next(wm_file_reader *self, const char *expected) {
     if (token->kind == WM_TOKEN_END)
         return wm_refuse("%s is missing at the end", expected);
     if (wm_token_is_any(token, "* & ->"))
-        return wm_refuse("expected %s, not '%s'; a calc has no pointers", expected, token->word->text);
+        return wm_refuse("expected %s, not '%s'; a calc has no pointers%s", expected, token->word->text,
+                         wm_token_is(token, "*") ? ", and a power is pow(x, y)" : "");
     if ((unsigned char)token->word->text[0] < ' ')
         return wm_refuse("expected %s, not the control character %d", expected, token->word->text[0]);
     return wm_refuse("expected %s, not '%s'", expected, token->word->text);
