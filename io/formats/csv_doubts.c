@@ -26,25 +26,35 @@ static wm_status check_comment(const wm_csv_table *table, const wm_csv_remark *c
     return WM_OK;
 }
 
-// The words that spreadsheets and people put beside a sum or a mean, also as the end of `Tank A Total`.
-static bool names_a_total(const char *text) {
+typedef enum label_kind { PLAIN_LABEL, SUM_LABEL, STATISTIC_LABEL } label_kind;
+
+// The words that spreadsheets and people put beside a sum or a mean, also in `Tank A Total` and `Sum of x`.
+static label_kind kind_of_label(const char *text) {
     static const char *const sums[] = {"total",          "totals",   "subtotal", "sum",   "summe", "gesamt",
                                        "gesamtergebnis", "ergebnis", "somme",    "suma",  "soma",  "somma",
                                        "summa",          "totale",   "totaal",   "razem", "Σ",     "∑",
                                        "Итого",          "итого",    "Всего",    "Сумма", "合计",  "总计",
                                        "合計",           "총계",     "합계"},
-                             *const means[] = {"mean",  "average",    "avg",     "median",   "std", "stdev",
-                                               "count", "mittelwert", "moyenne", "promedio", "平均"};
+                             *const means[] = {"mean",    "average",  "avg",       "median",
+                                               "std",     "stdev",    "count",     "mittelwert",
+                                               "moyenne", "promedio", "平均",      "min",
+                                               "max",     "minimum",  "maximum",   "sd",
+                                               "stddev",  "std dev",  "std. dev.", "standard deviation",
+                                               "variance"};
     char label[LONGEST_LABEL + 1];
     size_t length = strcspn(text, ":(");
     while (length > 0 && text[length - 1] == ' ')
         length--;
     if (length == 0 || length > LONGEST_LABEL)
-        return false;
+        return PLAIN_LABEL;
     snprintf(label, sizeof label, "%.*s", (int)length, text);
+    char *of = strstr(label, " of ");
+    if (of)
+        *of = '\0';
     const char *space = strrchr(label, ' ');
-    return wm_word_is_among(space ? space + 1 : label, sums, WM_COUNT(sums)) ||
-           wm_word_is_among(label, means, WM_COUNT(means));
+    return wm_word_is_among(space ? space + 1 : label, sums, WM_COUNT(sums)) ? SUM_LABEL
+           : wm_word_is_among(label, means, WM_COUNT(means)) ? STATISTIC_LABEL
+                                                             : PLAIN_LABEL;
 }
 
 static wm_status refuse_total(const wm_csv_cell *cell) {
@@ -56,17 +66,21 @@ static wm_status refuse_total(const wm_csv_cell *cell) {
 
 static wm_status check_labels(const wm_csv_table *table, size_t column) {
     const wm_csv_cell *first = NULL, *last = wm_csv_cell_at(table, table->row_count - 1, column);
-    size_t totals = 0;
+    size_t sums = 0, plain = 0;
     bool follows_numbers = table->row_count > 1;
     for (size_t row = 0; row < table->row_count; row++) {
         const wm_csv_cell *cell = wm_csv_cell_at(table, row, column);
         const bool is_number = wm_is_digit(cell->text[strspn(cell->text, "+-.")]);
         follows_numbers = follows_numbers && is_number == (cell != last);
-        if (!is_number && names_a_total(cell->text) && totals++ == 0)
+        const label_kind kind = is_number ? PLAIN_LABEL : kind_of_label(cell->text);
+        // `min`, `mean`, `max` and `low`, `average`, `high` name rows of data.
+        if (!first && (kind == SUM_LABEL || (kind == STATISTIC_LABEL && plain >= (cell == last ? 1U : 2U))))
             first = cell;
+        sums += kind == SUM_LABEL;
+        plain += kind == PLAIN_LABEL;
     }
     // A label that most rows have names a series.
-    if (first && 2 * totals <= table->row_count)
+    if (first && 2 * sums <= table->row_count)
         return refuse_total(first);
     const bool is_word =
         last->text[0] && !wm_csv_is_missing(last->text) && !strpbrk(last->text, "0123456789");
@@ -83,9 +97,9 @@ static double number_at(const wm_csv_table *table, size_t row, size_t column) {
     return value;
 }
 
-// Gives how many numbers besides 0 add up to the last one, or -1 if they do not.
-static long count_addends(const wm_csv_table *table, size_t column) {
-    const double last = number_at(table, table->row_count - 1, column);
+// Gives how many numbers besides 0 add up to `times` the last one, or -1 if they do not.
+static long count_addends(const wm_csv_table *table, size_t column, double times) {
+    const double last = times * number_at(table, table->row_count - 1, column);
     double sum = 0, size = 0;
     long count = 0;
     for (size_t row = 0; !isnan(last) && row + 1 < table->row_count; row++) {
@@ -94,6 +108,18 @@ static long count_addends(const wm_csv_table *table, size_t column) {
             sum += value, size += fabs(value), count++;
     }
     return fabs(sum - last) > 1e-6 * size ? -1 : last == 0 ? 0 : count;
+}
+
+// How many columns with enough numbers add up so, or 0 if any does not.
+static int count_totals(const wm_csv_table *table, double times, long least_addends) {
+    int totals = 0;
+    for (size_t column = 0; column < table->column_count; column++) {
+        const long addends = table->is_read[column] ? count_addends(table, column, times) : 0;
+        if (addends < 0)
+            return 0;
+        totals += addends >= least_addends;
+    }
+    return totals;
 }
 
 // Short rows of round numbers add up by chance, as 0, 1, 2, 3 does. So it takes more of them without a sign
@@ -107,18 +133,14 @@ static wm_status check_last_row(const wm_csv_table *table) {
         lacks_label |=
             !table->is_read[column] && !text[0] && wm_csv_cell_at(table, last - 1, column)->text[0];
     }
-    int sums = 0;
-    for (size_t column = 0; column < table->column_count; column++) {
-        const long addends = table->is_read[column] ? count_addends(table, column) : 0;
-        if (addends < 0)
-            return WM_OK;
-        sums += addends >= (lacks_label ? 2 : 3);
-    }
-    if (sums < (has_label || lacks_label ? 1 : 2))
+    const bool is_sum = count_totals(table, 1, lacks_label ? 2 : 3) >= (has_label || lacks_label ? 1 : 2);
+    if (!is_sum && !(lacks_label && count_totals(table, (double)last, 2) > 0))
         return WM_OK;
     return wm_refuse_at(
         wm_csv_cell_at(table, last, 0)->where,
-        "this row is the sum of those above it; remove a row of totals, or start it with '##'");
+        "this row is the %s of those above it; remove it or start it with '##', or if it is data, "
+        "%s",
+        is_sum ? "sum" : "mean", lacks_label ? "give it a label" : "move it higher up");
 }
 
 wm_status wm_csv_check_rows(const wm_csv_table *table) {

@@ -142,6 +142,9 @@ static void indices_keep_their_rows(void) {
 static void sweeps_keep_their_rows(void) {
     static const refusal tables[] = {
         {"run,dp\n#1,10 mm\n2,20 mm\n", "rows.csv:2:2: error: this line may be a comment"},
+        {"run,dp\na,1 mm\nb,4 mm\n\nMin,1 mm\nMax,4 mm\nStd dev,2 mm\n", "rows.csv:5:1: error: 'Min' seems"},
+        {"run,dp\na,1 mm\nb,4 mm\nSum of dp,5 mm\n", "rows.csv:4:1: error: 'Sum of dp' seems"},
+        {"run,dp\na,1 mm\nb,2 mm\nc,6 mm\n\n,3 mm\n", "rows.csv:6:1: error: this row is the mean"},
         {"run,dp\n1,10 mm\n2,20 mm\nTotal,30 mm\n", "rows.csv:4:1: error: 'Total' seems"}};
     const char *path = write_case(text_of("%ssweep: {rows: {file: rows.csv, columns: [dp]}}\n", plane_case));
     for (size_t index = 0; index < WM_COUNT(tables); index++) {
@@ -149,6 +152,15 @@ static void sweeps_keep_their_rows(void) {
         write_scratch("rows.csv", tables[index].input);
         CHECK_FAILS(wm_sweep_plan_read(&(wm_case_request){.path = path}, &plan), WM_BAD_INPUT,
                     tables[index].message);
+        wm_sweep_plan_free(&plan);
+    }
+    static const char *const sound[] = {"run,dp\nmin,10 mm\nmean,20 mm\nmax,30 mm\n",
+                                        "run,dp\nlow,10 mm\naverage,20 mm\nhigh,30 mm\n"};
+    for (size_t index = 0; index < WM_COUNT(sound); index++) {
+        wm_sweep_plan plan;
+        write_scratch("rows.csv", sound[index]);
+        REQUIRE_OK(wm_sweep_plan_read(&(wm_case_request){.path = path}, &plan));
+        CHECK(plan.run_count == 3);
         wm_sweep_plan_free(&plan);
     }
 }
