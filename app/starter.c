@@ -104,11 +104,26 @@ static wm_status write_new_file(const char *path, const char *bytes, size_t size
     return status;
 }
 
-static wm_status write_named_files(const char *example, const char *folder) {
+// The case would read any file that bears the name.
+static wm_status require_same_file(const char *path, const wm_embedded_file *file) {
+    wm_text text = {0};
+    const bool is_same = wm_path_kind_of(path) != WM_SPECIAL_FILE && wm_file_read(path, &text) == WM_OK &&
+                         text.length == file->size && memcmp(text.characters, file->text, file->size) == 0;
+    wm_text_free(&text);
+    return is_same
+               ? WM_OK
+               : wm_refuse("the example needs its own %s, and 'new' replaces no file; choose another folder",
+                           path);
+}
+
+static wm_status place_named_files(const char *example, const char *folder, bool only_check) {
     for (const wm_embedded_file *file = wm_embedded_cases; file->path; file++) {
         const wm_path path = wm_path_print("%s/%s", folder, file->path);
-        if (!wm_path_has_ending(file->path, ".yaml") && strstr(example, file->path) &&
-            !wm_path_exists(path.text))
+        if (wm_path_has_ending(file->path, ".yaml") || !strstr(example, file->path))
+            continue;
+        if (wm_path_kind_of(path.text) != WM_NOTHING)
+            WM_TRY(require_same_file(path.text, file));
+        else if (!only_check)
             WM_TRY(write_new_file(path.text, file->text, file->size));
     }
     return WM_OK;
@@ -123,6 +138,7 @@ wm_status wm_starter_write(const char *name, const char *example, wm_path *path)
     const wm_embedded_file *file = find_example(example);
     if (!file)
         return refuse_example(example);
+    WM_TRY(place_named_files(file->text, wm_path_parent(path->text).text, true));
     wm_text text = {0};
     explain(file->text, &text);
     wm_status status = wm_text_status(&text);
@@ -130,5 +146,5 @@ wm_status wm_starter_write(const char *name, const char *example, wm_path *path)
         status = write_new_file(path->text, text.characters, text.length);
     wm_text_free(&text);
     WM_TRY(status);
-    return write_named_files(file->text, wm_path_parent(path->text).text);
+    return place_named_files(file->text, wm_path_parent(path->text).text, false);
 }

@@ -1,6 +1,7 @@
 #include "app/run/inventory.h"
 
 #include "io/formats/probe_csv.h"
+#include "io/formats/series_index.h"
 #include "io/formats/summary.h"
 #include "io/hdf5/own_files.h"
 #include "io/hdf5/results_file.h"
@@ -30,9 +31,22 @@ typedef struct survey {
     const struct place *place;
     bool holds_run;
     const wm_probe_tables *probes; // those whose files may be there; may be NULL
-    bool has_every_row;            // the run ended in order, so its CSV files agree with results.h5
+    wm_path results;               // that they were read from, or empty
+    bool has_ended_in_order;
     const wm_snapshots *snapshots;
+    struct series {
+        char stem[WM_STEM_SIZE];
+        size_t length;
+    } series[WM_MAX_SNAPSHOT_STEMS]; // those met so far
 } survey;
+
+// A run writes results.h5 first, and a kill may come before it writes the CSV files.
+static wm_csv_likeness likeness_of(const survey *look, const char *path) {
+    return !look->results.text[0]                       ? WM_ANY_NUMBERS
+           : look->has_ended_in_order                   ? WM_SAME_ROWS
+           : wm_file_is_older(path, look->results.text) ? WM_ANY_NUMBERS
+                                                        : WM_SAME_FIRST_ROWS;
+}
 
 static bool is_probe_file(const survey *look, const char *path) {
     const char *name = wm_path_name(path);
@@ -40,15 +54,32 @@ static bool is_probe_file(const survey *look, const char *path) {
     for (size_t index = 0; look->probes && index < look->probes->list.count; index++) {
         const wm_probe_table *table = look->probes->list.items[index];
         if (strlen(table->name) == length && strncmp(table->name, name, length) == 0)
-            return wm_path_has_ending(name, ".csv") ? wm_path_kind_of(path) == WM_PLAIN_FILE &&
-                                                          wm_probe_csv_holds(path, table, look->has_every_row)
-                                                    : wm_file_is_ours(path);
+            return wm_path_has_ending(name, ".csv")
+                       ? wm_path_kind_of(path) == WM_PLAIN_FILE &&
+                             wm_probe_csv_holds(path, table, likeness_of(look, path))
+                       : wm_file_is_ours(path);
     }
     return false;
 }
 
+// A snapshot gets its name just before its index lists it, so any later one is the user's copy.
+static bool is_snapshot_file(survey *look, const char *folder, const char *path) {
+    const char *name = wm_path_name(path), *separator = strrchr(name, '_');
+    if (!wm_path_has_ending(name, ".hdf"))
+        return wm_file_is_ours(path);
+    const wm_path stem = wm_path_print("%.*s", (int)(separator - name), name);
+    struct series *series = look->series;
+    while (series->stem[0] && strcmp(series->stem, stem.text) != 0)
+        series++;
+    if (!series->stem[0]) {
+        snprintf(series->stem, sizeof series->stem, "%.*s", (int)(separator - name), name);
+        series->length = wm_series_index_length(wm_series_index_path(folder, stem.text).text);
+    }
+    return strtoull(separator + 1, NULL, 10) <= series->length && wm_file_is_ours(path);
+}
+
 static wm_status note_file(void *context, const char *folder, const char *name) {
-    const survey *look = context;
+    survey *look = context;
     if (fnmatch(look->place->pattern, name, FNM_EXTMATCH) != 0)
         return WM_OK;
     wm_run_file file = {.kind = look->place->kind,
@@ -60,8 +91,9 @@ static wm_status note_file(void *context, const char *folder, const char *name) 
     // A crash can leave one of a run's files empty.
     const bool is_emptied = look->holds_run && !look->place->subfolder[0] && file.kind != WM_REPORT_FILE &&
                             wm_file_is_empty(file.path);
-    file.is_ours = is_emptied ||
-                   (file.kind == WM_PROBE_FILE ? is_probe_file(look, file.path) : wm_file_is_ours(file.path));
+    file.is_ours = is_emptied || (file.kind == WM_PROBE_FILE      ? is_probe_file(look, file.path)
+                                  : file.kind == WM_SNAPSHOT_FILE ? is_snapshot_file(look, folder, file.path)
+                                                                  : wm_file_is_ours(file.path));
     WM_APPEND(&look->inventory->files, file);
     return WM_OK;
 }
@@ -85,7 +117,8 @@ wm_status wm_inventory_take(const wm_run_folder *folder, const wm_probe_tables *
                    .probes = has_stored  ? &stored
                              : holds_run ? probes
                                          : NULL,
-                   .has_every_row = has_stored && has_ended_in_order(folder),
+                   .results = has_stored ? wm_run_folder_file(folder, WM_RESULTS_NAME) : (wm_path){""},
+                   .has_ended_in_order = has_ended_in_order(folder),
                    .snapshots = snapshots};
     wm_status status = WM_OK;
     for (look.place = places; status == WM_OK && look.place < places + WM_COUNT(places); look.place++)

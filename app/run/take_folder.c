@@ -48,8 +48,8 @@ static wm_status make_room(wm_driver *run, const wm_inventory *found) {
     wm_run_folder_sign(&run->folder);
     WM_TRY(wm_run_folder_tidy(&run->folder));
     WM_TRY(set_checkpoints_aside(run));
-    WM_TRY(wm_snapshots_write_indexes(&run->snapshots));
     WM_TRY(wm_inventory_remove(found, outdated));
+    WM_TRY(wm_snapshots_write_indexes(&run->snapshots));
     const wm_probe_tables *probes = &run->simulation.probes;
     WM_TAKE(&run->arena, run->probe_files, probes->list.count);
     for (size_t index = 0; index < probes->list.count; index++)

@@ -55,7 +55,9 @@ bool wm_sweeper_finds_other_case(const wm_sweeper *sweep, size_t run);
 wm_status wm_sweeper_take_folder(wm_sweeper *sweep);
 wm_status wm_sweeper_remove_queue(const char *queue);
 
-// guards.c. Refuses if a file that is not the sweep's own stands where it writes its table.
+// guards.c
+bool wm_sweeper_owns_csv(const wm_sweeper *sweep, const char *name);
+// Refuses if a file that is not the sweep's own stands where it writes its table.
 wm_status wm_sweeper_require_own_table(const wm_sweeper *sweep);
 // Refuses if the case was read from a file that the sweep may replace.
 wm_status wm_sweeper_spare_input(const wm_sweeper *sweep, const wm_case *description);

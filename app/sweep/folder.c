@@ -3,7 +3,6 @@
 
 #include "app/run/inventory.h"
 #include "app/sweep/driver.h"
-#include "io/formats/sweep_csv.h"
 #include "io/hdf5/own_files.h"
 
 #include <fnmatch.h>
@@ -41,11 +40,6 @@ static wm_status clear_run(const char *path) {
 
 static bool is_run_name(const char *name) {
     return is_number(name) && strcmp(name, wm_path_print("%04llu", strtoull(name, NULL, 10)).text) == 0;
-}
-
-static wm_status clear_numbered_run(void *context, const char *folder, const char *name) {
-    (void)context;
-    return is_run_name(name) ? clear_run(wm_path_print("%s/%s", folder, name).text) : WM_OK;
 }
 
 static wm_status check_numbered_run(void *context, const char *folder, const char *name) {
@@ -90,10 +84,18 @@ static wm_status clear_sweep(const wm_sweeper *sweep) {
     const wm_path runs = wm_sweeper_file(sweep, WM_RUNS_NAME),
                   report = wm_sweeper_file(sweep, WM_REPORT_NAME),
                   estimates = wm_sweeper_file(sweep, WM_CONVERGENCE_CSV_NAME);
-    WM_TRY(wm_folder_visit(runs.text, clear_numbered_run, NULL));
+    // A folder with a higher number is the user's copy.
+    wm_sweep_table table;
+    const size_t run_count =
+        wm_sweep_file_read(wm_sweeper_file(sweep, WM_SWEEP_FILE_NAME).text, &table) == WM_OK
+            ? table.run_count
+            : sweep->plan->run_count;
+    wm_sweep_table_free(&table);
+    for (size_t run = 0; run < run_count; run++)
+        WM_TRY(clear_run(wm_sweeper_run_folder(sweep, run).text));
     rmdir(runs.text);
     WM_TRY(wm_file_is_ours(report.text) ? wm_file_remove(report.text) : WM_OK);
-    WM_TRY(wm_convergence_csv_is_ours(estimates.text) ? wm_file_remove(estimates.text) : WM_OK);
+    WM_TRY(wm_sweeper_owns_csv(sweep, WM_CONVERGENCE_CSV_NAME) ? wm_file_remove(estimates.text) : WM_OK);
     WM_TRY(wm_file_remove(wm_sweeper_file(sweep, WM_SWEEP_CSV_NAME).text));
     return wm_file_remove(wm_sweeper_file(sweep, WM_SWEEP_FILE_NAME).text);
 }
@@ -183,7 +185,8 @@ static wm_status settle_contents(wm_sweeper *sweep) {
         return refuse_busy(request->folder);
     if (wm_run_folder_has_results(&(wm_run_folder){.path = request->folder}))
         WM_TRY(clear_run(wm_sweeper_file(sweep, ".").text));
-    return clear_sweep(sweep);
+    WM_TRY(clear_sweep(sweep));
+    return require_same_runs(sweep);
 }
 
 static wm_status prepare(wm_sweeper *sweep) {

@@ -9,23 +9,30 @@
 #include <stdlib.h>
 #include <string.h>
 
-wm_status wm_sweeper_require_own_table(const wm_sweeper *sweep) {
-    const wm_path file = wm_sweeper_file(sweep, WM_SWEEP_FILE_NAME),
-                  runs = wm_sweeper_file(sweep, WM_SWEEP_CSV_NAME),
-                  estimates = wm_sweeper_file(sweep, WM_CONVERGENCE_CSV_NAME);
-    WM_TRY(wm_require_replaceable(file.text));
-    if (sweep->plan->converges && wm_path_kind_of(estimates.text) != WM_NOTHING &&
-        !wm_convergence_csv_is_ours(estimates.text))
-        return wm_refuse_foreign(estimates.text);
-    if (wm_path_kind_of(runs.text) == WM_NOTHING)
-        return WM_OK;
-    wm_sweep_table table;
-    const bool has_table = wm_sweep_file_read(file.text, &table) == WM_OK;
-    const bool is_ours =
-        (wm_path_exists(file.text) || wm_path_is_folder(wm_sweeper_file(sweep, WM_RUNS_NAME).text)) &&
-        wm_sweep_csv_is_ours(runs.text, has_table ? &table : NULL);
+// sweep.h5 is written first, and a kill may come before the CSV files follow it.
+bool wm_sweeper_owns_csv(const wm_sweeper *sweep, const char *name) {
+    const wm_path file = wm_sweeper_file(sweep, WM_SWEEP_FILE_NAME), path = wm_sweeper_file(sweep, name);
+    if (!wm_path_exists(file.text) && !wm_path_is_folder(wm_sweeper_file(sweep, WM_RUNS_NAME).text))
+        return false;
+    wm_sweep_table table = {0};
+    const bool has_table =
+        !wm_file_is_older(path.text, file.text) && wm_sweep_file_read(file.text, &table) == WM_OK;
+    const bool is_ours = (strcmp(name, WM_SWEEP_CSV_NAME) == 0
+                              ? wm_sweep_csv_is_ours
+                              : wm_convergence_csv_is_ours)(path.text, has_table ? &table : NULL);
     wm_sweep_table_free(&table);
-    return is_ours ? WM_OK : wm_refuse_foreign(runs.text);
+    return is_ours;
+}
+
+wm_status wm_sweeper_require_own_table(const wm_sweeper *sweep) {
+    static const char *const names[] = {WM_SWEEP_CSV_NAME, WM_CONVERGENCE_CSV_NAME};
+    WM_TRY(wm_require_replaceable(wm_sweeper_file(sweep, WM_SWEEP_FILE_NAME).text));
+    for (size_t index = 0; index < (sweep->plan->converges ? 2U : 1U); index++) {
+        const wm_path path = wm_sweeper_file(sweep, names[index]);
+        if (wm_path_kind_of(path.text) != WM_NOTHING && !wm_sweeper_owns_csv(sweep, names[index]))
+            return wm_refuse_foreign(path.text);
+    }
+    return WM_OK;
 }
 
 static wm_status spare_input_in_run(const char *path, const wm_case *description) {

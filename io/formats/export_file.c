@@ -55,7 +55,7 @@ wm_status wm_export_file_check(const char *path) {
         return wm_refuse("cannot write %s: it is %s", path, wm_path_kind_name(kind));
     return wm_refuse(
         "cannot write %s: the file that is there is not from export, sample, spectrum, render or a "
-        "preview, or has been changed since; remove it, or choose another name",
+        "preview, or has been changed or copied since; remove it, or choose another name",
         path);
 }
 

@@ -74,6 +74,13 @@ bool wm_same_file(const char *first, const char *second) {
            one.st_ino == other.st_ino;
 }
 
+bool wm_file_is_older(const char *path, const char *other) {
+    struct stat own, others;
+    return stat(path, &own) == 0 && stat(other, &others) == 0 &&
+           (own.st_mtim.tv_sec != others.st_mtim.tv_sec ? own.st_mtim.tv_sec < others.st_mtim.tv_sec
+                                                        : own.st_mtim.tv_nsec < others.st_mtim.tv_nsec);
+}
+
 wm_path_kind wm_path_kind_of(const char *path) {
     struct stat facts;
     return lstat(path, &facts) != 0 ? WM_NOTHING

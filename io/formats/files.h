@@ -28,6 +28,8 @@ wm_path wm_path_partial(const char *path);
 bool wm_path_exists(const char *path);
 bool wm_path_is_folder(const char *path);
 bool wm_same_file(const char *first, const char *second);
+// False if either is missing.
+bool wm_file_is_older(const char *path, const char *other);
 
 // Those after WM_PLAIN_FILE are never replaced by a file.
 typedef enum wm_path_kind { WM_NOTHING, WM_PLAIN_FILE, WM_FOLDER, WM_LINK, WM_SPECIAL_FILE } wm_path_kind;

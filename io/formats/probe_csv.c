@@ -41,25 +41,26 @@ static bool pass_cell(const char **text, const char *cell, char mark) {
 }
 
 // `order` receives the table's column for each of the file's.
-static bool holds_table(const char *text, const wm_probe_table *table, bool every_row, size_t *order) {
+static bool holds_table(const char *text, const wm_probe_table *table, wm_csv_likeness likeness,
+                        size_t *order) {
     const size_t columns = table->column_count;
     for (size_t place = 0; place < columns; place++)
         while (!pass_cell(&text, table->columns[order[place]].name, mark_after(table, place)))
             if (++order[place] == columns)
                 return false;
-    for (size_t first = 0; every_row && first < table->values.count; first += columns)
+    for (size_t first = 0; likeness != WM_ANY_NUMBERS && first < table->values.count; first += columns)
         for (size_t place = 0; place < columns; place++)
             if (!pass_cell(&text, wm_number_format(table->values.items[first + order[place]]).characters,
                            mark_after(table, place)))
-                return false;
-    return !every_row || *text == '\0';
+                return likeness == WM_SAME_FIRST_ROWS && !strchr(text, '\n');
+    return text[likeness == WM_SAME_ROWS ? 0 : strspn(text, "0123456789+-.,aefin\n")] == '\0';
 }
 
-bool wm_probe_csv_holds(const char *path, const wm_probe_table *table, bool every_row) {
+bool wm_probe_csv_holds(const char *path, const wm_probe_table *table, wm_csv_likeness likeness) {
     wm_text text = {0};
     size_t *order = calloc(table->column_count, sizeof *order);
     const bool holds = order && wm_file_read(path, &text) == WM_OK &&
-                       holds_table(wm_text_string(&text), table, every_row, order);
+                       holds_table(wm_text_string(&text), table, likeness, order);
     free(order);
     wm_text_free(&text);
     return holds;

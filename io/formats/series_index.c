@@ -42,25 +42,27 @@ wm_status wm_series_index_update(wm_growing_file *file, const char *folder, cons
         &(wm_growing_text){print_entries, &(series){stem, times}, times->count, closing});
 }
 
-static bool lists_in_turn(const char *text, const char *stem) {
+static size_t count_entries(const char *text, const char *stem) {
     if (strncmp(text, heading, strlen(heading)) != 0)
-        return false;
-    text += strlen(heading);
-    for (size_t number = 0; strcmp(text, closing) != 0 && strchr(text, '}'); number++) {
-        const wm_path start = entry_start(stem, number);
+        return SIZE_MAX;
+    size_t number = 0;
+    for (text += strlen(heading); strcmp(text, closing) != 0 && strchr(text, '}');
+         text = strchr(text, '}') + 1) {
+        const wm_path start = entry_start(stem, number++);
         if (strncmp(text, start.text, strlen(start.text)) != 0)
-            return false;
-        text = strchr(text, '}') + 1;
+            return SIZE_MAX;
     }
-    return true;
+    // The one whose line was cut short counts.
+    return number + (strcmp(text, closing) != 0);
 }
 
-bool wm_series_index_is_ours(const char *path) {
+size_t wm_series_index_length(const char *path) {
     const char *name = wm_path_name(path);
+    const wm_path stem = wm_path_print("%.*s", (int)strcspn(name, "."), name);
     wm_text text = {0};
-    const bool is_ours =
-        wm_file_read(path, &text) == WM_OK &&
-        lists_in_turn(wm_text_string(&text), wm_path_print("%.*s", (int)strcspn(name, "."), name).text);
+    const size_t length = wm_path_kind_of(path) == WM_PLAIN_FILE && wm_file_read(path, &text) == WM_OK
+                              ? count_entries(wm_text_string(&text), stem.text)
+                              : SIZE_MAX;
     wm_text_free(&text);
-    return is_ours;
+    return length;
 }

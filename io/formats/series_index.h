@@ -11,5 +11,6 @@ wm_path wm_series_file_path(const char *folder, const char *stem, size_t number)
 // Adds the times that the index lacks.
 wm_status wm_series_index_update(wm_growing_file *file, const char *folder, const char *stem,
                                  const wm_numbers *times);
-// Whether the file lists every snapshot in turn, as we do. A crash may have cut its last line short.
-bool wm_series_index_is_ours(const char *path);
+// How many snapshots it lists. SIZE_MAX unless it lists every one in turn, as we do; a crash may have cut its
+// last line short.
+size_t wm_series_index_length(const char *path);

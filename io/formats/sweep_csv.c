@@ -23,17 +23,13 @@ static void print_parameters(FILE *stream, const wm_sweep_table *table, const si
     }
 }
 
-static void print_header(FILE *stream, const wm_sweep_table *table) {
+static void print_runs(FILE *stream, const void *content) {
+    const wm_sweep_table *table = content;
     fputs("run,", stream);
     print_parameters(stream, table, NULL, "");
     fputs("status", stream);
     for (size_t index = 0; index < table->result_count; index++)
         fprintf(stream, ",%s", table->results[index].name);
-}
-
-static void print_runs(FILE *stream, const void *content) {
-    const wm_sweep_table *table = content;
-    print_header(stream, table);
     for (size_t run = 0; run < table->run_count; run++) {
         fprintf(stream, "\n%zu,", run);
         print_parameters(stream, table, &run, "");
@@ -75,34 +71,33 @@ wm_status wm_convergence_csv_write(const char *path, const wm_sweep_table *table
     return wm_file_print(path, print_estimates, table);
 }
 
-static bool has_header(const char *path, const char *pattern, const char *exactly) {
-    FILE *stream = wm_path_kind_of(path) == WM_PLAIN_FILE ? fopen(path, "rbe") : NULL;
-    if (!stream)
-        return false;
-    char *line = NULL;
-    const ssize_t length = getline(&line, &(size_t){0}, stream);
-    fclose(stream);
-    if (length > 0)
-        line[length - 1] = '\0';
-    const bool has =
-        length > 0 && (exactly ? strcmp(line, exactly) : fnmatch(pattern, line, FNM_EXTMATCH)) == 0;
-    free(line);
-    return has;
-}
-
-bool wm_sweep_csv_is_ours(const char *path, const wm_sweep_table *table) {
-    char *header = NULL;
+// `header` is a pattern for the first line, which counts without a table.
+static bool holds(const char *path, const char *header, wm_file_printer *print, const wm_sweep_table *table) {
+    wm_text text = {0};
+    char *expected = NULL;
     size_t length = 0;
-    FILE *stream = table ? open_memstream(&header, &length) : NULL;
+    FILE *stream = table ? open_memstream(&expected, &length) : NULL;
     if (stream) {
-        print_header(stream, table);
+        print(stream, table);
         fclose(stream);
     }
-    const bool is_ours = has_header(path, "run,?(*,)status?(,*)", header);
-    free(header);
+    bool is_ours =
+        wm_path_kind_of(path) == WM_PLAIN_FILE && wm_file_read(path, &text) == WM_OK && text.length > 0;
+    if (is_ours && expected) {
+        is_ours = length == text.length && memcmp(expected, text.characters, length) == 0;
+    } else if (is_ours) {
+        text.characters[strcspn(text.characters, "\n")] = '\0';
+        is_ours = fnmatch(header, text.characters, FNM_EXTMATCH) == 0;
+    }
+    free(expected);
+    wm_text_free(&text);
     return is_ours;
 }
 
-bool wm_convergence_csv_is_ours(const char *path) {
-    return has_header(path, "?(*,)" ESTIMATE_COLUMNS, NULL);
+bool wm_sweep_csv_is_ours(const char *path, const wm_sweep_table *table) {
+    return holds(path, "run,?(*,)status?(,*)", print_runs, table);
+}
+
+bool wm_convergence_csv_is_ours(const char *path, const wm_sweep_table *table) {
+    return holds(path, "?(*,)" ESTIMATE_COLUMNS, print_estimates, table);
 }

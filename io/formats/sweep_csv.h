@@ -8,6 +8,6 @@ wm_status wm_sweep_csv_write(const char *path, const wm_sweep_table *table);
 // A row for each series and collected value: the other swept parameters, then the estimate.
 wm_status wm_convergence_csv_write(const char *path, const wm_sweep_table *table);
 
-// Whether the file has the header that those two write. `table` gives its columns, and may be NULL.
+// Whether the file is what those two write for the table. Without one, only the form of its header counts.
 bool wm_sweep_csv_is_ours(const char *path, const wm_sweep_table *table);
-bool wm_convergence_csv_is_ours(const char *path);
+bool wm_convergence_csv_is_ours(const char *path, const wm_sweep_table *table);

@@ -4,6 +4,10 @@
 #include "io/formats/files.h"
 
 #include <math.h>
+#include <string.h>
+
+#define OPENING "! Scattering parameters from Wavemote\n"
+#define PORT_COMMENT "! Port["
 
 enum { PAIRS_PER_LINE = 4 };
 
@@ -44,9 +48,9 @@ static void print_network(FILE *stream, const void *content) {
     const wm_touchstone *network = content;
     const size_t size = network->port_count;
     bool differ = false;
-    fputs("! Scattering parameters from Wavemote\n", stream);
+    fputs(OPENING, stream);
     for (size_t port = 0; port < size; port++) {
-        fprintf(stream, "! Port[%zu] = %s\n", port + 1, network->port_names[port]);
+        fprintf(stream, PORT_COMMENT "%zu] = %s\n", port + 1, network->port_names[port]);
         differ |= network->impedances[port] != network->impedances[0];
     }
     fprintf(stream, "%s# Hz S RI R %s\n", differ ? "[Version] 2.0\n" : "",
@@ -63,4 +67,14 @@ static void print_network(FILE *stream, const void *content) {
 
 wm_status wm_touchstone_write(const char *path, const wm_touchstone *network) {
     return wm_file_print(path, print_network, network);
+}
+
+bool wm_touchstone_is_ours(const char *path) {
+    wm_text text = {0};
+    bool is_ours =
+        wm_file_read(path, &text) == WM_OK && strncmp(wm_text_string(&text), OPENING, strlen(OPENING)) == 0;
+    for (const char *comment = wm_text_string(&text); is_ours && (comment = strchr(comment + 1, '!'));)
+        is_ours = strncmp(comment, PORT_COMMENT, strlen(PORT_COMMENT)) == 0;
+    wm_text_free(&text);
+    return is_ours;
 }

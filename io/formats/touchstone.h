@@ -4,6 +4,7 @@
 #include "engine/base/status.h"
 
 #include <complex.h>
+#include <stdbool.h>
 
 typedef struct wm_touchstone {
     size_t port_count, frequency_count;
@@ -15,3 +16,5 @@ typedef struct wm_touchstone {
 
 // The path should end in ".sNp", with N the number of ports.
 wm_status wm_touchstone_write(const char *path, const wm_touchstone *network);
+// Whether it has our first comment, and no other than those that we write.
+bool wm_touchstone_is_ours(const char *path);

@@ -4,6 +4,7 @@
 #include "io/formats/run_names.h"
 #include "io/formats/seal.h"
 #include "io/formats/series_index.h"
+#include "io/formats/touchstone.h"
 #include "io/hdf5/snapshots.h"
 
 #include <fnmatch.h>
@@ -34,8 +35,8 @@ static bool is_report(const char *path) {
     return has_mark(path, true, "<footer>Made by Wavemote ");
 }
 
-static bool is_touchstone(const char *path) {
-    return has_mark(path, false, "! Scattering parameters from Wavemote\n");
+static bool is_index(const char *path) {
+    return wm_series_index_length(path) != SIZE_MAX;
 }
 
 static bool is_journal(const char *path) {
@@ -61,9 +62,9 @@ bool wm_file_is_ours(const char *path) {
         bool (*is_ours)(const char *path);
     } kinds[] = {{WM_SUMMARY_NAME, is_summary},
                  {WM_REPORT_NAME, is_report},
-                 {WM_NETWORK_PATTERN, is_touchstone},
+                 {WM_NETWORK_PATTERN, wm_touchstone_is_ours},
                  {WM_JOURNAL_PATTERN, is_journal},
-                 {"*" WM_SERIES_ENDING, wm_series_index_is_ours},
+                 {"*" WM_SERIES_ENDING, is_index},
                  {"*.hdf", is_snapshot},
                  {"*", is_other_hdf5}};
     size_t kind = 0;

@@ -1,5 +1,6 @@
 #include "engine/base/embedded.h"
 #include "io/case/read_case.h"
+#include "io/formats/files.h"
 #include "tests/support/program.h"
 
 #include <string.h>
@@ -32,6 +33,9 @@ static void no_file_is_replaced(void) {
     const char *path = write_scratch("kept.yaml", "mine");
     CHECK_ERROR(run_program(1, "new %s", scratch_path("kept")), 2, "exists already");
     CHECK(strcmp(read_file(path, NULL), "mine") == 0);
+    write_scratch("drop.csv", "mine");
+    CHECK_ERROR(run_program(1, "new %s", scratch_path("basin")), 2, "the example needs its own");
+    CHECK(!wm_path_exists(scratch_path("basin.yaml")));
 }
 
 int main(int argc, char **argv) {

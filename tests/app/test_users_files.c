@@ -120,6 +120,37 @@ static void a_file_put_there_during_the_run_stays(void) {
     CHECK(is_mine(table) && is_mine(snapshot));
 }
 
+static void edits_and_copies_are_the_user_s(void) {
+    const char *failed = fresh_path("run"), *sweep = fresh_path("sweep"), *path = write_toy_case(SWEEP);
+    REQUIRE_EXIT(
+        run_shell("TOY_FAULT=step TOY_FAULT_STEP=50 %s run %s -o %s", program_line(1), toy_case(), failed),
+        1);
+    REQUIRE_EXIT(run_program(1, "sweep %s -o %s", path, sweep), 0);
+    const char *network = source_path("tests/io/kept/version_1/network");
+    const char *const edits[][3] = {
+        {failed, "echo notes,1 >>probes/height.csv", "height.csv"},
+        {failed, "sed -i 3s/1000/999/ probes/height.csv", "height.csv"},
+        {failed, "cp snapshots/fields_000001.hdf snapshots/fields_000009.hdf", "fields_000009"},
+        {sweep, "echo remarks >>sweep.csv", "sweep.csv"},
+        {sweep, "sed -i 2s/top/tip/ convergence.csv", "convergence.csv"}};
+    for (size_t index = 0; index < WM_COUNT(edits); index++) {
+        const char *folder = copy_of(edits[index][0]);
+        REQUIRE_EXIT(run_shell("cd %s && %s", folder, edits[index][1]), 0);
+        check_refused(folder,
+                      edits[index][0] == sweep ? text_of("sweep %s -o %s", path, folder)
+                                               : text_of("resume %s", folder),
+                      edits[index][2]);
+    }
+    const char *noted = copy_of(network);
+    REQUIRE_EXIT(
+        run_shell("echo '! note' >>%s/probes/S.s1p && cp -r %s/runs/0000 %s/runs/2024", noted, sweep, sweep),
+        0);
+    REQUIRE_EXIT(run_program(1, "run %s -o %s --overwrite --steps 1", toy_case(), noted), 0);
+    REQUIRE_EXIT(run_program(1, "sweep %s -o %s --overwrite", path, sweep), 0);
+    CHECK(wm_path_exists(text_of("%s/probes/S.s1p", noted)) &&
+          wm_path_exists(text_of("%s/runs/2024/results.h5", sweep)));
+}
+
 static void no_link_is_followed(void) {
     static const char *const names[] = {"probes", "snapshots", ".lock", "checkpoint.h5", "probes/height.csv"};
     for (size_t index = 0; index < WM_COUNT(names); index++) {
@@ -240,11 +271,16 @@ static void a_suggested_command_can_be_pasted(void) {
 }
 
 int main(int argc, char **argv) {
-    static const test_case tests[] = {
-        TEST(a_file_in_the_way_is_refused),          TEST(other_files_stay),
-        TEST(a_file_put_there_during_the_run_stays), TEST(no_link_is_followed),
-        TEST(a_resume_never_wipes_results),          TEST(a_case_may_not_read_what_it_replaces),
-        TEST(exports_replace_only_exports),          TEST(a_sweep_spares_them_too),
-        TEST(the_released_version_s_files_are_ours), TEST(a_suggested_command_can_be_pasted)};
+    static const test_case tests[] = {TEST(a_file_in_the_way_is_refused),
+                                      TEST(other_files_stay),
+                                      TEST(a_file_put_there_during_the_run_stays),
+                                      TEST(edits_and_copies_are_the_user_s),
+                                      TEST(no_link_is_followed),
+                                      TEST(a_resume_never_wipes_results),
+                                      TEST(a_case_may_not_read_what_it_replaces),
+                                      TEST(exports_replace_only_exports),
+                                      TEST(a_sweep_spares_them_too),
+                                      TEST(the_released_version_s_files_are_ours),
+                                      TEST(a_suggested_command_can_be_pasted)};
     return RUN_TOY_TESTS(argc, argv, tests);
 }
