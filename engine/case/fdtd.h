@@ -25,7 +25,7 @@ typedef struct wm_fdtd_case {
     wm_fdtd_scene reference;
     wm_fdtd_region incident;
 
-    const wm_fdtd_source *sources; // at least one
+    const wm_fdtd_source_case *sources; // at least one
     size_t source_count;
     const wm_fdtd_probe *probes;
     size_t probe_count;

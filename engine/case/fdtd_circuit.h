@@ -62,7 +62,7 @@ typedef struct wm_fdtd_circuit {
     const wm_fdtd_lumped *elements;
     const wm_fdtd_port *ports;
     size_t sheet_count, wire_count, element_count, port_count;
-    int extra_turns; // a source that drives n ports in turn needs n - 1 copies of the scene
+    int extra_excitations; // n ports that are driven one by one need n - 1 copies of the scene
     // Along each axis, in no order and with repeats, the positions that are moved to the nearest node.
     const double *marks[3];
     size_t mark_counts[3];

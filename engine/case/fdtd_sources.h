@@ -30,7 +30,7 @@ typedef struct wm_mode_choice {
     int electric_axis; // only modes whose E across the guide lies mainly along this axis count; -1 for all
 } wm_mode_choice;
 
-typedef struct wm_fdtd_source {
+typedef struct wm_fdtd_source_case {
     const char *name;
     wm_location where;
     wm_fdtd_source_kind kind;
@@ -43,9 +43,9 @@ typedef struct wm_fdtd_source {
     wm_fdtd_port_list ports;
     const wm_expression *profile; // sheet: a factor, of x, y and z; NULL for 1
     wm_signal_case signal;
-} wm_fdtd_source;
+} wm_fdtd_source_case;
 
 // A wave is launched by electric and magnetic currents together.
-static inline bool wm_fdtd_source_is_wave(const wm_fdtd_source *source) {
+static inline bool wm_fdtd_source_is_wave(const wm_fdtd_source_case *source) {
     return source->kind >= WM_SOURCE_PLANE_WAVE;
 }

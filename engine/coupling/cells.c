@@ -70,19 +70,19 @@ void wm_cells_sample(const wm_lattice *lattice, const wm_fdtd_grid *grid, int di
 
 // The poles of bodies and elements are advanced before the liquid acts, so the two cannot share a point.
 static double room_of(const wm_fdtd_sampler *sampler) {
-    const wm_fdtd_mixture *mixture = &sampler->mixture;
+    const wm_fdtd_average *average = &sampler->average;
     double room = 0;
     if (wm_fdtd_sampler_is_shorted(sampler))
         return 0;
-    for (int load = 0; load < mixture->fitting.load_count; load++)
-        if (mixture->fitting.loads[load].load->first_pole >= 0)
+    for (int load = 0; load < average->subcell.load_count; load++)
+        if (average->subcell.loads[load].load->first_pole >= 0)
             return 0;
-    for (int slot = 0; slot < mixture->count; slot++) {
+    for (int slot = 0; slot < average->count; slot++) {
         const wm_optics *optics =
-            wm_fdtd_material_along(sampler->geometry, mixture->materials[slot], sampler->component)->optics;
+            wm_fdtd_material_along(sampler->geometry, average->materials[slot], sampler->component)->optics;
         if (optics->pole_count > 0 && sampler->response.shares[slot] > 0)
             return 0;
-        room += wm_optics_is_empty(optics) ? mixture->fills[slot] : 0;
+        room += wm_optics_is_empty(optics) ? average->fills[slot] : 0;
     }
     return room;
 }

@@ -7,49 +7,50 @@
 
 enum { TOTALS = 3, SAMPLE_NUMBERS = 8, GROUP_WIDTH = 32, GROUP_ROWS = 4 };
 
-static void plan_part(const wm_lattice *lattice, const wm_fdtd_plan *fields, int local,
-                      wm_medium_part *part) {
+static void plan_subdomain(const wm_lattice *lattice, const wm_fdtd_plan *fields, int local,
+                           wm_medium_subdomain *subdomain) {
     const wm_fdtd_layout *layout = &fields->shares[local].layout;
     wm_fdtd_box nodes;
-    wm_cells_find(lattice, &fields->grid, &layout->own, &part->cells, &nodes);
-    if (wm_fdtd_box_count(&part->cells) == 0)
+    wm_cells_find(lattice, &fields->grid, &layout->own, &subdomain->cells, &nodes);
+    if (wm_fdtd_box_count(&subdomain->cells) == 0)
         return;
-    wm_fdtd_box *padded = &part->padded;
-    *padded = part->cells;
+    wm_fdtd_box *padded = &subdomain->padded;
+    *padded = subdomain->cells;
     padded->first[0] -= (padded->first[0] - layout->offset[0]) % layout->lanes;
     padded->end[0] = padded->first[0] +
                      (int)wm_round_up((size_t)(padded->end[0] - padded->first[0]), (size_t)layout->lanes);
-    part->box = (wm_medium_box){.origin = (int64_t)wm_fdtd_offset(layout, -1, padded->first),
-                                .row = layout->shape.cells.row * layout->lanes,
-                                .plane = layout->shape.cells.plane * layout->lanes,
-                                .points = (int64_t)wm_fdtd_box_count(padded)};
-    for (int axis = 0, start = 0; axis < 3; start += 2 * part->box.size[axis++]) {
-        part->box.size[axis] = padded->end[axis] - padded->first[axis];
-        part->box.sample_start[axis] = start;
+    subdomain->box = (wm_medium_box){.origin = (int64_t)wm_fdtd_offset(layout, -1, padded->first),
+                                     .row = layout->shape.cells.row * layout->lanes,
+                                     .plane = layout->shape.cells.plane * layout->lanes,
+                                     .points = (int64_t)wm_fdtd_box_count(padded)};
+    for (int axis = 0, start = 0; axis < 3; start += 2 * subdomain->box.size[axis++]) {
+        subdomain->box.size[axis] = padded->end[axis] - padded->first[axis];
+        subdomain->box.sample_start[axis] = start;
     }
-    part->items = (size_t)part->box.points * (size_t)lattice->plan->electric_count;
+    subdomain->items = (size_t)subdomain->box.points * (size_t)lattice->plan->electric_count;
 }
 
 static size_t length_of(const wm_medium *medium, const wm_fdtd_plan *fields, int local,
                         wm_medium_array array) {
     const wm_coupling_plan *plan = medium->lattice->plan;
-    const wm_medium_part *part = &medium->parts[local];
+    const wm_medium_subdomain *subdomain = &medium->subdomains[local];
     switch (array) {
     case WM_MEDIUM_SAMPLES:
-        return SAMPLE_NUMBERS * (size_t)(part->box.size[0] + part->box.size[1] + part->box.size[2]);
+        return SAMPLE_NUMBERS *
+               (size_t)(subdomain->box.size[0] + subdomain->box.size[1] + subdomain->box.size[2]);
     case WM_MEDIUM_CONSTANTS:
         return (size_t)plan->pole_count * sizeof(wm_liquid_pole) / sizeof(double);
     case WM_MEDIUM_GROUND:
-        return 2 * part->items;
+        return 2 * subdomain->items;
     case WM_MEDIUM_GAINS:
     case WM_MEDIUM_DAMPINGS:
-        return part->items;
+        return subdomain->items;
     case WM_MEDIUM_DRIVES:
-        return (size_t)plan->pole_count * part->items;
+        return (size_t)plan->pole_count * subdomain->items;
     case WM_MEDIUM_FILLS:
         return plan->coupling->shows_fill ? fields->shares[local].layout.cell_values : 0;
     default:
-        return plan->heats ? 2 * part->items : 0;
+        return plan->heats ? 2 * subdomain->items : 0;
     }
 }
 
@@ -60,8 +61,8 @@ static wm_status require_memory(wm_medium *medium, const wm_fdtd_plan *fields, i
     const double patch =
         (double)wm_fdtd_box_count(&medium->patches.boxes[plan->partitions->first + local]) *
         (double)(WM_MAX(wm_liquid_channels(plan), wm_power_channels(plan)) * sizeof(uint64_t));
-    double bytes =
-        4 * patch + size * medium->turn_count * (1 + plan->pole_count) * (double)medium->parts[local].items;
+    double bytes = 4 * patch + size * medium->excitation_count * (1 + plan->pole_count) *
+                                   (double)medium->subdomains[local].items;
     double largest = patch;
     for (int array = 0; array < WM_MEDIUM_ARRAYS; array++) {
         const double own = size * (double)length_of(medium, fields, local, (wm_medium_array)array);
@@ -79,11 +80,12 @@ wm_status wm_medium_plan(const wm_lattice *lattice, const wm_fdtd_plan *fields, 
                          wm_medium *medium) {
     const wm_partitions *partitions = lattice->plan->partitions;
     const wm_fdtd_axis *axes = fields->grid.axes;
-    *medium = (wm_medium){.lattice = lattice, .turn_count = 1 + fields->fdtd->scene.circuit.extra_turns};
+    *medium = (wm_medium){.lattice = lattice,
+                          .excitation_count = 1 + fields->fdtd->scene.circuit.extra_excitations};
     WM_TAKE(arena, medium->patches.boxes, partitions->count);
     WM_TRY_MEMORY(medium->totals =
                       wm_arena_take(arena, (size_t)partitions->local_count, sizeof(wm_buffer *)));
-    WM_TAKE(arena, medium->parts, partitions->local_count);
+    WM_TAKE(arena, medium->subdomains, partitions->local_count);
     wm_fdtd_box cells;
     wm_cells_find(lattice, &fields->grid,
                   &(wm_fdtd_box){.end = {axes[0].points, axes[1].points, axes[2].points}}, &cells,
@@ -93,7 +95,7 @@ wm_status wm_medium_plan(const wm_lattice *lattice, const wm_fdtd_plan *fields, 
         wm_cells_find(lattice, &fields->grid, &own, &cells, &medium->patches.boxes[partition]);
     }
     for (int local = 0; local < partitions->local_count; local++) {
-        plan_part(lattice, fields, local, &medium->parts[local]);
+        plan_subdomain(lattice, fields, local, &medium->subdomains[local]);
         WM_TRY(require_memory(medium, fields, local));
     }
     return WM_OK;
@@ -108,7 +110,7 @@ static wm_status start_program(const wm_medium *medium, const wm_fdtd_plan *fiel
     WM_TRY(wm_source_append(source, "fdtd/update/lanes.cl"));
     WM_TRY(wm_source_append(source, "coupling/medium.cl"));
     return wm_program_start(plan->partitions->devices[local], "coupling of fields", source,
-                            fields->grid.precision, &medium->parts[local].program);
+                            fields->grid.precision, &medium->subdomains[local].program);
 }
 
 static wm_status create_zeros(wm_device *device, wm_type type, size_t count, wm_buffer **buffer) {
@@ -116,20 +118,21 @@ static wm_status create_zeros(wm_device *device, wm_type type, size_t count, wm_
     return wm_buffer_zero(*buffer, 0, count);
 }
 
-static wm_status upload_samples(const wm_medium *medium, const wm_fdtd_grid *grid, const wm_medium_part *part,
-                                wm_arena *scratch) {
-    wm_buffer *buffer = part->arrays[WM_MEDIUM_SAMPLES];
+static wm_status upload_samples(const wm_medium *medium, const wm_fdtd_grid *grid,
+                                const wm_medium_subdomain *subdomain, wm_arena *scratch) {
+    wm_buffer *buffer = subdomain->arrays[WM_MEDIUM_SAMPLES];
     double *samples = NULL;
     WM_TAKE(scratch, samples, wm_buffer_count(buffer));
     for (int axis = 0; axis < wm_fdtd_axis_count(grid->dimensions); axis++)
-        wm_cells_sample(medium->lattice, grid, axis, &part->padded, &part->cells,
-                        samples + (size_t)part->box.sample_start[axis] * SAMPLE_NUMBERS / 2);
+        wm_cells_sample(medium->lattice, grid, axis, &subdomain->padded, &subdomain->cells,
+                        samples + (size_t)subdomain->box.sample_start[axis] * SAMPLE_NUMBERS / 2);
     return wm_fdtd_write_reals(buffer, 0, wm_buffer_count(buffer), samples);
 }
 
 // A plane at a time.
-static wm_status upload_ground(const wm_fdtd_plan *fields, const wm_medium_part *part, wm_arena *scratch) {
-    const size_t plane_values = 2 * (size_t)part->box.size[0] * (size_t)part->box.size[1];
+static wm_status upload_ground(const wm_fdtd_plan *fields, const wm_medium_subdomain *subdomain,
+                               wm_arena *scratch) {
+    const size_t plane_values = 2 * (size_t)subdomain->box.size[0] * (size_t)subdomain->box.size[1];
     wm_fdtd_sampler sampler;
     double *ground = NULL;
     size_t written = 0;
@@ -138,49 +141,51 @@ static wm_status upload_ground(const wm_fdtd_plan *fields, const wm_medium_part 
     for (int component = 0; component < WM_HX; component++) {
         if (!wm_fdtd_holds(fields->grid.components, component))
             continue;
-        for (int z = part->cells.first[2]; z < part->cells.end[2]; z++, written += plane_values) {
-            for (int y = part->cells.first[1]; y < part->cells.end[1]; y++) {
-                const wm_fdtd_box row = {{part->cells.first[0], y, z}, {part->cells.end[0], y + 1, z + 1}};
+        for (int z = subdomain->cells.first[2]; z < subdomain->cells.end[2]; z++, written += plane_values) {
+            for (int y = subdomain->cells.first[1]; y < subdomain->cells.end[1]; y++) {
+                const wm_fdtd_box row = {{subdomain->cells.first[0], y, z},
+                                         {subdomain->cells.end[0], y + 1, z + 1}};
                 wm_cells_ground(&sampler, component, &row,
-                                ground + 2 * wm_fdtd_box_place(&part->padded, row.first) % plane_values);
+                                ground + 2 * wm_fdtd_box_place(&subdomain->padded, row.first) % plane_values);
             }
-            WM_TRY(wm_fdtd_write_reals(part->arrays[WM_MEDIUM_GROUND], written, plane_values, ground));
+            WM_TRY(wm_fdtd_write_reals(subdomain->arrays[WM_MEDIUM_GROUND], written, plane_values, ground));
         }
     }
     return WM_OK;
 }
 
-static wm_status open_part(wm_medium *medium, const wm_fdtd_plan *fields, int local, wm_arena *scratch) {
+static wm_status open_subdomain(wm_medium *medium, const wm_fdtd_plan *fields, int local, wm_arena *scratch) {
     const wm_coupling_plan *plan = medium->lattice->plan;
     wm_device *device = plan->partitions->devices[local];
-    wm_medium_part *part = &medium->parts[local];
+    wm_medium_subdomain *subdomain = &medium->subdomains[local];
     const wm_type precision = fields->grid.precision;
     for (int array = 0; array < WM_MEDIUM_ARRAYS; array++)
         WM_TRY(create_zeros(device, precision, length_of(medium, fields, local, (wm_medium_array)array),
-                            &part->arrays[array]));
-    for (struct wm_medium_state *state = part->states; state < part->states + medium->turn_count; state++) {
-        WM_TRY(create_zeros(device, precision, part->items, &state->previous));
-        WM_TRY(
-            create_zeros(device, precision, (size_t)plan->pole_count * part->items, &state->polarisations));
+                            &subdomain->arrays[array]));
+    for (struct wm_medium_state *state = subdomain->states;
+         state < subdomain->states + medium->excitation_count; state++) {
+        WM_TRY(create_zeros(device, precision, subdomain->items, &state->previous));
+        WM_TRY(create_zeros(device, precision, (size_t)plan->pole_count * subdomain->items,
+                            &state->polarisations));
     }
     WM_TRY(create_zeros(device, WM_U64, (size_t)TOTALS * WM_EXACT_SUM_WORDS, &medium->totals[local]));
-    WM_TRY(wm_fdtd_write_reals(part->arrays[WM_MEDIUM_CONSTANTS], 0,
-                               wm_buffer_count(part->arrays[WM_MEDIUM_CONSTANTS]),
+    WM_TRY(wm_fdtd_write_reals(subdomain->arrays[WM_MEDIUM_CONSTANTS], 0,
+                               wm_buffer_count(subdomain->arrays[WM_MEDIUM_CONSTANTS]),
                                (const double *)plan->poles));
-    if (part->items == 0)
+    if (subdomain->items == 0)
         return WM_OK;
-    WM_TRY(upload_samples(medium, &fields->grid, part, scratch));
-    return upload_ground(fields, part, scratch);
+    WM_TRY(upload_samples(medium, &fields->grid, subdomain, scratch));
+    return upload_ground(fields, subdomain, scratch);
 }
 
 wm_status wm_medium_open(wm_medium *medium, const wm_fdtd_plan *fields, wm_arena *arena) {
     for (int local = 0; local < medium->lattice->plan->partitions->local_count; local++) {
-        WM_TAKE(arena, medium->parts[local].states, medium->turn_count);
+        WM_TAKE(arena, medium->subdomains[local].states, medium->excitation_count);
         wm_text source = {0};
         wm_arena scratch = {0};
         wm_status status = start_program(medium, fields, local, &source);
         if (status == WM_OK)
-            status = open_part(medium, fields, local, &scratch);
+            status = open_subdomain(medium, fields, local, &scratch);
         wm_text_free(&source);
         wm_arena_free(&scratch);
         WM_TRY(status);
@@ -189,29 +194,30 @@ wm_status wm_medium_open(wm_medium *medium, const wm_fdtd_plan *fields, wm_arena
 }
 
 void wm_medium_close(wm_medium *medium) {
-    for (int local = 0; medium->parts && local < medium->lattice->plan->partitions->local_count; local++) {
-        const wm_medium_part *part = &medium->parts[local];
+    for (int local = 0; medium->subdomains && local < medium->lattice->plan->partitions->local_count;
+         local++) {
+        const wm_medium_subdomain *subdomain = &medium->subdomains[local];
         for (int array = 0; array < WM_MEDIUM_ARRAYS; array++)
-            wm_buffer_destroy(part->arrays[array]);
-        for (int turn = 0; part->states && turn < medium->turn_count; turn++) {
-            wm_buffer_destroy(part->states[turn].previous);
-            wm_buffer_destroy(part->states[turn].polarisations);
+            wm_buffer_destroy(subdomain->arrays[array]);
+        for (int excitation = 0; subdomain->states && excitation < medium->excitation_count; excitation++) {
+            wm_buffer_destroy(subdomain->states[excitation].previous);
+            wm_buffer_destroy(subdomain->states[excitation].polarisations);
         }
         wm_buffer_destroy(medium->totals[local]);
     }
     wm_patches_close(medium->lattice, &medium->patches);
 }
 
-static wm_range range_of_vectors(const wm_medium_part *part, const wm_fdtd_part *grid) {
-    const size_t rows = (size_t)part->box.size[1], planes = (size_t)part->box.size[2];
+static wm_range range_of_vectors(const wm_medium_subdomain *subdomain, const wm_fdtd_subdomain *grid) {
+    const size_t rows = (size_t)subdomain->box.size[1], planes = (size_t)subdomain->box.size[2];
     if (grid->tuning->whole_rows)
         return (wm_range){{1, rows, planes}, {1, 1, 1}};
-    return (wm_range){{(size_t)(part->box.size[0] / grid->layout->lanes), rows, planes},
+    return (wm_range){{(size_t)(subdomain->box.size[0] / grid->layout->lanes), rows, planes},
                       {GROUP_WIDTH, GROUP_ROWS, 1}};
 }
 
-#define BOX(part) WM_VALUE("box", &(part)->box, sizeof(wm_medium_box))
-#define ARRAY(name, part, array) WM_BUFFER(name, (part)->arrays[WM_MEDIUM_##array])
+#define BOX(subdomain) WM_VALUE("box", &(subdomain)->box, sizeof(wm_medium_box))
+#define ARRAY(name, subdomain, array) WM_BUFFER(name, (subdomain)->arrays[WM_MEDIUM_##array])
 #define ELECTRIC_FIELD(grid)                                                                                 \
     WM_BUFFER("Ex", (grid)->arrays[WM_EX]), WM_BUFFER("Ey", (grid)->arrays[WM_EY]),                          \
         WM_BUFFER("Ez", (grid)->arrays[WM_EZ])
@@ -219,9 +225,9 @@ static wm_range range_of_vectors(const wm_medium_part *part, const wm_fdtd_part 
 static wm_status polarise(void *context, const wm_fdtd_solver *solver) {
     wm_medium *medium = context;
     const wm_coupling_plan *plan = medium->lattice->plan;
-    const int turn = solver->plan->scenes[solver->scene].turn;
+    const int excitation = solver->plan->scenes[solver->scene].excitation;
     const int64_t step = solver->plan->context.clock->step + 1;
-    const bool samples = plan->heats && turn == 0 && step % medium->stride == 0;
+    const bool samples = plan->heats && excitation == 0 && step % medium->stride == 0;
     double sine = 0, cosine = 0;
     if (samples) {
         const double turns = plan->frequency * plan->time_step * (double)step;
@@ -230,17 +236,18 @@ static wm_status polarise(void *context, const wm_fdtd_solver *solver) {
         medium->moments[1] += cosine * sine;
         medium->moments[2] += sine * sine;
     }
-    for (int local = 0; local < solver->part_count; local++) {
-        const wm_medium_part *part = &medium->parts[local];
-        if (part->items > 0)
-            WM_COUPLING_RUN(part->program, "liquid_current", range_of_vectors(part, &solver->parts[local]),
-                            ELECTRIC_FIELD(&solver->parts[local]), BOX(part),
-                            ARRAY("constants", part, CONSTANTS), ARRAY("gains", part, GAINS),
-                            ARRAY("dampings", part, DAMPINGS), ARRAY("drives", part, DRIVES),
-                            WM_BUFFER("previous", part->states[turn].previous),
-                            WM_BUFFER("polarisations", part->states[turn].polarisations),
+    for (int local = 0; local < solver->local_count; local++) {
+        const wm_medium_subdomain *subdomain = &medium->subdomains[local];
+        if (subdomain->items > 0)
+            WM_COUPLING_RUN(subdomain->program, "liquid_current",
+                            range_of_vectors(subdomain, &solver->subdomains[local]),
+                            ELECTRIC_FIELD(&solver->subdomains[local]), BOX(subdomain),
+                            ARRAY("constants", subdomain, CONSTANTS), ARRAY("gains", subdomain, GAINS),
+                            ARRAY("dampings", subdomain, DAMPINGS), ARRAY("drives", subdomain, DRIVES),
+                            WM_BUFFER("previous", subdomain->states[excitation].previous),
+                            WM_BUFFER("polarisations", subdomain->states[excitation].polarisations),
                             WM_UNSIGNED("samples_phasor", samples), WM_REAL("cosine", cosine),
-                            WM_REAL("sine", sine), ARRAY("transforms", part, TRANSFORMS));
+                            WM_REAL("sine", sine), ARRAY("transforms", subdomain, TRANSFORMS));
     }
     return WM_OK;
 }
@@ -249,34 +256,37 @@ static wm_status clear(wm_buffer *buffer) {
     return wm_buffer_zero(buffer, 0, wm_buffer_count(buffer));
 }
 
-static wm_status lay_part(const wm_medium *medium, int local) {
+static wm_status lay_subdomain(const wm_medium *medium, int local) {
     const wm_coupling_plan *plan = medium->lattice->plan;
-    const wm_medium_part *part = &medium->parts[local];
+    const wm_medium_subdomain *subdomain = &medium->subdomains[local];
     const wm_lattice_patch patch = wm_lattice_patch_of(medium->lattice, &medium->patches, local);
     const wm_argument nodes = WM_VALUE("patch", &patch, sizeof patch),
                       sums = WM_BUFFER("sums", medium->patches.parts[local].sums);
-    WM_COUPLING_RUN(part->program, "transfer_material", wm_range_of(part->items), BOX(part),
-                    ARRAY("samples", part, SAMPLES), nodes, sums, ARRAY("ground", part, GROUND),
-                    ARRAY("constants", part, CONSTANTS),
+    WM_COUPLING_RUN(subdomain->program, "transfer_material", wm_range_of(subdomain->items), BOX(subdomain),
+                    ARRAY("samples", subdomain, SAMPLES), nodes, sums, ARRAY("ground", subdomain, GROUND),
+                    ARRAY("constants", subdomain, CONSTANTS),
                     WM_REAL("half_turn", WM_PI * plan->frequency * plan->time_step),
-                    ARRAY("gains", part, GAINS), ARRAY("dampings", part, DAMPINGS),
-                    ARRAY("drives", part, DRIVES), ARRAY("losses", part, LOSSES));
+                    ARRAY("gains", subdomain, GAINS), ARRAY("dampings", subdomain, DAMPINGS),
+                    ARRAY("drives", subdomain, DRIVES), ARRAY("losses", subdomain, LOSSES));
     if (plan->coupling->shows_fill)
-        WM_COUPLING_RUN(part->program, "transfer_fill", wm_range_of((size_t)part->box.points), BOX(part),
-                        ARRAY("samples", part, SAMPLES), nodes, sums, ARRAY("fills", part, FILLS));
-    WM_TRY(clear(part->arrays[WM_MEDIUM_TRANSFORMS]));
-    return clear(part->arrays[WM_MEDIUM_AMPLITUDES]);
+        WM_COUPLING_RUN(subdomain->program, "transfer_fill", wm_range_of((size_t)subdomain->box.points),
+                        BOX(subdomain), ARRAY("samples", subdomain, SAMPLES), nodes, sums,
+                        ARRAY("fills", subdomain, FILLS));
+    WM_TRY(clear(subdomain->arrays[WM_MEDIUM_TRANSFORMS]));
+    return clear(subdomain->arrays[WM_MEDIUM_AMPLITUDES]);
 }
 
 static wm_status join_scene(wm_medium *medium, wm_fdtd_solver *solver) {
     solver->polarise = polarise;
     solver->medium = medium;
-    for (int local = 0; local < solver->part_count; local++) {
-        const wm_medium_part *part = &medium->parts[local];
-        const struct wm_medium_state *state = &part->states[solver->plan->scenes[solver->scene].turn];
-        if (part->items > 0)
-            WM_COUPLING_RUN(part->program, "liquid_begin", range_of_vectors(part, &solver->parts[local]),
-                            ELECTRIC_FIELD(&solver->parts[local]), BOX(part),
+    for (int local = 0; local < solver->local_count; local++) {
+        const wm_medium_subdomain *subdomain = &medium->subdomains[local];
+        const struct wm_medium_state *state =
+            &subdomain->states[solver->plan->scenes[solver->scene].excitation];
+        if (subdomain->items > 0)
+            WM_COUPLING_RUN(subdomain->program, "liquid_begin",
+                            range_of_vectors(subdomain, &solver->subdomains[local]),
+                            ELECTRIC_FIELD(&solver->subdomains[local]), BOX(subdomain),
                             WM_BUFFER("previous", state->previous));
         WM_TRY(clear(state->polarisations));
     }
@@ -284,7 +294,7 @@ static wm_status join_scene(wm_medium *medium, wm_fdtd_solver *solver) {
 }
 
 static bool holds_liquid(const wm_fdtd_plan *plan, int scene) {
-    return scene == WM_FDTD_MAIN || plan->scenes[scene].turn > 0;
+    return scene == WM_FDTD_MAIN || plan->scenes[scene].excitation > 0;
 }
 
 void wm_medium_watch(const wm_fdtd_insides *fields) {
@@ -295,8 +305,8 @@ void wm_medium_watch(const wm_fdtd_insides *fields) {
 
 wm_status wm_medium_lay(wm_medium *medium, const wm_fdtd_insides *fields) {
     memset(medium->moments, 0, sizeof medium->moments);
-    for (int local = 0; local < fields->solvers->part_count; local++)
-        WM_TRY(lay_part(medium, local));
+    for (int local = 0; local < fields->solvers->local_count; local++)
+        WM_TRY(lay_subdomain(medium, local));
     for (int scene = 0; scene < fields->plan->scene_count; scene++)
         if (holds_liquid(fields->plan, scene))
             WM_TRY(join_scene(medium, &fields->solvers[scene]));
@@ -306,12 +316,14 @@ wm_status wm_medium_lay(wm_medium *medium, const wm_fdtd_insides *fields) {
 wm_status wm_medium_measure(wm_medium *medium, const double fit[3], wm_medium_absorption *absorption) {
     const wm_partitions *partitions = medium->lattice->plan->partitions;
     for (int local = 0; local < partitions->local_count; local++) {
-        const wm_medium_part *part = &medium->parts[local];
-        WM_COUPLING_RUN(
-            part->program, "liquid_absorption", wm_summing_range(partitions->devices[local], part->items),
-            WM_SIGNED("count", part->items), ARRAY("losses", part, LOSSES), WM_REAL("fit_cosine", fit[0]),
-            WM_REAL("fit_mixed", fit[1]), WM_REAL("fit_sine", fit[2]), ARRAY("transforms", part, TRANSFORMS),
-            ARRAY("amplitudes", part, AMPLITUDES), WM_BUFFER("totals", medium->totals[local]));
+        const wm_medium_subdomain *subdomain = &medium->subdomains[local];
+        WM_COUPLING_RUN(subdomain->program, "liquid_absorption",
+                        wm_summing_range(partitions->devices[local], subdomain->items),
+                        WM_SIGNED("count", subdomain->items), ARRAY("losses", subdomain, LOSSES),
+                        WM_REAL("fit_cosine", fit[0]), WM_REAL("fit_mixed", fit[1]),
+                        WM_REAL("fit_sine", fit[2]), ARRAY("transforms", subdomain, TRANSFORMS),
+                        ARRAY("amplitudes", subdomain, AMPLITUDES),
+                        WM_BUFFER("totals", medium->totals[local]));
     }
     memset(medium->moments, 0, sizeof medium->moments);
     double totals[TOTALS];
@@ -324,11 +336,11 @@ wm_status wm_medium_spread(wm_medium *medium, const wm_medium_absorption *absorp
     WM_TRY(wm_patches_clear(medium->lattice, &medium->patches, wm_power_channels(medium->lattice->plan)));
     for (int local = 0; absorption->power > 0 && local < medium->lattice->plan->partitions->local_count;
          local++) {
-        const wm_medium_part *part = &medium->parts[local];
+        const wm_medium_subdomain *subdomain = &medium->subdomains[local];
         const wm_lattice_patch patch = wm_lattice_patch_of(medium->lattice, &medium->patches, local);
-        WM_COUPLING_RUN(part->program, "transfer_power", wm_range_of(part->items), BOX(part),
-                        ARRAY("samples", part, SAMPLES), WM_VALUE("patch", &patch, sizeof patch),
-                        ARRAY("losses", part, LOSSES), ARRAY("amplitudes", part, AMPLITUDES),
+        WM_COUPLING_RUN(subdomain->program, "transfer_power", wm_range_of(subdomain->items), BOX(subdomain),
+                        ARRAY("samples", subdomain, SAMPLES), WM_VALUE("patch", &patch, sizeof patch),
+                        ARRAY("losses", subdomain, LOSSES), ARRAY("amplitudes", subdomain, AMPLITUDES),
                         WM_REAL("total_power", absorption->power),
                         WM_REAL("total_lossiness", absorption->lossiness),
                         WM_BUFFER("sums", medium->patches.parts[local].sums));

@@ -25,7 +25,7 @@ typedef enum wm_medium_array {
     WM_MEDIUM_ARRAYS
 } wm_medium_array;
 
-typedef struct wm_medium_part {
+typedef struct wm_medium_subdomain {
     wm_fdtd_box cells, padded; // those that may hold liquid, and the same in whole vectors
     wm_medium_box box;
     size_t items; // the points of all components
@@ -34,15 +34,15 @@ typedef struct wm_medium_part {
     struct wm_medium_state {
         wm_buffer *previous, *polarisations;
     } * states; // of each copy of the scene
-} wm_medium_part;
+} wm_medium_subdomain;
 
 typedef struct wm_medium {
     const wm_lattice *lattice;
     wm_fdtd_box lit; // the nodes that the whole grid touches
     wm_patches patches;
-    wm_medium_part *parts;
-    wm_buffer **totals; // of each part
-    int turn_count;
+    wm_medium_subdomain *subdomains;
+    wm_buffer **totals; // of each subdomain
+    int excitation_count;
     double bytes; // on this rank
 
     // E joins the transform after each step that is a multiple of the stride. `moments` are the sums of

@@ -228,10 +228,12 @@ static wm_status archive_fills(const wm_fdtd_archive *archive, const coupled_mod
     const wm_fdtd_solver *solver = wm_fdtd_model_insides(model->fields.model).solvers;
     const wm_fdtd_grid *grid = &solver->plan->grid;
     wm_fdtd_windows windows = {0};
-    WM_RESERVE(&windows, (size_t)solver->part_count);
-    for (const wm_fdtd_part *part = solver->parts; part < solver->parts + solver->part_count; part++) {
-        wm_fdtd_window window = wm_fdtd_window_onto(part, WM_EX, &part->layout->own, part->layout->own.first);
-        window.buffer = model->medium.parts[part - solver->parts].arrays[WM_MEDIUM_FILLS];
+    WM_RESERVE(&windows, (size_t)solver->local_count);
+    for (const wm_fdtd_subdomain *subdomain = solver->subdomains;
+         subdomain < solver->subdomains + solver->local_count; subdomain++) {
+        wm_fdtd_window window =
+            wm_fdtd_window_onto(subdomain, WM_EX, &subdomain->layout->own, subdomain->layout->own.first);
+        window.buffer = model->medium.subdomains[subdomain - solver->subdomains].arrays[WM_MEDIUM_FILLS];
         windows.items[windows.count++] = window;
     }
     const wm_status status = wm_fdtd_archive_array(
@@ -264,10 +266,10 @@ static wm_status snapshot_fields(const coupled_model *model, wm_snapshot_writer 
     const wm_fdtd_insides fields = wm_fdtd_model_insides(model->fields.model);
     const bool names_only_fill =
         model->field_case.snapshots.field_count == 0 && model->context.description->snapshots.field_count > 0;
-    wm_buffer **fills = calloc((size_t)fields.solvers->part_count, sizeof(wm_buffer *));
+    wm_buffer **fills = calloc((size_t)fields.solvers->local_count, sizeof(wm_buffer *));
     WM_TRY_MEMORY(fills);
-    for (int local = 0; local < fields.solvers->part_count; local++)
-        fills[local] = model->medium.parts[local].arrays[WM_MEDIUM_FILLS];
+    for (int local = 0; local < fields.solvers->local_count; local++)
+        fills[local] = model->medium.subdomains[local].arrays[WM_MEDIUM_FILLS];
     const wm_status status = wm_fdtd_snapshot_with(
         fields.solvers, names_only_fill ? 0 : fields.snapshot_components,
         &(wm_fdtd_node_array){"fill", "1", fills}, model->plan.coupling->shows_fill, writer);

@@ -12,15 +12,15 @@ static const double usable_half_widths = 2;
 static wm_status choose_frequency(const wm_fdtd_plan *fields, wm_coupling_plan *plan) {
     const wm_setting *given = &plan->coupling->frequency;
     const double *band = fields->waveforms->band, middle = (band[0] + band[1]) / 2;
-    const wm_fdtd_source *source = fields->fdtd->sources;
+    const wm_fdtd_source_case *spec = fields->fdtd->sources;
     plan->frequency = given->given && !plan->coupling->is_steady ? given->value : middle;
     if (!(plan->frequency > 0))
-        return wm_refuse_at(source->signal.where,
-                            "'%s' has no frequency of its own; give 'coupling.frequency'", source->name);
-    if (source->signal.kind == WM_SIGNAL_PULSE &&
+        return wm_refuse_at(spec->signal.where, "'%s' has no frequency of its own; give 'coupling.frequency'",
+                            spec->name);
+    if (spec->signal.kind == WM_SIGNAL_PULSE &&
         fabs(plan->frequency - middle) > usable_half_widths * (band[1] - middle))
         return wm_refuse_at(given->where, "the pulse of '%s' covers %.4g to %.4g Hz, and not %.4g Hz",
-                            source->name, band[0], band[1], plan->frequency);
+                            spec->name, band[0], band[1], plan->frequency);
     return WM_OK;
 }
 
@@ -166,25 +166,26 @@ double complex wm_coupling_drive(const wm_coupling_plan *plan, const wm_fdtd_ins
 }
 
 // For a sine of amplitude 1; 0 where it depends on the surroundings, or has no bound.
-static double unit_power(const wm_coupling_plan *plan, const wm_fdtd_feed *feed) {
-    const wm_fdtd_source *source = feed->source;
-    if (source->kind == WM_SOURCE_PORT)
-        return 1 / (8 * feed->plan->fdtd->scene.circuit.ports[source->ports.numbers[0]].impedance);
-    if (!wm_fdtd_source_is_wave(source) || source->kind == WM_SOURCE_TOTAL_FIELD)
+static double unit_power(const wm_coupling_plan *plan, const wm_fdtd_source *source) {
+    const wm_fdtd_source_case *spec = source->spec;
+    if (spec->kind == WM_SOURCE_PORT)
+        return 1 / (8 * source->plan->fdtd->scene.circuit.ports[spec->ports.numbers[0]].impedance);
+    if (!wm_fdtd_source_is_wave(spec) || spec->kind == WM_SOURCE_TOTAL_FIELD)
         return 0;
-    double power = feed->type->power(feed, plan->frequency);
-    for (int axis = 0; source->kind == WM_SOURCE_PLANE_WAVE && axis < feed->plan->grid.dimensions; axis++)
-        power *= axis == source->axis ? 1 : feed->plan->grid.axes[axis].max - feed->plan->grid.axes[axis].min;
+    double power = source->type->power(source, plan->frequency);
+    for (int axis = 0; spec->kind == WM_SOURCE_PLANE_WAVE && axis < source->plan->grid.dimensions; axis++)
+        power *=
+            axis == spec->axis ? 1 : source->plan->grid.axes[axis].max - source->plan->grid.axes[axis].min;
     return power;
 }
 
 // The first pulse stands for a sine of its amplitude, and the others for sines in the ratio of their spectra.
-static double steady_amplitude(const wm_coupling_plan *plan, const wm_fdtd_plan *fields, size_t source) {
-    if (plan->coupling->is_steady || source == 0)
-        return fields->fdtd->sources[source].signal.amplitude;
+static double steady_amplitude(const wm_coupling_plan *plan, const wm_fdtd_plan *fields, size_t spec) {
+    if (plan->coupling->is_steady || spec == 0)
+        return fields->fdtd->sources[spec].signal.amplitude;
     const int64_t steps = (int64_t)ceil(plan->coupling->fields.time.end.value / plan->time_step);
     return fields->fdtd->sources->signal.amplitude *
-           cabs(wm_fdtd_waveform_spectrum(&fields->waveforms[source], plan->frequency, plan->time_step, 0,
+           cabs(wm_fdtd_waveform_spectrum(&fields->waveforms[spec], plan->frequency, plan->time_step, 0,
                                           steps) /
                 wm_fdtd_waveform_spectrum(fields->waveforms, plan->frequency, plan->time_step, 0, steps));
 }
@@ -195,7 +196,7 @@ static wm_status find_source_power(const wm_fdtd_insides *fields, wm_coupling_pl
         return wm_refuse_at(fdtd->sources->where, "'%s' has no amplitude, so it cannot heat",
                             fdtd->sources->name);
     for (size_t index = 0; index < fdtd->source_count; index++) {
-        const double power = unit_power(plan, &fields->sources->feeds[index]);
+        const double power = unit_power(plan, &fields->sources->items[index]);
         if (power > 0) {
             plan->source_power += power * pow(steady_amplitude(plan, fields->plan, index), 2);
             continue;
@@ -232,10 +233,10 @@ wm_status wm_coupling_plan_make(const wm_model_context *context, const wm_fdtd_i
     return plan->heats ? find_source_power(fields, plan) : WM_OK;
 }
 
-wm_status wm_coupling_begin_source(const wm_coupling_plan *plan, wm_text *source) {
-    wm_text_print(source, "#define POLES %d\n#define HEATS %d\n#define LARGEST_PERMITTIVITY REAL(%.1f)\n",
+wm_status wm_coupling_begin_source(const wm_coupling_plan *plan, wm_text *spec) {
+    wm_text_print(spec, "#define POLES %d\n#define HEATS %d\n#define LARGEST_PERMITTIVITY REAL(%.1f)\n",
                   plan->pole_count, plan->heats, WM_LARGEST_LIQUID_PERMITTIVITY);
-    wm_text_print(source, "#define SLOT_COUNT %d\n", plan->electric_count);
-    WM_TRY(wm_source_append(source, "primitives/exact_sum.cl"));
-    return wm_source_append(source, "coupling/lattice.cl");
+    wm_text_print(spec, "#define SLOT_COUNT %d\n", plan->electric_count);
+    WM_TRY(wm_source_append(spec, "primitives/exact_sum.cl"));
+    return wm_source_append(spec, "coupling/lattice.cl");
 }

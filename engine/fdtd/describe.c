@@ -68,9 +68,9 @@ static void describe_time(const wm_fdtd_plan *plan, wm_text *text) {
         wm_text_print(text, "the sources end at %.4g s\n", plan->sources_end);
     if (plan->fdtd->has_reference)
         wm_text_print(text, "a reference scene runs alongside, on a grid of its own\n");
-    if (plan->fdtd->scene.circuit.extra_turns > 0)
+    if (plan->fdtd->scene.circuit.extra_excitations > 0)
         wm_text_print(text, "%d ports are driven, each on a grid of its own\n",
-                      plan->fdtd->scene.circuit.extra_turns + 1);
+                      plan->fdtd->scene.circuit.extra_excitations + 1);
 }
 
 static void describe_partitions(const wm_fdtd_solver *solver, wm_text *text) {

@@ -21,8 +21,8 @@ typedef struct fdtd_model {
     wm_fdtd_plan plan;
     wm_fdtd_sources sources;
     wm_fdtd_solver *solvers; // of each scene
-    wm_fdtd_monitor monitor;
-    wm_fdtd_traces traces;
+    wm_fdtd_decay_check decay;
+    wm_fdtd_time_monitors monitors;
     wm_fdtd_spectra spectra;
     wm_fdtd_network network;
     wm_fdtd_user *user;
@@ -39,14 +39,14 @@ static wm_status plan_probe(fdtd_model *model, const wm_fdtd_probe *probe) {
             probe->name,
             wm_fdtd_holds(model->plan.grid.components, WM_EZ) ? "Ez, Hx and Hy" : "Ex, Ey and Hz");
     if (probe->kind == WM_FDTD_POINT || probe->kind == WM_FDTD_RESONANCES || probe->kind == WM_FDTD_ENERGY)
-        return wm_fdtd_traces_add(&model->traces, probe, components);
+        return wm_fdtd_time_monitors_add(&model->monitors, probe, components);
     return wm_fdtd_spectra_add(&model->spectra, probe, components);
 }
 
 static wm_status create(const wm_model_context *context, void **handle) {
     fdtd_model *model = *handle = calloc(1, sizeof *model);
     WM_TRY_MEMORY(model);
-    wm_fdtd_plan *plan = model->traces.plan = &model->plan;
+    wm_fdtd_plan *plan = model->monitors.plan = &model->plan;
     WM_TRY(wm_fdtd_plan_make(context, plan));
     wm_fdtd_warn_of_lifted_sheets(&plan->grid, &plan->fdtd->scene);
     WM_TRY(wm_fdtd_port_records_plan(plan, &model->network.records));
@@ -70,7 +70,7 @@ static void destroy(void *handle) {
     fdtd_model *model = handle;
     for (int scene = 0; model->solvers && scene < model->plan.scene_count; scene++)
         wm_fdtd_solver_close(&model->solvers[scene]);
-    wm_fdtd_traces_close(&model->traces);
+    wm_fdtd_time_monitors_close(&model->monitors);
     wm_fdtd_network_close(&model->network);
     wm_arena_free(&model->plan.arena);
     free(model);
@@ -88,30 +88,30 @@ static wm_status describe(void *handle, wm_text *text) {
 static wm_status open_devices(fdtd_model *model) {
     for (int scene = 0; scene < model->plan.scene_count; scene++)
         WM_TRY(wm_fdtd_solver_open(&model->solvers[scene], &model->sources));
-    WM_TRY(wm_fdtd_traces_open(&model->traces, &model->solvers[WM_FDTD_MAIN]));
+    WM_TRY(wm_fdtd_time_monitors_open(&model->monitors, &model->solvers[WM_FDTD_MAIN]));
     WM_TRY(wm_fdtd_port_records_open(&model->network.records, model->solvers));
     for (int scene = 0; scene < model->plan.scene_count; scene++)
         WM_TRY(wm_fdtd_solver_prepare(&model->solvers[scene]));
     WM_TRY(wm_fdtd_user_open(model->user));
     WM_TRY(wm_fdtd_spectra_open(&model->spectra, model->solvers));
-    return wm_fdtd_monitor_open(model->solvers, &model->plan.arena, &model->monitor);
+    return wm_fdtd_decay_check_open(model->solvers, &model->plan.arena, &model->decay);
 }
 
 static wm_status sample(fdtd_model *model) {
     WM_TRY(wm_fdtd_user_advance(model->user));
     WM_TRY(wm_fdtd_spectra_sample(&model->spectra));
     WM_TRY(wm_fdtd_port_records_sample(&model->network.records));
-    return wm_fdtd_traces_sample(&model->traces);
+    return wm_fdtd_time_monitors_sample(&model->monitors);
 }
 
 static wm_status drain(void *handle) {
     fdtd_model *model = handle;
-    WM_TRY(wm_fdtd_traces_flush(&model->traces));
+    WM_TRY(wm_fdtd_time_monitors_flush(&model->monitors));
     WM_TRY(wm_fdtd_port_records_flush(&model->network.records));
     for (int scene = 0; scene < model->plan.scene_count; scene++)
         WM_TRY(wm_fdtd_solver_settle(&model->solvers[scene]));
     WM_TRY(wm_fdtd_user_drain(model->user));
-    return wm_fdtd_monitor_drain(&model->monitor);
+    return wm_fdtd_decay_check_drain(&model->decay);
 }
 
 static wm_status start(void *handle) {
@@ -122,8 +122,8 @@ static wm_status start(void *handle) {
 
 static wm_status load_signals(fdtd_model *model) {
     for (int scene = 0; scene < model->plan.scene_count; scene++)
-        WM_FOR_EACH_PART(part, &model->solvers[scene]) {
-            WM_TRY(wm_fdtd_currents_load(part, &model->sources));
+        WM_FOR_EACH_SUBDOMAIN(subdomain, &model->solvers[scene]) {
+            WM_TRY(wm_fdtd_currents_load(subdomain, &model->sources));
         }
     return WM_OK;
 }
@@ -139,7 +139,7 @@ static wm_status step(void *handle) {
     clock->last_step_size = model->plan.grid.time_step;
     clock->time = (double)clock->step * clock->last_step_size;
     WM_TRY(sample(model));
-    return wm_fdtd_monitor_watch(&model->monitor);
+    return wm_fdtd_decay_check_watch(&model->decay);
 }
 
 static wm_status archive_model(const wm_fdtd_archive *archive, fdtd_model *model) {
@@ -153,9 +153,9 @@ static wm_status archive_model(const wm_fdtd_archive *archive, fdtd_model *model
         WM_TRY(wm_fdtd_archive_state(archive, &model->solvers[scene]));
     WM_TRY(wm_fdtd_spectra_archive(archive, &model->spectra));
     WM_TRY(wm_fdtd_user_archive(archive, model->user));
-    WM_TRY(wm_fdtd_traces_archive(archive, &model->traces));
+    WM_TRY(wm_fdtd_time_monitors_archive(archive, &model->monitors));
     WM_TRY(wm_fdtd_port_records_archive(archive, &model->network.records));
-    return wm_fdtd_monitor_archive(archive, &model->monitor);
+    return wm_fdtd_decay_check_archive(archive, &model->decay);
 }
 
 static wm_status restore(void *handle, wm_reader *reader) {
@@ -179,8 +179,8 @@ static wm_status conclude(void *handle) {
     WM_TRY(wm_fdtd_network_conclude(&model->network));
     const wm_fdtd_probe *first = model->spectra.first ? model->spectra.first : model->network.first_spectrum;
     if (first)
-        wm_fdtd_monitor_warn(&model->monitor, first);
-    return wm_fdtd_traces_conclude(&model->traces);
+        wm_fdtd_decay_check_warn(&model->decay, first);
+    return wm_fdtd_time_monitors_conclude(&model->monitors);
 }
 
 static wm_status figures(void *handle, wm_figures *list) {

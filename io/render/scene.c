@@ -180,7 +180,7 @@ static wm_status add_fdtd(wm_scene *scene, const wm_case *description) {
         WM_TRY(add_part(scene, is_hole ? WM_PART_HOLE : WM_PART_SOLID, body->optics->name, shape));
     }
     WM_TRY(add_circuit(scene, description));
-    for (const wm_fdtd_source *source = fdtd->sources; source < fdtd->sources + fdtd->source_count;
+    for (const wm_fdtd_source_case *source = fdtd->sources; source < fdtd->sources + fdtd->source_count;
          source++) {
         wm_scene_mark mark = {.name = source->name, .is_source = true};
         for (int axis = 0; axis < 3 && wm_fdtd_source_is_wave(source); axis++)

@@ -83,7 +83,7 @@ static const char *lattice_case(int periods_x, int periods_y, const char *bloch)
 #define THIRD_AND_QUARTER "  bloch: {path: [[0, 0, 0], [2 / 3, -1 / 2, 0]], at: 0.5}\n"
 
 // A whole turn in the larger period is no phase at all.
-static void the_real_part_is_that_of_a_larger_period(void) {
+static void the_real_subdomain_is_that_of_a_larger_period(void) {
     const char *one = run_case(1, lattice_case(1, 1, THIRD_AND_QUARTER), "--steps 300"),
                *many = run_case(1, lattice_case(3, 4, "  bloch: {path: [[0, 0, 0], [1, 0, 0]], at: 1}\n"),
                                 "--steps 300");
@@ -154,7 +154,7 @@ static void mistakes_are_named(void) {
 
 int main(int argc, char **argv) {
     const test_case tests[] = {
-        TEST(bragg_bands_match_the_transfer_matrix), TEST(the_real_part_is_that_of_a_larger_period),
+        TEST(bragg_bands_match_the_transfer_matrix), TEST(the_real_subdomain_is_that_of_a_larger_period),
         TEST(the_same_bits_on_any_ranks), TEST(a_sheet_sends_an_oblique_wave), TEST(mistakes_are_named)};
     return RUN_TESTS(argc, argv, tests);
 }

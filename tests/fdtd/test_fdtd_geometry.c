@@ -26,10 +26,10 @@ static double volume_of(const char *bodies, int component) {
     double volume = 0;
     WM_FOR_EACH_INDEX(index, cells) {
         int scratch[4];
-        wm_fdtd_mixture mixture;
-        wm_fdtd_mix(&geometry, &geometry.everywhere, scratch, component, index, &mixture);
-        for (int slot = 0; slot < mixture.count; slot++)
-            volume += mixture.materials[slot] == 1 ? mixture.fills[slot] : 0;
+        wm_fdtd_average average;
+        wm_fdtd_average_cell(&geometry, &geometry.everywhere, scratch, component, index, &average);
+        for (int slot = 0; slot < average.count; slot++)
+            volume += average.materials[slot] == 1 ? average.fills[slot] : 0;
     }
     wm_case_free(description);
     return volume;

@@ -33,12 +33,12 @@ static void lay(const char *shape, wm_input_file file, laid_body *body) {
 
 static double fill_at(const laid_body *body, int component, const int index[3], double *normal_share) {
     int scratch[4];
-    wm_fdtd_mixture mixture;
-    wm_fdtd_mix(&body->geometry, &body->geometry.everywhere, scratch, component, index, &mixture);
+    wm_fdtd_average average;
+    wm_fdtd_average_cell(&body->geometry, &body->geometry.everywhere, scratch, component, index, &average);
     double fill = 0;
-    for (int slot = 0; slot < mixture.count; slot++)
-        fill += mixture.materials[slot] == 1 ? mixture.fills[slot] : 0;
-    *normal_share = mixture.normal_share;
+    for (int slot = 0; slot < average.count; slot++)
+        fill += average.materials[slot] == 1 ? average.fills[slot] : 0;
+    *normal_share = average.normal_share;
     return fill;
 }
 

@@ -188,7 +188,8 @@ static wm_status add_images(surveyor *survey) {
 
 // A total-field box leaks where an oblique wave crosses uneven cells.
 static bool needs_even_cells(const wm_fdtd_case *fdtd, int axis) {
-    for (const wm_fdtd_source *source = fdtd->sources; source < fdtd->sources + fdtd->source_count; source++)
+    for (const wm_fdtd_source_case *source = fdtd->sources; source < fdtd->sources + fdtd->source_count;
+         source++)
         if (source->kind == WM_SOURCE_TOTAL_FIELD && source->travel[axis] != 0 &&
             (source->travel[(axis + 1) % 3] != 0 || source->travel[(axis + 2) % 3] != 0))
             return true;

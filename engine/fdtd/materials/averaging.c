@@ -11,10 +11,10 @@ static const double nudge = 1e-3;
 static const double sharpening = 1.8;
 
 // A first look at the cell gives the surfaces' areas as seen along each axis, and so the normal. A second
-// one, at the cell scaled about its centre, fills the mixture.
+// one, at the cell scaled about its centre, fills the average.
 typedef struct tally {
     const wm_fdtd_geometry *geometry;
-    wm_fdtd_mixture *mixture;
+    wm_fdtd_average *average;
     double projected[3];
     bool filling;
     double scale;
@@ -38,33 +38,33 @@ static void mark_seen(const wm_fdtd_geometry *geometry, int solid) {
         atomic_store_explicit(seen, true, memory_order_relaxed);
 }
 
-void wm_fdtd_make_pure(const wm_fdtd_geometry *geometry, int solid, wm_fdtd_mixture *mixture) {
+void wm_fdtd_make_pure(const wm_fdtd_geometry *geometry, int solid, wm_fdtd_average *average) {
     mark_seen(geometry, solid);
-    mixture->count = 1;
-    mixture->materials[0] = geometry->solids[solid].material;
-    mixture->fills[0] = 1;
-    mixture->normal_share = 0;
-    mixture->fitting.shorted = false;
-    mixture->fitting.excess = 0;
-    mixture->fitting.load_count = 0;
+    average->count = 1;
+    average->materials[0] = geometry->solids[solid].material;
+    average->fills[0] = 1;
+    average->normal_share = 0;
+    average->subcell.shorted = false;
+    average->subcell.excess = 0;
+    average->subcell.load_count = 0;
 }
 
 static void add_volume(tally *sum, int solid, double volume) {
     if (!sum->filling || volume <= 0 || wm_fdtd_optics_of(sum->geometry, solid)->perfect_conductor)
         return;
     mark_seen(sum->geometry, solid);
-    wm_fdtd_mixture *mixture = sum->mixture;
+    wm_fdtd_average *average = sum->average;
     const int material = sum->geometry->solids[solid].material;
     int slot = 0;
-    while (slot < mixture->count && mixture->materials[slot] != material)
+    while (slot < average->count && average->materials[slot] != material)
         slot++;
-    if (slot == WM_FDTD_MOST_MIXED)
+    if (slot == WM_FDTD_MOST_AVERAGED)
         return;
-    if (slot == mixture->count) {
-        mixture->materials[mixture->count++] = material;
-        mixture->fills[slot] = 0;
+    if (slot == average->count) {
+        average->materials[average->count++] = material;
+        average->fills[slot] = 0;
     }
-    mixture->fills[slot] += volume;
+    average->fills[slot] += volume;
 }
 
 // The share of a box that lies under a plane `depth` above its centre. `spans` are its edges along the
@@ -201,7 +201,7 @@ static double find_surface(const tally *sum, const lattice *lines, int axis, con
     return (from + to) / 2;
 }
 
-// A perfect conductor takes no part in a mixture.
+// A perfect conductor takes no part in an average.
 static bool is_surface(const wm_fdtd_geometry *geometry, int first, int second) {
     const wm_optics *a = wm_fdtd_optics_of(geometry, first), *b = wm_fdtd_optics_of(geometry, second);
     return a != b && !a->perfect_conductor && !b->perfect_conductor;
@@ -357,7 +357,7 @@ static int smooth(tally *sum, const wm_fdtd_overlay *overlay, int *scratch, cons
     double area = 0;
     for (int axis = 0; axis < 3; axis++)
         area += sum->projected[axis] * sum->projected[axis];
-    const double share = sum->mixture->normal_share =
+    const double share = sum->average->normal_share =
         area > 0 ? sum->projected[direction] * sum->projected[direction] / area : 0;
     sum->scale = 1 - sharpening * sqrt(share * (1 - share));
     sum->filling = true;
@@ -365,34 +365,34 @@ static int smooth(tally *sum, const wm_fdtd_overlay *overlay, int *scratch, cons
 }
 
 static void mix_bodies(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay, int *scratch,
-                       int component, const int index[3], wm_fdtd_mixture *mixture) {
+                       int component, const int index[3], wm_fdtd_average *average) {
     double centre[3], volume = 0;
     for (int axis = 0; axis < 3; axis++)
         centre[axis] = wm_fdtd_wrap(geometry->grid, axis, index[axis]) +
                        wm_fdtd_stagger(geometry->grid, component, axis);
-    tally sum = {.geometry = geometry, .mixture = mixture, .scale = 1};
-    mixture->count = 0;
+    tally sum = {.geometry = geometry, .average = average, .scale = 1};
+    average->count = 0;
     int only = find_conductor(geometry, overlay, centre);
     if (only < 0 && geometry->smoothing)
         only = smooth(&sum, overlay, scratch, centre, component % 3);
-    if (mixture->count == 0) {
+    if (average->count == 0) {
         wm_fdtd_make_pure(geometry, only >= 0 ? only : solid_near(geometry, overlay, centre, 0, nudge),
-                          mixture);
+                          average);
         return;
     }
-    for (int slot = 0; slot < mixture->count; slot++)
-        volume += mixture->fills[slot];
-    for (int slot = 0; slot < mixture->count; slot++)
-        mixture->fills[slot] /= volume;
-    if (mixture->count == 1)
-        mixture->normal_share = 0;
+    for (int slot = 0; slot < average->count; slot++)
+        volume += average->fills[slot];
+    for (int slot = 0; slot < average->count; slot++)
+        average->fills[slot] /= volume;
+    if (average->count == 1)
+        average->normal_share = 0;
 }
 
-void wm_fdtd_mix(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay, int *scratch,
-                 int component, const int index[3], wm_fdtd_mixture *mixture) {
+void wm_fdtd_average_cell(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay, int *scratch,
+                          int component, const int index[3], wm_fdtd_average *average) {
     if (overlay->count == 0)
-        wm_fdtd_make_pure(geometry, overlay->base, mixture);
+        wm_fdtd_make_pure(geometry, overlay->base, average);
     else
-        mix_bodies(geometry, overlay, scratch, component, index, mixture);
-    wm_fdtd_fit(&geometry->fittings, component, index, &mixture->fitting);
+        mix_bodies(geometry, overlay, scratch, component, index, average);
+    wm_fdtd_subcell_at(&geometry->subcells, component, index, &average->subcell);
 }

@@ -1,21 +1,21 @@
-// How much of each material the cell around a component holds, and which way its surfaces face.
+// Subpixel averaging: how much of each material the cell around a component holds, and how its surfaces face.
 #pragma once
 
 #include "engine/fdtd/materials/geometry.h"
 
 // Any further materials in one cell are left out.
-enum { WM_FDTD_MOST_MIXED = 12 };
+enum { WM_FDTD_MOST_AVERAGED = 12 };
 
-typedef struct wm_fdtd_mixture {
+typedef struct wm_fdtd_average {
     int count;
-    int materials[WM_FDTD_MOST_MIXED];
-    double fills[WM_FDTD_MOST_MIXED]; // they sum to 1
-    double normal_share;              // the square of the surface normal's part along the component
-    wm_fdtd_fitting fitting;
-} wm_fdtd_mixture;
+    int materials[WM_FDTD_MOST_AVERAGED];
+    double fills[WM_FDTD_MOST_AVERAGED]; // they sum to 1
+    double normal_share;                 // the square of the surface normal's part along the component
+    wm_fdtd_subcell subcell;
+} wm_fdtd_average;
 
 // `overlay` covers the cell, and `scratch` has room for its solids. A perfect conductor has all of a
 // component or none. Marks the solids that it finds as seen.
-void wm_fdtd_mix(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay, int *scratch,
-                 int component, const int index[3], wm_fdtd_mixture *mixture);
-void wm_fdtd_make_pure(const wm_fdtd_geometry *geometry, int solid, wm_fdtd_mixture *mixture);
+void wm_fdtd_average_cell(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay, int *scratch,
+                          int component, const int index[3], wm_fdtd_average *average);
+void wm_fdtd_make_pure(const wm_fdtd_geometry *geometry, int solid, wm_fdtd_average *average);

@@ -83,11 +83,11 @@ wm_status wm_fdtd_geometry_plan(const wm_fdtd_grid *grid, const wm_fdtd_scene *s
             return wm_refuse_at(body->where, "the materials have more than %d poles in all", UINT16_MAX);
         geometry->everywhere.cutting[geometry->everywhere.count++] = (int)index + 1;
     }
-    wm_fdtd_fittings *fittings = &geometry->fittings;
-    WM_TRY(wm_fdtd_fittings_plan(grid, &scene->circuit, arena, &geometry->pole_count, fittings));
-    geometry->dielectric |= wm_fdtd_has_fittings(fittings);
-    geometry->lossy |= fittings->load_count > 0;
-    geometry->magnetic |= fittings->magnetic;
+    wm_fdtd_subcells *subcells = &geometry->subcells;
+    WM_TRY(wm_fdtd_subcells_plan(grid, &scene->circuit, arena, &geometry->pole_count, subcells));
+    geometry->dielectric |= wm_fdtd_has_subcells(subcells);
+    geometry->lossy |= subcells->load_count > 0;
+    geometry->magnetic |= subcells->magnetic;
     return WM_OK;
 }
 

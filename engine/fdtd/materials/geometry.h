@@ -34,14 +34,14 @@ typedef struct wm_fdtd_geometry {
     const wm_fdtd_grid *grid;
     const wm_fdtd_scene *scene;
     bool smoothing;
-    int turn; // where a source drives its ports in turn: which of them this copy of the scene has
+    int excitation; // which of the ports that a source drives one by one is driven in this copy of the scene
     wm_fdtd_solid *solids;
     wm_fdtd_material *materials;
     int material_count, pole_count;
     // Which coefficients differ from those of vacuum anywhere: of curl H, of the old E, and of curl E.
     bool dielectric, lossy, magnetic;
     wm_fdtd_overlay everywhere;
-    wm_fdtd_fittings fittings;
+    wm_fdtd_subcells subcells;
 } wm_fdtd_geometry;
 
 wm_status wm_fdtd_geometry_plan(const wm_fdtd_grid *grid, const wm_fdtd_scene *scene, bool smoothing,

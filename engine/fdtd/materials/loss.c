@@ -12,10 +12,10 @@ double wm_fdtd_effective_conductivity(const wm_fdtd_sampler *sampler, double fre
 
 wm_fdtd_tissue wm_fdtd_tissue_of(const wm_fdtd_sampler *sampler, const double *densities) {
     wm_fdtd_tissue tissue = {0};
-    for (int slot = 0; slot < sampler->mixture.count; slot++) {
-        const double density = densities[sampler->mixture.materials[slot]];
-        tissue.fill += density > 0 ? sampler->mixture.fills[slot] : 0;
-        tissue.density += density * sampler->mixture.fills[slot];
+    for (int slot = 0; slot < sampler->average.count; slot++) {
+        const double density = densities[sampler->average.materials[slot]];
+        tissue.fill += density > 0 ? sampler->average.fills[slot] : 0;
+        tissue.density += density * sampler->average.fills[slot];
     }
     return tissue;
 }
@@ -24,18 +24,18 @@ wm_fdtd_tissue wm_fdtd_tissue_of(const wm_fdtd_sampler *sampler, const double *d
 // tissue.
 double wm_fdtd_tissue_conductivity(const wm_fdtd_sampler *sampler, const double *densities,
                                    double frequency) {
-    const wm_fdtd_mixture *mixture = &sampler->mixture;
+    const wm_fdtd_average *average = &sampler->average;
     double sum = 0;
-    for (int slot = 0; slot < mixture->count && !wm_fdtd_sampler_is_shorted(sampler); slot++) {
-        if (densities[mixture->materials[slot]] == 0)
+    for (int slot = 0; slot < average->count && !wm_fdtd_sampler_is_shorted(sampler); slot++) {
+        if (densities[average->materials[slot]] == 0)
             continue;
         const double complex own = wm_optics_permittivity(
-            wm_fdtd_material_along(sampler->geometry, mixture->materials[slot], sampler->component)->optics,
+            wm_fdtd_material_along(sampler->geometry, average->materials[slot], sampler->component)->optics,
             frequency);
-        const double normal = mixture->normal_share;
+        const double normal = average->normal_share;
         const double excess =
             normal > 0 ? cabs(1 - normal + normal * own / wm_fdtd_sampler_relative(sampler, frequency)) : 1;
-        sum += mixture->fills[slot] * conductivity_of(own, frequency) / (excess * excess);
+        sum += average->fills[slot] * conductivity_of(own, frequency) / (excess * excess);
     }
     return sum;
 }

@@ -49,7 +49,7 @@ static wm_status add_block(const painter *brush, const void *block) {
 
 static wm_status paint_pure_blocks(const painter *brush) {
     for (int material = 0; material < brush->geometry->material_count; material++) {
-        const wm_fdtd_mixture pure = {.count = 1, .materials = {material}, .fills = {1}};
+        const wm_fdtd_average pure = {.count = 1, .materials = {material}, .fills = {1}};
         double block[LARGEST_BLOCK] = {0};
         for (int component = 0; component < WM_COMPONENTS; component++) {
             wm_fdtd_response response;
@@ -81,23 +81,23 @@ static wm_status add_load_terms(const painter *brush, uint64_t point,
 }
 
 static wm_status add_poles(const painter *brush, int component, const int index[3],
-                           const wm_fdtd_mixture *mixture, const wm_fdtd_response *response) {
+                           const wm_fdtd_average *average, const wm_fdtd_response *response) {
     const wm_fdtd_axis *axes = brush->geometry->grid->axes;
     const wm_fdtd_box whole = {.end = {axes[0].points, axes[1].points, axes[2].points}};
     const uint64_t point = wm_fdtd_box_place(&whole, index) * 3 + (unsigned)component;
     wm_fdtd_strip *strip = brush->strip;
     const size_t first = strip->terms.count;
-    for (int slot = 0; slot < mixture->count; slot++) {
+    for (int slot = 0; slot < average->count; slot++) {
         const wm_fdtd_material *material =
-            wm_fdtd_material_along(brush->geometry, mixture->materials[slot], component);
+            wm_fdtd_material_along(brush->geometry, average->materials[slot], component);
         for (size_t pole = 0; response->shares[slot] > 0 && pole < material->optics->pole_count; pole++)
             WM_APPEND(&strip->terms, (wm_fdtd_term){(point << 16) + (size_t)material->first_pole + pole,
                                                     response->shares[slot]});
     }
-    for (int load = 0; load < mixture->fitting.load_count; load++)
-        WM_TRY(add_load_terms(brush, point, &mixture->fitting.loads[load]));
+    for (int load = 0; load < average->subcell.load_count; load++)
+        WM_TRY(add_load_terms(brush, point, &average->subcell.loads[load]));
     const size_t count = strip->terms.count - first;
-    if (count > 1 && mixture->count + mixture->fitting.load_count > 1)
+    if (count > 1 && average->count + average->subcell.load_count > 1)
         qsort(strip->terms.items + first, count, sizeof(wm_fdtd_term), by_id);
     if (count > 0)
         WM_APPEND(&strip->points, (wm_fdtd_dispersive_point){wm_fdtd_address(brush->layout, component, index),
@@ -135,24 +135,24 @@ static wm_status paint_cell(const painter *brush, const wm_fdtd_overlay *overlay
     for (int component = 0; component < (geometry->magnetic ? WM_COMPONENTS : WM_HX); component++) {
         if (!wm_fdtd_holds(geometry->grid->components, component))
             continue;
-        wm_fdtd_mixture mixture;
+        wm_fdtd_average average;
         wm_fdtd_response response;
-        wm_fdtd_mix(geometry, overlay, scratch, component, index, &mixture);
-        wm_fdtd_respond(geometry, &mixture, component, &response);
+        wm_fdtd_average_cell(geometry, overlay, scratch, component, index, &average);
+        wm_fdtd_respond(geometry, &average, component, &response);
         set_coefficients(brush, block, component, lane, &response);
         if (geometry->pole_count > 0 && component < WM_HX && wm_fdtd_box_holds(&brush->layout->own, index))
-            WM_TRY(add_poles(brush, component, index, &mixture, &response));
+            WM_TRY(add_poles(brush, component, index, &average, &response));
     }
     return WM_OK;
 }
 
-// Gives the material if some cells of a row hold one solid without poles or fittings, which needs no work for
-// each cell; or else -1.
+// Gives the material if some cells of a row hold one solid without poles or subcell models, which needs no
+// work for each cell; or else -1.
 static int plain_material(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay,
                           const wm_fdtd_box *cells) {
-    if (overlay->count > 0 || wm_fdtd_fittings_touch(&geometry->fittings, cells))
+    if (overlay->count > 0 || wm_fdtd_subcells_touch(&geometry->subcells, cells))
         return -1;
-    wm_fdtd_mixture pure;
+    wm_fdtd_average pure;
     wm_fdtd_make_pure(geometry, overlay->base, &pure);
     for (int axis = 0; axis < 3; axis++)
         if (wm_fdtd_material_along(geometry, pure.materials[0], axis)->optics->pole_count > 0)

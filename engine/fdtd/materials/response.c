@@ -2,35 +2,35 @@
 
 // Layers lie in series along the normal, and side by side across it. The two means blend as in the
 // contour-path permittivity of Mohammadi, Nadgaran and Agio (Optics Express 13, 2005, 10367).
-static double smoothed(const wm_fdtd_geometry *geometry, const wm_fdtd_mixture *mixture, int component) {
+static double smoothed(const wm_fdtd_geometry *geometry, const wm_fdtd_average *average, int component) {
     double mean = 0, mean_inverse = 0;
-    for (int slot = 0; slot < mixture->count; slot++) {
+    for (int slot = 0; slot < average->count; slot++) {
         const wm_optics *optics =
-            wm_fdtd_material_along(geometry, mixture->materials[slot], component)->optics;
+            wm_fdtd_material_along(geometry, average->materials[slot], component)->optics;
         const double value = component < WM_HX ? optics->permittivity : optics->permeability;
-        mean += mixture->fills[slot] * value;
-        mean_inverse += mixture->fills[slot] / value;
+        mean += average->fills[slot] * value;
+        mean_inverse += average->fills[slot] / value;
     }
-    const double normal = mixture->normal_share;
-    return (normal / mean_inverse + (1 - normal) * mean) * (1 + mixture->fitting.excess);
+    const double normal = average->normal_share;
+    return (normal / mean_inverse + (1 - normal) * mean) * (1 + average->subcell.excess);
 }
 
 // Of two halves the later material wins, whatever rounding did, so that mirror images agree.
-static int largest_slot(const wm_fdtd_mixture *mixture) {
+static int largest_slot(const wm_fdtd_average *average) {
     int largest = 0;
-    for (int slot = 1; slot < mixture->count; slot++) {
-        const double lead = mixture->fills[slot] - mixture->fills[largest];
-        if (lead > 1e-5 || (lead > -1e-5 && mixture->materials[slot] > mixture->materials[largest]))
+    for (int slot = 1; slot < average->count; slot++) {
+        const double lead = average->fills[slot] - average->fills[largest];
+        if (lead > 1e-5 || (lead > -1e-5 && average->materials[slot] > average->materials[largest]))
             largest = slot;
     }
     return largest;
 }
 
 // Lossy layers in series have no such simple mean, so along the normal the largest fill decides.
-static double share_of(const wm_fdtd_mixture *mixture, int slot, int largest) {
-    return ((1 - mixture->normal_share) * mixture->fills[slot] +
-            (slot == largest ? mixture->normal_share : 0)) *
-           (1 + mixture->fitting.excess);
+static double share_of(const wm_fdtd_average *average, int slot, int largest) {
+    return ((1 - average->normal_share) * average->fills[slot] +
+            (slot == largest ? average->normal_share : 0)) *
+           (1 + average->subcell.excess);
 }
 
 // The terms of wm_fdtd_branch_step, with the poles' immediate parts as `relaxation`.
@@ -48,42 +48,42 @@ static void add_load(const struct wm_fdtd_placed_load *placed, double time_step,
     }
 }
 
-void wm_fdtd_respond(const wm_fdtd_geometry *geometry, const wm_fdtd_mixture *mixture, int component,
+void wm_fdtd_respond(const wm_fdtd_geometry *geometry, const wm_fdtd_average *average, int component,
                      wm_fdtd_response *response) {
     const bool electric = component < WM_HX;
     const double time_step = geometry->grid->time_step;
-    const int largest = largest_slot(mixture);
-    weights sum = {.instant = smoothed(geometry, mixture, component)};
-    for (int slot = 0; electric && slot < mixture->count; slot++) {
+    const int largest = largest_slot(average);
+    weights sum = {.instant = smoothed(geometry, average, component)};
+    for (int slot = 0; electric && slot < average->count; slot++) {
         const wm_optics *optics =
-            wm_fdtd_material_along(geometry, mixture->materials[slot], component)->optics;
-        const double share = response->shares[slot] = share_of(mixture, slot, largest);
+            wm_fdtd_material_along(geometry, average->materials[slot], component)->optics;
+        const double share = response->shares[slot] = share_of(average, slot, largest);
         sum.conduction += share * optics->conductivity * time_step / (2 * WM_VACUUM_PERMITTIVITY);
         for (size_t pole = 0; pole < optics->pole_count; pole++)
             if (optics->poles[pole].kind == WM_POLE_DEBYE)
                 sum.relaxation += share * wm_fdtd_recurrence_of(&optics->poles[pole], time_step).immediate;
     }
-    for (int load = 0; load < mixture->fitting.load_count; load++)
-        add_load(&mixture->fitting.loads[load], time_step, &sum);
-    const bool shorted = electric && (mixture->fitting.shorted ||
-                                      geometry->materials[mixture->materials[0]].optics->perfect_conductor);
+    for (int load = 0; load < average->subcell.load_count; load++)
+        add_load(&average->subcell.loads[load], time_step, &sum);
+    const bool shorted = electric && (average->subcell.shorted ||
+                                      geometry->materials[average->materials[0]].optics->perfect_conductor);
     const double whole = sum.instant + sum.conduction + sum.relaxation;
     response->curl_weight = shorted ? 0 : 1 / whole;
     response->old_weight = (sum.instant - sum.conduction) / whole;
 }
 
-double complex wm_fdtd_permittivity(const wm_fdtd_geometry *geometry, const wm_fdtd_mixture *mixture,
+double complex wm_fdtd_permittivity(const wm_fdtd_geometry *geometry, const wm_fdtd_average *average,
                                     int component, double frequency) {
-    const int largest = largest_slot(mixture);
-    double complex sum = smoothed(geometry, mixture, component);
-    for (int slot = 0; component < WM_HX && slot < mixture->count; slot++) {
+    const int largest = largest_slot(average);
+    double complex sum = smoothed(geometry, average, component);
+    for (int slot = 0; component < WM_HX && slot < average->count; slot++) {
         const wm_optics *optics =
-            wm_fdtd_material_along(geometry, mixture->materials[slot], component)->optics;
-        sum += share_of(mixture, slot, largest) *
+            wm_fdtd_material_along(geometry, average->materials[slot], component)->optics;
+        sum += share_of(average, slot, largest) *
                (wm_optics_permittivity(optics, frequency) - optics->permittivity);
     }
-    for (int index = 0; index < mixture->fitting.load_count; index++) {
-        const struct wm_fdtd_placed_load *placed = &mixture->fitting.loads[index];
+    for (int index = 0; index < average->subcell.load_count; index++) {
+        const struct wm_fdtd_placed_load *placed = &average->subcell.loads[index];
         for (int branch = 0; branch < placed->load->branch_count; branch++)
             sum += placed->share * wm_fdtd_branch_susceptibility(&placed->load->branches[branch], frequency);
     }

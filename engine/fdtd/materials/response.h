@@ -6,12 +6,12 @@
 // new = old_weight old + curl_weight (curl - currents)
 typedef struct wm_fdtd_response {
     double curl_weight, old_weight;
-    double shares[WM_FDTD_MOST_MIXED]; // how much of each material's conductivity and poles acts
+    double shares[WM_FDTD_MOST_AVERAGED]; // how much of each material's conductivity and poles acts
 } wm_fdtd_response;
 
-void wm_fdtd_respond(const wm_fdtd_geometry *geometry, const wm_fdtd_mixture *mixture, int component,
+void wm_fdtd_respond(const wm_fdtd_geometry *geometry, const wm_fdtd_average *average, int component,
                      wm_fdtd_response *response);
 // All that the update sees, as a relative permittivity; for a component of H, the permeability. It means
 // nothing on a perfect conductor.
-double complex wm_fdtd_permittivity(const wm_fdtd_geometry *geometry, const wm_fdtd_mixture *mixture,
+double complex wm_fdtd_permittivity(const wm_fdtd_geometry *geometry, const wm_fdtd_average *average,
                                     int component, double frequency);

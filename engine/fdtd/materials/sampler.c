@@ -13,11 +13,11 @@ void wm_fdtd_sampler_narrow(wm_fdtd_sampler *sampler, const wm_fdtd_box *box) {
 void wm_fdtd_sampler_visit(wm_fdtd_sampler *sampler, int component, const int index[3]) {
     const wm_fdtd_overlay *overlay = &sampler->overlay;
     sampler->component = component;
-    wm_fdtd_mix(sampler->geometry, overlay, overlay->cutting + overlay->count, component, index,
-                &sampler->mixture);
-    wm_fdtd_respond(sampler->geometry, &sampler->mixture, component, &sampler->response);
+    wm_fdtd_average_cell(sampler->geometry, overlay, overlay->cutting + overlay->count, component, index,
+                         &sampler->average);
+    wm_fdtd_respond(sampler->geometry, &sampler->average, component, &sampler->response);
 }
 
 double complex wm_fdtd_sampler_relative(const wm_fdtd_sampler *sampler, double frequency) {
-    return wm_fdtd_permittivity(sampler->geometry, &sampler->mixture, sampler->component, frequency);
+    return wm_fdtd_permittivity(sampler->geometry, &sampler->average, sampler->component, frequency);
 }

@@ -7,7 +7,7 @@ typedef struct wm_fdtd_sampler {
     const wm_fdtd_geometry *geometry;
     wm_fdtd_overlay overlay;
     int component; // of the last visit, as are the next two
-    wm_fdtd_mixture mixture;
+    wm_fdtd_average average;
     wm_fdtd_response response;
 } wm_fdtd_sampler;
 

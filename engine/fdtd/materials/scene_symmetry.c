@@ -85,12 +85,12 @@ static wm_status inspect_body(inspection *look, const wm_shape *shape) {
     return inspect_bounds(look, &bounds);
 }
 
-static double total_admittance(const wm_fdtd_fitting *fitting, double frequency) {
+static double total_admittance(const wm_fdtd_subcell *subcell, double frequency) {
     double sum = 0;
-    for (int slot = 0; slot < fitting->load_count; slot++) {
-        const wm_fdtd_load *load = fitting->loads[slot].load;
+    for (int slot = 0; slot < subcell->load_count; slot++) {
+        const wm_fdtd_load *load = subcell->loads[slot].load;
         for (int branch = 0; branch < load->branch_count; branch++)
-            sum += fitting->loads[slot].share *
+            sum += subcell->loads[slot].share *
                    cabs(wm_fdtd_branch_susceptibility(&load->branches[branch], frequency));
     }
     return sum;
@@ -100,7 +100,7 @@ static bool are_alike(double first, double second) {
     return fabs(first - second) <= 1e-4 * fmax(fabs(first), fabs(second));
 }
 
-static wm_status inspect_fitting(const inspection *look, int component, const int index[3]) {
+static wm_status inspect_subcell(const inspection *look, int component, const int index[3]) {
     const wm_fdtd_grid *grid = look->geometry->grid;
     int image[3] = {index[0], index[1], index[2]};
     image[look->axis] =
@@ -109,9 +109,9 @@ static wm_status inspect_fitting(const inspection *look, int component, const in
                          WM_MAX(image[look->axis], index[look->axis])};
     if (ends[0] < 0 || ends[1] >= grid->axes[look->axis].points)
         return WM_OK;
-    wm_fdtd_fitting own, other;
-    wm_fdtd_fit(&look->geometry->fittings, component, index, &own);
-    wm_fdtd_fit(&look->geometry->fittings, component, image, &other);
+    wm_fdtd_subcell own, other;
+    wm_fdtd_subcell_at(&look->geometry->subcells, component, index, &own);
+    wm_fdtd_subcell_at(&look->geometry->subcells, component, image, &other);
     const double frequency = 0.01 / grid->time_step;
     if (own.shorted == other.shorted && (own.shorted || are_alike(1 + own.excess, 1 + other.excess)) &&
         are_alike(total_admittance(&own, frequency), total_admittance(&other, frequency)))
@@ -128,20 +128,20 @@ static wm_status inspect_fitting(const inspection *look, int component, const in
                                            : "");
 }
 
-static wm_status inspect_fittings(const inspection *look) {
-    const wm_fdtd_fittings *fittings = &look->geometry->fittings;
+static wm_status inspect_subcells(const inspection *look) {
+    const wm_fdtd_subcells *subcells = &look->geometry->subcells;
     const wm_fdtd_axis *axes = look->geometry->grid->axes;
     const wm_fdtd_box whole = {.end = {axes[0].points, axes[1].points, axes[2].points}};
-    for (size_t change = 0; change < fittings->change_count; change++) {
+    for (size_t change = 0; change < subcells->change_count; change++) {
         int index[3];
-        wm_fdtd_box_index(&whole, fittings->changes[change].key / WM_COMPONENTS, index);
-        WM_TRY(inspect_fitting(look, (int)(fittings->changes[change].key % WM_COMPONENTS), index));
+        wm_fdtd_box_index(&whole, subcells->changes[change].key / WM_COMPONENTS, index);
+        WM_TRY(inspect_subcell(look, (int)(subcells->changes[change].key % WM_COMPONENTS), index));
     }
-    for (size_t sheet = 0; sheet < fittings->sheet_count; sheet++) {
-        const wm_fdtd_box cells = wm_fdtd_box_overlap(&fittings->sheets[sheet].cells, &whole);
+    for (size_t sheet = 0; sheet < subcells->sheet_count; sheet++) {
+        const wm_fdtd_box cells = wm_fdtd_box_overlap(&subcells->sheets[sheet].cells, &whole);
         for (int component = WM_EX; component <= WM_EZ; component++)
             WM_FOR_EACH_INDEX(index, cells) {
-                WM_TRY(inspect_fitting(look, component, index));
+                WM_TRY(inspect_subcell(look, component, index));
             }
     }
     return WM_OK;
@@ -156,7 +156,7 @@ static wm_status inspect(inspection *look, wm_arena *arena) {
     WM_TAKE(arena, look->image.cutting, count);
     for (size_t body = 0; body < count; body++)
         WM_TRY(inspect_body(look, &geometry->solids[body + 1].shape));
-    return inspect_fittings(look);
+    return inspect_subcells(look);
 }
 
 wm_status wm_fdtd_check_scene_symmetry(const wm_fdtd_geometry *geometry, const wm_fdtd_mirror mirrors[3]) {

@@ -8,7 +8,7 @@
 #include <string.h>
 
 typedef struct workshop {
-    wm_fdtd_fittings *fittings;
+    wm_fdtd_subcells *subcells;
     wm_arena *arena;
     int pole_count;
     wm_fdtd_changes changes;
@@ -31,15 +31,15 @@ wm_status wm_fdtd_change_add(const wm_fdtd_grid *grid, int component, const int 
 
 // Like parts, which often follow each other, share a load. It is the last of the list.
 static wm_status add_load(workshop *work, const wm_fdtd_branch *branches, int count, wm_location where) {
-    wm_fdtd_load *load = &work->fittings->loads[work->fittings->load_count];
+    wm_fdtd_load *load = &work->subcells->loads[work->subcells->load_count];
     const size_t bytes = (size_t)count * sizeof *branches;
-    if (work->fittings->load_count > 0 && load[-1].branch_count == count &&
+    if (work->subcells->load_count > 0 && load[-1].branch_count == count &&
         memcmp(load[-1].branches, branches, bytes) == 0)
         return WM_OK;
     wm_fdtd_branch *kept = NULL;
     WM_TAKE(work->arena, kept, count);
     *load = (wm_fdtd_load){memcpy(kept, branches, bytes), count, -1};
-    work->fittings->load_count++;
+    work->subcells->load_count++;
     for (int branch = 0; branch < count; branch++)
         load->first_pole = wm_fdtd_branch_has_poles(&branches[branch]) ? work->pole_count : load->first_pole;
     work->pole_count += load->first_pole < 0 ? 0 : count * WM_FDTD_BRANCH_POLES;
@@ -50,26 +50,26 @@ static wm_status add_load(workshop *work, const wm_fdtd_branch *branches, int co
 }
 
 static wm_status add_sheet(workshop *work, const wm_fdtd_sheet *sheet) {
-    wm_fdtd_fittings *fittings = work->fittings;
-    wm_fdtd_laid_sheet *laid = &fittings->sheets[fittings->sheet_count++];
-    wm_fdtd_sheet_lay(fittings->grid, sheet, laid);
+    wm_fdtd_subcells *subcells = work->subcells;
+    wm_fdtd_laid_sheet *laid = &subcells->sheets[subcells->sheet_count++];
+    wm_fdtd_sheet_lay(subcells->grid, sheet, laid);
     if (sheet->conductance == 0)
         return WM_OK;
     wm_fdtd_branch branches[WM_FDTD_MOST_BRANCHES];
-    const double shortest = fittings->grid->axes[sheet->axis].spacing / (4 * WM_LIGHT_SPEED);
+    const double shortest = subcells->grid->axes[sheet->axis].spacing / (4 * WM_LIGHT_SPEED);
     WM_TRY(add_load(work, branches, wm_fdtd_branches_of_sheet(sheet, shortest, branches), sheet->where));
-    laid->load = &fittings->loads[fittings->load_count - 1];
+    laid->load = &subcells->loads[subcells->load_count - 1];
     return WM_OK;
 }
 
 static wm_status add_element(workshop *work, const wm_fdtd_lumped *element) {
-    const wm_fdtd_grid *grid = work->fittings->grid;
+    const wm_fdtd_grid *grid = work->subcells->grid;
     wm_fdtd_branch branches[WM_FDTD_MOST_BRANCHES];
     WM_TRY(add_load(work, branches, wm_fdtd_branches_of_element(element, branches), element->where));
     const wm_fdtd_bridge bridge = wm_fdtd_bridge_of(grid, &element->gap);
     WM_FOR_EACH_INDEX(index, bridge.edges) {
         const wm_fdtd_change change = {.kind = WM_CHANGE_LOAD,
-                                       .load = (int)work->fittings->load_count - 1,
+                                       .load = (int)work->subcells->load_count - 1,
                                        .value = bridge.length * wm_fdtd_bridge_density(grid, &bridge, index)};
         WM_TRY(wm_fdtd_change_add(grid, bridge.axis, index, change, &work->changes));
     }
@@ -84,16 +84,16 @@ static int by_key(const void *first, const void *second) {
 }
 
 static wm_status keep_changes(workshop *work, wm_location where) {
-    wm_fdtd_fittings *fittings = work->fittings;
-    const size_t count = fittings->change_count = work->changes.count;
-    WM_TAKE(work->arena, fittings->changes, count);
+    wm_fdtd_subcells *subcells = work->subcells;
+    const size_t count = subcells->change_count = work->changes.count;
+    WM_TAKE(work->arena, subcells->changes, count);
     if (count > 0)
-        memcpy(fittings->changes, work->changes.items, count * sizeof *fittings->changes);
-    qsort(fittings->changes, count, sizeof *fittings->changes, by_key);
+        memcpy(subcells->changes, work->changes.items, count * sizeof *subcells->changes);
+    qsort(subcells->changes, count, sizeof *subcells->changes, by_key);
     int loads = 0;
-    for (const wm_fdtd_change *change = fittings->changes; change < fittings->changes + count; change++) {
-        fittings->magnetic |= change->key % WM_COMPONENTS >= WM_HX;
-        loads = (change > fittings->changes && change[-1].key == change->key ? loads : 0) +
+    for (const wm_fdtd_change *change = subcells->changes; change < subcells->changes + count; change++) {
+        subcells->magnetic |= change->key % WM_COMPONENTS >= WM_HX;
+        loads = (change > subcells->changes && change[-1].key == change->key ? loads : 0) +
                 (change->kind == WM_CHANGE_LOAD);
         if (loads > WM_FDTD_MOST_LOADS)
             return wm_refuse_at(where, "more than %d elements and ports share an edge of the grid; join some",
@@ -107,7 +107,7 @@ static wm_status add_all(workshop *work, const wm_fdtd_circuit *circuit) {
     for (size_t index = 0; index < circuit->sheet_count; index++)
         WM_TRY(add_sheet(work, &circuit->sheets[index]));
     for (size_t index = 0; index < circuit->wire_count; index++)
-        WM_TRY(wm_fdtd_wire_lay(work->fittings->grid, &circuit->wires[index], &work->changes));
+        WM_TRY(wm_fdtd_wire_lay(work->subcells->grid, &circuit->wires[index], &work->changes));
     for (const wm_fdtd_port *port = circuit->ports; port < circuit->ports + circuit->port_count; port++) {
         last = port->where;
         WM_TRY(
@@ -120,12 +120,12 @@ static wm_status add_all(workshop *work, const wm_fdtd_circuit *circuit) {
     return keep_changes(work, last);
 }
 
-wm_status wm_fdtd_fittings_plan(const wm_fdtd_grid *grid, const wm_fdtd_circuit *circuit, wm_arena *arena,
-                                int *pole_count, wm_fdtd_fittings *fittings) {
-    *fittings = (wm_fdtd_fittings){.grid = grid};
-    WM_TAKE(arena, fittings->sheets, circuit->sheet_count);
-    WM_TAKE(arena, fittings->loads, circuit->sheet_count + circuit->element_count + circuit->port_count);
-    workshop work = {.fittings = fittings, .arena = arena, .pole_count = *pole_count};
+wm_status wm_fdtd_subcells_plan(const wm_fdtd_grid *grid, const wm_fdtd_circuit *circuit, wm_arena *arena,
+                                int *pole_count, wm_fdtd_subcells *subcells) {
+    *subcells = (wm_fdtd_subcells){.grid = grid};
+    WM_TAKE(arena, subcells->sheets, circuit->sheet_count);
+    WM_TAKE(arena, subcells->loads, circuit->sheet_count + circuit->element_count + circuit->port_count);
+    workshop work = {.subcells = subcells, .arena = arena, .pole_count = *pole_count};
     const wm_status status = add_all(&work, circuit);
     free(work.changes.items);
     *pole_count = work.pole_count;
@@ -133,34 +133,34 @@ wm_status wm_fdtd_fittings_plan(const wm_fdtd_grid *grid, const wm_fdtd_circuit 
 }
 
 // The first change whose key is not below this one.
-static const wm_fdtd_change *find_change(const wm_fdtd_fittings *fittings, uint64_t key) {
-    size_t low = 0, high = fittings->change_count;
+static const wm_fdtd_change *find_change(const wm_fdtd_subcells *subcells, uint64_t key) {
+    size_t low = 0, high = subcells->change_count;
     while (low < high) {
         const size_t middle = (low + high) / 2;
-        if (fittings->changes[middle].key < key)
+        if (subcells->changes[middle].key < key)
             low = middle + 1;
         else
             high = middle;
     }
-    return fittings->changes + low;
+    return subcells->changes + low;
 }
 
-bool wm_fdtd_fittings_touch(const wm_fdtd_fittings *fittings, const wm_fdtd_box *row) {
-    if (!wm_fdtd_has_fittings(fittings))
+bool wm_fdtd_subcells_touch(const wm_fdtd_subcells *subcells, const wm_fdtd_box *row) {
+    if (!wm_fdtd_has_subcells(subcells))
         return false;
     // The ghost of a periodic side stands for the row's other end.
     if (row->first[0] < 0)
         return true;
-    const wm_fdtd_grid *grid = fittings->grid;
+    const wm_fdtd_grid *grid = subcells->grid;
     const int first[3] = {row->first[0], wm_fdtd_wrap(grid, 1, row->first[1]),
                           wm_fdtd_wrap(grid, 2, row->first[2])};
     const uint64_t key = key_of(grid, 0, first);
-    const wm_fdtd_change *change = find_change(fittings, key);
-    if (change < fittings->changes + fittings->change_count &&
+    const wm_fdtd_change *change = find_change(subcells, key);
+    if (change < subcells->changes + subcells->change_count &&
         change->key < key + (uint64_t)(row->end[0] - first[0]) * WM_COMPONENTS)
         return true;
-    for (size_t index = 0; index < fittings->sheet_count; index++) {
-        const wm_fdtd_box *cells = &fittings->sheets[index].cells;
+    for (size_t index = 0; index < subcells->sheet_count; index++) {
+        const wm_fdtd_box *cells = &subcells->sheets[index].cells;
         if (first[2] >= cells->first[2] && first[2] < cells->end[2] && first[1] >= cells->first[1] &&
             first[1] < cells->end[1] && row->end[0] > cells->first[0] && first[0] < cells->end[0])
             return true;
@@ -168,58 +168,58 @@ bool wm_fdtd_fittings_touch(const wm_fdtd_fittings *fittings, const wm_fdtd_box 
     return false;
 }
 
-static void place_load(wm_fdtd_fitting *fitting, const wm_fdtd_load *load, double share) {
-    if (fitting->load_count == 0 || fitting->loads[fitting->load_count - 1].load != load)
-        fitting->loads[fitting->load_count++] = (struct wm_fdtd_placed_load){load, 0};
-    fitting->loads[fitting->load_count - 1].share += share;
+static void place_load(wm_fdtd_subcell *subcell, const wm_fdtd_load *load, double share) {
+    if (subcell->load_count == 0 || subcell->loads[subcell->load_count - 1].load != load)
+        subcell->loads[subcell->load_count++] = (struct wm_fdtd_placed_load){load, 0};
+    subcell->loads[subcell->load_count - 1].share += share;
 }
 
 // A perfect conductor takes all of an edge. Otherwise each side of the edge has the last sheet that covers
 // it.
-static void fit_sheets(const wm_fdtd_fittings *fittings, int component, const int index[3],
-                       wm_fdtd_fitting *fitting) {
+static void add_sheets(const wm_fdtd_subcells *subcells, int component, const int index[3],
+                       wm_fdtd_subcell *subcell) {
     struct wm_fdtd_placed_load sides[3][2] = {{{0}}};
-    for (const wm_fdtd_laid_sheet *laid = fittings->sheets; laid < fittings->sheets + fittings->sheet_count;
+    for (const wm_fdtd_laid_sheet *laid = subcells->sheets; laid < subcells->sheets + subcells->sheet_count;
          laid++)
         for (int side = 0; side < 2 && wm_fdtd_box_holds(&laid->cells, index); side++) {
-            const double share = wm_fdtd_sheet_share(fittings->grid, laid, component, index, side);
-            fitting->shorted |= share > 0 && !laid->load;
+            const double share = wm_fdtd_sheet_share(subcells->grid, laid, component, index, side);
+            subcell->shorted |= share > 0 && !laid->load;
             if (share > 0)
                 sides[laid->sheet->axis][side] = (struct wm_fdtd_placed_load){laid->load, share};
         }
-    for (int slot = 0; slot < 6 && !fitting->shorted; slot++) {
+    for (int slot = 0; slot < 6 && !subcell->shorted; slot++) {
         const struct wm_fdtd_placed_load *side = &sides[slot / 2][slot % 2];
         int known = 0;
-        while (known < fitting->load_count && fitting->loads[known].load != side->load)
+        while (known < subcell->load_count && subcell->loads[known].load != side->load)
             known++;
-        if (known < fitting->load_count)
-            fitting->loads[known].share += side->share;
+        if (known < subcell->load_count)
+            subcell->loads[known].share += side->share;
         else if (side->load)
-            fitting->loads[fitting->load_count++] = *side;
+            subcell->loads[subcell->load_count++] = *side;
     }
 }
 
-void wm_fdtd_fit(const wm_fdtd_fittings *fittings, int component, const int index[3],
-                 wm_fdtd_fitting *fitting) {
-    fitting->shorted = false;
-    fitting->excess = 0;
-    fitting->load_count = 0;
+void wm_fdtd_subcell_at(const wm_fdtd_subcells *subcells, int component, const int index[3],
+                        wm_fdtd_subcell *subcell) {
+    subcell->shorted = false;
+    subcell->excess = 0;
+    subcell->load_count = 0;
     int stored[3] = {index[0], index[1], index[2]};
-    if (!wm_fdtd_has_fittings(fittings) || !wm_fdtd_is_stored(fittings->grid, component, stored))
+    if (!wm_fdtd_has_subcells(subcells) || !wm_fdtd_is_stored(subcells->grid, component, stored))
         return;
-    const uint64_t key = key_of(fittings->grid, component, stored);
+    const uint64_t key = key_of(subcells->grid, component, stored);
     // A wire that lowers a value raises those around it, for stability. So of several the largest holds.
     double scale = 0;
-    for (const wm_fdtd_change *change = find_change(fittings, key);
-         change < fittings->changes + fittings->change_count && change->key == key; change++) {
-        fitting->shorted |= change->kind == WM_CHANGE_SHORT;
+    for (const wm_fdtd_change *change = find_change(subcells, key);
+         change < subcells->changes + subcells->change_count && change->key == key; change++) {
+        subcell->shorted |= change->kind == WM_CHANGE_SHORT;
         scale = fmax(scale, change->kind == WM_CHANGE_SCALE ? change->value : 0);
         if (change->kind == WM_CHANGE_LOAD)
-            place_load(fitting, &fittings->loads[change->load], change->value);
+            place_load(subcell, &subcells->loads[change->load], change->value);
     }
-    fitting->excess = scale > 0 ? scale - 1 : 0;
-    if (fitting->load_count > 0)
-        fitting->shorted = false;
+    subcell->excess = scale > 0 ? scale - 1 : 0;
+    if (subcell->load_count > 0)
+        subcell->shorted = false;
     else if (component < WM_HX)
-        fit_sheets(fittings, component, stored, fitting);
+        add_sheets(subcells, component, stored, subcell);
 }

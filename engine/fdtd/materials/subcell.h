@@ -1,4 +1,4 @@
-// What a scene's sheets, wires, elements and ports do to single components of the grid.
+// Subcell models: what a scene's sheets, wires, elements and ports do to single components of the grid.
 #pragma once
 
 #include "engine/fdtd/materials/branch.h"
@@ -8,7 +8,7 @@
 enum { WM_FDTD_MOST_LOADS = 6 };
 
 // All zeros leave a component as it is.
-typedef struct wm_fdtd_fitting {
+typedef struct wm_fdtd_subcell {
     bool shorted;
     double excess; // the material's permittivity or permeability is multiplied by 1 plus this
     int load_count;
@@ -16,7 +16,7 @@ typedef struct wm_fdtd_fitting {
         const wm_fdtd_load *load;
         double share; // the edge's length over its area, for its part of the load
     } loads[WM_FDTD_MOST_LOADS];
-} wm_fdtd_fitting;
+} wm_fdtd_subcell;
 
 typedef enum wm_fdtd_change_kind { WM_CHANGE_SHORT, WM_CHANGE_SCALE, WM_CHANGE_LOAD } wm_fdtd_change_kind;
 
@@ -38,28 +38,28 @@ typedef struct wm_fdtd_laid_sheet {
     const wm_fdtd_load *load; // NULL for a perfect conductor
 } wm_fdtd_laid_sheet;
 
-typedef struct wm_fdtd_fittings {
+typedef struct wm_fdtd_subcells {
     const wm_fdtd_grid *grid;
     wm_fdtd_laid_sheet *sheets;
     wm_fdtd_change *changes; // by ascending key
     wm_fdtd_load *loads;
     size_t sheet_count, change_count, load_count;
     bool magnetic;
-} wm_fdtd_fittings;
+} wm_fdtd_subcells;
 
 // The loads' poles are numbered from `*pole_count` on, which grows.
-wm_status wm_fdtd_fittings_plan(const wm_fdtd_grid *grid, const wm_fdtd_circuit *circuit, wm_arena *arena,
-                                int *pole_count, wm_fdtd_fittings *fittings);
-// Whether some cells of one row may have fittings.
-bool wm_fdtd_fittings_touch(const wm_fdtd_fittings *fittings, const wm_fdtd_box *row);
+wm_status wm_fdtd_subcells_plan(const wm_fdtd_grid *grid, const wm_fdtd_circuit *circuit, wm_arena *arena,
+                                int *pole_count, wm_fdtd_subcells *subcells);
+// Whether some cells of one row may have subcell models.
+bool wm_fdtd_subcells_touch(const wm_fdtd_subcells *subcells, const wm_fdtd_box *row);
 // An element or a port replaces the wires and sheets on its edges.
-void wm_fdtd_fit(const wm_fdtd_fittings *fittings, int component, const int index[3],
-                 wm_fdtd_fitting *fitting);
+void wm_fdtd_subcell_at(const wm_fdtd_subcells *subcells, int component, const int index[3],
+                        wm_fdtd_subcell *subcell);
 
 // Leaves out a component that the grid does not store. The key is set here.
 wm_status wm_fdtd_change_add(const wm_fdtd_grid *grid, int component, const int index[3],
                              wm_fdtd_change change, wm_fdtd_changes *changes);
 
-static inline bool wm_fdtd_has_fittings(const wm_fdtd_fittings *fittings) {
-    return fittings->sheet_count + fittings->change_count > 0;
+static inline bool wm_fdtd_has_subcells(const wm_fdtd_subcells *subcells) {
+    return subcells->sheet_count + subcells->change_count > 0;
 }

@@ -37,16 +37,16 @@ static void survey_bodies(wm_fdtd_sampler *sampler, int normal, int node, const 
 }
 
 // Looks at the edges in the plane, its rim included, and at those that meet it.
-static bool has_fittings(const wm_fdtd_fittings *fittings, int normal, const wm_fdtd_box *cells) {
+static bool has_subcells(const wm_fdtd_subcells *subcells, int normal, const wm_fdtd_box *cells) {
     for (int component = WM_EX; component <= WM_EZ; component++) {
         wm_fdtd_box edges = *cells;
         edges.first[normal] += component != normal;
-        for (int axis = 0; axis < fittings->grid->dimensions; axis++)
+        for (int axis = 0; axis < subcells->grid->dimensions; axis++)
             edges.end[axis] += axis != normal && axis != component;
         WM_FOR_EACH_INDEX(index, edges) {
-            wm_fdtd_fitting fitting;
-            wm_fdtd_fit(fittings, component, index, &fitting);
-            if (fitting.shorted || fitting.load_count > 0)
+            wm_fdtd_subcell subcell;
+            wm_fdtd_subcell_at(subcells, component, index, &subcell);
+            if (subcell.shorted || subcell.load_count > 0)
                 return true;
         }
     }
@@ -58,7 +58,7 @@ wm_status wm_fdtd_survey_plane(const wm_fdtd_geometry *geometry, int normal, int
     wm_fdtd_box beside = *cells;
     beside.first[normal] = node - 1;
     beside.end[normal] = node + 1;
-    if (wm_fdtd_has_fittings(&geometry->fittings) && has_fittings(&geometry->fittings, normal, &beside))
+    if (wm_fdtd_has_subcells(&geometry->subcells) && has_subcells(&geometry->subcells, normal, &beside))
         snprintf(surroundings->intruder, sizeof surroundings->intruder, "a sheet, wire, element or port");
     wm_arena arena = {0};
     wm_fdtd_sampler sampler;

@@ -10,15 +10,15 @@ enum { LOOK_INTERVAL = 256, DECAY_LOOK_INTERVAL = 64, FIRST_LOOK = 32 };
 // `decayed` changes a spectrum by about its square root.
 static const double runaway = 1e4, decayed = 1e-5;
 
-static wm_status measure(const wm_fdtd_monitor *monitor, double *energy) {
+static wm_status measure(const wm_fdtd_decay_check *check, double *energy) {
     *energy = 0;
-    for (int scene = 0; scene < monitor->plan->scene_count; scene++) {
+    for (int scene = 0; scene < check->plan->scene_count; scene++) {
         double own = 0;
-        WM_TRY(wm_fdtd_meter_queue(&monitor->meters[scene], 0, false));
-        WM_TRY(wm_fdtd_meter_collect(&monitor->meters[scene], 1, &own));
+        WM_TRY(wm_fdtd_meter_queue(&check->meters[scene], 0, false));
+        WM_TRY(wm_fdtd_meter_collect(&check->meters[scene], 1, &own));
         *energy += own;
     }
-    const wm_clock *clock = monitor->plan->context.clock;
+    const wm_clock *clock = check->plan->context.clock;
     if (!isfinite(*energy))
         return wm_fail(
             "the fields grew without bound by step %" PRId64
@@ -28,13 +28,14 @@ static wm_status measure(const wm_fdtd_monitor *monitor, double *energy) {
     return WM_OK;
 }
 
-wm_status wm_fdtd_monitor_open(const wm_fdtd_solver *solvers, wm_arena *arena, wm_fdtd_monitor *monitor) {
-    *monitor = (wm_fdtd_monitor){.plan = solvers->plan};
-    const wm_fdtd_span domain = wm_fdtd_domain_span(&monitor->plan->grid);
-    WM_TAKE(arena, monitor->meters, monitor->plan->scene_count);
-    for (int scene = 0; scene < monitor->plan->scene_count; scene++)
-        WM_TRY(wm_fdtd_meter_open(&solvers[scene], &domain, 1, arena, &monitor->meters[scene]));
-    return wm_fdtd_monitor_drain(monitor);
+wm_status wm_fdtd_decay_check_open(const wm_fdtd_solver *solvers, wm_arena *arena,
+                                   wm_fdtd_decay_check *check) {
+    *check = (wm_fdtd_decay_check){.plan = solvers->plan};
+    const wm_fdtd_span domain = wm_fdtd_domain_span(&check->plan->grid);
+    WM_TAKE(arena, check->meters, check->plan->scene_count);
+    for (int scene = 0; scene < check->plan->scene_count; scene++)
+        WM_TRY(wm_fdtd_meter_open(&solvers[scene], &domain, 1, arena, &check->meters[scene]));
+    return wm_fdtd_decay_check_drain(check);
 }
 
 // Where the peak matters, early looks catch that of a pulse that is soon gone.
@@ -50,47 +51,47 @@ static bool is_time_to_look(const wm_fdtd_plan *plan, int64_t step) {
     return peak_matters;
 }
 
-wm_status wm_fdtd_monitor_watch(wm_fdtd_monitor *monitor) {
-    wm_clock *clock = monitor->plan->context.clock;
-    const wm_setting *decay = &monitor->plan->context.description->time.decay;
-    if (!is_time_to_look(monitor->plan, clock->step))
+wm_status wm_fdtd_decay_check_watch(wm_fdtd_decay_check *check) {
+    wm_clock *clock = check->plan->context.clock;
+    const wm_setting *decay = &check->plan->context.description->time.decay;
+    if (!is_time_to_look(check->plan, clock->step))
         return WM_OK;
     double energy = 0;
-    WM_TRY(measure(monitor, &energy));
-    monitor->peak = fmax(monitor->peak, energy);
-    if (clock->time < monitor->plan->sources_end)
+    WM_TRY(measure(check, &energy));
+    check->peak = fmax(check->peak, energy);
+    if (clock->time < check->plan->sources_end)
         return WM_OK;
-    monitor->driven_peak = monitor->driven_peak > 0 ? monitor->driven_peak : monitor->peak;
-    if (energy > runaway * monitor->driven_peak)
+    check->driven_peak = check->driven_peak > 0 ? check->driven_peak : check->peak;
+    if (energy > runaway * check->driven_peak)
         return wm_fail(
             "the fields are growing: at step %" PRId64
             " (t = %g s) they hold %.3g times the energy that the sources left; keep "
             "metals and resonant materials out of the absorbing layers, or set a smaller 'time.step'",
-            clock->step, clock->time, energy / monitor->driven_peak);
-    if (decay->given && energy <= decay->value * monitor->peak)
+            clock->step, clock->time, energy / check->driven_peak);
+    if (decay->given && energy <= decay->value * check->peak)
         clock->end_reason = "the fields have decayed";
     return WM_OK;
 }
 
-wm_status wm_fdtd_monitor_drain(wm_fdtd_monitor *monitor) {
-    return measure(monitor, &monitor->latest);
+wm_status wm_fdtd_decay_check_drain(wm_fdtd_decay_check *check) {
+    return measure(check, &check->latest);
 }
 
-wm_status wm_fdtd_monitor_archive(const wm_fdtd_archive *archive, wm_fdtd_monitor *monitor) {
-    WM_TRY(wm_fdtd_archive_values(archive, "fdtd/peak_energy", WM_F64, 1, &monitor->peak));
-    WM_TRY(wm_fdtd_archive_values(archive, "fdtd/driven_peak_energy", WM_F64, 1, &monitor->driven_peak));
-    return archive->reader ? wm_fdtd_monitor_drain(monitor) : WM_OK;
+wm_status wm_fdtd_decay_check_archive(const wm_fdtd_archive *archive, wm_fdtd_decay_check *check) {
+    WM_TRY(wm_fdtd_archive_values(archive, "fdtd/peak_energy", WM_F64, 1, &check->peak));
+    WM_TRY(wm_fdtd_archive_values(archive, "fdtd/driven_peak_energy", WM_F64, 1, &check->driven_peak));
+    return archive->reader ? wm_fdtd_decay_check_drain(check) : WM_OK;
 }
 
-void wm_fdtd_monitor_warn(const wm_fdtd_monitor *monitor, const wm_fdtd_probe *probe) {
-    const double peak = fmax(monitor->peak, monitor->latest);
-    if (monitor->plan->context.clock->time < monitor->plan->sources_end)
+void wm_fdtd_decay_check_warn(const wm_fdtd_decay_check *check, const wm_fdtd_probe *probe) {
+    const double peak = fmax(check->peak, check->latest);
+    if (check->plan->context.clock->time < check->plan->sources_end)
         wm_warn(probe->where, "the spectra were taken before the fields had decayed, with the sources still "
                               "on; use a 'pulse' and a later 'time.end'");
-    else if (monitor->latest > decayed * peak)
+    else if (check->latest > decayed * peak)
         wm_warn(probe->where,
                 "the spectra were taken before the fields had decayed: %.2g of the peak energy is left; use "
                 "a later 'time.end', "
                 "with 'time.decay: 1e-8' to stop in time",
-                monitor->latest / peak);
+                check->latest / peak);
 }

@@ -19,10 +19,10 @@ static double length_in(const wm_fdtd_grid *grid, int component, int direction, 
     return share * (wm_fdtd_cell_width(grid, component, direction, index) / axis->spacing);
 }
 
-static wm_status open_part(wm_fdtd_part *part, const wm_fdtd_span *span, int rows, wm_arena *arena,
-                           struct wm_fdtd_meter_part *own) {
-    const wm_fdtd_grid *grid = &part->plan->grid;
-    const wm_fdtd_layout *layout = part->layout;
+static wm_status open_subdomain(wm_fdtd_subdomain *subdomain, const wm_fdtd_span *span, int rows,
+                                wm_arena *arena, struct wm_fdtd_meter_subdomain *own) {
+    const wm_fdtd_grid *grid = &subdomain->plan->grid;
+    const wm_fdtd_layout *layout = subdomain->layout;
     const size_t length = (size_t)layout->shape.profile_length;
     double *weights = NULL;
     WM_TAKE(arena, weights, 2 * length);
@@ -39,25 +39,26 @@ static wm_status open_part(wm_fdtd_part *part, const wm_fdtd_span *span, int row
                 own->sites.end[axis] = site + 1;
             }
         }
-    WM_TRY(wm_fdtd_upload_reals(part, "energy weights", 2 * length, weights, &own->weights));
-    return wm_fdtd_upload(part, "energy sums", WM_U64, (size_t)rows * WM_EXACT_SUM_WORDS, NULL, &own->sums);
+    WM_TRY(wm_fdtd_upload_reals(subdomain, "energy weights", 2 * length, weights, &own->weights));
+    return wm_fdtd_upload(subdomain, "energy sums", WM_U64, (size_t)rows * WM_EXACT_SUM_WORDS, NULL,
+                          &own->sums);
 }
 
 wm_status wm_fdtd_meter_open(const wm_fdtd_solver *solver, const wm_fdtd_span *span, int rows,
                              wm_arena *arena, wm_fdtd_meter *meter) {
     meter->solver = solver;
-    WM_TAKE(arena, meter->parts, solver->twinned_count);
-    for (int local = 0; local < solver->twinned_count; local++)
-        WM_TRY(open_part(&solver->parts[local], span, rows, arena, &meter->parts[local]));
+    WM_TAKE(arena, meter->subdomains, solver->subdomain_count);
+    for (int local = 0; local < solver->subdomain_count; local++)
+        WM_TRY(open_subdomain(&solver->subdomains[local], span, rows, arena, &meter->subdomains[local]));
     return WM_OK;
 }
 
-static wm_range range_over(const wm_fdtd_part *part, const wm_fdtd_box *sites) {
+static wm_range range_over(const wm_fdtd_subdomain *subdomain, const wm_fdtd_box *sites) {
     const size_t count = wm_fdtd_box_count(sites), rows = (size_t)(sites->end[1] - sites->first[1]);
     if (count == 0)
         return (wm_range){0};
-    if (part->tuning->whole_rows)
-        return (wm_range){{1, WM_MIN(rows, part->plan->grid.dimensions == 2 ? GROUP_WIDTH : 1),
+    if (subdomain->tuning->whole_rows)
+        return (wm_range){{1, WM_MIN(rows, subdomain->plan->grid.dimensions == 2 ? GROUP_WIDTH : 1),
                            (size_t)(sites->end[2] - sites->first[2])},
                           {1, 1, 1}};
     const size_t width = wm_round_up((size_t)(sites->end[0] - sites->first[0]), GROUP_WIDTH);
@@ -66,10 +67,10 @@ static wm_range range_over(const wm_fdtd_part *part, const wm_fdtd_box *sites) {
 }
 
 wm_status wm_fdtd_meter_queue(const wm_fdtd_meter *meter, int row, bool conserved) {
-    for (int local = 0; local < meter->solver->twinned_count; local++) {
-        const wm_fdtd_part *part = &meter->solver->parts[local];
-        const struct wm_fdtd_meter_part *own = &meter->parts[local];
-        WM_TRY(WM_FDTD_LAUNCH(part, "sum_energy", range_over(part, &own->sites),
+    for (int local = 0; local < meter->solver->subdomain_count; local++) {
+        const wm_fdtd_subdomain *subdomain = &meter->solver->subdomains[local];
+        const struct wm_fdtd_meter_subdomain *own = &meter->subdomains[local];
+        WM_TRY(WM_FDTD_LAUNCH(subdomain, "sum_energy", range_over(subdomain, &own->sites),
                               WM_VALUE("sites", &own->sites, sizeof own->sites),
                               WM_BUFFER("weights", own->weights), WM_REAL("coupling", conserved),
                               WM_BUFFER("sums", own->sums), WM_UNSIGNED("row", row)));
@@ -80,9 +81,9 @@ wm_status wm_fdtd_meter_queue(const wm_fdtd_meter *meter, int row, bool conserve
 // `totals` has room for twice the rows.
 static wm_status gather_sums(const wm_fdtd_meter *meter, int rows, wm_exact_sum *totals) {
     const size_t words = (size_t)rows * WM_EXACT_SUM_WORDS;
-    for (int local = 0; local < meter->solver->twinned_count; local++) {
-        WM_TRY(wm_buffer_read(meter->parts[local].sums, 0, words, totals + rows));
-        WM_TRY(wm_buffer_zero(meter->parts[local].sums, 0, words));
+    for (int local = 0; local < meter->solver->subdomain_count; local++) {
+        WM_TRY(wm_buffer_read(meter->subdomains[local].sums, 0, words, totals + rows));
+        WM_TRY(wm_buffer_zero(meter->subdomains[local].sums, 0, words));
         for (int row = 0; row < rows; row++)
             wm_exact_sum_merge(&totals[row], &totals[rows + row]);
     }

@@ -5,13 +5,13 @@
 
 typedef struct wm_fdtd_meter {
     const wm_fdtd_solver *solver;
-    struct wm_fdtd_meter_part {
+    struct wm_fdtd_meter_subdomain {
         wm_buffer *weights, *sums;
         wm_fdtd_box sites;
-    } * parts;
+    } * subdomains;
 } wm_fdtd_meter;
 
-// It holds `rows` readings. The solver's parts and the arena own its memory.
+// It holds `rows` readings. The solver's subdomains and the arena own its memory.
 wm_status wm_fdtd_meter_open(const wm_fdtd_solver *solver, const wm_fdtd_span *span, int rows,
                              wm_arena *arena, wm_fdtd_meter *meter);
 // Queues a reading: the energy that the scheme conserves, half a step ago, or else the plain sum of squares.

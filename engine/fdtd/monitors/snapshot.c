@@ -25,7 +25,7 @@ typedef struct reading {
 } reading;
 
 typedef struct picture {
-    const wm_fdtd_part *part;
+    const wm_fdtd_subdomain *subdomain;
     wm_buffer *buffer;
     double unit;
     const reading *readings[3];
@@ -132,9 +132,9 @@ static wm_fdtd_box cells_read(const picture *view, const wm_fdtd_box *points) {
 }
 
 static wm_status interpolate(const picture *view, const wm_fdtd_box *points, wm_arena *arena, void *values) {
-    const wm_type precision = view->part->plan->grid.precision;
+    const wm_type precision = view->subdomain->plan->grid.precision;
     const wm_fdtd_box cells = cells_read(view, points);
-    wm_fdtd_window window = wm_fdtd_window_onto(view->part, WM_EX, &cells, (const int[3]){0});
+    wm_fdtd_window window = wm_fdtd_window_onto(view->subdomain, WM_EX, &cells, (const int[3]){0});
     window.buffer = view->buffer;
     void *stored = wm_arena_take(arena, wm_fdtd_box_count(&cells), wm_type_size(precision));
     WM_TRY_MEMORY(stored);
@@ -175,7 +175,7 @@ static wm_status read_piece(void *context, const wm_region *piece, void *values)
         wm_arena arena = {0};
         points.end[2] = points.first[2] + planes;
         status = interpolate(view, &points, &arena, next);
-        next += wm_fdtd_box_count(&points) * wm_type_size(view->part->plan->grid.precision);
+        next += wm_fdtd_box_count(&points) * wm_type_size(view->subdomain->plan->grid.precision);
         wm_arena_free(&arena);
     }
     return status;
@@ -197,7 +197,7 @@ static int find_runs(const reading *readings, int count, int first, int end, int
 }
 
 static void add_blocks(picture *view, wm_block *blocks, wm_array *array) {
-    const wm_fdtd_box *own = &view->part->layout->own;
+    const wm_fdtd_box *own = &view->subdomain->layout->own;
     int runs[3][MOST_RUNS][2];
     wm_fdtd_box choices = {0};
     for (int axis = 0; axis < 3; axis++)
@@ -220,8 +220,8 @@ static wm_status list_blocks(const wm_fdtd_solver *solver, int component, const 
     picture *pictures = NULL;
     wm_block *blocks = NULL;
     reading *readings[3];
-    WM_TAKE(arena, pictures, solver->part_count);
-    WM_TAKE(arena, blocks, MOST_BLOCKS * solver->part_count);
+    WM_TAKE(arena, pictures, solver->local_count);
+    WM_TAKE(arena, blocks, MOST_BLOCKS * solver->local_count);
     *array = (wm_array){.property = {extra ? extra->name : wm_component_name(component), grid->precision, 1,
                                      extra ? extra->unit : wm_fdtd_unit_name(component), 0},
                         .blocks = blocks};
@@ -235,10 +235,10 @@ static wm_status list_blocks(const wm_fdtd_solver *solver, int component, const 
                                           : field_reading(grid, component, axis, coordinate);
         }
     }
-    for (int local = 0; local < solver->part_count; local++) {
-        const wm_fdtd_part *part = &solver->parts[local];
-        pictures[local] = (picture){part,
-                                    extra ? extra->buffers[local] : part->arrays[component],
+    for (int local = 0; local < solver->local_count; local++) {
+        const wm_fdtd_subdomain *subdomain = &solver->subdomains[local];
+        pictures[local] = (picture){subdomain,
+                                    extra ? extra->buffers[local] : subdomain->arrays[component],
                                     extra ? 1 : wm_fdtd_unit_of(solver->plan, component),
                                     {readings[0], readings[1], readings[2]}};
         add_blocks(&pictures[local], blocks, array);

@@ -6,7 +6,7 @@
 // Values in SI on the nodes, laid out like a field's array. Its ghosts are not read.
 typedef struct wm_fdtd_node_array {
     const char *name, *unit;
-    wm_buffer *const *buffers; // of each part
+    wm_buffer *const *buffers; // of each subdomain
 } wm_fdtd_node_array;
 
 // The components that `snapshots.fields` names, or else all.

@@ -57,10 +57,10 @@ wm_status wm_fdtd_spectra_require_memory(wm_fdtd_spectra *spectra) {
 }
 
 void wm_fdtd_spectra_describe(const wm_fdtd_spectra *spectra, wm_text *text) {
-    const wm_fdtd_feed *feeds = spectra->sources->feeds;
-    for (const wm_fdtd_feed *feed = feeds; feed < feeds + spectra->plan->fdtd->source_count; feed++)
-        if (feed->type->describe)
-            feed->type->describe(feed, text);
+    const wm_fdtd_source *items = spectra->sources->items;
+    for (const wm_fdtd_source *source = items; source < items + spectra->plan->fdtd->source_count; source++)
+        if (source->type->describe)
+            source->type->describe(source, text);
     FOR_EACH_SPECTRUM(spectrum, spectra) {
         if (spectrum->type->describe)
             spectrum->type->describe(spectrum, text);

@@ -22,18 +22,18 @@ void wm_fdtd_probe_band(const wm_fdtd_probe *probe, double band[2]) {
 wm_status wm_fdtd_check_frequencies(const wm_fdtd_plan *plan, const wm_fdtd_probe *probe) {
     double band[2];
     wm_fdtd_probe_band(probe, band);
-    const wm_fdtd_source *source = plan->fdtd->sources;
+    const wm_fdtd_source_case *spec = plan->fdtd->sources;
     const double *driven = plan->waveforms->band, slack = 1e-9 * driven[1];
     // Those that the source drives have been checked, and warned of.
     if (band[0] < driven[0] - slack || band[1] > driven[1] + slack)
         WM_TRY(wm_fdtd_check_band(plan, band, probe->where));
     const double middle = (driven[0] + driven[1]) / 2,
                  reach = usable_half_widths * (driven[1] - middle) + slack;
-    if (source->signal.kind != WM_SIGNAL_EXPRESSION && (band[0] < middle - reach || band[1] > middle + reach))
+    if (spec->signal.kind != WM_SIGNAL_EXPRESSION && (band[0] < middle - reach || band[1] > middle + reach))
         wm_warn(
             probe->where,
             "'%s' is divided by the spectrum of '%s', which is nearly 0 at %.4g Hz; widen the source's band",
-            probe->name, source->name, band[0] < middle - reach ? band[0] : band[1]);
+            probe->name, spec->name, band[0] < middle - reach ? band[0] : band[1]);
     return WM_OK;
 }
 
@@ -75,7 +75,7 @@ wm_status wm_fdtd_require_rows(const wm_fdtd_probe *probe, double rows_per_frequ
     return WM_OK;
 }
 
-const wm_fdtd_feed *wm_fdtd_only_feed(const wm_fdtd_spectrum *spectrum, wm_fdtd_source_kind kind) {
+const wm_fdtd_source *wm_fdtd_only_source(const wm_fdtd_spectrum *spectrum, wm_fdtd_source_kind kind) {
     const wm_fdtd_case *fdtd = spectrum->plan->fdtd;
-    return fdtd->source_count == 1 && fdtd->sources->kind == kind ? spectrum->sources->feeds : NULL;
+    return fdtd->source_count == 1 && fdtd->sources->kind == kind ? spectrum->sources->items : NULL;
 }

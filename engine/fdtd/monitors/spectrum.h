@@ -39,7 +39,7 @@ wm_status wm_fdtd_check_frequencies(const wm_fdtd_plan *plan, const wm_fdtd_prob
 wm_probe_column wm_fdtd_frequency_axis(const wm_fdtd_probe *probe);
 wm_status wm_fdtd_require_rows(const wm_fdtd_probe *probe, double rows_per_frequency);
 // NULL unless the case has just one source, of this kind.
-const wm_fdtd_feed *wm_fdtd_only_feed(const wm_fdtd_spectrum *spectrum, wm_fdtd_source_kind kind);
+const wm_fdtd_source *wm_fdtd_only_source(const wm_fdtd_spectrum *spectrum, wm_fdtd_source_kind kind);
 
 enum { WM_FDTD_MOST_COLUMNS = 4 + 2 * WM_COMPONENTS };
 

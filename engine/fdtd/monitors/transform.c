@@ -56,58 +56,58 @@ double wm_fdtd_transform_bytes(const wm_fdtd_plan *plan, const wm_fdtd_transform
 }
 
 int wm_fdtd_transform_pieces(const wm_fdtd_transform *transform) {
-    return transform->solver->part_count * wm_fdtd_image_count(&transform->solver->plan->grid);
+    return transform->solver->local_count * wm_fdtd_image_count(&transform->solver->plan->grid);
 }
 
 wm_fdtd_box wm_fdtd_transform_box(const wm_fdtd_transform *transform, int piece, size_t patch) {
     const wm_fdtd_solver *solver = transform->solver;
-    const wm_fdtd_box image =
-        wm_fdtd_image_of(&solver->plan->grid, samples_of(&transform->patches[patch]),
-                         &solver->parts[piece % solver->part_count].layout->own, piece / solver->part_count);
+    const wm_fdtd_box image = wm_fdtd_image_of(&solver->plan->grid, samples_of(&transform->patches[patch]),
+                                               &solver->subdomains[piece % solver->local_count].layout->own,
+                                               piece / solver->local_count);
     return wm_fdtd_box_overlap(&transform->patches[patch].box, &image);
 }
 
-static wm_status open_part(const wm_fdtd_transform *transform, int local) {
-    wm_fdtd_part *part = &transform->solver->parts[local];
-    struct wm_fdtd_transform_part *own = &transform->parts[local];
-    const wm_fdtd_grid *grid = &part->plan->grid;
-    own->count = points_before(grid, transform, part->layout, transform->patch_count);
+static wm_status open_subdomain(const wm_fdtd_transform *transform, int local) {
+    wm_fdtd_subdomain *subdomain = &transform->solver->subdomains[local];
+    struct wm_fdtd_transform_subdomain *own = &transform->subdomains[local];
+    const wm_fdtd_grid *grid = &subdomain->plan->grid;
+    own->count = points_before(grid, transform, subdomain->layout, transform->patch_count);
     uint64_t *addresses = calloc(own->count + 1, sizeof *addresses), *next = addresses;
     WM_TRY_MEMORY(addresses);
     for (size_t number = 0; number < transform->patch_count; number++) {
         const wm_fdtd_patch *patch = &transform->patches[number];
-        const wm_fdtd_box box = stored_box(grid, patch, part->layout);
+        const wm_fdtd_box box = stored_box(grid, patch, subdomain->layout);
         WM_FOR_EACH_INDEX(index, box) {
-            *next++ = wm_fdtd_address(part->layout, patch->component, index) |
+            *next++ = wm_fdtd_address(subdomain->layout, patch->component, index) |
                       (uint64_t)(patch->averaged_axis + 1) << 3;
         }
     }
     const wm_status status =
-        wm_fdtd_upload(part, "transform addresses", WM_U64, own->count, addresses, &own->addresses);
+        wm_fdtd_upload(subdomain, "transform addresses", WM_U64, own->count, addresses, &own->addresses);
     free(addresses);
     WM_TRY(status);
     const size_t reals = 2 * transform->probe->frequency_count;
-    for (int twin = 0; twin <= wm_fdtd_is_complex(grid); twin++)
-        WM_TRY(wm_fdtd_upload(part, "phasors", grid->precision, own->count > 0 ? 2 * reals * PHASOR_ROWS : 0,
-                              NULL, &own->phasors[twin]));
-    return wm_fdtd_upload(part, transform->probe->name, part->plan->grid.precision, own->count * reals, NULL,
-                          &own->values);
+    for (int imaginary = 0; imaginary <= wm_fdtd_is_complex(grid); imaginary++)
+        WM_TRY(wm_fdtd_upload(subdomain, "phasors", grid->precision,
+                              own->count > 0 ? 2 * reals * PHASOR_ROWS : 0, NULL, &own->phasors[imaginary]));
+    return wm_fdtd_upload(subdomain, transform->probe->name, subdomain->plan->grid.precision,
+                          own->count * reals, NULL, &own->values);
 }
 
 wm_status wm_fdtd_transform_open(wm_fdtd_transform *transform, const wm_fdtd_solver *solver,
                                  wm_arena *arena) {
     transform->solver = solver;
-    WM_TAKE(arena, transform->parts, solver->part_count);
+    WM_TAKE(arena, transform->subdomains, solver->local_count);
     WM_TAKE(arena, transform->phasors, 4 * transform->probe->frequency_count * PHASOR_ROWS);
-    for (int local = 0; local < solver->part_count; local++)
-        WM_TRY(open_part(transform, local));
+    for (int local = 0; local < solver->local_count; local++)
+        WM_TRY(open_subdomain(transform, local));
     return WM_OK;
 }
 
-static wm_status write_phasors(const wm_fdtd_transform *transform, int twin) {
-    for (int local = 0; local < transform->solver->part_count; local++)
-        if (transform->parts[local].count > 0)
-            WM_TRY(wm_fdtd_write_reals(transform->parts[local].phasors[twin], 0,
+static wm_status write_phasors(const wm_fdtd_transform *transform, int imaginary) {
+    for (int local = 0; local < transform->solver->local_count; local++)
+        if (transform->subdomains[local].count > 0)
+            WM_TRY(wm_fdtd_write_reals(transform->subdomains[local].phasors[imaginary], 0,
                                        4 * transform->probe->frequency_count * PHASOR_ROWS,
                                        transform->phasors));
     return WM_OK;
@@ -145,17 +145,19 @@ wm_status wm_fdtd_transform_sample(wm_fdtd_transform *transform) {
         WM_TRY(load_phasors(transform, sample));
     const size_t count = transform->probe->frequency_count;
     const wm_fdtd_solver *solver = transform->solver;
-    WM_FOR_EACH_PART(part, solver) {
-        const struct wm_fdtd_transform_part *own =
-            &transform->parts[(part - solver->parts) % solver->part_count];
-        const wm_fdtd_strides *cells = &part->layout->shape.cells;
-        const int64_t strides[4] = {1, cells->row * part->layout->lanes, cells->plane * part->layout->lanes};
-        WM_TRY(WM_FDTD_LAUNCH(
-            part, "add_to_transforms", wm_range_of(own->count * (part->tuning->whole_rows ? 1 : count)),
-            WM_BUFFER("addresses", own->addresses), WM_UNSIGNED("count", own->count),
-            WM_VALUE("strides", strides, sizeof strides), WM_BUFFER("phasors", own->phasors[part->imaginary]),
-            WM_UNSIGNED("row", 2 * count * (size_t)(sample - transform->first_sample)),
-            WM_UNSIGNED("frequency_count", count), WM_BUFFER("transforms", own->values)));
+    WM_FOR_EACH_SUBDOMAIN(subdomain, solver) {
+        const struct wm_fdtd_transform_subdomain *own =
+            &transform->subdomains[(subdomain - solver->subdomains) % solver->local_count];
+        const wm_fdtd_strides *cells = &subdomain->layout->shape.cells;
+        const int64_t strides[4] = {1, cells->row * subdomain->layout->lanes,
+                                    cells->plane * subdomain->layout->lanes};
+        WM_TRY(WM_FDTD_LAUNCH(subdomain, "add_to_transforms",
+                              wm_range_of(own->count * (subdomain->tuning->whole_rows ? 1 : count)),
+                              WM_BUFFER("addresses", own->addresses), WM_UNSIGNED("count", own->count),
+                              WM_VALUE("strides", strides, sizeof strides),
+                              WM_BUFFER("phasors", own->phasors[subdomain->imaginary]),
+                              WM_UNSIGNED("row", 2 * count * (size_t)(sample - transform->first_sample)),
+                              WM_UNSIGNED("frequency_count", count), WM_BUFFER("transforms", own->values)));
     }
     return WM_OK;
 }
@@ -175,9 +177,9 @@ static double find_stored(const wm_fdtd_grid *grid, const wm_fdtd_patch *patch, 
 wm_status wm_fdtd_transform_read(const wm_fdtd_transform *transform, int piece, size_t patch, size_t first,
                                  size_t count, double complex *values) {
     const wm_fdtd_grid *grid = &transform->solver->plan->grid;
-    const int local = piece % transform->solver->part_count;
-    const wm_fdtd_layout *layout = transform->solver->parts[local].layout;
-    const wm_buffer *buffer = transform->parts[local].values;
+    const int local = piece % transform->solver->local_count;
+    const wm_fdtd_layout *layout = transform->solver->subdomains[local].layout;
+    const wm_buffer *buffer = transform->subdomains[local].values;
     const size_t frequencies = transform->probe->frequency_count,
                  before = points_before(grid, transform, layout, patch);
     if (wm_fdtd_image_count(grid) == 1)
@@ -215,11 +217,11 @@ static wm_status archive_patch(const wm_fdtd_archive *archive, const wm_fdtd_tra
     const wm_fdtd_box kept = wm_fdtd_kept_box(grid, samples_of(own), &own->box), *whole = &kept;
     const size_t reals = 2 * transform->probe->frequency_count;
     windows->count = 0;
-    for (int local = 0; local < transform->solver->part_count; local++) {
-        const wm_fdtd_box box = stored_box(grid, own, transform->solver->parts[local].layout);
+    for (int local = 0; local < transform->solver->local_count; local++) {
+        const wm_fdtd_box box = stored_box(grid, own, transform->solver->subdomains[local].layout);
         wm_fdtd_window window = {
-            .buffer = transform->parts[local].values,
-            .first = points_before(grid, transform, transform->solver->parts[local].layout, patch),
+            .buffer = transform->subdomains[local].values,
+            .first = points_before(grid, transform, transform->solver->subdomains[local].layout, patch),
             .components = reals};
         for (int axis = 0; axis < 3; axis++) {
             window.region.start[axis] = (uint64_t)(box.first[axis] - whole->first[axis]);

@@ -17,11 +17,11 @@ typedef struct wm_fdtd_transform {
     size_t patch_count;
 
     const wm_fdtd_solver *solver;
-    struct wm_fdtd_transform_part {
+    struct wm_fdtd_transform_subdomain {
         wm_buffer *addresses, *values;
         wm_buffer *phasors[2]; // the second, times i, is for the imaginary part of the fields
         size_t count;
-    } * parts;
+    } * subdomains;
     double *phasors;
     int64_t first_sample, end_sample; // whose phasors the devices hold
 } wm_fdtd_transform;
@@ -31,7 +31,7 @@ wm_status wm_fdtd_transform_plan(const wm_fdtd_plan *plan, const wm_fdtd_probe *
                                  wm_fdtd_transform *transform);
 // What its values take on one of this rank's partitions.
 double wm_fdtd_transform_bytes(const wm_fdtd_plan *plan, const wm_fdtd_transform *transform, int local);
-// The solver's parts and the arena own its memory.
+// The solver's subdomains and the arena own its memory.
 wm_status wm_fdtd_transform_open(wm_fdtd_transform *transform, const wm_fdtd_solver *solver, wm_arena *arena);
 // Queues a sample if one is due.
 wm_status wm_fdtd_transform_sample(wm_fdtd_transform *transform);

@@ -10,10 +10,10 @@
 
 #define FIELD(name, component)                                                                               \
     { name, "new_" name, component, -1 }
-#define ELECTRIC_MEMORY(name, component, axis)                                                               \
+#define ELECTRIC_AUXILIARY(name, component, axis)                                                            \
     { name, NULL, component, axis }
-// The fused kernel reads the old memory of H at its neighbours, so that needs a second array too.
-#define MAGNETIC_MEMORY(name, component, axis)                                                               \
+// The fused kernel reads the old auxiliary fields of H at its neighbours, so they need a second array too.
+#define MAGNETIC_AUXILIARY(name, component, axis)                                                            \
     { name, "new_" name, component, axis }
 
 const wm_fdtd_array wm_fdtd_arrays[WM_FDTD_ARRAYS] = {
@@ -23,18 +23,18 @@ const wm_fdtd_array wm_fdtd_arrays[WM_FDTD_ARRAYS] = {
     FIELD("Hx", WM_HX),
     FIELD("Hy", WM_HY),
     FIELD("Hz", WM_HZ),
-    ELECTRIC_MEMORY("Ey_x", WM_EY, 0),
-    ELECTRIC_MEMORY("Ez_x", WM_EZ, 0),
-    ELECTRIC_MEMORY("Ez_y", WM_EZ, 1),
-    ELECTRIC_MEMORY("Ex_y", WM_EX, 1),
-    ELECTRIC_MEMORY("Ex_z", WM_EX, 2),
-    ELECTRIC_MEMORY("Ey_z", WM_EY, 2),
-    MAGNETIC_MEMORY("Hy_x", WM_HY, 0),
-    MAGNETIC_MEMORY("Hz_x", WM_HZ, 0),
-    MAGNETIC_MEMORY("Hz_y", WM_HZ, 1),
-    MAGNETIC_MEMORY("Hx_y", WM_HX, 1),
-    MAGNETIC_MEMORY("Hx_z", WM_HX, 2),
-    MAGNETIC_MEMORY("Hy_z", WM_HY, 2),
+    ELECTRIC_AUXILIARY("Ey_x", WM_EY, 0),
+    ELECTRIC_AUXILIARY("Ez_x", WM_EZ, 0),
+    ELECTRIC_AUXILIARY("Ez_y", WM_EZ, 1),
+    ELECTRIC_AUXILIARY("Ex_y", WM_EX, 1),
+    ELECTRIC_AUXILIARY("Ex_z", WM_EX, 2),
+    ELECTRIC_AUXILIARY("Ey_z", WM_EY, 2),
+    MAGNETIC_AUXILIARY("Hy_x", WM_HY, 0),
+    MAGNETIC_AUXILIARY("Hz_x", WM_HZ, 0),
+    MAGNETIC_AUXILIARY("Hz_y", WM_HZ, 1),
+    MAGNETIC_AUXILIARY("Hx_y", WM_HX, 1),
+    MAGNETIC_AUXILIARY("Hx_z", WM_HX, 2),
+    MAGNETIC_AUXILIARY("Hy_z", WM_HY, 2),
 };
 
 // The fused kernel is chosen only if its arrays leave this much of the memory for materials and probes.
@@ -151,7 +151,8 @@ static wm_status plan_share(const wm_fdtd_plan *plan, int local, wm_fdtd_share *
 
 static wm_status plan_scenes(wm_fdtd_plan *plan) {
     const wm_fdtd_case *fdtd = plan->fdtd;
-    const int distinct = fdtd->has_reference ? 2 : 1, count = distinct + fdtd->scene.circuit.extra_turns;
+    const int distinct = fdtd->has_reference ? 2 : 1,
+              count = distinct + fdtd->scene.circuit.extra_excitations;
     WM_TAKE(&plan->arena, plan->scenes, count);
     plan->scene_count = count;
     for (int scene = 0; scene < distinct; scene++) {
@@ -161,7 +162,7 @@ static wm_status plan_scenes(wm_fdtd_plan *plan) {
     }
     for (int scene = distinct; scene < count; scene++) {
         plan->scenes[scene] = plan->scenes[WM_FDTD_MAIN];
-        plan->scenes[scene].turn = scene - distinct + 1;
+        plan->scenes[scene].excitation = scene - distinct + 1;
     }
     return WM_OK;
 }
@@ -172,7 +173,7 @@ wm_status wm_fdtd_plan_make(const wm_model_context *context, wm_fdtd_plan *plan)
     WM_TRY(wm_fdtd_grid_plan(context->description, &plan->arena, &plan->grid));
     WM_TRY(plan_scenes(plan));
     WM_TRY(wm_fdtd_choose_time_step(plan));
-    for (int scene = 0; scene < plan->scene_count && plan->scenes[scene].turn == 0; scene++)
+    for (int scene = 0; scene < plan->scene_count && plan->scenes[scene].excitation == 0; scene++)
         WM_TRY(wm_fdtd_check_scene_symmetry(&plan->scenes[scene], fdtd->mirrors));
     WM_TRY(plan_sources(plan));
     WM_TRY(list_properties(plan));

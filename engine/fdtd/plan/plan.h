@@ -7,7 +7,7 @@
 #include "engine/fdtd/grid/waveform.h"
 #include "engine/fdtd/materials/geometry.h"
 
-// The arrays that a grid can have: the six components, then what the absorbing layers remember of four
+// The arrays that a grid can have: the six components, then the CPML auxiliary fields of four
 // components across each axis.
 enum { WM_FDTD_ARRAYS = 18 };
 

@@ -10,19 +10,19 @@
 // A matrix has a row for each of the probe's ports, and a column for each of those that is driven.
 typedef struct matrix_shape {
     size_t rows, columns;
-    size_t *places; // of each column's port in the probe's list
-    int *turns;     // in which it is driven
+    size_t *places;   // of each column's port in the probe's list
+    int *excitations; // in which it is driven
 } matrix_shape;
 
 static wm_status find_shape(const wm_fdtd_case *fdtd, const wm_fdtd_probe *probe, wm_arena *arena,
                             matrix_shape *shape) {
     *shape = (matrix_shape){.rows = probe->ports.count};
     WM_TAKE(arena, shape->places, shape->rows);
-    WM_TAKE(arena, shape->turns, shape->rows);
+    WM_TAKE(arena, shape->excitations, shape->rows);
     for (size_t place = 0; place < shape->rows; place++) {
         shape->places[shape->columns] = place;
-        shape->turns[shape->columns] = wm_fdtd_turn_of_port(fdtd, probe->ports.numbers[place]);
-        shape->columns += shape->turns[shape->columns] >= 0;
+        shape->excitations[shape->columns] = wm_fdtd_excitation_of(fdtd, probe->ports.numbers[place]);
+        shape->columns += shape->excitations[shape->columns] >= 0;
     }
     return WM_OK;
 }
@@ -97,9 +97,9 @@ static wm_status fill_in_time(const wm_fdtd_port_records *records, int port, wm_
     const wm_fdtd_plan *plan = records->plan;
     const wm_fdtd_terminal *terminal = &records->terminals.ports[port];
     const size_t width = records->terminals.ends.count;
-    for (size_t sample = 0; sample < records->turns->readings.count / width; sample++) {
+    for (size_t sample = 0; sample < records->excitations->readings.count / width; sample++) {
         const double time = (double)((int64_t)sample * records->stride) * plan->grid.time_step;
-        const double voltage = records->turns->readings.items[sample * width + terminal->first_reading];
+        const double voltage = records->excitations->readings.items[sample * width + terminal->first_reading];
         double generator = 0;
         for (size_t index = 0; index < plan->fdtd->source_count; index++)
             if (wm_fdtd_source_drives(&plan->fdtd->sources[index], port, 0))
@@ -126,7 +126,7 @@ static wm_status fill_line(const wm_fdtd_port_records *records, const wm_fdtd_pr
 }
 
 // The matrix takes the causes to the effects: incoming waves to outgoing ones, or currents to voltages. Both
-// are stored by port and then by turn.
+// are stored by port and then by excitation.
 typedef struct responses {
     matrix_shape shape;
     double complex *causes, *effects;
@@ -141,7 +141,7 @@ static void gather_responses(const wm_fdtd_port_records *records, const wm_fdtd_
         const double resistance = records->terminals.ports[probe->ports.numbers[row]].port->impedance;
         wm_fdtd_port_phasors(records, probe->ports.numbers[row], frequency, work->phasors);
         for (size_t column = 0; column < shape->columns; column++) {
-            const wm_fdtd_phasors *own = &work->phasors[shape->turns[column]];
+            const wm_fdtd_phasors *own = &work->phasors[shape->excitations[column]];
             const double complex voltage = own->voltage / sqrt(resistance),
                                  current = own->current * sqrt(resistance);
             const bool scatters = probe->kind == WM_FDTD_S_PARAMETERS;
@@ -172,7 +172,7 @@ static wm_status fill_matrix(const wm_fdtd_port_records *records, const wm_fdtd_
     const size_t rows = work.shape.rows, columns = work.shape.columns;
     WM_TAKE(arena, work.causes, rows * columns);
     WM_TAKE(arena, work.effects, rows * columns);
-    WM_TAKE(arena, work.phasors, records->turn_count);
+    WM_TAKE(arena, work.phasors, records->excitation_count);
     WM_TAKE(arena, work.pivots, columns);
     WM_TAKE(arena, values, table->column_count);
     for (size_t index = 0; index < probe->frequency_count; index++) {

@@ -7,40 +7,41 @@ typedef struct line_readings {
     double complex voltages[WM_FDTD_MOST_STATIONS], currents[WM_FDTD_MOST_STATIONS];
 } line_readings;
 
-bool wm_fdtd_source_drives(const wm_fdtd_source *source, int port, int turn) {
-    return source->kind == WM_SOURCE_PORT && (size_t)turn < source->ports.count &&
-           source->ports.numbers[turn] == port;
+bool wm_fdtd_source_drives(const wm_fdtd_source_case *source, int port, int excitation) {
+    return source->kind == WM_SOURCE_PORT && (size_t)excitation < source->ports.count &&
+           source->ports.numbers[excitation] == port;
 }
 
-int wm_fdtd_turn_of_port(const wm_fdtd_case *fdtd, int port) {
-    for (int turn = 0; turn <= fdtd->scene.circuit.extra_turns; turn++)
+int wm_fdtd_excitation_of(const wm_fdtd_case *fdtd, int port) {
+    for (int excitation = 0; excitation <= fdtd->scene.circuit.extra_excitations; excitation++)
         for (size_t index = 0; index < fdtd->source_count; index++)
-            if (wm_fdtd_source_drives(&fdtd->sources[index], port, turn))
-                return turn;
+            if (wm_fdtd_source_drives(&fdtd->sources[index], port, excitation))
+                return excitation;
     return -1;
 }
 
 // The resistor sees the mean of E before and after a step, and the generator's voltage midway. With just
 // these values the grid's network is exactly reciprocal and passive.
-static wm_fdtd_phasors lumped_phasors(const wm_fdtd_port_records *records, int port, int turn,
+static wm_fdtd_phasors lumped_phasors(const wm_fdtd_port_records *records, int port, int excitation,
                                       double frequency) {
     const wm_fdtd_plan *plan = records->plan;
     const wm_fdtd_terminal *terminal = &records->terminals.ports[port];
     double complex voltage = 0, generator = 0;
-    wm_fdtd_port_records_transform(records, turn, terminal->first_reading, 1, frequency, &voltage);
+    wm_fdtd_port_records_transform(records, excitation, terminal->first_reading, 1, frequency, &voltage);
     voltage *= cos(WM_PI * frequency * plan->grid.time_step);
     for (size_t index = 0; index < plan->fdtd->source_count; index++)
-        if (wm_fdtd_source_drives(&plan->fdtd->sources[index], port, turn))
+        if (wm_fdtd_source_drives(&plan->fdtd->sources[index], port, excitation))
             generator += conj(wm_fdtd_waveform_spectrum(
                 &plan->waveforms[index], frequency, plan->grid.time_step, 0.5, plan->context.clock->step));
     return (wm_fdtd_phasors){voltage, (generator - voltage) / terminal->port->impedance};
 }
 
-static void read_line(const wm_fdtd_port_records *records, const wm_fdtd_terminal *terminal, int turn,
+static void read_line(const wm_fdtd_port_records *records, const wm_fdtd_terminal *terminal, int excitation,
                       double frequency, line_readings *line) {
     const size_t stations = (size_t)terminal->stations, first = terminal->first_reading + 1;
-    wm_fdtd_port_records_transform(records, turn, first, stations, frequency, line->voltages);
-    wm_fdtd_port_records_transform(records, turn, first + stations, stations - 1, frequency, line->currents);
+    wm_fdtd_port_records_transform(records, excitation, first, stations, frequency, line->voltages);
+    wm_fdtd_port_records_transform(records, excitation, first + stations, stations - 1, frequency,
+                                   line->currents);
     // H is half a step older than E.
     for (size_t cell = 0; cell + 1 < stations; cell++)
         line->currents[cell] *= cexp(CMPLX(0, WM_PI * frequency * records->plan->grid.time_step));
@@ -56,11 +57,12 @@ static double width_at(const wm_fdtd_port_records *records, const wm_fdtd_termin
 wm_fdtd_line_constants wm_fdtd_line_constants_at(const wm_fdtd_port_records *records, int port,
                                                  double frequency) {
     const wm_fdtd_terminal *terminal = &records->terminals.ports[port];
-    const int own = wm_fdtd_turn_of_port(records->plan->fdtd, port);
+    const int own = wm_fdtd_excitation_of(records->plan->fdtd, port);
     double complex series = 0, shunt = 0, current_power = 0, voltage_power = 0;
-    for (int turn = WM_MAX(own, 0); turn < (own < 0 ? records->turn_count : own + 1); turn++) {
+    for (int excitation = WM_MAX(own, 0); excitation < (own < 0 ? records->excitation_count : own + 1);
+         excitation++) {
         line_readings line;
-        read_line(records, terminal, turn, frequency, &line);
+        read_line(records, terminal, excitation, frequency, &line);
         for (int cell = 0; cell + 1 < terminal->stations; cell++) {
             const double complex current = line.currents[cell], voltage = line.voltages[cell];
             series += (voltage - line.voltages[cell + 1]) * conj(current);
@@ -86,9 +88,10 @@ static void travel(const wm_fdtd_line_constants *constants, double length, wm_fd
 
 // Carries each station's values along the line to the reference plane, and takes their mean.
 static wm_fdtd_phasors line_phasors(const wm_fdtd_port_records *records, const wm_fdtd_terminal *terminal,
-                                    const wm_fdtd_line_constants *constants, int turn, double frequency) {
+                                    const wm_fdtd_line_constants *constants, int excitation,
+                                    double frequency) {
     line_readings line;
-    read_line(records, terminal, turn, frequency, &line);
+    read_line(records, terminal, excitation, frequency, &line);
     const int cells = terminal->stations - 1, along = terminal->port->line_axis;
     double left = fabs(terminal->port->reference.value -
                        wm_fdtd_position(&records->plan->grid, along, terminal->first_station));
@@ -107,29 +110,30 @@ static wm_fdtd_phasors line_phasors(const wm_fdtd_port_records *records, const w
 }
 
 void wm_fdtd_port_phasors(const wm_fdtd_port_records *records, int port, double frequency,
-                          wm_fdtd_phasors *turns) {
+                          wm_fdtd_phasors *excitations) {
     const wm_fdtd_terminal *terminal = &records->terminals.ports[port];
     const wm_fdtd_line_constants constants = terminal->stations > 0
                                                  ? wm_fdtd_line_constants_at(records, port, frequency)
                                                  : (wm_fdtd_line_constants){0};
-    for (int turn = 0; turn < records->turn_count; turn++)
-        turns[turn] = terminal->stations > 0 ? line_phasors(records, terminal, &constants, turn, frequency)
-                                             : lumped_phasors(records, port, turn, frequency);
+    for (int excitation = 0; excitation < records->excitation_count; excitation++)
+        excitations[excitation] = terminal->stations > 0
+                                      ? line_phasors(records, terminal, &constants, excitation, frequency)
+                                      : lumped_phasors(records, port, excitation, frequency);
 }
 
 wm_status wm_fdtd_port_power(void *context, const double *frequencies, size_t count, double *watts) {
     const wm_fdtd_port_records *records = context;
     const wm_fdtd_case *fdtd = records->plan->fdtd;
-    wm_fdtd_phasors *turns = calloc((size_t)records->turn_count + 1, sizeof *turns);
-    WM_TRY_MEMORY(turns);
+    wm_fdtd_phasors *excitations = calloc((size_t)records->excitation_count + 1, sizeof *excitations);
+    WM_TRY_MEMORY(excitations);
     for (size_t index = 0; index < count; index++) {
         watts[index] = 0;
         for (int port = 0; (size_t)port < fdtd->scene.circuit.port_count; port++)
-            if (wm_fdtd_turn_of_port(fdtd, port) == 0) {
-                wm_fdtd_port_phasors(records, port, frequencies[index], turns);
-                watts[index] += creal(turns->voltage * conj(turns->current)) / 2;
+            if (wm_fdtd_excitation_of(fdtd, port) == 0) {
+                wm_fdtd_port_phasors(records, port, frequencies[index], excitations);
+                watts[index] += creal(excitations->voltage * conj(excitations->current)) / 2;
             }
     }
-    free(turns);
+    free(excitations);
     return WM_OK;
 }

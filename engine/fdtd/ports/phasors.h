@@ -13,15 +13,15 @@ typedef struct wm_fdtd_line_constants {
     double complex series, shunt;
 } wm_fdtd_line_constants;
 
-// Whether a source drives the port in this turn.
-bool wm_fdtd_source_drives(const wm_fdtd_source *source, int port, int turn);
-// The first turn in which any source drives the port, or -1.
-int wm_fdtd_turn_of_port(const wm_fdtd_case *fdtd, int port);
-// Fitted in the turn that drives the port, if there is one.
+// Whether a source drives the port in this excitation.
+bool wm_fdtd_source_drives(const wm_fdtd_source_case *source, int port, int excitation);
+// The first excitation in which any source drives the port, or -1.
+int wm_fdtd_excitation_of(const wm_fdtd_case *fdtd, int port);
+// Fitted in the excitation that drives the port, if there is one.
 wm_fdtd_line_constants wm_fdtd_line_constants_at(const wm_fdtd_port_records *records, int port,
                                                  double frequency);
-// Fills one entry for each turn.
+// Fills one entry for each excitation.
 void wm_fdtd_port_phasors(const wm_fdtd_port_records *records, int port, double frequency,
-                          wm_fdtd_phasors *turns);
-// What the ports that are driven in the first turn pass on. `context` is the records.
+                          wm_fdtd_phasors *excitations);
+// What the ports that are driven in the first excitation pass on. `context` is the records.
 wm_status wm_fdtd_port_power(void *context, const double *frequencies, size_t count, double *watts);

@@ -19,60 +19,62 @@ wm_status wm_fdtd_port_records_plan(wm_fdtd_plan *plan, wm_fdtd_port_records *re
         highest = fmax(highest, plan->waveforms[index].highest);
     records->stride =
         (int64_t)fmin(fmax(1 / (SAMPLES_PER_PERIOD * highest * plan->grid.time_step), 1), INT32_MAX);
-    WM_TAKE(&plan->arena, records->turns, 1 + circuit->extra_turns);
-    records->turn_count = circuit->port_count > 0 ? 1 + circuit->extra_turns : 0;
+    WM_TAKE(&plan->arena, records->excitations, 1 + circuit->extra_excitations);
+    records->excitation_count = circuit->port_count > 0 ? 1 + circuit->extra_excitations : 0;
     return WM_OK;
 }
 
-static wm_status open_part(const wm_fdtd_port_records *records, wm_fdtd_part *part) {
+static wm_status open_subdomain(const wm_fdtd_port_records *records, wm_fdtd_subdomain *subdomain) {
     const wm_fdtd_tap *taps = records->terminals.taps.items;
     wm_fdtd_recorded *points = NULL;
     size_t count = 0;
     WM_TAKE(&records->plan->arena, points, records->terminals.taps.count);
     for (size_t tap = 0; tap < records->terminals.taps.count; tap++)
-        if (wm_fdtd_box_holds(&part->layout->own, taps[tap].index))
-            points[count++] =
-                (wm_fdtd_recorded){wm_fdtd_address(part->layout, taps[tap].component, taps[tap].index), tap};
-    return wm_fdtd_recorder_open(part, WM_FDTD_PORT_RECORDER, points, count, PENDING_SAMPLES);
+        if (wm_fdtd_box_holds(&subdomain->layout->own, taps[tap].index))
+            points[count++] = (wm_fdtd_recorded){
+                wm_fdtd_address(subdomain->layout, taps[tap].component, taps[tap].index), tap};
+    return wm_fdtd_recorder_open(subdomain, WM_FDTD_PORT_RECORDER, points, count, PENDING_SAMPLES);
 }
 
 wm_status wm_fdtd_port_records_open(wm_fdtd_port_records *records, const wm_fdtd_solver *solvers) {
-    for (int number = 0; number < records->turn_count; number++) {
-        struct wm_fdtd_port_turn *turn = &records->turns[number];
-        turn->solver =
-            &solvers[number == 0 ? WM_FDTD_MAIN : records->plan->scene_count - records->turn_count + number];
-        for (int local = 0; local < turn->solver->part_count; local++)
-            WM_TRY(open_part(records, &turn->solver->parts[local]));
+    for (int number = 0; number < records->excitation_count; number++) {
+        struct wm_fdtd_excitation *excitation = &records->excitations[number];
+        excitation->solver =
+            &solvers[number == 0 ? WM_FDTD_MAIN
+                                 : records->plan->scene_count - records->excitation_count + number];
+        for (int local = 0; local < excitation->solver->local_count; local++)
+            WM_TRY(open_subdomain(records, &excitation->solver->subdomains[local]));
     }
     return WM_OK;
 }
 
 void wm_fdtd_port_records_close(wm_fdtd_port_records *records) {
-    for (int turn = 0; turn < records->turn_count; turn++)
-        free(records->turns[turn].readings.items);
+    for (int excitation = 0; excitation < records->excitation_count; excitation++)
+        free(records->excitations[excitation].readings.items);
     wm_fdtd_terminals_close(&records->terminals);
 }
 
 wm_status wm_fdtd_port_records_sample(wm_fdtd_port_records *records) {
-    if (records->turn_count == 0 || records->plan->context.clock->step % records->stride != 0)
+    if (records->excitation_count == 0 || records->plan->context.clock->step % records->stride != 0)
         return WM_OK;
-    for (int turn = 0; turn < records->turn_count; turn++)
-        WM_TRY(wm_fdtd_recorder_sample(records->turns[turn].solver, WM_FDTD_PORT_RECORDER, records->pending));
+    for (int excitation = 0; excitation < records->excitation_count; excitation++)
+        WM_TRY(wm_fdtd_recorder_sample(records->excitations[excitation].solver, WM_FDTD_PORT_RECORDER,
+                                       records->pending));
     return ++records->pending == PENDING_SAMPLES ? wm_fdtd_port_records_flush(records) : WM_OK;
 }
 
 // `values` has room for the samples of all taps, and is 0. All ranks add the taps in one order.
-static wm_status collect(const wm_fdtd_port_records *records, struct wm_fdtd_port_turn *turn, size_t samples,
-                         double *values) {
+static wm_status collect(const wm_fdtd_port_records *records, struct wm_fdtd_excitation *excitation,
+                         size_t samples, double *values) {
     const wm_fdtd_terminals *terminals = &records->terminals;
     const size_t width = terminals->taps.count;
-    WM_TRY(wm_fdtd_recorder_gather(turn->solver, WM_FDTD_PORT_RECORDER, samples, width, values));
+    WM_TRY(wm_fdtd_recorder_gather(excitation->solver, WM_FDTD_PORT_RECORDER, samples, width, values));
     for (size_t sample = 0; sample < samples; sample++, values += width)
         for (size_t reading = 0, tap = 0; reading < terminals->ends.count; reading++) {
             double sum = 0;
             for (; tap < terminals->ends.items[reading]; tap++)
                 sum += terminals->taps.items[tap].weight * values[tap];
-            WM_APPEND(&turn->readings, sum * records->plan->field_unit);
+            WM_APPEND(&excitation->readings, sum * records->plan->field_unit);
         }
     return WM_OK;
 }
@@ -80,10 +82,10 @@ static wm_status collect(const wm_fdtd_port_records *records, struct wm_fdtd_por
 wm_status wm_fdtd_port_records_flush(wm_fdtd_port_records *records) {
     const size_t samples = (size_t)records->pending;
     records->pending = 0;
-    for (int turn = 0; samples > 0 && turn < records->turn_count; turn++) {
+    for (int excitation = 0; samples > 0 && excitation < records->excitation_count; excitation++) {
         double *values = calloc(samples * records->terminals.taps.count + 1, sizeof *values);
         WM_TRY_MEMORY(values);
-        const wm_status status = collect(records, &records->turns[turn], samples, values);
+        const wm_status status = collect(records, &records->excitations[excitation], samples, values);
         free(values);
         WM_TRY(status);
     }
@@ -91,19 +93,19 @@ wm_status wm_fdtd_port_records_flush(wm_fdtd_port_records *records) {
 }
 
 wm_status wm_fdtd_port_records_archive(const wm_fdtd_archive *archive, wm_fdtd_port_records *records) {
-    for (int turn = 0; turn < records->turn_count; turn++) {
+    for (int excitation = 0; excitation < records->excitation_count; excitation++) {
         char path[WM_FDTD_PATH_SIZE];
-        snprintf(path, sizeof path, "fdtd/ports/turn_%d", turn);
+        snprintf(path, sizeof path, "fdtd/ports/turn_%d", excitation);
         const size_t count = (size_t)(records->plan->context.clock->step / records->stride + 1) *
                              records->terminals.ends.count;
-        WM_TRY(wm_fdtd_archive_series(archive, path, count, &records->turns[turn].readings));
+        WM_TRY(wm_fdtd_archive_series(archive, path, count, &records->excitations[excitation].readings));
     }
     return WM_OK;
 }
 
-void wm_fdtd_port_records_transform(const wm_fdtd_port_records *records, int turn, size_t first, size_t count,
-                                    double frequency, double complex *sums) {
-    const wm_numbers *readings = &records->turns[turn].readings;
+void wm_fdtd_port_records_transform(const wm_fdtd_port_records *records, int excitation, size_t first,
+                                    size_t count, double frequency, double complex *sums) {
+    const wm_numbers *readings = &records->excitations[excitation].readings;
     const double stride = (double)records->stride;
     const double complex rotation =
         cexp(CMPLX(0, -2 * WM_PI * frequency * stride * records->plan->grid.time_step));

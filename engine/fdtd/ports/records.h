@@ -1,4 +1,4 @@
-// The readings of all ports through time, in each copy of the scene that a source's ports take turns in.
+// The readings of all ports through time, for each port excitation, which has its own copy of the scene.
 // Spectra are taken from them at the end, so any frequency can be asked for.
 #pragma once
 
@@ -9,13 +9,13 @@
 typedef struct wm_fdtd_port_records {
     wm_fdtd_plan *plan;
     wm_fdtd_terminals terminals;
-    int64_t stride; // the steps that are multiples of this are sampled
-    int turn_count; // 0 without ports
-    int pending;    // samples that are still on the devices
-    struct wm_fdtd_port_turn {
+    int64_t stride;       // the steps that are multiples of this are sampled
+    int excitation_count; // 0 without ports
+    int pending;          // samples that are still on the devices
+    struct wm_fdtd_excitation {
         const wm_fdtd_solver *solver;
         wm_numbers readings; // sample by sample, in V and A
-    } * turns;
+    } * excitations;
 } wm_fdtd_port_records;
 
 // Close them also after a failure.
@@ -27,5 +27,5 @@ wm_status wm_fdtd_port_records_sample(wm_fdtd_port_records *records);
 wm_status wm_fdtd_port_records_flush(wm_fdtd_port_records *records);
 wm_status wm_fdtd_port_records_archive(const wm_fdtd_archive *archive, wm_fdtd_port_records *records);
 // The sums of `count` readings times exp(-j w t) over all steps, with t the time of E.
-void wm_fdtd_port_records_transform(const wm_fdtd_port_records *records, int turn, size_t first, size_t count,
-                                    double frequency, double complex *sums);
+void wm_fdtd_port_records_transform(const wm_fdtd_port_records *records, int excitation, size_t first,
+                                    size_t count, double frequency, double complex *sums);

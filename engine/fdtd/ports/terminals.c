@@ -15,24 +15,25 @@ typedef struct surveyor {
 } surveyor;
 
 // What an edge holds. Gives false if the grid does not store it.
-static bool inspect(const surveyor *work, int component, const int index[3], wm_fdtd_mixture *mixture) {
+static bool inspect(const surveyor *work, int component, const int index[3], wm_fdtd_average *average) {
     int stored[3] = {index[0], index[1], index[2]};
     if (!wm_fdtd_is_stored(work->grid, component, stored))
         return false;
-    wm_fdtd_mix(work->geometry, &work->geometry->everywhere, work->scratch, component, stored, mixture);
+    wm_fdtd_average_cell(work->geometry, &work->geometry->everywhere, work->scratch, component, stored,
+                         average);
     return true;
 }
 
 static wm_status check_gap(const surveyor *work, const wm_fdtd_gap *gap, const char *name) {
     const wm_fdtd_bridge bridge = wm_fdtd_bridge_of(work->grid, gap);
     WM_FOR_EACH_INDEX(index, bridge.edges) {
-        wm_fdtd_mixture mixture;
+        wm_fdtd_average average;
         if (wm_fdtd_is_on_pec_side(work->grid, gap->axis, index))
             return wm_refuse_at(
                 gap->region.where,
                 "'%s' runs along a pec side of the domain, which shorts it; move it a cell inwards", name);
-        if (inspect(work, gap->axis, index, &mixture) &&
-            work->geometry->materials[mixture.materials[0]].optics->perfect_conductor)
+        if (inspect(work, gap->axis, index, &average) &&
+            work->geometry->materials[average.materials[0]].optics->perfect_conductor)
             return wm_refuse_at(
                 gap->region.where,
                 "'%s' runs through or along a body of pec at (%.4g, %.4g, %.4g) m, which shorts "
@@ -45,14 +46,14 @@ static wm_status check_gap(const surveyor *work, const wm_fdtd_gap *gap, const c
 
 // Whether the edge is of a perfect conductor, or of one in which conduction outweighs all else.
 static bool is_metal(const surveyor *work, int component, const int index[3]) {
-    wm_fdtd_mixture mixture;
+    wm_fdtd_average average;
     wm_fdtd_response response;
     if (wm_fdtd_is_on_pec_side(work->grid, component, index))
         return true;
-    if (!inspect(work, component, index, &mixture))
+    if (!inspect(work, component, index, &average))
         return false;
-    wm_fdtd_respond(work->geometry, &mixture, component, &response);
-    return response.curl_weight == 0 || response.old_weight < 0 || mixture.fitting.load_count > 0;
+    wm_fdtd_respond(work->geometry, &average, component, &response);
+    return response.curl_weight == 0 || response.old_weight < 0 || average.subcell.load_count > 0;
 }
 
 static wm_status add_tap(const surveyor *work, int component, const int index[3], double weight) {
@@ -121,19 +122,19 @@ static wm_fdtd_box find_strip(const surveyor *work, int along, const int centre[
 }
 
 // The line is measured midway, clear of the near fields of the feed and of whatever follows the reference.
-static wm_status choose_stations(const surveyor *work, int feed, wm_fdtd_terminal *terminal) {
+static wm_status choose_stations(const surveyor *work, int source, wm_fdtd_terminal *terminal) {
     const wm_fdtd_port *port = terminal->port;
     const int reference = wm_fdtd_nearest_node(work->grid, port->line_axis, port->reference.value, false);
-    const int cells = abs(reference - feed);
+    const int cells = abs(reference - source);
     if (cells < FEWEST_LINE_CELLS)
         return wm_refuse_at(
             port->reference.where,
             "the 'reference' of '%s' lies %d cells from its start, and needs at least %d in which "
             "to measure the line; move it further along, or use a 'lumped' port",
             port->name, cells, FEWEST_LINE_CELLS);
-    terminal->heading = reference > feed ? 1 : -1;
+    terminal->heading = reference > source ? 1 : -1;
     terminal->stations = WM_MIN(cells / 3 + 1, WM_FDTD_MOST_STATIONS);
-    terminal->first_station = feed + terminal->heading * ((cells + 2 - terminal->stations) / 2);
+    terminal->first_station = source + terminal->heading * ((cells + 2 - terminal->stations) / 2);
     return WM_OK;
 }
 

@@ -72,161 +72,161 @@ static double complex flat_field(const ray *at) {
 }
 
 // `field` is 0 for E and 1 for H, and the result is its part along the axis.
-static double complex field_at(const wm_fdtd_feed *feed, int sample, int field, int axis,
+static double complex field_at(const wm_fdtd_source *source, int sample, int field, int axis,
                                const double offset[3]) {
-    const beam *light = feed->details;
-    const double wavenumber = light->wavenumbers[sample], waist = feed->source->waist;
-    ray at = {feed->source->travel, .wavenumber = wavenumber, .length = wavenumber * waist * waist / 2,
+    const beam *light = source->details;
+    const double wavenumber = light->wavenumbers[sample], waist = source->spec->waist;
+    ray at = {source->spec->travel, .wavenumber = wavenumber, .length = wavenumber * waist * waist / 2,
               .axis = axis};
     for (int part = 0; part < 3; part++) {
         at.own[part] = light->fields[field][part];
         at.other[part] = field ? -light->fields[0][part] : light->fields[1][part];
         at.offset[part] = offset[part];
     }
-    return feed->plan->grid.dimensions == 3 ? solid_field(&at) : flat_field(&at);
+    return source->plan->grid.dimensions == 3 ? solid_field(&at) : flat_field(&at);
 }
 
 // By the paraxial formula: the time from the focus, and the amplitude over that on the axis.
-static double delay_at(const wm_fdtd_feed *feed, int sample, const double offset[3], double *envelope) {
-    const double waist = feed->source->waist;
-    const double length = ((const beam *)feed->details)->wavenumbers[sample] * waist * waist / 2;
-    const double along = wm_dot(offset, feed->source->travel);
+static double delay_at(const wm_fdtd_source *source, int sample, const double offset[3], double *envelope) {
+    const double waist = source->spec->waist;
+    const double length = ((const beam *)source->details)->wavenumbers[sample] * waist * waist / 2;
+    const double along = wm_dot(offset, source->spec->travel);
     const double across = fmax(wm_dot(offset, offset) - along * along, 0);
     const double complex distance =
         csqrt(CMPLX(along * along - length * length + across, -2 * along * length));
     *envelope = exp(2 * length / (waist * waist) * (fabs(cimag(distance)) - length));
-    return copysign(creal(distance), along) * wm_fdtd_index_of(feed->medium) / WM_LIGHT_SPEED;
+    return copysign(creal(distance), along) * wm_fdtd_index_of(source->medium) / WM_LIGHT_SPEED;
 }
 
-static void offset_of(const wm_fdtd_feed *feed, int component, const int index[3], double offset[3]) {
-    const wm_fdtd_grid *grid = &feed->plan->grid;
+static void offset_of(const wm_fdtd_source *source, int component, const int index[3], double offset[3]) {
+    const wm_fdtd_grid *grid = &source->plan->grid;
     offset[2] = 0;
     for (int axis = 0; axis < wm_fdtd_axis_count(grid->dimensions); axis++)
         offset[axis] = wm_fdtd_position(grid, axis, index[axis] + wm_fdtd_stagger(grid, component, axis)) -
-                       feed->source->focus[axis];
+                       source->spec->focus[axis];
 }
 
-static wm_fdtd_grid_wave wave_at(const wm_fdtd_feed *feed, double frequency) {
+static wm_fdtd_grid_wave wave_at(const wm_fdtd_source *source, double frequency) {
     const double perfect =
-        wm_fdtd_index_of(feed->medium) * wm_fdtd_vacuum_wavenumber(&feed->plan->grid, frequency);
-    return wm_fdtd_grid_wave_of(((const beam *)feed->details)->spacings, perfect, feed->source->travel);
+        wm_fdtd_index_of(source->medium) * wm_fdtd_vacuum_wavenumber(&source->plan->grid, frequency);
+    return wm_fdtd_grid_wave_of(((const beam *)source->details)->spacings, perfect, source->spec->travel);
 }
 
-static void set_wavenumbers(const wm_fdtd_feed *feed, beam *light) {
-    const wm_fdtd_grid *grid = &feed->plan->grid;
+static void set_wavenumbers(const wm_fdtd_source *source, beam *light) {
+    const wm_fdtd_grid *grid = &source->plan->grid;
     wm_fdtd_span way = wm_fdtd_domain_span(grid);
-    const int axis = feed->source->axis;
-    const double focus = wm_fdtd_coordinate(grid, axis, feed->source->focus[axis]);
+    const int axis = source->spec->axis;
+    const double focus = wm_fdtd_coordinate(grid, axis, source->spec->focus[axis]);
     way.low[axis] = fmin(focus, light->node - 1);
     way.high[axis] = fmax(focus, light->node + 1);
     wm_fdtd_mean_spacings(grid, &way, light->spacings);
     for (int sample = 0; sample < light->delays.taps; sample++) {
-        light->wavenumbers[sample] = wave_at(feed, light->delays.frequencies[sample]).wavenumber;
+        light->wavenumbers[sample] = wave_at(source, light->delays.frequencies[sample]).wavenumber;
         for (int part = 0; part < 3; part++)
             light->at_focus[sample] +=
-                light->fields[0][part] * creal(field_at(feed, sample, 0, part, (const double[3]){0}));
+                light->fields[0][part] * creal(field_at(source, sample, 0, part, (const double[3]){0}));
     }
 }
 
 // Finds the range of delays, and checks that the plane holds the beam.
-static wm_status survey_plane(const wm_fdtd_feed *feed, double *earliest, double *latest) {
-    const beam *light = feed->details;
-    const wm_fdtd_grid *grid = &feed->plan->grid;
-    const wm_fdtd_source *source = feed->source;
-    const wm_fdtd_span span = wm_fdtd_span_of(grid, &source->region, false);
-    wm_fdtd_box plane = feed->window;
-    plane.first[source->axis] = light->node;
-    plane.end[source->axis] = light->node + 1;
+static wm_status survey_plane(const wm_fdtd_source *source, double *earliest, double *latest) {
+    const beam *light = source->details;
+    const wm_fdtd_grid *grid = &source->plan->grid;
+    const wm_fdtd_source_case *spec = source->spec;
+    const wm_fdtd_span span = wm_fdtd_span_of(grid, &spec->region, false);
+    wm_fdtd_box plane = source->window;
+    plane.first[spec->axis] = light->node;
+    plane.end[spec->axis] = light->node + 1;
     double inside = 0, outside = 0;
     WM_FOR_EACH_INDEX(index, plane) {
         double offset[3], envelope = 0, ignored = 0;
-        offset_of(feed, WM_HX + source->axis, index, offset);
-        delay_at(feed, 0, offset, &envelope);
-        const double delay = delay_at(feed, light->delays.taps / 2, offset, &ignored);
+        offset_of(source, WM_HX + spec->axis, index, offset);
+        delay_at(source, 0, offset, &envelope);
+        const double delay = delay_at(source, light->delays.taps / 2, offset, &ignored);
         bool on_rim = false;
         for (int axis = 0; axis < wm_fdtd_axis_count(grid->dimensions); axis++)
-            on_rim |= axis != source->axis &&
-                      (index[axis] < span.low[axis] + 1 || index[axis] > span.high[axis] - 2);
+            on_rim |=
+                axis != spec->axis && (index[axis] < span.low[axis] + 1 || index[axis] > span.high[axis] - 2);
         *(on_rim ? &outside : &inside) = fmax(on_rim ? outside : inside, envelope);
         *earliest = envelope > negligible ? fmin(*earliest, delay) : *earliest;
         *latest = envelope > negligible ? fmax(*latest, delay) : *latest;
     }
     if (inside < clipped)
-        return wm_refuse_at(source->region.where,
+        return wm_refuse_at(spec->region.where,
                             "the beam '%s' misses its plane; move its 'focus' or turn its 'direction'",
-                            source->name);
+                            spec->name);
     if (outside > clipped * inside)
-        wm_warn(source->region.where,
+        wm_warn(spec->region.where,
                 "the beam '%s' still has %.2g of its amplitude where its plane ends; widen the plane or the "
                 "domain",
-                source->name, outside / inside);
+                spec->name, outside / inside);
     return WM_OK;
 }
 
-static wm_status plan_beam(wm_fdtd_plan *plan, wm_fdtd_feed *feed) {
-    const wm_fdtd_source *source = feed->source;
+static wm_status plan_beam(wm_fdtd_plan *plan, wm_fdtd_source *source) {
+    const wm_fdtd_source_case *spec = source->spec;
     beam *light = NULL;
     WM_TAKE(&plan->arena, light, 1);
-    feed->details = light;
+    source->details = light;
     double distance = 0, earliest = 0, latest = 0;
-    WM_TRY(wm_fdtd_light_half(feed, &light->node, &distance));
-    WM_TRY(wm_fdtd_find_medium(feed, "a beam", "move its plane clear, or make it smaller"));
-    feed->scale = source->component < WM_HX ? 1 : WM_VACUUM_IMPEDANCE * wm_fdtd_impedance_of(feed->medium);
+    WM_TRY(wm_fdtd_light_half(source, &light->node, &distance));
+    WM_TRY(wm_fdtd_find_medium(source, "a beam", "move its plane clear, or make it smaller"));
+    source->scale = spec->component < WM_HX ? 1 : WM_VACUUM_IMPEDANCE * wm_fdtd_impedance_of(source->medium);
     for (int axis = 0; axis < 3; axis++)
-        light->fields[0][axis] = source->polarisation[axis];
-    wm_cross(source->travel, source->polarisation, light->fields[1]);
-    WM_TRY(wm_fdtd_delays_plan(feed, 0, 0, &light->delays));
-    set_wavenumbers(feed, light);
+        light->fields[0][axis] = spec->polarisation[axis];
+    wm_cross(spec->travel, spec->polarisation, light->fields[1]);
+    WM_TRY(wm_fdtd_delays_plan(source, 0, 0, &light->delays));
+    set_wavenumbers(source, light);
     const double wavelength = 2 * WM_PI / light->wavenumbers[0];
-    if (source->waist < 0.4 * wavelength)
+    if (spec->waist < 0.4 * wavelength)
         return wm_refuse_at(
-            source->where,
+            spec->where,
             "no beam is that narrow: its 'waist' must be at least %.3g m, 0.4 of its longest wavelength",
             0.4 * wavelength);
-    WM_TRY(survey_plane(feed, &earliest, &latest));
-    return wm_fdtd_delays_plan(feed, earliest, latest, &light->delays);
+    WM_TRY(survey_plane(source, &earliest, &latest));
+    return wm_fdtd_delays_plan(source, earliest, latest, &light->delays);
 }
 
-static void add_incident(const wm_fdtd_feed *feed, int component, const int index[3], double factor,
+static void add_incident(const wm_fdtd_source *source, int component, const int index[3], double factor,
                          wm_fdtd_drive *drive) {
-    const beam *light = feed->details;
+    const beam *light = source->details;
     double offset[3], envelope = 0, widest = 0;
-    offset_of(feed, component, index, offset);
-    delay_at(feed, 0, offset, &widest);
-    const double delay = delay_at(feed, light->delays.taps / 2, offset, &envelope);
+    offset_of(source, component, index, offset);
+    delay_at(source, 0, offset, &widest);
+    const double delay = delay_at(source, light->delays.taps / 2, offset, &envelope);
     if (fmax(envelope, widest) < negligible)
         return;
     double complex values[WM_FDTD_MOST_TAPS];
     for (int sample = 0; sample < light->delays.taps; sample++)
         values[sample] =
-            field_at(feed, sample, component / 3, component % 3, offset) / light->at_focus[sample];
-    wm_fdtd_delays_add(feed, component, values, delay,
-                       component < WM_HX ? factor : factor / wm_fdtd_impedance_of(feed->medium), drive);
+            field_at(source, sample, component / 3, component % 3, offset) / light->at_focus[sample];
+    wm_fdtd_delays_add(source, component, values, delay,
+                       component < WM_HX ? factor : factor / wm_fdtd_impedance_of(source->medium), drive);
 }
 
 // The plane waves carry their powers independently.
-static double beam_power(const wm_fdtd_feed *feed, double frequency) {
-    const bool solid = feed->plan->grid.dimensions == 3;
-    const wm_fdtd_grid_wave wave = wave_at(feed, frequency);
-    const double depth = pow(wave.wavenumber * feed->source->waist, 2) / 2,
+static double beam_power(const wm_fdtd_source *source, double frequency) {
+    const bool solid = source->plan->grid.dimensions == 3;
+    const wm_fdtd_grid_wave wave = wave_at(source, frequency);
+    const double depth = pow(wave.wavenumber * source->spec->waist, 2) / 2,
                  reach = fmin(8 / sqrt(depth), WM_PI);
     double at_focus = 0, squares = 0;
     for (int step = 0; step < POWER_STEPS; step++) {
         const double angle = reach * (step + 0.5) / POWER_STEPS, cosine = cos(angle);
         const double amplitude = exp(depth * (cosine - 1)) * (1 + cosine);
         const double measure = reach / POWER_STEPS * (solid ? 2 * WM_PI * sin(angle) : 2);
-        const bool in_plane = !solid && feed->source->polarisation[2] == 0;
+        const bool in_plane = !solid && source->spec->polarisation[2] == 0;
         at_focus += measure * amplitude * (solid ? (1 + cosine) / 2 : in_plane ? cosine : 1);
         squares += measure * amplitude * amplitude;
     }
     return pow(2 * WM_PI / wave.wavenumber, solid ? 2 : 1) * squares / (at_focus * at_focus) *
-           wave.group_share * feed->scale * feed->scale /
-           (2 * WM_VACUUM_IMPEDANCE * wm_fdtd_impedance_of(feed->medium));
+           wave.group_share * source->scale * source->scale /
+           (2 * WM_VACUUM_IMPEDANCE * wm_fdtd_impedance_of(source->medium));
 }
 
-const wm_fdtd_feed_type wm_fdtd_beam_feed = {.plan = plan_beam,
-                                             .cover = wm_fdtd_cover_faces,
-                                             .drive = wm_fdtd_drive_faces,
-                                             .fill = wm_fdtd_delays_fill,
-                                             .incident = add_incident,
-                                             .power = beam_power};
+const wm_fdtd_source_type wm_fdtd_beam_source = {.plan = plan_beam,
+                                                 .cover = wm_fdtd_cover_faces,
+                                                 .drive = wm_fdtd_drive_faces,
+                                                 .fill = wm_fdtd_delays_fill,
+                                                 .incident = add_incident,
+                                                 .power = beam_power};

@@ -33,13 +33,14 @@ static wm_status plan_fit(wm_fdtd_delays *delays) {
     return WM_OK;
 }
 
-wm_status wm_fdtd_delays_plan(wm_fdtd_feed *feed, double earliest, double latest, wm_fdtd_delays *delays) {
-    const double *band = feed->waveform->band, centre = (band[0] + band[1]) / 2, reach = band[1] - centre;
-    if (feed->source->signal.kind == WM_SIGNAL_EXPRESSION || band[0] <= 0)
-        return wm_refuse_at(feed->source->signal.where,
+wm_status wm_fdtd_delays_plan(wm_fdtd_source *source, double earliest, double latest,
+                              wm_fdtd_delays *delays) {
+    const double *band = source->waveform->band, centre = (band[0] + band[1]) / 2, reach = band[1] - centre;
+    if (source->spec->signal.kind == WM_SIGNAL_EXPRESSION || band[0] <= 0)
+        return wm_refuse_at(source->spec->signal.where,
                             "the shape of '%s' depends on frequency, so it needs a 'pulse' whose band starts "
                             "above 0, or 'continuous'",
-                            feed->source->name);
+                            source->spec->name);
     // Each two taps more gain about this factor.
     const double gain = reach / centre * WM_PI / 4;
     const int middle = (int)fmin(fmax(gain > 0 ? ceil(log(tolerance) / log(gain)) - 1 : 1, 1),
@@ -49,9 +50,9 @@ wm_status wm_fdtd_delays_plan(wm_fdtd_feed *feed, double earliest, double latest
         delays->frequencies[sample] = centre - reach * cos(WM_PI * sample / (delays->taps - 1));
     delays->reference = (int)ceil(fmax(-earliest, 0) / delays->interval);
     const int columns = delays->reference + (int)ceil(fmax(latest, 0) / delays->interval) + delays->taps;
-    feed->column_count = (size_t)columns;
-    feed->lead = (delays->reference + middle) * delays->interval;
-    feed->tail = columns * delays->interval;
+    source->column_count = (size_t)columns;
+    source->lead = (delays->reference + middle) * delays->interval;
+    source->tail = columns * delays->interval;
     return plan_fit(delays);
 }
 
@@ -66,21 +67,21 @@ static void find_weights(const wm_fdtd_delays *delays, const double complex *val
     }
 }
 
-void wm_fdtd_delays_add(const wm_fdtd_feed *feed, int component, const double complex *values, double delay,
-                        double factor, wm_fdtd_drive *drive) {
-    const wm_fdtd_delays *delays = feed->details;
+void wm_fdtd_delays_add(const wm_fdtd_source *source, int component, const double complex *values,
+                        double delay, double factor, wm_fdtd_drive *drive) {
+    const wm_fdtd_delays *delays = source->details;
     const int wanted = delays->reference + (int)lround(delay / delays->interval);
-    const int first = WM_MIN(WM_MAX(wanted, 0), (int)feed->column_count - delays->taps);
+    const int first = WM_MIN(WM_MAX(wanted, 0), (int)source->column_count - delays->taps);
     // H is needed half a step later than the columns' time.
-    const double ahead = component < WM_HX ? 0 : feed->plan->grid.time_step / 2;
+    const double ahead = component < WM_HX ? 0 : source->plan->grid.time_step / 2;
     double weights[WM_FDTD_MOST_TAPS] = {0};
     find_weights(delays, values, (first - delays->reference) * delays->interval + ahead, weights);
     for (int tap = 0; tap < delays->taps; tap++)
         wm_fdtd_drive_add(drive, first + tap, factor * weights[tap]);
 }
 
-double wm_fdtd_delays_misfit(const wm_fdtd_feed *feed, const double complex *values) {
-    const wm_fdtd_delays *delays = feed->details;
+double wm_fdtd_delays_misfit(const wm_fdtd_source *source, const double complex *values) {
+    const wm_fdtd_delays *delays = source->details;
     const int middle = delays->taps / 2;
     double weights[WM_FDTD_MOST_TAPS] = {0}, largest = 0;
     find_weights(delays, values, 0, weights);
@@ -95,10 +96,10 @@ double wm_fdtd_delays_misfit(const wm_fdtd_feed *feed, const double complex *val
     return largest;
 }
 
-void wm_fdtd_delays_fill(const wm_fdtd_feed *feed, int64_t step, double scale, double *columns) {
-    const wm_fdtd_delays *delays = feed->details;
-    for (size_t column = 0; column < feed->column_count; column++)
+void wm_fdtd_delays_fill(const wm_fdtd_source *source, int64_t step, double scale, double *columns) {
+    const wm_fdtd_delays *delays = source->details;
+    for (size_t column = 0; column < source->column_count; column++)
         columns[column] =
-            scale * wm_fdtd_waveform_value(feed->waveform, (double)step * feed->plan->grid.time_step -
-                                                               (double)column * delays->interval);
+            scale * wm_fdtd_waveform_value(source->waveform, (double)step * source->plan->grid.time_step -
+                                                                 (double)column * delays->interval);
 }

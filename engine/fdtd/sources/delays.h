@@ -14,12 +14,12 @@ typedef struct wm_fdtd_delays {
     double complex fit[WM_FDTD_MOST_TAPS][WM_FDTD_MOST_TAPS]; // by frequency and tap
 } wm_fdtd_delays;
 
-// The points' own delays lie from `earliest` to `latest`. Sets the feed's columns, lead and tail.
-wm_status wm_fdtd_delays_plan(wm_fdtd_feed *feed, double earliest, double latest, wm_fdtd_delays *delays);
+// The points' own delays lie from `earliest` to `latest`. Sets the source's columns, lead and tail.
+wm_status wm_fdtd_delays_plan(wm_fdtd_source *source, double earliest, double latest, wm_fdtd_delays *delays);
 // `values` has a component's field over the signal at each frequency; its phase grows about as `delay` says.
-void wm_fdtd_delays_add(const wm_fdtd_feed *feed, int component, const double complex *values, double delay,
-                        double factor, wm_fdtd_drive *drive);
+void wm_fdtd_delays_add(const wm_fdtd_source *source, int component, const double complex *values,
+                        double delay, double factor, wm_fdtd_drive *drive);
 // The largest relative error with which the taps give these values.
-double wm_fdtd_delays_misfit(const wm_fdtd_feed *feed, const double complex *values);
-// The feed's details begin with its delays.
-void wm_fdtd_delays_fill(const wm_fdtd_feed *feed, int64_t step, double scale, double *columns);
+double wm_fdtd_delays_misfit(const wm_fdtd_source *source, const double complex *values);
+// The source's details begin with its delays.
+void wm_fdtd_delays_fill(const wm_fdtd_source *source, int64_t step, double scale, double *columns);

@@ -5,13 +5,13 @@
 #include "engine/fdtd/sources/source.h"
 
 // The nodes that a face may lie on: a cell clear of the absorbing layers and the sides.
-wm_status wm_fdtd_face_node(const wm_fdtd_feed *feed, int axis, double coordinate, int *node);
+wm_status wm_fdtd_face_node(const wm_fdtd_source *source, int axis, double coordinate, int *node);
 // Lights all beyond the first node at or past the source's plane, within its region. Gives that node, and
 // its distance from the plane.
-wm_status wm_fdtd_light_half(wm_fdtd_feed *feed, int *node, double *distance);
-// Sets the feed's medium, or refuses faces that do not lie in one lossless material.
-wm_status wm_fdtd_find_medium(wm_fdtd_feed *feed, const char *what, const char *advice);
+wm_status wm_fdtd_light_half(wm_fdtd_source *source, int *node, double *distance);
+// Sets the source's medium, or refuses faces that do not lie in one lossless material.
+wm_status wm_fdtd_find_medium(wm_fdtd_source *source, const char *what, const char *advice);
 
-bool wm_fdtd_cover_faces(const wm_fdtd_feed *feed, int component, size_t number, wm_fdtd_box *box);
-wm_status wm_fdtd_drive_faces(const wm_fdtd_feed *feed, wm_fdtd_visit visit, const int index[3],
+bool wm_fdtd_cover_faces(const wm_fdtd_source *source, int component, size_t number, wm_fdtd_box *box);
+wm_status wm_fdtd_drive_faces(const wm_fdtd_source *source, wm_fdtd_visit visit, const int index[3],
                               wm_fdtd_drive *drive);

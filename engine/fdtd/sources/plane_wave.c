@@ -27,101 +27,101 @@ typedef struct plane_wave {
 } plane_wave;
 
 // The wave must be able to pass the sides that it is not shielded from by a face.
-static wm_status check_side(const wm_fdtd_feed *feed, int axis, int end) {
-    const wm_fdtd_source *source = feed->source;
-    const wm_fdtd_side side = feed->plan->grid.axes[axis].sides[end];
-    if (source->travel[axis] != 0)
-        return wm_refuse_at(source->region.where,
+static wm_status check_side(const wm_fdtd_source *source, int axis, int end) {
+    const wm_fdtd_source_case *spec = source->spec;
+    const wm_fdtd_side side = source->plan->grid.axes[axis].sides[end];
+    if (spec->travel[axis] != 0)
+        return wm_refuse_at(spec->region.where,
                             "the wave travels along %c, so its box needs two faces there, inside the domain",
                             "xyz"[axis]);
-    const double along = fabs(source->polarisation[axis]);
+    const double along = fabs(spec->polarisation[axis]);
     if ((side == WM_FDTD_PEC && along < 1 - 1e-12) || (side == WM_FDTD_PMC && along > 1e-12))
         return wm_refuse_at(
-            source->region.where,
+            spec->region.where,
             "a plane wave with %s cannot pass between %s sides on %c; make them periodic or %s",
             along > 1e-12 ? wm_component_name(axis) : "E along them", side == WM_FDTD_PEC ? "pec" : "pmc",
             "xyz"[axis], side == WM_FDTD_PEC ? "pmc" : "pec");
     return WM_OK;
 }
 
-static wm_status light_plane(wm_fdtd_feed *feed, plane_wave *wave, double *distance) {
-    const int along = feed->source->axis;
-    WM_TRY(wm_fdtd_light_half(feed, &wave->entry[along], distance));
-    for (int side = 0; side < 2 * feed->plan->grid.dimensions; side++)
+static wm_status light_plane(wm_fdtd_source *source, plane_wave *wave, double *distance) {
+    const int along = source->spec->axis;
+    WM_TRY(wm_fdtd_light_half(source, &wave->entry[along], distance));
+    for (int side = 0; side < 2 * source->plan->grid.dimensions; side++)
         if (side / 2 != along)
-            WM_TRY(check_side(feed, side / 2, side % 2));
-    return wm_fdtd_find_medium(feed, "a plane wave", "move it clear, or use a 'sheet'");
+            WM_TRY(check_side(source, side / 2, side % 2));
+    return wm_fdtd_find_medium(source, "a plane wave", "move it clear, or use a 'sheet'");
 }
 
 // A box has no face where it touches a wall, spans a period, or leaves the axis out.
-static wm_status light_axis(wm_fdtd_feed *feed, const wm_fdtd_span *span, int axis) {
-    const wm_fdtd_grid *grid = &feed->plan->grid;
+static wm_status light_axis(wm_fdtd_source *source, const wm_fdtd_span *span, int axis) {
+    const wm_fdtd_grid *grid = &source->plan->grid;
     const bool touches[2] = {span->low[axis] == 0, span->high[axis] == grid->axes[axis].cells};
     for (int end = 0; end < 2; end++) {
         int node = 0;
         if (wm_fdtd_is_periodic(grid, axis) ? touches[0] && touches[1] : touches[end]) {
-            WM_TRY(check_side(feed, axis, end));
+            WM_TRY(check_side(source, axis, end));
             continue;
         }
-        WM_TRY(wm_fdtd_face_node(feed, axis, wm_fdtd_face_near((end ? span->high : span->low)[axis], end),
+        WM_TRY(wm_fdtd_face_node(source, axis, wm_fdtd_face_near((end ? span->high : span->low)[axis], end),
                                  &node));
-        (end ? feed->lit.high : feed->lit.low)[axis] = node;
+        (end ? source->lit.high : source->lit.low)[axis] = node;
     }
-    if (feed->lit.high[axis] <= feed->lit.low[axis])
-        return wm_refuse_at(feed->source->region.where, "the box is less than a cell long along %c",
+    if (source->lit.high[axis] <= source->lit.low[axis])
+        return wm_refuse_at(source->spec->region.where, "the box is less than a cell long along %c",
                             "xyz"[axis]);
     return WM_OK;
 }
 
-static wm_status light_box(wm_fdtd_feed *feed, plane_wave *wave, double *distance) {
-    const wm_fdtd_grid *grid = &feed->plan->grid;
-    const wm_fdtd_span span = wm_fdtd_span_of(grid, &feed->source->region, true);
+static wm_status light_box(wm_fdtd_source *source, plane_wave *wave, double *distance) {
+    const wm_fdtd_grid *grid = &source->plan->grid;
+    const wm_fdtd_span span = wm_fdtd_span_of(grid, &source->spec->region, true);
     for (int axis = 0; axis < 3; axis++) {
-        const double travel = feed->source->travel[axis];
-        feed->lit.low[axis] = -INFINITY;
-        feed->lit.high[axis] = INFINITY;
-        feed->window.end[axis] = grid->axes[axis].points;
+        const double travel = source->spec->travel[axis];
+        source->lit.low[axis] = -INFINITY;
+        source->lit.high[axis] = INFINITY;
+        source->window.end[axis] = grid->axes[axis].points;
         if (axis < grid->dimensions)
-            WM_TRY(light_axis(feed, &span, axis));
+            WM_TRY(light_axis(source, &span, axis));
         if (travel == 0)
             continue;
-        wave->entry[axis] = (int)(travel > 0 ? feed->lit.low : feed->lit.high)[axis];
+        wave->entry[axis] = (int)(travel > 0 ? source->lit.low : source->lit.high)[axis];
         *distance +=
             travel * wm_fdtd_length(grid, axis, (travel > 0 ? span.low : span.high)[axis], wave->entry[axis]);
-        wave->oblique |= axis != feed->source->axis;
+        wave->oblique |= axis != source->spec->axis;
     }
-    return wm_fdtd_find_medium(feed, "a plane wave", "the faces of its box must be clear");
+    return wm_fdtd_find_medium(source, "a plane wave", "the faces of its box must be clear");
 }
 
-static wm_status lay_axial_line(wm_fdtd_plan *plan, const wm_fdtd_feed *feed, plane_wave *wave) {
-    const int axis = feed->source->axis, direction = feed->source->direction;
-    const double length = feed->lit.high[axis] - feed->lit.low[axis];
+static wm_status lay_axial_line(wm_fdtd_plan *plan, const wm_fdtd_source *source, plane_wave *wave) {
+    const int axis = source->spec->axis, direction = source->spec->direction;
+    const double length = source->lit.high[axis] - source->lit.low[axis];
     wm_fdtd_line *line = &wave->line;
     WM_TRY(wm_fdtd_line_open(isfinite(length) ? (int)length + 2 : 1, &plan->arena, line));
     for (int cell = 0; cell < line->cells; cell++) {
         const double last = line->used - 0.5, entry = wave->entry[axis];
         line->electric_factors[cell] =
             wm_fdtd_courant_at(&plan->grid, axis, entry + direction * fmin(cell, last)) /
-            feed->medium->permittivity;
+            source->medium->permittivity;
         line->magnetic_factors[cell] =
             wm_fdtd_courant_at(&plan->grid, axis, entry + direction * fmin(cell - 0.5, last)) /
-            feed->medium->permeability;
+            source->medium->permeability;
     }
     wave->spacing = wm_fdtd_width(&plan->grid, axis, wave->entry[axis] + 0.5 * direction);
     return WM_OK;
 }
 
 // Cells of other widths than the mean put the wave out of phase with the line.
-static void warn_of_grading(const wm_fdtd_feed *feed, const double spacings[3]) {
-    const wm_fdtd_grid *grid = &feed->plan->grid;
+static void warn_of_grading(const wm_fdtd_source *source, const double spacings[3]) {
+    const wm_fdtd_grid *grid = &source->plan->grid;
     const double wavenumber =
-        2 * WM_PI * feed->waveform->band[1] * wm_fdtd_index_of(feed->medium) / WM_LIGHT_SPEED;
+        2 * WM_PI * source->waveform->band[1] * wm_fdtd_index_of(source->medium) / WM_LIGHT_SPEED;
     double leak = 0;
     for (int axis = 0; axis < 3; axis++) {
-        const double along = wavenumber * fabs(feed->source->travel[axis]);
+        const double along = wavenumber * fabs(source->spec->travel[axis]);
         double phase = 0, largest = 0;
-        for (int cell = along > 0 ? (int)feed->lit.low[axis] : 0; along > 0 && cell < feed->lit.high[axis];
-             cell++) {
+        for (int cell = along > 0 ? (int)source->lit.low[axis] : 0;
+             along > 0 && cell < source->lit.high[axis]; cell++) {
             const double width = wm_fdtd_width(grid, axis, cell + 0.5);
             const double excess = along * along * (width * width - spacings[axis] * spacings[axis]);
             phase += along * width * excess / 24;
@@ -131,23 +131,24 @@ static void warn_of_grading(const wm_fdtd_feed *feed, const double spacings[3]) 
     }
     if (leak > tolerable_leak)
         wm_warn(
-            feed->source->region.where,
+            source->spec->region.where,
             "the cells in the box of '%s' differ in width, so about %.0f dB of its oblique wave may leak out",
-            feed->source->name, 20 * log10(leak));
+            source->spec->name, 20 * log10(leak));
 }
 
-static wm_status lay_oblique_line(wm_fdtd_plan *plan, const wm_fdtd_feed *feed, plane_wave *wave) {
+static wm_status lay_oblique_line(wm_fdtd_plan *plan, const wm_fdtd_source *source, plane_wave *wave) {
     const wm_fdtd_grid *grid = &plan->grid;
-    const double *travel = feed->source->travel;
+    const double *travel = source->spec->travel;
     double spacings[3], skew[3], square = 0, length = 0, overhang = 0;
-    wm_fdtd_mean_spacings(grid, &feed->lit, spacings);
-    warn_of_grading(feed, spacings);
+    wm_fdtd_mean_spacings(grid, &source->lit, spacings);
+    warn_of_grading(source, spacings);
     for (int axis = 0; axis < 3; axis++) {
         skew[axis] = travel[axis] * travel[axis] * travel[axis] * spacings[axis] * spacings[axis] / 24;
         square += 24 * skew[axis] * travel[axis];
         if (travel[axis] == 0)
             continue;
-        length += fabs(travel[axis]) * wm_fdtd_length(grid, axis, feed->lit.low[axis], feed->lit.high[axis]);
+        length +=
+            fabs(travel[axis]) * wm_fdtd_length(grid, axis, source->lit.low[axis], source->lit.high[axis]);
         overhang = fmax(overhang, fabs(travel[axis]) * grid->axes[axis].widest / 2);
     }
     wave->spacing = sqrt(square);
@@ -156,8 +157,8 @@ static wm_status lay_oblique_line(wm_fdtd_plan *plan, const wm_fdtd_feed *feed, 
                              &wave->line));
     const double courant = WM_LIGHT_SPEED * grid->time_step / wave->spacing;
     for (int cell = 0; cell < wave->line.cells; cell++) {
-        wave->line.electric_factors[cell] = courant / feed->medium->permittivity;
-        wave->line.magnetic_factors[cell] = courant / feed->medium->permeability;
+        wave->line.electric_factors[cell] = courant / source->medium->permittivity;
+        wave->line.magnetic_factors[cell] = courant / source->medium->permeability;
     }
     for (int component = 0; component < WM_COMPONENTS; component++)
         wave->curvatures[component] =
@@ -166,57 +167,57 @@ static wm_status lay_oblique_line(wm_fdtd_plan *plan, const wm_fdtd_feed *feed, 
 }
 
 // Between Bloch sides the wave has their wavenumber across its axis, so its angle changes with frequency.
-static wm_status couple_to_bloch(const wm_fdtd_feed *feed, plane_wave *wave) {
-    const wm_fdtd_grid *grid = &feed->plan->grid;
-    const wm_fdtd_source *source = feed->source;
+static wm_status couple_to_bloch(const wm_fdtd_source *source, plane_wave *wave) {
+    const wm_fdtd_grid *grid = &source->plan->grid;
+    const wm_fdtd_source_case *spec = source->spec;
     double spacings[3], across[3];
-    wm_fdtd_mean_spacings(grid, &feed->lit, spacings);
+    wm_fdtd_mean_spacings(grid, &source->lit, spacings);
     for (int axis = 0; axis < 3; axis++)
         across[axis] = 2 * sin(grid->axes[axis].wavenumber * spacings[axis] / 2) / spacings[axis];
     wave->across = sqrt(wm_dot(across, across));
     if (wave->across == 0)
         return WM_OK;
-    const double along = fabs(wm_dot(across, source->polarisation)) / wave->across;
+    const double along = fabs(wm_dot(across, spec->polarisation)) / wave->across;
     if (along > 1e-6 && along < 1 - 1e-6)
         return wm_refuse_at(
-            source->where,
-            "between Bloch sides, the E of '%s' must lie in the plane of incidence or across it",
-            source->name);
+            spec->where, "between Bloch sides, the E of '%s' must lie in the plane of incidence or across it",
+            spec->name);
     wave->line.couples_magnetic = along > 0.5;
-    wave->line.couplings[0] = WM_LIGHT_SPEED * grid->time_step * wave->across / feed->medium->permittivity;
-    wave->line.couplings[1] = WM_LIGHT_SPEED * grid->time_step * wave->across / feed->medium->permeability;
-    const double grazing = WM_LIGHT_SPEED * wave->across / (2 * WM_PI * wm_fdtd_index_of(feed->medium)),
-                 *band = feed->waveform->band;
+    wave->line.couplings[0] = WM_LIGHT_SPEED * grid->time_step * wave->across / source->medium->permittivity;
+    wave->line.couplings[1] = WM_LIGHT_SPEED * grid->time_step * wave->across / source->medium->permeability;
+    const double grazing = WM_LIGHT_SPEED * wave->across / (2 * WM_PI * wm_fdtd_index_of(source->medium)),
+                 *band = source->waveform->band;
     if (grazing > band[0] - (band[1] - band[0]) / 2)
         wm_warn(
-            source->signal.where,
+            spec->signal.where,
             "'%s' grazes its plane at %.4g Hz, where the fields ring on and below which they do not travel; "
             "keep its band half its width above that",
-            source->name, grazing);
+            spec->name, grazing);
     return WM_OK;
 }
 
-static wm_status plan_wave(wm_fdtd_plan *plan, wm_fdtd_feed *feed) {
-    const wm_fdtd_source *source = feed->source;
+static wm_status plan_wave(wm_fdtd_plan *plan, wm_fdtd_source *source) {
+    const wm_fdtd_source_case *spec = source->spec;
     plane_wave *wave = NULL;
     WM_TAKE(&plan->arena, wave, 1);
     double distance = 0;
-    WM_TRY(source->kind == WM_SOURCE_TOTAL_FIELD ? light_box(feed, wave, &distance)
-                                                 : light_plane(feed, wave, &distance));
-    memcpy(wave->amplitudes, source->polarisation, sizeof source->polarisation);
-    wm_cross(source->travel, source->polarisation, wave->amplitudes + WM_HX);
-    WM_TRY(wave->oblique ? lay_oblique_line(plan, feed, wave) : lay_axial_line(plan, feed, wave));
-    WM_TRY(couple_to_bloch(feed, wave));
-    wave->delay = (distance - wave->margin * wave->spacing) * wm_fdtd_index_of(feed->medium) / WM_LIGHT_SPEED;
+    WM_TRY(spec->kind == WM_SOURCE_TOTAL_FIELD ? light_box(source, wave, &distance)
+                                               : light_plane(source, wave, &distance));
+    memcpy(wave->amplitudes, spec->polarisation, sizeof spec->polarisation);
+    wm_cross(spec->travel, spec->polarisation, wave->amplitudes + WM_HX);
+    WM_TRY(wave->oblique ? lay_oblique_line(plan, source, wave) : lay_axial_line(plan, source, wave));
+    WM_TRY(couple_to_bloch(source, wave));
+    wave->delay =
+        (distance - wave->margin * wave->spacing) * wm_fdtd_index_of(source->medium) / WM_LIGHT_SPEED;
     wave->next_step = (int64_t)fmin(floor(wave->delay / plan->grid.time_step), 0);
-    feed->details = wave;
-    feed->column_count = 2 * (size_t)wave->line.used;
-    feed->scale = source->component < WM_HX ? 1 : WM_VACUUM_IMPEDANCE * wm_fdtd_impedance_of(feed->medium);
+    source->details = wave;
+    source->column_count = 2 * (size_t)wave->line.used;
+    source->scale = spec->component < WM_HX ? 1 : WM_VACUUM_IMPEDANCE * wm_fdtd_impedance_of(source->medium);
     // The far faces go on until the wave has crossed the box.
-    if (source->kind == WM_SOURCE_TOTAL_FIELD)
+    if (spec->kind == WM_SOURCE_TOTAL_FIELD)
         for (int cell = 1; cell < wave->line.used; cell++)
-            feed->tail += plan->grid.time_step /
-                          sqrt(wave->line.electric_factors[cell] * wave->line.magnetic_factors[cell]);
+            source->tail += plan->grid.time_step /
+                            sqrt(wave->line.electric_factors[cell] * wave->line.magnetic_factors[cell]);
     return WM_OK;
 }
 
@@ -233,16 +234,16 @@ static void interpolate(int node, double place, double *value, double *curvature
         }
 }
 
-static void add_incident(const wm_fdtd_feed *feed, int component, const int index[3], double factor,
+static void add_incident(const wm_fdtd_source *source, int component, const int index[3], double factor,
                          wm_fdtd_drive *drive) {
-    const plane_wave *wave = feed->details;
-    const wm_fdtd_grid *grid = &feed->plan->grid;
-    const wm_fdtd_source *source = feed->source;
+    const plane_wave *wave = source->details;
+    const wm_fdtd_grid *grid = &source->plan->grid;
+    const wm_fdtd_source_case *spec = source->spec;
     const int start = component < WM_HX ? 0 : wave->line.used;
     double place = wave->margin + (component < WM_HX ? 0 : 0.5);
     for (int axis = 0; axis < 3; axis++) {
         const double coordinate = index[axis] + wm_fdtd_stagger(grid, component, axis);
-        place += source->travel[axis] *
+        place += spec->travel[axis] *
                  (wave->oblique ? wm_fdtd_length(grid, axis, wave->entry[axis], coordinate) / wave->spacing
                                 : coordinate - wave->entry[axis]);
     }
@@ -261,32 +262,32 @@ static void add_incident(const wm_fdtd_feed *feed, int component, const int inde
 }
 
 // A resumed run replays the line from the start, so it needs no place in a checkpoint.
-static void fill_wave(const wm_fdtd_feed *feed, int64_t step, double scale, double *columns) {
-    plane_wave *wave = feed->details;
+static void fill_wave(const wm_fdtd_source *source, int64_t step, double scale, double *columns) {
+    plane_wave *wave = source->details;
     const size_t used = (size_t)wave->line.used;
     for (; wave->next_step <= step; wave->next_step++) {
-        const double time = (double)(wave->next_step + 1) * feed->plan->grid.time_step - wave->delay;
+        const double time = (double)(wave->next_step + 1) * source->plan->grid.time_step - wave->delay;
         memcpy(columns, wave->line.electric, used * sizeof *columns);
-        wm_fdtd_line_step(&wave->line, time < 0 ? 0 : scale * wm_fdtd_waveform_value(feed->waveform, time));
+        wm_fdtd_line_step(&wave->line, time < 0 ? 0 : scale * wm_fdtd_waveform_value(source->waveform, time));
     }
     memcpy(columns + used, wave->line.magnetic, used * sizeof *columns);
 }
 
 // A flux probe averages H over two places a cell apart, which gives the cosine of half their difference in
 // phase.
-static double intensity(const wm_fdtd_feed *feed, double frequency) {
-    const plane_wave *wave = feed->details;
+static double intensity(const wm_fdtd_source *source, double frequency) {
+    const plane_wave *wave = source->details;
     const double whole =
-        wm_fdtd_vacuum_wavenumber(&feed->plan->grid, frequency) * wm_fdtd_index_of(feed->medium);
+        wm_fdtd_vacuum_wavenumber(&source->plan->grid, frequency) * wm_fdtd_index_of(source->medium);
     const double cosine = sqrt(1 - pow(wave->across / whole, 2)), sine = whole * cosine * wave->spacing / 2;
-    return feed->scale * feed->scale * sqrt(1 - sine * sine) *
+    return source->scale * source->scale * sqrt(1 - sine * sine) *
            (wave->line.couples_magnetic ? 1 / cosine : cosine) /
-           (2 * WM_VACUUM_IMPEDANCE * wm_fdtd_impedance_of(feed->medium));
+           (2 * WM_VACUUM_IMPEDANCE * wm_fdtd_impedance_of(source->medium));
 }
 
-const wm_fdtd_feed_type wm_fdtd_plane_wave_feed = {.plan = plan_wave,
-                                                   .cover = wm_fdtd_cover_faces,
-                                                   .drive = wm_fdtd_drive_faces,
-                                                   .fill = fill_wave,
-                                                   .incident = add_incident,
-                                                   .power = intensity};
+const wm_fdtd_source_type wm_fdtd_plane_wave_source = {.plan = plan_wave,
+                                                       .cover = wm_fdtd_cover_faces,
+                                                       .drive = wm_fdtd_drive_faces,
+                                                       .fill = fill_wave,
+                                                       .incident = add_incident,
+                                                       .power = intensity};

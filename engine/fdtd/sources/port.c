@@ -5,7 +5,7 @@
 typedef struct edge {
     int component, index[3];
     double density; // in A/m^2 for a volt
-    int turn;       // the copy of the scene that has it
+    int excitation; // the copy of the scene that has it
 } edge;
 
 typedef struct edge_list {
@@ -31,13 +31,13 @@ static wm_status check_mirrors(const wm_fdtd_plan *plan, const wm_fdtd_port *por
     return WM_OK;
 }
 
-static void add_edges(const wm_fdtd_grid *grid, const wm_fdtd_port *port, int turn, edge_list *list) {
+static void add_edges(const wm_fdtd_grid *grid, const wm_fdtd_port *port, int excitation, edge_list *list) {
     const wm_fdtd_bridge bridge = wm_fdtd_bridge_of(grid, &port->gap);
     WM_FOR_EACH_INDEX(index, bridge.edges) {
         edge next = {bridge.axis,
                      {index[0], index[1], index[2]},
                      bridge.direction * wm_fdtd_bridge_density(grid, &bridge, index) / port->impedance,
-                     turn};
+                     excitation};
         if (!wm_fdtd_is_stored(grid, bridge.axis, next.index))
             continue;
         list->items[list->count++] = next;
@@ -45,12 +45,12 @@ static void add_edges(const wm_fdtd_grid *grid, const wm_fdtd_port *port, int tu
     }
 }
 
-static wm_status plan_ports(wm_fdtd_plan *plan, wm_fdtd_feed *feed) {
-    const wm_fdtd_source *source = feed->source;
+static wm_status plan_ports(wm_fdtd_plan *plan, wm_fdtd_source *source) {
+    const wm_fdtd_source_case *spec = source->spec;
     const wm_fdtd_port *ports = plan->fdtd->scene.circuit.ports;
     size_t room = 0;
-    for (size_t turn = 0; turn < source->ports.count; turn++) {
-        const wm_fdtd_port *port = &ports[source->ports.numbers[turn]];
+    for (size_t excitation = 0; excitation < spec->ports.count; excitation++) {
+        const wm_fdtd_port *port = &ports[spec->ports.numbers[excitation]];
         const wm_fdtd_bridge bridge = wm_fdtd_bridge_of(&plan->grid, &port->gap);
         WM_TRY(check_mirrors(plan, port, &bridge));
         room += wm_fdtd_box_count(&bridge.edges);
@@ -58,18 +58,18 @@ static wm_status plan_ports(wm_fdtd_plan *plan, wm_fdtd_feed *feed) {
     edge_list *list = NULL;
     WM_TAKE(&plan->arena, list, 1);
     WM_TAKE(&plan->arena, list->items, room);
-    for (size_t turn = 0; turn < source->ports.count; turn++)
-        add_edges(&plan->grid, &ports[source->ports.numbers[turn]], (int)turn, list);
+    for (size_t excitation = 0; excitation < spec->ports.count; excitation++)
+        add_edges(&plan->grid, &ports[spec->ports.numbers[excitation]], (int)excitation, list);
     if (list->strongest == 0)
-        return wm_refuse_at(source->where, "'%s' drives no edge of the grid", source->name);
-    feed->details = list;
-    feed->column_count = 1;
-    feed->scale = wm_fdtd_current_scale(&plan->grid, WM_EX) * list->strongest;
+        return wm_refuse_at(spec->where, "'%s' drives no edge of the grid", spec->name);
+    source->details = list;
+    source->column_count = 1;
+    source->scale = wm_fdtd_current_scale(&plan->grid, WM_EX) * list->strongest;
     return WM_OK;
 }
 
-static bool cover_edges(const wm_fdtd_feed *feed, int component, size_t number, wm_fdtd_box *box) {
-    const edge_list *list = feed->details;
+static bool cover_edges(const wm_fdtd_source *source, int component, size_t number, wm_fdtd_box *box) {
+    const edge_list *list = source->details;
     if (number == list->count)
         return false;
     const edge *own = &list->items[number];
@@ -80,20 +80,20 @@ static bool cover_edges(const wm_fdtd_feed *feed, int component, size_t number, 
     return true;
 }
 
-static wm_status drive_edge(const wm_fdtd_feed *feed, wm_fdtd_visit visit, const int index[3],
+static wm_status drive_edge(const wm_fdtd_source *source, wm_fdtd_visit visit, const int index[3],
                             wm_fdtd_drive *drive) {
     (void)index;
-    const edge_list *list = feed->details;
+    const edge_list *list = source->details;
     const edge *own = &list->items[visit.box];
-    if (own->turn == visit.turn)
+    if (own->excitation == visit.excitation)
         wm_fdtd_drive_add(drive, 0, own->density / list->strongest);
     return WM_OK;
 }
 
-static void fill_voltage(const wm_fdtd_feed *feed, int64_t step, double scale, double *columns) {
+static void fill_voltage(const wm_fdtd_source *source, int64_t step, double scale, double *columns) {
     columns[0] =
-        scale * wm_fdtd_waveform_value(feed->waveform, ((double)step + 0.5) * feed->plan->grid.time_step);
+        scale * wm_fdtd_waveform_value(source->waveform, ((double)step + 0.5) * source->plan->grid.time_step);
 }
 
-const wm_fdtd_feed_type wm_fdtd_port_feed = {
+const wm_fdtd_source_type wm_fdtd_port_source = {
     .plan = plan_ports, .cover = cover_edges, .drive = drive_edge, .fill = fill_voltage};

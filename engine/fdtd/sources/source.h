@@ -7,17 +7,17 @@
 
 enum { WM_FDTD_MOST_TERMS = 40 };
 
-// What one component at one index adds to its curl. Columns count from the feed's first.
+// What one component at one index adds to its curl. Columns count from the source's first.
 typedef struct wm_fdtd_drive {
     int count;
     int columns[WM_FDTD_MOST_TERMS];
     double weights[WM_FDTD_MOST_TERMS];
 } wm_fdtd_drive;
 
-typedef struct wm_fdtd_feed {
-    const struct wm_fdtd_feed_type *type;
+typedef struct wm_fdtd_source {
+    const struct wm_fdtd_source_type *type;
     const wm_fdtd_plan *plan;
-    const wm_fdtd_source *source;
+    const wm_fdtd_source_case *spec;
     const wm_fdtd_waveform *waveform;
     size_t first_column, column_count;
     double scale;      // from the signal to V/m
@@ -28,35 +28,35 @@ typedef struct wm_fdtd_feed {
     wm_fdtd_box window;
     const wm_optics *medium;
     void *details; // the type's own
-} wm_fdtd_feed;
+} wm_fdtd_source;
 
-// One of a feed's boxes for one component, in one copy of the scene.
+// One of a source's boxes for one component, in one copy of the scene.
 typedef struct wm_fdtd_visit {
-    int turn, component;
+    int excitation, component;
     size_t box;
 } wm_fdtd_visit;
 
-typedef struct wm_fdtd_feed_type {
-    // Collective. Checks the source and fills the feed in, from `column_count` on.
-    wm_status (*plan)(wm_fdtd_plan *plan, wm_fdtd_feed *feed);
+typedef struct wm_fdtd_source_type {
+    // Collective. Checks the source and fills the source in, from `column_count` on.
+    wm_status (*plan)(wm_fdtd_plan *plan, wm_fdtd_source *source);
     // One of the boxes that hold the component's points, which may be empty. False after the last.
-    bool (*cover)(const wm_fdtd_feed *feed, int component, size_t number, wm_fdtd_box *box);
+    bool (*cover)(const wm_fdtd_source *source, int component, size_t number, wm_fdtd_box *box);
     // Appends to `drive`.
-    wm_status (*drive)(const wm_fdtd_feed *feed, wm_fdtd_visit visit, const int index[3],
+    wm_status (*drive)(const wm_fdtd_source *source, wm_fdtd_visit visit, const int index[3],
                        wm_fdtd_drive *drive);
     // The signals for a step, times `scale`. Steps never come out of order, but some may be left out.
-    void (*fill)(const wm_fdtd_feed *feed, int64_t step, double scale, double *columns);
+    void (*fill)(const wm_fdtd_source *source, int64_t step, double scale, double *columns);
     // Of a wave: appends its field times `factor`, as E at the step's start or H midway through it.
-    void (*incident)(const wm_fdtd_feed *feed, int component, const int index[3], double factor,
+    void (*incident)(const wm_fdtd_source *source, int component, const int index[3], double factor,
                      wm_fdtd_drive *drive);
     // Of a wave: its power for a signal of amplitude 1; for a plane wave, through a square metre.
-    double (*power)(const wm_fdtd_feed *feed, double frequency);
+    double (*power)(const wm_fdtd_source *source, double frequency);
     // For `wavemote check`; may be NULL.
-    void (*describe)(const wm_fdtd_feed *feed, wm_text *text);
-} wm_fdtd_feed_type;
+    void (*describe)(const wm_fdtd_source *source, wm_text *text);
+} wm_fdtd_source_type;
 
-extern const wm_fdtd_feed_type wm_fdtd_current_feed, wm_fdtd_port_feed, wm_fdtd_plane_wave_feed,
-    wm_fdtd_beam_feed, wm_fdtd_mode_feed;
+extern const wm_fdtd_source_type wm_fdtd_current_source, wm_fdtd_port_source, wm_fdtd_plane_wave_source,
+    wm_fdtd_beam_source, wm_fdtd_mode_source;
 
 static inline void wm_fdtd_drive_add(wm_fdtd_drive *drive, int column, double weight) {
     if (weight == 0)

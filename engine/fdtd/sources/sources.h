@@ -7,7 +7,7 @@ enum { WM_FDTD_SIGNAL_ROWS = 256 };
 
 typedef struct wm_fdtd_sources {
     const wm_fdtd_plan *plan;
-    wm_fdtd_feed *feeds; // by source
+    wm_fdtd_source *items; // in the case's order
     size_t column_count;
     double *rows;
     int64_t first_step, next_step; // the rows hold these steps

@@ -14,15 +14,15 @@ static const double tolerance = 1e-3;
 // What one source puts on one side of the mirror, with the sign that it would have above it.
 typedef struct entry {
     uint64_t key; // the place of the kept point, times 6, plus the component
-    size_t feed;
+    size_t source;
     double above, below;
 } entry;
 
 typedef struct ledger {
     const wm_fdtd_plan *plan;
-    const wm_fdtd_feed *feeds;
+    const wm_fdtd_source *sources;
     int axis;
-    double *signals, *largest; // of each feed
+    double *signals, *largest; // of each source
     WM_LIST(entry) entries;
 } ledger;
 
@@ -32,26 +32,26 @@ static double scattered(uint64_t number) {
 }
 
 // The times are in a geometric series, so that pulses of any length are seen.
-static double reduce_signal(const wm_fdtd_plan *plan, const wm_fdtd_feed *feed) {
+static double reduce_signal(const wm_fdtd_plan *plan, const wm_fdtd_source *source) {
     const double first = plan->grid.time_step, last = plan->context.description->time.end.value;
     double sum = 0;
     for (int sample = 0; sample < SIGNAL_SAMPLES; sample++)
         sum += scattered((uint64_t)sample) *
-               wm_fdtd_waveform_value(feed->waveform,
+               wm_fdtd_waveform_value(source->waveform,
                                       first * pow(last / first, (double)sample / SIGNAL_SAMPLES));
-    return sum * feed->scale;
+    return sum * source->scale;
 }
 
 static wm_status enter_box(ledger *book, size_t number, wm_fdtd_visit visit, const wm_fdtd_box *box) {
     const wm_fdtd_grid *grid = &book->plan->grid;
-    const wm_fdtd_feed *feed = &book->feeds[number];
+    const wm_fdtd_source *source = &book->sources[number];
     const wm_fdtd_box whole = {.end = {grid->axes[0].points, grid->axes[1].points, grid->axes[2].points}},
                       cells = wm_fdtd_box_overlap(box, &whole);
     const int pivot = grid->axes[book->axis].cells - (wm_fdtd_stagger(grid, visit.component, book->axis) > 0);
     WM_FOR_EACH_INDEX(index, cells) {
         wm_fdtd_drive drive;
         drive.count = 0;
-        WM_TRY(feed->type->drive(feed, visit, index, &drive));
+        WM_TRY(source->type->drive(source, visit, index, &drive));
         double current = 0;
         for (int term = 0; term < drive.count; term++)
             current += drive.weights[term] * scattered((uint64_t)drive.columns[term]) * book->signals[number];
@@ -71,7 +71,7 @@ static wm_status enter_box(ledger *book, size_t number, wm_fdtd_visit visit, con
 
 static int by_key(const void *first, const void *second) {
     const entry *a = first, *b = second;
-    return a->key != b->key ? (a->key > b->key ? 1 : -1) : (a->feed > b->feed) - (a->feed < b->feed);
+    return a->key != b->key ? (a->key > b->key ? 1 : -1) : (a->source > b->source) - (a->source < b->source);
 }
 
 // The first entry at a point where the two sides differ, or NULL. With a `sign` of -1 the mirror is of the
@@ -82,7 +82,7 @@ static const entry *find_imbalance(const ledger *book, double sign) {
         double difference = 0, largest = 0;
         for (; next < book->entries.count && entries[next].key == entries[first].key; next++) {
             difference += entries[next].above - sign * entries[next].below;
-            largest = fmax(largest, book->largest[entries[next].feed]);
+            largest = fmax(largest, book->largest[entries[next].source]);
         }
         if (fabs(difference) > tolerance * largest)
             return &entries[first];
@@ -90,15 +90,15 @@ static const entry *find_imbalance(const ledger *book, double sign) {
     return NULL;
 }
 
-static wm_status check_turn(ledger *book, int turn) {
+static wm_status check_excitation(ledger *book, int excitation) {
     const wm_fdtd_plan *plan = book->plan;
     book->entries.count = 0;
     for (size_t number = 0; number < plan->fdtd->source_count; number++)
         for (int component = 0; component < WM_COMPONENTS; component++) {
-            const wm_fdtd_feed *feed = &book->feeds[number];
-            wm_fdtd_visit visit = {turn, component, 0};
+            const wm_fdtd_source *source = &book->sources[number];
+            wm_fdtd_visit visit = {excitation, component, 0};
             for (wm_fdtd_box box; wm_fdtd_holds(plan->grid.components, component) &&
-                                  feed->type->cover(feed, component, visit.box, &box);
+                                  source->type->cover(source, component, visit.box, &box);
                  visit.box++)
                 WM_TRY(enter_box(book, number, visit, &box));
         }
@@ -117,7 +117,7 @@ static wm_status check_turn(ledger *book, int turn) {
         where,
         "the sources are not symmetric about the mirror at %c = %g m: nothing matches the image of "
         "'%s'; write the sources on both sides, or leave the mirror out",
-        "xyz"[book->axis], (axis->min + axis->max) / 2, book->feeds[odd->feed].source->name);
+        "xyz"[book->axis], (axis->min + axis->max) / 2, book->sources[odd->source].spec->name);
 }
 
 static wm_status check_mirrors(ledger *book, wm_arena *arena) {
@@ -125,16 +125,17 @@ static wm_status check_mirrors(ledger *book, wm_arena *arena) {
     WM_TAKE(arena, book->signals, plan->fdtd->source_count);
     WM_TAKE(arena, book->largest, plan->fdtd->source_count);
     for (size_t number = 0; number < plan->fdtd->source_count; number++)
-        book->signals[number] = reduce_signal(plan, &book->feeds[number]);
+        book->signals[number] = reduce_signal(plan, &book->sources[number]);
     for (book->axis = 0; book->axis < 3; book->axis++)
-        for (int turn = 0;
-             plan->grid.axes[book->axis].mirrored && turn <= plan->fdtd->scene.circuit.extra_turns; turn++)
-            WM_TRY(check_turn(book, turn));
+        for (int excitation = 0; plan->grid.axes[book->axis].mirrored &&
+                                 excitation <= plan->fdtd->scene.circuit.extra_excitations;
+             excitation++)
+            WM_TRY(check_excitation(book, excitation));
     return WM_OK;
 }
 
-wm_status wm_fdtd_check_source_symmetry(const wm_fdtd_plan *plan, const wm_fdtd_feed *feeds) {
-    ledger book = {.plan = plan, .feeds = feeds};
+wm_status wm_fdtd_check_source_symmetry(const wm_fdtd_plan *plan, const wm_fdtd_source *sources) {
+    ledger book = {.plan = plan, .sources = sources};
     wm_arena arena = {0};
     const wm_status status = wm_fdtd_has_mirrors(plan->fdtd) ? check_mirrors(&book, &arena) : WM_OK;
     free(book.entries.items);

@@ -3,6 +3,6 @@
 
 #include "engine/fdtd/sources/source.h"
 
-// Takes the planned feed of each source. Refuses currents that differ from their images in place, size or
+// Takes the planned sources. Refuses currents that differ from their images in place, size or
 // signal.
-wm_status wm_fdtd_check_source_symmetry(const wm_fdtd_plan *plan, const wm_fdtd_feed *feeds);
+wm_status wm_fdtd_check_source_symmetry(const wm_fdtd_plan *plan, const wm_fdtd_source *sources);

@@ -8,9 +8,9 @@
 // A ghost lies -1, 0 or 1 periods away along each axis.
 enum { SHIFTS = 27, UNSHIFTED = 13 };
 
-double wm_fdtd_source_share(const wm_fdtd_part *part, const wm_fdtd_span *span, int component,
+double wm_fdtd_source_share(const wm_fdtd_subdomain *subdomain, const wm_fdtd_span *span, int component,
                             const int index[3]) {
-    const wm_fdtd_grid *grid = &part->plan->grid;
+    const wm_fdtd_grid *grid = &subdomain->plan->grid;
     if (!wm_fdtd_evolves(grid, component, index))
         return 0;
     double angle = 0;
@@ -26,18 +26,18 @@ double wm_fdtd_source_share(const wm_fdtd_part *part, const wm_fdtd_span *span, 
                      ? axis->wavenumber * wm_fdtd_position(grid, direction, coordinate)
                      : wm_fdtd_period_angle(axis) * round(from_middle / axis->cells);
     }
-    return part->imaginary ? sin(angle) : cos(angle);
+    return subdomain->imaginary ? sin(angle) : cos(angle);
 }
 
-typedef struct seam_lists {
+typedef struct ghost_lists {
     wm_fdtd_addresses addresses;
     WM_LIST(uint8_t) shifts;
-} seam_lists;
+} ghost_lists;
 
 // The own cells and all ghosts, as far as they lie so many periods away along the Bloch axes.
-static wm_fdtd_box shifted_cells(const wm_fdtd_part *part, int shift, double *angle) {
-    const wm_fdtd_grid *grid = &part->plan->grid;
-    wm_fdtd_box held = part->layout->updated, period;
+static wm_fdtd_box shifted_cells(const wm_fdtd_subdomain *subdomain, int shift, double *angle) {
+    const wm_fdtd_grid *grid = &subdomain->plan->grid;
+    wm_fdtd_box held = subdomain->layout->updated, period;
     for (int direction = 0; direction < 3; direction++, shift /= 3) {
         const wm_fdtd_axis *axis = &grid->axes[direction];
         const int periods = shift % 3 - 1;
@@ -51,43 +51,44 @@ static wm_fdtd_box shifted_cells(const wm_fdtd_part *part, int shift, double *an
     return wm_fdtd_box_overlap(&held, &period);
 }
 
-static wm_status upload_seam(wm_fdtd_part *part, seam_lists *lists) {
+static wm_status upload_ghosts(wm_fdtd_subdomain *subdomain, ghost_lists *lists) {
     double phases[SHIFTS][2];
     for (int shift = 0; shift < SHIFTS; shift++) {
         double angle = 0;
-        const wm_fdtd_box cells = shifted_cells(part, shift, &angle);
+        const wm_fdtd_box cells = shifted_cells(subdomain, shift, &angle);
         sincos(angle, &phases[shift][1], &phases[shift][0]);
         for (int component = 0; shift != UNSHIFTED && component < WM_COMPONENTS; component++)
-            if (wm_fdtd_holds(part->plan->grid.components, component))
+            if (wm_fdtd_holds(subdomain->plan->grid.components, component))
                 WM_FOR_EACH_INDEX(index, cells) {
-                    WM_APPEND(&lists->addresses, wm_fdtd_address(part->layout, component, index));
+                    WM_APPEND(&lists->addresses, wm_fdtd_address(subdomain->layout, component, index));
                     WM_APPEND(&lists->shifts, (uint8_t)shift);
                 }
     }
-    wm_fdtd_seam *seam = &part->seam;
-    seam->count = lists->addresses.count;
+    wm_fdtd_bloch_boundary *bloch = &subdomain->bloch;
+    bloch->count = lists->addresses.count;
+    WM_TRY(wm_fdtd_upload(subdomain, "Bloch ghosts", WM_U64, bloch->count, lists->addresses.items,
+                          &bloch->addresses));
     WM_TRY(
-        wm_fdtd_upload(part, "Bloch ghosts", WM_U64, seam->count, lists->addresses.items, &seam->addresses));
-    WM_TRY(wm_fdtd_upload(part, "Bloch shifts", WM_U8, seam->count, lists->shifts.items, &seam->shifts));
-    return wm_fdtd_upload_reals(part, "Bloch phases", 2 * (size_t)SHIFTS, (const double *)phases,
-                                &seam->phases);
+        wm_fdtd_upload(subdomain, "Bloch shifts", WM_U8, bloch->count, lists->shifts.items, &bloch->shifts));
+    return wm_fdtd_upload_reals(subdomain, "Bloch phases", 2 * (size_t)SHIFTS, (const double *)phases,
+                                &bloch->phases);
 }
 
-wm_status wm_fdtd_seam_open(wm_fdtd_part *part) {
-    seam_lists lists = {0};
-    const wm_status status = upload_seam(part, &lists);
+wm_status wm_fdtd_bloch_open(wm_fdtd_subdomain *subdomain) {
+    ghost_lists lists = {0};
+    const wm_status status = upload_ghosts(subdomain, &lists);
     free(lists.addresses.items);
     free(lists.shifts.items);
     return status;
 }
 
-wm_status wm_fdtd_seam_turn(const wm_fdtd_part *real, const wm_fdtd_part *imaginary) {
-    const wm_fdtd_seam *seam = &real->seam;
-    wm_buffer *const *twin = imaginary->arrays;
-    return WM_FDTD_LAUNCH(real, "turn_ghosts", wm_range_of(seam->count), WM_BUFFER("twin_Ex", twin[WM_EX]),
-                          WM_BUFFER("twin_Ey", twin[WM_EY]), WM_BUFFER("twin_Ez", twin[WM_EZ]),
-                          WM_BUFFER("twin_Hx", twin[WM_HX]), WM_BUFFER("twin_Hy", twin[WM_HY]),
-                          WM_BUFFER("twin_Hz", twin[WM_HZ]), WM_BUFFER("addresses", seam->addresses),
-                          WM_BUFFER("shifts", seam->shifts), WM_BUFFER("phases", seam->phases),
-                          WM_UNSIGNED("count", seam->count));
+wm_status wm_fdtd_bloch_apply(const wm_fdtd_subdomain *real, const wm_fdtd_subdomain *imaginary) {
+    const wm_fdtd_bloch_boundary *bloch = &real->bloch;
+    wm_buffer *const *other = imaginary->arrays;
+    return WM_FDTD_LAUNCH(real, "apply_bloch_phases", wm_range_of(bloch->count),
+                          WM_BUFFER("imag_Ex", other[WM_EX]), WM_BUFFER("imag_Ey", other[WM_EY]),
+                          WM_BUFFER("imag_Ez", other[WM_EZ]), WM_BUFFER("imag_Hx", other[WM_HX]),
+                          WM_BUFFER("imag_Hy", other[WM_HY]), WM_BUFFER("imag_Hz", other[WM_HZ]),
+                          WM_BUFFER("addresses", bloch->addresses), WM_BUFFER("shifts", bloch->shifts),
+                          WM_BUFFER("phases", bloch->phases), WM_UNSIGNED("count", bloch->count));
 }

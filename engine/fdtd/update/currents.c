@@ -16,35 +16,36 @@ typedef struct current_term {
 typedef WM_LIST(current_term) current_terms;
 
 // `cells` lie in the grid, and the partition keeps them `shift` further on.
-static wm_status list_cells(const wm_fdtd_part *part, const wm_fdtd_feed *feed, wm_fdtd_visit visit,
-                            const wm_fdtd_box *cells, const int shift[3], wm_fdtd_sampler *sampler,
-                            current_terms *terms) {
-    const wm_fdtd_span span = wm_fdtd_span_of(&part->plan->grid, &feed->source->region, true);
+static wm_status list_cells(const wm_fdtd_subdomain *subdomain, const wm_fdtd_source *source,
+                            wm_fdtd_visit visit, const wm_fdtd_box *cells, const int shift[3],
+                            wm_fdtd_sampler *sampler, current_terms *terms) {
+    const wm_fdtd_span span = wm_fdtd_span_of(&subdomain->plan->grid, &source->spec->region, true);
     wm_fdtd_sampler_narrow(sampler, cells);
     WM_FOR_EACH_INDEX(index, *cells) {
         wm_fdtd_drive drive;
         drive.count = 0;
-        WM_TRY(feed->type->drive(feed, visit, index, &drive));
+        WM_TRY(source->type->drive(source, visit, index, &drive));
         if (drive.count == 0)
             continue;
         wm_fdtd_sampler_visit(sampler, visit.component, index);
         const int stored[3] = {index[0] + shift[0], index[1] + shift[1], index[2] + shift[2]};
-        const double share = wm_fdtd_source_share(part, &span, visit.component, stored);
+        const double share = wm_fdtd_source_share(subdomain, &span, visit.component, stored);
         for (int term = 0; share != 0 && term < drive.count; term++)
-            WM_APPEND(terms,
-                      (current_term){wm_fdtd_address(part->layout, visit.component, stored), terms->count,
-                                     (uint32_t)feed->first_column + (uint32_t)drive.columns[term],
-                                     drive.weights[term] * sampler->response.curl_weight * share});
+            WM_APPEND(terms, (current_term){wm_fdtd_address(subdomain->layout, visit.component, stored),
+                                            terms->count,
+                                            (uint32_t)source->first_column + (uint32_t)drive.columns[term],
+                                            drive.weights[term] * sampler->response.curl_weight * share});
     }
     return WM_OK;
 }
 
 // H is updated in the low ghosts too, and those of a periodic side stand for the grid's far end.
-static wm_status list_box(const wm_fdtd_part *part, const wm_fdtd_feed *feed, wm_fdtd_visit visit,
-                          const wm_fdtd_box *cover, wm_fdtd_sampler *sampler, current_terms *terms) {
-    const wm_fdtd_grid *grid = &part->plan->grid;
+static wm_status list_box(const wm_fdtd_subdomain *subdomain, const wm_fdtd_source *source,
+                          wm_fdtd_visit visit, const wm_fdtd_box *cover, wm_fdtd_sampler *sampler,
+                          current_terms *terms) {
+    const wm_fdtd_grid *grid = &subdomain->plan->grid;
     for (int image = 0; image < 8; image++) {
-        wm_fdtd_box held = visit.component < WM_HX ? part->layout->own : part->layout->updated;
+        wm_fdtd_box held = visit.component < WM_HX ? subdomain->layout->own : subdomain->layout->updated;
         int shift[3];
         for (int axis = 0; axis < 3; axis++) {
             shift[axis] = image >> axis & 1 ? -grid->axes[axis].points : 0;
@@ -53,7 +54,7 @@ static wm_status list_box(const wm_fdtd_part *part, const wm_fdtd_feed *feed, wm
         }
         const wm_fdtd_box cells = wm_fdtd_box_overlap(cover, &held);
         if (wm_fdtd_box_count(&cells) > 0)
-            WM_TRY(list_cells(part, feed, visit, &cells, shift, sampler, terms));
+            WM_TRY(list_cells(subdomain, source, visit, &cells, shift, sampler, terms));
     }
     return WM_OK;
 }
@@ -65,7 +66,7 @@ static int by_address(const void *first, const void *second) {
 }
 
 // Sources that meet at a point are added by one work item, in their order.
-static wm_status upload_terms(wm_fdtd_part *part, current_terms *terms, wm_arena *arena,
+static wm_status upload_terms(wm_fdtd_subdomain *subdomain, current_terms *terms, wm_arena *arena,
                               wm_fdtd_currents *currents) {
     if (terms->count == 0)
         return WM_OK;
@@ -86,53 +87,58 @@ static wm_status upload_terms(wm_fdtd_part *part, current_terms *terms, wm_arena
         columns[index] = terms->items[index].column;
         weights[index] = terms->items[index].weight;
     }
+    WM_TRY(wm_fdtd_upload(subdomain, "current addresses", WM_U64, currents->count, addresses,
+                          &currents->addresses));
     WM_TRY(
-        wm_fdtd_upload(part, "current addresses", WM_U64, currents->count, addresses, &currents->addresses));
-    WM_TRY(wm_fdtd_upload(part, "current starts", WM_U32, currents->count + 1, starts, &currents->starts));
-    WM_TRY(wm_fdtd_upload(part, "current columns", WM_U32, terms->count, columns, &currents->columns));
-    return wm_fdtd_upload_reals(part, "current weights", terms->count, weights, &currents->weights);
+        wm_fdtd_upload(subdomain, "current starts", WM_U32, currents->count + 1, starts, &currents->starts));
+    WM_TRY(wm_fdtd_upload(subdomain, "current columns", WM_U32, terms->count, columns, &currents->columns));
+    return wm_fdtd_upload_reals(subdomain, "current weights", terms->count, weights, &currents->weights);
 }
 
-static wm_status place_field(wm_fdtd_part *part, const wm_fdtd_sources *sources, bool electric,
+static wm_status place_field(wm_fdtd_subdomain *subdomain, const wm_fdtd_sources *sources, bool electric,
                              wm_arena *arena, current_terms *terms) {
     wm_fdtd_sampler sampler;
-    WM_TRY(wm_fdtd_sampler_open(part->geometry, arena, &sampler));
+    WM_TRY(wm_fdtd_sampler_open(subdomain->geometry, arena, &sampler));
     terms->count = 0;
-    for (const wm_fdtd_feed *feed = sources->feeds; feed < sources->feeds + part->plan->fdtd->source_count;
-         feed++)
+    for (const wm_fdtd_source *source = sources->items;
+         source < sources->items + subdomain->plan->fdtd->source_count; source++)
         for (int axis = 0; axis < 3; axis++) {
-            wm_fdtd_visit visit = {part->geometry->turn, electric ? axis : WM_HX + axis, 0};
-            if (!wm_fdtd_holds(part->plan->grid.components, visit.component))
+            wm_fdtd_visit visit = {subdomain->geometry->excitation, electric ? axis : WM_HX + axis, 0};
+            if (!wm_fdtd_holds(subdomain->plan->grid.components, visit.component))
                 continue;
-            for (wm_fdtd_box cover; feed->type->cover(feed, visit.component, visit.box, &cover); visit.box++)
-                WM_TRY(list_box(part, feed, visit, &cover, &sampler, terms));
+            for (wm_fdtd_box cover; source->type->cover(source, visit.component, visit.box, &cover);
+                 visit.box++)
+                WM_TRY(list_box(subdomain, source, visit, &cover, &sampler, terms));
         }
-    return upload_terms(part, terms, arena, electric ? &part->electric_currents : &part->magnetic_currents);
+    return upload_terms(subdomain, terms, arena,
+                        electric ? &subdomain->electric_currents : &subdomain->magnetic_currents);
 }
 
-wm_status wm_fdtd_currents_place(wm_fdtd_part *part, const wm_fdtd_sources *sources) {
-    WM_TRY(wm_fdtd_upload(part, "signals", part->plan->grid.precision,
-                          sources->column_count * WM_FDTD_SIGNAL_ROWS, NULL, &part->signals));
+wm_status wm_fdtd_currents_place(wm_fdtd_subdomain *subdomain, const wm_fdtd_sources *sources) {
+    WM_TRY(wm_fdtd_upload(subdomain, "signals", subdomain->plan->grid.precision,
+                          sources->column_count * WM_FDTD_SIGNAL_ROWS, NULL, &subdomain->signals));
     wm_arena arena = {0};
     current_terms terms = {0};
-    wm_status status = place_field(part, sources, false, &arena, &terms);
+    wm_status status = place_field(subdomain, sources, false, &arena, &terms);
     if (status == WM_OK)
-        status = place_field(part, sources, true, &arena, &terms);
+        status = place_field(subdomain, sources, true, &arena, &terms);
     free(terms.items);
     wm_arena_free(&arena);
     return status;
 }
 
-wm_status wm_fdtd_currents_load(const wm_fdtd_part *part, const wm_fdtd_sources *sources) {
-    if (part->magnetic_currents.count + part->electric_currents.count == 0)
+wm_status wm_fdtd_currents_load(const wm_fdtd_subdomain *subdomain, const wm_fdtd_sources *sources) {
+    if (subdomain->magnetic_currents.count + subdomain->electric_currents.count == 0)
         return WM_OK;
-    WM_TRY(wm_fdtd_catch_up(part));
-    return wm_fdtd_write_reals(part->signals, 0, sources->column_count * WM_FDTD_SIGNAL_ROWS, sources->rows);
+    WM_TRY(wm_fdtd_catch_up(subdomain));
+    return wm_fdtd_write_reals(subdomain->signals, 0, sources->column_count * WM_FDTD_SIGNAL_ROWS,
+                               sources->rows);
 }
 
-wm_status wm_fdtd_currents_add(const wm_fdtd_part *part, const wm_fdtd_currents *currents, int row) {
-    return WM_FDTD_LAUNCH(part, "add_currents", wm_range_of(currents->count),
+wm_status wm_fdtd_currents_add(const wm_fdtd_subdomain *subdomain, const wm_fdtd_currents *currents,
+                               int row) {
+    return WM_FDTD_LAUNCH(subdomain, "add_currents", wm_range_of(currents->count),
                           WM_FDTD_CURRENT_ARGUMENTS("", currents), WM_UNSIGNED("count", currents->count),
-                          WM_BUFFER("signals", part->signals),
-                          WM_UNSIGNED("row", wm_fdtd_signal_count(part) * (size_t)row));
+                          WM_BUFFER("signals", subdomain->signals),
+                          WM_UNSIGNED("row", wm_fdtd_signal_count(subdomain) * (size_t)row));
 }

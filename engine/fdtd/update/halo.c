@@ -37,19 +37,19 @@ size_t wm_fdtd_halo_points(const wm_fdtd_plan *plan, int partition) {
 
 // What is sent in a direction arrives in the peer's ghosts on the opposite side, so both list it in this
 // order.
-static wm_status list_values(const wm_fdtd_part *part, int partition, int peer, wm_property_mask properties,
-                             bool ghosts, wm_fdtd_addresses *addresses) {
-    const wm_fdtd_plan *plan = part->plan;
+static wm_status list_values(const wm_fdtd_subdomain *subdomain, int partition, int peer,
+                             wm_property_mask properties, bool ghosts, wm_fdtd_addresses *addresses) {
+    const wm_fdtd_plan *plan = subdomain->plan;
     for (int travel = 0; travel < DIRECTIONS; travel++) {
         const int direction = ghosts ? DIRECTIONS - 1 - travel : travel;
         if (neighbour_towards(plan, partition, direction) != peer)
             continue;
-        const wm_fdtd_box rim = rim_towards(part->layout->own, direction, ghosts);
+        const wm_fdtd_box rim = rim_towards(subdomain->layout->own, direction, ghosts);
         for (int property = 0; property < plan->table.count; property++)
             if (wm_property_in(properties, property))
                 WM_FOR_EACH_INDEX(index, rim) {
                     WM_APPEND(addresses,
-                              wm_fdtd_address(part->layout,
+                              wm_fdtd_address(subdomain->layout,
                                               wm_fdtd_arrays[plan->array_of[property]].component, index));
                 }
     }
@@ -58,43 +58,44 @@ static wm_status list_values(const wm_fdtd_part *part, int partition, int peer, 
 
 static wm_status list_messages(wm_fdtd_halo *halo, int local, wm_property_mask properties,
                                halo_lists *lists) {
-    const wm_fdtd_part *part = &halo->parts[local];
-    const int partition = part->plan->context.partitions->first + local;
+    const wm_fdtd_subdomain *subdomain = &halo->subdomains[local];
+    const int partition = subdomain->plan->context.partitions->first + local;
     for (int direction = 0; direction < DIRECTIONS; direction++) {
-        const int peer = neighbour_towards(part->plan, partition, direction);
+        const int peer = neighbour_towards(subdomain->plan, partition, direction);
         bool listed = peer < 0 || peer == partition;
         for (int earlier = 0; earlier < direction; earlier++)
-            listed |= neighbour_towards(part->plan, partition, earlier) == peer;
+            listed |= neighbour_towards(subdomain->plan, partition, earlier) == peer;
         if (listed)
             continue;
         const size_t sent = lists->sources.count, received = lists->targets.count;
-        WM_TRY(list_values(part, partition, peer, properties, false, &lists->sources));
-        WM_TRY(list_values(part, partition, peer, properties, true, &lists->targets));
+        WM_TRY(list_values(subdomain, partition, peer, properties, false, &lists->sources));
+        WM_TRY(list_values(subdomain, partition, peer, properties, true, &lists->targets));
         WM_APPEND(&halo->sends, (wm_message){local, peer, NULL, sent, lists->sources.count - sent});
         WM_APPEND(&halo->receives,
                   (wm_message){local, peer, NULL, received, lists->targets.count - received});
     }
-    WM_TRY(list_values(part, partition, partition, properties, false, &lists->sources));
-    return list_values(part, partition, partition, properties, true, &lists->wrap_targets);
+    WM_TRY(list_values(subdomain, partition, partition, properties, false, &lists->sources));
+    return list_values(subdomain, partition, partition, properties, true, &lists->wrap_targets);
 }
 
-static wm_status prepare_part(wm_fdtd_halo *halo, int local, wm_property_mask properties, halo_lists *lists) {
+static wm_status prepare_subdomain(wm_fdtd_halo *halo, int local, wm_property_mask properties,
+                                   halo_lists *lists) {
     const size_t first_message = halo->sends.count;
     WM_TRY(list_messages(halo, local, properties, lists));
-    wm_fdtd_part *part = &halo->parts[local];
-    wm_fdtd_ghosts *ghosts = &part->ghosts;
+    wm_fdtd_subdomain *subdomain = &halo->subdomains[local];
+    wm_fdtd_ghosts *ghosts = &subdomain->ghosts;
     ghosts->wrapped = lists->wrap_targets.count;
     ghosts->sent = lists->sources.count - ghosts->wrapped;
     ghosts->received = lists->targets.count;
-    WM_TRY(wm_fdtd_upload(part, "halo sources", WM_U64, lists->sources.count, lists->sources.items,
+    WM_TRY(wm_fdtd_upload(subdomain, "halo sources", WM_U64, lists->sources.count, lists->sources.items,
                           &ghosts->sources));
-    WM_TRY(wm_fdtd_upload(part, "periodic ghosts", WM_U64, ghosts->wrapped, lists->wrap_targets.items,
+    WM_TRY(wm_fdtd_upload(subdomain, "periodic ghosts", WM_U64, ghosts->wrapped, lists->wrap_targets.items,
                           &ghosts->wrap_targets));
-    WM_TRY(wm_fdtd_upload(part, "halo ghosts", WM_U64, ghosts->received, lists->targets.items,
+    WM_TRY(wm_fdtd_upload(subdomain, "halo ghosts", WM_U64, ghosts->received, lists->targets.items,
                           &ghosts->targets));
-    WM_TRY(wm_fdtd_upload(part, "outgoing halo", part->plan->grid.precision, ghosts->sent, NULL,
+    WM_TRY(wm_fdtd_upload(subdomain, "outgoing halo", subdomain->plan->grid.precision, ghosts->sent, NULL,
                           &ghosts->outgoing));
-    WM_TRY(wm_fdtd_upload(part, "incoming halo", part->plan->grid.precision, ghosts->received, NULL,
+    WM_TRY(wm_fdtd_upload(subdomain, "incoming halo", subdomain->plan->grid.precision, ghosts->received, NULL,
                           &ghosts->incoming));
     for (size_t message = first_message; message < halo->sends.count; message++) {
         halo->sends.items[message].buffer = ghosts->outgoing;
@@ -103,18 +104,18 @@ static wm_status prepare_part(wm_fdtd_halo *halo, int local, wm_property_mask pr
     return WM_OK;
 }
 
-wm_status wm_fdtd_halo_open(wm_fdtd_part *parts, int part_count, wm_property_mask properties,
+wm_status wm_fdtd_halo_open(wm_fdtd_subdomain *subdomains, int local_count, wm_property_mask properties,
                             wm_fdtd_halo *halo) {
-    *halo = (wm_fdtd_halo){.parts = parts, .part_count = part_count};
-    for (int local = 0; local < part_count; local++) {
+    *halo = (wm_fdtd_halo){.subdomains = subdomains, .local_count = local_count};
+    for (int local = 0; local < local_count; local++) {
         halo_lists lists = {0};
-        const wm_status status = prepare_part(halo, local, properties, &lists);
+        const wm_status status = prepare_subdomain(halo, local, properties, &lists);
         free(lists.sources.items);
         free(lists.wrap_targets.items);
         free(lists.targets.items);
         WM_TRY(status);
     }
-    const wm_partitions *partitions = parts->plan->context.partitions;
+    const wm_partitions *partitions = subdomains->plan->context.partitions;
     return partitions->count > 1 ? wm_exchange_create(partitions, &halo->exchange) : WM_OK;
 }
 
@@ -127,10 +128,12 @@ void wm_fdtd_halo_close(wm_fdtd_halo *halo) {
 }
 
 wm_status wm_fdtd_halo_start(wm_fdtd_halo *halo) {
-    for (const wm_fdtd_part *part = halo->parts; part < halo->parts + halo->part_count; part++) {
-        const wm_fdtd_ghosts *ghosts = &part->ghosts;
+    for (const wm_fdtd_subdomain *subdomain = halo->subdomains;
+         subdomain < halo->subdomains + halo->local_count; subdomain++) {
+        const wm_fdtd_ghosts *ghosts = &subdomain->ghosts;
         const size_t count = ghosts->sent + ghosts->wrapped;
-        WM_TRY(WM_FDTD_LAUNCH(part, "pack_halo", wm_range_of(count), WM_BUFFER("addresses", ghosts->sources),
+        WM_TRY(WM_FDTD_LAUNCH(subdomain, "pack_halo", wm_range_of(count),
+                              WM_BUFFER("addresses", ghosts->sources),
                               WM_BUFFER("targets", ghosts->wrap_targets), WM_UNSIGNED("sent", ghosts->sent),
                               WM_UNSIGNED("count", count), WM_BUFFER("message", ghosts->outgoing)));
     }
@@ -147,10 +150,11 @@ wm_status wm_fdtd_halo_finish(wm_fdtd_halo *halo) {
         return WM_OK;
     halo->under_way = false;
     WM_TRY(wm_exchange_finish(halo->exchange));
-    for (const wm_fdtd_part *part = halo->parts; part < halo->parts + halo->part_count; part++)
-        WM_TRY(WM_FDTD_LAUNCH(part, "unpack_halo", wm_range_of(part->ghosts.received),
-                              WM_BUFFER("addresses", part->ghosts.targets),
-                              WM_UNSIGNED("count", part->ghosts.received),
-                              WM_BUFFER("message", part->ghosts.incoming)));
+    for (const wm_fdtd_subdomain *subdomain = halo->subdomains;
+         subdomain < halo->subdomains + halo->local_count; subdomain++)
+        WM_TRY(WM_FDTD_LAUNCH(subdomain, "unpack_halo", wm_range_of(subdomain->ghosts.received),
+                              WM_BUFFER("addresses", subdomain->ghosts.targets),
+                              WM_UNSIGNED("count", subdomain->ghosts.received),
+                              WM_BUFFER("message", subdomain->ghosts.incoming)));
     return WM_OK;
 }

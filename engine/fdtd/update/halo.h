@@ -5,16 +5,16 @@
 #include "engine/parallel/exchange.h"
 
 typedef struct wm_fdtd_halo {
-    wm_fdtd_part *parts;
-    int part_count;
+    wm_fdtd_subdomain *subdomains;
+    int local_count;
     wm_exchange *exchange;
     WM_LIST(wm_message) sends, receives;
     bool under_way;
 } wm_fdtd_halo;
 
 // `properties` are those of the plan's table that travel. Close it also after a failure, and before the
-// parts.
-wm_status wm_fdtd_halo_open(wm_fdtd_part *parts, int part_count, wm_property_mask properties,
+// subdomains.
+wm_status wm_fdtd_halo_open(wm_fdtd_subdomain *subdomains, int local_count, wm_property_mask properties,
                             wm_fdtd_halo *halo);
 void wm_fdtd_halo_close(wm_fdtd_halo *halo);
 // Ghosts that wrap round to their own partition are filled at once.

@@ -52,35 +52,35 @@ static bool holds_kerr(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *
     return found;
 }
 
-static wm_status list_cell(const wm_fdtd_part *part, const wm_fdtd_overlay *overlay, int *scratch,
+static wm_status list_cell(const wm_fdtd_subdomain *subdomain, const wm_fdtd_overlay *overlay, int *scratch,
                            const int index[3], point_lists *lists) {
-    const wm_fdtd_geometry *geometry = part->geometry;
+    const wm_fdtd_geometry *geometry = subdomain->geometry;
     const wm_fdtd_grid *grid = geometry->grid;
     const wm_fdtd_box whole = {.end = {grid->axes[0].points, grid->axes[1].points, grid->axes[2].points}};
     for (int component = WM_EX; component <= WM_EZ; component++) {
         if (!wm_fdtd_holds(grid->components, component) || !wm_fdtd_evolves(grid, component, index))
             continue;
-        wm_fdtd_mixture mixture;
+        wm_fdtd_average average;
         wm_fdtd_response response;
-        wm_fdtd_mix(geometry, overlay, scratch, component, index, &mixture);
-        wm_fdtd_respond(geometry, &mixture, component, &response);
+        wm_fdtd_average_cell(geometry, overlay, scratch, component, index, &average);
+        wm_fdtd_respond(geometry, &average, component, &response);
         double strength = 0;
-        for (int slot = 0; slot < mixture.count; slot++)
+        for (int slot = 0; slot < average.count; slot++)
             strength += response.curl_weight * response.shares[slot] *
-                        geometry->materials[mixture.materials[slot]].optics->kerr;
+                        geometry->materials[average.materials[slot]].optics->kerr;
         if (strength == 0)
             continue;
-        WM_APPEND(&lists->addresses, wm_fdtd_address(part->layout, component, index));
+        WM_APPEND(&lists->addresses, wm_fdtd_address(subdomain->layout, component, index));
         WM_APPEND(&lists->ids, wm_fdtd_box_place(&whole, index) * 3 + (unsigned)component);
         WM_APPEND(&lists->folds, folds_at(grid, component, index));
-        WM_APPEND(&lists->strengths, strength / part->kerr.largest);
+        WM_APPEND(&lists->strengths, strength / subdomain->kerr.largest);
     }
     return WM_OK;
 }
 
-static wm_status list_row(const wm_fdtd_part *part, const wm_fdtd_box *row, int *scratch,
+static wm_status list_row(const wm_fdtd_subdomain *subdomain, const wm_fdtd_box *row, int *scratch,
                           point_lists *lists) {
-    const wm_fdtd_geometry *geometry = part->geometry;
+    const wm_fdtd_geometry *geometry = subdomain->geometry;
     wm_fdtd_overlay wide = {.cutting = scratch};
     wm_fdtd_narrow_to_box(geometry, &geometry->everywhere, row, &wide);
     wm_fdtd_box cell = *row;
@@ -89,45 +89,45 @@ static wm_status list_row(const wm_fdtd_part *part, const wm_fdtd_box *row, int 
         cell.end[0] = cell.first[0] + 1;
         wm_fdtd_narrow_to_box(geometry, &wide, &cell, &narrow);
         if (holds_kerr(geometry, &narrow))
-            WM_TRY(list_cell(part, &narrow, narrow.cutting + narrow.count, cell.first, lists));
+            WM_TRY(list_cell(subdomain, &narrow, narrow.cutting + narrow.count, cell.first, lists));
     }
     return WM_OK;
 }
 
-static wm_status place_points(wm_fdtd_part *part, wm_arena *arena, point_lists *lists) {
+static wm_status place_points(wm_fdtd_subdomain *subdomain, wm_arena *arena, point_lists *lists) {
     int *scratch = NULL, narrow = 0;
-    WM_TAKE(arena, scratch, 3 * (size_t)part->geometry->everywhere.count);
-    wm_fdtd_box starts = part->layout->own;
+    WM_TAKE(arena, scratch, 3 * (size_t)subdomain->geometry->everywhere.count);
+    wm_fdtd_box starts = subdomain->layout->own;
     starts.end[0] = starts.first[0] + 1;
     WM_FOR_EACH_INDEX(start, starts) {
         const wm_fdtd_box row = {{start[0], start[1], start[2]},
-                                 {part->layout->own.end[0], start[1] + 1, start[2] + 1}};
-        WM_TRY(list_row(part, &row, scratch, lists));
+                                 {subdomain->layout->own.end[0], start[1] + 1, start[2] + 1}};
+        WM_TRY(list_row(subdomain, &row, scratch, lists));
     }
-    wm_fdtd_kerr *kerr = &part->kerr;
-    const wm_type precision = part->plan->grid.precision;
+    wm_fdtd_kerr *kerr = &subdomain->kerr;
+    const wm_type precision = subdomain->plan->grid.precision;
     kerr->count = lists->ids.count;
     WM_TRY(wm_narrow_to_int(kerr->count, "the number of a partition's points in Kerr media", &narrow));
-    WM_TRY(wm_fdtd_upload(part, "Kerr addresses", WM_U64, kerr->count, lists->addresses.items,
+    WM_TRY(wm_fdtd_upload(subdomain, "Kerr addresses", WM_U64, kerr->count, lists->addresses.items,
                           &kerr->addresses));
-    WM_TRY(wm_fdtd_upload(part, "Kerr folds", WM_U8, kerr->count, lists->folds.items, &kerr->folds));
-    WM_TRY(
-        wm_fdtd_upload_reals(part, "Kerr strengths", kerr->count, lists->strengths.items, &kerr->strengths));
-    WM_TRY(wm_fdtd_upload(part, "Kerr states", precision, kerr->count, NULL, &kerr->states));
+    WM_TRY(wm_fdtd_upload(subdomain, "Kerr folds", WM_U8, kerr->count, lists->folds.items, &kerr->folds));
+    WM_TRY(wm_fdtd_upload_reals(subdomain, "Kerr strengths", kerr->count, lists->strengths.items,
+                                &kerr->strengths));
+    WM_TRY(wm_fdtd_upload(subdomain, "Kerr states", precision, kerr->count, NULL, &kerr->states));
     // The poles' currents are taken before the correction, so advance_poles must not take them again.
-    kerr->pole_weights = part->poles.curl_weights;
-    return wm_fdtd_upload(part, "no pole weights", precision, part->poles.count, NULL,
-                          &part->poles.curl_weights);
+    kerr->pole_weights = subdomain->poles.curl_weights;
+    return wm_fdtd_upload(subdomain, "no pole weights", precision, subdomain->poles.count, NULL,
+                          &subdomain->poles.curl_weights);
 }
 
-wm_status wm_fdtd_kerr_place(wm_fdtd_part *part) {
-    part->kerr.largest = wm_fdtd_largest_kerr(part->geometry);
-    if (part->kerr.largest == 0)
+wm_status wm_fdtd_kerr_place(wm_fdtd_subdomain *subdomain) {
+    subdomain->kerr.largest = wm_fdtd_largest_kerr(subdomain->geometry);
+    if (subdomain->kerr.largest == 0)
         return WM_OK;
     point_lists lists = {0};
     wm_arena arena = {0};
-    const wm_status status = place_points(part, &arena, &lists);
-    part->kerr.ids = lists.ids.items;
+    const wm_status status = place_points(subdomain, &arena, &lists);
+    subdomain->kerr.ids = lists.ids.items;
     free(lists.addresses.items);
     free(lists.folds.items);
     free(lists.strengths.items);
@@ -135,32 +135,33 @@ wm_status wm_fdtd_kerr_place(wm_fdtd_part *part) {
     return status;
 }
 
-static wm_status add_states(const wm_fdtd_part *part, double factor) {
-    const wm_fdtd_kerr *kerr = &part->kerr;
-    return WM_FDTD_LAUNCH(part, "add_kerr_states", wm_range_of(kerr->count),
+static wm_status add_states(const wm_fdtd_subdomain *subdomain, double factor) {
+    const wm_fdtd_kerr *kerr = &subdomain->kerr;
+    return WM_FDTD_LAUNCH(subdomain, "add_kerr_states", wm_range_of(kerr->count),
                           WM_BUFFER("addresses", kerr->addresses), WM_BUFFER("states", kerr->states),
                           WM_REAL("factor", factor), WM_UNSIGNED("count", kerr->count));
 }
 
-wm_status wm_fdtd_kerr_prepare(const wm_fdtd_part *part) {
-    const wm_fdtd_poles *poles = &part->poles;
-    WM_TRY(WM_FDTD_LAUNCH(part, "take_pole_currents", wm_range_of(poles->count),
+wm_status wm_fdtd_kerr_prepare(const wm_fdtd_subdomain *subdomain) {
+    const wm_fdtd_poles *poles = &subdomain->poles;
+    WM_TRY(WM_FDTD_LAUNCH(subdomain, "take_pole_currents", wm_range_of(poles->count),
                           WM_BUFFER("addresses", poles->addresses), WM_BUFFER("starts", poles->starts),
-                          WM_BUFFER("curl_weights", part->kerr.pole_weights),
+                          WM_BUFFER("curl_weights", subdomain->kerr.pole_weights),
                           WM_BUFFER("states", poles->states), WM_UNSIGNED("count", poles->count)));
-    return add_states(part, 1);
+    return add_states(subdomain, 1);
 }
 
-wm_status wm_fdtd_kerr_solve(const wm_fdtd_part *part) {
-    const wm_fdtd_kerr *kerr = &part->kerr;
-    const wm_fdtd_strides *cells = &part->layout->shape.cells;
-    const int64_t strides[4] = {1, cells->row * part->layout->lanes,
-                                part->plan->grid.dimensions == 3 ? cells->plane * part->layout->lanes : 0};
-    const double unit = part->plan->field_unit;
+wm_status wm_fdtd_kerr_solve(const wm_fdtd_subdomain *subdomain) {
+    const wm_fdtd_kerr *kerr = &subdomain->kerr;
+    const wm_fdtd_strides *cells = &subdomain->layout->shape.cells;
+    const int64_t strides[4] = {
+        1, cells->row * subdomain->layout->lanes,
+        subdomain->plan->grid.dimensions == 3 ? cells->plane * subdomain->layout->lanes : 0};
+    const double unit = subdomain->plan->field_unit;
     WM_TRY(WM_FDTD_LAUNCH(
-        part, "find_kerr_states", wm_range_of(kerr->count), WM_BUFFER("addresses", kerr->addresses),
+        subdomain, "find_kerr_states", wm_range_of(kerr->count), WM_BUFFER("addresses", kerr->addresses),
         WM_BUFFER("folds", kerr->folds), WM_BUFFER("strengths", kerr->strengths),
         WM_REAL("scale", kerr->largest * unit * unit), WM_VALUE("strides", strides, sizeof strides),
         WM_BUFFER("states", kerr->states), WM_UNSIGNED("count", kerr->count)));
-    return add_states(part, -1);
+    return add_states(subdomain, -1);
 }

@@ -26,13 +26,13 @@ static wm_status save(wm_writer *writer, const wm_fdtd_listed_table *table, cons
                       const wm_property columns[2], wm_arena *arena) {
     wm_row_source *sources = NULL;
     row_source *contexts = NULL;
-    WM_TAKE(arena, sources, table->part_count);
-    WM_TAKE(arena, contexts, table->part_count);
-    for (int local = 0; local < table->part_count; local++) {
-        contexts[local] = (row_source){&table->parts[local], (size_t)table->width};
-        sources[local] = (wm_row_source){table->parts[local].count, &contexts[local], read_rows};
+    WM_TAKE(arena, sources, table->local_count);
+    WM_TAKE(arena, contexts, table->local_count);
+    for (int local = 0; local < table->local_count; local++) {
+        contexts[local] = (row_source){&table->subdomains[local], (size_t)table->width};
+        sources[local] = (wm_row_source){table->subdomains[local].count, &contexts[local], read_rows};
     }
-    return writer->rows(writer, path, &(wm_rows){columns, 2, sources, (size_t)table->part_count});
+    return writer->rows(writer, path, &(wm_rows){columns, 2, sources, (size_t)table->local_count});
 }
 
 // The first of `length` stored rows whose id is not below `id`.
@@ -90,8 +90,8 @@ static wm_status archive_table(const wm_fdtd_archive *archive, const wm_fdtd_lis
         return save(archive->writer, table, path, columns, arena);
     uint64_t length = 0;
     WM_TRY(archive->reader->length(archive->reader, id_path, &length));
-    for (int local = 0; local < table->part_count; local++)
-        WM_TRY(restore(archive->reader, &table->parts[local], path, columns, length, arena));
+    for (int local = 0; local < table->local_count; local++)
+        WM_TRY(restore(archive->reader, &table->subdomains[local], path, columns, length, arena));
     return WM_OK;
 }
 

@@ -14,8 +14,8 @@ typedef struct wm_fdtd_listed_table {
     const char *group, *name;
     wm_type precision;
     int width; // the values in a row
-    wm_fdtd_listed_state *parts;
-    int part_count;
+    wm_fdtd_listed_state *subdomains;
+    int local_count;
 } wm_fdtd_listed_table;
 
 // Collective.

@@ -3,9 +3,9 @@
 
 #include "engine/fdtd/update/subdomain.h"
 
-wm_status wm_fdtd_medium_lay(wm_fdtd_part *part);
+wm_status wm_fdtd_medium_lay(wm_fdtd_subdomain *subdomain);
 // Queued. It follows the update of E and the electric currents.
-wm_status wm_fdtd_advance_poles(const wm_fdtd_part *part);
+wm_status wm_fdtd_advance_poles(const wm_fdtd_subdomain *subdomain);
 
 // For POLE_PARAMETERS in kernels/fdtd/update/sparse.cl.
 #define WM_FDTD_POLE_ARGUMENTS(list)                                                                         \

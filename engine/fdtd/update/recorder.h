@@ -1,5 +1,5 @@
 // Samples of single values of a scene, kept on the devices until many can be read at once. `kind` names one
-// of the recorders that each part has.
+// of the recorders that each subdomain has.
 #pragma once
 
 #include "engine/fdtd/update/solver.h"
@@ -10,8 +10,8 @@ typedef struct wm_fdtd_recorded {
 } wm_fdtd_recorded;
 
 // Sorts `points`, and makes room for `rows` samples of each.
-wm_status wm_fdtd_recorder_open(wm_fdtd_part *part, int kind, wm_fdtd_recorded *points, size_t count,
-                                size_t rows);
+wm_status wm_fdtd_recorder_open(wm_fdtd_subdomain *subdomain, int kind, wm_fdtd_recorded *points,
+                                size_t count, size_t rows);
 // Queued.
 wm_status wm_fdtd_recorder_sample(const wm_fdtd_solver *solver, int kind, int row);
 // Collective. Waits, and gives all ranks the first `rows` samples of all `width` taps. `values` is 0 before.

@@ -18,8 +18,8 @@ typedef struct operation {
 } operation;
 
 static wm_status add_magnetic_currents(wm_fdtd_solver *solver, int row) {
-    WM_FOR_EACH_PART(part, solver) {
-        WM_TRY(wm_fdtd_currents_add(part, &part->magnetic_currents, row));
+    WM_FOR_EACH_SUBDOMAIN(subdomain, solver) {
+        WM_TRY(wm_fdtd_currents_add(subdomain, &subdomain->magnetic_currents, row));
     }
     return WM_OK;
 }
@@ -28,47 +28,47 @@ static wm_status add_magnetic_currents(wm_fdtd_solver *solver, int row) {
 // which stands in for the exchange that the schedule puts between them.
 static wm_status update_fields(wm_fdtd_solver *solver, int row) {
     (void)row;
-    WM_FOR_EACH_PART(part, solver) {
-        WM_TRY(wm_fdtd_update_interior(part));
+    WM_FOR_EACH_SUBDOMAIN(subdomain, solver) {
+        WM_TRY(wm_fdtd_update_interior(subdomain));
     }
     WM_TRY(wm_fdtd_halo_finish(&solver->halo));
-    WM_FOR_EACH_PART(part, solver) {
-        WM_TRY(wm_fdtd_update_shell(part));
+    WM_FOR_EACH_SUBDOMAIN(subdomain, solver) {
+        WM_TRY(wm_fdtd_update_shell(subdomain));
     }
     return WM_OK;
 }
 
 static wm_status add_electric_currents(wm_fdtd_solver *solver, int row) {
-    WM_FOR_EACH_PART(part, solver) {
-        WM_TRY(wm_fdtd_currents_add(part, &part->electric_currents, row));
+    WM_FOR_EACH_SUBDOMAIN(subdomain, solver) {
+        WM_TRY(wm_fdtd_currents_add(subdomain, &subdomain->electric_currents, row));
     }
     return WM_OK;
 }
 
 static wm_status correct_kerr_media(wm_fdtd_solver *solver, int row) {
     (void)row;
-    WM_FOR_EACH_PART(part, solver) {
-        WM_TRY(wm_fdtd_kerr_prepare(part));
+    WM_FOR_EACH_SUBDOMAIN(subdomain, solver) {
+        WM_TRY(wm_fdtd_kerr_prepare(subdomain));
     }
     if (wm_fdtd_holds(solver->plan->grid.components, WM_EX)) {
         WM_TRY(wm_fdtd_halo_start(&solver->halo));
         WM_TRY(wm_fdtd_halo_finish(&solver->halo));
     }
-    WM_FOR_EACH_PART(part, solver) {
-        WM_TRY(wm_fdtd_kerr_solve(part));
+    WM_FOR_EACH_SUBDOMAIN(subdomain, solver) {
+        WM_TRY(wm_fdtd_kerr_solve(subdomain));
     }
     return WM_OK;
 }
 
 static wm_status advance_poles(wm_fdtd_solver *solver, int row) {
     (void)row;
-    WM_FOR_EACH_PART(part, solver) {
-        WM_TRY(wm_fdtd_advance_poles(part));
+    WM_FOR_EACH_SUBDOMAIN(subdomain, solver) {
+        WM_TRY(wm_fdtd_advance_poles(subdomain));
     }
     return WM_OK;
 }
 
-// The names of the properties of E or of H, with or without the layers' memory.
+// The names of the properties of E or of H, with or without the CPML auxiliary fields.
 static wm_status list_names(wm_fdtd_plan *plan, bool electric, bool memory, const char **names) {
     *names = "";
     for (int property = 0; property < plan->table.count; property++) {
@@ -90,7 +90,7 @@ wm_status wm_fdtd_solver_plan(wm_fdtd_plan *plan, int scene, wm_fdtd_solver *sol
     WM_TRY(list_names(plan, true, true, &e_state));
     WM_TRY(list_names(plan, false, true, &h_state));
     bool drives[2] = {false, false};
-    for (const wm_fdtd_source *source = plan->fdtd->sources;
+    for (const wm_fdtd_source_case *source = plan->fdtd->sources;
          source < plan->fdtd->sources + plan->fdtd->source_count; source++)
         for (int electric = 0; electric < 2; electric++)
             drives[electric] |= wm_fdtd_source_is_wave(source) || (source->component < WM_HX) == electric;
@@ -153,29 +153,30 @@ static wm_status warn_of_hidden_bodies(const wm_fdtd_solver *solver) {
 
 wm_status wm_fdtd_solver_open(wm_fdtd_solver *solver, const wm_fdtd_sources *sources) {
     const int count = solver->plan->context.partitions->local_count;
-    const int twinned = wm_fdtd_is_complex(&solver->plan->grid) ? 2 * count : count;
-    WM_TRY_MEMORY(solver->parts = calloc((size_t)twinned, sizeof *solver->parts));
-    solver->part_count = count;
-    solver->twinned_count = twinned;
-    WM_FOR_EACH_PART(part, solver) {
-        WM_TRY(wm_fdtd_part_open(solver->plan, solver->scene, (int)(part - solver->parts) % count, part));
-        part->imaginary = part >= solver->parts + count;
-        WM_TRY(wm_fdtd_medium_lay(part));
-        WM_TRY(wm_fdtd_kerr_place(part));
-        WM_TRY(wm_fdtd_currents_place(part, sources));
+    const int total = wm_fdtd_is_complex(&solver->plan->grid) ? 2 * count : count;
+    WM_TRY_MEMORY(solver->subdomains = calloc((size_t)total, sizeof *solver->subdomains));
+    solver->local_count = count;
+    solver->subdomain_count = total;
+    WM_FOR_EACH_SUBDOMAIN(subdomain, solver) {
+        WM_TRY(wm_fdtd_subdomain_open(solver->plan, solver->scene,
+                                      (int)(subdomain - solver->subdomains) % count, subdomain));
+        subdomain->imaginary = subdomain >= solver->subdomains + count;
+        WM_TRY(wm_fdtd_medium_lay(subdomain));
+        WM_TRY(wm_fdtd_kerr_place(subdomain));
+        WM_TRY(wm_fdtd_currents_place(subdomain, sources));
     }
-    WM_TRY(solver->plan->scenes[solver->scene].turn == 0 ? warn_of_hidden_bodies(solver) : WM_OK);
-    WM_TRY(wm_fdtd_halo_open(solver->parts, count, wm_fdtd_solver_exchanged(solver), &solver->halo));
-    if (twinned > count)
-        WM_TRY(wm_fdtd_halo_open(solver->parts + count, count, wm_fdtd_solver_exchanged(solver),
-                                 &solver->twin_halo));
-    for (int local = 0; local < twinned - count; local++)
-        WM_TRY(wm_fdtd_seam_open(&solver->parts[local]));
+    WM_TRY(solver->plan->scenes[solver->scene].excitation == 0 ? warn_of_hidden_bodies(solver) : WM_OK);
+    WM_TRY(wm_fdtd_halo_open(solver->subdomains, count, wm_fdtd_solver_exchanged(solver), &solver->halo));
+    if (total > count)
+        WM_TRY(wm_fdtd_halo_open(solver->subdomains + count, count, wm_fdtd_solver_exchanged(solver),
+                                 &solver->imaginary_halo));
+    for (int local = 0; local < total - count; local++)
+        WM_TRY(wm_fdtd_bloch_open(&solver->subdomains[local]));
     return WM_OK;
 }
 
 wm_status wm_fdtd_solver_prepare(wm_fdtd_solver *solver) {
-    WM_TRY(solver->watched ? WM_OK : wm_fdtd_backlog_open(solver->parts));
+    WM_TRY(solver->watched ? WM_OK : wm_fdtd_backlog_open(solver->subdomains));
     // Nothing drives this step, so it changes nothing; but drivers finish compiling at a kernel's first
     // launch.
     WM_TRY(wm_fdtd_solver_step(solver, 0));
@@ -183,34 +184,35 @@ wm_status wm_fdtd_solver_prepare(wm_fdtd_solver *solver) {
 }
 
 wm_status wm_fdtd_solver_settle(wm_fdtd_solver *solver) {
-    WM_TRY(wm_fdtd_catch_up(solver->parts));
+    WM_TRY(wm_fdtd_catch_up(solver->subdomains));
     return wm_fdtd_halo_finish(&solver->halo);
 }
 
 void wm_fdtd_solver_close(wm_fdtd_solver *solver) {
     wm_fdtd_halo_close(&solver->halo);
-    wm_fdtd_halo_close(&solver->twin_halo);
-    for (int local = 0; local < solver->twinned_count; local++)
-        wm_fdtd_part_close(&solver->parts[local]);
-    free(solver->parts);
+    wm_fdtd_halo_close(&solver->imaginary_halo);
+    for (int local = 0; local < solver->subdomain_count; local++)
+        wm_fdtd_subdomain_close(&solver->subdomains[local]);
+    free(solver->subdomains);
     *solver = (wm_fdtd_solver){0};
 }
 
 wm_status wm_fdtd_solver_exchange(wm_fdtd_solver *solver) {
     WM_TRY(wm_fdtd_halo_start(&solver->halo));
-    if (solver->twinned_count == solver->part_count)
+    if (solver->subdomain_count == solver->local_count)
         return WM_OK;
-    WM_TRY(wm_fdtd_halo_start(&solver->twin_halo));
+    WM_TRY(wm_fdtd_halo_start(&solver->imaginary_halo));
     WM_TRY(wm_fdtd_halo_finish(&solver->halo));
-    WM_TRY(wm_fdtd_halo_finish(&solver->twin_halo));
-    for (int local = 0; local < solver->part_count; local++)
-        WM_TRY(wm_fdtd_seam_turn(&solver->parts[local], &solver->parts[solver->part_count + local]));
+    WM_TRY(wm_fdtd_halo_finish(&solver->imaginary_halo));
+    for (int local = 0; local < solver->local_count; local++)
+        WM_TRY(wm_fdtd_bloch_apply(&solver->subdomains[local],
+                                   &solver->subdomains[solver->local_count + local]));
     return WM_OK;
 }
 
 wm_status wm_fdtd_solver_step(wm_fdtd_solver *solver, int row) {
-    if (solver->parts->backlog)
-        return wm_fdtd_backlog_add_step(solver->parts, row);
+    if (solver->subdomains->backlog)
+        return wm_fdtd_backlog_add_step(solver->subdomains, row);
     const wm_scheme *scheme = solver->plan->context.scheme;
     const wm_schedule *schedule = &solver->schedule;
     for (const wm_stage *stage = scheme->stages; stage < scheme->stages + scheme->stage_count; stage++)

@@ -11,9 +11,9 @@ typedef struct wm_fdtd_solver {
     int scene;
     wm_calc calcs[WM_FDTD_CALCS];
     wm_schedule schedule;
-    wm_fdtd_part *parts;           // one for each partition, and then their twins if the fields are complex
-    int part_count, twinned_count; // without and with the twins; 0 until it is opened
-    wm_fdtd_halo halo, twin_halo;
+    wm_fdtd_subdomain *subdomains;    // one for each partition, then those of the imaginary part, if any
+    int local_count, subdomain_count; // without and with the latter; 0 until it is opened
+    wm_fdtd_halo halo, imaginary_halo;
     // Whether other programs reach its arrays after each step, as `polarise` does. Set before it is prepared.
     bool watched;
     // May be NULL. Queues what a medium from outside the scene does to the new E, before that is exchanged.
@@ -38,6 +38,6 @@ wm_status wm_fdtd_solver_exchange(wm_fdtd_solver *solver);
 // The properties that are exchanged once a step.
 wm_property_mask wm_fdtd_solver_exchanged(const wm_fdtd_solver *solver);
 
-#define WM_FOR_EACH_PART(part, solver)                                                                       \
-    for (wm_fdtd_part *part = (solver)->parts; /* NOLINT(bugprone-macro-parentheses) */                      \
-         (part) < (solver)->parts + (solver)->twinned_count; (part)++)
+#define WM_FOR_EACH_SUBDOMAIN(subdomain, solver)                                                             \
+    for (wm_fdtd_subdomain *subdomain = (solver)->subdomains; /* NOLINT(bugprone-macro-parentheses) */       \
+         (subdomain) < (solver)->subdomains + (solver)->subdomain_count; (subdomain)++)

@@ -10,17 +10,17 @@ typedef struct run {
     int first, end, start;
 } run;
 
-// The parts that hold the real or the imaginary part of a scene, and the group that stores them.
-typedef struct stored_parts {
+// The subdomains that hold the real or the imaginary part of a scene, and the group that stores them.
+typedef struct stored_subdomains {
     const wm_fdtd_plan *plan;
-    wm_fdtd_part *parts;
-    int part_count;
+    wm_fdtd_subdomain *subdomains;
+    int local_count;
     const char *group;
-} stored_parts;
+} stored_subdomains;
 
 // An array begins at the first kept index. That of a layer holds the low layer, unless a mirror hides it, and
-// then the high one. The low ghosts beyond a Bloch side have a memory of their own, which follows the last
-// index.
+// then the high one. The low ghosts beyond a Bloch side have auxiliary fields of their own, which follow the
+// last index.
 static int stored_length(const wm_fdtd_axis *axis, bool is_layer_axis) {
     if (is_layer_axis)
         return (axis->mirrored ? 0 : axis->layers[0]) + axis->layers[1];
@@ -28,15 +28,16 @@ static int stored_length(const wm_fdtd_axis *axis, bool is_layer_axis) {
 }
 
 // Gives the number of runs.
-static int list_runs(const wm_fdtd_part *part, int direction, bool is_layer_axis, bool with_ghosts,
+static int list_runs(const wm_fdtd_subdomain *subdomain, int direction, bool is_layer_axis, bool with_ghosts,
                      run runs[4]) {
-    const wm_fdtd_axis *axis = &part->plan->grid.axes[direction];
-    const int own = part->layout->own.first[direction], high = axis->cells - axis->layers[1];
-    const bool on_seam = axis->wavenumber != 0 && own == 0;
+    const wm_fdtd_axis *axis = &subdomain->plan->grid.axes[direction];
+    const int own = subdomain->layout->own.first[direction], high = axis->cells - axis->layers[1];
+    const bool on_bloch_side = axis->wavenumber != 0 && own == 0;
     const run held[2] = {
-        {own, part->layout->own.end[direction], own - axis->first},
-        {with_ghosts || on_seam ? part->layout->updated.first[direction] : own, own,
-         on_seam ? axis->points : wm_fdtd_wrap(&part->plan->grid, direction, own - 1) - axis->first}};
+        {own, subdomain->layout->own.end[direction], own - axis->first},
+        {with_ghosts || on_bloch_side ? subdomain->layout->updated.first[direction] : own, own,
+         on_bloch_side ? axis->points
+                       : wm_fdtd_wrap(&subdomain->plan->grid, direction, own - 1) - axis->first}};
     const run layers[2] = {{0, axis->layers[0], 0},
                            {high, axis->cells, stored_length(axis, true) - axis->layers[1]}};
     int count = 0;
@@ -54,25 +55,27 @@ static int list_runs(const wm_fdtd_part *part, int direction, bool is_layer_axis
     return count;
 }
 
-static wm_status list_windows(const stored_parts *stored, int array, bool with_ghosts,
+static wm_status list_windows(const stored_subdomains *stored, int array, bool with_ghosts,
                               wm_fdtd_windows *windows) {
-    for (const wm_fdtd_part *part = stored->parts; part < stored->parts + stored->part_count; part++) {
+    for (const wm_fdtd_subdomain *subdomain = stored->subdomains;
+         subdomain < stored->subdomains + stored->local_count; subdomain++) {
         run runs[3][4];
         wm_fdtd_box choices = {0};
         for (int axis = 0; axis < 3; axis++)
             choices.end[axis] =
-                list_runs(part, axis, axis == wm_fdtd_arrays[array].layer_axis, with_ghosts, runs[axis]);
+                list_runs(subdomain, axis, axis == wm_fdtd_arrays[array].layer_axis, with_ghosts, runs[axis]);
         WM_FOR_EACH_INDEX(choice, choices) {
             const run x = runs[0][choice[0]], y = runs[1][choice[1]], z = runs[2][choice[2]];
             const wm_fdtd_box cells = {{x.first, y.first, z.first}, {x.end, y.end, z.end}};
-            WM_APPEND(windows,
-                      wm_fdtd_window_onto(part, array, &cells, (const int[]){x.start, y.start, z.start}));
+            WM_APPEND(windows, wm_fdtd_window_onto(subdomain, array, &cells,
+                                                   (const int[]){x.start, y.start, z.start}));
         }
     }
     return WM_OK;
 }
 
-static wm_status archive_property(const wm_fdtd_archive *archive, const stored_parts *stored, int property) {
+static wm_status archive_property(const wm_fdtd_archive *archive, const stored_subdomains *stored,
+                                  int property) {
     const wm_fdtd_plan *plan = stored->plan;
     const int array = plan->array_of[property];
     int size[3];
@@ -88,43 +91,46 @@ static wm_status archive_property(const wm_fdtd_archive *archive, const stored_p
     return status;
 }
 
-static wm_status archive_points(const wm_fdtd_archive *archive, const stored_parts *stored, bool kerr,
+static wm_status archive_points(const wm_fdtd_archive *archive, const stored_subdomains *stored, bool kerr,
                                 wm_arena *arena) {
     wm_fdtd_listed_table table = {
         stored->group, kerr ? "kerr" : "poles", stored->plan->grid.precision, kerr ? 1 : 2,
-        NULL,          stored->part_count};
-    WM_TAKE(arena, table.parts, stored->part_count);
-    for (int local = 0; local < stored->part_count; local++) {
-        const wm_fdtd_part *part = &stored->parts[local];
-        table.parts[local] =
-            kerr ? (wm_fdtd_listed_state){part->kerr.ids, part->kerr.count, part->kerr.states}
-                 : (wm_fdtd_listed_state){part->poles.ids, part->poles.term_count, part->poles.states};
+        NULL,          stored->local_count};
+    WM_TAKE(arena, table.subdomains, stored->local_count);
+    for (int local = 0; local < stored->local_count; local++) {
+        const wm_fdtd_subdomain *subdomain = &stored->subdomains[local];
+        table.subdomains[local] =
+            kerr ? (wm_fdtd_listed_state){subdomain->kerr.ids, subdomain->kerr.count, subdomain->kerr.states}
+                 : (wm_fdtd_listed_state){subdomain->poles.ids, subdomain->poles.term_count,
+                                          subdomain->poles.states};
     }
     return wm_fdtd_archive_listed(archive, &table);
 }
 
-static wm_status archive_parts(const wm_fdtd_archive *archive, const stored_parts *stored, wm_arena *arena) {
+static wm_status archive_subdomains(const wm_fdtd_archive *archive, const stored_subdomains *stored,
+                                    wm_arena *arena) {
     const wm_property_mask state = wm_property_select(&stored->plan->table, WM_PROPERTY_STATE);
     for (int property = 0; property < stored->plan->table.count; property++)
         if (wm_property_in(state, property))
             WM_TRY(archive_property(archive, stored, property));
-    WM_TRY(stored->parts->geometry->pole_count > 0 ? archive_points(archive, stored, false, arena) : WM_OK);
-    return stored->parts->kerr.largest > 0 ? archive_points(archive, stored, true, arena) : WM_OK;
+    WM_TRY(stored->subdomains->geometry->pole_count > 0 ? archive_points(archive, stored, false, arena)
+                                                        : WM_OK);
+    return stored->subdomains->kerr.largest > 0 ? archive_points(archive, stored, true, arena) : WM_OK;
 }
 
 static wm_status archive_scene(const wm_fdtd_archive *archive, const wm_fdtd_solver *solver,
                                wm_arena *arena) {
-    const int turn = solver->plan->scenes[solver->scene].turn;
-    stored_parts stored = {solver->plan, solver->parts, solver->part_count,
-                           solver->scene == WM_FDTD_MAIN ? "fdtd/grid" : "fdtd/reference"};
-    if (turn > 0)
-        WM_TRY_MEMORY(stored.group = wm_arena_print(arena, "fdtd/turn_%d", turn));
-    WM_TRY(archive_parts(archive, &stored, arena));
-    if (solver->twinned_count == solver->part_count)
+    const int excitation = solver->plan->scenes[solver->scene].excitation;
+    stored_subdomains stored = {solver->plan, solver->subdomains, solver->local_count,
+                                solver->scene == WM_FDTD_MAIN ? "fdtd/grid" : "fdtd/reference"};
+    if (excitation > 0)
+        WM_TRY_MEMORY(stored.group = wm_arena_print(arena, "fdtd/turn_%d", excitation));
+    WM_TRY(archive_subdomains(archive, &stored, arena));
+    if (solver->subdomain_count == solver->local_count)
         return WM_OK;
-    stored.parts += solver->part_count;
+    stored.subdomains += solver->local_count;
     WM_TRY_MEMORY(stored.group = wm_arena_print(arena, "%s_imaginary", stored.group));
-    return archive_parts(archive, &stored, arena);
+    return archive_subdomains(archive, &stored, arena);
 }
 
 wm_status wm_fdtd_archive_state(const wm_fdtd_archive *archive, wm_fdtd_solver *solver) {

@@ -14,14 +14,14 @@ enum { MOST_ARGUMENTS = 2 * WM_FDTD_ARRAYS + 32 };
 // The conductivity of a layer grows as this power of the depth, up to this many times c / spacing.
 static const double layer_order = 3, layer_strength = 2.4;
 
-wm_status wm_fdtd_upload(wm_fdtd_part *part, const char *name, wm_type type, size_t count, const void *values,
-                         wm_buffer **buffer) {
+wm_status wm_fdtd_upload(wm_fdtd_subdomain *subdomain, const char *name, wm_type type, size_t count,
+                         const void *values, wm_buffer **buffer) {
     *buffer = NULL;
     if (count == 0)
         return WM_OK;
-    WM_RESERVE(&part->owned, part->owned.count + 1);
-    WM_TRY(wm_buffer_create(part->device, name, type, count, buffer));
-    part->owned.items[part->owned.count++] = *buffer;
+    WM_RESERVE(&subdomain->owned, subdomain->owned.count + 1);
+    WM_TRY(wm_buffer_create(subdomain->device, name, type, count, buffer));
+    subdomain->owned.items[subdomain->owned.count++] = *buffer;
     return values ? wm_buffer_write(*buffer, 0, count, values) : wm_buffer_zero(*buffer, 0, count);
 }
 
@@ -47,14 +47,14 @@ wm_status wm_fdtd_read_reals(const wm_buffer *buffer, size_t first, size_t count
     return status;
 }
 
-wm_status wm_fdtd_upload_reals(wm_fdtd_part *part, const char *name, size_t count, const double *values,
-                               wm_buffer **buffer) {
-    WM_TRY(wm_fdtd_upload(part, name, part->plan->grid.precision, count, NULL, buffer));
+wm_status wm_fdtd_upload_reals(wm_fdtd_subdomain *subdomain, const char *name, size_t count,
+                               const double *values, wm_buffer **buffer) {
+    WM_TRY(wm_fdtd_upload(subdomain, name, subdomain->plan->grid.precision, count, NULL, buffer));
     return count > 0 ? wm_fdtd_write_reals(*buffer, 0, count, values) : WM_OK;
 }
 
-static wm_status build_program(wm_fdtd_part *part) {
-    const wm_fdtd_grid *grid = &part->plan->grid;
+static wm_status build_program(wm_fdtd_subdomain *subdomain) {
+    const wm_fdtd_grid *grid = &subdomain->plan->grid;
     unsigned absorbing = 0;
     for (int axis = 0; axis < 3; axis++)
         absorbing |= (unsigned)(grid->axes[axis].layers[0] + grid->axes[axis].layers[1] > 0) << axis;
@@ -62,41 +62,43 @@ static wm_status build_program(wm_fdtd_part *part) {
     wm_text_print(&source, "#define DIMENSIONS %d\n#define COMPONENTS %u\n#define ABSORBING_AXES %u\n",
                   grid->dimensions, grid->components, absorbing);
     wm_text_print(&source, "#define DIELECTRIC %d\n#define LOSSY %d\n#define MAGNETIC %d\n",
-                  part->geometry->dielectric, part->geometry->lossy, part->geometry->magnetic);
-    wm_text_print(&source, "#define LANES %d\n#define WHOLE_ROWS %d\n", part->tuning->lanes,
-                  part->tuning->whole_rows);
+                  subdomain->geometry->dielectric, subdomain->geometry->lossy, subdomain->geometry->magnetic);
+    wm_text_print(&source, "#define LANES %d\n#define WHOLE_ROWS %d\n", subdomain->tuning->lanes,
+                  subdomain->tuning->whole_rows);
     // Four groups then fit a multiprocessor, not three. A larger kernel would spill.
-    if (part->tuning->fused && grid->precision == WM_F32 && !part->geometry->magnetic)
+    if (subdomain->tuning->fused && grid->precision == WM_F32 && !subdomain->geometry->magnetic)
         wm_text_print(&source, "#define REGISTER_LIMIT 128\n");
-    const char *const files[] = {"primitives/exact_sum.cl",
-                                 "fdtd/update/lanes.cl",
-                                 "fdtd/update/cell.cl",
-                                 part->tuning->fused ? "fdtd/update/fused.cl" : "fdtd/update/in_place.cl",
-                                 "fdtd/monitors/energy.cl",
-                                 "fdtd/update/sparse.cl",
-                                 wm_fdtd_sweeps(part->tuning) ? "fdtd/update/sweep.cl" : NULL,
-                                 wm_fdtd_is_complex(grid) ? "fdtd/update/bloch.cl" : NULL,
-                                 wm_fdtd_largest_kerr(part->geometry) > 0 ? "fdtd/update/kerr.cl" : NULL};
+    const char *const files[] = {
+        "primitives/exact_sum.cl",
+        "fdtd/update/lanes.cl",
+        "fdtd/update/cell.cl",
+        subdomain->tuning->fused ? "fdtd/update/fused.cl" : "fdtd/update/in_place.cl",
+        "fdtd/monitors/energy.cl",
+        "fdtd/update/sparse.cl",
+        wm_fdtd_sweeps(subdomain->tuning) ? "fdtd/update/sweep.cl" : NULL,
+        wm_fdtd_is_complex(grid) ? "fdtd/update/bloch.cl" : NULL,
+        wm_fdtd_largest_kerr(subdomain->geometry) > 0 ? "fdtd/update/kerr.cl" : NULL};
     wm_status status = WM_OK;
     for (size_t file = 0; status == WM_OK && file < WM_COUNT(files); file++)
         status = files[file] ? wm_source_append(&source, files[file]) : WM_OK;
     if (status == WM_OK)
-        status = wm_program_start(part->device, "fdtd", &source, grid->precision, &part->program);
+        status = wm_program_start(subdomain->device, "fdtd", &source, grid->precision, &subdomain->program);
     wm_text_free(&source);
     return status;
 }
 
-static wm_status allocate_arrays(wm_fdtd_part *part) {
-    const wm_property_table *table = &part->plan->table;
+static wm_status allocate_arrays(wm_fdtd_subdomain *subdomain) {
+    const wm_property_table *table = &subdomain->plan->table;
     for (int property = 0; property < table->count; property++) {
-        const int index = part->plan->array_of[property];
+        const int index = subdomain->plan->array_of[property];
         const wm_fdtd_array *array = &wm_fdtd_arrays[index];
         const wm_type type = table->properties[property].type;
-        const size_t count =
-            array->layer_axis < 0 ? part->layout->cell_values : part->layout->layer_values[array->layer_axis];
-        WM_TRY(wm_fdtd_upload(part, array->name, type, count, NULL, &part->arrays[index]));
-        if (part->tuning->fused && array->new_name)
-            WM_TRY(wm_fdtd_upload(part, array->new_name, type, count, NULL, &part->new_arrays[index]));
+        const size_t count = array->layer_axis < 0 ? subdomain->layout->cell_values
+                                                   : subdomain->layout->layer_values[array->layer_axis];
+        WM_TRY(wm_fdtd_upload(subdomain, array->name, type, count, NULL, &subdomain->arrays[index]));
+        if (subdomain->tuning->fused && array->new_name)
+            WM_TRY(
+                wm_fdtd_upload(subdomain, array->new_name, type, count, NULL, &subdomain->new_arrays[index]));
     }
     return WM_OK;
 }
@@ -135,9 +137,9 @@ static void profile_at(const wm_fdtd_grid *grid, int direction, double coordinat
 }
 
 // E is differentiated on the nodes, and H between them.
-static wm_status upload_profiles(wm_fdtd_part *part) {
-    const wm_fdtd_grid *grid = &part->plan->grid;
-    const wm_fdtd_layout *layout = part->layout;
+static wm_status upload_profiles(wm_fdtd_subdomain *subdomain) {
+    const wm_fdtd_grid *grid = &subdomain->plan->grid;
+    const wm_fdtd_layout *layout = subdomain->layout;
     const size_t length = (size_t)layout->shape.profile_length;
     double *profiles = calloc(length * 2 * PROFILE_KINDS, sizeof *profiles);
     WM_TRY_MEMORY(profiles);
@@ -150,54 +152,55 @@ static wm_status upload_profiles(wm_fdtd_part *part) {
                     profiles[(field * PROFILE_KINDS + kind) * length +
                              wm_fdtd_profile_offset(layout, axis, index)] = values[kind];
             }
-    const wm_status status =
-        wm_fdtd_upload_reals(part, "profiles", length * 2 * PROFILE_KINDS, profiles, &part->profiles);
+    const wm_status status = wm_fdtd_upload_reals(subdomain, "profiles", length * 2 * PROFILE_KINDS, profiles,
+                                                  &subdomain->profiles);
     free(profiles);
     return status;
 }
 
-wm_status wm_fdtd_part_open(const wm_fdtd_plan *plan, int scene, int local, wm_fdtd_part *part) {
-    *part = (wm_fdtd_part){.plan = plan,
-                           .geometry = &plan->scenes[scene],
-                           .layout = &plan->shares[local].layout,
-                           .tuning = &plan->shares[local].tuning,
-                           .device = plan->context.partitions->devices[local]};
-    WM_TRY(build_program(part));
-    WM_TRY(allocate_arrays(part));
-    return upload_profiles(part);
+wm_status wm_fdtd_subdomain_open(const wm_fdtd_plan *plan, int scene, int local,
+                                 wm_fdtd_subdomain *subdomain) {
+    *subdomain = (wm_fdtd_subdomain){.plan = plan,
+                                     .geometry = &plan->scenes[scene],
+                                     .layout = &plan->shares[local].layout,
+                                     .tuning = &plan->shares[local].tuning,
+                                     .device = plan->context.partitions->devices[local]};
+    WM_TRY(build_program(subdomain));
+    WM_TRY(allocate_arrays(subdomain));
+    return upload_profiles(subdomain);
 }
 
-void wm_fdtd_part_close(wm_fdtd_part *part) {
-    for (size_t index = 0; index < part->owned.count; index++)
-        wm_buffer_destroy(part->owned.items[index]);
-    free(part->owned.items);
-    free(part->poles.ids);
-    free(part->kerr.ids);
-    free(part->backlog);
+void wm_fdtd_subdomain_close(wm_fdtd_subdomain *subdomain) {
+    for (size_t index = 0; index < subdomain->owned.count; index++)
+        wm_buffer_destroy(subdomain->owned.items[index]);
+    free(subdomain->owned.items);
+    free(subdomain->poles.ids);
+    free(subdomain->kerr.ids);
+    free(subdomain->backlog);
     for (int kind = 0; kind < WM_FDTD_RECORDERS; kind++)
-        free(part->recorders[kind].taps);
-    *part = (wm_fdtd_part){0};
+        free(subdomain->recorders[kind].taps);
+    *subdomain = (wm_fdtd_subdomain){0};
 }
 
-wm_status wm_fdtd_launch(const wm_fdtd_part *part, const char *kernel, wm_range range,
+wm_status wm_fdtd_launch(const wm_fdtd_subdomain *subdomain, const char *kernel, wm_range range,
                          const wm_argument *arguments, size_t count) {
     if (range.items[0] == 0)
         return WM_OK;
-    WM_TRY(wm_fdtd_catch_up(part));
+    WM_TRY(wm_fdtd_catch_up(subdomain));
     wm_argument all[MOST_ARGUMENTS];
     size_t total = 0;
     // Only the kernels that run over sites, in groups of their own shape, take more than the six fields.
     const bool dense = range.group[0] > 0;
     for (int index = 0; index < (dense ? WM_FDTD_ARRAYS : WM_COMPONENTS); index++) {
-        all[total++] = WM_BUFFER(wm_fdtd_arrays[index].name, part->arrays[index]);
-        if (dense && part->tuning->fused && wm_fdtd_arrays[index].new_name)
-            all[total++] = WM_BUFFER(wm_fdtd_arrays[index].new_name, part->new_arrays[index]);
+        all[total++] = WM_BUFFER(wm_fdtd_arrays[index].name, subdomain->arrays[index]);
+        if (dense && subdomain->tuning->fused && wm_fdtd_arrays[index].new_name)
+            all[total++] = WM_BUFFER(wm_fdtd_arrays[index].new_name, subdomain->new_arrays[index]);
     }
     if (dense) {
-        all[total++] = WM_BUFFER("profiles", part->profiles);
-        all[total++] = WM_BUFFER("blocks", part->blocks);
-        all[total++] = WM_BUFFER("coefficients", part->coefficients);
-        all[total++] = WM_VALUE("layout", &part->layout->shape, sizeof part->layout->shape);
+        all[total++] = WM_BUFFER("profiles", subdomain->profiles);
+        all[total++] = WM_BUFFER("blocks", subdomain->blocks);
+        all[total++] = WM_BUFFER("coefficients", subdomain->coefficients);
+        all[total++] = WM_VALUE("layout", &subdomain->layout->shape, sizeof subdomain->layout->shape);
     }
     for (size_t index = 0; index < total; index++)
         all[index].optional = true;
@@ -205,6 +208,6 @@ wm_status wm_fdtd_launch(const wm_fdtd_part *part, const char *kernel, wm_range 
         return wm_fail("kernel '%s' has too many arguments", kernel);
     memcpy(all + total, arguments, count * sizeof *arguments);
     wm_kernel *found = NULL;
-    WM_TRY(wm_program_kernel(part->program, kernel, &found));
+    WM_TRY(wm_program_kernel(subdomain->program, kernel, &found));
     return wm_kernel_launch(found, range, all, total + count);
 }

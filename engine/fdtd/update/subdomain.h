@@ -1,4 +1,4 @@
-// One scene on one partition: its arrays, its program, and launches that receive them.
+// A subdomain is one scene on one partition: its arrays, its program, and launches that receive them.
 #pragma once
 
 #include "engine/device/kernel.h"
@@ -31,10 +31,10 @@ typedef struct wm_fdtd_kerr {
 } wm_fdtd_kerr;
 
 // The ghosts beyond Bloch sides, each with the number of its phase.
-typedef struct wm_fdtd_seam {
+typedef struct wm_fdtd_bloch_boundary {
     wm_buffer *addresses, *shifts, *phases;
     size_t count;
-} wm_fdtd_seam;
+} wm_fdtd_bloch_boundary;
 
 // Points whose values are kept on the device, sample after sample. Their addresses ascend.
 typedef struct wm_fdtd_recorder {
@@ -42,14 +42,14 @@ typedef struct wm_fdtd_recorder {
     size_t *taps, count; // each point's place in the list of all partitions
 } wm_fdtd_recorder;
 
-enum { WM_FDTD_TRACE_RECORDER, WM_FDTD_PORT_RECORDER, WM_FDTD_RECORDERS };
+enum { WM_FDTD_MONITOR_RECORDER, WM_FDTD_PORT_RECORDER, WM_FDTD_RECORDERS };
 
-typedef struct wm_fdtd_part {
+typedef struct wm_fdtd_subdomain {
     const wm_fdtd_plan *plan;
     const wm_fdtd_geometry *geometry;
     const wm_fdtd_layout *layout;
     const wm_fdtd_tuning *tuning;
-    bool imaginary; // the twin of a part, between Bloch sides
+    bool imaginary; // it holds the imaginary part of the fields, between Bloch sides
     wm_device *device;
     wm_program *program;
     WM_LIST(wm_buffer *) owned;
@@ -62,28 +62,29 @@ typedef struct wm_fdtd_part {
     wm_fdtd_poles poles;
     wm_fdtd_kerr kerr;
     wm_fdtd_ghosts ghosts;
-    wm_fdtd_seam seam;
+    wm_fdtd_bloch_boundary bloch;
     wm_fdtd_recorder recorders[WM_FDTD_RECORDERS];
     struct wm_fdtd_backlog *backlog; // NULL if each step is queued at once
-} wm_fdtd_part;
+} wm_fdtd_subdomain;
 
 // Builds the program, and allocates the arrays, all 0, and the profiles. Close it also after a failure.
-wm_status wm_fdtd_part_open(const wm_fdtd_plan *plan, int scene, int local, wm_fdtd_part *part);
-void wm_fdtd_part_close(wm_fdtd_part *part);
+wm_status wm_fdtd_subdomain_open(const wm_fdtd_plan *plan, int scene, int local,
+                                 wm_fdtd_subdomain *subdomain);
+void wm_fdtd_subdomain_close(wm_fdtd_subdomain *subdomain);
 
-// The part owns these buffers. Without `values` the buffer is zeroed; with a count of 0 it is NULL.
-wm_status wm_fdtd_upload(wm_fdtd_part *part, const char *name, wm_type type, size_t count, const void *values,
-                         wm_buffer **buffer);
-wm_status wm_fdtd_upload_reals(wm_fdtd_part *part, const char *name, size_t count, const double *values,
-                               wm_buffer **buffer);
+// The subdomain owns these buffers. Without `values` the buffer is zeroed; with a count of 0 it is NULL.
+wm_status wm_fdtd_upload(wm_fdtd_subdomain *subdomain, const char *name, wm_type type, size_t count,
+                         const void *values, wm_buffer **buffer);
+wm_status wm_fdtd_upload_reals(wm_fdtd_subdomain *subdomain, const char *name, size_t count,
+                               const double *values, wm_buffer **buffer);
 // These convert from and to the buffer's precision, and wait.
 wm_status wm_fdtd_write_reals(wm_buffer *buffer, size_t first, size_t count, const double *values);
 wm_status wm_fdtd_read_reals(const wm_buffer *buffer, size_t first, size_t count, double *values);
 
-// Launches a kernel with these arguments, and with whichever of the part's arrays and medium it names.
+// Launches a kernel with these arguments, and with whichever of the subdomain's arrays and medium it names.
 // The steps in the backlog go first.
-wm_status wm_fdtd_launch(const wm_fdtd_part *part, const char *kernel, wm_range range,
+wm_status wm_fdtd_launch(const wm_fdtd_subdomain *subdomain, const char *kernel, wm_range range,
                          const wm_argument *arguments, size_t count);
-#define WM_FDTD_LAUNCH(part, kernel, range, ...)                                                             \
-    wm_fdtd_launch((part), (kernel), (range), (const wm_argument[]){__VA_ARGS__},                            \
+#define WM_FDTD_LAUNCH(subdomain, kernel, range, ...)                                                        \
+    wm_fdtd_launch((subdomain), (kernel), (range), (const wm_argument[]){__VA_ARGS__},                       \
                    sizeof((const wm_argument[]){__VA_ARGS__}) / sizeof(wm_argument))

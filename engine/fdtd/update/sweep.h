@@ -17,9 +17,11 @@ typedef struct wm_fdtd_sweep_plan {
 } wm_fdtd_sweep_plan;
 
 // Its `steps` are as many of those wanted as the slabs have room for.
-wm_fdtd_sweep_plan wm_fdtd_sweep_over(const wm_fdtd_part *part, const wm_fdtd_box *sites, int steps);
+wm_fdtd_sweep_plan wm_fdtd_sweep_over(const wm_fdtd_subdomain *subdomain, const wm_fdtd_box *sites,
+                                      int steps);
 // The first two of the arguments are left for this to fill.
-wm_status wm_fdtd_sweep_launch(const wm_fdtd_part *part, const char *kernel, const wm_fdtd_sweep_plan *plan,
-                               wm_argument *arguments, size_t count);
+wm_status wm_fdtd_sweep_launch(const wm_fdtd_subdomain *subdomain, const char *kernel,
+                               const wm_fdtd_sweep_plan *plan, wm_argument *arguments, size_t count);
 // Queues one step of the two laws alone, on these sites.
-wm_status wm_fdtd_sweep(const wm_fdtd_part *part, const wm_fdtd_box *magnetic, const wm_fdtd_box *electric);
+wm_status wm_fdtd_sweep(const wm_fdtd_subdomain *subdomain, const wm_fdtd_box *magnetic,
+                        const wm_fdtd_box *electric);

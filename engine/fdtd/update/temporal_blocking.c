@@ -33,39 +33,40 @@ static wm_status count_by_row(const wm_fdtd_layout *layout, const wm_buffer *lis
     return WM_OK;
 }
 
-static wm_status index_rows(wm_fdtd_part *part, const wm_buffer *list, wm_arena *arena, wm_buffer **index) {
-    const size_t rows =
-        part->layout->cell_values / (size_t)(part->layout->shape.cells.row * part->layout->lanes);
+static wm_status index_rows(wm_fdtd_subdomain *subdomain, const wm_buffer *list, wm_arena *arena,
+                            wm_buffer **index) {
+    const size_t rows = subdomain->layout->cell_values /
+                        (size_t)(subdomain->layout->shape.cells.row * subdomain->layout->lanes);
     uint64_t *addresses = NULL;
     uint32_t *starts = NULL;
     WM_TAKE(arena, addresses, wm_buffer_count(list));
     WM_TAKE(arena, starts, rows + 1);
-    WM_TRY(count_by_row(part->layout, list, addresses, rows, starts));
-    return wm_fdtd_upload(part, "points by row", WM_U32, rows + 1, starts, index);
+    WM_TRY(count_by_row(subdomain->layout, list, addresses, rows, starts));
+    return wm_fdtd_upload(subdomain, "points by row", WM_U32, rows + 1, starts, index);
 }
 
-static wm_status index_lists(wm_fdtd_part *part, wm_fdtd_backlog *backlog) {
-    const wm_buffer *lists[LISTS] = {part->magnetic_currents.addresses, part->electric_currents.addresses,
-                                     part->poles.addresses};
+static wm_status index_lists(wm_fdtd_subdomain *subdomain, wm_fdtd_backlog *backlog) {
+    const wm_buffer *lists[LISTS] = {subdomain->magnetic_currents.addresses,
+                                     subdomain->electric_currents.addresses, subdomain->poles.addresses};
     for (int kind = 0; kind < WM_FDTD_RECORDERS; kind++) {
-        lists[RECORDER_LIST + kind] = part->recorders[kind].addresses;
-        backlog->plan.sample_counts[kind] = (uint32_t)part->recorders[kind].count;
+        lists[RECORDER_LIST + kind] = subdomain->recorders[kind].addresses;
+        backlog->plan.sample_counts[kind] = (uint32_t)subdomain->recorders[kind].count;
     }
     wm_arena arena = {0};
     wm_status status = WM_OK;
     for (int list = 0; status == WM_OK && list < LISTS; list++)
-        status = lists[list] ? index_rows(part, lists[list], &arena, &backlog->rows[list]) : WM_OK;
+        status = lists[list] ? index_rows(subdomain, lists[list], &arena, &backlog->rows[list]) : WM_OK;
     wm_arena_free(&arena);
     return status;
 }
 
 // Of the currents and poles.
-static wm_status count_terms_before(const wm_fdtd_part *part, const wm_fdtd_backlog *backlog, int plane,
-                                    double *terms) {
-    const wm_buffer *const starts[] = {part->magnetic_currents.starts, part->electric_currents.starts,
-                                       part->poles.starts};
-    const wm_fdtd_strides *cells = &part->layout->shape.cells;
-    const int64_t row = plane * (part->plan->grid.dimensions == 3 ? cells->plane / cells->row : 1);
+static wm_status count_terms_before(const wm_fdtd_subdomain *subdomain, const wm_fdtd_backlog *backlog,
+                                    int plane, double *terms) {
+    const wm_buffer *const starts[] = {subdomain->magnetic_currents.starts,
+                                       subdomain->electric_currents.starts, subdomain->poles.starts};
+    const wm_fdtd_strides *cells = &subdomain->layout->shape.cells;
+    const int64_t row = plane * (subdomain->plan->grid.dimensions == 3 ? cells->plane / cells->row : 1);
     *terms = 0;
     for (int list = 0; list < RECORDER_LIST; list++)
         if (backlog->rows[list]) {
@@ -78,45 +79,46 @@ static wm_status count_terms_before(const wm_fdtd_part *part, const wm_fdtd_back
 }
 
 // A sweep leaves the poles of a thin metal to one thread, where a launch of their own shares them among all.
-static wm_status judge_gain(const wm_fdtd_part *part, const wm_fdtd_backlog *backlog, bool *gains) {
-    const int slabs = backlog->plan.slabs, planes = backlog->plan.sites.end[part->plan->grid.dimensions - 1];
+static wm_status judge_gain(const wm_fdtd_subdomain *subdomain, const wm_fdtd_backlog *backlog, bool *gains) {
+    const int slabs = backlog->plan.slabs,
+              planes = backlog->plan.sites.end[subdomain->plan->grid.dimensions - 1];
     double most = 0, total = 0;
     for (int slab = 1; slab <= slabs; slab++) {
         const double before = total;
-        WM_TRY(count_terms_before(part, backlog, (int)((int64_t)planes * slab / slabs), &total));
+        WM_TRY(count_terms_before(subdomain, backlog, (int)((int64_t)planes * slab / slabs), &total));
         most = WM_MAX(most, total - before);
     }
     const double saved = TERMS_SAVED_BY_SITE * (double)wm_fdtd_box_count(&backlog->plan.sites) / slabs +
                          TERMS_SAVED_IN_LAUNCHES;
-    *gains = most - total / wm_device_describe(part->device)->compute_units <= saved;
+    *gains = most - total / wm_device_describe(subdomain->device)->compute_units <= saved;
     return WM_OK;
 }
 
-wm_status wm_fdtd_backlog_open(wm_fdtd_part *part) {
-    const bool alone = part->plan->context.partitions->count == 1 && part->ghosts.wrapped == 0;
-    const int wanted = part->tuning->steps;
-    if (!wm_fdtd_sweeps(part->tuning) || !alone || part->kerr.count > 0 || wanted < 0)
+wm_status wm_fdtd_backlog_open(wm_fdtd_subdomain *subdomain) {
+    const bool alone = subdomain->plan->context.partitions->count == 1 && subdomain->ghosts.wrapped == 0;
+    const int wanted = subdomain->tuning->steps;
+    if (!wm_fdtd_sweeps(subdomain->tuning) || !alone || subdomain->kerr.count > 0 || wanted < 0)
         return WM_OK;
-    const wm_fdtd_box all = wm_fdtd_all_sites(part->layout);
+    const wm_fdtd_box all = wm_fdtd_all_sites(subdomain->layout);
     wm_fdtd_backlog backlog = {
-        .plan = wm_fdtd_sweep_over(part, &all, wanted > 0 ? wanted : WM_FDTD_MOST_SWEPT_STEPS)};
+        .plan = wm_fdtd_sweep_over(subdomain, &all, wanted > 0 ? wanted : WM_FDTD_MOST_SWEPT_STEPS)};
     backlog.most_steps = backlog.plan.steps;
     backlog.plan.steps = 0;
-    backlog.plan.signal_count = (uint32_t)wm_fdtd_signal_count(part);
-    WM_TRY(index_lists(part, &backlog));
+    backlog.plan.signal_count = (uint32_t)wm_fdtd_signal_count(subdomain);
+    WM_TRY(index_lists(subdomain, &backlog));
     bool gains = false;
-    WM_TRY(judge_gain(part, &backlog, &gains));
+    WM_TRY(judge_gain(subdomain, &backlog, &gains));
     if (gains || wanted > 0) {
-        WM_TRY_MEMORY(part->backlog = malloc(sizeof backlog));
-        *part->backlog = backlog;
+        WM_TRY_MEMORY(subdomain->backlog = malloc(sizeof backlog));
+        *subdomain->backlog = backlog;
     }
     return WM_OK;
 }
 
-wm_status wm_fdtd_backlog_add_step(const wm_fdtd_part *part, int row) {
-    wm_fdtd_sweep_plan *plan = &part->backlog->plan;
-    if (plan->steps == part->backlog->most_steps)
-        WM_TRY(wm_fdtd_catch_up(part));
+wm_status wm_fdtd_backlog_add_step(const wm_fdtd_subdomain *subdomain, int row) {
+    wm_fdtd_sweep_plan *plan = &subdomain->backlog->plan;
+    if (plan->steps == subdomain->backlog->most_steps)
+        WM_TRY(wm_fdtd_catch_up(subdomain));
     if (plan->steps == 0)
         plan->first_signal = plan->signal_count * (uint32_t)row;
     for (int kind = 0; kind < WM_FDTD_RECORDERS; kind++)
@@ -125,34 +127,34 @@ wm_status wm_fdtd_backlog_add_step(const wm_fdtd_part *part, int row) {
     return WM_OK;
 }
 
-bool wm_fdtd_backlog_add_sample(const wm_fdtd_part *part, int recorder, int row) {
-    wm_fdtd_sweep_plan *plan = part->backlog ? &part->backlog->plan : NULL;
+bool wm_fdtd_backlog_add_sample(const wm_fdtd_subdomain *subdomain, int recorder, int row) {
+    wm_fdtd_sweep_plan *plan = subdomain->backlog ? &subdomain->backlog->plan : NULL;
     if (!plan || plan->steps == 0)
         return false;
     plan->slots[recorder][plan->steps - 1] = row;
     return true;
 }
 
-wm_status wm_fdtd_catch_up(const wm_fdtd_part *part) {
-    if (!part->backlog || part->backlog->plan.steps == 0)
+wm_status wm_fdtd_catch_up(const wm_fdtd_subdomain *subdomain) {
+    if (!subdomain->backlog || subdomain->backlog->plan.steps == 0)
         return WM_OK;
-    const wm_fdtd_sweep_plan plan = part->backlog->plan;
-    part->backlog->plan.steps = 0;
-    wm_buffer *const *rows = part->backlog->rows;
-    const wm_fdtd_recorder *traces = &part->recorders[WM_FDTD_TRACE_RECORDER],
-                           *ports = &part->recorders[WM_FDTD_PORT_RECORDER];
-    wm_argument arguments[] = {[2] = WM_FDTD_CURRENT_ARGUMENTS("magnetic_", &part->magnetic_currents),
-                               WM_FDTD_CURRENT_ARGUMENTS("electric_", &part->electric_currents),
-                               WM_BUFFER("signals", part->signals),
-                               WM_FDTD_POLE_ARGUMENTS(&part->poles),
-                               WM_BUFFER("trace_addresses", traces->addresses),
-                               WM_BUFFER("trace_samples", traces->samples),
+    const wm_fdtd_sweep_plan plan = subdomain->backlog->plan;
+    subdomain->backlog->plan.steps = 0;
+    wm_buffer *const *rows = subdomain->backlog->rows;
+    const wm_fdtd_recorder *monitors = &subdomain->recorders[WM_FDTD_MONITOR_RECORDER],
+                           *ports = &subdomain->recorders[WM_FDTD_PORT_RECORDER];
+    wm_argument arguments[] = {[2] = WM_FDTD_CURRENT_ARGUMENTS("magnetic_", &subdomain->magnetic_currents),
+                               WM_FDTD_CURRENT_ARGUMENTS("electric_", &subdomain->electric_currents),
+                               WM_BUFFER("signals", subdomain->signals),
+                               WM_FDTD_POLE_ARGUMENTS(&subdomain->poles),
+                               WM_BUFFER("trace_addresses", monitors->addresses),
+                               WM_BUFFER("trace_samples", monitors->samples),
                                WM_BUFFER("port_addresses", ports->addresses),
                                WM_BUFFER("port_samples", ports->samples),
                                WM_BUFFER("magnetic_rows", rows[MAGNETIC_LIST]),
                                WM_BUFFER("electric_rows", rows[ELECTRIC_LIST]),
                                WM_BUFFER("pole_rows", rows[POLES_LIST]),
-                               WM_BUFFER("trace_rows", rows[RECORDER_LIST + WM_FDTD_TRACE_RECORDER]),
+                               WM_BUFFER("trace_rows", rows[RECORDER_LIST + WM_FDTD_MONITOR_RECORDER]),
                                WM_BUFFER("port_rows", rows[RECORDER_LIST + WM_FDTD_PORT_RECORDER])};
-    return wm_fdtd_sweep_launch(part, "update_steps", &plan, arguments, WM_COUNT(arguments));
+    return wm_fdtd_sweep_launch(subdomain, "update_steps", &plan, arguments, WM_COUNT(arguments));
 }

@@ -4,12 +4,12 @@
 
 #include "engine/fdtd/update/subdomain.h"
 
-// Gives the part a backlog if it can have one and gains by it. Its lists and recorders are in place. From
-// then on, whatever reaches its arrays other than through wm_fdtd_launch must catch up first.
-wm_status wm_fdtd_backlog_open(wm_fdtd_part *part);
+// Gives the subdomain a backlog if it can have one and gains by it. Its lists and recorders are in place.
+// From then on, whatever reaches its arrays other than through wm_fdtd_launch must catch up first.
+wm_status wm_fdtd_backlog_open(wm_fdtd_subdomain *subdomain);
 // Adds the step whose signals are in this row, which follows that of the step before.
-wm_status wm_fdtd_backlog_add_step(const wm_fdtd_part *part, int row);
+wm_status wm_fdtd_backlog_add_step(const wm_fdtd_subdomain *subdomain, int row);
 // Has the last step of the backlog fill a row of a recorder. False if there is no such step.
-bool wm_fdtd_backlog_add_sample(const wm_fdtd_part *part, int recorder, int row);
+bool wm_fdtd_backlog_add_sample(const wm_fdtd_subdomain *subdomain, int recorder, int row);
 // Queues the steps of the backlog, if there are any.
-wm_status wm_fdtd_catch_up(const wm_fdtd_part *part);
+wm_status wm_fdtd_catch_up(const wm_fdtd_subdomain *subdomain);

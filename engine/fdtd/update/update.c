@@ -16,17 +16,17 @@ static wm_fdtd_box interior_sites(const wm_fdtd_layout *layout, int depth) {
     return box;
 }
 
-static wm_range range_over(const wm_fdtd_part *part, const wm_fdtd_box *sites) {
+static wm_range range_over(const wm_fdtd_subdomain *subdomain, const wm_fdtd_box *sites) {
     wm_range range = {.group = {1, 1, 1}};
     if (wm_fdtd_box_count(sites) == 0)
         return range;
     for (int axis = 0; axis < 3; axis++)
         range.items[axis] = (size_t)(sites->end[axis] - sites->first[axis]);
-    if (part->tuning->whole_rows) {
+    if (subdomain->tuning->whole_rows) {
         range.items[0] = 1;
-    } else if (part->tuning->group[0] > 0) {
+    } else if (subdomain->tuning->group[0] > 0) {
         for (int axis = 0; axis < 3; axis++)
-            range.group[axis] = (size_t)part->tuning->group[axis];
+            range.group[axis] = (size_t)subdomain->tuning->group[axis];
     } else {
         // A group takes one cache line of many long rows, or else an even share of a few short ones.
         range.group[0] = range.items[0] >= WM_FDTD_LONG_ROW
@@ -39,62 +39,63 @@ static wm_range range_over(const wm_fdtd_part *part, const wm_fdtd_box *sites) {
     return range;
 }
 
-static wm_status update_fused(const wm_fdtd_part *part, const wm_fdtd_box *sites) {
-    const int *all = part->layout->sites;
+static wm_status update_fused(const wm_fdtd_subdomain *subdomain, const wm_fdtd_box *sites) {
+    const int *all = subdomain->layout->sites;
     const int ahead =
-        part->tuning->ahead >= 0 ? part->tuning->ahead : WM_MIN(SITES_AHEAD / all[0], all[1] / 4);
-    return WM_FDTD_LAUNCH(part, "update_fused", range_over(part, sites),
+        subdomain->tuning->ahead >= 0 ? subdomain->tuning->ahead : WM_MIN(SITES_AHEAD / all[0], all[1] / 4);
+    return WM_FDTD_LAUNCH(subdomain, "update_fused", range_over(subdomain, sites),
                           WM_VALUE("sites", sites, sizeof *sites),
                           WM_SIGNED("rows_ahead", WM_MIN(ahead, all[1] - 1)));
 }
 
-static wm_status update_electric(const wm_fdtd_part *part, const wm_fdtd_box *sites) {
-    return WM_FDTD_LAUNCH(part, "update_electric", range_over(part, sites),
+static wm_status update_electric(const wm_fdtd_subdomain *subdomain, const wm_fdtd_box *sites) {
+    return WM_FDTD_LAUNCH(subdomain, "update_electric", range_over(subdomain, sites),
                           WM_VALUE("sites", sites, sizeof *sites));
 }
 
-static wm_status update_magnetic(const wm_fdtd_part *part, const wm_fdtd_box *sites) {
-    return WM_FDTD_LAUNCH(part, "update_magnetic", range_over(part, sites),
+static wm_status update_magnetic(const wm_fdtd_subdomain *subdomain, const wm_fdtd_box *sites) {
+    return WM_FDTD_LAUNCH(subdomain, "update_magnetic", range_over(subdomain, sites),
                           WM_VALUE("sites", sites, sizeof *sites));
 }
 
-wm_status wm_fdtd_update_interior(const wm_fdtd_part *part) {
-    const wm_fdtd_box magnetic = interior_sites(part->layout, 1), electric = interior_sites(part->layout, 2);
-    if (part->tuning->fused)
-        return update_fused(part, &electric);
-    if (wm_fdtd_sweeps(part->tuning))
-        return wm_fdtd_sweep(part, &magnetic, &electric);
-    WM_TRY(update_magnetic(part, &magnetic));
-    return update_electric(part, &electric);
+wm_status wm_fdtd_update_interior(const wm_fdtd_subdomain *subdomain) {
+    const wm_fdtd_box magnetic = interior_sites(subdomain->layout, 1),
+                      electric = interior_sites(subdomain->layout, 2);
+    if (subdomain->tuning->fused)
+        return update_fused(subdomain, &electric);
+    if (wm_fdtd_sweeps(subdomain->tuning))
+        return wm_fdtd_sweep(subdomain, &magnetic, &electric);
+    WM_TRY(update_magnetic(subdomain, &magnetic));
+    return update_electric(subdomain, &electric);
 }
 
-static wm_status update_around(const wm_fdtd_part *part, int depth,
-                               wm_status (*update)(const wm_fdtd_part *, const wm_fdtd_box *)) {
-    const wm_fdtd_box interior = interior_sites(part->layout, depth);
-    wm_fdtd_box rest = wm_fdtd_all_sites(part->layout);
+static wm_status update_around(const wm_fdtd_subdomain *subdomain, int depth,
+                               wm_status (*update)(const wm_fdtd_subdomain *, const wm_fdtd_box *)) {
+    const wm_fdtd_box interior = interior_sites(subdomain->layout, depth);
+    wm_fdtd_box rest = wm_fdtd_all_sites(subdomain->layout);
     for (int axis = 2; axis >= 0; axis--) {
         wm_fdtd_box low = rest, high = rest;
         low.end[axis] = rest.first[axis] = interior.first[axis];
         high.first[axis] = rest.end[axis] = interior.end[axis];
         if (wm_fdtd_box_count(&low) > 0)
-            WM_TRY(update(part, &low));
+            WM_TRY(update(subdomain, &low));
         if (wm_fdtd_box_count(&high) > 0)
-            WM_TRY(update(part, &high));
+            WM_TRY(update(subdomain, &high));
     }
     return WM_OK;
 }
 
-wm_status wm_fdtd_update_shell(wm_fdtd_part *part) {
-    if (!part->tuning->fused) {
-        WM_TRY(update_around(part, 1, update_magnetic));
-        return update_around(part, 2, update_electric);
+wm_status wm_fdtd_update_shell(wm_fdtd_subdomain *subdomain) {
+    if (!subdomain->tuning->fused) {
+        WM_TRY(update_around(subdomain, 1, update_magnetic));
+        return update_around(subdomain, 2, update_electric);
     }
-    WM_TRY(update_around(part, 2, update_fused));
+    WM_TRY(update_around(subdomain, 2, update_fused));
     for (int index = 0; index < WM_FDTD_ARRAYS; index++)
-        if (part->new_arrays[index]) {
-            wm_buffer *old = part->arrays[index];
-            part->arrays[index] = part->new_arrays[index];
-            part->new_arrays[index] = old;
+        if (subdomain->new_arrays[index]) {
+            wm_buffer *old = subdomain->arrays[index];
+            subdomain->arrays[index] = subdomain->new_arrays[index];
+            subdomain->new_arrays[index] = old;
         }
     return WM_OK;
 }

@@ -5,13 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-wm_fdtd_window wm_fdtd_window_onto(const wm_fdtd_part *part, int array, const wm_fdtd_box *cells,
+wm_fdtd_window wm_fdtd_window_onto(const wm_fdtd_subdomain *subdomain, int array, const wm_fdtd_box *cells,
                                    const int start[3]) {
-    const wm_fdtd_layout *layout = part->layout;
+    const wm_fdtd_layout *layout = subdomain->layout;
     const int layer_axis = wm_fdtd_arrays[array].layer_axis;
     const wm_fdtd_strides *strides =
         layer_axis < 0 ? &layout->shape.cells : &layout->shape.layers[layer_axis];
-    wm_fdtd_window window = {.buffer = part->arrays[array],
+    wm_fdtd_window window = {.buffer = subdomain->arrays[array],
                              .first = wm_fdtd_offset(layout, layer_axis, cells->first),
                              .row = (size_t)(strides->row * layout->lanes),
                              .plane = (size_t)(strides->plane * layout->lanes),

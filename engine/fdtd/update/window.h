@@ -21,8 +21,8 @@ typedef struct wm_fdtd_archive {
     wm_reader *reader;
 } wm_fdtd_archive;
 
-// Shows `cells` of one of a part's arrays, which lie in one layer if it is a layer's, from `start` on.
-wm_fdtd_window wm_fdtd_window_onto(const wm_fdtd_part *part, int array, const wm_fdtd_box *cells,
+// Shows `cells` of one of a subdomain's arrays, which lie in one layer if it is a layer's, from `start` on.
+wm_fdtd_window wm_fdtd_window_onto(const wm_fdtd_subdomain *subdomain, int array, const wm_fdtd_box *cells,
                                    const int start[3]);
 // `piece` lies within the region, and `values` is dense. All zeros come out positive.
 wm_status wm_fdtd_window_read(void *window, const wm_region *piece, void *values);

@@ -11,18 +11,18 @@ enum { ENTRY_POSITIONS = 0, ENTRY_WEIGHTS = 2, ENTRY_REALS = 6 };
 enum { FIXED_ARGUMENTS = 10 };
 
 // The partition's own places of this kind. The last node has none half a cell further on.
-static wm_fdtd_box box_of(const wm_fdtd_part *part, const wm_fdtd_user_site *site) {
-    wm_fdtd_box box = part->layout->own;
+static wm_fdtd_box box_of(const wm_fdtd_subdomain *subdomain, const wm_fdtd_user_site *site) {
+    wm_fdtd_box box = subdomain->layout->own;
     for (int axis = 0; axis < 3; axis++)
         if (site->between >> axis & 1)
-            box.end[axis] = WM_MIN(box.end[axis], part->plan->grid.axes[axis].cells);
+            box.end[axis] = WM_MIN(box.end[axis], subdomain->plan->grid.axes[axis].cells);
     return box;
 }
 
 // E stays 0 on an electric wall.
-static wm_fdtd_box free_box_of(const wm_fdtd_part *part, const wm_fdtd_user_site *site) {
-    const wm_fdtd_grid *grid = &part->plan->grid;
-    wm_fdtd_box box = box_of(part, site);
+static wm_fdtd_box free_box_of(const wm_fdtd_subdomain *subdomain, const wm_fdtd_user_site *site) {
+    const wm_fdtd_grid *grid = &subdomain->plan->grid;
+    wm_fdtd_box box = box_of(subdomain, site);
     for (int axis = 0; axis < wm_fdtd_axis_count(grid->dimensions); axis++)
         if (!(site->between >> axis & 1) && !wm_fdtd_is_periodic(grid, axis) &&
             grid->axes[axis].sides[0] != WM_FDTD_PMC)
@@ -61,8 +61,8 @@ static void fill_entry(const wm_fdtd_grid *grid, int axis, int index, double ent
     }
 }
 
-static wm_status upload_table(wm_fdtd_part *part, wm_arena *arena, wm_buffer **buffer) {
-    const wm_fdtd_box *own = &part->layout->own;
+static wm_status upload_table(wm_fdtd_subdomain *subdomain, wm_arena *arena, wm_buffer **buffer) {
+    const wm_fdtd_box *own = &subdomain->layout->own;
     size_t count = 0;
     for (int axis = 0; axis < 3; axis++)
         count += (size_t)(own->end[axis] - own->first[axis]);
@@ -71,26 +71,27 @@ static wm_status upload_table(wm_fdtd_part *part, wm_arena *arena, wm_buffer **b
     double *entry = table;
     for (int axis = 0; axis < 3; axis++)
         for (int index = own->first[axis]; index < own->end[axis]; index++, entry += ENTRY_REALS)
-            fill_entry(&part->plan->grid, axis, index, entry);
-    return wm_fdtd_upload_reals(part, "calcs' axes", count * ENTRY_REALS, table, buffer);
+            fill_entry(&subdomain->plan->grid, axis, index, entry);
+    return wm_fdtd_upload_reals(subdomain, "calcs' axes", count * ENTRY_REALS, table, buffer);
 }
 
 // `plane` has room for one plane of the array.
-static wm_status fill_array(const wm_fdtd_user *user, const wm_fdtd_part *part, const wm_fdtd_user_site *site,
-                            const wm_fdtd_user_array *array, double *plane, wm_buffer *buffer) {
+static wm_status fill_array(const wm_fdtd_user *user, const wm_fdtd_subdomain *subdomain,
+                            const wm_fdtd_user_site *site, const wm_fdtd_user_array *array, double *plane,
+                            wm_buffer *buffer) {
     const wm_property_case *property = &user->context.user->properties[array->property];
     const wm_expression *initial = property->initial->along[array->axis];
     const wm_fdtd_grid *grid = &user->plan->grid;
-    const wm_fdtd_box box = box_of(part, site);
+    const wm_fdtd_box box = box_of(subdomain, site);
     for (int k = box.first[2]; initial && wm_fdtd_box_count(&box) > 0 && k < box.end[2]; k++) {
         const wm_fdtd_box slice = {{box.first[0], box.first[1], k}, {box.end[0], box.end[1], k + 1}};
-        const size_t first = wm_fdtd_offset(part->layout, -1, slice.first);
+        const size_t first = wm_fdtd_offset(subdomain->layout, -1, slice.first);
         size_t last = 0;
         WM_FOR_EACH_INDEX(index, slice) {
             double place[3];
             for (int axis = 0; axis < 3; axis++)
                 place[axis] = place_at(grid, axis, index[axis], site->between >> axis & 1);
-            last = wm_fdtd_offset(part->layout, -1, index) - first;
+            last = wm_fdtd_offset(subdomain->layout, -1, index) - first;
             plane[last] = wm_expression_value(initial, place, 0);
             if (!(fabs(plane[last]) <= (grid->precision == WM_F32 ? FLT_MAX : DBL_MAX)))
                 return wm_refuse_at(property->where, "the initial '%s' is not finite at x = %g m, y = %g m",
@@ -101,25 +102,28 @@ static wm_status fill_array(const wm_fdtd_user *user, const wm_fdtd_part *part, 
     return WM_OK;
 }
 
-static wm_status open_part(const wm_fdtd_user *user, wm_fdtd_part *part, wm_arena *arena,
-                           wm_fdtd_user_part *own) {
+static wm_status open_subdomain(const wm_fdtd_user *user, wm_fdtd_subdomain *subdomain, wm_arena *arena,
+                                wm_fdtd_user_subdomain *own) {
     const wm_type precision = user->plan->grid.precision;
-    const size_t values = part->layout->cell_values;
+    const size_t values = subdomain->layout->cell_values;
     const wm_numbers *constants = &user->context.constants;
     double *plane = NULL;
-    WM_TAKE(arena, plane, part->layout->shape.cells.plane * part->layout->lanes);
-    WM_TRY(upload_table(part, arena, &own->table));
-    WM_TRY(wm_fdtd_upload_reals(part, "constants", WM_MAX(constants->count, 1),
+    WM_TAKE(arena, plane, subdomain->layout->shape.cells.plane * subdomain->layout->lanes);
+    WM_TRY(upload_table(subdomain, arena, &own->table));
+    WM_TRY(wm_fdtd_upload_reals(subdomain, "constants", WM_MAX(constants->count, 1),
                                 constants->count > 0 ? constants->items : plane, &own->constants));
-    WM_TRY(wm_fdtd_upload(part, "calcs' fault", WM_U32, 1, NULL, &own->fault));
+    WM_TRY(wm_fdtd_upload(subdomain, "calcs' fault", WM_U32, 1, NULL, &own->fault));
     for (int kind = 0; kind < user->site_count; kind++) {
         const wm_fdtd_user_site *site = &user->sites[kind];
         if (site->component >= 0)
-            WM_TRY(wm_fdtd_upload(part, "changed field", precision, values, NULL, &own->new_fields[kind]));
+            WM_TRY(
+                wm_fdtd_upload(subdomain, "changed field", precision, values, NULL, &own->new_fields[kind]));
         for (int index = 0; index < user->array_count; index++)
             if (site->properties >> user->arrays[index].property & 1) {
-                WM_TRY(wm_fdtd_upload(part, "property", precision, values, NULL, &own->arrays[kind][index]));
-                WM_TRY(fill_array(user, part, site, &user->arrays[index], plane, own->arrays[kind][index]));
+                WM_TRY(wm_fdtd_upload(subdomain, "property", precision, values, NULL,
+                                      &own->arrays[kind][index]));
+                WM_TRY(
+                    fill_array(user, subdomain, site, &user->arrays[index], plane, own->arrays[kind][index]));
             }
     }
     return WM_OK;
@@ -128,16 +132,16 @@ static wm_status open_part(const wm_fdtd_user *user, wm_fdtd_part *part, wm_aren
 wm_status wm_fdtd_user_open(wm_fdtd_user *user) {
     if (!user)
         return WM_OK;
-    WM_TAKE(&user->plan->arena, user->parts, user->solver->part_count);
+    WM_TAKE(&user->plan->arena, user->subdomains, user->solver->local_count);
     wm_text source = {0};
     wm_arena arena = {0};
     wm_status status = wm_fdtd_user_write(user, &source);
-    for (int local = 0; status == WM_OK && local < user->solver->part_count; local++) {
-        wm_fdtd_part *part = &user->solver->parts[local];
-        status = wm_program_start(part->device, "calcs on the grid", &source, user->plan->grid.precision,
-                                  &user->parts[local].program);
+    for (int local = 0; status == WM_OK && local < user->solver->local_count; local++) {
+        wm_fdtd_subdomain *subdomain = &user->solver->subdomains[local];
+        status = wm_program_start(subdomain->device, "calcs on the grid", &source, user->plan->grid.precision,
+                                  &user->subdomains[local].program);
         if (status == WM_OK)
-            status = open_part(user, part, &arena, &user->parts[local]);
+            status = open_subdomain(user, subdomain, &arena, &user->subdomains[local]);
     }
     wm_text_free(&source);
     wm_arena_free(&arena);
@@ -145,7 +149,7 @@ wm_status wm_fdtd_user_open(wm_fdtd_user *user) {
     return wm_fdtd_user_probes_open(user);
 }
 
-static wm_status launch(const wm_fdtd_user_part *own, const char *name, const wm_fdtd_user_range *range,
+static wm_status launch(const wm_fdtd_user_subdomain *own, const char *name, const wm_fdtd_user_range *range,
                         const wm_argument *arguments, size_t count) {
     wm_kernel *kernel = NULL;
     WM_TRY(wm_program_kernel(own->program, name, &kernel));
@@ -157,10 +161,10 @@ static wm_status launch(const wm_fdtd_user_part *own, const char *name, const wm
 
 static wm_status run_site(const wm_fdtd_user *user, int local, int kind) {
     const wm_fdtd_plan *plan = user->plan;
-    const wm_fdtd_part *part = &user->solver->parts[local];
-    const wm_fdtd_user_part *own = &user->parts[local];
-    const wm_fdtd_box box = box_of(part, &user->sites[kind]);
-    const wm_fdtd_user_range range = range_of(part->layout, &box);
+    const wm_fdtd_subdomain *subdomain = &user->solver->subdomains[local];
+    const wm_fdtd_user_subdomain *own = &user->subdomains[local];
+    const wm_fdtd_box box = box_of(subdomain, &user->sites[kind]);
+    const wm_fdtd_user_range range = range_of(subdomain->layout, &box);
     wm_argument arguments[FIXED_ARGUMENTS + WM_COMPONENTS + WM_FDTD_USER_ARRAYS] = {
         WM_VALUE("range", &range, sizeof range),
         WM_BUFFER("table", own->table),
@@ -175,7 +179,7 @@ static wm_status run_site(const wm_fdtd_user *user, int local, int kind) {
     size_t count = FIXED_ARGUMENTS;
     for (int component = 0; component < WM_COMPONENTS; component++)
         if (wm_fdtd_holds(user->read_components, component))
-            arguments[count++] = WM_BUFFER(wm_component_name(component), part->arrays[component]);
+            arguments[count++] = WM_BUFFER(wm_component_name(component), subdomain->arrays[component]);
     for (int index = 0; index < user->array_count; index++)
         if (own->arrays[kind][index])
             arguments[count++] = WM_BUFFER(user->arrays[index].parameter, own->arrays[kind][index]);
@@ -183,13 +187,13 @@ static wm_status run_site(const wm_fdtd_user *user, int local, int kind) {
 }
 
 static wm_status take_new_field(const wm_fdtd_user *user, int local, int kind) {
-    const wm_fdtd_part *part = &user->solver->parts[local];
-    const wm_fdtd_box box = free_box_of(part, &user->sites[kind]);
-    const wm_fdtd_user_range range = range_of(part->layout, &box);
+    const wm_fdtd_subdomain *subdomain = &user->solver->subdomains[local];
+    const wm_fdtd_box box = free_box_of(subdomain, &user->sites[kind]);
+    const wm_fdtd_user_range range = range_of(subdomain->layout, &box);
     const wm_argument arguments[] = {WM_VALUE("range", &range, sizeof range),
-                                     WM_BUFFER("from", user->parts[local].new_fields[kind]),
-                                     WM_BUFFER("field", part->arrays[user->sites[kind].component])};
-    return launch(&user->parts[local], "take_new_field", &range, arguments, WM_COUNT(arguments));
+                                     WM_BUFFER("from", user->subdomains[local].new_fields[kind]),
+                                     WM_BUFFER("field", subdomain->arrays[user->sites[kind].component])};
+    return launch(&user->subdomains[local], "take_new_field", &range, arguments, WM_COUNT(arguments));
 }
 
 wm_status wm_fdtd_user_advance(wm_fdtd_user *user) {
@@ -198,7 +202,7 @@ wm_status wm_fdtd_user_advance(wm_fdtd_user *user) {
     bool changes_fields = false;
     if (user->read_components)
         WM_TRY(wm_fdtd_halo_finish(&user->solver->halo));
-    for (int local = 0; user->context.user->calc_count > 0 && local < user->solver->part_count; local++) {
+    for (int local = 0; user->context.user->calc_count > 0 && local < user->solver->local_count; local++) {
         for (int kind = 0; kind < user->site_count; kind++)
             WM_TRY(run_site(user, local, kind));
         for (int kind = 0; kind < user->site_count; kind++)
@@ -217,9 +221,9 @@ wm_status wm_fdtd_user_drain(wm_fdtd_user *user) {
         return WM_OK;
     WM_TRY(wm_fdtd_user_probes_flush(user));
     int32_t calc = 0;
-    for (int local = 0; local < user->solver->part_count; local++) {
+    for (int local = 0; local < user->solver->local_count; local++) {
         uint32_t fault = 0;
-        WM_TRY(wm_buffer_read(user->parts[local].fault, 0, 1, &fault));
+        WM_TRY(wm_buffer_read(user->subdomains[local].fault, 0, 1, &fault));
         calc = WM_MAX(calc, (int32_t)fault);
     }
     WM_TRY(wm_ranks_reduce(user->plan->context.partitions->ranks, &calc, 1, WM_I32, WM_MAXIMUM));
@@ -240,11 +244,11 @@ static wm_status archive_array(const wm_fdtd_archive *archive, const wm_fdtd_use
     const wm_fdtd_grid *grid = &user->plan->grid;
     const wm_fdtd_user_array *array = &user->arrays[index];
     windows->count = 0;
-    for (int local = 0; local < user->solver->part_count; local++) {
-        const wm_fdtd_part *part = &user->solver->parts[local];
-        const wm_fdtd_box box = box_of(part, &user->sites[kind]);
-        wm_fdtd_window window = wm_fdtd_window_onto(part, WM_EX, &box, box.first);
-        window.buffer = user->parts[local].arrays[kind][index];
+    for (int local = 0; local < user->solver->local_count; local++) {
+        const wm_fdtd_subdomain *subdomain = &user->solver->subdomains[local];
+        const wm_fdtd_box box = box_of(subdomain, &user->sites[kind]);
+        wm_fdtd_window window = wm_fdtd_window_onto(subdomain, WM_EX, &box, box.first);
+        window.buffer = user->subdomains[local].arrays[kind][index];
         if (wm_fdtd_box_count(&box) > 0)
             WM_APPEND(windows, window);
     }
@@ -261,7 +265,7 @@ wm_status wm_fdtd_user_archive(const wm_fdtd_archive *archive, wm_fdtd_user *use
     wm_status status = WM_OK;
     for (int kind = 0; user && kind < user->site_count; kind++)
         for (int index = 0; status == WM_OK && index < user->array_count; index++)
-            if (user->parts->arrays[kind][index])
+            if (user->subdomains->arrays[kind][index])
                 status = archive_array(archive, user, kind, index, &windows);
     free(windows.items);
     return status;
@@ -284,14 +288,14 @@ wm_status wm_fdtd_user_snapshot(const wm_fdtd_user *user, const wm_fdtd_solver *
     if (!user)
         return wm_fdtd_snapshot(solver, components, writer);
     wm_fdtd_node_array extras[WM_FDTD_USER_ARRAYS];
-    wm_buffer **buffers = calloc((size_t)solver->part_count * WM_FDTD_USER_ARRAYS, sizeof(wm_buffer *));
+    wm_buffer **buffers = calloc((size_t)solver->local_count * WM_FDTD_USER_ARRAYS, sizeof(wm_buffer *));
     WM_TRY_MEMORY(buffers);
     size_t count = 0;
     for (int index = 0; index < user->array_count; index++) {
         const wm_fdtd_user_array *array = &user->arrays[index];
-        wm_buffer **own = buffers + index * solver->part_count;
-        for (int local = 0; local < solver->part_count; local++)
-            own[local] = user->parts[local].arrays[0][index];
+        wm_buffer **own = buffers + index * solver->local_count;
+        for (int local = 0; local < solver->local_count; local++)
+            own[local] = user->subdomains[local].arrays[0][index];
         if (is_in_snapshots(user, array))
             extras[count++] =
                 (wm_fdtd_node_array){array->name, user->context.user->properties[array->property].unit, own};

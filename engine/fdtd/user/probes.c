@@ -11,7 +11,7 @@ typedef struct wm_fdtd_user_probe {
     int first_array, array_count;
     int nodes[CORNERS][3];
     double weights[CORNERS];
-    wm_buffer **offsets, **samples; // of each part
+    wm_buffer **offsets, **samples; // of each subdomain
     double times[WM_FDTD_USER_ROWS];
     int pending;
     double *totals, *incoming; // of all rows
@@ -66,21 +66,22 @@ wm_status wm_fdtd_user_probes_open(wm_fdtd_user *user) {
     FOR_PROBES(own, user) {
         const size_t values = (size_t)own->array_count * WM_FDTD_USER_ROWS * CORNERS;
         WM_TRY_MEMORY(own->offsets =
-                          wm_arena_take(arena, (size_t)user->solver->part_count, sizeof(wm_buffer *)));
+                          wm_arena_take(arena, (size_t)user->solver->local_count, sizeof(wm_buffer *)));
         WM_TRY_MEMORY(own->samples =
-                          wm_arena_take(arena, (size_t)user->solver->part_count, sizeof(wm_buffer *)));
+                          wm_arena_take(arena, (size_t)user->solver->local_count, sizeof(wm_buffer *)));
         WM_TAKE(arena, own->totals, values);
         WM_TAKE(arena, own->incoming, values);
-        for (int local = 0; local < user->solver->part_count; local++) {
-            wm_fdtd_part *part = &user->solver->parts[local];
+        for (int local = 0; local < user->solver->local_count; local++) {
+            wm_fdtd_subdomain *subdomain = &user->solver->subdomains[local];
             int64_t offsets[CORNERS];
             for (int corner = 0; corner < CORNERS; corner++)
-                offsets[corner] =
-                    own->weights[corner] != 0 && wm_fdtd_box_holds(&part->layout->own, own->nodes[corner])
-                        ? (int64_t)wm_fdtd_offset(part->layout, -1, own->nodes[corner])
-                        : -1;
-            WM_TRY(wm_fdtd_upload(part, "probe addresses", WM_I64, CORNERS, offsets, &own->offsets[local]));
-            WM_TRY(wm_fdtd_upload(part, "probe samples", user->plan->grid.precision, values, NULL,
+                offsets[corner] = own->weights[corner] != 0 &&
+                                          wm_fdtd_box_holds(&subdomain->layout->own, own->nodes[corner])
+                                      ? (int64_t)wm_fdtd_offset(subdomain->layout, -1, own->nodes[corner])
+                                      : -1;
+            WM_TRY(
+                wm_fdtd_upload(subdomain, "probe addresses", WM_I64, CORNERS, offsets, &own->offsets[local]));
+            WM_TRY(wm_fdtd_upload(subdomain, "probe samples", user->plan->grid.precision, values, NULL,
                                   &own->samples[local]));
         }
     }
@@ -92,7 +93,7 @@ static wm_status flush(const wm_fdtd_user *user, wm_fdtd_user_probe *own) {
     const int rows = own->pending;
     const size_t count = (size_t)rows * (size_t)own->array_count * CORNERS;
     own->pending = 0;
-    for (int local = 0; local < user->solver->part_count; local++) {
+    for (int local = 0; local < user->solver->local_count; local++) {
         WM_TRY(wm_fdtd_read_reals(own->samples[local], 0, count, own->incoming));
         for (size_t index = 0; index < count; index++)
             own->totals[index] = (local > 0 ? own->totals[index] : 0) + own->incoming[index];
@@ -114,15 +115,15 @@ wm_status wm_fdtd_user_probes_sample(wm_fdtd_user *user) {
     FOR_PROBES(own, user) {
         if (!wm_clock_is_due(clock, own->probe->every))
             continue;
-        for (int local = 0; local < user->solver->part_count; local++) {
+        for (int local = 0; local < user->solver->local_count; local++) {
             wm_kernel *kernel = NULL;
-            WM_TRY(wm_program_kernel(user->parts[local].program, "sample_property", &kernel));
+            WM_TRY(wm_program_kernel(user->subdomains[local].program, "sample_property", &kernel));
             for (int column = 0; column < own->array_count; column++)
-                WM_TRY(WM_LAUNCH(kernel, wm_range_of(CORNERS),
-                                 WM_BUFFER("values", user->parts[local].arrays[0][own->first_array + column]),
-                                 WM_BUFFER("offsets", own->offsets[local]),
-                                 WM_BUFFER("samples", own->samples[local]),
-                                 WM_UNSIGNED("first", (own->pending * own->array_count + column) * CORNERS)));
+                WM_TRY(WM_LAUNCH(
+                    kernel, wm_range_of(CORNERS),
+                    WM_BUFFER("values", user->subdomains[local].arrays[0][own->first_array + column]),
+                    WM_BUFFER("offsets", own->offsets[local]), WM_BUFFER("samples", own->samples[local]),
+                    WM_UNSIGNED("first", (own->pending * own->array_count + column) * CORNERS)));
         }
         own->times[own->pending++] = clock->time;
         if (own->pending == WM_FDTD_USER_ROWS)

@@ -30,12 +30,12 @@ typedef struct wm_fdtd_user_range {
     int32_t size[3], table_start[3];
 } wm_fdtd_user_range;
 
-typedef struct wm_fdtd_user_part {
+typedef struct wm_fdtd_user_subdomain {
     wm_program *program;
     wm_buffer *table, *constants, *fault;
     wm_buffer *arrays[WM_FDTD_USER_SITES][WM_FDTD_USER_ARRAYS]; // NULL where a site has no copy
     wm_buffer *new_fields[WM_FDTD_USER_SITES];
-} wm_fdtd_user_part;
+} wm_fdtd_user_subdomain;
 
 struct wm_fdtd_user {
     wm_fdtd_plan *plan;
@@ -48,7 +48,7 @@ struct wm_fdtd_user {
     int site_count;
     unsigned read_components; // of E and H, that the grid has and some calc reads or changes
     double bytes;             // on this rank
-    wm_fdtd_user_part *parts;
+    wm_fdtd_user_subdomain *subdomains;
     struct wm_fdtd_user_probe *probes;
 };
 

@@ -132,7 +132,8 @@ static wm_status read_heating(wm_reader *reader, const wm_node *node, wm_couplin
 static wm_status check_sources(const wm_fdtd_case *fdtd, wm_coupling_case *coupling) {
     const wm_signal_case *first = &fdtd->sources->signal;
     coupling->is_steady = first->kind == WM_SIGNAL_CONTINUOUS;
-    for (const wm_fdtd_source *source = fdtd->sources; source < fdtd->sources + fdtd->source_count; source++)
+    for (const wm_fdtd_source_case *source = fdtd->sources; source < fdtd->sources + fdtd->source_count;
+         source++)
         if ((source->signal.kind == WM_SIGNAL_CONTINUOUS) != coupling->is_steady ||
             (coupling->is_steady && source->signal.band[0] != first->band[0]))
             return wm_refuse_at(source->signal.where,

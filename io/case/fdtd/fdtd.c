@@ -63,7 +63,7 @@ static wm_status read_method(wm_reader *reader, const wm_node *section, wm_fdtd_
 
 static wm_status read_sources(wm_reader *reader, const wm_node *node, wm_fdtd_case *fdtd) {
     const wm_node *entries = NULL;
-    wm_fdtd_source *sources = NULL;
+    wm_fdtd_source_case *sources = NULL;
     WM_TRY(wm_read_named(reader, node, &entries, &fdtd->source_count));
     if (fdtd->source_count == 0 || fdtd->source_count > MOST_SOURCES)
         return wm_refuse_at(node->key_where, "'sources' needs from 1 to %d sources", MOST_SOURCES);

@@ -2,12 +2,7 @@
 #pragma once
 
 #include "engine/case/fdtd.h"
-#include "io/case/yaml/reader.h"
-
-// The optical keys of a material.
-extern const wm_key wm_optics_keys[];
-// Gives NULL for a fluid that has none of them.
-wm_status wm_read_optics(wm_reader *reader, const wm_node *material, const wm_optics **result);
+#include "io/case/materials/optics.h"
 
 // `all`; a point; `{min, max}`, `{center, size}` or `{box: ...}`; or for some axes a coordinate or `[low,
 // high]`. It must lie in the domain. `more` names other keys that the map may have, or is NULL.
@@ -16,9 +11,6 @@ wm_status wm_read_region(wm_reader *reader, const wm_node *node, const wm_key *m
 int wm_region_flatness(const wm_reader *reader, const wm_fdtd_region *region);
 // A component; or if `several`, also E, H or a list. Gives a mask.
 wm_status wm_read_components(const wm_node *node, bool several, unsigned *components);
-// The map's `frequency` or `wavelength`, which is `[a, b]` in either order, as ascending frequencies.
-wm_status wm_read_frequency_band(wm_reader *reader, const wm_node *map, double band[2]);
-extern const wm_key wm_frequency_keys[];
 // +x, -x, +y and so on.
 extern const wm_key wm_axis_directions[];
 
@@ -26,7 +18,7 @@ extern const wm_key wm_axis_directions[];
 extern const wm_key wm_fdtd_scene_keys[];
 wm_status wm_read_fdtd_scenes(wm_reader *reader, const wm_node *section, wm_fdtd_case *fdtd);
 
-wm_status wm_read_fdtd_source(wm_reader *reader, const wm_node *node, wm_fdtd_source *source);
+wm_status wm_read_fdtd_source(wm_reader *reader, const wm_node *node, wm_fdtd_source_case *source);
 // The keys that give a probe its kind.
 extern const wm_key *const wm_fdtd_probe_kinds;
 wm_status wm_read_fdtd_probe(wm_reader *reader, const wm_node *node, wm_fdtd_probe *probe);

@@ -156,7 +156,8 @@ static void widen(double band[2], double frequency) {
 }
 
 static void find_band(const wm_fdtd_case *fdtd, double band[2]) {
-    for (const wm_fdtd_source *source = fdtd->sources; source < fdtd->sources + fdtd->source_count; source++)
+    for (const wm_fdtd_source_case *source = fdtd->sources; source < fdtd->sources + fdtd->source_count;
+         source++)
         for (int end = 0; end < 2 && source->signal.kind != WM_SIGNAL_EXPRESSION; end++)
             widen(band, source->signal.band[end]);
     for (const wm_fdtd_probe *probe = fdtd->probes; probe < fdtd->probes + fdtd->probe_count; probe++)

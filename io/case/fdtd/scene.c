@@ -107,7 +107,7 @@ wm_status wm_read_fdtd_scenes(wm_reader *reader, const wm_node *section, wm_fdtd
 }
 
 wm_status wm_read_fdtd_scenes_finish(wm_reader *reader, wm_fdtd_case *fdtd) {
-    for (const wm_fdtd_source *source = fdtd->sources; source < fdtd->sources + fdtd->source_count;
+    for (const wm_fdtd_source_case *source = fdtd->sources; source < fdtd->sources + fdtd->source_count;
          source++) {
         if (source->ports.count > 1 && fdtd->source_count > 1)
             return wm_refuse_at(
@@ -116,7 +116,7 @@ wm_status wm_read_fdtd_scenes_finish(wm_reader *reader, wm_fdtd_case *fdtd) {
                 "together, give each a source of its own",
                 source->name);
         if (source->ports.count > 1)
-            fdtd->scene.circuit.extra_turns = (int)source->ports.count - 1;
+            fdtd->scene.circuit.extra_excitations = (int)source->ports.count - 1;
     }
     if (fdtd->bloch.given && fdtd->scene.circuit.port_count > 0)
         return wm_refuse_at(fdtd->scene.circuit.ports->where,

@@ -34,7 +34,7 @@ static const wm_key ramp_keys[] = {{"ramp", "the time to reach the full amplitud
 
 // A current density in A/m^2 or V/m^2, times a metre for each axis on which it is flat; a wave's own field;
 // or for a mode the root of its power.
-static wm_dimension signal_dimension(const wm_reader *reader, const wm_fdtd_source *source) {
+static wm_dimension signal_dimension(const wm_reader *reader, const wm_fdtd_source_case *source) {
     const wm_dimension volt = WM_VOLTAGE, ampere = {.ampere = 1};
     const bool electric = source->component < WM_HX;
     if (source->kind == WM_SOURCE_PORT)
@@ -77,7 +77,7 @@ static wm_status read_signal(wm_reader *reader, const wm_node *source, wm_dimens
 }
 
 static wm_status read_port(wm_reader *reader, const wm_node *place, const wm_node *field,
-                           wm_fdtd_source *source) {
+                           wm_fdtd_source_case *source) {
     if (field)
         return wm_refuse_at(field->key_where, "a 'port' takes no 'field'; its gap has a direction");
     WM_TRY(wm_read_port_list(reader, place, &source->ports));
@@ -88,7 +88,7 @@ static wm_status read_port(wm_reader *reader, const wm_node *place, const wm_nod
 }
 
 static wm_status read_place(wm_reader *reader, const wm_node *node, const wm_node *place,
-                            wm_fdtd_source *source) {
+                            wm_fdtd_source_case *source) {
     const wm_node *field = wm_node_find(node, "field");
     if (source->kind == WM_SOURCE_PORT)
         return read_port(reader, place, field, source);
@@ -104,13 +104,13 @@ static wm_status read_place(wm_reader *reader, const wm_node *node, const wm_nod
     return wm_read_region(reader, place, NULL, &source->region);
 }
 
-wm_status wm_read_fdtd_source(wm_reader *reader, const wm_node *node, wm_fdtd_source *source) {
+wm_status wm_read_fdtd_source(wm_reader *reader, const wm_node *node, wm_fdtd_source_case *source) {
     WM_TRY(wm_read_keys(node, kinds, options));
     int kind = 0;
     const wm_node *place = node, *profile = wm_node_find(node, "profile");
     WM_TRY(wm_read_one_of(node, kinds, &kind, &place));
     *source =
-        (wm_fdtd_source){.name = node->key, .where = node->key_where, .kind = (wm_fdtd_source_kind)kind};
+        (wm_fdtd_source_case){.name = node->key, .where = node->key_where, .kind = (wm_fdtd_source_kind)kind};
     if (profile && source->kind != WM_SOURCE_SHEET)
         return wm_refuse_at(profile->key_where, "only a 'sheet' takes a 'profile'");
     WM_TRY(wm_read_expression(reader, profile, WM_PURE_NUMBER, WM_USES_SPACE, &source->profile));

@@ -1,8 +1,5 @@
-// The values that FDTD sources and probes share: regions, components and bands.
+// The values that FDTD sources and probes share: regions, components and directions.
 #include "io/case/fdtd/fdtd.h"
-
-const wm_key wm_frequency_keys[] = {
-    {"frequency", "in Hz or eV", WM_OPTIONAL}, {"wavelength", "in vacuum", WM_OPTIONAL}, {0}};
 
 const wm_key wm_axis_directions[] = {{"+x", "towards higher x", WM_OPTIONAL},
                                      {"-x", "towards lower x", WM_OPTIONAL},
@@ -128,20 +125,5 @@ wm_status wm_read_components(const wm_node *node, bool several, unsigned *compon
                                 component_words[row].name);
         *components |= row < WM_COMPONENTS ? 1U << row : 7U << 3 * (row - WM_COMPONENTS);
     }
-    return WM_OK;
-}
-
-wm_status wm_read_frequency_band(wm_reader *reader, const wm_node *map, double band[2]) {
-    int by_wavelength = 0;
-    const wm_node *node = map;
-    WM_TRY(wm_read_one_of(map, wm_frequency_keys, &by_wavelength, &node));
-    double ends[2] = {0};
-    WM_TRY(wm_read_numbers(reader, node, by_wavelength ? WM_LENGTH : WM_FREQUENCY,
-                           by_wavelength ? WM_POSITIVE : WM_AT_LEAST(0), 2, ends));
-    if (ends[0] == ends[1])
-        return wm_refuse_at(node->where, "'%s' is a band here, so its two ends must differ", node->key);
-    const double low = fmin(ends[0], ends[1]), high = fmax(ends[0], ends[1]);
-    band[0] = by_wavelength ? WM_LIGHT_SPEED / high : low;
-    band[1] = by_wavelength ? WM_LIGHT_SPEED / low : high;
     return WM_OK;
 }

@@ -64,7 +64,7 @@ static wm_status read_direction(wm_reader *reader, const wm_node *node, double t
 }
 
 // The named field, less its part along the wave's way, gives the polarisation.
-static wm_status read_polarisation(wm_reader *reader, const wm_node *field, wm_fdtd_source *source) {
+static wm_status read_polarisation(wm_reader *reader, const wm_node *field, wm_fdtd_source_case *source) {
     double given[3] = {0};
     if (field->kind == WM_NODE_LIST && reader->description->dimensions == 3) {
         WM_TRY(wm_read_vector(reader, field, WM_PURE_NUMBER, given));
@@ -102,7 +102,7 @@ static wm_status read_plane(wm_reader *reader, const wm_node *place, const wm_ke
     return WM_OK;
 }
 
-static wm_status read_plane_wave(wm_reader *reader, const wm_node *place, wm_fdtd_source *source) {
+static wm_status read_plane_wave(wm_reader *reader, const wm_node *place, wm_fdtd_source_case *source) {
     const wm_node *box = wm_node_find(place, "box");
     if (box) {
         source->kind = WM_SOURCE_TOTAL_FIELD;
@@ -127,7 +127,7 @@ static wm_status read_plane_wave(wm_reader *reader, const wm_node *place, wm_fdt
     return WM_OK;
 }
 
-static wm_status read_beam(wm_reader *reader, const wm_node *place, wm_fdtd_source *source) {
+static wm_status read_beam(wm_reader *reader, const wm_node *place, wm_fdtd_source_case *source) {
     const wm_case *description = reader->description;
     WM_TRY(read_plane(reader, place, beam_keys, &source->region, &source->axis));
     const wm_node *direction = wm_node_find(place, "direction");
@@ -170,7 +170,7 @@ wm_status wm_read_mode_plane(wm_reader *reader, const wm_node *place, const wm_n
 }
 
 wm_status wm_read_wave(wm_reader *reader, const wm_node *place, const wm_node *field,
-                       wm_fdtd_source *source) {
+                       wm_fdtd_source_case *source) {
     if (source->kind == WM_SOURCE_MODE) {
         WM_TRY(wm_read_mode_plane(reader, place, field, &source->region, &source->axis, &source->direction,
                                   &source->mode));

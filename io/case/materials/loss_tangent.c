@@ -73,7 +73,8 @@ static wm_status settle_in_band(wm_reader *reader, const wm_material *material, 
 
 wm_status wm_settle_loss_tangents(wm_reader *reader, const wm_fdtd_case *fdtd) {
     double band[2] = {INFINITY, 0};
-    for (const wm_fdtd_source *source = fdtd->sources; source < fdtd->sources + fdtd->source_count; source++)
+    for (const wm_fdtd_source_case *source = fdtd->sources; source < fdtd->sources + fdtd->source_count;
+         source++)
         if (source->signal.band[1] > 0) {
             band[0] = fmin(band[0], source->signal.band[0]);
             band[1] = fmax(band[1], source->signal.band[1]);

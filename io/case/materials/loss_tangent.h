@@ -1,7 +1,8 @@
 // A material's loss tangent, which becomes a conductivity or Debye poles.
 #pragma once
 
-#include "io/case/fdtd/fdtd.h"
+#include "engine/case/fdtd.h"
+#include "io/case/yaml/reader.h"
 
 // Replaces the optics if the material has a loss tangent.
 wm_status wm_read_loss_tangent(wm_reader *reader, const wm_node *material, const wm_optics **optics);

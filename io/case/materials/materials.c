@@ -1,5 +1,4 @@
 #include "engine/util/words.h"
-#include "io/case/fdtd/fdtd.h"
 #include "io/case/materials/anisotropy.h"
 #include "io/case/materials/built_in.h"
 #include "io/case/yaml/watch.h"

@@ -1,9 +1,13 @@
-#include "io/case/fdtd/fdtd.h"
+#include "io/case/materials/optics.h"
+
 #include "io/case/materials/index_table.h"
 
 enum { MOST_POLES = 64 };
 
 #define PER_FIELD_SQUARED ((wm_dimension){.kilogram = -2, .metre = -2, .second = 6, .ampere = 2})
+
+const wm_key wm_frequency_keys[] = {
+    {"frequency", "in Hz or eV", WM_OPTIONAL}, {"wavelength", "in vacuum", WM_OPTIONAL}, {0}};
 
 const wm_key wm_optics_keys[] = {
     {"index", "the refractive index, in place of the permittivity, or [x, y, z]", WM_OPTIONAL},
@@ -41,6 +45,21 @@ static const struct {
 } pole_kinds[] = {{"drude", "plasma_frequency", drude_keys},
                   {"lorentz", "frequency", lorentz_keys},
                   {"debye", "frequency", debye_keys}};
+
+wm_status wm_read_frequency_band(wm_reader *reader, const wm_node *map, double band[2]) {
+    int by_wavelength = 0;
+    const wm_node *node = map;
+    WM_TRY(wm_read_one_of(map, wm_frequency_keys, &by_wavelength, &node));
+    double ends[2] = {0};
+    WM_TRY(wm_read_numbers(reader, node, by_wavelength ? WM_LENGTH : WM_FREQUENCY,
+                           by_wavelength ? WM_POSITIVE : WM_AT_LEAST(0), 2, ends));
+    if (ends[0] == ends[1])
+        return wm_refuse_at(node->where, "'%s' is a band here, so its two ends must differ", node->key);
+    const double low = fmin(ends[0], ends[1]), high = fmax(ends[0], ends[1]);
+    band[0] = by_wavelength ? WM_LIGHT_SPEED / high : low;
+    band[1] = by_wavelength ? WM_LIGHT_SPEED / low : high;
+    return WM_OK;
+}
 
 static wm_status read_pole(wm_reader *reader, const wm_node *node, wm_pole_kind kind, wm_pole *pole) {
     *pole = (wm_pole){.kind = kind, .strength = 1};

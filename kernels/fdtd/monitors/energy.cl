@@ -51,7 +51,7 @@ void add_four(exact_sum *sum, real4 values) {
 
 kernel void sum_energy(EACH_FIELD(READ, E, ), EACH_FIELD(READ, H, ), MEDIUM_PARAMETERS, box sites,
                        global const real *restrict weights, real coupling, global ulong *sums, uint row) {
-    // With zeros written out for the layers' memory, Mesa 22 gets invalid SPIR-V and crashes.
+    // With zeros written out for the CPML auxiliary fields, Mesa 22 gets invalid SPIR-V and crashes.
     const grid g = {.fields = {{Ex, Ey, Ez}, {Hx, Hy, Hz}},
                     .profiles = profiles,
                     .blocks = blocks,

@@ -43,8 +43,8 @@ typedef struct triple {
 typedef struct grid {
     global const lanes *fields[2][3];
     // By the axis of the derivative, then for the next and the previous component.
-    global const lanes *memory[2][3][2];
-    global lanes *new_memory[2][3][2];
+    global const lanes *psi[2][3][2];
+    global lanes *new_psi[2][3][2];
     global const real *profiles;
     global const uint *blocks;
     global const lanes *coefficients;
@@ -148,18 +148,18 @@ INLINE long layer_offset(const grid *g, int axis, site at) {
            (at.k - (axis == 2 ? skipped : 0)) * g->shape.layers[axis].plane;
 }
 
-// Adds what the layer across `axis` remembers of the difference along it. Only a site's owner may `keep` it.
+// Adds psi, the CPML auxiliary field of the layer across `axis`. Only a site's owner may `keep` it.
 INLINE lanes absorbed(const grid *g, int field, int component, int axis, site at, lanes value,
                       lanes difference, bool keep) {
     if (!HOLDS(field, component))
         return value;
     const int which = component == NEXT(axis) ? 0 : 1;
     const long offset = layer_offset(g, axis, at);
-    const lanes memory = fma(profile(g, field, DECAY, axis, at), g->memory[field][axis][which][offset],
-                             profile(g, field, GAIN, axis, at) * difference);
+    const lanes psi = fma(profile(g, field, DECAY, axis, at), g->psi[field][axis][which][offset],
+                          profile(g, field, GAIN, axis, at) * difference);
     if (keep)
-        g->new_memory[field][axis][which][offset] = memory;
-    return fma(curl_weight(g, field, component, at), which == 0 ? -memory : memory, value);
+        g->new_psi[field][axis][which][offset] = psi;
+    return fma(curl_weight(g, field, component, at), which == 0 ? -psi : psi, value);
 }
 
 INLINE void set_along(triple *values, int axis, lanes value) {
@@ -265,9 +265,9 @@ INLINE void store(int field, global lanes *x, global lanes *y, global lanes *z, 
         stream_out(z + at.cell, values.z);
 }
 
-// The arrays of a grid as kernel parameters. Ey_x is the memory of Ey in the layers across x.
+// The arrays of a grid as kernel parameters. Ey_x is the auxiliary field of Ey in the layers across x.
 #define EACH_FIELD(DO, F, prefix) DO(prefix##F##x), DO(prefix##F##y), DO(prefix##F##z)
-#define EACH_MEMORY(DO, F, prefix)                                                                           \
+#define EACH_AUXILIARY(DO, F, prefix)                                                                        \
     DO(prefix##F##y_x), DO(prefix##F##z_x), DO(prefix##F##z_y), DO(prefix##F##x_y), DO(prefix##F##x_z),      \
         DO(prefix##F##y_z)
 #define READ(name) global const lanes *restrict name
@@ -276,17 +276,17 @@ INLINE void store(int field, global lanes *x, global lanes *y, global lanes *z, 
     global const real *restrict profiles, global const uint *restrict blocks,                                \
         global const lanes *restrict coefficients, shape layout
 
-#define MEMORY_OF(F)                                                                                         \
+#define AUXILIARY_OF(F)                                                                                      \
     {                                                                                                        \
         {F##y_x, F##z_x}, {F##z_y, F##x_y}, {                                                                \
             F##x_z, F##y_z                                                                                   \
         }                                                                                                    \
     }
-// `NEW_H` is the prefix of the arrays that receive the memory of H.
+// `NEW_H` is the prefix of the arrays that receive the auxiliary fields of H.
 #define GRID(NEW_H)                                                                                          \
     {                                                                                                        \
-        {{Ex, Ey, Ez}, {Hx, Hy, Hz}}, {MEMORY_OF(E), MEMORY_OF(H)}, {MEMORY_OF(E), MEMORY_OF(NEW_H)},        \
-            profiles, blocks, coefficients, layout                                                           \
+        {{Ex, Ey, Ez}, {Hx, Hy, Hz}}, {AUXILIARY_OF(E), AUXILIARY_OF(H)},                                    \
+            {AUXILIARY_OF(E), AUXILIARY_OF(NEW_H)}, profiles, blocks, coefficients, layout                   \
     }
 
 // Sites from `first` up to `end`. This matches wm_fdtd_box.

@@ -20,10 +20,10 @@ INLINE void fetch_layer(const grid *g, int axis, site at, int rows) {
     if (!in_layer(g, axis, at))
         return;
     const long offset = layer_offset(g, axis, at) + (axis == 1 ? 0 : rows * g->shape.layers[axis].row);
-    FETCH(g->memory[MAGNETIC_FIELD][axis][0] + offset);
-    FETCH(g->memory[MAGNETIC_FIELD][axis][1] + offset);
-    FETCH(g->memory[ELECTRIC][axis][0] + offset);
-    FETCH(g->memory[ELECTRIC][axis][1] + offset);
+    FETCH(g->psi[MAGNETIC_FIELD][axis][0] + offset);
+    FETCH(g->psi[MAGNETIC_FIELD][axis][1] + offset);
+    FETCH(g->psi[ELECTRIC][axis][0] + offset);
+    FETCH(g->psi[ELECTRIC][axis][1] + offset);
 }
 
 // A work item has too few registers to load all that it needs at once, and would wait for memory several
@@ -44,9 +44,10 @@ INLINE void fetch_ahead(const grid *g, site at, int rows) {
 }
 
 // `rows_ahead` is less than a plane.
-kernel void update_fused(EACH_FIELD(READ, E, ), EACH_FIELD(READ, H, ), EACH_MEMORY(WRITTEN, E, ),
-                         EACH_MEMORY(READ, H, ), EACH_FIELD(WRITTEN, E, new_), EACH_FIELD(WRITTEN, H, new_),
-                         EACH_MEMORY(WRITTEN, H, new_), MEDIUM_PARAMETERS, box sites, int rows_ahead) {
+kernel void update_fused(EACH_FIELD(READ, E, ), EACH_FIELD(READ, H, ), EACH_AUXILIARY(WRITTEN, E, ),
+                         EACH_AUXILIARY(READ, H, ), EACH_FIELD(WRITTEN, E, new_),
+                         EACH_FIELD(WRITTEN, H, new_), EACH_AUXILIARY(WRITTEN, H, new_), MEDIUM_PARAMETERS,
+                         box sites, int rows_ahead) {
     const grid g = GRID(new_H);
     OWN_ROW(j, k, sites);
     FOR_OWN_SITES(i, sites) {

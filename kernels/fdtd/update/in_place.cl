@@ -1,8 +1,8 @@
 // A step as two passes over one set of arrays: H, then E.
 
 #define IN_PLACE_PARAMETERS                                                                                  \
-    EACH_FIELD(WRITTEN, E, ), EACH_FIELD(WRITTEN, H, ), EACH_MEMORY(WRITTEN, E, ),                           \
-        EACH_MEMORY(WRITTEN, H, ), MEDIUM_PARAMETERS
+    EACH_FIELD(WRITTEN, E, ), EACH_FIELD(WRITTEN, H, ), EACH_AUXILIARY(WRITTEN, E, ),                        \
+        EACH_AUXILIARY(WRITTEN, H, ), MEDIUM_PARAMETERS
 
 INLINE void advance_magnetic(const grid *g, global lanes *x, global lanes *y, global lanes *z, site at) {
     store(MAGNETIC_FIELD, x, y, z, at, new_magnetic(g, at));

@@ -121,18 +121,18 @@ kernel void update_sweep(IN_PLACE_PARAMETERS, sweep_plan plan, int slope) {
 
 kernel void update_steps(IN_PLACE_PARAMETERS, sweep_plan plan, int slope, CURRENT_PARAMETERS(magnetic_),
                          CURRENT_PARAMETERS(electric_), global const real *signals, POLE_PARAMETERS,
-                         global const ulong *trace_addresses, global real *trace_samples,
+                         global const ulong *monitor_addresses, global real *monitor_samples,
                          global const ulong *port_addresses, global real *port_samples,
                          global const uint *magnetic_rows, global const uint *electric_rows,
-                         global const uint *pole_rows, global const uint *trace_rows,
+                         global const uint *pole_rows, global const uint *monitor_rows,
                          global const uint *port_rows) {
     const grid g = GRID(H);
     const listed_work work = {AS_VALUES(E),
                               AS_VALUES(H),
-                              {magnetic_rows, electric_rows, pole_rows, trace_rows, port_rows},
+                              {magnetic_rows, electric_rows, pole_rows, monitor_rows, port_rows},
                               {CURRENT_LIST(electric_), CURRENT_LIST(magnetic_)},
                               signals,
                               POLE_LIST,
-                              {{trace_addresses, trace_samples}, {port_addresses, port_samples}}};
+                              {{monitor_addresses, monitor_samples}, {port_addresses, port_samples}}};
     sweep(&g, &work, &plan, slope);
 }

@@ -2,8 +2,8 @@
 
 wm_status wm_fdtd_check_against_box(const wm_fdtd_spectrum *spectrum, bool around) {
     const wm_fdtd_probe *probe = spectrum->probe;
-    const wm_fdtd_feed *feed = wm_fdtd_only_feed(spectrum, WM_SOURCE_TOTAL_FIELD);
-    if (!feed)
+    const wm_fdtd_source *source = wm_fdtd_only_source(spectrum, WM_SOURCE_TOTAL_FIELD);
+    if (!source)
         return wm_refuse_at(probe->where, "'%s' needs a 'plane_wave' with a 'box' as the only source",
                             probe->name);
     const wm_fdtd_grid *grid = &spectrum->plan->grid;
@@ -11,14 +11,14 @@ wm_status wm_fdtd_check_against_box(const wm_fdtd_spectrum *spectrum, bool aroun
     for (int side = 0; side < 2 * grid->dimensions; side++) {
         const int axis = side / 2, end = side % 2;
         const double own = (end ? span->high : span->low)[axis],
-                     lit = (end ? feed->lit.high : feed->lit.low)[axis];
+                     lit = (end ? source->lit.high : source->lit.low)[axis];
         const double outside = end ? own - lit : lit - own;
         const bool both_at_side = isinf(lit) && own == end * grid->axes[axis].cells;
         if (around ? outside < 1 && !both_at_side : outside > -1)
             return wm_refuse_at(
                 probe->region.where,
                 "the box of '%s' must lie %s that of '%s', at least a cell from it; along %c it does not",
-                probe->name, around ? "around" : "within", feed->source->name, "xyz"[axis]);
+                probe->name, around ? "around" : "within", source->spec->name, "xyz"[axis]);
     }
     return WM_OK;
 }
@@ -36,13 +36,13 @@ static wm_status plan_cross_section(wm_fdtd_spectrum *spectrum) {
 static wm_status fill_cross_section(const wm_fdtd_spectrum *spectrum, const double complex *drive,
                                     wm_arena *arena) {
     const wm_fdtd_probe *probe = spectrum->probe;
-    const wm_fdtd_feed *feed = spectrum->sources->feeds;
+    const wm_fdtd_source *source = spectrum->sources->items;
     double *flux = NULL;
     WM_TAKE(arena, flux, probe->frequency_count);
     WM_TRY(wm_fdtd_surface_flux(&spectrum->surfaces[WM_FDTD_OWN], NULL, flux));
     for (size_t index = 0; index < probe->frequency_count; index++) {
-        const double outward =
-            flux[index] / wm_fdtd_squared(drive[index]) / feed->type->power(feed, probe->frequencies[index]);
+        const double outward = flux[index] / wm_fdtd_squared(drive[index]) /
+                               source->type->power(source, probe->frequencies[index]);
         WM_TRY(wm_probe_table_append(
             spectrum->table, (const double[]){probe->axis_values[index],
                                               probe->kind == WM_FDTD_SCATTERING ? outward : -outward}));

@@ -6,7 +6,7 @@
 typedef struct antenna {
     wm_fdtd_radiator radiator;
     bool has_gain;
-    const wm_fdtd_feed *wave; // the plane wave that it scatters; may be NULL
+    const wm_fdtd_source *wave; // the plane wave that it scatters; may be NULL
 } antenna;
 
 static wm_status list_columns(const wm_fdtd_spectrum *spectrum, wm_fdtd_columns *columns) {
@@ -43,7 +43,7 @@ static wm_status plan_far_field(wm_fdtd_spectrum *spectrum) {
     spectrum->details = own;
     WM_TRY(wm_fdtd_require_rows(probe, (double)probe->angle_counts[0] * (double)probe->angle_counts[1]));
     WM_TRY(wm_fdtd_surface_of_nodes(spectrum->plan, probe, &spectrum->surfaces[WM_FDTD_OWN]));
-    own->wave = wm_fdtd_only_feed(spectrum, WM_SOURCE_TOTAL_FIELD);
+    own->wave = wm_fdtd_only_source(spectrum, WM_SOURCE_TOTAL_FIELD);
     if (own->wave || probe->kind == WM_FDTD_RADAR_CROSS_SECTION)
         WM_TRY(wm_fdtd_check_against_box(spectrum, true));
     WM_TRY(wm_fdtd_radiator_plan(spectrum, &own->radiator));
@@ -59,7 +59,7 @@ static double all_round(const wm_fdtd_spectrum *spectrum, double intensity) {
 }
 
 static double cross_section(const wm_fdtd_spectrum *spectrum, size_t frequency, double power) {
-    const wm_fdtd_feed *wave = ((const antenna *)spectrum->details)->wave;
+    const wm_fdtd_source *wave = ((const antenna *)spectrum->details)->wave;
     return power / wave->type->power(wave, spectrum->probe->frequencies[frequency]);
 }
 

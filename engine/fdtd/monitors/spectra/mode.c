@@ -68,15 +68,16 @@ static wm_status solve_port(wm_fdtd_spectrum *spectrum) {
 
 // On a wave's first node, H is the mean of a total and a scattered field.
 static wm_status check_clear_of_waves(const wm_fdtd_spectrum *spectrum, const port *own) {
-    const wm_fdtd_feed *feeds = spectrum->sources->feeds;
+    const wm_fdtd_source *items = spectrum->sources->items;
     const int axis = spectrum->probe->axis;
-    for (const wm_fdtd_feed *feed = feeds; feed < feeds + spectrum->plan->fdtd->source_count; feed++) {
-        const wm_fdtd_box shared = wm_fdtd_box_overlap(&feed->window, &own->guide.section.box);
+    for (const wm_fdtd_source *source = items; source < items + spectrum->plan->fdtd->source_count;
+         source++) {
+        const wm_fdtd_box shared = wm_fdtd_box_overlap(&source->window, &own->guide.section.box);
         if (wm_fdtd_box_count(&shared) > 0 &&
-            (feed->lit.low[axis] == own->node || feed->lit.high[axis] == own->node))
+            (source->lit.low[axis] == own->node || source->lit.high[axis] == own->node))
             return wm_refuse_at(spectrum->probe->region.where,
                                 "'%s' lies on the start of '%s'; move it at least 2 cells away",
-                                spectrum->probe->name, feed->source->name);
+                                spectrum->probe->name, source->spec->name);
     }
     return WM_OK;
 }

@@ -3,10 +3,10 @@
 
 // How many cells the probe's plane lies past the wave's start, in its direction.
 static double distance_downstream(const wm_fdtd_spectrum *spectrum) {
-    const wm_fdtd_feed *feed = spectrum->sources->feeds;
-    const int axis = feed->source->axis, direction = feed->source->direction;
+    const wm_fdtd_source *source = spectrum->sources->items;
+    const int axis = source->spec->axis, direction = source->spec->direction;
     return direction * (spectrum->surfaces[WM_FDTD_OWN].span.low[axis] -
-                        (direction > 0 ? feed->lit.low : feed->lit.high)[axis]);
+                        (direction > 0 ? source->lit.low : source->lit.high)[axis]);
 }
 
 static bool is_across_wave(const wm_fdtd_spectrum *spectrum) {
@@ -16,10 +16,10 @@ static bool is_across_wave(const wm_fdtd_spectrum *spectrum) {
 
 static wm_status check_against_wave(const wm_fdtd_spectrum *spectrum) {
     const wm_fdtd_probe *probe = spectrum->probe;
-    const wm_fdtd_source *source = spectrum->plan->fdtd->sources;
-    const bool is_plane = wm_fdtd_only_feed(spectrum, WM_SOURCE_PLANE_WAVE);
-    if (!is_plane && !wm_fdtd_only_feed(spectrum, WM_SOURCE_BEAM) &&
-        !wm_fdtd_only_feed(spectrum, WM_SOURCE_MODE))
+    const wm_fdtd_source_case *spec = spectrum->plan->fdtd->sources;
+    const bool is_plane = wm_fdtd_only_source(spectrum, WM_SOURCE_PLANE_WAVE);
+    if (!is_plane && !wm_fdtd_only_source(spectrum, WM_SOURCE_BEAM) &&
+        !wm_fdtd_only_source(spectrum, WM_SOURCE_MODE))
         return wm_refuse_at(probe->where,
                             "'%s' needs to know the incident power: use a 'plane_wave' from a plane, a "
                             "'gaussian_beam' or a 'mode' "
@@ -29,7 +29,7 @@ static wm_status check_against_wave(const wm_fdtd_spectrum *spectrum) {
         return WM_OK;
     if (!is_across_wave(spectrum))
         return wm_refuse_at(probe->region.where, "'%s' must be a plane across the wave, as in {%c: ...}",
-                            probe->name, "xyz"[source->axis]);
+                            probe->name, "xyz"[spec->axis]);
     const double distance = distance_downstream(spectrum);
     const char *wave = is_plane ? "plane wave" : "wave";
     if (fabs(distance) < 1)
@@ -66,16 +66,16 @@ static wm_status plan_power(wm_fdtd_spectrum *spectrum) {
 // only the reflected wave travels.
 static double share_of_wave(const wm_fdtd_spectrum *spectrum, double frequency, double flux) {
     const wm_fdtd_grid *grid = &spectrum->plan->grid;
-    const wm_fdtd_feed *feed = spectrum->sources->feeds;
-    const wm_fdtd_source *source = feed->source;
+    const wm_fdtd_source *source = spectrum->sources->items;
+    const wm_fdtd_source_case *spec = source->spec;
     const wm_fdtd_span *span = &spectrum->surfaces[WM_FDTD_OWN].span;
-    double incident = feed->type->power(feed, frequency);
-    for (int axis = 0; source->kind == WM_SOURCE_PLANE_WAVE && axis < grid->dimensions; axis++)
-        incident *= axis == source->axis ? 1 : wm_fdtd_length(grid, axis, span->low[axis], span->high[axis]);
-    const double onward = source->direction * flux / incident;
+    double incident = source->type->power(source, frequency);
+    for (int axis = 0; spec->kind == WM_SOURCE_PLANE_WAVE && axis < grid->dimensions; axis++)
+        incident *= axis == spec->axis ? 1 : wm_fdtd_length(grid, axis, span->low[axis], span->high[axis]);
+    const double onward = spec->direction * flux / incident;
     if (spectrum->probe->kind == WM_FDTD_REFLECTANCE)
         return (distance_downstream(spectrum) > 0) - onward;
-    return source->kind == WM_SOURCE_PLANE_WAVE ? onward : fabs(onward);
+    return spec->kind == WM_SOURCE_PLANE_WAVE ? onward : fabs(onward);
 }
 
 static wm_status fill_power(const wm_fdtd_spectrum *spectrum, const double complex *drive, wm_arena *arena) {

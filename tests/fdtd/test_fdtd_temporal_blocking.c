@@ -50,7 +50,7 @@ static void ports_in_any_sweep(void) {
     CHECK(largest_magnitude(read_probe(passes, "S", "S31_real")) > 0);
 }
 
-static void a_point_probe_does_not_break_up_the_backlog(void) {
+static void a_point_probe_does_not_break_up_a_sweep(void) {
     const char *path = source_path("cases/dipole_3d.yaml"), *options = IN_PLACE "--set n=62 --steps 160";
     const long sweeps = count_sweeps(path, "whole_rows=1 slabs=1", options);
     CHECK(sweeps >= 160 / 16 && sweeps < 2 * 160 / 16);
@@ -58,6 +58,6 @@ static void a_point_probe_does_not_break_up_the_backlog(void) {
 
 int main(int argc, char **argv) {
     const test_case tests[] = {TEST(solid_case_in_any_sweep), TEST(plane_case_in_any_sweep),
-                               TEST(ports_in_any_sweep), TEST(a_point_probe_does_not_break_up_the_backlog)};
+                               TEST(ports_in_any_sweep), TEST(a_point_probe_does_not_break_up_a_sweep)};
     return RUN_TESTS(argc, argv, tests);
 }
