@@ -7,7 +7,8 @@
 wm_status wm_loops_add(wm_loops *loops, const wm_segment *segments, size_t count, double step) {
     for (size_t index = 0; index < count; index++) {
         if (index == 0 || segments[index].starts_group)
-            WM_APPEND(loops, (wm_loop){&segments[index], 0, {INFINITY, INFINITY}, {-INFINITY, -INFINITY}});
+            WM_APPEND(loops,
+                      (wm_loop){&segments[index], 0, {INFINITY, INFINITY}, {-INFINITY, -INFINITY}, false});
         wm_loop *last = &loops->items[loops->count - 1];
         last->count++;
         for (int axis = 0; axis < 2; axis++) {

@@ -9,6 +9,7 @@ typedef struct wm_loop {
     const wm_segment *segments;
     size_t count;
     double min[2], max[2];
+    bool is_drawn; // and not made by the library, so no other loop is a hole of it
 } wm_loop;
 
 typedef WM_LIST(wm_loop) wm_loops;

@@ -69,7 +69,8 @@ typedef struct neighbour_search {
     wm_bounds bounds;
 } neighbour_search;
 
-// Small loops, as of an array that is turned, are often apart though their bounds meet.
+// Small loops, as of an array that is turned, are often apart though their bounds meet. Others are judged by
+// their bounds alone, so that no hole is left behind by the loop around it.
 static bool meets_loop(void *context, uint32_t item) {
     const neighbour_search *search = context;
     const wm_loop *const pair[2] = {search->own, &search->others[item]};
@@ -78,7 +79,7 @@ static bool meets_loop(void *context, uint32_t item) {
         return true;
     if (!wm_bounds_meet(&bounds, &search->bounds))
         return false;
-    if (pair[0]->count + pair[1]->count > SMALL_PAIR)
+    if (!pair[0]->is_drawn || pair[0]->count + pair[1]->count > SMALL_PAIR)
         return true;
     for (size_t index = 0; index < WM_MIN(pair[0]->count, 4); index++) {
         const wm_segment *edge = &pair[0]->segments[index];
@@ -159,6 +160,7 @@ static wm_status unite_node(uniter *self, const wm_tree_node *node) {
             WM_TRY(unite_node(self, &self->tree.nodes[place]));
         } else if (!is_flat(own)) {
             WM_APPEND(&self->regions, *own);
+            self->regions.items[second].is_drawn = true;
             WM_TRY(is_star_shaped(own) ? WM_OK
                                        : wm_loops_clip(&self->clipping, &self->regions, second, second));
         }

@@ -89,6 +89,59 @@ static void random_rectangles_give_the_squares_that_they_cover(void) {
     }
 }
 
+static bool holds(const layout_shape *convex, double x, double y) {
+    bool is_inside = true;
+    for (int corner = 0; corner < convex->count; corner++) {
+        const int64_t *from = convex->coordinates + 2 * corner,
+                      *to = convex->coordinates + 2 * ((corner + 1) % convex->count);
+        is_inside &= (double)(to[0] - from[0]) * (y - (double)from[1]) >
+                     (double)(to[1] - from[1]) * (x - (double)from[0]);
+    }
+    return is_inside;
+}
+
+static void turn(layout_shape *shape, double angle, double shift_x, double shift_y) {
+    for (int64_t *point = shape->coordinates; point < shape->coordinates + 2 * shape->count; point += 2) {
+        const double x = (double)point[0], y = (double)point[1];
+        point[0] = llround(shift_x + x * cos(angle) - y * sin(angle));
+        point[1] = llround(shift_y + x * sin(angle) + y * cos(angle));
+    }
+}
+
+// Triangular frames enclose holes whose bounds reach other frames.
+static void holes_among_slanted_bars_stay_open(void) {
+    enum { BARS = 150, SIDE = 100000 };
+    uint64_t seed = 9;
+    int wrong = 0;
+    for (int trial = 0; trial < 10; trial++) {
+        layout_shape bars[BARS];
+        double place[3] = {0};
+        for (layout_shape *bar = bars; bar < bars + BARS; bar++) {
+            if ((bar - bars) % 3 == 0)
+                for (int which = 0; which < 3; which++)
+                    place[which] = random_unit(&seed);
+            *bar = rectangle(-5000, 2000, 5000, 2300);
+            turn(bar, 2 * WM_PI * (place[2] + (double)(bar - bars) / 3), SIDE * place[0], SIDE * place[1]);
+        }
+        wm_case *description = require_case_with(plane_case, layer, drawn_layout("a.gds", bars, BARS, 1, 0));
+        const wm_shape *shape = &description->sph->bodies[0].shape;
+        // Just outside each edge of the union lies no bar, and just inside it lies one.
+        for (size_t index = 0; index < 2 * shape->outline->count; index++) {
+            const wm_segment *edge = &shape->outline->segments[index / 2];
+            const double along[2] = {edge->to[0] - edge->from[0], edge->to[1] - edge->from[1]},
+                         aside = (index % 2 ? 1e-4 : -1e-4) / hypot(along[0], along[1]);
+            const double x = 1e9 * (edge->from[0] + along[0] / 2) - aside * along[1],
+                         y = 1e9 * (edge->from[1] + along[1] / 2) + aside * along[0];
+            bool is_covered = false;
+            for (const layout_shape *bar = bars; bar < bars + BARS && !is_covered; bar++)
+                is_covered = fabs((double)bar->coordinates[0] - x) < 15000 && holds(bar, x, y);
+            wrong += is_covered != index % 2;
+        }
+        wm_case_free(description);
+    }
+    CHECK_NEAR(wrong, 0, 0);
+}
+
 // The union's area is half the integral of its radius squared. The bars cross in 80,000 places.
 static void a_fan_of_bars_keeps_only_its_rim(void) {
     enum { BARS = 200 };
@@ -96,11 +149,7 @@ static void a_fan_of_bars_keeps_only_its_rim(void) {
     layout_shape bars[BARS];
     for (int bar = 0; bar < BARS; bar++) {
         bars[bar] = rectangle((int64_t)-a, -llround(b), (int64_t)a, llround(b));
-        for (int64_t *point = bars[bar].coordinates; point < bars[bar].coordinates + 8; point += 2) {
-            const double x = (double)point[0], y = (double)point[1];
-            point[0] = llround(x * cos(bar * step) - y * sin(bar * step));
-            point[1] = llround(x * sin(bar * step) + y * cos(bar * step));
-        }
+        turn(&bars[bar], bar * step, 0, 0);
     }
     const measures sum = measure_layout(drawn_layout("a.gds", bars, BARS, 1, 0));
     enum { SAMPLES = 500 };
@@ -193,6 +242,7 @@ static void a_small_file_may_not_make_a_vast_array(void) {
 
 int main(int argc, char **argv) {
     static const test_case tests[] = {TEST(random_rectangles_give_the_squares_that_they_cover),
+                                      TEST(holes_among_slanted_bars_stay_open),
                                       TEST(a_fan_of_bars_keeps_only_its_rim),
                                       TEST(arrays_are_united),
                                       TEST(a_polygon_or_a_path_may_meet_itself),
