@@ -5,7 +5,7 @@
 #include "engine/base/work_limit.h"
 
 // For all the pours of a case.
-enum { WM_MOST_POUR_WORK = WM_WORK_LIMIT(1 << 29) };
+enum { WM_MOST_POUR_WORK = WM_WORK_LIMIT(1 << 30) };
 
 typedef struct wm_sph_pour {
     const char *name;

@@ -1,8 +1,7 @@
 // Past each stated limit the refusal is clear, and comes within a cap on memory and processor time.
 #include "io/case/sweep_plan.h"
 #include "io/formats/csv.h"
-#include "tests/support/case_reading.h"
-#include "tests/support/scratch.h"
+#include "tests/support/geometry_files.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -99,6 +98,21 @@ static void cases_past_a_limit(void) {
                   "larger than 2047 MiB");
 }
 
+// They face in and out by turns, so each may be a cavity of any other.
+static void meshes_past_a_limit(void) {
+    wm_facets facets = {0};
+    for (int part = 0; part < 6000; part++) {
+        const double low = part / 12002.0, high = 1 - low;
+        add_cuboid(&facets, (double[]){low, low, low}, (double[]){high, high, high});
+        for (size_t index = facets.count - 12; part % 2 && index < facets.count; index++)
+            flip_facet(&facets.items[index]);
+    }
+    save_file(binary_stl("onion.stl", &facets));
+    const char *path = write_case(text_of("%s  bodies: {it: {stl: onion.stl}}\n", plane_case));
+    check_refused(read_sweep, path, "too many of the mesh's 6000 parts lie in each other");
+    free(facets.items);
+}
+
 static void tables_past_a_limit(void) {
     check_refused(read_table, write_excess("", &(excess){"a", ",", 1000000, "\n1", ""}),
                   "more than 20000 cells");
@@ -133,7 +147,7 @@ static void lists_that_may_hold_decimal_commas(void) {
 }
 
 int main(int argc, char **argv) {
-    static const test_case tests[] = {TEST(cases_past_a_limit), TEST(tables_past_a_limit),
-                                      TEST(lists_that_may_hold_decimal_commas)};
+    static const test_case tests[] = {TEST(cases_past_a_limit), TEST(meshes_past_a_limit),
+                                      TEST(tables_past_a_limit), TEST(lists_that_may_hold_decimal_commas)};
     return RUN_TESTS(argc, argv, tests);
 }
