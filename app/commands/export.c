@@ -31,7 +31,7 @@ static wm_status write_column(const char *path, wm_probe_table *table, const cha
     }
     const wm_probe_column columns[] = {table->columns[0], table->columns[column]};
     return wm_job_write_probe(
-        path, &(wm_probe_table){table->name, columns, 2, {table->values.items, 2 * rows, 0}, false});
+        path, &(wm_probe_table){table->name, columns, 2, .values = {table->values.items, 2 * rows, 0}});
 }
 
 static wm_status export_probe(const wm_invocation *invocation, const char *path) {

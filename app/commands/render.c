@@ -107,11 +107,11 @@ static wm_status render_probe(const wm_invocation *invocation, const char *path,
     WM_TRY(wm_job_check_output(path, ".png", NULL));
     WM_TRY(wm_job_probe(invocation, tables, &column));
     const wm_probe_table *probe = tables->list.items[0];
-    if (wm_table_repeats_times(probe))
+    if (probe->repeated && wm_table_repeats_axis(probe))
         return wm_refuse(
             "the probe '%s' has a curve for each solve of the fields; the run's report draws them",
             probe->name);
-    if (wm_probe_table_rows(probe) > 1 && probe->values.items[0] == probe->values.items[probe->column_count])
+    if (wm_table_repeats_axis(probe))
         return wm_refuse("the probe '%s' has many points or directions for each %s, so it is no curve; the "
                          "run's report draws it",
                          probe->name, probe->columns[0].name);

@@ -6,7 +6,6 @@
 #include "engine/util/numbers.h"
 #include "engine/util/words.h"
 #include "io/csv/number.h"
-#include "io/results/results_file.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -47,7 +46,7 @@ static wm_dimension dimension_of(const wm_probe_column *column) {
 }
 
 static double cell(const wm_probe_table *table, size_t row, size_t column) {
-    return row < wm_probe_table_rows(table) ? table->values.items[row * table->column_count + column] : NAN;
+    return row < wm_probe_table_rows(table) ? wm_table_cell(table, row, column) : NAN;
 }
 
 static const wm_probe_table *find_table(const wm_probe_tables *probes, const char *name) {
@@ -217,7 +216,7 @@ static wm_status reduce(collector *all, int depth, known_call *call) {
                    : wm_refuse("'%s' needs a probe, but '%s' names none", reduction->name, parts[0]);
     WM_TRY(reduction->argument == WM_TAKES_RANK ? read_rank(&rows, parts[1], window)
                                                 : read_window(&rows, parts + 1, count - 1, window));
-    if (reduction->needs_curve && wm_table_repeats_times(rows.table))
+    if (reduction->needs_curve && rows.table->repeated && wm_table_repeats_axis(rows.table))
         return wm_refuse(
             "'%s' has several rows for each solve of the fields, so '%s' has no meaning; use min "
             "or max, or a probe of one frequency",

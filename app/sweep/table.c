@@ -169,18 +169,15 @@ static wm_status find_joined(wm_sweep_table *table, const wm_probe_table *probe,
         if (strcmp((*joined)->name, probe->name) == 0)
             return WM_OK;
     }
-    wm_probe_column *columns = NULL;
-    WM_TAKE(&table->arena, columns, probe->column_count + 1);
-    columns[0] = (wm_probe_column){WM_RUN_COLUMN, "1"};
-    memcpy(columns + 1, probe->columns, probe->column_count * sizeof *columns);
-    return wm_probe_tables_add(&table->probes, probe->name, columns, probe->column_count + 1, joined);
+    return wm_sweep_add_probe(&table->probes, probe, joined);
 }
 
 // A probe that is to be left out is marked as derived.
 static wm_status join_probe(wm_sweep_table *table, size_t run, const wm_probe_table *probe) {
     wm_probe_table *joined = NULL;
     WM_TRY(find_joined(table, probe, &joined));
-    bool fits = !joined->derived && joined->column_count == probe->column_count + 1 &&
+    bool fits = !joined->derived && joined->kind == probe->kind && !wm_table_column(probe, WM_RUN_COLUMN) &&
+                joined->column_count == probe->column_count + 1 &&
                 joined->values.count + wm_probe_table_rows(probe) * joined->column_count <= MOST_PROBE_VALUES;
     for (size_t column = 0; fits && column < probe->column_count; column++)
         fits = strcmp(joined->columns[column + 1].name, probe->columns[column].name) == 0;

@@ -1,6 +1,7 @@
 #include "engine/core/probe_table.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 wm_status wm_probe_tables_add(wm_probe_tables *tables, const char *name, const wm_probe_column *columns,
                               size_t column_count, wm_probe_table **table) {
@@ -33,4 +34,16 @@ wm_status wm_probe_table_append(wm_probe_table *table, const double *row) {
     for (size_t column = 0; column < table->column_count; column++)
         WM_APPEND(&table->values, row[column]);
     return WM_OK;
+}
+
+size_t wm_table_column(const wm_probe_table *table, const char *name) {
+    for (size_t column = 1; column < table->column_count; column++)
+        if (strcmp(table->columns[column].name, name) == 0)
+            return column;
+    return 0;
+}
+
+bool wm_table_repeats_axis(const wm_probe_table *table) {
+    return (table->repeated || table->kind == WM_FIELD_TABLE || table->kind == WM_PATTERN_TABLE) &&
+           wm_probe_table_rows(table) > 1 && wm_table_cell(table, 0, 0) == wm_table_cell(table, 1, 0);
 }

@@ -23,8 +23,11 @@ static wm_status add_history(const wm_coupling_case *coupling, const wm_probe_ta
     WM_TAKE(arena, columns, own->column_count + 1);
     columns[0] = (wm_probe_column){"time", "s"};
     memcpy(columns + 1, own->columns, own->column_count * sizeof *columns);
-    columns[1].name = strcmp(columns[1].name, "time") == 0 ? "delay" : columns[1].name;
-    return wm_probe_tables_add(tables, own->name, columns, own->column_count + 1, table);
+    columns[1].name = own->kind == WM_SERIES_TABLE ? "delay" : columns[1].name;
+    WM_TRY(wm_probe_tables_add(tables, own->name, columns, own->column_count + 1, table));
+    (*table)->kind = own->kind;
+    (*table)->repeated = true;
+    return WM_OK;
 }
 
 wm_status wm_solve_probes_plan(const wm_coupling_plan *plan, const wm_simulation *fields,

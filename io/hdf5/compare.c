@@ -26,14 +26,21 @@ static bool is_within(const char *label, const char *group) {
     return strncmp(label, group, strlen(group)) == 0 && strchr("/@", label[strlen(group)]);
 }
 
+// What only describes a run is not compared.
+static bool is_description(const item *found) {
+    return is_within(found->label, "/case") || is_within(found->label, "/run") ||
+           strcmp(found->label, "/@version") == 0 ||
+           (found->attribute && is_within(found->label, "/probes") &&
+            (strcmp(found->attribute, "kind") == 0 || strcmp(found->attribute, "solve_axis") == 0));
+}
+
 static wm_status add_item(catalogue *list, const char *attribute) {
     item added = {0};
     WM_TRY_MEMORY(added.object = wm_arena_print(&list->arena, "/%s", list->object));
     added.label = attribute ? wm_arena_print(&list->arena, "%s@%s", added.object, attribute) : added.object;
     WM_TRY_MEMORY(added.label);
     added.attribute = attribute ? added.label + strlen(added.object) + 1 : NULL;
-    if (!list->is_ours || !(is_within(added.label, "/case") || is_within(added.label, "/run") ||
-                            strcmp(added.label, "/@version") == 0))
+    if (!list->is_ours || !is_description(&added))
         WM_APPEND(&list->items, added);
     return WM_OK;
 }

@@ -29,8 +29,8 @@ static void count_value(statistics *seen, double value) {
     seen->count++;
 }
 
-static void print_heading(const char *first, wm_text *text) {
-    wm_text_print(text, "\n%-26s %-8s %13s %13s %13s\n", first, "unit", "min", "max", "mean");
+static void print_heading(const char *first, const char *note, wm_text *text) {
+    wm_text_print(text, "\n%-26s %-8s %13s %13s %13s%s\n", first, "unit", "min", "max", "mean", note);
 }
 
 static void print_column(const char *name, const char *unit, const statistics *seen, wm_text *text) {
@@ -49,6 +49,9 @@ static wm_status describe_probes(const char *path, wm_text *text) {
     for (size_t index = 0; status == WM_OK && index < tables.list.count; index++) {
         const wm_probe_table *table = tables.list.items[index];
         print_heading(wm_path_print("probe %s, %zu rows", table->name, wm_probe_table_rows(table)).text,
+                      wm_path_print("  (%s%s)", wm_table_kind_names[table->kind],
+                                    table->repeated ? " in each solve" : "")
+                          .text,
                       text);
         for (size_t column = 0; column < table->column_count; column++) {
             statistics seen = {0};
@@ -80,7 +83,7 @@ static wm_status describe_selection(const wm_selection *selection, wm_text *text
         wm_text_print(text, "%s%" PRIu64, axis > 0 ? " x " : "", snapshot->size[axis]);
     wm_text_print(text, " %s in %d-D, spacing %g m\n", snapshot->is_image ? "grid points" : "particles",
                   dimensions, snapshot->is_image ? snapshot->interval[0] : snapshot->space.spacing);
-    print_heading("columns", text);
+    print_heading("columns", "", text);
     for (int axis = 0; axis < dimensions; axis++)
         print_column((char[]){"xyz"[axis], '\0'}, "m", &seen[axis], text);
     for (size_t column = 0; column < selection->column_count; column++)

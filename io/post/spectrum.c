@@ -36,7 +36,7 @@ static wm_status open_record(const wm_probe_table *probe, const wm_spectrum_requ
                              record *self) {
     const size_t width = probe->column_count;
     *self = (record){.probe = probe, .first_column = 1, .column_count = request->column ? 1 : width - 1};
-    if (strcmp(probe->columns[0].name, "time") != 0 || width < 2)
+    if ((probe->kind != WM_SERIES_TABLE && !probe->repeated) || width < 2)
         return wm_refuse("the probe '%s' is a table over %s, not a signal in time", probe->name,
                          probe->columns[0].name);
     if (request->column)
@@ -136,7 +136,9 @@ static wm_status add_spectrum_table(record *self, wm_probe_tables *tables, wm_pr
         WM_TRY_MEMORY(columns[1 + index].unit =
                           wm_arena_print(&self->arena, "%s%s", signal->unit, index % 3 ? "*s" : ""));
     }
-    return wm_probe_tables_add(tables, self->probe->name, columns, 1 + 3 * self->column_count, table);
+    WM_TRY(wm_probe_tables_add(tables, self->probe->name, columns, 1 + 3 * self->column_count, table));
+    (*table)->kind = WM_SPECTRUM_TABLE;
+    return WM_OK;
 }
 
 static wm_status fill_spectrum(record *self, const wm_spectrum_request *request, wm_probe_tables *tables) {
@@ -199,6 +201,7 @@ static wm_status fill_resonances(record *self, const wm_spectrum_request *reques
         {"frequency", "Hz"}, {"Q", "1"}, {"amplitude", signal->unit}, {"error", "1"}};
     wm_probe_table *table;
     WM_TRY(wm_probe_tables_add(tables, self->probe->name, columns, WM_COUNT(columns), &table));
+    table->kind = WM_RESONANCES_TABLE;
     for (size_t index = 0; index < found->count; index++) {
         const wm_resonance *mode = &found->items[index];
         WM_TRY(wm_probe_table_append(

@@ -5,6 +5,14 @@
 
 const wm_hdf5_format wm_results_format = {.name = "results", .version = 1};
 
+const char *const wm_table_kind_names[WM_TABLE_KINDS] = {[WM_SERIES_TABLE] = "series",
+                                                         [WM_SPECTRUM_TABLE] = "spectrum",
+                                                         [WM_S_PARAMETERS_TABLE] = "s_parameters",
+                                                         [WM_IMPEDANCE_TABLE] = "impedance",
+                                                         [WM_RESONANCES_TABLE] = "resonances",
+                                                         [WM_FIELD_TABLE] = "field",
+                                                         [WM_PATTERN_TABLE] = "pattern"};
+
 static wm_status write_table(wm_output_file *file, const wm_probe_table *table) {
     const size_t rows = wm_probe_table_rows(table);
     double *values = calloc(rows + 1, sizeof *values);
@@ -13,7 +21,7 @@ static wm_status write_table(wm_output_file *file, const wm_probe_table *table) 
     for (size_t column = 0; status == WM_OK && column < table->column_count; column++) {
         const wm_path name = wm_path_print("probes/%s/%s", table->name, table->columns[column].name);
         for (size_t row = 0; row < rows; row++)
-            values[row] = table->values.items[row * table->column_count + column];
+            values[row] = wm_table_cell(table, row, column);
         status = wm_output_values(file, name.text, WM_F64, rows, values, table->columns[column].unit);
     }
     free(values);
@@ -22,7 +30,10 @@ static wm_status write_table(wm_output_file *file, const wm_probe_table *table) 
     // HDF5 lists a group's members by name, which loses the axis' place.
     const wm_path group = wm_path_print("probes/%s", table->name);
     const size_t axis = table->column_count > 1 && strcmp(table->columns[0].name, WM_RUN_COLUMN) == 0;
-    return wm_output_text_attribute(file, group.text, "axis", table->columns[axis].name);
+    WM_TRY(wm_output_text_attribute(file, group.text, "axis", table->columns[axis].name));
+    if (table->repeated)
+        WM_TRY(wm_output_text_attribute(file, group.text, "solve_axis", table->columns[axis + 1].name));
+    return wm_output_text_attribute(file, group.text, "kind", wm_table_kind_names[table->kind]);
 }
 
 wm_status wm_results_write_probes(wm_output_file *file, const wm_probe_tables *probes) {

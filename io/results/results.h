@@ -8,6 +8,8 @@
 #define WM_RUN_COLUMN "run"
 
 extern const wm_hdf5_format wm_results_format;
+// As the files give them.
+extern const char *const wm_table_kind_names[WM_TABLE_KINDS];
 
 // The group /probes alone.
 wm_status wm_results_write_probes(wm_output_file *file, const wm_probe_tables *probes);

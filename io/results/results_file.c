@@ -3,7 +3,7 @@
 #include "engine/util/words.h"
 #include "io/results/results.h"
 
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
 
 wm_status wm_results_read_case(const char *path, wm_case **description) {
@@ -27,41 +27,69 @@ static void move_forward(wm_texts *names, size_t from, size_t to) {
     names->items[to] = moved;
 }
 
-static bool is_axis_of_a_solve(const char *first, const char *name) {
-    return strcmp(first, "time") == 0 &&
-           (strcmp(name, "delay") == 0 || strcmp(name, "frequency") == 0 || strcmp(name, "wavelength") == 0);
-}
+// What a probe's group says of its table. An attribute that it lacks is empty.
+typedef struct attributes {
+    char axis[256], solve_axis[256], kind[64];
+} attributes;
 
-bool wm_table_is_history(const wm_probe_table *table) {
-    return table->column_count > 2 && is_axis_of_a_solve(table->columns[0].name, table->columns[1].name);
-}
-
-bool wm_table_repeats_times(const wm_probe_table *table) {
-    return wm_table_is_history(table) && wm_probe_table_rows(table) > 1 &&
-           table->values.items[0] == table->values.items[table->column_count];
-}
-
-static wm_status order_columns(const wm_input_hdf5 *file, const char *group, wm_texts *names) {
-    char axis[256];
-    size_t place = wm_input_text_attribute(file, group, "axis", axis, sizeof axis) ? 0 : names->count;
-    while (place < names->count && strcmp(names->items[place], axis) != 0)
+// Gives the count for a name that is not there.
+static size_t place_of(const wm_texts *names, const char *name) {
+    size_t place = 0;
+    while (place < names->count && strcmp(names->items[place], name) != 0)
         place++;
-    if (place == names->count)
-        return wm_refuse("'%s' in %s has no axis", group, file->path.text);
-    move_forward(names, place, 0);
-    for (size_t index = 2; index < names->count; index++)
-        if (is_axis_of_a_solve(axis, names->items[index]))
-            move_forward(names, index, 1);
-    for (size_t index = 2; index < names->count; index++) {
+    return place;
+}
+
+static bool has(const wm_texts *names, const char *name) {
+    return place_of(names, name) < names->count;
+}
+
+static wm_table_kind guess_kind(const char *axis, const wm_texts *names) {
+    if (strcmp(axis, "time") == 0 || strcmp(axis, "delay") == 0)
+        return WM_SERIES_TABLE;
+    for (size_t index = 0; index < names->count; index++) {
+        const char *name = names->items[index];
+        if ((name[0] == 'S' || name[0] == 'Z') && wm_is_digit(name[1]))
+            return name[0] == 'S' ? WM_S_PARAMETERS_TABLE : WM_IMPEDANCE_TABLE;
+    }
+    return has(names, "impedance_real") ? WM_IMPEDANCE_TABLE
+           : has(names, "Q")            ? WM_RESONANCES_TABLE
+           : has(names, "x")            ? WM_FIELD_TABLE
+           : has(names, "phi")          ? WM_PATTERN_TABLE
+                                        : WM_SPECTRUM_TABLE;
+}
+
+// Wavemote 0.1.0 stored only the axis, so the rest follows from the names that it gave the columns. A user's
+// property may have any of those, but then it is the only column besides `time` and `run`.
+static void complete_attributes(const wm_texts *names, bool has_runs, attributes *said) {
+    static const char *const solve_axes[] = {"delay", "frequency", "wavelength"};
+    for (size_t index = 0; index < WM_COUNT(solve_axes); index++)
+        if (strcmp(said->axis, "time") == 0 && names->count > 2U + has_runs && has(names, solve_axes[index]))
+            snprintf(said->solve_axis, sizeof said->solve_axis, "%s", solve_axes[index]);
+    snprintf(said->kind, sizeof said->kind, "%s",
+             wm_table_kind_names[guess_kind(said->solve_axis[0] ? said->solve_axis : said->axis, names)]);
+}
+
+// Gives false if a column that must lead is missing.
+static bool order_columns(const attributes *said, bool has_runs, wm_texts *names) {
+    const char *const leaders[] = {has_runs ? WM_RUN_COLUMN : NULL, said->axis,
+                                   said->solve_axis[0] ? said->solve_axis : NULL};
+    size_t placed = 0;
+    for (size_t index = 0; index < WM_COUNT(leaders); index++) {
+        if (!leaders[index])
+            continue;
+        const size_t place = place_of(names, leaders[index]);
+        if (place < placed || place == names->count)
+            return false;
+        move_forward(names, place, placed++);
+    }
+    for (size_t index = placed + 1; index < names->count; index++) {
         const char *ending = strrchr(names->items[index], '_');
         if (ending && strcmp(ending, "_real") == 0 &&
             strncmp(names->items[index], names->items[index - 1], ending - names->items[index] + 1) == 0)
             move_forward(names, index, index - 1);
     }
-    for (size_t index = 1; index < names->count; index++)
-        if (strcmp(names->items[index], WM_RUN_COLUMN) == 0)
-            move_forward(names, index, 0);
-    return WM_OK;
+    return true;
 }
 
 static wm_status read_values(wm_input_hdf5 *file, const char *group, wm_arena *scratch,
@@ -85,12 +113,18 @@ static wm_status read_values(wm_input_hdf5 *file, const char *group, wm_arena *s
     return WM_OK;
 }
 
-static wm_status read_probe(wm_input_hdf5 *file, const char *name, wm_arena *scratch,
+static wm_status read_probe(wm_input_hdf5 *file, const char *name, bool has_runs, wm_arena *scratch,
                             wm_probe_tables *tables) {
     const wm_path group = wm_path_print("probes/%s", name);
     wm_texts names;
     WM_TRY(wm_input_members(file, group.text, scratch, &names));
-    WM_TRY(order_columns(file, group.text, &names));
+    attributes said = {0};
+    wm_input_text_attribute(file, group.text, "axis", said.axis, sizeof said.axis);
+    wm_input_text_attribute(file, group.text, "solve_axis", said.solve_axis, sizeof said.solve_axis);
+    if (!wm_input_text_attribute(file, group.text, "kind", said.kind, sizeof said.kind))
+        complete_attributes(&names, has_runs, &said);
+    if (!order_columns(&said, has_runs, &names))
+        return wm_refuse("'%s' in %s has no axis", group.text, file->path.text);
     wm_probe_column *columns;
     WM_TAKE(scratch, columns, names.count);
     for (size_t index = 0; index < names.count; index++) {
@@ -102,28 +136,34 @@ static wm_status read_probe(wm_input_hdf5 *file, const char *name, wm_arena *scr
     }
     wm_probe_table *table;
     WM_TRY(wm_probe_tables_add(tables, name, columns, names.count, &table));
+    table->repeated = said.solve_axis[0] != '\0';
+    while (strcmp(wm_table_kind_names[table->kind], said.kind) != 0)
+        if (++table->kind == WM_TABLE_KINDS)
+            return wm_refuse("'%s' in %s is of an unknown kind; use a newer Wavemote", group.text,
+                             file->path.text);
     return read_values(file, group.text, scratch, table);
 }
 
-static wm_status read_probes(wm_input_hdf5 *file, const char *name, wm_arena *scratch,
+static wm_status read_probes(wm_input_hdf5 *file, const char *name, bool has_runs, wm_arena *scratch,
                              wm_probe_tables *tables) {
     wm_texts names;
     WM_TRY(wm_input_members(file, "probes", scratch, &names));
     wm_suggestion suggestion = {.word = name};
     for (size_t index = 0; index < names.count; index++) {
         if (!name)
-            WM_TRY(read_probe(file, names.items[index], scratch, tables));
+            WM_TRY(read_probe(file, names.items[index], has_runs, scratch, tables));
         else if (strcmp(name, names.items[index]) == 0)
-            return read_probe(file, name, scratch, tables);
+            return read_probe(file, name, has_runs, scratch, tables);
         else
             wm_suggestion_offer(&suggestion, names.items[index]);
     }
     return name ? wm_refuse("%s has no probe '%s'%s", file->path.text, name, suggestion.text) : WM_OK;
 }
 
-wm_status wm_results_read_probes_in(wm_input_hdf5 *file, const char *name, wm_probe_tables *tables) {
+wm_status wm_results_read_probes_in(wm_input_hdf5 *file, const char *name, bool has_runs,
+                                    wm_probe_tables *tables) {
     wm_arena scratch = {0};
-    const wm_status status = read_probes(file, name, &scratch, tables);
+    const wm_status status = read_probes(file, name, has_runs, &scratch, tables);
     wm_arena_free(&scratch);
     return status;
 }
@@ -132,7 +172,7 @@ wm_status wm_results_read_probes(const char *path, const char *name, wm_probe_ta
     wm_input_hdf5 file;
     wm_status status = wm_input_open(path, &wm_results_format, &file);
     if (status == WM_OK)
-        status = wm_results_read_probes_in(&file, name, tables);
+        status = wm_results_read_probes_in(&file, name, false, tables);
     wm_input_close(&file);
     return status;
 }

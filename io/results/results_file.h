@@ -10,10 +10,6 @@ wm_status wm_results_read_case(const char *path, wm_case **description);
 // Adds the probe of this name, or with NULL all of them in alphabetical order. The axis is the first column,
 // and the others follow alphabetically, but `_real` before `_imaginary`. Free the tables after a failure too.
 wm_status wm_results_read_probes(const char *path, const char *name, wm_probe_tables *tables);
-// The same from an open file of any format that has /probes.
-wm_status wm_results_read_probes_in(wm_input_hdf5 *file, const char *name, wm_probe_tables *tables);
-
-// Whether the table has `time` and then a second axis, as a probe of the fields in a coupled run has.
-bool wm_table_is_history(const wm_probe_table *table);
-// Whether it also has more than one row for a solve.
-bool wm_table_repeats_times(const wm_probe_table *table);
+// The same from an open file. In a sweep's, which has runs, their column comes before the axis.
+wm_status wm_results_read_probes_in(wm_input_hdf5 *file, const char *name, bool has_runs,
+                                    wm_probe_tables *tables);

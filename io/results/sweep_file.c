@@ -93,3 +93,14 @@ void wm_sweep_table_free(wm_sweep_table *table) {
     wm_arena_free(&table->arena);
     *table = (wm_sweep_table){0};
 }
+
+wm_status wm_sweep_add_probe(wm_probe_tables *tables, const wm_probe_table *probe, wm_probe_table **joined) {
+    wm_probe_column *columns = NULL;
+    WM_TAKE(&tables->arena, columns, probe->column_count + 1);
+    columns[0] = (wm_probe_column){WM_RUN_COLUMN, "1"};
+    memcpy(columns + 1, probe->columns, probe->column_count * sizeof *columns);
+    WM_TRY(wm_probe_tables_add(tables, probe->name, columns, probe->column_count + 1, joined));
+    (*joined)->kind = probe->kind;
+    (*joined)->repeated = probe->repeated;
+    return WM_OK;
+}

@@ -60,3 +60,6 @@ wm_status wm_sweep_file_write(const char *path, const wm_sweep_table *table);
 // Free the table after a failure too.
 wm_status wm_sweep_file_read(const char *path, wm_sweep_table *table);
 void wm_sweep_table_free(wm_sweep_table *table);
+
+// Adds an empty table for this probe's rows from many runs.
+wm_status wm_sweep_add_probe(wm_probe_tables *tables, const wm_probe_table *probe, wm_probe_table **joined);

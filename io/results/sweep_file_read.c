@@ -131,7 +131,7 @@ static wm_status read_table(source *from) {
         table->results[index].name = results.items[index];
         WM_TRY(read_result(from, &table->results[index]));
     }
-    return wm_results_read_probes_in(&from->file, NULL, &table->probes);
+    return wm_results_read_probes_in(&from->file, NULL, true, &table->probes);
 }
 
 wm_status wm_sweep_file_read(const char *path, wm_sweep_table *table) {

@@ -5,6 +5,7 @@
 // checkpoint's version and add a folder beside the old one.
 #include "io/files/seal.h"
 #include "io/results/checkpoint.h"
+#include "io/results/results_file.h"
 #include "tests/support/run_folder.h"
 
 #include <math.h>
@@ -29,6 +30,19 @@ static void check_snapshots_open(const char *folder) {
                          0);
 }
 
+// The old file has no kinds, so the reader must find those that the models now give.
+static void check_same_kinds(const char *old_folder, const char *new_folder) {
+    wm_probe_tables old = {0}, new = {0};
+    REQUIRE_OK(wm_results_read_probes(text_of("%s/results.h5", old_folder), NULL, &old));
+    REQUIRE_OK(wm_results_read_probes(text_of("%s/results.h5", new_folder), NULL, &new));
+    REQUIRE(old.list.count == new.list.count);
+    for (size_t index = 0; index < old.list.count; index++)
+        CHECK(old.list.items[index]->kind == new.list.items[index]->kind &&old.list.items[index]->repeated ==
+              new.list.items[index]->repeated);
+    wm_probe_tables_free(&old);
+    wm_probe_tables_free(&new);
+}
+
 static void check_resumes(const char *name, const char *end, const char *column) {
     const char *kept = kept_path(name), *copy = copy_of_kept(name);
     CHECK(summary_number(kept, "format_version") == 1);
@@ -38,6 +52,7 @@ static void check_resumes(const char *name, const char *end, const char *column)
     REQUIRE_EXIT(run_program(1, "resume %s --end %s --steps %s", copy, end, summary_text(kept, "steps")), 0);
     CHECK(wm_path_exists(text_of("%s/checkpoint.previous.h5", copy)));
     REQUIRE_EXIT(run_program(1, "diff '%s' %s", kept, copy), 0);
+    check_same_kinds(kept, copy);
 
     REQUIRE_EXIT(run_program(1, "resume %s", copy), 0);
     const probe_column before = read_probe(kept, "gauge", column), after = read_probe(copy, "gauge", column);

@@ -43,7 +43,7 @@ wm_status wm_fdtd_map_add_table(wm_fdtd_spectrum *spectrum, const char *name, co
         if (wm_fdtd_holds(components, component))
             WM_TRY(wm_fdtd_complex_column(&columns, &spectrum->plan->arena, wm_component_name(component),
                                           wm_fdtd_unit_name(component)));
-    return wm_fdtd_spectrum_add_table(spectrum, &columns);
+    return wm_fdtd_spectrum_add_table(spectrum, WM_FIELD_TABLE, &columns);
 }
 
 wm_status wm_fdtd_map_add_patches(wm_fdtd_spectrum *spectrum, unsigned components) {

@@ -55,12 +55,14 @@ wm_status wm_fdtd_complex_column(wm_fdtd_columns *columns, wm_arena *arena, cons
     return WM_OK;
 }
 
-wm_status wm_fdtd_spectrum_add_table(wm_fdtd_spectrum *spectrum, wm_fdtd_columns *columns) {
+wm_status wm_fdtd_spectrum_add_table(wm_fdtd_spectrum *spectrum, wm_table_kind kind,
+                                     wm_fdtd_columns *columns) {
     const wm_fdtd_probe *probe = spectrum->probe;
     columns->items[0] = wm_fdtd_frequency_axis(probe);
     WM_TRY(wm_probe_tables_add(spectrum->plan->context.probes, probe->name, columns->items,
                                1 + columns->count, &spectrum->table));
     spectrum->table->derived = true;
+    spectrum->table->kind = kind;
     return WM_OK;
 }
 

@@ -52,7 +52,8 @@ typedef struct wm_fdtd_columns {
 void wm_fdtd_column(wm_fdtd_columns *columns, const char *name, const char *unit);
 wm_status wm_fdtd_complex_column(wm_fdtd_columns *columns, wm_arena *arena, const char *name,
                                  const char *unit);
-wm_status wm_fdtd_spectrum_add_table(wm_fdtd_spectrum *spectrum, wm_fdtd_columns *columns);
+wm_status wm_fdtd_spectrum_add_table(wm_fdtd_spectrum *spectrum, wm_table_kind kind,
+                                     wm_fdtd_columns *columns);
 
 static inline const char *wm_fdtd_power_unit(const wm_fdtd_grid *grid) {
     return grid->dimensions == 3 ? "W" : "W/m";

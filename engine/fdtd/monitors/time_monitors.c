@@ -52,6 +52,7 @@ wm_status wm_fdtd_time_monitors_add(wm_fdtd_time_monitors *monitors, const wm_fd
     }
     WM_TRY(wm_probe_tables_add(plan->context.probes, probe->name, columns, count, &monitor.table));
     monitor.table->derived = probe->kind == WM_FDTD_RESONANCES;
+    monitor.table->kind = probe->kind == WM_FDTD_RESONANCES ? WM_RESONANCES_TABLE : WM_SERIES_TABLE;
     WM_APPEND(&monitors->list, monitor);
     return WM_OK;
 }

@@ -89,6 +89,8 @@ wm_status wm_fdtd_network_add(wm_fdtd_network *network, const wm_fdtd_probe *pro
     wm_probe_table *table = NULL;
     WM_TRY(wm_probe_tables_add(plan->context.probes, probe->name, columns, count, &table));
     table->derived = true;
+    if (probe->kind != WM_FDTD_PORT)
+        table->kind = probe->kind == WM_FDTD_S_PARAMETERS ? WM_S_PARAMETERS_TABLE : WM_IMPEDANCE_TABLE;
     WM_APPEND(&network->probes, (struct wm_fdtd_network_probe){probe, table});
     return WM_OK;
 }

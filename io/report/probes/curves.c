@@ -47,11 +47,21 @@ wm_status wm_gather(wm_arena *arena, const double *values, size_t stride, const 
     return WM_OK;
 }
 
-size_t wm_table_column(const wm_probe_table *table, const char *name) {
-    for (size_t column = 1; column < table->column_count; column++)
-        if (strcmp(table->columns[column].name, name) == 0)
-            return column;
-    return 0;
+wm_status wm_table_cut(wm_arena *arena, const wm_probe_table *table, size_t dropped, size_t first, size_t end,
+                       wm_probe_table *part) {
+    wm_probe_column *columns = NULL;
+    *part =
+        (wm_probe_table){.name = table->name, .column_count = table->column_count - 1, .kind = table->kind};
+    WM_TAKE(arena, columns, part->column_count);
+    WM_TAKE(arena, part->values.items, (end - first) * part->column_count);
+    part->columns = columns;
+    for (size_t column = 0; column < part->column_count; column++)
+        columns[column] = table->columns[column + (column >= dropped)];
+    for (size_t row = first; row < end; row++)
+        for (size_t column = 0; column < part->column_count; column++)
+            part->values.items[part->values.count++] =
+                wm_table_cell(table, row, column + (column >= dropped));
+    return WM_OK;
 }
 
 size_t wm_table_imaginary_part(const wm_probe_table *table, size_t column) {
@@ -105,7 +115,7 @@ wm_status wm_curves_make(wm_arena *arena, const wm_probe_table *table, wm_curves
     WM_TRY(take_column(arena, table, 0, order, &curves->axis));
     for (size_t column = 1; column < table->column_count; column++) {
         const char *name = table->columns[column].name;
-        if (strlen(name) == 1 && strchr("xyz", name[0]))
+        if (table->kind == WM_FIELD_TABLE && strlen(name) == 1 && strchr("xyz", name[0]))
             continue;
         WM_TRY(take_column(arena, table, column, order, &items[curves->count++]));
         if (wm_table_imaginary_part(table, column - 1)) {

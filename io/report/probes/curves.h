@@ -28,8 +28,9 @@ typedef struct wm_curves {
 
 wm_status wm_curves_make(wm_arena *arena, const wm_probe_table *table, wm_curves *curves);
 
-// The column's number, or 0, which is the axis, if there is none of this name.
-size_t wm_table_column(const wm_probe_table *table, const char *name);
+// A copy of the rows from `first` up to `end`, without one column. It is not repeated.
+wm_status wm_table_cut(wm_arena *arena, const wm_probe_table *table, size_t dropped, size_t first, size_t end,
+                       wm_probe_table *part);
 // If this is the real part of a complex column, the number of the imaginary part; otherwise 0.
 size_t wm_table_imaginary_part(const wm_probe_table *table, size_t column);
 // "Ez" for `Ez_real`.

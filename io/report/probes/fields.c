@@ -21,11 +21,6 @@ typedef struct field {
     wm_label place;
 } field;
 
-bool wm_table_is_field(const wm_probe_table *table) {
-    return wm_table_column(table, "x") && wm_probe_table_rows(table) > 1 &&
-           wm_table_cell(table, 0, 0) == wm_table_cell(table, 1, 0);
-}
-
 static void find_shape(field *shape) {
     const wm_probe_table *table = shape->report->table;
     const size_t rows = wm_probe_table_rows(table);

@@ -3,7 +3,6 @@
 #include "io/charts/heat_map.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { COLUMNS = 600, ROWS = 480, MOST_PICTURES = 6 };
 
@@ -14,7 +13,7 @@ typedef struct history {
 } history;
 
 static double value_at(const history *work, size_t row, size_t column) {
-    return work->report->table->values.items[row * work->report->table->column_count + column];
+    return wm_table_cell(work->report->table, row, column);
 }
 
 static wm_status find_solves(history *work) {
@@ -35,7 +34,7 @@ static bool has_curves(const history *work) {
         for (size_t row = work->starts[solve] + 1; row < work->starts[solve + 1]; row++)
             if (!(heading * (value_at(work, row, 1) - value_at(work, row - 1, 1)) > 0))
                 return false;
-    return wm_table_column(work->report->table, "Q") == 0;
+    return work->report->table->kind != WM_RESONANCES_TABLE;
 }
 
 // NaN beyond the ends of the solve's axis.
@@ -92,7 +91,7 @@ static wm_status draw(const history *work, size_t column) {
         for (size_t row = 0; row < ROWS; row++)
             values[row * COLUMNS + across] = interpolate(work, solve, column, places[row]);
     }
-    const bool is_trace = wm_table_column(table, "delay") == 1;
+    const bool is_trace = table->kind == WM_SERIES_TABLE;
     const wm_range scale = scale_of_echoes(values);
     const wm_label name = wm_words_label(table->columns[column].name);
     const wm_label caption = wm_label_print("%s%s in each solve.%s", name.text, report->place.text,
@@ -117,8 +116,7 @@ static wm_status draw(const history *work, size_t column) {
 static wm_status draw_all(const history *work) {
     const wm_probe_table *table = work->report->table;
     for (size_t column = 2, drawn = 0; column < table->column_count && drawn < MOST_PICTURES; column++) {
-        const char *ending = strrchr(table->columns[column].name, '_');
-        if (ending && (strcmp(ending, "_real") == 0 || strcmp(ending, "_imaginary") == 0))
+        if (wm_table_imaginary_part(table, column) || wm_table_imaginary_part(table, column - 1))
             continue;
         WM_TRY(draw(work, column));
         drawn++;
@@ -126,34 +124,18 @@ static wm_status draw_all(const history *work) {
     return WM_OK;
 }
 
-// The rows from `first` on, without one of the first two columns.
-static wm_status copy_without(const history *work, size_t dropped, size_t first, wm_probe_table *copy) {
-    const wm_probe_table *table = work->report->table;
-    wm_probe_column *columns = NULL;
-    *copy = (wm_probe_table){.name = table->name, .column_count = table->column_count - 1};
-    WM_TAKE(&work->report->arena, columns, copy->column_count);
-    WM_TAKE(&work->report->arena, copy->values.items,
-            (work->starts[work->solves] - first) * copy->column_count);
-    copy->columns = columns;
-    for (size_t column = 0; column < copy->column_count; column++)
-        columns[column] = table->columns[column + (column >= dropped)];
-    for (size_t row = first; row < work->starts[work->solves]; row++)
-        for (size_t column = 0; column < copy->column_count; column++)
-            copy->values.items[copy->values.count++] = value_at(work, row, column + (column >= dropped));
-    return WM_OK;
-}
-
 wm_status wm_report_history(wm_probe_report *report, wm_probe_table *rest) {
     history work = {.report = report};
     const wm_probe_table *table = report->table;
     WM_TRY(find_solves(&work));
-    if (work.longest == 1 && work.solves > 1 && wm_table_column(table, "Q") == 0) {
+    if (work.longest == 1 && work.solves > 1 && table->kind != WM_RESONANCES_TABLE) {
         report->place =
             wm_label_print("%s at %s", report->place.text,
                            wm_quantity_label(value_at(&work, 0, 1), table->columns[1].unit, 4).text);
-        return copy_without(&work, 1, 0, rest);
+        return wm_table_cut(&report->arena, table, 1, 0, work.solves, rest);
     }
     WM_TRY(work.solves > 1 && has_curves(&work) ? draw_all(&work) : WM_OK);
     report->place = wm_label_print("%s in the last solve", report->place.text);
-    return copy_without(&work, 0, work.starts[work.solves - 1], rest);
+    return wm_table_cut(&report->arena, table, 0, work.starts[work.solves - 1], work.starts[work.solves],
+                        rest);
 }

@@ -14,18 +14,6 @@ enum { MOST_SERIES = 8, MOST_PLOTS = 8, MOST_DIPS = 4, MOST_SMITH_POINTS = 1000,
 // In dB: a dip goes below the first, and plots stop at the second.
 static const double matched = -10, floor_level = -100;
 
-static bool is_scattering(const char *name) {
-    return name[0] == 'S' && wm_is_digit(name[1]) && wm_is_digit(name[name[2] == '_' ? 3 : 2]);
-}
-
-bool wm_table_is_network(const wm_probe_table *table) {
-    for (size_t column = 1; column < table->column_count; column++)
-        if (wm_table_imaginary_part(table, column) &&
-            (is_scattering(table->columns[column].name) || strcmp(table->columns[column].unit, "ohm") == 0))
-            return true;
-    return false;
-}
-
 // The first complex column from `curve` on, or NULL.
 static const wm_curve *next_entry(const wm_curves *curves, const wm_curve *curve) {
     while (curve < curves->items + curves->count && curve->part != WM_PART_CARTESIAN)
@@ -193,7 +181,7 @@ static wm_status report_scattering(wm_probe_report *report) {
     FOR_EACH_ENTRY(entry, &report->curves) {
         lowest = WM_MIN(lowest, ports_of(entry).driven);
     }
-    for (long later = 0; later < MOST_PLOTS; later++)
+    for (long later = 0; later < MOST_PLOTS && lowest < LONG_MAX - later; later++)
         WM_TRY(plot_column(report, lowest + later));
     draw_smith_chart(report);
     return WM_OK;
@@ -234,7 +222,7 @@ static wm_status plot_impedance(const wm_probe_report *report, const wm_curve *e
 
 wm_status wm_report_network(wm_probe_report *report) {
     const wm_curves *curves = &report->curves;
-    if (is_scattering(curves->items->name))
+    if (report->table->kind == WM_S_PARAMETERS_TABLE)
         return report_scattering(report);
     const wm_curve *curve = curves->items;
     for (int plots = 0; curve < curves->items + curves->count && plots < 2 * MOST_PLOTS; plots++) {

@@ -25,11 +25,6 @@ typedef struct lobes {
     wm_label tone;
 } lobes;
 
-bool wm_table_is_pattern(const wm_probe_table *table) {
-    return wm_table_column(table, "phi") && wm_table_column(table, "directivity") &&
-           wm_probe_table_rows(table) > 1 && wm_table_cell(table, 0, 0) == wm_table_cell(table, 1, 0);
-}
-
 // The number of rows from the first that share its value in the column.
 static size_t run_length(const wm_probe_table *table, size_t column, size_t most) {
     size_t count = 1;

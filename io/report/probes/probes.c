@@ -12,26 +12,25 @@ enum { MOST_PROBES = 48 };
 
 static wm_status report_table(wm_probe_report *report, const wm_case *description) {
     const wm_probe_table *table = report->table;
-    const bool is_resonances = wm_table_column(table, "Q") != 0;
+    const bool is_resonances = table->kind == WM_RESONANCES_TABLE;
     if (wm_probe_table_rows(table) == 0) {
         wm_markup(report->page, "<p class='note'><b>%s</b> %s</p>\n", table->name,
                   is_resonances ? "has found no resonance." : "has no values.");
         return WM_OK;
     }
-    if (wm_table_is_history(table)) {
+    if (table->repeated) {
         wm_probe_table *rest = NULL;
         WM_TAKE(&report->arena, rest, 1);
         WM_TRY(wm_report_history(report, rest));
         table = report->table = rest;
     }
-    if (wm_table_is_field(table))
-        return wm_report_field(report);
-    if (wm_table_is_pattern(table))
-        return wm_report_pattern(report);
+    if (wm_table_repeats_axis(table))
+        return table->kind == WM_FIELD_TABLE ? wm_report_field(report) : wm_report_pattern(report);
     WM_TRY(wm_curves_make(&report->arena, table, &report->curves));
     WM_TRY(description ? wm_measured_load(&report->arena, description, &report->curves, &report->measured)
                        : WM_OK);
-    if (wm_table_is_network(table) && report->measured.count == 0)
+    if ((table->kind == WM_S_PARAMETERS_TABLE || table->kind == WM_IMPEDANCE_TABLE) &&
+        report->measured.count == 0)
         return wm_report_network(report);
     if (!is_resonances)
         return wm_report_curves(report);

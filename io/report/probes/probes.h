@@ -19,10 +19,6 @@ typedef struct wm_probe_report {
     wm_text *agreement_rows;
 } wm_probe_report;
 
-static inline double wm_table_cell(const wm_probe_table *table, size_t row, size_t column) {
-    return table->values.items[row * table->column_count + column];
-}
-
 // probe_fields.c. Calls `draw` for up to three of a table's frequencies, and says so if there are more.
 wm_status wm_report_some_frequencies(wm_probe_report *report, size_t count,
                                      wm_status (*draw)(const void *context, size_t frequency),
@@ -36,9 +32,7 @@ wm_status wm_report_curves(wm_probe_report *report);
 void wm_report_agreements(wm_text *page, const wm_text *rows);
 // probe_resonances.c
 void wm_report_resonances(wm_probe_report *report);
-// probe_fields.c. A field has coordinates, and more than one point.
-bool wm_table_is_field(const wm_probe_table *table);
+// probe_fields.c
 wm_status wm_report_field(wm_probe_report *report);
-// probe_pattern.c. A pattern has more than one direction.
-bool wm_table_is_pattern(const wm_probe_table *table);
+// probe_pattern.c
 wm_status wm_report_pattern(wm_probe_report *report);

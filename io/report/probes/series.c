@@ -32,7 +32,7 @@ static int family_of(const wm_curve *curve) {
 
 // A far field's one direction is no result, and a mode's powers tell its magnitudes.
 static bool is_worth_drawing(const wm_probe_report *report, const wm_curve *curve) {
-    const bool is_direction = wm_table_column(report->table, "directivity") &&
+    const bool is_direction = report->table->kind == WM_PATTERN_TABLE &&
                               (strcmp(curve->name, "theta") == 0 || strcmp(curve->name, "phi") == 0);
     return curve->part != WM_PART_CARTESIAN && !is_direction &&
            !(curve->part == WM_PART_MAGNITUDE && wm_table_column(report->table, "forward_power"));
@@ -56,7 +56,7 @@ static wm_label shared_name(const wm_curve *first, const wm_curve *last) {
         return wm_label_print("direction of the peak");
     if (!ending || !other_ending)
         return wm_label_print("%.1s", first->name);
-    if (strcmp(first->unit, "m") == 0 && strncmp(first->name, "position", 8) != 0)
+    if (strcmp(first->name, "min_x") == 0)
         return wm_label_print("extent");
     if (strcmp(ending, other_ending) == 0)
         return wm_label_print("%s", ending + 1);
@@ -67,7 +67,8 @@ static wm_label shared_name(const wm_curve *first, const wm_curve *last) {
 static bool decays(const wm_curves *curves, const wm_curve *curve) {
     wm_range range = WM_EMPTY_RANGE;
     wm_range_include(&range, curve->values, curves->rows, false);
-    return strcmp(curve->name, "energy") == 0 && curve->values[curves->rows - 1] < 1e-3 * range.high;
+    return strcmp(curve->name, "energy") == 0 && range.low >= 0 &&
+           curve->values[curves->rows - 1] < 1e-3 * range.high;
 }
 
 static void add_agreement_row(const wm_probe_report *report, const wm_measured *measured,

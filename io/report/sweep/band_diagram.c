@@ -64,8 +64,7 @@ wm_status wm_report_band_diagrams(wm_sweep_report *report) {
     wm_status status = WM_OK;
     for (size_t index = 0; status == WM_OK && index < probes->list.count; index++) {
         const wm_probe_table *table = probes->list.items[index];
-        if (!wm_table_column(table, "Q") || table->column_count <= FREQUENCY ||
-            wm_probe_table_rows(table) == 0)
+        if (table->kind != WM_RESONANCES_TABLE || table->repeated || wm_probe_table_rows(table) == 0)
             continue;
         if (drawn++ == 0)
             wm_markup(report->page, "<h2>Band diagram</h2>\n<div class='figures'>\n");

@@ -1,5 +1,4 @@
 #include "io/report/sweep/sweep.h"
-#include "io/results/results.h"
 #include "io/results/results_file.h"
 
 #include <string.h>
@@ -17,11 +16,7 @@ static bool has_probe(const wm_probe_tables *tables, const char *name) {
 static wm_status join(const wm_probe_table *own, size_t run, wm_probe_tables *tables,
                       wm_probe_table **joined) {
     const size_t width = own->column_count, rows = wm_probe_table_rows(own);
-    if (!*joined) {
-        wm_probe_column columns[1 + MOST_COLUMNS] = {{WM_RUN_COLUMN, "1"}};
-        memcpy(columns + 1, own->columns, width * sizeof *columns);
-        WM_TRY(wm_probe_tables_add(tables, own->name, columns, width + 1, joined));
-    }
+    WM_TRY(*joined ? WM_OK : wm_sweep_add_probe(tables, own, joined));
     const size_t group = WM_MAX(rows / KEPT_ROWS, 1);
     for (size_t first = 0; (*joined)->column_count == width + 1 && first + group <= rows; first += group) {
         double mean[1 + MOST_COLUMNS] = {(double)run};
@@ -43,8 +38,8 @@ static wm_status load_probe(const wm_sweep_report *report, const char *name, wm_
         wm_status status = WM_OK;
         const wm_probe_table *table =
             wm_results_read_probes(path.text, name, &own) == WM_OK ? own.list.items[0] : NULL;
-        follows_time = table && table->column_count <= MOST_COLUMNS && !wm_table_repeats_times(table) &&
-                       strcmp(table->columns[0].name, "time") == 0;
+        follows_time = table && table->column_count <= MOST_COLUMNS && !wm_table_repeats_axis(table) &&
+                       (table->kind == WM_SERIES_TABLE || table->repeated);
         if (follows_time)
             status = join(table, run, tables, &joined);
         wm_probe_tables_free(&own);

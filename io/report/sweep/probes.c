@@ -1,10 +1,8 @@
 // Each probe's curves from several runs, in one plot for each column.
-#include "io/report/probes/network.h"
+#include "io/report/probes/probes.h"
 #include "io/report/sweep/sweep.h"
-#include "io/results/results_file.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { MOST_RUNS = 12, MOST_PLOTS = 24 };
 
@@ -17,36 +15,19 @@ typedef struct family {
 } family;
 
 // The first column is the run's number.
-static double run_of_row(const wm_probe_table *table, size_t row) {
-    return table->values.items[row * table->column_count];
-}
-
 static size_t end_of_run(const wm_probe_table *table, size_t first) {
     size_t end = first + 1;
-    while (end < wm_probe_table_rows(table) && run_of_row(table, end) == run_of_row(table, first))
+    while (end < wm_probe_table_rows(table) && wm_table_cell(table, end, 0) == wm_table_cell(table, first, 0))
         end++;
     return end;
 }
 
-// The rows as the run's own results have them.
-static wm_status take_rows(wm_arena *arena, const wm_probe_table *table, size_t first, size_t count,
-                           wm_probe_table *part) {
-    const size_t width = table->column_count - 1;
-    *part = (wm_probe_table){.name = table->name, .columns = table->columns + 1, .column_count = width};
-    WM_TAKE(arena, part->values.items, count * width);
-    part->values.count = count * width;
-    for (size_t row = 0; row < count; row++)
-        memcpy(&part->values.items[row * width],
-               &table->values.items[(first + row) * table->column_count + 1], width * sizeof(double));
-    return WM_OK;
-}
-
-// Takes runs that are evenly spread, with the first and the last. Resonances, fields and radargrams give
-// none.
+// Takes runs that are evenly spread, with the first and the last. Resonances, fields, patterns and
+// radargrams give none.
 static wm_status choose_runs(wm_sweep_report *report, family *runs) {
     const wm_probe_table *table = runs->table;
     const size_t rows = wm_probe_table_rows(table);
-    if (table->column_count < 2 || wm_table_column(table, "Q"))
+    if (table->kind == WM_RESONANCES_TABLE)
         return WM_OK;
     for (size_t first = 0; first < rows; first = end_of_run(table, first))
         runs->run_count++;
@@ -55,11 +36,11 @@ static wm_status choose_runs(wm_sweep_report *report, family *runs) {
         end = end_of_run(table, first);
         if (wanted > 1 && seen != runs->count * (runs->run_count - 1) / (wanted - 1))
             continue;
-        const double run = run_of_row(table, first);
+        const double run = wm_table_cell(table, first, 0);
         wm_probe_table part;
-        WM_TRY(take_rows(&report->arena, table, first, end - first, &part));
-        if (wm_table_is_field(&part) || wm_table_repeats_times(&part) ||
-            !(run >= 0 && run < (double)report->table->run_count))
+        WM_TRY(wm_table_cut(&report->arena, table, 0, first, end, &part));
+        part.repeated = table->repeated;
+        if (wm_table_repeats_axis(&part) || !(run >= 0 && run < (double)report->table->run_count))
             break;
         runs->runs[runs->count] = (size_t)run;
         WM_TRY(wm_curves_make(&report->arena, &part, &runs->curves[runs->count++]));
@@ -104,9 +85,9 @@ static wm_status draw_column(wm_sweep_report *report, const family *runs, size_t
 static bool is_shown(const wm_curve *curve, const wm_probe_table *table) {
     if (curve->part == WM_PART_WHOLE)
         return true;
-    if (strcmp(curve->unit, "ohm") == 0)
+    if (table->kind == WM_IMPEDANCE_TABLE)
         return curve->part == WM_PART_CARTESIAN;
-    return curve->part != WM_PART_CARTESIAN && !wm_table_is_network(table);
+    return curve->part != WM_PART_CARTESIAN && table->kind != WM_S_PARAMETERS_TABLE;
 }
 
 static wm_status draw_family(wm_sweep_report *report, family *runs, size_t *plots) {

@@ -227,7 +227,7 @@ bool wm_sweep_is_scan(const wm_sweep_report *report, const wm_probe_table *table
     return report->dimension_count == 1 && across->count >= FEWEST_RUNS && across->parameter->values &&
            !across->is_scattered && across->places[0] < across->places[across->count - 1] &&
            table->column_count > 2 && wm_probe_table_rows(table) > 2 * across->count &&
-           strcmp(table->columns[1].name, "time") == 0;
+           (table->kind == WM_SERIES_TABLE || table->repeated);
 }
 
 wm_status wm_report_sweep_scan(wm_sweep_report *report, const wm_probe_table *table, size_t column) {

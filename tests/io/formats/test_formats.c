@@ -14,7 +14,7 @@ static void probe_values_round_trip(void) {
     uint64_t seed = 1;
     for (size_t index = 6; index < WM_COUNT(values); index++)
         values[index] = ldexp(random_unit(&seed) - 0.5, (int)(random_bits(&seed) % 2000) - 1000);
-    const wm_probe_table table = {"gauge", columns, 2, {values, WM_COUNT(values), 0}, false};
+    const wm_probe_table table = {"gauge", columns, 2, .values = {values, WM_COUNT(values), 0}};
     const char *path = fresh_path("probe");
     REQUIRE_OK(wm_probe_csv_update(&(wm_growing_file){0}, path, &table));
     CHECK_CONTAINS(read_file(path, NULL), "time,pressure\n0.1,nan\n-0,-inf\n1e+22,");

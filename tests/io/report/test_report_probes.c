@@ -44,10 +44,24 @@ static void columns_of_one_unit_share_a_plot_in_the_cases_order(void) {
     CHECK_CONTAINS(page, "<b>empty</b> has no values");
 }
 
+static void a_series_is_a_trace_whatever_its_columns_are_called(void) {
+    static const char *const names[] = {"Q", "x", "phi", "directivity", "frequency", "delay", "S11"};
+    wm_probe_column columns[1 + WM_COUNT(names)] = {{"time", "s"}};
+    for (size_t index = 0; index < WM_COUNT(names); index++)
+        columns[1 + index] = (wm_probe_column){names[index], text_of("K^%zu", index + 2)};
+    wm_probe_table *table = add_table("own", columns, WM_COUNT(columns));
+    ADD_ROW(table, 0, 1, 2, 3, 4, 5, 6, 7);
+    ADD_ROW(table, 1, 2, 3, 4, 5, 6, 7, 8);
+    const char *page = report_tables("  own: {energy: all}\n");
+    for (size_t index = 0; index < WM_COUNT(names); index++)
+        CHECK_CONTAINS(page, text_of("aria-label='%s against time'", names[index]));
+}
+
 static void complex_values_give_magnitude_and_phase(void) {
     static const wm_probe_column columns[] = {
         {"frequency", "Hz"}, {"x", "m"}, {"Ez_real", "V/m"}, {"Ez_imaginary", "V/m"}};
     wm_probe_table *table = add_table("spot", columns, 4);
+    table->kind = WM_FIELD_TABLE;
     ADD_ROW(table, 2e9, 0, -1, 0);
     ADD_ROW(table, 1e9, 0, 3, 4);
     write_scratch("spot.csv", "frequency,Ez_magnitude,Ez_phase\n1e9,4.5,\n2e9,,-179 deg\n");
@@ -61,6 +75,7 @@ static void resonances_are_paired_with_the_nearest(void) {
     static const wm_probe_column columns[] = {
         {"frequency", "Hz"}, {"Q", "1"}, {"amplitude", "V/m"}, {"error", "1"}};
     wm_probe_table *table = add_table("modes", columns, 4);
+    table->kind = WM_RESONANCES_TABLE;
     ADD_ROW(table, 299.792458e12, 110, 2, 1e-9);
     ADD_ROW(table, 202e12, 45, 1, 1e-9);
     write_scratch("modes.csv", "frequency (THz),Q\n100,1\n200,50\n");
@@ -75,6 +90,7 @@ static const char *report_field(int width, int height, int depth, int frequencie
     static const wm_probe_column columns[] = {
         {"wavelength", "m"}, {"x", "m"}, {"y", "m"}, {"z", "m"}, {"Ez_real", "V/m"}, {"Ez_imaginary", "V/m"}};
     wm_probe_table *table = add_table("map", columns, 6);
+    table->kind = WM_FIELD_TABLE;
     for (int tone = 1; tone <= frequencies; tone++)
         for (int z = 0; z < depth; z++)
             for (int y = 0; y < height; y++)
@@ -110,6 +126,7 @@ static void many_probes_are_cut_short_but_for_the_compared(void) {
 
 int main(int argc, char **argv) {
     static const test_case tests[] = {TEST(columns_of_one_unit_share_a_plot_in_the_cases_order),
+                                      TEST(a_series_is_a_trace_whatever_its_columns_are_called),
                                       TEST(complex_values_give_magnitude_and_phase),
                                       TEST(resonances_are_paired_with_the_nearest),
                                       TEST(fields_are_drawn_as_lines_planes_and_cuts),

@@ -28,7 +28,7 @@ static wm_status plan_cross_section(wm_fdtd_spectrum *spectrum) {
     wm_fdtd_columns columns = {0};
     wm_fdtd_column(&columns, scatters ? "scattering" : "absorption",
                    wm_fdtd_area_unit(&spectrum->plan->grid));
-    WM_TRY(wm_fdtd_spectrum_add_table(spectrum, &columns));
+    WM_TRY(wm_fdtd_spectrum_add_table(spectrum, WM_SPECTRUM_TABLE, &columns));
     WM_TRY(wm_fdtd_surface_of_nodes(spectrum->plan, spectrum->probe, &spectrum->surfaces[WM_FDTD_OWN]));
     return wm_fdtd_check_against_box(spectrum, scatters);
 }

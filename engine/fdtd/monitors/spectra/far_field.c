@@ -50,7 +50,8 @@ static wm_status plan_far_field(wm_fdtd_spectrum *spectrum) {
     WM_TRY(wm_fdtd_accepted_plan(spectrum, &own->has_gain));
     wm_fdtd_columns columns = {0};
     WM_TRY(list_columns(spectrum, &columns));
-    return wm_fdtd_spectrum_add_table(spectrum, &columns);
+    return wm_fdtd_spectrum_add_table(
+        spectrum, probe->kind == WM_FDTD_FAR_FIELD ? WM_PATTERN_TABLE : WM_SPECTRUM_TABLE, &columns);
 }
 
 // What an antenna that sent this radiant intensity in all directions would send in all.

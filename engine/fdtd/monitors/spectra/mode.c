@@ -105,7 +105,7 @@ static wm_status plan_amplitudes(wm_fdtd_spectrum *spectrum) {
     WM_TRY(wm_fdtd_complex_column(&columns, &plan->arena, "backward_amplitude", root));
     wm_fdtd_column(&columns, "effective_index", "1");
     wm_fdtd_column(&columns, "group_index", "1");
-    return wm_fdtd_spectrum_add_table(spectrum, &columns);
+    return wm_fdtd_spectrum_add_table(spectrum, WM_SPECTRUM_TABLE, &columns);
 }
 
 typedef struct overlaps {

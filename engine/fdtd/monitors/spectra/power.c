@@ -51,7 +51,7 @@ static wm_status plan_power(wm_fdtd_spectrum *spectrum) {
         wm_fdtd_column(&columns, "flux", wm_fdtd_power_unit(&plan->grid));
     else
         wm_fdtd_column(&columns, probe->kind == WM_FDTD_REFLECTANCE ? "reflectance" : "transmittance", "1");
-    WM_TRY(wm_fdtd_spectrum_add_table(spectrum, &columns));
+    WM_TRY(wm_fdtd_spectrum_add_table(spectrum, WM_SPECTRUM_TABLE, &columns));
     WM_TRY(wm_fdtd_surface_plan(plan, probe, &probe->region, &surfaces[WM_FDTD_OWN]));
     if (probe->kind == WM_FDTD_FLUX)
         return WM_OK;
