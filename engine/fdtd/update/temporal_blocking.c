@@ -147,14 +147,14 @@ wm_status wm_fdtd_catch_up(const wm_fdtd_subdomain *subdomain) {
                                WM_FDTD_CURRENT_ARGUMENTS("electric_", &subdomain->electric_currents),
                                WM_BUFFER("signals", subdomain->signals),
                                WM_FDTD_POLE_ARGUMENTS(&subdomain->poles),
-                               WM_BUFFER("trace_addresses", monitors->addresses),
-                               WM_BUFFER("trace_samples", monitors->samples),
+                               WM_BUFFER("monitor_addresses", monitors->addresses),
+                               WM_BUFFER("monitor_samples", monitors->samples),
                                WM_BUFFER("port_addresses", ports->addresses),
                                WM_BUFFER("port_samples", ports->samples),
                                WM_BUFFER("magnetic_rows", rows[MAGNETIC_LIST]),
                                WM_BUFFER("electric_rows", rows[ELECTRIC_LIST]),
                                WM_BUFFER("pole_rows", rows[POLES_LIST]),
-                               WM_BUFFER("trace_rows", rows[RECORDER_LIST + WM_FDTD_MONITOR_RECORDER]),
+                               WM_BUFFER("monitor_rows", rows[RECORDER_LIST + WM_FDTD_MONITOR_RECORDER]),
                                WM_BUFFER("port_rows", rows[RECORDER_LIST + WM_FDTD_PORT_RECORDER])};
     return wm_fdtd_sweep_launch(subdomain, "update_steps", &plan, arguments, WM_COUNT(arguments));
 }
