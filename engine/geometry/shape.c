@@ -1,83 +1,77 @@
-#include "engine/geometry/shape.h"
+// Asks a shape's type, and answers where that has no callback.
+#include "engine/geometry/shape_type.h"
 
-#include "engine/geometry/distance.h"
-#include "engine/geometry/meshes/mesh.h"
-#include "engine/geometry/voxels.h"
-
-static bool is_in_bounds(const wm_shape *shape, const double point[3]) {
-    for (int axis = 0; axis < shape->dimensions; axis++)
-        if (!(point[axis] >= shape->min[axis] && point[axis] < shape->max[axis]))
-            return false;
-    return true;
-}
-
-static bool is_in_sphere(const wm_shape *shape, const double point[3]) {
-    double square = 0;
-    for (int axis = 0; axis < shape->dimensions; axis++)
-        square += (point[axis] - shape->center[axis]) * (point[axis] - shape->center[axis]);
-    return square < shape->radius * shape->radius;
-}
-
-static bool is_in_cylinder(const wm_shape *shape, const double point[3]) {
-    double along = 0, length_square = 0;
+void wm_shape_set_bounds(wm_shape *shape, wm_bounds bounds) {
     for (int axis = 0; axis < 3; axis++) {
-        const double span = shape->to[axis] - shape->from[axis];
-        along += span * (point[axis] - shape->from[axis]);
-        length_square += span * span;
+        shape->min[axis] = axis < shape->dimensions ? bounds.min[axis] : -INFINITY;
+        shape->max[axis] = axis < shape->dimensions ? bounds.max[axis] : INFINITY;
     }
-    if (along < 0 || along >= length_square)
-        return false;
-    const double share = along / length_square;
-    double square = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        const double offset = point[axis] - shape->from[axis] - share * (shape->to[axis] - shape->from[axis]);
-        square += offset * offset;
-    }
-    return square < shape->radius * shape->radius;
 }
 
-static bool is_in_polygon(const wm_shape *shape, const double point[3]) {
-    double flat[3];
-    wm_outline_point(shape, point, flat);
-    return wm_outline_contains(shape->outline, flat);
+wm_shape wm_shape_bounded(wm_shape shape) {
+    wm_shape_set_bounds(&shape, shape.type->bounds(&shape, 0));
+    return shape;
 }
 
-static bool is_in_shell(const wm_shape *shape, const double point[3]) {
-    const double distance =
-        wm_shape_distance(shape->inner, point, 1.001 * fmax(shape->inward, shape->outward));
-    return distance >= -shape->inward && distance < shape->outward;
+double wm_shape_halve(const wm_shape *shape, const wm_bounds *box, double centre[3], double half[3]) {
+    wm_bounds_halve(box, centre, half);
+    if (shape->dimensions == 2)
+        centre[2] = half[2] = 0;
+    return sqrt(wm_dot(half, half));
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): shapes are nested a few deep.
-static bool is_in_outline(const wm_shape *shape, const double point[3]) {
-    switch (shape->kind) {
-    case WM_SHAPE_BOX:
-        return is_in_bounds(shape, point);
-    case WM_SHAPE_SPHERE:
-        return is_in_sphere(shape, point);
-    case WM_SHAPE_CYLINDER:
-        return is_in_cylinder(shape, point);
-    case WM_SHAPE_POLYGON:
-        return is_in_bounds(shape, point) && is_in_polygon(shape, point);
-    case WM_SHAPE_MESH:
-        return wm_mesh_contains(shape->mesh, point);
-    case WM_SHAPE_VOXELS:
-        return wm_voxels_contain(shape->voxels, point);
-    case WM_SHAPE_SHELL:
-        return is_in_bounds(shape, point) && is_in_shell(shape, point);
-    case WM_SHAPE_PLACED: {
-        double own[3];
-        wm_placement_apply(&shape->to_inner, point, own);
-        return wm_shape_contains(shape->inner, own);
-    }
-    case WM_SHAPE_WHERE:
-        break;
-    }
-    return true;
+double wm_shape_distance(const wm_shape *shape, const double point[3], double limit) {
+    return shape->type->distance(shape, point, limit);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion)
 bool wm_shape_contains(const wm_shape *shape, const double point[3]) {
-    return is_in_outline(shape, point) &&
-           (!shape->condition || wm_expression_value(shape->condition, point, 0) != 0);
+    const bool is_inside = shape->type->contains ? shape->type->contains(shape, point)
+                                                 : wm_shape_distance(shape, point, INFINITY) < 0;
+    return is_inside && (!shape->condition || wm_expression_value(shape->condition, point, 0) != 0);
+}
+
+static wm_cover cover_by_distance(const wm_shape *shape, const wm_bounds *box, double margin) {
+    double centre[3], half[3];
+    const double reach = wm_shape_halve(shape, box, centre, half) + margin;
+    const double distance = wm_shape_distance(shape, centre, 2 * reach);
+    return distance > reach ? WM_COVER_NONE : distance < -reach ? WM_COVER_ALL : WM_COVER_CUT;
+}
+
+wm_cover wm_shape_cover(const wm_shape *shape, const wm_bounds *box, double margin) {
+    bool is_within = true;
+    for (int axis = 0; axis < shape->dimensions; axis++) {
+        if (shape->max[axis] <= box->min[axis] || shape->min[axis] >= box->max[axis])
+            return WM_COVER_NONE;
+        is_within &= shape->min[axis] <= box->min[axis] && shape->max[axis] >= box->max[axis];
+    }
+    const wm_cover cover = (shape->type->cover ? shape->type->cover : cover_by_distance)(shape, box, margin);
+    return cover == WM_COVER_ALL && (!is_within || shape->condition) ? WM_COVER_CUT : cover;
+}
+
+double wm_shape_next_face(const wm_shape *shape, int axis, double position) {
+    if (shape->type->next_face)
+        return shape->type->next_face(shape, axis, position);
+    return shape->min[axis] > position   ? shape->min[axis]
+           : shape->max[axis] > position ? shape->max[axis]
+                                         : INFINITY;
+}
+
+bool wm_shape_inner_face(const wm_shape *shape, int axis, size_t index, wm_face *face) {
+    return shape->type->inner_face && shape->type->inner_face(shape, axis, index, face);
+}
+
+bool wm_shape_is_square_to(const wm_shape *shape, int axis) {
+    return !shape->condition &&
+           (shape->is_blocky || (shape->type->is_square_to && shape->type->is_square_to(shape, axis)));
+}
+
+double wm_shape_thinnest(const wm_shape *shape) {
+    double thinnest = shape->thinnest > 0 ? shape->thinnest : INFINITY;
+    for (int axis = 0; axis < 3; axis++)
+        thinnest = fmin(thinnest, shape->max[axis] - shape->min[axis]);
+    return thinnest;
+}
+
+wm_status wm_shape_move(wm_arena *arena, const wm_placement *placement, wm_shape *shape) {
+    return (shape->type->move ? shape->type->move : wm_shape_place)(arena, placement, shape);
 }

@@ -1,5 +1,7 @@
 #include "engine/geometry/voxels.h"
 
+#include "engine/geometry/shape_type.h"
+
 wm_status wm_voxels_allocate(wm_arena *arena, wm_voxels *voxels) {
     const int64_t rows = (voxels->end[1] - voxels->first[1]) * (voxels->end[2] - voxels->first[2]);
     voxels->row_words = wm_divide_up((size_t)(voxels->end[0] - voxels->first[0]), 64);
@@ -36,15 +38,6 @@ static double face_at(const wm_voxels *voxels, int axis, int64_t cell) {
     return voxels->origin[axis] + (double)cell * voxels->step[axis];
 }
 
-wm_bounds wm_voxels_bounds(const wm_voxels *voxels) {
-    wm_bounds bounds;
-    for (int axis = 0; axis < 3; axis++) {
-        bounds.min[axis] = axis < voxels->dimensions ? face_at(voxels, axis, voxels->first[axis]) : -INFINITY;
-        bounds.max[axis] = axis < voxels->dimensions ? face_at(voxels, axis, voxels->end[axis]) : INFINITY;
-    }
-    return bounds;
-}
-
 // From `first - 1` to `end`. A position on a face belongs to the cell above, however it was rounded.
 static int64_t cell_at(const wm_voxels *voxels, int axis, double position) {
     if (axis >= voxels->dimensions)
@@ -55,7 +48,8 @@ static int64_t cell_at(const wm_voxels *voxels, int axis, double position) {
                                                   : (int64_t)cell;
 }
 
-bool wm_voxels_contain(const wm_voxels *voxels, const double point[3]) {
+static bool is_in_voxels(const wm_shape *shape, const double point[3]) {
+    const wm_voxels *voxels = shape->voxels;
     int64_t cell[3];
     for (int axis = 0; axis < 3; axis++) {
         cell[axis] = cell_at(voxels, axis, point[axis]);
@@ -65,18 +59,29 @@ bool wm_voxels_contain(const wm_voxels *voxels, const double point[3]) {
     return wm_voxels_has(voxels, cell);
 }
 
-wm_cover wm_voxels_cover(const wm_voxels *voxels, const wm_bounds *box) {
-    int64_t low[3], high[3];
-    bool has_full = false, has_empty = false;
+// Gives the lowest and highest cells that a box meets, and how the range of the set covers the box.
+static wm_cover find_cells(const wm_voxels *voxels, const wm_bounds *box, int64_t low[3], int64_t high[3]) {
+    bool sticks_out = false;
     for (int axis = 0; axis < 3; axis++) {
         low[axis] = cell_at(voxels, axis, box->min[axis]);
         high[axis] = cell_at(voxels, axis, box->max[axis]);
-        has_empty |= low[axis] < voxels->first[axis] || high[axis] == voxels->end[axis];
+        sticks_out |= low[axis] < voxels->first[axis] || high[axis] == voxels->end[axis];
         low[axis] = WM_MAX(low[axis], voxels->first[axis]);
         high[axis] = WM_MIN(high[axis], voxels->end[axis] - 1);
         if (low[axis] > high[axis])
             return WM_COVER_NONE;
     }
+    return sticks_out ? WM_COVER_CUT : WM_COVER_ALL;
+}
+
+static wm_cover voxel_cover(const wm_shape *shape, const wm_bounds *box, double margin) {
+    (void)margin;
+    const wm_voxels *voxels = shape->voxels;
+    int64_t low[3], high[3];
+    const wm_cover range = find_cells(voxels, box, low, high);
+    if (range == WM_COVER_NONE)
+        return range;
+    bool has_full = false, has_empty = range == WM_COVER_CUT;
     const uint64_t first = (uint64_t)(low[0] - voxels->first[0]),
                    last = (uint64_t)(high[0] - voxels->first[0]);
     for (int64_t z = low[2]; z <= high[2]; z++)
@@ -93,9 +98,67 @@ wm_cover wm_voxels_cover(const wm_voxels *voxels, const wm_bounds *box) {
     return has_full ? WM_COVER_ALL : WM_COVER_NONE;
 }
 
-double wm_voxels_next_face(const wm_voxels *voxels, int axis, double position) {
+static double gap_to(const wm_voxels *voxels, int axis, int64_t cell, const double point[3]) {
+    const double gap =
+        fmax(face_at(voxels, axis, cell) - point[axis], point[axis] - face_at(voxels, axis, cell + 1));
+    return axis < voxels->dimensions ? fmax(gap, 0) : 0;
+}
+
+// To the nearest cell of the other kind. It takes time with the number of cells within the limit.
+static double voxel_distance(const wm_shape *shape, const double point[3], double limit) {
+    const wm_voxels *voxels = shape->voxels;
+    const bool is_inside = is_in_voxels(shape, point);
+    double nearest = limit;
+    for (int axis = 0; is_inside && axis < voxels->dimensions; axis++)
+        nearest = fmin(nearest, fabs(wm_slab_distance(shape, axis, point)));
+    const wm_bounds around = wm_bounds_grown(wm_bounds_of(point, point), nearest);
+    int64_t low[3], high[3], cell[3];
+    if (find_cells(voxels, &around, low, high) == WM_COVER_NONE)
+        return limit;
+    for (cell[2] = low[2]; cell[2] <= high[2]; cell[2]++)
+        for (cell[1] = low[1]; cell[1] <= high[1]; cell[1]++) {
+            const double across = hypot(gap_to(voxels, 1, cell[1], point), gap_to(voxels, 2, cell[2], point));
+            for (cell[0] = low[0]; cell[0] <= high[0] && across < nearest; cell[0]++)
+                if (wm_voxels_has(voxels, cell) != is_inside)
+                    nearest = fmin(nearest, hypot(across, gap_to(voxels, 0, cell[0], point)));
+        }
+    return is_inside ? -nearest : nearest;
+}
+
+static double next_face(const wm_shape *shape, int axis, double position) {
+    const wm_voxels *voxels = shape->voxels;
     for (int64_t cell = cell_at(voxels, axis, position) + 1; cell <= voxels->end[axis]; cell++)
         if (face_at(voxels, axis, cell) > position)
             return face_at(voxels, axis, cell);
     return INFINITY;
+}
+
+static wm_status move_voxels(wm_arena *arena, const wm_placement *placement, wm_shape *shape) {
+    if (placement->rotation[0][0] != 1 || placement->rotation[1][1] != 1)
+        return wm_shape_place(arena, placement, shape);
+    wm_voxels *moved = NULL;
+    WM_TAKE(arena, moved, 1);
+    *moved = *shape->voxels;
+    for (int axis = 0; axis < 3; axis++)
+        moved->origin[axis] += placement->shift[axis];
+    *shape = wm_voxel_shape(moved);
+    return WM_OK;
+}
+
+wm_shape wm_voxel_shape(const wm_voxels *voxels) {
+    static const wm_shape_type type = {.distance = voxel_distance,
+                                       .contains = is_in_voxels,
+                                       .cover = voxel_cover,
+                                       .next_face = next_face,
+                                       .move = move_voxels};
+    wm_shape shape = {.type = &type,
+                      .dimensions = voxels->dimensions,
+                      .is_blocky = true,
+                      .is_stepped = true,
+                      .voxels = voxels};
+    for (int axis = 0; axis < 3; axis++) {
+        shape.min[axis] = axis < voxels->dimensions ? face_at(voxels, axis, voxels->first[axis]) : -INFINITY;
+        shape.max[axis] = axis < voxels->dimensions ? face_at(voxels, axis, voxels->end[axis]) : INFINITY;
+    }
+    return shape;
 }

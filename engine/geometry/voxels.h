@@ -36,9 +36,3 @@ static inline bool wm_voxels_has(const wm_voxels *voxels, const int64_t cell[3])
 // These two go along x from a cell. The second gives the first that is not in the set, or `end`.
 void wm_voxels_add_run(wm_voxels *voxels, const int64_t cell[3], int64_t length);
 int64_t wm_voxels_next_gap(const wm_voxels *voxels, const int64_t cell[3], int64_t end);
-
-wm_bounds wm_voxels_bounds(const wm_voxels *voxels);
-bool wm_voxels_contain(const wm_voxels *voxels, const double point[3]);
-wm_cover wm_voxels_cover(const wm_voxels *voxels, const wm_bounds *box);
-// The first plane between cells beyond a position, or infinity.
-double wm_voxels_next_face(const wm_voxels *voxels, int axis, double position);

@@ -1,6 +1,11 @@
 #include "io/case/read_case.h"
 
+#include "io/case/compare/compare.h"
 #include "io/case/coupling/coupling.h"
+#include "io/case/fdtd/fdtd.h"
+#include "io/case/geometry/shape.h"
+#include "io/case/materials/materials.h"
+#include "io/case/sph/sph.h"
 #include "io/case/yaml/parameters.h"
 #include "io/files/input_text.h"
 

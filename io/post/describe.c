@@ -6,7 +6,6 @@
 #include "io/post/source.h"
 #include "io/results/results.h"
 #include "io/results/results_file.h"
-#include "io/results/snapshots.h"
 
 #include <math.h>
 #include <string.h>

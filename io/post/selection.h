@@ -3,7 +3,7 @@
 
 #include "engine/expression/expression.h"
 #include "engine/expression/units.h"
-#include "io/results/snapshot_file.h"
+#include "io/snapshots/snapshot_file.h"
 
 // An expression's variables are x, y, z, t and then each field's components.
 enum { WM_FIRST_FIELD_VARIABLE = 4, WM_MAX_COLUMNS = 128 };

@@ -3,7 +3,7 @@
 #include "engine/util/number_text.h"
 #include "io/files/run_names.h"
 #include "io/files/seal.h"
-#include "io/results/snapshot_file.h"
+#include "io/snapshots/snapshot_file.h"
 
 #include <math.h>
 #include <stdlib.h>

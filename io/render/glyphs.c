@@ -3,8 +3,6 @@
 #include "engine/case/particle_table.h"
 #include "engine/geometry/voxels.h"
 
-#include <string.h>
-
 // In sizes of the domain.
 static const double sheet_half_thickness = 1.5e-3, least_wire_radius = 3e-3;
 // Cells along the longest side of a set of particles.
@@ -25,7 +23,6 @@ static wm_status make_shape(wm_arena *arena, wm_shape value, const wm_shape **sh
 
 wm_status wm_stand_in_for_sheet(const wm_case *description, const wm_fdtd_sheet *sheet, wm_arena *arena,
                                 const wm_shape **shape) {
-    wm_shape slab = {.kind = WM_SHAPE_BOX, .dimensions = description->dimensions};
     wm_bounds bounds = wm_bounds_of(sheet->region.min, sheet->region.max);
     for (int axis = 0; sheet->outline && axis < 3; axis++)
         if (axis != sheet->axis) {
@@ -34,35 +31,33 @@ wm_status wm_stand_in_for_sheet(const wm_case *description, const wm_fdtd_sheet 
         }
     bounds.min[sheet->axis] -= sheet_half_thickness * size_of_domain(description);
     bounds.max[sheet->axis] += sheet_half_thickness * size_of_domain(description);
-    wm_shape_set_bounds(&slab, bounds);
-    return make_shape(arena, slab, shape);
+    return make_shape(arena, wm_box_shape(description->dimensions, bounds), shape);
 }
 
 // In 2-D it is a strip, or a disc for a wire along z.
 wm_status wm_stand_in_for_wire(const wm_case *description, const wm_fdtd_wire *wire, size_t piece,
                                wm_arena *arena, const wm_shape **shape) {
-    wm_shape rod = {.kind = WM_SHAPE_CYLINDER,
-                    .dimensions = description->dimensions,
-                    .radius = fmax(wire->radius.value, least_wire_radius * size_of_domain(description))};
-    memcpy(rod.from, wire->points[piece], sizeof rod.from);
-    memcpy(rod.center, wire->points[piece], sizeof rod.center);
-    memcpy(rod.to, wire->points[WM_MIN(piece + 1, wire->point_count - 1)], sizeof rod.to);
-    if (rod.from[0] == rod.to[0] && rod.from[1] == rod.to[1] &&
-        (rod.dimensions == 2 || rod.from[2] == rod.to[2]))
-        rod.kind = WM_SHAPE_SPHERE;
-    wm_shape_find_bounds(&rod);
-    return make_shape(arena, rod, shape);
+    const int dimensions = description->dimensions;
+    const double radius = fmax(wire->radius.value, least_wire_radius * size_of_domain(description)),
+                 *from = wire->points[piece], *to = wire->points[WM_MIN(piece + 1, wire->point_count - 1)];
+    const bool is_point = from[0] == to[0] && from[1] == to[1] && (dimensions == 2 || from[2] == to[2]);
+    return make_shape(arena,
+                      is_point ? wm_sphere_shape(dimensions, from, radius)
+                               : wm_cylinder_shape(dimensions, from, to, radius),
+                      shape);
 }
 
 wm_status wm_stand_in_for_body(const wm_case *description, const wm_shape *body, wm_arena *arena,
                                const wm_shape **shape) {
     *shape = body;
-    if (body->kind != WM_SHAPE_POLYGON || body->min[body->axis] < body->max[body->axis])
-        return WM_OK;
-    wm_shape slab = *body;
-    slab.min[slab.axis] -= sheet_half_thickness * size_of_domain(description);
-    slab.max[slab.axis] += sheet_half_thickness * size_of_domain(description);
-    return make_shape(arena, slab, shape);
+    for (int axis = 0; axis < 3; axis++)
+        if (body->is_prism[axis] && body->min[axis] == body->max[axis]) {
+            wm_shape slab = *body;
+            slab.min[axis] -= sheet_half_thickness * size_of_domain(description);
+            slab.max[axis] += sheet_half_thickness * size_of_domain(description);
+            return make_shape(arena, slab, shape);
+        }
+    return WM_OK;
 }
 
 // Each particle is a cube a little wider than the spacing, so that a disordered set shows no gaps.
@@ -102,7 +97,5 @@ wm_status wm_stand_in_for_fluid(const wm_case *description, const wm_sph_fluid *
     for (size_t row = 0; row < fluid->particles->count; row++)
         if (wm_shape_contains(&fluid->shape, fluid->particles->positions[row]))
             add_particle(cells, fluid->particles->positions[row], fmax(0.7 * spacing, step));
-    wm_shape cloud = {.kind = WM_SHAPE_VOXELS, .dimensions = description->dimensions, .voxels = cells};
-    wm_shape_find_bounds(&cloud);
-    return make_shape(arena, cloud, shape);
+    return make_shape(arena, wm_voxel_shape(cells), shape);
 }

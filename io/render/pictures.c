@@ -3,7 +3,7 @@
 #include "io/render/canvas/encoders.h"
 #include "io/render/render.h"
 #include "io/render/setup.h"
-#include "io/results/snapshot_file.h"
+#include "io/snapshots/snapshot_file.h"
 
 #include <math.h>
 #include <stdlib.h>

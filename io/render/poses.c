@@ -2,7 +2,7 @@
 
 #include "engine/case/sph.h"
 #include "engine/geometry/space/vector.h"
-#include "io/results/snapshot_file.h"
+#include "io/snapshots/snapshot_file.h"
 
 #include <string.h>
 

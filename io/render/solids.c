@@ -1,7 +1,7 @@
 // Rays step through each part's bounding box until they are inside it, and then close in on its surface.
 #include "io/render/solids.h"
 
-#include "engine/geometry/distance.h"
+#include "engine/geometry/space/vector.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -28,17 +28,9 @@ static void point_on_ray(const caster *self, const double start[3], double depth
 
 // Of a hollow body, the walls that face the viewer are left out, to show what it holds.
 static bool is_cut_away(const caster *self, const double point[3]) {
-    const wm_shape *shape = self->part->shape;
-    double here[3] = {point[0], point[1], point[2]}, nearer[3];
+    double nearer[3];
     point_on_ray(self, point, 0.01, nearer);
-    for (; shape->kind == WM_SHAPE_PLACED; shape = shape->inner) {
-        wm_placement_apply(&shape->to_inner, here, here);
-        wm_placement_apply(&shape->to_inner, nearer, nearer);
-    }
-    if (shape->kind != WM_SHAPE_SHELL || wm_shape_is_surface(shape->inner))
-        return false;
-    const double limit = 1.1 * (shape->inward + shape->outward);
-    return wm_shape_distance(shape->inner, nearer, limit) > wm_shape_distance(shape->inner, here, limit);
+    return wm_shape_wall_level(self->part->shape, nearer) > wm_shape_wall_level(self->part->shape, point);
 }
 
 static bool is_inside(const caster *self, const double start[3], double depth) {
@@ -114,7 +106,7 @@ static void cast_square(const caster *self, int left, int top, const float corne
     const float nearest = fmaxf(fmaxf(corners[0], corners[1]), fmaxf(corners[2], corners[3])),
                 farthest = fminf(fminf(corners[0], corners[1]), fminf(corners[2], corners[3]));
     // A box costs one step, and may be thin enough to slip between the coarse rays.
-    if (nearest == WM_NO_DEPTH && (self->part->shape->kind != WM_SHAPE_BOX || self->part->shape->condition))
+    if (nearest == WM_NO_DEPTH && !wm_shape_fills_bounds(self->part->shape))
         return;
     const double start = farthest > WM_NO_DEPTH ? nearest + self->step : INFINITY;
     const bool is_flat =
@@ -135,18 +127,6 @@ static void cast_square(const caster *self, int left, int top, const float corne
     }
 }
 
-// Steps must not pass over what the bounding box does not show to be thin.
-static double thinnest_wall(const wm_shape *shape) {
-    while (shape->kind == WM_SHAPE_PLACED)
-        shape = shape->inner;
-    if (shape->kind == WM_SHAPE_SHELL)
-        return shape->inward + shape->outward;
-    double thinnest = shape->kind == WM_SHAPE_CYLINDER ? shape->radius : INFINITY;
-    for (int axis = 0; axis < 3; axis++)
-        thinnest = fmin(thinnest, shape->max[axis] - shape->min[axis]);
-    return thinnest;
-}
-
 static void cast_part(caster *self) {
     const wm_viewport *viewport = self->layer->viewport;
     const wm_bounds within =
@@ -161,9 +141,10 @@ static void cast_part(caster *self) {
         depth += (self->max[axis] - self->min[axis]) * fabs(viewport->toward[axis]);
     }
     // A wall is as thick everywhere, and costly to test.
-    const int steps = self->part->shape->kind == WM_SHAPE_SHELL ? STEPS / 2 : STEPS;
+    const int steps = wm_shape_is_hollow(self->part->shape) ? STEPS / 2 : STEPS;
     const double pixels_per_metre = sqrt(wm_dot(viewport->toward, viewport->toward));
-    self->step = fmax(fmin(depth / steps, 0.7 * thinnest_wall(self->part->shape) * pixels_per_metre), 0.5);
+    self->step =
+        fmax(fmin(depth / steps, 0.7 * wm_shape_thinnest(self->part->shape) * pixels_per_metre), 0.5);
     const wm_area pixels = wm_viewport_cover(viewport, self->min, self->max);
     const wm_area cover = {WM_SAMPLES_ACROSS * (pixels.left - viewport->area.left),
                            WM_SAMPLES_ACROSS * (pixels.top - viewport->area.top),

@@ -5,7 +5,7 @@
 #include "io/files/seal.h"
 #include "io/formats/series_index.h"
 #include "io/formats/touchstone.h"
-#include "io/results/snapshots.h"
+#include "io/snapshots/snapshot_space.h"
 
 #include <fnmatch.h>
 #include <string.h>

@@ -3,8 +3,8 @@
 #include "engine/util/words.h"
 #include "io/formats/series_index.h"
 #include "io/results/own_files.h"
-#include "io/results/snapshot_space.h"
 #include "io/results/vtkhdf.h"
+#include "io/snapshots/snapshot_space.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -12,8 +12,6 @@
 #include <unistd.h>
 
 #define SAVED_GROUP "run/snapshots"
-
-const wm_hdf5_format wm_snapshot_format = {.name = "snapshot", .version = 1};
 
 static bool is_first(const wm_snapshots *snapshots) {
     return wm_ranks_self(snapshots->ranks) == 0;

@@ -9,8 +9,6 @@
 
 enum { WM_SNAPSHOT_STAGING_BYTES = 512 << 20, WM_MAX_SNAPSHOT_STEMS = 8, WM_STEM_SIZE = 64 };
 
-extern const wm_hdf5_format wm_snapshot_format;
-
 typedef struct wm_snapshot_series {
     char stem[WM_STEM_SIZE];
     wm_numbers times; // of its published files

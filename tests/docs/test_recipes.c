@@ -4,8 +4,10 @@
 // after a plus. No block may hold a backtick.
 #include "io/files/files.h"
 #include "tests/support/pages.h"
+#include "tests/support/pictures.h"
 #include "tests/support/run_folder.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,8 +33,61 @@ static void a_pair_force(void) {
 
 // ---
 
+// Its axis is turned from z towards x.
+#define TORUS                                                                                                \
+    "torus: {center: [0, 0, 0], radius: 0.3, tube: 0.15}, rotate: {angle: 30 deg, axis: y}, translate: "     \
+    "[0.05, 0, 0]"
+#define AROUND_TORUS "wavemote: 1\ndomain: {min: [-0.7, -0.7, -0.6], max: [0.7, 0.7, 0.6]}\n"
+static const double torus_volume = 2 * WM_PI * WM_PI * 0.3 * 0.15 * 0.15;
+
+static void check_torus_of_water(void) {
+    const char *path = write_case(
+        AROUND_TORUS
+        "time: {end: 1 ms}\n"
+        "sph: {spacing: 0.025, boundaries: periodic, sound_speed: 10, fluids: {ring: {material: water, " TORUS
+        "}}}\n"
+        "probes: {reach: {extent: all}}\n");
+    const char *folder = run_case(1, path, "--steps 1");
+    CHECK_NEAR(summary_number(folder, "fluid_particles") * pow(0.025, 3) / torus_volume, 1, 0.01);
+    CHECK_NEAR(read_probe(folder, "reach", "max_x").values[0], 0.05 + 0.3 * cos(WM_PI / 6) + 0.15, 0.025);
+    CHECK_NEAR(read_probe(folder, "reach", "max_z").values[0], 0.3 * sin(WM_PI / 6) + 0.15, 0.025);
+}
+
+// A faint absorber has the cross-section of its volume, times its conductivity and the impedance of vacuum.
+static void check_torus_in_a_wave(void) {
+    const char *folder = run_recipe(
+        AROUND_TORUS "time: {end: 60 ns}\n"
+                     "materials: {haze: {conductivity: 5e-5}}\n"
+                     "fdtd:\n  spacing: 0.05\n  pml_cells: 6\n"
+                     "  bodies: {ring: {material: haze, " TORUS "}}\n"
+                     "  sources:\n    light:\n"
+                     "      plane_wave: {box: {center: [0, 0, 0], size: [1.2, 1.2, 1]}, direction: +x}\n"
+                     "      field: Ez\n      pulse: {wavelength: [1, 3]}\n"
+                     "probes: {taken: {absorption: {box: {center: [0, 0, 0], size: [1.1, 1.1, 0.8]}}, "
+                     "wavelength: 1.5}}\n");
+    const double area = read_probe(folder, "taken", "absorption").values[0];
+    CHECK_NEAR(area / (5e-5 * 376.730313 * torus_volume), 1, 0.02);
+}
+
+static double count_solid_pixels(const char *shape) {
+    const char *path =
+        write_case(text_of(AROUND_TORUS "time: {end: 1}\nsph:\n  spacing: 0.1\n  sound_speed: 10\n"
+                                        "  fluids: {drop: {material: water, where: y > 0.6}}\n"
+                                        "  bodies: {it: {%s}}\n",
+                           shape));
+    const char *picture = text_of("%s.png", fresh_path("preview"));
+    REQUIRE_EXIT(run_program(1, "check %s --preview %s --slice y=0", path, picture), 0);
+    const wm_canvas canvas = read_png(picture);
+    return count_colour(&canvas, (wm_colour){176, 182, 192});
+}
+
 static void a_shape(void) {
     check_two_files_and_a_line("A shape");
+    check_torus_of_water();
+    check_torus_in_a_wave();
+    // The plane y = 0 cuts two discs from the tube.
+    CHECK_NEAR(count_solid_pixels(TORUS) / count_solid_pixels("sphere: {center: [0, 0, 0], radius: 0.15}"), 2,
+               0.02);
 }
 
 // ---

@@ -1,6 +1,6 @@
 // What intervals say of a condition in a box must hold at the points in it.
 #include "engine/expression/parse.h"
-#include "engine/expression/range.h"
+#include "engine/geometry/condition.h"
 #include "tests/support/suite.h"
 
 static void a_verdict_holds_at_every_point(void) {

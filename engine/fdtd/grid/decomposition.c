@@ -30,7 +30,7 @@ static load body_load(const wm_fdtd_grid *grid, const wm_fdtd_body *body, wm_fdt
         if (high < axis->max)
             box.end[direction] = (int)fmax(wm_fdtd_coordinate(grid, direction, high) + 1, 0);
     }
-    const double filled = body->shape.kind == WM_SHAPE_BOX && !body->shape.condition ? 1 : 0.6;
+    const double filled = wm_shape_fills_bounds(&body->shape) ? 1 : 0.6;
     return (load){box, filled * (dispersive_cost + pole_cost * (double)body->optics->pole_count)};
 }
 

@@ -1,7 +1,6 @@
 #include "engine/fdtd/grid/grading.h"
 
 #include "engine/fdtd/grid/lines.h"
-#include "engine/geometry/outlines/outline.h"
 #include "engine/util/log.h"
 
 #include <math.h>
@@ -83,41 +82,13 @@ static wm_status add_face(surveyor *survey, double position, int rank, bool shar
     return sharp ? demand(survey, position, position, width) : WM_OK;
 }
 
-// The segments of a polygon's outline, if that extends along the axis, and which of their coordinates that
-// is.
-static size_t outline_along(const wm_shape *shape, int axis, int *own) {
-    *own = axis - (axis > shape->axis);
-    return shape->kind == WM_SHAPE_POLYGON && axis != shape->axis ? shape->outline->count : 0;
-}
-
-// Whether all of the shape's surface lies across the axis or along it.
-static bool is_square_to(const wm_shape *shape, int axis) {
-    bool square =
-        wm_shape_is_blocky(shape) ||
-        (!shape->condition && (shape->kind == WM_SHAPE_CYLINDER || shape->kind == WM_SHAPE_POLYGON));
-    for (int other = 0; shape->kind == WM_SHAPE_CYLINDER && other < shape->dimensions; other++)
-        square &= other == axis || shape->from[other] == shape->to[other];
-    int own = 0;
-    for (size_t index = 0; index < outline_along(shape, axis, &own); index++) {
-        const wm_segment *side = &shape->outline->segments[index];
-        square &= side->from[0] == side->to[0] || side->from[1] == side->to[1];
-    }
-    return square;
-}
-
 static wm_status add_inner_faces(surveyor *survey, const wm_shape *shape, int rank, bool sharp) {
-    const int axis = survey->direction;
-    int own = 0;
-    for (size_t index = 0; index < outline_along(shape, axis, &own); index++) {
-        const wm_segment *side = &shape->outline->segments[index];
-        if (side->from[own] == side->to[own] &&
-            fabs(side->to[1 - own] - side->from[1 - own]) >= survey->rules->finest)
-            WM_TRY(add_face(survey, side->from[own], rank, sharp));
-    }
-    if (shape->kind != WM_SHAPE_SHELL)
-        return WM_OK;
-    WM_TRY(add_face(survey, shape->inner->min[axis] + shape->inward, THIN_BODY, false));
-    return add_face(survey, shape->inner->max[axis] - shape->inward, THIN_BODY, false);
+    wm_face face;
+    for (size_t index = 0; wm_shape_inner_face(shape, survey->direction, index, &face); index++)
+        if (face.width >= survey->rules->finest)
+            WM_TRY(add_face(survey, face.position, face.is_of_wall ? THIN_BODY : rank,
+                            sharp && !face.is_of_wall));
+    return WM_OK;
 }
 
 static wm_status add_shape(surveyor *survey, const wm_shape *shape, double width, bool conducts) {
@@ -132,7 +103,7 @@ static wm_status add_shape(surveyor *survey, const wm_shape *shape, double width
             is_inside(survey, other, shape->min[other]) || is_inside(survey, other, shape->max[other]);
     }
     const double low = shape->min[axis], high = shape->max[axis], finest = survey->rules->finest;
-    const bool square = is_square_to(shape, axis), sharp = conducts && square && bounded_axes > 1;
+    const bool square = wm_shape_is_square_to(shape, axis), sharp = conducts && square && bounded_axes > 1;
     if (high - low < finest)
         return add_face(survey, (low + high) / 2, THIN_BODY, sharp);
     const double across = (high - low) / (survey->rules->cells_across * (square ? 1 : curve_factor));
@@ -149,7 +120,7 @@ static wm_status add_circuit(surveyor *survey, const wm_fdtd_circuit *circuit) {
         WM_TRY(wish(survey, circuit->marks[survey->direction][index], CIRCUIT_LINE));
     for (size_t index = 0; index < circuit->sheet_count; index++) {
         const wm_fdtd_sheet *sheet = &circuit->sheets[index];
-        wm_shape flat = sheet->outline ? *sheet->outline : (wm_shape){.kind = WM_SHAPE_BOX};
+        wm_shape flat = sheet->outline ? *sheet->outline : wm_box_shape(3, WM_NO_BOUNDS);
         for (int axis = 0; axis < 3; axis++) {
             const bool trimmed = sheet->outline && axis != sheet->axis;
             flat.min[axis] = fmax(sheet->region.min[axis], trimmed ? flat.min[axis] : -INFINITY);

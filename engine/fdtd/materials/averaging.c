@@ -96,52 +96,15 @@ static double share_under_plane(const double spans[3], double depth) {
     return fmin(fmax(sum / scale, 0), 1);
 }
 
-// The mantle of a cylinder or a sphere, well away from its centre, is nearly a plane. Gives false elsewhere.
-static bool measure_round(tally *sum, const wm_fdtd_overlay *overlay, const wm_fdtd_bounds *cell,
-                          double volume) {
-    const wm_shape *shape = &sum->geometry->solids[overlay->cutting[0]].shape;
-    const bool cylinder = shape->kind == WM_SHAPE_CYLINDER;
-    if (shape->condition || !(cylinder || shape->kind == WM_SHAPE_SPHERE))
-        return false;
-    double size[3] = {0}, outward[3] = {0}, line[3] = {0}, length = 0, along = 0, along_reach = 0;
-    for (int axis = 0; axis < wm_fdtd_axis_count(shape->dimensions); axis++) {
-        size[axis] = cell->max[axis] - cell->min[axis];
-        outward[axis] = cell->min[axis] + size[axis] / 2 - (cylinder ? shape->from : shape->center)[axis];
-        line[axis] = cylinder ? shape->to[axis] - shape->from[axis] : 0;
-        length += line[axis] * line[axis];
-        along += line[axis] * outward[axis];
-        along_reach += fabs(line[axis]) * size[axis] / 2;
-        if (shape->radius < 2 * sum->geometry->grid->axes[axis].widest)
-            return false;
-    }
-    if (cylinder && (along < along_reach || along > length - along_reach))
-        return false;
-    double distance = 0, spans[3], sag = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        outward[axis] -= cylinder ? line[axis] * along / length : 0;
-        distance += outward[axis] * outward[axis];
-    }
-    distance = sqrt(distance);
-    for (int axis = 0; axis < 3; axis++) {
-        const double normal = sum->projected[axis] = fabs(outward[axis]) / distance;
-        const double curving = 1 - normal * normal - (cylinder ? line[axis] * line[axis] / length : 0);
-        spans[axis] = normal * size[axis];
-        sag += curving * size[axis] * size[axis] / (24 * shape->radius);
-    }
-    const double share = sum->filling ? share_under_plane(spans, shape->radius - sag - distance) : 0;
-    add_volume(sum, overlay->base, (1 - share) * volume);
-    add_volume(sum, overlay->cutting[0], share * volume);
-    return true;
-}
-
-// Any other surface that is nearly a plane within the cell. Gives false elsewhere.
+// A surface that is nearly a plane within the cell. Gives false elsewhere.
 static bool measure_flat(tally *sum, const wm_fdtd_overlay *overlay, const wm_fdtd_bounds *cell,
                          double volume) {
     const wm_shape *shape = &sum->geometry->solids[overlay->cutting[0]].shape;
     const wm_bounds box = wm_bounds_of(cell->min, cell->max);
-    double normal[3], depth = 0, spans[3];
-    if (wm_shape_is_blocky(shape) || shape->kind == WM_SHAPE_SPHERE || shape->kind == WM_SHAPE_CYLINDER ||
-        !wm_shape_plane(shape, &box, normal, &depth))
+    double normal[3], depth = 0, spans[3], widest = 0;
+    for (int axis = 0; axis < wm_fdtd_axis_count(shape->dimensions); axis++)
+        widest = WM_MAX(widest, sum->geometry->grid->axes[axis].widest);
+    if (!wm_shape_plane(shape, &box, 2 * widest, normal, &depth))
         return false;
     for (int axis = 0; axis < 3; axis++) {
         sum->projected[axis] = fabs(normal[axis]);
@@ -279,8 +242,7 @@ static void measure(tally *sum, const wm_fdtd_overlay *overlay, int only, const 
         add_volume(sum, only, volume);
         return;
     }
-    if (whole_cell && overlay->count == 1 &&
-        (measure_round(sum, overlay, cell, volume) || measure_flat(sum, overlay, cell, volume)))
+    if (whole_cell && overlay->count == 1 && measure_flat(sum, overlay, cell, volume))
         return;
     lattice lines;
     lines.overlay = overlay;

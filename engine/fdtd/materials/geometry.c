@@ -12,8 +12,7 @@ static const double tolerance = 1e-6, surface_depth = 1e-4, conductor_skin = 2e-
 // So do the two ends of a prism.
 static void snap_to_nodes(const wm_fdtd_grid *grid, wm_shape *shape) {
     for (int direction = 0; direction < grid->dimensions; direction++) {
-        if (shape->kind != WM_SHAPE_BOX &&
-            (shape->kind != WM_SHAPE_POLYGON || direction != shape->axis || isinf(shape->min[direction])))
+        if (!shape->is_prism[direction] || isinf(shape->min[direction]))
             continue;
         const double low = round(wm_fdtd_coordinate(grid, direction, shape->min[direction]) - tolerance);
         const double high = round(wm_fdtd_coordinate(grid, direction, shape->max[direction]) + tolerance);

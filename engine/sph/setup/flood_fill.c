@@ -1,6 +1,6 @@
 #include "engine/sph/setup/flood_fill.h"
 
-#include "engine/expression/range.h"
+#include "engine/geometry/condition.h"
 #include "engine/geometry/voxels.h"
 #include "engine/sph/setup/lattice.h"
 
@@ -75,8 +75,7 @@ static wm_cover cover_of(const flood *self, const wm_shape *shape, const wm_boun
         return WM_COVER_NONE;
     wm_shape outline = *shape;
     outline.condition = NULL;
-    const wm_cover cover =
-        shape->kind == WM_SHAPE_WHERE ? WM_COVER_ALL : wm_shape_cover(&outline, &around, 0);
+    const wm_cover cover = wm_shape_cover(&outline, &around, 0);
     if (cover == WM_COVER_NONE || !shape->condition)
         return cover;
     self->pour->work -= WORK_FOR_TEST * wm_expression_size(shape->condition);
@@ -312,8 +311,7 @@ wm_status wm_sph_pour_fill(const wm_case *description, wm_sph_pour *pour, wm_are
     free(self.fronts[0].items);
     free(self.fronts[1].items);
     pour->volume = (double)self.count * self.lattice.volume;
-    *shape =
-        (wm_shape){.kind = WM_SHAPE_VOXELS, .dimensions = description->dimensions, .voxels = self.filled};
+    *shape = wm_voxel_shape(self.filled);
     wm_shape_set_bounds(shape, wm_bounds_grown(self.wetted, self.lattice.spacing / 2));
     return status;
 }

@@ -4,6 +4,9 @@
 #include "engine/case/heat.h"
 #include "engine/case/sph.h"
 #include "engine/util/words.h"
+#include "io/case/fdtd/fdtd.h"
+#include "io/case/geometry/shape.h"
+#include "io/case/sph/sph.h"
 
 #include <string.h>
 

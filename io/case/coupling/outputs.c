@@ -1,4 +1,5 @@
 #include "engine/util/words.h"
+#include "io/case/compare/compare.h"
 #include "io/case/coupling/coupling.h"
 #include "io/case/fdtd/fdtd.h"
 

@@ -1,5 +1,6 @@
 #include "io/case/calcs/calcs.h"
 #include "engine/case/fdtd.h"
+#include "io/case/compare/compare.h"
 
 static const wm_key probe_keys[] = {{"point", "a position at which to follow a field", WM_OPTIONAL},
                                     {"field", "a property of the case, or a component of one", WM_OPTIONAL},

@@ -1,5 +1,7 @@
 // Sheets and wires.
 #include "io/case/fdtd/parts.h"
+#include "io/case/geometry/shape.h"
+#include "io/case/materials/materials.h"
 
 #include <string.h>
 
@@ -36,7 +38,7 @@ static wm_status read_outline(wm_reader *reader, const wm_node *node, wm_fdtd_sh
     wm_node rest = *node;
     WM_TAKE(reader->arena, rest.children, node->count);
     rest.count = 0;
-    for (const wm_key *key = wm_shape_keys; key->name; key++) {
+    for (const wm_key *key = wm_shape_keys(); key->name; key++) {
         const wm_node *child = wm_node_find(node, key->name);
         if (child && strcmp(key->name, "box") != 0)
             rest.children[rest.count++] = *child;
@@ -98,7 +100,7 @@ static wm_status read_sheet_metal(wm_reader *reader, const wm_node *node, wm_fdt
 wm_status wm_read_fdtd_sheet(wm_reader *reader, const wm_node *node, void *result) {
     wm_fdtd_sheet *sheet = result;
     *sheet = (wm_fdtd_sheet){.name = node->key, .where = node->key_where};
-    WM_TRY(wm_read_keys(node, sheet_keys, wm_shape_keys));
+    WM_TRY(wm_read_keys(node, sheet_keys, wm_shape_keys()));
     WM_TRY(read_sheet_region(reader, node, &sheet->region));
     WM_TRY(read_outline(reader, node, sheet));
     if (wm_region_flatness(reader, &sheet->region) != 1)

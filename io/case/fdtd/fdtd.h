@@ -4,6 +4,8 @@
 #include "engine/case/fdtd.h"
 #include "io/case/materials/optics.h"
 
+extern const wm_model_reader wm_fdtd_reader;
+
 // `all`; a point; `{min, max}`, `{center, size}` or `{box: ...}`; or for some axes a coordinate or `[low,
 // high]`. It must lie in the domain. `more` names other keys that the map may have, or is NULL.
 wm_status wm_read_region(wm_reader *reader, const wm_node *node, const wm_key *more, wm_fdtd_region *region);

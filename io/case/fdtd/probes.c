@@ -1,3 +1,4 @@
+#include "io/case/compare/compare.h"
 #include "io/case/fdtd/ports.h"
 #include "io/case/fdtd/waves.h"
 

@@ -1,7 +1,9 @@
 // What fills the grid: the background, the bodies, the circuit and the reference scene.
 #include "io/case/fdtd/circuit.h"
+#include "io/case/geometry/shape.h"
 #include "io/case/geometry/voxels.h"
 #include "io/case/materials/loss_tangent.h"
+#include "io/case/materials/materials.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -41,7 +43,7 @@ static wm_status read_optics_of(wm_reader *reader, const wm_node *name, const wm
 
 static wm_status read_body(wm_reader *reader, const wm_node *node, wm_fdtd_body *body) {
     *body = (wm_fdtd_body){.name = node->key, .where = node->key_where};
-    WM_TRY(wm_read_keys(node, body_keys, wm_shape_keys));
+    WM_TRY(wm_read_keys(node, body_keys, wm_shape_keys()));
     WM_TRY(read_optics_of(reader, wm_node_find(node, "material"), &body->optics));
     return wm_read_shape(reader, node, &body->shape);
 }

@@ -46,7 +46,8 @@ static size_t count_loops(const wm_segments *segments) {
 }
 
 static wm_status make_shape(wm_reader *reader, const wm_node *map, const wm_input_file *file,
-                            wm_gds_request request, wm_segments *segments, wm_shape *shape) {
+                            wm_gds_request request, wm_segments *segments, int axis, const double ends[2],
+                            wm_shape *shape) {
     // A stored run goes on with the edges that its grid and its cells' mixtures were made from.
     const bool is_stored = reader->description->is_version_1;
     const size_t own = EDGES_FOR_BYTE * file->size;
@@ -60,26 +61,32 @@ static wm_status make_shape(wm_reader *reader, const wm_node *map, const wm_inpu
     WM_TRY(is_stored ? WM_OK : wm_loops_unite(segments, unit, &is_too_intricate));
     if (is_too_intricate)
         wm_warn_of_inner_walls(map, file->name);
-    WM_TRY(wm_outline_make(reader->arena, segments, WM_FILL_WOUND, NULL, &shape->outline));
-    wm_shape_find_bounds(shape);
+    const wm_outline *outline = NULL;
+    WM_TRY(wm_outline_make(reader->arena, segments, WM_FILL_WOUND, NULL, &outline));
+    *shape = wm_polygon_shape(shape->dimensions, outline, axis, ends);
     char facts[192];
     const int length = snprintf(facts, sizeof facts, "layer %d has %zu polygon%s with %zu edges",
                                 request.layer, polygons, polygons == 1 ? "" : "s", edges);
     if (segments->count != edges || count_loops(segments) != polygons)
         snprintf(facts + length, sizeof facts - (size_t)length, ", and their union %zu", segments->count);
-    return wm_note_shape(reader, map, file, shape, facts);
+    return wm_note_shape(reader, map, file, wm_shape_bounds(shape), facts);
 }
 
-wm_status wm_read_gds(wm_reader *reader, const wm_node *map, const wm_node *node, wm_shape *shape) {
+static wm_status read_gds(wm_reader *reader, const wm_node *map, const wm_node *node, wm_shape *shape) {
     wm_gds_request request = {0};
     wm_input_file file = {0};
+    int axis = 0;
+    double ends[2] = {0};
     WM_TRY(wm_read_keys(node, gds_keys, NULL));
     WM_TRY(read_layer(reader, wm_node_find(node, "layer"), &request));
     WM_TRY(wm_read_text(wm_node_find(node, "cell"), &request.cell));
-    WM_TRY(wm_read_extrusion(reader, node, shape));
+    WM_TRY(wm_read_extrusion(reader, node, &axis, ends));
     WM_TRY(wm_read_named_file(reader, wm_node_find(node, "file"), WM_MAX_GEOMETRY_BYTES, &file));
     wm_segments segments = {0};
-    const wm_status status = make_shape(reader, map, &file, request, &segments, shape);
+    const wm_status status = make_shape(reader, map, &file, request, &segments, axis, ends, shape);
     free(segments.items);
     return status;
 }
+
+const wm_shape_reader wm_gds_reader = {
+    .key = {"gds", "a layer of a GDSII layout: {file, layer, z}", WM_OPTIONAL}, .read = read_gds};

@@ -1,4 +1,4 @@
-// The shapes that come from files, and what all shapes share.
+// Reads the shape of a fluid or a body.
 #pragma once
 
 #include "io/case/yaml/reader.h"
@@ -10,7 +10,26 @@
 #define WM_TRANSLATE_KEY                                                                                     \
     { "translate", "a shift, after the rotation", WM_OPTIONAL }
 
-// ---- read_placement.c
+// One kind of shape in a case file. shape.c lists them.
+typedef struct wm_shape_reader {
+    wm_key key;
+    // `node` is the key's value in the `map` of a fluid or a body. The shape comes as an unbounded box.
+    wm_status (*read)(wm_reader *reader, const wm_node *map, const wm_node *node, wm_shape *shape);
+    int dimensions;     // of the cases that may use it; 0 for all
+    bool reads_changes; // it calls wm_read_shape_changes itself
+} wm_shape_reader;
+
+const wm_key *wm_shape_keys(void);
+// Those of them that give the kind, of which a shape has at most one.
+const wm_key *wm_shape_kind_keys(void);
+// The map must have been checked with wm_shape_keys.
+wm_status wm_read_shape(wm_reader *reader, const wm_node *map, wm_shape *shape);
+// A shape of the case that fills all space.
+wm_shape wm_unbounded_shape(const wm_reader *reader);
+// `{min, max}` or `{center, size}`, with a positive size.
+wm_status wm_read_box(wm_reader *reader, const wm_node *node, double min[3], double max[3]);
+
+// ---- For the readers of the kinds
 
 // Reads the map's `rotate`, by default about `pivot`, and its `translate`. With 3 `dimensions` in a 2-D
 // case, both may leave the plane.
@@ -21,25 +40,13 @@ wm_status wm_read_wall(wm_reader *reader, const wm_node *map, bool is_surface, w
 // One length for all axes, or one for each of `count`.
 wm_status wm_read_lengths(wm_reader *reader, const wm_node *node, wm_limits limits, int count,
                           double lengths[3]);
-
-// ---- read_shape.c
-
-// A shape of the case that fills all space.
-wm_shape wm_unbounded_shape(const wm_reader *reader);
 // Reads the map's `x`, `y` or `z`, which gives a polygon its axis and its ends.
-wm_status wm_read_extrusion(wm_reader *reader, const wm_node *map, wm_shape *shape);
-// Applies the `rotate`, `translate`, `hollow` and `where` of a fluid or a body.
-wm_status wm_read_shape_changes(wm_reader *reader, const wm_node *map, const double pivot[3],
-                                wm_shape *shape);
-// Adds a paragraph for `check`: the file that the node names, the shape's bounds, and `facts`.
-wm_status wm_note_shape(wm_reader *reader, const wm_node *map, const wm_input_file *file,
-                        const wm_shape *shape, const char *facts);
+wm_status wm_read_extrusion(wm_reader *reader, const wm_node *map, int *along, double band[2]);
+// Applies the map's `rotate`, by default about the middle of `whole`, and its `translate`, `hollow` and
+// `where`.
+wm_status wm_read_shape_changes(wm_reader *reader, const wm_node *map, wm_bounds whole, wm_shape *shape);
+// Adds a paragraph for `check`: the file that the node names, the bounds, and `facts`.
+wm_status wm_note_shape(wm_reader *reader, const wm_node *map, const wm_input_file *file, wm_bounds bounds,
+                        const char *facts);
 // For a file whose parts could not be united, if the map has a `hollow`.
 void wm_warn_of_inner_walls(const wm_node *map, const char *name);
-
-// ---- Each of these reads the value of its key, in the map of a fluid or a body. The last also applies the
-// changes, since voxels turn about the middle of their whole array.
-
-wm_status wm_read_stl(wm_reader *reader, const wm_node *map, const wm_node *node, wm_shape *shape);
-wm_status wm_read_gds(wm_reader *reader, const wm_node *map, const wm_node *node, wm_shape *shape);
-wm_status wm_read_voxels(wm_reader *reader, const wm_node *map, const wm_node *node, wm_shape *shape);

@@ -91,21 +91,19 @@ static wm_status cut_section(wm_reader *reader, const wm_node *node, const wm_me
     const wm_node *section = wm_node_find(node, "section");
     double height = (mesh->bounds.min[2] + mesh->bounds.max[2]) / 2;
     WM_TRY(wm_read_number(reader, section, WM_LENGTH, WM_ANY_VALUE, &height));
-    shape->kind = WM_SHAPE_POLYGON;
-    shape->mesh = NULL;
-    WM_TRY(wm_error_place(wm_mesh_section(reader->arena, mesh, height, &shape->outline), node->key_where));
-    if (!shape->outline)
+    const wm_outline *outline = NULL;
+    WM_TRY(wm_error_place(wm_mesh_section(reader->arena, mesh, height, &outline), node->key_where));
+    if (!outline)
         return wm_refuse_at(
             section ? section->where : node->key_where,
             "the plane z = %g m does not cut the mesh, which spans z = %g to %g m; set 'section'", height,
             mesh->bounds.min[2], mesh->bounds.max[2]);
+    *shape = wm_polygon_shape(2, outline, 2, (double[]){-INFINITY, INFINITY});
     return WM_OK;
 }
 
 static wm_status note_mesh(wm_reader *reader, const wm_node *map, const wm_input_file *file,
                            const wm_mesh *mesh) {
-    wm_shape whole = {.dimensions = 3};
-    wm_shape_set_bounds(&whole, mesh->bounds);
     wm_text facts = {0};
     wm_text_print(&facts, "%zu triangles, %zu open edges, ", mesh->triangle_count, mesh->open_edge_count);
     if (mesh->turned_count > 0)
@@ -122,7 +120,7 @@ static wm_status note_mesh(wm_reader *reader, const wm_node *map, const wm_input
                       mesh->volume);
     wm_status status = wm_text_status(&facts);
     if (status == WM_OK)
-        status = wm_note_shape(reader, map, file, &whole, wm_text_string(&facts));
+        status = wm_note_shape(reader, map, file, mesh->bounds, wm_text_string(&facts));
     wm_text_free(&facts);
     return status;
 }
@@ -140,7 +138,7 @@ static wm_status check_keys(const wm_node *map, const wm_node *node, int dimensi
     return WM_OK;
 }
 
-wm_status wm_read_stl(wm_reader *reader, const wm_node *map, const wm_node *node, wm_shape *shape) {
+static wm_status read_stl(wm_reader *reader, const wm_node *map, const wm_node *node, wm_shape *shape) {
     wm_input_file file = {0};
     const wm_mesh *mesh = NULL;
     WM_TRY(check_keys(map, node, shape->dimensions));
@@ -158,9 +156,10 @@ wm_status wm_read_stl(wm_reader *reader, const wm_node *map, const wm_node *node
     if (mesh->is_too_intricate)
         wm_warn_of_inner_walls(map, file.name);
     WM_TRY(note_mesh(reader, map, &file, mesh));
-    shape->kind = WM_SHAPE_MESH;
-    shape->mesh = mesh;
-    WM_TRY(shape->dimensions == 2 ? cut_section(reader, node, mesh, shape) : WM_OK);
-    wm_shape_find_bounds(shape);
+    *shape = wm_mesh_shape(mesh);
+    WM_TRY(reader->description->dimensions == 2 ? cut_section(reader, node, mesh, shape) : WM_OK);
     return mesh->is_surface ? wm_read_wall(reader, node, true, shape) : WM_OK;
 }
+
+const wm_shape_reader wm_stl_reader = {
+    .key = {"stl", "a triangle mesh: {file, scale, rotate, translate}", WM_OPTIONAL}, .read = read_stl};

@@ -2,6 +2,7 @@
 
 #include "engine/geometry/voxels.h"
 #include "io/case/geometry/shape.h"
+#include "io/case/materials/materials.h"
 #include "io/formats/gprmax_materials.h"
 #include "io/hdf5/voxel_file.h"
 
@@ -107,6 +108,9 @@ static wm_status make_shapes(wm_reader *reader, const wm_node *map, const voxel_
                              wm_voxel_part *parts) {
     if (count == 0)
         return wm_refuse_at(map->key_where, "no voxel of %s has one of the chosen values", source->file.name);
+    const wm_node *hollow = wm_node_find(map, "hollow");
+    if (hollow)
+        return wm_refuse_at(hollow->key_where, "'voxels' cannot be hollow");
     wm_voxels *sets = NULL;
     WM_TAKE(reader->arena, sets, count);
     for (size_t set = 0; set < count; set++) {
@@ -129,22 +133,15 @@ static wm_status make_shapes(wm_reader *reader, const wm_node *map, const voxel_
     for (size_t set = 0; set < count; set++)
         WM_TRY(wm_voxels_allocate(reader->arena, &sets[set]));
     sort_voxels(source, sets);
-    wm_shape whole = wm_unbounded_shape(reader);
-    wm_shape_set_bounds(&whole, wm_voxels_bounds(&source->grid));
-    double pivot[3] = {0};
-    for (int axis = 0; axis < whole.dimensions && axis < 3; axis++)
-        pivot[axis] = (whole.min[axis] + whole.max[axis]) / 2;
+    const wm_shape whole = wm_voxel_shape(&source->grid);
     for (size_t set = 0; set < count; set++) {
-        parts[set].shape = whole;
-        parts[set].shape.kind = WM_SHAPE_VOXELS;
-        parts[set].shape.voxels = &sets[set];
-        wm_shape_find_bounds(&parts[set].shape);
-        WM_TRY(wm_read_shape_changes(reader, map, pivot, &parts[set].shape));
+        parts[set].shape = wm_voxel_shape(&sets[set]);
+        WM_TRY(wm_read_shape_changes(reader, map, wm_shape_bounds(&whole), &parts[set].shape));
     }
     char facts[128];
     snprintf(facts, sizeof facts, "%" PRId64 " x %" PRId64 " x %" PRId64 " voxels of %zu material%s",
              source->grid.end[0], source->grid.end[1], source->grid.end[2], count, count == 1 ? "" : "s");
-    return wm_note_shape(reader, map, &source->file, &whole, facts);
+    return wm_note_shape(reader, map, &source->file, wm_shape_bounds(&whole), facts);
 }
 
 static wm_status read_one_shape(wm_reader *reader, const wm_node *map, const wm_node *node,
@@ -167,7 +164,7 @@ static wm_status read_one_shape(wm_reader *reader, const wm_node *map, const wm_
     return make_shapes(reader, map, source, has_any, part);
 }
 
-wm_status wm_read_voxels(wm_reader *reader, const wm_node *map, const wm_node *node, wm_shape *shape) {
+static wm_status read_voxels(wm_reader *reader, const wm_node *map, const wm_node *node, wm_shape *shape) {
     voxel_source source = {0};
     wm_voxel_part part = {0};
     const wm_status status = read_one_shape(reader, map, node, &source, &part);
@@ -175,6 +172,12 @@ wm_status wm_read_voxels(wm_reader *reader, const wm_node *map, const wm_node *n
     *shape = part.shape;
     return status;
 }
+
+// Voxels turn about the middle of their whole array.
+const wm_shape_reader wm_voxels_reader = {
+    .key = {"voxels", "an array in an HDF5 file: {file, spacing, origin}", WM_OPTIONAL},
+    .read = read_voxels,
+    .reads_changes = true};
 
 // What each value stands for. A value that is named and has no optics leaves its voxels as they were.
 typedef struct legend_entry {
@@ -226,8 +229,8 @@ static wm_status read_parts(wm_reader *reader, const wm_node *body, voxel_source
     if (rival)
         return wm_refuse_at(rival->key_where, "give '%s' or the voxels' 'materials', not both", rival->key);
     int row = 0;
-    WM_TRY(wm_read_keys(body, wm_shape_keys, NULL));
-    WM_TRY(wm_read_one_of(body, wm_outline_keys, &row, &node));
+    WM_TRY(wm_read_keys(body, wm_shape_keys(), NULL));
+    WM_TRY(wm_read_one_of(body, wm_shape_kind_keys(), &row, &node));
     WM_TRY(open_source(reader, node, source));
     legend_entry *legend = NULL;
     WM_TAKE(&source->scratch, legend, VALUE_COUNT);

@@ -1,3 +1,5 @@
+#include "io/case/materials/materials.h"
+
 #include "engine/util/words.h"
 #include "io/case/materials/anisotropy.h"
 #include "io/case/materials/built_in.h"

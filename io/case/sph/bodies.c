@@ -1,4 +1,5 @@
 #include "io/case/sph/bodies.h"
+#include "io/case/geometry/shape.h"
 
 static const wm_key body_keys[] = {
     {"surface", "wall or no_slip; wall", WM_OPTIONAL},
@@ -33,7 +34,7 @@ static wm_status read_motion(wm_reader *reader, const wm_node *node, const wm_sp
 static wm_status read_body(wm_reader *reader, const wm_node *node, const wm_sph_case *sph,
                            wm_sph_body *body) {
     *body = (wm_sph_body){.name = node->key, .where = node->key_where};
-    WM_TRY(wm_read_keys(node, body_keys, wm_shape_keys));
+    WM_TRY(wm_read_keys(node, body_keys, wm_shape_keys()));
     WM_TRY(wm_read_shape(reader, node, &body->shape));
     WM_TRY(read_motion(reader, node, sph, &body->motion));
     const wm_node *velocity = wm_node_find(node, "surface_velocity");

@@ -13,7 +13,7 @@ wm_status wm_read_fluid_start(wm_reader *reader, const wm_node *fluid, wm_shape 
         return wm_refuse_at(file->key_where,
                             "a gas cannot start from 'particles'; give it a shape, a density and a pressure");
     bool has_shape = !pour && !file;
-    for (const wm_key *key = wm_shape_keys; key->name; key++)
+    for (const wm_key *key = wm_shape_keys(); key->name; key++)
         has_shape |= wm_node_find(fluid, key->name) != NULL;
     *shape = wm_unbounded_shape(reader);
     WM_TRY(has_shape ? wm_read_shape(reader, fluid, shape) : WM_OK);

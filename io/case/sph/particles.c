@@ -6,7 +6,7 @@
 #include "engine/util/words.h"
 #include "io/case/geometry/shape.h"
 #include "io/csv/particle_csv.h"
-#include "io/results/snapshot_particles.h"
+#include "io/snapshots/snapshot_particles.h"
 
 #include <string.h>
 
@@ -131,15 +131,15 @@ static wm_status check_row(const wm_case *description, const wm_particle_table *
 static wm_status note_table(wm_reader *reader, const wm_node *fluid, const wm_input_file *file,
                             const wm_particle_table *table) {
     wm_bounds bounds = WM_NO_BOUNDS;
-    wm_shape extent = wm_unbounded_shape(reader);
     for (size_t row = 0; row < table->count; row++)
         wm_bounds_include(&bounds, table->positions[row]);
-    wm_shape_set_bounds(&extent, bounds);
+    const wm_shape extent = wm_box_shape(reader->description->dimensions, bounds);
     wm_text facts = {0};
     wm_text_print(&facts, "%zu particles", table->count);
     for (size_t index = 0; index < table->column_count; index++)
         wm_text_print(&facts, "%s%s", index ? ", " : ", with ", table->columns[index].name);
-    const wm_status status = wm_note_shape(reader, fluid, file, &extent, wm_text_string(&facts));
+    const wm_status status =
+        wm_note_shape(reader, fluid, file, wm_shape_bounds(&extent), wm_text_string(&facts));
     wm_text_free(&facts);
     return status;
 }

@@ -1,4 +1,5 @@
 #include "io/case/calcs/calcs.h"
+#include "io/case/compare/compare.h"
 #include "io/case/sph/bodies.h"
 #include "io/case/sph/sph.h"
 

@@ -56,7 +56,7 @@ static wm_status read_inlet(wm_reader *reader, const wm_node *node, int axis, in
         return wm_refuse_at(velocity->children[axis].where,
                             "fluid enters through an inlet, so its velocity along %c must be %s here",
                             "xyz"[axis], end ? "negative" : "positive");
-    fluid->shape = (wm_shape){.kind = WM_SHAPE_BOX, .dimensions = reader->description->dimensions};
+    fluid->shape = wm_box_shape(reader->description->dimensions, (wm_bounds){0});
     return wm_read_expression(reader, wm_node_find(node, "where"), WM_PURE_NUMBER, WM_USES_SPACE,
                               &fluid->shape.condition);
 }

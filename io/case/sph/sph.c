@@ -1,6 +1,8 @@
 #include "io/case/sph/sph.h"
 
 #include "io/case/calcs/calcs.h"
+#include "io/case/geometry/shape.h"
+#include "io/case/materials/materials.h"
 #include "io/case/sph/bodies.h"
 #include "io/case/sph/fluid_start.h"
 
@@ -72,7 +74,7 @@ static wm_status read_substance(wm_reader *reader, const wm_node *node, bool is_
 
 static wm_status read_fluid(wm_reader *reader, const wm_node *node, bool is_gas, wm_sph_fluid *fluid) {
     *fluid = (wm_sph_fluid){.name = node->key, .where = node->key_where};
-    WM_TRY(wm_read_keys(node, fluid_keys, wm_shape_keys));
+    WM_TRY(wm_read_keys(node, fluid_keys, wm_shape_keys()));
     WM_TRY(read_substance(reader, node, is_gas, fluid));
     WM_TRY(wm_read_fluid_start(reader, node, &fluid->shape));
     WM_TRY(wm_read_expressions(reader, wm_node_find(node, "velocity"), WM_VELOCITY, WM_USES_SPACE,

@@ -4,6 +4,8 @@
 #include "engine/case/sph.h"
 #include "io/case/yaml/reader.h"
 
+extern const wm_model_reader wm_sph_reader;
+
 wm_status wm_read_integrator(wm_reader *reader, const wm_node *node, wm_integrator_case *integrator);
 // Reads how the equations are solved: all but the sides, the fluids, the bodies and gravity.
 wm_status wm_read_sph_method(wm_reader *reader, const wm_node *section, wm_sph_case *sph);

@@ -1,4 +1,5 @@
 // A body's `wave_maker`, and the `damping_zones`.
+#include "io/case/geometry/shape.h"
 #include "io/case/sph/bodies.h"
 
 static const wm_key maker_keys[] = {

@@ -32,9 +32,7 @@ typedef struct wm_model_reader {
     wm_status (*read)(wm_reader *reader, const wm_node *section, const wm_node *probes, size_t probe_count);
 } wm_model_reader;
 
-extern const wm_model_reader wm_sph_reader, wm_fdtd_reader;
-
-// ---- Structure (read_structure.c)
+// ---- Structure (structure.c)
 
 // The node must be a map, with the required keys and no others than those of the tables. `more` may be NULL.
 wm_status wm_read_keys(const wm_node *map, const wm_key *keys, const wm_key *more);
@@ -53,7 +51,7 @@ wm_status wm_read_reference(const wm_node *node, const char *what, const wm_node
 // Refuses an axis that is `periodic` at one end only.
 wm_status wm_read_sides(const wm_reader *reader, const wm_node *node, const wm_node *sides[3][2]);
 
-// ---- Numbers (read_numbers.c). All are finite and in SI.
+// ---- Numbers (numbers.c). All are finite and in SI.
 
 typedef struct wm_limits {
     double low, high;
@@ -96,33 +94,9 @@ wm_status wm_read_coordinate(wm_reader *reader, const wm_node *node, int axis, d
 // A point in the domain, faces included.
 wm_status wm_read_point(wm_reader *reader, const wm_node *node, double point[3]);
 
-// ---- Files (read_named_file.c)
+// ---- Files (named_file.c)
 
 // The file that the node names, relative to the case file. It becomes one of the case's input files.
 wm_status wm_read_named_file(wm_reader *reader, const wm_node *node, size_t limit, wm_input_file *file);
 // Adds to what `check` says of the files.
 wm_status wm_add_note(wm_reader *reader, const char *note);
-
-// ---- Measured data (read_compare.c)
-
-// A row for each model's table of probe options.
-#define WM_COMPARE_KEY                                                                                       \
-    { "compare", "a CSV file of measured values, for the report", WM_OPTIONAL }
-wm_status wm_read_comparisons(wm_reader *reader, const wm_node *probes, size_t probe_count);
-
-// ---- Shapes (read_shape.c)
-
-extern const wm_key wm_shape_keys[];
-// Those of them that give the outline, of which a shape has at most one.
-extern const wm_key *const wm_outline_keys;
-// Reads the shape of a fluid or a body, whose map has been checked with wm_shape_keys.
-wm_status wm_read_shape(wm_reader *reader, const wm_node *map, wm_shape *shape);
-// `{min, max}` or `{center, size}`, with a positive size.
-wm_status wm_read_box(wm_reader *reader, const wm_node *node, double min[3], double max[3]);
-
-// ---- Materials (read_materials.c)
-
-// Reads the `materials` section.
-wm_status wm_read_materials(wm_reader *reader, const wm_node *section);
-// The material that the node names: the case's own, or else a built-in one. A name always gives one pointer.
-wm_status wm_read_material(wm_reader *reader, const wm_node *node, const wm_material **material);

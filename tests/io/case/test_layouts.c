@@ -170,6 +170,43 @@ static void the_materials_of_gprmax_are_read(void) {
     wm_case_free(description);
 }
 
+// A cuboid of voxels from 1 to 8 m each way, with a cavity from 3 to 5 m.
+static double exact_voxel_distance(const double point[3]) {
+    double distances[2];
+    for (int is_cavity = 0; is_cavity < 2; is_cavity++) {
+        double square = 0, deepest = -INFINITY;
+        for (int axis = 0; axis < 3; axis++) {
+            const double beyond = is_cavity ? fabs(point[axis] - 4) - 1 : fabs(point[axis] - 4.5) - 3.5;
+            square += pow(fmax(beyond, 0), 2);
+            deepest = fmax(deepest, beyond);
+        }
+        distances[is_cavity] = sqrt(square) + fmin(deepest, 0);
+    }
+    return fmax(distances[0], -distances[1]);
+}
+
+static void voxels_have_an_exact_distance(void) {
+    double values[9 * 9 * 9];
+    for (int index = 0; index < 9 * 9 * 9; index++) {
+        const int cell[3] = {index / 81, index / 9 % 9, index % 9};
+        values[index] = exact_voxel_distance((double[]){cell[0] + 0.5, cell[1] + 0.5, cell[2] + 0.5}) < 0;
+    }
+    wm_case *description = require_case_with(solid_case, "sph.bodies.it={voxels: {file: a.h5}}",
+                                             voxel_file("a.h5", (size_t[]){9, 9, 9}, values, 1));
+    const wm_shape *shape = &description->sph->bodies[0].shape;
+    uint64_t seed = 5;
+    int wrong = 0;
+    for (int trial = 0; trial < 3000; trial++) {
+        const double point[3] = {12 * random_unit(&seed) - 1.5, 12 * random_unit(&seed) - 1.5,
+                                 12 * random_unit(&seed) - 1.5};
+        const double limit = trial % 2 ? 0.7 : INFINITY,
+                     exact = fmax(fmin(exact_voxel_distance(point), limit), -limit);
+        wrong += !(fabs(wm_shape_distance(shape, point, limit) - exact) < 1e-12);
+    }
+    CHECK(wrong == 0);
+    wm_case_free(description);
+}
+
 static void faulty_voxels_are_refused(void) {
     wm_input_file file = sample_voxels(0.1, 0);
     static const refusal keys[] = {
@@ -198,6 +235,7 @@ int main(int argc, char **argv) {
                                       TEST(mutated_layouts_are_read_or_refused),
                                       TEST(voxels_take_a_material_for_each_value),
                                       TEST(the_materials_of_gprmax_are_read),
+                                      TEST(voxels_have_an_exact_distance),
                                       TEST(faulty_voxels_are_refused)};
     return RUN_TESTS(argc, argv, tests);
 }

@@ -1,5 +1,4 @@
 // Meshes of several parts. Those made of boxes on a lattice are compared with the unit cubes that they fill.
-#include "engine/geometry/distance.h"
 #include "engine/util/log.h"
 #include "tests/support/geometry_files.h"
 

@@ -1,5 +1,6 @@
 // The keys that both models share, parameters and overrides.
 #include "io/case/materials/built_in.h"
+#include "io/case/materials/materials.h"
 #include "io/case/yaml/reader.h"
 #include "tests/support/case_reading.h"
 

@@ -4,22 +4,13 @@
 #include "io/render/canvas/ticks.h"
 #include "io/render/pictures.h"
 #include "tests/support/made_snapshots.h"
+#include "tests/support/pictures.h"
 #include "tests/support/small_runs.h"
 
 #include <gif_lib.h>
 #include <math.h>
-#include <png.h>
 #include <stdlib.h>
 #include <string.h>
-
-static wm_canvas read_png(const char *path) {
-    png_image image = {.version = PNG_IMAGE_VERSION};
-    REQUIRE(png_image_begin_read_from_file(&image, path));
-    image.format = PNG_FORMAT_RGB;
-    wm_colour *pixels = scratch_memory((size_t)image.width * image.height, sizeof *pixels);
-    REQUIRE(png_image_finish_read(&image, NULL, pixels, 0, NULL));
-    return (wm_canvas){.width = (int)image.width, .height = (int)image.height, .pixels = pixels};
-}
 
 static int difference(wm_colour first, wm_colour second) {
     return WM_MAX(abs(first.red - second.red),
@@ -142,13 +133,6 @@ static void moving_bodies_are_drawn_at_their_poses(void) {
     CHECK(wm_same_colour(colour_at(&last, 0.3, 0.6), WM_WHITE) &&
           wm_same_colour(colour_at(&last, 0.78, 0.52), WM_WHITE));
     CHECK(wm_same_colour(colour_at(&first, 0.15, 0.85), colour_at(&last, 0.15, 0.85)));
-}
-
-static double count_colour(const wm_canvas *picture, wm_colour colour) {
-    double count = 0;
-    for (int index = 0; index < picture->width * picture->height; index++)
-        count += wm_same_colour(picture->pixels[index], colour);
-    return count;
 }
 
 static wm_canvas preview(const char *case_path, const char *options) {

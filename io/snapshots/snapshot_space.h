@@ -5,6 +5,8 @@
 #include "io/hdf5/input_file.h"
 #include "io/hdf5/output_file.h"
 
+extern const wm_hdf5_format wm_snapshot_format;
+
 typedef struct wm_snapshot_space {
     int dimensions;
     double min[3], max[3]; // of the domain

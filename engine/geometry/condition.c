@@ -1,4 +1,4 @@
-#include "engine/expression/range.h"
+#include "engine/geometry/condition.h"
 
 #include "engine/expression/tree.h"
 

@@ -1,10 +1,10 @@
-#include "io/results/snapshot_space.h"
+#include "io/snapshots/snapshot_space.h"
 
 #include "engine/case/coupling.h"
 #include "engine/case/fdtd.h"
 #include "engine/case/sph.h"
 
-#include <math.h>
+const wm_hdf5_format wm_snapshot_format = {.name = "snapshot", .version = 1};
 
 static wm_status write_space(wm_output_file *file, const wm_case *description) {
     const wm_sph_case *sph = description->sph;

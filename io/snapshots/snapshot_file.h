@@ -1,7 +1,7 @@
 // One snapshot, opened for reading in pieces.
 #pragma once
 
-#include "io/results/snapshot_space.h"
+#include "io/snapshots/snapshot_space.h"
 
 typedef struct wm_stored_field {
     const char *name, *unit;

@@ -1,7 +1,7 @@
-#include "io/results/snapshot_particles.h"
+#include "io/snapshots/snapshot_particles.h"
 
 #include "engine/case/sph.h"
-#include "io/results/snapshot_file.h"
+#include "io/snapshots/snapshot_file.h"
 
 static wm_status read_field(const wm_snapshot_file *snapshot, const wm_stored_field *stored, wm_arena *arena,
                             wm_particle_column *column) {

@@ -1,6 +1,4 @@
-#include "io/results/snapshot_file.h"
-
-#include "io/results/snapshots.h"
+#include "io/snapshots/snapshot_file.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,5 +1,6 @@
+#include "io/case/compare/compare.h"
+
 #include "engine/case/compare.h"
-#include "io/case/yaml/reader.h"
 #include "io/csv/csv.h"
 
 static const wm_key compare_keys[] = {
