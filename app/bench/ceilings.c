@@ -3,6 +3,7 @@
 #include "engine/device/measure.h"
 #include "engine/device/primitives.h"
 #include "engine/device/staging.h"
+#include "engine/util/number_text.h"
 
 enum { MEBIBYTE = 1 << 20, TRANSFER_BYTES = 64 * MEBIBYTE, SCANNED = 10000000, SHORT_SCAN = 10000 };
 
@@ -37,8 +38,7 @@ static void report(const bench *state, wm_text *label, double value, const char 
 
 static void report_rate(const bench *state, const char *action, size_t bytes, double bytes_per_second) {
     wm_text label = {0};
-    wm_text_print(&label, "%s, ", action);
-    wm_text_print_bytes(&label, (double)bytes);
+    wm_text_print(&label, "%s, %s", action, wm_bytes_format((double)bytes).characters);
     report(state, &label, 1e-9 * bytes_per_second, "GB/s");
 }
 

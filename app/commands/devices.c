@@ -1,4 +1,5 @@
 #include "app/cli/command.h"
+#include "engine/util/number_text.h"
 
 #include <stdlib.h>
 
@@ -8,10 +9,9 @@ static void describe_device(const wm_device_info *info, size_t number_of_kind, b
                   info->name, is_default ? "  (default)" : "");
     wm_text_print(text, "   %s, driver %s\n   %u compute unit%s, ", info->platform, info->driver,
                   info->compute_units, info->compute_units == 1 ? "" : "s");
-    wm_text_print_bytes(text, (double)info->memory_bytes);
-    wm_text_print(text, " of memory, at most ");
-    wm_text_print_bytes(text, (double)info->largest_buffer_bytes);
-    wm_text_print(text, " in one buffer, %s\n",
+    wm_text_print(text, "%s of memory, at most %s in one buffer, %s\n",
+                  wm_bytes_format((double)info->memory_bytes).characters,
+                  wm_bytes_format((double)info->largest_buffer_bytes).characters,
                   info->has_double ? "single and double precision" : "single precision only");
 }
 

@@ -7,7 +7,6 @@
 #include "io/render/canvas/encoders.h"
 #include "io/results/results_file.h"
 
-#include <math.h>
 #include <string.h>
 
 static const wm_option output_option = {0, "--output", "-o", "FILE",

@@ -1,6 +1,6 @@
 #include "app/help/help.h"
 
-#include "engine/parallel/library.h"
+#include "engine/parallel/ranks.h"
 #include "io/versions.h"
 
 #include <lapacke.h>

@@ -1,6 +1,5 @@
 // The public calls: each guards its arguments, leaves the caller's locale aside, and makes the ranks agree.
 #include "app/library/session.h"
-#include "engine/parallel/library.h"
 #include "engine/parallel/ranks_mpi.h"
 #include "engine/util/log.h"
 

@@ -7,6 +7,7 @@
 #include "engine/fdtd/update/window.h"
 #include "engine/sph/model.h"
 #include "engine/util/log.h"
+#include "engine/util/number_text.h"
 
 #include <stdlib.h>
 
@@ -91,9 +92,8 @@ static void describe_coupling(const coupled_model *model, wm_text *text) {
     wm_text_print(text, "lattice    ");
     for (int axis = 0; axis < wm_fdtd_axis_count(plan->description->dimensions); axis++)
         wm_text_print(text, "%s %d", axis > 0 ? " x" : "", model->lattice.nodes[axis]);
-    wm_text_print(text, " nodes, %.4g m apart along x\nmemory      about ", model->lattice.spacing[0]);
-    wm_text_print_bytes(text, model->medium.bytes);
-    wm_text_print(text, " more on this rank\n");
+    wm_text_print(text, " nodes, %.4g m apart along x\nmemory      about %s more on this rank\n",
+                  model->lattice.spacing[0], wm_bytes_format(model->medium.bytes).characters);
 }
 
 static wm_status describe(void *handle, wm_text *text) {

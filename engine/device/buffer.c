@@ -1,4 +1,5 @@
 #include "engine/device/opencl.h"
+#include "engine/util/number_text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,15 +31,11 @@ static wm_status check_room(const wm_buffer *buffer, bool within_share) {
     const double largest = (double)device->info.largest_buffer_bytes;
     if (bytes <= largest && bytes <= left)
         return WM_OK;
-    wm_text text = {0};
-    wm_text_print_bytes(&text, bytes);
-    wm_text_print(&text, ", but %s %s ", device->info.name, bytes > largest ? "allows at most" : "has only");
-    wm_text_print_bytes(&text, bytes > largest ? largest : left);
-    const wm_status status =
-        wm_fail("buffer '%s' needs %s %s; use more devices or a smaller case", buffer->name,
-                wm_text_string(&text), bytes > largest ? "in one buffer" : "left");
-    wm_text_free(&text);
-    return status;
+    const bool is_too_large = bytes > largest;
+    return wm_fail(
+        "buffer '%s' needs %s, but %s %s %s %s; use more devices or a smaller case", buffer->name,
+        wm_bytes_format(bytes).characters, device->info.name, is_too_large ? "allows at most" : "has only",
+        wm_bytes_format(is_too_large ? largest : left).characters, is_too_large ? "in one buffer" : "left");
 }
 
 static wm_status fill_bytes(wm_buffer *buffer, size_t offset, size_t bytes, const void *pattern,
@@ -184,11 +181,6 @@ wm_status wm_buffer_empty(wm_buffer *buffer) {
     release(buffer);
     buffer->count = 0;
     return claim(buffer, false);
-}
-
-wm_status wm_buffer_fill(wm_buffer *buffer, size_t first, size_t count, const void *value) {
-    WM_TRY(wm_buffer_check_range(buffer, first, count));
-    return fill_bytes(buffer, bytes_of(buffer, first), bytes_of(buffer, count), value, bytes_of(buffer, 1));
 }
 
 wm_status wm_buffer_zero(wm_buffer *buffer, size_t first, size_t count) {

@@ -23,8 +23,7 @@ wm_status wm_buffer_empty(wm_buffer *buffer);
 // elements, rather than anything failing, when it cannot grow or another buffer needs its memory.
 wm_status wm_buffer_make_expendable(wm_buffer *buffer);
 
-// Queued. `value` points to one element.
-wm_status wm_buffer_fill(wm_buffer *buffer, size_t first, size_t count, const void *value);
+// Queued.
 wm_status wm_buffer_zero(wm_buffer *buffer, size_t first, size_t count);
 // Queued. Both buffers are on one device and of one type, unless either is WM_BYTES; each offset is in
 // its own buffer's elements, and `count` in the source's.

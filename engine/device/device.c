@@ -23,21 +23,17 @@ static void give_up_turn(const wm_device *device) {
 }
 
 static wm_status select_device(const char *specification, int host_rank, int host_ranks, wm_device *device) {
-    wm_device_catalogue catalogue = {0};
-    size_t chosen = 0;
+    wm_device_info *infos = NULL;
+    size_t count = 0, chosen = 0;
     int sharers = 1;
-    wm_status status = wm_device_discover(&catalogue);
-    if (status == WM_OK)
-        status = wm_device_choose(catalogue.infos.items, catalogue.infos.count, specification, host_rank,
-                                  host_ranks, &chosen, &sharers);
-    if (status == WM_OK) {
-        device->id = catalogue.ids.items[chosen];
-        device->info = catalogue.infos.items[chosen];
-        device->info.sharers = sharers;
-        device->is_pocl = !device->info.is_gpu && strstr(device->info.platform, WM_POCL_NAME);
-    }
-    free(catalogue.ids.items);
-    free(catalogue.infos.items);
+    WM_TRY(wm_device_list(&infos, &count));
+    const wm_status status =
+        wm_device_choose(infos, count, specification, host_rank, host_ranks, &chosen, &sharers);
+    device->info = infos[chosen];
+    device->info.sharers = sharers;
+    device->id = device->info.handle;
+    device->is_pocl = !device->info.is_gpu && strstr(device->info.platform, WM_POCL_NAME);
+    free(infos);
     return status;
 }
 

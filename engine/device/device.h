@@ -22,6 +22,7 @@ typedef struct wm_device_info {
     size_t largest_group;
     size_t longest_group[3];  // along each axis
     size_t usual_group;       // of a launch that names none, unless the kernel allows fewer
+    void *handle;             // the driver's
     int index;                // in the list of all devices
     uint64_t memory_identity; // equal for devices of one host that use the same memory
     int sharers;              // how many partitions on this host use the same memory, this one included

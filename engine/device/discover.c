@@ -89,17 +89,18 @@ static wm_status describe(cl_platform_id platform, cl_device_id id, wm_device_in
     return WM_OK;
 }
 
-static wm_status add_platform(wm_device_catalogue *catalogue, cl_platform_id platform) {
+typedef WM_LIST(wm_device_info) device_list;
+
+static wm_status add_platform(device_list *list, cl_platform_id platform) {
     cl_device_id ids[MOST_DEVICES];
     cl_uint count = 0;
     // A driver without its hardware must not hide the others.
     if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &count) != CL_SUCCESS)
         return WM_OK;
     for (cl_uint index = 0; index < count && index < MOST_DEVICES; index++) {
-        wm_device_info info = {.index = (int)catalogue->ids.count};
+        wm_device_info info = {.handle = ids[index], .index = (int)list->count};
         WM_TRY(describe(platform, ids[index], &info));
-        WM_APPEND(&catalogue->ids, ids[index]);
-        WM_APPEND(&catalogue->infos, info);
+        WM_APPEND(list, info);
     }
     return WM_OK;
 }
@@ -123,29 +124,28 @@ static wm_status blame_pocl_cache(void) {
                    given ? given : usual);
 }
 
-wm_status wm_device_discover(wm_device_catalogue *catalogue) {
+static wm_status discover(device_list *list) {
     cl_platform_id platforms[MOST_PLATFORMS];
     cl_uint count = 0;
     if (clGetPlatformIDs(MOST_PLATFORMS, platforms, &count) != CL_SUCCESS)
         count = 0;
     for (cl_uint index = 0; index < count && index < MOST_PLATFORMS; index++)
-        WM_TRY(add_platform(catalogue, platforms[index]));
-    for (cl_uint index = 0; catalogue->ids.count == 0 && index < count && index < MOST_PLATFORMS; index++)
+        WM_TRY(add_platform(list, platforms[index]));
+    for (cl_uint index = 0; list->count == 0 && index < count && index < MOST_PLATFORMS; index++)
         if (is_pocl(platforms[index]))
             return blame_pocl_cache();
-    if (catalogue->ids.count == 0)
+    if (list->count == 0)
         return wm_fail("no OpenCL device found; install your GPU's OpenCL driver, or PoCL to run on the CPU "
                        "(Debian and Ubuntu: pocl-opencl-icd)");
     return WM_OK;
 }
 
 wm_status wm_device_list(wm_device_info **infos, size_t *count) {
-    wm_device_catalogue catalogue = {0};
-    const wm_status status = wm_device_discover(&catalogue);
-    free(catalogue.ids.items);
+    device_list list = {0};
+    const wm_status status = discover(&list);
     if (status != WM_OK)
-        free(catalogue.infos.items);
-    *infos = status == WM_OK ? catalogue.infos.items : NULL;
-    *count = status == WM_OK ? catalogue.infos.count : 0;
+        free(list.items);
+    *infos = status == WM_OK ? list.items : NULL;
+    *count = status == WM_OK ? list.count : 0;
     return status;
 }

@@ -11,7 +11,8 @@ enum { LAUNCHES_PER_MARK = 256 };
 struct wm_kernel {
     wm_device *device;
     cl_kernel handle;
-    char *name;
+    wm_arena arena;
+    const char *name;
     size_t usual_group[3], largest_group;
     wm_parameter *parameters;
     cl_uint parameter_count;
@@ -35,10 +36,8 @@ static wm_status read_parameters(const wm_program *program, wm_kernel *kernel) {
     kernel->slot_count = 4;
     while (kernel->slot_count < 4 * (size_t)count)
         kernel->slot_count *= 2;
-    kernel->parameters = calloc(count + 1, sizeof *kernel->parameters);
-    WM_TRY_MEMORY(kernel->parameters);
-    kernel->by_name = calloc(kernel->slot_count, sizeof *kernel->by_name);
-    WM_TRY_MEMORY(kernel->by_name);
+    WM_TAKE(&kernel->arena, kernel->parameters, count);
+    WM_TAKE(&kernel->arena, kernel->by_name, kernel->slot_count);
     kernel->parameter_count = count;
     for (cl_uint index = 0; index < count; index++) {
         wm_parameter *parameter = &kernel->parameters[index];
@@ -83,8 +82,7 @@ static void fit_group(const wm_kernel *kernel, const size_t wanted[3], size_t gr
 
 static wm_status create_kernel(const wm_program *program, const char *name, wm_kernel *kernel) {
     kernel->device = program->device;
-    kernel->name = strdup(name);
-    WM_TRY_MEMORY(kernel->name);
+    WM_COPY(&kernel->arena, kernel->name, name, strlen(name) + 1);
     cl_int code = CL_SUCCESS;
     kernel->handle = clCreateKernel(program->handle, name, &code);
     if (code == CL_INVALID_KERNEL_NAME)
@@ -122,9 +120,7 @@ void wm_kernel_destroy(wm_kernel *kernel) {
         free(kernel->parameters[index].held);
     if (kernel->handle)
         clReleaseKernel(kernel->handle);
-    free(kernel->parameters);
-    free(kernel->by_name);
-    free(kernel->name);
+    wm_arena_free(&kernel->arena);
     free(kernel);
 }
 

@@ -1,4 +1,5 @@
 #include "engine/device/opencl.h"
+#include "engine/util/number_text.h"
 
 #define NAMED(code)                                                                                          \
     { code, #code }
@@ -49,11 +50,9 @@ void wm_opencl_set_error(const wm_device *device, cl_int code, const char *actio
         if (error_names[index].code == code)
             wm_text_print(&text, " (%s)", error_names[index].name);
     // Drivers allocate at first use, so a full device shows in whatever call comes next.
-    if (device && code == CL_MEM_OBJECT_ALLOCATION_FAILURE) {
-        wm_text_print(&text, "; the device is out of memory, with ");
-        wm_text_print_bytes(&text, (double)device->held_bytes);
-        wm_text_print(&text, " in this partition's buffers");
-    }
+    if (device && code == CL_MEM_OBJECT_ALLOCATION_FAILURE)
+        wm_text_print(&text, "; the device is out of memory, with %s in this partition's buffers",
+                      wm_bytes_format((double)device->held_bytes).characters);
     wm_error_set((wm_location){0}, "%s", text.out_of_memory ? "out of host memory" : wm_text_string(&text));
     wm_text_free(&text);
 }

@@ -75,14 +75,6 @@ static inline wm_status wm_opencl_status(const wm_device *device, cl_int code, c
 
 #define WM_TRY_OPENCL(device, call, action, subject) WM_TRY(wm_opencl_status(device, call, action, subject))
 
-typedef struct wm_device_catalogue {
-    WM_LIST(cl_device_id) ids;
-    WM_LIST(wm_device_info) infos;
-} wm_device_catalogue;
-
-// Fails if there is no device. Free both lists in either case.
-wm_status wm_device_discover(wm_device_catalogue *catalogue);
-
 wm_status wm_buffer_check_range(const wm_buffer *buffer, size_t first, size_t count);
 
 // The most work-items in a group, as the driver reports it.

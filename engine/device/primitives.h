@@ -3,6 +3,9 @@
 
 #include "engine/device/buffer.h"
 
+// The kernels for GPUs are written for these sizes.
+enum { WM_PRIMITIVE_GROUP = 256, WM_PRIMITIVE_TILE = 2048, WM_SORT_DIGIT_BITS = 8 };
+
 // Queued. The exclusive prefix sum of `count` WM_U32 values, in place; element `count` gets the total.
 wm_status wm_scan(wm_buffer *values, size_t count);
 

@@ -6,10 +6,7 @@ static bool is_pure(wm_dimension dimension) {
 }
 
 static wm_status store(wm_arena *arena, wm_expression expression, wm_term *term) {
-    wm_expression *stored = NULL;
-    WM_TAKE(arena, stored, 1);
-    *stored = expression;
-    term->expression = stored;
+    WM_COPY(arena, term->expression, &expression, 1);
     return WM_OK;
 }
 

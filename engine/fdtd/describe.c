@@ -1,4 +1,5 @@
 #include "engine/fdtd/describe.h"
+#include "engine/util/number_text.h"
 
 #include <math.h>
 
@@ -89,11 +90,11 @@ static void describe_partitions(const wm_fdtd_solver *solver, wm_text *text) {
     size_t most = 0;
     for (int partition = 0; partition < plan->context.partitions->count; partition++)
         most = WM_MAX(most, wm_fdtd_halo_points(plan, partition));
-    wm_text_print(text, "\nexchange: at most ");
-    wm_text_print_bytes(text, (double)(most * wm_type_size(plan->grid.precision)) *
+    wm_text_print(text, "\nexchange: at most %s from a partition in each step\n",
+                  wm_bytes_format((double)(most * wm_type_size(plan->grid.precision)) *
                                   __builtin_popcountll(wm_fdtd_solver_exchanged(solver)) * plan->scene_count *
-                                  (wm_fdtd_is_complex(&plan->grid) ? 2 : 1));
-    wm_text_print(text, " from a partition in each step\n");
+                                  (wm_fdtd_is_complex(&plan->grid) ? 2 : 1))
+                      .characters);
 }
 
 wm_status wm_fdtd_describe(const wm_fdtd_solver *solver, double probe_bytes, wm_text *text) {
@@ -105,12 +106,10 @@ wm_status wm_fdtd_describe(const wm_fdtd_solver *solver, double probe_bytes, wm_
     describe_grid(&plan->grid, text);
     describe_rounding(plan, text);
     describe_time(plan, text);
-    wm_text_print(text, "device memory: ");
-    wm_text_print_bytes(text, (double)bytes[0]);
-    wm_text_print(text, " for the grid (%.1f bytes a cell) and ",
-                  (double)bytes[0] / (double)wm_fdtd_cell_count(&plan->grid));
-    wm_text_print_bytes(text, (double)bytes[1]);
-    wm_text_print(text, " for spectra%s\n",
+    wm_text_print(text, "device memory: %s for the grid (%.1f bytes a cell) and %s for spectra%s\n",
+                  wm_bytes_format((double)bytes[0]).characters,
+                  (double)bytes[0] / (double)wm_fdtd_cell_count(&plan->grid),
+                  wm_bytes_format((double)bytes[1]).characters,
                   plan->fdtd->scene.body_count > 0 ? ", plus the bodies' surfaces and poles" : "");
     describe_partitions(solver, text);
     wm_text_print(text, "schedule:\n");

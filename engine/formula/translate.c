@@ -177,8 +177,7 @@ static wm_status translate(wm_translator *self, wm_text *text) {
                   wm_text_string(&self->functions));
     WM_TRY(wm_text_status(&self->sum_members));
     WM_TRY(wm_text_status(&self->functions));
-    WM_TRY(wm_text_status(text));
-    WM_TRY_MEMORY(code->text = wm_arena_print(self->context->arena, "%s", wm_text_string(text)));
+    WM_TRY_MEMORY(code->text = wm_text_keep(self->context->arena, text));
     return WM_OK;
 }
 
@@ -239,9 +238,8 @@ wm_status wm_calcs_translate(wm_calc_context *context, wm_calc_code **result) {
 
 wm_status wm_calcs_finish(wm_calc_context *context, wm_status status) {
     double *listed = context->constants.items;
-    context->constants.items = wm_arena_take(context->arena, context->constants.count, sizeof *listed);
-    if (listed && context->constants.items)
-        memcpy(context->constants.items, listed, context->constants.count * sizeof *listed);
+    context->constants.items =
+        wm_arena_copy(context->arena, listed, context->constants.count, sizeof *listed);
     free(listed);
     WM_TRY(status);
     WM_TRY_MEMORY(context->constants.items);

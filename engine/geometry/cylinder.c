@@ -59,24 +59,9 @@ static wm_cover cylinder_cover(const wm_shape *shape, const wm_bounds *box, doub
                : WM_COVER_CUT;
 }
 
-static bool cylinder_plane(const wm_shape *shape, const wm_bounds *box, double least, double normal[3],
-                           double *depth) {
-    double span[3];
-    wm_subtract(shape->to, shape->from, span);
-    return shape->radius >= least && wm_round_plane(shape, shape->from, span, box, normal, depth);
-}
-
 static bool lies_along(const wm_shape *shape, int axis) {
     const int next = (axis + 1) % 3, last = (axis + 2) % 3;
     return shape->from[next] == shape->to[next] && shape->from[last] == shape->to[last];
-}
-
-static wm_status move_cylinder(wm_arena *arena, const wm_placement *placement, wm_shape *shape) {
-    (void)arena;
-    wm_placement_apply(placement, shape->from, shape->from);
-    wm_placement_apply(placement, shape->to, shape->to);
-    *shape = wm_shape_bounded(*shape);
-    return WM_OK;
 }
 
 wm_shape wm_cylinder_shape(int dimensions, const double from[3], const double to[3], double radius) {
@@ -84,9 +69,9 @@ wm_shape wm_cylinder_shape(int dimensions, const double from[3], const double to
                                        .bounds = cylinder_bounds,
                                        .contains = is_in_cylinder,
                                        .cover = cylinder_cover,
-                                       .plane = cylinder_plane,
+                                       .plane = wm_round_plane,
                                        .is_square_to = lies_along,
-                                       .move = move_cylinder};
+                                       .move = wm_shape_move_points};
     return wm_shape_bounded((wm_shape){.type = &type,
                                        .dimensions = dimensions,
                                        .thinnest = radius,

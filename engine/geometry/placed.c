@@ -46,9 +46,8 @@ wm_shape wm_shape_placed(const wm_shape *shape, const wm_placement *placement) {
 }
 
 wm_status wm_shape_place(wm_arena *arena, const wm_placement *placement, wm_shape *shape) {
-    wm_shape *inner = NULL;
-    WM_TAKE(arena, inner, 1);
-    *inner = *shape;
+    const wm_shape *inner = NULL;
+    WM_COPY(arena, inner, shape, 1);
     *shape = wm_shape_placed(inner, placement);
     return WM_OK;
 }

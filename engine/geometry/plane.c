@@ -66,16 +66,18 @@ bool wm_shape_plane(const wm_shape *shape, const wm_bounds *box, double least, d
     return is_split || fabs(*depth) > reach * (1 - 1e-9);
 }
 
-bool wm_round_plane(const wm_shape *shape, const double origin[3], const double line[3], const wm_bounds *box,
-                    double normal[3], double *depth) {
-    double size[3] = {0}, outward[3] = {0}, along_reach = 0, sag = 0;
+bool wm_round_plane(const wm_shape *shape, const wm_bounds *box, double least, double normal[3],
+                    double *depth) {
+    double line[3], size[3] = {0}, outward[3] = {0}, along_reach = 0, sag = 0;
+    wm_subtract(shape->to, shape->from, line);
+    const double length = wm_dot(line, line), *origin = length > 0 ? shape->from : shape->center;
     for (int axis = 0; axis < 3 && axis < shape->dimensions; axis++) {
         size[axis] = box->max[axis] - box->min[axis];
         outward[axis] = box->min[axis] + size[axis] / 2 - origin[axis];
         along_reach += fabs(line[axis]) * size[axis] / 2;
     }
-    const double length = wm_dot(line, line), along = wm_dot(line, outward);
-    if (along < along_reach || along > length - along_reach)
+    const double along = wm_dot(line, outward);
+    if (shape->radius < least || along < along_reach || along > length - along_reach)
         return false;
     for (int axis = 0; length > 0 && axis < 3; axis++)
         outward[axis] -= line[axis] * along / length;

@@ -75,3 +75,12 @@ double wm_shape_thinnest(const wm_shape *shape) {
 wm_status wm_shape_move(wm_arena *arena, const wm_placement *placement, wm_shape *shape) {
     return (shape->type->move ? shape->type->move : wm_shape_place)(arena, placement, shape);
 }
+
+wm_status wm_shape_move_points(wm_arena *arena, const wm_placement *placement, wm_shape *shape) {
+    (void)arena;
+    wm_placement_apply(placement, shape->center, shape->center);
+    wm_placement_apply(placement, shape->from, shape->from);
+    wm_placement_apply(placement, shape->to, shape->to);
+    *shape = wm_shape_bounded(*shape);
+    return WM_OK;
+}

@@ -58,10 +58,6 @@ bool wm_shape_inner_face(const wm_shape *shape, int axis, size_t index, wm_face 
 // Whether all of its surface lies across the axis or along it.
 bool wm_shape_is_square_to(const wm_shape *shape, int axis);
 
-static inline bool wm_shape_is_blocky(const wm_shape *shape) {
-    return shape->is_blocky && !shape->condition;
-}
-
 static inline bool wm_shape_fills_bounds(const wm_shape *shape) {
     return shape->is_prism[0] && shape->is_prism[1] && !shape->condition;
 }

@@ -27,9 +27,11 @@ typedef struct wm_shape_type {
 wm_shape wm_shape_bounded(wm_shape shape);
 // Replaces the shape with a placed copy.
 wm_status wm_shape_place(wm_arena *arena, const wm_placement *placement, wm_shape *shape);
-// The `plane` of a cylinder's mantle around `line` from `origin`, or of a sphere if `line` is 0.
-bool wm_round_plane(const wm_shape *shape, const double origin[3], const double line[3], const wm_bounds *box,
-                    double normal[3], double *depth);
+// The `move` of a shape that its `center`, `from` and `to` alone put in place.
+wm_status wm_shape_move_points(wm_arena *arena, const wm_placement *placement, wm_shape *shape);
+// The `plane` of a mantle of `radius` around the line between `from` and `to`, or else around `center`.
+bool wm_round_plane(const wm_shape *shape, const wm_bounds *box, double least, double normal[3],
+                    double *depth);
 // Gives the centre of a box and half of each edge, in the plane for a 2-D shape, and half its diagonal.
 double wm_shape_halve(const wm_shape *shape, const wm_bounds *box, double centre[3], double half[3]);
 

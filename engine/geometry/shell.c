@@ -55,9 +55,8 @@ static const wm_shape_type shell = {.distance = shell_distance,
                                     .inner_face = wall_face};
 
 wm_status wm_shape_hollow(wm_arena *arena, double inward, double outward, wm_shape *shape) {
-    wm_shape *inner = NULL;
-    WM_TAKE(arena, inner, 1);
-    *inner = *shape;
+    const wm_shape *inner = NULL;
+    WM_COPY(arena, inner, shape, 1);
     *shape = (wm_shape){.type = &shell,
                         .dimensions = inner->dimensions,
                         .is_blocky = inner->is_blocky,

@@ -35,25 +35,13 @@ static wm_cover sphere_cover(const wm_shape *shape, const wm_bounds *box, double
     return nearest >= square ? WM_COVER_NONE : farthest < square ? WM_COVER_ALL : WM_COVER_CUT;
 }
 
-static bool sphere_plane(const wm_shape *shape, const wm_bounds *box, double least, double normal[3],
-                         double *depth) {
-    return shape->radius >= least && wm_round_plane(shape, shape->center, (double[3]){0}, box, normal, depth);
-}
-
-static wm_status move_sphere(wm_arena *arena, const wm_placement *placement, wm_shape *shape) {
-    (void)arena;
-    wm_placement_apply(placement, shape->center, shape->center);
-    *shape = wm_shape_bounded(*shape);
-    return WM_OK;
-}
-
 wm_shape wm_sphere_shape(int dimensions, const double center[3], double radius) {
     static const wm_shape_type type = {.distance = sphere_distance,
                                        .bounds = sphere_bounds,
                                        .contains = is_in_sphere,
                                        .cover = sphere_cover,
-                                       .plane = sphere_plane,
-                                       .move = move_sphere};
+                                       .plane = wm_round_plane,
+                                       .move = wm_shape_move_points};
     return wm_shape_bounded((wm_shape){.type = &type,
                                        .dimensions = dimensions,
                                        .center = {center[0], center[1], center[2]},

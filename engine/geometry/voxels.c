@@ -137,8 +137,7 @@ static wm_status move_voxels(wm_arena *arena, const wm_placement *placement, wm_
     if (placement->rotation[0][0] != 1 || placement->rotation[1][1] != 1)
         return wm_shape_place(arena, placement, shape);
     wm_voxels *moved = NULL;
-    WM_TAKE(arena, moved, 1);
-    *moved = *shape->voxels;
+    WM_COPY(arena, moved, shape->voxels, 1);
     for (int axis = 0; axis < 3; axis++)
         moved->origin[axis] += placement->shift[axis];
     *shape = wm_voxel_shape(moved);

@@ -111,15 +111,13 @@ static wm_status find_amplitudes(wm_arena *arena, const band_signal *band, const
     double complex *powers = NULL, *starts = NULL;
     WM_TAKE(arena, powers, band->count * poles->count);
     WM_TAKE(arena, starts, poles->count);
-    WM_TAKE(arena, *amplitudes, band->count);
+    WM_COPY(arena, *amplitudes, band->points, band->count);
     for (int pole = 0; pole < poles->count; pole++) {
         // A growing column starts small, so that it does not swamp the others.
         double complex power = starts[pole] = pow(fmax(1, cabs(poles->values[pole])), 1 - band->count);
         for (int point = 0; point < band->count; point++, power *= poles->values[pole])
             powers[pole * band->count + point] = power;
     }
-    for (int point = 0; point < band->count; point++)
-        (*amplitudes)[point] = band->points[point];
     WM_TRY(least_squares(arena, band->count, poles->count, powers, 1, *amplitudes));
     for (int pole = 0; pole < poles->count; pole++)
         (*amplitudes)[pole] *= starts[pole];

@@ -22,6 +22,7 @@ typedef struct direction {
 
 struct wm_exchange {
     const wm_partitions *partitions;
+    wm_arena arena;
     direction out, in;
     wm_buffer **loops; // by local partition: its messages to itself pass through it
     uint64_t *counts;  // by peer, then local partition
@@ -37,11 +38,9 @@ static route *route_of(const wm_partitions *partitions, const direction *side, i
     return &side->routes[(size_t)local * (size_t)partitions->count + (size_t)peer];
 }
 
-static wm_status create_direction(const wm_partitions *partitions, direction *side) {
-    side->stagings = calloc((size_t)partitions->local_count, sizeof *side->stagings);
-    WM_TRY_MEMORY(side->stagings);
-    side->routes = calloc(route_count(partitions), sizeof *side->routes);
-    WM_TRY_MEMORY(side->routes);
+static wm_status create_direction(const wm_partitions *partitions, wm_arena *arena, direction *side) {
+    WM_TAKE(arena, side->stagings, partitions->local_count);
+    WM_TAKE(arena, side->routes, route_count(partitions));
     for (int local = 0; local < partitions->local_count; local++)
         WM_TRY(wm_staging_create(partitions->devices[local], 0, &side->stagings[local]));
     return WM_OK;
@@ -50,23 +49,19 @@ static wm_status create_direction(const wm_partitions *partitions, direction *si
 static void destroy_direction(const wm_partitions *partitions, direction *side) {
     for (int local = 0; side->stagings && local < partitions->local_count; local++)
         wm_staging_destroy(side->stagings[local]);
-    free(side->stagings);
-    free(side->routes);
     free(side->messages.items);
     free(side->parcels.items);
 }
 
 static wm_status allocate(const wm_partitions *partitions, wm_exchange *exchange) {
     exchange->partitions = partitions;
-    exchange->counts = calloc(route_count(partitions), sizeof *exchange->counts);
-    WM_TRY_MEMORY(exchange->counts);
-    exchange->loops = calloc((size_t)partitions->local_count, sizeof *exchange->loops);
-    WM_TRY_MEMORY(exchange->loops);
+    WM_TAKE(&exchange->arena, exchange->counts, route_count(partitions));
+    WM_TAKE(&exchange->arena, exchange->loops, partitions->local_count);
     for (int local = 0; local < partitions->local_count; local++)
         WM_TRY(
             wm_buffer_create(partitions->devices[local], "exchange", WM_BYTES, 0, &exchange->loops[local]));
-    WM_TRY(create_direction(partitions, &exchange->out));
-    return create_direction(partitions, &exchange->in);
+    WM_TRY(create_direction(partitions, &exchange->arena, &exchange->out));
+    return create_direction(partitions, &exchange->arena, &exchange->in);
 }
 
 wm_status wm_exchange_create(const wm_partitions *partitions, wm_exchange **exchange) {
@@ -87,8 +82,7 @@ void wm_exchange_destroy(wm_exchange *exchange) {
     destroy_direction(exchange->partitions, &exchange->in);
     for (int local = 0; exchange->loops && local < exchange->partitions->local_count; local++)
         wm_buffer_destroy(exchange->loops[local]);
-    free(exchange->loops);
-    free(exchange->counts);
+    wm_arena_free(&exchange->arena);
     free(exchange);
 }
 

@@ -31,7 +31,7 @@ typedef struct wm_peer {
 struct wm_ranks {
     MPI_Comm data, control;
     int self, count;
-    int host, host_self, host_count;
+    wm_host host;
     wm_peer *peers;
     int stopped_peers;
     MPI_Request listening; // for the next notice

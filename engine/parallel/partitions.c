@@ -1,9 +1,9 @@
 #include "engine/parallel/partitions.h"
 
 #include "engine/device/measure.h"
+#include "engine/util/number_text.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 // What every rank learns about each partition.
@@ -18,8 +18,7 @@ typedef struct device_record {
 static wm_status open_devices(const char *const *specifications, size_t count, wm_partitions *partitions) {
     int local_count = 0;
     WM_TRY(wm_narrow_to_int(WM_MAX(count, 1), "the number of devices", &local_count));
-    partitions->devices = calloc((size_t)local_count, sizeof *partitions->devices);
-    WM_TRY_MEMORY(partitions->devices);
+    WM_TAKE(&partitions->arena, partitions->devices, local_count);
     partitions->local_count = local_count;
     for (int local = 0; local < local_count; local++) {
         // Repeats of one specification share out its devices, as ranks do.
@@ -31,24 +30,24 @@ static wm_status open_devices(const char *const *specifications, size_t count, w
             }
         }
         WM_TRY(wm_device_open(count > 0 ? specifications[local] : NULL,
-                              wm_ranks_host_self(partitions->ranks) * repeats + earlier,
-                              wm_ranks_host_count(partitions->ranks) * repeats, &partitions->devices[local]));
+                              wm_ranks_host(partitions->ranks).self * repeats + earlier,
+                              wm_ranks_host(partitions->ranks).count * repeats, &partitions->devices[local]));
     }
     return WM_OK;
 }
 
-static wm_status number_partitions(wm_partitions *partitions, int *counts) {
+static wm_status number_partitions(wm_partitions *partitions) {
     wm_ranks *ranks = partitions->ranks;
+    int *counts = NULL;
+    WM_TAKE(&partitions->arena, counts, wm_ranks_count(ranks));
     WM_TRY(wm_ranks_gather_all(ranks, &partitions->local_count, sizeof *counts, counts));
     for (int rank = 0; rank < wm_ranks_count(ranks); rank++) {
         if (rank == wm_ranks_self(ranks))
             partitions->first = partitions->count;
         partitions->count += counts[rank];
     }
-    partitions->owner = calloc((size_t)partitions->count + 1, sizeof *partitions->owner);
-    WM_TRY_MEMORY(partitions->owner);
-    partitions->speed = calloc((size_t)partitions->count + 1, sizeof *partitions->speed);
-    WM_TRY_MEMORY(partitions->speed);
+    WM_TAKE(&partitions->arena, partitions->owner, partitions->count);
+    WM_TAKE(&partitions->arena, partitions->speed, partitions->count);
     for (int rank = 0, partition = 0; rank < wm_ranks_count(ranks); rank++)
         for (int local = 0; local < counts[rank]; local++)
             partitions->owner[partition++] = rank;
@@ -73,7 +72,7 @@ static void count_sharers(const wm_partitions *partitions, const device_record *
             ranks_on_host += other == 0 || partitions->owner[other] != partitions->owner[other - 1];
         }
         // What other groups on this host have opened can only be presumed.
-        if (ranks_on_host < wm_ranks_host_count(partitions->ranks))
+        if (ranks_on_host < wm_ranks_host(partitions->ranks).count)
             sharers = WM_MAX(sharers, wm_device_describe(partitions->devices[local])->sharers);
         wm_device_set_sharers(partitions->devices[local], sharers);
     }
@@ -114,13 +113,15 @@ static wm_status measure_speeds(const wm_partitions *partitions, device_record *
     return WM_OK;
 }
 
-static wm_status compare_devices(const wm_partitions *partitions, device_record *records) {
+static wm_status compare_devices(wm_partitions *partitions) {
+    device_record *records = NULL;
+    WM_TAKE(&partitions->arena, records, partitions->count);
     for (int local = 0; local < partitions->local_count; local++) {
         const wm_device_info *info = wm_device_describe(partitions->devices[local]);
         device_record *record = &records[partitions->first + local];
         snprintf(record->name, sizeof record->name, "%s", info->name);
         record->compute_units = info->compute_units;
-        record->host = wm_ranks_host(partitions->ranks);
+        record->host = wm_ranks_host(partitions->ranks).id;
         record->memory_identity = info->memory_identity;
     }
     WM_TRY(share_records(partitions, records));
@@ -133,25 +134,14 @@ static wm_status compare_devices(const wm_partitions *partitions, device_record 
     return all_alike ? WM_OK : measure_speeds(partitions, records);
 }
 
-static wm_status survey(wm_partitions *partitions) {
-    int *counts = calloc((size_t)wm_ranks_count(partitions->ranks), sizeof *counts);
-    WM_TRY_MEMORY(counts);
-    wm_status status = number_partitions(partitions, counts);
-    free(counts);
-    WM_TRY(status);
-    device_record *records = calloc((size_t)partitions->count + 1, sizeof *records);
-    WM_TRY_MEMORY(records);
-    status = compare_devices(partitions, records);
-    free(records);
-    return status;
-}
-
 wm_status wm_partitions_open(wm_ranks *ranks, const char *const *specifications, size_t count,
                              wm_partitions *partitions) {
     *partitions = (wm_partitions){.ranks = ranks};
     wm_status status = open_devices(specifications, count, partitions);
     if (status == WM_OK)
-        status = survey(partitions);
+        status = number_partitions(partitions);
+    if (status == WM_OK)
+        status = compare_devices(partitions);
     status = wm_ranks_agree(ranks, status);
     if (status != WM_OK)
         wm_partitions_close(partitions);
@@ -161,9 +151,7 @@ wm_status wm_partitions_open(wm_ranks *ranks, const char *const *specifications,
 void wm_partitions_close(wm_partitions *partitions) {
     for (int local = 0; local < partitions->local_count; local++)
         wm_device_close(partitions->devices[local]);
-    free(partitions->devices);
-    free(partitions->owner);
-    free(partitions->speed);
+    wm_arena_free(&partitions->arena);
     *partitions = (wm_partitions){0};
 }
 
@@ -182,17 +170,13 @@ wm_status wm_partitions_require_memory(const wm_partitions *partitions, int loca
     const bool fits_in_all = bytes <= share;
     if (fits_in_all && largest_buffer <= (double)info->largest_buffer_bytes)
         return WM_OK;
-    wm_text text = {0};
-    wm_text_print(&text, "the case needs ");
-    wm_text_print_bytes(&text, fits_in_all ? largest_buffer : bytes);
-    wm_text_print(&text, " %s on %s, which %s ", fits_in_all ? "in one buffer" : "of memory", info->name,
-                  fits_in_all ? "allows" : "has");
-    wm_text_print_bytes(&text, fits_in_all ? (double)info->largest_buffer_bytes : share);
+    char sharing[64] = "";
     if (!fits_in_all && info->sharers > 1)
-        wm_text_print(&text, " for each of the %d partitions that share it", info->sharers);
-    if (advice)
-        wm_text_print(&text, "; %s", advice);
-    const wm_status status = wm_refuse_at(where, "%s", wm_text_string(&text));
-    wm_text_free(&text);
-    return status;
+        snprintf(sharing, sizeof sharing, " for each of the %d partitions that share it", info->sharers);
+    return wm_refuse_at(where, "the case needs %s %s on %s, which %s %s%s%s%s",
+                        wm_bytes_format(fits_in_all ? largest_buffer : bytes).characters,
+                        fits_in_all ? "in one buffer" : "of memory", info->name,
+                        fits_in_all ? "allows" : "has",
+                        wm_bytes_format(fits_in_all ? (double)info->largest_buffer_bytes : share).characters,
+                        sharing, advice ? "; " : "", advice ? advice : "");
 }

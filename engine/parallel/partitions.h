@@ -12,6 +12,7 @@ typedef struct wm_partitions {
     wm_device **devices; // one for each of this rank's
     int *owner;          // the rank of each partition
     double *speed;       // of each partition's device, relative; all 1 where the devices are alike
+    wm_arena arena;
 } wm_partitions;
 
 // Collective. Opens one device for each specification, or the default device if there are none.

@@ -1,10 +1,11 @@
-// Starts and ends MPI for a program that leaves that to us.
+// The MPI library as a whole, which we start and end for a program that leaves that to us.
 #include "engine/device/device.h"
 #include "engine/parallel/group.h"
 #include "engine/parallel/launcher.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct setting {
     const char *name, *value;
@@ -69,7 +70,23 @@ wm_status wm_ranks_start_process(int *argc, char ***argv) {
 }
 
 void wm_ranks_end_process(void) {
-    int started = 0, ended = 0;
-    if (MPI_Initialized(&started) == MPI_SUCCESS && started && MPI_Finalized(&ended) == MPI_SUCCESS && !ended)
+    if (wm_ranks_have_started() && !wm_ranks_have_ended())
         MPI_Finalize();
+}
+
+bool wm_ranks_have_started(void) {
+    int started = 0;
+    return MPI_Initialized(&started) == MPI_SUCCESS && started;
+}
+
+bool wm_ranks_have_ended(void) {
+    int ended = 0;
+    return MPI_Finalized(&ended) == MPI_SUCCESS && ended;
+}
+
+void wm_ranks_print_library(wm_text *text) {
+    char version[MPI_MAX_LIBRARY_VERSION_STRING] = "MPI";
+    int length = 0;
+    MPI_Get_library_version(version, &length);
+    wm_text_print(text, "%.*s", (int)strcspn(version, ",\n"), version);
 }

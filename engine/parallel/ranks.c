@@ -55,11 +55,11 @@ static wm_status find_host(wm_ranks *ranks) {
     MPI_Comm host = MPI_COMM_NULL;
     WM_TRY_MPI(MPI_Comm_split_type(ranks->data, MPI_COMM_TYPE_SHARED, ranks->self, MPI_INFO_NULL, &host),
                "find the ranks of this host");
-    int code = MPI_Comm_rank(host, &ranks->host_self);
+    int code = MPI_Comm_rank(host, &ranks->host.self);
     if (code == MPI_SUCCESS)
-        code = MPI_Comm_size(host, &ranks->host_count);
+        code = MPI_Comm_size(host, &ranks->host.count);
     if (code == MPI_SUCCESS)
-        code = MPI_Allreduce(&ranks->self, &ranks->host, 1, MPI_INT, MPI_MIN, host);
+        code = MPI_Allreduce(&ranks->self, &ranks->host.id, 1, MPI_INT, MPI_MIN, host);
     MPI_Comm_free(&host);
     return wm_mpi_status(code, "find the ranks of this host");
 }
@@ -68,13 +68,10 @@ static wm_status connect_ranks(MPI_Comm communicator, const wm_ranks *parent, wm
     WM_TRY(duplicate(communicator, &ranks->data));
     WM_TRY(duplicate(communicator, &ranks->control));
     WM_TRY_MPI(MPI_Comm_rank(communicator, &ranks->self), "number the ranks");
-    if (parent) {
+    if (parent)
         ranks->host = parent->host;
-        ranks->host_self = parent->host_self;
-        ranks->host_count = parent->host_count;
-    } else {
+    else
         WM_TRY(find_host(ranks));
-    }
     return wm_ranks_listen(ranks);
 }
 
@@ -91,8 +88,7 @@ static wm_status open_group(MPI_Comm communicator, const wm_ranks *parent, wm_ra
 
 wm_status wm_ranks_open_communicator(MPI_Comm communicator, wm_ranks **ranks) {
     *ranks = NULL;
-    int started = 0;
-    if (MPI_Initialized(&started) != MPI_SUCCESS || !started)
+    if (!wm_ranks_have_started())
         return wm_fail("MPI has not been started");
     if (communicator == MPI_COMM_NULL)
         return wm_fail("the communicator is MPI_COMM_NULL");
@@ -137,15 +133,7 @@ int wm_ranks_count(const wm_ranks *ranks) {
     return ranks->count;
 }
 
-int wm_ranks_host_self(const wm_ranks *ranks) {
-    return ranks->host_self;
-}
-
-int wm_ranks_host_count(const wm_ranks *ranks) {
-    return ranks->host_count;
-}
-
-int wm_ranks_host(const wm_ranks *ranks) {
+wm_host wm_ranks_host(const wm_ranks *ranks) {
     return ranks->host;
 }
 

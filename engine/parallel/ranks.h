@@ -7,7 +7,7 @@
 #pragma once
 
 #include "engine/util/numbers.h"
-#include "engine/util/status.h"
+#include "engine/util/text.h"
 
 typedef struct wm_ranks wm_ranks;
 typedef enum wm_reduction { WM_SUM, WM_MINIMUM, WM_MAXIMUM } wm_reduction;
@@ -16,6 +16,11 @@ typedef enum wm_reduction { WM_SUM, WM_MINIMUM, WM_MAXIMUM } wm_reduction;
 // themselves. Call wm_ranks_end_process even if this fails.
 wm_status wm_ranks_start_process(int *argc, char ***argv);
 void wm_ranks_end_process(void);
+// Whether MPI has been started, even if it has ended since.
+bool wm_ranks_have_started(void);
+bool wm_ranks_have_ended(void);
+// Appends the library's name and version, as in "Open MPI v4.1.4".
+void wm_ranks_print_library(wm_text *text);
 
 // Collective over the world.
 wm_status wm_ranks_open_world(wm_ranks **ranks);
@@ -26,11 +31,13 @@ void wm_ranks_close(wm_ranks *ranks);
 
 int wm_ranks_self(const wm_ranks *ranks);
 int wm_ranks_count(const wm_ranks *ranks);
-// This rank's place among the world's ranks on its host.
-int wm_ranks_host_self(const wm_ranks *ranks);
-int wm_ranks_host_count(const wm_ranks *ranks);
-// A number that the ranks of one host share, and no other rank has.
-int wm_ranks_host(const wm_ranks *ranks);
+
+typedef struct wm_host {
+    int id;          // which the ranks of one host share, and no other rank has
+    int self, count; // this rank's place among the world's ranks on it
+} wm_host;
+
+wm_host wm_ranks_host(const wm_ranks *ranks);
 
 // Collective. Gives the status and message of the lowest rank that failed, or WM_OK.
 wm_status wm_ranks_agree(wm_ranks *ranks, wm_status status);

@@ -6,6 +6,7 @@
 #include "engine/sph/physics/user/additions.h"
 #include "engine/sph/probes/probes.h"
 #include "engine/util/log.h"
+#include "engine/util/number_text.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -131,9 +132,8 @@ wm_status wm_sph_describe(const wm_sph *sph, wm_text *text) {
     wm_text_print(text, "time step: %.6g s%s, about %.0f steps\n", step,
                   description->time.step.given ? "" : " at first", ceil(description->time.end.value / step));
     wm_sph_bodies_describe(sph, text);
-    wm_text_print(text, "device memory: about ");
-    wm_text_print_bytes(text, memory_of(sph, sph->parts).bytes);
-    wm_text_print(text, "%s, %s neighbour lists\n",
+    wm_text_print(text, "device memory: about %s%s, %s neighbour lists\n",
+                  wm_bytes_format(memory_of(sph, sph->parts).bytes).characters,
                   sph->context.partitions->count > 1 ? " on each device" : "",
                   sph->parts->tuning.list_quads > 0 ? "with" : "without");
     wm_text_print(text, "schedule of each stage (%s, %d a step):\n", sph->context.scheme->name,

@@ -4,6 +4,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct wm_arena_block {
     struct wm_arena_block *next;
@@ -19,6 +20,11 @@ void *wm_arena_take(wm_arena *arena, size_t count, size_t size) {
     block->next = arena->blocks;
     arena->blocks = block;
     return block->data;
+}
+
+void *wm_arena_copy(wm_arena *arena, const void *items, size_t count, size_t size) {
+    void *copy = wm_arena_take(arena, count, size);
+    return copy && count > 0 ? memcpy(copy, items, count * size) : copy;
 }
 
 char *wm_arena_print(wm_arena *arena, const char *format, ...) {

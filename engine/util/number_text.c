@@ -91,3 +91,13 @@ wm_number_text wm_number_format(double value) {
     restore_decimal_point(text.characters);
     return text;
 }
+
+wm_number_text wm_bytes_format(double bytes) {
+    static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB"};
+    size_t unit = 0;
+    for (; bytes >= 1024 && unit + 1 < sizeof units / sizeof *units; unit++)
+        bytes /= 1024;
+    wm_number_text text;
+    snprintf(text.characters, sizeof text.characters, "%.*f %s", unit > 0 ? 1 : 0, bytes, units[unit]);
+    return text;
+}

@@ -54,6 +54,14 @@ static inline int wm_bits_for(uint64_t value) {
     return bits;
 }
 
+// Uniform in [0, 1), by SplitMix64 (Steele, Lea and Flood 2014).
+static inline double wm_random_unit(uint64_t *state) {
+    uint64_t bits = *state += 0x9E3779B97F4A7C15U;
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9U;
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBU;
+    return (double)((bits ^ bits >> 31) >> 11) * 0x1p-53;
+}
+
 // FNV-1a.
 static inline uint64_t wm_hash_bytes(const void *bytes, size_t length) {
     uint64_t hash = 0xCBF29CE484222325U;

@@ -39,14 +39,6 @@ void wm_text_append(wm_text *text, const char *characters, size_t length) {
         memcpy(tail, characters, length);
 }
 
-void wm_text_print_bytes(wm_text *text, double bytes) {
-    static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB"};
-    size_t unit = 0;
-    for (; bytes >= 1024 && unit + 1 < WM_COUNT(units); unit++)
-        bytes /= 1024;
-    wm_text_print(text, "%.*f %s", unit > 0 ? 1 : 0, bytes, units[unit]);
-}
-
 const char *wm_text_string(const wm_text *text) {
     return text->characters ? text->characters : "";
 }
@@ -58,4 +50,10 @@ wm_status wm_text_status(const wm_text *text) {
 void wm_text_free(wm_text *text) {
     free(text->characters);
     *text = (wm_text){0};
+}
+
+char *wm_text_keep(wm_arena *arena, wm_text *text) {
+    char *kept = text->out_of_memory ? NULL : wm_arena_copy(arena, wm_text_string(text), text->length + 1, 1);
+    wm_text_free(text);
+    return kept;
 }

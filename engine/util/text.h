@@ -1,7 +1,7 @@
 // A growing string. `{0}` is empty. Appending never reports: check wm_text_status once at the end.
 #pragma once
 
-#include "engine/util/status.h"
+#include "engine/util/arena.h"
 
 #include <stdbool.h>
 
@@ -14,9 +14,9 @@ typedef struct wm_text {
 
 void wm_text_print(wm_text *text, const char *format, ...) WM_PRINTF(2, 3);
 void wm_text_append(wm_text *text, const char *characters, size_t length);
-// Appends "512 B", "3.2 MiB" and the like.
-void wm_text_print_bytes(wm_text *text, double bytes);
 // Never NULL.
 const char *wm_text_string(const wm_text *text);
 wm_status wm_text_status(const wm_text *text);
 void wm_text_free(wm_text *text);
+// Frees the text and gives a copy in the arena, or NULL if memory ran out, now or before.
+char *wm_text_keep(wm_arena *arena, wm_text *text);

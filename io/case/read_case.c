@@ -10,7 +10,6 @@
 #include "io/files/input_text.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { FORMAT_VERSION = 1, MAX_PROBES = 10000, DEFAULT_CHECKPOINT_SECONDS = 600 };
 
@@ -211,11 +210,8 @@ static wm_status keep_case_text(wm_arena *arena, const char *bytes, size_t size,
     wm_text text = {0};
     const size_t taken = wm_input_plain_spaces(bytes, size, &text);
     wm_text_append(&text, bytes + taken, size - taken);
-    char *kept = text.out_of_memory ? NULL : wm_arena_take(arena, text.length + 1, 1);
-    file->bytes = kept ? memcpy(kept, wm_text_string(&text), text.length) : NULL;
     file->size = text.length;
-    wm_text_free(&text);
-    WM_TRY_MEMORY(kept);
+    WM_TRY_MEMORY(file->bytes = wm_text_keep(arena, &text));
     return WM_OK;
 }
 

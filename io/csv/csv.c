@@ -87,10 +87,8 @@ static wm_status take_rows(const wm_csv_records *records, const wm_csv_layout *f
 
 static wm_status add_remark(const wm_csv_cell *given, size_t width, bool may_be_row, wm_csv_remark *remarks,
                             wm_csv_table *table) {
-    wm_csv_cell *cells = NULL;
-    WM_TAKE(table->arena, cells, width);
-    remarks[table->remark_count++] =
-        (wm_csv_remark){memcpy(cells, given, width * sizeof *cells), width, may_be_row};
+    remarks[table->remark_count] = (wm_csv_remark){NULL, width, may_be_row};
+    WM_COPY(table->arena, remarks[table->remark_count++].cells, given, width);
     return WM_OK;
 }
 

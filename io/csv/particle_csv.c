@@ -169,8 +169,8 @@ static wm_status hide_ignored(particle_reader *self, bool **is_ignored) {
     wm_csv_table *csv = &self->csv;
     wm_csv_column *columns = NULL;
     WM_TAKE(&self->scratch, *is_ignored, csv->column_count);
-    WM_TAKE(&self->scratch, columns, csv->column_count);
-    csv->columns = memcpy(columns, csv->columns, csv->column_count * sizeof *columns);
+    WM_COPY(&self->scratch, columns, csv->columns, csv->column_count);
+    csv->columns = columns;
     for (size_t column = 0; column < csv->column_count; column++) {
         for (size_t index = 0; index < self->request->ignored_count; index++)
             (*is_ignored)[column] |=

@@ -93,27 +93,23 @@ static wm_status read_line(char *text, wm_location where, material_list *list) {
                         line.words[0]);
 }
 
-static wm_status read_lines(const wm_input_file *file, wm_text *text, material_list *list) {
-    WM_TRY(wm_input_decode(file->name, file->bytes, file->size, text));
-    size_t commands = 0;
-    for (size_t index = 0; index < text->length; index++)
-        commands += text->characters[index] == '#';
-    WM_TAKE(list->arena, list->items, commands);
-    wm_location where = {.file = file->name, .line = 1};
-    for (char *rest = text->characters; rest; where.line++)
-        WM_TRY(read_line(strsep(&rest, strchr(rest, '\n') ? "\n" : "\r"), where, list));
-    return list->count > 0
-               ? WM_OK
-               : wm_refuse_at((wm_location){.file = file->name}, "the file has no '#material' line");
-}
-
 wm_status wm_gprmax_materials_parse(const wm_input_file *file, wm_arena *arena, const wm_optics **materials,
                                     size_t *count) {
     wm_text text = {0};
+    const wm_status status = wm_input_decode(file->name, file->bytes, file->size, &text);
+    char *rest = wm_text_keep(arena, &text);
+    WM_TRY(status);
+    WM_TRY_MEMORY(rest);
+    size_t commands = 0;
+    for (const char *at = rest; *at; at++)
+        commands += *at == '#';
     material_list list = {.arena = arena};
-    const wm_status status = read_lines(file, &text, &list);
-    wm_text_free(&text);
+    WM_TAKE(arena, list.items, commands);
+    for (wm_location where = {.file = file->name, .line = 1}; rest; where.line++)
+        WM_TRY(read_line(strsep(&rest, strchr(rest, '\n') ? "\n" : "\r"), where, &list));
     *materials = list.items;
     *count = list.count;
-    return status;
+    return list.count > 0
+               ? WM_OK
+               : wm_refuse_at((wm_location){.file = file->name}, "the file has no '#material' line");
 }

@@ -6,7 +6,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define NO_COLUMN SIZE_MAX
 
@@ -79,8 +78,8 @@ static wm_status find_unit(table_layout *table, const char *given) {
         !wm_dimension_equal(table->dimension, WM_FREQUENCY))
         return wm_refuse_at(axis->where, "'%s' is no unit of wavelength, frequency or photon energy", unit);
     wm_csv_column *columns = NULL;
-    WM_TAKE(csv->arena, columns, csv->column_count);
-    csv->columns = memcpy(columns, csv->columns, csv->column_count * sizeof *columns);
+    WM_COPY(csv->arena, columns, csv->columns, csv->column_count);
+    csv->columns = columns;
     columns[table->axis].unit = unit;
     return WM_OK;
 }

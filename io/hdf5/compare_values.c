@@ -26,18 +26,13 @@ typedef struct pair {
     double worst_values[2], largest_difference, largest_magnitude;
 } pair;
 
-static wm_status refuse_side(const pair *both, const side *one) {
-    wm_hdf5_error_set("read", both->label, one->item.path);
-    return WM_BAD_INPUT;
-}
-
 static wm_status open_side(const pair *both, side *one) {
     const hid_t stored = both->is_attribute ? H5Aget_type(one->item.id) : H5Dget_type(one->item.id);
     one->type = H5Tget_native_type(stored, H5T_DIR_ASCEND);
     wm_hdf5_release(stored);
     one->space = both->is_attribute ? H5Aget_space(one->item.id) : H5Dget_space(one->item.id);
     one->rank = H5Sget_simple_extent_dims(one->space, one->size, NULL);
-    return one->type >= 0 && one->rank >= 0 ? WM_OK : refuse_side(both, one);
+    return one->type >= 0 && one->rank >= 0 ? WM_OK : wm_hdf5_refuse(both->label, one->item.path);
 }
 
 static double real_at(const pair *both, int which, size_t index) {
@@ -86,7 +81,7 @@ static wm_status compare_piece(pair *both, uint64_t first, const hsize_t *start,
         if (!selected || (both->is_attribute ? H5Aread(one->item.id, both->type, one->values)
                                              : H5Dread(one->item.id, both->type, memory, one->space,
                                                        H5P_DEFAULT, one->values)) < 0)
-            status = refuse_side(both, one);
+            status = wm_hdf5_refuse(both->label, one->item.path);
     }
     wm_hdf5_release(memory);
     WM_TRY(status);

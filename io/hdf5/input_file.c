@@ -7,11 +7,6 @@
 #include <string.h>
 #include <unistd.h>
 
-static wm_status refuse_item(const wm_input_hdf5 *file, const char *name) {
-    wm_hdf5_error_set("read", name, file->path.text);
-    return WM_BAD_INPUT;
-}
-
 bool wm_input_has(const wm_input_hdf5 *file, const char *name) {
     return H5Oexists_by_name(file->id, name, H5P_DEFAULT) > 0;
 }
@@ -34,12 +29,13 @@ static void close_dataset(const dataset *opened) {
 static wm_status open_dataset(const wm_input_hdf5 *file, const char *name, dataset *opened) {
     *opened = (dataset){.file = file, .name = name, .id = H5Dopen2(file->id, name, H5P_DEFAULT), .size = {1}};
     if (opened->id < 0)
-        return wm_input_has(file, name) ? refuse_item(file, name)
+        return wm_input_has(file, name) ? wm_hdf5_refuse(name, file->path.text)
                                         : wm_refuse("%s has no '%s'", file->path.text, name);
     opened->type = H5Dget_type(opened->id);
     const hid_t space = H5Dget_space(opened->id);
     opened->rank = H5Sget_simple_extent_dims(space, opened->size, NULL);
-    const wm_status status = opened->type >= 0 && opened->rank >= 0 ? WM_OK : refuse_item(file, name);
+    const wm_status status =
+        opened->type >= 0 && opened->rank >= 0 ? WM_OK : wm_hdf5_refuse(name, file->path.text);
     wm_hdf5_release(space);
     if (status != WM_OK)
         close_dataset(opened);
@@ -174,9 +170,9 @@ wm_status wm_input_open(const char *path, const wm_hdf5_format *format, wm_input
     // Our files never change once they have their names, and cluster file systems may lack locks.
     wm_status status = H5Pset_file_locking(properties, false, true) >= 0
                            ? wm_hdf5_trial_read(path, path, properties, NULL, 0)
-                           : refuse_item(file, NULL);
+                           : wm_hdf5_refuse(NULL, file->path.text);
     if (status == WM_OK && (file->id = H5Fopen(path, H5F_ACC_RDONLY, properties)) <= 0)
-        status = refuse_item(file, NULL);
+        status = wm_hdf5_refuse(NULL, file->path.text);
     wm_hdf5_release(properties);
     WM_TRY(status);
     if (format)
@@ -216,7 +212,7 @@ static wm_status read_whole(const dataset *opened, wm_arena *arena, char **bytes
         return wm_refuse("'%s' in %s is not text", opened->name, opened->file->path.text);
     WM_TRY_MEMORY(*bytes = wm_arena_take(arena, WM_MAX(opened->size[0], opened->size[0] + 1), *width));
     if (H5Dread(opened->id, opened->type, H5S_ALL, H5S_ALL, H5P_DEFAULT, *bytes) < 0)
-        return refuse_item(opened->file, opened->name);
+        return wm_hdf5_refuse(opened->name, opened->file->path.text);
     return WM_OK;
 }
 
@@ -253,13 +249,13 @@ wm_status wm_input_texts(const wm_input_hdf5 *file, const char *name, wm_arena *
 wm_status wm_input_members(const wm_input_hdf5 *file, const char *group, wm_arena *arena, wm_texts *names) {
     H5G_info_t facts;
     if (H5Gget_info_by_name(file->id, group, &facts, H5P_DEFAULT) < 0)
-        return refuse_item(file, group);
+        return wm_hdf5_refuse(group, file->path.text);
     WM_TAKE(arena, names->items, facts.nlinks);
     for (names->count = 0; names->count < facts.nlinks; names->count++) {
         wm_path name;
         if (H5Lget_name_by_idx(file->id, group, H5_INDEX_NAME, H5_ITER_INC, names->count, name.text,
                                sizeof name.text, H5P_DEFAULT) < 0)
-            return refuse_item(file, group);
+            return wm_hdf5_refuse(group, file->path.text);
         WM_TRY_MEMORY(names->items[names->count] = wm_arena_print(arena, "%s", name.text));
     }
     return WM_OK;

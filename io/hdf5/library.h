@@ -24,6 +24,7 @@ void wm_hdf5_prepare(void);
 // Records "cannot ACTION 'ITEM' in PATH: CAUSE", with the library's innermost cause. `item` may be NULL.
 void wm_hdf5_error_set(const char *action, const char *item, const char *path);
 #define wm_hdf5_fail(action, item, path) (wm_hdf5_error_set((action), (item), (path)), WM_FAILED)
+#define wm_hdf5_refuse(item, path) (wm_hdf5_error_set("read", (item), (path)), WM_BAD_INPUT)
 // Closes an identifier of any kind but a file being written. Takes a negative one.
 void wm_hdf5_release(hid_t id);
 

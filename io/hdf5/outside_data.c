@@ -41,7 +41,5 @@ static herr_t check_link(hid_t root, const char *name, const H5L_info_t *link, v
 
 wm_status wm_hdf5_check_inside(hid_t file, const char *path) {
     const herr_t found = H5Lvisit(file, H5_INDEX_NAME, H5_ITER_NATIVE, check_link, (void *)path);
-    if (found < 0)
-        wm_hdf5_error_set("read", NULL, path);
-    return found == 0 ? WM_OK : WM_BAD_INPUT;
+    return found < 0 ? wm_hdf5_refuse(NULL, path) : found == 0 ? WM_OK : WM_BAD_INPUT;
 }

@@ -4,7 +4,6 @@
 #include "io/hdf5/outside_data.h"
 
 #include <math.h>
-#include <string.h>
 
 static const double most_voxels = 0x1p30;
 // Gzip packs at most half as many into a byte. A file that claims more was for the most part never written.

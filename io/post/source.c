@@ -5,7 +5,6 @@
 #include "io/files/seal.h"
 #include "io/snapshots/snapshot_file.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>

@@ -6,7 +6,6 @@
 #include "engine/util/words.h"
 
 #include <endian.h>
-#include <string.h>
 
 // An array takes its values from `columns` adjacent columns, and pads them with zeros to its components.
 typedef struct array {

@@ -1,7 +1,6 @@
 #include "io/render/annotations.h"
 
 #include <math.h>
-#include <string.h>
 
 static const double tick_length = 0.35, small_text = 0.9; // in ems
 static const wm_colour pane_colour = {244, 246, 248};

@@ -14,10 +14,7 @@ static double size_of_domain(const wm_case *description) {
 }
 
 static wm_status make_shape(wm_arena *arena, wm_shape value, const wm_shape **shape) {
-    wm_shape *made = NULL;
-    WM_TAKE(arena, made, 1);
-    *made = value;
-    *shape = made;
+    WM_COPY(arena, *shape, &value, 1);
     return WM_OK;
 }
 

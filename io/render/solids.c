@@ -4,7 +4,6 @@
 #include "engine/geometry/space/vector.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 // Every COARSE-th ray goes first, and tells those between where to start, or that they will miss.
 // A ray passes at once over a stretch of steps whose box the part misses.

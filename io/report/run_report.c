@@ -108,18 +108,15 @@ static void add_speed(wm_text *page, const wm_node *summary) {
 }
 
 static void add_timings(wm_text *page, const wm_node *summary) {
-    wm_text memory = {0};
-    wm_text_print_bytes(&memory, fmax(number_in(summary, "device_bytes"), 0));
     wm_markup(page, "<h2>Timings</h2>\n<div class='figures'>\n");
     add_durations(page, summary);
     wm_markup(page, "<div><table class='facts'>\n");
     add_speed(page, summary);
     add_fact(page, "ranks", text_in(summary, "ranks"));
     add_devices(page, wm_node_find(summary, "devices"));
-    add_fact(page, "device memory", wm_text_string(&memory));
+    add_fact(page, "device memory", wm_bytes_format(fmax(number_in(summary, "device_bytes"), 0)).characters);
     add_fact(page, "version", text_in(summary, "version"));
     wm_markup(page, "</table></div>\n</div>\n");
-    wm_text_free(&memory);
 }
 
 static void fill_page(wm_text *page, const char *folder, const wm_case *description,

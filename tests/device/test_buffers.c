@@ -18,7 +18,7 @@ static void fills_and_copies_keep_to_their_ranges(void) {
     wm_buffer *buffer = create_test_buffer(shared_test_device(), WM_U32, 6, counting);
     wm_buffer *bytes = create_test_buffer(shared_test_device(), WM_BYTES, 11, NULL);
     REQUIRE_OK(wm_buffer_copy(bytes, 3, buffer, 1, 2));
-    REQUIRE_OK(wm_buffer_fill(buffer, 1, 2, &(uint32_t){9}));
+    REQUIRE_OK(wm_buffer_write(buffer, 1, 2, (uint32_t[]){9, 9}));
     REQUIRE_OK(wm_buffer_zero(buffer, 3, 1));
     REQUIRE_OK(wm_buffer_copy(buffer, 4, bytes, 3, 8));
     CHECK(holds(buffer, (uint32_t[]){1, 9, 9, 0, 2, 3}));

@@ -1,7 +1,8 @@
 // Launches each primitive on a few elements, which is little enough for Oclgrind.
 #include "engine/device/measure.h"
-#include "engine/device/primitives_state.h"
+#include "engine/device/primitives.h"
 #include "tests/support/devices.h"
+#include "tests/support/scratch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -31,9 +32,10 @@ static void each_primitive_runs(void) {
 static void a_scan_has_two_passes(void) {
     const char *kind = getenv("WAVEMOTE_PRIMITIVES");
     const size_t count = (kind && strcmp(kind, "gpu") == 0 ? 8 : 64) * WM_PRIMITIVE_TILE + 1;
-    wm_buffer *values = create_test_buffer(shared_test_device(), WM_U32, count + 1, NULL);
-    uint32_t total = 3;
-    REQUIRE_OK(wm_buffer_fill(values, 0, count, &total));
+    uint32_t total = 0, *threes = scratch_memory(count + 1, sizeof *threes);
+    for (size_t index = 0; index < count; index++)
+        threes[index] = 3;
+    wm_buffer *values = create_test_buffer(shared_test_device(), WM_U32, count + 1, threes);
     REQUIRE_OK(wm_scan(values, count));
     REQUIRE_OK(wm_buffer_read(values, count, 1, &total));
     CHECK(total == 3 * count);

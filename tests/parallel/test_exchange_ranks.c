@@ -33,7 +33,7 @@ static void partitions_are_numbered_by_rank(void) {
         CHECK(partitions.speed[partition] == 1);
     }
     const wm_device_info *info = wm_device_describe(partitions.devices[0]);
-    if (!info->is_gpu && wm_ranks_host_count(world) == count)
+    if (!info->is_gpu && wm_ranks_host(world).count == count)
         CHECK(info->sharers == partitions.count);
     else
         skip_test("the partitions need not share one memory");

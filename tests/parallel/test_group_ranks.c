@@ -147,8 +147,8 @@ static void a_failure_stays_in_its_group(void) {
     wm_ranks *group = NULL;
     REQUIRE_OK(wm_ranks_split(world, self % 2, &group));
     CHECK(wm_ranks_self(group) == self / 2 && wm_ranks_count(group) == (count + 1 - self % 2) / 2);
-    CHECK(wm_ranks_host_self(group) == wm_ranks_host_self(world));
-    CHECK(wm_ranks_host_count(group) == wm_ranks_host_count(world));
+    CHECK(wm_ranks_host(group).self == wm_ranks_host(world).self);
+    CHECK(wm_ranks_host(group).count == wm_ranks_host(world).count);
     const wm_status status = wm_ranks_agree(group, work_until(group, self == 0 ? 2 : -1));
     CHECK(status == (self % 2 == 0 ? WM_BAD_INPUT : WM_OK));
     wm_ranks_close(group);

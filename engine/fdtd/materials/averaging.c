@@ -133,7 +133,7 @@ static void plan_lattice(const wm_fdtd_geometry *geometry, const wm_fdtd_bounds 
     lines->boxes_only = true;
     for (int index = 0; index < overlay->count; index++) {
         const wm_shape *shape = &geometry->solids[overlay->cutting[index]].shape;
-        lines->boxes_only &= wm_shape_is_blocky(shape);
+        lines->boxes_only &= shape->is_blocky && !shape->condition;
     }
     const int parts = lines->boxes_only ? 1 : dimensions == 2 ? 16 : 4;
     for (int axis = 0; axis < 3; axis++) {

@@ -7,7 +7,6 @@
 #include "engine/util/log.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 // That radius over the diagonal of the cells, from the lattice's Green's function: exp(-Euler's gamma) / 4.
 static const double natural_radius = 0.14036487;

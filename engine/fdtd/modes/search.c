@@ -5,7 +5,6 @@
 #include "engine/fdtd/modes/arnoldi.h"
 
 #include <math.h>
-#include <string.h>
 
 // So many modes of other polarisations, or that have crossed the wanted one, may come before it.
 enum { SPARE_MODES = 24 };

@@ -2,7 +2,6 @@
 
 #include "engine/fdtd/materials/response.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 enum { FEWEST_LINE_CELLS = 6 };

@@ -1,5 +1,6 @@
 #include "engine/core/calc_files.h"
 #include "engine/fdtd/user/state.h"
+#include "engine/util/number_text.h"
 #include "engine/util/words.h"
 
 #include <stdio.h>
@@ -168,9 +169,8 @@ wm_status wm_fdtd_user_plan(wm_fdtd_plan *plan, wm_fdtd_solver *solver, wm_fdtd_
 void wm_fdtd_user_describe(const wm_fdtd_user *user, wm_text *text) {
     if (!user)
         return;
-    wm_text_print(text, "the case's own calcs, after each step, with ");
-    wm_text_print_bytes(text, user->bytes);
-    wm_text_print(text, " more on a device:\n");
+    wm_text_print(text, "the case's own calcs, after each step, with %s more on a device:\n",
+                  wm_bytes_format(user->bytes).characters);
     for (const wm_fdtd_user_site *site = user->sites; site < user->sites + user->site_count; site++) {
         const char *separator = "";
         wm_text_print(text, "  kernel on the %s%s:", site->between ? "sites of " : "nodes",

@@ -55,11 +55,8 @@ static wm_status check_tokens(whole_file *file) {
 }
 
 static wm_status keep_code(whole_file *file, size_t piece) {
-    wm_file_reader *self = &file->reader;
-    WM_TRY(wm_text_status(&self->code));
     WM_TRY_MEMORY(file->pieces.items[piece].code =
-                      wm_arena_print(&self->source->arena, "%s", wm_text_string(&self->code)));
-    wm_cut_code(self, 0);
+                      wm_text_keep(&file->reader.source->arena, &file->reader.code));
     return WM_OK;
 }
 
@@ -127,8 +124,7 @@ static wm_status read_parameters(wm_file_reader *self, wm_routine *function) {
         parameter->is_reference = parameter->type->form == WM_FORM_ARRAY;
         parameter->is_table &= parameter->is_reference;
     }
-    WM_TAKE(&self->source->arena, function->parameters, count);
-    memcpy(function->parameters, parameters, (size_t)count * sizeof *parameters);
+    WM_COPY(&self->source->arena, function->parameters, parameters, count);
     function->parameter_count = count;
     return wm_expect(self, ")");
 }

@@ -46,8 +46,7 @@ wm_status wm_macro_define(wm_calc_source *source, const wm_token *tokens, const 
     macro->length = (size_t)(end - body);
     if (body < end && (wm_token_is(body, "##") || wm_token_is(end - 1, "##")))
         return wm_refuse("'##' needs a token on each side");
-    WM_TAKE(&source->arena, macro->body, macro->length);
-    memcpy(macro->body, body, macro->length * sizeof *body);
+    WM_COPY(&source->arena, macro->body, body, macro->length);
     tokens->word->macro = macro;
     return WM_OK;
 }

@@ -118,8 +118,7 @@ wm_status wm_declare(wm_file_reader *self, const wm_symbol *symbol) {
     if (word->symbol && word->symbol->scope == self->scope)
         return wm_refuse("'%s' is declared twice", word->text);
     wm_symbol *kept = NULL;
-    WM_TAKE(&self->source->arena, kept, 1);
-    *kept = *symbol;
+    WM_COPY(&self->source->arena, kept, symbol, 1);
     kept->scope = self->scope;
     kept->hidden = word->symbol;
     kept->earlier = self->symbols;

@@ -102,36 +102,3 @@ wm_status wm_mesh_make(wm_arena *arena, const wm_facets *facets, wm_mesh_use use
     wm_parts_free(&parts);
     return status;
 }
-
-// Rounding may leave a crack between parts that touch. So a point on a hidden face is judged from beside it.
-bool wm_mesh_contains(const wm_mesh *mesh, const double point[3]) {
-    if (mesh->is_surface)
-        return false;
-    if (mesh->skin) {
-        const double seam = wm_bounds_seam(&mesh->bounds);
-        const wm_bounds near = wm_bounds_grown(wm_bounds_of(point, point), seam / 4),
-                        around = wm_bounds_grown(near, 2 * seam);
-        if (wm_winding_meets_surface(mesh, &near, NULL) &&
-            !wm_winding_meets_surface(mesh->skin, &around, NULL))
-            return wm_winding_number(mesh, wm_point_beside(point, seam).at, NULL) != 0;
-    }
-    return wm_winding_number(mesh, point, NULL) != 0;
-}
-
-wm_cover wm_mesh_cover(const wm_mesh *mesh, const wm_bounds *box) {
-    if (wm_winding_varies(mesh, box))
-        return WM_COVER_CUT;
-    double centre[3], half[3];
-    wm_bounds_halve(box, centre, half);
-    return wm_mesh_contains(mesh, centre) ? WM_COVER_ALL : WM_COVER_NONE;
-}
-
-static wm_gap triangle_gap(const void *mesh, size_t item, const double point[3], double most) {
-    return wm_triangle_gap(wm_mesh_triangle(mesh, item), point, most);
-}
-
-double wm_mesh_distance(const wm_mesh *mesh, const double point[3], double limit) {
-    const wm_mesh *faces = mesh->skin ? mesh->skin : mesh;
-    const double distance = wm_box_tree_distance(&faces->tree, point, limit, triangle_gap, faces);
-    return mesh->is_surface ? distance : wm_mesh_contains(mesh, point) ? -fabs(distance) : fabs(distance);
-}

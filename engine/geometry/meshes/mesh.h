@@ -68,10 +68,6 @@ typedef enum wm_mesh_use {
 // Joins the facets, whose corners must be finite, and turns those that face the wrong way.
 wm_status wm_mesh_make(wm_arena *arena, const wm_facets *facets, wm_mesh_use use, const wm_mesh **mesh);
 
-bool wm_mesh_contains(const wm_mesh *mesh, const double point[3]);
-wm_cover wm_mesh_cover(const wm_mesh *mesh, const wm_bounds *box);
-// Negative inside or behind, and at most `limit` in size.
-double wm_mesh_distance(const wm_mesh *mesh, const double point[3], double limit);
 // The curves in which the plane z = `height` cuts it, or NULL if there are none. Those of a solid are closed
 // across its holes.
 wm_status wm_mesh_section(wm_arena *arena, const wm_mesh *mesh, double height, const wm_outline **outline);

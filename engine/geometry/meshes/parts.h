@@ -59,7 +59,6 @@ wm_status wm_pieces_start(wm_parts *parts, wm_triangle triangle);
 // Divides the pieces, so that a seam before and behind each lies wholly within the part or wholly outside it.
 // That is left undone once the work has run out.
 wm_status wm_pieces_cut(wm_parts *parts, wm_part *part);
-wm_bounds wm_piece_bounds(const wm_piece *piece);
 double wm_piece_area(const wm_piece *piece);
 // The point one seam before (1) or behind (-1) the piece's middle.
 wm_point wm_piece_sample(const wm_parts *parts, const wm_piece *piece, double side);

@@ -10,7 +10,7 @@ enum { DEEPEST_DIVISION = 100 };
 // to a line needs none of its own, and a corner this near lies on it.
 static const double clear_crossing = 100, same_line = 0.5, on_line = 1e-3;
 
-wm_bounds wm_piece_bounds(const wm_piece *piece) {
+static wm_bounds piece_bounds(const wm_piece *piece) {
     wm_bounds bounds = WM_NO_BOUNDS;
     for (int corner = 0; corner < piece->count; corner++)
         wm_bounds_include(&bounds, piece->corners[corner]);
@@ -208,7 +208,7 @@ static bool add_cuts(void *context, uint32_t item) {
 wm_status wm_pieces_cut(wm_parts *parts, wm_part *part) {
     WM_TRY(wm_part_prepare(parts, part));
     for (size_t index = parts->pieces.count; parts->work > 0 && index-- > 0; parts->work--) {
-        const wm_bounds box = wm_bounds_grown(wm_piece_bounds(&parts->pieces.items[index]), 2 * parts->seam);
+        const wm_bounds box = wm_bounds_grown(piece_bounds(&parts->pieces.items[index]), 2 * parts->seam);
         cutter self = {parts, &part->mesh, &parts->pieces.items[index], WM_OK};
         parts->cuts.count = 0;
         wm_box_tree_find(&part->mesh.tree, &box, add_cuts, &self);

@@ -76,10 +76,8 @@ static wm_status clip(wm_clipping *self, wm_loops *loops, size_t first, size_t s
         self->work = 0;
     if (self->work <= 0 || fabs(taken.length - given.length) <= 1e-11 * given.length)
         return taken.status;
-    wm_segment *kept = NULL;
-    WM_TAKE(&self->arena, kept, self->result.count);
-    for (size_t index = 0; index < self->result.count; index++)
-        kept[index] = self->result.items[index];
+    const wm_segment *kept = NULL;
+    WM_COPY(&self->arena, kept, self->result.items, self->result.count);
     self->has_changed = true;
     loops->count = first;
     return wm_loops_add(loops, kept, self->result.count, self->step);

@@ -1,7 +1,5 @@
 #include "engine/geometry/outlines/outline.h"
 
-#include <string.h>
-
 void wm_segment_reverse(wm_segment *segment) {
     *segment = (wm_segment){
         {segment->to[0], segment->to[1]}, {segment->from[0], segment->from[1]}, segment->starts_group};
@@ -46,11 +44,9 @@ static wm_status index_segments(wm_arena *arena, wm_outline *outline) {
 wm_status wm_outline_make(wm_arena *arena, const wm_segments *segments, wm_fill_rule rule,
                           const wm_outline *border, const wm_outline **outline) {
     wm_outline *made = NULL;
-    wm_segment *kept = NULL;
     WM_TAKE(arena, made, 1);
-    WM_TAKE(arena, kept, segments->count);
-    memcpy(kept, segments->items, segments->count * sizeof *kept);
-    *made = (wm_outline){.segments = kept, .count = segments->count, .rule = rule, .border = border};
+    *made = (wm_outline){.count = segments->count, .rule = rule, .border = border};
+    WM_COPY(arena, made->segments, segments->items, segments->count);
     WM_TRY(index_segments(arena, made));
     made->bounds = made->tree.nodes[0].bounds;
     *outline = made;

@@ -80,14 +80,10 @@ static wm_status read_assignment(const wm_node *node, int axes, wm_assignment *a
 static wm_status read_file(wm_reader *reader, const wm_node *node, wm_calc_case *calc) {
     wm_input_file file = {0};
     WM_TRY(wm_read_named_file(reader, node, LARGEST_FILE, &file));
-    const char *case_path = reader->description->files[0].name, *slash = strrchr(case_path, '/');
-    const int folder_length = slash && file.name[0] != '/' ? (int)(slash + 1 - case_path) : 0;
-    WM_TRY_MEMORY(calc->file_path =
-                      wm_arena_print(reader->arena, "%.*s%s", folder_length, case_path, file.name));
+    WM_TRY_MEMORY(calc->file_path = wm_path_beside_case(reader, file.name));
     wm_text text = {0};
     const wm_status status = wm_input_decode(calc->file_path, file.bytes, file.size, &text);
-    char *kept = wm_arena_print(reader->arena, "%s", wm_text_string(&text));
-    wm_text_free(&text);
+    char *kept = wm_text_keep(reader->arena, &text);
     WM_TRY(status);
     WM_TRY_MEMORY(calc->file_text = kept);
     // Compilers take a lone carriage return for the end of a line.
@@ -141,7 +137,6 @@ wm_status wm_read_calcs(wm_reader *reader, const wm_node *section, const wm_calc
         WM_TRY(read_calc(reader, &calc_nodes[index], dialect, &calcs[index]));
     found.properties = properties;
     found.calcs = calcs;
-    WM_TAKE(reader->arena, *user, 1);
-    **user = found;
+    WM_COPY(reader->arena, *user, &found, 1);
     return WM_OK;
 }

@@ -96,10 +96,8 @@ static wm_status heat_by_fields(wm_reader *reader, wm_location where, const wm_e
         return wm_refuse_at(where, "the fields set the liquid's heating, so leave 'sph.heat.heating' out");
     wm_sph_case *sph = NULL;
     wm_heat_case *heat = NULL;
-    WM_TAKE(reader->arena, sph, 1);
-    WM_TAKE(reader->arena, heat, 1);
-    *sph = *plain;
-    *heat = *plain->heat;
+    WM_COPY(reader->arena, sph, plain, 1);
+    WM_COPY(reader->arena, heat, plain->heat, 1);
     heat->is_heated_by_fields = true;
     heat->field_power = power;
     sph->heat = heat;

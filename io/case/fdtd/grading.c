@@ -3,7 +3,6 @@
 #include "io/case/fdtd/grid.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static const double default_cells_per_wavelength = 20, default_growth = 1.3, default_finest_share = 0.1;
 enum { DEFAULT_CELLS_ACROSS = 4 };

@@ -1,12 +1,10 @@
 // What fills the grid: the background, the bodies, the circuit and the reference scene.
 #include "io/case/fdtd/circuit.h"
 #include "io/case/geometry/shape.h"
-#include "io/case/geometry/voxels.h"
 #include "io/case/materials/loss_tangent.h"
 #include "io/case/materials/materials.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 const wm_key wm_fdtd_scene_keys[] = {
     {"background", "the material around the bodies; vacuum", WM_OPTIONAL},
@@ -52,18 +50,15 @@ typedef WM_LIST(wm_fdtd_body) body_list;
 
 // An array of voxels gives a body for each of its materials.
 static wm_status add_bodies(wm_reader *reader, const wm_node *node, body_list *bodies) {
-    if (!wm_has_voxel_materials(node)) {
+    if (!wm_node_find(wm_node_find(node, "voxels"), "materials")) {
         WM_APPEND(bodies, (wm_fdtd_body){0});
         return read_body(reader, node, &bodies->items[bodies->count - 1]);
     }
-    const wm_voxel_part *parts = NULL;
+    const wm_fdtd_body *parts = NULL;
     size_t count = 0;
-    WM_TRY(wm_read_voxel_parts(reader, node, &parts, &count));
-    for (const wm_voxel_part *part = parts; part < parts + count; part++)
-        WM_APPEND(bodies, (wm_fdtd_body){.name = part->name,
-                                         .where = part->where,
-                                         .optics = part->optics,
-                                         .shape = part->shape});
+    WM_TRY(wm_read_voxel_bodies(reader, node, &parts, &count));
+    for (size_t index = 0; index < count; index++)
+        WM_APPEND(bodies, parts[index]);
     return WM_OK;
 }
 
@@ -74,9 +69,7 @@ static wm_status read_bodies(wm_reader *reader, const wm_node *node, body_list *
     WM_TRY(wm_read_named(reader, node, &entries, &count));
     for (size_t index = 0; index < count; index++)
         WM_TRY(add_bodies(reader, &entries[index], bodies));
-    wm_fdtd_body *kept = NULL;
-    WM_TAKE(reader->arena, kept, bodies->count);
-    scene->bodies = bodies->items ? memcpy(kept, bodies->items, bodies->count * sizeof *kept) : kept;
+    WM_COPY(reader->arena, scene->bodies, bodies->items, bodies->count);
     scene->body_count = bodies->count;
     return WM_OK;
 }

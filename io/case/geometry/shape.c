@@ -86,6 +86,7 @@ wm_shape wm_unbounded_shape(const wm_reader *reader) {
 
 wm_status wm_note_shape(wm_reader *reader, const wm_node *map, const wm_input_file *file, wm_bounds bounds,
                         const char *facts) {
+    WM_TRY_MEMORY(facts);
     wm_text note = {0};
     wm_text_print(&note, "%s, from %s: %s\n  bounds", map->key, file->name, facts);
     for (int axis = 0, shown = 0; axis < 3; axis++)
@@ -93,9 +94,7 @@ wm_status wm_note_shape(wm_reader *reader, const wm_node *map, const wm_input_fi
             wm_text_print(&note, "%s %c %.6g to %.6g m", shown++ ? "," : "", "xyz"[axis], bounds.min[axis],
                           bounds.max[axis]);
     wm_text_print(&note, "\n");
-    const wm_status status = wm_add_note(reader, note.out_of_memory ? NULL : wm_text_string(&note));
-    wm_text_free(&note);
-    return status;
+    return wm_add_note(reader, wm_text_keep(reader->arena, &note));
 }
 
 void wm_warn_of_inner_walls(const wm_node *map, const char *name) {

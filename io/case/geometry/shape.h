@@ -1,6 +1,7 @@
 // Reads the shape of a fluid or a body.
 #pragma once
 
+#include "engine/case/fdtd_scene.h"
 #include "io/case/yaml/reader.h"
 
 #define WM_MAX_GEOMETRY_BYTES ((size_t)INT32_MAX)
@@ -24,6 +25,8 @@ const wm_key *wm_shape_keys(void);
 const wm_key *wm_shape_kind_keys(void);
 // The map must have been checked with wm_shape_keys.
 wm_status wm_read_shape(wm_reader *reader, const wm_node *map, wm_shape *shape);
+// For a map whose `voxels` have `materials`: checks its keys, and gives a body for each value that is in the array and has a material.
+wm_status wm_read_voxel_bodies(wm_reader *reader, const wm_node *body, const wm_fdtd_body **parts, size_t *count);
 // A shape of the case that fills all space.
 wm_shape wm_unbounded_shape(const wm_reader *reader);
 // `{min, max}` or `{center, size}`, with a positive size.
@@ -45,7 +48,8 @@ wm_status wm_read_extrusion(wm_reader *reader, const wm_node *map, int *along, d
 // Applies the map's `rotate`, by default about the middle of `whole`, and its `translate`, `hollow` and
 // `where`.
 wm_status wm_read_shape_changes(wm_reader *reader, const wm_node *map, wm_bounds whole, wm_shape *shape);
-// Adds a paragraph for `check`: the file that the node names, the bounds, and `facts`.
+// Adds a paragraph for `check`: the file that the node names, the bounds, and `facts`, which is NULL if
+// memory ran out.
 wm_status wm_note_shape(wm_reader *reader, const wm_node *map, const wm_input_file *file, wm_bounds bounds,
                         const char *facts);
 // For a file whose parts could not be united, if the map has a `hollow`.

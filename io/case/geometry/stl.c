@@ -118,11 +118,7 @@ static wm_status note_mesh(wm_reader *reader, const wm_node *map, const wm_input
                       : mesh->open_edge_count > 0 ? "about "
                                                   : "",
                       mesh->volume);
-    wm_status status = wm_text_status(&facts);
-    if (status == WM_OK)
-        status = wm_note_shape(reader, map, file, mesh->bounds, wm_text_string(&facts));
-    wm_text_free(&facts);
-    return status;
+    return wm_note_shape(reader, map, file, mesh->bounds, wm_text_keep(reader->arena, &facts));
 }
 
 static wm_status check_keys(const wm_node *map, const wm_node *node, int dimensions) {

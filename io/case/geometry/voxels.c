@@ -1,5 +1,3 @@
-#include "io/case/geometry/voxels.h"
-
 #include "engine/geometry/voxels.h"
 #include "io/case/geometry/shape.h"
 #include "io/case/materials/materials.h"
@@ -105,7 +103,7 @@ static void sort_voxels(const voxel_source *source, wm_voxels *sets) {
 
 // Each set must have a value that is present.
 static wm_status make_shapes(wm_reader *reader, const wm_node *map, const voxel_source *source, size_t count,
-                             wm_voxel_part *parts) {
+                             wm_fdtd_body *parts) {
     if (count == 0)
         return wm_refuse_at(map->key_where, "no voxel of %s has one of the chosen values", source->file.name);
     const wm_node *hollow = wm_node_find(map, "hollow");
@@ -145,7 +143,7 @@ static wm_status make_shapes(wm_reader *reader, const wm_node *map, const voxel_
 }
 
 static wm_status read_one_shape(wm_reader *reader, const wm_node *map, const wm_node *node,
-                                voxel_source *source, wm_voxel_part *part) {
+                                voxel_source *source, wm_fdtd_body *part) {
     const wm_node *materials = wm_node_find(node, "materials"), *values = wm_node_find(node, "values");
     if (materials)
         return wm_refuse_at(materials->key_where,
@@ -166,7 +164,7 @@ static wm_status read_one_shape(wm_reader *reader, const wm_node *map, const wm_
 
 static wm_status read_voxels(wm_reader *reader, const wm_node *map, const wm_node *node, wm_shape *shape) {
     voxel_source source = {0};
-    wm_voxel_part part = {0};
+    wm_fdtd_body part = {0};
     const wm_status status = read_one_shape(reader, map, node, &source, &part);
     wm_arena_free(&source.scratch);
     *shape = part.shape;
@@ -222,7 +220,7 @@ static wm_status read_legend(wm_reader *reader, const wm_node *node, legend_entr
 }
 
 static wm_status read_parts(wm_reader *reader, const wm_node *body, voxel_source *source,
-                            wm_voxel_part **parts, size_t *count) {
+                            wm_fdtd_body **parts, size_t *count) {
     const wm_node *node = wm_node_find(body, "voxels"), *materials = wm_node_find(node, "materials");
     const wm_node *rival =
         wm_node_find(body, "material") ? wm_node_find(body, "material") : wm_node_find(node, "values");
@@ -247,21 +245,17 @@ static wm_status read_parts(wm_reader *reader, const wm_node *body, voxel_source
     for (int value = 0; value < VALUE_COUNT; value++) {
         if (source->set_of_value[value] == NO_SET)
             continue;
-        wm_voxel_part *part = &(*parts)[source->set_of_value[value]];
-        *part = (wm_voxel_part){.where = body->key_where, .optics = legend[value].optics};
+        wm_fdtd_body *part = &(*parts)[source->set_of_value[value]];
+        *part = (wm_fdtd_body){.where = body->key_where, .optics = legend[value].optics};
         WM_TRY_MEMORY(part->name = wm_arena_print(reader->arena, "%s, value %d", body->key, value));
     }
     return make_shapes(reader, body, source, *count, *parts);
 }
 
-bool wm_has_voxel_materials(const wm_node *body) {
-    return wm_node_find(wm_node_find(body, "voxels"), "materials") != NULL;
-}
-
-wm_status wm_read_voxel_parts(wm_reader *reader, const wm_node *body, const wm_voxel_part **parts,
+wm_status wm_read_voxel_bodies(wm_reader *reader, const wm_node *body, const wm_fdtd_body **parts,
                               size_t *count) {
     voxel_source source = {0};
-    wm_voxel_part *made = NULL;
+    wm_fdtd_body *made = NULL;
     *count = 0;
     const wm_status status = read_parts(reader, body, &source, &made, count);
     wm_arena_free(&source.scratch);

@@ -5,8 +5,6 @@
 #include "io/csv/csv.h"
 #include "io/formats/index_table.h"
 
-#include <string.h>
-
 enum { DEFAULT_POLES = 8, MOST_POLES_IN_CASE = WM_WORK_LIMIT(200) };
 static const double default_tolerance = 0.002, poor_error = 0.03, rounding = 1e-9;
 
@@ -60,9 +58,7 @@ static wm_status note_fit(wm_reader *reader, const wm_optics *optics, const char
         else
             wm_text_print(&note, "  debye {strength: %.6g, relaxation_time: %.6g}\n", pole->strength,
                           pole->relaxation_time);
-    const wm_status status = wm_add_note(reader, note.out_of_memory ? NULL : wm_text_string(&note));
-    wm_text_free(&note);
-    return status;
+    return wm_add_note(reader, wm_text_keep(reader->arena, &note));
 }
 
 static wm_status fit_table(wm_reader *reader, const wm_node *material, wm_arena *scratch, wm_optics *optics) {
@@ -96,9 +92,7 @@ static wm_status fit_table(wm_reader *reader, const wm_node *material, wm_arena 
         wm_warn(node->key_where,
                 "the poles of '%s' miss its table by %.2g%% rms; give it a narrower 'band', or more 'poles'",
                 optics->name, 100 * fit.error);
-    wm_pole *poles = NULL;
-    WM_TAKE(reader->arena, poles, fit.pole_count);
-    optics->poles = memcpy(poles, fit.poles, fit.pole_count * sizeof *poles);
+    WM_COPY(reader->arena, optics->poles, fit.poles, fit.pole_count);
     optics->pole_count = fit.pole_count;
     optics->permittivity = fit.permittivity;
     optics->conductivity = fit.conductivity;

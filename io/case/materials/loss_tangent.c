@@ -2,8 +2,6 @@
 
 #include "engine/case/loss_tangent.h"
 
-#include <string.h>
-
 // A pulse's band may begin at 0, where no loss tangent can be constant.
 static const double widest_pulse_band = 30;
 
@@ -21,9 +19,7 @@ static wm_status settle(wm_reader *reader, wm_location where, wm_optics *optics)
             "no causal material keeps the loss tangent of '%s' at %g from %.4g to %.4g Hz; give "
             "'loss_frequency' a narrower band, or one frequency",
             optics->name, optics->loss_tangent, band[0], band[1]);
-    wm_pole *poles = NULL;
-    WM_TAKE(reader->arena, poles, fit.pole_count);
-    optics->poles = memcpy(poles, fit.poles, fit.pole_count * sizeof *poles);
+    WM_COPY(reader->arena, optics->poles, fit.poles, fit.pole_count);
     optics->pole_count = fit.pole_count;
     optics->permittivity = fit.permittivity;
     return WM_OK;
@@ -39,8 +35,7 @@ wm_status wm_read_loss_tangent(wm_reader *reader, const wm_node *material, const
         return wm_refuse_at(tangent->key_where,
                             "a material with poles takes no 'loss_tangent': they set its loss");
     wm_optics *lossy = NULL;
-    WM_TAKE(reader->arena, lossy, 1);
-    *lossy = **optics;
+    WM_COPY(reader->arena, lossy, *optics, 1);
     *optics = lossy;
     WM_TRY(wm_read_number(reader, tangent, WM_PURE_NUMBER, WM_FROM_TO(0, 1e3), &lossy->loss_tangent));
     if (frequency && frequency->kind == WM_NODE_LIST) {

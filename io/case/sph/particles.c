@@ -138,10 +138,7 @@ static wm_status note_table(wm_reader *reader, const wm_node *fluid, const wm_in
     wm_text_print(&facts, "%zu particles", table->count);
     for (size_t index = 0; index < table->column_count; index++)
         wm_text_print(&facts, "%s%s", index ? ", " : ", with ", table->columns[index].name);
-    const wm_status status =
-        wm_note_shape(reader, fluid, file, wm_shape_bounds(&extent), wm_text_string(&facts));
-    wm_text_free(&facts);
-    return status;
+    return wm_note_shape(reader, fluid, file, wm_shape_bounds(&extent), wm_text_keep(reader->arena, &facts));
 }
 
 static wm_status read_table(wm_reader *reader, const wm_node *node, const wm_input_file *file,

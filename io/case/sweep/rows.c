@@ -2,7 +2,6 @@
 #include "engine/util/words.h"
 #include "io/case/sweep/values.h"
 #include "io/csv/csv.h"
-#include "io/files/files.h"
 #include "io/files/input_text.h"
 
 #include <string.h>
@@ -34,17 +33,16 @@ static bool is_column_name(const void *scope, const char *heading) {
 static wm_status load_table(wm_reader *reader, const wm_node *file, wm_csv_table *table) {
     if (!file->text[0])
         return wm_refuse_at(file->where, "'%s' must be the name of a CSV file", file->key);
-    const char *case_path = reader->description->files[0].name;
-    const int folder_length = file->text[0] == '/' ? 0 : (int)(wm_path_name(case_path) - case_path);
-    const wm_path path = wm_path_print("%.*s%s", folder_length, case_path, file->text);
+    const char *path = wm_path_beside_case(reader, file->text);
+    WM_TRY_MEMORY(path);
     wm_text bytes = {0};
-    wm_status status = wm_error_place(wm_input_load(path.text, WM_MAX_CSV_BYTES, &bytes), file->where);
-    const wm_csv_source source = {path.text,      wm_text_string(&bytes), bytes.length,
+    wm_status status = wm_error_place(wm_input_load(path, WM_MAX_CSV_BYTES, &bytes), file->where);
+    const wm_csv_source source = {path,           wm_text_string(&bytes), bytes.length,
                                   is_column_name, &reader->scope,         false};
     if (status == WM_OK)
         status = wm_csv_parse(reader->arena, &source, table);
     else
-        wm_error_add_context("%s", path.text);
+        wm_error_add_context("%s", path);
     wm_text_free(&bytes);
     WM_TRY(status);
     return table->has_header

@@ -54,8 +54,7 @@ static wm_status read_list(wm_reader *reader, const wm_node *node, wm_swept *swe
         const wm_node *item = node->kind == WM_NODE_LIST ? &node->children[index] : node;
         wm_text yaml = {0};
         print_node(item, false, &yaml);
-        const char *text = yaml.out_of_memory ? NULL : wm_arena_print(reader->arena, "%s", yaml.characters);
-        wm_text_free(&yaml);
+        const char *text = wm_text_keep(reader->arena, &yaml);
         WM_TRY_MEMORY(text);
         swept->settings[index] =
             (wm_sweep_setting){text, item->where, item->kind == WM_NODE_TEXT ? item->text : NULL};
@@ -164,14 +163,6 @@ wm_status wm_sweep_read_values(wm_reader *reader, const wm_node *node, wm_swept 
     return WM_OK;
 }
 
-// Uniform in [0, 1), by SplitMix64 (Steele, Lea and Flood 2014).
-static double draw(uint64_t *state) {
-    uint64_t bits = *state += 0x9E3779B97F4A7C15U;
-    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9U;
-    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBU;
-    return (double)((bits ^ bits >> 31) >> 11) * 0x1p-53;
-}
-
 wm_status wm_sweep_read_samples(wm_reader *reader, const wm_node *node, size_t count, uint64_t seed,
                                 wm_swept *swept) {
     range ends = {.unit = ""};
@@ -186,9 +177,9 @@ wm_status wm_sweep_read_samples(wm_reader *reader, const wm_node *node, size_t c
     uint64_t state = seed ^ wm_hash_bytes(node->key, strlen(node->key));
     for (size_t part = 0; part < count; part++) {
         // The inside-out form of the Fisher-Yates shuffle.
-        const size_t place = (size_t)(draw(&state) * (double)(part + 1));
+        const size_t place = (size_t)(wm_random_unit(&state) * (double)(part + 1));
         swept->settings[part] = swept->settings[place];
-        WM_TRY(set_within(reader, &ends, ((double)part + draw(&state)) / (double)count, node->where,
+        WM_TRY(set_within(reader, &ends, ((double)part + wm_random_unit(&state)) / (double)count, node->where,
                           &swept->settings[place]));
     }
     return WM_OK;

@@ -27,10 +27,14 @@ static wm_status keep_file(wm_reader *reader, wm_input_file *file) {
     return WM_OK;
 }
 
-static wm_status load_file(wm_reader *reader, const wm_node *node, size_t limit, wm_input_file *file) {
+const char *wm_path_beside_case(wm_reader *reader, const char *name) {
     const char *case_path = reader->description->files[0].name, *slash = strrchr(case_path, '/');
-    const int folder_length = slash && node->text[0] != '/' ? (int)(slash + 1 - case_path) : 0;
-    const char *path = wm_arena_print(reader->arena, "%.*s%s", folder_length, case_path, node->text);
+    const int folder_length = slash && name[0] != '/' ? (int)(slash + 1 - case_path) : 0;
+    return wm_arena_print(reader->arena, "%.*s%s", folder_length, case_path, name);
+}
+
+static wm_status load_file(wm_reader *reader, const wm_node *node, size_t limit, wm_input_file *file) {
+    const char *path = wm_path_beside_case(reader, node->text);
     WM_TRY_MEMORY(path);
     wm_text bytes = {0};
     wm_status status = wm_input_load(path, limit, &bytes);

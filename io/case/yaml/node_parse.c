@@ -78,12 +78,9 @@ static wm_status copy_children(builder *self, wm_node *node, int depth) {
     WM_TRY(count_node(self, node, depth));
     if (node->count == 0)
         return WM_OK;
-    const wm_node *shared = node->children;
-    WM_TAKE(self->arena, node->children, node->count);
-    for (size_t index = 0; index < node->count; index++) {
-        node->children[index] = shared[index];
+    WM_COPY(self->arena, node->children, node->children, node->count);
+    for (size_t index = 0; index < node->count; index++)
         WM_TRY(copy_children(self, &node->children[index], depth + 1));
-    }
     return WM_OK;
 }
 
@@ -183,9 +180,7 @@ static wm_status build_children(builder *self, int depth, bool in_flow, wm_node 
     if (node->kind == WM_NODE_MAP)
         WM_TRY(close_map(self, first));
     node->count = self->pending.count - first;
-    WM_TAKE(self->arena, node->children, node->count);
-    for (size_t index = 0; index < node->count; index++)
-        node->children[index] = self->pending.items[first + index];
+    WM_COPY(self->arena, node->children, self->pending.items + first, node->count);
     self->pending.count = first;
     return WM_OK;
 }

@@ -96,6 +96,8 @@ wm_status wm_read_point(wm_reader *reader, const wm_node *node, double point[3])
 
 // ---- Files (named_file.c)
 
+// The path of a file that the case names, or NULL if memory ran out.
+const char *wm_path_beside_case(wm_reader *reader, const char *name);
 // The file that the node names, relative to the case file. It becomes one of the case's input files.
 wm_status wm_read_named_file(wm_reader *reader, const wm_node *node, size_t limit, wm_input_file *file);
 // Adds to what `check` says of the files.

@@ -67,14 +67,6 @@ static wm_wave_component harmonic_of(const wm_paddle *paddle, const wm_wave_comp
                                .height = square * k * (3 - t * t) / (4 * t * t * t)};
 }
 
-// SplitMix64, in [0, 1).
-static double next_random(uint64_t *state) {
-    uint64_t bits = *state += 0x9E3779B97F4A7C15U;
-    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9U;
-    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBU;
-    return ldexp((double)((bits ^ bits >> 31) >> 11), -53);
-}
-
 // Hasselmann et al. 1973, without its scale, at this share of the peak frequency.
 static double jonswap(double share, double enhancement) {
     const double width = share <= 1 ? 0.07 : 0.09, offset = (share - 1) / width;
@@ -87,15 +79,15 @@ static void design_sea(wm_paddle *paddle, double peak) {
     uint64_t state = maker->seed;
     double shares[WM_SEA_COMPONENTS], energies[WM_SEA_COMPONENTS], total = 0;
     for (int index = 0; index < WM_SEA_COMPONENTS; index++) {
-        shares[index] = lowest_share *
-                        pow(highest_share / lowest_share, (index + next_random(&state)) / WM_SEA_COMPONENTS);
+        shares[index] = lowest_share * pow(highest_share / lowest_share,
+                                           (index + wm_random_unit(&state)) / WM_SEA_COMPONENTS);
         energies[index] = jonswap(shares[index], maker->peak_enhancement) * shares[index];
         total += energies[index];
     }
     // The significant height is four times the standard deviation.
     for (int index = 0; index < WM_SEA_COMPONENTS; index++)
         paddle->components[paddle->component_count++] =
-            component_of(paddle, peak * shares[index], 2 * WM_PI * next_random(&state),
+            component_of(paddle, peak * shares[index], 2 * WM_PI * wm_random_unit(&state),
                          maker->height / 4 * sqrt(2 * energies[index] / total));
 }
 
