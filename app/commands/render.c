@@ -1,10 +1,10 @@
 #include "io/render/render.h"
 #include "app/post/job.h"
 #include "engine/util/log.h"
+#include "io/canvas/encoders.h"
 #include "io/case/read_case.h"
 #include "io/post/selection.h"
 #include "io/post/spectrum.h"
-#include "io/render/canvas/encoders.h"
 #include "io/results/results_file.h"
 
 #include <string.h>
@@ -105,19 +105,8 @@ static wm_status render_probe(const wm_invocation *invocation, const char *path,
     WM_TRY(wm_argument_excludes(invocation, &wm_probe_option, unused));
     WM_TRY(wm_job_check_output(path, ".png", NULL));
     WM_TRY(wm_job_probe(invocation, tables, &column));
-    const wm_probe_table *probe = tables->list.items[0];
-    if (probe->repeated && wm_table_repeats_axis(probe))
-        return wm_refuse(
-            "the probe '%s' has a curve for each solve of the fields; the run's report draws them",
-            probe->name);
-    if (wm_table_repeats_axis(probe))
-        return wm_refuse("the probe '%s' has many points or directions for each %s, so it is no curve; the "
-                         "run's report draws it",
-                         probe->name, probe->columns[0].name);
-    const wm_path title = wm_path_print("Probe %s", probe->name);
-    wm_graph graph = {probe, 1, 1, column ? 1 : probe->column_count - 1, title.text, 0};
-    WM_TRY(column ? wm_probe_find_column(probe, column, &graph.first_column) : WM_OK);
-    return wm_job_write_graph(invocation, path, graph);
+    WM_TRY(column ? wm_probe_find_column(tables->list.items[0], column, &(size_t){0}) : WM_OK);
+    return wm_job_draw_probe(invocation, path, tables->list.items[0], column);
 }
 
 static wm_status render_source(wm_invocation *invocation) {
@@ -144,7 +133,7 @@ const wm_command wm_render_command = {
         (const wm_option *const[]){&output_option, &wm_time_option, &field_option, &wm_where_option,
                                    &range_option, &colours_option, &wm_slice_option, &wm_view_option,
                                    &wm_box_option, &wm_width_option, &rate_option, &wm_probe_option, NULL},
-    .summary = "draw snapshots as PNG pictures or an animated GIF, or a probe as a graph",
+    .summary = "draw snapshots as PNG pictures or an animated GIF, or a probe as charts",
     .examples =
         "  wavemote render dam_break_3d.out -o dam_break.gif\n"
         "  wavemote render dam_break_3d.out --time 0.6s --slice y=0.5m --field pressure -o impact.png\n",

@@ -39,11 +39,8 @@ static wm_status analyse(const wm_invocation *invocation, wm_probe_tables *table
     WM_TRY(
         (lists_resonances ? wm_spectrum_resonances : wm_spectrum)(tables->list.items[0], &request, tables));
     const wm_probe_table *result = tables->list.items[1];
-    if (!wm_path_has_ending(path, ".png"))
-        return wm_job_write_probe(path, result);
-    const wm_path title = wm_path_print("Spectrum of the probe %s", result->name);
-    return wm_job_write_graph(invocation, path,
-                              (wm_graph){result, 1, 3, result->column_count / 3, title.text, 0});
+    return wm_path_has_ending(path, ".png") ? wm_job_draw_probe(invocation, path, result, "*_amplitude")
+                                            : wm_job_write_probe(path, result);
 }
 
 static wm_status analyse_probe(wm_invocation *invocation) {

@@ -1,10 +1,11 @@
 #include "app/post/job.h"
 
 #include "engine/util/words.h"
+#include "io/canvas/encoders.h"
 #include "io/csv/probe_csv.h"
 #include "io/files/export_file.h"
-#include "io/render/canvas/encoders.h"
 #include "io/render/setup.h"
+#include "io/report/probes/probes.h"
 #include "io/results/results_file.h"
 
 #include <math.h>
@@ -131,12 +132,14 @@ static wm_status save_canvas(const char *path, wm_canvas *canvas, wm_status stat
     return status;
 }
 
-wm_status wm_job_write_graph(const wm_invocation *invocation, const char *path, wm_graph graph) {
+wm_status wm_job_draw_probe(const wm_invocation *invocation, const char *path, const wm_probe_table *table,
+                            const char *only) {
     wm_view view;
     wm_canvas canvas;
     WM_TRY(wm_argument_view(invocation, 2, &view));
-    graph.width = view.width;
-    return save_canvas(path, &canvas, wm_draw_graph(&graph, &canvas));
+    return save_canvas(
+        path, &canvas,
+        wm_probe_draw(table, only, view.width > 0 ? view.width : WM_DEFAULT_PICTURE_WIDTH, &canvas));
 }
 
 const wm_option wm_preview_option = {0, "--preview", NULL, "FILE.png", "draw the set-up"};

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "app/post/arguments.h"
+#include "engine/core/probe_table.h"
 #include "io/post/source.h"
 #include "io/post/table_writer.h"
-#include "io/render/graph.h"
 
 static inline const char *wm_job_source(const wm_invocation *invocation) {
     return invocation->options.operands.items[0];
@@ -27,7 +27,9 @@ wm_status wm_job_check_series(const char *path, const wm_sequence *snapshots);
 // Without a path it writes to standard output.
 wm_status wm_job_write(const char *path, wm_file_producer *produce, void *context);
 wm_status wm_job_write_probe(const char *path, const wm_probe_table *table);
-wm_status wm_job_write_graph(const wm_invocation *invocation, const char *path, wm_graph graph);
+// `only` is a pattern for the columns, or NULL.
+wm_status wm_job_draw_probe(const wm_invocation *invocation, const char *path, const wm_probe_table *table,
+                            const char *only);
 
 // Writes what `fill` makes of each chosen snapshot's --field and --where: one CSV file, or a VTK file each.
 typedef wm_status wm_table_filler(const wm_invocation *invocation, const wm_selection *selection,

@@ -16,5 +16,4 @@ typedef struct wm_heat_map {
     bool hangs_down;       // of a field: y grows downwards, and the axes have scales of their own
 } wm_heat_map;
 
-// Appends a figure.
-wm_status wm_heat_map_draw(const wm_heat_map *map, wm_text *page);
+wm_status wm_heat_map_draw(const wm_heat_map *map, wm_back_end out);

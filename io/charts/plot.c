@@ -42,7 +42,7 @@ static bool has_line(const wm_series *series) {
     return series->style == WM_STYLE_MEASURED ? !has_marks(series) : series->style != WM_STYLE_POINTS;
 }
 
-static wm_chart lay_out(const wm_plot *plot) {
+static wm_chart lay_out(const wm_plot *plot, wm_back_end out) {
     wm_range across = WM_EMPTY_RANGE, up = WM_EMPTY_RANGE;
     double margin = 0;
     for (const wm_series *series = plot->series; series < plot->series + plot->series_count; series++) {
@@ -51,71 +51,48 @@ static wm_chart lay_out(const wm_plot *plot) {
         wm_range_include(&across, series->x, series->count, plot->x.logarithmic);
         margin = has_marks(series) ? 0.04 : margin;
     }
-    const wm_axis x = wm_axis_make(&plot->x, across, margin, WM_MOST_X_TICKS);
+    const wm_axis x = wm_axis_make(&plot->x, across, margin, WM_MOST_TICKS);
     for (size_t index = 0; index < plot->series_count; index++) {
         const wm_series series = visible_part(&plot->series[index], &x);
         wm_range_include(&up, series.y, series.count, plot->y.logarithmic);
     }
     if (plot->y.logarithmic)
         up.low = fmax(up.low, least_logarithmic_share * up.high);
-    const wm_axis y = wm_axis_make(&plot->y, up, 0.05, WM_MOST_Y_TICKS);
-    return wm_chart_lay_out(&x, &y, 0);
+    const wm_axis y = wm_axis_make(&plot->y, up, 0.05, WM_MOST_TICKS);
+    return wm_chart_lay_out(out, &x, &y, 0);
 }
 
-static void begin_line(wm_text *svg, const wm_series *series, bool is_dense) {
-    wm_markup(
-        svg,
-        "<path fill='none' stroke='%s' stroke-width='%g' stroke-linejoin='round' stroke-linecap='round' ",
-        wm_colour_label(series->colour).text,
-        is_dense                             ? 0.7
-        : series->style == WM_STYLE_MEASURED ? 1.1
-                                             : 1.6);
-    wm_markup(svg, series->style == WM_STYLE_DASHED_LINE ? "stroke-dasharray='5 5' d='" : "d='");
+static wm_pen pen_of(const wm_series *series, bool is_dense) {
+    return (wm_pen){series->colour,
+                    is_dense                             ? 0.7
+                    : series->style == WM_STYLE_MEASURED ? 1.1
+                                                         : 1.6,
+                    series->style == WM_STYLE_DASHED_LINE};
 }
 
-static void draw_mark(wm_text *svg, const wm_series *series, double x, double y) {
-    const wm_label colour = wm_colour_label(series->colour);
-    wm_markup(svg, "<circle cx='%.1f' cy='%.1f' r='2.7' fill='%s' stroke='%s'/>\n", x, y,
-              series->style == WM_STYLE_MEASURED ? "none" : colour.text, colour.text);
+static void draw_mark(const wm_chart *chart, const wm_series *series, wm_spot spot) {
+    chart->out.circle(chart->out.self, series->colour, series->style != WM_STYLE_MEASURED, spot, 2.7);
 }
 
-static double height_of(const wm_chart *chart, double value) {
-    return wm_chart_y(chart, value < chart->y.range.low && value > 0 ? chart->y.range.low : value);
-}
-
-static wm_status draw_line(wm_chart *chart, const wm_series *series) {
-    double *strips = calloc(2 * series->count + 1, sizeof *strips);
-    WM_TRY_MEMORY(strips);
-    double *heights = strips + series->count;
-    for (size_t index = 0; index < series->count; index++) {
-        strips[index] = STRIPS_PER_PIXEL * wm_chart_x(chart, series->x[index]);
-        heights[index] = height_of(chart, series->y[index]);
-    }
-    wm_kept_points kept = {0};
-    const wm_status status = wm_thin(strips, heights, series->count, &kept);
-    double climb = 0;
-    for (size_t at = 1; at < kept.count; at++)
-        climb += fabs(heights[kept.items[at].index] - heights[kept.items[at - 1].index]);
-    // A line that swings up and down all the time would be a blot at the full width.
-    begin_line(&chart->svg, series, climb > DENSE_CLIMB * chart->height);
-    // The step of no length makes a dot of a point between two gaps.
-    for (size_t at = 0; at < kept.count; at++)
-        wm_markup(&chart->svg, kept.items[at].after_gap ? "M%.1f %.1fh0" : "L%.1f %.1f",
-                  strips[kept.items[at].index] / STRIPS_PER_PIXEL, heights[kept.items[at].index]);
-    wm_markup(&chart->svg, "'/>\n");
-    free(kept.items);
-    free(strips);
-    return status;
-}
-
-static wm_status draw_series(wm_chart *chart, const wm_series *whole) {
+static wm_status draw_series(const wm_chart *chart, const wm_series *whole) {
     const wm_series series = visible_part(whole, &chart->x);
-    WM_TRY(has_line(&series) ? draw_line(chart, &series) : WM_OK);
-    for (size_t index = 0; has_marks(&series) && index < series.count; index++) {
-        const double x = wm_chart_x(chart, series.x[index]), y = height_of(chart, series.y[index]);
-        if (isfinite(x) && isfinite(y))
-            draw_mark(&chart->svg, &series, x, y);
+    wm_spot *spots = calloc(series.count + 1, sizeof *spots);
+    WM_TRY_MEMORY(spots);
+    for (size_t index = 0; index < series.count; index++) {
+        const double y = series.y[index];
+        spots[index] = wm_chart_spot(chart, series.x[index], y > 0 ? fmax(y, chart->y.range.low) : y);
+        if (has_marks(&series) && wm_spot_is_finite(spots[index]))
+            draw_mark(chart, &series, spots[index]);
     }
+    const size_t kept = has_line(&series) ? wm_thin(spots, series.count, 1.0 / STRIPS_PER_PIXEL) : 0;
+    double climb = 0;
+    for (size_t index = 1; index < kept; index++)
+        climb += fmax(fabs(spots[index].y - spots[index - 1].y), 0);
+    // A line that swings up and down all the time would be a blot at the full width.
+    if (has_line(&series))
+        chart->out.line(chart->out.self, pen_of(&series, climb > DENSE_CLIMB * chart->frame.height), spots,
+                        kept);
+    free(spots);
     return WM_OK;
 }
 
@@ -131,47 +108,50 @@ static double legend_column_width(const wm_chart *chart, const wm_plot *plot) {
         total += entry_width(&plot->series[index]);
         widest = fmax(widest, entry_width(&plot->series[index]));
     }
-    return chart->left + total - LEGEND_GAP > WM_CHART_WIDTH ? widest : 0;
+    return chart->frame.left + total - LEGEND_GAP > chart->out.width ? widest : 0;
+}
+
+static void draw_entry(const wm_chart *chart, const wm_series *series, wm_spot start) {
+    if (has_line(series))
+        chart->out.line(chart->out.self, pen_of(series, false),
+                        (wm_spot[]){start, {start.x + LEGEND_SAMPLE, start.y}}, 2);
+    if (has_marks(series))
+        draw_mark(chart, series, (wm_spot){start.x + LEGEND_SAMPLE / 2.0, start.y});
+    wm_chart_write(chart, (wm_spot){start.x + LEGEND_SAMPLE + 6, start.y}, 0,
+                   wm_label_shorten(series->label.text, LONGEST_LABEL).text);
 }
 
 // The legend stands above the frame, where it hides nothing. Gives its height.
-static double draw_legend(wm_chart *chart, const wm_plot *plot) {
-    const double column_width = legend_column_width(chart, plot);
-    double x = chart->left, y = LEGEND_ROW / 2.0;
-    if (plot->legend_title && plot->legend_title[0]) {
-        wm_chart_write(chart, x, y, "start", wm_label_shorten(plot->legend_title, LONGEST_LABEL).text);
-        y += LEGEND_ROW;
-    }
+static double set_legend(const wm_chart *chart, const wm_plot *plot, bool draws) {
+    const double column_width = legend_column_width(chart, plot), left = chart->frame.left;
+    const bool has_title = plot->legend_title && plot->legend_title[0];
+    wm_spot spot = {left, LEGEND_ROW / 2.0};
+    if (has_title && draws)
+        wm_chart_write(chart, spot, 0, wm_label_shorten(plot->legend_title, LONGEST_LABEL).text);
+    spot.y += has_title * LEGEND_ROW;
     for (size_t index = 0; index < plot->series_count; index++) {
         const wm_series series = visible_part(&plot->series[index], &chart->x);
-        const wm_label label = wm_label_shorten(series.label.text, LONGEST_LABEL);
         const double width = entry_width(&series);
-        if (!label.text[0])
+        if (width == 0)
             continue;
-        if (x > chart->left && x + width - LEGEND_GAP > WM_CHART_WIDTH)
-            x = chart->left, y += LEGEND_ROW;
-        if (has_line(&series)) {
-            begin_line(&chart->svg, &series, false);
-            wm_markup(&chart->svg, "M%.1f %gh%d'/>\n", x, y, LEGEND_SAMPLE);
-        }
-        if (has_marks(&series))
-            draw_mark(&chart->svg, &series, x + LEGEND_SAMPLE / 2.0, y);
-        wm_chart_write(chart, x + LEGEND_SAMPLE + 6, y, "start", label.text);
-        x += fmax(width, column_width);
+        if (spot.x > left && spot.x + width - LEGEND_GAP > chart->out.width)
+            spot = (wm_spot){left, spot.y + LEGEND_ROW};
+        if (draws)
+            draw_entry(chart, &series, spot);
+        spot.x += fmax(width, column_width);
     }
-    return y + LEGEND_ROW / 2.0;
+    return spot.y + LEGEND_ROW / 2.0;
 }
 
-wm_status wm_plot_draw(const wm_plot *plot, wm_text *page) {
-    wm_chart chart = lay_out(plot), legend = chart;
-    chart.top = draw_legend(&legend, plot) + 6;
+wm_status wm_plot_draw(const wm_plot *plot, wm_back_end out) {
+    wm_chart chart = lay_out(plot, out);
+    chart.frame.top = set_legend(&chart, plot, false) + 6;
     wm_chart_begin(&chart, wm_label_print("%s against %s", plot->y.name, plot->x.name).text);
-    wm_markup_include(&chart.svg, &legend.svg);
-    wm_text_free(&legend.svg);
+    set_legend(&chart, plot, true);
     wm_chart_draw_grid(&chart);
     wm_status status = WM_OK;
     for (size_t index = 0; status == WM_OK && index < plot->series_count; index++)
         status = draw_series(&chart, &plot->series[index]);
-    wm_chart_finish(&chart, plot->name, plot->caption, page);
+    wm_chart_finish(&chart, plot->name, plot->caption);
     return status;
 }

@@ -27,5 +27,5 @@ typedef struct wm_plot {
     const char *legend_title; // may be NULL
 } wm_plot;
 
-// Appends a figure, whose size does not grow with the length of a line.
-wm_status wm_plot_draw(const wm_plot *plot, wm_text *page);
+// The size of a figure does not grow with the length of a line.
+wm_status wm_plot_draw(const wm_plot *plot, wm_back_end out);

@@ -1,60 +1,55 @@
 #include "io/charts/polar.h"
 
-#include "engine/util/numbers.h"
+#include <stdlib.h>
 
-enum { RADIUS = 135, MARGIN = 28, RINGS = 4, SPOKES = 12, MOST_MARKS = 12 };
+enum { MARGIN = 28, RINGS = 4, SPOKES = 12, MOST_MARKS = 12 };
 
-typedef struct spot {
-    double x, y;
-} spot;
-
-static spot spot_at(const wm_polar *polar, double angle, double radius) {
-    const double turned = polar->from_top ? WM_PI / 2 - angle : angle;
-    return (spot){WM_CHART_WIDTH / 2.0 + radius * cos(turned), MARGIN + RADIUS - radius * sin(turned)};
+// The frame is the square around the rim, where `share` is 1.
+static wm_spot spot_at(const wm_polar *polar, const wm_chart *chart, double angle, double share) {
+    const double radius = chart->frame.height / 2;
+    return wm_spot_around((wm_spot){chart->out.width / 2, MARGIN + radius}, share * radius,
+                          polar->from_top ? WM_PI / 2 - angle : angle);
 }
 
-static void draw_grid(const wm_polar *polar, wm_chart *chart) {
-    const spot middle = spot_at(polar, 0, 0);
-    for (int spoke = 0; spoke < SPOKES; spoke++) {
-        const int degrees = 360 / SPOKES * spoke;
-        const spot end = spot_at(polar, degrees * WM_PI / 180, RADIUS),
-                   label = spot_at(polar, degrees * WM_PI / 180, RADIUS + 19);
-        wm_markup(&chart->svg, "<path stroke='#dfe2e6' d='M%.1f %.1fL%.1f %.1f'/>\n", middle.x, middle.y,
-                  end.x, end.y);
+static void draw_grid(const wm_polar *polar, const wm_chart *chart) {
+    const wm_spot middle = spot_at(polar, chart, 0, 0);
+    const double rim = chart->frame.height / 2;
+    for (int degrees = 0; degrees < 360; degrees += 360 / SPOKES) {
+        const wm_spot end = spot_at(polar, chart, degrees * WM_PI / 180, 1);
+        wm_chart_rule(chart, WM_FAINT_INK, middle, end.x - middle.x, end.y - middle.y);
         wm_chart_write(
-            chart, label.x, label.y, "middle",
+            chart, spot_at(polar, chart, degrees * WM_PI / 180, 1 + 19 / rim), 0.5,
             wm_label_print("%d°", polar->from_top && degrees > 180 ? 360 - degrees : degrees).text);
     }
     for (int ring = 1; ring <= RINGS; ring++) {
-        const double radius = (double)RADIUS * ring / RINGS;
-        wm_markup(&chart->svg, "<circle cx='%.1f' cy='%.1f' r='%.1f' fill='none' stroke='%s'/>\n", middle.x,
-                  middle.y, radius, ring == RINGS ? "#333" : "#dfe2e6");
-        wm_markup(&chart->svg, "<g font-size='11' fill='#555'>");
-        wm_chart_write(
-            chart, middle.x + 3, middle.y - radius + 9, "start",
+        const double radius = rim * ring / RINGS;
+        chart->out.circle(chart->out.self, ring == RINGS ? WM_INK : WM_FAINT_INK, false, middle, radius);
+        chart->out.text(
+            chart->out.self, (wm_colour){85, 85, 85}, (wm_lettering){.size = 11},
+            (wm_spot){middle.x + 3, middle.y - radius + 9},
             wm_fixed_label(polar->top - (double)WM_POLAR_DECIBELS * (RINGS - ring) / RINGS, 0).text);
-        wm_markup(&chart->svg, "</g>");
     }
 }
 
-void wm_polar_draw(const wm_polar *polar, wm_text *page) {
-    wm_chart chart = {.top = MARGIN, .height = 2 * RADIUS};
+wm_status wm_polar_draw(const wm_polar *polar, wm_back_end out) {
+    const wm_chart chart = {out, .frame = {.top = MARGIN, .height = floor(0.52 * out.width)}};
     const wm_label title =
         wm_label_print("%s (%s) against %s", polar->level_name, polar->unit, polar->angle_name);
+    wm_spot *spots = calloc(polar->count, sizeof *spots);
+    WM_TRY_MEMORY(spots);
     wm_chart_begin(&chart, title.text);
     draw_grid(polar, &chart);
-    wm_markup(
-        &chart.svg,
-        "<path fill='none' stroke='%s' stroke-width='%g' stroke-linejoin='round' stroke-linecap='round' d='",
-        wm_colour_label(wm_colour_of_series(0)).text, polar->count > MOST_MARKS ? 1.8 : 6.0);
     for (size_t index = 0; index < polar->count; index++) {
         const double share = fmax(1 + (polar->levels[index] - polar->top) / WM_POLAR_DECIBELS, 0);
-        const spot at = spot_at(polar, polar->angles[index], RADIUS * fmin(share, 1));
+        spots[index] = spot_at(polar, &chart, polar->angles[index], fmin(share, 1));
         // A few directions say nothing of those between them.
-        wm_markup(&chart.svg, index == 0 || polar->count <= MOST_MARKS ? "M%.1f %.1fh0" : "L%.1f %.1f", at.x,
-                  at.y);
+        if (polar->count <= MOST_MARKS)
+            out.circle(out.self, wm_colour_of_series(0), true, spots[index], 2.5);
     }
-    wm_markup(&chart.svg, "'/>\n");
-    wm_chart_write(&chart, WM_CHART_WIDTH / 2.0, MARGIN + 2 * RADIUS + 37, "middle", title.text);
-    wm_chart_append(&chart, polar->name, polar->caption, page);
+    if (polar->count > MOST_MARKS)
+        out.line(out.self, (wm_pen){wm_colour_of_series(0), .width = 1.8}, spots, polar->count);
+    wm_chart_write(&chart, (wm_spot){out.width / 2, MARGIN + chart.frame.height + 37}, 0.5, title.text);
+    out.end(out.self, polar->name, polar->caption);
+    free(spots);
+    return WM_OK;
 }

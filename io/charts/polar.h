@@ -14,5 +14,4 @@ typedef struct wm_polar {
     bool from_top; // angles run clockwise from the top, to 180 degrees either way; otherwise as on a graph
 } wm_polar;
 
-// Appends a figure.
-void wm_polar_draw(const wm_polar *polar, wm_text *page);
+wm_status wm_polar_draw(const wm_polar *polar, wm_back_end out);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/util/status.h"
-#include "io/render/canvas/ticks.h"
+#include "io/canvas/ticks.h"
 
 typedef struct wm_label {
     char text[200];

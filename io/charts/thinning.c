@@ -1,37 +1,24 @@
 #include "io/charts/thinning.h"
 
-#include "engine/util/numbers.h"
-
-#include <math.h>
-
-typedef struct strip {
-    size_t first, lowest, highest, last;
-    bool after_gap;
-} strip;
-
-static wm_status keep_strip(const strip *points, wm_kept_points *kept) {
-    const size_t order[] = {points->first, WM_MIN(points->lowest, points->highest),
-                            WM_MAX(points->lowest, points->highest), points->last};
-    for (size_t at = 0; at < WM_COUNT(order); at++)
-        if (at == 0 || order[at] != order[at - 1])
-            WM_APPEND(kept, (wm_kept_point){order[at], at == 0 && points->after_gap});
-    return WM_OK;
-}
-
-wm_status wm_thin(const double *places, const double *values, size_t count, wm_kept_points *kept) {
-    strip current = {0};
-    bool is_open = false;
-    for (size_t index = 0; index < count; index++) {
-        if (!isfinite(places[index]) || !isfinite(values[index]))
-            continue;
-        if (!is_open || floor(places[index]) != floor(places[current.first])) {
-            WM_TRY(is_open ? keep_strip(&current, kept) : WM_OK);
-            current = (strip){index, index, index, index, !is_open || current.last + 1 != index};
-            is_open = true;
+size_t wm_thin(wm_spot *spots, size_t count, double strip_width) {
+    size_t kept = 0;
+    for (size_t first = 0, last = 0; first < count; first = last + 1) {
+        size_t lowest = first, highest = first;
+        const double strip = floor(spots[first].x / strip_width);
+        const bool is_gap = !wm_spot_is_finite(spots[first]);
+        last = first;
+        for (size_t next = first + 1; next < count; next++) {
+            const bool is_finite = wm_spot_is_finite(spots[next]);
+            if (is_finite && (is_gap || floor(spots[next].x / strip_width) != strip))
+                break;
+            last = is_finite || is_gap ? next : last;
+            lowest = is_finite && spots[next].y < spots[lowest].y ? next : lowest;
+            highest = is_finite && spots[next].y > spots[highest].y ? next : highest;
         }
-        current.last = index;
-        current.lowest = values[index] < values[current.lowest] ? index : current.lowest;
-        current.highest = values[index] > values[current.highest] ? index : current.highest;
+        const size_t order[] = {first, WM_MIN(lowest, highest), WM_MAX(lowest, highest), last};
+        for (size_t at = 0; at < (is_gap ? 1 : WM_COUNT(order)); at++)
+            if (at == 0 || order[at] != order[at - 1])
+                spots[kept++] = spots[order[at]];
     }
-    return is_open ? keep_strip(&current, kept) : WM_OK;
+    return kept;
 }

@@ -8,6 +8,7 @@
 #include <fnmatch.h>
 #include <pthread.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
 #include <sys/stat.h>
@@ -234,4 +235,18 @@ wm_status wm_file_read(const char *path, wm_text *text) {
     const wm_status status = ferror(stream) ? wm_fail_file("read", path) : wm_text_status(text);
     fclose(stream);
     return status;
+}
+
+wm_status wm_produce_text(wm_file_producer *produce, void *context, wm_text *text) {
+    char *bytes = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&bytes, &size);
+    WM_TRY_MEMORY(stream);
+    wm_status status = produce(stream, context);
+    if (fclose(stream) != 0 && status == WM_OK)
+        status = wm_fail("out of host memory");
+    if (status == WM_OK)
+        wm_text_append(text, bytes, size);
+    free(bytes);
+    return status == WM_OK ? wm_text_status(text) : status;
 }

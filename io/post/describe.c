@@ -205,11 +205,10 @@ static wm_status describe_folder(const char *folder, wm_text *text) {
 
 wm_status wm_describe(const char *source, wm_text *text) {
     WM_TRY(wm_source_check(source));
-    const char *ending = strrchr(source, '.');
     const size_t start = text->length;
-    WM_TRY(wm_path_is_folder(source)                  ? describe_folder(source, text)
-           : ending && strcmp(ending, ".series") == 0 ? describe_sequence(source, &(bool){false}, text)
-                                                      : describe_file(source, text));
+    WM_TRY(wm_path_is_folder(source)               ? describe_folder(source, text)
+           : wm_path_has_ending(source, ".series") ? describe_sequence(source, &(bool){false}, text)
+                                                   : describe_file(source, text));
     // Names come from files, and must not steer the terminal.
     for (size_t index = start; index < text->length; index++)
         if ((unsigned char)text->characters[index] < ' ' && text->characters[index] != '\n')

@@ -9,12 +9,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static bool is_index(const char *path) {
-    const size_t length = strlen(path);
-    return length > strlen(WM_SERIES_ENDING) &&
-           strcmp(path + length - strlen(WM_SERIES_ENDING), WM_SERIES_ENDING) == 0;
-}
-
 static wm_status add_entry(wm_sequence *sequence, const char *path, size_t number, double time) {
     const char *kept = wm_arena_print(&sequence->arena, "%s", path);
     WM_TRY_MEMORY(kept);
@@ -63,7 +57,8 @@ wm_status wm_sequence_open(const char *source, wm_sequence *sequence) {
     *sequence = (wm_sequence){0};
     WM_TRY(wm_source_check(source));
     if (!wm_path_is_folder(source))
-        return is_index(source) ? open_index(source, sequence) : open_lone_snapshot(source, sequence);
+        return wm_path_has_ending(source, ".series") ? open_index(source, sequence)
+                                                     : open_lone_snapshot(source, sequence);
     for (size_t index = 0; index < WM_COUNT(places) && sequence->entries.count == 0; index++) {
         const wm_path path = wm_path_print("%s/%s" WM_SERIES_ENDING, source, places[index]);
         if (wm_path_exists(path.text))

@@ -5,10 +5,6 @@
 static const double tick_length = 0.35, small_text = 0.9; // in ems
 static const wm_colour pane_colour = {244, 246, 248};
 
-static wm_path label_with_unit(const char *name, const wm_shown_unit *unit) {
-    return unit->text[0] ? wm_path_print("%s (%s)", name, unit->text) : wm_path_print("%s", name);
-}
-
 wm_path wm_reading_print(const char *name, double value, const char *unit, double magnitude) {
     const wm_shown_unit shown = wm_unit_to_show(unit, magnitude);
     const double largest = fabs(magnitude) / shown.size;
@@ -17,12 +13,11 @@ wm_path wm_reading_print(const char *name, double value, const char *unit, doubl
                          fabs(value) / shown.size, shown.text);
 }
 
-static double magnitude_of(const wm_viewport *viewport, int axis) {
-    return fmax(fabs(viewport->min[axis]), fabs(viewport->max[axis]));
-}
-
 static double reach_of(const wm_viewport *viewport) {
-    return fmax(magnitude_of(viewport, 0), fmax(magnitude_of(viewport, 1), magnitude_of(viewport, 2)));
+    double reach = 0;
+    for (int axis = 0; axis < 3; axis++)
+        reach = fmax(reach, fmax(fabs(viewport->min[axis]), fabs(viewport->max[axis])));
+    return reach;
 }
 
 wm_path wm_heading_print(const wm_viewport *viewport, int dimensions, const char *title) {
@@ -35,13 +30,6 @@ wm_path wm_heading_print(const wm_viewport *viewport, int dimensions, const char
                          "xyz"[viewport->normal], place < 0 ? "−" : "", fabs(place), unit.text);
 }
 
-static double widest_label(const wm_ticks *ticks, double size) {
-    double widest = 0;
-    for (int index = 0; index < ticks->count; index++)
-        widest = fmax(widest, wm_lettering_width(ticks->labels[index].characters, size));
-    return widest;
-}
-
 typedef struct ruler {
     wm_ticks ticks;
     wm_shown_unit unit;
@@ -49,14 +37,13 @@ typedef struct ruler {
 } ruler;
 
 // As many ticks as have room for their labels.
-static ruler plan_ruler(const wm_viewport *viewport, const wm_axis_label *labels, int axis) {
-    ruler result = {.unit = labels ? wm_unit_to_show(labels[axis].unit, magnitude_of(viewport, axis))
-                                   : wm_unit_to_show("m", reach_of(viewport))};
+static ruler plan_ruler(const wm_viewport *viewport, int axis) {
+    ruler result = {.unit = wm_unit_to_show("m", reach_of(viewport))};
     const double length = viewport->max[axis] - viewport->min[axis], across = fabs(viewport->right[axis]),
                  down = fabs(viewport->down[axis]);
     for (int most = wm_clamp(hypot(across, down) * length / (2.8 * viewport->em), 3, 9);; most--) {
         result.ticks = wm_ticks_choose(viewport->min[axis], viewport->max[axis], most, result.unit.size);
-        result.widest = widest_label(&result.ticks, small_text * viewport->em);
+        result.widest = wm_ticks_width(&result.ticks, small_text * viewport->em);
         const double step =
             result.ticks.count > 1 ? result.ticks.values[1] - result.ticks.values[0] : INFINITY;
         if (step * across > result.widest + 0.7 * viewport->em || step * down > 1.1 * viewport->em ||
@@ -69,14 +56,8 @@ static ruler plan_ruler(const wm_viewport *viewport, const wm_axis_label *labels
     }
 }
 
-// Level and upright lines are moved onto whole pixels.
 static void sharp_line(const wm_viewport *viewport, wm_canvas *canvas, wm_spot from, wm_spot to) {
-    const double width = wm_viewport_hairline(viewport);
-    if (fabs(from.x - to.x) < 1e-6)
-        from.x = to.x = round(from.x - width / 2) + width / 2;
-    if (fabs(from.y - to.y) < 1e-6)
-        from.y = to.y = round(from.y - width / 2) + width / 2;
-    wm_canvas_line(canvas, from, to, width);
+    wm_canvas_rule(canvas, from, to, wm_viewport_hairline(viewport));
 }
 
 // The edge along `axis` that starts at `corner`.
@@ -95,7 +76,7 @@ static int far_corner(const wm_viewport *viewport) {
     return (viewport->toward[0] < 0) | (viewport->toward[1] < 0) << 1 | (viewport->toward[2] < 0) << 2;
 }
 
-void wm_draw_backdrop(const wm_viewport *viewport, const wm_axis_label *labels, wm_canvas *canvas) {
+void wm_draw_backdrop(const wm_viewport *viewport, wm_canvas *canvas) {
     const int far = far_corner(viewport);
     for (int axis = 0; axis < 3 && !viewport->is_flat; axis++)
         wm_viewport_face(viewport, canvas, viewport->min, viewport->max, axis, far >> axis & 1);
@@ -103,7 +84,7 @@ void wm_draw_backdrop(const wm_viewport *viewport, const wm_axis_label *labels, 
     for (int axis = 0; axis < 3; axis++) {
         if (viewport->is_flat && axis == viewport->normal)
             continue;
-        const wm_ticks ticks = plan_ruler(viewport, labels, axis).ticks;
+        const wm_ticks ticks = plan_ruler(viewport, axis).ticks;
         for (int index = 0; index < 2 * ticks.count; index++)
             sharp_line(
                 viewport, canvas, along_edge(viewport, axis, far, ticks.values[index / 2]),
@@ -129,11 +110,11 @@ static int choose_edge(const wm_viewport *viewport, int axis) {
     return best;
 }
 
-static void draw_axis(const wm_viewport *viewport, const wm_axis_label *labels, int axis, wm_canvas *canvas) {
+static void draw_axis(const wm_viewport *viewport, int axis, wm_canvas *canvas) {
     const double em = viewport->em, pixels = hypot(viewport->right[axis], viewport->down[axis]);
     if (!viewport->is_flat && pixels * (viewport->max[axis] - viewport->min[axis]) < em)
         return;
-    const ruler scale = plan_ruler(viewport, labels, axis);
+    const ruler scale = plan_ruler(viewport, axis);
     const int corner = choose_edge(viewport, axis);
     const wm_spot middle =
                       along_edge(viewport, axis, corner, (viewport->min[axis] + viewport->max[axis]) / 2),
@@ -151,7 +132,7 @@ static void draw_axis(const wm_viewport *viewport, const wm_axis_label *labels, 
                        scale.ticks.labels[index].characters);
     }
     const char letter[] = {"xyz"[axis], '\0'};
-    const wm_path label = label_with_unit(labels ? labels[axis].name : letter, &scale.unit);
+    const wm_label label = wm_label_with_unit(letter, &scale.unit);
     const bool is_upright = fabs(out.x) > 0.999;
     const double half_width = is_upright ? 0.5 * em : wm_lettering_width(label.text, em) / 2;
     const double distance =
@@ -163,10 +144,10 @@ static void draw_axis(const wm_viewport *viewport, const wm_axis_label *labels, 
         label.text);
 }
 
-void wm_draw_axes(const wm_viewport *viewport, const wm_axis_label *labels, wm_canvas *canvas) {
+void wm_draw_axes(const wm_viewport *viewport, wm_canvas *canvas) {
     for (int axis = 0; axis < 3; axis++)
         if (!viewport->is_flat || axis != viewport->normal)
-            draw_axis(viewport, labels, axis, canvas);
+            draw_axis(viewport, axis, canvas);
     wm_canvas_paint(canvas, WM_INK, 1);
 }
 
@@ -211,7 +192,7 @@ static void draw_bar_end(const wm_viewport *viewport, const wm_colour_scale *sca
     wm_canvas_paint(canvas, WM_INK, 1);
 }
 
-void wm_draw_colour_bar(const wm_viewport *viewport, const wm_colour_scale *scale, wm_axis_label label,
+void wm_draw_colour_bar(const wm_viewport *viewport, const wm_colour_scale *scale, wm_measure label,
                         wm_canvas *canvas) {
     const double em = viewport->em, middle = wm_viewport_middle(viewport).y;
     const double whole = fmax((viewport->area.bottom - viewport->area.top) * (viewport->is_flat ? 1 : 0.75),
@@ -232,14 +213,15 @@ void wm_draw_colour_bar(const wm_viewport *viewport, const wm_colour_scale *scal
     const wm_shown_unit unit = wm_unit_to_show(label.unit, fmax(fabs(scale->low), fabs(scale->high)));
     const wm_ticks ticks =
         wm_ticks_choose(scale->low, scale->high, wm_clamp(whole / (2.2 * em), 4, 9), unit.size);
-    const double size = small_text * em * fmin(1, 3.1 * em / fmax(widest_label(&ticks, small_text * em), 1));
+    const double size =
+        small_text * em * fmin(1, 3.1 * em / fmax(wm_ticks_width(&ticks, small_text * em), 1));
     for (int index = 0; index < ticks.count; index++) {
         const double y = bar.top + (scale->high - ticks.values[index]) / per_pixel;
         sharp_line(viewport, canvas, (wm_spot){bar.right, y}, (wm_spot){bar.right + tick_length * em, y});
         wm_canvas_text(canvas, (wm_spot){bar.right + 0.6 * em, y}, (wm_lettering){.size = size},
                        ticks.labels[index].characters);
     }
-    wm_canvas_text(canvas, (wm_spot){bar.right + 1.6 * em + widest_label(&ticks, size), middle},
-                   (wm_lettering){em, 0.5, true, whole + 3 * em}, label_with_unit(label.name, &unit).text);
+    wm_canvas_text(canvas, (wm_spot){bar.right + 1.6 * em + wm_ticks_width(&ticks, size), middle},
+                   (wm_lettering){em, 0.5, true, whole + 3 * em}, wm_label_with_unit(label.name, &unit).text);
     wm_canvas_paint(canvas, WM_INK, 1);
 }

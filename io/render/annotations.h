@@ -1,24 +1,20 @@
 // What surrounds the data in a picture: axes, headings and the colour bar.
 #pragma once
 
+#include "io/charts/axis.h"
 #include "io/files/files.h"
-#include "io/render/canvas/ticks.h"
 #include "io/render/viewport.h"
 
 // Room for a colour bar, in ems.
 #define WM_COLOUR_BAR_ROOM 7.8
 #define WM_COLOUR_BAR_HEIGHT 11.0
 
-typedef struct wm_axis_label {
-    const char *name, *unit;
-} wm_axis_label;
-
 // "t = 12.5 ms", in the unit that suits `magnitude`.
 wm_path wm_reading_print(const char *name, double value, const char *unit, double magnitude);
 
-// What lies behind the data: the far faces of a box in 3-D, and grid lines. `labels` is NULL for x, y and z.
-void wm_draw_backdrop(const wm_viewport *viewport, const wm_axis_label *labels, wm_canvas *canvas);
-void wm_draw_axes(const wm_viewport *viewport, const wm_axis_label *labels, wm_canvas *canvas);
+// What lies behind the data: the far faces of a box in 3-D, and grid lines.
+void wm_draw_backdrop(const wm_viewport *viewport, wm_canvas *canvas);
+void wm_draw_axes(const wm_viewport *viewport, wm_canvas *canvas);
 // What lies in front of the data: a flat viewport's frame, or a box's near edges.
 void wm_draw_frame(const wm_viewport *viewport, wm_canvas *canvas);
 // It leaves room for a note as long as `longest_note`.
@@ -43,5 +39,5 @@ static inline wm_colour wm_colour_of_value(const wm_colour_scale *scale, double 
                           : scale->shades[wm_clamp(share * WM_SHADES, 0, WM_SHADES - 1)];
 }
 
-void wm_draw_colour_bar(const wm_viewport *viewport, const wm_colour_scale *scale, wm_axis_label label,
+void wm_draw_colour_bar(const wm_viewport *viewport, const wm_colour_scale *scale, wm_measure label,
                         wm_canvas *canvas);

@@ -18,8 +18,8 @@ static wm_status make_shape(wm_arena *arena, wm_shape value, const wm_shape **sh
     return WM_OK;
 }
 
-wm_status wm_stand_in_for_sheet(const wm_case *description, const wm_fdtd_sheet *sheet, wm_arena *arena,
-                                const wm_shape **shape) {
+wm_status wm_glyph_of_sheet(const wm_case *description, const wm_fdtd_sheet *sheet, wm_arena *arena,
+                            const wm_shape **shape) {
     wm_bounds bounds = wm_bounds_of(sheet->region.min, sheet->region.max);
     for (int axis = 0; sheet->outline && axis < 3; axis++)
         if (axis != sheet->axis) {
@@ -32,8 +32,8 @@ wm_status wm_stand_in_for_sheet(const wm_case *description, const wm_fdtd_sheet 
 }
 
 // In 2-D it is a strip, or a disc for a wire along z.
-wm_status wm_stand_in_for_wire(const wm_case *description, const wm_fdtd_wire *wire, size_t piece,
-                               wm_arena *arena, const wm_shape **shape) {
+wm_status wm_glyph_of_wire(const wm_case *description, const wm_fdtd_wire *wire, size_t piece,
+                           wm_arena *arena, const wm_shape **shape) {
     const int dimensions = description->dimensions;
     const double radius = fmax(wire->radius.value, least_wire_radius * size_of_domain(description)),
                  *from = wire->points[piece], *to = wire->points[WM_MIN(piece + 1, wire->point_count - 1)];
@@ -44,8 +44,8 @@ wm_status wm_stand_in_for_wire(const wm_case *description, const wm_fdtd_wire *w
                       shape);
 }
 
-wm_status wm_stand_in_for_body(const wm_case *description, const wm_shape *body, wm_arena *arena,
-                               const wm_shape **shape) {
+wm_status wm_glyph_of_body(const wm_case *description, const wm_shape *body, wm_arena *arena,
+                           const wm_shape **shape) {
     *shape = body;
     for (int axis = 0; axis < 3; axis++)
         if (body->is_prism[axis] && body->min[axis] == body->max[axis]) {
@@ -74,8 +74,8 @@ static void add_particle(wm_voxels *cells, const double position[3], double half
                 wm_voxels_add(cells, cell);
 }
 
-wm_status wm_stand_in_for_fluid(const wm_case *description, const wm_sph_fluid *fluid, wm_arena *arena,
-                                const wm_shape **shape) {
+wm_status wm_glyph_of_fluid(const wm_case *description, const wm_sph_fluid *fluid, wm_arena *arena,
+                            const wm_shape **shape) {
     *shape = &fluid->shape;
     if (!fluid->particles)
         return WM_OK;

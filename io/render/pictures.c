@@ -1,12 +1,11 @@
 #include "io/render/pictures.h"
 
-#include "io/render/canvas/encoders.h"
+#include "io/canvas/encoders.h"
 #include "io/render/render.h"
 #include "io/render/setup.h"
 #include "io/snapshots/snapshot_file.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum {
     SETUP_WIDTH = 1200,
@@ -21,29 +20,11 @@ static const double animation_seconds = 4;
 // Rough costs of a frame and of each of its particles. Unlike a clock, they give the same frames every time.
 static const double flat_seconds = 0.012, spheres_seconds = 0.07, read_seconds = 1e-7, draw_seconds = 1e-6;
 
-static wm_status append_bytes(wm_file_producer *produce, void *context, wm_text *text) {
-    char *bytes = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&bytes, &size);
-    WM_TRY_MEMORY(stream);
-    wm_status status = produce(stream, context);
-    if (fclose(stream) != 0 && status == WM_OK)
-        status = wm_fail("out of host memory");
-    if (status == WM_OK)
-        wm_text_append(text, bytes, size);
-    free(bytes);
-    return status == WM_OK ? wm_text_status(text) : status;
-}
-
-wm_status wm_picture_of_canvas(wm_canvas *canvas, wm_text *png) {
-    return append_bytes(wm_png_write, canvas, png);
-}
-
 wm_status wm_picture_of_setup(const wm_case *description, wm_text *png) {
     wm_canvas canvas;
     wm_status status = wm_draw_setup(description, &(wm_view){.width = SETUP_WIDTH}, &canvas);
     if (status == WM_OK)
-        status = wm_picture_of_canvas(&canvas, png);
+        status = wm_produce_text(wm_png_write, &canvas, png);
     wm_canvas_close(&canvas);
     return status;
 }
@@ -84,7 +65,7 @@ wm_status wm_picture_of_run(const char *folder, const wm_case *description, doub
     if (status == WM_OK && frames.entries.count > 0)
         status = choose_frames(&frames, seconds);
     if (status == WM_OK && frames.entries.count > 0)
-        status = append_bytes(animate, &request, gif);
+        status = wm_produce_text(animate, &request, gif);
     wm_sequence_free(&frames);
     return status;
 }

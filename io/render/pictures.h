@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/case/case.h"
-#include "io/render/canvas/canvas.h"
+#include "engine/util/text.h"
 
 // Appends a PNG file's bytes: the domain, its sides, the fluids, bodies, sources and probes, with a legend.
 wm_status wm_picture_of_setup(const wm_case *description, wm_text *png);
@@ -11,6 +11,3 @@ wm_status wm_picture_of_setup(const wm_case *description, wm_text *png);
 // draws evenly spread frames, as many as take about `seconds`, and stays within a few megabytes. Without a
 // case (NULL), no bodies are drawn.
 wm_status wm_picture_of_run(const char *folder, const wm_case *description, double seconds, wm_text *gif);
-
-// Appends a PNG file's bytes.
-wm_status wm_picture_of_canvas(wm_canvas *canvas, wm_text *png);

@@ -1,7 +1,7 @@
 #include "io/render/render.h"
 
 #include "engine/case/coupling.h"
-#include "io/render/canvas/encoders.h"
+#include "io/canvas/encoders.h"
 #include "io/render/poses.h"
 #include "io/render/section.h"
 #include "io/render/solids.h"
@@ -22,7 +22,7 @@ struct wm_renderer {
     wm_selection selection; // of the current frame
     bool is_image;
     wm_snapshot_space space;
-    wm_axis_label label;
+    wm_measure label;
     wm_colour_map map;
     wm_colour_scale scale;
     wm_case model; // the case as the snapshots' model sees it; empty if it does not fit them
@@ -216,8 +216,8 @@ static wm_status draw_backdrop(wm_renderer *self) {
     const wm_case *description = self->request->description;
     WM_TRY(wm_canvas_open(viewport->width, viewport->height, &self->backdrop));
     if (!viewport->is_flat)
-        wm_draw_backdrop(viewport, NULL, &self->backdrop);
-    wm_draw_axes(viewport, NULL, &self->backdrop);
+        wm_draw_backdrop(viewport, &self->backdrop);
+    wm_draw_axes(viewport, &self->backdrop);
     wm_draw_title(
         viewport,
         wm_heading_print(viewport, self->space.dimensions, description ? description->title : NULL).text,

@@ -1,7 +1,7 @@
 #include "io/render/scene.h"
 
 #include "engine/case/coupling.h"
-#include "io/render/canvas/canvas.h"
+#include "io/canvas/canvas.h"
 #include "io/render/glyphs.h"
 
 #include <math.h>
@@ -104,7 +104,7 @@ static wm_status add_sph(wm_scene *scene, const wm_case *description, bool with_
     for (const wm_sph_fluid *fluid = sph->fluids; with_fluids && fluid < sph->fluids + sph->fluid_count;
          fluid++) {
         const wm_shape *shape = NULL;
-        WM_TRY(wm_stand_in_for_fluid(description, fluid, &scene->arena, &shape));
+        WM_TRY(wm_glyph_of_fluid(description, fluid, &scene->arena, &shape));
         WM_TRY(fluid->is_inlet ? WM_OK : add_part(scene, WM_PART_FLUID, fluid->material->name, shape));
     }
     scene->first_body = scene->parts.count;
@@ -126,13 +126,13 @@ static wm_status add_circuit(wm_scene *scene, const wm_case *description) {
     const wm_fdtd_circuit *circuit = &description->fdtd->scene.circuit;
     const wm_shape *shape = NULL;
     for (size_t index = 0; index < circuit->sheet_count; index++) {
-        WM_TRY(wm_stand_in_for_sheet(description, &circuit->sheets[index], &scene->arena, &shape));
+        WM_TRY(wm_glyph_of_sheet(description, &circuit->sheets[index], &scene->arena, &shape));
         WM_TRY(add_part(scene, WM_PART_SOLID, "sheet", shape));
         scene->parts.items[scene->parts.count - 1].sheet = &circuit->sheets[index];
     }
     for (size_t index = 0; index < circuit->wire_count; index++)
         for (size_t piece = 0; piece == 0 || piece + 1 < circuit->wires[index].point_count; piece++) {
-            WM_TRY(wm_stand_in_for_wire(description, &circuit->wires[index], piece, &scene->arena, &shape));
+            WM_TRY(wm_glyph_of_wire(description, &circuit->wires[index], piece, &scene->arena, &shape));
             WM_TRY(add_part(scene, WM_PART_SOLID, "wire", shape));
         }
     for (size_t index = 0; index < circuit->element_count + circuit->port_count; index++) {
@@ -176,7 +176,7 @@ static wm_status add_fdtd(wm_scene *scene, const wm_case *description) {
         const wm_shape *shape = NULL;
         const bool is_hole = background && !wm_optics_is_empty(background) ? body->optics == background
                                                                            : wm_optics_is_empty(body->optics);
-        WM_TRY(wm_stand_in_for_body(description, &body->shape, &scene->arena, &shape));
+        WM_TRY(wm_glyph_of_body(description, &body->shape, &scene->arena, &shape));
         WM_TRY(add_part(scene, is_hole ? WM_PART_HOLE : WM_PART_SOLID, body->optics->name, shape));
     }
     WM_TRY(add_circuit(scene, description));

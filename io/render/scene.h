@@ -3,7 +3,7 @@
 
 #include "engine/case/case.h"
 #include "engine/geometry/space/bounds.h"
-#include "io/render/canvas/colours.h"
+#include "io/canvas/colours.h"
 
 typedef enum wm_part_kind { WM_PART_FLUID, WM_PART_SOLID, WM_PART_HOLE } wm_part_kind;
 

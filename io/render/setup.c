@@ -237,7 +237,7 @@ static void draw_grid(const setup *self, wm_canvas *canvas) {
 static wm_status draw_parts(setup *self, wm_canvas *canvas) {
     const wm_viewport *viewport = &self->viewport;
     if (!viewport->is_flat) {
-        wm_draw_backdrop(viewport, NULL, canvas);
+        wm_draw_backdrop(viewport, canvas);
         WM_TRY(wm_solids_draw(&self->scene, WM_PART_SOLID, viewport, &self->solids));
         WM_TRY(wm_solids_draw(&self->scene, WM_PART_FLUID, viewport, &self->fluids));
         wm_layers_draw(&self->solids, &self->fluids, 0.72, canvas);
@@ -268,7 +268,7 @@ static wm_status draw_setup(setup *self, const wm_view *view, wm_canvas *canvas)
     WM_TRY(wm_canvas_open(viewport->width, viewport->height, canvas));
     WM_TRY(draw_parts(self, canvas));
     wm_draw_frame(viewport, canvas);
-    wm_draw_axes(viewport, NULL, canvas);
+    wm_draw_axes(viewport, canvas);
     if (viewport->is_flat)
         draw_sides(self, false, canvas);
     wm_draw_title(viewport,

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-enum { DEFAULT_WIDTH = 1400 };
-
 // In ems.
 static const double left_room = 5.2, top_room = 2.8, bottom_room = 3.9;
 static const double longest_true_aspect = 10;
@@ -63,7 +61,7 @@ static void aim(const wm_view *view, wm_viewport *viewport) {
 }
 
 wm_status wm_viewport_plan(const wm_viewport_request *request, wm_viewport *viewport) {
-    const int width = request->view->width > 0 ? request->view->width : DEFAULT_WIDTH;
+    const int width = request->view->width > 0 ? request->view->width : WM_DEFAULT_PICTURE_WIDTH;
     *viewport = (wm_viewport){.em = fmax(width / 62.0, fmin(13, width / 36.0))};
     WM_TRY(choose_box(request, viewport));
     aim(request->view, viewport);
@@ -73,7 +71,7 @@ wm_status wm_viewport_plan(const wm_viewport_request *request, wm_viewport *view
         span[1] += fabs(viewport->down[axis]) * length_of(viewport, axis);
     }
     const double em = viewport->em, side = (request->side_room + (viewport->is_flat ? 0 : 2)) * em;
-    double aspect = request->aspect > 0 ? request->aspect : span[0] / span[1];
+    double aspect = span[0] / span[1];
     if (viewport->is_flat && fabs(log(aspect)) > log(longest_true_aspect))
         aspect = aspect > 1 ? 4 : 0.5;
     const double across = fmin(width - left_room * em - side, 0.62 * width * aspect);

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "engine/geometry/space/vector.h"
-#include "io/render/canvas/lettering.h"
+#include "io/canvas/lettering.h"
+
+enum { WM_DEFAULT_PICTURE_WIDTH = 1400 };
 
 // How the user wants to look at things. `{0}` leaves all of it to us.
 typedef struct wm_view {
@@ -33,7 +35,6 @@ typedef struct wm_viewport_request {
     int up_axis;
     double side_room;    // kept free at the right, in ems
     double least_height; // in ems
-    double aspect; // of a flat viewport's area, for a graph; 0 keeps shapes true unless they are very long
 } wm_viewport_request;
 
 wm_status wm_viewport_plan(const wm_viewport_request *request, wm_viewport *viewport);

@@ -51,8 +51,7 @@ static void a_radar_finds_the_level(void) {
     CHECK(read_probe(folder, "radar", "level").count == 3);
     CHECK(reported("level", largest_departure(read_probe(folder, "radar", "level"), 0.04)) < 0.001);
     CHECK_CONTAINS(read_report(folder), "in each solve.");
-    CHECK_ERROR(run_program(1, "render %s --probe trace -o %s.png", folder, fresh_path("trace")), 2,
-                "has a curve for each solve");
+    REQUIRE_EXIT(run_program(1, "render %s --probe trace -o %s.png", folder, fresh_path("trace")), 0);
     CHECK_SAME_AFTER_RESUME(folder, path, options, 2, 1);
 }
 

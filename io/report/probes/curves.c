@@ -47,6 +47,20 @@ wm_status wm_gather(wm_arena *arena, const double *values, size_t stride, const 
     return WM_OK;
 }
 
+wm_status wm_spread_evenly(wm_arena *arena, const double *places, size_t count, size_t pixels,
+                           double **positions, size_t **nearest) {
+    WM_TAKE(arena, *positions, pixels);
+    WM_TAKE(arena, *nearest, pixels);
+    for (size_t pixel = 0, index = 0; pixel < pixels; pixel++) {
+        (*positions)[pixel] =
+            places[0] + (places[count - 1] - places[0]) * (double)pixel / (double)(pixels - 1);
+        while (index + 1 < count && 2 * (*positions)[pixel] > places[index] + places[index + 1])
+            index++;
+        (*nearest)[pixel] = index;
+    }
+    return WM_OK;
+}
+
 wm_status wm_table_cut(wm_arena *arena, const wm_probe_table *table, size_t dropped, size_t first, size_t end,
                        wm_probe_table *part) {
     wm_probe_column *columns = NULL;

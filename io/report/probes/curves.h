@@ -42,3 +42,8 @@ wm_status wm_order_by(wm_arena *arena, const double *keys, size_t stride, size_t
 // A new array of values[order[i] * stride].
 wm_status wm_gather(wm_arena *arena, const double *values, size_t stride, const size_t *order, size_t count,
                     const double **gathered);
+
+// For a picture, whose pixels are evenly spaced: their positions from the first to the last of `count`
+// ascending places, and the index of the place that is nearest to each.
+wm_status wm_spread_evenly(wm_arena *arena, const double *places, size_t count, size_t pixels,
+                           double **positions, size_t **nearest);

@@ -15,8 +15,8 @@ typedef struct field {
     int shown[2], shown_count; // the axes that are drawn; of a volume, the two longest
     size_t first_point;        // of the line or plane that is drawn
     // Of each column and row that is drawn: the position, and the index of its point.
-    const double *coordinates[2];
-    const size_t *indices[2];
+    double *coordinates[2];
+    size_t *indices[2];
     size_t counts[2];
     wm_label place;
 } field;
@@ -40,36 +40,25 @@ static void find_shape(field *shape) {
     shape->frequencies = rows / shape->points;
 }
 
-static double coordinate_at(const field *shape, int axis, size_t index) {
-    return wm_table_cell(shape->report->table, index * shape->stride[axis], shape->coordinate_column[axis]);
-}
-
-// A picture has evenly spaced pixels, so on a graded axis each takes the nearest point.
-static wm_status show_axis(field *shape, int axis, bool evenly) {
-    const size_t size = shape->size[axis];
-    const double first = coordinate_at(shape, axis, 0), length = coordinate_at(shape, axis, size - 1) - first;
+// On a graded axis of a plane, each pixel takes the nearest point.
+static wm_status show_axis(field *shape, int axis, bool is_plane) {
+    wm_arena *arena = &shape->report->arena;
+    const size_t size = shape->size[axis], shown = (size_t)shape->shown_count++;
+    double *places;
+    WM_TAKE(arena, places, size);
+    for (size_t index = 0; index < size; index++)
+        places[index] =
+            wm_table_cell(shape->report->table, index * shape->stride[axis], shape->coordinate_column[axis]);
     bool graded = false;
-    for (size_t index = 0; evenly && index < size; index++)
-        graded |= fabs((coordinate_at(shape, axis, index) - first) / length * (double)(size - 1) -
+    for (size_t index = 0; is_plane && index < size; index++)
+        graded |= fabs((places[index] - places[0]) / (places[size - 1] - places[0]) * (double)(size - 1) -
                        (double)index) > 0.01;
-    const size_t count = graded ? MOST_PIXELS : size;
-    double *coordinates;
-    size_t *indices;
-    WM_TAKE(&shape->report->arena, coordinates, count);
-    WM_TAKE(&shape->report->arena, indices, count);
-    for (size_t pixel = 0, index = 0; pixel < count; pixel++) {
-        coordinates[pixel] =
-            graded ? first + length * (double)pixel / (double)(count - 1) : coordinate_at(shape, axis, pixel);
-        while (index + 1 < size && 2 * coordinates[pixel] > coordinate_at(shape, axis, index) +
-                                                                coordinate_at(shape, axis, index + 1))
-            index++;
-        indices[pixel] = index;
-    }
-    shape->coordinates[shape->shown_count] = coordinates;
-    shape->indices[shape->shown_count] = indices;
-    shape->counts[shape->shown_count] = count;
-    shape->shown[shape->shown_count++] = axis;
-    return WM_OK;
+    shape->shown[shown] = axis;
+    shape->counts[shown] = graded ? MOST_PIXELS : size;
+    shape->coordinates[shown] = places;
+    return graded ? wm_spread_evenly(arena, places, size, MOST_PIXELS, &shape->coordinates[shown],
+                                     &shape->indices[shown])
+                  : wm_order_by(arena, places, 1, size, &shape->indices[shown]);
 }
 
 static wm_status choose_slice(field *shape) {
@@ -91,15 +80,10 @@ static wm_status choose_slice(field *shape) {
     return shape->shown_count > 0 ? WM_OK : wm_fail("its points do not form a grid");
 }
 
-static size_t shown_size(const field *shape, int axis) {
-    return axis < shape->shown_count ? shape->counts[axis] : 1;
-}
-
-static wm_status read_slice(const field *shape, size_t frequency, size_t column, double **real,
-                            double **magnitude) {
+static wm_status read_slice(const field *shape, size_t frequency, size_t column, size_t imaginary,
+                            double **real, double **magnitude) {
     const wm_probe_table *table = shape->report->table;
-    const size_t width = shown_size(shape, 0), count = width * shown_size(shape, 1),
-                 imaginary = wm_table_imaginary_part(table, column);
+    const size_t width = shape->counts[0], count = width * shape->counts[1];
     WM_TAKE(&shape->report->arena, *real, count);
     WM_TAKE(&shape->report->arena, *magnitude, count);
     for (size_t index = 0; index < count; index++) {
@@ -123,23 +107,24 @@ static wm_status draw_plane(const field *shape, const wm_measure *value, const d
                              .value = *value,
                              .x_values = shape->coordinates[0],
                              .y_values = shape->coordinates[1],
-                             .columns = shown_size(shape, 0),
-                             .rows = shown_size(shape, 1),
+                             .columns = shape->counts[0],
+                             .rows = shape->counts[1],
                              .values = values,
                              .is_field = true};
-    return wm_heat_map_draw(&map, shape->report->page);
+    return wm_heat_map_draw(&map, shape->report->back_end);
 }
 
 static wm_status draw_component(const field *shape, size_t frequency, size_t column) {
     const wm_probe_table *table = shape->report->table;
-    const bool is_complex = wm_table_imaginary_part(table, column) != 0;
+    const size_t imaginary = shape->report->only ? 0 : wm_table_imaginary_part(table, column);
+    const bool is_complex = imaginary != 0;
     const wm_label words = wm_words_label(table->columns[column].name);
     const char *name =
         is_complex ? wm_complex_name(&shape->report->arena, table->columns[column].name) : words.text;
     const char *unit = table->columns[column].unit;
     WM_TRY_MEMORY(name);
     double *real, *magnitude;
-    WM_TRY(read_slice(shape, frequency, column, &real, &magnitude));
+    WM_TRY(read_slice(shape, frequency, column, imaginary, &real, &magnitude));
     const wm_label tone =
         wm_quantity_label(wm_table_cell(table, frequency * shape->points, 0), table->columns[0].unit, 5);
     const wm_label caption = wm_label_print("for %s%s.", tone.text, shape->place.text);
@@ -152,7 +137,7 @@ static wm_status draw_component(const field *shape, size_t frequency, size_t col
                    ? draw_plane(shape, &(wm_measure){.name = names[1].text, .unit = unit}, real, caption.text)
                    : WM_OK;
     }
-    const size_t count = shown_size(shape, 0);
+    const size_t count = shape->counts[0];
     const wm_series series[] = {
         {names[0], shape->coordinates[0], magnitude, count, WM_STYLE_LINE, wm_colour_of_series(0)},
         {names[1], shape->coordinates[0], real, count, WM_STYLE_LINE, wm_colour_of_series(1)}};
@@ -164,7 +149,7 @@ static wm_status draw_component(const field *shape, size_t frequency, size_t col
                           series,
                           is_complex ? WM_COUNT(series) : 1,
                           NULL};
-    return wm_plot_draw(&plot, shape->report->page);
+    return wm_plot_draw(&plot, shape->report->back_end);
 }
 
 static wm_status draw_frequency(const void *context, size_t frequency) {
@@ -173,7 +158,8 @@ static wm_status draw_frequency(const void *context, size_t frequency) {
     const size_t *coordinates = shape->coordinate_column;
     for (size_t column = 1; column < table->column_count; column++)
         if (column != coordinates[0] && column != coordinates[1] && column != coordinates[2] &&
-            !wm_table_imaginary_part(table, column - 1))
+            (shape->report->only ? wm_report_shows(shape->report, table->columns[column].name)
+                                 : !wm_table_imaginary_part(table, column - 1)))
             WM_TRY(draw_component(shape, frequency, column));
     return WM_OK;
 }
@@ -193,7 +179,7 @@ wm_status wm_report_some_frequencies(wm_probe_report *report, size_t count,
 }
 
 wm_status wm_report_field(wm_probe_report *report) {
-    field shape = {.report = report};
+    field shape = {.report = report, .counts = {1, 1}};
     find_shape(&shape);
     WM_TRY(choose_slice(&shape));
     return wm_report_some_frequencies(report, shape.frequencies, draw_frequency, &shape);

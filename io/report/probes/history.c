@@ -1,6 +1,6 @@
-#include "io/report/probes/history.h"
-
+// Probes of a coupled case that gain several rows with each solve of the fields.
 #include "io/charts/heat_map.h"
+#include "io/report/probes/probes.h"
 
 #include <math.h>
 
@@ -74,7 +74,8 @@ static wm_status draw(const history *work, size_t column) {
     wm_probe_report *report = work->report;
     const wm_probe_table *table = report->table;
     double *times = NULL, *places = NULL, *values = NULL;
-    WM_TAKE(&report->arena, times, COLUMNS);
+    const double *solved = NULL;
+    size_t *nearest = NULL;
     WM_TAKE(&report->arena, places, ROWS);
     WM_TAKE(&report->arena, values, COLUMNS * ROWS);
     wm_range axis = WM_EMPTY_RANGE;
@@ -82,15 +83,11 @@ static wm_status draw(const history *work, size_t column) {
         wm_range_include(&axis, &table->values.items[row * table->column_count + 1], 1, false);
     for (int row = 0; row < ROWS; row++)
         places[row] = axis.low + (axis.high - axis.low) * row / (ROWS - 1);
-    const double first = value_at(work, 0, 0), last = value_at(work, work->starts[work->solves - 1], 0);
-    for (size_t across = 0, solve = 0; across < COLUMNS; across++) {
-        times[across] = first + (last - first) * (double)across / (COLUMNS - 1);
-        while (solve + 1 < work->solves && 2 * times[across] > value_at(work, work->starts[solve], 0) +
-                                                                   value_at(work, work->starts[solve + 1], 0))
-            solve++;
-        for (size_t row = 0; row < ROWS; row++)
-            values[row * COLUMNS + across] = interpolate(work, solve, column, places[row]);
-    }
+    WM_TRY(wm_gather(&report->arena, table->values.items, table->column_count, work->starts, work->solves,
+                     &solved));
+    WM_TRY(wm_spread_evenly(&report->arena, solved, work->solves, COLUMNS, &times, &nearest));
+    for (size_t pixel = 0; pixel < (size_t)COLUMNS * ROWS; pixel++)
+        values[pixel] = interpolate(work, nearest[pixel % COLUMNS], column, places[pixel / COLUMNS]);
     const bool is_trace = table->kind == WM_SERIES_TABLE;
     const wm_range scale = scale_of_echoes(values);
     const wm_label name = wm_words_label(table->columns[column].name);
@@ -109,14 +106,15 @@ static wm_status draw(const history *work, size_t column) {
                              .is_field = true,
                              .scale = is_trace && scale.high > 0 ? &scale : NULL,
                              .hangs_down = true};
-    return wm_heat_map_draw(&map, report->page);
+    return wm_heat_map_draw(&map, report->back_end);
 }
 
 // The parts of a complex value are left to the last solve's plots.
 static wm_status draw_all(const history *work) {
     const wm_probe_table *table = work->report->table;
     for (size_t column = 2, drawn = 0; column < table->column_count && drawn < MOST_PICTURES; column++) {
-        if (wm_table_imaginary_part(table, column) || wm_table_imaginary_part(table, column - 1))
+        if (!wm_report_shows(work->report, table->columns[column].name) ||
+            wm_table_imaginary_part(table, column) || wm_table_imaginary_part(table, column - 1))
             continue;
         WM_TRY(draw(work, column));
         drawn++;

@@ -1,4 +1,5 @@
-#include "io/report/probes/network.h"
+// The figures of scattering and impedance matrices.
+#include "io/report/probes/probes.h"
 
 #include "engine/util/words.h"
 
@@ -9,7 +10,7 @@
 
 // The curves of a complex column follow each other in this order.
 enum { REAL, IMAGINARY, MAGNITUDE, PHASE, COMPLEX_CURVES };
-enum { MOST_SERIES = 8, MOST_PLOTS = 8, MOST_DIPS = 4, MOST_SMITH_POINTS = 1000, SMITH_SIDE = 290 };
+enum { MOST_SERIES = 8, MOST_PLOTS = 8, MOST_DIPS = 4, MOST_SMITH_POINTS = 1000 };
 
 // In dB: a dip goes below the first, and plots stop at the second.
 static const double matched = -10, floor_level = -100;
@@ -56,7 +57,7 @@ static wm_status plot_series(const wm_probe_report *report, wm_measure y, const 
                                    series,
                                    count,
                                    NULL},
-                        report->page);
+                        report->back_end);
 }
 
 static wm_series series_of(const wm_curves *curves, wm_label label, const double *values, size_t number) {
@@ -64,7 +65,7 @@ static wm_series series_of(const wm_curves *curves, wm_label label, const double
                        curves->axis.values,
                        values,
                        curves->rows,
-                       curves->rows > 25 ? WM_STYLE_LINE : WM_STYLE_MARKED_LINE,
+                       wm_style_of_curve(curves->rows),
                        wm_colour_of_series(number)};
 }
 
@@ -114,45 +115,43 @@ static wm_status plot_column(wm_probe_report *report, long driven) {
                        wm_label_print("with port %ld driven; time varies as exp(+jωt).", driven).text);
 }
 
-static void step_to(wm_chart *chart, double complex reflection, bool begins) {
-    wm_markup(&chart->svg, begins ? "M%.1f %.1f" : "L%.1f %.1f", wm_chart_x(chart, creal(reflection)),
-              wm_chart_y(chart, cimag(reflection)));
+static wm_spot spot_of(const wm_chart *chart, double complex reflection) {
+    return wm_chart_spot(chart, creal(reflection), cimag(reflection));
 }
 
 // Circles of constant resistance, and arcs of constant reactance, both relative to the port's impedance.
-static void draw_smith_grid(wm_chart *chart) {
+static void draw_smith_grid(const wm_chart *chart) {
     static const double levels[] = {0, 0.2, 0.5, 1, 2, 5};
-    wm_markup(&chart->svg, "<path fill='none' stroke='#c9cdd3' d='");
+    const wm_pen pen = {WM_FAINT_INK, .width = 1};
     for (const double *level = levels; level < levels + WM_COUNT(levels); level++) {
-        for (int step = 0; step <= 72; step++)
-            step_to(chart, (*level + cexp(CMPLX(0, WM_PI * step / 36))) / (1 + *level), step == 0);
-        for (int sign = -1; sign <= 1; sign += 2)
+        chart->out.circle(chart->out.self, pen.colour, false, spot_of(chart, *level / (1 + *level)),
+                          (spot_of(chart, 1).x - spot_of(chart, 0).x) / (1 + *level));
+        for (int sign = -1; sign <= 1; sign += 2) {
+            wm_spot arc[25];
             for (int step = 0; step <= 24; step++) {
                 const double complex impedance = CMPLX(tan(WM_PI * step / 48.001), sign * *level);
-                step_to(chart, (impedance - 1) / (impedance + 1), step == 0);
+                arc[step] = spot_of(chart, (impedance - 1) / (impedance + 1));
             }
+            chart->out.line(chart->out.self, pen, arc, WM_COUNT(arc));
+        }
     }
-    wm_markup(&chart->svg, "'/>\n");
 }
 
-static void draw_locus(wm_chart *chart, const wm_curves *curves, const wm_curve *entry, size_t number) {
-    const wm_label colour = wm_colour_label(wm_colour_of_series(number));
-    bool begins = true;
-    wm_markup(&chart->svg, "<path fill='none' stroke='%s' stroke-width='1.6' stroke-linecap='round' d='",
-              colour.text);
-    for (size_t row = 0; row < curves->rows; row += wm_divide_up(curves->rows, MOST_SMITH_POINTS)) {
-        const bool fits = entry[MAGNITUDE].values[row] < 1.05;
-        if (fits)
-            step_to(chart, CMPLX(entry[REAL].values[row], entry[IMAGINARY].values[row]), begins);
-        begins = !fits;
-    }
-    wm_markup(&chart->svg, "'/>\n<g fill='%s'>", colour.text);
-    if (entry[MAGNITUDE].values[0] < 1.05)
-        wm_markup(&chart->svg, "<circle cx='%.1f' cy='%.1f' r='3.5'/>",
-                  wm_chart_x(chart, entry[REAL].values[0]), wm_chart_y(chart, entry[IMAGINARY].values[0]));
-    wm_chart_write(chart, chart->left + chart->width + 12, chart->top + 10 + 18 * (double)number, "start",
-                   entry_name(entry).text);
-    wm_markup(&chart->svg, "</g>\n");
+static void draw_locus(const wm_chart *chart, const wm_curves *curves, const wm_curve *entry, size_t number) {
+    const wm_colour colour = wm_colour_of_series(number);
+    wm_spot spots[MOST_SMITH_POINTS] = {0};
+    size_t count = 0;
+    for (size_t row = 0; row < curves->rows; row += wm_divide_up(curves->rows, MOST_SMITH_POINTS))
+        spots[count++] =
+            wm_chart_spot(chart, entry[MAGNITUDE].values[row] < 1.05 ? entry[REAL].values[row] : NAN,
+                          entry[IMAGINARY].values[row]);
+    chart->out.line(chart->out.self, (wm_pen){colour, .width = 1.6}, spots, count);
+    if (wm_spot_is_finite(spots[0]))
+        chart->out.circle(chart->out.self, colour, true, spots[0], 3);
+    const wm_spot key = {chart->frame.left + chart->frame.width + 12,
+                         chart->frame.top + 10 + 18 * (double)number};
+    chart->out.text(chart->out.self, colour, (wm_lettering){.size = WM_CHART_FONT_SIZE}, key,
+                    entry_name(entry).text);
 }
 
 static void draw_smith_chart(const wm_probe_report *report) {
@@ -160,9 +159,10 @@ static void draw_smith_chart(const wm_probe_report *report) {
     const wm_range range = {-1.05, 1.05};
     const wm_axis x = wm_axis_make(&(wm_measure){.name = "real part"}, range, WM_EXACT_RANGE, 6),
                   y = wm_axis_make(&(wm_measure){.name = "imaginary part"}, range, WM_EXACT_RANGE, 6);
-    wm_chart chart = wm_chart_lay_out(&x, &y, 0);
-    chart.left += floor((chart.width - SMITH_SIDE) / 2);
-    chart.width = chart.height = SMITH_SIDE;
+    wm_chart chart = wm_chart_lay_out(report->back_end, &x, &y, 0);
+    const double side = floor(0.56 * chart.out.width);
+    chart.frame =
+        (wm_rectangle){chart.frame.left + floor((chart.frame.width - side) / 2), chart.frame.top, side, side};
     wm_chart_begin(&chart, "Smith chart");
     draw_smith_grid(&chart);
     size_t count = 0;
@@ -173,7 +173,7 @@ static void draw_smith_chart(const wm_probe_report *report) {
     const wm_label caption =
         wm_label_print("as a Smith chart; the dot marks %s.",
                        wm_quantity_label(curves->axis.values[0], curves->axis.unit, 4).text);
-    wm_chart_finish(&chart, curves->name, caption.text, report->page);
+    wm_chart_finish(&chart, curves->name, caption.text);
 }
 
 static wm_status report_scattering(wm_probe_report *report) {

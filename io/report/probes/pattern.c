@@ -47,8 +47,14 @@ static wm_status find_shape(pattern *shape) {
         WM_TRY(wm_gather(&shape->report->arena, first, stride, shape->orders[which], shape->counts[which],
                          &shape->angles[which]));
     }
-    const size_t echo = wm_table_column(table, "radar_cross_section"), gain = wm_table_column(table, "gain");
-    shape->value_column = echo ? echo : gain ? gain : wm_table_column(table, "directivity");
+    static const char *const levels[] = {"directivity", "gain", "radar_cross_section"};
+    for (size_t index = 0; index < WM_COUNT(levels); index++)
+        if (wm_table_column(table, levels[index]) && wm_report_shows(shape->report, levels[index]))
+            shape->value_column = wm_table_column(table, levels[index]);
+    if (shape->value_column == 0)
+        return wm_refuse(
+            "of a pattern, only the directivity, the gain and the radar cross section are drawn");
+    const bool echo = shape->value_column == wm_table_column(table, "radar_cross_section");
     shape->name = wm_words_label(table->columns[shape->value_column].name);
     shape->unit = !echo ? "dBi" : columns[THETA] ? "dB m²" : "dB m";
     return WM_OK;
@@ -58,16 +64,17 @@ static wm_label angle_label(double angle) {
     return wm_label_print("%s°", wm_number_label(round(angle * degrees * 1e6) / 1e6, 4).text);
 }
 
-static void draw_polar(const lobes *field, bool over_theta, const double *angles, const double *levels,
-                       size_t count, wm_label cut) {
+static wm_status draw_polar(const lobes *field, bool over_theta, const double *angles, const double *levels,
+                            size_t count, wm_label cut) {
     const pattern *shape = field->shape;
     const double peak = field->levels[field->peak[THETA] * shape->counts[PHI] + field->peak[PHI]];
     const wm_label caption =
         wm_label_print("%s for %s%s. Its largest value is %s %s.", shape->name.text, field->tone.text,
                        cut.text, wm_fixed_label(peak, 2).text, shape->unit);
-    wm_polar_draw(&(wm_polar){shape->report->table->name, caption.text, over_theta ? "θ" : "φ",
-                              shape->name.text, shape->unit, angles, levels, count, field->top, over_theta},
-                  shape->report->page);
+    return wm_polar_draw(&(wm_polar){shape->report->table->name, caption.text, over_theta ? "θ" : "φ",
+                                     shape->name.text, shape->unit, angles, levels, count, field->top,
+                                     over_theta},
+                         shape->report->back_end);
 }
 
 // The column of the phi that lies this much further round, or the number of columns.
@@ -97,9 +104,9 @@ static wm_status draw_meridian(const lobes *field, size_t column) {
         angles[count] = shape->angles[THETA][row];
         levels[count] = field->levels[row * columns + column];
     }
-    draw_polar(field, true, angles, levels, count,
-               wm_label_print(", with φ = %s on the right", angle_label(shape->angles[PHI][column]).text));
-    return WM_OK;
+    return draw_polar(
+        field, true, angles, levels, count,
+        wm_label_print(", with φ = %s on the right", angle_label(shape->angles[PHI][column]).text));
 }
 
 static wm_status draw_sphere(const lobes *field) {
@@ -137,7 +144,7 @@ static wm_status draw_sphere(const lobes *field) {
                                            .values = levels,
                                            .is_field = even,
                                            .hangs_down = even},
-                            shape->report->page);
+                            shape->report->back_end);
 }
 
 static wm_status read_lobes(const pattern *shape, size_t frequency, lobes *field) {
@@ -173,8 +180,9 @@ static wm_status draw_frequency(const void *context, size_t frequency) {
     if (rows > 1 && fabs(sin(theta)) < 0.4 && across < columns)
         WM_TRY(draw_meridian(&field, across));
     else if (columns > 1)
-        draw_polar(&field, false, shape->angles[PHI], field.levels + field.peak[THETA] * columns, columns,
-                   solid ? wm_label_print(", at θ = %s", angle_label(theta).text) : (wm_label){""});
+        WM_TRY(draw_polar(&field, false, shape->angles[PHI], field.levels + field.peak[THETA] * columns,
+                          columns,
+                          solid ? wm_label_print(", at θ = %s", angle_label(theta).text) : (wm_label){""}));
     return rows > 2 && columns > 4 ? draw_sphere(&field) : WM_OK;
 }
 

@@ -1,7 +1,5 @@
 #include "io/report/probes/probes.h"
 
-#include "io/report/probes/history.h"
-#include "io/report/probes/network.h"
 #include "io/results/results_file.h"
 
 #include <stdlib.h>
@@ -30,9 +28,10 @@ static wm_status report_table(wm_probe_report *report, const wm_case *descriptio
     WM_TRY(description ? wm_measured_load(&report->arena, description, &report->curves, &report->measured)
                        : WM_OK);
     if ((table->kind == WM_S_PARAMETERS_TABLE || table->kind == WM_IMPEDANCE_TABLE) &&
-        report->measured.count == 0)
+        report->measured.count == 0 && !report->only)
         return wm_report_network(report);
-    if (!is_resonances)
+    // A canvas takes no tables.
+    if (!is_resonances || report->back_end.self != report->page)
         return wm_report_curves(report);
     wm_report_resonances(report);
     return WM_OK;
@@ -41,6 +40,7 @@ static wm_status report_table(wm_probe_report *report, const wm_case *descriptio
 static void report_probe(wm_text *page, const wm_case *description, const wm_probe_table *table,
                          wm_text *agreement_rows) {
     wm_probe_report report = {.page = page,
+                              .back_end = wm_svg_back_end(page),
                               .table = table,
                               .place = wm_probe_place(description, table->name),
                               .agreement_rows = agreement_rows};
@@ -48,6 +48,29 @@ static void report_probe(wm_text *page, const wm_case *description, const wm_pro
     wm_page_excuse(page, status, wm_label_print("the probe '%s'", table->name).text);
     free(report.measured.items);
     wm_arena_free(&report.arena);
+}
+
+static wm_status draw_on_canvas(const void *context, wm_back_end back_end) {
+    wm_text notes = {0};
+    wm_probe_report report = *(const wm_probe_report *)context;
+    report.page = &notes;
+    report.back_end = back_end;
+    const wm_status status = report_table(&report, NULL);
+    wm_arena_free(&report.arena);
+    wm_text_free(&notes);
+    return status;
+}
+
+wm_status wm_probe_draw(const wm_probe_table *table, const char *only, int width, wm_canvas *canvas) {
+    const wm_probe_report report = {.table = table, .only = only};
+    bool has_numbers = false;
+    for (size_t column = 1; column < table->column_count; column++)
+        if (wm_report_shows(&report, table->columns[column].name))
+            for (size_t row = 0; row < wm_probe_table_rows(table); row++)
+                has_numbers |= isfinite(wm_table_cell(table, row, column)) != 0;
+    *canvas = (wm_canvas){0};
+    WM_TRY(has_numbers ? wm_charts_on_canvas(draw_on_canvas, &report, width, canvas) : WM_OK);
+    return canvas->height > 0 ? WM_OK : wm_refuse("the probe '%s' has no numbers to draw", table->name);
 }
 
 static bool is_compared(const wm_case *description, const char *name) {

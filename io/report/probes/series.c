@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-enum { MOST_MARKED_ROWS = 25 };
-
 static const wm_colour measured_colour = {30, 30, 30};
 
 wm_series wm_measured_series(const wm_measured *measured, size_t number) {
@@ -32,6 +30,8 @@ static int family_of(const wm_curve *curve) {
 
 // A far field's one direction is no result, and a mode's powers tell its magnitudes.
 static bool is_worth_drawing(const wm_probe_report *report, const wm_curve *curve) {
+    if (report->only)
+        return wm_report_shows(report, curve->name);
     const bool is_direction = report->table->kind == WM_PATTERN_TABLE &&
                               (strcmp(curve->name, "theta") == 0 || strcmp(curve->name, "phi") == 0);
     return curve->part != WM_PART_CARTESIAN && !is_direction &&
@@ -112,14 +112,15 @@ static wm_status draw_plot(wm_probe_report *report, const wm_curve *first, bool 
     size_t count = 0;
     WM_TAKE(&report->arena, series, curves->count + report->measured.count);
     for (const wm_curve *curve = first; curve < curves->items + curves->count; curve++) {
-        if (!share_plot(report, first, curve))
+        if (!share_plot(report, first, curve) || !wm_report_shows(report, curve->name))
             continue;
-        series[count] = (wm_series){wm_words_label(curve->name),
-                                    curves->axis.values,
-                                    curve->values,
-                                    curves->rows,
-                                    curves->rows <= MOST_MARKED_ROWS ? WM_STYLE_MARKED_LINE : WM_STYLE_LINE,
-                                    wm_colour_of_series(count)};
+        series[count] = (wm_series){
+            wm_words_label(curve->name),
+            curves->axis.values,
+            curve->values,
+            curves->rows,
+            report->table->kind == WM_RESONANCES_TABLE ? WM_STYLE_POINTS : wm_style_of_curve(curves->rows),
+            wm_colour_of_series(count)};
         count++;
         is_drawn[curve - curves->items] = true;
         last = curve;
@@ -136,7 +137,7 @@ static wm_status draw_plot(wm_probe_report *report, const wm_curve *first, bool 
                           .y = {.name = name.text, .unit = first->unit, .logarithmic = decays(curves, first)},
                           .series = series,
                           .series_count = count};
-    const wm_status status = wm_plot_draw(&plot, report->page);
+    const wm_status status = wm_plot_draw(&plot, report->back_end);
     wm_text_free(&caption);
     return status;
 }

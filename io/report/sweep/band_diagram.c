@@ -1,7 +1,6 @@
-#include "io/report/sweep/band_diagram.h"
-
+// The resonances of a periodic case over the swept wavevector.
 #include "engine/case/fdtd.h"
-#include "io/report/probes/probes.h"
+#include "io/report/sweep/sweep.h"
 
 enum { MOST_SERIES = 6 };
 // A row holds the run, the frequency and Q.
@@ -48,7 +47,7 @@ static wm_status draw_diagram(wm_sweep_report *report, const wm_probe_table *mod
                           .y = {.name = "frequency", .unit = "Hz"},
                           .series = series,
                           .series_count = count};
-    return wm_plot_draw(&plot, report->page);
+    return wm_plot_draw(&plot, wm_svg_back_end(report->page));
 }
 
 wm_status wm_report_band_diagrams(wm_sweep_report *report) {

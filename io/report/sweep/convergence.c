@@ -74,7 +74,7 @@ static wm_status draw_errors(wm_sweep_report *report, const wm_sweep_dimension *
         WM_TRY(trace_errors(report, refined, result, series, &lines[plot.series_count]));
         plot.series_count += 2;
     }
-    return plot.series_count > 0 ? wm_plot_draw(&plot, report->page) : WM_OK;
+    return plot.series_count > 0 ? wm_plot_draw(&plot, wm_svg_back_end(report->page)) : WM_OK;
 }
 
 wm_status wm_report_sweep_convergence(wm_sweep_report *report) {

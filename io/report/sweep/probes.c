@@ -78,7 +78,7 @@ static wm_status draw_column(wm_sweep_report *report, const family *runs, size_t
                           .series = series,
                           .series_count = count,
                           .legend_title = names.text};
-    return wm_plot_draw(&plot, report->page);
+    return wm_plot_draw(&plot, wm_svg_back_end(report->page));
 }
 
 // Scattering parameters are shown in decibels, and impedances as resistance and reactance.

@@ -1,7 +1,6 @@
 #include "io/report/page/report.h"
 #include "io/case/read_case.h"
 #include "io/files/run_names.h"
-#include "io/report/sweep/band_diagram.h"
 #include "io/report/sweep/sweep.h"
 #include "io/results/own_files.h"
 

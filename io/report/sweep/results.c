@@ -28,7 +28,7 @@ static wm_status draw_curves(wm_sweep_report *report, const wm_sweep_result *res
     const wm_label caption = wm_label_print("= %s", result->expression);
     return wm_plot_draw(
         &(wm_plot){result->name, caption.text, across->measure, measure_of(result), series, count, NULL},
-        report->page);
+        wm_svg_back_end(report->page));
 }
 
 static wm_status draw_map(wm_sweep_report *report, const wm_sweep_result *result,
@@ -57,7 +57,7 @@ static wm_status draw_map(wm_sweep_report *report, const wm_sweep_result *result
                              .rows = up->count,
                              .values = values,
                              .scale = &scale};
-    return wm_heat_map_draw(&map, report->page);
+    return wm_heat_map_draw(&map, wm_svg_back_end(report->page));
 }
 
 static wm_status draw_points(wm_sweep_report *report, const wm_sweep_result *result,
@@ -72,7 +72,7 @@ static wm_status draw_points(wm_sweep_report *report, const wm_sweep_result *res
     const wm_label caption = wm_label_print("= %s, in every run", result->expression);
     return wm_plot_draw(
         &(wm_plot){result->name, caption.text, across.measure, measure_of(result), &series, 1, NULL},
-        report->page);
+        wm_svg_back_end(report->page));
 }
 
 // A convergence axis comes first, then numbers before words, then the longer one.

@@ -53,18 +53,14 @@ static void take_trace(const scan *work, size_t place) {
 // Each column of the picture shows the nearest run.
 static wm_status draw(const scan *work, wm_measure down, const double *levels, size_t first_row,
                       const char *caption) {
-    const double *places = work->across->places;
-    const size_t count = work->across->count, rows = ROWS - first_row;
+    const size_t rows = ROWS - first_row;
     double *positions = NULL, *values = NULL;
-    WM_TAKE(&work->report->arena, positions, COLUMNS);
+    size_t *nearest = NULL;
+    WM_TRY(wm_spread_evenly(&work->report->arena, work->across->places, work->across->count, COLUMNS,
+                            &positions, &nearest));
     WM_TAKE(&work->report->arena, values, COLUMNS * rows);
-    for (size_t column = 0, place = 0; column < COLUMNS; column++) {
-        positions[column] = places[0] + (places[count - 1] - places[0]) * (double)column / (COLUMNS - 1);
-        while (place + 1 < count && positions[column] > (places[place] + places[place + 1]) / 2)
-            place++;
-        for (size_t row = 0; row < rows; row++)
-            values[row * COLUMNS + column] = work->traces[place][first_row + row];
-    }
+    for (size_t pixel = 0; pixel < COLUMNS * rows; pixel++)
+        values[pixel] = work->traces[nearest[pixel % COLUMNS]][first_row + pixel / COLUMNS];
     const wm_probe_column *heading = &work->table->columns[work->column];
     const wm_label name = wm_words_label(heading->name);
     const wm_heat_map map = {work->table->name,
@@ -79,7 +75,7 @@ static wm_status draw(const scan *work, wm_measure down, const double *levels, s
                              values,
                              .is_field = true,
                              .hangs_down = true};
-    return wm_heat_map_draw(&map, work->report->page);
+    return wm_heat_map_draw(&map, wm_svg_back_end(work->report->page));
 }
 
 // What most traces share at each time, which an echo in a few of them does not shift.

@@ -26,7 +26,7 @@ typedef struct wm_sweep_report {
     size_t dimension_count;
 } wm_sweep_report;
 
-// ---- sweep_dimensions.c
+// ---- dimensions.c
 
 wm_status wm_sweep_find_dimensions(wm_sweep_report *report);
 // Takes a parameter's values in `count` runs that are `stride` apart.
@@ -46,17 +46,18 @@ wm_colour wm_sweep_colour(size_t index, size_t count);
 
 // ---- One file each
 
+wm_status wm_report_band_diagrams(wm_sweep_report *report);
 wm_status wm_report_sweep_results(wm_sweep_report *report);
 wm_status wm_report_sweep_convergence(wm_sweep_report *report);
 wm_status wm_report_sweep_probes(wm_sweep_report *report);
 
-// ---- sweep_scan.c
+// ---- scan.c
 
 // Whether the table follows time, in enough runs along one axis to make a picture.
 bool wm_sweep_is_scan(const wm_sweep_report *report, const wm_probe_table *table);
 wm_status wm_report_sweep_scan(wm_sweep_report *report, const wm_probe_table *table, size_t column);
 
-// ---- sweep_long_traces.c
+// ---- long_traces.c
 
 // Adds the probes that follow time and were too long for the sweep's own file, thinned, from the runs'
 // folders.

@@ -189,15 +189,16 @@ static void a_file_is_whole_or_untouched(void) {
     }
 }
 
-static void a_map_is_not_drawn_as_a_curve(void) {
-    CHECK_ERROR(run_program(1, "render '%s' --probe map -o %s.png",
-                            source_path("tests/io/kept/version_1/spectra"), fresh_path("map")),
-                2, "is no curve");
+static void an_old_map_is_drawn_but_not_its_coordinates(void) {
+    const char *folder = source_path("tests/io/kept/version_1/spectra");
+    REQUIRE_EXIT(run_program(1, "render '%s' --probe map -o %s.png", folder, fresh_path("map")), 0);
+    CHECK_ERROR(run_program(1, "render '%s' --probe map.x -o %s.png", folder, fresh_path("map")), 2,
+                "has no numbers to draw");
 }
 
 int main(int argc, char **argv) {
     static const test_case tests[] = {TEST(info_needs_no_device),
-                                      TEST(a_map_is_not_drawn_as_a_curve),
+                                      TEST(an_old_map_is_drawn_but_not_its_coordinates),
                                       TEST(export_gives_the_stored_values),
                                       TEST(an_image_keeps_its_order),
                                       TEST(names_stay_text),

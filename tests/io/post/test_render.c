@@ -1,8 +1,9 @@
 // Pictures are decoded again, and measured against the geometry that they show.
+#include "io/canvas/canvas.h"
+#include "io/canvas/ticks.h"
 #include "io/case/read_case.h"
-#include "io/render/canvas/canvas.h"
-#include "io/render/canvas/ticks.h"
 #include "io/render/pictures.h"
+#include "io/results/results.h"
 #include "tests/support/made_snapshots.h"
 #include "tests/support/pictures.h"
 #include "tests/support/small_runs.h"
@@ -42,6 +43,62 @@ static wm_colour colour_at(const wm_canvas *picture, double across, double up) {
     const wm_area frame = find_frame(picture);
     return *wm_canvas_pixel(picture, (int)(frame.left + across * (frame.right - frame.left)),
                             (int)(frame.bottom - up * (frame.bottom - frame.top)));
+}
+
+static wm_canvas render_table(wm_table_kind kind, const wm_probe_column *columns, size_t width,
+                              const double *values, size_t count, const char *probe) {
+    wm_probe_table table = {"P", columns, width, {(double *)values, count, 0}, .kind = kind};
+    const char *path = fresh_path("results"), *picture = text_of("%s.png", path);
+    wm_output_file file;
+    REQUIRE_OK(wm_output_file_create(NULL, path, &wm_results_format, &file));
+    REQUIRE_OK(wm_output_file_close(
+        &file,
+        wm_results_write_probes(&file, &(wm_probe_tables){.list = {(wm_probe_table *[]){&table}, 1, 0}})));
+    REQUIRE_OK(wm_file_publish(path));
+    REQUIRE_EXIT(run_program(1, "render %s --probe %s -o %s", path, probe, picture), 0);
+    return read_png(picture);
+}
+
+// The upright axis has a margin of 5% at each end.
+static void a_curve_passes_through_its_values(void) {
+    static const wm_probe_column columns[] = {{"time", "s"}, {"level", "m"}, {"push", "N"}};
+    double values[101][3];
+    for (int row = 0; row <= 100; row++)
+        memcpy(values[row], (double[]){row, row, 1 + row * row}, sizeof values[row]);
+    const wm_canvas one = render_table(WM_SERIES_TABLE, columns, 3, values[0], 303, "P.push"),
+                    both = render_table(WM_SERIES_TABLE, columns, 3, values[0], 303, "P");
+    for (int tenth = 1; tenth < 10; tenth++) {
+        const double up = (0.05 + tenth * tenth / 100.0) / 1.1;
+        CHECK(difference(colour_at(&one, tenth / 10.0, up), wm_colour_of_series(0)) < 90);
+        CHECK(difference(colour_at(&one, tenth / 10.0, up + 0.03), WM_WHITE) < 30);
+    }
+    CHECK(both.width == one.width && find_frame(&both).right < both.width / 2);
+}
+
+static void a_map_has_its_values_at_their_places(void) {
+    static const wm_probe_column columns[] = {{"frequency", "Hz"}, {"x", "m"}, {"y", "m"}, {"power", "W"}};
+    static const double values[] = {1, 0, 0, 0, 1, 1, 0, 1, 1, 2, 0, 2, 1, 0, 1, 3, 1, 1, 1, 4, 1, 2, 1, 5};
+    const wm_canvas picture = render_table(WM_FIELD_TABLE, columns, 4, values, WM_COUNT(values), "P");
+    for (const double *row = values; row < values + WM_COUNT(values); row += 4)
+        CHECK(difference(colour_at(&picture, (row[1] + 0.5) / 3, (row[2] + 0.5) / 2),
+                         wm_colour_map_at(WM_MAP_EMBER, row[3] / 5)) < 2);
+}
+
+// Of the 40 dB between the middle and the rim, a level of 10 dB below the top takes three quarters.
+static void a_pattern_is_drawn_round_a_circle(void) {
+    static const wm_probe_column columns[] = {{"frequency", "Hz"}, {"phi", "rad"}, {"directivity", "1"}};
+    double values[360][3];
+    for (int row = 0; row < 360; row++)
+        memcpy(values[row], (double[]){1, row * WM_PI / 180, row < 90 || row > 270 ? 1 : 0.1},
+               sizeof values[row]);
+    const wm_canvas picture = render_table(WM_PATTERN_TABLE, columns, 3, values[0], 1080, "P");
+    int left = picture.width, right = 0;
+    for (int pixel = 0; pixel < picture.width * picture.height; pixel++)
+        if (wm_same_colour(picture.pixels[pixel], wm_colour_of_series(0))) {
+            left = WM_MIN(left, pixel % picture.width);
+            right = WM_MAX(right, pixel % picture.width);
+        }
+    CHECK_NEAR((picture.width / 2.0 - left) / (right - picture.width / 2.0), 0.75, 0.01);
 }
 
 static double ramp(const double point[3]) {
@@ -236,7 +293,10 @@ static void ticks_are_round_in_a_fitting_unit(void) {
 }
 
 int main(int argc, char **argv) {
-    static const test_case tests[] = {TEST(colours_stand_for_the_values_at_their_places),
+    static const test_case tests[] = {TEST(a_curve_passes_through_its_values),
+                                      TEST(a_map_has_its_values_at_their_places),
+                                      TEST(a_pattern_is_drawn_round_a_circle),
+                                      TEST(colours_stand_for_the_values_at_their_places),
                                       TEST(near_particles_hide_far_ones),
                                       TEST(bodies_are_drawn_in_their_places),
                                       TEST(moving_bodies_are_drawn_at_their_poses),

@@ -1,4 +1,5 @@
 #include "io/charts/heat_map.h"
+#include "io/charts/markup.h"
 #include "io/charts/plot.h"
 #include "io/charts/thinning.h"
 #include "tests/support/pages.h"
@@ -9,6 +10,11 @@
 
 #define CHECK_LABEL(label, expected) CHECK_CONTAINS(text_of("[%s]", (label).text), "[" expected "]")
 
+static wm_status draw_plot(const void *plot, wm_back_end back_end) {
+    return wm_plot_draw(plot, back_end);
+}
+
+// It goes through both back ends, and gives the figure.
 static const char *plot_of(const double *x, const double *y, size_t count, bool logarithmic) {
     const wm_series series = {.x = x, .y = y, .count = count};
     const wm_plot plot = {"p",
@@ -18,8 +24,12 @@ static const char *plot_of(const double *x, const double *y, size_t count, bool 
                           &series,
                           1,
                           NULL};
+    wm_canvas canvas;
+    REQUIRE_OK(wm_charts_on_canvas(draw_plot, &plot, 320, &canvas));
+    CHECK(canvas.width == 320 && canvas.height > 160);
+    wm_canvas_close(&canvas);
     wm_text page = {0};
-    REQUIRE_OK(wm_plot_draw(&plot, &page));
+    REQUIRE_OK(wm_plot_draw(&plot, wm_svg_back_end(&page)));
     return keep_markup(&page);
 }
 
@@ -80,19 +90,20 @@ static void a_logarithmic_axis_has_round_ticks(void) {
 
 static void thinning_keeps_each_strips_extremes(void) {
     enum { STRIPS = 50, EACH = 400, COUNT = STRIPS * EACH };
-    double *places = scratch_memory(COUNT, sizeof *places), *values = scratch_memory(COUNT, sizeof *values);
+    wm_spot *spots = scratch_memory(COUNT, sizeof *spots);
+    double *values = scratch_memory(COUNT, sizeof *values);
     bool *is_kept = scratch_memory(COUNT, sizeof *is_kept);
     uint64_t seed = 1;
     for (size_t index = 0; index < COUNT; index++) {
-        places[index] = (double)index / EACH;
         values[index] = random_unit(&seed);
+        spots[index] = (wm_spot){(double)index, values[index]};
     }
-    wm_kept_points kept = {0};
-    REQUIRE_OK(wm_thin(places, values, COUNT, &kept));
-    CHECK(kept.count <= (size_t)4 * STRIPS);
-    for (size_t at = 0; at < kept.count; at++) {
-        is_kept[kept.items[at].index] = true;
-        CHECK(at == 0 || (kept.items[at].index > kept.items[at - 1].index && !kept.items[at].after_gap));
+    const size_t kept = wm_thin(spots, COUNT, EACH);
+    CHECK(kept <= (size_t)4 * STRIPS);
+    for (size_t at = 0; at < kept; at++) {
+        REQUIRE(spots[at].y == values[(size_t)spots[at].x]);
+        is_kept[(size_t)spots[at].x] = true;
+        CHECK(at == 0 || spots[at].x > spots[at - 1].x);
     }
     for (size_t first = 0; first < COUNT; first += EACH) {
         wm_range all = WM_EMPTY_RANGE, left = WM_EMPTY_RANGE;
@@ -101,7 +112,6 @@ static void thinning_keeps_each_strips_extremes(void) {
             wm_range_include(&left, values + index, is_kept[index], false);
         CHECK(all.low == left.low && all.high == left.high && is_kept[first] && is_kept[first + EACH - 1]);
     }
-    free(kept.items);
 }
 
 static void a_long_series_is_small_and_keeps_its_spike(void) {
@@ -118,9 +128,9 @@ static void a_long_series_is_small_and_keeps_its_spike(void) {
     CHECK_CONTAINS(figure, ">time (ms)<");
     const double left = number_after(figure, "<rect x='"), top = number_after(strstr(figure, "<rect"), "y='");
     const double width = number_after(strstr(figure, "<rect"), "width='");
+    const double height = number_after(strstr(figure, "<rect"), "height='");
     // The axis has a margin of 5% at each end.
-    CHECK_CONTAINS(line_of(figure),
-                   text_of("%.1f %.1f", left + 0.612346 * width, top + WM_FRAME_HEIGHT * 0.05 / 1.1));
+    CHECK_CONTAINS(line_of(figure), text_of("%.1f %.1f", left + 0.612346 * width, top + height * 0.05 / 1.1));
 }
 
 static void missing_values_leave_gaps(void) {
@@ -141,9 +151,14 @@ static void any_values_can_be_drawn(void) {
         const wm_heat_map map = {"m", "", {.name = "x"}, {.name = "y"}, {.name = "v"}, x, x, 3,
                                  1,   y,  index % 2,     NULL,          false};
         wm_text page = {0};
-        REQUIRE_OK(wm_heat_map_draw(&map, &page));
+        REQUIRE_OK(wm_heat_map_draw(&map, wm_svg_back_end(&page)));
         keep_markup(&page);
     }
+}
+
+static const char *shade_name(double share) {
+    const wm_colour colour = wm_colour_map_at(WM_MAP_OCEAN, share);
+    return text_of("#%02x%02x%02x", colour.red, colour.green, colour.blue);
 }
 
 static void a_heat_map_has_its_first_row_at_the_bottom(void) {
@@ -152,14 +167,14 @@ static void a_heat_map_has_its_first_row_at_the_bottom(void) {
         "m",  "",   {.name = "width", .unit = "m"}, {.name = "n"}, {.name = "v"}, x, y, 2, 2, values, false,
         NULL, false};
     wm_text page = {0};
-    REQUIRE_OK(wm_heat_map_draw(&map, &page));
+    REQUIRE_OK(wm_heat_map_draw(&map, wm_svg_back_end(&page)));
     const char *figure = keep_markup(&page), *lowest = strstr(figure, "<rect"), *highest = lowest;
     for (int cell = 0; cell < 3; cell++)
         highest = strstr(highest + 1, "<rect");
     CHECK(number_after(lowest, "y='") > number_after(highest, "y='"));
     CHECK(number_after(lowest, "x='") < number_after(highest, "x='"));
-    CHECK(strncmp(strchr(lowest, '#'), wm_colour_label(wm_colour_map_at(WM_MAP_OCEAN, 0)).text, 7) == 0);
-    CHECK(strncmp(strchr(highest, '#'), wm_colour_label(wm_colour_map_at(WM_MAP_OCEAN, 1)).text, 7) == 0);
+    CHECK(strncmp(strchr(lowest, '#'), shade_name(0), 7) == 0);
+    CHECK(strncmp(strchr(highest, '#'), shade_name(1), 7) == 0);
     CHECK_CONTAINS(figure, ">width (nm)<");
     CHECK_CONTAINS(figure, ">200<");
 }
@@ -171,10 +186,11 @@ static void names_in_charts_stay_text(void) {
     const wm_measure worded = {.name = MARKUP_TEXT, .words = words, .word_count = 1};
     const wm_series series = {{MARKUP_TEXT}, &zero, &zero, 1, WM_STYLE_MARKED_LINE, {0, 0, 0}};
     wm_text page = {0};
-    REQUIRE_OK(wm_plot_draw(&(wm_plot){MARKUP_TEXT, MARKUP_TEXT, worded, measure, &series, 1, NULL}, &page));
+    REQUIRE_OK(wm_plot_draw(&(wm_plot){MARKUP_TEXT, MARKUP_TEXT, worded, measure, &series, 1, NULL},
+                            wm_svg_back_end(&page)));
     REQUIRE_OK(wm_heat_map_draw(&(wm_heat_map){MARKUP_TEXT, MARKUP_TEXT, worded, measure, measure, &zero,
                                                &zero, 1, 1, &zero, false, NULL, false},
-                                &page));
+                                wm_svg_back_end(&page)));
     CHECK_CONTAINS(keep_markup(&page), "text-anchor='middle'>" MARKUP_TEXT_ESCAPED);
 }
 

@@ -1,6 +1,6 @@
 // A frame holds only the pixels that changed, in a palette of its own; the others are transparent.
-#include "io/render/canvas/encoders.h"
-#include "io/render/canvas/palette.h"
+#include "io/canvas/encoders.h"
+#include "io/canvas/palette.h"
 
 #include <gif_lib.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "io/render/canvas/colours.h"
+#include "io/canvas/colours.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 // The group of bins with the largest squared error is cut at its mean, until there are enough groups.
-#include "io/render/canvas/palette.h"
+#include "io/canvas/palette.h"
 
-#include "io/render/canvas/canvas.h"
+#include "io/canvas/canvas.h"
 
 #include <math.h>
 

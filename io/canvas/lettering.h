@@ -1,7 +1,7 @@
 // UTF-8 text on a canvas. Sizes are the font's em, in pixels.
 #pragma once
 
-#include "io/render/canvas/canvas.h"
+#include "io/canvas/canvas.h"
 
 typedef struct wm_lettering {
     double size;

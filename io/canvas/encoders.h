@@ -1,7 +1,7 @@
 // Canvases as PNG files and as the frames of a GIF file.
 #pragma once
 
-#include "io/render/canvas/canvas.h"
+#include "io/canvas/canvas.h"
 
 #include <stdio.h>
 

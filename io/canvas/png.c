@@ -1,4 +1,4 @@
-#include "io/render/canvas/encoders.h"
+#include "io/canvas/encoders.h"
 
 #include <png.h>
 

@@ -1,7 +1,8 @@
-#include "io/render/canvas/ticks.h"
+#include "io/canvas/ticks.h"
 
 #include "engine/util/numbers.h"
 #include "engine/util/words.h"
+#include "io/canvas/lettering.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -89,4 +90,11 @@ wm_ticks wm_ticks_choose(double low, double high, int most, double unit_size) {
     while (ticks.count < WM_MAX_TICKS && first + ticks.count <= to / step + slack)
         add_tick(&ticks, (first + ticks.count) * step, unit_size, decimals);
     return ticks;
+}
+
+double wm_ticks_width(const wm_ticks *ticks, double font_size) {
+    double widest = 0;
+    for (int index = 0; index < ticks->count; index++)
+        widest = fmax(widest, wm_lettering_width(ticks->labels[index].characters, font_size));
+    return widest;
 }

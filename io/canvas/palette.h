@@ -1,7 +1,7 @@
 // Chooses the few colours that stand best for those of a picture.
 #pragma once
 
-#include "io/render/canvas/colours.h"
+#include "io/canvas/colours.h"
 
 enum { WM_PALETTE_COLOURS = 255, WM_PALETTE_BINS = 1 << 18 };
 

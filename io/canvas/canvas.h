@@ -2,7 +2,9 @@
 // that the pieces of a curve do not darken where they overlap.
 #pragma once
 
-#include "io/render/canvas/colours.h"
+#include "io/canvas/colours.h"
+
+#include <math.h>
 
 #define WM_WHITE ((wm_colour){255, 255, 255})
 #define WM_INK ((wm_colour){34, 38, 44})
@@ -27,6 +29,8 @@ typedef struct wm_canvas {
 
 // White. Close it after a failure too.
 wm_status wm_canvas_open(int width, int height, wm_canvas *canvas);
+// Adds white rows at the bottom, up to this height.
+wm_status wm_canvas_lengthen(wm_canvas *canvas, int height);
 // Takes `{0}`.
 void wm_canvas_close(wm_canvas *canvas);
 
@@ -34,6 +38,8 @@ void wm_canvas_close(wm_canvas *canvas);
 void wm_canvas_ink(wm_canvas *canvas, int x, int y, double coverage);
 // With round ends, so that a line of no length is a disc.
 void wm_canvas_line(wm_canvas *canvas, wm_spot from, wm_spot to, double width);
+// If it is level or upright it is moved onto whole pixels, so that a whole width is sharp.
+void wm_canvas_rule(wm_canvas *canvas, wm_spot from, wm_spot to, double width);
 void wm_canvas_dashes(wm_canvas *canvas, wm_spot from, wm_spot to, double width, double dash, double gap);
 // The polygon must be convex.
 void wm_canvas_polygon(wm_canvas *canvas, const wm_spot *corners, int count);
@@ -57,4 +63,13 @@ static inline int wm_clamp(double value, int low, int high) {
 
 static inline wm_spot wm_spot_between(wm_spot from, wm_spot to, double share) {
     return (wm_spot){from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share};
+}
+
+// The angle runs anticlockwise from the right.
+static inline wm_spot wm_spot_around(wm_spot centre, double radius, double angle) {
+    return (wm_spot){centre.x + radius * cos(angle), centre.y - radius * sin(angle)};
+}
+
+static inline bool wm_spot_is_finite(wm_spot spot) {
+    return isfinite(spot.x + spot.y);
 }

@@ -1,4 +1,4 @@
-#include "io/render/canvas/lettering.h"
+#include "io/canvas/lettering.h"
 
 #include "engine/util/embedded.h"
 #include "io/files/utf8.h"

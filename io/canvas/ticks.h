@@ -23,3 +23,5 @@ typedef struct wm_ticks {
 // Up to about `most` multiples of 1, 2 or 5 times a power of ten, from `low` to `high`. `unit_size` is that
 // of the shown unit. An empty range gets one tick, and one that is not finite gets none.
 wm_ticks wm_ticks_choose(double low, double high, int most, double unit_size);
+// Of the widest label, on a canvas.
+double wm_ticks_width(const wm_ticks *ticks, double font_size);
