@@ -2,6 +2,7 @@
 #include "io/files/run_names.h"
 #include "io/files/seal.h"
 #include "io/hdf5/compare.h"
+#include "io/post/source.h"
 #include "io/results/checkpoint.h"
 
 static wm_status require_whole(const char *path) {
@@ -18,14 +19,10 @@ static wm_status require_whole(const char *path) {
 static wm_status choose_file(const char *operand, wm_path *path) {
     const bool is_folder = wm_path_is_folder(operand);
     *path = is_folder ? wm_path_print("%s/" WM_CHECKPOINT_NAME, operand) : wm_path_print("%s", operand);
-    if (!wm_path_exists(path->text))
-        return is_folder ? wm_refuse("%s holds no " WM_CHECKPOINT_NAME " to compare", operand)
-                         : wm_refuse("there is no file or folder %s", operand);
-    if (!wm_seal_is_present(path->text))
-        return WM_OK;
-    char damage[WM_DAMAGE_SIZE];
-    WM_TRY(wm_seal_check(NULL, path->text, damage, sizeof damage));
-    return damage[0] ? wm_refuse("%s %s", path->text, damage) : require_whole(path->text);
+    if (is_folder && !wm_path_exists(path->text))
+        return wm_refuse("%s holds no " WM_CHECKPOINT_NAME " to compare", operand);
+    WM_TRY(wm_source_check(path->text));
+    return wm_seal_is_present(path->text) ? require_whole(path->text) : WM_OK;
 }
 
 static wm_status compare_operands(wm_invocation *invocation) {

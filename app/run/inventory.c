@@ -50,16 +50,12 @@ static wm_csv_likeness likeness_of(const survey *look, const char *path) {
 
 static bool is_probe_file(const survey *look, const char *path) {
     const char *name = wm_path_name(path);
-    const size_t length = (size_t)(strrchr(name, '.') - name);
-    for (size_t index = 0; look->probes && index < look->probes->list.count; index++) {
-        const wm_probe_table *table = look->probes->list.items[index];
-        if (strlen(table->name) == length && strncmp(table->name, name, length) == 0)
-            return wm_path_has_ending(name, ".csv")
-                       ? wm_path_kind_of(path) == WM_PLAIN_FILE &&
-                             wm_probe_csv_holds(path, table, likeness_of(look, path))
-                       : wm_file_is_ours(path);
-    }
-    return false;
+    const wm_probe_table *table =
+        look->probes ? wm_probe_tables_find(look->probes, name, (size_t)(strrchr(name, '.') - name)) : NULL;
+    if (table && wm_path_has_ending(name, ".csv"))
+        return wm_path_kind_of(path) == WM_PLAIN_FILE &&
+               wm_probe_csv_holds(path, table, likeness_of(look, path));
+    return table && wm_file_is_ours(path);
 }
 
 // A snapshot gets its name just before its index lists it, so any later one is the user's copy.

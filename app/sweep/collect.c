@@ -49,16 +49,6 @@ static double cell(const wm_probe_table *table, size_t row, size_t column) {
     return row < wm_probe_table_rows(table) ? wm_table_cell(table, row, column) : NAN;
 }
 
-static const wm_probe_table *find_table(const wm_probe_tables *probes, const char *name) {
-    const size_t length = strcspn(name, ".");
-    for (size_t index = 0; index < probes->list.count; index++) {
-        const wm_probe_table *table = probes->list.items[index];
-        if (strlen(table->name) == length && strncmp(table->name, name, length) == 0)
-            return table;
-    }
-    return NULL;
-}
-
 static wm_status find_column(const wm_probe_table *table, const char *name, size_t *column) {
     const char *dot = strchr(name, '.');
     for (*column = dot ? 0 : 1; *column < table->column_count; ++*column)
@@ -93,7 +83,7 @@ static wm_status bind_column(binding *place, const wm_probe_table *table, const 
 static wm_status find_name(void *context, const char *name, wm_term *term) {
     binding *place = context;
     const wm_collect_input *input = place->all->input;
-    const wm_probe_table *table = find_table(input->probes, name);
+    const wm_probe_table *table = wm_probe_tables_find(input->probes, name, strcspn(name, "."));
     if (input->parameters->find_name && !(table && place->has_row))
         WM_TRY(input->parameters->find_name(input->parameters->context, name, term));
     return table && !term->expression ? bind_column(place, table, name, term) : WM_OK;

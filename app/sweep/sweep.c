@@ -8,37 +8,17 @@
 
 #include <string.h>
 
-enum { MOST_WARNINGS = 20 };
-
-static bool has_line(const char *lines, const char *line, size_t length) {
-    for (; *lines; lines += strcspn(lines, "\n"), lines += *lines == '\n')
-        if (strcspn(lines, "\n") == length && strncmp(lines, line, length) == 0)
-            return true;
-    return false;
-}
-
-// Shows the warning unless an earlier run had it too, and tells whether it did.
-static bool show_warning(const wm_sweeper *sweep, const wm_sweep_table *table, size_t run, const char *line) {
-    const size_t length = strcspn(line, "\n");
-    size_t later = 0;
-    for (size_t other = sweep->request->shard; other < table->run_count;
-         other += sweep->request->shard_count) {
-        if (other == run || !has_line(table->warnings[other], line, length))
-            continue;
-        if (other < run)
-            return false;
-        later++;
-    }
-    if (later > 0)
-        wm_console_line(sweep->request->console, "%.*s (run %zu and %zu more)", (int)length, line, run,
-                        later);
-    else
-        wm_console_line(sweep->request->console, "%.*s (run %zu)", (int)length, line, run);
-    return true;
+static void show_warnings(const wm_sweep_request *request, const wm_sweep_table *table) {
+    const wm_sweep_warnings found = wm_sweep_list_warnings(table, request->shard, request->shard_count);
+    for (const struct wm_sweep_warning *item = found.items; item < found.items + found.count; item++)
+        wm_console_line(request->console, "%.*s (run %zu%s)", item->length, item->line, item->first_run,
+                        item->repeats > 0 ? wm_path_print(" and %zu more", item->repeats).text : "");
+    if (found.left_out > 0)
+        wm_console_line(request->console, "Any further warnings are in " WM_SWEEP_FILE_NAME ".");
 }
 
 static void sum_up(const wm_sweeper *sweep, const wm_sweep_table *table, wm_sweep_outcome *outcome) {
-    size_t warnings = 0, all_finished = 0;
+    size_t all_finished = 0;
     for (size_t run = 0; run < table->run_count; run++) {
         const bool is_finished = strcmp(table->status[run], "finished") == 0;
         all_finished += is_finished;
@@ -47,12 +27,8 @@ static void sum_up(const wm_sweeper *sweep, const wm_sweep_table *table, wm_swee
         ++*(is_finished                                 ? &outcome->finished
             : strcmp(table->status[run], "failed") == 0 ? &outcome->failed
                                                         : &outcome->unfinished);
-        for (const char *line = table->warnings[run]; *line && warnings < MOST_WARNINGS;
-             line += strcspn(line, "\n"), line += *line == '\n')
-            warnings += show_warning(sweep, table, run, line);
     }
-    if (warnings == MOST_WARNINGS)
-        wm_console_line(sweep->request->console, "Any further warnings are in " WM_SWEEP_FILE_NAME ".");
+    show_warnings(sweep->request, table);
     const uint64_t unrecorded = WM_MIN(sweep->unrecorded_failures, outcome->unfinished);
     outcome->failed += unrecorded;
     outcome->unfinished -= unrecorded;

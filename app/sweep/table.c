@@ -163,19 +163,10 @@ static wm_status collect_results(const builder *build, size_t run, const wm_coll
     return WM_OK;
 }
 
-static wm_status find_joined(wm_sweep_table *table, const wm_probe_table *probe, wm_probe_table **joined) {
-    for (size_t index = 0; index < table->probes.list.count; index++) {
-        *joined = table->probes.list.items[index];
-        if (strcmp((*joined)->name, probe->name) == 0)
-            return WM_OK;
-    }
-    return wm_sweep_add_probe(&table->probes, probe, joined);
-}
-
 // A probe that is to be left out is marked as derived.
 static wm_status join_probe(wm_sweep_table *table, size_t run, const wm_probe_table *probe) {
     wm_probe_table *joined = NULL;
-    WM_TRY(find_joined(table, probe, &joined));
+    WM_TRY(wm_sweep_joined_probe(&table->probes, probe, &joined));
     bool fits = !joined->derived && joined->kind == probe->kind && !wm_table_column(probe, WM_RUN_COLUMN) &&
                 joined->column_count == probe->column_count + 1 &&
                 joined->values.count + wm_probe_table_rows(probe) * joined->column_count <= MOST_PROBE_VALUES;

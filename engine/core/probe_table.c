@@ -22,6 +22,15 @@ wm_status wm_probe_tables_add(wm_probe_tables *tables, const char *name, const w
     return WM_OK;
 }
 
+wm_probe_table *wm_probe_tables_find(const wm_probe_tables *tables, const char *name, size_t length) {
+    for (size_t index = 0; index < tables->list.count; index++) {
+        wm_probe_table *table = tables->list.items[index];
+        if (strlen(table->name) == length && strncmp(table->name, name, length) == 0)
+            return table;
+    }
+    return NULL;
+}
+
 void wm_probe_tables_free(wm_probe_tables *tables) {
     for (size_t index = 0; index < tables->list.count; index++)
         free(tables->list.items[index]->values.items);

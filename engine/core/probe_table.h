@@ -43,6 +43,8 @@ typedef struct wm_probe_tables {
 // Adds a series. Copies the names. The table's address stays valid.
 wm_status wm_probe_tables_add(wm_probe_tables *tables, const char *name, const wm_probe_column *columns,
                               size_t column_count, wm_probe_table **table);
+// The table that the first `length` bytes name, or NULL.
+wm_probe_table *wm_probe_tables_find(const wm_probe_tables *tables, const char *name, size_t length);
 void wm_probe_tables_free(wm_probe_tables *tables);
 wm_status wm_probe_table_append(wm_probe_table *table, const double *row);
 // The column's number, or 0, which is the axis, if no other has this name.

@@ -8,25 +8,12 @@ static wm_area nowhere(const wm_canvas *canvas) {
 }
 
 wm_status wm_canvas_open(int width, int height, wm_canvas *canvas) {
-    *canvas = (wm_canvas){.width = width};
-    return wm_canvas_lengthen(canvas, height);
-}
-
-wm_status wm_canvas_lengthen(wm_canvas *canvas, int height) {
-    const size_t kept = (size_t)canvas->width * (size_t)canvas->height,
-                 count = (size_t)canvas->width * (size_t)height;
-    if (count <= kept)
-        return WM_OK;
-    wm_colour *pixels = realloc(canvas->pixels, count * sizeof *pixels);
-    WM_TRY_MEMORY(pixels);
-    canvas->pixels = pixels;
-    memset(pixels + kept, 255, (count - kept) * sizeof *pixels);
-    uint8_t *ink = calloc(count, 1);
-    WM_TRY_MEMORY(ink);
-    free(canvas->ink);
-    canvas->ink = ink;
-    canvas->height = height;
+    const size_t count = (size_t)width * (size_t)height;
+    *canvas = (wm_canvas){.width = width, .height = height};
     canvas->inked = nowhere(canvas);
+    WM_TRY_MEMORY(canvas->pixels = malloc(count * sizeof *canvas->pixels));
+    WM_TRY_MEMORY(canvas->ink = calloc(count, 1));
+    memset(canvas->pixels, 255, count * sizeof *canvas->pixels);
     return WM_OK;
 }
 
@@ -68,14 +55,6 @@ void wm_canvas_line(wm_canvas *canvas, wm_spot from, wm_spot to, double width) {
             wm_canvas_ink(canvas, x, y, fmin(reach - sqrt(off_x * off_x + off_y * off_y), width));
         }
     }
-}
-
-void wm_canvas_rule(wm_canvas *canvas, wm_spot from, wm_spot to, double width) {
-    if (fabs(from.x - to.x) < 1e-6)
-        from.x = to.x = round(from.x - width / 2) + width / 2;
-    if (fabs(from.y - to.y) < 1e-6)
-        from.y = to.y = round(from.y - width / 2) + width / 2;
-    wm_canvas_line(canvas, from, to, width);
 }
 
 void wm_canvas_dashes(wm_canvas *canvas, wm_spot from, wm_spot to, double width, double dash, double gap) {

@@ -29,8 +29,6 @@ typedef struct wm_canvas {
 
 // White. Close it after a failure too.
 wm_status wm_canvas_open(int width, int height, wm_canvas *canvas);
-// Adds white rows at the bottom, up to this height.
-wm_status wm_canvas_lengthen(wm_canvas *canvas, int height);
 // Takes `{0}`.
 void wm_canvas_close(wm_canvas *canvas);
 
@@ -38,8 +36,6 @@ void wm_canvas_close(wm_canvas *canvas);
 void wm_canvas_ink(wm_canvas *canvas, int x, int y, double coverage);
 // With round ends, so that a line of no length is a disc.
 void wm_canvas_line(wm_canvas *canvas, wm_spot from, wm_spot to, double width);
-// If it is level or upright it is moved onto whole pixels, so that a whole width is sharp.
-void wm_canvas_rule(wm_canvas *canvas, wm_spot from, wm_spot to, double width);
 void wm_canvas_dashes(wm_canvas *canvas, wm_spot from, wm_spot to, double width, double dash, double gap);
 // The polygon must be convex.
 void wm_canvas_polygon(wm_canvas *canvas, const wm_spot *corners, int count);

@@ -85,17 +85,9 @@ static wm_ticks ticks_within_decades(wm_range range, double unit_size) {
     return ticks;
 }
 
-static wm_axis axis_of_words(const wm_measure *measure, int most_ticks) {
-    const size_t count = measure->word_count;
-    wm_axis axis = {.range = {-0.5, (double)count - 0.5}, .title = wm_label_print("%s", measure->name)};
-    for (size_t index = 0; index < count; index += wm_divide_up(count, (size_t)most_ticks))
-        add_tick(&axis.ticks, (double)index, wm_label_shorten(measure->words[index], LONGEST_WORD));
-    return axis;
-}
-
 wm_axis wm_axis_make(const wm_measure *measure, wm_range range, double margin, int most_ticks) {
     if (measure->words)
-        return axis_of_words(measure, most_ticks);
+        return wm_axis_of_list(measure, NULL, measure->word_count, most_ticks);
     wm_axis axis = {.range = widen(range, margin, measure->logarithmic), .logarithmic = measure->logarithmic};
     const double decades = axis.logarithmic ? log10(axis.range.high) - log10(axis.range.low) : 0;
     const bool by_decades = decades > 2;
@@ -115,8 +107,9 @@ wm_axis wm_axis_of_list(const wm_measure *measure, const double *values, size_t 
     wm_axis axis = {.range = {-0.5, (double)count - 0.5}, .title = wm_label_with_unit(measure->name, &unit)};
     for (size_t index = 0; index < count; index += wm_divide_up(count, (size_t)most_ticks))
         add_tick(&axis.ticks, (double)index,
-                 measure->words ? wm_label_shorten(measure->words[(size_t)values[index]], LONGEST_WORD)
-                                : wm_number_label(values[index] / unit.size, 4));
+                 measure->words
+                     ? wm_label_shorten(measure->words[values ? (size_t)values[index] : index], LONGEST_WORD)
+                     : wm_number_label(values[index] / unit.size, 4));
     return axis;
 }
 

@@ -41,7 +41,7 @@ wm_shown_unit wm_unit_of_values(const double *values, size_t count, const char *
 // Covers the range, and `margin` times its length more at each end. It starts from zero if that is close,
 // unless the margin is WM_EXACT_RANGE.
 wm_axis wm_axis_make(const wm_measure *measure, wm_range range, double margin, int most_ticks);
-// Value i stands at i, whatever the steps between the values.
+// Value i stands at i, whatever the steps between the values. NULL stands for all words in turn.
 wm_axis wm_axis_of_list(const wm_measure *measure, const double *values, size_t count, int most_ticks);
 // 0 at the low end and 1 at the high one; NaN for a value that cannot be drawn.
 double wm_axis_share(const wm_axis *axis, double value);

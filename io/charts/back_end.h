@@ -11,7 +11,7 @@ typedef struct wm_rectangle {
 
 typedef struct wm_pen {
     wm_colour colour;
-    double width; // 0 for a thin rule with square ends
+    double width; // 0 for a thin rule on whole pixels
     bool is_dashed;
 } wm_pen;
 
@@ -38,6 +38,6 @@ typedef struct wm_back_end {
 wm_back_end wm_svg_back_end(wm_text *page);
 
 // Sets all charts that `draw` makes side by side on a new canvas, which stays empty if there are none. It
-// calls `draw` twice. Close the canvas after a failure too.
+// calls `draw` several times. Close the canvas after a failure too.
 wm_status wm_charts_on_canvas(wm_status (*draw)(const void *context, wm_back_end back_end),
                               const void *context, int width, wm_canvas *canvas);

@@ -9,7 +9,7 @@ typedef struct cells {
     int count, across; // the charts so far, and those in a row
     double width, scale;
     wm_spot origin; // of the chart, in pixels
-    wm_status status;
+    double bottom;  // of all so far
 } cells;
 
 static wm_spot place(const cells *all, double x, double y) {
@@ -30,26 +30,24 @@ static void begin(void *self, const char *description, double height) {
     cells *all = self;
     const int column = all->count++ % all->across;
     all->origin.x = (MARGIN + column * (all->width + 2 * MARGIN)) * all->scale;
-    all->origin.y = column > 0 ? all->origin.y : all->canvas->height + CAPTION_ROOM * all->scale;
-    if (all->status == WM_OK)
-        all->status = wm_canvas_lengthen(all->canvas, (int)place(all, 0, height).y);
+    all->origin.y = column > 0 ? all->origin.y : all->bottom + CAPTION_ROOM * all->scale;
+    all->bottom = fmax(all->bottom, place(all, 0, height).y);
 }
 
 static void draw_line(void *self, wm_pen pen, const wm_spot *spots, size_t count) {
     const cells *all = self;
+    const double width = pen.width > 0 ? pen.width * all->scale : fmax(floor(all->scale), 1);
     wm_spot last = {NAN, NAN};
     for (size_t index = 0; index < count; index++) {
-        const wm_spot spot = place(all, spots[index].x, spots[index].y),
-                      from = wm_spot_is_finite(last) ? last : spot;
+        wm_spot spot = place(all, spots[index].x, spots[index].y);
+        if (pen.width == 0)
+            spot = (wm_spot){round(spot.x - width / 2) + width / 2, round(spot.y - width / 2) + width / 2};
+        const wm_spot from = wm_spot_is_finite(last) ? last : spot;
+        if (wm_spot_is_finite(spot) && pen.is_dashed)
+            wm_canvas_dashes(all->canvas, from, spot, width, 5 * all->scale, 5 * all->scale);
+        else if (wm_spot_is_finite(spot))
+            wm_canvas_line(all->canvas, from, spot, width);
         last = spot;
-        if (!wm_spot_is_finite(spot))
-            continue;
-        if (pen.is_dashed)
-            wm_canvas_dashes(all->canvas, from, spot, pen.width * all->scale, 5 * all->scale, 5 * all->scale);
-        else if (pen.width > 0)
-            wm_canvas_line(all->canvas, from, spot, pen.width * all->scale);
-        else
-            wm_canvas_rule(all->canvas, from, spot, fmax(floor(all->scale), 1));
     }
     wm_canvas_paint(all->canvas, pen.colour, 1);
 }
@@ -101,7 +99,7 @@ static void end(void *self, const char *name, const char *caption) {
 
 wm_status wm_charts_on_canvas(wm_status (*draw)(const void *context, wm_back_end back_end),
                               const void *context, int width, wm_canvas *canvas) {
-    // A first pass, on no pixels, counts the charts.
+    // Two passes on no pixels count the charts, and then find the height of their rows.
     cells all = {canvas, .across = 1};
     wm_back_end back_end = {&all,     LEAST_CELL, begin,      draw_line, draw_circle,
                             draw_box, write_text, draw_image, end};
@@ -110,8 +108,12 @@ wm_status wm_charts_on_canvas(wm_status (*draw)(const void *context, wm_back_end
     const int across = WM_MAX(WM_MIN(wm_clamp(sqrt(all.count - 0.5) + 1, 1, 3), width / LEAST_CELL), 1);
     const double cell = fmin(fmax((double)width / across, LEAST_CELL), GREATEST_CELL);
     back_end.width = floor(cell - 2 * MARGIN);
-    all = (cells){canvas, .across = across, .width = back_end.width, .scale = width / (across * cell)};
-    *canvas = (wm_canvas){.width = width};
+    const cells start = {canvas, .across = across, .width = back_end.width, .scale = width / (across * cell)};
+    all = start;
     WM_TRY(draw(context, back_end));
-    return all.status;
+    if (all.count == 0)
+        return WM_OK;
+    WM_TRY(wm_canvas_open(width, (int)all.bottom, canvas));
+    all = start;
+    return draw(context, back_end);
 }

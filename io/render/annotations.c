@@ -56,8 +56,14 @@ static ruler plan_ruler(const wm_viewport *viewport, int axis) {
     }
 }
 
+// Level and upright lines are moved onto whole pixels.
 static void sharp_line(const wm_viewport *viewport, wm_canvas *canvas, wm_spot from, wm_spot to) {
-    wm_canvas_rule(canvas, from, to, wm_viewport_hairline(viewport));
+    const double width = wm_viewport_hairline(viewport);
+    if (fabs(from.x - to.x) < 1e-6)
+        from.x = to.x = round(from.x - width / 2) + width / 2;
+    if (fabs(from.y - to.y) < 1e-6)
+        from.y = to.y = round(from.y - width / 2) + width / 2;
+    wm_canvas_line(canvas, from, to, width);
 }
 
 // The edge along `axis` that starts at `corner`.
@@ -78,12 +84,10 @@ static int far_corner(const wm_viewport *viewport) {
 
 void wm_draw_backdrop(const wm_viewport *viewport, wm_canvas *canvas) {
     const int far = far_corner(viewport);
-    for (int axis = 0; axis < 3 && !viewport->is_flat; axis++)
+    for (int axis = 0; axis < 3; axis++)
         wm_viewport_face(viewport, canvas, viewport->min, viewport->max, axis, far >> axis & 1);
     wm_canvas_paint(canvas, pane_colour, 1);
     for (int axis = 0; axis < 3; axis++) {
-        if (viewport->is_flat && axis == viewport->normal)
-            continue;
         const wm_ticks ticks = plan_ruler(viewport, axis).ticks;
         for (int index = 0; index < 2 * ticks.count; index++)
             sharp_line(
@@ -91,7 +95,7 @@ void wm_draw_backdrop(const wm_viewport *viewport, wm_canvas *canvas) {
                 along_edge(viewport, axis, far ^ 1 << (axis + 1 + index % 2) % 3, ticks.values[index / 2]));
     }
     wm_canvas_paint(canvas, WM_FAINT_INK, 0.7);
-    for (int edge = 0; edge < 9 && !viewport->is_flat; edge++)
+    for (int edge = 0; edge < 9; edge++)
         draw_edge(viewport, edge / 3, far ^ 1 << edge % 3, canvas);
     wm_canvas_paint(canvas, WM_INK, 0.35);
 }

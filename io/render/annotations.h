@@ -12,7 +12,7 @@
 // "t = 12.5 ms", in the unit that suits `magnitude`.
 wm_path wm_reading_print(const char *name, double value, const char *unit, double magnitude);
 
-// What lies behind the data: the far faces of a box in 3-D, and grid lines.
+// What lies behind the data in a view from a direction: the far faces of the box, with grid lines.
 void wm_draw_backdrop(const wm_viewport *viewport, wm_canvas *canvas);
 void wm_draw_axes(const wm_viewport *viewport, wm_canvas *canvas);
 // What lies in front of the data: a flat viewport's frame, or a box's near edges.

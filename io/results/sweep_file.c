@@ -94,7 +94,11 @@ void wm_sweep_table_free(wm_sweep_table *table) {
     *table = (wm_sweep_table){0};
 }
 
-wm_status wm_sweep_add_probe(wm_probe_tables *tables, const wm_probe_table *probe, wm_probe_table **joined) {
+wm_status wm_sweep_joined_probe(wm_probe_tables *tables, const wm_probe_table *probe,
+                                wm_probe_table **joined) {
+    *joined = wm_probe_tables_find(tables, probe->name, strlen(probe->name));
+    if (*joined)
+        return WM_OK;
     wm_probe_column *columns = NULL;
     WM_TAKE(&tables->arena, columns, probe->column_count + 1);
     columns[0] = (wm_probe_column){WM_RUN_COLUMN, "1"};
@@ -103,4 +107,22 @@ wm_status wm_sweep_add_probe(wm_probe_tables *tables, const wm_probe_table *prob
     (*joined)->kind = probe->kind;
     (*joined)->repeated = probe->repeated;
     return WM_OK;
+}
+
+wm_sweep_warnings wm_sweep_list_warnings(const wm_sweep_table *table, size_t first, size_t stride) {
+    wm_sweep_warnings found = {0};
+    for (size_t run = first; run < table->run_count; run += stride)
+        for (const char *line = table->warnings[run]; *(line += strspn(line, "\n"));
+             line += strcspn(line, "\n")) {
+            const int length = (int)strcspn(line, "\n");
+            size_t place = 0;
+            while (place < found.count && (found.items[place].length != length ||
+                                           strncmp(found.items[place].line, line, length) != 0))
+                place++;
+            if (place == found.count && place < WM_MOST_SWEEP_WARNINGS)
+                found.items[found.count++] = (struct wm_sweep_warning){line, length, run, 0};
+            else
+                ++*(place < found.count ? &found.items[place].repeats : &found.left_out);
+        }
+    return found;
 }

@@ -61,5 +61,20 @@ wm_status wm_sweep_file_write(const char *path, const wm_sweep_table *table);
 wm_status wm_sweep_file_read(const char *path, wm_sweep_table *table);
 void wm_sweep_table_free(wm_sweep_table *table);
 
-// Adds an empty table for this probe's rows from many runs.
-wm_status wm_sweep_add_probe(wm_probe_tables *tables, const wm_probe_table *probe, wm_probe_table **joined);
+// The table for this probe's rows from many runs, which it adds if there is none.
+wm_status wm_sweep_joined_probe(wm_probe_tables *tables, const wm_probe_table *probe,
+                                wm_probe_table **joined);
+
+enum { WM_MOST_SWEEP_WARNINGS = 20 };
+
+typedef struct wm_sweep_warnings {
+    struct wm_sweep_warning {
+        const char *line; // within the table's text
+        int length;
+        size_t first_run, repeats;
+    } items[WM_MOST_SWEEP_WARNINGS];
+    size_t count, left_out;
+} wm_sweep_warnings;
+
+// The distinct warnings of every `stride`-th run from `first`.
+wm_sweep_warnings wm_sweep_list_warnings(const wm_sweep_table *table, size_t first, size_t stride);

@@ -61,10 +61,10 @@ void wm_page_tile(wm_text *page, const char *name, wm_label value) {
     wm_markup(page, "<div><dt>%s</dt><dd>%s</dd></div>\n", name, value.text);
 }
 
-// Frees the picture.
-static void add_picture(wm_text *page, const char *media_type, wm_text *picture, const char *name,
-                        const char *caption) {
-    if (picture->length > 0) {
+// Takes the status of making the picture, and frees that.
+static void add_picture(wm_text *page, wm_status status, const char *media_type, wm_text *picture,
+                        const char *name, const char *caption) {
+    if (status == WM_OK && picture->length > 0) {
         wm_markup(page, "<figure><img alt='%s' src='", name);
         wm_markup_data_url(page, media_type, picture);
         wm_markup(page, "'><figcaption><b>%s</b> %s</figcaption></figure>\n", name, caption);
@@ -94,8 +94,7 @@ static void add_animation(wm_text *page, const wm_case *description, const char 
                           double seconds) {
     wm_text gif = {0};
     const wm_status status = wm_picture_of_run(source, description, seconds, &gif);
-    gif.length = status == WM_OK ? gif.length : 0;
-    add_picture(page, "image/gif", &gif, name,
+    add_picture(page, status, "image/gif", &gif, name,
                 seconds < WM_FULL_ANIMATION_SECONDS ? "'wavemote report' takes the time for more frames."
                                                     : "");
     wm_page_excuse(page, status, "the animation");
@@ -106,8 +105,7 @@ void wm_page_pictures(wm_text *page, const wm_case *description, const char *run
     wm_markup(page, "<h2>Set-up</h2>\n<div class='pictures'>\n");
     if (description) {
         const wm_status status = wm_picture_of_setup(description, &png);
-        png.length = status == WM_OK ? png.length : 0;
-        add_picture(page, "image/png", &png, "Set-up", describe_domain(description).text);
+        add_picture(page, status, "image/png", &png, "Set-up", describe_domain(description).text);
         wm_page_excuse(page, status, "the picture of the set-up");
     }
     if (run_folder && seconds > 0) {

@@ -1,6 +1,7 @@
 #include "io/report/probes/curves.h"
 
 #include "engine/util/numbers.h"
+#include "io/charts/axis.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -78,6 +79,37 @@ wm_status wm_table_cut(wm_arena *arena, const wm_probe_table *table, size_t drop
     return WM_OK;
 }
 
+size_t wm_table_group_end(const wm_probe_table *table, size_t column, size_t first) {
+    size_t end = first + 1;
+    while (end < wm_probe_table_rows(table) &&
+           wm_table_cell(table, end, column) == wm_table_cell(table, first, column))
+        end++;
+    return end;
+}
+
+void wm_table_span(const wm_probe_table *table, size_t count, double *places) {
+    wm_range range = WM_EMPTY_RANGE;
+    for (size_t row = 0; row < wm_probe_table_rows(table); row++)
+        wm_range_include(&range, &table->values.items[row * table->column_count + 1], 1, false);
+    for (size_t index = 0; index < count; index++)
+        places[index] = range.low + (range.high - range.low) * (double)index / (double)(count - 1);
+}
+
+double wm_table_interpolate(const wm_probe_table *table, size_t first, size_t end, size_t column,
+                            double place) {
+    size_t low = first, high = end - 1;
+    const bool rises = wm_table_cell(table, high, 1) > wm_table_cell(table, low, 1);
+    while (high - low > 1) {
+        const size_t middle = (low + high) / 2;
+        *((wm_table_cell(table, middle, 1) <= place) == rises ? &low : &high) = middle;
+    }
+    const double start = wm_table_cell(table, low, 1),
+                 share = (place - start) / (wm_table_cell(table, high, 1) - start);
+    return share > -0.5 && share < 1.5
+               ? (1 - share) * wm_table_cell(table, low, column) + share * wm_table_cell(table, high, column)
+               : NAN;
+}
+
 size_t wm_table_imaginary_part(const wm_probe_table *table, size_t column) {
     const char *name = table->columns[column].name, *ending = strrchr(name, '_');
     if (!ending || strcmp(ending, "_real") != 0 || column + 1 == table->column_count)
@@ -87,8 +119,8 @@ size_t wm_table_imaginary_part(const wm_probe_table *table, size_t column) {
     return strncmp(next, name, stem) == 0 && strcmp(next + stem, "_imaginary") == 0 ? column + 1 : 0;
 }
 
-const char *wm_complex_name(wm_arena *arena, const char *part) {
-    return wm_arena_print(arena, "%.*s", (int)(strrchr(part, '_') - part), part);
+wm_label wm_complex_name(const char *part) {
+    return wm_label_print("%.*s", (int)(strrchr(part, '_') - part), part);
 }
 
 // `parts` holds the real and the imaginary part, and has room for two more.
@@ -100,12 +132,11 @@ static wm_status add_polar_parts(wm_arena *arena, size_t rows, wm_curve *parts) 
         magnitudes[row] = hypot(parts[0].values[row], parts[1].values[row]);
         phases[row] = atan2(parts[1].values[row], parts[0].values[row]) * 180 / WM_PI;
     }
-    const char *stem = wm_complex_name(arena, parts[0].name);
-    WM_TRY_MEMORY(stem);
+    const wm_label stem = wm_complex_name(parts[0].name);
     parts[0].part = parts[1].part = WM_PART_CARTESIAN;
-    parts[2] =
-        (wm_curve){wm_arena_print(arena, "%s_magnitude", stem), parts[0].unit, magnitudes, WM_PART_MAGNITUDE};
-    parts[3] = (wm_curve){wm_arena_print(arena, "%s_phase", stem), "deg", phases, WM_PART_PHASE};
+    parts[2] = (wm_curve){wm_arena_print(arena, "%s_magnitude", stem.text), parts[0].unit, magnitudes,
+                          WM_PART_MAGNITUDE};
+    parts[3] = (wm_curve){wm_arena_print(arena, "%s_phase", stem.text), "deg", phases, WM_PART_PHASE};
     WM_TRY_MEMORY(parts[2].name);
     WM_TRY_MEMORY(parts[3].name);
     return WM_OK;

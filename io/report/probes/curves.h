@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/core/probe_table.h"
+#include "io/charts/quantity.h"
 
 typedef enum wm_curve_part {
     WM_PART_WHOLE,
@@ -31,10 +32,17 @@ wm_status wm_curves_make(wm_arena *arena, const wm_probe_table *table, wm_curves
 // A copy of the rows from `first` up to `end`, without one column. It is not repeated.
 wm_status wm_table_cut(wm_arena *arena, const wm_probe_table *table, size_t dropped, size_t first, size_t end,
                        wm_probe_table *part);
+// The first row after `first` that has another value in the column, or the number of rows.
+size_t wm_table_group_end(const wm_probe_table *table, size_t column, size_t first);
+// These two are for groups of rows, such as solves or runs, whose own axis is the second column. The first
+// spreads places evenly over that of all groups. The second gives NaN half a step beyond a group's ends.
+void wm_table_span(const wm_probe_table *table, size_t count, double *places);
+double wm_table_interpolate(const wm_probe_table *table, size_t first, size_t end, size_t column,
+                            double place);
 // If this is the real part of a complex column, the number of the imaginary part; otherwise 0.
 size_t wm_table_imaginary_part(const wm_probe_table *table, size_t column);
 // "Ez" for `Ez_real`.
-const char *wm_complex_name(wm_arena *arena, const char *part);
+wm_label wm_complex_name(const char *part);
 
 // The order in which `count` keys, `stride` numbers apart, ascend. Equal keys keep theirs, and NaN comes
 // last.

@@ -118,18 +118,15 @@ static wm_status draw_component(const field *shape, size_t frequency, size_t col
     const wm_probe_table *table = shape->report->table;
     const size_t imaginary = shape->report->only ? 0 : wm_table_imaginary_part(table, column);
     const bool is_complex = imaginary != 0;
-    const wm_label words = wm_words_label(table->columns[column].name);
-    const char *name =
-        is_complex ? wm_complex_name(&shape->report->arena, table->columns[column].name) : words.text;
+    const wm_label name = (is_complex ? wm_complex_name : wm_words_label)(table->columns[column].name);
     const char *unit = table->columns[column].unit;
-    WM_TRY_MEMORY(name);
     double *real, *magnitude;
     WM_TRY(read_slice(shape, frequency, column, imaginary, &real, &magnitude));
     const wm_label tone =
         wm_quantity_label(wm_table_cell(table, frequency * shape->points, 0), table->columns[0].unit, 5);
     const wm_label caption = wm_label_print("for %s%s.", tone.text, shape->place.text);
-    const wm_label names[] = {is_complex ? wm_label_print("|%s|", name) : words,
-                              wm_label_print("Re %s", name)};
+    const wm_label names[] = {is_complex ? wm_label_print("|%s|", name.text) : name,
+                              wm_label_print("Re %s", name.text)};
     if (shape->shown_count == 2) {
         WM_TRY(
             draw_plane(shape, &(wm_measure){.name = names[0].text, .unit = unit}, magnitude, caption.text));
@@ -141,11 +138,11 @@ static wm_status draw_component(const field *shape, size_t frequency, size_t col
     const wm_series series[] = {
         {names[0], shape->coordinates[0], magnitude, count, WM_STYLE_LINE, wm_colour_of_series(0)},
         {names[1], shape->coordinates[0], real, count, WM_STYLE_LINE, wm_colour_of_series(1)}};
-    const wm_label whole_caption = wm_label_print("%s %s", name, caption.text);
+    const wm_label whole_caption = wm_label_print("%s %s", name.text, caption.text);
     const wm_plot plot = {table->name,
                           whole_caption.text,
                           {.name = axis_names[shape->shown[0]], .unit = "m"},
-                          {.name = name, .unit = unit},
+                          {.name = name.text, .unit = unit},
                           series,
                           is_complex ? WM_COUNT(series) : 1,
                           NULL};

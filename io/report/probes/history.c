@@ -9,47 +9,27 @@ enum { COLUMNS = 600, ROWS = 480, MOST_PICTURES = 6 };
 // The rows of solve s begin at starts[s].
 typedef struct history {
     wm_probe_report *report;
-    size_t *starts, solves, longest;
+    size_t *starts, solves;
 } history;
-
-static double value_at(const history *work, size_t row, size_t column) {
-    return wm_table_cell(work->report->table, row, column);
-}
 
 static wm_status find_solves(history *work) {
     const size_t rows = wm_probe_table_rows(work->report->table);
     WM_TAKE(&work->report->arena, work->starts, rows + 1);
-    for (size_t row = 1; row <= rows; row++)
-        if (row == rows || value_at(work, row, 0) != value_at(work, row - 1, 0)) {
-            work->longest = WM_MAX(work->longest, row - work->starts[work->solves]);
-            work->starts[++work->solves] = row;
-        }
+    for (; work->starts[work->solves] < rows; work->solves++)
+        work->starts[work->solves + 1] =
+            wm_table_group_end(work->report->table, 0, work->starts[work->solves]);
     return WM_OK;
 }
 
 // Whether each solve is a curve: its axis only rises or only falls. A list of resonances is none.
 static bool has_curves(const history *work) {
-    const double heading = value_at(work, 1, 1) - value_at(work, 0, 1);
+    const wm_probe_table *table = work->report->table;
+    const double heading = wm_table_cell(table, 1, 1) - wm_table_cell(table, 0, 1);
     for (size_t solve = 0; solve < work->solves; solve++)
         for (size_t row = work->starts[solve] + 1; row < work->starts[solve + 1]; row++)
-            if (!(heading * (value_at(work, row, 1) - value_at(work, row - 1, 1)) > 0))
+            if (!(heading * (wm_table_cell(table, row, 1) - wm_table_cell(table, row - 1, 1)) > 0))
                 return false;
-    return work->report->table->kind != WM_RESONANCES_TABLE;
-}
-
-// NaN beyond the ends of the solve's axis.
-static double interpolate(const history *work, size_t solve, size_t column, double place) {
-    size_t low = work->starts[solve], high = work->starts[solve + 1] - 1;
-    const bool rises = value_at(work, high, 1) > value_at(work, low, 1);
-    while (high - low > 1) {
-        const size_t middle = (low + high) / 2;
-        *((value_at(work, middle, 1) <= place) == rises ? &low : &high) = middle;
-    }
-    const double share =
-        (place - value_at(work, low, 1)) / (value_at(work, high, 1) - value_at(work, low, 1));
-    return share > -0.01 && share < 1.01
-               ? (1 - share) * value_at(work, low, column) + share * value_at(work, high, column)
-               : NAN;
+    return table->kind != WM_RESONANCES_TABLE;
 }
 
 // A direct pulse would leave the echoes without colour. The scale covers the delays at which the traces
@@ -73,21 +53,18 @@ static wm_range scale_of_echoes(const double *values) {
 static wm_status draw(const history *work, size_t column) {
     wm_probe_report *report = work->report;
     const wm_probe_table *table = report->table;
-    double *times = NULL, *places = NULL, *values = NULL;
+    double places[ROWS], *times = NULL, *values = NULL;
     const double *solved = NULL;
     size_t *nearest = NULL;
-    WM_TAKE(&report->arena, places, ROWS);
     WM_TAKE(&report->arena, values, COLUMNS * ROWS);
-    wm_range axis = WM_EMPTY_RANGE;
-    for (size_t row = 0; row < work->starts[work->solves]; row++)
-        wm_range_include(&axis, &table->values.items[row * table->column_count + 1], 1, false);
-    for (int row = 0; row < ROWS; row++)
-        places[row] = axis.low + (axis.high - axis.low) * row / (ROWS - 1);
+    wm_table_span(table, ROWS, places);
     WM_TRY(wm_gather(&report->arena, table->values.items, table->column_count, work->starts, work->solves,
                      &solved));
     WM_TRY(wm_spread_evenly(&report->arena, solved, work->solves, COLUMNS, &times, &nearest));
-    for (size_t pixel = 0; pixel < (size_t)COLUMNS * ROWS; pixel++)
-        values[pixel] = interpolate(work, nearest[pixel % COLUMNS], column, places[pixel / COLUMNS]);
+    for (size_t pixel = 0; pixel < (size_t)COLUMNS * ROWS; pixel++) {
+        const size_t *rows = &work->starts[nearest[pixel % COLUMNS]];
+        values[pixel] = wm_table_interpolate(table, rows[0], rows[1], column, places[pixel / COLUMNS]);
+    }
     const bool is_trace = table->kind == WM_SERIES_TABLE;
     const wm_range scale = scale_of_echoes(values);
     const wm_label name = wm_words_label(table->columns[column].name);
@@ -126,10 +103,10 @@ wm_status wm_report_history(wm_probe_report *report, wm_probe_table *rest) {
     history work = {.report = report};
     const wm_probe_table *table = report->table;
     WM_TRY(find_solves(&work));
-    if (work.longest == 1 && work.solves > 1 && table->kind != WM_RESONANCES_TABLE) {
+    if (work.solves == wm_probe_table_rows(table) && work.solves > 1 && table->kind != WM_RESONANCES_TABLE) {
         report->place =
             wm_label_print("%s at %s", report->place.text,
-                           wm_quantity_label(value_at(&work, 0, 1), table->columns[1].unit, 4).text);
+                           wm_quantity_label(wm_table_cell(table, 0, 1), table->columns[1].unit, 4).text);
         return wm_table_cut(&report->arena, table, 1, 0, work.solves, rest);
     }
     WM_TRY(work.solves > 1 && has_curves(&work) ? draw_all(&work) : WM_OK);

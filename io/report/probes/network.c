@@ -26,10 +26,6 @@ static const wm_curve *next_entry(const wm_curves *curves, const wm_curve *curve
     for (const wm_curve *(entry) = next_entry((curves), (curves)->items); (entry);                           \
          (entry) = next_entry((curves), (entry) + COMPLEX_CURVES))
 
-static wm_label entry_name(const wm_curve *entry) {
-    return wm_label_print("%.*s", (int)(strrchr(entry->name, '_') - entry->name), entry->name);
-}
-
 typedef struct port_pair {
     long leaving, driven;
 } port_pair;
@@ -45,28 +41,6 @@ static port_pair ports_of(const wm_curve *entry) {
 static bool reflects(const wm_curve *entry) {
     const port_pair ports = ports_of(entry);
     return ports.driven > 0 && ports.leaving == ports.driven;
-}
-
-static wm_status plot_series(const wm_probe_report *report, wm_measure y, const wm_series *series,
-                             size_t count, const char *caption) {
-    const wm_curves *curves = &report->curves;
-    return wm_plot_draw(&(wm_plot){curves->name,
-                                   caption,
-                                   {.name = curves->axis.name, .unit = curves->axis.unit},
-                                   y,
-                                   series,
-                                   count,
-                                   NULL},
-                        report->back_end);
-}
-
-static wm_series series_of(const wm_curves *curves, wm_label label, const double *values, size_t number) {
-    return (wm_series){label,
-                       curves->axis.values,
-                       values,
-                       curves->rows,
-                       wm_style_of_curve(curves->rows),
-                       wm_colour_of_series(number)};
 }
 
 // The lowest point of each stretch in which the port is matched.
@@ -96,8 +70,8 @@ static wm_status plot_column(wm_probe_report *report, long driven) {
         WM_TAKE(&report->arena, decibels, curves->rows);
         for (size_t row = 0; row < curves->rows; row++)
             decibels[row] = WM_MAX(floor_level, 20 * log10(entry[MAGNITUDE].values[row]));
-        levels[count] = series_of(curves, entry_name(entry), decibels, count);
-        phases[count] = series_of(curves, entry_name(entry), entry[PHASE].values, count);
+        levels[count] = wm_report_series(report, wm_complex_name(entry->name), decibels, count);
+        phases[count] = wm_report_series(report, wm_complex_name(entry->name), entry[PHASE].values, count);
         reflection = reflects(entry) ? decibels : reflection;
         count++;
     }
@@ -107,12 +81,12 @@ static wm_status plot_column(wm_probe_report *report, long driven) {
     wm_text_print(&caption, "with port %ld driven.", driven);
     if (reflection)
         list_dips(curves, reflection, &caption);
-    const wm_status status = plot_series(report, (wm_measure){.name = "|S|", .unit = "dB"}, levels, count,
-                                         wm_text_string(&caption));
+    const wm_status status = wm_report_plot(report, (wm_measure){.name = "|S|", .unit = "dB"}, levels, count,
+                                            wm_text_string(&caption));
     wm_text_free(&caption);
     WM_TRY(status);
-    return plot_series(report, (wm_measure){.name = "phase", .unit = "deg"}, phases, count,
-                       wm_label_print("with port %ld driven; time varies as exp(+jωt).", driven).text);
+    return wm_report_plot(report, (wm_measure){.name = "phase", .unit = "deg"}, phases, count,
+                          wm_label_print("with port %ld driven; time varies as exp(+jωt).", driven).text);
 }
 
 static wm_spot spot_of(const wm_chart *chart, double complex reflection) {
@@ -151,7 +125,7 @@ static void draw_locus(const wm_chart *chart, const wm_curves *curves, const wm_
     const wm_spot key = {chart->frame.left + chart->frame.width + 12,
                          chart->frame.top + 10 + 18 * (double)number};
     chart->out.text(chart->out.self, colour, (wm_lettering){.size = WM_CHART_FONT_SIZE}, key,
-                    entry_name(entry).text);
+                    wm_complex_name(entry->name).text);
 }
 
 static void draw_smith_chart(const wm_probe_report *report) {
@@ -207,15 +181,16 @@ static void list_resonances(const wm_curves *curves, const wm_curve *entry, wm_t
 
 static wm_status plot_impedance(const wm_probe_report *report, const wm_curve *entry) {
     const wm_curves *curves = &report->curves;
-    const wm_label name = entry_name(entry);
-    const wm_series parts[] = {series_of(curves, wm_label_print("resistance"), entry[REAL].values, 0),
-                               series_of(curves, wm_label_print("reactance"), entry[IMAGINARY].values, 1)};
+    const wm_label name = wm_complex_name(entry->name);
+    const wm_series parts[] = {
+        wm_report_series(report, wm_label_print("resistance"), entry[REAL].values, 0),
+        wm_report_series(report, wm_label_print("reactance"), entry[IMAGINARY].values, 1)};
     wm_text caption = {0};
     wm_text_print(&caption, "%s.", name.text);
     if (reflects(entry))
         list_resonances(curves, entry, &caption);
-    const wm_status status =
-        plot_series(report, (wm_measure){.name = name.text, .unit = "Ω"}, parts, 2, wm_text_string(&caption));
+    const wm_status status = wm_report_plot(report, (wm_measure){.name = name.text, .unit = "Ω"}, parts, 2,
+                                            wm_text_string(&caption));
     wm_text_free(&caption);
     return status;
 }
@@ -228,10 +203,10 @@ wm_status wm_report_network(wm_probe_report *report) {
     for (int plots = 0; curve < curves->items + curves->count && plots < 2 * MOST_PLOTS; plots++) {
         const bool is_complex = curve->part == WM_PART_CARTESIAN;
         const wm_label name = wm_words_label(curve->name);
-        const wm_series series = series_of(curves, wm_label_print("%s", ""), curve->values, 0);
+        const wm_series series = wm_report_series(report, wm_label_print("%s", ""), curve->values, 0);
         WM_TRY(is_complex ? plot_impedance(report, curve)
-                          : plot_series(report, (wm_measure){.name = name.text, .unit = curve->unit}, &series,
-                                        1, wm_label_print("%s.", name.text).text));
+                          : wm_report_plot(report, (wm_measure){.name = name.text, .unit = curve->unit},
+                                           &series, 1, wm_label_print("%s.", name.text).text));
         curve += is_complex ? COMPLEX_CURVES : 1;
     }
     return WM_OK;

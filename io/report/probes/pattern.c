@@ -25,19 +25,11 @@ typedef struct lobes {
     wm_label tone;
 } lobes;
 
-// The number of rows from the first that share its value in the column.
-static size_t run_length(const wm_probe_table *table, size_t column, size_t most) {
-    size_t count = 1;
-    while (count < most && wm_table_cell(table, count, column) == wm_table_cell(table, 0, column))
-        count++;
-    return count;
-}
-
 static wm_status find_shape(pattern *shape) {
     const wm_probe_table *table = shape->report->table;
     const size_t columns[2] = {wm_table_column(table, "theta"), wm_table_column(table, "phi")};
-    const size_t directions = run_length(table, 0, wm_probe_table_rows(table));
-    shape->counts[PHI] = run_length(table, columns[THETA], directions);
+    const size_t directions = wm_table_group_end(table, 0, 0);
+    shape->counts[PHI] = WM_MIN(wm_table_group_end(table, columns[THETA], 0), directions);
     shape->counts[THETA] = directions / shape->counts[PHI];
     for (int which = 0; which < 2; which++) {
         const double *first = table->values.items + columns[which];

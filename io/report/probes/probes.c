@@ -30,8 +30,7 @@ static wm_status report_table(wm_probe_report *report, const wm_case *descriptio
     if ((table->kind == WM_S_PARAMETERS_TABLE || table->kind == WM_IMPEDANCE_TABLE) &&
         report->measured.count == 0 && !report->only)
         return wm_report_network(report);
-    // A canvas takes no tables.
-    if (!is_resonances || report->back_end.self != report->page)
+    if (!is_resonances || report->is_picture)
         return wm_report_curves(report);
     wm_report_resonances(report);
     return WM_OK;
@@ -62,7 +61,7 @@ static wm_status draw_on_canvas(const void *context, wm_back_end back_end) {
 }
 
 wm_status wm_probe_draw(const wm_probe_table *table, const char *only, int width, wm_canvas *canvas) {
-    const wm_probe_report report = {.table = table, .only = only};
+    const wm_probe_report report = {.is_picture = true, .table = table, .only = only};
     bool has_numbers = false;
     for (size_t column = 1; column < table->column_count; column++)
         if (wm_report_shows(&report, table->columns[column].name))

@@ -18,6 +18,7 @@ wm_status wm_probe_draw(const wm_probe_table *table, const char *only, int width
 typedef struct wm_probe_report {
     wm_text *page;
     wm_back_end back_end;
+    bool is_picture; // only the charts are kept, and not the page
     wm_arena arena;
     const wm_probe_table *table;
     const char *only; // a pattern, as the shell's, for the columns to draw; NULL for those that matter
@@ -29,10 +30,6 @@ typedef struct wm_probe_report {
 
 static inline bool wm_report_shows(const wm_probe_report *report, const char *column) {
     return !report->only || fnmatch(report->only, column, 0) == 0;
-}
-
-static inline wm_series_style wm_style_of_curve(size_t rows) {
-    return rows <= 25 ? WM_STYLE_MARKED_LINE : WM_STYLE_LINE;
 }
 
 // The case may be NULL.
@@ -50,7 +47,11 @@ void wm_report_agreements(wm_text *page, const wm_text *rows);
 wm_status wm_report_history(wm_probe_report *report, wm_probe_table *rest);
 wm_status wm_report_field(wm_probe_report *report);
 wm_status wm_report_pattern(wm_probe_report *report);
-// These need the report's curves.
+// These need the report's curves. The first two make a series and a plot over their axis.
+wm_series wm_report_series(const wm_probe_report *report, wm_label label, const double *values,
+                           size_t number);
+wm_status wm_report_plot(const wm_probe_report *report, wm_measure y, const wm_series *series, size_t count,
+                         const char *caption);
 wm_status wm_report_curves(wm_probe_report *report);
 wm_status wm_report_network(wm_probe_report *report);
 void wm_report_resonances(wm_probe_report *report);

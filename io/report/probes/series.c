@@ -1,9 +1,10 @@
 // Probes that are drawn as curves over time, frequency or wavelength.
-#include "io/charts/plot.h"
 #include "io/report/probes/agreement.h"
 #include "io/report/probes/probes.h"
 
 #include <string.h>
+
+enum { MOST_MARKED_ROWS = 25 };
 
 static const wm_colour measured_colour = {30, 30, 30};
 
@@ -14,6 +15,22 @@ wm_series wm_measured_series(const wm_measured *measured, size_t number) {
                        measured->count,
                        WM_STYLE_MEASURED,
                        number > 0 ? wm_colour_of_series(number) : measured_colour};
+}
+
+wm_series wm_report_series(const wm_probe_report *report, wm_label label, const double *values,
+                           size_t number) {
+    const wm_curves *curves = &report->curves;
+    const wm_series_style style = report->table->kind == WM_RESONANCES_TABLE ? WM_STYLE_POINTS
+                                  : curves->rows <= MOST_MARKED_ROWS         ? WM_STYLE_MARKED_LINE
+                                                                             : WM_STYLE_LINE;
+    return (wm_series){label, curves->axis.values, values, curves->rows, style, wm_colour_of_series(number)};
+}
+
+wm_status wm_report_plot(const wm_probe_report *report, wm_measure y, const wm_series *series, size_t count,
+                         const char *caption) {
+    const wm_measure x = {.name = report->curves.axis.name, .unit = report->curves.axis.unit};
+    return wm_plot_draw(&(wm_plot){report->curves.name, caption, x, y, series, count, NULL},
+                        report->back_end);
 }
 
 static bool is_measured(const wm_probe_report *report, const wm_curve *curve) {
@@ -114,13 +131,7 @@ static wm_status draw_plot(wm_probe_report *report, const wm_curve *first, bool 
     for (const wm_curve *curve = first; curve < curves->items + curves->count; curve++) {
         if (!share_plot(report, first, curve) || !wm_report_shows(report, curve->name))
             continue;
-        series[count] = (wm_series){
-            wm_words_label(curve->name),
-            curves->axis.values,
-            curve->values,
-            curves->rows,
-            report->table->kind == WM_RESONANCES_TABLE ? WM_STYLE_POINTS : wm_style_of_curve(curves->rows),
-            wm_colour_of_series(count)};
+        series[count] = wm_report_series(report, wm_words_label(curve->name), curve->values, count);
         count++;
         is_drawn[curve - curves->items] = true;
         last = curve;
@@ -131,13 +142,8 @@ static wm_status draw_plot(wm_probe_report *report, const wm_curve *first, bool 
     wm_text caption = {0};
     wm_text_print(&caption, "%s%s.", name.text, report->place.text);
     add_measured(report, first, series, &count, &caption);
-    const wm_plot plot = {.name = curves->name,
-                          .caption = wm_text_string(&caption),
-                          .x = {.name = curves->axis.name, .unit = curves->axis.unit},
-                          .y = {.name = name.text, .unit = first->unit, .logarithmic = decays(curves, first)},
-                          .series = series,
-                          .series_count = count};
-    const wm_status status = wm_plot_draw(&plot, report->back_end);
+    const wm_measure y = {.name = name.text, .unit = first->unit, .logarithmic = decays(curves, first)};
+    const wm_status status = wm_report_plot(report, y, series, count, wm_text_string(&caption));
     wm_text_free(&caption);
     return status;
 }

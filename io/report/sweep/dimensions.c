@@ -107,22 +107,13 @@ wm_label wm_sweep_run_label(const wm_sweep_report *report, size_t run, const wm_
     return label;
 }
 
-wm_label wm_sweep_names(const wm_sweep_report *report) {
+wm_label wm_sweep_key(const wm_sweep_report *report, const size_t *run) {
     wm_label label = {""};
     for (size_t number = 0; number < report->dimension_count; number++) {
-        if (report->dimensions[number].is_scattered)
-            return wm_label_print("run");
-        label = wm_label_join(label, report->dimensions[number].parameter->name);
-    }
-    return label;
-}
-
-wm_label wm_sweep_values(const wm_sweep_report *report, size_t run) {
-    wm_label label = {""};
-    for (size_t number = 0; number < report->dimension_count; number++) {
-        if (report->dimensions[number].is_scattered)
-            return wm_label_print("%zu", run);
-        label = wm_label_join(label, value_label(&report->dimensions[number], run).text);
+        const wm_sweep_dimension *dimension = &report->dimensions[number];
+        if (dimension->is_scattered)
+            return run ? wm_label_print("%zu", *run) : wm_label_print("run");
+        label = wm_label_join(label, run ? value_label(dimension, *run).text : dimension->parameter->name);
     }
     return label;
 }

@@ -14,14 +14,6 @@ typedef struct family {
     wm_measured_list measured;
 } family;
 
-// The first column is the run's number.
-static size_t end_of_run(const wm_probe_table *table, size_t first) {
-    size_t end = first + 1;
-    while (end < wm_probe_table_rows(table) && wm_table_cell(table, end, 0) == wm_table_cell(table, first, 0))
-        end++;
-    return end;
-}
-
 // Takes runs that are evenly spread, with the first and the last. Resonances, fields, patterns and
 // radargrams give none.
 static wm_status choose_runs(wm_sweep_report *report, family *runs) {
@@ -29,11 +21,11 @@ static wm_status choose_runs(wm_sweep_report *report, family *runs) {
     const size_t rows = wm_probe_table_rows(table);
     if (table->kind == WM_RESONANCES_TABLE)
         return WM_OK;
-    for (size_t first = 0; first < rows; first = end_of_run(table, first))
+    for (size_t first = 0; first < rows; first = wm_table_group_end(table, 0, first))
         runs->run_count++;
     const size_t wanted = WM_MIN(runs->run_count, MOST_RUNS);
     for (size_t first = 0, seen = 0, end = 0; first < rows && runs->count < wanted; first = end, seen++) {
-        end = end_of_run(table, first);
+        end = wm_table_group_end(table, 0, first);
         if (wanted > 1 && seen != runs->count * (runs->run_count - 1) / (wanted - 1))
             continue;
         const double run = wm_table_cell(table, first, 0);
@@ -55,7 +47,7 @@ static wm_status draw_column(wm_sweep_report *report, const family *runs, size_t
     WM_TAKE(&report->arena, series, runs->count + runs->measured.count);
     for (; count < runs->count; count++) {
         const wm_curves *curves = &runs->curves[count];
-        series[count] = (wm_series){wm_sweep_values(report, runs->runs[count]),
+        series[count] = (wm_series){wm_sweep_key(report, &runs->runs[count]),
                                     curves->axis.values,
                                     curves->items[column].values,
                                     curves->rows,
@@ -70,7 +62,7 @@ static wm_status draw_column(wm_sweep_report *report, const family *runs, size_t
         runs->count == runs->run_count
             ? wm_label_print("%s in each finished run.", name.text)
             : wm_label_print("%s in %zu of %zu runs.", name.text, runs->count, runs->run_count);
-    const wm_label names = wm_sweep_names(report);
+    const wm_label names = wm_sweep_key(report, NULL);
     const wm_plot plot = {.name = first->name,
                           .caption = caption.text,
                           .x = {.name = first->axis.name, .unit = first->axis.unit},

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MOST_TABLE_ROWS = 2000, MOST_WARNINGS = 20 };
+enum { MOST_TABLE_ROWS = 2000 };
 
 static const char *const states[] = {"failed", "stopped", "running", "pending", "finished"};
 
@@ -50,39 +50,18 @@ static void add_overview(wm_text *page, const wm_sweep_table *table) {
     wm_markup(page, "</dl>\n");
 }
 
-typedef struct warning {
-    const char *line;
-    size_t first_run, count;
-} warning;
-
-static wm_status add_warnings(wm_sweep_report *report) {
-    const wm_sweep_table *table = report->table;
-    warning distinct[MOST_WARNINGS];
-    size_t known = 0, others = 0;
-    for (size_t run = 0; run < table->run_count; run++) {
-        char *lines = wm_arena_print(&report->arena, "%s", table->warnings[run]), *rest = NULL;
-        WM_TRY_MEMORY(lines);
-        for (const char *line = strtok_r(lines, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
-            size_t place = 0;
-            while (place < known && strcmp(distinct[place].line, line) != 0)
-                place++;
-            if (place == known && known < MOST_WARNINGS)
-                distinct[known++] = (warning){line, run, 0};
-            ++*(place < known ? &distinct[place].count : &others);
-        }
-    }
-    if (known == 0)
-        return WM_OK;
-    wm_markup(report->page, "<h2>Warnings</h2>\n<ul class='warnings'>\n");
-    for (const warning *item = distinct; item < distinct + known; item++) {
-        const wm_label more = wm_label_print(" and %zu more", item->count - 1);
-        wm_markup(report->page, "<li>Run %zu%s: %s</li>\n", item->first_run, item->count > 1 ? more.text : "",
-                  item->line);
-    }
-    if (others > 0)
-        wm_markup(report->page, "<li>sweep.h5 holds %zu more.</li>\n", others);
-    wm_markup(report->page, "</ul>\n");
-    return WM_OK;
+static void add_warnings(wm_text *page, const wm_sweep_table *table) {
+    const wm_sweep_warnings found = wm_sweep_list_warnings(table, 0, 1);
+    if (found.count == 0)
+        return;
+    wm_markup(page, "<h2>Warnings</h2>\n<ul class='warnings'>\n");
+    for (const struct wm_sweep_warning *item = found.items; item < found.items + found.count; item++)
+        wm_markup(page, "<li>Run %zu%s: %s</li>\n", item->first_run,
+                  item->repeats > 0 ? wm_label_print(" and %zu more", item->repeats).text : "",
+                  wm_path_print("%.*s", item->length, item->line).text);
+    if (found.left_out > 0)
+        wm_markup(page, "<li>sweep.h5 holds %zu more.</li>\n", found.left_out);
+    wm_markup(page, "</ul>\n");
 }
 
 static void add_row(wm_text *page, const wm_sweep_table *table, const wm_shown_unit *units,
@@ -144,7 +123,7 @@ static wm_status write_page(const char *folder, const wm_sweep_table *table) {
     wm_page_begin(&page, description, folder);
     wm_page_excuse(&page, status, "the case");
     add_overview(&page, table);
-    wm_page_excuse(&page, add_warnings(&report), "the warnings");
+    add_warnings(&page, table);
     wm_page_excuse(&page, draw_figures(&report), "some figures");
     wm_page_excuse(&page, add_table(&report, folder), "the table");
     wm_page_pictures(&page, description, NULL, 0);

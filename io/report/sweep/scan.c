@@ -22,32 +22,18 @@ typedef struct scan {
     double (*traces)[ROWS]; // by place along the dimension; NaN where a run has no value
 } scan;
 
-static void take_times(scan *work) {
-    const wm_probe_table *table = work->table;
-    wm_range range = WM_EMPTY_RANGE;
-    for (size_t row = 0; row < wm_probe_table_rows(table); row++)
-        wm_range_include(&range, &table->values.items[row * table->column_count + 1], 1, false);
-    for (int row = 0; row < ROWS; row++)
-        work->times[row] = range.low + (range.high - range.low) * row / (ROWS - 1);
-}
-
 // The table's columns are the run, the time and the values, and each run's rows follow each other.
 static void take_trace(const scan *work, size_t place) {
-    const size_t width = work->table->column_count;
+    const wm_probe_table *table = work->table;
     const double run = (double)(work->across->levels[place] * work->across->stride);
-    const double *row = work->table->values.items, *last = row + work->table->values.count - width;
-    while (row < last && row[0] != run)
-        row += width;
-    for (int sample = 0; sample < ROWS; sample++) {
-        const double time = work->times[sample];
-        while (row + width < last && row[2 * width] == run && row[width + 1] < time)
-            row += width;
-        const double share =
-            row < last && row[width] == run ? (time - row[1]) / (row[width + 1] - row[1]) : NAN;
-        work->traces[place][sample] =
-            share > -0.5 && share < 1.5 ? (1 - share) * row[work->column] + share * row[width + work->column]
-                                        : NAN;
-    }
+    const size_t rows = wm_probe_table_rows(table);
+    size_t first = 0;
+    while (first < rows && wm_table_cell(table, first, 0) != run)
+        first++;
+    const size_t end = wm_table_group_end(table, 0, first);
+    for (int row = 0; row < ROWS; row++)
+        work->traces[place][row] =
+            first < rows ? wm_table_interpolate(table, first, end, work->column, work->times[row]) : NAN;
 }
 
 // Each column of the picture shows the nearest run.
@@ -229,7 +215,7 @@ bool wm_sweep_is_scan(const wm_sweep_report *report, const wm_probe_table *table
 wm_status wm_report_sweep_scan(wm_sweep_report *report, const wm_probe_table *table, size_t column) {
     scan work = {.report = report, .across = report->dimensions, .table = table, .column = column};
     WM_TAKE(&report->arena, work.traces, work.across->count);
-    take_times(&work);
+    wm_table_span(table, ROWS, work.times);
     for (size_t place = 0; place < work.across->count; place++)
         take_trace(&work, place);
     WM_TRY(

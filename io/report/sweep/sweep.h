@@ -38,9 +38,8 @@ size_t wm_sweep_slice_start(const wm_sweep_report *report, const wm_sweep_dimens
 // "width = 100 nm, metal = gold", without these dimensions, which may be NULL.
 wm_label wm_sweep_run_label(const wm_sweep_report *report, size_t run, const wm_sweep_dimension *first,
                             const wm_sweep_dimension *second);
-// The same in two parts, for a crowded legend: "width, metal" and "100 nm, gold".
-wm_label wm_sweep_names(const wm_sweep_report *report);
-wm_label wm_sweep_values(const wm_sweep_report *report, size_t run);
+// The same in two parts, for a crowded legend: "100 nm, gold", and with NULL "width, metal".
+wm_label wm_sweep_key(const wm_sweep_report *report, const size_t *run);
 // Distinct colours for a few curves, and a ramp for more.
 wm_colour wm_sweep_colour(size_t index, size_t count);
 

@@ -59,18 +59,22 @@ static wm_canvas render_table(wm_table_kind kind, const wm_probe_column *columns
     return read_png(picture);
 }
 
-// The upright axis has a margin of 5% at each end.
+// The upright axis has a margin of 5% at each end. No tick lengthens the right side of the frame.
 static void a_curve_passes_through_its_values(void) {
     static const wm_probe_column columns[] = {{"time", "s"}, {"level", "m"}, {"push", "N"}};
     double values[101][3];
     for (int row = 0; row <= 100; row++)
-        memcpy(values[row], (double[]){row, row, 1 + row * row}, sizeof values[row]);
+        memcpy(values[row], (double[]){0.97 * row, row, 1 + row * row}, sizeof values[row]);
     const wm_canvas one = render_table(WM_SERIES_TABLE, columns, 3, values[0], 303, "P.push"),
                     both = render_table(WM_SERIES_TABLE, columns, 3, values[0], 303, "P");
-    for (int tenth = 1; tenth < 10; tenth++) {
-        const double up = (0.05 + tenth * tenth / 100.0) / 1.1;
-        CHECK(difference(colour_at(&one, tenth / 10.0, up), wm_colour_of_series(0)) < 90);
-        CHECK(difference(colour_at(&one, tenth / 10.0, up + 0.03), WM_WHITE) < 30);
+    const wm_area frame = find_frame(&one);
+    for (int x = frame.left + 20; x < frame.right - 20; x += 50) {
+        double sum = 0, count = 0;
+        for (int y = frame.top; y < frame.bottom; y++)
+            if (difference(*wm_canvas_pixel(&one, x, y), wm_colour_of_series(0)) < 60)
+                sum += y, count++;
+        const double share = (double)(x - frame.left) / (frame.right - frame.left);
+        CHECK_NEAR(sum / count, frame.bottom - (0.05 + share * share) / 1.1 * (frame.bottom - frame.top), 2);
     }
     CHECK(both.width == one.width && find_frame(&both).right < both.width / 2);
 }

@@ -85,7 +85,8 @@ static void a_small_grid_gives_curves_and_a_table(void) {
 static void larger_grids_give_heat_maps_and_then_points(void) {
     begin_sweep(4, 3, 1);
     const char *page = report_sweep(), *first_cell = strstr(page, "crispEdges");
-    CHECK(count_parts(page, "<svg") == 2 && count_parts(page, "crispEdges") == 12);
+    // The cells, and the steps of the colour bar.
+    CHECK(count_parts(page, "<svg") == 2 && count_parts(page, "crispEdges") == 12 + 64);
     // The cells start from the smallest a and b.
     REQUIRE(first_cell);
     CHECK(strstr(first_cell, ">1.00210<") &&
