@@ -1,7 +1,7 @@
 // Decodes the pictures that the program drew.
 #pragma once
 
-#include "io/render/canvas/canvas.h"
+#include "io/canvas/canvas.h"
 
 // In scratch memory.
 wm_canvas read_png(const char *path);
