@@ -22,12 +22,16 @@ typedef struct wm_pole {
     double strength, frequency, damping, relaxation_time;
 } wm_pole;
 
+enum { WM_MOST_MATERIAL_TERMS = 8 };
+
 typedef struct wm_optics {
     const char *name;
     bool perfect_conductor;
     double permittivity, permeability; // relative, at infinite frequency
     double conductivity;
-    double kerr; // in m^2/V^2: D = eps0 (permittivity + kerr |E|^2) E
+    // The values of the keys that the grid's material terms declare, in the order of their list.
+    double coefficients[WM_MOST_MATERIAL_TERMS];
+    const char *nonlinear; // one of those keys whose value is not 0, or NULL
     // As read; once the sources are known it becomes poles. The band is 0 where the case gives none.
     double loss_tangent, loss_band[2];
     const struct wm_optics *axes; // of an anisotropic material, what it is along x, y and z; else NULL

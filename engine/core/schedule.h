@@ -6,7 +6,7 @@
 
 enum { WM_MAX_SETS = 4, WM_MAX_CALCS = 32 };
 
-typedef enum wm_calc_kind { WM_POINTWISE, WM_PAIRWISE, WM_STENCIL } wm_calc_kind;
+typedef enum wm_calc_kind { WM_POINTWISE, WM_PAIRWISE } wm_calc_kind;
 
 // One piece of physics. Properties are listed by name, separated by spaces.
 typedef struct wm_calc {

@@ -79,7 +79,7 @@ static wm_status require_memory(wm_medium *medium, const wm_fdtd_plan *fields, i
 wm_status wm_medium_plan(const wm_lattice *lattice, const wm_fdtd_plan *fields, wm_arena *arena,
                          wm_medium *medium) {
     const wm_partitions *partitions = lattice->plan->partitions;
-    const wm_fdtd_axis *axes = fields->grid.axes;
+    const wm_fdtd_box whole = wm_fdtd_all_points(&fields->grid);
     *medium = (wm_medium){.lattice = lattice,
                           .excitation_count = 1 + fields->fdtd->scene.circuit.extra_excitations};
     WM_TAKE(arena, medium->patches.boxes, partitions->count);
@@ -87,9 +87,7 @@ wm_status wm_medium_plan(const wm_lattice *lattice, const wm_fdtd_plan *fields, 
                       wm_arena_take(arena, (size_t)partitions->local_count, sizeof(wm_buffer *)));
     WM_TAKE(arena, medium->subdomains, partitions->local_count);
     wm_fdtd_box cells;
-    wm_cells_find(lattice, &fields->grid,
-                  &(wm_fdtd_box){.end = {axes[0].points, axes[1].points, axes[2].points}}, &cells,
-                  &medium->lit);
+    wm_cells_find(lattice, &fields->grid, &whole, &cells, &medium->lit);
     for (int partition = 0; partition < partitions->count; partition++) {
         const wm_fdtd_box own = wm_fdtd_partition_box(&fields->decomposition, partition);
         wm_cells_find(lattice, &fields->grid, &own, &cells, &medium->patches.boxes[partition]);
@@ -222,15 +220,16 @@ static wm_range range_of_vectors(const wm_medium_subdomain *subdomain, const wm_
     WM_BUFFER("Ex", (grid)->arrays[WM_EX]), WM_BUFFER("Ey", (grid)->arrays[WM_EY]),                          \
         WM_BUFFER("Ez", (grid)->arrays[WM_EZ])
 
-static wm_status polarise(void *context, const wm_fdtd_solver *solver) {
-    wm_medium *medium = context;
+static wm_status polarise(const wm_fdtd_term *term, wm_fdtd_solver *solver) {
+    wm_medium *medium = term->context;
+    if (!medium->is_laid)
+        return WM_OK;
     const wm_coupling_plan *plan = medium->lattice->plan;
     const int excitation = solver->plan->scenes[solver->scene].excitation;
-    const int64_t step = solver->plan->context.clock->step + 1;
-    const bool samples = plan->heats && excitation == 0 && step % medium->stride == 0;
+    const bool samples = plan->heats && excitation == 0 && solver->step % medium->stride == 0;
     double sine = 0, cosine = 0;
     if (samples) {
-        const double turns = plan->frequency * plan->time_step * (double)step;
+        const double turns = plan->frequency * plan->time_step * (double)solver->step;
         sincos(2 * WM_PI * (turns - round(turns)), &sine, &cosine);
         medium->moments[0] += cosine * cosine;
         medium->moments[1] += cosine * sine;
@@ -276,9 +275,7 @@ static wm_status lay_subdomain(const wm_medium *medium, int local) {
     return clear(subdomain->arrays[WM_MEDIUM_AMPLITUDES]);
 }
 
-static wm_status join_scene(wm_medium *medium, wm_fdtd_solver *solver) {
-    solver->polarise = polarise;
-    solver->medium = medium;
+static wm_status begin_scene(const wm_medium *medium, const wm_fdtd_solver *solver) {
     for (int local = 0; local < solver->local_count; local++) {
         const wm_medium_subdomain *subdomain = &medium->subdomains[local];
         const struct wm_medium_state *state =
@@ -297,19 +294,22 @@ static bool holds_liquid(const wm_fdtd_plan *plan, int scene) {
     return scene == WM_FDTD_MAIN || plan->scenes[scene].excitation > 0;
 }
 
-void wm_medium_watch(const wm_fdtd_insides *fields) {
+void wm_medium_join(wm_medium *medium, const wm_fdtd_insides *fields) {
+    static const wm_fdtd_term_type liquid = {.name = "liquid", .apply = polarise};
+    medium->is_laid = false;
     for (int scene = 0; scene < fields->plan->scene_count; scene++)
         if (holds_liquid(fields->plan, scene))
-            fields->solvers[scene].watched = true;
+            wm_fdtd_solver_add_term(&fields->solvers[scene], &liquid, medium);
 }
 
 wm_status wm_medium_lay(wm_medium *medium, const wm_fdtd_insides *fields) {
+    medium->is_laid = true;
     memset(medium->moments, 0, sizeof medium->moments);
     for (int local = 0; local < fields->solvers->local_count; local++)
         WM_TRY(lay_subdomain(medium, local));
     for (int scene = 0; scene < fields->plan->scene_count; scene++)
         if (holds_liquid(fields->plan, scene))
-            WM_TRY(join_scene(medium, &fields->solvers[scene]));
+            WM_TRY(begin_scene(medium, &fields->solvers[scene]));
     return WM_OK;
 }
 

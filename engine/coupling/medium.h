@@ -43,6 +43,7 @@ typedef struct wm_medium {
     wm_medium_subdomain *subdomains;
     wm_buffer **totals; // of each subdomain
     int excitation_count;
+    bool is_laid; // until then the term does nothing
     double bytes; // on this rank
 
     // E joins the transform after each step that is a multiple of the stride. `moments` are the sums of
@@ -63,10 +64,9 @@ wm_status wm_medium_plan(const wm_lattice *lattice, const wm_fdtd_plan *fields, 
 wm_status wm_medium_open(wm_medium *medium, const wm_fdtd_plan *fields, wm_arena *arena);
 // Also after a failure.
 void wm_medium_close(wm_medium *medium);
-// Marks the scenes that the liquid will act on after each step, before the fields are started or restored.
-void wm_medium_watch(const wm_fdtd_insides *fields);
-// Turns the liquid in the patches into coefficients, and joins the steps of all scenes but a reference. The
-// fields keep their values.
+// Makes the liquid a material term of all scenes but a reference, before the fields are started or restored.
+void wm_medium_join(wm_medium *medium, const wm_fdtd_insides *fields);
+// Turns the liquid in the patches into coefficients. The fields keep their values.
 wm_status wm_medium_lay(wm_medium *medium, const wm_fdtd_insides *fields);
 // Collective. Turns the transform into amplitudes by a symmetric matrix, ordered as the moments are, and
 // starts it anew.

@@ -35,7 +35,7 @@ static wm_status create_fields(coupled_model *model) {
     WM_TRY(wm_simulation_create(&wm_fdtd_model, schemes, &model->field_case, model->context.partitions,
                                 &model->fields));
     const wm_fdtd_insides fields = wm_fdtd_model_insides(model->fields.model);
-    wm_medium_watch(&fields);
+    wm_medium_join(&model->medium, &fields);
     return WM_OK;
 }
 
@@ -238,7 +238,7 @@ static wm_status archive_fills(const wm_fdtd_archive *archive, const coupled_mod
     }
     const wm_status status = wm_fdtd_archive_array(
         archive, "coupling/fill", (wm_property){"fill", grid->precision, 1, "1", WM_PROPERTY_STATE},
-        (const int[]){grid->axes[0].points, grid->axes[1].points, grid->axes[2].points}, &windows);
+        wm_fdtd_all_points(grid).end, &windows);
     free(windows.items);
     return status;
 }

@@ -33,7 +33,7 @@ static wm_status check_material(const wm_fdtd_plan *fields, const wm_sph_fluid *
                             "'coupling.materials'",
                             fluid->material->name);
     if (optics &&
-        (optics->perfect_conductor || optics->axes || optics->permeability != 1 || optics->kerr != 0))
+        (optics->perfect_conductor || optics->axes || optics->permeability != 1 || optics->nonlinear))
         return wm_refuse_at(fluid->where,
                             "a liquid must be an isotropic, linear dielectric with a permeability of 1, and "
                             "'%s' is not",

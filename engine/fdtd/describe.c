@@ -18,13 +18,18 @@ static void describe_grading(const wm_fdtd_grid *grid, int direction, wm_text *t
                   ratio, "xyz"[direction], narrowest_at);
 }
 
+static void describe_components(const char *label, unsigned components, wm_text *text) {
+    wm_text_print(text, "%s", label);
+    for (int component = 0; component < WM_COMPONENTS; component++)
+        if (wm_fdtd_holds(components, component))
+            wm_text_print(text, " %s", wm_component_name(component));
+    wm_text_print(text, "\n");
+}
+
 static void describe_grid(const wm_fdtd_grid *grid, wm_text *text) {
     static const char *const sides[] = {"pml", "pec", "pmc", "periodic"};
-    wm_text_print(text, "fields:");
-    for (int component = 0; component < WM_COMPONENTS; component++)
-        if (wm_fdtd_holds(grid->components, component))
-            wm_text_print(text, " %s", wm_component_name(component));
-    wm_text_print(text, "\ncells: %" PRId64 ", absorbing layers included\n", wm_fdtd_cell_count(grid));
+    describe_components("fields:", grid->components, text);
+    wm_text_print(text, "cells: %" PRId64 ", absorbing layers included\n", wm_fdtd_cell_count(grid));
     for (int direction = 0; direction < grid->dimensions; direction++) {
         const wm_fdtd_axis *axis = &grid->axes[direction];
         wm_text_print(text, "  %c: %d of %.6g", "xyz"[direction], axis -> cells, axis -> spacing);
@@ -74,8 +79,7 @@ static void describe_time(const wm_fdtd_plan *plan, wm_text *text) {
                       plan->fdtd->scene.circuit.extra_excitations + 1);
 }
 
-static void describe_partitions(const wm_fdtd_solver *solver, wm_text *text) {
-    const wm_fdtd_plan *plan = solver->plan;
+static void describe_partitions(const wm_fdtd_plan *plan, wm_text *text) {
     const wm_fdtd_decomposition *decomposition = &plan->decomposition;
     if (plan->context.partitions->count == 1)
         return;
@@ -90,11 +94,35 @@ static void describe_partitions(const wm_fdtd_solver *solver, wm_text *text) {
     size_t most = 0;
     for (int partition = 0; partition < plan->context.partitions->count; partition++)
         most = WM_MAX(most, wm_fdtd_halo_points(plan, partition));
+    const int values = __builtin_popcount(wm_fdtd_halo_components(&plan->grid)) * plan->scene_count *
+                       (wm_fdtd_is_complex(&plan->grid) ? 2 : 1);
     wm_text_print(text, "\nexchange: at most %s from a partition in each step\n",
-                  wm_bytes_format((double)(most * wm_type_size(plan->grid.precision)) *
-                                  __builtin_popcountll(wm_fdtd_solver_exchanged(solver)) * plan->scene_count *
-                                  (wm_fdtd_is_complex(&plan->grid) ? 2 : 1))
-                      .characters);
+                  wm_bytes_format((double)(most * wm_type_size(plan->grid.precision)) * values).characters);
+}
+
+static void describe_currents(const wm_fdtd_case *fdtd, const wm_stage *stage, wm_text *text) {
+    const bool electric = stage->group == WM_FDTD_ELECTRIC_GROUP;
+    bool driven = false;
+    for (const wm_fdtd_source_case *spec = fdtd->sources; spec < fdtd->sources + fdtd->source_count; spec++)
+        driven |= wm_fdtd_source_is_wave(spec) || (spec->component < WM_HX) == electric;
+    if (driven)
+        wm_text_print(text, "  kernel on grid: %s_currents\n", electric ? "electric" : "magnetic");
+}
+
+static void describe_step(const wm_fdtd_solver *solver, wm_text *text) {
+    const wm_fdtd_plan *plan = solver->plan;
+    wm_text_print(text, "schedule:\n");
+    describe_currents(plan->fdtd, &plan->context.scheme->stages[0], text);
+    wm_text_print(text, "  faraday and ampere run %s, %d cells to a vector; ghosts of H are updated%s\n",
+                  plan->shares->tuning.fused ? "as one fused kernel" : "as two passes in place",
+                  plan->shares->tuning.lanes,
+                  wm_fdtd_is_complex(&plan->grid) ? " and exchanged" : ", not exchanged");
+    describe_currents(plan->fdtd, &plan->context.scheme->stages[1], text);
+    WM_FOR_EACH_TERM(term, &solver->terms) {
+        if (term->acts)
+            wm_text_print(text, "  material term: %s\n", term->type->name);
+    }
+    describe_components("  halo of grid:", wm_fdtd_halo_components(&plan->grid), text);
 }
 
 wm_status wm_fdtd_describe(const wm_fdtd_solver *solver, double probe_bytes, wm_text *text) {
@@ -111,12 +139,7 @@ wm_status wm_fdtd_describe(const wm_fdtd_solver *solver, double probe_bytes, wm_
                   (double)bytes[0] / (double)wm_fdtd_cell_count(&plan->grid),
                   wm_bytes_format((double)bytes[1]).characters,
                   plan->fdtd->scene.body_count > 0 ? ", plus the bodies' surfaces and poles" : "");
-    describe_partitions(solver, text);
-    wm_text_print(text, "schedule:\n");
-    wm_schedule_describe(&solver->schedule, text);
-    wm_text_print(text, "  faraday and ampere run %s, %d cells to a vector; ghosts of H are updated%s\n",
-                  plan->shares->tuning.fused ? "as one fused kernel" : "as two passes in place",
-                  plan->shares->tuning.lanes,
-                  wm_fdtd_is_complex(&plan->grid) ? " and exchanged" : ", not exchanged");
+    describe_partitions(plan, text);
+    describe_step(solver, text);
     return wm_text_status(text);
 }

@@ -8,6 +8,7 @@
 #include "engine/fdtd/monitors/time_monitors.h"
 #include "engine/fdtd/ports/network.h"
 #include "engine/fdtd/ports/phasors.h"
+#include "engine/fdtd/terms/list.h"
 #include "engine/fdtd/update/currents.h"
 #include "engine/fdtd/update/state.h"
 #include "engine/fdtd/user/calcs.h"
@@ -56,8 +57,12 @@ static wm_status create(const wm_model_context *context, void **handle) {
         model->sources.accepted_context = &model->network.records;
     }
     WM_TAKE(&plan->arena, model->solvers, plan->scene_count);
-    for (int scene = 0; scene < plan->scene_count; scene++)
-        WM_TRY(wm_fdtd_solver_plan(plan, scene, &model->solvers[scene]));
+    const wm_fdtd_term_list terms = wm_fdtd_list_terms();
+    for (int scene = 0; scene < plan->scene_count; scene++) {
+        model->solvers[scene] = (wm_fdtd_solver){.plan = plan, .sources = &model->sources, .scene = scene};
+        for (int slot = 0; slot < terms.count; slot++)
+            wm_fdtd_solver_add_term(&model->solvers[scene], terms.types[slot], NULL);
+    }
     model->spectra = (wm_fdtd_spectra){.plan = plan, .sources = &model->sources};
     for (size_t index = 0; index < plan->fdtd->probe_count; index++)
         WM_TRY(plan_probe(model, &plan->fdtd->probes[index]));
@@ -87,7 +92,7 @@ static wm_status describe(void *handle, wm_text *text) {
 
 static wm_status open_devices(fdtd_model *model) {
     for (int scene = 0; scene < model->plan.scene_count; scene++)
-        WM_TRY(wm_fdtd_solver_open(&model->solvers[scene], &model->sources));
+        WM_TRY(wm_fdtd_solver_open(&model->solvers[scene]));
     WM_TRY(wm_fdtd_time_monitors_open(&model->monitors, &model->solvers[WM_FDTD_MAIN]));
     WM_TRY(wm_fdtd_port_records_open(&model->network.records, model->solvers));
     for (int scene = 0; scene < model->plan.scene_count; scene++)
@@ -104,12 +109,19 @@ static wm_status sample(fdtd_model *model) {
     return wm_fdtd_time_monitors_sample(&model->monitors);
 }
 
+// Takes the steps that temporal blocking has put off, and moves their samples to the host.
+static wm_status flush(fdtd_model *model) {
+    for (wm_fdtd_solver *solver = model->solvers; solver < model->solvers + model->plan.scene_count; solver++)
+        WM_TRY(solver->block_steps > 0 ? wm_fdtd_advance(solver, wm_fdtd_lag(solver)) : WM_OK);
+    WM_TRY(wm_fdtd_time_monitors_flush(&model->monitors));
+    return wm_fdtd_port_records_flush(&model->network.records);
+}
+
 static wm_status drain(void *handle) {
     fdtd_model *model = handle;
-    WM_TRY(wm_fdtd_time_monitors_flush(&model->monitors));
-    WM_TRY(wm_fdtd_port_records_flush(&model->network.records));
+    WM_TRY(flush(model));
     for (int scene = 0; scene < model->plan.scene_count; scene++)
-        WM_TRY(wm_fdtd_solver_settle(&model->solvers[scene]));
+        WM_TRY(wm_fdtd_halo_finish(&model->solvers[scene].halo));
     WM_TRY(wm_fdtd_user_drain(model->user));
     return wm_fdtd_decay_check_drain(&model->decay);
 }
@@ -120,7 +132,9 @@ static wm_status start(void *handle) {
     return drain(handle);
 }
 
-static wm_status load_signals(fdtd_model *model) {
+static wm_status begin_batch(fdtd_model *model) {
+    WM_TRY(flush(model));
+    wm_fdtd_sources_fill(&model->sources, model->plan.context.clock->step);
     for (int scene = 0; scene < model->plan.scene_count; scene++)
         WM_FOR_EACH_SUBDOMAIN(subdomain, &model->solvers[scene]) {
             WM_TRY(wm_fdtd_currents_load(subdomain, &model->sources));
@@ -128,16 +142,24 @@ static wm_status load_signals(fdtd_model *model) {
     return WM_OK;
 }
 
+// With temporal blocking a scene waits until its steps fill a sweep, or until a monitor needs its fields.
+static int steps_due(const fdtd_model *model, const wm_fdtd_solver *solver) {
+    if (solver->block_steps == 0 || wm_fdtd_decay_check_is_due(&model->plan) ||
+        wm_fdtd_spectra_need_fields(&model->spectra, solver) ||
+        (solver->scene == WM_FDTD_MAIN && wm_fdtd_time_monitors_need_fields(&model->monitors)))
+        return wm_fdtd_lag(solver);
+    return wm_fdtd_lag(solver) > solver->block_steps ? solver->block_steps : 0;
+}
+
 static wm_status step(void *handle) {
     fdtd_model *model = handle;
     wm_clock *clock = model->plan.context.clock;
-    if (wm_fdtd_sources_reach(&model->sources, clock->step))
-        WM_TRY(load_signals(model));
-    for (int scene = 0; scene < model->plan.scene_count; scene++)
-        WM_TRY(wm_fdtd_solver_step(&model->solvers[scene], (int)(clock->step - model->sources.first_step)));
+    WM_TRY(clock->step >= model->sources.next_step ? begin_batch(model) : WM_OK);
     clock->step++;
     clock->last_step_size = model->plan.grid.time_step;
     clock->time = (double)clock->step * clock->last_step_size;
+    for (wm_fdtd_solver *solver = model->solvers; solver < model->solvers + model->plan.scene_count; solver++)
+        WM_TRY(wm_fdtd_advance(solver, steps_due(model, solver)));
     WM_TRY(sample(model));
     return wm_fdtd_decay_check_watch(&model->decay);
 }

@@ -57,13 +57,13 @@ static void a_published_sum_needs_its_own_kernel_and_halo(void) {
 
 static void staggered_groups_stay_apart(void) {
     const wm_calc calcs[] = {{.name = "b",
-                              .kind = WM_STENCIL,
+                              .kind = WM_PAIRWISE,
                               .neighbour_reads = {"v"},
                               .writes = "p",
                               .integrating = true,
                               .group = 2},
                              {.name = "a",
-                              .kind = WM_STENCIL,
+                              .kind = WM_PAIRWISE,
                               .neighbour_reads = {"p"},
                               .writes = "v",
                               .integrating = true,

@@ -51,7 +51,8 @@ typedef struct wm_fdtd_taps {
 typedef struct wm_fdtd_tap {
     int component, index[3];
     double weight;
-    double angle; // across a Bloch side, the stored complex value is turned by this
+    double angle;   // across a Bloch side, the stored complex value is turned by this
+    bool imaginary; // a recorder takes the imaginary part of that
 } wm_fdtd_tap;
 
 // Leaves the time step and the layers' shift to the caller.
@@ -60,6 +61,11 @@ wm_status wm_fdtd_grid_plan(const wm_case *description, wm_arena *arena, wm_fdtd
 // In a form that tells analysers the bound.
 static inline int wm_fdtd_axis_count(int dimensions) {
     return dimensions == 2 ? 2 : 3;
+}
+
+// The indices of the whole grid, whatever a mirror leaves of them.
+static inline wm_fdtd_box wm_fdtd_all_points(const wm_fdtd_grid *grid) {
+    return (wm_fdtd_box){.end = {grid->axes[0].points, grid->axes[1].points, grid->axes[2].points}};
 }
 
 static inline bool wm_fdtd_holds(unsigned components, int component) {

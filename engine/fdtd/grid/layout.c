@@ -58,6 +58,9 @@ void wm_fdtd_layout_plan(const wm_fdtd_grid *grid, const wm_fdtd_decomposition *
         shape->profile_length += lanes * (1 + (axis == 0 ? extent[0] : divide_up(extent[axis], lanes)));
     }
     layout->cell_values = plan_strides(extent, grid->dimensions, &shape->cells) * (size_t)lanes;
+    layout->strides[0] = 1;
+    layout->strides[1] = shape->cells.row * lanes;
+    layout->strides[2] = grid->dimensions == 3 ? shape->cells.plane * lanes : 0;
     for (int axis = 0; axis < 3; axis++) {
         int thin[3] = {extent[0], extent[1], extent[2]};
         thin[axis] = shape->low_end[axis] + layout->sites[axis] - shape->high_start[axis];

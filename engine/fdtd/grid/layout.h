@@ -27,6 +27,7 @@ typedef struct wm_fdtd_layout {
     int offset[3];       // the grid's index of stored index 0
     int sites[3];        // how many are updated; a site is a vector of cells along x
     wm_fdtd_shape shape;
+    int64_t strides[4];     // in values, along each axis that the grid has; a long4 in the kernels
     size_t cell_values;     // the length of a field's array
     size_t layer_values[3]; // the length of an array for the layers across each axis; 0 if there are none
 } wm_fdtd_layout;

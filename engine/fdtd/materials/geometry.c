@@ -34,6 +34,8 @@ static int material_for(wm_fdtd_geometry *geometry, const wm_optics *optics) {
         geometry->lossy |= optics->poles[pole].kind == WM_POLE_DEBYE;
     geometry->dielectric |= geometry->lossy || optics->permittivity != 1 || optics->perfect_conductor;
     geometry->magnetic |= optics->permeability != 1;
+    if (optics->nonlinear && !geometry->nonlinear)
+        geometry->nonlinear = optics;
     for (int axis = 0; optics->axes && axis < 3; axis++)
         geometry->materials[number].along[axis] = material_for(geometry, &optics->axes[axis]);
     return number;

@@ -40,6 +40,7 @@ typedef struct wm_fdtd_geometry {
     int material_count, pole_count;
     // Which coefficients differ from those of vacuum anywhere: of curl H, of the old E, and of curl E.
     bool dielectric, lossy, magnetic;
+    const wm_optics *nonlinear; // the first such material, or NULL
     wm_fdtd_overlay everywhere;
     wm_fdtd_subcells subcells;
 } wm_fdtd_geometry;

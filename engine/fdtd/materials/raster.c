@@ -63,11 +63,11 @@ static wm_status paint_pure_blocks(const painter *brush) {
 }
 
 static int by_id(const void *first, const void *second) {
-    const uint64_t a = ((const wm_fdtd_term *)first)->id, b = ((const wm_fdtd_term *)second)->id;
+    const uint64_t a = ((const wm_fdtd_pole_entry *)first)->id, b = ((const wm_fdtd_pole_entry *)second)->id;
     return (a > b) - (a < b);
 }
 
-static wm_status add_load_terms(const painter *brush, uint64_t point,
+static wm_status add_load_poles(const painter *brush, uint64_t point,
                                 const struct wm_fdtd_placed_load *placed) {
     const wm_fdtd_load *load = placed->load;
     for (int branch = 0; load->first_pole >= 0 && branch < load->branch_count; branch++) {
@@ -75,30 +75,31 @@ static wm_status add_load_terms(const painter *brush, uint64_t point,
             wm_fdtd_branch_step_of(&load->branches[branch], brush->geometry->grid->time_step).pole_count;
         const int first = load->first_pole + branch * WM_FDTD_BRANCH_POLES;
         for (int pole = first; pole < first + count; pole++)
-            WM_APPEND(&brush->strip->terms, (wm_fdtd_term){(point << 16) + (unsigned)pole, placed->share});
+            WM_APPEND(&brush->strip->entries,
+                      (wm_fdtd_pole_entry){(point << 16) + (unsigned)pole, placed->share});
     }
     return WM_OK;
 }
 
 static wm_status add_poles(const painter *brush, int component, const int index[3],
                            const wm_fdtd_average *average, const wm_fdtd_response *response) {
-    const wm_fdtd_axis *axes = brush->geometry->grid->axes;
-    const wm_fdtd_box whole = {.end = {axes[0].points, axes[1].points, axes[2].points}};
+    const wm_fdtd_box whole = wm_fdtd_all_points(brush->geometry->grid);
     const uint64_t point = wm_fdtd_box_place(&whole, index) * 3 + (unsigned)component;
     wm_fdtd_strip *strip = brush->strip;
-    const size_t first = strip->terms.count;
+    const size_t first = strip->entries.count;
     for (int slot = 0; slot < average->count; slot++) {
         const wm_fdtd_material *material =
             wm_fdtd_material_along(brush->geometry, average->materials[slot], component);
         for (size_t pole = 0; response->shares[slot] > 0 && pole < material->optics->pole_count; pole++)
-            WM_APPEND(&strip->terms, (wm_fdtd_term){(point << 16) + (size_t)material->first_pole + pole,
-                                                    response->shares[slot]});
+            WM_APPEND(&strip->entries,
+                      (wm_fdtd_pole_entry){(point << 16) + (size_t)material->first_pole + pole,
+                                           response->shares[slot]});
     }
     for (int load = 0; load < average->subcell.load_count; load++)
-        WM_TRY(add_load_terms(brush, point, &average->subcell.loads[load]));
-    const size_t count = strip->terms.count - first;
+        WM_TRY(add_load_poles(brush, point, &average->subcell.loads[load]));
+    const size_t count = strip->entries.count - first;
     if (count > 1 && average->count + average->subcell.load_count > 1)
-        qsort(strip->terms.items + first, count, sizeof(wm_fdtd_term), by_id);
+        qsort(strip->entries.items + first, count, sizeof(wm_fdtd_pole_entry), by_id);
     if (count > 0)
         WM_APPEND(&strip->points, (wm_fdtd_dispersive_point){wm_fdtd_address(brush->layout, component, index),
                                                              response->curl_weight, (int)count});
@@ -297,7 +298,7 @@ void wm_fdtd_raster_free(wm_fdtd_raster *raster) {
     for (size_t index = 0; index < raster->strip_count; index++) {
         free(raster->strips[index].blocks.items);
         free(raster->strips[index].points.items);
-        free(raster->strips[index].terms.items);
+        free(raster->strips[index].entries.items);
     }
     free(raster->strips);
     free(raster->block_of_site);

@@ -7,23 +7,23 @@
 
 // One pole at one component. Its id is ((cell * 3 + component) << 16) + pole, with the cell's place in the
 // whole grid.
-typedef struct wm_fdtd_term {
+typedef struct wm_fdtd_pole_entry {
     uint64_t id;
     double share;
-} wm_fdtd_term;
+} wm_fdtd_pole_entry;
 
 typedef struct wm_fdtd_dispersive_point {
     uint64_t address;
     double curl_weight;
-    int term_count;
+    int entry_count;
 } wm_fdtd_dispersive_point;
 
-// What some rows hold. Points and terms are in ascending order of id.
+// What some rows hold. Points and entries are in ascending order of id.
 typedef struct wm_fdtd_strip {
     wm_fdtd_box box;
     WM_LIST(unsigned char) blocks; // in the grid's precision
     WM_LIST(wm_fdtd_dispersive_point) points;
-    WM_LIST(wm_fdtd_term) terms;
+    WM_LIST(wm_fdtd_pole_entry) entries;
 } wm_fdtd_strip;
 
 typedef struct wm_fdtd_raster {

@@ -130,8 +130,7 @@ static wm_status inspect_subcell(const inspection *look, int component, const in
 
 static wm_status inspect_subcells(const inspection *look) {
     const wm_fdtd_subcells *subcells = &look->geometry->subcells;
-    const wm_fdtd_axis *axes = look->geometry->grid->axes;
-    const wm_fdtd_box whole = {.end = {axes[0].points, axes[1].points, axes[2].points}};
+    const wm_fdtd_box whole = wm_fdtd_all_points(look->geometry->grid);
     for (size_t change = 0; change < subcells->change_count; change++) {
         int index[3];
         wm_fdtd_box_index(&whole, subcells->changes[change].key / WM_COMPONENTS, index);

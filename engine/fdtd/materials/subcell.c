@@ -15,7 +15,7 @@ typedef struct workshop {
 } workshop;
 
 static uint64_t key_of(const wm_fdtd_grid *grid, int component, const int index[3]) {
-    const wm_fdtd_box whole = {.end = {grid->axes[0].points, grid->axes[1].points, grid->axes[2].points}};
+    const wm_fdtd_box whole = wm_fdtd_all_points(grid);
     return wm_fdtd_box_place(&whole, index) * WM_COMPONENTS + (unsigned)component;
 }
 

@@ -39,7 +39,8 @@ wm_status wm_fdtd_decay_check_open(const wm_fdtd_solver *solvers, wm_arena *aren
 }
 
 // Where the peak matters, early looks catch that of a pulse that is soon gone.
-static bool is_time_to_look(const wm_fdtd_plan *plan, int64_t step) {
+bool wm_fdtd_decay_check_is_due(const wm_fdtd_plan *plan) {
+    const int64_t step = plan->context.clock->step;
     const bool decays = plan->context.description->time.decay.given;
     if (step % (decays ? DECAY_LOOK_INTERVAL : LOOK_INTERVAL) == 0)
         return true;
@@ -54,7 +55,7 @@ static bool is_time_to_look(const wm_fdtd_plan *plan, int64_t step) {
 wm_status wm_fdtd_decay_check_watch(wm_fdtd_decay_check *check) {
     wm_clock *clock = check->plan->context.clock;
     const wm_setting *decay = &check->plan->context.description->time.decay;
-    if (!is_time_to_look(check->plan, clock->step))
+    if (!wm_fdtd_decay_check_is_due(check->plan))
         return WM_OK;
     double energy = 0;
     WM_TRY(measure(check, &energy));

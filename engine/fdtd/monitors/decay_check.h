@@ -12,6 +12,8 @@ typedef struct wm_fdtd_decay_check {
     double latest; // at the last drain
 } wm_fdtd_decay_check;
 
+bool wm_fdtd_decay_check_is_due(const wm_fdtd_plan *plan);
+
 // All of these are collective.
 wm_status wm_fdtd_decay_check_open(const wm_fdtd_solver *solvers, wm_arena *arena,
                                    wm_fdtd_decay_check *check);

@@ -80,6 +80,17 @@ wm_status wm_fdtd_spectra_open(wm_fdtd_spectra *spectra, const wm_fdtd_solver *s
     return WM_OK;
 }
 
+bool wm_fdtd_spectra_need_fields(const wm_fdtd_spectra *spectra, const wm_fdtd_solver *solver) {
+    bool due = false;
+    FOR_EACH_SPECTRUM(spectrum, spectra) {
+        for (int role = 0; role < WM_FDTD_ROLES; role++) {
+            const wm_fdtd_transform *transform = &spectrum->surfaces[role].transform;
+            due |= transform->solver == solver && spectra->plan->context.clock->step % transform->stride == 0;
+        }
+    }
+    return due;
+}
+
 wm_status wm_fdtd_spectra_sample(wm_fdtd_spectra *spectra) {
     FOR_EACH_SPECTRUM(spectrum, spectra) {
         for (int role = 0; role < WM_FDTD_ROLES; role++)

@@ -20,6 +20,8 @@ wm_status wm_fdtd_spectra_require_memory(wm_fdtd_spectra *spectra);
 // For `wavemote check`: what the sources and the probes have found out.
 void wm_fdtd_spectra_describe(const wm_fdtd_spectra *spectra, wm_text *text);
 wm_status wm_fdtd_spectra_open(wm_fdtd_spectra *spectra, const wm_fdtd_solver *solvers);
+// Whether a sample of this scene is due.
+bool wm_fdtd_spectra_need_fields(const wm_fdtd_spectra *spectra, const wm_fdtd_solver *solver);
 // Queues the samples that are due.
 wm_status wm_fdtd_spectra_sample(wm_fdtd_spectra *spectra);
 // These two are collective.

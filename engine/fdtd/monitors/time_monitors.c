@@ -9,6 +9,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#define FOR_EACH_MONITOR(monitor, monitors)                                                                  \
+    for (wm_fdtd_time_monitor *monitor = (monitors)->list.items; /* NOLINT(bugprone-macro-parentheses) */    \
+         (monitor) < (monitors)->list.items + (monitors)->list.count; (monitor)++)
+
 static wm_status add_taps(wm_fdtd_time_monitors *monitors, const wm_fdtd_probe *probe, int component) {
     const wm_fdtd_grid *grid = &monitors->plan->grid;
     const wm_fdtd_span span = wm_fdtd_span_of(grid, &probe->region, false);
@@ -16,13 +20,12 @@ static wm_status add_taps(wm_fdtd_time_monitors *monitors, const wm_fdtd_probe *
     const int count = wm_fdtd_taps_around(grid, component, span.low, taps);
     for (wm_fdtd_tap *tap = taps; tap < taps + count; tap++) {
         const double weight = tap->weight * wm_fdtd_kept(grid, component, tap->index);
-        wm_fdtd_time_monitor_tap kept = {
-            component, {tap->index[0], tap->index[1], tap->index[2]}, false, weight * cos(tap->angle)};
-        WM_APPEND(&monitors->taps, kept);
-        kept.imaginary = true;
-        kept.weight = -weight * sin(tap->angle);
+        tap->weight = weight * cos(tap->angle);
+        WM_APPEND(&monitors->taps, *tap);
+        tap->imaginary = true;
+        tap->weight = -weight * sin(tap->angle);
         if (tap->angle != 0)
-            WM_APPEND(&monitors->taps, kept);
+            WM_APPEND(&monitors->taps, *tap);
     }
     return WM_OK;
 }
@@ -57,29 +60,14 @@ wm_status wm_fdtd_time_monitors_add(wm_fdtd_time_monitors *monitors, const wm_fd
     return WM_OK;
 }
 
-static wm_status open_subdomain(wm_fdtd_time_monitors *monitors, wm_fdtd_subdomain *subdomain) {
-    wm_fdtd_recorded *points = NULL;
-    size_t count = 0;
-    WM_TAKE(&monitors->plan->arena, points, monitors->taps.count);
-    for (size_t index = 0; index < monitors->taps.count; index++) {
-        const wm_fdtd_time_monitor_tap *tap = &monitors->taps.items[index];
-        if (tap->imaginary == subdomain->imaginary && wm_fdtd_box_holds(&subdomain->layout->own, tap->index))
-            points[count++] =
-                (wm_fdtd_recorded){wm_fdtd_address(subdomain->layout, tap->component, tap->index), index};
-    }
-    return wm_fdtd_recorder_open(subdomain, WM_FDTD_MONITOR_RECORDER, points, count, WM_FDTD_MONITOR_ROWS);
-}
-
 wm_status wm_fdtd_time_monitors_open(wm_fdtd_time_monitors *monitors, const wm_fdtd_solver *solver) {
     monitors->solver = solver;
-    WM_FOR_EACH_SUBDOMAIN(subdomain, solver) {
-        WM_TRY(open_subdomain(monitors, subdomain));
-    }
-    for (wm_fdtd_time_monitor *monitor = monitors->list.items;
-         monitor < monitors->list.items + monitors->list.count; monitor++) {
+    WM_TRY(wm_fdtd_recorder_open(solver, WM_FDTD_MONITOR_RECORDER, monitors->taps.items, monitors->taps.count,
+                                 &monitors->plan->arena));
+    FOR_EACH_MONITOR(monitor, monitors) {
         const wm_fdtd_span span = wm_fdtd_span_of(&monitors->plan->grid, &monitor->probe->region, false);
         if (monitor->probe->kind == WM_FDTD_ENERGY)
-            WM_TRY(wm_fdtd_meter_open(solver, &span, WM_FDTD_MONITOR_ROWS, &monitors->plan->arena,
+            WM_TRY(wm_fdtd_meter_open(solver, &span, WM_FDTD_BATCH_STEPS, &monitors->plan->arena,
                                       &monitor->meter));
     }
     return WM_OK;
@@ -92,12 +80,20 @@ void wm_fdtd_time_monitors_close(wm_fdtd_time_monitors *monitors) {
     free(monitors->taps.items);
 }
 
+bool wm_fdtd_time_monitors_need_fields(const wm_fdtd_time_monitors *monitors) {
+    bool due = false;
+    FOR_EACH_MONITOR(monitor, monitors) {
+        due |= monitor->probe->kind == WM_FDTD_ENERGY &&
+               wm_clock_is_due(monitors->plan->context.clock, monitor->probe->every);
+    }
+    return due;
+}
+
 wm_status wm_fdtd_time_monitors_sample(wm_fdtd_time_monitors *monitors) {
     const wm_clock *clock = monitors->plan->context.clock;
     const int row = monitors->pending_count;
     bool any_due = false, points_due = false;
-    for (const wm_fdtd_time_monitor *monitor = monitors->list.items;
-         monitor < monitors->list.items + monitors->list.count; monitor++) {
+    FOR_EACH_MONITOR(monitor, monitors) {
         if (!wm_clock_is_due(clock, monitor->probe->every))
             continue;
         any_due = true;
@@ -109,7 +105,7 @@ wm_status wm_fdtd_time_monitors_sample(wm_fdtd_time_monitors *monitors) {
         WM_TRY(wm_fdtd_recorder_sample(monitors->solver, WM_FDTD_MONITOR_RECORDER, row));
     if (any_due)
         monitors->pending[monitors->pending_count++] = *clock;
-    return monitors->pending_count == WM_FDTD_MONITOR_ROWS ? wm_fdtd_time_monitors_flush(monitors) : WM_OK;
+    return WM_OK;
 }
 
 // H and the energy belong to the middle of the step, and their rows say so.
@@ -138,9 +134,8 @@ static wm_status add_row(const wm_fdtd_time_monitors *monitors, wm_fdtd_time_mon
 static wm_status add_rows(wm_fdtd_time_monitors *monitors, int rows, double *values) {
     WM_TRY(wm_fdtd_recorder_gather(monitors->solver, WM_FDTD_MONITOR_RECORDER, (size_t)rows,
                                    monitors->taps.count, values));
-    for (wm_fdtd_time_monitor *monitor = monitors->list.items;
-         monitor < monitors->list.items + monitors->list.count; monitor++) {
-        double energies[WM_FDTD_MONITOR_ROWS] = {0};
+    FOR_EACH_MONITOR(monitor, monitors) {
+        double energies[WM_FDTD_BATCH_STEPS] = {0};
         if (monitor->probe->kind == WM_FDTD_ENERGY)
             WM_TRY(wm_fdtd_meter_collect(&monitor->meter, rows, energies));
         for (int row = 0; row < rows; row++)
@@ -164,8 +159,7 @@ wm_status wm_fdtd_time_monitors_flush(wm_fdtd_time_monitors *monitors) {
 }
 
 wm_status wm_fdtd_time_monitors_archive(const wm_fdtd_archive *archive, wm_fdtd_time_monitors *monitors) {
-    for (wm_fdtd_time_monitor *monitor = monitors->list.items;
-         monitor < monitors->list.items + monitors->list.count; monitor++) {
+    FOR_EACH_MONITOR(monitor, monitors) {
         if (monitor->probe->kind != WM_FDTD_RESONANCES)
             continue;
         char path[WM_FDTD_PATH_SIZE];

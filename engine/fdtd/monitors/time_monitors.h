@@ -1,11 +1,8 @@
-// The probes that follow time: points, resonances and energy. The devices keep many samples between two
-// waits.
+// The probes that follow time: points, resonances and energy. The devices keep their samples for a batch.
 #pragma once
 
 #include "engine/fdtd/monitors/energy.h"
 #include "engine/fdtd/update/window.h"
-
-enum { WM_FDTD_MONITOR_ROWS = 256 };
 
 typedef struct wm_fdtd_time_monitor {
     const wm_fdtd_probe *probe;
@@ -16,19 +13,12 @@ typedef struct wm_fdtd_time_monitor {
     wm_numbers series; // resonances: the field at every step
 } wm_fdtd_time_monitor;
 
-// A kept value, of the real or the imaginary part.
-typedef struct wm_fdtd_time_monitor_tap {
-    int component, index[3];
-    bool imaginary;
-    double weight;
-} wm_fdtd_time_monitor_tap;
-
 typedef struct wm_fdtd_time_monitors {
     wm_fdtd_plan *plan;
     const wm_fdtd_solver *solver;
     WM_LIST(wm_fdtd_time_monitor) list;
-    WM_LIST(wm_fdtd_time_monitor_tap) taps;
-    wm_clock pending[WM_FDTD_MONITOR_ROWS];
+    WM_LIST(wm_fdtd_tap) taps;
+    wm_clock pending[WM_FDTD_BATCH_STEPS];
     int pending_count;
 } wm_fdtd_time_monitors;
 
@@ -37,7 +27,9 @@ wm_status wm_fdtd_time_monitors_add(wm_fdtd_time_monitors *monitors, const wm_fd
                                     unsigned components);
 wm_status wm_fdtd_time_monitors_open(wm_fdtd_time_monitors *monitors, const wm_fdtd_solver *solver);
 void wm_fdtd_time_monitors_close(wm_fdtd_time_monitors *monitors);
-// Collective. Queues the samples that are due.
+// Whether a sample is due that no sweep can take.
+bool wm_fdtd_time_monitors_need_fields(const wm_fdtd_time_monitors *monitors);
+// Queues the samples that are due.
 wm_status wm_fdtd_time_monitors_sample(wm_fdtd_time_monitors *monitors);
 // Collective. Waits, and moves the samples into the tables.
 wm_status wm_fdtd_time_monitors_flush(wm_fdtd_time_monitors *monitors);

@@ -148,13 +148,10 @@ wm_status wm_fdtd_transform_sample(wm_fdtd_transform *transform) {
     WM_FOR_EACH_SUBDOMAIN(subdomain, solver) {
         const struct wm_fdtd_transform_subdomain *own =
             &transform->subdomains[(subdomain - solver->subdomains) % solver->local_count];
-        const wm_fdtd_strides *cells = &subdomain->layout->shape.cells;
-        const int64_t strides[4] = {1, cells->row * subdomain->layout->lanes,
-                                    cells->plane * subdomain->layout->lanes};
         WM_TRY(WM_FDTD_LAUNCH(subdomain, "add_to_transforms",
                               wm_range_of(own->count * (subdomain->tuning->whole_rows ? 1 : count)),
                               WM_BUFFER("addresses", own->addresses), WM_UNSIGNED("count", own->count),
-                              WM_VALUE("strides", strides, sizeof strides),
+                              WM_FDTD_STRIDES(subdomain),
                               WM_BUFFER("phasors", own->phasors[subdomain->imaginary]),
                               WM_UNSIGNED("row", 2 * count * (size_t)(sample - transform->first_sample)),
                               WM_UNSIGNED("frequency_count", count), WM_BUFFER("transforms", own->values)));

@@ -2,7 +2,6 @@
 
 #include "engine/fdtd/materials/scene_symmetry.h"
 #include "engine/fdtd/plan/resolution.h"
-#include "engine/fdtd/update/kerr.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -40,19 +39,9 @@ const wm_fdtd_array wm_fdtd_arrays[WM_FDTD_ARRAYS] = {
 // The fused kernel is chosen only if its arrays leave this much of the memory for materials and probes.
 static const double spare_memory = 0.15;
 
-static wm_status list_properties(wm_fdtd_plan *plan) {
-    plan->table.name = "grid";
-    for (int index = 0; index < WM_FDTD_ARRAYS; index++) {
-        const wm_fdtd_array *array = &wm_fdtd_arrays[index];
-        const int *layers = array->layer_axis >= 0 ? plan->grid.axes[array->layer_axis].layers : NULL;
-        if (!wm_fdtd_holds(plan->grid.components, array->component) || (layers && layers[0] + layers[1] == 0))
-            continue;
-        plan->array_of[plan->table.count] = index;
-        const unsigned flags = WM_PROPERTY_STATE | (layers ? 0 : WM_PROPERTY_HALO);
-        WM_TRY(wm_property_add(&plan->table,
-                               (wm_property){array->name, plan->grid.precision, 1, "field_unit", flags}));
-    }
-    return WM_OK;
+size_t wm_fdtd_array_length(const wm_fdtd_grid *grid, const wm_fdtd_layout *layout, int index) {
+    const int axis = wm_fdtd_arrays[index].layer_axis;
+    return !wm_fdtd_has_array(grid, index) ? 0 : axis < 0 ? layout->cell_values : layout->layer_values[axis];
 }
 
 // A shift lets the layers absorb evanescent and static fields, but stops them absorbing slower waves. It must
@@ -69,9 +58,9 @@ static wm_status plan_sources(wm_fdtd_plan *plan) {
         WM_TRY(wm_fdtd_waveform_plan(signal, plan->grid.time_step, plan->context.description->time.end.value,
                                      waveform));
         WM_TRY(wm_fdtd_check_band(plan, waveform->band, signal->where));
-        // Kerr media make harmonics, which a spectrum must not fold back into its band.
+        // Nonlinear media make harmonics, which a spectrum must not fold back into its band.
         for (int scene = 0; scene < plan->scene_count; scene++)
-            waveform->highest = wm_fdtd_largest_kerr(&plan->scenes[scene]) > 0 ? INFINITY : waveform->highest;
+            waveform->highest = plan->scenes[scene].nonlinear ? INFINITY : waveform->highest;
         plan->sources_end = fmax(plan->sources_end, waveform->end);
         if (signal->kind != WM_SIGNAL_EXPRESSION)
             plan->grid.layer_shift =
@@ -116,12 +105,9 @@ static wm_status choose_tuning(const wm_fdtd_plan *plan, const wm_device_info *d
 static double bytes_needed(const wm_fdtd_plan *plan, const wm_fdtd_share *share) {
     const wm_fdtd_layout *layout = &share->layout;
     double values = 0, indices = 0;
-    for (int property = 0; property < plan->table.count; property++) {
-        const wm_fdtd_array *array = &wm_fdtd_arrays[plan->array_of[property]];
-        const size_t length =
-            array->layer_axis < 0 ? layout->cell_values : layout->layer_values[array->layer_axis];
-        values += (double)length * (share->tuning.fused && array->new_name ? 2 : 1);
-    }
+    for (int index = 0; index < WM_FDTD_ARRAYS; index++)
+        values += (double)wm_fdtd_array_length(&plan->grid, layout, index) *
+                  (share->tuning.fused && wm_fdtd_arrays[index].new_name ? 2 : 1);
     for (int scene = 0; scene < plan->scene_count; scene++)
         if (plan->scenes[scene].dielectric || plan->scenes[scene].magnetic)
             indices += (double)layout->cell_values / layout->lanes;
@@ -158,7 +144,12 @@ static wm_status plan_scenes(wm_fdtd_plan *plan) {
     for (int scene = 0; scene < distinct; scene++) {
         WM_TRY(wm_fdtd_geometry_plan(&plan->grid, scene == WM_FDTD_MAIN ? &fdtd->scene : &fdtd->reference,
                                      fdtd->smoothing, &plan->arena, &plan->scenes[scene]));
-        WM_TRY(wm_fdtd_kerr_check(&plan->scenes[scene], fdtd));
+        const wm_optics *medium = plan->scenes[scene].nonlinear;
+        if (medium && fdtd->bloch.given)
+            return wm_refuse_at(
+                fdtd->bloch.where,
+                "'bloch' needs linear materials, but '%s' has '%s'; use a domain of several periods instead",
+                medium->name, medium->nonlinear);
     }
     for (int scene = distinct; scene < count; scene++) {
         plan->scenes[scene] = plan->scenes[WM_FDTD_MAIN];
@@ -176,7 +167,6 @@ wm_status wm_fdtd_plan_make(const wm_model_context *context, wm_fdtd_plan *plan)
     for (int scene = 0; scene < plan->scene_count && plan->scenes[scene].excitation == 0; scene++)
         WM_TRY(wm_fdtd_check_scene_symmetry(&plan->scenes[scene], fdtd->mirrors));
     WM_TRY(plan_sources(plan));
-    WM_TRY(list_properties(plan));
     const wm_partitions *partitions = context->partitions;
     int wanted[3] = {0};
     read_override("cuts", wanted, 3);

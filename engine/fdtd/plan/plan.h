@@ -2,7 +2,6 @@
 #pragma once
 
 #include "engine/core/model.h"
-#include "engine/core/schedule.h"
 #include "engine/fdtd/grid/layout.h"
 #include "engine/fdtd/grid/waveform.h"
 #include "engine/fdtd/materials/geometry.h"
@@ -19,6 +18,18 @@ typedef struct wm_fdtd_array {
 
 extern const wm_fdtd_array wm_fdtd_arrays[WM_FDTD_ARRAYS];
 
+static inline bool wm_fdtd_has_array(const wm_fdtd_grid *grid, int index) {
+    const int axis = wm_fdtd_arrays[index].layer_axis;
+    return wm_fdtd_holds(grid->components, wm_fdtd_arrays[index].component) &&
+           (axis < 0 || grid->axes[axis].layers[0] + grid->axes[axis].layers[1] > 0);
+}
+
+// On one partition; 0 if that has none of it.
+size_t wm_fdtd_array_length(const wm_fdtd_grid *grid, const wm_fdtd_layout *layout, int index);
+
+// The devices hold the signals and the samples of so many steps, so the host seldom waits for them.
+enum { WM_FDTD_BATCH_STEPS = 256 };
+
 // How a device runs the update. No choice here changes a bit of the result.
 typedef struct wm_fdtd_tuning {
     int lanes;
@@ -26,7 +37,7 @@ typedef struct wm_fdtd_tuning {
     bool fused;
     int group[3]; // 0: chosen for each launch
     int strip;    // rows that a sweep keeps in cache; 0: chosen; negative: no sweep
-    int steps;    // that a sweep may take at once; 0: chosen; negative: no backlog
+    int steps;    // that a sweep may take at once; 0: chosen; negative: no temporal blocking
     int slabs;    // that a sweep shares among the threads; 0: chosen
     int ahead;    // rows by which the fused kernel prefetches; negative: chosen
 } wm_fdtd_tuning;
@@ -56,10 +67,7 @@ typedef struct wm_fdtd_plan {
     double sources_end;
     wm_fdtd_decomposition decomposition;
     wm_fdtd_share *shares; // of this rank's partitions
-
-    wm_property_table table;      // the arrays that this grid has
-    int array_of[WM_FDTD_ARRAYS]; // for each property
-    double field_unit;            // in V/m: a stored 1 is this E, or this H times the impedance of vacuum
+    double field_unit;     // in V/m: a stored 1 is this E, or this H times the impedance of vacuum
 } wm_fdtd_plan;
 
 // The plan must stay where it is. Free its arena also after a failure.

@@ -6,9 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-// Samples that the devices keep between two waits, and those in a period of the highest frequency that is
-// driven.
-enum { PENDING_SAMPLES = 128, SAMPLES_PER_PERIOD = 8 };
+// Of the highest frequency that is driven.
+enum { SAMPLES_PER_PERIOD = 8 };
 
 wm_status wm_fdtd_port_records_plan(wm_fdtd_plan *plan, wm_fdtd_port_records *records) {
     const wm_fdtd_circuit *circuit = &plan->fdtd->scene.circuit;
@@ -24,26 +23,14 @@ wm_status wm_fdtd_port_records_plan(wm_fdtd_plan *plan, wm_fdtd_port_records *re
     return WM_OK;
 }
 
-static wm_status open_subdomain(const wm_fdtd_port_records *records, wm_fdtd_subdomain *subdomain) {
-    const wm_fdtd_tap *taps = records->terminals.taps.items;
-    wm_fdtd_recorded *points = NULL;
-    size_t count = 0;
-    WM_TAKE(&records->plan->arena, points, records->terminals.taps.count);
-    for (size_t tap = 0; tap < records->terminals.taps.count; tap++)
-        if (wm_fdtd_box_holds(&subdomain->layout->own, taps[tap].index))
-            points[count++] = (wm_fdtd_recorded){
-                wm_fdtd_address(subdomain->layout, taps[tap].component, taps[tap].index), tap};
-    return wm_fdtd_recorder_open(subdomain, WM_FDTD_PORT_RECORDER, points, count, PENDING_SAMPLES);
-}
-
 wm_status wm_fdtd_port_records_open(wm_fdtd_port_records *records, const wm_fdtd_solver *solvers) {
     for (int number = 0; number < records->excitation_count; number++) {
         struct wm_fdtd_excitation *excitation = &records->excitations[number];
         excitation->solver =
             &solvers[number == 0 ? WM_FDTD_MAIN
                                  : records->plan->scene_count - records->excitation_count + number];
-        for (int local = 0; local < excitation->solver->local_count; local++)
-            WM_TRY(open_subdomain(records, &excitation->solver->subdomains[local]));
+        WM_TRY(wm_fdtd_recorder_open(excitation->solver, WM_FDTD_PORT_RECORDER, records->terminals.taps.items,
+                                     records->terminals.taps.count, &records->plan->arena));
     }
     return WM_OK;
 }
@@ -60,7 +47,8 @@ wm_status wm_fdtd_port_records_sample(wm_fdtd_port_records *records) {
     for (int excitation = 0; excitation < records->excitation_count; excitation++)
         WM_TRY(wm_fdtd_recorder_sample(records->excitations[excitation].solver, WM_FDTD_PORT_RECORDER,
                                        records->pending));
-    return ++records->pending == PENDING_SAMPLES ? wm_fdtd_port_records_flush(records) : WM_OK;
+    records->pending++;
+    return WM_OK;
 }
 
 // `values` has room for the samples of all taps, and is 0. All ranks add the taps in one order.

@@ -5,13 +5,13 @@
 
 #include <math.h>
 
-enum { WM_FDTD_MOST_TERMS = 40 };
+enum { WM_FDTD_MOST_DRIVES = 40 };
 
 // What one component at one index adds to its curl. Columns count from the source's first.
 typedef struct wm_fdtd_drive {
     int count;
-    int columns[WM_FDTD_MOST_TERMS];
-    double weights[WM_FDTD_MOST_TERMS];
+    int columns[WM_FDTD_MOST_DRIVES];
+    double weights[WM_FDTD_MOST_DRIVES];
 } wm_fdtd_drive;
 
 typedef struct wm_fdtd_source {

@@ -38,24 +38,21 @@ wm_status wm_fdtd_sources_plan(wm_fdtd_plan *plan, wm_fdtd_sources *sources) {
         plan->field_unit = fmax(plan->field_unit, unit);
     }
     int narrow = 0;
-    WM_TRY(wm_narrow_to_int(sources->column_count * WM_FDTD_SIGNAL_ROWS, "the number of signal values",
+    WM_TRY(wm_narrow_to_int(sources->column_count * WM_FDTD_BATCH_STEPS, "the number of signal values",
                             &narrow));
     WM_TAKE(&plan->arena, sources->rows, narrow);
     return wm_fdtd_check_source_symmetry(plan, sources->items);
 }
 
-bool wm_fdtd_sources_reach(wm_fdtd_sources *sources, int64_t step) {
+void wm_fdtd_sources_fill(wm_fdtd_sources *sources, int64_t step) {
     const wm_fdtd_plan *plan = sources->plan;
-    if (step < sources->next_step)
-        return false;
     for (const wm_fdtd_source *source = sources->items; source < sources->items + plan->fdtd->source_count;
          source++)
-        for (size_t row = 0; row < WM_FDTD_SIGNAL_ROWS; row++)
+        for (size_t row = 0; row < WM_FDTD_BATCH_STEPS; row++)
             source->type->fill(source, step + (int64_t)row, source->scale / plan->field_unit,
                                sources->rows + row * sources->column_count + source->first_column);
     sources->first_step = step;
-    sources->next_step = step + WM_FDTD_SIGNAL_ROWS;
-    return true;
+    sources->next_step = step + WM_FDTD_BATCH_STEPS;
 }
 
 double complex wm_fdtd_source_spectrum(const wm_fdtd_sources *sources, double frequency, int64_t steps) {

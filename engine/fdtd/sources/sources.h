@@ -3,8 +3,6 @@
 
 #include "engine/fdtd/sources/source.h"
 
-enum { WM_FDTD_SIGNAL_ROWS = 256 };
-
 typedef struct wm_fdtd_sources {
     const wm_fdtd_plan *plan;
     wm_fdtd_source *items; // in the case's order
@@ -19,7 +17,7 @@ typedef struct wm_fdtd_sources {
 
 // Collective. Checks the sources, and sets the plan's field unit so that the fields are near 1.
 wm_status wm_fdtd_sources_plan(wm_fdtd_plan *plan, wm_fdtd_sources *sources);
-// Makes the rows hold a step, which is none before those they held. Gives whether they changed.
-bool wm_fdtd_sources_reach(wm_fdtd_sources *sources, int64_t step);
+// Fills the rows for the batch that begins at a step, which is none before those they held.
+void wm_fdtd_sources_fill(wm_fdtd_sources *sources, int64_t step);
 // The transform of the first source's signal over so many steps, as a sum of samples.
 double complex wm_fdtd_source_spectrum(const wm_fdtd_sources *sources, double frequency, int64_t steps);

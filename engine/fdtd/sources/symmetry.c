@@ -45,8 +45,7 @@ static double reduce_signal(const wm_fdtd_plan *plan, const wm_fdtd_source *sour
 static wm_status enter_box(ledger *book, size_t number, wm_fdtd_visit visit, const wm_fdtd_box *box) {
     const wm_fdtd_grid *grid = &book->plan->grid;
     const wm_fdtd_source *source = &book->sources[number];
-    const wm_fdtd_box whole = {.end = {grid->axes[0].points, grid->axes[1].points, grid->axes[2].points}},
-                      cells = wm_fdtd_box_overlap(box, &whole);
+    const wm_fdtd_box whole = wm_fdtd_all_points(grid), cells = wm_fdtd_box_overlap(box, &whole);
     const int pivot = grid->axes[book->axis].cells - (wm_fdtd_stagger(grid, visit.component, book->axis) > 0);
     WM_FOR_EACH_INDEX(index, cells) {
         wm_fdtd_drive drive;

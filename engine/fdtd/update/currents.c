@@ -2,23 +2,22 @@
 
 #include "engine/fdtd/materials/sampler.h"
 #include "engine/fdtd/update/bloch.h"
-#include "engine/fdtd/update/temporal_blocking.h"
 
 #include <stdlib.h>
 
-typedef struct current_term {
+typedef struct current_entry {
     uint64_t address;
     size_t place; // in the list
     uint32_t column;
     double weight;
-} current_term;
+} current_entry;
 
-typedef WM_LIST(current_term) current_terms;
+typedef WM_LIST(current_entry) current_entries;
 
 // `cells` lie in the grid, and the partition keeps them `shift` further on.
 static wm_status list_cells(const wm_fdtd_subdomain *subdomain, const wm_fdtd_source *source,
                             wm_fdtd_visit visit, const wm_fdtd_box *cells, const int shift[3],
-                            wm_fdtd_sampler *sampler, current_terms *terms) {
+                            wm_fdtd_sampler *sampler, current_entries *entries) {
     const wm_fdtd_span span = wm_fdtd_span_of(&subdomain->plan->grid, &source->spec->region, true);
     wm_fdtd_sampler_narrow(sampler, cells);
     WM_FOR_EACH_INDEX(index, *cells) {
@@ -30,11 +29,12 @@ static wm_status list_cells(const wm_fdtd_subdomain *subdomain, const wm_fdtd_so
         wm_fdtd_sampler_visit(sampler, visit.component, index);
         const int stored[3] = {index[0] + shift[0], index[1] + shift[1], index[2] + shift[2]};
         const double share = wm_fdtd_source_share(subdomain, &span, visit.component, stored);
-        for (int term = 0; share != 0 && term < drive.count; term++)
-            WM_APPEND(terms, (current_term){wm_fdtd_address(subdomain->layout, visit.component, stored),
-                                            terms->count,
-                                            (uint32_t)source->first_column + (uint32_t)drive.columns[term],
-                                            drive.weights[term] * sampler->response.curl_weight * share});
+        for (int entry = 0; share != 0 && entry < drive.count; entry++)
+            WM_APPEND(entries,
+                      (current_entry){wm_fdtd_address(subdomain->layout, visit.component, stored),
+                                      entries->count,
+                                      (uint32_t)source->first_column + (uint32_t)drive.columns[entry],
+                                      drive.weights[entry] * sampler->response.curl_weight * share});
     }
     return WM_OK;
 }
@@ -42,7 +42,7 @@ static wm_status list_cells(const wm_fdtd_subdomain *subdomain, const wm_fdtd_so
 // H is updated in the low ghosts too, and those of a periodic side stand for the grid's far end.
 static wm_status list_box(const wm_fdtd_subdomain *subdomain, const wm_fdtd_source *source,
                           wm_fdtd_visit visit, const wm_fdtd_box *cover, wm_fdtd_sampler *sampler,
-                          current_terms *terms) {
+                          current_entries *entries) {
     const wm_fdtd_grid *grid = &subdomain->plan->grid;
     for (int image = 0; image < 8; image++) {
         wm_fdtd_box held = visit.component < WM_HX ? subdomain->layout->own : subdomain->layout->updated;
@@ -54,52 +54,52 @@ static wm_status list_box(const wm_fdtd_subdomain *subdomain, const wm_fdtd_sour
         }
         const wm_fdtd_box cells = wm_fdtd_box_overlap(cover, &held);
         if (wm_fdtd_box_count(&cells) > 0)
-            WM_TRY(list_cells(subdomain, source, visit, &cells, shift, sampler, terms));
+            WM_TRY(list_cells(subdomain, source, visit, &cells, shift, sampler, entries));
     }
     return WM_OK;
 }
 
 static int by_address(const void *first, const void *second) {
-    const current_term *a = first, *b = second;
+    const current_entry *a = first, *b = second;
     return a->address != b->address ? (a->address > b->address ? 1 : -1)
                                     : (a->place > b->place) - (a->place < b->place);
 }
 
 // Sources that meet at a point are added by one work item, in their order.
-static wm_status upload_terms(wm_fdtd_subdomain *subdomain, current_terms *terms, wm_arena *arena,
-                              wm_fdtd_currents *currents) {
-    if (terms->count == 0)
+static wm_status upload_entries(wm_fdtd_subdomain *subdomain, current_entries *entries, wm_arena *arena,
+                                wm_fdtd_currents *currents) {
+    if (entries->count == 0)
         return WM_OK;
     int narrow = 0;
-    WM_TRY(wm_narrow_to_int(terms->count, "the number of a partition's source points", &narrow));
-    qsort(terms->items, terms->count, sizeof *terms->items, by_address);
+    WM_TRY(wm_narrow_to_int(entries->count, "the number of a partition's source points", &narrow));
+    qsort(entries->items, entries->count, sizeof *entries->items, by_address);
     uint64_t *addresses = NULL;
     uint32_t *starts = NULL, *columns = NULL;
     double *weights = NULL;
-    WM_TAKE(arena, addresses, terms->count);
-    WM_TAKE(arena, starts, terms->count + 1);
-    WM_TAKE(arena, columns, terms->count);
-    WM_TAKE(arena, weights, terms->count);
-    for (size_t index = 0; index < terms->count; index++) {
-        if (index == 0 || terms->items[index].address != terms->items[index - 1].address)
-            addresses[currents->count++] = terms->items[index].address;
+    WM_TAKE(arena, addresses, entries->count);
+    WM_TAKE(arena, starts, entries->count + 1);
+    WM_TAKE(arena, columns, entries->count);
+    WM_TAKE(arena, weights, entries->count);
+    for (size_t index = 0; index < entries->count; index++) {
+        if (index == 0 || entries->items[index].address != entries->items[index - 1].address)
+            addresses[currents->count++] = entries->items[index].address;
         starts[currents->count] = (uint32_t)index + 1;
-        columns[index] = terms->items[index].column;
-        weights[index] = terms->items[index].weight;
+        columns[index] = entries->items[index].column;
+        weights[index] = entries->items[index].weight;
     }
     WM_TRY(wm_fdtd_upload(subdomain, "current addresses", WM_U64, currents->count, addresses,
                           &currents->addresses));
     WM_TRY(
         wm_fdtd_upload(subdomain, "current starts", WM_U32, currents->count + 1, starts, &currents->starts));
-    WM_TRY(wm_fdtd_upload(subdomain, "current columns", WM_U32, terms->count, columns, &currents->columns));
-    return wm_fdtd_upload_reals(subdomain, "current weights", terms->count, weights, &currents->weights);
+    WM_TRY(wm_fdtd_upload(subdomain, "current columns", WM_U32, entries->count, columns, &currents->columns));
+    return wm_fdtd_upload_reals(subdomain, "current weights", entries->count, weights, &currents->weights);
 }
 
 static wm_status place_field(wm_fdtd_subdomain *subdomain, const wm_fdtd_sources *sources, bool electric,
-                             wm_arena *arena, current_terms *terms) {
+                             wm_arena *arena, current_entries *entries) {
     wm_fdtd_sampler sampler;
     WM_TRY(wm_fdtd_sampler_open(subdomain->geometry, arena, &sampler));
-    terms->count = 0;
+    entries->count = 0;
     for (const wm_fdtd_source *source = sources->items;
          source < sources->items + subdomain->plan->fdtd->source_count; source++)
         for (int axis = 0; axis < 3; axis++) {
@@ -108,35 +108,33 @@ static wm_status place_field(wm_fdtd_subdomain *subdomain, const wm_fdtd_sources
                 continue;
             for (wm_fdtd_box cover; source->type->cover(source, visit.component, visit.box, &cover);
                  visit.box++)
-                WM_TRY(list_box(subdomain, source, visit, &cover, &sampler, terms));
+                WM_TRY(list_box(subdomain, source, visit, &cover, &sampler, entries));
         }
-    return upload_terms(subdomain, terms, arena,
-                        electric ? &subdomain->electric_currents : &subdomain->magnetic_currents);
+    return upload_entries(subdomain, entries, arena, &subdomain->currents[electric]);
 }
 
 wm_status wm_fdtd_currents_place(wm_fdtd_subdomain *subdomain, const wm_fdtd_sources *sources) {
     WM_TRY(wm_fdtd_upload(subdomain, "signals", subdomain->plan->grid.precision,
-                          sources->column_count * WM_FDTD_SIGNAL_ROWS, NULL, &subdomain->signals));
+                          sources->column_count * WM_FDTD_BATCH_STEPS, NULL, &subdomain->signals));
     wm_arena arena = {0};
-    current_terms terms = {0};
-    wm_status status = place_field(subdomain, sources, false, &arena, &terms);
+    current_entries entries = {0};
+    wm_status status = place_field(subdomain, sources, false, &arena, &entries);
     if (status == WM_OK)
-        status = place_field(subdomain, sources, true, &arena, &terms);
-    free(terms.items);
+        status = place_field(subdomain, sources, true, &arena, &entries);
+    free(entries.items);
     wm_arena_free(&arena);
     return status;
 }
 
 wm_status wm_fdtd_currents_load(const wm_fdtd_subdomain *subdomain, const wm_fdtd_sources *sources) {
-    if (subdomain->magnetic_currents.count + subdomain->electric_currents.count == 0)
+    if (subdomain->currents[0].count + subdomain->currents[1].count == 0)
         return WM_OK;
-    WM_TRY(wm_fdtd_catch_up(subdomain));
-    return wm_fdtd_write_reals(subdomain->signals, 0, sources->column_count * WM_FDTD_SIGNAL_ROWS,
+    return wm_fdtd_write_reals(subdomain->signals, 0, sources->column_count * WM_FDTD_BATCH_STEPS,
                                sources->rows);
 }
 
-wm_status wm_fdtd_currents_add(const wm_fdtd_subdomain *subdomain, const wm_fdtd_currents *currents,
-                               int row) {
+wm_status wm_fdtd_currents_add(const wm_fdtd_subdomain *subdomain, bool electric, int row) {
+    const wm_fdtd_currents *currents = &subdomain->currents[electric];
     return WM_FDTD_LAUNCH(subdomain, "add_currents", wm_range_of(currents->count),
                           WM_FDTD_CURRENT_ARGUMENTS("", currents), WM_UNSIGNED("count", currents->count),
                           WM_BUFFER("signals", subdomain->signals),

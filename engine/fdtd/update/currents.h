@@ -7,13 +7,12 @@
 wm_status wm_fdtd_currents_place(wm_fdtd_subdomain *subdomain, const wm_fdtd_sources *sources);
 // Copies the sources' rows to the device, after they have changed.
 wm_status wm_fdtd_currents_load(const wm_fdtd_subdomain *subdomain, const wm_fdtd_sources *sources);
-// Queued. Magnetic currents are added to the old H, which is the same as adding them to the new one, so the
-// fused kernel needs to know nothing of them. Electric currents are added to the new E.
-wm_status wm_fdtd_currents_add(const wm_fdtd_subdomain *subdomain, const wm_fdtd_currents *currents, int row);
+// Queued, with the signals of this step of the batch.
+wm_status wm_fdtd_currents_add(const wm_fdtd_subdomain *subdomain, bool electric, int row);
 
 // In one row of the subdomain's signals.
 static inline size_t wm_fdtd_signal_count(const wm_fdtd_subdomain *subdomain) {
-    return wm_buffer_count(subdomain->signals) / WM_FDTD_SIGNAL_ROWS;
+    return wm_buffer_count(subdomain->signals) / WM_FDTD_BATCH_STEPS;
 }
 
 // For CURRENT_PARAMETERS in kernels/fdtd/update/sparse.cl.

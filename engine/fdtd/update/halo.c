@@ -24,6 +24,11 @@ static wm_fdtd_box rim_towards(wm_fdtd_box box, int direction, int beyond) {
     return box;
 }
 
+// Beyond a Bloch side the rounding errors of H would add up, and drive a current that builds up charge.
+unsigned wm_fdtd_halo_components(const wm_fdtd_grid *grid) {
+    return wm_fdtd_is_complex(grid) ? grid->components : grid->components & ((1U << WM_HX) - 1);
+}
+
 size_t wm_fdtd_halo_points(const wm_fdtd_plan *plan, int partition) {
     size_t count = 0;
     for (int direction = 0; direction < DIRECTIONS; direction++) {
@@ -37,27 +42,24 @@ size_t wm_fdtd_halo_points(const wm_fdtd_plan *plan, int partition) {
 
 // What is sent in a direction arrives in the peer's ghosts on the opposite side, so both list it in this
 // order.
-static wm_status list_values(const wm_fdtd_subdomain *subdomain, int partition, int peer,
-                             wm_property_mask properties, bool ghosts, wm_fdtd_addresses *addresses) {
+static wm_status list_values(const wm_fdtd_subdomain *subdomain, int partition, int peer, bool ghosts,
+                             wm_fdtd_addresses *addresses) {
     const wm_fdtd_plan *plan = subdomain->plan;
     for (int travel = 0; travel < DIRECTIONS; travel++) {
         const int direction = ghosts ? DIRECTIONS - 1 - travel : travel;
         if (neighbour_towards(plan, partition, direction) != peer)
             continue;
         const wm_fdtd_box rim = rim_towards(subdomain->layout->own, direction, ghosts);
-        for (int property = 0; property < plan->table.count; property++)
-            if (wm_property_in(properties, property))
+        for (int component = 0; component < WM_COMPONENTS; component++)
+            if (wm_fdtd_holds(wm_fdtd_halo_components(&plan->grid), component))
                 WM_FOR_EACH_INDEX(index, rim) {
-                    WM_APPEND(addresses,
-                              wm_fdtd_address(subdomain->layout,
-                                              wm_fdtd_arrays[plan->array_of[property]].component, index));
+                    WM_APPEND(addresses, wm_fdtd_address(subdomain->layout, component, index));
                 }
     }
     return WM_OK;
 }
 
-static wm_status list_messages(wm_fdtd_halo *halo, int local, wm_property_mask properties,
-                               halo_lists *lists) {
+static wm_status list_messages(wm_fdtd_halo *halo, int local, halo_lists *lists) {
     const wm_fdtd_subdomain *subdomain = &halo->subdomains[local];
     const int partition = subdomain->plan->context.partitions->first + local;
     for (int direction = 0; direction < DIRECTIONS; direction++) {
@@ -68,20 +70,19 @@ static wm_status list_messages(wm_fdtd_halo *halo, int local, wm_property_mask p
         if (listed)
             continue;
         const size_t sent = lists->sources.count, received = lists->targets.count;
-        WM_TRY(list_values(subdomain, partition, peer, properties, false, &lists->sources));
-        WM_TRY(list_values(subdomain, partition, peer, properties, true, &lists->targets));
+        WM_TRY(list_values(subdomain, partition, peer, false, &lists->sources));
+        WM_TRY(list_values(subdomain, partition, peer, true, &lists->targets));
         WM_APPEND(&halo->sends, (wm_message){local, peer, NULL, sent, lists->sources.count - sent});
         WM_APPEND(&halo->receives,
                   (wm_message){local, peer, NULL, received, lists->targets.count - received});
     }
-    WM_TRY(list_values(subdomain, partition, partition, properties, false, &lists->sources));
-    return list_values(subdomain, partition, partition, properties, true, &lists->wrap_targets);
+    WM_TRY(list_values(subdomain, partition, partition, false, &lists->sources));
+    return list_values(subdomain, partition, partition, true, &lists->wrap_targets);
 }
 
-static wm_status prepare_subdomain(wm_fdtd_halo *halo, int local, wm_property_mask properties,
-                                   halo_lists *lists) {
+static wm_status prepare_subdomain(wm_fdtd_halo *halo, int local, halo_lists *lists) {
     const size_t first_message = halo->sends.count;
-    WM_TRY(list_messages(halo, local, properties, lists));
+    WM_TRY(list_messages(halo, local, lists));
     wm_fdtd_subdomain *subdomain = &halo->subdomains[local];
     wm_fdtd_ghosts *ghosts = &subdomain->ghosts;
     ghosts->wrapped = lists->wrap_targets.count;
@@ -104,12 +105,11 @@ static wm_status prepare_subdomain(wm_fdtd_halo *halo, int local, wm_property_ma
     return WM_OK;
 }
 
-wm_status wm_fdtd_halo_open(wm_fdtd_subdomain *subdomains, int local_count, wm_property_mask properties,
-                            wm_fdtd_halo *halo) {
+wm_status wm_fdtd_halo_open(wm_fdtd_subdomain *subdomains, int local_count, wm_fdtd_halo *halo) {
     *halo = (wm_fdtd_halo){.subdomains = subdomains, .local_count = local_count};
     for (int local = 0; local < local_count; local++) {
         halo_lists lists = {0};
-        const wm_status status = prepare_subdomain(halo, local, properties, &lists);
+        const wm_status status = prepare_subdomain(halo, local, &lists);
         free(lists.sources.items);
         free(lists.wrap_targets.items);
         free(lists.targets.items);

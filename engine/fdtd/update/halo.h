@@ -12,14 +12,14 @@ typedef struct wm_fdtd_halo {
     bool under_way;
 } wm_fdtd_halo;
 
-// `properties` are those of the plan's table that travel. Close it also after a failure, and before the
-// subdomains.
-wm_status wm_fdtd_halo_open(wm_fdtd_subdomain *subdomains, int local_count, wm_property_mask properties,
-                            wm_fdtd_halo *halo);
+// Close it also after a failure, and before the subdomains.
+wm_status wm_fdtd_halo_open(wm_fdtd_subdomain *subdomains, int local_count, wm_fdtd_halo *halo);
 void wm_fdtd_halo_close(wm_fdtd_halo *halo);
 // Ghosts that wrap round to their own partition are filled at once.
 wm_status wm_fdtd_halo_start(wm_fdtd_halo *halo);
 // Does nothing unless an exchange is under way.
 wm_status wm_fdtd_halo_finish(wm_fdtd_halo *halo);
-// The values that a partition sends to others in a step, for each property.
+// Those that travel, as a mask.
+unsigned wm_fdtd_halo_components(const wm_fdtd_grid *grid);
+// The values that a partition sends to others in a step, for each component.
 size_t wm_fdtd_halo_points(const wm_fdtd_plan *plan, int partition);

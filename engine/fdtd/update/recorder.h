@@ -4,16 +4,12 @@
 
 #include "engine/fdtd/update/solver.h"
 
-typedef struct wm_fdtd_recorded {
-    uint64_t address;
-    size_t tap; // its place in the list of all partitions
-} wm_fdtd_recorded;
-
-// Sorts `points`, and makes room for `rows` samples of each.
-wm_status wm_fdtd_recorder_open(wm_fdtd_subdomain *subdomain, int kind, wm_fdtd_recorded *points,
-                                size_t count, size_t rows);
-// Queued.
+// Makes room for a sample of these taps in each step of a batch.
+wm_status wm_fdtd_recorder_open(const wm_fdtd_solver *solver, int kind, const wm_fdtd_tap *taps, size_t count,
+                                wm_arena *arena);
+// Fills a row at the clock's step: at once, or in the sweep that will take the fields there.
 wm_status wm_fdtd_recorder_sample(const wm_fdtd_solver *solver, int kind, int row);
-// Collective. Waits, and gives all ranks the first `rows` samples of all `width` taps. `values` is 0 before.
+// Collective; the solver must not lag. Waits, and gives all ranks the first `rows` samples of all `width`
+// taps. `values` is 0 before.
 wm_status wm_fdtd_recorder_gather(const wm_fdtd_solver *solver, int kind, size_t rows, size_t width,
                                   double *values);

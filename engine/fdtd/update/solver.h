@@ -4,39 +4,40 @@
 #include "engine/fdtd/sources/sources.h"
 #include "engine/fdtd/update/halo.h"
 
-enum { WM_FDTD_CALCS = 6 };
+// The groups of the scheme's two stages.
+enum { WM_FDTD_MAGNETIC_GROUP = 1, WM_FDTD_ELECTRIC_GROUP };
 
+// It starts as 0 but for its first three members, and must stay where it is.
 typedef struct wm_fdtd_solver {
     const wm_fdtd_plan *plan;
+    const wm_fdtd_sources *sources;
     int scene;
-    wm_calc calcs[WM_FDTD_CALCS];
-    wm_schedule schedule;
+    wm_fdtd_terms terms;
+    bool watched; // whether other programs reach its arrays after each step. Set before it is prepared
+
     wm_fdtd_subdomain *subdomains;    // one for each partition, then those of the imaginary part, if any
     int local_count, subdomain_count; // without and with the latter; 0 until it is opened
     wm_fdtd_halo halo, imaginary_halo;
-    // Whether other programs reach its arrays after each step, as `polarise` does. Set before it is prepared.
-    bool watched;
-    // May be NULL. Queues what a medium from outside the scene does to the new E, before that is exchanged.
-    wm_status (*polarise)(void *medium, const struct wm_fdtd_solver *solver);
-    void *medium;
+    int block_steps; // the most steps that one sweep takes; 0 without temporal blocking
+    int64_t step;    // that the fields have been advanced to. With temporal blocking it may lag the clock
 } wm_fdtd_solver;
 
-// No device work. The solver must stay where it is.
-wm_status wm_fdtd_solver_plan(wm_fdtd_plan *plan, int scene, wm_fdtd_solver *solver);
+// Appends to the terms of the step, before the solver is opened.
+void wm_fdtd_solver_add_term(wm_fdtd_solver *solver, const wm_fdtd_term_type *type, void *context);
 // Collective. All fields start at 0.
-wm_status wm_fdtd_solver_open(wm_fdtd_solver *solver, const wm_fdtd_sources *sources);
+wm_status wm_fdtd_solver_open(wm_fdtd_solver *solver);
 // Collective. It follows the opening of the recorders, while the fields are still 0.
 wm_status wm_fdtd_solver_prepare(wm_fdtd_solver *solver);
-// Queues all that the steps so far have left undone.
-wm_status wm_fdtd_solver_settle(wm_fdtd_solver *solver);
 void wm_fdtd_solver_close(wm_fdtd_solver *solver);
-// Queues the step whose signals are in this row, or adds it to the backlog. It leaves the exchange of the new
-// E under way.
-wm_status wm_fdtd_solver_step(wm_fdtd_solver *solver, int row);
+// Collective. Queues steps of the batch whose signals are loaded. It leaves the exchange of the new E under
+// way.
+wm_status wm_fdtd_advance(wm_fdtd_solver *solver, int steps);
 // Starts to fill the ghosts. Between Bloch sides it also finishes.
 wm_status wm_fdtd_solver_exchange(wm_fdtd_solver *solver);
-// The properties that are exchanged once a step.
-wm_property_mask wm_fdtd_solver_exchanged(const wm_fdtd_solver *solver);
+
+static inline int wm_fdtd_lag(const wm_fdtd_solver *solver) {
+    return (int)(solver->plan->context.clock->step - solver->step);
+}
 
 #define WM_FOR_EACH_SUBDOMAIN(subdomain, solver)                                                             \
     for (wm_fdtd_subdomain *subdomain = (solver)->subdomains; /* NOLINT(bugprone-macro-parentheses) */       \

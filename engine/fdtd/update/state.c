@@ -1,22 +1,14 @@
 #include "engine/fdtd/update/state.h"
 
-#include "engine/fdtd/update/listed_state.h"
-
 #include <stdio.h>
 #include <stdlib.h>
+
+enum { GROUP_SIZE = 64 };
 
 // Indices of a partition along one axis that follow each other in the stored array, from `start` on.
 typedef struct run {
     int first, end, start;
 } run;
-
-// The subdomains that hold the real or the imaginary part of a scene, and the group that stores them.
-typedef struct stored_subdomains {
-    const wm_fdtd_plan *plan;
-    wm_fdtd_subdomain *subdomains;
-    int local_count;
-    const char *group;
-} stored_subdomains;
 
 // An array begins at the first kept index. That of a layer holds the low layer, unless a mirror hides it, and
 // then the high one. The low ghosts beyond a Bloch side have auxiliary fields of their own, which follow the
@@ -55,10 +47,10 @@ static int list_runs(const wm_fdtd_subdomain *subdomain, int direction, bool is_
     return count;
 }
 
-static wm_status list_windows(const stored_subdomains *stored, int array, bool with_ghosts,
+static wm_status list_windows(const wm_fdtd_subdomain *subdomains, int array, bool with_ghosts,
                               wm_fdtd_windows *windows) {
-    for (const wm_fdtd_subdomain *subdomain = stored->subdomains;
-         subdomain < stored->subdomains + stored->local_count; subdomain++) {
+    for (int local = 0; local < subdomains->plan->context.partitions->local_count; local++) {
+        const wm_fdtd_subdomain *subdomain = &subdomains[local];
         run runs[3][4];
         wm_fdtd_box choices = {0};
         for (int axis = 0; axis < 3; axis++)
@@ -74,70 +66,49 @@ static wm_status list_windows(const stored_subdomains *stored, int array, bool w
     return WM_OK;
 }
 
-static wm_status archive_property(const wm_fdtd_archive *archive, const stored_subdomains *stored,
-                                  int property) {
-    const wm_fdtd_plan *plan = stored->plan;
-    const int array = plan->array_of[property];
+static wm_status archive_array(const wm_fdtd_archive *archive, const wm_fdtd_subdomain *subdomains,
+                               const char *group, int array) {
+    const wm_fdtd_plan *plan = subdomains->plan;
+    const wm_property property = {wm_fdtd_arrays[array].name, plan->grid.precision, 1, "field_unit",
+                                  WM_PROPERTY_STATE};
     int size[3];
     for (int axis = 0; axis < 3; axis++)
         size[axis] = stored_length(&plan->grid.axes[axis], axis == wm_fdtd_arrays[array].layer_axis);
     char path[WM_FDTD_PATH_SIZE];
-    snprintf(path, sizeof path, "%s/%s", stored->group, plan->table.properties[property].name);
+    snprintf(path, sizeof path, "%s/%s", group, property.name);
     wm_fdtd_windows windows = {0};
-    wm_status status = list_windows(stored, array, archive->reader != NULL, &windows);
+    wm_status status = list_windows(subdomains, array, archive->reader != NULL, &windows);
     if (status == WM_OK)
-        status = wm_fdtd_archive_array(archive, path, plan->table.properties[property], size, &windows);
+        status = wm_fdtd_archive_array(archive, path, property, size, &windows);
     free(windows.items);
     return status;
 }
 
-static wm_status archive_points(const wm_fdtd_archive *archive, const stored_subdomains *stored, bool kerr,
-                                wm_arena *arena) {
-    wm_fdtd_listed_table table = {
-        stored->group, kerr ? "kerr" : "poles", stored->plan->grid.precision, kerr ? 1 : 2,
-        NULL,          stored->local_count};
-    WM_TAKE(arena, table.subdomains, stored->local_count);
-    for (int local = 0; local < stored->local_count; local++) {
-        const wm_fdtd_subdomain *subdomain = &stored->subdomains[local];
-        table.subdomains[local] =
-            kerr ? (wm_fdtd_listed_state){subdomain->kerr.ids, subdomain->kerr.count, subdomain->kerr.states}
-                 : (wm_fdtd_listed_state){subdomain->poles.ids, subdomain->poles.term_count,
-                                          subdomain->poles.states};
+// `subdomains` hold the real or the imaginary part of a scene.
+static wm_status archive_group(const wm_fdtd_archive *archive, const wm_fdtd_subdomain *subdomains,
+                               const char *group) {
+    for (int array = 0; array < WM_FDTD_ARRAYS; array++)
+        if (wm_fdtd_has_array(&subdomains->plan->grid, array))
+            WM_TRY(archive_array(archive, subdomains, group, array));
+    WM_FOR_EACH_TERM(term, subdomains->terms) {
+        if (term->acts && term->type->save)
+            WM_TRY(term->type->save(term, subdomains, archive, group));
     }
-    return wm_fdtd_archive_listed(archive, &table);
-}
-
-static wm_status archive_subdomains(const wm_fdtd_archive *archive, const stored_subdomains *stored,
-                                    wm_arena *arena) {
-    const wm_property_mask state = wm_property_select(&stored->plan->table, WM_PROPERTY_STATE);
-    for (int property = 0; property < stored->plan->table.count; property++)
-        if (wm_property_in(state, property))
-            WM_TRY(archive_property(archive, stored, property));
-    WM_TRY(stored->subdomains->geometry->pole_count > 0 ? archive_points(archive, stored, false, arena)
-                                                        : WM_OK);
-    return stored->subdomains->kerr.largest > 0 ? archive_points(archive, stored, true, arena) : WM_OK;
-}
-
-static wm_status archive_scene(const wm_fdtd_archive *archive, const wm_fdtd_solver *solver,
-                               wm_arena *arena) {
-    const int excitation = solver->plan->scenes[solver->scene].excitation;
-    stored_subdomains stored = {solver->plan, solver->subdomains, solver->local_count,
-                                solver->scene == WM_FDTD_MAIN ? "fdtd/grid" : "fdtd/reference"};
-    if (excitation > 0)
-        WM_TRY_MEMORY(stored.group = wm_arena_print(arena, "fdtd/turn_%d", excitation));
-    WM_TRY(archive_subdomains(archive, &stored, arena));
-    if (solver->subdomain_count == solver->local_count)
-        return WM_OK;
-    stored.subdomains += solver->local_count;
-    WM_TRY_MEMORY(stored.group = wm_arena_print(arena, "%s_imaginary", stored.group));
-    return archive_subdomains(archive, &stored, arena);
+    return WM_OK;
 }
 
 wm_status wm_fdtd_archive_state(const wm_fdtd_archive *archive, wm_fdtd_solver *solver) {
-    wm_arena arena = {0};
-    const wm_status status = archive_scene(archive, solver, &arena);
-    wm_arena_free(&arena);
-    WM_TRY(status);
+    const int excitation = solver->plan->scenes[solver->scene].excitation;
+    for (int first = 0; first < solver->subdomain_count; first += solver->local_count) {
+        const char *suffix = first > 0 ? "_imaginary" : "";
+        char group[GROUP_SIZE];
+        if (excitation > 0)
+            snprintf(group, sizeof group, "fdtd/turn_%d%s", excitation, suffix);
+        else
+            snprintf(group, sizeof group, "fdtd/%s%s", solver->scene == WM_FDTD_MAIN ? "grid" : "reference",
+                     suffix);
+        WM_TRY(archive_group(archive, solver->subdomains + first, group));
+    }
     if (archive->reader)
         WM_TRY(wm_fdtd_solver_exchange(solver));
     return wm_fdtd_halo_finish(&solver->halo);

@@ -1,4 +1,5 @@
-// A scene's fields, layers and poles in a checkpoint, by their place in the whole grid.
+// A scene's fields, CPML auxiliary fields and material terms in a checkpoint, by their place in the whole
+// grid.
 #pragma once
 
 #include "engine/fdtd/update/solver.h"

@@ -1,15 +1,13 @@
 #include "engine/fdtd/update/subdomain.h"
 
 #include "engine/fdtd/grid/reals.h"
-#include "engine/fdtd/update/kerr.h"
-#include "engine/fdtd/update/temporal_blocking.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { FACTOR, DECAY, GAIN, PROFILE_KINDS };
-enum { MOST_ARGUMENTS = 2 * WM_FDTD_ARRAYS + 32 };
+enum { MOST_ARGUMENTS = 2 * WM_FDTD_ARRAYS + 24 + WM_FDTD_TERM_ARGUMENTS * WM_MOST_MATERIAL_TERMS };
 
 // The conductivity of a layer grows as this power of the depth, up to this many times c / spacing.
 static const double layer_order = 3, layer_strength = 2.4;
@@ -50,7 +48,22 @@ wm_status wm_fdtd_read_reals(const wm_buffer *buffer, size_t first, size_t count
 wm_status wm_fdtd_upload_reals(wm_fdtd_subdomain *subdomain, const char *name, size_t count,
                                const double *values, wm_buffer **buffer) {
     WM_TRY(wm_fdtd_upload(subdomain, name, subdomain->plan->grid.precision, count, NULL, buffer));
-    return count > 0 ? wm_fdtd_write_reals(*buffer, 0, count, values) : WM_OK;
+    return count > 0 && values ? wm_fdtd_write_reals(*buffer, 0, count, values) : WM_OK;
+}
+
+// Those that can join a sweep are always there, so that fewer scenes need a program of their own.
+static wm_status append_terms(const wm_fdtd_terms *terms, wm_text *source) {
+    wm_text_print(source, "#define EACH_SWEPT_TERM(DO)");
+    WM_FOR_EACH_TERM(term, terms) {
+        if (term->type->in_sweeps)
+            wm_text_print(source, " DO(%s)", term->type->name);
+    }
+    wm_text_print(source, "\n");
+    WM_FOR_EACH_TERM(term, terms) {
+        if (term->type->kernels && (term->acts || term->type->in_sweeps))
+            WM_TRY(wm_source_append(source, term->type->kernels));
+    }
+    return WM_OK;
 }
 
 static wm_status build_program(wm_fdtd_subdomain *subdomain) {
@@ -73,14 +86,17 @@ static wm_status build_program(wm_fdtd_subdomain *subdomain) {
         "fdtd/update/lanes.cl",
         "fdtd/update/cell.cl",
         subdomain->tuning->fused ? "fdtd/update/fused.cl" : "fdtd/update/in_place.cl",
-        "fdtd/monitors/energy.cl",
         "fdtd/update/sparse.cl",
-        wm_fdtd_sweeps(subdomain->tuning) ? "fdtd/update/sweep.cl" : NULL,
-        wm_fdtd_is_complex(grid) ? "fdtd/update/bloch.cl" : NULL,
-        wm_fdtd_largest_kerr(subdomain->geometry) > 0 ? "fdtd/update/kerr.cl" : NULL};
+        "fdtd/monitors/energy.cl",
+        "fdtd/monitors/transform.cl",
+        wm_fdtd_is_complex(grid) ? "fdtd/update/bloch.cl" : NULL};
     wm_status status = WM_OK;
     for (size_t file = 0; status == WM_OK && file < WM_COUNT(files); file++)
         status = files[file] ? wm_source_append(&source, files[file]) : WM_OK;
+    if (status == WM_OK)
+        status = append_terms(subdomain->terms, &source);
+    if (status == WM_OK && wm_fdtd_sweeps(subdomain->tuning))
+        status = wm_source_append(&source, "fdtd/update/sweep.cl");
     if (status == WM_OK)
         status = wm_program_start(subdomain->device, "fdtd", &source, grid->precision, &subdomain->program);
     wm_text_free(&source);
@@ -88,13 +104,10 @@ static wm_status build_program(wm_fdtd_subdomain *subdomain) {
 }
 
 static wm_status allocate_arrays(wm_fdtd_subdomain *subdomain) {
-    const wm_property_table *table = &subdomain->plan->table;
-    for (int property = 0; property < table->count; property++) {
-        const int index = subdomain->plan->array_of[property];
+    const wm_type type = subdomain->plan->grid.precision;
+    for (int index = 0; index < WM_FDTD_ARRAYS; index++) {
         const wm_fdtd_array *array = &wm_fdtd_arrays[index];
-        const wm_type type = table->properties[property].type;
-        const size_t count = array->layer_axis < 0 ? subdomain->layout->cell_values
-                                                   : subdomain->layout->layer_values[array->layer_axis];
+        const size_t count = wm_fdtd_array_length(&subdomain->plan->grid, subdomain->layout, index);
         WM_TRY(wm_fdtd_upload(subdomain, array->name, type, count, NULL, &subdomain->arrays[index]));
         if (subdomain->tuning->fused && array->new_name)
             WM_TRY(
@@ -158,12 +171,13 @@ static wm_status upload_profiles(wm_fdtd_subdomain *subdomain) {
     return status;
 }
 
-wm_status wm_fdtd_subdomain_open(const wm_fdtd_plan *plan, int scene, int local,
+wm_status wm_fdtd_subdomain_open(const wm_fdtd_plan *plan, int scene, const wm_fdtd_terms *terms, int local,
                                  wm_fdtd_subdomain *subdomain) {
     *subdomain = (wm_fdtd_subdomain){.plan = plan,
                                      .geometry = &plan->scenes[scene],
                                      .layout = &plan->shares[local].layout,
                                      .tuning = &plan->shares[local].tuning,
+                                     .terms = terms,
                                      .device = plan->context.partitions->devices[local]};
     WM_TRY(build_program(subdomain));
     WM_TRY(allocate_arrays(subdomain));
@@ -174,19 +188,36 @@ void wm_fdtd_subdomain_close(wm_fdtd_subdomain *subdomain) {
     for (size_t index = 0; index < subdomain->owned.count; index++)
         wm_buffer_destroy(subdomain->owned.items[index]);
     free(subdomain->owned.items);
-    free(subdomain->poles.ids);
-    free(subdomain->kerr.ids);
-    free(subdomain->backlog);
-    for (int kind = 0; kind < WM_FDTD_RECORDERS; kind++)
-        free(subdomain->recorders[kind].taps);
+    for (int slot = 0; slot < WM_MOST_MATERIAL_TERMS; slot++)
+        free(subdomain->points[slot].ids);
     *subdomain = (wm_fdtd_subdomain){0};
+}
+
+void wm_fdtd_term_arguments(const wm_fdtd_subdomain *subdomain, const wm_fdtd_term *term,
+                            wm_argument arguments[WM_FDTD_TERM_ARGUMENTS]) {
+    const wm_fdtd_points *points = &subdomain->points[term->slot];
+    const double scale = term->largest * pow(subdomain->plan->field_unit, term->type->key.field_power);
+    const wm_argument all[WM_FDTD_TERM_ARGUMENTS] = {WM_BUFFER("addresses", points->addresses),
+                                                     WM_BUFFER("starts", points->starts),
+                                                     WM_BUFFER("weights", points->weights),
+                                                     WM_BUFFER("kinds", points->kinds),
+                                                     WM_BUFFER("shares", points->shares),
+                                                     WM_BUFFER("states", points->states),
+                                                     WM_BUFFER("constants", points->constants),
+                                                     WM_REAL("scale", scale),
+                                                     WM_BUFFER("rows", points->rows),
+                                                     WM_UNSIGNED("count", points->count),
+                                                     WM_FDTD_STRIDES(subdomain)};
+    for (size_t index = 0; index < WM_COUNT(all); index++) {
+        arguments[index] = all[index];
+        arguments[index].optional = true;
+    }
 }
 
 wm_status wm_fdtd_launch(const wm_fdtd_subdomain *subdomain, const char *kernel, wm_range range,
                          const wm_argument *arguments, size_t count) {
     if (range.items[0] == 0)
         return WM_OK;
-    WM_TRY(wm_fdtd_catch_up(subdomain));
     wm_argument all[MOST_ARGUMENTS];
     size_t total = 0;
     // Only the kernels that run over sites, in groups of their own shape, take more than the six fields.

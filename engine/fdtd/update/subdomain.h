@@ -3,44 +3,47 @@
 
 #include "engine/device/kernel.h"
 #include "engine/fdtd/plan/plan.h"
+#include "engine/fdtd/update/term.h"
+
+enum { WM_FDTD_TERM_ARGUMENTS = 11 };
 
 typedef WM_LIST(uint64_t) wm_fdtd_addresses;
 
-// Points with a varying number of terms each; `starts` has one entry more than `addresses`.
+// In the three lists that follow, the addresses ascend. With temporal blocking, `rows` has the first point in
+// each row of the arrays. Where a point has several entries, they lie from its `starts` up to the next
+// point's.
 typedef struct wm_fdtd_currents {
-    wm_buffer *addresses, *starts, *columns, *weights;
+    wm_buffer *addresses, *starts, *columns, *weights, *rows;
     size_t count;
 } wm_fdtd_currents;
 
-typedef struct wm_fdtd_poles {
-    wm_buffer *addresses, *starts, *curl_weights, *poles, *shares, *recurrences, *states;
-    size_t count, term_count;
-    uint64_t *ids; // of the terms, ascending
-} wm_fdtd_poles;
+// Those of a material term; term_points in kernels/fdtd/update/sparse.cl explains them. It may leave any
+// NULL.
+typedef struct wm_fdtd_points {
+    wm_buffer *addresses, *starts, *weights, *kinds, *shares, *states, *constants, *rows;
+    size_t count, entry_count;
+    uint64_t *ids; // of the entries, ascending
+} wm_fdtd_points;
+
+// Points whose values are kept on the device, sample after sample.
+typedef struct wm_fdtd_recorder {
+    wm_buffer *addresses, *samples, *rows;
+    size_t *taps, count; // each point's place in the list of all partitions
+    // For each step of the batch that a sweep has yet to take: the number of its sample from 1, or 0 for
+    // none.
+    int wanted[WM_FDTD_BATCH_STEPS];
+} wm_fdtd_recorder;
 
 typedef struct wm_fdtd_ghosts {
     wm_buffer *sources, *wrap_targets, *targets, *outgoing, *incoming;
     size_t sent, wrapped, received;
 } wm_fdtd_ghosts;
 
-typedef struct wm_fdtd_kerr {
-    double largest; // coefficient, of which the strengths are shares
-    wm_buffer *addresses, *folds, *strengths, *states, *pole_weights;
-    size_t count;
-    uint64_t *ids; // ascending
-} wm_fdtd_kerr;
-
 // The ghosts beyond Bloch sides, each with the number of its phase.
 typedef struct wm_fdtd_bloch_boundary {
     wm_buffer *addresses, *shifts, *phases;
     size_t count;
 } wm_fdtd_bloch_boundary;
-
-// Points whose values are kept on the device, sample after sample. Their addresses ascend.
-typedef struct wm_fdtd_recorder {
-    wm_buffer *addresses, *samples;
-    size_t *taps, count; // each point's place in the list of all partitions
-} wm_fdtd_recorder;
 
 enum { WM_FDTD_MONITOR_RECORDER, WM_FDTD_PORT_RECORDER, WM_FDTD_RECORDERS };
 
@@ -49,6 +52,7 @@ typedef struct wm_fdtd_subdomain {
     const wm_fdtd_geometry *geometry;
     const wm_fdtd_layout *layout;
     const wm_fdtd_tuning *tuning;
+    const wm_fdtd_terms *terms;
     bool imaginary; // it holds the imaginary part of the fields, between Bloch sides
     wm_device *device;
     wm_program *program;
@@ -58,17 +62,15 @@ typedef struct wm_fdtd_subdomain {
     wm_buffer *arrays[WM_FDTD_ARRAYS], *new_arrays[WM_FDTD_ARRAYS];
     wm_buffer *profiles, *blocks, *coefficients;
     wm_buffer *signals;
-    wm_fdtd_currents magnetic_currents, electric_currents;
-    wm_fdtd_poles poles;
-    wm_fdtd_kerr kerr;
+    wm_fdtd_currents currents[2]; // magnetic and electric
+    wm_fdtd_points points[WM_MOST_MATERIAL_TERMS];
     wm_fdtd_ghosts ghosts;
     wm_fdtd_bloch_boundary bloch;
     wm_fdtd_recorder recorders[WM_FDTD_RECORDERS];
-    struct wm_fdtd_backlog *backlog; // NULL if each step is queued at once
 } wm_fdtd_subdomain;
 
 // Builds the program, and allocates the arrays, all 0, and the profiles. Close it also after a failure.
-wm_status wm_fdtd_subdomain_open(const wm_fdtd_plan *plan, int scene, int local,
+wm_status wm_fdtd_subdomain_open(const wm_fdtd_plan *plan, int scene, const wm_fdtd_terms *terms, int local,
                                  wm_fdtd_subdomain *subdomain);
 void wm_fdtd_subdomain_close(wm_fdtd_subdomain *subdomain);
 
@@ -81,10 +83,14 @@ wm_status wm_fdtd_upload_reals(wm_fdtd_subdomain *subdomain, const char *name, s
 wm_status wm_fdtd_write_reals(wm_buffer *buffer, size_t first, size_t count, const double *values);
 wm_status wm_fdtd_read_reals(const wm_buffer *buffer, size_t first, size_t count, double *values);
 
+// The TERM_PARAMETERS of a term's points, and then their `rows`, their `count` and the grid's `strides`. All
+// are optional.
+void wm_fdtd_term_arguments(const wm_fdtd_subdomain *subdomain, const wm_fdtd_term *term,
+                            wm_argument arguments[WM_FDTD_TERM_ARGUMENTS]);
 // Launches a kernel with these arguments, and with whichever of the subdomain's arrays and medium it names.
-// The steps in the backlog go first.
 wm_status wm_fdtd_launch(const wm_fdtd_subdomain *subdomain, const char *kernel, wm_range range,
                          const wm_argument *arguments, size_t count);
+#define WM_FDTD_STRIDES(subdomain) WM_VALUE("strides", (subdomain)->layout->strides, sizeof(int64_t[4]))
 #define WM_FDTD_LAUNCH(subdomain, kernel, range, ...)                                                        \
     wm_fdtd_launch((subdomain), (kernel), (range), (const wm_argument[]){__VA_ARGS__},                       \
                    sizeof((const wm_argument[]){__VA_ARGS__}) / sizeof(wm_argument))

@@ -1,21 +1,15 @@
 #include "engine/fdtd/update/temporal_blocking.h"
 
 #include "engine/fdtd/update/currents.h"
-#include "engine/fdtd/update/medium.h"
 #include "engine/fdtd/update/sweep.h"
 
-#include <stdlib.h>
+#include <stdio.h>
 
-// These match kernels/fdtd/update/sweep.cl.
-enum { MAGNETIC_LIST, ELECTRIC_LIST, POLES_LIST, RECORDER_LIST, LISTS = RECORDER_LIST + WM_FDTD_RECORDERS };
-// What a backlog saves in a step, as the time of so many terms of poles: for each site, and in launches.
-enum { TERMS_SAVED_BY_SITE = 3, TERMS_SAVED_IN_LAUNCHES = 4096 };
-
-typedef struct wm_fdtd_backlog {
-    wm_fdtd_sweep_plan plan;
-    int most_steps;
-    wm_buffer *rows[LISTS];
-} wm_fdtd_backlog;
+// What temporal blocking saves in a step, as the time of so many listed entries: for each site, and in
+// launches.
+enum { ENTRIES_SAVED_BY_SITE = 3, ENTRIES_SAVED_IN_LAUNCHES = 4096 };
+// The arguments of update_steps that do not belong to a term, and the longest name of one that does.
+enum { FIXED_ARGUMENTS = 19, NAME_SIZE = 64 };
 
 // `starts` is 0, and has one entry more than the arrays have rows.
 static wm_status count_by_row(const wm_fdtd_layout *layout, const wm_buffer *list, uint64_t *addresses,
@@ -35,6 +29,8 @@ static wm_status count_by_row(const wm_fdtd_layout *layout, const wm_buffer *lis
 
 static wm_status index_rows(wm_fdtd_subdomain *subdomain, const wm_buffer *list, wm_arena *arena,
                             wm_buffer **index) {
+    if (!list)
+        return WM_OK;
     const size_t rows = subdomain->layout->cell_values /
                         (size_t)(subdomain->layout->shape.cells.row * subdomain->layout->lanes);
     uint64_t *addresses = NULL;
@@ -45,116 +41,112 @@ static wm_status index_rows(wm_fdtd_subdomain *subdomain, const wm_buffer *list,
     return wm_fdtd_upload(subdomain, "points by row", WM_U32, rows + 1, starts, index);
 }
 
-static wm_status index_lists(wm_fdtd_subdomain *subdomain, wm_fdtd_backlog *backlog) {
-    const wm_buffer *lists[LISTS] = {subdomain->magnetic_currents.addresses,
-                                     subdomain->electric_currents.addresses, subdomain->poles.addresses};
-    for (int kind = 0; kind < WM_FDTD_RECORDERS; kind++) {
-        lists[RECORDER_LIST + kind] = subdomain->recorders[kind].addresses;
-        backlog->plan.sample_counts[kind] = (uint32_t)subdomain->recorders[kind].count;
-    }
-    wm_arena arena = {0};
-    wm_status status = WM_OK;
-    for (int list = 0; status == WM_OK && list < LISTS; list++)
-        status = lists[list] ? index_rows(subdomain, lists[list], &arena, &backlog->rows[list]) : WM_OK;
-    wm_arena_free(&arena);
-    return status;
+static wm_status index_lists(wm_fdtd_subdomain *subdomain, wm_arena *arena) {
+    for (wm_fdtd_currents *own = subdomain->currents; own < subdomain->currents + 2; own++)
+        WM_TRY(index_rows(subdomain, own->addresses, arena, &own->rows));
+    for (wm_fdtd_points *own = subdomain->points; own < subdomain->points + subdomain->terms->count; own++)
+        WM_TRY(index_rows(subdomain, own->addresses, arena, &own->rows));
+    for (wm_fdtd_recorder *own = subdomain->recorders; own < subdomain->recorders + WM_FDTD_RECORDERS; own++)
+        WM_TRY(index_rows(subdomain, own->addresses, arena, &own->rows));
+    return WM_OK;
 }
 
-// Of the currents and poles.
-static wm_status count_terms_before(const wm_fdtd_subdomain *subdomain, const wm_fdtd_backlog *backlog,
-                                    int plane, double *terms) {
-    const wm_buffer *const starts[] = {subdomain->magnetic_currents.starts,
-                                       subdomain->electric_currents.starts, subdomain->poles.starts};
-    const wm_fdtd_strides *cells = &subdomain->layout->shape.cells;
-    const int64_t row = plane * (subdomain->plan->grid.dimensions == 3 ? cells->plane / cells->row : 1);
-    *terms = 0;
-    for (int list = 0; list < RECORDER_LIST; list++)
-        if (backlog->rows[list]) {
-            uint32_t point = 0, term = 0;
-            WM_TRY(wm_buffer_read(backlog->rows[list], (size_t)row, 1, &point));
-            WM_TRY(wm_buffer_read(starts[list], point, 1, &term));
-            *terms += term;
-        }
+static wm_status add_entries_before(const wm_buffer *rows, const wm_buffer *starts, size_t row, double *sum) {
+    uint32_t count = 0;
+    WM_TRY(rows ? wm_buffer_read(rows, row, 1, &count) : WM_OK);
+    WM_TRY(rows && starts ? wm_buffer_read(starts, count, 1, &count) : WM_OK);
+    *sum += count;
     return WM_OK;
 }
 
 // A sweep leaves the poles of a thin metal to one thread, where a launch of their own shares them among all.
-static wm_status judge_gain(const wm_fdtd_subdomain *subdomain, const wm_fdtd_backlog *backlog, bool *gains) {
-    const int slabs = backlog->plan.slabs,
-              planes = backlog->plan.sites.end[subdomain->plan->grid.dimensions - 1];
+static wm_status judge_gain(const wm_fdtd_subdomain *subdomain, const wm_fdtd_sweep_plan *plan, bool *gains) {
+    const wm_fdtd_strides *cells = &subdomain->layout->shape.cells;
+    const int outer = subdomain->plan->grid.dimensions - 1;
     double most = 0, total = 0;
-    for (int slab = 1; slab <= slabs; slab++) {
-        const double before = total;
-        WM_TRY(count_terms_before(subdomain, backlog, (int)((int64_t)planes * slab / slabs), &total));
-        most = WM_MAX(most, total - before);
+    for (int64_t slab = 1; slab <= plan->slabs; slab++) {
+        const size_t row =
+            plan->sites.end[outer] * slab / plan->slabs * (outer == 2 ? cells->plane / cells->row : 1);
+        double before = 0;
+        for (const wm_fdtd_currents *own = subdomain->currents; own < subdomain->currents + 2; own++)
+            WM_TRY(add_entries_before(own->rows, own->starts, row, &before));
+        for (int slot = 0; slot < subdomain->terms->count; slot++)
+            WM_TRY(add_entries_before(subdomain->points[slot].rows, subdomain->points[slot].starts, row,
+                                      &before));
+        most = WM_MAX(most, before - total);
+        total = before;
     }
-    const double saved = TERMS_SAVED_BY_SITE * (double)wm_fdtd_box_count(&backlog->plan.sites) / slabs +
-                         TERMS_SAVED_IN_LAUNCHES;
+    const double saved = ENTRIES_SAVED_BY_SITE * (double)wm_fdtd_box_count(&plan->sites) / plan->slabs +
+                         ENTRIES_SAVED_IN_LAUNCHES;
     *gains = most - total / wm_device_describe(subdomain->device)->compute_units <= saved;
     return WM_OK;
 }
 
-wm_status wm_fdtd_backlog_open(wm_fdtd_subdomain *subdomain) {
-    const bool alone = subdomain->plan->context.partitions->count == 1 && subdomain->ghosts.wrapped == 0;
+wm_status wm_fdtd_blocking_open(wm_fdtd_subdomain *subdomain, int *most_steps) {
+    *most_steps = 0;
     const int wanted = subdomain->tuning->steps;
-    if (!wm_fdtd_sweeps(subdomain->tuning) || !alone || subdomain->kerr.count > 0 || wanted < 0)
-        return WM_OK;
-    const wm_fdtd_box all = wm_fdtd_all_sites(subdomain->layout);
-    wm_fdtd_backlog backlog = {
-        .plan = wm_fdtd_sweep_over(subdomain, &all, wanted > 0 ? wanted : WM_FDTD_MOST_SWEPT_STEPS)};
-    backlog.most_steps = backlog.plan.steps;
-    backlog.plan.steps = 0;
-    backlog.plan.signal_count = (uint32_t)wm_fdtd_signal_count(subdomain);
-    WM_TRY(index_lists(subdomain, &backlog));
-    bool gains = false;
-    WM_TRY(judge_gain(subdomain, &backlog, &gains));
-    if (gains || wanted > 0) {
-        WM_TRY_MEMORY(subdomain->backlog = malloc(sizeof backlog));
-        *subdomain->backlog = backlog;
+    bool allowed = subdomain->plan->context.partitions->count == 1 && subdomain->ghosts.wrapped == 0;
+    WM_FOR_EACH_TERM(term, subdomain->terms) {
+        allowed &= !term->acts || term->type->in_sweeps;
     }
-    return WM_OK;
-}
-
-wm_status wm_fdtd_backlog_add_step(const wm_fdtd_subdomain *subdomain, int row) {
-    wm_fdtd_sweep_plan *plan = &subdomain->backlog->plan;
-    if (plan->steps == subdomain->backlog->most_steps)
-        WM_TRY(wm_fdtd_catch_up(subdomain));
-    if (plan->steps == 0)
-        plan->first_signal = plan->signal_count * (uint32_t)row;
-    for (int kind = 0; kind < WM_FDTD_RECORDERS; kind++)
-        plan->slots[kind][plan->steps] = -1;
-    plan->steps++;
-    return WM_OK;
-}
-
-bool wm_fdtd_backlog_add_sample(const wm_fdtd_subdomain *subdomain, int recorder, int row) {
-    wm_fdtd_sweep_plan *plan = subdomain->backlog ? &subdomain->backlog->plan : NULL;
-    if (!plan || plan->steps == 0)
-        return false;
-    plan->slots[recorder][plan->steps - 1] = row;
-    return true;
-}
-
-wm_status wm_fdtd_catch_up(const wm_fdtd_subdomain *subdomain) {
-    if (!subdomain->backlog || subdomain->backlog->plan.steps == 0)
+    if (!allowed || !wm_fdtd_sweeps(subdomain->tuning) || wanted < 0)
         return WM_OK;
-    const wm_fdtd_sweep_plan plan = subdomain->backlog->plan;
-    subdomain->backlog->plan.steps = 0;
-    wm_buffer *const *rows = subdomain->backlog->rows;
+    wm_arena arena = {0};
+    const wm_status status = index_lists(subdomain, &arena);
+    wm_arena_free(&arena);
+    WM_TRY(status);
+    const wm_fdtd_box all = wm_fdtd_all_sites(subdomain->layout);
+    const wm_fdtd_sweep_plan plan =
+        wm_fdtd_sweep_over(subdomain, &all, wanted > 0 ? wanted : WM_FDTD_MOST_SWEPT_STEPS);
+    bool gains = false;
+    WM_TRY(judge_gain(subdomain, &plan, &gains));
+    *most_steps = gains || wanted > 0 ? plan.steps : 0;
+    return WM_OK;
+}
+
+static wm_status launch(const wm_fdtd_subdomain *subdomain, const wm_fdtd_sweep_plan *plan) {
+    const wm_fdtd_currents *magnetic = &subdomain->currents[0], *electric = &subdomain->currents[1];
     const wm_fdtd_recorder *monitors = &subdomain->recorders[WM_FDTD_MONITOR_RECORDER],
                            *ports = &subdomain->recorders[WM_FDTD_PORT_RECORDER];
-    wm_argument arguments[] = {[2] = WM_FDTD_CURRENT_ARGUMENTS("magnetic_", &subdomain->magnetic_currents),
-                               WM_FDTD_CURRENT_ARGUMENTS("electric_", &subdomain->electric_currents),
-                               WM_BUFFER("signals", subdomain->signals),
-                               WM_FDTD_POLE_ARGUMENTS(&subdomain->poles),
-                               WM_BUFFER("monitor_addresses", monitors->addresses),
-                               WM_BUFFER("monitor_samples", monitors->samples),
-                               WM_BUFFER("port_addresses", ports->addresses),
-                               WM_BUFFER("port_samples", ports->samples),
-                               WM_BUFFER("magnetic_rows", rows[MAGNETIC_LIST]),
-                               WM_BUFFER("electric_rows", rows[ELECTRIC_LIST]),
-                               WM_BUFFER("pole_rows", rows[POLES_LIST]),
-                               WM_BUFFER("monitor_rows", rows[RECORDER_LIST + WM_FDTD_MONITOR_RECORDER]),
-                               WM_BUFFER("port_rows", rows[RECORDER_LIST + WM_FDTD_PORT_RECORDER])};
-    return wm_fdtd_sweep_launch(subdomain, "update_steps", &plan, arguments, WM_COUNT(arguments));
+    wm_argument arguments[FIXED_ARGUMENTS + WM_MOST_MATERIAL_TERMS * WM_FDTD_TERM_ARGUMENTS] = {
+        [2] = WM_BUFFER("signals", subdomain->signals),
+        WM_FDTD_CURRENT_ARGUMENTS("magnetic_", magnetic),
+        WM_BUFFER("magnetic_rows", magnetic->rows),
+        WM_FDTD_CURRENT_ARGUMENTS("electric_", electric),
+        WM_BUFFER("electric_rows", electric->rows),
+        WM_BUFFER("monitor_addresses", monitors->addresses),
+        WM_BUFFER("monitor_samples", monitors->samples),
+        WM_BUFFER("monitor_rows", monitors->rows),
+        WM_BUFFER("port_addresses", ports->addresses),
+        WM_BUFFER("port_samples", ports->samples),
+        WM_BUFFER("port_rows", ports->rows)};
+    char names[WM_COUNT(arguments)][NAME_SIZE];
+    size_t count = FIXED_ARGUMENTS;
+    WM_FOR_EACH_TERM(term, subdomain->terms) {
+        if (!term->type->in_sweeps)
+            continue;
+        wm_fdtd_term_arguments(subdomain, term, arguments + count);
+        for (const size_t end = count + WM_FDTD_TERM_ARGUMENTS; count < end; count++) {
+            snprintf(names[count], NAME_SIZE, "%s_%s", term->type->name, arguments[count].name);
+            arguments[count].name = names[count];
+        }
+    }
+    return wm_fdtd_sweep_launch(subdomain, "update_steps", plan, arguments, count);
+}
+
+wm_status wm_fdtd_blocking_sweep(wm_fdtd_subdomain *subdomain, int most_steps, int first, int steps) {
+    const wm_fdtd_box all = wm_fdtd_all_sites(subdomain->layout);
+    wm_fdtd_sweep_plan plan = wm_fdtd_sweep_over(subdomain, &all, most_steps);
+    plan.steps = steps;
+    plan.signal_count = (uint32_t)wm_fdtd_signal_count(subdomain);
+    plan.first_signal = plan.signal_count * (uint32_t)first;
+    for (int kind = 0; kind < WM_FDTD_RECORDERS; kind++) {
+        wm_fdtd_recorder *recorder = &subdomain->recorders[kind];
+        plan.sample_counts[kind] = (uint32_t)recorder->count;
+        for (int step = 0; step < steps; step++) {
+            plan.slots[kind][step] = recorder->wanted[first + step] - 1;
+            recorder->wanted[first + step] = 0;
+        }
+    }
+    return launch(subdomain, &plan);
 }

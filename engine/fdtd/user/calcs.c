@@ -256,8 +256,7 @@ static wm_status archive_array(const wm_fdtd_archive *archive, const wm_fdtd_use
     snprintf(path, sizeof path, "fdtd/properties/%s/%s", user->sites[kind].name, array->name);
     const wm_property property = {array->name, grid->precision, 1,
                                   user->context.user->properties[array->property].unit, WM_PROPERTY_STATE};
-    const int size[3] = {grid->axes[0].points, grid->axes[1].points, grid->axes[2].points};
-    return wm_fdtd_archive_array(archive, path, property, size, windows);
+    return wm_fdtd_archive_array(archive, path, property, wm_fdtd_all_points(grid).end, windows);
 }
 
 wm_status wm_fdtd_user_archive(const wm_fdtd_archive *archive, wm_fdtd_user *user) {

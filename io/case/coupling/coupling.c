@@ -74,8 +74,8 @@ static wm_status check_models(const wm_case *description, const wm_node *fields)
                             fdtd->scene.background->name);
     for (const wm_fdtd_body *body = fdtd->scene.bodies; body < fdtd->scene.bodies + fdtd->scene.body_count;
          body++)
-        if (body->optics->kerr != 0)
-            return wm_refuse_at(body->where, "a coupled case cannot have a Kerr medium such as '%s'",
+        if (body->optics->nonlinear)
+            return wm_refuse_at(body->where, "a coupled case cannot have a nonlinear medium such as '%s'",
                                 body->optics->name);
     const wm_coupled_side *liquid = &description->coupling->liquid, *grid = &description->coupling->fields;
     for (int axis = 0; axis < description->dimensions; axis++)

@@ -44,8 +44,9 @@ wm_status wm_read_optics_along_axes(wm_reader *reader, const wm_node *material, 
     WM_TAKE(reader->arena, optics, 4);
     for (int axis = 0; axis < 3; axis++)
         WM_TRY(read_axis(reader, material, axis, &optics[1 + axis]));
-    if (optics[1].kerr > 0)
-        return wm_refuse_at(listed->where, "a material with 'kerr' must be the same along all axes");
+    if (optics[1].nonlinear)
+        return wm_refuse_at(listed->where, "a material with '%s' must be the same along all axes",
+                            optics[1].nonlinear);
     // Where one number must stand for the material, it is that of the densest axis.
     *optics = wm_vacuum_optics;
     optics->name = optics[1].name;

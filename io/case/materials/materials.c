@@ -32,7 +32,7 @@ static wm_status add_material(wm_reader *reader, const wm_node *node) {
     WM_TAKE(reader->arena, material, 1);
     material->name = node->key;
     material->where = node->key_where;
-    WM_TRY(wm_read_keys(node, fluid_keys, wm_optics_keys));
+    WM_TRY(wm_read_keys(node, fluid_keys, wm_optics_keys().rows));
     WM_TRY(wm_read_optics_along_axes(reader, node, &material->optics));
     WM_TRY(wm_read_setting(reader, node, "density", WM_DENSITY, WM_POSITIVE, &material->density));
     WM_TRY(wm_read_number(reader, wm_node_find(node, "kinematic_viscosity"), WM_DIFFUSIVITY, WM_AT_LEAST(0),

@@ -1,15 +1,16 @@
 #include "io/case/materials/optics.h"
 
+#include "engine/fdtd/terms/list.h"
 #include "io/case/materials/index_table.h"
 
-enum { MOST_POLES = 64 };
+#include <string.h>
 
-#define PER_FIELD_SQUARED ((wm_dimension){.kilogram = -2, .metre = -2, .second = 6, .ampere = 2})
+enum { MOST_POLES = 64 };
 
 const wm_key wm_frequency_keys[] = {
     {"frequency", "in Hz or eV", WM_OPTIONAL}, {"wavelength", "in vacuum", WM_OPTIONAL}, {0}};
 
-const wm_key wm_optics_keys[] = {
+static const wm_key linear_keys[] = {
     {"index", "the refractive index, in place of the permittivity, or [x, y, z]", WM_OPTIONAL},
     {"permittivity", "the relative permittivity, beyond all poles, or [x, y, z]; 1", WM_OPTIONAL},
     {"permeability", "the relative permeability, or [x, y, z]; 1", WM_OPTIONAL},
@@ -21,10 +22,8 @@ const wm_key wm_optics_keys[] = {
     {"lorentz", "a list of {strength, frequency, damping}", WM_OPTIONAL},
     {"debye", "a list of {strength, relaxation_time}", WM_OPTIONAL},
     {"index_table", "a CSV file of n and k to fit poles to, or {file, unit, tolerance, poles}", WM_OPTIONAL},
-    {"kerr", "the third-order susceptibility, in m^2/V^2; 0", WM_OPTIONAL},
     {"perfect_conductor", "true for a material in which E is 0", WM_OPTIONAL},
-    {"band", "{frequency: [a, b]} or {wavelength: [a, b]}, outside which it is refused", WM_OPTIONAL},
-    {0}};
+    {"band", "{frequency: [a, b]} or {wavelength: [a, b]}, outside which it is refused", WM_OPTIONAL}};
 
 static const wm_key drude_keys[] = {
     {"plasma_frequency", "in Hz or eV", WM_REQUIRED}, {"damping", "in Hz or eV; 0", WM_OPTIONAL}, {0}};
@@ -45,6 +44,17 @@ static const struct {
 } pole_kinds[] = {{"drude", "plasma_frequency", drude_keys},
                   {"lorentz", "frequency", lorentz_keys},
                   {"debye", "frequency", debye_keys}};
+
+wm_optics_key_table wm_optics_keys(void) {
+    wm_optics_key_table table = {0};
+    _Static_assert(WM_COUNT(linear_keys) + WM_MOST_MATERIAL_TERMS < WM_COUNT(table.rows), "no room");
+    wm_key *row = mempcpy(table.rows, linear_keys, sizeof linear_keys);
+    const wm_fdtd_term_list terms = wm_fdtd_list_terms();
+    for (int slot = 0; slot < terms.count; slot++)
+        if (terms.types[slot]->key.help)
+            *row++ = (wm_key){terms.types[slot]->name, terms.types[slot]->key.help, WM_OPTIONAL};
+    return table;
+}
 
 wm_status wm_read_frequency_band(wm_reader *reader, const wm_node *map, double band[2]) {
     int by_wavelength = 0;
@@ -114,9 +124,26 @@ static wm_status read_permittivity(wm_reader *reader, const wm_node *material, w
     return WM_OK;
 }
 
+static wm_status read_coefficients(wm_reader *reader, const wm_node *material, wm_optics *optics) {
+    const wm_fdtd_term_list terms = wm_fdtd_list_terms();
+    for (int slot = 0; slot < terms.count; slot++) {
+        const wm_fdtd_term_type *type = terms.types[slot];
+        const wm_node *node = wm_node_find(material, type->name);
+        if (!node || !type->key.help)
+            continue;
+        wm_term unit;
+        WM_TRY(wm_unit_parse(reader->arena, type->key.unit, &unit));
+        WM_TRY(wm_read_number(reader, node, unit.dimension, WM_AT_LEAST(type->key.least),
+                              &optics->coefficients[slot]));
+        optics->nonlinear = optics->coefficients[slot] != 0 ? type->name : optics->nonlinear;
+    }
+    return WM_OK;
+}
+
 wm_status wm_read_optics(wm_reader *reader, const wm_node *material, const wm_optics **result) {
     int given = 0;
-    for (const wm_key *key = wm_optics_keys; key->name; key++)
+    const wm_optics_key_table keys = wm_optics_keys();
+    for (const wm_key *key = keys.rows; key->name; key++)
         given += wm_node_find(material, key->name) != NULL;
     if (given == 0 && material->count > 0)
         return WM_OK;
@@ -135,8 +162,7 @@ wm_status wm_read_optics(wm_reader *reader, const wm_node *material, const wm_op
     WM_TRY(read_permittivity(reader, material, optics));
     WM_TRY(wm_read_number(reader, wm_node_find(material, "conductivity"), WM_CONDUCTIVITY, WM_AT_LEAST(0),
                           &optics->conductivity));
-    WM_TRY(wm_read_number(reader, wm_node_find(material, "kerr"), PER_FIELD_SQUARED, WM_AT_LEAST(0),
-                          &optics->kerr));
+    WM_TRY(read_coefficients(reader, material, optics));
     if (band) {
         WM_TRY(wm_read_keys(band, wm_frequency_keys, NULL));
         WM_TRY(wm_read_frequency_band(reader, band, optics->band));

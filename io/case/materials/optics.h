@@ -4,8 +4,12 @@
 #include "engine/case/optics.h"
 #include "io/case/yaml/reader.h"
 
-// The optical keys of a material.
-extern const wm_key wm_optics_keys[];
+typedef struct wm_optics_key_table {
+    wm_key rows[32];
+} wm_optics_key_table;
+
+// The optical keys of a material, with those of the material terms.
+wm_optics_key_table wm_optics_keys(void);
 // Gives NULL for a fluid that has none of them.
 wm_status wm_read_optics(wm_reader *reader, const wm_node *material, const wm_optics **result);
 

@@ -6,7 +6,7 @@
 // nothing from its neighbours. A second launch fills the wedges between the slabs. In 2-D a plane is a single
 // row.
 
-enum { MAGNETIC_LIST, ELECTRIC_LIST, POLES_LIST, RECORDER_LIST, RECORDERS = 2, LISTS = 5, MOST_STEPS = 16 };
+enum { RECORDERS = 2, MOST_STEPS = 16 };
 
 // This matches wm_fdtd_sweep_plan.
 typedef struct sweep_plan {
@@ -22,16 +22,27 @@ typedef struct sweep_plan {
 typedef struct recorder {
     global const ulong *addresses;
     global real *samples;
+    global const uint *rows;
 } recorder;
 
-// In list l, the points of a row lie from rows[l][row] up to rows[l][row + 1]. A null list is left out.
+// EACH_SWEPT_TERM, which the host defines, takes one of these.
+#define SWEPT_MEMBERS(name)                                                                                  \
+    term_points name;                                                                                        \
+    global const uint *name##_rows;
+#define SWEPT_PARAMETERS(name) , TERM_PARAMETERS(name##_), global const uint *name##_rows
+#define SWEPT_VALUES(name) , TERM_POINTS(name##_), name##_rows
+#define APPLY_IN_ROW(name)                                                                                   \
+    for (uint2 span = points_in_row(work->name##_rows, row); span.x < span.y; span.x++)                      \
+        name##_at(FIELDS_OF(work), &work->name, span.x);
+
+// A list's points in a row lie from rows[row] up to rows[row + 1]. A list without `rows` is left out.
 typedef struct listed_work {
     global real *Ex, *Ey, *Ez, *Hx, *Hy, *Hz;
-    global const uint *rows[LISTS];
     current_list currents[2]; // by field
+    global const uint *current_rows[2];
     global const real *signals;
-    pole_list poles;
     recorder recorders[RECORDERS];
+    EACH_SWEPT_TERM(SWEPT_MEMBERS)
 } listed_work;
 
 #define FIELDS_OF(work) (work)->Ex, (work)->Ey, (work)->Ez, (work)->Hx, (work)->Hy, (work)->Hz
@@ -39,12 +50,12 @@ typedef struct listed_work {
 #define AS_LANES(work, F)                                                                                    \
     (global lanes *)(work)->F##x, (global lanes *)(work)->F##y, (global lanes *)(work)->F##z
 
-INLINE uint2 points_in_row(const listed_work *work, int list, long row) {
-    return work->rows[list] ? (uint2)(work->rows[list][row], work->rows[list][row + 1]) : (uint2)(0);
+INLINE uint2 points_in_row(global const uint *rows, long row) {
+    return rows ? (uint2)(rows[row], rows[row + 1]) : (uint2)(0);
 }
 
 INLINE void drive_row(const listed_work *work, const sweep_plan *plan, int field, int step, long row) {
-    const uint2 points = points_in_row(work, field == ELECTRIC ? ELECTRIC_LIST : MAGNETIC_LIST, row);
+    const uint2 points = points_in_row(work->current_rows[field], row);
     for (uint point = points.x; point < points.y; point++)
         add_current(FIELDS_OF(work), &work->currents[field], point,
                     work->signals + plan->first_signal + (uint)step * plan->signal_count);
@@ -56,13 +67,11 @@ INLINE real value_at(FIELD_PARAMETERS, ulong address) {
 
 INLINE void finish_row(const listed_work *work, const sweep_plan *plan, int step, long row) {
     drive_row(work, plan, ELECTRIC, step, row);
-    const uint2 poles = points_in_row(work, POLES_LIST, row);
-    for (uint point = poles.x; point < poles.y; point++)
-        advance_poles_at(FIELDS_OF(work), &work->poles, point);
+    EACH_SWEPT_TERM(APPLY_IN_ROW);
     for (int kind = 0; kind < RECORDERS; kind++) {
         const recorder *own = &work->recorders[kind];
         const int slot = plan->slots[kind * MOST_STEPS + step];
-        const uint2 points = points_in_row(work, RECORDER_LIST + kind, row);
+        const uint2 points = points_in_row(own->rows, row);
         for (uint point = points.x; slot >= 0 && point < points.y; point++)
             own->samples[(ulong)slot * plan->sample_counts[kind] + point] =
                 value_at(FIELDS_OF(work), own->addresses[point]);
@@ -119,20 +128,21 @@ kernel void update_sweep(IN_PLACE_PARAMETERS, sweep_plan plan, int slope) {
     sweep(&g, &none, &plan, slope);
 }
 
+#define RECORDER_PARAMETERS(prefix)                                                                          \
+    global const ulong *prefix##addresses, global real *prefix##samples, global const uint *prefix##rows
+
 kernel void update_steps(IN_PLACE_PARAMETERS, sweep_plan plan, int slope, CURRENT_PARAMETERS(magnetic_),
-                         CURRENT_PARAMETERS(electric_), global const real *signals, POLE_PARAMETERS,
-                         global const ulong *monitor_addresses, global real *monitor_samples,
-                         global const ulong *port_addresses, global real *port_samples,
-                         global const uint *magnetic_rows, global const uint *electric_rows,
-                         global const uint *pole_rows, global const uint *monitor_rows,
-                         global const uint *port_rows) {
+                         CURRENT_PARAMETERS(electric_), global const uint *magnetic_rows,
+                         global const uint *electric_rows, global const real *signals,
+                         RECORDER_PARAMETERS(monitor_),
+                         RECORDER_PARAMETERS(port_) EACH_SWEPT_TERM(SWEPT_PARAMETERS)) {
     const grid g = GRID(H);
     const listed_work work = {AS_VALUES(E),
                               AS_VALUES(H),
-                              {magnetic_rows, electric_rows, pole_rows, monitor_rows, port_rows},
                               {CURRENT_LIST(electric_), CURRENT_LIST(magnetic_)},
+                              {electric_rows, magnetic_rows},
                               signals,
-                              POLE_LIST,
-                              {{monitor_addresses, monitor_samples}, {port_addresses, port_samples}}};
+                              {{monitor_addresses, monitor_samples, monitor_rows},
+                               {port_addresses, port_samples, port_rows}} EACH_SWEPT_TERM(SWEPT_VALUES)};
     sweep(&g, &work, &plan, slope);
 }

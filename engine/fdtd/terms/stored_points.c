@@ -1,13 +1,14 @@
-#include "engine/fdtd/update/listed_state.h"
-
+// The states of a term's points, as rows of a checkpoint.
 #include "engine/fdtd/grid/reals.h"
+#include "engine/fdtd/terms/points.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum { ROWS_AT_ONCE = 1 << 16 };
 
 typedef struct row_source {
-    const wm_fdtd_listed_state *list;
+    const wm_fdtd_points *list;
     size_t width;
 } row_source;
 
@@ -17,22 +18,23 @@ static wm_status read_rows(void *context, int column, size_t first, size_t count
         ((uint64_t *)values)[row] = source->list->ids[first + row];
     if (column == 0 || count == 0)
         return WM_OK;
-    WM_TRY(wm_buffer_read(source->list->values, source->width * first, source->width * count, values));
-    wm_reals_unsign_zeros(wm_buffer_type(source->list->values), values, source->width * count);
+    WM_TRY(wm_buffer_read(source->list->states, source->width * first, source->width * count, values));
+    wm_reals_unsign_zeros(wm_buffer_type(source->list->states), values, source->width * count);
     return WM_OK;
 }
 
-static wm_status save(wm_writer *writer, const wm_fdtd_listed_table *table, const char *path,
+static wm_status save(wm_writer *writer, const wm_fdtd_subdomain *subdomains, int slot, const char *path,
                       const wm_property columns[2], wm_arena *arena) {
+    const size_t count = (size_t)subdomains->plan->context.partitions->local_count;
     wm_row_source *sources = NULL;
     row_source *contexts = NULL;
-    WM_TAKE(arena, sources, table->local_count);
-    WM_TAKE(arena, contexts, table->local_count);
-    for (int local = 0; local < table->local_count; local++) {
-        contexts[local] = (row_source){&table->subdomains[local], (size_t)table->width};
-        sources[local] = (wm_row_source){table->subdomains[local].count, &contexts[local], read_rows};
+    WM_TAKE(arena, sources, count);
+    WM_TAKE(arena, contexts, count);
+    for (size_t local = 0; local < count; local++) {
+        contexts[local] = (row_source){&subdomains[local].points[slot], (size_t)columns[1].components};
+        sources[local] = (wm_row_source){contexts[local].list->entry_count, &contexts[local], read_rows};
     }
-    return writer->rows(writer, path, &(wm_rows){columns, 2, sources, (size_t)table->local_count});
+    return writer->rows(writer, path, &(wm_rows){columns, 2, sources, count});
 }
 
 // The first of `length` stored rows whose id is not below `id`.
@@ -51,14 +53,14 @@ static wm_status find_row(wm_reader *reader, const char *path, const wm_property
 }
 
 // Other partitions' rows may lie between this one's.
-static wm_status restore(wm_reader *reader, const wm_fdtd_listed_state *list, const char *path,
+static wm_status restore(wm_reader *reader, const wm_fdtd_points *list, const char *path,
                          const wm_property columns[2], uint64_t length, wm_arena *arena) {
     const size_t width = (size_t)columns[1].components, row_bytes = width * wm_type_size(columns[1].type);
     uint64_t row = 0, *ids = NULL;
     unsigned char *values = NULL;
     WM_TAKE(arena, ids, ROWS_AT_ONCE);
     WM_TAKE(arena, values, ROWS_AT_ONCE * row_bytes);
-    for (size_t done = 0; done < list->count;) {
+    for (size_t done = 0; done < list->entry_count;) {
         WM_TRY(find_row(reader, path, &columns[0], length, list->ids[done], &row));
         const size_t count = WM_MIN(length - row, ROWS_AT_ONCE);
         size_t kept = 0;
@@ -66,38 +68,34 @@ static wm_status restore(wm_reader *reader, const wm_fdtd_listed_state *list, co
             WM_TRY(reader->rows(reader, path, &columns[0], row, count, ids));
             WM_TRY(reader->rows(reader, path, &columns[1], row, count, values));
         }
-        for (size_t index = 0; index < count && done + kept < list->count; index++)
+        for (size_t index = 0; index < count && done + kept < list->entry_count; index++)
             if (ids[index] == list->ids[done + kept])
                 memmove(values + kept++ * row_bytes, values + index * row_bytes, row_bytes);
         if (kept == 0)
             return wm_refuse("the stored '%s' lie elsewhere than those of the case", path);
-        WM_TRY(wm_buffer_write(list->values, width * done, width * kept, values));
+        WM_TRY(wm_buffer_write(list->states, width * done, width * kept, values));
         done += kept;
     }
     return WM_OK;
 }
 
-static wm_status archive_table(const wm_fdtd_archive *archive, const wm_fdtd_listed_table *table,
-                               wm_arena *arena) {
+wm_status wm_fdtd_points_save(const wm_fdtd_term *term, const wm_fdtd_subdomain *subdomains,
+                              const wm_fdtd_archive *archive, const char *group) {
+    const wm_fdtd_plan *plan = subdomains->plan;
     const wm_property columns[2] = {
         {"id", WM_U64, 1, "", WM_PROPERTY_STATE},
-        {"state", table->precision, table->width, "field_unit", WM_PROPERTY_STATE}};
-    const char *path = wm_arena_print(arena, "%s/%s", table->group, table->name),
-               *id_path = wm_arena_print(arena, "%s/%s/id", table->group, table->name);
-    WM_TRY_MEMORY(path);
-    WM_TRY_MEMORY(id_path);
-    if (archive->writer)
-        return save(archive->writer, table, path, columns, arena);
-    uint64_t length = 0;
-    WM_TRY(archive->reader->length(archive->reader, id_path, &length));
-    for (int local = 0; local < table->local_count; local++)
-        WM_TRY(restore(archive->reader, &table->subdomains[local], path, columns, length, arena));
-    return WM_OK;
-}
-
-wm_status wm_fdtd_archive_listed(const wm_fdtd_archive *archive, const wm_fdtd_listed_table *table) {
+        {"state", plan->grid.precision, term->type->state_count, "field_unit", WM_PROPERTY_STATE}};
+    char path[WM_FDTD_PATH_SIZE], id_path[WM_FDTD_PATH_SIZE];
+    snprintf(path, sizeof path, "%s/%s", group, term->type->name);
+    snprintf(id_path, sizeof id_path, "%s/%s/id", group, term->type->name);
     wm_arena arena = {0};
-    const wm_status status = archive_table(archive, table, &arena);
+    uint64_t length = 0;
+    wm_status status = archive->writer ? save(archive->writer, subdomains, term->slot, path, columns, &arena)
+                                       : archive->reader->length(archive->reader, id_path, &length);
+    for (int local = 0; status == WM_OK && archive->reader && local < plan->context.partitions->local_count;
+         local++)
+        status =
+            restore(archive->reader, &subdomains[local].points[term->slot], path, columns, length, &arena);
     wm_arena_free(&arena);
     return status;
 }

@@ -2,30 +2,19 @@
 // Computational Electrodynamics, 3rd edition, chapter 9). A point's state is the field that its nonlinear
 // polarisation takes away. With that added back, the linear update gives u = E (1 + a |E|^2).
 
-kernel void add_kerr_states(FIELD_PARAMETERS, global const ulong *addresses, global const real *states,
-                            real factor, uint count) {
-    const size_t point = get_global_id(0);
-    if (point >= count)
-        return;
-    const ulong address = addresses[point];
-    VALUE_AT(address) = fma(factor, states[point], VALUE_AT(address));
+TERM_KERNEL(add_kerr_states) {
+    const ulong address = points->addresses[point];
+    VALUE_AT(address) += points->states[point];
 }
 
-// The first half of advance_poles, since the poles must answer to the E that the Kerr effect leaves.
-kernel void take_pole_currents(FIELD_PARAMETERS, global const ulong *addresses, global const uint *starts,
-                               global const real *curl_weights, global const real2 *states, uint count) {
-    const size_t point = get_global_id(0);
-    if (point >= count)
-        return;
-    const ulong address = addresses[point];
-    real current = 0;
-    for (uint term = starts[point]; term < starts[point + 1]; term++)
-        current += states[term].x;
-    VALUE_AT(address) = fma(-curl_weights[point], current, VALUE_AT(address));
+TERM_KERNEL(take_kerr_states) {
+    const ulong address = points->addresses[point];
+    VALUE_AT(address) -= points->states[point];
 }
 
-// The mean square of another component, from its four nearest values. Bits 2 a and 2 a + 1 of `folds` say
-// that along axis a the lower or the upper value lies beyond a wall, and that the other stands in for it.
+// The mean square of another component, from its four nearest values. A point's kind is its `folds`. Bits 2 a
+// and 2 a + 1 of those say that along axis a the lower or the upper value lies beyond a wall, and that the
+// other stands in for it.
 INLINE real mean_square(global const real *field, long4 strides, uint own, uint other, uint folds) {
     if (!HOLDS(ELECTRIC, other))
         return 0;
@@ -41,8 +30,8 @@ INLINE real mean_square(global const real *field, long4 strides, uint own, uint 
 
 // E is f u, where f + a |u|^2 f^3 = 1. Newton's method approaches f from above. In a real material its first
 // or second round is exact to rounding.
-kernel void find_kerr_states(FIELD_PARAMETERS, global const ulong *addresses, global const uchar *folds,
-                             global const real *strengths, real scale, long4 strides, global real *states,
+kernel void find_kerr_states(FIELD_PARAMETERS, global const ulong *addresses, global const ushort *kinds,
+                             global const real *weights, real scale, long4 strides, global real *states,
                              uint count) {
     const size_t point = get_global_id(0);
     if (point >= count)
@@ -50,9 +39,9 @@ kernel void find_kerr_states(FIELD_PARAMETERS, global const ulong *addresses, gl
     const ulong address = addresses[point], cell = address >> 5;
     const uint own = (uint)address & 7, next = NEXT(own), previous = PREVIOUS(own);
     const real linear = VALUE_AT(address);
-    const real others = mean_square(FIELD_OF(next) + cell, strides, own, next, folds[point]) +
-                        mean_square(FIELD_OF(previous) + cell, strides, own, previous, folds[point]);
-    const real drive = scale * strengths[point] * fma(linear, linear, others);
+    const real others = mean_square(FIELD_OF(next) + cell, strides, own, next, kinds[point]) +
+                        mean_square(FIELD_OF(previous) + cell, strides, own, previous, kinds[point]);
+    const real drive = scale * weights[point] * fma(linear, linear, others);
     const real settled = REAL_IS_DOUBLE ? REAL(1e-8) : REAL(2e-4);
     real share = 1, change = 1;
     for (int pass = 0; pass < 32 && change > settled * share; pass++) {
