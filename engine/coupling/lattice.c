@@ -1,11 +1,11 @@
 #include "engine/coupling/lattice.h"
 
 #include "engine/case/sph.h"
-#include "engine/util/exact_sum.h"
+#include "engine/fdtd/monitors/energy.h"
 
 #include <stdlib.h>
 
-enum { MOST_TOTALS = 4, SUMMING_ITEMS_PER_UNIT = 512 };
+enum { SUMMING_ITEMS_PER_UNIT = 512 };
 
 // Nodes lie a whole number of particle spacings apart, so that a liquid at rest fills them evenly. They lie
 // at least about a cell apart, or half of a graded grid's widest, so that the grid's power reaches every
@@ -150,18 +150,7 @@ wm_status wm_patches_pass(const wm_lattice *lattice, wm_patches *from, wm_patche
 
 wm_status wm_lattice_total(const wm_lattice *lattice, wm_buffer *const *sums, size_t count, double *totals) {
     const wm_partitions *partitions = lattice->plan->partitions;
-    const size_t words = count * WM_EXACT_SUM_WORDS;
-    wm_exact_sum all[MOST_TOTALS] = {0}, own[MOST_TOTALS];
-    for (int local = 0; local < partitions->local_count; local++) {
-        WM_TRY(wm_buffer_read(sums[local], 0, words, own));
-        WM_TRY(wm_buffer_zero(sums[local], 0, words));
-        for (size_t index = 0; index < count; index++)
-            wm_exact_sum_merge(&all[index], &own[index]);
-    }
-    WM_TRY(wm_ranks_reduce(partitions->ranks, all, words, WM_I64, WM_SUM));
-    for (size_t index = 0; index < count; index++)
-        totals[index] = wm_exact_sum_value(&all[index]);
-    return WM_OK;
+    return wm_fdtd_total(partitions->ranks, sums, partitions->local_count, count, totals);
 }
 
 wm_range wm_summing_range(const wm_device *device, size_t count) {

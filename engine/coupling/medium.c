@@ -20,8 +20,8 @@ static void plan_subdomain(const wm_lattice *lattice, const wm_fdtd_plan *fields
     padded->end[0] = padded->first[0] +
                      (int)wm_round_up((size_t)(padded->end[0] - padded->first[0]), (size_t)layout->lanes);
     subdomain->box = (wm_medium_box){.origin = (int64_t)wm_fdtd_offset(layout, -1, padded->first),
-                                     .row = layout->shape.cells.row * layout->lanes,
-                                     .plane = layout->shape.cells.plane * layout->lanes,
+                                     .row = layout->strides[1],
+                                     .plane = layout->strides[2],
                                      .points = (int64_t)wm_fdtd_box_count(padded)};
     for (int axis = 0, start = 0; axis < 3; start += 2 * subdomain->box.size[axis++]) {
         subdomain->box.size[axis] = padded->end[axis] - padded->first[axis];
@@ -81,10 +81,11 @@ wm_status wm_medium_plan(const wm_lattice *lattice, const wm_fdtd_plan *fields, 
     const wm_partitions *partitions = lattice->plan->partitions;
     const wm_fdtd_box whole = wm_fdtd_all_points(&fields->grid);
     *medium = (wm_medium){.lattice = lattice,
+                          .fill = {"fill", "1", NULL},
                           .excitation_count = 1 + fields->fdtd->scene.circuit.extra_excitations};
     WM_TAKE(arena, medium->patches.boxes, partitions->count);
-    WM_TRY_MEMORY(medium->totals =
-                      wm_arena_take(arena, (size_t)partitions->local_count, sizeof(wm_buffer *)));
+    WM_TAKE(arena, medium->totals, partitions->local_count);
+    WM_TAKE(arena, medium->fill.buffers, partitions->local_count);
     WM_TAKE(arena, medium->subdomains, partitions->local_count);
     wm_fdtd_box cells;
     wm_cells_find(lattice, &fields->grid, &whole, &cells, &medium->lit);
@@ -136,9 +137,7 @@ static wm_status upload_ground(const wm_fdtd_plan *fields, const wm_medium_subdo
     size_t written = 0;
     WM_TRY(wm_fdtd_sampler_open(&fields->scenes[WM_FDTD_MAIN], scratch, &sampler));
     WM_TAKE(scratch, ground, plane_values);
-    for (int component = 0; component < WM_HX; component++) {
-        if (!wm_fdtd_holds(fields->grid.components, component))
-            continue;
+    WM_FOR_COMPONENTS (component, fields->grid.components & WM_FDTD_ELECTRIC_MASK) {
         for (int z = subdomain->cells.first[2]; z < subdomain->cells.end[2]; z++, written += plane_values) {
             for (int y = subdomain->cells.first[1]; y < subdomain->cells.end[1]; y++) {
                 const wm_fdtd_box row = {{subdomain->cells.first[0], y, z},
@@ -160,6 +159,7 @@ static wm_status open_subdomain(wm_medium *medium, const wm_fdtd_plan *fields, i
     for (int array = 0; array < WM_MEDIUM_ARRAYS; array++)
         WM_TRY(create_zeros(device, precision, length_of(medium, fields, local, (wm_medium_array)array),
                             &subdomain->arrays[array]));
+    medium->fill.buffers[local] = subdomain->arrays[WM_MEDIUM_FILLS];
     for (struct wm_medium_state *state = subdomain->states;
          state < subdomain->states + medium->excitation_count; state++) {
         WM_TRY(create_zeros(device, precision, subdomain->items, &state->previous));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/coupling/lattice.h"
+#include "engine/fdtd/update/window.h"
 
 // As medium_box in kernels/coupling/medium.cl.
 typedef struct wm_medium_box {
@@ -42,6 +43,7 @@ typedef struct wm_medium {
     wm_patches patches;
     wm_medium_subdomain *subdomains;
     wm_buffer **totals; // of each subdomain
+    wm_fdtd_node_array fill;
     int excitation_count;
     bool is_laid; // until then the term does nothing
     double bytes; // on this rank

@@ -4,7 +4,6 @@
 #include "engine/coupling/probes.h"
 #include "engine/coupling/solve.h"
 #include "engine/fdtd/monitors/snapshot.h"
-#include "engine/fdtd/update/window.h"
 #include "engine/sph/model.h"
 #include "engine/util/log.h"
 #include "engine/util/number_text.h"
@@ -88,7 +87,7 @@ static void describe_coupling(const coupled_model *model, wm_text *text) {
                       cimag(plan->at_start[fluid]), plan->frequency);
     if (plan->source_power > 0)
         wm_text_print(text, "sources     %.4g %s as they are driven\n", plan->source_power,
-                      wm_coupling_power_unit(plan));
+                      wm_fdtd_power_unit(plan->description->dimensions));
     wm_text_print(text, "lattice    ");
     for (int axis = 0; axis < wm_fdtd_axis_count(plan->description->dimensions); axis++)
         wm_text_print(text, "%s %d", axis > 0 ? " x" : "", model->lattice.nodes[axis]);
@@ -226,21 +225,7 @@ static wm_status archive_fills(const wm_fdtd_archive *archive, const coupled_mod
     if (!model->plan.coupling->shows_fill)
         return WM_OK;
     const wm_fdtd_solver *solver = wm_fdtd_model_insides(model->fields.model).solvers;
-    const wm_fdtd_grid *grid = &solver->plan->grid;
-    wm_fdtd_windows windows = {0};
-    WM_RESERVE(&windows, (size_t)solver->local_count);
-    for (const wm_fdtd_subdomain *subdomain = solver->subdomains;
-         subdomain < solver->subdomains + solver->local_count; subdomain++) {
-        wm_fdtd_window window =
-            wm_fdtd_window_onto(subdomain, WM_EX, &subdomain->layout->own, subdomain->layout->own.first);
-        window.buffer = model->medium.subdomains[subdomain - solver->subdomains].arrays[WM_MEDIUM_FILLS];
-        windows.items[windows.count++] = window;
-    }
-    const wm_status status = wm_fdtd_archive_array(
-        archive, "coupling/fill", (wm_property){"fill", grid->precision, 1, "1", WM_PROPERTY_STATE},
-        wm_fdtd_all_points(grid).end, &windows);
-    free(windows.items);
-    return status;
+    return wm_fdtd_archive_nodes(archive, "coupling/fill", solver->subdomains, &model->medium.fill, 0);
 }
 
 static wm_status restore(void *handle, wm_reader *reader) {
@@ -266,15 +251,8 @@ static wm_status snapshot_fields(const coupled_model *model, wm_snapshot_writer 
     const wm_fdtd_insides fields = wm_fdtd_model_insides(model->fields.model);
     const bool names_only_fill =
         model->field_case.snapshots.field_count == 0 && model->context.description->snapshots.field_count > 0;
-    wm_buffer **fills = calloc((size_t)fields.solvers->local_count, sizeof(wm_buffer *));
-    WM_TRY_MEMORY(fills);
-    for (int local = 0; local < fields.solvers->local_count; local++)
-        fills[local] = model->medium.subdomains[local].arrays[WM_MEDIUM_FILLS];
-    const wm_status status = wm_fdtd_snapshot_with(
-        fields.solvers, names_only_fill ? 0 : fields.snapshot_components,
-        &(wm_fdtd_node_array){"fill", "1", fills}, model->plan.coupling->shows_fill, writer);
-    free(fills);
-    return status;
+    return wm_fdtd_snapshot(fields.solvers, names_only_fill ? 0 : fields.snapshot_components,
+                            &model->medium.fill, model->plan.coupling->shows_fill, writer);
 }
 
 static wm_status snapshot(void *handle, wm_snapshot_writer *writer) {

@@ -180,12 +180,12 @@ static double unit_power(const wm_coupling_plan *plan, const wm_fdtd_source *sou
 }
 
 // The first pulse stands for a sine of its amplitude, and the others for sines in the ratio of their spectra.
-static double steady_amplitude(const wm_coupling_plan *plan, const wm_fdtd_plan *fields, size_t spec) {
-    if (plan->coupling->is_steady || spec == 0)
-        return fields->fdtd->sources[spec].signal.amplitude;
+static double steady_amplitude(const wm_coupling_plan *plan, const wm_fdtd_plan *fields, size_t source) {
+    if (plan->coupling->is_steady || source == 0)
+        return fields->fdtd->sources[source].signal.amplitude;
     const int64_t steps = (int64_t)ceil(plan->coupling->fields.time.end.value / plan->time_step);
     return fields->fdtd->sources->signal.amplitude *
-           cabs(wm_fdtd_waveform_spectrum(&fields->waveforms[spec], plan->frequency, plan->time_step, 0,
+           cabs(wm_fdtd_waveform_spectrum(&fields->waveforms[source], plan->frequency, plan->time_step, 0,
                                           steps) /
                 wm_fdtd_waveform_spectrum(fields->waveforms, plan->frequency, plan->time_step, 0, steps));
 }
@@ -221,7 +221,7 @@ wm_status wm_coupling_plan_make(const wm_model_context *context, const wm_fdtd_i
                                .partitions = context->partitions,
                                .heats = description->coupling->heating != WM_HEATING_NONE,
                                .electric_count =
-                                   __builtin_popcount(fields->plan->grid.components & ((1U << WM_HX) - 1)),
+                                   __builtin_popcount(fields->plan->grid.components & WM_FDTD_ELECTRIC_MASK),
                                .time_step = fields->plan->grid.time_step};
     WM_TRY(choose_frequency(fields->plan, plan));
     WM_TAKE(arena, plan->materials, description->sph->fluid_count);
@@ -233,10 +233,10 @@ wm_status wm_coupling_plan_make(const wm_model_context *context, const wm_fdtd_i
     return plan->heats ? find_source_power(fields, plan) : WM_OK;
 }
 
-wm_status wm_coupling_begin_source(const wm_coupling_plan *plan, wm_text *spec) {
-    wm_text_print(spec, "#define POLES %d\n#define HEATS %d\n#define LARGEST_PERMITTIVITY REAL(%.1f)\n",
+wm_status wm_coupling_begin_source(const wm_coupling_plan *plan, wm_text *source) {
+    wm_text_print(source, "#define POLES %d\n#define HEATS %d\n#define LARGEST_PERMITTIVITY REAL(%.1f)\n",
                   plan->pole_count, plan->heats, WM_LARGEST_LIQUID_PERMITTIVITY);
-    wm_text_print(spec, "#define SLOT_COUNT %d\n", plan->electric_count);
-    WM_TRY(wm_source_append(spec, "primitives/exact_sum.cl"));
-    return wm_source_append(spec, "coupling/lattice.cl");
+    wm_text_print(source, "#define SLOT_COUNT %d\n", plan->electric_count);
+    WM_TRY(wm_source_append(source, "primitives/exact_sum.cl"));
+    return wm_source_append(source, "coupling/lattice.cl");
 }

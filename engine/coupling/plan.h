@@ -56,7 +56,3 @@ static inline size_t wm_liquid_channels(const wm_coupling_plan *plan) {
 static inline size_t wm_power_channels(const wm_coupling_plan *plan) {
     return 2 * (size_t)plan->electric_count;
 }
-
-static inline const char *wm_coupling_power_unit(const wm_coupling_plan *plan) {
-    return plan->description->dimensions == 3 ? "W" : "W/m";
-}

@@ -42,7 +42,7 @@ wm_status wm_solve_probes_plan(const wm_coupling_plan *plan, const wm_simulation
         WM_TRY(add_history(coupling, fields->probes.list.items[index], tables, arena,
                            &probes->of_fields[index]));
     const wm_probe_column columns[] = {{"time", "s"},
-                                       {"absorbed_power", wm_coupling_power_unit(plan)},
+                                       {"absorbed_power", wm_fdtd_power_unit(plan->description->dimensions)},
                                        {"absorbed_energy", plan->description->dimensions == 3 ? "J" : "J/m"},
                                        {"absorbed_share", "1"}};
     for (size_t index = 0; index < coupling->heating_probe_count; index++)

@@ -61,9 +61,7 @@ static wm_status settle(wm_simulation *fields, wm_medium *medium, wm_solve_outco
 static wm_status run_pulse(wm_simulation *fields, wm_medium *medium, wm_solve_outcome *outcome) {
     const wm_coupling_plan *plan = medium->lattice->plan;
     const wm_fdtd_insides insides = wm_fdtd_model_insides(fields->model);
-    double highest = plan->frequency;
-    for (size_t index = 0; index < insides.plan->fdtd->source_count; index++)
-        highest = fmax(highest, insides.plan->waveforms[index].highest);
+    const double highest = fmax(plan->frequency, insides.plan->highest_frequency);
     medium->stride = whole_stride(1 / ((plan->frequency + highest) * plan->time_step));
     while (!wm_simulation_end_reason(fields))
         WM_TRY(wm_simulation_step(fields));

@@ -20,9 +20,8 @@ static void describe_grading(const wm_fdtd_grid *grid, int direction, wm_text *t
 
 static void describe_components(const char *label, unsigned components, wm_text *text) {
     wm_text_print(text, "%s", label);
-    for (int component = 0; component < WM_COMPONENTS; component++)
-        if (wm_fdtd_holds(components, component))
-            wm_text_print(text, " %s", wm_component_name(component));
+    WM_FOR_COMPONENTS (component, components)
+        wm_text_print(text, " %s", wm_component_name(component));
     wm_text_print(text, "\n");
 }
 

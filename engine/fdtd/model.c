@@ -57,11 +57,11 @@ static wm_status create(const wm_model_context *context, void **handle) {
         model->sources.accepted_context = &model->network.records;
     }
     WM_TAKE(&plan->arena, model->solvers, plan->scene_count);
-    const wm_fdtd_term_list terms = wm_fdtd_list_terms();
+    const wm_fdtd_terms terms = wm_fdtd_list_terms();
     for (int scene = 0; scene < plan->scene_count; scene++) {
         model->solvers[scene] = (wm_fdtd_solver){.plan = plan, .sources = &model->sources, .scene = scene};
         for (int slot = 0; slot < terms.count; slot++)
-            wm_fdtd_solver_add_term(&model->solvers[scene], terms.types[slot], NULL);
+            wm_fdtd_solver_add_term(&model->solvers[scene], terms.items[slot].type, NULL);
     }
     model->spectra = (wm_fdtd_spectra){.plan = plan, .sources = &model->sources};
     for (size_t index = 0; index < plan->fdtd->probe_count; index++)
@@ -114,6 +114,7 @@ static wm_status flush(fdtd_model *model) {
     for (wm_fdtd_solver *solver = model->solvers; solver < model->solvers + model->plan.scene_count; solver++)
         WM_TRY(solver->block_steps > 0 ? wm_fdtd_advance(solver, wm_fdtd_lag(solver)) : WM_OK);
     WM_TRY(wm_fdtd_time_monitors_flush(&model->monitors));
+    WM_TRY(wm_fdtd_user_flush(model->user));
     return wm_fdtd_port_records_flush(&model->network.records);
 }
 

@@ -31,6 +31,8 @@ typedef struct wm_fdtd_grid {
     double layer_shift; // the frequency shift of the absorbing layers, in 1/s
 } wm_fdtd_grid;
 
+enum { WM_FDTD_ELECTRIC_MASK = (1 << WM_HX) - 1 };
+
 // Indices from `first` up to `end`.
 typedef struct wm_fdtd_box {
     int first[3], end[3];
@@ -71,6 +73,15 @@ static inline wm_fdtd_box wm_fdtd_all_points(const wm_fdtd_grid *grid) {
 static inline bool wm_fdtd_holds(unsigned components, int component) {
     return (components >> component & 1) != 0;
 }
+
+// The first component in the mask from this one on, or WM_COMPONENTS.
+static inline int wm_fdtd_next_held(unsigned components, int component) {
+    return __builtin_ctz((components | 1U << WM_COMPONENTS) >> component << component);
+}
+
+#define WM_FOR_COMPONENTS(component, mask)                                                                   \
+    for (int component = wm_fdtd_next_held(mask, 0); (component) < WM_COMPONENTS; /* NOLINT */               \
+         (component) = wm_fdtd_next_held(mask, (component) + 1))
 
 static inline bool wm_fdtd_is_periodic(const wm_fdtd_grid *grid, int axis) {
     return axis < grid->dimensions && grid->axes[axis].sides[0] == WM_FDTD_PERIODIC;

@@ -56,3 +56,9 @@ static inline size_t wm_fdtd_row_of(const wm_fdtd_layout *layout, uint64_t addre
 static inline size_t wm_fdtd_profile_offset(const wm_fdtd_layout *layout, int axis, int index) {
     return (size_t)(layout->shape.profile_start[axis] + index - layout->offset[axis]);
 }
+
+// For qsort, on items that begin with two uint64_t: an address, and what breaks a tie.
+static inline int wm_fdtd_by_address(const void *first, const void *second) {
+    const uint64_t *a = first, *b = second;
+    return a[0] != b[0] ? (a[0] > b[0]) - (a[0] < b[0]) : (a[1] > b[1]) - (a[1] < b[1]);
+}

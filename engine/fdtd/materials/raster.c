@@ -133,9 +133,8 @@ static wm_status number_block(const painter *brush, const void *block, int row, 
 static wm_status paint_cell(const painter *brush, const wm_fdtd_overlay *overlay, int *scratch,
                             const int index[3], int lane, void *block) {
     const wm_fdtd_geometry *geometry = brush->geometry;
-    for (int component = 0; component < (geometry->magnetic ? WM_COMPONENTS : WM_HX); component++) {
-        if (!wm_fdtd_holds(geometry->grid->components, component))
-            continue;
+    WM_FOR_COMPONENTS (component,
+                       geometry->grid->components & (geometry->magnetic ? ~0U : WM_FDTD_ELECTRIC_MASK)) {
         wm_fdtd_average average;
         wm_fdtd_response response;
         wm_fdtd_average_cell(geometry, overlay, scratch, component, index, &average);

@@ -2,8 +2,6 @@
 
 #include "engine/util/exact_sum.h"
 
-#include <stdlib.h>
-
 // Each work item ends with a few atomic additions, so it should have many sites.
 enum { GROUP_WIDTH = 32, GROUP_ROWS = 4, SITES_PER_ITEM = 32, MOST_ITEMS = 1 << 16 };
 
@@ -19,8 +17,8 @@ static double length_in(const wm_fdtd_grid *grid, int component, int direction, 
     return share * (wm_fdtd_cell_width(grid, component, direction, index) / axis->spacing);
 }
 
-static wm_status open_subdomain(wm_fdtd_subdomain *subdomain, const wm_fdtd_span *span, int rows,
-                                wm_arena *arena, struct wm_fdtd_meter_subdomain *own) {
+static wm_status open_subdomain(wm_fdtd_subdomain *subdomain, const wm_fdtd_span *span, wm_arena *arena,
+                                struct wm_fdtd_meter_subdomain *own) {
     const wm_fdtd_grid *grid = &subdomain->plan->grid;
     const wm_fdtd_layout *layout = subdomain->layout;
     const size_t length = (size_t)layout->shape.profile_length;
@@ -39,17 +37,19 @@ static wm_status open_subdomain(wm_fdtd_subdomain *subdomain, const wm_fdtd_span
                 own->sites.end[axis] = site + 1;
             }
         }
-    WM_TRY(wm_fdtd_upload_reals(subdomain, "energy weights", 2 * length, weights, &own->weights));
-    return wm_fdtd_upload(subdomain, "energy sums", WM_U64, (size_t)rows * WM_EXACT_SUM_WORDS, NULL,
-                          &own->sums);
+    return wm_fdtd_upload_reals(subdomain, "energy weights", 2 * length, weights, &own->weights);
 }
 
 wm_status wm_fdtd_meter_open(const wm_fdtd_solver *solver, const wm_fdtd_span *span, int rows,
                              wm_arena *arena, wm_fdtd_meter *meter) {
     meter->solver = solver;
     WM_TAKE(arena, meter->subdomains, solver->subdomain_count);
-    for (int local = 0; local < solver->subdomain_count; local++)
-        WM_TRY(open_subdomain(&solver->subdomains[local], span, rows, arena, &meter->subdomains[local]));
+    WM_TAKE(arena, meter->sums, solver->subdomain_count);
+    for (int local = 0; local < solver->subdomain_count; local++) {
+        WM_TRY(open_subdomain(&solver->subdomains[local], span, arena, &meter->subdomains[local]));
+        WM_TRY(wm_fdtd_upload(&solver->subdomains[local], "energy sums", WM_U64,
+                              (size_t)rows * WM_EXACT_SUM_WORDS, NULL, &meter->sums[local]));
+    }
     return WM_OK;
 }
 
@@ -73,33 +73,35 @@ wm_status wm_fdtd_meter_queue(const wm_fdtd_meter *meter, int row, bool conserve
         WM_TRY(WM_FDTD_LAUNCH(subdomain, "sum_energy", range_over(subdomain, &own->sites),
                               WM_VALUE("sites", &own->sites, sizeof own->sites),
                               WM_BUFFER("weights", own->weights), WM_REAL("coupling", conserved),
-                              WM_BUFFER("sums", own->sums), WM_UNSIGNED("row", row)));
+                              WM_BUFFER("sums", meter->sums[local]), WM_UNSIGNED("row", row)));
     }
     return WM_OK;
 }
 
-// `totals` has room for twice the rows.
-static wm_status gather_sums(const wm_fdtd_meter *meter, int rows, wm_exact_sum *totals) {
-    const size_t words = (size_t)rows * WM_EXACT_SUM_WORDS;
-    for (int local = 0; local < meter->solver->subdomain_count; local++) {
-        WM_TRY(wm_buffer_read(meter->subdomains[local].sums, 0, words, totals + rows));
-        WM_TRY(wm_buffer_zero(meter->subdomains[local].sums, 0, words));
-        for (int row = 0; row < rows; row++)
-            wm_exact_sum_merge(&totals[row], &totals[rows + row]);
+wm_status wm_fdtd_total(wm_ranks *ranks, wm_buffer *const *sums, int buffer_count, size_t count,
+                        double *totals) {
+    const size_t words = count * WM_EXACT_SUM_WORDS;
+    wm_exact_sum all[WM_FDTD_BATCH_STEPS] = {0}, own[WM_FDTD_BATCH_STEPS];
+    for (int buffer = 0; buffer < buffer_count; buffer++) {
+        WM_TRY(wm_buffer_read(sums[buffer], 0, words, own));
+        WM_TRY(wm_buffer_zero(sums[buffer], 0, words));
+        for (size_t index = 0; index < count; index++)
+            wm_exact_sum_merge(&all[index], &own[index]);
     }
-    return wm_ranks_reduce(meter->solver->plan->context.partitions->ranks, totals, words, WM_I64, WM_SUM);
+    WM_TRY(wm_ranks_reduce(ranks, all, words, WM_I64, WM_SUM));
+    for (size_t index = 0; index < count; index++)
+        totals[index] = wm_exact_sum_value(&all[index]);
+    return WM_OK;
 }
 
 wm_status wm_fdtd_meter_collect(const wm_fdtd_meter *meter, int rows, double *energies) {
     const wm_fdtd_plan *plan = meter->solver->plan;
     const double volume =
         plan->grid.axes[0].spacing * plan->grid.axes[1].spacing * plan->grid.axes[2].spacing;
-    wm_exact_sum *totals = calloc(2 * (size_t)rows, sizeof *totals);
-    WM_TRY_MEMORY(totals);
-    const wm_status status = gather_sums(meter, rows, totals);
+    WM_TRY(wm_fdtd_total(plan->context.partitions->ranks, meter->sums, meter->solver->subdomain_count, rows,
+                         energies));
     for (int row = 0; row < rows; row++)
-        energies[row] = wm_exact_sum_value(&totals[row]) * WM_VACUUM_PERMITTIVITY / 2 * volume *
-                        plan->field_unit * plan->field_unit;
-    free(totals);
-    return status;
+        energies[row] =
+            energies[row] * WM_VACUUM_PERMITTIVITY / 2 * volume * plan->field_unit * plan->field_unit;
+    return WM_OK;
 }

@@ -6,9 +6,10 @@
 typedef struct wm_fdtd_meter {
     const wm_fdtd_solver *solver;
     struct wm_fdtd_meter_subdomain {
-        wm_buffer *weights, *sums;
+        wm_buffer *weights;
         wm_fdtd_box sites;
     } * subdomains;
+    wm_buffer **sums; // of each subdomain
 } wm_fdtd_meter;
 
 // It holds `rows` readings. The solver's subdomains and the arena own its memory.
@@ -19,3 +20,6 @@ wm_status wm_fdtd_meter_queue(const wm_fdtd_meter *meter, int row, bool conserve
 // Collective; waits, and clears the rows. In J, or J/m in 2-D; 0 in a row without a reading; NaN after
 // overflow.
 wm_status wm_fdtd_meter_collect(const wm_fdtd_meter *meter, int rows, double *energies);
+// Collective; waits, and clears the buffers. Totals their first `count` exact sums, at most a batch.
+wm_status wm_fdtd_total(wm_ranks *ranks, wm_buffer *const *sums, int buffer_count, size_t count,
+                        double *totals);

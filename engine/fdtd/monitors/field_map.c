@@ -39,10 +39,9 @@ wm_status wm_fdtd_map_add_table(wm_fdtd_spectrum *spectrum, const char *name, co
         wm_fdtd_column(&columns, axis_names[axis], "m");
     if (name)
         wm_fdtd_column(&columns, name, unit);
-    for (int component = 0; component < WM_COMPONENTS; component++)
-        if (wm_fdtd_holds(components, component))
-            WM_TRY(wm_fdtd_complex_column(&columns, &spectrum->plan->arena, wm_component_name(component),
-                                          wm_fdtd_unit_name(component)));
+    WM_FOR_COMPONENTS (component, components)
+        WM_TRY(wm_fdtd_complex_column(&columns, &spectrum->plan->arena, wm_component_name(component),
+                                      wm_fdtd_unit_name(component)));
     return wm_fdtd_spectrum_add_table(spectrum, WM_FIELD_TABLE, &columns);
 }
 
@@ -52,10 +51,9 @@ wm_status wm_fdtd_map_add_patches(wm_fdtd_spectrum *spectrum, unsigned component
     WM_TRY(wm_fdtd_transform_plan(plan, spectrum->probe, transform));
     WM_TAKE(&plan->arena, transform->patches, WM_COMPONENTS);
     const wm_fdtd_map map = wm_fdtd_map_of(spectrum);
-    for (int component = 0; component < WM_COMPONENTS; component++)
-        if (wm_fdtd_holds(components, component))
-            transform->patches[transform->patch_count++] =
-                (wm_fdtd_patch){component, -1, wm_fdtd_cover(&plan->grid, component, &map.span)};
+    WM_FOR_COMPONENTS (component, components)
+        transform->patches[transform->patch_count++] =
+            (wm_fdtd_patch){component, -1, wm_fdtd_cover(&plan->grid, component, &map.span)};
     return WM_OK;
 }
 
@@ -86,9 +84,7 @@ wm_status wm_fdtd_map_fill(const wm_fdtd_spectrum *spectrum, wm_fdtd_field_reade
         WM_FOR_EACH_INDEX(point, map.points) {
             double row[WM_FDTD_MOST_COLUMNS], coordinates[3];
             double *next = wm_fdtd_map_row(spectrum, &map, frequency, point, coordinates, row);
-            for (int component = 0; component < WM_COMPONENTS; component++) {
-                if (!wm_fdtd_holds(spectrum->components, component))
-                    continue;
+            WM_FOR_COMPONENTS (component, spectrum->components) {
                 wm_fdtd_tap taps[8];
                 double complex sum = 0;
                 for (int tap = wm_fdtd_taps_around(&spectrum->plan->grid, component, coordinates, taps) - 1;

@@ -3,7 +3,6 @@
 #include "engine/case/calcs.h"
 #include "engine/fdtd/grid/mirror.h"
 #include "engine/fdtd/grid/reals.h"
-#include "engine/fdtd/update/window.h"
 
 #include <math.h>
 #include <strings.h>
@@ -73,9 +72,7 @@ wm_status wm_fdtd_snapshot_components(const wm_fdtd_plan *plan, unsigned *compon
             continue;
         unsigned named = 0;
         wm_text known = {0};
-        for (int component = 0; component < WM_COMPONENTS; component++) {
-            if (!wm_fdtd_holds(plan->grid.components, component))
-                continue;
+        WM_FOR_COMPONENTS (component, plan->grid.components) {
             const char *own = wm_component_name(component);
             named |=
                 (unsigned)(strcasecmp(name, own) == 0 || strcasecmp(name, component < WM_HX ? "E" : "H") == 0)
@@ -258,17 +255,15 @@ static wm_status write_image(const wm_fdtd_solver *solver, unsigned components,
     wm_array *fields = NULL;
     size_t count = 0;
     WM_TAKE(arena, fields, WM_COMPONENTS + extra_count);
-    for (int component = 0; component < WM_COMPONENTS; component++)
-        if (wm_fdtd_holds(components, component))
-            WM_TRY(list_blocks(solver, component, NULL, arena, &fields[count++]));
+    WM_FOR_COMPONENTS (component, components)
+        WM_TRY(list_blocks(solver, component, NULL, arena, &fields[count++]));
     for (size_t extra = 0; extra < extra_count; extra++)
         WM_TRY(list_blocks(solver, WM_EX, &extras[extra], arena, &fields[count++]));
     return writer->image(writer, "fields", origin, spacing, fields, count);
 }
 
-wm_status wm_fdtd_snapshot_with(const wm_fdtd_solver *solver, unsigned components,
-                                const wm_fdtd_node_array *extras, size_t extra_count,
-                                wm_snapshot_writer *writer) {
+wm_status wm_fdtd_snapshot(const wm_fdtd_solver *solver, unsigned components,
+                           const wm_fdtd_node_array *extras, size_t extra_count, wm_snapshot_writer *writer) {
     wm_arena arena = {0};
     const wm_status status = write_image(solver, components, extras, extra_count, &arena, writer);
     wm_arena_free(&arena);

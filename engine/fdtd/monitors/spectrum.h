@@ -55,10 +55,6 @@ wm_status wm_fdtd_complex_column(wm_fdtd_columns *columns, wm_arena *arena, cons
 wm_status wm_fdtd_spectrum_add_table(wm_fdtd_spectrum *spectrum, wm_table_kind kind,
                                      wm_fdtd_columns *columns);
 
-static inline const char *wm_fdtd_power_unit(const wm_fdtd_grid *grid) {
-    return grid->dimensions == 3 ? "W" : "W/m";
-}
-
 static inline const char *wm_fdtd_area_unit(const wm_fdtd_grid *grid) {
     return grid->dimensions == 3 ? "m^2" : "m";
 }

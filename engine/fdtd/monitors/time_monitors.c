@@ -1,7 +1,6 @@
 #include "engine/fdtd/monitors/time_monitors.h"
 
 #include "engine/fdtd/plan/resolution.h"
-#include "engine/fdtd/update/recorder.h"
 #include "engine/numerics/harmonic_inversion.h"
 #include "engine/util/log.h"
 
@@ -13,20 +12,21 @@
     for (wm_fdtd_time_monitor *monitor = (monitors)->list.items; /* NOLINT(bugprone-macro-parentheses) */    \
          (monitor) < (monitors)->list.items + (monitors)->list.count; (monitor)++)
 
-static wm_status add_taps(wm_fdtd_time_monitors *monitors, const wm_fdtd_probe *probe, int component) {
-    const wm_fdtd_grid *grid = &monitors->plan->grid;
+static wm_status add_reading(const wm_fdtd_grid *grid, const wm_fdtd_probe *probe, int component,
+                             wm_fdtd_readings *readings) {
     const wm_fdtd_span span = wm_fdtd_span_of(grid, &probe->region, false);
     wm_fdtd_tap taps[8];
     const int count = wm_fdtd_taps_around(grid, component, span.low, taps);
     for (wm_fdtd_tap *tap = taps; tap < taps + count; tap++) {
         const double weight = tap->weight * wm_fdtd_kept(grid, component, tap->index);
         tap->weight = weight * cos(tap->angle);
-        WM_APPEND(&monitors->taps, *tap);
+        WM_APPEND(&readings->taps, *tap);
         tap->imaginary = true;
         tap->weight = -weight * sin(tap->angle);
         if (tap->angle != 0)
-            WM_APPEND(&monitors->taps, *tap);
+            WM_APPEND(&readings->taps, *tap);
     }
+    WM_APPEND(&readings->ends, readings->taps.count);
     return WM_OK;
 }
 
@@ -34,15 +34,13 @@ wm_status wm_fdtd_time_monitors_add(wm_fdtd_time_monitors *monitors, const wm_fd
                                     unsigned components) {
     const wm_fdtd_plan *plan = monitors->plan;
     wm_fdtd_time_monitor monitor = {
-        .probe = probe, .components = components, .first_tap = monitors->taps.count};
+        .probe = probe, .components = components, .first_reading = monitors->readings.ends.count};
     wm_probe_column columns[1 + WM_COMPONENTS] = {{"time", "s"}};
     size_t count = 1;
-    for (int component = 0; component < WM_COMPONENTS; component++)
-        if (wm_fdtd_holds(components, component)) {
-            WM_TRY(add_taps(monitors, probe, component));
-            columns[count++] = (wm_probe_column){wm_component_name(component), wm_fdtd_unit_name(component)};
-        }
-    monitor.end_tap = monitors->taps.count;
+    WM_FOR_COMPONENTS (component, components) {
+        WM_TRY(add_reading(&plan->grid, probe, component, &monitors->readings));
+        columns[count++] = (wm_probe_column){wm_component_name(component), wm_fdtd_unit_name(component)};
+    }
     if (probe->kind == WM_FDTD_ENERGY)
         columns[count++] = (wm_probe_column){"energy", plan->grid.dimensions == 3 ? "J" : "J/m"};
     if (probe->kind == WM_FDTD_RESONANCES) {
@@ -62,8 +60,8 @@ wm_status wm_fdtd_time_monitors_add(wm_fdtd_time_monitors *monitors, const wm_fd
 
 wm_status wm_fdtd_time_monitors_open(wm_fdtd_time_monitors *monitors, const wm_fdtd_solver *solver) {
     monitors->solver = solver;
-    WM_TRY(wm_fdtd_recorder_open(solver, WM_FDTD_MONITOR_RECORDER, monitors->taps.items, monitors->taps.count,
-                                 &monitors->plan->arena));
+    WM_TRY(
+        wm_fdtd_recorder_open(solver, WM_FDTD_MONITOR_RECORDER, &monitors->readings, &monitors->plan->arena));
     FOR_EACH_MONITOR(monitor, monitors) {
         const wm_fdtd_span span = wm_fdtd_span_of(&monitors->plan->grid, &monitor->probe->region, false);
         if (monitor->probe->kind == WM_FDTD_ENERGY)
@@ -77,7 +75,8 @@ void wm_fdtd_time_monitors_close(wm_fdtd_time_monitors *monitors) {
     for (size_t index = 0; index < monitors->list.count; index++)
         free(monitors->list.items[index].series.items);
     free(monitors->list.items);
-    free(monitors->taps.items);
+    free(monitors->sums.items);
+    wm_fdtd_readings_free(&monitors->readings);
 }
 
 bool wm_fdtd_time_monitors_need_fields(const wm_fdtd_time_monitors *monitors) {
@@ -110,20 +109,13 @@ wm_status wm_fdtd_time_monitors_sample(wm_fdtd_time_monitors *monitors) {
 
 // H and the energy belong to the middle of the step, and their rows say so.
 static wm_status add_row(const wm_fdtd_time_monitors *monitors, wm_fdtd_time_monitor *monitor,
-                         const wm_clock *clock, const double *values, double energy) {
-    const bool electric = (monitor->components & ((1U << WM_HX) - 1)) != 0;
+                         const wm_clock *clock, size_t reading, double energy) {
+    const bool electric = (monitor->components & WM_FDTD_ELECTRIC_MASK) != 0;
     double row[1 + WM_COMPONENTS] = {
         electric ? clock->time : ((double)clock->step - 0.5) * monitors->plan->grid.time_step, energy};
-    for (int component = 0, column = 1; component < WM_COMPONENTS; component++) {
-        if (!wm_fdtd_holds(monitor->components, component))
-            continue;
-        double sum = 0;
-        for (size_t tap = monitor->first_tap; tap < monitor->end_tap; tap++)
-            sum += monitors->taps.items[tap].component == component
-                       ? monitors->taps.items[tap].weight * values[tap]
-                       : 0;
-        row[column++] = sum * wm_fdtd_unit_of(monitors->plan, component);
-    }
+    for (int component = 0, column = 1; component < WM_COMPONENTS; component++)
+        if (wm_fdtd_holds(monitor->components, component))
+            row[column++] = monitors->sums.items[reading++] * wm_fdtd_unit_of(monitors->plan, component);
     if (monitor->probe->kind == WM_FDTD_RESONANCES)
         WM_APPEND(&monitor->series, row[1]);
     else if (row[0] >= 0)
@@ -131,9 +123,13 @@ static wm_status add_row(const wm_fdtd_time_monitors *monitors, wm_fdtd_time_mon
     return WM_OK;
 }
 
-static wm_status add_rows(wm_fdtd_time_monitors *monitors, int rows, double *values) {
-    WM_TRY(wm_fdtd_recorder_gather(monitors->solver, WM_FDTD_MONITOR_RECORDER, (size_t)rows,
-                                   monitors->taps.count, values));
+wm_status wm_fdtd_time_monitors_flush(wm_fdtd_time_monitors *monitors) {
+    const int rows = monitors->pending_count;
+    if (rows == 0)
+        return WM_OK;
+    monitors->sums.count = monitors->pending_count = 0;
+    WM_TRY(wm_fdtd_recorder_gather(monitors->solver, WM_FDTD_MONITOR_RECORDER, &monitors->readings, rows, 1,
+                                   &monitors->sums));
     FOR_EACH_MONITOR(monitor, monitors) {
         double energies[WM_FDTD_BATCH_STEPS] = {0};
         if (monitor->probe->kind == WM_FDTD_ENERGY)
@@ -141,21 +137,9 @@ static wm_status add_rows(wm_fdtd_time_monitors *monitors, int rows, double *val
         for (int row = 0; row < rows; row++)
             if (wm_clock_is_due(&monitors->pending[row], monitor->probe->every))
                 WM_TRY(add_row(monitors, monitor, &monitors->pending[row],
-                               values + (size_t)row * monitors->taps.count, energies[row]));
+                               row * monitors->readings.ends.count + monitor->first_reading, energies[row]));
     }
     return WM_OK;
-}
-
-wm_status wm_fdtd_time_monitors_flush(wm_fdtd_time_monitors *monitors) {
-    const int rows = monitors->pending_count;
-    if (rows == 0)
-        return WM_OK;
-    monitors->pending_count = 0;
-    double *values = calloc((size_t)rows * monitors->taps.count + 1, sizeof *values);
-    WM_TRY_MEMORY(values);
-    const wm_status status = add_rows(monitors, rows, values);
-    free(values);
-    return status;
 }
 
 wm_status wm_fdtd_time_monitors_archive(const wm_fdtd_archive *archive, wm_fdtd_time_monitors *monitors) {

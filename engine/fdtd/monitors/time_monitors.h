@@ -2,13 +2,14 @@
 #pragma once
 
 #include "engine/fdtd/monitors/energy.h"
+#include "engine/fdtd/update/recorder.h"
 #include "engine/fdtd/update/window.h"
 
 typedef struct wm_fdtd_time_monitor {
     const wm_fdtd_probe *probe;
     wm_probe_table *table;
     unsigned components;
-    size_t first_tap, end_tap;
+    size_t first_reading; // it has one for each component
     wm_fdtd_meter meter;
     wm_numbers series; // resonances: the field at every step
 } wm_fdtd_time_monitor;
@@ -17,7 +18,8 @@ typedef struct wm_fdtd_time_monitors {
     wm_fdtd_plan *plan;
     const wm_fdtd_solver *solver;
     WM_LIST(wm_fdtd_time_monitor) list;
-    WM_LIST(wm_fdtd_tap) taps;
+    wm_fdtd_readings readings;
+    wm_numbers sums; // of the last flush
     wm_clock pending[WM_FDTD_BATCH_STEPS];
     int pending_count;
 } wm_fdtd_time_monitors;

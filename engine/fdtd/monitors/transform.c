@@ -10,15 +10,14 @@ enum { PHASOR_ROWS = 128 };
 
 wm_status wm_fdtd_transform_plan(const wm_fdtd_plan *plan, const wm_fdtd_probe *probe,
                                  wm_fdtd_transform *transform) {
-    double highest = 0, highest_driven = 0;
+    double highest = 0;
     for (size_t index = 0; index < probe->frequency_count; index++)
         highest = fmax(highest, probe->frequencies[index]);
-    for (size_t index = 0; index < plan->fdtd->source_count; index++)
-        highest_driven = fmax(highest_driven, plan->waveforms[index].highest);
     // Sampling at a rate r mirrors a frequency f to r - f, which must stay above all that is asked for.
     const double step = plan->grid.time_step;
-    const double stride = probe->every > 0 ? round(probe->every / step)
-                                           : floor(1 / ((highest + fmax(highest_driven, highest)) * step));
+    const double stride = probe->every > 0
+                              ? round(probe->every / step)
+                              : floor(1 / ((highest + fmax(plan->highest_frequency, highest)) * step));
     if (probe->every > 0 && stride * step * highest > 0.5)
         return wm_refuse_at(
             probe->where,
@@ -88,10 +87,9 @@ static wm_status open_subdomain(const wm_fdtd_transform *transform, int local) {
     WM_TRY(status);
     const size_t reals = 2 * transform->probe->frequency_count;
     for (int imaginary = 0; imaginary <= wm_fdtd_is_complex(grid); imaginary++)
-        WM_TRY(wm_fdtd_upload(subdomain, "phasors", grid->precision,
-                              own->count > 0 ? 2 * reals * PHASOR_ROWS : 0, NULL, &own->phasors[imaginary]));
-    return wm_fdtd_upload(subdomain, transform->probe->name, subdomain->plan->grid.precision,
-                          own->count * reals, NULL, &own->values);
+        WM_TRY(wm_fdtd_upload_reals(subdomain, "phasors", own->count > 0 ? 2 * reals * PHASOR_ROWS : 0, NULL,
+                                    &own->phasors[imaginary]));
+    return wm_fdtd_upload_reals(subdomain, transform->probe->name, own->count * reals, NULL, &own->values);
 }
 
 wm_status wm_fdtd_transform_open(wm_fdtd_transform *transform, const wm_fdtd_solver *solver,

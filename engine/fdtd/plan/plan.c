@@ -58,9 +58,7 @@ static wm_status plan_sources(wm_fdtd_plan *plan) {
         WM_TRY(wm_fdtd_waveform_plan(signal, plan->grid.time_step, plan->context.description->time.end.value,
                                      waveform));
         WM_TRY(wm_fdtd_check_band(plan, waveform->band, signal->where));
-        // Nonlinear media make harmonics, which a spectrum must not fold back into its band.
-        for (int scene = 0; scene < plan->scene_count; scene++)
-            waveform->highest = plan->scenes[scene].nonlinear ? INFINITY : waveform->highest;
+        plan->highest_frequency = fmax(plan->highest_frequency, waveform->highest);
         plan->sources_end = fmax(plan->sources_end, waveform->end);
         if (signal->kind != WM_SIGNAL_EXPRESSION)
             plan->grid.layer_shift =
@@ -145,6 +143,8 @@ static wm_status plan_scenes(wm_fdtd_plan *plan) {
         WM_TRY(wm_fdtd_geometry_plan(&plan->grid, scene == WM_FDTD_MAIN ? &fdtd->scene : &fdtd->reference,
                                      fdtd->smoothing, &plan->arena, &plan->scenes[scene]));
         const wm_optics *medium = plan->scenes[scene].nonlinear;
+        // It makes harmonics, which a spectrum must not fold back into its band.
+        plan->highest_frequency = medium ? INFINITY : plan->highest_frequency;
         if (medium && fdtd->bloch.given)
             return wm_refuse_at(
                 fdtd->bloch.where,

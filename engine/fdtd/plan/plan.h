@@ -65,6 +65,7 @@ typedef struct wm_fdtd_plan {
     int scene_count;
     wm_fdtd_waveform *waveforms; // of each source
     double sources_end;
+    double highest_frequency; // the fields hold none above it; infinite if that is not known
     wm_fdtd_decomposition decomposition;
     wm_fdtd_share *shares; // of this rank's partitions
     double field_unit;     // in V/m: a stored 1 is this E, or this H times the impedance of vacuum
@@ -80,4 +81,8 @@ static inline double wm_fdtd_unit_of(const wm_fdtd_plan *plan, int component) {
 
 static inline const char *wm_fdtd_unit_name(int component) {
     return component < WM_HX ? "V/m" : "A/m";
+}
+
+static inline const char *wm_fdtd_power_unit(int dimensions) {
+    return dimensions == 3 ? "W" : "W/m";
 }

@@ -98,7 +98,7 @@ wm_status wm_fdtd_network_add(wm_fdtd_network *network, const wm_fdtd_probe *pro
 static wm_status fill_in_time(const wm_fdtd_port_records *records, int port, wm_probe_table *table) {
     const wm_fdtd_plan *plan = records->plan;
     const wm_fdtd_terminal *terminal = &records->terminals.ports[port];
-    const size_t width = records->terminals.ends.count;
+    const size_t width = records->terminals.readings.ends.count;
     for (size_t sample = 0; sample < records->excitations->readings.count / width; sample++) {
         const double time = (double)((int64_t)sample * records->stride) * plan->grid.time_step;
         const double voltage = records->excitations->readings.items[sample * width + terminal->first_reading];

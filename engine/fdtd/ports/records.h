@@ -3,7 +3,6 @@
 #pragma once
 
 #include "engine/fdtd/ports/terminals.h"
-#include "engine/fdtd/update/solver.h"
 #include "engine/fdtd/update/window.h"
 
 typedef struct wm_fdtd_port_records {

@@ -62,12 +62,12 @@ static wm_status add_tap(const surveyor *work, int component, const int index[3]
     tap.weight *=
         wm_fdtd_kept(work->grid, component, tap.index) / (component < WM_HX ? 1 : WM_VACUUM_IMPEDANCE);
     if (tap.weight != 0)
-        WM_APPEND(&work->terminals->taps, tap);
+        WM_APPEND(&work->terminals->readings.taps, tap);
     return WM_OK;
 }
 
 static wm_status end_reading(const surveyor *work) {
-    WM_APPEND(&work->terminals->ends, work->terminals->taps.count);
+    WM_APPEND(&work->terminals->readings.ends, work->terminals->readings.taps.count);
     return WM_OK;
 }
 
@@ -187,16 +187,12 @@ wm_status wm_fdtd_terminals_plan(wm_fdtd_plan *plan, wm_fdtd_terminals *terminal
     for (size_t index = 0; index < circuit->port_count; index++) {
         const wm_fdtd_port *port = &circuit->ports[index];
         const wm_fdtd_bridge bridge = wm_fdtd_bridge_of(&plan->grid, &port->gap);
-        terminals->ports[index] = (wm_fdtd_terminal){.port = port, .first_reading = terminals->ends.count};
+        terminals->ports[index] =
+            (wm_fdtd_terminal){.port = port, .first_reading = terminals->readings.ends.count};
         WM_TRY(check_gap(&work, &port->gap, port->name));
         WM_TRY(add_voltage(&work, &bridge));
         if (port->line_axis >= 0)
             WM_TRY(add_line(&work, bridge, &terminals->ports[index]));
     }
     return WM_OK;
-}
-
-void wm_fdtd_terminals_close(wm_fdtd_terminals *terminals) {
-    free(terminals->taps.items);
-    free(terminals->ends.items);
 }

@@ -1,7 +1,7 @@
 // The voltages and currents that are read at ports, each a weighted sum of the grid's values.
 #pragma once
 
-#include "engine/fdtd/plan/plan.h"
+#include "engine/fdtd/update/recorder.h"
 
 enum { WM_FDTD_MOST_STATIONS = 17 };
 
@@ -15,10 +15,8 @@ typedef struct wm_fdtd_terminal {
 
 typedef struct wm_fdtd_terminals {
     wm_fdtd_terminal *ports;
-    WM_LIST(wm_fdtd_tap) taps; // their weights give SI values from those in V/m
-    WM_LIST(size_t) ends;      // of each reading's taps
+    wm_fdtd_readings readings; // their weights give SI values from those in V/m
 } wm_fdtd_terminals;
 
-// Checks the ports and elements. Close it also after a failure.
+// Checks the ports and elements. Free the readings also after a failure.
 wm_status wm_fdtd_terminals_plan(wm_fdtd_plan *plan, wm_fdtd_terminals *terminals);
-void wm_fdtd_terminals_close(wm_fdtd_terminals *terminals);

@@ -14,7 +14,7 @@ static const double tolerance = 1e-3;
 // What one source puts on one side of the mirror, with the sign that it would have above it.
 typedef struct entry {
     uint64_t key; // the place of the kept point, times 6, plus the component
-    size_t source;
+    uint64_t source;
     double above, below;
 } entry;
 
@@ -68,11 +68,6 @@ static wm_status enter_box(ledger *book, size_t number, wm_fdtd_visit visit, con
     return WM_OK;
 }
 
-static int by_key(const void *first, const void *second) {
-    const entry *a = first, *b = second;
-    return a->key != b->key ? (a->key > b->key ? 1 : -1) : (a->source > b->source) - (a->source < b->source);
-}
-
 // The first entry at a point where the two sides differ, or NULL. With a `sign` of -1 the mirror is of the
 // other kind.
 static const entry *find_imbalance(const ledger *book, double sign) {
@@ -93,16 +88,14 @@ static wm_status check_excitation(ledger *book, int excitation) {
     const wm_fdtd_plan *plan = book->plan;
     book->entries.count = 0;
     for (size_t number = 0; number < plan->fdtd->source_count; number++)
-        for (int component = 0; component < WM_COMPONENTS; component++) {
+        WM_FOR_COMPONENTS (component, plan->grid.components) {
             const wm_fdtd_source *source = &book->sources[number];
             wm_fdtd_visit visit = {excitation, component, 0};
-            for (wm_fdtd_box box; wm_fdtd_holds(plan->grid.components, component) &&
-                                  source->type->cover(source, component, visit.box, &box);
-                 visit.box++)
+            for (wm_fdtd_box box; source->type->cover(source, component, visit.box, &box); visit.box++)
                 WM_TRY(enter_box(book, number, visit, &box));
         }
     if (book->entries.count > 1)
-        qsort(book->entries.items, book->entries.count, sizeof(entry), by_key);
+        qsort(book->entries.items, book->entries.count, sizeof(entry), wm_fdtd_by_address);
     const entry *odd = find_imbalance(book, 1);
     if (!odd)
         return WM_OK;

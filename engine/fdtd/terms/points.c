@@ -26,8 +26,8 @@ static wm_status list_cell(listing *list, const wm_fdtd_overlay *overlay, const 
     const wm_fdtd_grid *grid = geometry->grid;
     const wm_fdtd_box whole = wm_fdtd_all_points(grid);
     wm_fdtd_sampler sampler = {.geometry = geometry, .overlay = *overlay};
-    for (int component = WM_EX; component <= WM_EZ; component++) {
-        if (!wm_fdtd_holds(grid->components, component) || !wm_fdtd_evolves(grid, component, index))
+    WM_FOR_COMPONENTS (component, grid->components & WM_FDTD_ELECTRIC_MASK) {
+        if (!wm_fdtd_evolves(grid, component, index))
             continue;
         wm_fdtd_sampler_visit(&sampler, component, index);
         double weight = 0;

@@ -57,21 +57,20 @@ static wm_status upload_ghosts(wm_fdtd_subdomain *subdomain, ghost_lists *lists)
         double angle = 0;
         const wm_fdtd_box cells = shifted_cells(subdomain, shift, &angle);
         sincos(angle, &phases[shift][1], &phases[shift][0]);
-        for (int component = 0; shift != UNSHIFTED && component < WM_COMPONENTS; component++)
-            if (wm_fdtd_holds(subdomain->plan->grid.components, component))
-                WM_FOR_EACH_INDEX(index, cells) {
-                    WM_APPEND(&lists->addresses, wm_fdtd_address(subdomain->layout, component, index));
-                    WM_APPEND(&lists->shifts, (uint8_t)shift);
-                }
+        WM_FOR_COMPONENTS (component, shift != UNSHIFTED ? subdomain->plan->grid.components : 0)
+            WM_FOR_EACH_INDEX(index, cells) {
+                WM_APPEND(&lists->addresses, wm_fdtd_address(subdomain->layout, component, index));
+                WM_APPEND(&lists->shifts, (uint8_t)shift);
+            }
     }
-    wm_fdtd_bloch_boundary *bloch = &subdomain->bloch;
+    wm_fdtd_points *bloch = &subdomain->bloch_boundary;
     bloch->count = lists->addresses.count;
     WM_TRY(wm_fdtd_upload(subdomain, "Bloch ghosts", WM_U64, bloch->count, lists->addresses.items,
                           &bloch->addresses));
     WM_TRY(
-        wm_fdtd_upload(subdomain, "Bloch shifts", WM_U8, bloch->count, lists->shifts.items, &bloch->shifts));
+        wm_fdtd_upload(subdomain, "Bloch shifts", WM_U8, bloch->count, lists->shifts.items, &bloch->kinds));
     return wm_fdtd_upload_reals(subdomain, "Bloch phases", 2 * (size_t)SHIFTS, (const double *)phases,
-                                &bloch->phases);
+                                &bloch->constants);
 }
 
 wm_status wm_fdtd_bloch_open(wm_fdtd_subdomain *subdomain) {
@@ -83,12 +82,12 @@ wm_status wm_fdtd_bloch_open(wm_fdtd_subdomain *subdomain) {
 }
 
 wm_status wm_fdtd_bloch_apply(const wm_fdtd_subdomain *real, const wm_fdtd_subdomain *imaginary) {
-    const wm_fdtd_bloch_boundary *bloch = &real->bloch;
+    const wm_fdtd_points *bloch = &real->bloch_boundary;
     wm_buffer *const *other = imaginary->arrays;
     return WM_FDTD_LAUNCH(real, "apply_bloch_phases", wm_range_of(bloch->count),
                           WM_BUFFER("imag_Ex", other[WM_EX]), WM_BUFFER("imag_Ey", other[WM_EY]),
                           WM_BUFFER("imag_Ez", other[WM_EZ]), WM_BUFFER("imag_Hx", other[WM_HX]),
                           WM_BUFFER("imag_Hy", other[WM_HY]), WM_BUFFER("imag_Hz", other[WM_HZ]),
-                          WM_BUFFER("addresses", bloch->addresses), WM_BUFFER("shifts", bloch->shifts),
-                          WM_BUFFER("phases", bloch->phases), WM_UNSIGNED("count", bloch->count));
+                          WM_BUFFER("addresses", bloch->addresses), WM_BUFFER("shifts", bloch->kinds),
+                          WM_BUFFER("phases", bloch->constants), WM_UNSIGNED("count", bloch->count));
 }

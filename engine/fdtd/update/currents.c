@@ -6,8 +6,7 @@
 #include <stdlib.h>
 
 typedef struct current_entry {
-    uint64_t address;
-    size_t place; // in the list
+    uint64_t address, place; // the latter in the list
     uint32_t column;
     double weight;
 } current_entry;
@@ -59,12 +58,6 @@ static wm_status list_box(const wm_fdtd_subdomain *subdomain, const wm_fdtd_sour
     return WM_OK;
 }
 
-static int by_address(const void *first, const void *second) {
-    const current_entry *a = first, *b = second;
-    return a->address != b->address ? (a->address > b->address ? 1 : -1)
-                                    : (a->place > b->place) - (a->place < b->place);
-}
-
 // Sources that meet at a point are added by one work item, in their order.
 static wm_status upload_entries(wm_fdtd_subdomain *subdomain, current_entries *entries, wm_arena *arena,
                                 wm_fdtd_currents *currents) {
@@ -72,7 +65,7 @@ static wm_status upload_entries(wm_fdtd_subdomain *subdomain, current_entries *e
         return WM_OK;
     int narrow = 0;
     WM_TRY(wm_narrow_to_int(entries->count, "the number of a partition's source points", &narrow));
-    qsort(entries->items, entries->count, sizeof *entries->items, by_address);
+    qsort(entries->items, entries->count, sizeof *entries->items, wm_fdtd_by_address);
     uint64_t *addresses = NULL;
     uint32_t *starts = NULL, *columns = NULL;
     double *weights = NULL;
@@ -102,10 +95,9 @@ static wm_status place_field(wm_fdtd_subdomain *subdomain, const wm_fdtd_sources
     entries->count = 0;
     for (const wm_fdtd_source *source = sources->items;
          source < sources->items + subdomain->plan->fdtd->source_count; source++)
-        for (int axis = 0; axis < 3; axis++) {
-            wm_fdtd_visit visit = {subdomain->geometry->excitation, electric ? axis : WM_HX + axis, 0};
-            if (!wm_fdtd_holds(subdomain->plan->grid.components, visit.component))
-                continue;
+        WM_FOR_COMPONENTS (component, subdomain->plan->grid.components & WM_FDTD_ELECTRIC_MASK
+                                                                             << (electric ? 0 : WM_HX)) {
+            wm_fdtd_visit visit = {subdomain->geometry->excitation, component, 0};
             for (wm_fdtd_box cover; source->type->cover(source, visit.component, visit.box, &cover);
                  visit.box++)
                 WM_TRY(list_box(subdomain, source, visit, &cover, &sampler, entries));
@@ -114,8 +106,8 @@ static wm_status place_field(wm_fdtd_subdomain *subdomain, const wm_fdtd_sources
 }
 
 wm_status wm_fdtd_currents_place(wm_fdtd_subdomain *subdomain, const wm_fdtd_sources *sources) {
-    WM_TRY(wm_fdtd_upload(subdomain, "signals", subdomain->plan->grid.precision,
-                          sources->column_count * WM_FDTD_BATCH_STEPS, NULL, &subdomain->signals));
+    WM_TRY(wm_fdtd_upload_reals(subdomain, "signals", sources->column_count * WM_FDTD_BATCH_STEPS, NULL,
+                                &subdomain->signals));
     wm_arena arena = {0};
     current_entries entries = {0};
     wm_status status = place_field(subdomain, sources, false, &arena, &entries);

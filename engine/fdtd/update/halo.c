@@ -26,7 +26,7 @@ static wm_fdtd_box rim_towards(wm_fdtd_box box, int direction, int beyond) {
 
 // Beyond a Bloch side the rounding errors of H would add up, and drive a current that builds up charge.
 unsigned wm_fdtd_halo_components(const wm_fdtd_grid *grid) {
-    return wm_fdtd_is_complex(grid) ? grid->components : grid->components & ((1U << WM_HX) - 1);
+    return wm_fdtd_is_complex(grid) ? grid->components : grid->components & WM_FDTD_ELECTRIC_MASK;
 }
 
 size_t wm_fdtd_halo_points(const wm_fdtd_plan *plan, int partition) {
@@ -50,17 +50,16 @@ static wm_status list_values(const wm_fdtd_subdomain *subdomain, int partition, 
         if (neighbour_towards(plan, partition, direction) != peer)
             continue;
         const wm_fdtd_box rim = rim_towards(subdomain->layout->own, direction, ghosts);
-        for (int component = 0; component < WM_COMPONENTS; component++)
-            if (wm_fdtd_holds(wm_fdtd_halo_components(&plan->grid), component))
-                WM_FOR_EACH_INDEX(index, rim) {
-                    WM_APPEND(addresses, wm_fdtd_address(subdomain->layout, component, index));
-                }
+        WM_FOR_COMPONENTS (component, wm_fdtd_halo_components(&plan->grid))
+            WM_FOR_EACH_INDEX(index, rim) {
+                WM_APPEND(addresses, wm_fdtd_address(subdomain->layout, component, index));
+            }
     }
     return WM_OK;
 }
 
-static wm_status list_messages(wm_fdtd_halo *halo, int local, halo_lists *lists) {
-    const wm_fdtd_subdomain *subdomain = &halo->subdomains[local];
+static wm_status list_messages(wm_fdtd_halo *halo, const wm_fdtd_subdomain *subdomain, int local,
+                               halo_lists *lists) {
     const int partition = subdomain->plan->context.partitions->first + local;
     for (int direction = 0; direction < DIRECTIONS; direction++) {
         const int peer = neighbour_towards(subdomain->plan, partition, direction);
@@ -80,10 +79,10 @@ static wm_status list_messages(wm_fdtd_halo *halo, int local, halo_lists *lists)
     return list_values(subdomain, partition, partition, true, &lists->wrap_targets);
 }
 
-static wm_status prepare_subdomain(wm_fdtd_halo *halo, int local, halo_lists *lists) {
+static wm_status prepare_subdomain(wm_fdtd_halo *halo, wm_fdtd_subdomain *subdomain, int local,
+                                   halo_lists *lists) {
     const size_t first_message = halo->sends.count;
-    WM_TRY(list_messages(halo, local, lists));
-    wm_fdtd_subdomain *subdomain = &halo->subdomains[local];
+    WM_TRY(list_messages(halo, subdomain, local, lists));
     wm_fdtd_ghosts *ghosts = &subdomain->ghosts;
     ghosts->wrapped = lists->wrap_targets.count;
     ghosts->sent = lists->sources.count - ghosts->wrapped;
@@ -94,10 +93,8 @@ static wm_status prepare_subdomain(wm_fdtd_halo *halo, int local, halo_lists *li
                           &ghosts->wrap_targets));
     WM_TRY(wm_fdtd_upload(subdomain, "halo ghosts", WM_U64, ghosts->received, lists->targets.items,
                           &ghosts->targets));
-    WM_TRY(wm_fdtd_upload(subdomain, "outgoing halo", subdomain->plan->grid.precision, ghosts->sent, NULL,
-                          &ghosts->outgoing));
-    WM_TRY(wm_fdtd_upload(subdomain, "incoming halo", subdomain->plan->grid.precision, ghosts->received, NULL,
-                          &ghosts->incoming));
+    WM_TRY(wm_fdtd_upload_reals(subdomain, "outgoing halo", ghosts->sent, NULL, &ghosts->outgoing));
+    WM_TRY(wm_fdtd_upload_reals(subdomain, "incoming halo", ghosts->received, NULL, &ghosts->incoming));
     for (size_t message = first_message; message < halo->sends.count; message++) {
         halo->sends.items[message].buffer = ghosts->outgoing;
         halo->receives.items[message].buffer = ghosts->incoming;
@@ -105,31 +102,30 @@ static wm_status prepare_subdomain(wm_fdtd_halo *halo, int local, halo_lists *li
     return WM_OK;
 }
 
-wm_status wm_fdtd_halo_open(wm_fdtd_subdomain *subdomains, int local_count, wm_fdtd_halo *halo) {
-    *halo = (wm_fdtd_halo){.subdomains = subdomains, .local_count = local_count};
-    for (int local = 0; local < local_count; local++) {
+wm_status wm_fdtd_halo_open(wm_fdtd_subdomain *subdomains, int count, wm_fdtd_halo *halo) {
+    const wm_partitions *partitions = subdomains->plan->context.partitions;
+    *halo = (wm_fdtd_halo){.subdomains = subdomains, .subdomain_count = count};
+    for (int index = 0; index < count; index++) {
         halo_lists lists = {0};
-        const wm_status status = prepare_subdomain(halo, local, &lists);
+        const wm_status status =
+            prepare_subdomain(halo, &subdomains[index], index % partitions->local_count, &lists);
         free(lists.sources.items);
         free(lists.wrap_targets.items);
         free(lists.targets.items);
         WM_TRY(status);
     }
-    const wm_partitions *partitions = subdomains->plan->context.partitions;
     return partitions->count > 1 ? wm_exchange_create(partitions, &halo->exchange) : WM_OK;
 }
 
 void wm_fdtd_halo_close(wm_fdtd_halo *halo) {
-    if (halo->exchange)
-        wm_exchange_destroy(halo->exchange);
+    wm_exchange_destroy(halo->exchange);
     free(halo->sends.items);
     free(halo->receives.items);
     *halo = (wm_fdtd_halo){0};
 }
 
 wm_status wm_fdtd_halo_start(wm_fdtd_halo *halo) {
-    for (const wm_fdtd_subdomain *subdomain = halo->subdomains;
-         subdomain < halo->subdomains + halo->local_count; subdomain++) {
+    WM_FOR_EACH_SUBDOMAIN(subdomain, halo) {
         const wm_fdtd_ghosts *ghosts = &subdomain->ghosts;
         const size_t count = ghosts->sent + ghosts->wrapped;
         WM_TRY(WM_FDTD_LAUNCH(subdomain, "pack_halo", wm_range_of(count),
@@ -150,11 +146,11 @@ wm_status wm_fdtd_halo_finish(wm_fdtd_halo *halo) {
         return WM_OK;
     halo->under_way = false;
     WM_TRY(wm_exchange_finish(halo->exchange));
-    for (const wm_fdtd_subdomain *subdomain = halo->subdomains;
-         subdomain < halo->subdomains + halo->local_count; subdomain++)
-        WM_TRY(WM_FDTD_LAUNCH(subdomain, "unpack_halo", wm_range_of(subdomain->ghosts.received),
-                              WM_BUFFER("addresses", subdomain->ghosts.targets),
-                              WM_UNSIGNED("count", subdomain->ghosts.received),
-                              WM_BUFFER("message", subdomain->ghosts.incoming)));
+    WM_FOR_EACH_SUBDOMAIN(subdomain, halo) {
+        const wm_fdtd_ghosts *ghosts = &subdomain->ghosts;
+        WM_TRY(WM_FDTD_LAUNCH(subdomain, "unpack_halo", wm_range_of(ghosts->received),
+                              WM_BUFFER("addresses", ghosts->targets), WM_UNSIGNED("count", ghosts->received),
+                              WM_BUFFER("message", ghosts->incoming)));
+    }
     return WM_OK;
 }

@@ -6,14 +6,14 @@
 
 typedef struct wm_fdtd_halo {
     wm_fdtd_subdomain *subdomains;
-    int local_count;
+    int subdomain_count;
     wm_exchange *exchange;
     WM_LIST(wm_message) sends, receives;
     bool under_way;
 } wm_fdtd_halo;
 
 // Close it also after a failure, and before the subdomains.
-wm_status wm_fdtd_halo_open(wm_fdtd_subdomain *subdomains, int local_count, wm_fdtd_halo *halo);
+wm_status wm_fdtd_halo_open(wm_fdtd_subdomain *subdomains, int count, wm_fdtd_halo *halo);
 void wm_fdtd_halo_close(wm_fdtd_halo *halo);
 // Ghosts that wrap round to their own partition are filled at once.
 wm_status wm_fdtd_halo_start(wm_fdtd_halo *halo);

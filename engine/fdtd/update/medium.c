@@ -1,4 +1,5 @@
-#include "engine/fdtd/update/medium.h"
+// A subdomain's materials on the device: coefficients, and the points of the material terms.
+#include "engine/fdtd/update/subdomain.h"
 
 #include <stdlib.h>
 #include <string.h>

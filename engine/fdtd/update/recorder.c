@@ -2,30 +2,31 @@
 
 #include <stdlib.h>
 
-typedef struct recorded {
-    uint64_t address;
-    size_t tap;
-} recorded;
+typedef struct located {
+    uint64_t address, tap;
+} located;
 
-static int by_address(const void *first, const void *second) {
-    const recorded *a = first, *b = second;
-    return (a->address > b->address) - (a->address < b->address);
+void wm_fdtd_readings_free(wm_fdtd_readings *readings) {
+    free(readings->taps.items);
+    free(readings->ends.items);
 }
 
-wm_status wm_fdtd_recorder_open(const wm_fdtd_solver *solver, int kind, const wm_fdtd_tap *taps, size_t count,
+wm_status wm_fdtd_recorder_open(const wm_fdtd_solver *solver, int kind, const wm_fdtd_readings *readings,
                                 wm_arena *arena) {
-    recorded *points = NULL;
+    const wm_fdtd_tap *taps = readings->taps.items;
+    const size_t count = readings->taps.count;
+    located *points = NULL;
     uint64_t *addresses = NULL;
     WM_TAKE(arena, points, count);
     WM_TAKE(arena, addresses, count);
     WM_FOR_EACH_SUBDOMAIN(subdomain, solver) {
-        wm_fdtd_recorder *own = &subdomain->recorders[kind];
+        wm_fdtd_recorded *own = &subdomain->recorders[kind];
         const wm_fdtd_layout *layout = subdomain->layout;
         for (const wm_fdtd_tap *tap = taps; tap < taps + count; tap++)
             if (tap->imaginary == subdomain->imaginary && wm_fdtd_box_holds(&layout->own, tap->index))
                 points[own->count++] =
-                    (recorded){wm_fdtd_address(layout, tap->component, tap->index), tap - taps};
-        qsort(points, own->count, sizeof *points, by_address);
+                    (located){wm_fdtd_address(layout, tap->component, tap->index), tap - taps};
+        qsort(points, own->count, sizeof *points, wm_fdtd_by_address);
         WM_TAKE(arena, own->taps, own->count);
         for (size_t point = 0; point < own->count; point++) {
             addresses[point] = points[point].address;
@@ -40,7 +41,7 @@ wm_status wm_fdtd_recorder_open(const wm_fdtd_solver *solver, int kind, const wm
 
 wm_status wm_fdtd_recorder_sample(const wm_fdtd_solver *solver, int kind, int row) {
     WM_FOR_EACH_SUBDOMAIN(subdomain, solver) {
-        wm_fdtd_recorder *own = &subdomain->recorders[kind];
+        wm_fdtd_recorded *own = &subdomain->recorders[kind];
         if (wm_fdtd_lag(solver) > 0)
             own->wanted[solver->plan->context.clock->step - 1 - solver->sources->first_step] = row + 1;
         else
@@ -52,24 +53,33 @@ wm_status wm_fdtd_recorder_sample(const wm_fdtd_solver *solver, int kind, int ro
     return WM_OK;
 }
 
-static wm_status read_samples(const wm_fdtd_recorder *recorder, size_t rows, size_t width, double *values) {
-    double *own = calloc(rows * recorder->count, sizeof *own);
-    WM_TRY_MEMORY(own);
-    const wm_status status = wm_fdtd_read_reals(recorder->samples, 0, rows * recorder->count, own);
-    for (size_t row = 0; row < rows; row++)
-        for (size_t point = 0; point < recorder->count; point++)
-            values[row * width + recorder->taps[point]] = own[row * recorder->count + point];
-    free(own);
-    return status;
-}
-
-wm_status wm_fdtd_recorder_gather(const wm_fdtd_solver *solver, int kind, size_t rows, size_t width,
-                                  double *values) {
-    if (rows * width == 0)
-        return WM_OK;
+// `values` is 0, and has room for twice the samples of all taps.
+static wm_status merge(const wm_fdtd_solver *solver, int kind, size_t rows, size_t width, double *values) {
+    double *incoming = values + rows * width;
     WM_FOR_EACH_SUBDOMAIN(subdomain, solver) {
-        if (subdomain->recorders[kind].count > 0)
-            WM_TRY(read_samples(&subdomain->recorders[kind], rows, width, values));
+        const wm_fdtd_recorded *own = &subdomain->recorders[kind];
+        WM_TRY(own->count > 0 ? wm_fdtd_read_reals(own->samples, 0, rows * own->count, incoming) : WM_OK);
+        for (size_t place = 0; place < rows * own->count; place++)
+            values[place / own->count * width + own->taps[place % own->count]] = incoming[place];
     }
     return wm_ranks_merge(solver->plan->context.partitions->ranks, values, rows * width);
+}
+
+// All ranks add the taps in one order.
+wm_status wm_fdtd_recorder_gather(const wm_fdtd_solver *solver, int kind, const wm_fdtd_readings *readings,
+                                  size_t rows, double unit, wm_numbers *sums) {
+    const size_t width = readings->taps.count;
+    WM_RESERVE(sums, sums->count + rows * readings->ends.count);
+    double *values = calloc(2 * rows * width + 1, sizeof *values);
+    WM_TRY_MEMORY(values);
+    const wm_status status = rows * width > 0 ? merge(solver, kind, rows, width, values) : WM_OK;
+    for (size_t row = 0; status == WM_OK && row < rows; row++)
+        for (size_t reading = 0, tap = 0; reading < readings->ends.count; reading++) {
+            double sum = 0;
+            for (; tap < readings->ends.items[reading]; tap++)
+                sum += readings->taps.items[tap].weight * values[row * width + tap];
+            sums->items[sums->count++] = sum * unit;
+        }
+    free(values);
+    return status;
 }

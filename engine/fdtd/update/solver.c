@@ -2,7 +2,6 @@
 
 #include "engine/fdtd/update/bloch.h"
 #include "engine/fdtd/update/currents.h"
-#include "engine/fdtd/update/medium.h"
 #include "engine/fdtd/update/temporal_blocking.h"
 #include "engine/fdtd/update/update.h"
 #include "engine/util/log.h"
@@ -61,12 +60,9 @@ wm_status wm_fdtd_solver_open(wm_fdtd_solver *solver) {
         WM_TRY(wm_fdtd_currents_place(subdomain, solver->sources));
     }
     WM_TRY(solver->plan->scenes[solver->scene].excitation == 0 ? warn_of_hidden_bodies(solver) : WM_OK);
-    WM_TRY(wm_fdtd_halo_open(solver->subdomains, count, &solver->halo));
-    if (total > count)
-        WM_TRY(wm_fdtd_halo_open(solver->subdomains + count, count, &solver->imaginary_halo));
     for (int local = 0; local < total - count; local++)
         WM_TRY(wm_fdtd_bloch_open(&solver->subdomains[local]));
-    return WM_OK;
+    return wm_fdtd_halo_open(solver->subdomains, total, &solver->halo);
 }
 
 wm_status wm_fdtd_solver_prepare(wm_fdtd_solver *solver) {
@@ -80,7 +76,6 @@ wm_status wm_fdtd_solver_prepare(wm_fdtd_solver *solver) {
 
 void wm_fdtd_solver_close(wm_fdtd_solver *solver) {
     wm_fdtd_halo_close(&solver->halo);
-    wm_fdtd_halo_close(&solver->imaginary_halo);
     for (int local = 0; local < solver->subdomain_count; local++)
         wm_fdtd_subdomain_close(&solver->subdomains[local]);
     free(solver->subdomains);
@@ -91,9 +86,7 @@ wm_status wm_fdtd_solver_exchange(wm_fdtd_solver *solver) {
     WM_TRY(wm_fdtd_halo_start(&solver->halo));
     if (solver->subdomain_count == solver->local_count)
         return WM_OK;
-    WM_TRY(wm_fdtd_halo_start(&solver->imaginary_halo));
     WM_TRY(wm_fdtd_halo_finish(&solver->halo));
-    WM_TRY(wm_fdtd_halo_finish(&solver->imaginary_halo));
     for (int local = 0; local < solver->local_count; local++)
         WM_TRY(wm_fdtd_bloch_apply(&solver->subdomains[local],
                                    &solver->subdomains[solver->local_count + local]));

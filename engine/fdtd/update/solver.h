@@ -17,7 +17,7 @@ typedef struct wm_fdtd_solver {
 
     wm_fdtd_subdomain *subdomains;    // one for each partition, then those of the imaginary part, if any
     int local_count, subdomain_count; // without and with the latter; 0 until it is opened
-    wm_fdtd_halo halo, imaginary_halo;
+    wm_fdtd_halo halo;
     int block_steps; // the most steps that one sweep takes; 0 without temporal blocking
     int64_t step;    // that the fields have been advanced to. With temporal blocking it may lag the clock
 } wm_fdtd_solver;
@@ -38,7 +38,3 @@ wm_status wm_fdtd_solver_exchange(wm_fdtd_solver *solver);
 static inline int wm_fdtd_lag(const wm_fdtd_solver *solver) {
     return (int)(solver->plan->context.clock->step - solver->step);
 }
-
-#define WM_FOR_EACH_SUBDOMAIN(subdomain, solver)                                                             \
-    for (wm_fdtd_subdomain *subdomain = (solver)->subdomains; /* NOLINT(bugprone-macro-parentheses) */       \
-         (subdomain) < (solver)->subdomains + (solver)->subdomain_count; (subdomain)++)

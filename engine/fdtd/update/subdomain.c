@@ -1,5 +1,6 @@
 #include "engine/fdtd/update/subdomain.h"
 
+#include "engine/case/calcs.h"
 #include "engine/fdtd/grid/reals.h"
 
 #include <math.h>
@@ -104,14 +105,13 @@ static wm_status build_program(wm_fdtd_subdomain *subdomain) {
 }
 
 static wm_status allocate_arrays(wm_fdtd_subdomain *subdomain) {
-    const wm_type type = subdomain->plan->grid.precision;
     for (int index = 0; index < WM_FDTD_ARRAYS; index++) {
         const wm_fdtd_array *array = &wm_fdtd_arrays[index];
         const size_t count = wm_fdtd_array_length(&subdomain->plan->grid, subdomain->layout, index);
-        WM_TRY(wm_fdtd_upload(subdomain, array->name, type, count, NULL, &subdomain->arrays[index]));
+        WM_TRY(wm_fdtd_upload_reals(subdomain, array->name, count, NULL, &subdomain->arrays[index]));
         if (subdomain->tuning->fused && array->new_name)
             WM_TRY(
-                wm_fdtd_upload(subdomain, array->new_name, type, count, NULL, &subdomain->new_arrays[index]));
+                wm_fdtd_upload_reals(subdomain, array->new_name, count, NULL, &subdomain->new_arrays[index]));
     }
     return WM_OK;
 }
@@ -179,6 +179,8 @@ wm_status wm_fdtd_subdomain_open(const wm_fdtd_plan *plan, int scene, const wm_f
                                      .tuning = &plan->shares[local].tuning,
                                      .terms = terms,
                                      .device = plan->context.partitions->devices[local]};
+    const size_t recorders = WM_FDTD_RECORDERS + (plan->fdtd->user ? plan->fdtd->user->probe_count : 0);
+    WM_TRY_MEMORY(subdomain->recorders = calloc(recorders, sizeof *subdomain->recorders));
     WM_TRY(build_program(subdomain));
     WM_TRY(allocate_arrays(subdomain));
     return upload_profiles(subdomain);
@@ -188,6 +190,7 @@ void wm_fdtd_subdomain_close(wm_fdtd_subdomain *subdomain) {
     for (size_t index = 0; index < subdomain->owned.count; index++)
         wm_buffer_destroy(subdomain->owned.items[index]);
     free(subdomain->owned.items);
+    free(subdomain->recorders);
     for (int slot = 0; slot < WM_MOST_MATERIAL_TERMS; slot++)
         free(subdomain->points[slot].ids);
     *subdomain = (wm_fdtd_subdomain){0};

@@ -9,42 +9,33 @@ enum { WM_FDTD_TERM_ARGUMENTS = 11 };
 
 typedef WM_LIST(uint64_t) wm_fdtd_addresses;
 
-// In the three lists that follow, the addresses ascend. With temporal blocking, `rows` has the first point in
-// each row of the arrays. Where a point has several entries, they lie from its `starts` up to the next
-// point's.
+// Three lists of points follow, by ascending address. With temporal blocking, `rows` has the first point in
+// each row of the arrays. A point with several entries has those from its `starts` up to the next point's.
 typedef struct wm_fdtd_currents {
     wm_buffer *addresses, *starts, *columns, *weights, *rows;
     size_t count;
 } wm_fdtd_currents;
 
-// Those of a material term; term_points in kernels/fdtd/update/sparse.cl explains them. It may leave any
-// NULL.
+// Those of a material term, as in term_points of kernels/fdtd/update/sparse.cl. Any buffer may be NULL.
 typedef struct wm_fdtd_points {
     wm_buffer *addresses, *starts, *weights, *kinds, *shares, *states, *constants, *rows;
     size_t count, entry_count;
     uint64_t *ids; // of the entries, ascending
 } wm_fdtd_points;
 
-// Points whose values are kept on the device, sample after sample.
-typedef struct wm_fdtd_recorder {
+// Those of a recorder, whose values are kept on the device, sample after sample.
+typedef struct wm_fdtd_recorded {
     wm_buffer *addresses, *samples, *rows;
-    size_t *taps, count; // each point's place in the list of all partitions
-    // For each step of the batch that a sweep has yet to take: the number of its sample from 1, or 0 for
-    // none.
-    int wanted[WM_FDTD_BATCH_STEPS];
-} wm_fdtd_recorder;
+    size_t *taps, count;             // each point's place among the taps of all partitions
+    int wanted[WM_FDTD_BATCH_STEPS]; // by step of the batch: the sample, from 1, that a sweep has yet to take
+} wm_fdtd_recorded;
 
 typedef struct wm_fdtd_ghosts {
     wm_buffer *sources, *wrap_targets, *targets, *outgoing, *incoming;
     size_t sent, wrapped, received;
 } wm_fdtd_ghosts;
 
-// The ghosts beyond Bloch sides, each with the number of its phase.
-typedef struct wm_fdtd_bloch_boundary {
-    wm_buffer *addresses, *shifts, *phases;
-    size_t count;
-} wm_fdtd_bloch_boundary;
-
+// The recorders that a sweep can fill. One for each probe of a case's own properties follows them.
 enum { WM_FDTD_MONITOR_RECORDER, WM_FDTD_PORT_RECORDER, WM_FDTD_RECORDERS };
 
 typedef struct wm_fdtd_subdomain {
@@ -65,13 +56,15 @@ typedef struct wm_fdtd_subdomain {
     wm_fdtd_currents currents[2]; // magnetic and electric
     wm_fdtd_points points[WM_MOST_MATERIAL_TERMS];
     wm_fdtd_ghosts ghosts;
-    wm_fdtd_bloch_boundary bloch;
-    wm_fdtd_recorder recorders[WM_FDTD_RECORDERS];
+    wm_fdtd_points bloch_boundary; // the ghosts beyond it; their kinds number the phases in the constants
+    wm_fdtd_recorded *recorders;
 } wm_fdtd_subdomain;
 
 // Builds the program, and allocates the arrays, all 0, and the profiles. Close it also after a failure.
 wm_status wm_fdtd_subdomain_open(const wm_fdtd_plan *plan, int scene, const wm_fdtd_terms *terms, int local,
                                  wm_fdtd_subdomain *subdomain);
+// Uploads the coefficients, and opens the terms.
+wm_status wm_fdtd_medium_lay(wm_fdtd_subdomain *subdomain);
 void wm_fdtd_subdomain_close(wm_fdtd_subdomain *subdomain);
 
 // The subdomain owns these buffers. Without `values` the buffer is zeroed; with a count of 0 it is NULL.
@@ -83,8 +76,7 @@ wm_status wm_fdtd_upload_reals(wm_fdtd_subdomain *subdomain, const char *name, s
 wm_status wm_fdtd_write_reals(wm_buffer *buffer, size_t first, size_t count, const double *values);
 wm_status wm_fdtd_read_reals(const wm_buffer *buffer, size_t first, size_t count, double *values);
 
-// The TERM_PARAMETERS of a term's points, and then their `rows`, their `count` and the grid's `strides`. All
-// are optional.
+// The TERM_PARAMETERS of a term's points, their `rows` and `count`, and the grid's `strides`; all optional.
 void wm_fdtd_term_arguments(const wm_fdtd_subdomain *subdomain, const wm_fdtd_term *term,
                             wm_argument arguments[WM_FDTD_TERM_ARGUMENTS]);
 // Launches a kernel with these arguments, and with whichever of the subdomain's arrays and medium it names.
@@ -94,3 +86,7 @@ wm_status wm_fdtd_launch(const wm_fdtd_subdomain *subdomain, const char *kernel,
 #define WM_FDTD_LAUNCH(subdomain, kernel, range, ...)                                                        \
     wm_fdtd_launch((subdomain), (kernel), (range), (const wm_argument[]){__VA_ARGS__},                       \
                    sizeof((const wm_argument[]){__VA_ARGS__}) / sizeof(wm_argument))
+
+#define WM_FOR_EACH_SUBDOMAIN(subdomain, owner)                                                              \
+    for (wm_fdtd_subdomain *subdomain = (owner)->subdomains; /* NOLINT(bugprone-macro-parentheses) */        \
+         (subdomain) < (owner)->subdomains + (owner)->subdomain_count; (subdomain)++)

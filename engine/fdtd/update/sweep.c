@@ -12,8 +12,8 @@ enum {
 };
 
 static int choose_strip(const wm_fdtd_subdomain *subdomain, int steps) {
-    const size_t row_bytes = (size_t)(subdomain->layout->shape.cells.row * subdomain->layout->lanes) *
-                             WM_COMPONENTS * wm_type_size(subdomain->plan->grid.precision);
+    const size_t row_bytes =
+        (size_t)subdomain->layout->strides[1] * WM_COMPONENTS * wm_type_size(subdomain->plan->grid.precision);
     const size_t bytes = steps > 1 ? STRIP_BYTES : ONE_STEP_STRIP_BYTES;
     const size_t usual = WM_MAX(bytes / (row_bytes * (size_t)(steps + 2)), FEWEST_STRIP_ROWS);
     return WM_MIN(subdomain->tuning->strip > 0 ? subdomain->tuning->strip : (int)usual,

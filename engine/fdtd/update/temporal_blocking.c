@@ -11,10 +11,16 @@ enum { ENTRIES_SAVED_BY_SITE = 3, ENTRIES_SAVED_IN_LAUNCHES = 4096 };
 // The arguments of update_steps that do not belong to a term, and the longest name of one that does.
 enum { FIXED_ARGUMENTS = 19, NAME_SIZE = 64 };
 
-// `starts` is 0, and has one entry more than the arrays have rows.
-static wm_status count_by_row(const wm_fdtd_layout *layout, const wm_buffer *list, uint64_t *addresses,
-                              size_t rows, uint32_t *starts) {
-    const size_t count = wm_buffer_count(list);
+static wm_status index_rows(wm_fdtd_subdomain *subdomain, const wm_buffer *list, wm_arena *arena,
+                            wm_buffer **index) {
+    if (!list)
+        return WM_OK;
+    const wm_fdtd_layout *layout = subdomain->layout;
+    const size_t rows = layout->cell_values / (size_t)layout->strides[1], count = wm_buffer_count(list);
+    uint64_t *addresses = NULL;
+    uint32_t *starts = NULL;
+    WM_TAKE(arena, addresses, count);
+    WM_TAKE(arena, starts, rows + 1);
     WM_TRY(wm_buffer_read(list, 0, count, addresses));
     for (size_t point = 0, last = 0; point < count; point++) {
         const size_t row = wm_fdtd_row_of(layout, addresses[point]);
@@ -24,20 +30,6 @@ static wm_status count_by_row(const wm_fdtd_layout *layout, const wm_buffer *lis
     }
     for (size_t row = 0; row < rows; row++)
         starts[row + 1] += starts[row];
-    return WM_OK;
-}
-
-static wm_status index_rows(wm_fdtd_subdomain *subdomain, const wm_buffer *list, wm_arena *arena,
-                            wm_buffer **index) {
-    if (!list)
-        return WM_OK;
-    const size_t rows = subdomain->layout->cell_values /
-                        (size_t)(subdomain->layout->shape.cells.row * subdomain->layout->lanes);
-    uint64_t *addresses = NULL;
-    uint32_t *starts = NULL;
-    WM_TAKE(arena, addresses, wm_buffer_count(list));
-    WM_TAKE(arena, starts, rows + 1);
-    WM_TRY(count_by_row(subdomain->layout, list, addresses, rows, starts));
     return wm_fdtd_upload(subdomain, "points by row", WM_U32, rows + 1, starts, index);
 }
 
@@ -46,7 +38,7 @@ static wm_status index_lists(wm_fdtd_subdomain *subdomain, wm_arena *arena) {
         WM_TRY(index_rows(subdomain, own->addresses, arena, &own->rows));
     for (wm_fdtd_points *own = subdomain->points; own < subdomain->points + subdomain->terms->count; own++)
         WM_TRY(index_rows(subdomain, own->addresses, arena, &own->rows));
-    for (wm_fdtd_recorder *own = subdomain->recorders; own < subdomain->recorders + WM_FDTD_RECORDERS; own++)
+    for (wm_fdtd_recorded *own = subdomain->recorders; own < subdomain->recorders + WM_FDTD_RECORDERS; own++)
         WM_TRY(index_rows(subdomain, own->addresses, arena, &own->rows));
     return WM_OK;
 }
@@ -106,7 +98,7 @@ wm_status wm_fdtd_blocking_open(wm_fdtd_subdomain *subdomain, int *most_steps) {
 
 static wm_status launch(const wm_fdtd_subdomain *subdomain, const wm_fdtd_sweep_plan *plan) {
     const wm_fdtd_currents *magnetic = &subdomain->currents[0], *electric = &subdomain->currents[1];
-    const wm_fdtd_recorder *monitors = &subdomain->recorders[WM_FDTD_MONITOR_RECORDER],
+    const wm_fdtd_recorded *monitors = &subdomain->recorders[WM_FDTD_MONITOR_RECORDER],
                            *ports = &subdomain->recorders[WM_FDTD_PORT_RECORDER];
     wm_argument arguments[FIXED_ARGUMENTS + WM_MOST_MATERIAL_TERMS * WM_FDTD_TERM_ARGUMENTS] = {
         [2] = WM_BUFFER("signals", subdomain->signals),
@@ -141,7 +133,7 @@ wm_status wm_fdtd_blocking_sweep(wm_fdtd_subdomain *subdomain, int most_steps, i
     plan.signal_count = (uint32_t)wm_fdtd_signal_count(subdomain);
     plan.first_signal = plan.signal_count * (uint32_t)first;
     for (int kind = 0; kind < WM_FDTD_RECORDERS; kind++) {
-        wm_fdtd_recorder *recorder = &subdomain->recorders[kind];
+        wm_fdtd_recorded *recorder = &subdomain->recorders[kind];
         plan.sample_counts[kind] = (uint32_t)recorder->count;
         for (int step = 0; step < steps; step++) {
             plan.slots[kind][step] = recorder->wanted[first + step] - 1;

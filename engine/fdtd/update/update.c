@@ -18,8 +18,6 @@ static wm_fdtd_box interior_sites(const wm_fdtd_layout *layout, int depth) {
 
 static wm_range range_over(const wm_fdtd_subdomain *subdomain, const wm_fdtd_box *sites) {
     wm_range range = {.group = {1, 1, 1}};
-    if (wm_fdtd_box_count(sites) == 0)
-        return range;
     for (int axis = 0; axis < 3; axis++)
         range.items[axis] = (size_t)(sites->end[axis] - sites->first[axis]);
     if (subdomain->tuning->whole_rows) {
@@ -39,58 +37,49 @@ static wm_range range_over(const wm_fdtd_subdomain *subdomain, const wm_fdtd_box
     return range;
 }
 
-static wm_status update_fused(const wm_fdtd_subdomain *subdomain, const wm_fdtd_box *sites) {
+static wm_status update(const wm_fdtd_subdomain *subdomain, const char *kernel, const wm_fdtd_box *sites) {
+    if (wm_fdtd_box_count(sites) == 0)
+        return WM_OK;
     const int *all = subdomain->layout->sites;
     const int ahead =
         subdomain->tuning->ahead >= 0 ? subdomain->tuning->ahead : WM_MIN(SITES_AHEAD / all[0], all[1] / 4);
-    return WM_FDTD_LAUNCH(subdomain, "update_fused", range_over(subdomain, sites),
-                          WM_VALUE("sites", sites, sizeof *sites),
-                          WM_SIGNED("rows_ahead", WM_MIN(ahead, all[1] - 1)));
-}
-
-static wm_status update_electric(const wm_fdtd_subdomain *subdomain, const wm_fdtd_box *sites) {
-    return WM_FDTD_LAUNCH(subdomain, "update_electric", range_over(subdomain, sites),
-                          WM_VALUE("sites", sites, sizeof *sites));
-}
-
-static wm_status update_magnetic(const wm_fdtd_subdomain *subdomain, const wm_fdtd_box *sites) {
-    return WM_FDTD_LAUNCH(subdomain, "update_magnetic", range_over(subdomain, sites),
-                          WM_VALUE("sites", sites, sizeof *sites));
+    // Only the fused kernel prefetches.
+    const wm_argument arguments[] = {WM_VALUE("sites", sites, sizeof *sites),
+                                     WM_SIGNED("rows_ahead", WM_MIN(ahead, all[1] - 1))};
+    return wm_fdtd_launch(subdomain, kernel, range_over(subdomain, sites), arguments,
+                          1 + subdomain->tuning->fused);
 }
 
 wm_status wm_fdtd_update_interior(const wm_fdtd_subdomain *subdomain) {
     const wm_fdtd_box magnetic = interior_sites(subdomain->layout, 1),
                       electric = interior_sites(subdomain->layout, 2);
     if (subdomain->tuning->fused)
-        return update_fused(subdomain, &electric);
+        return update(subdomain, "update_fused", &electric);
     if (wm_fdtd_sweeps(subdomain->tuning))
         return wm_fdtd_sweep(subdomain, &magnetic, &electric);
-    WM_TRY(update_magnetic(subdomain, &magnetic));
-    return update_electric(subdomain, &electric);
+    WM_TRY(update(subdomain, "update_magnetic", &magnetic));
+    return update(subdomain, "update_electric", &electric);
 }
 
-static wm_status update_around(const wm_fdtd_subdomain *subdomain, int depth,
-                               wm_status (*update)(const wm_fdtd_subdomain *, const wm_fdtd_box *)) {
+static wm_status update_around(const wm_fdtd_subdomain *subdomain, int depth, const char *kernel) {
     const wm_fdtd_box interior = interior_sites(subdomain->layout, depth);
     wm_fdtd_box rest = wm_fdtd_all_sites(subdomain->layout);
     for (int axis = 2; axis >= 0; axis--) {
         wm_fdtd_box low = rest, high = rest;
         low.end[axis] = rest.first[axis] = interior.first[axis];
         high.first[axis] = rest.end[axis] = interior.end[axis];
-        if (wm_fdtd_box_count(&low) > 0)
-            WM_TRY(update(subdomain, &low));
-        if (wm_fdtd_box_count(&high) > 0)
-            WM_TRY(update(subdomain, &high));
+        WM_TRY(update(subdomain, kernel, &low));
+        WM_TRY(update(subdomain, kernel, &high));
     }
     return WM_OK;
 }
 
 wm_status wm_fdtd_update_shell(wm_fdtd_subdomain *subdomain) {
     if (!subdomain->tuning->fused) {
-        WM_TRY(update_around(subdomain, 1, update_magnetic));
-        return update_around(subdomain, 2, update_electric);
+        WM_TRY(update_around(subdomain, 1, "update_magnetic"));
+        return update_around(subdomain, 2, "update_electric");
     }
-    WM_TRY(update_around(subdomain, 2, update_fused));
+    WM_TRY(update_around(subdomain, 2, "update_fused"));
     for (int index = 0; index < WM_FDTD_ARRAYS; index++)
         if (subdomain->new_arrays[index]) {
             wm_buffer *old = subdomain->arrays[index];

@@ -5,6 +5,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+// The last node has none half a cell further on.
+wm_fdtd_box wm_fdtd_own_places(const wm_fdtd_subdomain *subdomain, unsigned between) {
+    wm_fdtd_box box = subdomain->layout->own;
+    for (int axis = 0; axis < 3; axis++)
+        if (between >> axis & 1)
+            box.end[axis] = WM_MIN(box.end[axis], subdomain->plan->grid.axes[axis].cells);
+    return box;
+}
+
 wm_fdtd_window wm_fdtd_window_onto(const wm_fdtd_subdomain *subdomain, int array, const wm_fdtd_box *cells,
                                    const int start[3]) {
     const wm_fdtd_layout *layout = subdomain->layout;
@@ -91,5 +100,24 @@ wm_status wm_fdtd_archive_array(const wm_fdtd_archive *archive, const char *path
     const wm_status status = archive->writer ? archive->writer->array(archive->writer, path, &array)
                                              : archive->reader->array(archive->reader, path, &array);
     free(blocks);
+    return status;
+}
+
+wm_status wm_fdtd_archive_nodes(const wm_fdtd_archive *archive, const char *path,
+                                const wm_fdtd_subdomain *subdomains, const wm_fdtd_node_array *array,
+                                unsigned between) {
+    const wm_fdtd_plan *plan = subdomains->plan;
+    wm_fdtd_windows windows = {0};
+    WM_RESERVE(&windows, (size_t)plan->context.partitions->local_count);
+    for (int local = 0; local < plan->context.partitions->local_count; local++) {
+        const wm_fdtd_box box = wm_fdtd_own_places(&subdomains[local], between);
+        windows.items[windows.count] = wm_fdtd_window_onto(&subdomains[local], WM_EX, &box, box.first);
+        windows.items[windows.count].buffer = array->buffers[local];
+        windows.count += wm_fdtd_box_count(&box) > 0;
+    }
+    const wm_property property = {array->name, plan->grid.precision, 1, array->unit, WM_PROPERTY_STATE};
+    const wm_status status =
+        wm_fdtd_archive_array(archive, path, property, wm_fdtd_all_points(&plan->grid).end, &windows);
+    free(windows.items);
     return status;
 }

@@ -15,12 +15,21 @@ typedef struct wm_fdtd_window {
 
 typedef WM_LIST(wm_fdtd_window) wm_fdtd_windows;
 
+// Values in SI on the nodes, or half a cell further on, laid out like a field's array. Its ghosts are not
+// read.
+typedef struct wm_fdtd_node_array {
+    const char *name, *unit;
+    wm_buffer **buffers; // of each subdomain
+} wm_fdtd_node_array;
+
 // One of the two is NULL, so that saving and restoring are the same code.
 typedef struct wm_fdtd_archive {
     wm_writer *writer;
     wm_reader *reader;
 } wm_fdtd_archive;
 
+// The subdomain's own places that lie half a cell past the nodes along the axes in the mask `between`.
+wm_fdtd_box wm_fdtd_own_places(const wm_fdtd_subdomain *subdomain, unsigned between);
 // Shows `cells` of one of a subdomain's arrays, which lie in one layer if it is a layer's, from `start` on.
 wm_fdtd_window wm_fdtd_window_onto(const wm_fdtd_subdomain *subdomain, int array, const wm_fdtd_box *cells,
                                    const int start[3]);
@@ -35,3 +44,6 @@ wm_status wm_fdtd_archive_series(const wm_fdtd_archive *archive, const char *pat
                                  wm_numbers *series);
 wm_status wm_fdtd_archive_array(const wm_fdtd_archive *archive, const char *path, wm_property property,
                                 const int size[3], const wm_fdtd_windows *windows);
+wm_status wm_fdtd_archive_nodes(const wm_fdtd_archive *archive, const char *path,
+                                const wm_fdtd_subdomain *subdomains, const wm_fdtd_node_array *array,
+                                unsigned between);

@@ -4,25 +4,15 @@
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 // The reals of an `axis_entry` in kernels/fdtd/user/user.cl.
 enum { ENTRY_POSITIONS = 0, ENTRY_WEIGHTS = 2, ENTRY_REALS = 6 };
 enum { FIXED_ARGUMENTS = 10 };
 
-// The partition's own places of this kind. The last node has none half a cell further on.
-static wm_fdtd_box box_of(const wm_fdtd_subdomain *subdomain, const wm_fdtd_user_site *site) {
-    wm_fdtd_box box = subdomain->layout->own;
-    for (int axis = 0; axis < 3; axis++)
-        if (site->between >> axis & 1)
-            box.end[axis] = WM_MIN(box.end[axis], subdomain->plan->grid.axes[axis].cells);
-    return box;
-}
-
 // E stays 0 on an electric wall.
 static wm_fdtd_box free_box_of(const wm_fdtd_subdomain *subdomain, const wm_fdtd_user_site *site) {
     const wm_fdtd_grid *grid = &subdomain->plan->grid;
-    wm_fdtd_box box = box_of(subdomain, site);
+    wm_fdtd_box box = wm_fdtd_own_places(subdomain, site->between);
     for (int axis = 0; axis < wm_fdtd_axis_count(grid->dimensions); axis++)
         if (!(site->between >> axis & 1) && !wm_fdtd_is_periodic(grid, axis) &&
             grid->axes[axis].sides[0] != WM_FDTD_PMC)
@@ -33,8 +23,8 @@ static wm_fdtd_box free_box_of(const wm_fdtd_subdomain *subdomain, const wm_fdtd
 // The table lists the partition's own indices along x, then y, then z.
 static wm_fdtd_user_range range_of(const wm_fdtd_layout *layout, const wm_fdtd_box *box) {
     wm_fdtd_user_range range = {.origin = (int64_t)wm_fdtd_offset(layout, -1, box->first),
-                                .row = layout->shape.cells.row * layout->lanes,
-                                .plane = layout->shape.cells.plane * layout->lanes};
+                                .row = layout->strides[1],
+                                .plane = layout->strides[2]};
     for (int axis = 0, start = 0; axis < 3; axis++) {
         range.size[axis] = WM_MAX(box->end[axis] - box->first[axis], 0);
         range.table_start[axis] = start + box->first[axis] - layout->own.first[axis];
@@ -82,7 +72,7 @@ static wm_status fill_array(const wm_fdtd_user *user, const wm_fdtd_subdomain *s
     const wm_property_case *property = &user->context.user->properties[array->property];
     const wm_expression *initial = property->initial->along[array->axis];
     const wm_fdtd_grid *grid = &user->plan->grid;
-    const wm_fdtd_box box = box_of(subdomain, site);
+    const wm_fdtd_box box = wm_fdtd_own_places(subdomain, site->between);
     for (int k = box.first[2]; initial && wm_fdtd_box_count(&box) > 0 && k < box.end[2]; k++) {
         const wm_fdtd_box slice = {{box.first[0], box.first[1], k}, {box.end[0], box.end[1], k + 1}};
         const size_t first = wm_fdtd_offset(subdomain->layout, -1, slice.first);
@@ -102,9 +92,11 @@ static wm_status fill_array(const wm_fdtd_user *user, const wm_fdtd_subdomain *s
     return WM_OK;
 }
 
-static wm_status open_subdomain(const wm_fdtd_user *user, wm_fdtd_subdomain *subdomain, wm_arena *arena,
-                                wm_fdtd_user_subdomain *own) {
-    const wm_type precision = user->plan->grid.precision;
+static wm_status open_subdomain(const wm_fdtd_user *user, int local, const wm_text *source, wm_arena *arena) {
+    wm_fdtd_subdomain *subdomain = &user->solver->subdomains[local];
+    wm_fdtd_user_subdomain *own = &user->subdomains[local];
+    WM_TRY(wm_program_start(subdomain->device, "calcs on the grid", source, user->plan->grid.precision,
+                            &own->program));
     const size_t values = subdomain->layout->cell_values;
     const wm_numbers *constants = &user->context.constants;
     double *plane = NULL;
@@ -116,15 +108,14 @@ static wm_status open_subdomain(const wm_fdtd_user *user, wm_fdtd_subdomain *sub
     for (int kind = 0; kind < user->site_count; kind++) {
         const wm_fdtd_user_site *site = &user->sites[kind];
         if (site->component >= 0)
-            WM_TRY(
-                wm_fdtd_upload(subdomain, "changed field", precision, values, NULL, &own->new_fields[kind]));
-        for (int index = 0; index < user->array_count; index++)
-            if (site->properties >> user->arrays[index].property & 1) {
-                WM_TRY(wm_fdtd_upload(subdomain, "property", precision, values, NULL,
-                                      &own->arrays[kind][index]));
-                WM_TRY(
-                    fill_array(user, subdomain, site, &user->arrays[index], plane, own->arrays[kind][index]));
-            }
+            WM_TRY(wm_fdtd_upload_reals(subdomain, "changed field", values, NULL, &own->new_fields[kind]));
+        for (const wm_fdtd_user_array *array = user->arrays; array < user->arrays + user->array_count;
+             array++) {
+            wm_buffer **buffers = array->values[kind].buffers;
+            WM_TRY(buffers ? wm_fdtd_upload_reals(subdomain, "property", values, NULL, &buffers[local])
+                           : WM_OK);
+            WM_TRY(buffers ? fill_array(user, subdomain, site, array, plane, buffers[local]) : WM_OK);
+        }
     }
     return WM_OK;
 }
@@ -136,13 +127,8 @@ wm_status wm_fdtd_user_open(wm_fdtd_user *user) {
     wm_text source = {0};
     wm_arena arena = {0};
     wm_status status = wm_fdtd_user_write(user, &source);
-    for (int local = 0; status == WM_OK && local < user->solver->local_count; local++) {
-        wm_fdtd_subdomain *subdomain = &user->solver->subdomains[local];
-        status = wm_program_start(subdomain->device, "calcs on the grid", &source, user->plan->grid.precision,
-                                  &user->subdomains[local].program);
-        if (status == WM_OK)
-            status = open_subdomain(user, subdomain, &arena, &user->subdomains[local]);
-    }
+    for (int local = 0; status == WM_OK && local < user->solver->local_count; local++)
+        status = open_subdomain(user, local, &source, &arena);
     wm_text_free(&source);
     wm_arena_free(&arena);
     WM_TRY(status);
@@ -163,7 +149,7 @@ static wm_status run_site(const wm_fdtd_user *user, int local, int kind) {
     const wm_fdtd_plan *plan = user->plan;
     const wm_fdtd_subdomain *subdomain = &user->solver->subdomains[local];
     const wm_fdtd_user_subdomain *own = &user->subdomains[local];
-    const wm_fdtd_box box = box_of(subdomain, &user->sites[kind]);
+    const wm_fdtd_box box = wm_fdtd_own_places(subdomain, user->sites[kind].between);
     const wm_fdtd_user_range range = range_of(subdomain->layout, &box);
     wm_argument arguments[FIXED_ARGUMENTS + WM_COMPONENTS + WM_FDTD_USER_ARRAYS] = {
         WM_VALUE("range", &range, sizeof range),
@@ -177,12 +163,12 @@ static wm_status run_site(const wm_fdtd_user *user, int local, int kind) {
         WM_BUFFER("fault", own->fault),
         WM_BUFFER("new_field", own->new_fields[kind])};
     size_t count = FIXED_ARGUMENTS;
-    for (int component = 0; component < WM_COMPONENTS; component++)
-        if (wm_fdtd_holds(user->read_components, component))
-            arguments[count++] = WM_BUFFER(wm_component_name(component), subdomain->arrays[component]);
+    WM_FOR_COMPONENTS (component, user->read_components)
+        arguments[count++] = WM_BUFFER(wm_component_name(component), subdomain->arrays[component]);
     for (int index = 0; index < user->array_count; index++)
-        if (own->arrays[kind][index])
-            arguments[count++] = WM_BUFFER(user->arrays[index].parameter, own->arrays[kind][index]);
+        if (user->arrays[index].values[kind].buffers)
+            arguments[count++] =
+                WM_BUFFER(user->arrays[index].parameter, user->arrays[index].values[kind].buffers[local]);
     return launch(own, user->sites[kind].name, &range, arguments, count);
 }
 
@@ -219,7 +205,6 @@ wm_status wm_fdtd_user_advance(wm_fdtd_user *user) {
 wm_status wm_fdtd_user_drain(wm_fdtd_user *user) {
     if (!user)
         return WM_OK;
-    WM_TRY(wm_fdtd_user_probes_flush(user));
     int32_t calc = 0;
     for (int local = 0; local < user->solver->local_count; local++) {
         uint32_t fault = 0;
@@ -239,35 +224,18 @@ wm_status wm_fdtd_user_drain(wm_fdtd_user *user) {
     return WM_FAILED;
 }
 
-static wm_status archive_array(const wm_fdtd_archive *archive, const wm_fdtd_user *user, int kind, int index,
-                               wm_fdtd_windows *windows) {
-    const wm_fdtd_grid *grid = &user->plan->grid;
-    const wm_fdtd_user_array *array = &user->arrays[index];
-    windows->count = 0;
-    for (int local = 0; local < user->solver->local_count; local++) {
-        const wm_fdtd_subdomain *subdomain = &user->solver->subdomains[local];
-        const wm_fdtd_box box = box_of(subdomain, &user->sites[kind]);
-        wm_fdtd_window window = wm_fdtd_window_onto(subdomain, WM_EX, &box, box.first);
-        window.buffer = user->subdomains[local].arrays[kind][index];
-        if (wm_fdtd_box_count(&box) > 0)
-            WM_APPEND(windows, window);
-    }
-    char path[WM_FDTD_PATH_SIZE];
-    snprintf(path, sizeof path, "fdtd/properties/%s/%s", user->sites[kind].name, array->name);
-    const wm_property property = {array->name, grid->precision, 1,
-                                  user->context.user->properties[array->property].unit, WM_PROPERTY_STATE};
-    return wm_fdtd_archive_array(archive, path, property, wm_fdtd_all_points(grid).end, windows);
-}
-
 wm_status wm_fdtd_user_archive(const wm_fdtd_archive *archive, wm_fdtd_user *user) {
-    wm_fdtd_windows windows = {0};
-    wm_status status = WM_OK;
     for (int kind = 0; user && kind < user->site_count; kind++)
-        for (int index = 0; status == WM_OK && index < user->array_count; index++)
-            if (user->subdomains->arrays[kind][index])
-                status = archive_array(archive, user, kind, index, &windows);
-    free(windows.items);
-    return status;
+        for (int index = 0; index < user->array_count; index++) {
+            const wm_fdtd_node_array *values = &user->arrays[index].values[kind];
+            char path[WM_FDTD_PATH_SIZE];
+            snprintf(path, sizeof path, "fdtd/properties/%s/%s", user->sites[kind].name,
+                     user->arrays[index].name);
+            if (values->buffers)
+                WM_TRY(wm_fdtd_archive_nodes(archive, path, user->solver->subdomains, values,
+                                             user->sites[kind].between));
+        }
+    return WM_OK;
 }
 
 static bool is_in_snapshots(const wm_fdtd_user *user, const wm_fdtd_user_array *array) {
@@ -284,22 +252,10 @@ static bool is_in_snapshots(const wm_fdtd_user *user, const wm_fdtd_user_array *
 
 wm_status wm_fdtd_user_snapshot(const wm_fdtd_user *user, const wm_fdtd_solver *solver, unsigned components,
                                 wm_snapshot_writer *writer) {
-    if (!user)
-        return wm_fdtd_snapshot(solver, components, writer);
     wm_fdtd_node_array extras[WM_FDTD_USER_ARRAYS];
-    wm_buffer **buffers = calloc((size_t)solver->local_count * WM_FDTD_USER_ARRAYS, sizeof(wm_buffer *));
-    WM_TRY_MEMORY(buffers);
     size_t count = 0;
-    for (int index = 0; index < user->array_count; index++) {
-        const wm_fdtd_user_array *array = &user->arrays[index];
-        wm_buffer **own = buffers + index * solver->local_count;
-        for (int local = 0; local < solver->local_count; local++)
-            own[local] = user->subdomains[local].arrays[0][index];
-        if (is_in_snapshots(user, array))
-            extras[count++] =
-                (wm_fdtd_node_array){array->name, user->context.user->properties[array->property].unit, own};
-    }
-    const wm_status status = wm_fdtd_snapshot_with(solver, components, extras, count, writer);
-    free(buffers);
-    return status;
+    for (int index = 0; user && index < user->array_count; index++)
+        if (is_in_snapshots(user, &user->arrays[index]))
+            extras[count++] = user->arrays[index].values[0];
+    return wm_fdtd_snapshot(solver, components, extras, count, writer);
 }

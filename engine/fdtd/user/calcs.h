@@ -13,7 +13,9 @@ void wm_fdtd_user_describe(const wm_fdtd_user *user, wm_text *text);
 wm_status wm_fdtd_user_open(wm_fdtd_user *user);
 // Collective. Call it at the start and after each step, with the clock moved on, and before other probes.
 wm_status wm_fdtd_user_advance(wm_fdtd_user *user);
-// Collective. Waits, moves the samples into the tables, and fails if a calc has had no finite value.
+// These two are collective and wait. One moves the samples of a batch into the tables, and the other fails
+// if a calc has had no finite value.
+wm_status wm_fdtd_user_flush(wm_fdtd_user *user);
 wm_status wm_fdtd_user_drain(wm_fdtd_user *user);
 wm_status wm_fdtd_user_archive(const wm_fdtd_archive *archive, wm_fdtd_user *user);
 // As wm_fdtd_snapshot, with the properties that the case asks for.

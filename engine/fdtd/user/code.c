@@ -12,9 +12,8 @@ static void print_head(const wm_fdtd_user *user, const wm_fdtd_user_site *site, 
         "real time, real time_step, uint has_stepped, real electric_unit, real magnetic_unit, "
         "global uint *fault, global real *new_field",
         site->name);
-    for (int component = 0; component < WM_COMPONENTS; component++)
-        if (wm_fdtd_holds(user->read_components, component))
-            wm_text_print(source, ", global const real *%s", wm_component_name(component));
+    WM_FOR_COMPONENTS (component, user->read_components)
+        wm_text_print(source, ", global const real *%s", wm_component_name(component));
     for (const wm_fdtd_user_array *array = user->arrays; array < user->arrays + user->array_count; array++)
         if (site->properties >> array->property & 1)
             wm_text_print(source, ", global real *%s", array->parameter);

@@ -17,7 +17,7 @@ static wm_status declare_arrays(wm_fdtd_user *user, int index) {
         wm_fdtd_user_array *array = &user->arrays[user->array_count++];
         *array = (wm_fdtd_user_array){
             wm_arena_print(arena, property->is_vector ? "%s_%c" : "%s", property->name, "xyz"[axis]),
-            wm_arena_print(arena, "array%d_%d", index, axis), index, axis};
+            wm_arena_print(arena, "array%d_%d", index, axis), .property = index, .axis = axis};
         WM_TRY_MEMORY(array->name);
         WM_TRY_MEMORY(array->parameter);
     }
@@ -81,7 +81,7 @@ static wm_status trace_dependence(const wm_fdtd_user *user, wm_fdtd_user_site *s
 
 static wm_status find_changed_components(wm_fdtd_user *user, unsigned *changed) {
     const wm_fdtd_plan *plan = user->plan;
-    const unsigned held = plan->grid.components, electric = (1U << WM_HX) - 1;
+    const unsigned held = plan->grid.components, electric = WM_FDTD_ELECTRIC_MASK;
     for (const wm_calc_code *code = user->codes; code < user->codes + user->context.user->calc_count;
          code++) {
         const unsigned written = code->written[WM_QUANTITY_E];
@@ -104,10 +104,8 @@ static wm_status plan_sites(wm_fdtd_user *user) {
     unsigned changed = 0;
     WM_TRY(find_changed_components(user, &changed));
     user->sites[user->site_count++] = (wm_fdtd_user_site){"nodes", 0, -1, UINT64_MAX, UINT64_MAX};
-    for (int component = WM_EX; component < WM_HX; component++) {
+    WM_FOR_COMPONENTS (component, changed) {
         const unsigned between = wm_fdtd_between_axes(&user->plan->grid, component);
-        if (!wm_fdtd_holds(changed, component))
-            continue;
         wm_fdtd_user_site *site = &user->sites[between ? user->site_count++ : 0];
         site->component = component;
         site->between = between;
@@ -119,13 +117,20 @@ static wm_status plan_sites(wm_fdtd_user *user) {
     return WM_OK;
 }
 
-static wm_status require_memory(wm_fdtd_user *user) {
+static wm_status plan_arrays(wm_fdtd_user *user) {
     const wm_fdtd_plan *plan = user->plan;
     int arrays = 0;
     for (const wm_fdtd_user_site *site = user->sites; site < user->sites + user->site_count; site++) {
         arrays += site->component >= 0;
-        for (int index = 0; index < user->array_count; index++)
-            arrays += (int)(site->properties >> user->arrays[index].property & 1);
+        for (wm_fdtd_user_array *array = user->arrays; array < user->arrays + user->array_count; array++) {
+            if (!(site->properties >> array->property & 1))
+                continue;
+            wm_fdtd_node_array *values = &array->values[site - user->sites];
+            *values =
+                (wm_fdtd_node_array){array->name, user->context.user->properties[array->property].unit, NULL};
+            WM_TAKE(user->context.arena, values->buffers, plan->context.partitions->local_count);
+            arrays++;
+        }
     }
     for (int local = 0; local < plan->context.partitions->local_count; local++) {
         const wm_fdtd_share *share = &plan->shares[local];
@@ -149,7 +154,7 @@ static wm_status plan_user(wm_fdtd_user *user) {
     WM_TRY(declare(user));
     WM_TRY(wm_calcs_translate(&user->context, &user->codes));
     WM_TRY(plan_sites(user));
-    WM_TRY(require_memory(user));
+    WM_TRY(plan_arrays(user));
     WM_TRY(wm_calcs_check_files(user->plan->context.partitions->devices[0], &user->context, user->codes));
     return wm_fdtd_user_probes_plan(user);
 }

@@ -6,7 +6,7 @@
 #include "engine/fdtd/user/calcs.h"
 #include "engine/formula/translate.h"
 
-enum { WM_FDTD_USER_SITES = 4, WM_FDTD_USER_ARRAYS = 48, WM_FDTD_USER_ROWS = 256 };
+enum { WM_FDTD_USER_SITES = 4, WM_FDTD_USER_ARRAYS = 48 };
 
 // The first quantities. Property p follows at WM_FIRST_PROPERTY + p.
 enum { WM_QUANTITY_E, WM_QUANTITY_H, WM_QUANTITY_POSITION, WM_QUANTITY_STEP, WM_FIRST_PROPERTY };
@@ -15,6 +15,7 @@ enum { WM_QUANTITY_E, WM_QUANTITY_H, WM_QUANTITY_POSITION, WM_QUANTITY_STEP, WM_
 typedef struct wm_fdtd_user_array {
     const char *name, *parameter; // for users, and in the kernels
     int property, axis;
+    wm_fdtd_node_array values[WM_FDTD_USER_SITES]; // without buffers where a site has no copy
 } wm_fdtd_user_array;
 
 // The first is the nodes.
@@ -33,7 +34,6 @@ typedef struct wm_fdtd_user_range {
 typedef struct wm_fdtd_user_subdomain {
     wm_program *program;
     wm_buffer *table, *constants, *fault;
-    wm_buffer *arrays[WM_FDTD_USER_SITES][WM_FDTD_USER_ARRAYS]; // NULL where a site has no copy
     wm_buffer *new_fields[WM_FDTD_USER_SITES];
 } wm_fdtd_user_subdomain;
 
@@ -67,4 +67,3 @@ wm_status wm_fdtd_user_write(const wm_fdtd_user *user, wm_text *source);
 wm_status wm_fdtd_user_probes_plan(wm_fdtd_user *user);
 wm_status wm_fdtd_user_probes_open(wm_fdtd_user *user);
 wm_status wm_fdtd_user_probes_sample(wm_fdtd_user *user);
-wm_status wm_fdtd_user_probes_flush(wm_fdtd_user *user);

@@ -1,7 +1,5 @@
 #include "io/case/fdtd/circuit.h"
 
-#include "io/case/fdtd/parts.h"
-
 enum { MOST_PARTS = 100000, MOST_PORTS = 999, MOST_ELEMENTS = 10000 };
 
 typedef struct part_kind {

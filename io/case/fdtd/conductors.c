@@ -1,5 +1,5 @@
 // Sheets and wires.
-#include "io/case/fdtd/parts.h"
+#include "io/case/fdtd/circuit.h"
 #include "io/case/geometry/shape.h"
 #include "io/case/materials/materials.h"
 

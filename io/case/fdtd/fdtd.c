@@ -1,8 +1,6 @@
 #include "io/case/fdtd/fdtd.h"
 
 #include "io/case/calcs/calcs.h"
-#include "io/case/fdtd/circuit.h"
-#include "io/case/fdtd/grid.h"
 
 enum { DEFAULT_PML_CELLS = 12, MOST_PML_CELLS = 10000, MOST_SOURCES = 100000 };
 

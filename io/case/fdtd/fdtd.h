@@ -24,3 +24,27 @@ wm_status wm_read_fdtd_source(wm_reader *reader, const wm_node *node, wm_fdtd_so
 // The keys that give a probe its kind.
 extern const wm_key *const wm_fdtd_probe_kinds;
 wm_status wm_read_fdtd_probe(wm_reader *reader, const wm_node *node, wm_fdtd_probe *probe);
+
+// `lines` and `grading`. They come last, since the wavelength follows from the sources. Sets the spacing if
+// the case leaves it out.
+wm_status wm_read_fdtd_grading(wm_reader *reader, const wm_node *section, wm_fdtd_case *fdtd);
+// `mirrors` and `bloch`, after the sides.
+wm_status wm_read_fdtd_symmetries(wm_reader *reader, const wm_node *section, wm_fdtd_case *fdtd);
+
+// `place` is the value of the source's kind, and `field` may be NULL for a mode. The kind is set.
+wm_status wm_read_wave(wm_reader *reader, const wm_node *place, const wm_node *field,
+                       wm_fdtd_source_case *source);
+// A plane with `number` and `direction`, which is + without the key. `field` may be NULL.
+wm_status wm_read_mode_plane(wm_reader *reader, const wm_node *place, const wm_node *field,
+                             wm_fdtd_region *region, int *axis, int *direction, wm_mode_choice *choice);
+
+#define WM_VOLTAGE ((wm_dimension){.kilogram = 1, .metre = 2, .second = -3, .ampere = -1})
+
+// The name of a port, a list of names, or `all`. The scene has been read.
+wm_status wm_read_port_list(wm_reader *reader, const wm_node *node, wm_fdtd_port_list *list);
+
+// A reference scene has the ports of `main`, which is NULL for the scene itself.
+wm_status wm_read_fdtd_circuit(wm_reader *reader, const wm_node *section, const wm_fdtd_circuit *main,
+                               wm_fdtd_circuit *circuit);
+// Settles what depends on the sources and probes, which have been read.
+wm_status wm_read_fdtd_scenes_finish(wm_reader *reader, wm_fdtd_case *fdtd);

@@ -1,6 +1,6 @@
 // Graded grids: given lines, and the rules for an automatic grid.
 #include "engine/util/list.h"
-#include "io/case/fdtd/grid.h"
+#include "io/case/fdtd/fdtd.h"
 
 #include <stdlib.h>
 

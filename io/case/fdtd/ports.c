@@ -1,8 +1,7 @@
 // What bridges a gap: lumped elements and ports.
-#include "io/case/fdtd/ports.h"
 
 #include "engine/util/words.h"
-#include "io/case/fdtd/parts.h"
+#include "io/case/fdtd/circuit.h"
 
 #include <string.h>
 

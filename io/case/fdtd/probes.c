@@ -1,6 +1,5 @@
 #include "io/case/compare/compare.h"
-#include "io/case/fdtd/ports.h"
-#include "io/case/fdtd/waves.h"
+#include "io/case/fdtd/fdtd.h"
 
 enum { MOST_FREQUENCIES = 20000 };
 

@@ -1,5 +1,5 @@
 // What fills the grid: the background, the bodies, the circuit and the reference scene.
-#include "io/case/fdtd/circuit.h"
+#include "io/case/fdtd/fdtd.h"
 #include "io/case/geometry/shape.h"
 #include "io/case/materials/loss_tangent.h"
 #include "io/case/materials/materials.h"

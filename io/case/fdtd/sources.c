@@ -1,5 +1,4 @@
-#include "io/case/fdtd/ports.h"
-#include "io/case/fdtd/waves.h"
+#include "io/case/fdtd/fdtd.h"
 
 enum { RAMP_PERIODS = 5 };
 

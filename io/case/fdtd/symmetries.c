@@ -1,5 +1,5 @@
 // Mirror planes, and the Bloch phase of periodic sides.
-#include "io/case/fdtd/grid.h"
+#include "io/case/fdtd/fdtd.h"
 
 static const wm_key mirror_keys[] = {{"x", "pec or pmc, for the plane across x; none", WM_OPTIONAL},
                                      {"y", "pec or pmc, for the plane across y; none", WM_OPTIONAL},

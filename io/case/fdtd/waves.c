@@ -1,4 +1,4 @@
-#include "io/case/fdtd/waves.h"
+#include "io/case/fdtd/fdtd.h"
 
 #include "engine/geometry/space/vector.h"
 

@@ -10,6 +10,7 @@ enum { MOST_POLES = 64 };
 const wm_key wm_frequency_keys[] = {
     {"frequency", "in Hz or eV", WM_OPTIONAL}, {"wavelength", "in vacuum", WM_OPTIONAL}, {0}};
 
+// The keys of the material terms lie between these two tables.
 static const wm_key linear_keys[] = {
     {"index", "the refractive index, in place of the permittivity, or [x, y, z]", WM_OPTIONAL},
     {"permittivity", "the relative permittivity, beyond all poles, or [x, y, z]; 1", WM_OPTIONAL},
@@ -21,7 +22,8 @@ static const wm_key linear_keys[] = {
     {"drude", "a list of {plasma_frequency, damping}", WM_OPTIONAL},
     {"lorentz", "a list of {strength, frequency, damping}", WM_OPTIONAL},
     {"debye", "a list of {strength, relaxation_time}", WM_OPTIONAL},
-    {"index_table", "a CSV file of n and k to fit poles to, or {file, unit, tolerance, poles}", WM_OPTIONAL},
+    {"index_table", "a CSV file of n and k to fit poles to, or {file, unit, tolerance, poles}", WM_OPTIONAL}};
+static const wm_key other_keys[] = {
     {"perfect_conductor", "true for a material in which E is 0", WM_OPTIONAL},
     {"band", "{frequency: [a, b]} or {wavelength: [a, b]}, outside which it is refused", WM_OPTIONAL}};
 
@@ -47,12 +49,15 @@ static const struct {
 
 wm_optics_key_table wm_optics_keys(void) {
     wm_optics_key_table table = {0};
-    _Static_assert(WM_COUNT(linear_keys) + WM_MOST_MATERIAL_TERMS < WM_COUNT(table.rows), "no room");
+    _Static_assert(WM_COUNT(linear_keys) + WM_COUNT(other_keys) + WM_MOST_MATERIAL_TERMS <
+                       WM_COUNT(table.rows),
+                   "no room");
     wm_key *row = mempcpy(table.rows, linear_keys, sizeof linear_keys);
-    const wm_fdtd_term_list terms = wm_fdtd_list_terms();
+    const wm_fdtd_terms terms = wm_fdtd_list_terms();
     for (int slot = 0; slot < terms.count; slot++)
-        if (terms.types[slot]->key.help)
-            *row++ = (wm_key){terms.types[slot]->name, terms.types[slot]->key.help, WM_OPTIONAL};
+        if (terms.items[slot].type->key.help)
+            *row++ = (wm_key){terms.items[slot].type->name, terms.items[slot].type->key.help, WM_OPTIONAL};
+    memcpy(row, other_keys, sizeof other_keys);
     return table;
 }
 
@@ -125,9 +130,9 @@ static wm_status read_permittivity(wm_reader *reader, const wm_node *material, w
 }
 
 static wm_status read_coefficients(wm_reader *reader, const wm_node *material, wm_optics *optics) {
-    const wm_fdtd_term_list terms = wm_fdtd_list_terms();
+    const wm_fdtd_terms terms = wm_fdtd_list_terms();
     for (int slot = 0; slot < terms.count; slot++) {
-        const wm_fdtd_term_type *type = terms.types[slot];
+        const wm_fdtd_term_type *type = terms.items[slot].type;
         const wm_node *node = wm_node_find(material, type->name);
         if (!node || !type->key.help)
             continue;

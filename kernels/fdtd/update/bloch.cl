@@ -8,14 +8,8 @@ kernel void apply_bloch_phases(FIELD_PARAMETERS, global real *imag_Ex, global re
     if (ghost >= count)
         return;
     const ulong address = addresses[ghost];
-    const uint component = (uint)address & 7;
-    global real *imaginary = component < 3 ? (component == 0   ? imag_Ex
-                                              : component == 1 ? imag_Ey
-                                                               : imag_Ez)
-                                           : (component == 3   ? imag_Hx
-                                              : component == 4 ? imag_Hy
-                                                               : imag_Hz);
-    const real2 phase = phases[shifts[ghost]], value = (real2)(VALUE_AT(address), imaginary[address >> 5]);
+    global real *imaginary = value_in(imag_Ex, imag_Ey, imag_Ez, imag_Hx, imag_Hy, imag_Hz, address);
+    const real2 phase = phases[shifts[ghost]], value = (real2)(VALUE_AT(address), *imaginary);
     VALUE_AT(address) = fma(phase.x, value.x, -phase.y * value.y);
-    imaginary[address >> 5] = fma(phase.x, value.y, phase.y * value.x);
+    *imaginary = fma(phase.x, value.y, phase.y * value.x);
 }

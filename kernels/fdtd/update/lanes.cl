@@ -45,3 +45,7 @@ INLINE void stream_out(global lanes *address, lanes value) {
                                            : Hz))
 // An address is a cell's offset times 32 plus its component.
 #define VALUE_AT(address) (FIELD_OF((uint)(address)&7)[(address) >> 5])
+
+INLINE global real *value_in(FIELD_PARAMETERS, ulong address) {
+    return &VALUE_AT(address);
+}

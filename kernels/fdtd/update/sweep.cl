@@ -61,10 +61,6 @@ INLINE void drive_row(const listed_work *work, const sweep_plan *plan, int field
                     work->signals + plan->first_signal + (uint)step * plan->signal_count);
 }
 
-INLINE real value_at(FIELD_PARAMETERS, ulong address) {
-    return VALUE_AT(address);
-}
-
 INLINE void finish_row(const listed_work *work, const sweep_plan *plan, int step, long row) {
     drive_row(work, plan, ELECTRIC, step, row);
     EACH_SWEPT_TERM(APPLY_IN_ROW);
@@ -74,7 +70,7 @@ INLINE void finish_row(const listed_work *work, const sweep_plan *plan, int step
         const uint2 points = points_in_row(own->rows, row);
         for (uint point = points.x; slot >= 0 && point < points.y; point++)
             own->samples[(ulong)slot * plan->sample_counts[kind] + point] =
-                value_at(FIELDS_OF(work), own->addresses[point]);
+                *value_in(FIELDS_OF(work), own->addresses[point]);
     }
 }
 

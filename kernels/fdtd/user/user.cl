@@ -57,10 +57,12 @@ kernel void take_new_field(user_range range, global const real *from, global rea
     field[at] = from[at];
 }
 
-// An offset below 0 belongs to another partition.
-kernel void sample_property(global const real *values, global const long *offsets, global real *samples,
-                            uint first) {
-    const uint corner = get_global_id(0);
-    if (corner < 8)
-        samples[first + corner] = offsets[corner] < 0 ? 0 : values[offsets[corner]];
+// As sample_points, with a property's components in place of those of E.
+kernel void sample_property(global const real *x, global const real *y, global const real *z,
+                            global const ulong *addresses, uint count, global real *samples, uint row) {
+    const size_t point = get_global_id(0);
+    if (point >= count)
+        return;
+    const ulong address = addresses[point];
+    samples[row * count + point] = (address & 2 ? z : address & 1 ? y : x)[address >> 5];
 }

@@ -18,7 +18,7 @@ static wm_status list_columns(const wm_fdtd_spectrum *spectrum, wm_fdtd_columns 
         return WM_OK;
     }
     if (!is_pattern)
-        wm_fdtd_column(columns, "radiated_power", wm_fdtd_power_unit(grid));
+        wm_fdtd_column(columns, "radiated_power", wm_fdtd_power_unit(grid->dimensions));
     if (solid)
         wm_fdtd_column(columns, is_pattern ? "theta" : "peak_theta", "rad");
     wm_fdtd_column(columns, is_pattern ? "phi" : "peak_phi", "rad");

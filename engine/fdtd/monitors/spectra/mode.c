@@ -96,7 +96,7 @@ static wm_status plan_amplitudes(wm_fdtd_spectrum *spectrum) {
     WM_TRY(wm_fdtd_surface_lay(plan, spectrum->probe, &span, axis, &spectrum->surfaces[WM_FDTD_OWN]));
     // A mode source's own unit is 1 W, so these are then shares of its power.
     const bool is_share = plan->fdtd->sources->kind == WM_SOURCE_MODE;
-    const char *power = is_share ? "1" : wm_fdtd_power_unit(&plan->grid);
+    const char *power = is_share ? "1" : wm_fdtd_power_unit(plan->grid.dimensions);
     const char *root = is_share ? "1" : plan->grid.dimensions == 3 ? "sqrt(W)" : "sqrt(W/m)";
     wm_fdtd_columns columns = {0};
     wm_fdtd_column(&columns, "forward_power", power);

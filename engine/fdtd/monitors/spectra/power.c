@@ -48,7 +48,7 @@ static wm_status plan_power(wm_fdtd_spectrum *spectrum) {
     wm_fdtd_surface *surfaces = spectrum->surfaces;
     wm_fdtd_columns columns = {0};
     if (probe->kind == WM_FDTD_FLUX)
-        wm_fdtd_column(&columns, "flux", wm_fdtd_power_unit(&plan->grid));
+        wm_fdtd_column(&columns, "flux", wm_fdtd_power_unit(plan->grid.dimensions));
     else
         wm_fdtd_column(&columns, probe->kind == WM_FDTD_REFLECTANCE ? "reflectance" : "transmittance", "1");
     WM_TRY(wm_fdtd_spectrum_add_table(spectrum, WM_SPECTRUM_TABLE, &columns));
