@@ -92,8 +92,18 @@ static void a_shape(void) {
 
 // ---
 
+// A slow current charges a box with magnetic walls evenly, so D is the charge that has passed, over the area.
 static void a_material_term(void) {
     check_two_files_and_a_line("An FDTD material term");
+    const char *folder =
+        run_recipe("wavemote: 1\ndomain: {min: [0, 0], max: [8 mm, 8 mm]}\ntime: {end: 1.6 ns}\n"
+                   "materials: {crystal: {permittivity: 2, cubic_kerr: 1e-11}}\n"
+                   "fdtd:\n  spacing: 1 mm\n  boundaries: pmc\n  background: crystal\n"
+                   "  sources: {line: {dipole: [3 mm, 2 mm], field: Ez, signal: exp(-(t / 0.2 ns - 4)^2)}}\n"
+                   "probes: {far: {point: [7 mm, 6 mm], field: Ez}}\n");
+    const probe_column fields = read_probe(folder, "far", "Ez");
+    const double field = fields.values[fields.count - 1], charge = 0.2e-9 * sqrt(WM_PI);
+    CHECK_NEAR(8.8541878128e-12 * (2 * field + 1e-11 * pow(field, 3)) * 64e-6 / -charge, 1, 1e-4);
 }
 
 int main(int argc, char **argv) {
