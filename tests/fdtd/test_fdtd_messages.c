@@ -130,8 +130,8 @@ static void check_describes_the_run(void) {
     CHECK_CONTAINS(text, "the spacing along y is 1.04e-08 m");
     CHECK_CONTAINS(text, "the domain along x is 4.1e-07 m long");
     CHECK_CONTAINS(text, "0.99 of the stability limit");
-    CHECK_CONTAINS(text, "halo of grid: Ez");
-    CHECK_CONTAINS(text, "ampere, electric_currents");
+    CHECK_CONTAINS(text, "magnetic_currents\n  faraday and ampere");
+    CHECK_CONTAINS(text, "not exchanged\n  kernel on grid: electric_currents\n  halo of grid: Ez\n");
 }
 
 int main(int argc, char **argv) {
