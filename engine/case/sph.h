@@ -3,6 +3,8 @@
 
 #include "engine/case/bodies.h"
 
+#include <string.h>
+
 enum { WM_MAX_STAGES = 16 };
 
 // `integrator: NAME`, or `integrator: {a: [[...], ...], b: [...]}` for an explicit Butcher tableau.
@@ -116,6 +118,22 @@ static inline bool wm_sph_probe_is_of_motion(const wm_sph_probe *probe) {
     return probe->kind >= WM_PROBE_POSITION;
 }
 
+// A feature's number in the `sph` section, for wm_sph_setting. A table ends with `{0}`.
+typedef struct wm_sph_key {
+    const char *name, *help;
+    const char *unit; // NULL for a pure number
+    double fallback, low, high;
+    bool above_low;   // `low` itself is refused
+    double if_true;   // unless this is 0 the key may also be `true`, or `false` for 0
+    unsigned schemes; // a bit for each wm_sph_scheme that takes it; 0 for all
+} wm_sph_key;
+
+// The value of such a key.
+typedef struct wm_sph_value {
+    const char *key;
+    double value;
+} wm_sph_value;
+
 typedef struct wm_sph_case {
     wm_location where;
     wm_setting spacing;
@@ -126,13 +144,11 @@ typedef struct wm_sph_case {
     bool summation_density;       // `density: continuity | summation`
     wm_setting density_diffusion; // 0.1
     double artificial_viscosity;  // 0.01
-    double shifting;              // `true` is 1; 0
     double background_pressure;   // 0
-    double turbulence;            // Smagorinsky's constant; 0
-    double adiabatic_index;       // of a gas; 1.4
-    double largest_smoothing;     // of a gas: the most that h grows by; 8
     wm_setting sound_speed;       // chosen by the model unless given
     wm_setting cfl;               // 0.2
+    const wm_sph_value *values;   // for all features, with their defaults
+    size_t value_count;
     wm_integrator_case integrator;
     const wm_expression *gravity[3]; // of x, y, z and t
     wm_sph_side sides[3][2];         // walls by default; `periodic` always holds for both ends
@@ -151,6 +167,14 @@ typedef struct wm_sph_case {
     const struct wm_heat_case *heat;  // NULL without `heat`
     double largest_step;              // that calcs and conduction allow; 0 for no limit
 } wm_sph_case;
+
+// 0 if no feature has this key.
+static inline double wm_sph_setting(const wm_sph_case *sph, const char *key) {
+    for (size_t index = 0; index < sph->value_count; index++)
+        if (strcmp(sph->values[index].key, key) == 0)
+            return sph->values[index].value;
+    return 0;
+}
 
 // Bit 2 axis + end is set for each side of this kind.
 static inline unsigned wm_sph_sides_of_kind(const wm_sph_case *sph, wm_sph_side_kind kind) {

@@ -21,9 +21,12 @@ void wm_scheme_from_tableau(const wm_integrator_case *tableau, wm_scheme *scheme
     scheme->stages[tableau->stages - 1].reach = 1;
 }
 
-bool wm_scheme_keeps_rates(const wm_scheme *scheme, int stage) {
-    for (int later = stage + 1; later < scheme->stage_count; later++)
-        if (scheme->stages[later].weights[stage] != 0 || scheme->stages[later].drift_weights[stage] != 0)
-            return true;
-    return false;
+int wm_scheme_kept_stages(const wm_scheme *scheme) {
+    int count = 0;
+    for (int stage = 0; stage < scheme->stage_count; stage++)
+        for (int earlier = count; earlier < stage; earlier++)
+            if (scheme->stages[stage].weights[earlier] != 0 ||
+                scheme->stages[stage].drift_weights[earlier] != 0)
+                count = earlier + 1;
+    return count;
 }

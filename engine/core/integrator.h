@@ -28,5 +28,5 @@ typedef struct wm_integrator {
 
 // Fills the stages from an explicit Butcher tableau.
 void wm_scheme_from_tableau(const wm_integrator_case *tableau, wm_scheme *scheme);
-// Whether a later stage reads the rates of this one.
-bool wm_scheme_keeps_rates(const wm_scheme *scheme, int stage);
+// The number of leading stages that hold all whose rates a later stage reads.
+int wm_scheme_kept_stages(const wm_scheme *scheme);

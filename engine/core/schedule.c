@@ -11,10 +11,11 @@ static wm_status parse_names(const wm_property_table *table, const char *names, 
     *mask = 0;
     while (names && *(names += strspn(names, " "))) {
         const size_t length = strcspn(names, " ");
-        const int index = wm_property_find(table, names, length);
-        if (index < 0)
+        const bool optional = names[length - 1] == '?';
+        const int index = wm_property_find(table, names, length - optional);
+        if (index < 0 && !optional)
             return wm_fail("'%s' has no property '%.*s'", table->name, (int)length, names);
-        *mask |= wm_property_bit(index);
+        *mask |= index < 0 ? 0 : wm_property_bit(index);
         names += length;
     }
     return WM_OK;
@@ -72,10 +73,10 @@ static wm_status place_integrating(wm_schedule *schedule, const wm_calc *calcs, 
                                    int set) {
     const int sealed = schedule->pass_count;
     bool started = false;
-    for (int pointwise = 0; pointwise < 2; pointwise++)
+    for (int round = 0; round < 3; round++)
         for (const wm_calc *calc = calcs; calc < calcs + count; calc++) {
             if (!calc->integrating || calc->group != group || calc->set != set ||
-                (calc->kind == WM_POINTWISE) != pointwise)
+                (calc->kind == WM_POINTWISE) + calc->overrules != round)
                 continue;
             if (!started)
                 schedule->passes[sealed] = (wm_pass){.set = set, .group = group};
@@ -92,6 +93,8 @@ static void join_first_pass_to_last(wm_schedule *schedule) {
         return;
     const wm_pass *first = &schedule->passes[0];
     wm_pass *last = &schedule->passes[schedule->pass_count - 1];
+    while (last > first && last->advances && last->group == first->group && last->set != first->set)
+        last--;
     if (first->advances || !last->advances || first->set != last->set || first->group != last->group)
         return;
     for (int index = 0; index < first->calc_count; index++)
@@ -123,16 +126,23 @@ static wm_status place_after_advance(wm_schedule *schedule, const wm_calc *calc)
 
 // The first round only finds what is stale when the passes start again.
 static void place_exchanges(wm_schedule *schedule) {
-    wm_property_mask stale[WM_MAX_SETS] = {0};
+    wm_property_mask stale[WM_MAX_SETS] = {0}, written[WM_MAX_SETS] = {0};
     for (int round = 0; round < 2; round++)
-        for (wm_pass *pass = schedule->passes; pass < schedule->passes + schedule->pass_count; pass++) {
+        for (wm_pass *pass = schedule->passes, *end = pass + schedule->pass_count; pass < end; pass++) {
             for (int set = 0; set < schedule->table_count; set++)
                 if (pass->neighbour_reads[set] & stale[set]) {
                     pass->exchange[set] |= stale[set];
                     stale[set] = 0;
                 }
-            stale[pass->set] |=
+            written[pass->set] |=
                 pass->writes & wm_property_select(&schedule->tables[pass->set], WM_PROPERTY_HALO);
+            // Sets that advance together do not see each other's new values.
+            if (pass->advances && pass + 1 < end && pass[1].advances && pass[1].group == pass->group)
+                continue;
+            for (int set = 0; set < schedule->table_count; set++) {
+                stale[set] |= written[set];
+                written[set] = 0;
+            }
         }
 }
 

@@ -4,11 +4,12 @@
 #include "engine/device/property.h"
 #include "engine/util/text.h"
 
-enum { WM_MAX_SETS = 4, WM_MAX_CALCS = 32 };
+enum { WM_MAX_SETS = 8, WM_MAX_CALCS = 32 };
 
 typedef enum wm_calc_kind { WM_POINTWISE, WM_PAIRWISE } wm_calc_kind;
 
-// One piece of physics. Properties are listed by name, separated by spaces.
+// One piece of physics. Properties are listed by name, separated by spaces. A name that ends with `?` counts
+// only if the set has such a property.
 typedef struct wm_calc {
     const char *name;
     wm_calc_kind kind;
@@ -17,6 +18,8 @@ typedef struct wm_calc {
     const char *neighbour_reads[WM_MAX_SETS]; // from each source set; NULL if it is no source
     const char *writes;                       // the properties it publishes, or whose rates it adds to
     bool integrating;
+    bool overrules; // of a pointwise calc that integrates: it comes after all others, whose rates it may
+                    // replace
     // Of an integrating calc: what it also publishes for the next stage, beside the new values.
     const char *leaves;
     // Of a pointwise calc that does not integrate: it runs only in the kernel that advances its set, after
@@ -51,7 +54,8 @@ typedef struct wm_schedule {
     int pass_count;
 } wm_schedule;
 
-// Within a group, non-integrating calcs take effect in the order given, and then the integrating ones.
+// Within a group, non-integrating calcs take effect in the order given, and then the integrating ones, of
+// all sets from the same values.
 // The tables and calcs must outlive the schedule.
 wm_status wm_schedule_build(const wm_property_table *tables, int table_count, const wm_calc *calcs,
                             int calc_count, wm_schedule *schedule);

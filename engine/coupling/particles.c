@@ -1,7 +1,5 @@
 #include "engine/coupling/particles.h"
 
-#include "engine/sph/setup/sites.h"
-#include "engine/sph/step/code_generation.h"
 #include "engine/util/exact_sum.h"
 
 #include <stdlib.h>
@@ -54,10 +52,10 @@ static wm_status open_parts(wm_liquid *liquid, wm_text *code, wm_numbers *consta
     const wm_sph *sph = liquid->sph;
     const wm_type precision = sph->description->precision;
     WM_TRY(write_program(liquid->lattice->plan, code, constants));
-    for (int local = 0; local < sph->part_count; local++) {
-        wm_device *device = sph->parts[local].device;
-        WM_TRY(wm_sph_build_scalar_program(sph, &sph->parts[local], WM_FLUID, "coupling of particles", code,
-                                           &liquid->programs[local]));
+    for (int local = 0; local < sph->subdomain_count; local++) {
+        wm_device *device = sph->subdomains[local].device;
+        WM_TRY(wm_sph_build_scalar_program(&sph->subdomains[local].sets[WM_FLUID], "coupling of particles",
+                                           code, &liquid->programs[local]));
         WM_TRY(wm_buffer_create(device, "constants", precision, constants->count, &liquid->constants[local]));
         WM_TRY(wm_fdtd_write_reals(liquid->constants[local], 0, constants->count, constants->items));
         WM_TRY(wm_buffer_create(device, "coupling fault", WM_U32, 1, &liquid->faults[local]));
@@ -72,10 +70,12 @@ wm_status wm_liquid_open(const wm_lattice *lattice, const wm_sph *sph, const wm_
                          wm_arena *arena, wm_liquid *liquid) {
     *liquid = (wm_liquid){.lattice = lattice, .sph = sph, .lit = *lit};
     WM_TAKE(arena, liquid->patches.boxes, sph->context.partitions->count);
-    WM_TRY_MEMORY(liquid->programs = wm_arena_take(arena, (size_t)sph->part_count, sizeof(wm_program *)));
-    WM_TRY_MEMORY(liquid->constants = wm_arena_take(arena, 3 * (size_t)sph->part_count, sizeof(wm_buffer *)));
-    liquid->faults = liquid->constants + sph->part_count;
-    liquid->totals = liquid->faults + sph->part_count;
+    WM_TRY_MEMORY(liquid->programs =
+                      wm_arena_take(arena, (size_t)sph->subdomain_count, sizeof(wm_program *)));
+    WM_TRY_MEMORY(liquid->constants =
+                      wm_arena_take(arena, 3 * (size_t)sph->subdomain_count, sizeof(wm_buffer *)));
+    liquid->faults = liquid->constants + sph->subdomain_count;
+    liquid->totals = liquid->faults + sph->subdomain_count;
     wm_text code = {0};
     wm_numbers constants = {0};
     const wm_status status = open_parts(liquid, &code, &constants);
@@ -86,7 +86,7 @@ wm_status wm_liquid_open(const wm_lattice *lattice, const wm_sph *sph, const wm_
 }
 
 void wm_liquid_close(wm_liquid *liquid) {
-    for (int index = 0; liquid->constants && index < 3 * liquid->sph->part_count; index++)
+    for (int index = 0; liquid->constants && index < 3 * liquid->sph->subdomain_count; index++)
         wm_buffer_destroy(liquid->constants[index]);
     wm_patches_close(liquid->lattice, &liquid->patches);
 }
@@ -98,7 +98,7 @@ static wm_fdtd_box patch_around(const wm_liquid *liquid, const wm_cell_box *cell
     for (int axis = 0; axis < wm_fdtd_axis_count(sites->dimensions); axis++) {
         if (cells->low[axis] >= cells->high[axis])
             return (wm_fdtd_box){0};
-        const double reach = WM_SPH_CELL_REACH * sites->cell_size[axis] + sites->skin,
+        const double reach = WM_SPH_CUTOFF_CELLS * sites->cell_size[axis] + sites->skin,
                      spacing = liquid->lattice->spacing[axis];
         wm_lattice_cover(liquid->lattice, axis,
                          (cells->low[axis] * sites->cell_size[axis] - sites->margin[axis] - reach) / spacing,
@@ -130,8 +130,7 @@ static wm_status run_on_particles(const wm_liquid *liquid, int local, const char
                                   wm_argument result) {
     const wm_sph *sph = liquid->sph;
     const wm_sph_case *description = sph->description->sph;
-    const wm_sph_part *part = &sph->parts[local];
-    const wm_sph_set *fluid = &part->sets[WM_FLUID];
+    const wm_sph_particles *fluid = &sph->subdomains[local].sets[WM_FLUID];
     const wm_lattice_patch patch = wm_lattice_patch_of(liquid->lattice, &liquid->patches, local);
     const frame_numbers frame = frame_of(liquid);
     double packed[sizeof frame / sizeof(double)];
@@ -143,19 +142,20 @@ static wm_status run_on_particles(const wm_liquid *liquid, int local, const char
     const unsigned open_sides = wm_sph_sides_of_kind(description, WM_SIDE_OPEN) |
                                 wm_sph_sides_of_kind(description, WM_SIDE_INLET) |
                                 wm_sph_sides_of_kind(description, WM_SIDE_OUTLET);
-    WM_COUPLING_RUN(liquid->programs[local], kernel, range, WM_UNSIGNED("count", fluid->count),
-                    WM_BUFFER("records", fluid->current), WM_BUFFER("details", fluid->rows[WM_DETAIL]),
-                    WM_SPH_WINDOW(part), WM_SPH_NUMBERS_ARGUMENT(sph), WM_VALUE("frame", packed, packed_size),
-                    WM_VALUE("patch", &patch, sizeof patch), WM_UNSIGNED("open_sides", open_sides),
-                    WM_VALUE("ids", ids, sizeof ids), WM_BUFFER("constants", liquid->constants[local]),
-                    WM_BUFFER("sums", liquid->patches.parts[local].sums), result);
-    return WM_OK;
+    const wm_argument arguments[] = {WM_VALUE("frame", packed, packed_size),
+                                     WM_VALUE("patch", &patch, sizeof patch),
+                                     WM_UNSIGNED("open_sides", open_sides),
+                                     WM_VALUE("ids", ids, sizeof ids),
+                                     WM_BUFFER("constants", liquid->constants[local]),
+                                     WM_BUFFER("sums", liquid->patches.parts[local].sums),
+                                     result};
+    return wm_sph_launch(fluid, liquid->programs[local], kernel, range, arguments, WM_COUNT(arguments));
 }
 
 static wm_status check_faults(const wm_liquid *liquid) {
     const wm_coupling_plan *plan = liquid->lattice->plan;
     int32_t faulty = 0;
-    for (int local = 0; local < liquid->sph->part_count; local++) {
+    for (int local = 0; local < liquid->sph->subdomain_count; local++) {
         uint32_t own = 0;
         WM_TRY(wm_buffer_read(liquid->faults[local], 0, 1, &own));
         faulty = WM_MAX(faulty, (int32_t)own);
@@ -176,27 +176,27 @@ wm_status wm_liquid_deposit(wm_liquid *liquid) {
     for (int partition = 0; partition < sph->context.partitions->count; partition++)
         liquid->patches.boxes[partition] = patch_around(liquid, &sph->boxes[partition]);
     WM_TRY(wm_patches_clear(liquid->lattice, &liquid->patches, wm_liquid_channels(liquid->lattice->plan)));
-    for (int local = 0; local < sph->part_count; local++)
+    for (int local = 0; local < sph->subdomain_count; local++)
         WM_TRY(run_on_particles(liquid, local, "transfer_particles",
-                                wm_range_of(sph->parts[local].sets[WM_FLUID].count),
+                                wm_range_of(sph->subdomains[local].sets[WM_FLUID].count),
                                 WM_BUFFER("fault", liquid->faults[local])));
     return check_faults(liquid);
 }
 
 wm_status wm_liquid_heat(wm_liquid *liquid, double *power) {
     const wm_sph *sph = liquid->sph;
-    for (int local = 0; local < sph->part_count; local++)
+    for (int local = 0; local < sph->subdomain_count; local++)
         WM_TRY(run_on_particles(
             liquid, local, "transfer_heating",
-            wm_summing_range(sph->parts[local].device, sph->parts[local].sets[WM_FLUID].count),
+            wm_summing_range(sph->subdomains[local].device, sph->subdomains[local].sets[WM_FLUID].count),
             WM_BUFFER("total", liquid->totals[local])));
     double total = 0;
     WM_TRY(wm_lattice_total(liquid->lattice, liquid->totals, 1, &total));
     *power = total > 0 ? *power : 0;
-    for (int local = 0; total > 0 && local < sph->part_count; local++) {
-        const wm_sph_set *fluid = &sph->parts[local].sets[WM_FLUID];
+    for (int local = 0; total > 0 && local < sph->subdomain_count; local++) {
+        const wm_sph_particles *fluid = &sph->subdomains[local].sets[WM_FLUID];
         WM_COUPLING_RUN(liquid->programs[local], "transfer_heating_scale", wm_range_of(fluid->count),
-                        WM_UNSIGNED("count", fluid->count), WM_BUFFER("records", fluid->current),
+                        WM_UNSIGNED("count", fluid->count), WM_BUFFER("halo_fields", fluid->current),
                         WM_REAL("factor", *power / (total * sph->lattice.volume)));
     }
     return WM_OK;

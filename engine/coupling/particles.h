@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/coupling/lattice.h"
-#include "engine/sph/particles/state.h"
+#include "engine/sph/physics/fluid/fluid.h"
 
 typedef struct wm_liquid {
     const wm_lattice *lattice;

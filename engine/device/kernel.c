@@ -129,7 +129,7 @@ static wm_status bind_arguments(wm_kernel *kernel, const wm_argument *arguments,
     for (size_t index = 0; index < count; index++) {
         const wm_argument *argument = &arguments[index];
         wm_parameter *parameter = *find_slot(kernel, argument->name);
-        if (!parameter && argument->optional)
+        if (argument->optional && (!parameter || parameter->launch == launch))
             continue;
         if (!parameter)
             return wm_fail("there is no parameter '%s'", argument->name);

@@ -8,6 +8,10 @@ typedef struct wm_kernel wm_kernel;
 
 // Appends an embedded file, such as "sph/step/pass.cl", behind a #line directive.
 wm_status wm_source_append(wm_text *source, const char *path);
+// The same for a list that ends with NULL.
+wm_status wm_source_append_all(wm_text *source, const char *const *paths);
+#define WM_APPEND_SOURCES(source, ...)                                                                       \
+    wm_source_append_all((source), (const char *const[]){__VA_ARGS__, NULL})
 
 // Defines CONSTANTS_SPACE for a buffer of `count` reals that kernels only read: __constant, if every device
 // has room for it there.
@@ -44,7 +48,7 @@ typedef struct wm_argument {
     double real_value;
     const void *bytes;
     size_t size;
-    bool optional; // the kernel need not have this parameter
+    bool optional; // the kernel need not have this parameter, and an earlier argument overrides it
 } wm_argument;
 
 #define WM_BUFFER(key, value) ((wm_argument){.name = (key), .kind = WM_ARGUMENT_BUFFER, .buffer = (value)})

@@ -26,6 +26,12 @@ wm_status wm_source_append(wm_text *source, const char *path) {
     return wm_fail("there is no kernel file '%s'", path);
 }
 
+wm_status wm_source_append_all(wm_text *source, const char *const *paths) {
+    for (; *paths; paths++)
+        WM_TRY(wm_source_append(source, *paths));
+    return WM_OK;
+}
+
 void wm_source_place_constants(wm_text *source, size_t count, wm_type precision) {
     // The other half is for the buffer's spare room and the compiler's own tables.
     const bool fits = count * wm_type_size(precision) <= WM_MOST_CONSTANT_BYTES / 2;

@@ -1,44 +1,48 @@
 #include "engine/sph/model.h"
 
-#include "engine/sph/particles/populate.h"
-#include "engine/sph/particles/rebuild.h"
-#include "engine/sph/particles/storage.h"
-#include "engine/sph/particles/subdomain.h"
-#include "engine/sph/physics/bodies/bodies.h"
+#include "engine/sph/particles/particles.h"
+#include "engine/sph/particles/programs.h"
+#include "engine/sph/physics/features.h"
 #include "engine/sph/plan.h"
 #include "engine/sph/probes/probes.h"
-#include "engine/sph/step/passes.h"
-#include "engine/sph/step/reductions.h"
-#include "engine/sph/step/stepping.h"
+#include "engine/sph/step/step.h"
 #include "engine/util/log.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-static wm_status create(const wm_model_context *context, void **model) {
+wm_status wm_sph_create(const wm_model_context *context, const wm_sph_features *features, void **model) {
     wm_sph *sph = *model = calloc(1, sizeof *sph);
     WM_TRY_MEMORY(sph);
     const wm_partitions *partitions = context->partitions;
     sph->context = *context;
+    sph->features = *features;
     sph->description = context->description;
     sph->ranks = partitions->ranks;
     WM_TAKE(&sph->arena, sph->boxes, partitions->count);
-    WM_TAKE(&sph->arena, sph->parts, partitions->local_count);
-    sph->part_count = partitions->local_count;
-    for (int local = 0; local < sph->part_count; local++)
-        sph->parts[local] =
-            (wm_sph_part){.device = partitions->devices[local], .index = partitions->first + local};
+    WM_TAKE(&sph->arena, sph->subdomains, partitions->local_count);
+    sph->subdomain_count = partitions->local_count;
+    for (int local = 0; local < sph->subdomain_count; local++)
+        sph->subdomains[local] =
+            (wm_sph_subdomain){.device = partitions->devices[local], .index = partitions->first + local};
     return wm_sph_plan(sph);
+}
+
+static wm_status create(const wm_model_context *context, void **model) {
+    const wm_sph_features features = wm_sph_built_in_features();
+    return wm_sph_create(context, &features, model);
 }
 
 static void destroy(void *model) {
     wm_sph *sph = model;
     if (!sph)
         return;
-    wm_sph_bodies_close(sph);
     wm_exchange_destroy(sph->exchange);
-    WM_FOR_PARTS (part, sph)
-        wm_sph_part_close(part);
+    WM_FOR_SUBDOMAINS (sub, sph)
+        wm_sph_subdomain_close(sub);
+    wm_text_free(&sph->common_code);
+    wm_text_free(&sph->pass_code);
+    free(sph->literals.items);
     free(sph->sends.items);
     free(sph->receives.items);
     wm_arena_free(&sph->arena);
@@ -52,11 +56,12 @@ static wm_status describe(void *model, wm_text *text) {
 static wm_status open_devices(wm_sph *sph) {
     sph->halo_under_way = WM_SPH_NO_HALO;
     WM_TRY(wm_exchange_create(sph->context.partitions, &sph->exchange));
-    WM_FOR_PARTS (part, sph) {
-        part->window = wm_sph_window_around(&sph->lattice, wm_sph_all_cells(&sph->lattice));
-        WM_TRY(wm_sph_part_open(sph, part));
+    WM_FOR_SUBDOMAINS (sub, sph) {
+        WM_TRY(wm_sph_subdomain_open(sph, sub));
+        WM_TRY(wm_sph_build_programs(sph, sub));
+        WM_TRY(wm_sph_build_passes(sph, sub));
     }
-    WM_TRY(wm_sph_bodies_open(sph));
+    WM_SPH_HOOK(sph, open, sph);
     return wm_sph_probes_open(sph);
 }
 
@@ -75,7 +80,7 @@ static wm_status restore(void *model, wm_reader *reader) {
     WM_TRY(wm_sph_load(sph, reader));
     wm_sph_set_time(sph, sph->context.clock->time);
     WM_TRY(wm_sph_distribute(sph));
-    return wm_sph_prepare(sph);
+    return wm_sph_prepare(sph, WM_SPH_ALL_SETS);
 }
 
 static wm_status step(void *model) {
@@ -85,7 +90,7 @@ static wm_status step(void *model) {
 static wm_status drain(void *model) {
     wm_sph *sph = model;
     WM_TRY(wm_sph_probes_collect(sph));
-    WM_TRY(wm_sph_take_report(sph));
+    WM_TRY(wm_sph_take_reductions(sph));
     return wm_partitions_finish(sph->context.partitions);
 }
 
@@ -94,14 +99,17 @@ static wm_status save(void *model, wm_writer *writer) {
 }
 
 static wm_status snapshot(void *model, wm_snapshot_writer *writer) {
-    return wm_sph_snapshot(model, writer);
+    wm_sph *sph = model;
+    WM_SPH_HOOK(sph, snapshot, sph, writer);
+    return WM_OK;
 }
 
 static wm_status conclude(void *model) {
     const wm_sph *sph = model;
     const wm_location where = sph->description->sph->where;
-    if (sph->particle_counts[WM_FLUID] == 0)
-        wm_warn(where, "all the fluid has left through open sides");
+    WM_FOR_SETS (set, sph)
+        if (sph->sets[set].substeps > 0 && sph->sets[set].count == 0)
+            wm_warn(where, "all the %s has left through open sides", sph->sets[set].name);
     // Now and then a lone jet is held; more often means that the flow is not resolved in time.
     if (sph->control.held > sph->context.clock->step)
         wm_warn(where,
@@ -112,12 +120,15 @@ static wm_status conclude(void *model) {
 }
 
 static wm_status figures(void *model, wm_figures *list) {
-    const wm_sph *sph = model;
+    wm_sph *sph = model;
     int64_t bytes_sent = sph->exchange ? (int64_t)wm_exchange_bytes_sent(sph->exchange) : 0;
     WM_TRY(wm_ranks_reduce(sph->ranks, &bytes_sent, 1, WM_I64, WM_SUM));
-    const wm_figure all[] = {{"fluid_particles", sph->particle_counts[WM_FLUID]},
-                             {"wall_particles", sph->particle_counts[WM_WALL]},
-                             {"lost_particles", sph->control.lost},
+    WM_FOR_SETS (set, sph) {
+        const char *name = wm_arena_print(&sph->arena, "%s_particles", sph->sets[set].name);
+        WM_TRY_MEMORY(name);
+        WM_APPEND(list, (wm_figure){name, sph->sets[set].count});
+    }
+    const wm_figure all[] = {{"lost_particles", sph->control.lost},
                              {"held_particles", sph->control.held},
                              {"rebuilds", sph->control.rebuilds},
                              {"decompositions", sph->cut_count},
@@ -125,8 +136,7 @@ static wm_status figures(void *model, wm_figures *list) {
                              {"exchanged_bytes", bytes_sent}};
     for (size_t index = 0; index < WM_COUNT(all); index++)
         WM_APPEND(list, all[index]);
-    if (wm_sph_sides_of_kind(sph->description->sph, WM_SIDE_INLET))
-        WM_APPEND(list, (wm_figure){"entered_particles", sph->control.entered});
+    WM_SPH_HOOK(sph, figures, sph, list);
     return WM_OK;
 }
 

@@ -9,7 +9,7 @@ typedef struct {
 } lattice_frame;
 
 // Gives false for a particle beyond a side that is no wall. Bit 2 axis + end of `open_sides` marks those.
-LATTICE_INLINE bool place_of(const fluid_record *a, const cell_window *window, const sph_numbers *k,
+LATTICE_INLINE bool place_of(const fluid_halo *a, const cell_window *window, const sph_constants *k,
                              const lattice_frame *frame, const lattice_patch *patch, uint open_sides,
                              real *place) {
     bool inside = true;
@@ -26,7 +26,7 @@ LATTICE_INLINE bool place_of(const fluid_record *a, const cell_window *window, c
 }
 
 // Gives whether the values are those of a passive dielectric.
-LATTICE_INLINE bool material_of(const fluid_record *a, ulong id, ulong2 ids, const real *place,
+LATTICE_INLINE bool material_of(const fluid_halo *a, ulong id, ulong2 ids, const real *place,
                                 const lattice_frame *frame, global const real *constants, real *liquid) {
     const uint fluid = (uint)(id % ids.x / ids.y);
     real position[3] = {0, 0, 0};
@@ -45,8 +45,8 @@ LATTICE_INLINE bool material_of(const fluid_record *a, ulong id, ulong2 ids, con
 
 // `ids` holds the number of ids at the start, and the number for each fluid.
 #define PARTICLE_PARAMETERS                                                                                  \
-    uint count, global fluid_record *records, global const fluid_detail *details, cell_window window,        \
-        sph_numbers numbers, lattice_frame frame, lattice_patch patch, uint open_sides, ulong2 ids,          \
+    uint count, global fluid_halo *halo_fields, global const fluid_local *local_fields, cell_window window,  \
+        sph_constants kc, lattice_frame frame, lattice_patch patch, uint open_sides, ulong2 ids,             \
         global const real *constants, global ulong *sums
 
 // `fault` takes one more than the number of a fluid whose material has no valid value.
@@ -54,14 +54,14 @@ kernel void transfer_particles(PARTICLE_PARAMETERS, global uint *fault) {
     const uint row = get_global_id(0);
     if (row >= count)
         return;
-    const sph_numbers *k = &numbers;
-    const fluid_record a = records[row];
+    const sph_constants *k = &kc;
+    const fluid_halo a = halo_fields[row];
     real place[DIMENSIONS], liquid[LIQUID_CHANNELS];
-    LOAD_ANCHOR(anchor, details, row);
-    if (!owns(anchor, &window) || !place_of(&a, &window, k, &frame, &patch, open_sides, place))
+    LOAD_REBUILD_POSITION(rebuild_position, local_fields, row);
+    if (!owns(rebuild_position, &window) || !place_of(&a, &window, k, &frame, &patch, open_sides, place))
         return;
-    if (!material_of(&a, details[row].id, ids, place, &frame, constants, liquid)) {
-        atomic_max(fault, (uint)(details[row].id % ids.x / ids.y) + 1);
+    if (!material_of(&a, local_fields[row].id, ids, place, &frame, constants, liquid)) {
+        atomic_max(fault, (uint)(local_fields[row].id % ids.x / ids.y) + 1);
         return;
     }
     const real volume = LIQUID_ONE * frame.volume * REST_DENSITY(&a) / a.density;
@@ -79,11 +79,11 @@ kernel void transfer_heating(PARTICLE_PARAMETERS, global ulong *total) {
     exact_sum sum;
     exact_sum_clear(&sum);
     FOR_OWN_TERMS(row, count) {
-        const fluid_record a = records[row];
+        const fluid_halo a = halo_fields[row];
         real place[DIMENSIONS], liquid[LIQUID_CHANNELS], square = 0;
         real power[SLOT_COUNT] = {0}, lossiness[SLOT_COUNT] = {0};
-        bool is_lit = place_of(&a, &window, &numbers, &frame, &patch, open_sides, place) &&
-                      material_of(&a, details[row].id, ids, place, &frame, constants, liquid);
+        bool is_lit = place_of(&a, &window, &kc, &frame, &patch, open_sides, place) &&
+                      material_of(&a, local_fields[row].id, ids, place, &frame, constants, liquid);
         EACH_AXIS(axis)
         is_lit = is_lit && place[axis] >= frame.lit_low[axis] && place[axis] <= frame.lit_high[axis];
         for (int number = 0; is_lit && number < STENCIL_NODES; number++) {
@@ -97,16 +97,16 @@ kernel void transfer_heating(PARTICLE_PARAMETERS, global ulong *total) {
         for (int slot = 0; slot < SLOT_COUNT; slot++)
             square += lossiness[slot] >= 1 ? power[slot] / lossiness[slot] : 0;
         const real heating = square > 0 ? permittivity_of(liquid, constants).y * square : 0;
-        records[row].heating = heating;
-        LOAD_ANCHOR(anchor, details, row);
-        if (owns(anchor, &window))
+        halo_fields[row].heating = heating;
+        LOAD_REBUILD_POSITION(rebuild_position, local_fields, row);
+        if (owns(rebuild_position, &window))
             exact_sum_add(&sum, heating);
     }
     exact_sum_commit(total, &sum);
 }
 
-kernel void transfer_heating_scale(uint count, global fluid_record *records, real factor) {
+kernel void transfer_heating_scale(uint count, global fluid_halo *halo_fields, real factor) {
     if (get_global_id(0) < count)
-        records[get_global_id(0)].heating *= factor;
+        halo_fields[get_global_id(0)].heating *= factor;
 }
 #endif

@@ -1,8 +1,10 @@
 // What is wrong with a case's own physics, or its heat, is named before any device work.
+#include "engine/sph/physics/features.h"
 #include "engine/sph/physics/user/calcs.h"
 #include "tests/support/case_reading.h"
 #include "tests/support/program.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const char tank[] = "wavemote: 1\nparameters: {tau: 2 s}\ndomain: {min: [0, 0], max: [1, 1]}\n"
@@ -14,25 +16,27 @@ static const char tank[] = "wavemote: 1\nparameters: {tau: 2 s}\ndomain: {min: [
 // Gives the schedule and the calcs' code, or else the message.
 static const char *plan(const char *override, const char *more) {
     wm_case *description = NULL;
-    wm_arena arena = {0};
     wm_text text = {0};
-    wm_sph_physics *physics = scratch_memory(1, sizeof *physics);
+    wm_sph *sph = scratch_memory(1, sizeof *sph);
     const wm_case_request request = {.path = write_scratch("tank.yaml", tank),
                                      .overrides = OVERRIDES(override, more),
                                      .override_count = more ? 2 : 1};
     wm_status status = wm_case_read(&request, &description);
+    *sph = (wm_sph){.description = description, .features = wm_sph_built_in_features()};
     if (status == WM_OK)
-        status = wm_sph_physics_plan(description, true, &arena, physics);
+        status = wm_sph_declare(sph);
     CHECK(status != WM_FAILED);
     if (status == WM_OK) {
-        wm_schedule_describe(&physics->schedule, &text);
+        wm_schedule_describe(&sph->schedule, &text);
         for (size_t index = 0; index < description->sph->user->calc_count; index++)
-            wm_text_print(&text, "%s(%s fault)", physics->user->codes[index].text,
-                          physics->user->codes[index].can_fault[WM_AT_POINT] ? "can" : "cannot");
+            wm_text_print(&text, "%s(%s fault)", wm_sph_user_of(sph)->codes[index].text,
+                          wm_sph_user_of(sph)->codes[index].can_fault[WM_AT_POINT] ? "can" : "cannot");
     }
     const char *result = text_of("%s", status == WM_OK ? wm_text_string(&text) : wm_error_message());
     wm_text_free(&text);
-    wm_arena_free(&arena);
+    wm_text_free(&sph->common_code);
+    free(sph->literals.items);
+    wm_arena_free(&sph->arena);
     wm_case_free(description);
     return result;
 }

@@ -2,6 +2,7 @@
 // their own. It takes each `c` block that begins with a path in a comment as a new file, and each `diff`
 // block as a line for a list in a .c file: "--- PATH", then the line before it after a space, then the line
 // after a plus. No block may hold a backtick.
+#include "engine/util/numbers.h"
 #include "io/files/files.h"
 #include "tests/support/pages.h"
 #include "tests/support/pictures.h"
@@ -27,8 +28,21 @@ static void check_two_files_and_a_line(const char *heading) {
     CHECK(count_parts(section, "\n```c\n// ") == 2 && count_parts(section, "\n```diff\n") == 1);
 }
 
+// A shear wave decays at the friction times 1 less the kernel's Fourier transform, which is a series in the
+// moments of Wendland's function: 5/36 and 7/198 of the support's second and fourth power.
 static void a_pair_force(void) {
     check_two_files_and_a_line("A pair force");
+    const char *folder = run_recipe(
+        "wavemote: 1\ndomain: {min: [0, 0], max: [0.5, 1]}\ntime: {end: 0.25 s, step: 5 ms}\nreport: none\n"
+        "materials: {ideal: {density: 1000}}\n"
+        "sph:\n  spacing: 0.05\n  smoothing_ratio: 2\n  sound_speed: 2\n  artificial_viscosity: 0\n  "
+        "friction: 20 Hz\n  boundaries: periodic\n"
+        "  fluids: {all: {material: ideal, where: x > 0, velocity: [0.01 * sin(2 * pi * y / 1 m), 0]}}\n"
+        "probes: {energy: {energy: all}}\n");
+    const probe_column energy = read_probe(folder, "energy", "kinetic_energy");
+    const double phase = 2 * WM_PI * 0.2,
+                 rate = 20 * (pow(phase, 2) / 4 * 5 / 36 - pow(phase, 4) / 64 * 7 / 198);
+    CHECK_NEAR(log(energy.values[0] / energy.values[energy.count - 1]) / (2 * 0.25), rate, 0.01 * rate);
 }
 
 // ---

@@ -1,6 +1,6 @@
 // The neighbour lists against brute force, after a stirred flow has disordered the particles.
 #include "app/process/models.h"
-#include "engine/sph/particles/state.h"
+#include "engine/sph/physics/fluid/fluid.h"
 #include "io/case/read_case.h"
 #include "tests/support/scratch.h"
 #include "tests/support/suite.h"
@@ -21,16 +21,16 @@ typedef struct host_particle {
     double position[3];
 } host_particle;
 
-static const host_particle *download_particles(const wm_sph *sph, const wm_sph_part *part, int set) {
-    const wm_sph_layout *layout = &sph->physics.layouts[set];
-    const char *records = download(part->sets[set].rows[WM_RECORD]),
-               *details = download(part->sets[set].rows[WM_DETAIL]);
-    host_particle *particles = scratch_memory(part->sets[set].count + 1, sizeof *particles);
-    for (size_t row = 0; row < part->sets[set].count; row++) {
+static const host_particle *download_particles(const wm_sph *sph, const wm_sph_subdomain *sub, int set) {
+    const wm_sph_set *layout = &sph->sets[set];
+    const char *records = download(sub->sets[set].rows[WM_HALO_FIELDS]),
+               *details = download(sub->sets[set].rows[WM_LOCAL_FIELDS]);
+    host_particle *particles = scratch_memory(sub->sets[set].count + 1, sizeof *particles);
+    for (size_t row = 0; row < sub->sets[set].count; row++) {
         uint32_t position[3] = {0};
-        memcpy(&particles[row].id, details + row * layout->bytes[WM_DETAIL] + layout->offset[WM_ID],
+        memcpy(&particles[row].id, details + row * layout->bytes[WM_LOCAL_FIELDS] + layout->offset[WM_SPH_ID],
                sizeof(uint64_t));
-        memcpy(position, records + row * layout->bytes[WM_RECORD] + layout->offset[WM_POSITION],
+        memcpy(position, records + row * layout->bytes[WM_HALO_FIELDS] + layout->offset[WM_SPH_POSITION],
                sph->lattice.dimensions * sizeof(uint32_t));
         for (int axis = 0; axis < sph->lattice.dimensions; axis++)
             particles[row].position[axis] = wm_sph_position(&sph->lattice, axis, position[axis], 32);
@@ -56,20 +56,20 @@ typedef struct pair_counts {
 
 // Each true neighbour must be listed exactly once.
 static void compare_lists(const wm_sph *sph, int set, int source, pair_counts *counts) {
-    const wm_sph_part *part = sph->parts;
-    const host_particle *own = download_particles(sph, part, set),
-                        *others = download_particles(sph, part, source);
-    const uint32_t(*clusters)[4] = download(part->sets[set].clusters),
-          (*quads)[4] = download(part->sets[set].lists);
-    const size_t block = (size_t)part->tuning.list_block, other_count = part->sets[source].count;
+    const wm_sph_subdomain *sub = sph->subdomains;
+    const host_particle *own = download_particles(sph, sub, set),
+                        *others = download_particles(sph, sub, source);
+    const uint32_t(*clusters)[4] = download(sub->sets[set].clusters),
+          (*quads)[4] = download(sub->sets[set].lists);
+    const size_t block = (size_t)sub->tuning.list_block, other_count = sub->sets[source].count;
     uint8_t *listed = scratch_memory(other_count + 1, 1),
-            *clustered = scratch_memory(part->sets[set].count + 1, 1);
-    for (size_t index = 0; index < part->sets[set].cluster_count; index++) {
+            *clustered = scratch_memory(sub->sets[set].count + 1, 1);
+    for (size_t index = 0; index < sub->sets[set].cluster_count; index++) {
         const uint32_t *cluster = clusters[index], length = cluster[2 + source];
         memset(clustered + cluster[0], 1, cluster[1]);
         if (length == UINT32_MAX)
             continue;
-        const size_t first = index / block * part->tuning.list_quads * block + index % block;
+        const size_t first = index / block * sub->tuning.list_quads * block + index % block;
         const size_t skipped = source == WM_WALL ? wm_divide_up(cluster[2], 4) : 0;
         memset(listed, 0, other_count);
         for (size_t entry = 0; entry < length; entry++)
@@ -80,7 +80,7 @@ static void compare_lists(const wm_sph *sph, int set, int source, pair_counts *c
                     (*(listed[other] == 1 ? &counts->found : &counts->wrong))++;
     }
     // Only dry walls may be left out of the clusters.
-    for (size_t row = 0; row < part->sets[set].count; row++)
+    for (size_t row = 0; row < sub->sets[set].count; row++)
         for (size_t other = 0; other < other_count && !clustered[row]; other++)
             counts->wrong += are_neighbours(sph, &own[row], &others[other]);
 }
@@ -105,7 +105,7 @@ static void check_case(const char *text, double least_neighbours) {
         compare_lists(sph, WM_FLUID, WM_WALL, &counts);
         compare_lists(sph, WM_WALL, WM_FLUID, &counts);
         CHECK(counts.wrong == 0);
-        CHECK((double)counts.found > least_neighbours * (double)sph->particle_counts[WM_FLUID]);
+        CHECK((double)counts.found > least_neighbours * (double)sph->sets[WM_FLUID].count);
     }
     wm_simulation_destroy(&simulation);
     wm_case_free(description);
@@ -136,20 +136,20 @@ static const host_particle *run_in_memory(uint64_t share, bool keeps_lists, size
     wm_simulation simulation = {0};
     wm_case *description = start_case(slug, &simulation);
     const wm_sph *sph = simulation.model;
-    wm_device *device = sph->parts->device;
+    wm_device *device = sph->subdomains->device;
     wm_buffer *other = NULL;
     for (int step = 0; step < 40; step++) {
         if (step == 13) {
-            CHECK(wm_sph_has_lists(&sph->parts->sets[WM_FLUID]));
+            CHECK(wm_sph_has_lists(&sph->subdomains->sets[WM_FLUID]));
             wm_device_set_sharers(device, (int)(wm_device_describe(device)->memory_bytes / share));
             REQUIRE_OK(wm_buffer_create(device, "other", WM_U8, 1000, &other));
-            CHECK(wm_sph_has_lists(&sph->parts->sets[WM_FLUID]) == keeps_lists);
+            CHECK(wm_sph_has_lists(&sph->subdomains->sets[WM_FLUID]) == keeps_lists);
         }
         REQUIRE_OK(simulation.type->step(simulation.model));
     }
-    CHECK((sph->parts->tuning.list_quads > 0) == keeps_lists);
-    const host_particle *particles = download_particles(sph, sph->parts, WM_FLUID);
-    *count = sph->parts->sets[WM_FLUID].count;
+    CHECK((sph->subdomains->tuning.list_quads > 0) == keeps_lists);
+    const host_particle *particles = download_particles(sph, sph->subdomains, WM_FLUID);
+    *count = sph->subdomains->sets[WM_FLUID].count;
     wm_device_set_sharers(device, 1);
     wm_buffer_destroy(other);
     wm_simulation_destroy(&simulation);

@@ -47,7 +47,7 @@ static wm_status count_site(void *context, const wm_sph_site *site) {
 static tally fluid_of(wm_case *description) {
     wm_sph_lattice lattice;
     tally sum = {0};
-    REQUIRE_OK(wm_sph_lattice_plan(description, &lattice));
+    REQUIRE_OK(wm_sph_lattice_plan(description, false, 1, &lattice));
     REQUIRE_OK(wm_sph_visit_sites(description, &lattice, 0, 1, count_site, &sum));
     wm_case_free(description);
     return sum;
@@ -94,9 +94,9 @@ static void a_fine_pour_takes_whole_rows(void) {
     REQUIRE(note);
     CHECK_NEAR(strtod(note + strlen("poured: "), NULL), 0.42 - 0.4 * 0.4 / 2, 2e-5);
 
-    wm_sph_pour pour = {.name = "pond", .seed = {0.1, 0.1}, .level = 0.42, .work = 10000};
+    wm_sph_flood_request pour = {.name = "pond", .seed = {0.1, 0.1}, .level = 0.42, .work = 10000};
     wm_shape confines = description->sph->fluids[0].shape;
-    CHECK_FAILS(wm_sph_pour_fill(description, &pour, &description->arena, &confines), WM_BAD_INPUT,
+    CHECK_FAILS(wm_sph_flood_fill(description, &pour, &description->arena, &confines), WM_BAD_INPUT,
                 "'pond' is too fine to pour");
     wm_case_free(description);
 }

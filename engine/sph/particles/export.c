@@ -1,17 +1,16 @@
 #include "engine/sph/particles/export.h"
 
 #include "engine/device/primitives.h"
-#include "engine/sph/setup/sites.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { WORD_BYTES = 4, BATCH_ROWS = 1 << 20 };
 
-typedef struct part_source {
+typedef struct row_source {
     const wm_sph_export *export;
-    const wm_sph_part *part;
-} part_source;
+    const wm_sph_particles *own;
+} row_source;
 
 // Floats serve unless they would blur a position by more than this share of a spacing.
 static wm_type position_type(const wm_sph *sph) {
@@ -23,11 +22,11 @@ static wm_type position_type(const wm_sph *sph) {
     return ldexp(farthest, -24) > tolerance * sph->lattice.spacing ? WM_F64 : sph->description->precision;
 }
 
-void wm_sph_export_add(wm_sph_export *export, int property) {
-    wm_property column = export->sph->physics.tables[export->set].properties[property];
+static void add_column(wm_sph_export *export, int property) {
+    wm_property column = export->sph->tables[export->set].properties[property];
     if (export->for_users && column.components > 1)
         column.components = 3;
-    if (export->for_users && property == WM_POSITION) {
+    if (export->for_users && property == WM_SPH_POSITION) {
         column.type = position_type(export->sph);
         column.unit = "m";
     }
@@ -53,11 +52,11 @@ static double stored_value(const char *bytes, wm_type type) {
 static void widen_vectors(const wm_sph_export *export, int column, size_t count, char *values) {
     const wm_sph_lattice *lattice = &export->sph->lattice;
     const int property = export->properties[column];
-    const wm_property *from = &export->sph->physics.tables[export->set].properties[property],
+    const wm_property *from = &export->sph->tables[export->set].properties[property],
                       *to = &export->columns[column];
     const int axes = WM_MIN(from->components, 3);
     double origin[3] = {0}, unit[3] = {1, 1, 1};
-    for (int axis = 0; property == WM_POSITION && axis < axes; axis++) {
+    for (int axis = 0; property == WM_SPH_POSITION && axis < axes; axis++) {
         origin[axis] = wm_sph_position(lattice, axis, 0, 0);
         unit[axis] = wm_sph_unit(lattice, axis);
     }
@@ -72,24 +71,23 @@ static void widen_vectors(const wm_sph_export *export, int column, size_t count,
 }
 
 static wm_status read_rows(void *context, int column, size_t first, size_t count, void *values) {
-    const part_source *source = context;
+    const row_source *source = context;
     const wm_sph_export *export = source->export;
-    const wm_sph_set *set = &source->part->sets[export->set];
-    const wm_sph_layout *layout = &export->sph->physics.layouts[export->set];
+    const wm_sph_particles *own = source->own;
     const int index = export->properties[column];
-    const wm_property *property = &export->sph->physics.tables[export->set].properties[index];
+    const wm_property *property = &export->sph->tables[export->set].properties[index];
     const size_t bytes = wm_property_bytes(property);
     const int kind = wm_sph_row_kind(property);
     for (size_t done = 0; done < count; done += BATCH_ROWS) {
         const size_t rows = WM_MIN(count - done, BATCH_ROWS);
-        WM_TRY(wm_buffer_reserve(source->part->inbox, rows * bytes, 0));
-        WM_SPH_RUN(set->program, "gather_property", rows, WM_UNSIGNED("first", first + done),
-                   WM_UNSIGNED("count", rows), WM_BUFFER("rows", source->part->slots),
-                   WM_BUFFER("from", set->rows[kind]),
-                   WM_UNSIGNED("stride", layout->bytes[kind] / WORD_BYTES),
-                   WM_UNSIGNED("offset", layout->offset[index] / WORD_BYTES),
-                   WM_UNSIGNED("words", bytes / WORD_BYTES), WM_BUFFER("to", source->part->inbox));
-        WM_TRY(wm_buffer_read(source->part->inbox, 0, rows * bytes, (char *)values + done * bytes));
+        WM_TRY(wm_buffer_reserve(own->sub->inbox, rows * bytes, 0));
+        WM_TRY(WM_SPH_RUN(own, own->program, "gather_property", rows, WM_UNSIGNED("first", first + done),
+                          WM_UNSIGNED("count", rows), WM_BUFFER("rows", own->sub->slots),
+                          WM_BUFFER("from", own->rows[kind]),
+                          WM_UNSIGNED("stride", own->set->bytes[kind] / WORD_BYTES),
+                          WM_UNSIGNED("offset", own->set->offset[index] / WORD_BYTES),
+                          WM_UNSIGNED("words", bytes / WORD_BYTES), WM_BUFFER("to", own->sub->inbox)));
+        WM_TRY(wm_buffer_read(own->sub->inbox, 0, rows * bytes, (char *)values + done * bytes));
     }
     if (export->columns[column].type != property->type ||
         export->columns[column].components != property->components)
@@ -97,31 +95,32 @@ static wm_status read_rows(void *context, int column, size_t first, size_t count
     return WM_OK;
 }
 
-static wm_status order_by_id(const wm_sph *sph, const wm_sph_part *part, const wm_sph_set *set) {
-    const uint64_t beyond =
-        sph->control.entered > 0 ? INT64_MAX : wm_sph_id_limit(sph->description, &sph->lattice);
-    WM_TRY(wm_buffer_reserve(part->ids, set->count, 0));
-    WM_TRY(wm_buffer_reserve(part->slots, set->count, 0));
-    WM_SPH_RUN(set->program, "list_ids", set->count, WM_UNSIGNED("count", set->count),
-               WM_BUFFER("details", set->rows[WM_DETAIL]), WM_SPH_WINDOW(part), WM_UNSIGNED("beyond", beyond),
-               WM_BUFFER("ids", part->ids), WM_BUFFER("rows", part->slots));
-    return wm_sort(part->ids, part->slots, set->count, wm_bits_for(beyond));
+static wm_status order_by_id(const wm_sph_particles *own) {
+    const wm_sph_subdomain *sub = own->sub;
+    WM_TRY(wm_buffer_reserve(sub->ids, own->count, 0));
+    WM_TRY(wm_buffer_reserve(sub->slots, own->count, 0));
+    WM_TRY(WM_SPH_RUN(own, own->program, "list_ids", own->count, WM_UNSIGNED("beyond", own->set->id_limit),
+                      WM_BUFFER("ids", sub->ids), WM_BUFFER("rows", sub->slots)));
+    return wm_sort(sub->ids, sub->slots, own->count, wm_bits_for(own->set->id_limit));
 }
 
-wm_status wm_sph_export_prepare(wm_sph_export *export) {
+wm_status wm_sph_export_prepare(wm_sph_export *export, wm_property_mask properties) {
     const wm_sph *sph = export->sph;
+    for (int index = 0; index < sph->tables[export->set].count; index++)
+        if (index <= WM_SPH_POSITION || wm_property_in(properties, index))
+            add_column(export, index);
     wm_row_source *sources;
-    part_source *contexts;
-    WM_TAKE(&export->arena, sources, sph->part_count);
-    WM_TAKE(&export->arena, contexts, sph->part_count);
-    for (int local = 0; local < sph->part_count; local++) {
-        const wm_sph_set *set = &sph->parts[local].sets[export->set];
-        WM_TRY(order_by_id(sph, &sph->parts[local], set));
-        contexts[local] = (part_source){export, &sph->parts[local]};
-        sources[local] = (wm_row_source){wm_sph_owned_count(set), &contexts[local], read_rows};
+    row_source *contexts;
+    WM_TAKE(&export->arena, sources, sph->subdomain_count);
+    WM_TAKE(&export->arena, contexts, sph->subdomain_count);
+    for (int local = 0; local < sph->subdomain_count; local++) {
+        const wm_sph_particles *own = &sph->subdomains[local].sets[export->set];
+        WM_TRY(order_by_id(own));
+        contexts[local] = (row_source){export, own};
+        sources[local] = (wm_row_source){wm_sph_owned_count(own), &contexts[local], read_rows};
     }
     export->rows.columns = export->columns;
     export->rows.sources = sources;
-    export->rows.source_count = (size_t)sph->part_count;
+    export->rows.source_count = (size_t)sph->subdomain_count;
     return WM_OK;
 }

@@ -13,7 +13,6 @@ typedef struct wm_sph_export {
     wm_rows rows;
 } wm_sph_export;
 
-// Adds a column, the first being the id.
-void wm_sph_export_add(wm_sph_export *export, int property);
-// Orders each partition's particles, in its scratch buffers, and fills `rows`. Free the arena afterwards.
-wm_status wm_sph_export_prepare(wm_sph_export *export);
+// Orders each subdomain's particles, in its scratch buffers, and fills `rows` with the id, the position and
+// these properties, in the order of the table. Free the arena afterwards.
+wm_status wm_sph_export_prepare(wm_sph_export *export, wm_property_mask properties);

@@ -1,126 +1,169 @@
-// The SPH model's data, shared by the files of this folder.
+// The SPH model's data.
 #pragma once
 
-#include "engine/core/model.h"
 #include "engine/device/kernel.h"
 #include "engine/device/staging.h"
 #include "engine/parallel/exchange.h"
+#include "engine/sph/particles/constants.h"
+#include "engine/sph/particles/feature.h"
 #include "engine/sph/particles/tuning.h"
 #include "engine/sph/particles/window.h"
-#include "engine/sph/step/constants.h"
-#include "engine/sph/step/control.h"
+#include "engine/sph/setup/survey.h"
 
-// Rows grouped by the peer that they go to or come from, each group in the order of the set.
-typedef struct wm_sph_routes {
+// A send or a receive list: rows grouped by their peer, each group in the order of the set.
+typedef struct wm_sph_row_list {
     wm_buffer *rows;
-    uint32_t *counts; // for each of the part's peers
+    uint32_t *counts; // for each of the subdomain's peers
     size_t total;
-} wm_sph_routes;
+} wm_sph_row_list;
 
-// One set on one partition: the particles that it owns and its halo, sorted together.
-typedef struct wm_sph_set {
+// One set on one subdomain: the particles that it owns and its halo, sorted together.
+typedef struct wm_sph_particles {
+    const wm_sph *sph;
+    const wm_sph_set *set;
+    wm_sph_subdomain *sub;
     size_t count;
     wm_buffer *rows[WM_ROW_KINDS];
-    wm_buffer *spare[WM_ROW_KINDS]; // for sorting; between rebuilds the spare records hold a stage
-    wm_buffer *current;             // the records of the present stage; not owned
-    wm_buffer *written;             // the same, but for the next stage's while the fluid advances
+    wm_buffer *spare[WM_ROW_KINDS]; // for sorting; between rebuilds the spare halo fields hold a stage
+    wm_buffer *third, *kept_rates;  // only for schemes that need them
+    wm_buffer *current;             // the halo fields of the present stage; not owned
+    wm_buffer *written;             // the same, but for the next stage's while the set advances
     wm_buffer *starts;              // the first row of each cell of the window
     wm_buffer *clusters;            // the owned rows that passes run on
-    size_t cluster_count;
-    size_t border_count;           // the fluid's leading clusters, which hold all rows near a cut
-    wm_buffer *lists;              // expendable
-    wm_sph_routes sends, receives; // of the halo
-    wm_program *program;           // sorts, routes and lists this set
-} wm_sph_set;
+    wm_buffer *all_clusters;        // of a set that is not integrated: also those that nothing is near
+    size_t cluster_count, all_cluster_count;
+    size_t border_count;             // an integrated set's leading clusters, which hold all rows near a cut
+    wm_buffer *lists;                // expendable
+    wm_sph_row_list sends, receives; // of the halo
+    wm_program *program;             // sorts, sends and lists this set
+} wm_sph_particles;
 
 typedef struct wm_sph_pass_code {
     wm_program *program;
     char name[64]; // of its kernel
 } wm_sph_pass_code;
 
-typedef struct wm_sph_part {
+// What the kernels reduce over one step; `step_reductions` in kernels/sph/particles/types.cl.
+typedef struct wm_sph_reductions {
+    uint32_t speed, acceleration, drift; // the bits of the highest squares, as floats
+    uint32_t signal, widest; // the same for the signal speed and the smoothing length, if it varies
+    uint32_t held;           // times that a particle was held at the edge of its skin
+    uint32_t fault, fault_place[3];
+    uint32_t feature_fault;
+} wm_sph_reductions;
+
+// The particles of one partition.
+struct wm_sph_subdomain {
     wm_device *device;
     int index; // among all partitions
     wm_sph_tuning tuning;
     wm_sph_window window;
-    wm_sph_set sets[WM_SPH_SETS];
-    wm_buffer *wall_clusters; // wet and dry
-    size_t wall_cluster_count;
+    wm_sph_particles sets[WM_MAX_SETS];
 
     int *peers;
     int peer_count;
     wm_buffer *peer_boxes;
     wm_buffer *outbox[WM_ROW_KINDS], *inbox;
 
-    wm_buffer *third_records, *kept_rates; // only for schemes that need them
-    wm_buffer *tableau;                    // in double precision: the weights of each stage
-    wm_buffer *constants;                  // of the case's expressions
-    wm_buffer *reports;                    // two, used in turn
-    wm_staging *report_copies[2];
+    wm_buffer *tableau;    // in double precision: the weights of each stage
+    wm_buffer *literals;   // of the case's expressions
+    wm_buffer *reductions; // two, used in turn
+    wm_staging *reduction_copies[2];
+    wm_buffer *samples; // of the probes
 
     // Scratch.
     wm_buffer *cells, *slots, *ids, *tallies;
 
-    wm_sph_pass_code passes[WM_MAX_CALCS], load_pass;
-    WM_LIST(wm_buffer *) buffers; // owns all of them
-} wm_sph_part;
+    wm_sph_pass_code passes[WM_MAX_CALCS], on_demand_passes[WM_MAX_SETS];
+    wm_program *probe_program, *programs[WM_SPH_MAX_FEATURES];
+    WM_LIST(wm_buffer *) buffers;   // owns all of them
+    WM_LIST(wm_staging *) stagings; // likewise
+};
+
+// What steers the steps. All of it is state.
+typedef struct wm_sph_control {
+    double step_size;                  // of the next step
+    double shift_speed;                // particles move by at most half of it besides their velocity
+    double speed, acceleration, drift; // the highest in the latest step that has been reduced
+    double signal, widest;
+    int64_t rebuilt_at; // the step count at the last rebuild
+    int64_t rebuilds, held, lost;
+} wm_sph_control;
 
 enum { WM_SPH_NO_HALO = -1 };
+typedef WM_LIST(wm_message) wm_sph_messages;
 
-typedef struct wm_sph {
+struct wm_sph {
     wm_arena arena;
     wm_model_context context;
     const wm_case *description;
     wm_ranks *ranks;
+    wm_sph_features features; // that the case uses
+    void *states[WM_SPH_MAX_FEATURES];
+
+    wm_sph_set sets[WM_MAX_SETS];
+    wm_property_table tables[WM_MAX_SETS];
+    int set_count;
+    bool variable_h; // in any set
+    // The calcs of every stage, and those that run only for wm_sph_run_on_demand, at most one for each set.
+    wm_calc calcs[WM_MAX_CALCS], on_demand_calcs[WM_MAX_SETS];
+    int calc_count, on_demand_count;
+    wm_schedule schedule, on_demand;
+    wm_text common_code, pass_code; // that the features put before all their kernels, and before the calcs
+    wm_numbers literals;            // of the case's expressions, which kernels have as `constants`
+
     wm_sph_lattice lattice;
     wm_sph_survey survey;
-    wm_sph_physics physics;
-    wm_sph_numbers numbers;
-    // `numbers` in the device's precision.
-    double packed_numbers[sizeof(wm_sph_numbers) / sizeof(double)];
-    size_t packed_size;
+    wm_sph_constants constants;
+    const char *sound_speed_origin; // for `check`
+    double diffusivity;             // the highest that limits the step
+    int birth_cells;                // how far from its parent a new particle may start
 
-    wm_sph_part *parts; // this rank's
-    int part_count;
+    wm_sph_subdomain *subdomains; // this rank's
+    int subdomain_count;
     wm_cell_box *boxes; // of all partitions
     wm_exchange *exchange;
-    WM_LIST(wm_message) sends, receives;
-    int halo_under_way; // a set, or WM_SPH_NO_HALO
+    wm_sph_messages sends, receives;
+    int halo_under_way;  // a set, or WM_SPH_NO_HALO
+    unsigned stale_sets; // that have advanced since the last preparation
+    bool ran_on_demand;  // since then
 
     wm_sph_control control;
-    int report_slot;       // that the next step writes
-    bool report_in_flight; // in the other slot
-    int64_t reported_step; // that the report in flight belongs to
-    int64_t particle_counts[WM_SPH_SETS];
+    int reduction_slot;                                     // that the next step writes
+    bool reductions_in_flight;                              // in the other slot
+    int64_t reduced_step;                                   // that those belong to
     double imbalance, imbalance_after_cut, worst_imbalance; // the busiest partition's load over the mean
     int64_t cut_count;
 
-    struct wm_sph_probes *probes;
-    struct wm_sph_bodies *bodies; // NULL without motion
-} wm_sph;
+    wm_sph_reading *readings; // one for each probe
+    struct wm_sph_samples *samples;
+};
 
-#define WM_FOR_PARTS(part, sph)                                                                              \
-    for (wm_sph_part * (part) = (sph)->parts; (part) < (sph)->parts + (sph)->part_count; (part)++)
+#define WM_FOR_SUBDOMAINS(sub, sph)                                                                          \
+    for (wm_sph_subdomain * (sub) = (sph)->subdomains; (sub) < (sph)->subdomains + (sph)->subdomain_count;   \
+         (sub)++)
+#define WM_FOR_SETS(set, sph) for (int(set) = 0; (set) < (sph)->set_count; (set)++)
 
-#define WM_SPH_WINDOW(part) WM_VALUE("window", &(part)->window, sizeof(wm_sph_window))
-#define WM_SPH_NUMBERS_ARGUMENT(sph) WM_VALUE("numbers", (sph)->packed_numbers, (sph)->packed_size)
+// Queues a kernel. Unless `arguments` has them, the kernel gets those of these that it names:
+//   window, kc, tableau, reductions, reduction_slot                     of the subdomain
+//   count, halo_fields, local_fields, starts, cluster_count, clusters   of these particles
+//   SET_halo_fields, SET_local_fields, SET_starts                       of each set
+wm_status wm_sph_launch(const wm_sph_particles *own, wm_program *program, const char *name, wm_range range,
+                        const wm_argument *arguments, size_t count);
 
-// Launches a kernel of a program by name.
-#define WM_SPH_RUN(program, name, items, ...)                                                                \
-    do {                                                                                                     \
-        wm_kernel *wm_named_kernel;                                                                          \
-        WM_TRY(wm_program_kernel((program), (name), &wm_named_kernel));                                      \
-        WM_TRY(WM_LAUNCH(wm_named_kernel, wm_range_of(items), __VA_ARGS__));                                 \
-    } while (0)
+#define WM_SPH_RUN(own, program, name, items, ...)                                                           \
+    wm_sph_launch((own), (program), (name), wm_range_of(items), (const wm_argument[]){__VA_ARGS__},          \
+                  sizeof((const wm_argument[]){__VA_ARGS__}) / sizeof(wm_argument))
 
-static inline size_t wm_sph_row_bytes(const wm_sph *sph, int set, int row_kind) {
-    return sph->physics.layouts[set].bytes[row_kind];
+static inline bool wm_sph_has_lists(const wm_sph_particles *own) {
+    return wm_buffer_count(own->lists) > 0;
 }
 
-static inline bool wm_sph_has_lists(const wm_sph_set *set) {
-    return wm_buffer_count(set->lists) > 0;
+static inline size_t wm_sph_owned_count(const wm_sph_particles *own) {
+    return own->count - own->receives.total;
 }
 
-static inline size_t wm_sph_owned_count(const wm_sph_set *set) {
-    return set->count - set->receives.total;
+// As `cluster` in kernels/sph/particles/types.cl.
+static inline size_t wm_sph_cluster_bytes(const wm_sph *sph) {
+    return wm_round_up(4 * (2 + (size_t)sph->set_count), 16);
 }

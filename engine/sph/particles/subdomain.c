@@ -1,14 +1,20 @@
-#include "engine/sph/particles/subdomain.h"
-
-#include "engine/sph/step/code_generation.h"
+#include "engine/sph/particles/particles.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-wm_status wm_sph_part_buffer(wm_sph_part *part, const char *name, wm_type type, wm_buffer **buffer) {
-    WM_RESERVE(&part->buffers, part->buffers.count + 1);
-    WM_TRY(wm_buffer_create(part->device, name, type, 0, buffer));
-    part->buffers.items[part->buffers.count++] = *buffer;
+wm_status wm_sph_new_buffer(wm_sph_subdomain *sub, const char *name, wm_type type, size_t count,
+                            wm_buffer **buffer) {
+    WM_RESERVE(&sub->buffers, sub->buffers.count + 1);
+    WM_TRY(wm_buffer_create(sub->device, name, type, count, buffer));
+    sub->buffers.items[sub->buffers.count++] = *buffer;
+    return wm_buffer_zero(*buffer, 0, count);
+}
+
+wm_status wm_sph_new_staging(wm_sph_subdomain *sub, size_t bytes, wm_staging **staging) {
+    WM_RESERVE(&sub->stagings, sub->stagings.count + 1);
+    WM_TRY(wm_staging_create(sub->device, bytes, staging));
+    sub->stagings.items[sub->stagings.count++] = *staging;
     return WM_OK;
 }
 
@@ -18,29 +24,33 @@ typedef struct buffer_plan {
     wm_type type;
 } buffer_plan;
 
-static wm_status create_buffers(wm_sph_part *part, const buffer_plan *plans, size_t count) {
+static wm_status create_buffers(wm_sph_subdomain *sub, const buffer_plan *plans, size_t count) {
     for (size_t index = 0; index < count; index++)
-        WM_TRY(wm_sph_part_buffer(part, plans[index].name, plans[index].type, plans[index].buffer));
+        WM_TRY(wm_sph_new_buffer(sub, plans[index].name, plans[index].type, 0, plans[index].buffer));
     return WM_OK;
 }
 
-static wm_status open_set(wm_sph *sph, wm_sph_part *part, wm_sph_set *set) {
-    const buffer_plan plans[] = {{&set->rows[WM_RECORD], "particle records", WM_BYTES},
-                                 {&set->rows[WM_DETAIL], "particle details", WM_BYTES},
-                                 {&set->spare[WM_RECORD], "particle records", WM_BYTES},
-                                 {&set->spare[WM_DETAIL], "particle details", WM_BYTES},
-                                 {&set->starts, "cell table", WM_U32},
-                                 {&set->clusters, "clusters", WM_BYTES},
-                                 {&set->lists, "neighbour lists", WM_BYTES},
-                                 {&set->sends.rows, "halo routes", WM_U32},
-                                 {&set->receives.rows, "halo routes", WM_U32}};
-    WM_TAKE(&sph->arena, set->sends.counts, sph->context.partitions->count);
-    WM_TAKE(&sph->arena, set->receives.counts, sph->context.partitions->count);
-    WM_TRY(create_buffers(part, plans, WM_COUNT(plans)));
-    return wm_buffer_make_expendable(set->lists);
+static wm_status open_set(wm_sph *sph, wm_sph_particles *own) {
+    const buffer_plan plans[] = {{&own->rows[WM_HALO_FIELDS], "halo fields", WM_BYTES},
+                                 {&own->rows[WM_LOCAL_FIELDS], "local fields", WM_BYTES},
+                                 {&own->spare[WM_HALO_FIELDS], "halo fields", WM_BYTES},
+                                 {&own->spare[WM_LOCAL_FIELDS], "local fields", WM_BYTES},
+                                 {&own->third, "halo fields", WM_BYTES},
+                                 {&own->kept_rates, "rates", WM_BYTES},
+                                 {&own->starts, "cell table", WM_U32},
+                                 {&own->clusters, "clusters", WM_BYTES},
+                                 {&own->all_clusters, "clusters", WM_BYTES},
+                                 {&own->lists, "neighbour lists", WM_BYTES},
+                                 {&own->sends.rows, "send lists", WM_U32},
+                                 {&own->receives.rows, "receive lists", WM_U32}};
+    WM_TAKE(&sph->arena, own->sends.counts, sph->context.partitions->count);
+    WM_TAKE(&sph->arena, own->receives.counts, sph->context.partitions->count);
+    WM_TRY(create_buffers(own->sub, plans, WM_COUNT(plans)));
+    own->current = own->written = own->rows[WM_HALO_FIELDS];
+    return wm_buffer_make_expendable(own->lists);
 }
 
-static wm_status upload_tableau(const wm_sph *sph, wm_sph_part *part) {
+static wm_status upload_tableau(const wm_sph *sph, wm_sph_subdomain *sub) {
     if (sph->description->precision != WM_F64)
         return WM_OK;
     double rows[WM_MAX_STAGES][2][WM_MAX_STAGES];
@@ -48,70 +58,114 @@ static wm_status upload_tableau(const wm_sph *sph, wm_sph_part *part) {
         memcpy(rows[stage][0], sph->context.scheme->stages[stage].weights, sizeof rows[stage][0]);
         memcpy(rows[stage][1], sph->context.scheme->stages[stage].drift_weights, sizeof rows[stage][1]);
     }
-    WM_TRY(wm_sph_part_buffer(part, "tableau", WM_F64, &part->tableau));
-    WM_TRY(wm_buffer_reserve(part->tableau, sizeof rows / sizeof(double), 0));
-    return wm_buffer_write(part->tableau, 0, sizeof rows / sizeof(double), rows);
+    WM_TRY(wm_sph_new_buffer(sub, "tableau", WM_F64, sizeof rows / sizeof(double), &sub->tableau));
+    return wm_buffer_write(sub->tableau, 0, sizeof rows / sizeof(double), rows);
 }
 
-wm_status wm_sph_part_open(wm_sph *sph, wm_sph_part *part) {
-    const buffer_plan plans[] = {{&part->wall_clusters, "clusters", WM_BYTES},
-                                 {&part->peer_boxes, "partition boxes", WM_BYTES},
-                                 {&part->outbox[WM_RECORD], "outgoing records", WM_BYTES},
-                                 {&part->outbox[WM_DETAIL], "outgoing details", WM_BYTES},
-                                 {&part->inbox, "incoming records", WM_BYTES},
-                                 {&part->third_records, "particle records", WM_BYTES},
-                                 {&part->kept_rates, "rates", WM_BYTES},
-                                 {&part->constants, "constants", sph->description->precision},
-                                 {&part->reports, "step reports", WM_BYTES},
-                                 {&part->cells, "particle cells", WM_U32},
-                                 {&part->slots, "particle slots", WM_U32},
-                                 {&part->ids, "particle ids", WM_U64},
-                                 {&part->tallies, "tallies", WM_U32}};
-    WM_TRY(create_buffers(part, plans, WM_COUNT(plans)));
-    for (int set = 0; set < WM_SPH_SETS; set++)
-        WM_TRY(open_set(sph, part, &part->sets[set]));
-    WM_TAKE(&sph->arena, part->peers, sph->context.partitions->count);
-    WM_TRY(wm_buffer_reserve(part->reports, 2 * sizeof(wm_sph_report), 0));
-    WM_TRY(wm_buffer_zero(part->reports, 0, 2 * sizeof(wm_sph_report)));
+wm_status wm_sph_subdomain_open(wm_sph *sph, wm_sph_subdomain *sub) {
+    const buffer_plan plans[] = {{&sub->peer_boxes, "partition boxes", WM_BYTES},
+                                 {&sub->outbox[WM_HALO_FIELDS], "outgoing halo fields", WM_BYTES},
+                                 {&sub->outbox[WM_LOCAL_FIELDS], "outgoing local fields", WM_BYTES},
+                                 {&sub->inbox, "incoming halo fields", WM_BYTES},
+                                 {&sub->cells, "particle cells", WM_U32},
+                                 {&sub->slots, "particle slots", WM_U32},
+                                 {&sub->ids, "particle ids", WM_U64},
+                                 {&sub->tallies, "tallies", WM_U32}};
+    WM_TRY(create_buffers(sub, plans, WM_COUNT(plans)));
+    WM_FOR_SETS (set, sph) {
+        sub->sets[set] = (wm_sph_particles){.sph = sph, .set = &sph->sets[set], .sub = sub};
+        WM_TRY(open_set(sph, &sub->sets[set]));
+    }
+    sub->window = wm_sph_window_around(&sph->lattice, wm_sph_all_cells(&sph->lattice));
+    WM_TAKE(&sph->arena, sub->peers, sph->context.partitions->count);
+    WM_TRY(
+        wm_sph_new_buffer(sub, "step reductions", WM_BYTES, 2 * sizeof(wm_sph_reductions), &sub->reductions));
     for (int slot = 0; slot < 2; slot++)
-        WM_TRY(wm_staging_create(part->device, sizeof(wm_sph_report), &part->report_copies[slot]));
-    WM_TRY(upload_tableau(sph, part));
-    return wm_sph_build_programs(sph, part);
+        WM_TRY(wm_sph_new_staging(sub, sizeof(wm_sph_reductions), &sub->reduction_copies[slot]));
+    return upload_tableau(sph, sub);
 }
 
-void wm_sph_part_close(wm_sph_part *part) {
-    for (int slot = 0; slot < 2; slot++)
-        wm_staging_destroy(part->report_copies[slot]);
-    for (size_t index = 0; index < part->buffers.count; index++)
-        wm_buffer_destroy(part->buffers.items[index]);
-    free(part->buffers.items);
+void wm_sph_subdomain_close(wm_sph_subdomain *sub) {
+    for (size_t index = 0; index < sub->stagings.count; index++)
+        wm_staging_destroy(sub->stagings.items[index]);
+    free(sub->stagings.items);
+    for (size_t index = 0; index < sub->buffers.count; index++)
+        wm_buffer_destroy(sub->buffers.items[index]);
+    free(sub->buffers.items);
 }
 
-wm_status wm_sph_reserve_rows(const wm_sph *sph, wm_sph_part *part, int set, size_t count) {
+wm_status wm_sph_launch(const wm_sph_particles *own, wm_program *program, const char *name, wm_range range,
+                        const wm_argument *arguments, size_t count) {
+    enum { MOST_GIVEN = 16, STANDARD = 11 };
+    const wm_sph *sph = own->sph;
+    const wm_sph_subdomain *sub = own->sub;
+    const wm_argument standard[STANDARD] = {WM_VALUE("window", &sub->window, sizeof sub->window),
+                                            WM_VALUE("kc", sph->constants.packed, sph->constants.packed_size),
+                                            WM_BUFFER("tableau", sub->tableau),
+                                            WM_BUFFER("reductions", sub->reductions),
+                                            WM_UNSIGNED("reduction_slot", sph->reduction_slot),
+                                            WM_UNSIGNED("count", own->count),
+                                            WM_BUFFER("halo_fields", own->current),
+                                            WM_BUFFER("local_fields", own->rows[WM_LOCAL_FIELDS]),
+                                            WM_BUFFER("starts", own->starts),
+                                            WM_UNSIGNED("cluster_count", own->cluster_count),
+                                            WM_BUFFER("clusters", own->clusters)};
+    if (count > MOST_GIVEN)
+        return wm_fail("kernel '%s' is given more than %d arguments", name, MOST_GIVEN);
+    wm_argument all[MOST_GIVEN + STANDARD + 3 * WM_MAX_SETS], *next = all + count + STANDARD;
+    memcpy(all + count, standard, sizeof standard);
+    for (const wm_sph_particles *other = sub->sets; other < sub->sets + sph->set_count; other++) {
+        *next++ = WM_BUFFER(other->set->arguments[0], other->current);
+        *next++ = WM_BUFFER(other->set->arguments[1], other->rows[WM_LOCAL_FIELDS]);
+        *next++ = WM_BUFFER(other->set->arguments[2], other->starts);
+    }
+    for (size_t index = 0; all + index < next; index++)
+        if (index < count)
+            all[index] = arguments[index];
+        else
+            all[index].optional = true;
+    wm_kernel *kernel;
+    WM_TRY(wm_program_kernel(program, name, &kernel));
+    return wm_kernel_launch(kernel, range, all, (size_t)(next - all));
+}
+
+wm_status wm_sph_write_reals(wm_buffer *buffer, const void *values, size_t count) {
+    void *mapped;
+    if (count == 0)
+        return WM_OK;
+    WM_TRY(wm_buffer_map(buffer, 0, count, true, &mapped));
+    wm_sph_store_reals(mapped, wm_buffer_type(buffer), values, count);
+    return wm_buffer_unmap(buffer, mapped);
+}
+
+wm_status wm_sph_clear_tallies(const wm_sph_subdomain *sub, size_t count) {
+    WM_TRY(wm_buffer_reserve(sub->tallies, count, 0));
+    return wm_buffer_zero(sub->tallies, 0, count);
+}
+
+wm_status wm_sph_reserve_rows(wm_sph_particles *own, size_t count) {
     int narrow;
     WM_TRY(wm_narrow_to_int(count, "the number of particles on one device", &narrow));
     for (int kind = 0; kind < WM_ROW_KINDS; kind++) {
-        const size_t bytes = wm_sph_row_bytes(sph, set, kind);
-        WM_TRY(wm_buffer_reserve(part->sets[set].rows[kind], count * bytes, part->sets[set].count * bytes));
+        const size_t bytes = own->set->bytes[kind];
+        WM_TRY(wm_buffer_reserve(own->rows[kind], count * bytes, own->count * bytes));
     }
     return WM_OK;
 }
 
-wm_status wm_sph_append_rows(const wm_sph *sph, wm_sph_part *part, int set, char *const rows[WM_ROW_KINDS],
-                             size_t count) {
-    wm_sph_set *particles = &part->sets[set];
-    WM_TRY(wm_sph_reserve_rows(sph, part, set, particles->count + count));
+wm_status wm_sph_append_rows(wm_sph_particles *own, char *const rows[WM_ROW_KINDS], size_t count) {
+    WM_TRY(wm_sph_reserve_rows(own, own->count + count));
     for (int kind = 0; kind < WM_ROW_KINDS; kind++) {
-        const size_t bytes = wm_sph_row_bytes(sph, set, kind);
-        WM_TRY(wm_buffer_write(particles->rows[kind], particles->count * bytes, count * bytes, rows[kind]));
+        const size_t bytes = own->set->bytes[kind];
+        WM_TRY(wm_buffer_write(own->rows[kind], own->count * bytes, count * bytes, rows[kind]));
     }
-    particles->count += count;
+    own->count += count;
     return WM_OK;
 }
 
-void wm_sph_swap_rows(wm_sph_set *set, int row_kind) {
-    wm_buffer *rows = set->spare[row_kind];
-    set->spare[row_kind] = set->rows[row_kind];
-    set->rows[row_kind] = rows;
-    set->current = set->written = set->rows[WM_RECORD];
+void wm_sph_swap_rows(wm_sph_particles *own, int row_kind) {
+    wm_buffer *rows = own->spare[row_kind];
+    own->spare[row_kind] = own->rows[row_kind];
+    own->rows[row_kind] = rows;
+    own->current = own->written = own->rows[WM_HALO_FIELDS];
 }

@@ -1,12 +1,10 @@
-// How a partition's kernels are shaped, and the memory that this takes. No choice here changes a bit.
+// How a subdomain's kernels are shaped, and the memory that this takes. No choice here changes a bit.
 #pragma once
 
-#include "engine/device/device.h"
-#include "engine/sph/physics/physics.h"
-#include "engine/sph/setup/survey.h"
+#include "engine/sph/particles/sets.h"
+#include "engine/sph/setup/lattice.h"
 
-// As `cluster` in kernels/sph/particles/types.cl.
-enum { WM_SPH_CLUSTER_BYTES = 16 };
+typedef struct wm_sph_subdomain wm_sph_subdomain;
 
 typedef struct wm_sph_tuning {
     int lanes;         // particles for each work-item
@@ -19,8 +17,7 @@ typedef struct wm_sph_tuning {
 } wm_sph_tuning;
 
 // WAVEMOTE_SPH_TUNING="LANES,SHARE,GROUP,LIST_LENGTH" overrides the choice; an empty field keeps it.
-wm_status wm_sph_tuning_choose(const wm_device_info *device, const wm_sph_lattice *lattice,
-                               wm_sph_tuning *tuning);
+wm_status wm_sph_tuning_choose(const wm_sph *sph, wm_sph_subdomain *sub);
 
 // Sets the most cells that a cluster spans, and gives up lists where a period is too short for them.
 void wm_sph_tuning_fit_cells(const wm_sph_lattice *lattice, wm_sph_tuning *tuning);
@@ -29,7 +26,5 @@ typedef struct wm_sph_memory {
     double bytes, largest_buffer;
 } wm_sph_memory;
 
-// An estimate for a partition with this share of the case.
-wm_sph_memory wm_sph_memory_needed(const wm_sph_lattice *lattice, const wm_sph_survey *survey,
-                                   const wm_sph_physics *physics, const wm_sph_tuning *tuning,
-                                   int stage_count, double share);
+// An estimate for the subdomain's share of the case.
+wm_sph_memory wm_sph_memory_needed(const wm_sph *sph, const wm_sph_subdomain *sub);

@@ -25,8 +25,8 @@ static void set_bounds(const wm_sph_lattice *lattice, int axis, wm_sph_window *w
 
 static void set_extent(int axis, wm_sph_window *window) {
     const int32_t cells = window->cells[axis];
-    const int32_t low = window->owned.low[axis] - WM_SPH_CELL_REACH,
-                  high = window->owned.high[axis] + WM_SPH_CELL_REACH;
+    const int32_t low = window->owned.low[axis] - WM_SPH_CUTOFF_CELLS,
+                  high = window->owned.high[axis] + WM_SPH_CUTOFF_CELLS;
     window->gap_start[axis] = cells;
     if (!window->periodic[axis] || (low >= 0 && high <= cells) || high - low >= cells) {
         const bool whole = window->periodic[axis] && high - low >= cells;

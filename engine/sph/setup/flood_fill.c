@@ -24,7 +24,7 @@ typedef WM_LIST(run) run_list;
 
 typedef struct flood {
     const wm_sph_case *sph;
-    wm_sph_pour *pour;
+    wm_sph_flood_request *request;
     const wm_shape *confines;
     wm_sph_lattice lattice;
     int axis, down;            // along gravity
@@ -57,7 +57,7 @@ static void locate(const flood *self, site at, double position[3]) {
 static bool is_near(const flood *self, const wm_shape *shape, const wm_bounds *box) {
     const wm_bounds bounds = wm_bounds_of(shape->min, shape->max);
     const bool meets = wm_bounds_meet(&bounds, box);
-    self->pour->work -= meets ? WORK_FOR_TEST + wm_expression_size(shape->condition) : 1;
+    self->request->work -= meets ? WORK_FOR_TEST + wm_expression_size(shape->condition) : 1;
     return meets;
 }
 
@@ -78,7 +78,7 @@ static wm_cover cover_of(const flood *self, const wm_shape *shape, const wm_boun
     const wm_cover cover = wm_shape_cover(&outline, &around, 0);
     if (cover == WM_COVER_NONE || !shape->condition)
         return cover;
-    self->pour->work -= WORK_FOR_TEST * wm_expression_size(shape->condition);
+    self->request->work -= WORK_FOR_TEST * wm_expression_size(shape->condition);
     const wm_cover trimmed = wm_condition_cover(shape->condition, box);
     return trimmed == WM_COVER_ALL ? cover : trimmed;
 }
@@ -91,7 +91,7 @@ static const wm_sph_body *body_at(const flood *self, const double position[3]) {
 }
 
 static bool lies_towards(const flood *self, const wm_shape *shape, site at, int axis, int direction) {
-    for (; at.index[axis] >= 0 && at.index[axis] < self->lattice.sites[axis] && self->pour->work > 0;
+    for (; at.index[axis] >= 0 && at.index[axis] < self->lattice.sites[axis] && self->request->work > 0;
          at.index[axis] += direction) {
         double position[3];
         locate(self, at, position);
@@ -122,10 +122,10 @@ static wm_status refuse_leak(const flood *self, const double position[3], const 
     for (int axis = 0; axis < self->lattice.dimensions; axis++)
         wm_text_print(&place, "%s%g", axis ? ", " : "", position[axis]);
     const wm_status status = wm_refuse_at(
-        self->pour->where,
+        self->request->where,
         "fluid '%s' leaks %s '%s' near (%s); lower its 'level', or close the gap: a wall must be at least as "
         "thick as the spacing of %g m",
-        self->pour->name, what, name, wm_text_string(&place), self->lattice.spacing);
+        self->request->name, what, name, wm_text_string(&place), self->lattice.spacing);
     wm_text_free(&place);
     return status;
 }
@@ -161,7 +161,7 @@ static int64_t reach_from(flood *self, site at, int direction) {
     const int64_t room =
         direction > 0 ? self->filled->end[0] - 1 - at.index[0] : at.index[0] - self->filled->first[0];
     int64_t *last_reach = &self->last_reach[direction > 0], reach = 0;
-    for (int64_t step = WM_MAX(*last_reach, 1); reach < room && self->pour->work > 0;) {
+    for (int64_t step = WM_MAX(*last_reach, 1); reach < room && self->request->work > 0;) {
         const int64_t count = step < SHORTEST_STRETCH ? 1 : WM_MIN(step, room - reach);
         site next = at;
         next.index[0] += direction * (reach + 1);
@@ -205,7 +205,7 @@ static wm_status wet(flood *self, site at, run_list *front) {
     found.first.index[0] -= before;
     mark(self, found);
     self->count += (uint64_t)found.length;
-    self->pour->work -= WORK_FOR_TEST + found.length / SITES_FOR_WORK;
+    self->request->work -= WORK_FOR_TEST + found.length / SITES_FOR_WORK;
     WM_APPEND(front, found);
     return WM_OK;
 }
@@ -220,7 +220,8 @@ static wm_status spread(flood *self, run from, int axis, int direction, run_list
         to.index[axis] = (to.index[axis] + sites) % sites;
     if (to.index[axis] >= self->filled->first[axis] && to.index[axis] < self->filled->end[axis]) {
         const int64_t end = to.index[0] + (axis == 0 ? 1 : from.length);
-        for (; self->pour->work > 0 && (to.index[0] = wm_voxels_next_gap(self->filled, to.index, end)) < end;
+        for (;
+             self->request->work > 0 && (to.index[0] = wm_voxels_next_gap(self->filled, to.index, end)) < end;
              to.index[0]++)
             WM_TRY(wet(self, to, front));
         return WM_OK;
@@ -238,20 +239,20 @@ static wm_status fill_from(flood *self, site seed) {
     WM_TRY(wet(self, seed, &self->fronts[0]));
     for (int turn = 0; self->fronts[turn].count > 0; turn = !turn) {
         self->fronts[!turn].count = 0;
-        for (size_t index = 0; index < self->fronts[turn].count && self->pour->work > 0; index++)
+        for (size_t index = 0; index < self->fronts[turn].count && self->request->work > 0; index++)
             for (int side = 0; side < 6 && side < 2 * self->lattice.dimensions; side++)
                 WM_TRY(spread(self, self->fronts[turn].items[index], side / 2, side % 2 ? 1 : -1,
                               &self->fronts[!turn]));
     }
-    if (self->pour->work <= 0)
-        return wm_refuse_at(self->pour->where,
+    if (self->request->work <= 0)
+        return wm_refuse_at(self->request->where,
                             "'%s' is too fine to pour: %.3g sites were not all; check the spacing of %g m, "
                             "or give the fluid a shape in place of 'pour'",
-                            self->pour->name, (double)self->count, self->lattice.spacing);
+                            self->request->name, (double)self->count, self->lattice.spacing);
     return WM_OK;
 }
 
-static wm_status plan_sites(flood *self, wm_sph_pour *pour, wm_arena *arena, site *seed) {
+static wm_status plan_sites(flood *self, wm_sph_flood_request *request, wm_arena *arena, site *seed) {
     const wm_sph_lattice *lattice = &self->lattice;
     const int up = self->axis;
     wm_voxels *filled = NULL;
@@ -264,53 +265,55 @@ static wm_status plan_sites(flood *self, wm_sph_pour *pour, wm_arena *arena, sit
         filled->end[axis] = lattice->sites[axis];
     }
     const int64_t face =
-        WM_MIN(llround((pour->level - filled->origin[up]) / filled->step[up]), lattice->sites[up]);
+        WM_MIN(llround((request->level - filled->origin[up]) / filled->step[up]), lattice->sites[up]);
     (self->down < 0 ? filled->end : filled->first)[up] = face;
-    pour->surface = filled->origin[up] + (double)face * filled->step[up];
-    if ((pour->seed[up] - pour->level) * self->down < 0 || filled->first[up] == filled->end[up])
-        return wm_refuse_at(pour->where,
+    request->surface = filled->origin[up] + (double)face * filled->step[up];
+    if ((request->seed[up] - request->level) * self->down < 0 || filled->first[up] == filled->end[up])
+        return wm_refuse_at(request->where,
                             "the point that '%s' is poured from must lie under its level, %c = %g m",
-                            pour->name, "xyz"[up], pour -> level);
+                            request->name, "xyz"[up], request -> level);
     double sites = 1;
     for (int axis = 0; axis < 3 && axis < lattice->dimensions; axis++) {
-        const int64_t index = (int64_t)floor((pour->seed[axis] - filled->origin[axis]) / filled->step[axis]);
+        const int64_t index =
+            (int64_t)floor((request->seed[axis] - filled->origin[axis]) / filled->step[axis]);
         seed->index[axis] = WM_MAX(WM_MIN(index, filled->end[axis] - 1), filled->first[axis]);
         sites *= (double)(filled->end[axis] - filled->first[axis]);
     }
     if (sites > most_sites)
-        return wm_refuse_at(pour->where,
+        return wm_refuse_at(request->where,
                             "'%s' has %.3g lattice sites under its level, too many to pour; give it a shape "
                             "in place of 'pour'",
-                            pour->name, sites);
+                            request->name, sites);
     return wm_voxels_allocate(arena, filled);
 }
 
-wm_status wm_sph_pour_fill(const wm_case *description, wm_sph_pour *pour, wm_arena *arena, wm_shape *shape) {
+wm_status wm_sph_flood_fill(const wm_case *description, wm_sph_flood_request *request, wm_arena *arena,
+                            wm_shape *shape) {
     flood self = {.sph = description->sph,
-                  .pour = pour,
+                  .request = request,
                   .confines = shape,
                   .wetted = WM_NO_BOUNDS,
-                  .axis = wm_sph_level_axis(description, pour->seed)};
-    self.down = wm_expression_value(self.sph->gravity[self.axis], pour->seed, 0) > 0 ? 1 : -1;
+                  .axis = wm_sph_level_axis(description, request->seed)};
+    self.down = wm_expression_value(self.sph->gravity[self.axis], request->seed, 0) > 0 ? 1 : -1;
     site seed = {0};
     double position[3];
-    WM_TRY(wm_sph_lattice_plan(description, &self.lattice));
-    WM_TRY(plan_sites(&self, pour, arena, &seed));
+    WM_TRY(wm_sph_lattice_plan(description, false, 1, &self.lattice));
+    WM_TRY(plan_sites(&self, request, arena, &seed));
     locate(&self, seed, position);
     const wm_sph_body *blocking = body_at(&self, position);
     if (blocking)
-        return wm_refuse_at(pour->where,
+        return wm_refuse_at(request->where,
                             "the point that '%s' is poured from lies in the body '%s', or within half a "
                             "spacing of it; move 'from', or make the body 'hollow'",
-                            pour->name, blocking->name);
+                            request->name, blocking->name);
     if (!wm_shape_contains(shape, position))
-        return wm_refuse_at(pour->where, "the point that '%s' is poured from lies outside its own shape",
-                            pour->name);
+        return wm_refuse_at(request->where, "the point that '%s' is poured from lies outside its own shape",
+                            request->name);
     self.vessel = find_vessel(&self, seed);
     const wm_status status = fill_from(&self, seed);
     free(self.fronts[0].items);
     free(self.fronts[1].items);
-    pour->volume = (double)self.count * self.lattice.volume;
+    request->volume = (double)self.count * self.lattice.volume;
     *shape = wm_voxel_shape(self.filled);
     wm_shape_set_bounds(shape, wm_bounds_grown(self.wetted, self.lattice.spacing / 2));
     return status;

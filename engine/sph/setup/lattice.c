@@ -4,12 +4,13 @@
 
 #include <math.h>
 
-// A wider skin means more pairs, and a narrower one more rebuilds. A gas moves much further in a step.
-static const double skin_share = 0.1, gas_skin_share = 0.2;
+// A wider skin means more pairs, and a narrower one more rebuilds. What changes its volume, and so
+// its smoothing length, moves much further in a step.
+static const double skin_share = 0.1, variable_skin_share = 0.2;
 // Keeps cell numbers and site ids within their integers.
 static const double most_sites_on_axis = 1e8, most_sites = 1e14;
 
-static wm_status plan_axis(const wm_case *description, int axis, wm_sph_lattice *lattice) {
+static wm_status plan_axis(const wm_case *description, int axis, int layers, wm_sph_lattice *lattice) {
     const wm_sph_case *sph = description->sph;
     const double length = description->domain_max[axis] - description->domain_min[axis];
     const double sites = round(length / lattice->spacing);
@@ -30,17 +31,15 @@ static wm_status plan_axis(const wm_case *description, int axis, wm_sph_lattice 
     for (int end = 0; end < 2; end++)
         lattice->sides[axis][end] = sph->sides[axis][end].kind;
     if (lattice->periodic[axis]) {
-        if (length < 2 * lattice->reach)
+        if (length < 2 * lattice->cutoff)
             return wm_refuse_at(
                 sph->sides[axis][0].where,
                 "the period along %c, %g m, is too short: a particle would meet a neighbour from both "
                 "sides; make it at least %g m, or use a finer spacing",
-                name, length, 2 * lattice->reach);
+                name, length, 2 * lattice->cutoff);
         lattice->range[axis] = length;
     } else {
-        // The kernels of a gas grow, and a buffer's last layer is ragged.
-        const int layers =
-            (int)ceil(lattice->support / lattice->spacing - 1e-9) * (sph->scheme == WM_SCHEME_GAS ? 2 : 1);
+        // A buffer's last layer is ragged.
         const int thickest = layers + (wm_sph_has_buffer(lattice->sides[axis][0]) ||
                                        wm_sph_has_buffer(lattice->sides[axis][1]));
         for (int end = 0; end < 2; end++) {
@@ -56,15 +55,16 @@ static wm_status plan_axis(const wm_case *description, int axis, wm_sph_lattice 
 }
 
 void wm_sph_lattice_size_cells(wm_sph_lattice *lattice, double widening) {
-    lattice->reach = widening * (lattice->support + lattice->skin);
+    lattice->cutoff = widening * (lattice->support + lattice->skin);
     for (int axis = 0; axis < lattice->dimensions; axis++) {
         const double extent = lattice->range[axis] / (lattice->periodic[axis] ? 1 : 2);
-        lattice->cells[axis] = (int32_t)fmax(floor(extent * WM_SPH_CELL_REACH / lattice->reach), 1);
+        lattice->cells[axis] = (int32_t)fmax(floor(extent * WM_SPH_CUTOFF_CELLS / lattice->cutoff), 1);
         lattice->cell_size[axis] = extent / lattice->cells[axis];
     }
 }
 
-wm_status wm_sph_lattice_plan(const wm_case *description, wm_sph_lattice *lattice) {
+wm_status wm_sph_lattice_plan(const wm_case *description, bool variable_h, double widening,
+                              wm_sph_lattice *lattice) {
     const wm_sph_case *sph = description->sph;
     *lattice = (wm_sph_lattice){.dimensions = description->dimensions,
                                 .coordinate_bits = 8 * (int)wm_type_size(description->precision),
@@ -74,15 +74,18 @@ wm_status wm_sph_lattice_plan(const wm_case *description, wm_sph_lattice *lattic
                                 .cells = {1, 1, 1},
                                 .smoothing_length = sph->smoothing_ratio.value * sph->spacing.value};
     lattice->support = wm_sph_support_ratio(sph->kernel) * lattice->smoothing_length;
-    lattice->skin = (sph->scheme == WM_SCHEME_GAS ? gas_skin_share : skin_share) * lattice->support;
-    lattice->reach = lattice->support + lattice->skin;
+    lattice->skin = (variable_h ? variable_skin_share : skin_share) * lattice->support;
+    lattice->cutoff = widening * (lattice->support + lattice->skin);
+    // Variable kernels grow.
+    const int layers =
+        (int)ceil(widening * lattice->support / lattice->spacing - 1e-9) * (variable_h ? 2 : 1);
     double sites = 1;
     for (int axis = 0; axis < lattice->dimensions; axis++) {
-        WM_TRY(plan_axis(description, axis, lattice));
+        WM_TRY(plan_axis(description, axis, layers, lattice));
         lattice->volume *= lattice->step[axis];
         sites *= (double)lattice->sites[axis];
     }
-    wm_sph_lattice_size_cells(lattice, 1);
+    wm_sph_lattice_size_cells(lattice, widening);
     if (sites > most_sites)
         return wm_refuse_at(sph->spacing.where,
                             "the case is too large: its domain has %.3g lattice sites; use a wider spacing",

@@ -3,7 +3,7 @@
 
 #include "engine/case/sph.h"
 
-enum { WM_SPH_CELL_REACH = 2 };
+enum { WM_SPH_CUTOFF_CELLS = 2 };
 
 typedef struct wm_sph_lattice {
     int dimensions;
@@ -18,7 +18,7 @@ typedef struct wm_sph_lattice {
     double domain_min[3];
 
     double smoothing_length, support;
-    double skin, reach; // lists hold all within reach = support + skin; in a gas, that of the widest kernel
+    double skin, cutoff; // lists hold all within the cutoff, which is support + skin of the widest kernel
 
     // Coordinate 0 lies `margin` below the domain, and coordinates wrap after `range`.
     double margin[3], range[3];
@@ -26,9 +26,11 @@ typedef struct wm_sph_lattice {
     double cell_size[3];
 } wm_sph_lattice;
 
-wm_status wm_sph_lattice_plan(const wm_case *description, wm_sph_lattice *lattice);
+// `widening` is the widest fixed kernel over the lattice's, and at least 1.
+wm_status wm_sph_lattice_plan(const wm_case *description, bool variable_h, double widening,
+                              wm_sph_lattice *lattice);
 
-// Sizes the reach and the cells for kernels up to this factor wider than the lattice's.
+// Sizes the cutoff and the cells for kernels up to this factor wider than the lattice's.
 void wm_sph_lattice_size_cells(wm_sph_lattice *lattice, double widening);
 
 // The centre of a site, measured from the domain's low corner. Wall sites lie below 0 and from `sites` on.

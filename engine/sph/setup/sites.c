@@ -32,11 +32,11 @@ uint64_t wm_sph_id_limit(const wm_case *description, const wm_sph_lattice *latti
     return site_count(lattice) * (description->sph->fluid_count + wm_sph_solid_count(description));
 }
 
-double wm_sph_reference_density(const wm_sph_case *sph) {
+double wm_sph_highest_density(const wm_sph_case *sph) {
     double densest = 0;
     for (size_t index = 0; index < sph->fluid_count; index++)
         densest = fmax(densest, sph->fluids[index].material->density.value);
-    return sph->scheme == WM_SCHEME_GAS ? 1 : densest;
+    return densest;
 }
 
 void wm_sph_central_gravity(const wm_case *description, double time, double gravity[3]) {
@@ -267,7 +267,7 @@ static void choose_column_axis(site_walk *walk) {
 wm_status wm_sph_visit_sites(const wm_case *description, const wm_sph_lattice *lattice, uint64_t first,
                              uint64_t stride, wm_sph_site_visitor *visit, void *context) {
     site_walk walk = {.description = description, .lattice = lattice, .visit = visit, .context = context};
-    walk.density = wm_sph_reference_density(description->sph);
+    walk.density = wm_sph_highest_density(description->sph);
     for (int axis = 0; axis < 3; axis++) {
         walk.first[axis] = wm_sph_has_buffer(lattice->sides[axis][0]) ? -lattice->layers[axis][0] : 0;
         walk.end[axis] = lattice->sites[axis] +

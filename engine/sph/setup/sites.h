@@ -25,8 +25,8 @@ typedef wm_status wm_sph_site_visitor(void *context, const wm_sph_site *site);
 wm_status wm_sph_visit_sites(const wm_case *description, const wm_sph_lattice *lattice, uint64_t first,
                              uint64_t stride, wm_sph_site_visitor *visit, void *context);
 
-// The density that kernels count masses in: that of the densest liquid, or 1 for a gas.
-double wm_sph_reference_density(const wm_sph_case *sph);
+// Of the fluids' materials.
+double wm_sph_highest_density(const wm_sph_case *sph);
 // Every id at the start is below this. An inlet adds it to the id of each particle to give the next in line.
 uint64_t wm_sph_id_limit(const wm_case *description, const wm_sph_lattice *lattice);
 // Gravity in the middle of the domain.

@@ -10,7 +10,7 @@ double wm_sph_support_ratio(wm_sph_kernel kernel) {
     return kernel == WM_QUINTIC_SPLINE ? 3 : 2;
 }
 
-double wm_sph_shape(wm_sph_kernel kernel, double u) {
+double wm_sph_w(wm_sph_kernel kernel, double u) {
     switch (kernel) {
     case WM_WENDLAND_C2:
         return ramp(1, u, 4) * (1 + 4 * u);
@@ -23,7 +23,7 @@ double wm_sph_shape(wm_sph_kernel kernel, double u) {
     }
 }
 
-double wm_sph_slope(wm_sph_kernel kernel, double u) {
+double wm_sph_gradient_factor(wm_sph_kernel kernel, double u) {
     switch (kernel) {
     case WM_WENDLAND_C2:
         return ramp(1, u, 3);
@@ -41,14 +41,14 @@ wm_sph_normalisation wm_sph_normalise(wm_sph_kernel kernel, int dimensions, cons
     int span[3] = {0};
     for (int axis = 0; axis < dimensions; axis++)
         span[axis] = (int)(support / step[axis]);
-    double shapes = 0, moments = 0;
+    double w_sum = 0, moments = 0;
     for (int k = -span[2]; k <= span[2]; k++)
         for (int j = -span[1]; j <= span[1]; j++)
             for (int i = -span[0]; i <= span[0]; i++) {
                 const double distance = hypot(hypot(i * step[0], j * step[1]), k * step[2]);
-                shapes += wm_sph_shape(kernel, distance / support);
+                w_sum += wm_sph_w(kernel, distance / support);
                 if (distance > 0)
-                    moments += wm_sph_slope(kernel, distance / support) * distance * distance;
+                    moments += wm_sph_gradient_factor(kernel, distance / support) * distance * distance;
             }
-    return (wm_sph_normalisation){.weight = 1 / shapes, .slope = dimensions / moments};
+    return (wm_sph_normalisation){.weight = 1 / w_sum, .gradient = dimensions / moments};
 }

@@ -6,15 +6,15 @@
 // The support, in smoothing lengths.
 double wm_sph_support_ratio(wm_sph_kernel kernel);
 // W without its constant, at u = r / support.
-double wm_sph_shape(wm_sph_kernel kernel, double u);
+double wm_sph_w(wm_sph_kernel kernel, double u);
 // -(dW/du) / u without its constant.
-double wm_sph_slope(wm_sph_kernel kernel, double u);
+double wm_sph_gradient_factor(wm_sph_kernel kernel, double u);
 
 // Constants that make a constant's value and a linear field's gradient exact on the lattice. They differ from
 // the integrals' by a per cent or two at the usual h, which would otherwise be the error of every force.
 typedef struct wm_sph_normalisation {
-    double weight; // volume W = weight * shape
-    double slope;  // volume F = slope * (the kernel's unscaled slope)
+    double weight;   // volume W = weight * shape
+    double gradient; // volume F = slope * (the kernel's unscaled slope)
 } wm_sph_normalisation;
 
 wm_sph_normalisation wm_sph_normalise(wm_sph_kernel kernel, int dimensions, const double step[3],

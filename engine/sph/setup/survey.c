@@ -1,6 +1,5 @@
 #include "engine/sph/setup/survey.h"
 
-#include "engine/sph/setup/sites.h"
 #include "engine/util/log.h"
 
 #include <math.h>
@@ -15,6 +14,7 @@ enum { PRESSURE, SPEED_SQUARED, ROOM_BELOW, ROOM_ABOVE = ROOM_BELOW + 3, EXTREME
 
 typedef struct tally {
     const wm_case *description;
+    wm_sph_site_check *check;
     uint64_t *counts; // for each fluid, then for each solid, and last of all that lies within the domain
     double extremes[EXTREME_COUNT];
 } tally;
@@ -45,18 +45,6 @@ static double highest_speed_squared(const wm_case *description, const wm_express
     return highest;
 }
 
-static wm_status add_sound(const wm_sph_case *sph, const wm_sph_site *site, double *square) {
-    const bool has_density = site->rest_density > 0 && isfinite(site->rest_density);
-    if (!has_density || site->pressure <= 0)
-        return wm_refuse_at(sph->fluids[site->source].where,
-                            "the %s of the gas '%s' must be positive, but is %g at (%g, %g, %g)",
-                            has_density ? "pressure" : "density", sph->fluids[site->source].name,
-                            has_density ? site->pressure : site->rest_density, site->position[0],
-                            site->position[1], site->position[2]);
-    *square = pow(sqrt(*square) + sqrt(sph->adiabatic_index * site->pressure / site->rest_density), 2);
-    return WM_OK;
-}
-
 static wm_status add_site(void *context, const wm_sph_site *site) {
     tally *sums = context;
     const wm_sph_case *sph = sums->description->sph;
@@ -77,8 +65,8 @@ static wm_status add_site(void *context, const wm_sph_site *site) {
                                 isfinite(square) ? "pressure" : "velocity", sph->fluids[site->source].name,
                                 site->position[0], site->position[1], site->position[2]);
         sums->extremes[PRESSURE] = WM_MAX(sums->extremes[PRESSURE], fabs(site->pressure));
-        if (sph->scheme == WM_SCHEME_GAS)
-            WM_TRY(add_sound(sph, site, &square));
+        if (sums->check)
+            WM_TRY(sums->check(sph, site, &square));
         if (site->inlet)
             square = highest_speed_squared(sums->description, sph->fluids[site->source].velocity, site);
     } else if (wm_sph_solid_at(sph, site->source).no_slip) {
@@ -95,7 +83,7 @@ static void summarise(const tally *sums, const wm_sph_lattice *lattice, double s
     const double room = (double)lattice->sites[0] * (double)lattice->sites[1] * (double)lattice->sites[2];
     for (size_t source = 0; source < source_count(sums->description); source++) {
         const double count = scale * (double)sums->counts[source];
-        *(source < sph->fluid_count ? &survey->fluid_count : &survey->wall_count) += count;
+        *(source < sph->fluid_count ? &survey->fluid_count : &survey->solid_count) += count;
     }
     survey->has_free_surface = scale * (double)sums->counts[source_count(sums->description)] < room;
     double gravity[3];
@@ -117,8 +105,7 @@ static bool shares_a_factor(uint64_t a, uint64_t b) {
     return a > 1;
 }
 
-wm_status wm_sph_survey_roughly(const wm_case *description, const wm_sph_lattice *lattice,
-                                wm_sph_survey *survey) {
+static uint64_t sampling_stride(const wm_sph_lattice *lattice) {
     uint64_t sites = 1;
     for (int axis = 0; axis < 3; axis++)
         sites *= (uint64_t)wm_sph_sites_with_walls(lattice, axis);
@@ -126,13 +113,7 @@ wm_status wm_sph_survey_roughly(const wm_case *description, const wm_sph_lattice
     uint64_t stride = (uint64_t)ceil((double)sites / sampled_sites);
     while (shares_a_factor(stride, sites))
         stride++;
-    tally sums = {.description = description,
-                  .counts = calloc(source_count(description) + 1, sizeof(uint64_t))};
-    WM_TRY_MEMORY(sums.counts);
-    const wm_status status = wm_sph_visit_sites(description, lattice, stride / 2, stride, add_site, &sums);
-    summarise(&sums, lattice, (double)stride, survey);
-    free(sums.counts);
-    return status;
+    return stride;
 }
 
 static wm_status tally_all(tally *sums, const wm_sph_lattice *lattice, wm_ranks *ranks) {
@@ -162,13 +143,15 @@ static wm_status tally_all(tally *sums, const wm_sph_lattice *lattice, wm_ranks 
     return WM_OK;
 }
 
-wm_status wm_sph_survey_exactly(const wm_case *description, const wm_sph_lattice *lattice, wm_ranks *ranks,
-                                wm_sph_survey *survey) {
-    tally sums = {.description = description,
-                  .counts = calloc(source_count(description) + 1, sizeof(uint64_t))};
+wm_status wm_sph_survey_sites(const wm_case *description, const wm_sph_lattice *lattice, wm_ranks *ranks,
+                              wm_sph_site_check *check, wm_sph_survey *survey) {
+    tally sums = {description, check, calloc(source_count(description) + 1, sizeof(uint64_t)), {0}};
     WM_TRY_MEMORY(sums.counts);
-    const wm_status status = tally_all(&sums, lattice, ranks);
-    summarise(&sums, lattice, 1, survey);
+    const uint64_t stride = ranks ? 1 : sampling_stride(lattice);
+    const wm_status status =
+        ranks ? tally_all(&sums, lattice, ranks)
+              : wm_sph_visit_sites(description, lattice, stride / 2, stride, add_site, &sums);
+    summarise(&sums, lattice, (double)stride, survey);
     free(sums.counts);
     return status;
 }

@@ -2,22 +2,25 @@
 #pragma once
 
 #include "engine/parallel/ranks.h"
-#include "engine/sph/setup/lattice.h"
+#include "engine/sph/setup/sites.h"
 
 typedef struct wm_sph_survey {
-    double fluid_count, wall_count;
+    double fluid_count, solid_count;
     bool has_free_surface;   // the fluid and the bodies leave room, or a side is open
     double highest_pressure; // in size
-    double highest_speed;    // of the fluid, of inlets and of sliding walls; in a gas, with that of sound
+    double highest_speed;    // of the fluids, of inlets and of sliding walls
+    double driven_speed;     // that other forces than gravity and pressure can be expected to give
     double fall[3];          // how far fluid can fall along each axis, the way that gravity points
 } wm_sph_survey;
 
 // The time of one of several samples over the run. Steps of the golden ratio cannot fall in step with a
 // period.
 double wm_sph_sample_time(const wm_case *description, int sample);
-// Counts from a sample of the sites: quick even for a case that is far too large.
-wm_status wm_sph_survey_roughly(const wm_case *description, const wm_sph_lattice *lattice,
-                                wm_sph_survey *survey);
-// Collective. Refuses a fluid without particles or with values that are not finite, and warns of such a body.
-wm_status wm_sph_survey_exactly(const wm_case *description, const wm_sph_lattice *lattice, wm_ranks *ranks,
-                                wm_sph_survey *survey);
+// May refuse a fluid's site, or raise the square of its speed.
+typedef wm_status wm_sph_site_check(const wm_sph_case *sph, const wm_sph_site *site, double *square);
+
+// Without `ranks` it counts from a sample of the sites, which is quick even for a case that is far too large.
+// With them it is collective, refuses a fluid without particles, and warns of such a body. `check` may be
+// NULL.
+wm_status wm_sph_survey_sites(const wm_case *description, const wm_sph_lattice *lattice, wm_ranks *ranks,
+                              wm_sph_site_check *check, wm_sph_survey *survey);

@@ -21,7 +21,7 @@ wm_status wm_read_fluid_start(wm_reader *reader, const wm_node *fluid, wm_shape 
 }
 
 // The depth is counted from the level, also beneath a body, where a column has no surface of its own.
-static wm_status set_pressure(wm_reader *reader, const wm_sph_pour *pour, wm_sph_fluid *fluid) {
+static wm_status set_pressure(wm_reader *reader, const wm_sph_flood_request *pour, wm_sph_fluid *fluid) {
     const wm_sph_case *sph = reader->description->sph;
     for (size_t index = 0; index < sph->fluid_count; index++)
         if (sph->fluids[index].material->density.value != fluid->material->density.value)
@@ -43,12 +43,12 @@ static wm_status read_pour(wm_reader *reader, const wm_node *node, int64_t *work
     static const wm_key keys[] = {{"from", "a point in the fluid", WM_REQUIRED},
                                   {"level", "the coordinate of its surface, along gravity", WM_REQUIRED},
                                   {0}};
-    wm_sph_pour pour = {.name = fluid->name, .where = node->key_where, .work = *work};
+    wm_sph_flood_request pour = {.name = fluid->name, .where = node->key_where, .work = *work};
     WM_TRY(wm_read_keys(node, keys, NULL));
     WM_TRY(wm_read_point(reader, wm_node_find(node, "from"), pour.seed));
     WM_TRY(wm_read_coordinate(reader, wm_node_find(node, "level"),
                               wm_sph_level_axis(reader->description, pour.seed), &pour.level));
-    WM_TRY(wm_sph_pour_fill(reader->description, &pour, reader->arena, &fluid->shape));
+    WM_TRY(wm_sph_flood_fill(reader->description, &pour, reader->arena, &fluid->shape));
     *work = pour.work;
     const bool is_plane = reader->description->dimensions == 2;
     WM_TRY(wm_add_note(reader, wm_arena_print(reader->arena, "%s, poured: %.6g m^%d\n", fluid->name,
@@ -61,7 +61,7 @@ wm_status wm_read_particles_and_pours(wm_reader *reader, const wm_node *section)
     wm_sph_fluid *fluids = (wm_sph_fluid *)reader->description->sph->fluids;
     const wm_node *entries = NULL;
     size_t count = 0;
-    int64_t work = reader->description->is_version_1 ? INT64_MAX : WM_MOST_POUR_WORK;
+    int64_t work = reader->description->is_version_1 ? INT64_MAX : WM_MOST_FLOOD_WORK;
     WM_TRY(wm_read_named(reader, wm_node_find(section, "fluids"), &entries, &count));
     for (size_t index = 0; index < count; index++) {
         const wm_node *node = wm_node_find(&entries[index], "particles");

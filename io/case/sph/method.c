@@ -1,5 +1,16 @@
 // The keys of an `sph` section that choose the equations and how they are solved.
+#include "engine/sph/physics/features.h"
 #include "io/case/sph/sph.h"
+
+static const wm_key method_keys[] = {
+    {"spacing", "the distance between particles at the start", WM_REQUIRED},
+    {"scheme", "weakly_compressible, transport_velocity, edac or gas; weakly_compressible", WM_OPTIONAL},
+    {"kernel", "the smoothing kernel; wendland_c2", WM_OPTIONAL},
+    {"smoothing_ratio", "the smoothing length over the spacing, from 0.8 to 3; 1.5", WM_OPTIONAL},
+    {"density", "continuity or summation; continuity", WM_OPTIONAL},
+    {"density_diffusion", "the coefficient of density diffusion; 0.1", WM_OPTIONAL},
+    {"artificial_viscosity",
+     "the coefficient of artificial viscosity; 0.01, 1 in a gas, 0 in the other schemes", WM_OPTIONAL}};
 
 // In the order of wm_sph_scheme.
 static const wm_key schemes[] = {
@@ -20,34 +31,42 @@ static const wm_key density_methods[] = {{"continuity", "integrate the continuit
                                          {"summation", "sum the kernel over the neighbours", WM_OPTIONAL},
                                          {0}};
 
-// `true` stands for the usual strength.
-static wm_status read_strength(wm_reader *reader, const wm_node *node, double usual, double *strength) {
+// One table of the keys above, the features' and `more`.
+static wm_status check_keys(wm_reader *reader, const wm_node *section, const wm_key *more, size_t added) {
+    size_t count = WM_COUNT(method_keys), more_count = 0;
+    while (more[more_count].name)
+        more_count++;
+    wm_key *keys = NULL;
+    WM_TAKE(reader->arena, keys, count + added + more_count + 1);
+    memcpy(keys, method_keys, sizeof method_keys);
+    for (size_t index = 0; index < added; index++)
+        keys[count++] =
+            (wm_key){wm_sph_feature_key(index)->name, wm_sph_feature_key(index)->help, WM_OPTIONAL};
+    memcpy(keys + count, more, more_count * sizeof *more);
+    return wm_read_keys(section, keys, NULL);
+}
+
+static wm_status refuse_if_foreign(const wm_node *node, unsigned takers, wm_sph_scheme scheme) {
+    if (node && takers && !(takers >> scheme & 1))
+        return wm_refuse_at(node->key_where, "the scheme '%s' has no use for '%s'", schemes[scheme].name,
+                            node->key);
+    return WM_OK;
+}
+
+static wm_status read_value(wm_reader *reader, const wm_node *node, const wm_sph_key *key, double *value) {
     bool on = false;
-    if (wm_read_flag(node, &on) != WM_OK)
-        return wm_read_number(reader, node, WM_PURE_NUMBER, WM_FROM_TO(0, 10 * usual), strength);
-    *strength = on ? usual : 0;
-    return WM_OK;
-}
-
-static wm_status refuse_foreign_keys(const wm_node *section, wm_sph_scheme scheme) {
-    enum { GAS = 1 << WM_SCHEME_GAS, PLAIN = 1 << WM_SCHEME_WEAKLY_COMPRESSIBLE, EDAC = 1 << WM_SCHEME_EDAC };
-    static const struct {
-        const char *key;
-        int schemes;
-    } uses[] = {{"density", PLAIN},       {"density_diffusion", PLAIN | EDAC},
-                {"shifting", ~GAS},       {"background_pressure", ~GAS},
-                {"sound_speed", ~GAS},    {"turbulence", ~GAS},
-                {"adiabatic_index", GAS}, {"largest_smoothing", GAS}};
-    for (size_t index = 0; index < WM_COUNT(uses); index++) {
-        const wm_node *node = wm_node_find(section, uses[index].key);
-        if (node && !(uses[index].schemes >> scheme & 1))
-            return wm_refuse_at(node->key_where, "the scheme '%s' has no use for '%s'", schemes[scheme].name,
-                                node->key);
+    if (node && key->if_true != 0 && wm_read_flag(node, &on) == WM_OK) {
+        *value = on ? key->if_true : 0;
+        return WM_OK;
     }
-    return WM_OK;
+    wm_term unit = {0};
+    WM_TRY(key->unit ? wm_unit_parse(reader->arena, key->unit, &unit) : WM_OK);
+    return wm_read_number(reader, node, unit.dimension, (wm_limits){key->low, key->high, key->above_low},
+                          value);
 }
 
-static wm_status read_scheme(wm_reader *reader, const wm_node *section, wm_sph_case *sph) {
+static wm_status read_scheme(const wm_node *section, wm_sph_case *sph) {
+    enum { GAS = 1 << WM_SCHEME_GAS, PLAIN = 1 << WM_SCHEME_WEAKLY_COMPRESSIBLE, EDAC = 1 << WM_SCHEME_EDAC };
     static const double viscosities[] = {[WM_SCHEME_WEAKLY_COMPRESSIBLE] = 0.01, [WM_SCHEME_GAS] = 1};
     int scheme = 0;
     WM_TRY(wm_read_word(wm_node_find(section, "scheme"), schemes, &scheme));
@@ -55,17 +74,28 @@ static wm_status read_scheme(wm_reader *reader, const wm_node *section, wm_sph_c
     sph->artificial_viscosity = viscosities[scheme];
     // EDAC's viscosity of the pressure, alpha h c / 8 with alpha = 0.5, is delta h c.
     sph->density_diffusion.value = scheme == WM_SCHEME_EDAC ? 0.5 / 8 : 0.1;
-    sph->adiabatic_index = 1.4;
-    sph->largest_smoothing = 8;
-    WM_TRY(refuse_foreign_keys(section, sph->scheme));
-    WM_TRY(wm_read_number(reader, wm_node_find(section, "adiabatic_index"), WM_PURE_NUMBER,
-                          ((wm_limits){1, 10, true}), &sph->adiabatic_index));
-    return wm_read_number(reader, wm_node_find(section, "largest_smoothing"), WM_PURE_NUMBER,
-                          WM_FROM_TO(1, 30), &sph->largest_smoothing);
+    WM_TRY(refuse_if_foreign(wm_node_find(section, "density"), PLAIN, sph->scheme));
+    WM_TRY(refuse_if_foreign(wm_node_find(section, "density_diffusion"), PLAIN | EDAC, sph->scheme));
+    WM_TRY(refuse_if_foreign(wm_node_find(section, "background_pressure"), ~(unsigned)GAS, sph->scheme));
+    return refuse_if_foreign(wm_node_find(section, "sound_speed"), ~(unsigned)GAS, sph->scheme);
 }
 
-wm_status wm_read_sph_method(wm_reader *reader, const wm_node *section, wm_sph_case *sph) {
-    WM_TRY(read_scheme(reader, section, sph));
+wm_status wm_read_sph_method(wm_reader *reader, const wm_node *section, const wm_key *more,
+                             wm_sph_case *sph) {
+    while (wm_sph_feature_key(sph->value_count))
+        sph->value_count++;
+    WM_TRY(check_keys(reader, section, more, sph->value_count));
+    WM_TRY(read_scheme(section, sph));
+    wm_sph_value *values = NULL;
+    WM_TAKE(reader->arena, values, sph->value_count);
+    sph->values = values;
+    for (size_t index = 0; index < sph->value_count; index++) {
+        const wm_sph_key *key = wm_sph_feature_key(index);
+        const wm_node *node = wm_node_find(section, key->name);
+        values[index] = (wm_sph_value){key->name, key->fallback};
+        WM_TRY(refuse_if_foreign(node, key->schemes, sph->scheme));
+        WM_TRY(read_value(reader, node, key, &values[index].value));
+    }
     int kernel = 0, summation = sph->scheme == WM_SCHEME_TRANSPORT_VELOCITY || sph->scheme == WM_SCHEME_EDAC;
     WM_TRY(wm_read_word(wm_node_find(section, "kernel"), kernels, &kernel));
     WM_TRY(wm_read_word(wm_node_find(section, "density"), density_methods, &summation));
@@ -82,8 +112,6 @@ wm_status wm_read_sph_method(wm_reader *reader, const wm_node *section, wm_sph_c
                           WM_AT_LEAST(0), &sph->artificial_viscosity));
     WM_TRY(wm_read_number(reader, wm_node_find(section, "background_pressure"), WM_PRESSURE, WM_AT_LEAST(0),
                           &sph->background_pressure));
-    WM_TRY(read_strength(reader, wm_node_find(section, "shifting"), 1, &sph->shifting));
-    WM_TRY(read_strength(reader, wm_node_find(section, "turbulence"), 0.12, &sph->turbulence));
     sph->neighbour_lists = true;
     WM_TRY(wm_read_flag(wm_node_find(section, "neighbour_lists"), &sph->neighbour_lists));
     return wm_read_integrator(reader, wm_node_find(section, "integrator"), &sph->integrator);

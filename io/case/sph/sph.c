@@ -8,19 +8,8 @@
 
 enum { SPACE_AND_TIME = WM_USES_SPACE | WM_USES_TIME };
 
+// These follow the keys of the method.
 static const wm_key sph_keys[] = {
-    {"spacing", "the distance between particles at the start", WM_REQUIRED},
-    {"scheme", "weakly_compressible, transport_velocity, edac or gas; weakly_compressible", WM_OPTIONAL},
-    {"kernel", "the smoothing kernel; wendland_c2", WM_OPTIONAL},
-    {"smoothing_ratio", "the smoothing length over the spacing, from 0.8 to 3; 1.5", WM_OPTIONAL},
-    {"density", "continuity or summation; continuity", WM_OPTIONAL},
-    {"density_diffusion", "the coefficient of density diffusion; 0.1", WM_OPTIONAL},
-    {"artificial_viscosity",
-     "the coefficient of artificial viscosity; 0.01, 1 in a gas, 0 in the other schemes", WM_OPTIONAL},
-    {"shifting", "the strength of particle shifting, where true is 1; 0", WM_OPTIONAL},
-    {"turbulence", "the constant of Smagorinsky's eddy viscosity, where true is 0.12; 0", WM_OPTIONAL},
-    {"adiabatic_index", "a gas's ratio of specific heats; 1.4", WM_OPTIONAL},
-    {"largest_smoothing", "the factor by which a gas's smoothing length may grow; 8", WM_OPTIONAL},
     {"background_pressure", "a constant added to the equation of state; 0", WM_OPTIONAL},
     {"sound_speed", "the artificial speed of sound; chosen from the case", WM_OPTIONAL},
     {"neighbour_lists", "false saves memory and costs time; true, where they fit", WM_OPTIONAL},
@@ -108,8 +97,7 @@ static wm_status read_sph(wm_reader *reader, const wm_node *section, const wm_no
                          .integrator = {.name = "symplectic", .where = section->key_where},
                          .probe_count = probe_count};
     reader->description->sph = sph;
-    WM_TRY(wm_read_keys(section, sph_keys, NULL));
-    WM_TRY(wm_read_sph_method(reader, section, sph));
+    WM_TRY(wm_read_sph_method(reader, section, sph_keys, sph));
     WM_TRY(wm_read_expressions(reader, wm_node_find(section, "gravity"), WM_ACCELERATION, SPACE_AND_TIME,
                                sph->gravity));
     WM_TRY(read_fluids_and_sides(reader, section, sph));

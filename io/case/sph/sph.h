@@ -7,8 +7,9 @@
 extern const wm_model_reader wm_sph_reader;
 
 wm_status wm_read_integrator(wm_reader *reader, const wm_node *node, wm_integrator_case *integrator);
-// Reads how the equations are solved: all but the sides, the fluids, the bodies and gravity.
-wm_status wm_read_sph_method(wm_reader *reader, const wm_node *section, wm_sph_case *sph);
+// Checks the section's keys, which are its own, the features' and `more`. Reads how the equations are solved:
+// all but the sides, the fluids, the bodies and gravity.
+wm_status wm_read_sph_method(wm_reader *reader, const wm_node *section, const wm_key *more, wm_sph_case *sph);
 // A material that has a density.
 wm_status wm_read_liquid(wm_reader *reader, const wm_node *node, const wm_material **material);
 // Appends each inlet to `fluids`, which has room for one on every side.

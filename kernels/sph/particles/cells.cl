@@ -1,9 +1,9 @@
-// Cells, and the traversal of those around a cluster. A cell is at least half the reach wide, so
-// neighbours lie within two cells. A particle belongs to the cell of its anchor, its position at the
+// Cells, and the traversal of those around a cluster. A cell is at least half the cutoff wide, so
+// neighbours lie within two cells. A particle belongs to the cell of its position at the
 // last rebuild.
 
-#define CELL_REACH 2
-#define ROW_SPAN (2 * CELL_REACH + 1)
+#define CUTOFF_CELLS 2
+#define ROW_SPAN (2 * CUTOFF_CELLS + 1)
 #define NEIGHBOUR_ROWS (DIMENSIONS == 3 ? ROW_SPAN * ROW_SPAN : ROW_SPAN)
 
 SPH_INLINE uint leading_word(coordinate position) {
@@ -52,15 +52,16 @@ SPH_INLINE uint cell_index(int x, int y, int z, const cell_window *window) {
            local_cell(x, 0, window);
 }
 
-// The bounding box of some anchors in one row of cells, in cells from the corner of the first one's.
+// The bounding box of some positions in one row of cells, in cells from the corner of the first one's.
 typedef struct {
     int cell[3];
     float low[3], high[3];
 } footprint;
 
-SPH_INLINE void footprint_add(footprint *print, const coordinate *anchor, const cell_window *window) {
+SPH_INLINE void footprint_add(footprint *print, const coordinate *rebuild_position,
+                              const cell_window *window) {
     FOR_AXES (axis) {
-        const ulong place = cell_and_fraction(anchor[axis], axis, window);
+        const ulong place = cell_and_fraction(rebuild_position[axis], axis, window);
         // The fraction keeps 16 bits, so that the sum cannot round up into the next cell.
         const float along =
             (float)((int)(place >> 32) - print->cell[axis]) + (float)((uint)place >> 16) * 0x1p-16f;
@@ -69,10 +70,10 @@ SPH_INLINE void footprint_add(footprint *print, const coordinate *anchor, const 
     }
 }
 
-SPH_INLINE footprint footprint_at(const coordinate *anchor, const cell_window *window) {
+SPH_INLINE footprint footprint_at(const coordinate *rebuild_position, const cell_window *window) {
     footprint print = {{0, 0, 0}, {1, 1, 1}, {0, 0, 0}};
-    cell_of(anchor, window, print.cell);
-    footprint_add(&print, anchor, window);
+    cell_of(rebuild_position, window, print.cell);
+    footprint_add(&print, rebuild_position, window);
     return print;
 }
 
@@ -81,14 +82,14 @@ SPH_INLINE int piece_count(const cell_window *window) {
     return NEIGHBOUR_ROWS << window->periodic[0];
 }
 
-// The rows of particles, from .x up to .y, in one piece of the cells within reach of the footprint.
+// The rows of particles, from .x up to .y, in one piece of the cells within the cutoff of the footprint.
 // Every particle meets its neighbours in the same order, whatever else is in the footprint.
 SPH_INLINE uint2 piece_rows(const footprint *print, int piece, __global const uint *starts,
-                            const cell_window *window, const sph_numbers *k) {
+                            const cell_window *window, const sph_constants *k) {
     const int row = piece >> window->periodic[0];
-    const int shift[3] = {0, row % ROW_SPAN - CELL_REACH, row / ROW_SPAN - CELL_REACH};
+    const int shift[3] = {0, row % ROW_SPAN - CUTOFF_CELLS, row / ROW_SPAN - CUTOFF_CELLS};
     int cell[3] = {0, 0, 0};
-    float room = 1; // the squared share of the reach that is left for x
+    float room = 1; // the squared share of the cutoff that is left for x
     // Mesa 22 unrolls no loop that returns, and then crashes on an index into an argument.
 #pragma unroll
     for (int axis = 1; axis < DIMENSIONS; axis++) {
@@ -99,21 +100,21 @@ SPH_INLINE uint2 piece_rows(const footprint *print, int piece, __global const ui
         if (window->periodic[axis]) {
             cell[axis] += cell[axis] < 0 ? cells : cell[axis] >= cells ? -cells : 0;
             // On a short period one row lies on both sides: visit it once, and whole.
-            if (shift[axis] + CELL_REACH >= cells)
+            if (shift[axis] + CUTOFF_CELLS >= cells)
                 room = 0;
             gap = cells < ROW_SPAN ? 0.0f : gap;
         } else if (cell[axis] < 0 || cell[axis] >= cells) {
             room = 0;
         }
-        gap *= (float)k->cell_over_reach[axis];
+        gap *= (float)k->cell_over_cutoff[axis];
         room -= gap * gap;
     }
     if (room <= 0)
         return (uint2)(0, 0);
 
     const int cells = window->cells[0];
-    const float half_width = min(native_sqrt(room) * (float)k->reach_over_cell, (float)CELL_REACH);
-    int first = print->cell[0] + (int)(print->low[0] - half_width + CELL_REACH) - CELL_REACH;
+    const float half_width = min(native_sqrt(room) * (float)k->cutoff_over_cell, (float)CUTOFF_CELLS);
+    int first = print->cell[0] + (int)(print->low[0] - half_width + CUTOFF_CELLS) - CUTOFF_CELLS;
     int last = print->cell[0] + (int)(print->high[0] + half_width);
     if (window->periodic[0]) {
         const bool high_piece = piece & 1;
@@ -135,19 +136,19 @@ SPH_INLINE uint2 piece_rows(const footprint *print, int piece, __global const ui
         for (uint2 span = piece_rows(print, piece, starts, window, k); span.x < span.y;)                     \
             for (uint row = span.x; span.x < span.y; row = ++span.x)
 
-// The anchor of a row of any set.
-#define LOAD_ANCHOR(name, details, row)                                                                      \
+// The position at the last rebuild of a row of any set. Its field has the name that checkpoints store.
+#define LOAD_REBUILD_POSITION(name, local_fields, row)                                                       \
     coordinate name[DIMENSIONS];                                                                             \
     FOR_AXES (name##_axis)                                                                                   \
-    name[name##_axis] = (details)[row].anchor[name##_axis]
+    name[name##_axis] = (local_fields)[row].anchor[name##_axis]
 
-SPH_INLINE footprint footprint_of(cluster members, __global const own_detail *details,
+SPH_INLINE footprint footprint_of(cluster members, __global const own_local *local_fields,
                                   const cell_window *window) {
-    LOAD_ANCHOR(first, details, members.first);
+    LOAD_REBUILD_POSITION(first, local_fields, members.first);
     footprint print = footprint_at(first, window);
     for (uint member = 1; member < members.count; member++) {
-        LOAD_ANCHOR(anchor, details, members.first + member);
-        footprint_add(&print, anchor, window);
+        LOAD_REBUILD_POSITION(rebuild_position, local_fields, members.first + member);
+        footprint_add(&print, rebuild_position, window);
     }
     return print;
 }

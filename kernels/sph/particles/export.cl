@@ -5,13 +5,13 @@ typedef struct {
 } row_word;
 
 // Rows of the halo get the key `beyond`, which sorts them last.
-__kernel void list_ids(uint count, __global const own_detail *details, cell_window window, ulong beyond,
+__kernel void list_ids(uint count, __global const own_local *local_fields, cell_window window, ulong beyond,
                        __global ulong *ids, __global uint *rows) {
     const uint row = get_global_id(0);
     if (row >= count)
         return;
-    LOAD_ANCHOR(anchor, details, row);
-    ids[row] = owns(anchor, &window) ? details[row].id : beyond;
+    LOAD_REBUILD_POSITION(rebuild_position, local_fields, row);
+    ids[row] = owns(rebuild_position, &window) ? local_fields[row].id : beyond;
     rows[row] = row;
 }
 

@@ -1,4 +1,4 @@
-// Cuts the owned rows into clusters and lists the particles within reach of each.
+// Cuts the owned rows into clusters and lists the particles within the cutoff of each.
 
 #define CLUSTER_SIZE (LANES * SHARE)
 
@@ -7,8 +7,8 @@ SPH_INLINE bool is_near_cut(int first, int end, int axis, const cell_window *win
     const int low = window->owned.low[axis], high = window->owned.high[axis];
     const bool starts_inside = low > 0, ends_inside = high < window->cells[axis];
     const bool wraps = window->periodic[axis] && (starts_inside || ends_inside);
-    return ((starts_inside || wraps) && first < low + CELL_REACH) ||
-           ((ends_inside || wraps) && end > high - CELL_REACH);
+    return ((starts_inside || wraps) && first < low + CUTOFF_CELLS) ||
+           ((ends_inside || wraps) && end > high - CUTOFF_CELLS);
 }
 
 // One work-item cuts a strip of up to `strip_cells` owned cells along x. A cluster spans at most
@@ -36,8 +36,10 @@ __kernel void cut_clusters(uint strip_count, uint strip_cells, uint cluster_cell
         const int along = x + (int)(cell - index);
         const bool is_border = is_border_row || is_near_cut(along, along + (int)cluster_cells, 0, &window);
         const uint place = is_border ? border++ : interior++;
+        cluster members = {first, count};
+        SETS(UNLIST)
         if (clusters)
-            clusters[place] = (cluster){first, count, {UNLISTED, UNLISTED}};
+            clusters[place] = members;
         first += count;
     }
     if (!clusters) {
@@ -46,19 +48,23 @@ __kernel void cut_clusters(uint strip_count, uint strip_cells, uint cluster_cell
     }
 }
 
-// Marks the clusters that have fluid in the cells around them. The others are dry and never run.
-__kernel void mark_wet(uint count, __global const cluster *clusters, __global const own_detail *details,
-                       __global const uint *fluid_starts, cell_window window, sph_numbers numbers,
-                       __global uint *offsets) {
+#define STARTS_ARGUMENT(set) , __global const uint *restrict set##_starts
+#define COUNT_CANDIDATES(set)                                                                                \
+    for (int piece = 0; set##_is_integrated && piece < piece_count(&window); piece++) {                      \
+        const uint2 span = piece_rows(&print, piece, set##_starts, &window, &kc);                            \
+        candidates += span.y - span.x;                                                                       \
+    }
+
+// Marks the clusters that have integrated particles in the cells around them. The others are dry and never
+// run.
+__kernel void mark_wet(uint count, __global const cluster *clusters, __global const own_local *local_fields,
+                       cell_window window, sph_constants kc, __global uint *offsets SETS(STARTS_ARGUMENT)) {
     const uint index = get_global_id(0);
     if (index >= count)
         return;
-    const footprint print = footprint_of(clusters[index], details, &window);
+    const footprint print = footprint_of(clusters[index], local_fields, &window);
     uint candidates = 0;
-    for (int piece = 0; piece < piece_count(&window); piece++) {
-        const uint2 span = piece_rows(&print, piece, fluid_starts, &window, &numbers);
-        candidates += span.y - span.x;
-    }
+    SETS(COUNT_CANDIDATES)
     offsets[index] = candidates > 0;
 }
 
@@ -87,68 +93,65 @@ SPH_INLINE bool any_below(members_float values, float limit) {
 #endif
 }
 
-// Places are measured from the first member, in reaches. With a member at a and a candidate at b,
+// Places are measured from the first member, in cutoffs. With a member at a and a candidate at b,
 // |a - b|^2 < 1 becomes |a|^2 - 2 a.b < 1 - |b|^2, which costs three multiplications a member.
 typedef struct {
     coordinate origin[DIMENSIONS];
     members_float minus_twice[DIMENSIONS], square;
-    members_float own_reach; // of a gas: its square
-} reach_test;
+    members_float own_cutoff; // where h varies: its square
+} cutoff_test;
 
-SPH_INLINE float in_reaches(coordinate to, coordinate from, int axis, const sph_numbers *k) {
-    return (float)(int)leading_word(to - from) * (float)k->word_over_reach[axis];
+SPH_INLINE float in_cutoffs(coordinate to, coordinate from, int axis, const sph_constants *k) {
+    return (float)(int)leading_word(to - from) * (float)k->word_over_cutoff[axis];
 }
 
-// In a gas each particle has its own reach, and a pair is listed if either one reaches the other.
-#if IS_GAS
-SPH_INLINE float fluid_reach(__global const fluid_detail *detail, const sph_numbers *k) {
-    const float share = (float)(LISTED_GROWTH * detail->anchor_smoothing / k->widest_smoothing);
+// Where h varies each particle has its own cutoff, and a pair is listed if it lies within either.
+SPH_INLINE float squared_cutoff(real listed_h, const sph_constants *k) {
+    const float share = (float)(LISTED_GROWTH * listed_h / k->widest_smoothing);
     return share * share;
 }
-#else
-#define fluid_reach(detail, k) 0.0f
-#endif
-#define wall_reach(detail, k) 0.0f
 
-SPH_INLINE reach_test reach_test_of(cluster members, __global const own_detail *details,
-                                    const sph_numbers *k) {
-    reach_test test;
+SPH_INLINE cutoff_test cutoff_test_of(cluster members, __global const own_local *local_fields,
+                                      const sph_constants *k) {
+    cutoff_test test;
     test.square = 0;
     FOR_AXES (axis) {
         union {
             members_float all;
             float each[CLUSTER_SIZE];
         } place;
-        test.origin[axis] = details[members.first].anchor[axis];
+        test.origin[axis] = local_fields[members.first].anchor[axis];
 #pragma unroll
         for (uint member = 0; member < CLUSTER_SIZE; member++) {
-            const coordinate anchor = details[members.first + min(member, members.count - 1)].anchor[axis];
-            place.each[member] = in_reaches(anchor, test.origin[axis], axis, k);
+            const uint row = members.first + min(member, members.count - 1);
+            place.each[member] = in_cutoffs(local_fields[row].anchor[axis], test.origin[axis], axis, k);
         }
         test.minus_twice[axis] = -2 * place.all;
         test.square += place.all * place.all;
     }
-    test.own_reach = 0;
-#if IS_GAS && OWN_SET == FLUID
+    test.own_cutoff = 0;
+#if TRAIT(OWN, variable_h)
     union {
         members_float all;
         float each[CLUSTER_SIZE];
-    } reach;
+    } cutoff;
 #pragma unroll
     for (uint member = 0; member < CLUSTER_SIZE; member++)
-        reach.each[member] = fluid_reach(details + members.first + min(member, members.count - 1), k);
-    test.own_reach = reach.all;
+        cutoff.each[member] =
+            squared_cutoff(local_fields[members.first + min(member, members.count - 1)].anchor_smoothing, k);
+    test.own_cutoff = cutoff.all;
 #endif
     return test;
 }
 
-SPH_INLINE bool is_within_reach(const reach_test *test, const coordinate *anchor, float other_reach,
-                                const sph_numbers *k) {
+SPH_INLINE bool is_within_cutoff(const cutoff_test *test, const coordinate *rebuild_position,
+                                 bool other_varies, float other_cutoff, const sph_constants *k) {
+    const bool varies = other_varies || TRAIT(OWN, variable_h);
     members_float near =
-        IS_GAS ? test->square - max(test->own_reach, (members_float)other_reach) : test->square;
-    float limit = IS_GAS ? 0 : 1;
+        varies ? test->square - max(test->own_cutoff, (members_float)other_cutoff) : test->square;
+    float limit = varies ? 0 : 1;
     FOR_AXES (axis) {
-        const float place = in_reaches(anchor[axis], test->origin[axis], axis, k);
+        const float place = in_cutoffs(rebuild_position[axis], test->origin[axis], axis, k);
         near = fma(test->minus_twice[axis], (members_float)place, near);
         limit = fma(-place, place, limit);
     }
@@ -183,14 +186,14 @@ SPH_INLINE uint list_close(list_writer *list) {
 // Four candidates at a time, so that their loads overlap.
 #define LIST_SET(set)                                                                                        \
     for (int piece = 0; piece < piece_count(&window); piece++) {                                             \
-        const uint2 span = piece_rows(&print, piece, set##_starts, &window, &numbers);                       \
+        const uint2 span = piece_rows(&print, piece, set##_starts, &window, &kc);                            \
         for (uint row = span.x; row < span.y; row += 4) {                                                    \
             bool near[4];                                                                                    \
             _Pragma("unroll") for (uint step = 0; step < 4; step++) {                                        \
                 const uint source = min(row + step, span.y - 1);                                             \
-                LOAD_ANCHOR(anchor, set##_details, source);                                                  \
-                near[step] = is_within_reach(&test, anchor, set##_reach(set##_details + source, &numbers),   \
-                                             &numbers) &                                                     \
+                LOAD_REBUILD_POSITION(rebuild_position, set##_local_fields, source);                         \
+                const float other = squared_cutoff(set##_listed_h(set##_local_fields[source]), &kc);         \
+                near[step] = is_within_cutoff(&test, rebuild_position, set##_variable_h, other, &kc) &       \
                              (row + step < span.y);                                                          \
             }                                                                                                \
             _Pragma("unroll") for (uint step = 0; step < 4; step++) if (near[step])                          \
@@ -198,42 +201,44 @@ SPH_INLINE uint list_close(list_writer *list) {
         }                                                                                                    \
     }
 
+#define SOURCE_ARGUMENTS(set) , __global const set##_local *restrict set##_local_fields STARTS_ARGUMENT(set)
+// Once a list does not fit, the later ones have no place.
+#define LIST_SOURCE(set)                                                                                     \
+    if (fits) {                                                                                              \
+        LIST_SET(set)                                                                                        \
+        members.listed[set##_index] = list_close(&list);                                                     \
+        fits = members.listed[set##_index] != UNLISTED;                                                      \
+    }
+
 // A cluster left UNLISTED walks the cells instead, with the same result.
-__kernel void list_neighbours(uint count, __global cluster *clusters, __global const own_detail *details,
-                              __global const fluid_detail *restrict fluid_details,
-                              __global const wall_detail *restrict wall_details,
-                              __global const uint *restrict fluid_starts,
-                              __global const uint *restrict wall_starts, cell_window window,
-                              sph_numbers numbers, __global uint4 *restrict lists, uint list_quads) {
+__kernel void list_neighbours(uint cluster_count, __global cluster *clusters,
+                              __global const own_local *local_fields, cell_window window, sph_constants kc,
+                              __global uint4 *restrict lists, uint list_quads SOURCES(SOURCE_ARGUMENTS)) {
     const uint index = get_global_id(0);
-    if (index >= count)
+    if (index >= cluster_count)
         return;
     cluster members = clusters[index];
-    const footprint print = footprint_of(members, details, &window);
-    const reach_test test = reach_test_of(members, details, &numbers);
+    const footprint print = footprint_of(members, local_fields, &window);
+    const cutoff_test test = cutoff_test_of(members, local_fields, &kc);
     list_writer list = {lists + list_start(index, list_quads), list_quads, 0, (uint4)(0)};
-    LIST_SET(fluid)
-    members.listed[FLUID] = list_close(&list);
-    if (OWN_SET == FLUID && members.listed[FLUID] != UNLISTED) {
-        LIST_SET(wall)
-        members.listed[WALL] = list_close(&list);
-    }
+    bool fits = true;
+    SOURCES(LIST_SOURCE)
     clusters[index] = members;
 }
 
-#if IS_GAS && OWN_SET == FLUID
-// A kernel that outgrows its reach within a stage is missing from its neighbours' lists. These two make the
+#if TRAIT(OWN, variable_h)
+// A kernel that outgrows its cutoff within a stage is missing from its neighbours' lists. These two make the
 // partition walk the cells until the next rebuild.
-__kernel void find_outgrown(uint count, __global const own_record *records,
-                            __global const own_detail *details, __global uint *outgrown) {
+__kernel void find_outgrown(uint count, __global const own_halo *halo_fields,
+                            __global const own_local *local_fields, __global uint *outgrown) {
     const uint row = get_global_id(0);
-    if (row < count && records[row].smoothing_length > LISTED_GROWTH * details[row].anchor_smoothing)
+    if (row < count && halo_fields[row].smoothing_length > LISTED_GROWTH * local_fields[row].anchor_smoothing)
         atomic_or(outgrown, 1);
 }
 
-__kernel void drop_lists(uint count, __global cluster *clusters, __global const uint *outgrown) {
+__kernel void drop_lists(uint cluster_count, __global cluster *clusters, __global const uint *outgrown) {
     const uint index = get_global_id(0);
-    if (index < count && *outgrown)
-        clusters[index].listed[FLUID] = clusters[index].listed[WALL] = UNLISTED;
+    for (int set = 0; set < SET_COUNT && index < cluster_count && *outgrown; set++)
+        clusters[index].listed[set] = UNLISTED;
 }
 #endif

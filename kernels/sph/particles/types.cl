@@ -1,10 +1,18 @@
-// Types of every SPH program. The host puts DIMENSIONS, LANES, SHARE, LIST_BLOCK and the structs of
-// engine/sph/step/code_generation.c before this file.
+// Types of every SPH program. The host puts DIMENSIONS, LANES, SHARE, LIST_BLOCK and the rest of
+// engine/sph/particles/programs.c before this file.
 
 #define SPH_INLINE static inline __attribute__((always_inline))
 #define SPH_PASTE(a, b) a##b
 #define SPH_JOIN(a, b) SPH_PASTE(a, b)
 #define FOR_AXES(axis) _Pragma("unroll") for (int axis = 0; axis < DIMENSIONS; axis++)
+
+// SETS(STEP) applies STEP to the name of each set, and SOURCES to those that the set OWN reads. A set has the
+// types `halo` and `local`, and the traits `index`, `is_integrated`, `variable_h`, `is_resized` and `size`,
+// which is its spacing over the lattice's. HAS is for #if.
+#define TRAIT(set, name) SPH_JOIN(set, _##name)
+#define HAS(set, property) SPH_JOIN(set, _has_##property)
+typedef TRAIT(OWN, halo) own_halo;
+typedef TRAIT(OWN, local) own_local;
 
 // A position is a fixed-point fraction of its axis' range. Differences are exact anywhere, and on a
 // periodic axis, whose range is the period, they wrap to the nearest image by themselves.
@@ -46,35 +54,45 @@ typedef struct {
 // Consecutive particles in one row of cells, which share a list of neighbours from each set.
 typedef struct __attribute__((aligned(16))) {
     uint first, count;
-    uint listed[2];
+    uint listed[SET_COUNT];
 } cluster;
 
-// Every fluid particle starts from one lattice cell, and its rest density is its mass over that volume. These
-// take a record or the lanes of one. On NVIDIA even a product with 1 costs time, so pairs use BY_MASS_SHARE.
-#if MIXES_DENSITIES
-#define REST_DENSITY(record) ((record)->rest_density)
-#define MASS_SHARE(record) ((record)->rest_density * k->inverse_rest_density)
-#define BY_MASS_SHARE(value, record) ((value)*MASS_SHARE(record))
-#else
-#define REST_DENSITY(record) k->rest_density
-#define MASS_SHARE(record) 1
-#define BY_MASS_SHARE(value, record) (value)
-#endif
+// For SETS: the cluster `members` then walks the cells.
+#define UNLIST(set) members.listed[set##_index] = UNLISTED;
 
-// A gas particle's lists hold until its smoothing length has grown by this factor.
+// As wm_sph_reductions in engine/sph/particles/state.h. The maxima are the bits of squares, which order as
+// integers.
+typedef struct {
+    uint speed, acceleration, drift;
+    uint signal, widest;
+    uint held;
+    uint fault, fault_place[3];
+    uint feature_fault;
+} step_reductions;
+
+enum { FAULT_NOT_FINITE = 1, FAULT_SPEED, FAULT_DENSITY };
+
+SPH_INLINE void raise_to(volatile __global uint *maximum, real square) {
+    // Nearly every particle fails the plain comparison and skips the atomic.
+    const uint bits = as_uint((float)square);
+    if (bits > *maximum)
+        atomic_max(maximum, bits);
+}
+
+// The lists hold until a variable smoothing length has grown by this factor.
 #define LISTED_GROWTH REAL(1.1)
 
-SPH_INLINE real metres_between(coordinate to, coordinate from, int axis, const sph_numbers *k) {
+SPH_INLINE real metres_between(coordinate to, coordinate from, int axis, const sph_constants *k) {
     return (real)(OFFSET)(to - from) * k->unit[axis];
 }
 
-SPH_INLINE coordinate moved_by(coordinate from, real metres, int axis, const sph_numbers *k) {
+SPH_INLINE coordinate moved_by(coordinate from, real metres, int axis, const sph_constants *k) {
     return from + (coordinate)(OFFSET)rint(metres * k->inverse_unit[axis]);
 }
 
 // The weights, in this stage, of an earlier stage's rates and of its acceleration in the drift. The host
 // multiplies in the step in double precision, which a kernel in that precision can do with the same result.
-SPH_INLINE real2 weights_of(uint earlier, uint stage, __global const real *tableau, const sph_numbers *k) {
+SPH_INLINE real2 weights_of(uint earlier, uint stage, __global const real *tableau, const sph_constants *k) {
 #if REAL_IS_DOUBLE
     __global const real *row = tableau + 2 * MOST_STAGES * stage;
     return (real2)(k->step_size * row[earlier], k->step_size * k->step_size * row[MOST_STAGES + earlier]);

@@ -1,5 +1,5 @@
 // Arithmetic on lanes, and the smoothing kernels (Dehnen and Aly 2012, table 1) without their constants,
-// as functions of u = r / support. `shape` is W and `slope` is -(dW/du) / u. Both are exactly 0 beyond the
+// as functions of u = r / support. The gradient factor is -(dW/du) / u. It and W are exactly 0 beyond the
 // support, so a pair that a list holds in vain changes no bit. engine/sph/setup/smoothing.c finds the
 // constants.
 
@@ -41,7 +41,7 @@ SPH_INLINE lanes squared(lanes value) {
     return value * value;
 }
 
-SPH_INLINE lanes kernel_shape(lanes distance, const sph_numbers *k) {
+SPH_INLINE lanes kernel_w(lanes distance, const sph_constants *k) {
     const lanes u = distance * k->inverse_support;
     const lanes t = positive_part(MAD(distance, -k->inverse_support, 1));
     if (SMOOTHING_KERNEL == WENDLAND_C2)
@@ -56,7 +56,7 @@ SPH_INLINE lanes kernel_shape(lanes distance, const sph_numbers *k) {
     return squared(t * t) * t - 6 * squared(middle * middle) * middle + 15 * squared(inner * inner) * inner;
 }
 
-SPH_INLINE lanes kernel_slope(lanes distance, const sph_numbers *k) {
+SPH_INLINE lanes kernel_gradient_factor(lanes distance, const sph_constants *k) {
     const lanes u = distance * k->inverse_support;
     const lanes t = positive_part(MAD(distance, -k->inverse_support, 1));
     if (SMOOTHING_KERNEL == WENDLAND_C2)
@@ -71,21 +71,19 @@ SPH_INLINE lanes kernel_slope(lanes distance, const sph_numbers *k) {
 }
 
 // Destination particles a, one to a lane, and one source particle b. With F = -(dW/dr) / r,
-//   (m / rho_b) W = k->weight_scale * weight      (m / rho_b) F = k->slope_scale * slope
-// so that the kernel's gradient at a, times b's volume, is -k->slope_scale * slope * separation.
+//   (m / rho_b) W = k->weight_scale * weight      (m / rho_b) F = k->gradient_scale * gradient_factor
+// so that the kernel's gradient at a, times b's volume, is -k->gradient_scale * gradient_factor * separation.
 typedef struct {
     lanes separation[DIMENSIONS]; // x_a - x_b
     lanes distance, distance_squared;
-    lanes shape, weight, slope;
+    lanes w, weight, gradient_factor;
     CONSTANTS_SPACE real *constants; // of the case's expressions; set only in a pass
-#if IS_GAS
-    lanes own_slope, other_slope; // unscaled, of a's kernel and of b's
-#endif
+    lanes own_factor, other_factor;  // where h varies: the unscaled gradient factors of a's kernel and of b's
 } pair;
 
 typedef SPH_JOIN(COORDINATE, LANES_SUFFIX) coordinate_lanes;
 
-SPH_INLINE pair separation_between(const coordinate_lanes *a, const coordinate *b, const sph_numbers *k) {
+SPH_INLINE pair empty_pair(const coordinate_lanes *a, const coordinate *b, const sph_constants *k) {
     pair p;
     FOR_AXES (axis) {
         const lanes units = SPH_JOIN(SPH_JOIN(convert_, SCALAR), LANES_SUFFIX)(
@@ -95,71 +93,21 @@ SPH_INLINE pair separation_between(const coordinate_lanes *a, const coordinate *
                                        : MAD(p.separation[axis], p.separation[axis], p.distance_squared);
     }
     p.distance = QUICK_ROOT(p.distance_squared);
+    p.w = p.weight = p.gradient_factor = p.own_factor = p.other_factor = 0;
     return p;
 }
 
-SPH_INLINE pair pair_between(const coordinate_lanes *a, const coordinate *b, real inverse_density_b,
-                             const sph_numbers *k) {
-    pair p = separation_between(a, b, k);
-    p.shape = kernel_shape(p.distance, k);
-    p.weight = p.shape * inverse_density_b;
-    p.slope = kernel_slope(p.distance, k) * inverse_density_b;
-    return p;
-}
-
-// A wall particle keeps the volume of its lattice cell.
-SPH_INLINE pair pair_with_wall(const coordinate_lanes *a, const wall_record *b, const sph_numbers *k) {
-    return pair_between(a, b->position, k->inverse_rest_density, k);
-}
-
-#if IS_GAS
 // A kernel's sharpness is the lattice's smoothing length over its own.
-#define SHARPNESS(record) (k->smoothing_length * QUICK_INVERSE((record)->smoothing_length))
+#define SHARPNESS(fields) (k->smoothing_length * QUICK_INVERSE((fields)->smoothing_length))
 #define PER_VOLUME(sharpness) ((sharpness) * (sharpness) * (DIMENSIONS == 3 ? (sharpness) : 1))
 
-// Adds one kernel's part to the pair, and gives its unscaled slope.
-SPH_INLINE lanes add_kernel(pair *p, lanes sharpness, real volume, const sph_numbers *k) {
-    const lanes shape = kernel_shape(p->distance * sharpness, k),
-                slope = kernel_slope(p->distance * sharpness, k);
+// Adds one kernel's part to the pair, and gives its unscaled gradient factor.
+SPH_INLINE lanes add_kernel(pair *p, lanes sharpness, real volume, const sph_constants *k) {
+    const lanes w = kernel_w(p->distance * sharpness, k),
+                factor = kernel_gradient_factor(p->distance * sharpness, k);
     const lanes scale = volume * PER_VOLUME(sharpness);
-    p->shape += shape;
-    p->weight = MAD(scale, shape, p->weight);
-    p->slope = MAD(scale * squared(sharpness), slope, p->slope);
-    return slope;
+    p->w += w;
+    p->weight = MAD(scale, w, p->weight);
+    p->gradient_factor = MAD(scale * squared(sharpness), factor, p->gradient_factor);
+    return factor;
 }
-
-SPH_INLINE pair empty_pair(const coordinate_lanes *a, const coordinate *b, const sph_numbers *k) {
-    pair p = separation_between(a, b, k);
-    p.shape = p.weight = p.slope = p.own_slope = p.other_slope = 0;
-    return p;
-}
-
-// For a destination that has no kernel of its own: a wall or a probe.
-SPH_INLINE pair pair_with_fluid(const coordinate_lanes *a, const fluid_record *b, const sph_numbers *k) {
-    pair p = empty_pair(a, b->position, k);
-    p.other_slope = add_kernel(&p, SHARPNESS(b), b->rest_density * QUICK_INVERSE(b->density), k);
-    return p;
-}
-
-// The mean of the two particles' kernels.
-SPH_INLINE pair gas_with_fluid(const coordinate_lanes *a, lanes sharpness, const fluid_record *b,
-                               const sph_numbers *k) {
-    pair p = empty_pair(a, b->position, k);
-    const real half_volume = REAL(0.5) * b->rest_density * QUICK_INVERSE(b->density);
-    p.own_slope = add_kernel(&p, sharpness, half_volume, k);
-    p.other_slope = add_kernel(&p, SHARPNESS(b), half_volume, k);
-    p.shape *= REAL(0.5);
-    return p;
-}
-
-SPH_INLINE pair gas_with_wall(const coordinate_lanes *a, lanes sharpness, const wall_record *b,
-                              const sph_numbers *k) {
-    pair p = empty_pair(a, b->position, k);
-    p.own_slope = add_kernel(&p, sharpness, 1, k);
-    return p;
-}
-#else
-SPH_INLINE pair pair_with_fluid(const coordinate_lanes *a, const fluid_record *b, const sph_numbers *k) {
-    return pair_between(a, b->position, BY_MASS_SHARE(QUICK_INVERSE(b->density), b), k);
-}
-#endif

@@ -9,7 +9,7 @@ static double value_at(const wm_expression *expression, double x, double time) {
 static void absent_keys_take_their_defaults(void) {
     wm_case *description = require_case(plane_case, NULL);
     const wm_sph_case *sph = description->sph;
-    CHECK(sph->kernel == WM_WENDLAND_C2 && !sph->summation_density && sph->shifting == 0);
+    CHECK(sph->kernel == WM_WENDLAND_C2 && !sph->summation_density && wm_sph_setting(sph, "shifting") == 0);
     CHECK(sph->smoothing_ratio.value == 1.5 && sph->density_diffusion.value == 0.1 && sph->cfl.value == 0.2);
     CHECK(sph->artificial_viscosity == 0.01 && sph->background_pressure == 0);
     CHECK(!sph->sound_speed.given && sph->sound_speed.where.line == 5);
@@ -32,7 +32,7 @@ static void every_key_reaches_its_field(void) {
     CHECK(sph->kernel == WM_QUINTIC_SPLINE && sph->smoothing_ratio.value == 1.2 && sph->summation_density);
     CHECK(sph->density_diffusion.given && sph->density_diffusion.value == 0 &&
           sph->artificial_viscosity == 0.2);
-    CHECK(sph->shifting == 1 && sph->background_pressure == 2000 && sph->cfl.value == 0.1);
+    CHECK(wm_sph_setting(sph, "shifting") == 1 && sph->background_pressure == 2000 && sph->cfl.value == 0.1);
     CHECK(strcmp(sph->integrator.name, "rk4") == 0 && value_at(sph->gravity[0], 0, 1) == 2);
     CHECK(sph->sides[0][0].kind == WM_SIDE_PERIODIC && sph->sides[1][0].kind == WM_SIDE_OPEN);
     CHECK(sph->sides[1][1].kind == WM_SIDE_NO_SLIP && value_at(sph->sides[1][1].velocity[0], 0, 1) == 3);

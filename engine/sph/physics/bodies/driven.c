@@ -140,8 +140,8 @@ static void warn_of_history(const wm_sph *sph, const wm_history *history, double
 }
 
 wm_status wm_bodies_plan_driven(wm_sph *sph, size_t index) {
-    const wm_body *body = &sph->bodies->bodies[index];
-    const wm_body_constants *constants = &sph->bodies->constants[index];
+    const wm_body *body = &wm_bodies_of(sph)->bodies[index];
+    const wm_body_constants *constants = &wm_bodies_of(sph)->constants[index];
     const wm_prescribed_motion *motion = body->description->motion.prescribed;
     const double interval = sph->description->time.end.value / SPEED_SAMPLES;
     for (int sample = 0; sample < SPEED_SAMPLES; sample++) {

@@ -1,6 +1,5 @@
 // The mass and inertia of free bodies, their springs and lines, and the time step that they allow.
 #include "engine/sph/physics/bodies/state.h"
-#include "engine/sph/setup/sites.h"
 #include "engine/util/log.h"
 
 #include <math.h>
@@ -42,7 +41,7 @@ static double highest_mobility(const wm_body *body, const wm_body_constants *con
 
 // The least of its mass and its moments over those of the liquid that it would displace.
 static double relative_weight(const wm_sph *sph, wm_body *body, const wm_body_constants *constants) {
-    const double displaced = wm_sph_reference_density(sph->description->sph) * body->cells.volume;
+    const double displaced = sph->constants.rest_density * body->cells.volume;
     double least = constants->mass / displaced, offset[3];
     for (int axis = 0; axis < 3; axis++)
         offset[axis] = body->cells.centroid[axis] - body->reference[axis];
@@ -97,7 +96,7 @@ static void warn_if_cut(const wm_sph *sph, const wm_sph_body *body) {
 }
 
 wm_status wm_bodies_plan_free(wm_sph *sph, size_t index) {
-    wm_sph_bodies *all = sph->bodies;
+    wm_sph_bodies *all = wm_bodies_of(sph);
     wm_body *body = &all->bodies[index];
     wm_body_constants *constants = &all->constants[index];
     const wm_free_body *given = body->description->motion.free;
@@ -134,7 +133,7 @@ wm_status wm_bodies_plan_free(wm_sph *sph, size_t index) {
 
 wm_status wm_bodies_plan_links(wm_sph *sph) {
     const wm_sph_case *description = sph->description->sph;
-    wm_sph_bodies *all = sph->bodies;
+    wm_sph_bodies *all = wm_bodies_of(sph);
     double(*rates)[2]; // for each body, the square of its frequency and its rate of decay
     WM_TAKE(&sph->arena, all->links, description->link_count);
     WM_TAKE(&sph->arena, rates, all->count);

@@ -1,7 +1,6 @@
 // Finds what the bodies and the water before a paddle are like from the lattice sites, as the particles will
 // be.
 #include "engine/sph/physics/bodies/state.h"
-#include "engine/sph/setup/sites.h"
 #include "engine/util/exact_sum.h"
 
 #include <math.h>
@@ -24,7 +23,7 @@ static wm_status visit_sites(const wm_sph *sph, wm_sph_site_visitor *visit, void
 static wm_status add_cell(void *context, const wm_sph_site *site) {
     const cell_tally *tally = context;
     const wm_sph_lattice *lattice = &tally->sph->lattice;
-    if (site->is_fluid || site->source >= tally->sph->bodies->count)
+    if (site->is_fluid || site->source >= wm_bodies_of(tally->sph)->count)
         return WM_OK;
     moments *sums = &tally->sums[site->source];
     double(*maxima)[3] = tally->maxima[site->source];
@@ -59,7 +58,7 @@ static wm_body_cells cells_from(const wm_sph_lattice *lattice, const moments *su
 }
 
 wm_status wm_bodies_measure_cells(wm_sph *sph) {
-    const size_t count = sph->bodies->count;
+    const size_t count = wm_bodies_of(sph)->count;
     cell_tally tally = {.sph = sph};
     WM_TAKE(&sph->arena, tally.sums, count);
     WM_TAKE(&sph->arena, tally.maxima, count);
@@ -70,7 +69,8 @@ wm_status wm_bodies_measure_cells(wm_sph *sph) {
         wm_ranks_reduce(sph->ranks, tally.sums, count * sizeof(moments) / sizeof(int64_t), WM_I64, WM_SUM));
     WM_TRY(wm_ranks_reduce(sph->ranks, tally.maxima, 6 * count, WM_F64, WM_MAXIMUM));
     for (size_t index = 0; index < count; index++)
-        sph->bodies->bodies[index].cells = cells_from(&sph->lattice, &tally.sums[index], tally.maxima[index]);
+        wm_bodies_of(sph)->bodies[index].cells =
+            cells_from(&sph->lattice, &tally.sums[index], tally.maxima[index]);
     return WM_OK;
 }
 
@@ -85,7 +85,7 @@ static wm_status add_water(void *context, const wm_sph_site *site) {
     const water_tally *tally = context;
     const wm_sph *sph = tally->sph;
     const int up = sph->lattice.dimensions - 1;
-    if (!site->is_fluid || site->rest_density <= sph->bodies->numbers.least_liquid_density)
+    if (!site->is_fluid || site->rest_density <= wm_bodies_of(sph)->shared.least_liquid_density)
         return WM_OK;
     for (size_t index = 0; index < tally->count; index++) {
         bool in_column = true;

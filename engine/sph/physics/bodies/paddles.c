@@ -1,6 +1,5 @@
 // Fits each wave maker to the water in front of its body.
 #include "engine/sph/physics/bodies/state.h"
-#include "engine/sph/setup/sites.h"
 #include "engine/util/log.h"
 
 #include <math.h>
@@ -94,13 +93,13 @@ static void plan_gauge(wm_sph *sph, const wm_body *body, const double face[3], d
     for (int axis = 0; axis < 3; axis++)
         constants->gauge_foot[axis] = foot[axis] - body->reference[axis];
     memcpy(constants->gains, paddle->gains, sizeof paddle->gains);
-    sph->bodies->gauge_sites =
-        WM_MAX(sph->bodies->gauge_sites, (size_t)(constants->gauge_rows * constants->gauge_lines));
+    wm_bodies_of(sph)->gauge_sites =
+        WM_MAX(wm_bodies_of(sph)->gauge_sites, (size_t)(constants->gauge_rows * constants->gauge_lines));
 }
 
 static wm_status plan_paddle(wm_sph *sph, size_t index, const double water[2]) {
-    wm_body *body = &sph->bodies->bodies[index];
-    wm_body_constants *constants = &sph->bodies->constants[index];
+    wm_body *body = &wm_bodies_of(sph)->bodies[index];
+    wm_body_constants *constants = &wm_bodies_of(sph)->constants[index];
     const wm_wave_maker *maker = body->description->motion.wave_maker;
     const int up = sph->lattice.dimensions - 1;
     const double bed = water[0], level = water[1], hinge = maker->hinge.given ? maker->hinge.value : bed;
@@ -139,7 +138,7 @@ static wm_status plan_paddle(wm_sph *sph, size_t index, const double water[2]) {
 }
 
 wm_status wm_bodies_plan_paddles(wm_sph *sph) {
-    const wm_sph_bodies *all = sph->bodies;
+    const wm_sph_bodies *all = wm_bodies_of(sph);
     double(*points)[3], (*water)[2];
     size_t *indices, count = 0;
     WM_TAKE(&sph->arena, points, all->count);

@@ -1,7 +1,6 @@
-#include "engine/sph/physics/bodies/bodies.h"
-#include "engine/sph/physics/bodies/damping.h"
+// Bodies that move, and the probes that follow bodies.
 #include "engine/sph/physics/bodies/state.h"
-#include "engine/sph/setup/sites.h"
+#include "engine/sph/step/step.h"
 #include "engine/util/log.h"
 
 #include <math.h>
@@ -10,31 +9,18 @@
 // The radians of a contact's fastest vibration in one step.
 static const double contact_phase_in_step = 0.25;
 
-static bool follows_bodies(const wm_sph_case *description) {
-    bool follows = false;
-    for (size_t index = 0; index < description->body_count; index++)
-        follows |= wm_body_moves(&description->bodies[index].motion);
-    for (size_t index = 0; index < description->probe_count; index++)
-        follows |= wm_sph_probe_is_of_motion(&description->probes[index]) || description->probes[index].rides;
-    return follows;
-}
+static const wm_sph_property properties[] = {{"motion", "m/s", WM_SPH_VECTOR | WM_SPH_HALO_STATE},
+                                             {"acceleration", "m/s^2", WM_SPH_VECTOR | WM_PROPERTY_STATE},
+                                             {"home", "fixed point", WM_SPH_COORDINATES | WM_PROPERTY_STATE},
+                                             {"overlap", "1", WM_PROPERTY_STATE},
+                                             {"is_near", "1", WM_SPH_WHOLE},
+                                             {0}};
 
-wm_status wm_sph_bodies_declare(const wm_case *description, wm_sph_physics *physics) {
-    WM_TRY(wm_sph_damping_declare(description->sph, physics));
-    physics->has_motion = follows_bodies(description->sph);
-    if (!physics->has_motion)
-        return WM_OK;
-    if (description->sph->scheme == WM_SCHEME_GAS)
-        return wm_refuse_at(description->sph->where, "a gas takes no probe of a body's motion or torque");
-    const int vector = description->dimensions;
-    const wm_type real = description->precision, coordinate = real == WM_F64 ? WM_U64 : WM_U32;
-    const wm_property properties[] = {{"motion", real, vector, "m/s", WM_PROPERTY_STATE | WM_PROPERTY_HALO},
-                                      {"acceleration", real, vector, "m/s^2", WM_PROPERTY_STATE},
-                                      {"home", coordinate, vector, "fixed point", WM_PROPERTY_STATE},
-                                      {"overlap", real, 1, "1", WM_PROPERTY_STATE},
-                                      {"is_near", WM_U32, 1, "1", 0}};
-    for (size_t index = 0; index < WM_COUNT(properties); index++)
-        WM_TRY(wm_property_add(&physics->tables[WM_WALL], properties[index]));
+static wm_status declare(wm_sph *sph) {
+    if (sph->description->sph->scheme == WM_SCHEME_GAS)
+        return wm_refuse_at(sph->description->sph->where,
+                            "a gas takes no probe of a body's motion or torque");
+    sph->sets[WM_WALL].moves = true;
     return WM_OK;
 }
 
@@ -60,48 +46,46 @@ static double sites_within(const wm_sph_lattice *lattice, double radius) {
     return count;
 }
 
-static void set_geometry(const wm_sph *sph, wm_body_numbers *numbers) {
+static void set_geometry(const wm_sph *sph, wm_body_shared *shared) {
     const wm_sph_lattice *lattice = &sph->lattice;
     for (int axis = 0; axis < lattice->dimensions; axis++) {
-        numbers->period[axis] = lattice->periodic[axis] ? lattice->range[axis] : 0;
-        numbers->inverse_period[axis] = lattice->periodic[axis] ? 1 / lattice->range[axis] : 0;
+        shared->period[axis] = lattice->periodic[axis] ? lattice->range[axis] : 0;
+        shared->inverse_period[axis] = lattice->periodic[axis] ? 1 / lattice->range[axis] : 0;
         for (int end = 0; end < 2; end++) {
             const wm_sph_side_kind kind = sph->description->sph->sides[axis][end].kind;
-            numbers->is_wall[2 * axis + end] = kind == WM_SIDE_WALL || kind == WM_SIDE_NO_SLIP;
+            shared->is_wall[2 * axis + end] = kind == WM_SIDE_WALL || kind == WM_SIDE_NO_SLIP;
         }
     }
-    numbers->least_liquid_density = wm_sph_reference_density(sph->description->sph) / 2;
-    numbers->burial_radius = lattice->support + lattice->skin / 2;
-    numbers->burial_count = sites_within(lattice, 1.0001 * numbers->burial_radius);
-    numbers->contact_radius = fmin(2 * lattice->spacing, lattice->support);
-    const double radius = numbers->contact_radius / lattice->spacing, nudge = 1e-4;
-    numbers->contact_level = level_over_face(lattice->dimensions, radius, 1);
-    numbers->contact_slope =
-        (level_over_face(lattice->dimensions, radius, 1 - nudge) - numbers->contact_level) / nudge;
+    shared->least_liquid_density = sph->constants.rest_density / 2;
+    shared->burial_radius = lattice->support + lattice->skin / 2;
+    shared->burial_count = sites_within(lattice, 1.0001 * shared->burial_radius);
+    shared->contact_radius = fmin(2 * lattice->spacing, lattice->support);
+    const double radius = shared->contact_radius / lattice->spacing, nudge = 1e-4;
+    shared->contact_level = level_over_face(lattice->dimensions, radius, 1);
+    shared->contact_slope =
+        (level_over_face(lattice->dimensions, radius, 1 - nudge) - shared->contact_level) / nudge;
 }
 
 static double longest_step(const wm_sph *sph) {
-    const wm_sph_bodies *all = sph->bodies;
-    return fmin(all->link_step,
-                all->step_share * wm_sph_stable_step(sph->description, &sph->lattice, &sph->numbers, 0, 0));
+    const wm_sph_bodies *all = wm_bodies_of(sph);
+    return fmin(all->link_step, all->step_share * wm_sph_stable_step(sph, 0, 0));
 }
 
-void wm_bodies_set_numbers(wm_sph *sph) {
-    wm_sph_bodies *all = sph->bodies;
+void wm_bodies_set_shared(wm_sph *sph) {
+    wm_sph_bodies *all = wm_bodies_of(sph);
     const wm_setting *fixed = &sph->description->time.step;
     all->longest_step = longest_step(sph);
     if (fixed->given && fixed->value > 3 * all->longest_step &&
         (all->step_share < 1 || all->link_step < fixed->value))
         wm_warn(fixed->where, "the time step is far above the %.3g s that light bodies or stiff lines allow",
                 all->longest_step);
-    all->numbers.particle_mass = sph->numbers.rest_density * sph->lattice.volume;
-    all->numbers.load_unit = sph->numbers.sound_speed * sph->numbers.sound_speed / sph->lattice.spacing;
-    all->numbers.contact_frequency =
-        contact_phase_in_step / (fixed->given ? fixed->value : all->longest_step);
-    all->numbers.grip_relaxation = contact_phase_in_step / 2;
-    memcpy(all->packed_numbers, &all->numbers, sizeof all->numbers);
-    all->packed_size = wm_sph_store_reals(all->packed_numbers, sph->description->precision,
-                                          all->packed_numbers, WM_COUNT(all->packed_numbers));
+    all->shared.particle_mass = sph->constants.rest_density * sph->lattice.volume;
+    all->shared.load_unit = sph->constants.sound_speed * sph->constants.sound_speed / sph->lattice.spacing;
+    all->shared.contact_frequency = contact_phase_in_step / (fixed->given ? fixed->value : all->longest_step);
+    all->shared.grip_relaxation = contact_phase_in_step / 2;
+    memcpy(all->packed_shared, &all->shared, sizeof all->shared);
+    all->packed_size = wm_sph_store_reals(all->packed_shared, sph->description->precision, all->packed_shared,
+                                          WM_COUNT(all->packed_shared));
 }
 
 static const double *center_of(const wm_body *body) {
@@ -123,8 +107,8 @@ static wm_status choose_reference(wm_body *body) {
 }
 
 static wm_status plan_body(wm_sph *sph, size_t index) {
-    const wm_body *body = &sph->bodies->bodies[index];
-    wm_body_constants *constants = &sph->bodies->constants[index];
+    const wm_body *body = &wm_bodies_of(sph)->bodies[index];
+    wm_body_constants *constants = &wm_bodies_of(sph)->constants[index];
     const wm_body_motion *motion = &body->description->motion;
     for (int axis = 0; axis < sph->lattice.dimensions; axis++) {
         const double reference = body->reference[axis];
@@ -134,23 +118,19 @@ static wm_status plan_body(wm_sph *sph, size_t index) {
                                   fmax(body->cells.max[axis] - reference, reference - body->cells.min[axis]));
     }
     constants->kind = motion->free ? WM_BODY_FREE : wm_body_moves(motion) ? WM_BODY_DRIVEN : WM_BODY_FIXED;
-    sph->bodies->driven_count += constants->kind == WM_BODY_DRIVEN;
+    wm_bodies_of(sph)->driven_count += constants->kind == WM_BODY_DRIVEN;
     return motion->free            ? wm_bodies_plan_free(sph, index)
            : wm_body_moves(motion) ? wm_bodies_plan_driven(sph, index)
                                    : WM_OK;
 }
 
-wm_status wm_sph_bodies_plan(wm_sph *sph) {
-    WM_TRY(wm_sph_damping_check(sph));
-    if (!sph->physics.has_motion)
-        return WM_OK;
-    WM_TAKE(&sph->arena, sph->bodies, 1);
-    wm_sph_bodies *all = sph->bodies;
+static wm_status plan(wm_sph *sph) {
+    wm_sph_bodies *all = wm_bodies_of(sph);
     *all = (wm_sph_bodies){
         .count = sph->description->sph->body_count, .link_step = INFINITY, .step_share = 1, .marked_at = -1};
     WM_TAKE(&sph->arena, all->bodies, all->count);
     WM_TAKE(&sph->arena, all->constants, all->count);
-    set_geometry(sph, &all->numbers);
+    set_geometry(sph, &all->shared);
     WM_TRY(wm_bodies_measure_cells(sph));
     for (size_t index = 0; index < all->count; index++) {
         all->bodies[index].description = &sph->description->sph->bodies[index];
@@ -186,18 +166,18 @@ static void describe_free(const wm_sph *sph, const wm_body *body, const wm_body_
 // The height decays as exp(-2 nu k^2 t) (Lamb 1932) and travels at the group velocity. Artificial viscosity
 // acts only on pairs that approach, and so as alpha h c / (4 (dimensions + 2)).
 static double viscous_loss(const wm_sph *sph, const wm_paddle *paddle) {
-    const wm_sph_numbers *numbers = &sph->numbers;
     const double viscosity =
-        (numbers->dynamic_viscosity + numbers->artificial_viscosity / (4 * (sph->lattice.dimensions + 2))) /
-        numbers->rest_density;
+        (wm_sph_constant(sph, "dynamic_viscosity") +
+         wm_sph_constant(sph, "artificial_viscosity") / (4 * (sph->lattice.dimensions + 2))) /
+        sph->constants.rest_density;
     const double k = 2 * WM_PI / paddle->wavelength, twice_kh = 2 * k * paddle->depth;
     const double time = 2 * paddle->maker->period.value / (1 + twice_kh / sinh(twice_kh));
     return -expm1(-2 * viscosity * k * k * time);
 }
 
-void wm_sph_bodies_describe(const wm_sph *sph, wm_text *text) {
-    const wm_sph_bodies *all = sph->bodies;
-    for (size_t index = 0; all && index < all->count; index++) {
+static void describe(const wm_sph *sph, wm_text *text) {
+    const wm_sph_bodies *all = wm_bodies_of(sph);
+    for (size_t index = 0; index < all->count; index++) {
         const wm_body *body = &all->bodies[index];
         const wm_paddle *paddle = body->paddle;
         if (body->description->motion.free)
@@ -211,7 +191,30 @@ void wm_sph_bodies_describe(const wm_sph *sph, wm_text *text) {
         wm_text_print(text, "; viscosity takes about %.2g%% of the height in each wavelength\n",
                       100 * viscous_loss(sph, paddle));
     }
-    if (all && longest_step(sph) < wm_sph_stable_step(sph->description, &sph->lattice, &sph->numbers, 0, 0))
+    if (longest_step(sph) < wm_sph_stable_step(sph, 0, 0))
         wm_text_print(text, "light bodies or stiff lines limit the time step to %.6g s\n", longest_step(sph));
-    wm_sph_damping_describe(sph, text);
 }
+
+static void limit_step(wm_sph *sph) {
+    sph->control.step_size = fmin(sph->control.step_size, wm_bodies_of(sph)->longest_step);
+}
+
+const wm_sph_feature wm_sph_bodies_feature = {.is_used = wm_sph_follows_bodies,
+                                              .properties = properties,
+                                              .set = WM_WALL,
+                                              .state_size = sizeof(wm_sph_bodies),
+                                              .declare = declare,
+                                              .plan = plan,
+                                              .plan_probe = wm_bodies_plan_probe,
+                                              .describe = describe,
+                                              .open = wm_bodies_open,
+                                              .write_program = wm_bodies_write_program,
+                                              .start = wm_bodies_start,
+                                              .before_step = wm_bodies_drive,
+                                              .before_stage = wm_bodies_gather,
+                                              .after_stage = wm_bodies_advance,
+                                              .limit_step = limit_step,
+                                              .explain_fault = wm_bodies_explain_fault,
+                                              .save = wm_bodies_save,
+                                              .restore = wm_bodies_load,
+                                              .snapshot = wm_bodies_snapshot};

@@ -1,9 +1,9 @@
 // The bodies' data, shared by the files of this folder. Vectors always have three components.
 #pragma once
 
-#include "engine/sph/particles/state.h"
 #include "engine/sph/physics/bodies/rotation.h"
 #include "engine/sph/physics/bodies/waves.h"
+#include "engine/sph/physics/fluid/fluid.h"
 
 typedef enum wm_body_kind { WM_BODY_FIXED, WM_BODY_DRIVEN, WM_BODY_FREE } wm_body_kind;
 
@@ -65,7 +65,7 @@ typedef enum wm_body_kind { WM_BODY_FIXED, WM_BODY_DRIVEN, WM_BODY_FREE } wm_bod
     SCALAR(damping)                                                                                          \
     SCALAR(goes_slack)
 
-#define WM_BODY_NUMBERS(SCALAR, ARRAY)                                                                       \
+#define WM_BODY_SHARED(SCALAR, ARRAY)                                                                        \
     ARRAY(period, 3) /* 0 on an axis without one */                                                          \
     ARRAY(inverse_period, 3)                                                                                 \
     ARRAY(is_wall, 6)                                                                                        \
@@ -91,19 +91,12 @@ WM_BODY_STRUCT(body_constants, WM_BODY_CONSTANTS);
 WM_BODY_STRUCT(body_pose, WM_BODY_POSE);
 WM_BODY_STRUCT(body_memory, WM_BODY_MEMORY);
 WM_BODY_STRUCT(body_link, WM_BODY_LINK);
-WM_BODY_STRUCT(body_numbers, WM_BODY_NUMBERS);
+WM_BODY_STRUCT(body_shared, WM_BODY_SHARED);
 
 #define WM_REALS_IN(type) (sizeof(type) / sizeof(double))
 
 // The words that kernels/sph/physics/bodies/sums.cl keeps for each body, and for each free body and solid.
 enum { WM_WRENCH_WORDS = 6, WM_CONTACT_WORDS = 20 };
-
-// What the kernels reduce over one step.
-typedef struct wm_body_report {
-    uint32_t speed, acceleration, drift; // the bits of the highest squares, as floats
-    uint32_t held;
-    uint32_t fault; // one more than the index of a body that has blown up
-} wm_body_report;
 
 // The lattice cells that a body fills.
 typedef struct wm_body_cells {
@@ -119,12 +112,12 @@ typedef struct wm_body {
     wm_paddle *paddle; // of a wave maker
 } wm_body;
 
-typedef struct wm_body_part {
+typedef struct wm_body_subdomain {
     wm_program *program;
-    wm_buffer *constants, *links, *driven, *start_poses, *memories, *grips, *reports;
+    wm_buffer *constants, *links, *driven, *start_poses, *memories, *grips;
     wm_buffer *poses[2], *sums[2]; // the present ones first
-    wm_staging *uploads[2], *report_copies[2];
-} wm_body_part;
+    wm_staging *uploads[2];
+} wm_body_subdomain;
 
 typedef struct wm_sph_bodies {
     size_t count, free_count, driven_count;
@@ -136,11 +129,11 @@ typedef struct wm_sph_bodies {
     double link_step;  // the longest time step that the springs and lines allow
     double step_share; // of the fluid's time step, that light bodies allow
     double longest_step;
-    wm_body_numbers numbers;
-    double packed_numbers[WM_REALS_IN(wm_body_numbers)];
+    wm_body_shared shared;
+    double packed_shared[WM_REALS_IN(wm_body_shared)];
     size_t packed_size;
 
-    wm_body_part *parts;
+    wm_body_subdomain *subdomains;
     wm_body_pose *poses; // room for those of all stages
     double *grips;       // room for a vector for each free body and solid
     int64_t *sums, *incoming;
@@ -148,12 +141,21 @@ typedef struct wm_sph_bodies {
     int64_t marked_at; // rebuilds and cuts, counted when particles were last marked as near another body
 } wm_sph_bodies;
 
-#define WM_BODY_NUMBERS_ARGUMENT(sph)                                                                        \
-    WM_VALUE("shared", (sph)->bodies->packed_numbers, (sph)->bodies->packed_size)
+extern const wm_sph_feature wm_sph_bodies_feature;
 
-static inline wm_body_part *wm_body_part_of(const wm_sph *sph, const wm_sph_part *part) {
-    return &sph->bodies->parts[part - sph->parts];
+static inline wm_sph_bodies *wm_bodies_of(const wm_sph *sph) {
+    return wm_sph_state(sph, &wm_sph_bodies_feature);
 }
+
+static inline wm_body_subdomain *wm_body_subdomain_of(const wm_sph *sph, const wm_sph_subdomain *sub) {
+    return &wm_bodies_of(sph)->subdomains[sub - sph->subdomains];
+}
+
+// The arguments that nearly all of the bodies' kernels take.
+#define WM_BODY_SHARED_ARGUMENT(sph)                                                                         \
+    WM_VALUE("shared", wm_bodies_of(sph)->packed_shared, wm_bodies_of(sph)->packed_size)
+#define WM_BODY_SCENE(sph, own)                                                                              \
+    WM_BUFFER("bodies", (own)->constants), WM_BUFFER("poses", (own)->poses[0]), WM_BODY_SHARED_ARGUMENT(sph)
 
 // ---- measure.c. Collective.
 
@@ -176,11 +178,28 @@ double wm_body_highest_speed(const wm_body *body, const wm_body_pose *pose);
 
 // ---- plan.c
 
-// Sets the numbers that depend on the sound speed, which a resumed run reads from its checkpoint.
-void wm_bodies_set_numbers(wm_sph *sph);
+// Sets the shared constants that depend on the sound speed, which a resumed run reads from its checkpoint.
+void wm_bodies_set_shared(wm_sph *sph);
 
 // ---- device.c
 
 // These wait for the device. They copy the poses and the grips from and to their room on the host.
 wm_status wm_bodies_write_state(wm_sph *sph);
 wm_status wm_bodies_read_state(wm_sph *sph);
+wm_status wm_bodies_open(wm_sph *sph);
+wm_status wm_bodies_write_program(const wm_sph *sph, wm_text *code);
+
+// ---- The hooks in motion.c, probes.c and storage.c
+
+wm_status wm_bodies_start(wm_sph *sph);
+// Sends the prescribed poses for the stages of the next step.
+wm_status wm_bodies_drive(wm_sph *sph, const wm_scheme *scheme, double step_size);
+// Adds up what the prepared stage does to the bodies.
+wm_status wm_bodies_gather(wm_sph *sph, int stage_index);
+// After the fluid's advance, whose weights it uses: moves the bodies and their walls on to the next stage.
+wm_status wm_bodies_advance(wm_sph *sph, int stage_index, bool ends_step);
+wm_status wm_bodies_explain_fault(const wm_sph *sph, uint32_t fault);
+wm_status wm_bodies_plan_probe(wm_sph *sph, wm_sph_reading *reading);
+wm_status wm_bodies_save(wm_sph *sph, wm_writer *writer);
+wm_status wm_bodies_load(wm_sph *sph, wm_reader *reader);
+wm_status wm_bodies_snapshot(wm_sph *sph, wm_snapshot_writer *writer);

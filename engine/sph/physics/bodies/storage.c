@@ -1,29 +1,23 @@
 // The bodies' state in checkpoints, and their poses and particles beside the fluid's snapshots.
 #include "engine/device/primitives.h"
 #include "engine/sph/particles/export.h"
-#include "engine/sph/physics/bodies/bodies.h"
 #include "engine/sph/physics/bodies/state.h"
-#include "engine/sph/setup/sites.h"
 
 #include <string.h>
 
 static const char poses_path[] = "sph/bodies/poses", grips_path[] = "sph/bodies/grips";
 
-wm_status wm_sph_bodies_save(wm_sph *sph, wm_writer *writer) {
-    const wm_sph_bodies *all = sph->bodies;
-    if (!all)
-        return WM_OK;
+wm_status wm_bodies_save(wm_sph *sph, wm_writer *writer) {
+    const wm_sph_bodies *all = wm_bodies_of(sph);
     WM_TRY(wm_bodies_read_state(sph));
     WM_TRY(writer->values(writer, poses_path, WM_F64, all->count * WM_REALS_IN(wm_body_pose), all->poses));
     return all->free_count > 0 ? writer->values(writer, grips_path, WM_F64, all->grip_reals, all->grips)
                                : WM_OK;
 }
 
-wm_status wm_sph_bodies_load(wm_sph *sph, wm_reader *reader) {
-    const wm_sph_bodies *all = sph->bodies;
-    if (!all)
-        return WM_OK;
-    wm_bodies_set_numbers(sph);
+wm_status wm_bodies_load(wm_sph *sph, wm_reader *reader) {
+    const wm_sph_bodies *all = wm_bodies_of(sph);
+    wm_bodies_set_shared(sph);
     WM_TRY(reader->values(reader, poses_path, WM_F64, all->count * WM_REALS_IN(wm_body_pose), all->poses));
     if (all->free_count > 0)
         WM_TRY(reader->values(reader, grips_path, WM_F64, all->grip_reals, all->grips));
@@ -61,48 +55,45 @@ static wm_status read_rows(void *context, int column, size_t first, size_t count
 }
 
 // Reorders the partition's rows for the export so that those of moving bodies come first, and counts those.
-static wm_status put_moving_first(const wm_sph *sph, const wm_sph_part *part, size_t *count) {
-    const wm_body_part *own = wm_body_part_of(sph, part);
-    const wm_sph_set *walls = &part->sets[WM_WALL];
-    const uint64_t beyond = wm_sph_id_limit(sph->description, &sph->lattice);
-    WM_TRY(wm_buffer_reserve(part->tallies, 1, 0));
-    WM_TRY(wm_buffer_zero(part->tallies, 0, 1));
-    WM_SPH_RUN(own->program, "list_moving_ids", walls->count, WM_UNSIGNED("count", walls->count),
-               WM_BUFFER("details", walls->rows[WM_DETAIL]), WM_BUFFER("bodies", own->constants),
-               WM_SPH_WINDOW(part), WM_UNSIGNED("beyond", beyond), WM_BUFFER("ids", part->ids),
-               WM_BUFFER("rows", part->slots), WM_BUFFER("total", part->tallies));
+static wm_status put_moving_first(const wm_sph *sph, const wm_sph_subdomain *sub, size_t *count) {
+    const wm_body_subdomain *own = wm_body_subdomain_of(sph, sub);
+    const wm_sph_particles *walls = &sub->sets[WM_WALL];
+    const uint64_t beyond = walls->set->id_limit;
+    WM_TRY(wm_sph_clear_tallies(sub, 1));
+    WM_TRY(WM_SPH_RUN(walls, own->program, "list_moving_ids", walls->count,
+                      WM_BUFFER("bodies", own->constants), WM_UNSIGNED("beyond", beyond),
+                      WM_BUFFER("ids", sub->ids), WM_BUFFER("rows", sub->slots),
+                      WM_BUFFER("total", sub->tallies)));
     uint32_t total = 0;
-    WM_TRY(wm_buffer_read(part->tallies, 0, 1, &total));
+    WM_TRY(wm_buffer_read(sub->tallies, 0, 1, &total));
     *count = total;
-    return wm_sort(part->ids, part->slots, walls->count, wm_bits_for(beyond));
+    return wm_sort(sub->ids, sub->slots, walls->count, wm_bits_for(beyond));
 }
 
 static wm_status write_particles(wm_sph_export *export, wm_snapshot_writer *writer) {
     const wm_sph *sph = export->sph;
-    const int properties[] = {WM_ID, WM_POSITION, WM_SOLID,
-                              wm_sph_find_property(&sph->physics, WM_WALL, "motion")};
-    for (size_t index = 0; index < WM_COUNT(properties); index++)
-        wm_sph_export_add(export, properties[index]);
+    const wm_sph_set *walls = &sph->sets[WM_WALL];
+    WM_TRY(wm_sph_export_prepare(export, wm_property_bit(wm_sph_find_property(walls, "solid")) |
+                                             wm_property_bit(wm_sph_find_property(walls, "motion"))));
     export->columns[2].name = "body";
     export->columns[3].name = "velocity";
-    WM_TRY(wm_sph_export_prepare(export));
     wm_row_source *sources;
-    WM_TAKE(&export->arena, sources, sph->part_count);
-    for (int local = 0; local < sph->part_count; local++) {
+    WM_TAKE(&export->arena, sources, sph->subdomain_count);
+    for (int local = 0; local < sph->subdomain_count; local++) {
         sources[local] = export->rows.sources[local];
-        WM_TRY(put_moving_first(sph, &sph->parts[local], &sources[local].count));
+        WM_TRY(put_moving_first(sph, &sph->subdomains[local], &sources[local].count));
     }
     export->rows.sources = sources;
     return writer->particles(writer, "body_particles", &export->rows);
 }
 
-wm_status wm_sph_bodies_snapshot(wm_sph *sph, wm_snapshot_writer *writer) {
+wm_status wm_bodies_snapshot(wm_sph *sph, wm_snapshot_writer *writer) {
     static const wm_property columns[COLUMN_COUNT] = {
         {"id", WM_U64, 1, "1", 0},         {"position", WM_F64, 3, "m", 0},
         {"start", WM_F64, 3, "m", 0},      {"rotation", WM_F64, 3, "rad", 0},
         {"velocity", WM_F64, 3, "m/s", 0}, {"angular_velocity", WM_F64, 3, "rad/s", 0}};
-    wm_sph_bodies *all = sph->bodies;
-    if (!all || all->free_count + all->driven_count == 0)
+    wm_sph_bodies *all = wm_bodies_of(sph);
+    if (all->free_count + all->driven_count == 0)
         return WM_OK;
     WM_TRY(wm_bodies_read_state(sph));
     const wm_row_source source = {wm_ranks_self(sph->ranks) == 0 ? all->free_count + all->driven_count : 0,

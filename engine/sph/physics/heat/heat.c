@@ -1,15 +1,19 @@
 #include "engine/sph/physics/heat/heat.h"
 
 #include "engine/case/heat.h"
+#include "engine/sph/physics/fluid/fluid.h"
 #include "engine/sph/setup/listed.h"
 #include "engine/sph/setup/smoothing.h"
-#include "engine/sph/step/case_code.h"
 
 #include <math.h>
 
-bool wm_sph_has_heated_walls(const wm_case *description) {
+static bool is_used(const wm_sph_case *description) {
+    return description->heat != NULL;
+}
+
+static bool has_heated_walls(const wm_case *description) {
     const wm_heat_case *heat = description->sph->heat;
-    for (size_t solid = 0; heat && solid < wm_sph_solid_count(description); solid++)
+    for (size_t solid = 0; solid < wm_sph_solid_count(description); solid++)
         if (heat->walls[solid].rise || heat->walls[solid].heat_flux)
             return true;
     return false;
@@ -22,20 +26,20 @@ static bool mixes_materials(const wm_sph_case *sph) {
     return false;
 }
 
-static wm_status declare_properties(const wm_case *description, wm_sph_physics *physics) {
+static wm_status declare_properties(wm_sph *sph) {
     const unsigned state = WM_PROPERTY_STATE, halo = WM_PROPERTY_HALO, internal = WM_PROPERTY_INTERNAL;
-    const bool on_walls = wm_sph_has_heated_walls(description);
+    const bool on_walls = has_heated_walls(sph->description);
     const struct {
         const char *name, *unit;
         int set;
         unsigned flags;
         bool wanted;
     } rows[] = {
-        {"temperature", "K", WM_FLUID, state | halo, true},
+        {"temperature", "K", WM_FLUID, state | halo | WM_SPH_SHOWN, true},
         {"temperature_rise", "K", WM_FLUID, state | halo, true},
         {"temperature_change", "K", WM_FLUID, state | halo | internal, true},
         {"heating", "W/m^3", WM_FLUID, state | halo, true},
-        {"thermal_conductivity", "W/m/K", WM_FLUID, state | halo, mixes_materials(description->sph)},
+        {"thermal_conductivity", "W/m/K", WM_FLUID, state | halo, mixes_materials(sph->description->sph)},
         {"settled_rise", "K", WM_FLUID, state | internal, true},
         {"heat_capacity", "J/m^3/K", WM_FLUID, state | internal, true},
         {"thermal_expansion", "1/K", WM_FLUID, state | internal, true},
@@ -46,45 +50,50 @@ static wm_status declare_properties(const wm_case *description, wm_sph_physics *
     };
     for (size_t index = 0; index < WM_COUNT(rows); index++)
         if (rows[index].wanted)
-            WM_TRY(wm_property_add(&physics->tables[rows[index].set],
-                                   (wm_property){rows[index].name, description->precision, 1,
-                                                 rows[index].unit, rows[index].flags}));
+            WM_TRY(wm_sph_add_property(sph, rows[index].set, rows[index].name, rows[index].unit,
+                                       rows[index].flags));
     return WM_OK;
 }
 
 static const wm_calc temperature = {
-    .name = "heat_temperature",
+    "heat_temperature",
+    WM_POINTWISE,
+    WM_FLUID,
     .reads = "position temperature_change settled_rise",
     .writes = "temperature temperature_rise temperature_change settled_rise heating",
     .follows_advance = true};
-static const wm_calc walls = {.name = "heat_walls",
-                              .kind = WM_PAIRWISE,
-                              .set = WM_WALL,
+static const wm_calc walls = {"heat_walls",
+                              WM_PAIRWISE,
+                              WM_WALL,
                               .reads = "position solid",
-                              .neighbour_reads = {"position density temperature_rise"},
+                              .neighbour_reads = {"position density temperature_rise thermal_conductivity?"},
                               .writes = "holds_temperature ghost_rise heat_supply heat_flow"};
-static const wm_calc conduction = {.name = "heat_conduction",
-                                   .kind = WM_PAIRWISE,
-                                   .reads = "position density temperature_rise heating heat_capacity",
-                                   .neighbour_reads = {"position density temperature_rise",
-                                                       "position holds_temperature ghost_rise heat_supply"},
-                                   .writes = "temperature_change",
-                                   .integrating = true};
-static const wm_calc buoyancy = {.name = "heat_buoyancy",
+static const wm_calc conduction = {
+    "heat_conduction",
+    WM_PAIRWISE,
+    WM_FLUID,
+    .reads = "position density temperature_rise heating heat_capacity rest_density? thermal_conductivity?",
+    .neighbour_reads = {"position density temperature_rise thermal_conductivity?",
+                        "position holds_temperature ghost_rise heat_supply"},
+    .writes = "position temperature_change",
+    .integrating = true};
+static const wm_calc buoyancy = {"heat_buoyancy",
+                                 WM_POINTWISE,
+                                 WM_FLUID,
                                  .reads = "position temperature_rise thermal_expansion",
                                  .writes = "velocity",
                                  .integrating = true};
 
-wm_status wm_sph_heat_plan(const wm_case *description, wm_sph_physics *physics) {
-    WM_TRY(declare_properties(description, physics));
-    WM_TRY(wm_sph_insert_calc(physics, &temperature, 0));
+static wm_status declare(wm_sph *sph) {
+    WM_TRY(declare_properties(sph));
+    WM_TRY(wm_sph_insert_calc(sph, &temperature, 0));
     wm_calc conducting = conduction;
-    if (wm_sph_has_heated_walls(description) && physics->has_walls)
-        WM_TRY(wm_sph_insert_calc(physics, &walls, wm_sph_place_for_wall_calc(physics)));
+    if (has_heated_walls(sph->description) && !sph->sets[WM_WALL].is_empty)
+        WM_TRY(wm_sph_insert_calc(sph, &walls, wm_sph_place_for_wall_calc(sph)));
     else
         conducting.neighbour_reads[WM_WALL] = NULL;
-    WM_TRY(wm_sph_add_calc(physics, &conducting));
-    return wm_sph_add_calc(physics, &buoyancy);
+    WM_TRY(wm_sph_add_calc(sph, &conducting));
+    return wm_sph_add_calc(sph, &buoyancy);
 }
 
 // The sum of V_a V_w F over the pairs across a flat wall of the lattice, for each unit of its area.
@@ -97,51 +106,50 @@ static double contact_per_area(const wm_sph *sph) {
     for (int across = 1; across <= span; across++)
         for (int j = -span; j <= span; j++)
             for (int k = -depth; k <= depth; k++)
-                sum += across *
-                       wm_sph_slope(kernel, hypot(hypot(across, j), k) * lattice->spacing / lattice->support);
+                sum += across * wm_sph_gradient_factor(kernel, hypot(hypot(across, j), k) * lattice->spacing /
+                                                                   lattice->support);
     return sum * lattice->spacing *
-           wm_sph_normalise(kernel, lattice->dimensions, step, lattice->support).slope;
+           wm_sph_normalise(kernel, lattice->dimensions, step, lattice->support).gradient;
 }
 
-static wm_status write_walls(const wm_sph *sph, wm_text *code, wm_numbers *constants) {
-    WM_TRY(wm_sph_define_constant("SUPPLY_PER_FLUX", 1 / contact_per_area(sph), code, constants));
+static wm_status write_walls(wm_sph *sph) {
+    wm_text *code = &sph->pass_code;
+    WM_TRY(wm_sph_define_literal(sph, "SUPPLY_PER_FLUX", 1 / contact_per_area(sph)));
     wm_text_print(code, "#define SET_WALL_HEAT");
     for (size_t solid = 0; solid < wm_sph_solid_count(sph->description); solid++) {
         const wm_heat_wall *wall = &sph->description->sph->heat->walls[solid];
         if (!wall->rise && !wall->heat_flux)
             continue;
-        wm_text_print(code, " if (solid == %zu) { %s = ", solid, wall->rise ? "held = 1; rise" : "flux");
-        WM_TRY(wm_expression_emit(wall->rise ? wall->rise : wall->heat_flux, code, constants));
-        wm_text_print(code, "; }");
+        wm_text_print(code, " if (solid == %zu) held = %d,", solid, wall->rise != NULL);
+        WM_TRY(wm_sph_print_assignment(sph, wall->rise ? "rise" : "flux", -1,
+                                       wall->rise ? wall->rise : wall->heat_flux));
     }
     wm_text_print(code, "\n");
     return WM_OK;
 }
 
-wm_status wm_sph_heat_write(const wm_sph *sph, wm_text *code, wm_numbers *constants) {
+static wm_status plan(wm_sph *sph) {
+    wm_text *code = &sph->pass_code;
     const wm_sph_case *description = sph->description->sph;
     const wm_heat_case *heat = description->heat;
-    const bool mixes = mixes_materials(description);
-    WM_TRY(wm_sph_define_constant("REFERENCE_TEMPERATURE", heat->reference_temperature, code, constants));
-    WM_TRY(wm_sph_define_constant("CONDUCTIVITY", description->fluids->material->thermal_conductivity.value,
-                                  code, constants));
-    wm_text_print(code, "#define MIXES_CONDUCTIVITIES %d\n#define CONDUCTIVITY_OF(record, p) %s\n", mixes,
-                  mixes ? "(record)->thermal_conductivity" : "(p)->CONDUCTIVITY");
+    sph->survey.driven_speed = hypot(sph->survey.driven_speed, wm_sph_buoyant_speed(sph->description));
+    WM_TRY(wm_sph_define_literal(sph, "REFERENCE_TEMPERATURE", heat->reference_temperature));
+    WM_TRY(wm_sph_define_literal(sph, "CONDUCTIVITY",
+                                 description->fluids->material->thermal_conductivity.value));
+    wm_text_print(code, "#define CONDUCTIVITY_OF(fields, p) %s\n",
+                  mixes_materials(description) ? "(fields)->thermal_conductivity" : "(p)->CONDUCTIVITY");
     wm_text_print(code, "#define SET_BUOYANT_GRAVITY");
     for (int axis = 0; heat->has_own_gravity && axis < sph->lattice.dimensions; axis++)
-        WM_TRY(wm_sph_print_assignment(code, "gravity", axis, heat->gravity[axis], constants));
+        WM_TRY(wm_sph_print_assignment(sph, "gravity", axis, heat->gravity[axis]));
     wm_text_print(code, "%s\n#define SET_HEATING",
-                  heat->has_own_gravity ? "" : " gravity_at(a, around, gravity);");
-    if (heat->heating) {
-        wm_text_print(code, " a->record.heating = ");
-        WM_TRY(wm_expression_emit(heat->heating, code, constants));
-        wm_text_print(code, ";");
-    }
+                  heat->has_own_gravity ? "" : " gravity_at(a->halo.position, around, gravity);");
+    if (heat->heating)
+        WM_TRY(wm_sph_print_assignment(sph, "a->halo.heating", -1, heat->heating));
     wm_text_print(code, "\n");
-    return write_walls(sph, code, constants);
+    return write_walls(sph);
 }
 
-wm_status wm_sph_heat_fill(const wm_sph *sph, const wm_sph_site *site, char *const rows[WM_ROW_KINDS]) {
+static wm_status fill(const wm_sph *sph, const wm_sph_site *site, wm_sph_batch *batch) {
     const wm_heat_case *heat = sph->description->sph->heat;
     const wm_material *material = sph->description->sph->fluids[site->source].material;
     const double *listed = NULL;
@@ -149,18 +157,53 @@ wm_status wm_sph_heat_fill(const wm_sph *sph, const wm_sph_site *site, char *con
     const double rise = listed ? *listed - heat->reference_temperature
                                : wm_expression_value(heat->rises[site->source], site->position, 0);
     const double settled = sph->description->precision == WM_F32 ? (float)rise : rise;
-    const struct {
-        const char *name;
-        double value;
-    } values[] = {{"temperature", heat->reference_temperature + rise},
-                  {"temperature_rise", rise},
-                  {"settled_rise", settled},
-                  {"temperature_change", rise - settled},
-                  {"heat_capacity", material->density.value * material->specific_heat.value},
-                  {"thermal_expansion", material->thermal_expansion},
-                  {"thermal_conductivity", material->thermal_conductivity.value}};
+    const wm_sph_value values[] = {{"temperature", heat->reference_temperature + rise},
+                                   {"temperature_rise", rise},
+                                   {"settled_rise", settled},
+                                   {"temperature_change", rise - settled},
+                                   {"heat_capacity", material->density.value * material->specific_heat.value},
+                                   {"thermal_expansion", material->thermal_expansion},
+                                   {"thermal_conductivity", material->thermal_conductivity.value}};
     const size_t count = WM_COUNT(values) - !mixes_materials(sph->description->sph);
     for (size_t index = 0; index < count; index++)
-        WM_TRY(wm_sph_fill_property(sph, site, rows, values[index].name, &values[index].value, heat->where));
+        WM_TRY(wm_sph_fill_finite(sph, site, batch,
+                                  wm_sph_find_property(&sph->sets[WM_FLUID], values[index].key),
+                                  &values[index].value, heat->where));
     return WM_OK;
 }
+
+static void read_heat(const wm_sph *sph, const wm_sph_reading *reading, const wm_exact_sum *sums,
+                      double *values) {
+    const double first = wm_exact_sum_value(sums);
+    if (reading->probe->kind == WM_PROBE_HEAT_FLOW) {
+        *values = sph->lattice.volume * first;
+        return;
+    }
+    values[1] = first > 0 ? wm_exact_sum_value(&sums[1]) / first : (double)NAN;
+    values[0] = values[1] + sph->description->sph->heat->reference_temperature;
+    values[2] = sph->lattice.volume * wm_exact_sum_value(&sums[1]);
+}
+
+static wm_status plan_probe(wm_sph *sph, wm_sph_reading *reading) {
+    const bool is_plane = sph->lattice.dimensions == 2;
+    if (reading->probe->kind == WM_PROBE_HEAT) {
+        wm_sph_add_column(reading, "mean_temperature", -1, "K");
+        wm_sph_add_column(reading, "mean_rise", -1, "K");
+        wm_sph_add_column(reading, "heat_content", -1, is_plane ? "J/m" : "J");
+        reading->kernel = "sum_heat";
+    } else if (reading->probe->kind == WM_PROBE_HEAT_FLOW) {
+        wm_sph_add_column(reading, "heat_flow", -1, is_plane ? "W/m" : "W");
+        reading->kernel = has_heated_walls(sph->description) ? "sum_heat_flow" : NULL;
+        reading->set = WM_WALL;
+        reading->argument = WM_UNSIGNED("solid", reading->probe->body);
+    } else {
+        return WM_OK;
+    }
+    reading->slot_count = 2;
+    reading->file = "sph/physics/heat/probes.cl";
+    reading->read = read_heat;
+    return WM_OK;
+}
+
+const wm_sph_feature wm_sph_heat_feature = {
+    .is_used = is_used, .declare = declare, .plan = plan, .plan_probe = plan_probe, .fill = fill};

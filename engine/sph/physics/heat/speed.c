@@ -2,6 +2,7 @@
 #include "engine/case/heat.h"
 #include "engine/case/particle_table.h"
 #include "engine/sph/physics/heat/heat.h"
+#include "engine/sph/setup/sites.h"
 
 #include <math.h>
 
@@ -51,7 +52,7 @@ double wm_sph_buoyant_speed(const wm_case *description) {
     const wm_sph_case *sph = description->sph;
     heat_scales scales = {0};
     double length = 0, speed = 0;
-    for (int sample = 0; sph->heat && sample < SAMPLES; sample++) {
+    for (int sample = 0; sample < SAMPLES; sample++) {
         double place[3];
         for (int axis = 0; axis < 3; axis++) {
             const double size = description->domain_max[axis] - description->domain_min[axis];
@@ -60,9 +61,9 @@ double wm_sph_buoyant_speed(const wm_case *description) {
         }
         sample_at(description, place, description->time.end.value * fmod(sample * strides[3], 1), &scales);
     }
-    for (size_t fluid = 0; sph->heat && fluid < sph->fluid_count; fluid++)
+    for (size_t fluid = 0; fluid < sph->fluid_count; fluid++)
         note_listed(sph->heat, sph->fluids[fluid].particles, &scales);
-    for (size_t fluid = 0; sph->heat && fluid < sph->fluid_count; fluid++) {
+    for (size_t fluid = 0; fluid < sph->fluid_count; fluid++) {
         const wm_material *material = sph->fluids[fluid].material;
         const double lift = scales.gravity * fabs(material->thermal_expansion) * length;
         const double warming = (scales.flux + scales.heating * length) /

@@ -1,7 +1,20 @@
 #include "engine/sph/physics/user/calcs.h"
 
+#include "engine/core/calc_files.h"
+#include "engine/sph/setup/listed.h"
+
 #include <stdlib.h>
 #include <string.h>
+
+bool wm_sph_names_hold(const char *names, const char *name) {
+    while (names && *(names += strspn(names, " "))) {
+        const size_t length = strcspn(names, " ");
+        if (length == strlen(name) && strncmp(names, name, length) == 0)
+            return true;
+        names += length;
+    }
+    return false;
+}
 
 static wm_status add_name(wm_arena *arena, const char **names, const char *name) {
     WM_TRY_MEMORY(*names = wm_arena_print(arena, "%s %s", *names ? *names : "", name));
@@ -9,8 +22,8 @@ static wm_status add_name(wm_arena *arena, const char **names, const char *name)
 }
 
 // Volumes, and so W and F, follow from the densities.
-static wm_status list_names(const wm_sph_physics *physics, const wm_calc_code *code, wm_calc *calc) {
-    const wm_calc_context *context = &physics->user->context;
+static wm_status list_names(const wm_sph *sph, const wm_calc_code *code, wm_calc *calc) {
+    const wm_calc_context *context = &wm_sph_user_of(sph)->context;
     calc->reads = "position density";
     calc->neighbour_reads[WM_FLUID] = code->has_block[WM_WITH_FLUID] ? "position density" : NULL;
     calc->neighbour_reads[WM_WALL] = code->has_block[WM_WITH_WALLS] ? "position" : NULL;
@@ -21,16 +34,16 @@ static wm_status list_names(const wm_sph_physics *physics, const wm_calc_code *c
                                 calc->name);
         if (quantity->property < 0)
             continue;
-        const char *name = physics->tables[WM_FLUID].properties[quantity->property].name;
+        const char *name = sph->tables[WM_FLUID].properties[quantity->property].name;
         const bool is_own = strncmp(quantity->name, "b.", 2) != 0;
         if (is_own && code->read[index])
             WM_TRY(add_name(context->arena, &calc->reads, name));
-        for (int set = 0; !is_own && set < WM_SPH_SETS; set++)
+        for (int set = 0; !is_own && set <= WM_WALL; set++)
             if (code->read[index] >> (WM_WITH_FLUID + set) & 1)
                 WM_TRY(add_name(context->arena, &calc->neighbour_reads[set], name));
         if (code->written[index])
             WM_TRY(add_name(context->arena, &calc->writes,
-                            wm_sph_user_target(physics, quantity, code->action)->name));
+                            wm_sph_user_target(sph, quantity, code->action)->name));
     }
     return WM_OK;
 }
@@ -50,27 +63,27 @@ static wm_status attach_text(wm_arena *arena, const char *identifier, wm_status 
     return WM_OK;
 }
 
-static wm_status add_wall_values(const wm_case *description, wm_sph_physics *physics) {
-    wm_calc_context *context = &physics->user->context;
-    wm_calc calc = {.name = "wall_values", .set = WM_WALL, .reads = "position solid"};
+static wm_status add_wall_values(wm_sph *sph) {
+    wm_calc_context *context = &wm_sph_user_of(sph)->context;
+    wm_calc calc = {"wall_values", WM_POINTWISE, WM_WALL, .reads = "position solid"};
     for (size_t index = 0; index < context->user->property_count; index++)
         if (context->user->properties[index].walls)
             WM_TRY(add_name(context->arena, &calc.writes, context->user->properties[index].name));
-    if (!calc.writes || !physics->has_walls)
+    if (!calc.writes || sph->sets[WM_WALL].is_empty)
         return WM_OK;
     wm_text text = {0};
-    WM_TRY(attach_text(context->arena, calc.name, wm_sph_user_write_walls(description, context, &text), &text,
-                       &calc));
-    return wm_sph_insert_calc(physics, &calc, wm_sph_place_for_wall_calc(physics));
+    WM_TRY(attach_text(context->arena, calc.name, wm_sph_user_write_walls(sph->description, context, &text),
+                       &text, &calc));
+    return wm_sph_insert_calc(sph, &calc, wm_sph_place_for_wall_calc(sph));
 }
 
 // Just after the equation of state, pointwise calcs share its kernel and come before the walls.
-static int place_after_pressure(const wm_sph_physics *physics) {
+static int place_after_pressure(const wm_sph *sph) {
     int place = 0;
-    while (physics->calcs[place].kind == WM_POINTWISE && physics->calcs[place].set == WM_FLUID)
+    while (sph->calcs[place].kind == WM_POINTWISE && sph->calcs[place].set == WM_FLUID)
         place++;
-    for (int index = 0; index < physics->calc_count; index++) {
-        const wm_calc *calc = &physics->calcs[index];
+    for (int index = 0; index < sph->calc_count; index++) {
+        const wm_calc *calc = &sph->calcs[index];
         if (calc->set == WM_FLUID && !calc->integrating && wm_sph_names_hold(calc->writes, "pressure"))
             return index + 1;
     }
@@ -78,7 +91,7 @@ static int place_after_pressure(const wm_sph_physics *physics) {
 }
 
 // `early` is the place for the next calc that does not integrate, or -1 once one has needed its neighbours.
-static wm_status add_calc(wm_sph_physics *physics, const wm_calc_code *code, int *early) {
+static wm_status add_calc(wm_sph *sph, const wm_calc_code *code, int *early) {
     wm_calc calc = {.name = code->calc->name,
                     .kind = code->sum_count > 0 ? WM_PAIRWISE : WM_POINTWISE,
                     .integrating = code->action == WM_ADDS_RATES,
@@ -88,10 +101,10 @@ static wm_status add_calc(wm_sph_physics *physics, const wm_calc_code *code, int
                             "'after_step' has no sums; let another calc 'set' a property to the sum that "
                             "calc '%s' needs",
                             calc.name);
-    WM_TRY(list_names(physics, code, &calc));
+    WM_TRY(list_names(sph, code, &calc));
     wm_text text = {0};
-    WM_TRY(attach_text(physics->user->context.arena, code->identifier,
-                       wm_sph_user_write_calc(physics, code, &text), &text, &calc));
+    WM_TRY(attach_text(wm_sph_user_of(sph)->context.arena, code->identifier,
+                       wm_sph_user_write_calc(sph, code, &text), &text, &calc));
     if (!calc.integrating && calc.kind == WM_PAIRWISE)
         *early = -1;
     if (!calc.integrating && *early < 0 && wm_sph_names_hold(calc.writes, "pressure"))
@@ -100,28 +113,74 @@ static wm_status add_calc(wm_sph_physics *physics, const wm_calc_code *code, int
             "calc '%s' sets 'pressure', so it must come before any 'set' with a sum, and have "
             "none itself",
             calc.name);
-    const int place = calc.integrating || *early < 0 ? physics->calc_count : (*early)++;
-    return wm_error_place(wm_sph_insert_calc(physics, &calc, place), code->calc->where);
+    const int place = calc.integrating || *early < 0 ? sph->calc_count : (*early)++;
+    return wm_error_place(wm_sph_insert_calc(sph, &calc, place), code->calc->where);
 }
 
-static wm_status plan(const wm_case *description, wm_sph_physics *physics) {
-    wm_sph_user *user = physics->user;
-    const size_t count = user->context.user->calc_count;
-    WM_TRY(wm_sph_user_declare(description, physics, &user->context));
+static wm_status add_calcs(wm_sph *sph, wm_sph_user *user) {
+    WM_TRY(wm_sph_user_declare(sph, &user->context));
     WM_TRY(wm_calcs_translate(&user->context, &user->codes));
-    WM_TRY(add_wall_values(description, physics));
-    int early = place_after_pressure(physics);
-    for (size_t index = 0; index < count; index++)
-        WM_TRY(add_calc(physics, &user->codes[index], &early));
+    WM_TRY(add_wall_values(sph));
+    int early = place_after_pressure(sph);
+    for (size_t index = 0; index < user->context.user->calc_count; index++)
+        WM_TRY(add_calc(sph, &user->codes[index], &early));
+    // The calcs' code counts its literals from 0. Other features add theirs later, in `plan`.
+    for (size_t index = 0; index < user->context.constants.count; index++)
+        WM_APPEND(&sph->literals, user->context.constants.items[index]);
     return WM_OK;
 }
 
-wm_status wm_sph_user_plan(const wm_case *description, wm_arena *arena, wm_sph_physics *physics) {
-    WM_TAKE(arena, physics->user, 1);
-    physics->user->context = (wm_calc_context){.arena = arena,
-                                               .user = description->sph->user,
-                                               .precision = description->precision,
-                                               .axes = description->dimensions,
-                                               .has_pairs = true};
-    return wm_calcs_finish(&physics->user->context, plan(description, physics));
+static bool is_used(const wm_sph_case *description) {
+    return description->user != NULL;
 }
+
+static wm_status declare(wm_sph *sph) {
+    wm_sph_user *user = wm_sph_user_of(sph);
+    user->context = (wm_calc_context){.arena = &sph->arena,
+                                      .user = sph->description->sph->user,
+                                      .precision = sph->description->precision,
+                                      .axes = sph->description->dimensions,
+                                      .has_pairs = true};
+    return wm_calcs_finish(&user->context, add_calcs(sph, user));
+}
+
+// Builds the case's files on their own, so that their errors show before any work.
+static wm_status check(const wm_sph *sph) {
+    const wm_sph_user *user = wm_sph_user_of(sph);
+    return wm_calcs_check_files(sph->subdomains->device, &user->context, user->codes);
+}
+
+static wm_status plan(wm_sph *sph) {
+    WM_TRY(wm_sph_define_literal(sph, "CELL_VOLUME", sph->lattice.volume));
+    return wm_source_append(&sph->pass_code, "sph/physics/user/pairs.cl");
+}
+
+static wm_status fill(const wm_sph *sph, const wm_sph_site *site, wm_sph_batch *batch) {
+    const wm_calcs_case *user = sph->description->sph->user;
+    for (size_t index = 0; index < user->property_count; index++) {
+        const wm_property_case *property = &user->properties[index];
+        double values[3];
+        for (int axis = 0; axis < 3; axis++)
+            values[axis] =
+                wm_expression_value(property->initial[site->source].along[axis], site->position, 0);
+        const double *listed = NULL;
+        WM_TRY(wm_sph_listed_value(site, property->name, property->is_vector ? 3 : 1, &listed));
+        WM_TRY(wm_sph_fill_finite(
+            sph, site, batch,
+            wm_property_find(&sph->tables[WM_FLUID], property->name, strlen(property->name)),
+            listed ? listed : values, property->where));
+    }
+    return WM_OK;
+}
+
+static wm_status explain_fault(const wm_sph *sph, uint32_t code) {
+    return wm_calc_check_fault(sph->description->sph->user, code, sph->reduced_step);
+}
+
+const wm_sph_feature wm_sph_user_feature = {.is_used = is_used,
+                                            .state_size = sizeof(wm_sph_user),
+                                            .declare = declare,
+                                            .check = check,
+                                            .plan = plan,
+                                            .fill = fill,
+                                            .explain_fault = explain_fault};

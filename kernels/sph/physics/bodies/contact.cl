@@ -2,22 +2,22 @@
 // across. Another body's surface is a level of the sum of (1 - r^2 / R^2)^3 over its particles, which on a
 // flat face is level to a hundredth of a spacing, so that the lattice adds no friction of its own.
 
-#define LOAD_POSITION(name, records, row)                                                                    \
+#define LOAD_POSITION(name, halo_fields, row)                                                                \
     coordinate name[DIMENSIONS];                                                                             \
     FOR_AXES (name##_axis)                                                                                   \
-    name[name##_axis] = (records)[row].position[name##_axis]
+    name[name##_axis] = (halo_fields)[row].position[name##_axis]
 
 typedef struct {
-    __global const wall_record *records;
-    __global const wall_detail *details;
+    __global const wall_halo *halo_fields;
+    __global const wall_local *local_fields;
     __global const uint *starts;
     __global const body_constants *bodies;
     const cell_window *window;
-    const sph_numbers *k;
-    const body_numbers *n;
+    const sph_constants *k;
+    const body_shared *n;
 } wall_search;
 
-SPH_INLINE real3 vector_between(const coordinate *to, const coordinate *from, const sph_numbers *k) {
+SPH_INLINE real3 vector_between(const coordinate *to, const coordinate *from, const sph_constants *k) {
     real separation[3] = {0, 0, 0};
     FOR_AXES (axis)
         separation[axis] = metres_between(to[axis], from[axis], axis, k);
@@ -36,17 +36,17 @@ typedef struct {
 
 // How the row's particle meets the first body from `least` on that is near it.
 SPH_INLINE touch next_touch(const wall_search *search, uint own_row, uint least) {
-    LOAD_ANCHOR(anchor, search->details, own_row);
-    LOAD_POSITION(position, search->records, own_row);
-    const footprint print = footprint_at(anchor, search->window);
-    const uint solid = search->details[own_row].solid;
+    LOAD_REBUILD_POSITION(rebuild_position, search->local_fields, own_row);
+    LOAD_POSITION(position, search->halo_fields, own_row);
+    const footprint print = footprint_at(rebuild_position, search->window);
+    const uint solid = search->local_fields[own_row].solid;
     touch found = {BODY_COUNT, 0, (real3)0};
     real level = 0;
     FOR_CANDIDATES (row, &print, search->starts, search->window, search->k) {
-        const uint other = search->details[row].solid;
+        const uint other = search->local_fields[row].solid;
         if (other < least || other > found.other || !can_touch(solid, other, search->bodies))
             continue;
-        LOAD_POSITION(source, search->records, row);
+        LOAD_POSITION(source, search->halo_fields, row);
         const real3 away = vector_between(position, source, search->k) / search->n->contact_radius;
         const real nearness = 1 - inner(away, away);
         if (nearness <= 0)
@@ -67,33 +67,32 @@ SPH_INLINE touch next_touch(const wall_search *search, uint own_row, uint least)
 }
 
 // Marks the particles that may touch another body before the next rebuild.
-__kernel void mark_near(uint count, __global wall_detail *details, __global const uint *starts,
-                        __global const body_constants *bodies, __global const body_pose *poses,
-                        cell_window window, sph_numbers numbers, body_numbers shared) {
+__kernel void mark_near(SCENE_ARGUMENTS, uint count, __global wall_local *local_fields,
+                        __global const uint *starts, cell_window window) {
     const uint own_row = get_global_id(0);
     if (own_row >= count)
         return;
-    details[own_row].is_near = 0;
-    const uint solid = details[own_row].solid;
-    LOAD_ANCHOR(anchor, details, own_row);
-    if (solid >= BODY_COUNT || !owns(anchor, &window))
+    local_fields[own_row].is_near = 0;
+    const uint solid = local_fields[own_row].solid;
+    LOAD_REBUILD_POSITION(rebuild_position, local_fields, own_row);
+    if (solid >= BODY_COUNT || !owns(rebuild_position, &window))
         return;
-    const real range = shared.contact_radius + REAL(2.02) * numbers.leeway;
+    const real range = shared.contact_radius + REAL(2.02) * kc.leeway;
     bool may_be_near = bodies[solid].kind == FREE;
     for (uint other = 0; other < BODY_COUNT && !may_be_near; other++) {
-        const real3 arm = arm_to(place_of(anchor, &numbers), bodies + other, poses + other, &shared);
+        const real3 arm = arm_to(place_of(rebuild_position, &kc), bodies + other, poses + other, &shared);
         may_be_near = bodies[other].kind == FREE && sqrt(inner(arm, arm)) < bodies[other].radius + 3 * range;
     }
     if (!may_be_near)
         return;
-    const footprint print = footprint_at(anchor, &window);
-    FOR_CANDIDATES (row, &print, starts, &window, &numbers) {
-        if (!can_touch(solid, details[row].solid, bodies))
+    const footprint print = footprint_at(rebuild_position, &window);
+    FOR_CANDIDATES (row, &print, starts, &window, &kc) {
+        if (!can_touch(solid, local_fields[row].solid, bodies))
             continue;
-        LOAD_ANCHOR(source, details, row);
-        const real3 separation = vector_between(anchor, source, &numbers);
+        LOAD_REBUILD_POSITION(source, local_fields, row);
+        const real3 separation = vector_between(rebuild_position, source, &kc);
         if (inner(separation, separation) < range * range) {
-            details[own_row].is_near = 1;
+            local_fields[own_row].is_near = 1;
             return;
         }
     }
@@ -102,8 +101,8 @@ __kernel void mark_near(uint count, __global wall_detail *details, __global cons
 // Adds one particle's terms, each weighted by its depth. Lengths are in spacings, and a speed counts as the
 // distance covered in one radian of the contact's vibration.
 SPH_INLINE void add_touch(uint solid, touch found, real3 centre, __global const body_constants *bodies,
-                          __global const body_pose *poses, __global const real *grips, const sph_numbers *k,
-                          const body_numbers *n, __global long *sums) {
+                          __global const body_pose *poses, __global const real *grips, const sph_constants *k,
+                          const body_shared *n, __global long *sums) {
     const bool keeps = keeps_contact(solid, found.other, bodies);
     const uint keeper = keeps ? solid : found.other, other = keeps ? found.other : solid;
     const real3 place = centre - k->spacing / 2 * found.normal, normal = keeps ? found.normal : -found.normal;
@@ -133,45 +132,43 @@ SPH_INLINE void add_touch(uint solid, touch found, real3 centre, __global const 
 }
 
 // How far the position lies inside the low or the high side of an axis.
-SPH_INLINE real clearance(const coordinate *position, int axis, int end, const sph_numbers *k) {
+SPH_INLINE real clearance(const coordinate *position, int axis, int end, const sph_constants *k) {
     return (real)(end == 0 ? position[axis] : HALF_RANGE - position[axis]) * k->unit[axis] - k->margin[axis];
 }
 
-__kernel void sum_contacts(uint count, __global const wall_record *records,
-                           __global const wall_detail *details, __global const uint *starts,
-                           __global const body_constants *bodies, __global const body_pose *poses,
-                           __global const real *grips, cell_window window, sph_numbers numbers,
-                           body_numbers shared, __global long *sums) {
+__kernel void sum_contacts(SCENE_ARGUMENTS, uint count, __global const wall_halo *halo_fields,
+                           __global const wall_local *local_fields, __global const uint *starts,
+                           __global const real *grips, cell_window window, __global long *sums) {
     const uint row = get_global_id(0);
     if (row >= count)
         return;
-    const uint solid = details[row].solid;
-    if (solid >= BODY_COUNT || (bodies[solid].kind != FREE && !details[row].is_near))
+    const uint solid = local_fields[row].solid;
+    if (solid >= BODY_COUNT || (bodies[solid].kind != FREE && !local_fields[row].is_near))
         return;
-    LOAD_POSITION(position, records, row);
-    const real3 centre = place_of(position, &numbers);
+    LOAD_POSITION(position, halo_fields, row);
+    const real3 centre = place_of(position, &kc);
     bool in_domain = true;
     for (int side = 0; side < 2 * DIMENSIONS; side++) {
         const int axis = side / 2;
         if (shared.period[axis] > 0)
             continue;
-        const real depth = REAL(0.5) - clearance(position, axis, side % 2, &numbers) / numbers.spacing;
+        const real depth = REAL(0.5) - clearance(position, axis, side % 2, &kc) / kc.spacing;
         in_domain = in_domain && depth < REAL(0.5);
         if (depth > 0 && shared.is_wall[side] != 0 && bodies[solid].kind == FREE) {
-            LOAD_ANCHOR(anchor, details, row);
+            LOAD_REBUILD_POSITION(rebuild_position, local_fields, row);
             const touch found = {BODY_COUNT + side, depth, unit_vector(axis) * (real)(side % 2 ? -1 : 1)};
-            if (owns(anchor, &window))
-                add_touch(solid, found, centre, bodies, poses, grips, &numbers, &shared, sums);
+            if (owns(rebuild_position, &window))
+                add_touch(solid, found, centre, bodies, poses, grips, &kc, &shared, sums);
         }
     }
-    if (!in_domain || !details[row].is_near)
+    if (!in_domain || !local_fields[row].is_near)
         return;
-    const wall_search search = {records, details, starts, bodies, &window, &numbers, &shared};
+    const wall_search search = {halo_fields, local_fields, starts, bodies, &window, &kc, &shared};
     for (uint least = 0; least < BODY_COUNT;) {
         touch found = next_touch(&search, row, least);
-        found.depth -= details[row].overlap;
+        found.depth -= local_fields[row].overlap;
         if (found.depth > 0)
-            add_touch(solid, found, centre, bodies, poses, grips, &numbers, &shared, sums);
+            add_touch(solid, found, centre, bodies, poses, grips, &kc, &shared, sums);
         least = found.other + 1;
     }
 }

@@ -10,8 +10,8 @@ typedef struct {
     __global const body_constants *bodies;
     __global const body_pose *poses;
     __global const long *sums;
-    const sph_numbers *k;
-    const body_numbers *n;
+    const sph_constants *k;
+    const body_shared *n;
 } body_scene;
 
 SPH_INLINE real3 inertia_times(__global const body_constants *body, real4 turn, real3 vector) {
@@ -139,7 +139,8 @@ SPH_INLINE twist free_rates(const body_scene *scene, uint index, uint link_count
 // The equations of wm_stage in engine/core/integrator.h: gives the stage's change of velocity, and its change
 // of place beyond coasting.
 SPH_INLINE void combine_rates(__global body_memory *memory, twist rate, uint stage,
-                              __global const real *tableau, const sph_numbers *k, twist *kick, twist *drift) {
+                              __global const real *tableau, const sph_constants *k, twist *kick,
+                              twist *drift) {
     STORE(memory->rates + 6 * stage, rate.linear);
     STORE(memory->rates + 6 * stage + 3, rate.angular);
     *kick = (twist){k->weight * rate.linear, k->weight * rate.angular};
@@ -219,21 +220,17 @@ SPH_INLINE body_pose add_stroke(__global const body_constants *body, body_pose p
 
 // Reads one set of poses and sums and writes the other, whose sums it clears. `driven` holds what the host
 // has prescribed for each stage of the step.
-__kernel void move_bodies(__global const body_constants *bodies, uint link_count,
-                          __global const body_link *links, __global const body_pose *poses,
+__kernel void move_bodies(SCENE_ARGUMENTS, uint link_count, __global const body_link *links,
                           __global const body_pose *driven, __global const long *sums,
                           __global body_pose *start_poses, __global body_memory *memories,
                           __global real *grips, __global body_pose *next_poses, __global long *next_sums,
-                          sph_numbers numbers, body_numbers shared, __global const real *tableau, uint stage,
-                          __global body_report *reports, uint report_slot) {
+                          __global const real *tableau, uint stage, __global step_reductions *reductions,
+                          uint reduction_slot) {
     const uint index = get_global_id(0);
-    // The host has queued its read of the other report.
-    if (index == 0 && stage == 0)
-        reports[1 - report_slot] = (body_report){0};
     if (index >= BODY_COUNT || bodies[index].kind == FIXED)
         return;
     __global const body_constants *body = bodies + index;
-    const body_scene scene = {bodies, poses, sums, &numbers, &shared};
+    const body_scene scene = {bodies, poses, sums, &kc, &shared};
     for (int word = 0; word < WRENCH_WORDS; word++)
         next_sums[index * WRENCH_WORDS + word] = 0;
     if (stage == 0)
@@ -249,17 +246,17 @@ __kernel void move_bodies(__global const body_constants *bodies, uint link_count
     } else if (body->gauge_rows > 0) {
         rate.linear.x = stroke_rate(&scene, index, stage, memories + index);
     }
-    combine_rates(memories + index, rate, stage, tableau, &numbers, &kick, &drift);
+    combine_rates(memories + index, rate, stage, tableau, &kc, &kick, &drift);
     if (body->kind == FREE) {
         const body_pose moved = move_freely(&scene, index, start, rate, kick, drift);
         const real3 all =
             VECTOR(moved.shift) + VECTOR(moved.velocity) + VECTOR(moved.spin) + VECTOR(moved.turn);
         const bool is_finite = isfinite(all.x + all.y + all.z);
         if (!is_finite)
-            atomic_max(&reports[report_slot].fault, index + 1);
+            atomic_max(&reductions[reduction_slot].feature_fault, index + 1);
         next_poses[index] = is_finite ? moved : start;
     } else {
-        const real3 stroke = (real3)(start.stroke[0] + numbers.elapsed * start.stroke[1] + drift.linear.x,
+        const real3 stroke = (real3)(start.stroke[0] + kc.elapsed * start.stroke[1] + drift.linear.x,
                                      start.stroke[1] + kick.linear.x, rate.linear.x);
         next_poses[index] = add_stroke(body, driven[stage * BODY_COUNT + index], stroke);
     }

@@ -4,6 +4,10 @@
 // As wm_body_kind in engine/sph/physics/bodies/state.h.
 enum { FIXED, DRIVEN, FREE };
 
+// As WM_BODY_SCENE in engine/sph/physics/bodies/state.h, with the kernel constants.
+#define SCENE_ARGUMENTS                                                                                      \
+    __global const body_constants *bodies, __global const body_pose *poses, sph_constants kc,                \
+        body_shared shared
 #define SOLID_COUNT (BODY_COUNT + 2 * DIMENSIONS)
 #define HALF_RANGE ((coordinate)1 << (8 * sizeof(coordinate) - 1))
 #define VECTOR(array) ((real3)((array)[0], (array)[1], (array)[2]))
@@ -60,26 +64,26 @@ SPH_INLINE real3 velocity_at(__global const body_pose *pose, real3 arm) {
     return VECTOR(pose->velocity) + outer(VECTOR(pose->spin), arm);
 }
 
-SPH_INLINE real3 place_of(const coordinate *position, const sph_numbers *k) {
+SPH_INLINE real3 place_of(const coordinate *position, const sph_constants *k) {
     real place[3] = {0, 0, 0};
     FOR_AXES (axis)
         place[axis] = (real)position[axis] * k->unit[axis];
     return VECTOR(place);
 }
 
-SPH_INLINE real3 nearest_image(real3 separation, const body_numbers *n) {
+SPH_INLINE real3 nearest_image(real3 separation, const body_shared *n) {
     return separation - VECTOR(n->period) * rint(separation * VECTOR(n->inverse_period));
 }
 
 // From the body's reference point, as it lies now.
 SPH_INLINE real3 arm_to(real3 place, __global const body_constants *body, __global const body_pose *pose,
-                        const body_numbers *n) {
+                        const body_shared *n) {
     return nearest_image(place - VECTOR(body->reference) - VECTOR(pose->shift), n);
 }
 
 // What would leave the cells is parked at their edge, a support away from the domain. Gives false for that.
-SPH_INLINE bool displace(const coordinate *from, real3 move, coordinate *to, const sph_numbers *k,
-                         const body_numbers *n) {
+SPH_INLINE bool displace(const coordinate *from, real3 move, coordinate *to, const sph_constants *k,
+                         const body_shared *n) {
     const real3 wrapped = nearest_image(move, n);
     const real inset = k->spacing / 64;
     bool inside = true;
@@ -97,7 +101,7 @@ SPH_INLINE bool displace(const coordinate *from, real3 move, coordinate *to, con
     return inside;
 }
 
-SPH_INLINE void locate(real3 place, coordinate *position, const sph_numbers *k, const body_numbers *n) {
+SPH_INLINE void locate(real3 place, coordinate *position, const sph_constants *k, const body_shared *n) {
     const coordinate zero[DIMENSIONS] = {0};
     displace(zero, place, position, k, n);
 }

@@ -72,45 +72,40 @@ SPH_INLINE size_t contact_start(__global const body_constants *keeper, uint othe
     return BODY_COUNT * WRENCH_WORDS + contact_index(keeper, other) * CONTACT_WORDS;
 }
 
-SPH_INLINE real3 lever_of(__global const wall_detail *detail, __global const body_constants *body,
-                          const sph_numbers *k) {
+SPH_INLINE real3 lever_of(__global const wall_local *locals, __global const body_constants *body,
+                          const sph_constants *k) {
     coordinate home[DIMENSIONS];
     FOR_AXES (axis)
-        home[axis] = detail->home[axis];
+        home[axis] = locals->home[axis];
     return place_of(home, k) - VECTOR(body->reference);
 }
 
-SPH_INLINE real3 load_of(__global const wall_detail *detail) {
-    return (real3)(detail->load[0], detail->load[1], DIMENSIONS == 3 ? detail->load[DIMENSIONS - 1] : 0);
+SPH_INLINE real3 load_of(__global const wall_local *locals) {
+    return (real3)(locals->load[0], locals->load[1], DIMENSIONS == 3 ? locals->load[DIMENSIONS - 1] : 0);
 }
 
 // The fluid's wrench on each free body. Work-items stride over the wet clusters, so that few commit.
-__kernel void sum_wrenches(uint cluster_count, __global const cluster *clusters,
-                           __global const wall_detail *details, __global const body_constants *bodies,
-                           __global const body_pose *poses, sph_numbers numbers, body_numbers shared,
-                           __global long *sums) {
+__kernel void sum_wrenches(SCENE_ARGUMENTS, uint cluster_count, __global const cluster *clusters,
+                           __global const wall_local *local_fields, __global long *sums) {
     long terms[WRENCH_WORDS] = {0};
     uint summed = 0;
-    for (uint index = get_global_id(0); index < cluster_count; index += get_global_size(0))
-        for (uint row = clusters[index].first, end = row + clusters[index].count; row < end; row++) {
-            const uint solid = details[row].solid;
-            if (solid >= BODY_COUNT || bodies[solid].kind != FREE)
-                continue;
-            if (solid != summed)
-                commit_words(sums + summed * WRENCH_WORDS, terms, WRENCH_WORDS);
-            summed = solid;
-            const real3 arm = turned(TURN(poses + solid), lever_of(details + row, bodies + solid, &numbers));
-            add_wrench(terms, load_of(details + row) / shared.load_unit, arm / bodies[solid].radius);
-        }
+    FOR_CLUSTERED_ROWS (row) {
+        const uint solid = local_fields[row].solid;
+        if (solid >= BODY_COUNT || bodies[solid].kind != FREE)
+            continue;
+        if (solid != summed)
+            commit_words(sums + summed * WRENCH_WORDS, terms, WRENCH_WORDS);
+        summed = solid;
+        const real3 arm = turned(TURN(poses + solid), lever_of(local_fields + row, bodies + solid, &kc));
+        add_wrench(terms, load_of(local_fields + row) / shared.load_unit, arm / bodies[solid].radius);
+    }
     commit_words(sums + summed * WRENCH_WORDS, terms, WRENCH_WORDS);
 }
 
 // The wetted sites of upright lines that keep their distance from each absorbing paddle. The partition that
 // owns a site's cell samples it.
-__kernel void gauge_paddles(uint sites_each, __global const fluid_record *fluid_records,
-                            __global const uint *fluid_starts, __global const body_constants *bodies,
-                            __global const body_pose *poses, cell_window window, sph_numbers numbers,
-                            body_numbers shared, __global long *sums) {
+__kernel void gauge_paddles(SCENE_ARGUMENTS, uint sites_each, __global const fluid_halo *fluid_halo_fields,
+                            __global const uint *fluid_starts, cell_window window, __global long *sums) {
     const uint index = get_global_id(0) / sites_each, site = get_global_id(0) % sites_each;
     if (index >= BODY_COUNT || site >= (uint)(bodies[index].gauge_rows * bodies[index].gauge_lines))
         return;
@@ -120,18 +115,18 @@ __kernel void gauge_paddles(uint sites_each, __global const fluid_record *fluid_
     const real3 lever = VECTOR(body->gauge_foot) + (real)(site % rows) * body->gauge_rise * up +
                         (real)(site / rows) * VECTOR(body->gauge_across);
     coordinate position[DIMENSIONS];
-    locate(VECTOR(body->reference) + lever + displacement_of(poses + index, lever) * (1 - up), position,
-           &numbers, &shared);
+    locate(VECTOR(body->reference) + lever + displacement_of(poses + index, lever) * (1 - up), position, &kc,
+           &shared);
     if (!owns(position, &window))
         return;
     const footprint print = footprint_at(position, &window);
-    real shapes = 0;
-    FOR_CANDIDATES (row, &print, fluid_starts, &window, &numbers) {
-        const fluid_record b = fluid_records[row];
+    real w_sum = 0;
+    FOR_CANDIDATES (row, &print, fluid_starts, &window, &kc) {
+        const fluid_halo b = fluid_halo_fields[row];
         if (b.density > shared.least_liquid_density)
-            shapes += pair_with_fluid(position, &b, &numbers).shape;
+            w_sum += pair_with_fluid(position, &b, &kc).w;
     }
     // The liquid's share of the kernel is 1/2 on a flat surface.
-    const real share = shapes * numbers.weight_scale * numbers.inverse_rest_density;
+    const real share = w_sum * kc.weight_scale * kc.inverse_rest_density;
     commit_word(sums + index * WRENCH_WORDS, to_word(clamp(2 * share - REAL(0.5), REAL(0.0), REAL(1.0))));
 }

@@ -1,114 +1,102 @@
 // The wall particles of bodies: their start, and their places at each stage.
 
-// As wm_body_report in engine/sph/physics/bodies/state.h. The maxima are the bits of squares.
-typedef struct {
-    uint speed, acceleration, drift;
-    uint held;
-    uint fault; // one more than the index of a body that has blown up
-} body_report;
-
 // Notes each particle's home, and how deep it starts in a hollow of another body, which is then its way of
 // touching. Drops those that lie so deep in their own body that no fluid can ever feel them.
-__kernel void start_walls(uint count, __global const wall_record *records, __global wall_detail *details,
-                          __global const uint *starts, __global const body_constants *bodies,
-                          cell_window window, sph_numbers numbers, body_numbers shared) {
+__kernel void start_walls(uint count, __global const wall_halo *halo_fields,
+                          __global wall_local *local_fields, __global const uint *starts,
+                          __global const body_constants *bodies, cell_window window, sph_constants kc,
+                          body_shared shared) {
     const uint own_row = get_global_id(0);
     if (own_row >= count)
         return;
-    LOAD_ANCHOR(anchor, details, own_row);
+    LOAD_REBUILD_POSITION(rebuild_position, local_fields, own_row);
     FOR_AXES (axis)
-        details[own_row].home[axis] = anchor[axis];
-    const uint solid = details[own_row].solid;
-    if (solid >= BODY_COUNT || !owns(anchor, &window))
+        local_fields[own_row].home[axis] = rebuild_position[axis];
+    const uint solid = local_fields[own_row].solid;
+    if (solid >= BODY_COUNT || !owns(rebuild_position, &window))
         return;
-    const footprint print = footprint_at(anchor, &window);
+    const footprint print = footprint_at(rebuild_position, &window);
     real fellows = 0;
-    FOR_CANDIDATES (row, &print, starts, &window, &numbers) {
-        LOAD_ANCHOR(source, details, row);
-        const real3 separation = vector_between(anchor, source, &numbers);
-        if (details[row].solid == solid && sqrt(inner(separation, separation)) < shared.burial_radius)
+    FOR_CANDIDATES (row, &print, starts, &window, &kc) {
+        LOAD_REBUILD_POSITION(source, local_fields, row);
+        const real3 separation = vector_between(rebuild_position, source, &kc);
+        if (local_fields[row].solid == solid && sqrt(inner(separation, separation)) < shared.burial_radius)
             fellows++;
     }
     if (fellows >= shared.burial_count)
-        details[own_row].id = DROPPED;
-    const wall_search search = {records, details, starts, bodies, &window, &numbers, &shared};
+        local_fields[own_row].id = DROPPED;
+    const wall_search search = {halo_fields, local_fields, starts, bodies, &window, &kc, &shared};
     real overlap = 0;
     for (uint least = 0; least < BODY_COUNT;) {
         const touch found = next_touch(&search, own_row, least);
         overlap = fmax(overlap, found.depth);
         least = found.other + 1;
     }
-    details[own_row].overlap = overlap;
-}
-
-SPH_INLINE void report_square(volatile __global uint *maximum, real square) {
-    const uint bits = as_uint((float)square);
-    if (bits > *maximum)
-        atomic_max(maximum, bits);
+    local_fields[own_row].overlap = overlap;
 }
 
 // Halo rows are placed too, which saves an exchange. Like a fluid particle, one that outruns the forecast
 // waits at the edge of its skin for the rebuild.
-__kernel void place_walls(uint count, __global wall_record *records, __global wall_detail *details,
-                          __global const body_constants *bodies, __global const body_pose *poses,
-                          cell_window window, sph_numbers numbers, body_numbers shared, uint ends_step,
-                          __global body_report *reports, uint report_slot) {
+__kernel void place_walls(SCENE_ARGUMENTS, uint count, __global wall_halo *halo_fields,
+                          __global wall_local *local_fields, cell_window window, uint ends_step,
+                          __global step_reductions *reductions, uint reduction_slot) {
     const uint row = get_global_id(0);
     if (row >= count)
         return;
-    __global wall_detail *detail = details + row;
-    if (detail->solid >= BODY_COUNT || bodies[detail->solid].kind == FIXED)
+    __global wall_local *locals = local_fields + row;
+    if (locals->solid >= BODY_COUNT || bodies[locals->solid].kind == FIXED)
         return;
-    __global const body_pose *pose = poses + detail->solid;
-    __global body_report *report = reports + report_slot;
-    const real3 lever = lever_of(detail, bodies + detail->solid, &numbers), arm = turned(TURN(pose), lever);
+    __global const body_pose *pose = poses + locals->solid;
+    __global step_reductions *reduced = reductions + reduction_slot;
+    const real3 lever = lever_of(locals, bodies + locals->solid, &kc), arm = turned(TURN(pose), lever);
     const real3 spin = VECTOR(pose->spin);
     real3 velocity = velocity_at(pose, arm);
     real3 acceleration = VECTOR(pose->acceleration) + outer(VECTOR(pose->angular_acceleration), arm) +
                          outer(spin, outer(spin, arm));
     coordinate home[DIMENSIONS], position[DIMENSIONS];
     FOR_AXES (axis)
-        home[axis] = detail->home[axis];
-    if (!displace(home, displacement_of(pose, lever), position, &numbers, &shared))
+        home[axis] = locals->home[axis];
+    if (!displace(home, displacement_of(pose, lever), position, &kc, &shared))
         velocity = acceleration = 0;
 
-    LOAD_ANCHOR(anchor, details, row);
-    const real3 drift = vector_between(position, anchor, &numbers);
+    LOAD_REBUILD_POSITION(rebuild_position, local_fields, row);
+    const real3 drift = vector_between(position, rebuild_position, &kc);
     const real drift_squared = inner(drift, drift), speed_squared = inner(velocity, velocity);
-    if (!(speed_squared < numbers.sound_speed * numbers.sound_speed)) {
-        atomic_max(&report->fault, detail->solid + 1);
+    if (!(speed_squared < kc.sound_speed * kc.sound_speed)) {
+        atomic_max(&reduced->feature_fault, locals->solid + 1);
         return;
     }
-    if (drift_squared > numbers.leeway * numbers.leeway) {
-        const real share = numbers.leeway / sqrt(drift_squared);
+    if (drift_squared > kc.leeway * kc.leeway) {
+        const real share = kc.leeway / sqrt(drift_squared);
         FOR_AXES (axis)
-            position[axis] = moved_by(anchor[axis], share * along(drift, axis), axis, &numbers);
-        if (owns(anchor, &window))
-            atomic_inc(&report->held);
+            position[axis] = moved_by(rebuild_position[axis], share * along(drift, axis), axis, &kc);
+        if (owns(rebuild_position, &window))
+            atomic_inc(&reduced->held);
     }
     FOR_AXES (axis) {
-        records[row].position[axis] = position[axis];
-        records[row].motion[axis] = along(velocity, axis);
-        detail->acceleration[axis] = along(acceleration, axis);
+        halo_fields[row].position[axis] = position[axis];
+        halo_fields[row].motion[axis] = along(velocity, axis);
+        locals->acceleration[axis] = along(acceleration, axis);
     }
     if (ends_step) {
-        report_square(&report->speed, speed_squared);
-        report_square(&report->acceleration, inner(acceleration, acceleration));
-        report_square(&report->drift, drift_squared);
+        raise_to(&reduced->speed, speed_squared);
+        raise_to(&reduced->acceleration, inner(acceleration, acceleration));
+        raise_to(&reduced->drift, drift_squared);
     }
 }
 
 // For a snapshot. Rows of the halo and of fixed solids get the key `beyond`, which sorts them last.
-__kernel void list_moving_ids(uint count, __global const wall_detail *details,
+__kernel void list_moving_ids(uint count, __global const wall_local *local_fields,
                               __global const body_constants *bodies, cell_window window, ulong beyond,
                               __global ulong *ids, __global uint *rows, __global uint *total) {
     const uint row = get_global_id(0);
     if (row >= count)
         return;
-    LOAD_ANCHOR(anchor, details, row);
-    const uint solid = details[row].solid;
-    const bool is_listed = solid < BODY_COUNT && bodies[solid].kind != FIXED && owns(anchor, &window);
-    ids[row] = is_listed ? details[row].id : beyond;
+    LOAD_REBUILD_POSITION(rebuild_position, local_fields, row);
+    const uint solid = local_fields[row].solid;
+    const bool is_listed =
+        solid < BODY_COUNT && bodies[solid].kind != FIXED && owns(rebuild_position, &window);
+    ids[row] = is_listed ? local_fields[row].id : beyond;
     rows[row] = row;
     if (is_listed)
         atomic_inc(total);

@@ -1,0 +1,36 @@
+// Smagorinsky's eddy viscosity.
+#include "engine/sph/physics/liquid/liquid.h"
+
+#include <math.h>
+
+static const wm_sph_key keys[] = {{"turbulence",
+                                   "the constant of Smagorinsky's eddy viscosity, where true is 0.12; 0",
+                                   .high = 1.2, .if_true = 0.12, .schemes = ~(1U << WM_SCHEME_GAS)},
+                                  {0}};
+
+static const wm_sph_property properties[] = {{"material_viscosity", "Pa*s", WM_SPH_INTERNAL_STATE}, {0}};
+
+static const wm_calc calcs[] = {
+    {"eddy_viscosity", WM_PAIRWISE, WM_FLUID, .reads = "position velocity material_viscosity rest_density?",
+     .neighbour_reads = {"position velocity density", "position velocity surface"}, .integrating = true,
+     .leaves = "viscosity"},
+    {0}};
+
+static bool is_used(const wm_sph_case *description) {
+    return wm_sph_setting(description, "turbulence") > 0;
+}
+
+static wm_status set_constants(wm_sph *sph) {
+    const double constant = wm_sph_setting(sph->description->sph, "turbulence");
+    return wm_sph_set_constant(sph, "mixing_area", pow(constant * sph->lattice.spacing, 2));
+}
+
+static wm_status fill(const wm_sph *sph, const wm_sph_site *site, wm_sph_batch *batch) {
+    const wm_material *material = sph->description->sph->fluids[site->source].material;
+    wm_sph_fill(batch, "material_viscosity", site->rest_density * material->kinematic_viscosity);
+    return WM_OK;
+}
+
+const wm_sph_feature wm_sph_turbulence_feature = {
+    keys,        is_used, calcs, properties, .declare = wm_sph_vary_viscosity, .set_constants = set_constants,
+    .fill = fill};

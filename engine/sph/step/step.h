@@ -1,0 +1,54 @@
+// What moves the particles on in time.
+#pragma once
+
+#include "engine/sph/particles/state.h"
+
+// ---- code_generation.c. Writes the program of each pass, from the schedule, in front of
+// kernels/sph/step/pass.cl.
+
+// Starts to build the programs of the passes, and uploads the literals.
+wm_status wm_sph_build_passes(const wm_sph *sph, wm_sph_subdomain *sub);
+// All that comes before the calcs in the program of a pass on these particles.
+wm_status wm_sph_begin_pass_program(const wm_sph_particles *own, const wm_pass *pass, wm_text *code);
+// Appends the file of a built-in calc.
+wm_status wm_sph_append_calc(wm_text *code, const char *name);
+
+// ---- passes.c. Runs the schedule's passes on all of this rank's subdomains. Collective. `sets` has a bit
+// for each set.
+
+#define WM_SPH_ALL_SETS (~0U)
+
+// Runs the passes on these sets that do not advance, with their halo exchanges. The halo of a set that is not
+// integrated may still be under way: whatever reads it before the advance calls wm_sph_await_halo.
+wm_status wm_sph_prepare(wm_sph *sph, unsigned sets);
+// Evaluates the rates of the prepared stage and moves these sets on to the next, in a step from `start`.
+wm_status wm_sph_advance(wm_sph *sph, unsigned sets, const wm_scheme *scheme, int stage, double start,
+                         double step_size);
+// Runs the on-demand calcs on the prepared stage, unless they have run.
+wm_status wm_sph_run_on_demand(wm_sph *sph);
+
+// ---- control.c. The time step and the decision to rebuild. So that the host never waits for the step that
+// it has just queued, both follow the reductions of the step before it, with a margin.
+
+// The stable step at this speed and acceleration.
+double wm_sph_stable_step(const wm_sph *sph, double speed, double acceleration);
+// Sets the size of the next step.
+void wm_sph_plan_step(wm_sph *sph);
+// Whether a particle could leave its skin in the step just queued and the next.
+bool wm_sph_needs_rebuild(const wm_sph *sph, double queued_step_size);
+// The error for reductions with a fault.
+wm_status wm_sph_explain_fault(const wm_sph *sph, const wm_sph_reductions *reduced);
+
+// ---- reductions.c. Brings the reductions of a step from all subdomains into the control. Collective.
+
+// Queues the reading of the reductions of the step just queued, and takes those before them.
+wm_status wm_sph_pass_reductions_along(wm_sph *sph, int64_t step);
+// Takes the reductions in flight, if there are any, and fails if their step has blown up.
+wm_status wm_sph_take_reductions(wm_sph *sph);
+
+// ---- stepping.c. Steps the model. Between steps the state is always prepared: halos and derived values are
+// up to date. Collective.
+
+// After the first distribution: derives what the initial state leaves out, and plans the first step.
+wm_status wm_sph_begin(wm_sph *sph);
+wm_status wm_sph_step(wm_sph *sph);

@@ -1,6 +1,0 @@
-// The iteration starts from the integrated smoothing length. Keeping that apart makes it repeatable on a
-// resume.
-APPLY(gas_guess) {
-    a->record.smoothing_guess =
-        clamp(a->record.smoothing_length, k->narrowest_smoothing, k->widest_smoothing);
-}

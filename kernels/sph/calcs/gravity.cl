@@ -1,7 +1,0 @@
-// dv / dt = g.
-APPLY(gravity) {
-    real gravity[DIMENSIONS];
-    gravity_at(a, around, gravity);
-    FOR_AXES (axis)
-        a->rate.velocity[axis] += gravity[axis];
-}

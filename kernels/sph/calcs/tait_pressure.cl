@@ -1,8 +1,0 @@
-// p = (rho0 c^2 / 7) ((rho / rho0)^7 - 1) (Monaghan 1994), expanded in the compression so that a small one
-// keeps its digits. All fluids of a case share rho0 c^2.
-APPLY(tait_pressure) {
-    const real e =
-        (a->record.density - REST_DENSITY(&a->record)) * k->inverse_rest_density / MASS_SHARE(&a->record);
-    const real series = fma(fma(fma(fma(fma(fma(e, REAL(1.0) / 7, 1), e, 3), e, 5), e, 5), e, 3), e, 1);
-    a->record.pressure = k->bulk_modulus * e * series;
-}

@@ -1,0 +1,111 @@
+// The probes that interpolate at sites.
+
+// As wm_sph_probe_site in engine/sph/physics/fluid/fluid.h.
+typedef struct {
+    ulong position[3];
+    uint slot;
+    uint is_gauge; // a sample of a surface height, not a point probe
+    // Any other field: its place among the reals of the halo fields, and how many it has.
+    uint field_offset, field_count;
+} probe_site;
+
+// The sums of a point probe, as in engine/sph/physics/fluid/points.c.
+enum { POINT_WETNESS, POINT_PRESSURE, POINT_DENSITY, POINT_VELOCITY };
+
+typedef struct {
+    real fluid, solid; // shares of the kernel's volume
+    real pressure, density, velocity[DIMENSIONS], field[DIMENSIONS];
+    // Moments of the separation in spacings: alone, with itself and with the velocity.
+    real offset[DIMENSIONS], spread[DIMENSIONS][DIMENSIONS], shear[DIMENSIONS][DIMENSIONS];
+} point_sums;
+
+// The value at the point of a linear fit to the velocities. Beside a wall or a surface their mean alone
+// would belong to a place further in. A small ridge keeps the fit tame when the particles lie in a line.
+SPH_INLINE void fit_velocity(const point_sums *sums, real *velocity) {
+    const real share = 1 / sums->fluid;
+    real covariance[DIMENSIONS][DIMENSIONS], lever[DIMENSIONS];
+    FOR_AXES (row) {
+        lever[row] = sums->offset[row] * share;
+        FOR_AXES (column)
+            covariance[row][column] =
+                (sums->spread[row][column] - sums->offset[row] * sums->offset[column] * share) * share +
+                (row == column ? REAL(0.005) : 0);
+    }
+    // Gauss-Jordan, without pivoting since the matrix is positive definite.
+    FOR_AXES (pivot)
+        FOR_AXES (row)
+            if (row != pivot) {
+                const real factor = covariance[row][pivot] / covariance[pivot][pivot];
+                FOR_AXES (column)
+                    covariance[row][column] -= factor * covariance[pivot][column];
+                lever[row] -= factor * lever[pivot];
+            }
+    FOR_AXES (axis) {
+        const real mean = sums->velocity[axis] * share;
+        velocity[axis] = mean;
+        FOR_AXES (row)
+            velocity[axis] -= (sums->shear[row][axis] - sums->offset[row] * mean) * share * lever[row] /
+                              covariance[row][row];
+    }
+}
+
+// Shepard interpolation, with pressures carried hydrostatically to the point, so that a point on a wall
+// reads the wall's pressure. The subdomain that owns a site's cell samples it.
+__kernel void sample_sites(uint first, uint count, __global const probe_site *sites,
+                           __global const fluid_halo *fluid_halo_fields,
+                           __global const wall_halo *wall_halo_fields, __global const uint *fluid_starts,
+                           __global const uint *wall_starts, cell_window window, sph_constants kc,
+                           __global ulong *samples, uint row_slot) {
+    if (get_global_id(0) >= count)
+        return;
+    const probe_site site = sites[first + get_global_id(0)];
+    coordinate position[DIMENSIONS];
+    FOR_AXES (axis)
+        position[axis] = (coordinate)site.position[axis];
+    if (!owns(position, &window))
+        return;
+    const footprint print = footprint_at(position, &window);
+    const real per_spacing = 1 / kc.spacing;
+    point_sums sums = {0};
+    FOR_CANDIDATES (row, &print, fluid_starts, &window, &kc) {
+        const fluid_halo b = fluid_halo_fields[row];
+        const pair p = pair_with_fluid(position, &b, &kc);
+        const real weight = p.weight * kc.weight_scale;
+        real head = 0;
+        FOR_AXES (axis) {
+            head += window.periodic[axis] ? 0 : kc.gravity[axis] * p.separation[axis];
+            sums.velocity[axis] += weight * b.velocity[axis];
+            if (axis < site.field_count)
+                sums.field[axis] +=
+                    weight * ((__global const real *)(fluid_halo_fields + row))[site.field_offset + axis];
+            const real moment = weight * p.separation[axis] * per_spacing;
+            sums.offset[axis] += moment;
+            FOR_AXES (other) {
+                sums.spread[axis][other] += moment * p.separation[other] * per_spacing;
+                sums.shear[axis][other] += moment * b.velocity[other];
+            }
+        }
+        sums.fluid += weight;
+        sums.pressure += weight * (b.pressure + b.density * head);
+        sums.density += weight * b.density;
+    }
+    if (sums.fluid < REAL(0.01))
+        return;
+    FOR_CANDIDATES (row, &print, wall_starts, &window, &kc) {
+        const wall_halo b = wall_halo_fields[row];
+        sums.solid += pair_with_wall(position, &b, &kc).weight * kc.weight_scale;
+    }
+
+    // The fluid's share of the space that is not solid is 1/2 on a flat surface.
+    const real wetness = sums.fluid / fmax(1 - sums.solid, REAL(0.05));
+    real terms[POINT_VELOCITY + DIMENSIONS];
+    terms[POINT_WETNESS] = site.is_gauge ? clamp(2 * wetness - REAL(0.5), REAL(0.0), REAL(1.0)) : wetness;
+    terms[POINT_PRESSURE] = sums.pressure / sums.fluid;
+    terms[POINT_DENSITY] = sums.density / sums.fluid;
+    fit_velocity(&sums, terms + POINT_VELOCITY);
+    if (site.field_count > 0)
+        FOR_AXES (axis)
+            terms[POINT_VELOCITY + axis] = sums.field[axis] / sums.fluid;
+    for (uint term = 0; term < (site.is_gauge ? 1 : POINT_VELOCITY + DIMENSIONS); term++)
+        commit_value(samples, row_slot + site.slot + term, terms[term], 0);
+}

@@ -1,0 +1,11 @@
+// The force on a particle of a body: the opposite of what it does to the gas.
+enum { gas_load_sums = DIMENSIONS };
+
+PAIR(gas_load, fluid) {
+    add_along(p, 2 * b->push * PER_VOLUME(SHARPNESS(b)) * p->other_factor, sum);
+}
+
+FINISH(gas_load) {
+    FOR_AXES (axis)
+        a->locals.load[axis] = sum[axis];
+}
