@@ -1,7 +1,9 @@
-// Each folder may include only those above it, and each outside library is used from one place.
+// Each layer may include only those above it, and each outside library is used from one place. Within a layer
+// too, the folders are small and include each other without a cycle.
 #include "tests/support/suite.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <ftw.h>
 #include <regex.h>
 #include <stdio.h>
@@ -43,6 +45,16 @@ static const struct {
     {"libpng", "<png\\.h>|\\<png_[a-z_]+\\(", {"io/"}},
 };
 
+enum { MOST_SOURCES = 20, MOST_FOLDERS = 128 };
+
+typedef struct folder_graph {
+    char names[MOST_FOLDERS][128];
+    int sources[MOST_FOLDERS];
+    bool includes[MOST_FOLDERS][MOST_FOLDERS];
+    size_t count;
+} folder_graph;
+
+static folder_graph tree;
 static regex_t patterns[WM_COUNT(privileges)];
 static size_t root_length, file_count;
 
@@ -55,6 +67,38 @@ static int find_layer(const char *path) {
         if (starts_with(path, layers[index].folder) && !strstr(path, ".."))
             return (int)index;
     return -1;
+}
+
+static size_t folder_of(folder_graph *graph, const char *path) {
+    const char *slash = strrchr(path, '/');
+    REQUIRE(slash && graph->count < MOST_FOLDERS);
+    char *name = graph->names[graph->count];
+    snprintf(name, sizeof graph->names[0], "%.*s", (int)(slash - path), path);
+    size_t index = 0;
+    while (strcmp(graph->names[index], name) != 0)
+        index++;
+    graph->count += index == graph->count;
+    return index;
+}
+
+static void note_include(folder_graph *graph, const char *path, const char *line) {
+    char included[256];
+    if (sscanf(line, " # include \"%255[^\"]", included) != 1)
+        return;
+    const size_t own = folder_of(graph, path), other = folder_of(graph, included);
+    graph->includes[own][other] = own != other;
+}
+
+// A folder that includes itself through others, or NULL. Warshall's closure.
+static const char *find_cycle(folder_graph *graph) {
+    for (size_t via = 0; via < graph->count; via++)
+        for (size_t from = 0; from < graph->count; from++)
+            for (size_t to = 0; to < graph->count; to++)
+                graph->includes[from][to] |= graph->includes[from][via] && graph->includes[via][to];
+    for (size_t index = 0; index < graph->count; index++)
+        if (graph->includes[index][index])
+            return graph->names[index];
+    return NULL;
 }
 
 // What this line of this file may not use, or NULL.
@@ -81,8 +125,9 @@ static const char *find_breach(const char *path, const char *line) {
 static int check_file(const char *path, const struct stat *status, int type, struct FTW *place) {
     (void)status;
     const char *extension = strrchr(path + place->base, '.');
-    if (type != FTW_F || !extension || (strcmp(extension, ".c") != 0 && strcmp(extension, ".h") != 0))
+    if (type != FTW_F || !extension || fnmatch(".@(c|h|cl|cpp)", extension, FNM_EXTMATCH) != 0)
         return 0;
+    tree.sources[folder_of(&tree, path + root_length)] += strcmp(extension, ".h") != 0;
     FILE *file = fopen(path, "r");
     REQUIRE(file);
     char line[1024];
@@ -90,6 +135,7 @@ static int check_file(const char *path, const struct stat *status, int type, str
         char *comment = strstr(line, "//");
         if (comment)
             *comment = '\0';
+        note_include(&tree, path + root_length, line);
         const char *breach = find_breach(path + root_length, line);
         if (breach)
             record_check(false, path, number, "uses %s: %s", breach, line);
@@ -109,6 +155,12 @@ static void sources_keep_to_their_layers(void) {
         CHECK(nftw(path, check_file, 16, FTW_PHYS) == 0 || errno == ENOENT);
     }
     CHECK(file_count > 50);
+    for (size_t index = 0; index < tree.count; index++)
+        record_check(tree.sources[index] <= MOST_SOURCES, tree.names[index], 0, "has %d sources; split it",
+                     tree.sources[index]);
+    const char *cycle = find_cycle(&tree);
+    record_check(!cycle, __FILE__, __LINE__, "%s includes a folder that leads back to it",
+                 cycle ? cycle : "");
 }
 
 static void breaches_are_seen(void) {
@@ -127,8 +179,19 @@ static void breaches_are_seen(void) {
     CHECK(!find_breach("engine/sph/a.c", "#include \"engine/core/model.h\""));
 }
 
+static void cycles_are_seen(void) {
+    static folder_graph graph;
+    note_include(&graph, "io/case/a.c", "#include \"io/case/b.h\"");
+    note_include(&graph, "io/case/a.c", "#include \"io/case/sph/c.h\"");
+    note_include(&graph, "io/case/sph/c.c", "#include \"io/csv/d.h\"");
+    CHECK(!find_cycle(&graph));
+    note_include(&graph, "io/csv/d.c", "#include \"io/case/b.h\"");
+    CHECK(find_cycle(&graph));
+}
+
 int main(int argc, char **argv) {
-    static const test_case tests[] = {TEST(sources_keep_to_their_layers), TEST(breaches_are_seen)};
+    static const test_case tests[] = {TEST(sources_keep_to_their_layers), TEST(breaches_are_seen),
+                                      TEST(cycles_are_seen)};
     for (size_t index = 0; index < WM_COUNT(privileges); index++)
         if (regcomp(&patterns[index], privileges[index].pattern, REG_EXTENDED | REG_NOSUB) != 0)
             return EXIT_FAILURE;
