@@ -49,10 +49,6 @@ static void destroy(void *model) {
     free(sph);
 }
 
-static wm_status describe(void *model, wm_text *text) {
-    return wm_sph_describe(model, text);
-}
-
 static wm_status open_devices(wm_sph *sph) {
     sph->halo_under_way = WM_SPH_NO_HALO;
     WM_TRY(wm_exchange_create(sph->context.partitions, &sph->exchange));
@@ -83,19 +79,11 @@ static wm_status restore(void *model, wm_reader *reader) {
     return wm_sph_prepare(sph, WM_SPH_ALL_SETS);
 }
 
-static wm_status step(void *model) {
-    return wm_sph_step(model);
-}
-
 static wm_status drain(void *model) {
     wm_sph *sph = model;
     WM_TRY(wm_sph_probes_collect(sph));
     WM_TRY(wm_sph_take_reductions(sph));
     return wm_partitions_finish(sph->context.partitions);
-}
-
-static wm_status save(void *model, wm_writer *writer) {
-    return wm_sph_save(model, writer);
 }
 
 static wm_status snapshot(void *model, wm_snapshot_writer *writer) {
@@ -143,12 +131,12 @@ static wm_status figures(void *model, wm_figures *list) {
 const wm_model_type wm_sph_model = {.name = "sph",
                                     .create = create,
                                     .destroy = destroy,
-                                    .describe = describe,
+                                    .describe = wm_sph_describe,
                                     .start = start,
                                     .restore = restore,
-                                    .step = step,
+                                    .step = wm_sph_step,
                                     .drain = drain,
-                                    .save = save,
+                                    .save = wm_sph_save,
                                     .snapshot = snapshot,
                                     .conclude = conclude,
                                     .figures = figures};

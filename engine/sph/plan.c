@@ -113,7 +113,8 @@ static void describe_rounding(const wm_sph *sph, wm_text *text) {
     }
 }
 
-wm_status wm_sph_describe(const wm_sph *sph, wm_text *text) {
+wm_status wm_sph_describe(void *model, wm_text *text) {
+    const wm_sph *sph = model;
     const wm_case *description = sph->description;
     const double step = description->time.step.given ? description->time.step.value : first_step(sph);
     WM_FOR_SETS (set, sph)

@@ -6,4 +6,4 @@
 // Collective.
 wm_status wm_sph_plan(wm_sph *sph);
 // The decisions, for `wavemote check`.
-wm_status wm_sph_describe(const wm_sph *sph, wm_text *text);
+wm_status wm_sph_describe(void *model, wm_text *text);

@@ -51,9 +51,7 @@ LATTICE_INLINE bool material_of(const fluid_halo *a, ulong id, ulong2 ids, const
 
 // `fault` takes one more than the number of a fluid whose material has no valid value.
 kernel void transfer_particles(PARTICLE_PARAMETERS, global uint *fault) {
-    const uint row = get_global_id(0);
-    if (row >= count)
-        return;
+    TAKE_ITEM(row, count);
     const sph_constants *k = &kc;
     const fluid_halo a = halo_fields[row];
     real place[DIMENSIONS], liquid[LIQUID_CHANNELS];

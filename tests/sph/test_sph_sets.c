@@ -44,7 +44,6 @@ static wm_status declare(wm_sph *sph) {
     WM_TRY(wm_sph_add_property(sph, DUST, "charge", "1", WM_SPH_HALO_STATE));
     WM_TRY(wm_sph_add_property(sph, DUST, "age", "s^2", WM_SPH_HALO_STATE));
     wm_calc calc = {.name = "drag_on_fluid",
-                    .kind = WM_PAIRWISE,
                     .reads = "position velocity density",
                     .writes = "velocity",
                     .neighbour_reads[DUST] = "position velocity density mass",
@@ -52,7 +51,6 @@ static wm_status declare(wm_sph *sph) {
                     .details = &on_fluid};
     WM_TRY(wm_sph_add_calc(sph, &calc));
     calc = (wm_calc){.name = "drag_on_dust",
-                     .kind = WM_PAIRWISE,
                      .set = DUST,
                      .reads = calc.reads,
                      .writes = "velocity",

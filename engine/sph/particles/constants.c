@@ -65,7 +65,7 @@ void wm_sph_resize_cells(wm_sph *sph, double widest) {
     set_geometry(&sph->lattice, &sph->constants);
     wm_sph_set_time(sph, sph->context.clock->time);
     WM_FOR_SUBDOMAINS (sub, sph) {
-        sub->window = wm_sph_window_around(&sph->lattice, wm_sph_all_cells(&sph->lattice));
+        sub->window = wm_sph_whole_window(&sph->lattice);
         wm_sph_tuning_fit_cells(&sph->lattice, &sub->tuning);
     }
 }

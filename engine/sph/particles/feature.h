@@ -1,5 +1,6 @@
 // A feature is one piece of SPH physics: its keys, and the hooks by which the core calls it. Any may be NULL.
-// Features are called in the order of engine/sph/physics/features.c. All hooks but `fill` are collective.
+// Features are called in the order of engine/sph/physics/features.c. Every rank calls them alike, but
+// for `fill`.
 #pragma once
 
 #include "engine/core/model.h"

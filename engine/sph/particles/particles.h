@@ -71,6 +71,6 @@ double wm_sph_wanted_width(const wm_sph *sph);
 
 // ---- storage.c. Checkpoints of the SPH model. Collective.
 
-wm_status wm_sph_save(wm_sph *sph, wm_writer *writer);
+wm_status wm_sph_save(void *model, wm_writer *writer);
 // Restores the control and the constants, and gives each subdomain an equal run of the stored particles.
 wm_status wm_sph_load(wm_sph *sph, wm_reader *reader);

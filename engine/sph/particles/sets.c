@@ -38,16 +38,25 @@ int wm_sph_find_property(const wm_sph_set *set, const char *name) {
     return -1;
 }
 
-wm_status wm_sph_insert_calc(wm_sph *sph, const wm_calc *calc, int place) {
-    if (sph->calc_count == WM_MAX_CALCS)
+static wm_status insert(const wm_sph *sph, const wm_calc *calc, wm_calc *list, int *count, int place) {
+    if (*count == WM_MAX_CALCS)
         return wm_refuse("a case may have at most %d calcs, the built-in ones included", WM_MAX_CALCS);
-    wm_calc *added = &sph->calcs[place];
-    memmove(added + 1, added, (size_t)(sph->calc_count++ - place) * sizeof *added);
+    wm_calc *added = &list[place];
+    memmove(added + 1, added, (size_t)((*count)++ - place) * sizeof *added);
     *added = *calc;
-    WM_FOR_SETS (set, sph)
-        if (sph->sets[set].is_empty)
-            added->neighbour_reads[set] = NULL;
+    WM_FOR_SETS (set, sph) {
+        added->kind = calc->neighbour_reads[set] ? WM_PAIRWISE : added->kind;
+        added->neighbour_reads[set] = sph->sets[set].is_empty ? NULL : calc->neighbour_reads[set];
+    }
     return WM_OK;
+}
+
+wm_status wm_sph_insert_calc(wm_sph *sph, const wm_calc *calc, int place) {
+    return insert(sph, calc, sph->calcs, &sph->calc_count, place);
+}
+
+wm_status wm_sph_add_on_demand_calc(wm_sph *sph, const wm_calc *calc) {
+    return insert(sph, calc, sph->on_demand_calcs, &sph->on_demand_count, sph->on_demand_count);
 }
 
 wm_status wm_sph_add_calc(wm_sph *sph, const wm_calc *calc) {

@@ -61,9 +61,12 @@ typedef struct wm_sph_written_calc {
     const char *identifier, *text;
 } wm_sph_written_calc;
 
-// Calcs take effect in the order in which they are added, or at a place in that order.
+// Calcs take effect in the order in which they are added, or at a place in that order. One that reads
+// neighbours is pairwise.
 wm_status wm_sph_add_calc(wm_sph *sph, const wm_calc *calc);
 wm_status wm_sph_insert_calc(wm_sph *sph, const wm_calc *calc, int place);
+// A calc that runs only for wm_sph_run_on_demand.
+wm_status wm_sph_add_on_demand_calc(wm_sph *sph, const wm_calc *calc);
 
 // Lets the features declare the sets and the calcs, then lays out the rows and builds the schedules.
 wm_status wm_sph_declare(wm_sph *sph);

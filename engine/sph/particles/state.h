@@ -74,7 +74,7 @@ struct wm_sph_subdomain {
     // Scratch.
     wm_buffer *cells, *slots, *ids, *tallies;
 
-    wm_sph_pass_code passes[WM_MAX_CALCS], on_demand_passes[WM_MAX_SETS];
+    wm_sph_pass_code passes[WM_MAX_CALCS], on_demand_passes[WM_MAX_CALCS];
     wm_program *probe_program, *programs[WM_SPH_MAX_FEATURES];
     WM_LIST(wm_buffer *) buffers;   // owns all of them
     WM_LIST(wm_staging *) stagings; // likewise
@@ -105,8 +105,7 @@ struct wm_sph {
     wm_property_table tables[WM_MAX_SETS];
     int set_count;
     bool variable_h; // in any set
-    // The calcs of every stage, and those that run only for wm_sph_run_on_demand, at most one for each set.
-    wm_calc calcs[WM_MAX_CALCS], on_demand_calcs[WM_MAX_SETS];
+    wm_calc calcs[WM_MAX_CALCS], on_demand_calcs[WM_MAX_CALCS];
     int calc_count, on_demand_count;
     wm_schedule schedule, on_demand;
     wm_text common_code, pass_code; // that the features put before all their kernels, and before the calcs

@@ -6,18 +6,16 @@
 
 enum { BATCH_ROWS = 1 << 18, PATH_SIZE = 64 };
 
-typedef struct stored_value {
-    const char *path;
-    wm_type type;
-    void *value;
-    bool absent; // from this case
-} stored_value;
-
-// Writes them, or reads them if there is no writer. The sound speed is among them because its default may
-// depend on the end time, which a resumed run can change.
+// Writes single values, or reads them if there is no writer. The sound speed is among them because its
+// default may depend on the end time, which a resumed run can change.
 static wm_status transfer_values(wm_sph *sph, wm_writer *writer, wm_reader *reader) {
     wm_sph_control *control = &sph->control;
-    const stored_value values[] = {
+    const struct stored_value {
+        const char *path;
+        wm_type type;
+        void *value;
+        bool absent; // from this case
+    } values[] = {
         {"sph/sound_speed", WM_F64, &sph->constants.sound_speed, false},
         {"sph/control/step_size", WM_F64, &control->step_size, false},
         {"sph/control/shifting_speed", WM_F64, &control->shift_speed, false},
@@ -32,7 +30,7 @@ static wm_status transfer_values(wm_sph *sph, wm_writer *writer, wm_reader *read
         {"sph/control/widest", WM_F64, &control->widest, !sph->variable_h},
         {"sph/widest_smoothing", WM_F64, &sph->constants.widest_smoothing, !sph->variable_h},
     };
-    for (const stored_value *item = values; item < values + WM_COUNT(values); item++)
+    for (const struct stored_value *item = values; item < values + WM_COUNT(values); item++)
         if (!item->absent)
             WM_TRY(writer ? writer->values(writer, item->path, item->type, 1, item->value)
                           : reader->values(reader, item->path, item->type, 1, item->value));
@@ -51,7 +49,8 @@ static wm_status save_set(const wm_sph *sph, int set, wm_writer *writer) {
     return status;
 }
 
-wm_status wm_sph_save(wm_sph *sph, wm_writer *writer) {
+wm_status wm_sph_save(void *model, wm_writer *writer) {
+    wm_sph *sph = model;
     const size_t dimensions = (size_t)sph->lattice.dimensions;
     WM_TRY(transfer_values(sph, writer, NULL));
     WM_TRY(writer->values(writer, "sph/position_origin", WM_F64, dimensions, sph->constants.origin));

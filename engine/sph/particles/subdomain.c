@@ -18,34 +18,22 @@ wm_status wm_sph_new_staging(wm_sph_subdomain *sub, size_t bytes, wm_staging **s
     return WM_OK;
 }
 
-typedef struct buffer_plan {
-    wm_buffer **buffer;
-    const char *name;
-    wm_type type;
-} buffer_plan;
-
-static wm_status create_buffers(wm_sph_subdomain *sub, const buffer_plan *plans, size_t count) {
-    for (size_t index = 0; index < count; index++)
-        WM_TRY(wm_sph_new_buffer(sub, plans[index].name, plans[index].type, 0, plans[index].buffer));
-    return WM_OK;
-}
-
 static wm_status open_set(wm_sph *sph, wm_sph_particles *own) {
-    const buffer_plan plans[] = {{&own->rows[WM_HALO_FIELDS], "halo fields", WM_BYTES},
-                                 {&own->rows[WM_LOCAL_FIELDS], "local fields", WM_BYTES},
-                                 {&own->spare[WM_HALO_FIELDS], "halo fields", WM_BYTES},
-                                 {&own->spare[WM_LOCAL_FIELDS], "local fields", WM_BYTES},
-                                 {&own->third, "halo fields", WM_BYTES},
-                                 {&own->kept_rates, "rates", WM_BYTES},
-                                 {&own->starts, "cell table", WM_U32},
-                                 {&own->clusters, "clusters", WM_BYTES},
-                                 {&own->all_clusters, "clusters", WM_BYTES},
-                                 {&own->lists, "neighbour lists", WM_BYTES},
-                                 {&own->sends.rows, "send lists", WM_U32},
-                                 {&own->receives.rows, "receive lists", WM_U32}};
+    wm_sph_subdomain *sub = own->sub;
+    for (int kind = 0; kind < WM_ROW_KINDS; kind++) {
+        WM_TRY(wm_sph_new_buffer(sub, "particles", WM_BYTES, 0, &own->rows[kind]));
+        WM_TRY(wm_sph_new_buffer(sub, "particles", WM_BYTES, 0, &own->spare[kind]));
+    }
+    WM_TRY(wm_sph_new_buffer(sub, "particles", WM_BYTES, 0, &own->third));
+    WM_TRY(wm_sph_new_buffer(sub, "rates", WM_BYTES, 0, &own->kept_rates));
+    WM_TRY(wm_sph_new_buffer(sub, "cell table", WM_U32, 0, &own->starts));
+    WM_TRY(wm_sph_new_buffer(sub, "clusters", WM_BYTES, 0, &own->clusters));
+    WM_TRY(wm_sph_new_buffer(sub, "clusters", WM_BYTES, 0, &own->all_clusters));
+    WM_TRY(wm_sph_new_buffer(sub, "neighbour lists", WM_BYTES, 0, &own->lists));
+    WM_TRY(wm_sph_new_buffer(sub, "send lists", WM_U32, 0, &own->sends.rows));
+    WM_TRY(wm_sph_new_buffer(sub, "receive lists", WM_U32, 0, &own->receives.rows));
     WM_TAKE(&sph->arena, own->sends.counts, sph->context.partitions->count);
     WM_TAKE(&sph->arena, own->receives.counts, sph->context.partitions->count);
-    WM_TRY(create_buffers(own->sub, plans, WM_COUNT(plans)));
     own->current = own->written = own->rows[WM_HALO_FIELDS];
     return wm_buffer_make_expendable(own->lists);
 }
@@ -63,20 +51,19 @@ static wm_status upload_tableau(const wm_sph *sph, wm_sph_subdomain *sub) {
 }
 
 wm_status wm_sph_subdomain_open(wm_sph *sph, wm_sph_subdomain *sub) {
-    const buffer_plan plans[] = {{&sub->peer_boxes, "partition boxes", WM_BYTES},
-                                 {&sub->outbox[WM_HALO_FIELDS], "outgoing halo fields", WM_BYTES},
-                                 {&sub->outbox[WM_LOCAL_FIELDS], "outgoing local fields", WM_BYTES},
-                                 {&sub->inbox, "incoming halo fields", WM_BYTES},
-                                 {&sub->cells, "particle cells", WM_U32},
-                                 {&sub->slots, "particle slots", WM_U32},
-                                 {&sub->ids, "particle ids", WM_U64},
-                                 {&sub->tallies, "tallies", WM_U32}};
-    WM_TRY(create_buffers(sub, plans, WM_COUNT(plans)));
+    WM_TRY(wm_sph_new_buffer(sub, "partition boxes", WM_BYTES, 0, &sub->peer_boxes));
+    WM_TRY(wm_sph_new_buffer(sub, "outgoing halo fields", WM_BYTES, 0, &sub->outbox[WM_HALO_FIELDS]));
+    WM_TRY(wm_sph_new_buffer(sub, "outgoing local fields", WM_BYTES, 0, &sub->outbox[WM_LOCAL_FIELDS]));
+    WM_TRY(wm_sph_new_buffer(sub, "incoming halo fields", WM_BYTES, 0, &sub->inbox));
+    WM_TRY(wm_sph_new_buffer(sub, "particle cells", WM_U32, 0, &sub->cells));
+    WM_TRY(wm_sph_new_buffer(sub, "particle slots", WM_U32, 0, &sub->slots));
+    WM_TRY(wm_sph_new_buffer(sub, "particle ids", WM_U64, 0, &sub->ids));
+    WM_TRY(wm_sph_new_buffer(sub, "tallies", WM_U32, 0, &sub->tallies));
     WM_FOR_SETS (set, sph) {
         sub->sets[set] = (wm_sph_particles){.sph = sph, .set = &sph->sets[set], .sub = sub};
         WM_TRY(open_set(sph, &sub->sets[set]));
     }
-    sub->window = wm_sph_window_around(&sph->lattice, wm_sph_all_cells(&sph->lattice));
+    sub->window = wm_sph_whole_window(&sph->lattice);
     WM_TAKE(&sph->arena, sub->peers, sph->context.partitions->count);
     WM_TRY(
         wm_sph_new_buffer(sub, "step reductions", WM_BYTES, 2 * sizeof(wm_sph_reductions), &sub->reductions));

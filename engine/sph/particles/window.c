@@ -51,8 +51,9 @@ wm_sph_window wm_sph_window_around(const wm_sph_lattice *lattice, wm_cell_box ow
     return window;
 }
 
-wm_cell_box wm_sph_all_cells(const wm_sph_lattice *lattice) {
-    return (wm_cell_box){.high = {lattice->cells[0], lattice->cells[1], lattice->cells[2]}};
+wm_sph_window wm_sph_whole_window(const wm_sph_lattice *lattice) {
+    const int32_t *cells = lattice->cells;
+    return wm_sph_window_around(lattice, (wm_cell_box){.high = {cells[0], cells[1], cells[2]}});
 }
 
 bool wm_sph_boxes_meet(const wm_sph_lattice *lattice, const wm_cell_box *a, const wm_cell_box *b,

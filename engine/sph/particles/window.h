@@ -16,7 +16,7 @@ typedef struct wm_sph_window {
 } wm_sph_window;
 
 wm_sph_window wm_sph_window_around(const wm_sph_lattice *lattice, wm_cell_box owned);
-wm_cell_box wm_sph_all_cells(const wm_sph_lattice *lattice);
+wm_sph_window wm_sph_whole_window(const wm_sph_lattice *lattice);
 // Whether a cell of one box lies within `margin` cells of a cell of the other.
 bool wm_sph_boxes_meet(const wm_sph_lattice *lattice, const wm_cell_box *a, const wm_cell_box *b, int margin);
 

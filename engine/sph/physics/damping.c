@@ -7,9 +7,8 @@
 // fiftieth of its height. A stronger zone reflects more from its slope than it gains.
 static const double usual_decay = 8;
 
-static const wm_calc calcs[] = {{"damping_zones", WM_POINTWISE, WM_FLUID, .reads = "position velocity",
-                                 .writes = "velocity", .integrating = true},
-                                {0}};
+static const wm_calc calcs[] = {
+    {.name = "damping_zones", .reads = "position velocity", .writes = "velocity", .integrating = true}, {0}};
 
 static bool is_used(const wm_sph_case *description) {
     return description->damping_zone_count > 0;

@@ -25,18 +25,20 @@ static const wm_sph_property properties[] = {
     "position velocity density rest_density thermal_energy smoothing_length sound_speed push limiter"
 
 static const wm_calc calcs[] = {
-    {"gas_guess", WM_POINTWISE, WM_FLUID, .reads = "smoothing_length", .writes = "smoothing_guess"},
-    {"gas_density", WM_PAIRWISE, WM_FLUID,
+    {.name = "gas_guess", .reads = "smoothing_length", .writes = "smoothing_guess"},
+    {.name = "gas_density",
      .reads = "position smoothing_length smoothing_guess rest_density thermal_energy",
      .neighbour_reads = {"position", "position"},
      .writes = "smoothing_length density pressure sound_speed push"},
-    {"gas_dynamics", WM_PAIRWISE, WM_FLUID, .reads = GAS_STATE, .neighbour_reads = {GAS_STATE, "position"},
-     .writes = "position velocity thermal_energy smoothing_length", .integrating = true,
+    {.name = "gas_dynamics",
+     .reads = GAS_STATE,
+     .neighbour_reads = {GAS_STATE, "position"},
+     .writes = "position velocity thermal_energy smoothing_length",
+     .integrating = true,
      .leaves = "limiter signal_speed"},
     {0}};
-static const wm_calc gas_load = {"gas_load",
-                                 WM_PAIRWISE,
-                                 WM_WALL,
+static const wm_calc gas_load = {.name = "gas_load",
+                                 .set = WM_WALL,
                                  .reads = "position",
                                  .neighbour_reads = {"position smoothing_length push"},
                                  .writes = "load"};
@@ -46,7 +48,7 @@ static bool is_used(const wm_sph_case *description) {
 }
 
 static wm_status declare(wm_sph *sph) {
-    wm_sph_offer_loads(sph, &gas_load);
+    WM_TRY(wm_sph_offer_loads(sph, &gas_load));
     return wm_source_append(&sph->common_code, "sph/physics/gas/gas.cl");
 }
 

@@ -7,15 +7,20 @@
 extern const wm_sph_feature wm_sph_open_sides_feature;
 static const char entered_path[] = "sph/control/entered";
 
-static const wm_calc open_sides = {"open_sides", WM_POINTWISE, WM_FLUID,
+static const wm_calc open_sides = {.name = "open_sides",
                                    .reads = "position anchor inlet? rest_density?",
                                    .writes = "position velocity density"};
-static const wm_calc calcs[] = {
-    {"buffer_lag", WM_PAIRWISE, WM_FLUID, .reads = "position pressure velocity inlet?",
-     .neighbour_reads = {"position pressure velocity density"}, .integrating = true, .leaves = "lag"},
-    {"buffer_rates", WM_POINTWISE, WM_FLUID, .reads = "position velocity density lag inlet?",
-     .writes = "velocity density", .integrating = true, .overrules = true},
-    {0}};
+static const wm_calc calcs[] = {{.name = "buffer_lag",
+                                 .reads = "position pressure velocity inlet?",
+                                 .neighbour_reads = {"position pressure velocity density"},
+                                 .integrating = true,
+                                 .leaves = "lag"},
+                                {.name = "buffer_rates",
+                                 .reads = "position velocity density lag inlet?",
+                                 .writes = "velocity density",
+                                 .integrating = true,
+                                 .overrules = true},
+                                {0}};
 
 static unsigned inlet_sides(const wm_sph *sph) {
     return wm_sph_sides_of_kind(sph->description->sph, WM_SIDE_INLET);

@@ -15,10 +15,11 @@ static bool is_used(const wm_sph_case *description) {
 static wm_status declare(wm_sph *sph) {
     const bool integrates = !sph->description->sph->summation_density;
     wm_text_print(&sph->pass_code, "#define INTEGRATES_DENSITY %d\n", integrates);
-    return wm_sph_add_calc(
-        sph, &(wm_calc){"shifting", WM_PAIRWISE, WM_FLUID, .reads = "position density rest_density?",
-                        .neighbour_reads = {"position density", "position"},
-                        .writes = integrates ? "position density" : "position", .integrating = true});
+    return wm_sph_add_calc(sph, &(wm_calc){.name = "shifting",
+                                           .reads = "position density rest_density?",
+                                           .neighbour_reads = {"position density", "position"},
+                                           .writes = integrates ? "position density" : "position",
+                                           .integrating = true});
 }
 
 static wm_status set_constants(wm_sph *sph) {

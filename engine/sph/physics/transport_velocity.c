@@ -1,10 +1,11 @@
 // The transport velocity, which keeps the particles of two schemes even.
 #include "engine/sph/physics/fluid/fluid.h"
 
-static const wm_calc calcs[] = {{"transport_velocity", WM_PAIRWISE, WM_FLUID,
+static const wm_calc calcs[] = {{.name = "transport_velocity",
                                  .reads = "position velocity density",
                                  .neighbour_reads = {"position pressure velocity density", "position"},
-                                 .writes = "position velocity", .integrating = true},
+                                 .writes = "position velocity",
+                                 .integrating = true},
                                 {0}};
 
 static bool is_used(const wm_sph_case *description) {

@@ -11,8 +11,10 @@ static const wm_sph_key keys[] = {{"turbulence",
 static const wm_sph_property properties[] = {{"material_viscosity", "Pa*s", WM_SPH_INTERNAL_STATE}, {0}};
 
 static const wm_calc calcs[] = {
-    {"eddy_viscosity", WM_PAIRWISE, WM_FLUID, .reads = "position velocity material_viscosity rest_density?",
-     .neighbour_reads = {"position velocity density", "position velocity surface"}, .integrating = true,
+    {.name = "eddy_viscosity",
+     .reads = "position velocity material_viscosity rest_density?",
+     .neighbour_reads = {"position velocity density", "position velocity surface"},
+     .integrating = true,
      .leaves = "viscosity"},
     {0}};
 

@@ -51,4 +51,4 @@ wm_status wm_sph_take_reductions(wm_sph *sph);
 
 // After the first distribution: derives what the initial state leaves out, and plans the first step.
 wm_status wm_sph_begin(wm_sph *sph);
-wm_status wm_sph_step(wm_sph *sph);
+wm_status wm_sph_step(void *model);

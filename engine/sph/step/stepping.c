@@ -58,7 +58,8 @@ wm_status wm_sph_begin(wm_sph *sph) {
     return wm_sph_probes_sample(sph);
 }
 
-wm_status wm_sph_step(wm_sph *sph) {
+wm_status wm_sph_step(void *model) {
+    wm_sph *sph = model;
     wm_clock *clock = sph->context.clock;
     const double size = sph->control.step_size;
     WM_TRY(take_step(sph, sph->context.scheme, size));

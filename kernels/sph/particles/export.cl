@@ -7,9 +7,7 @@ typedef struct {
 // Rows of the halo get the key `beyond`, which sorts them last.
 __kernel void list_ids(uint count, __global const own_local *local_fields, cell_window window, ulong beyond,
                        __global ulong *ids, __global uint *rows) {
-    const uint row = get_global_id(0);
-    if (row >= count)
-        return;
+    TAKE_ITEM(row, count);
     LOAD_REBUILD_POSITION(rebuild_position, local_fields, row);
     ids[row] = owns(rebuild_position, &window) ? local_fields[row].id : beyond;
     rows[row] = row;
@@ -19,9 +17,7 @@ __kernel void list_ids(uint count, __global const own_local *local_fields, cell_
 __kernel void gather_property(uint first, uint count, __global const uint *rows,
                               __global const row_word *from, uint stride, uint offset, uint words,
                               __global row_word *to) {
-    const uint index = get_global_id(0);
-    if (index >= count)
-        return;
+    TAKE_ITEM(index, count);
     for (uint word = 0; word < words; word++)
         to[index * words + word] = from[(size_t)rows[first + index] * stride + offset + word];
 }

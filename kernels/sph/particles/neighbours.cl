@@ -17,9 +17,7 @@ SPH_INLINE bool is_near_cut(int first, int end, int axis, const cell_window *win
 __kernel void cut_clusters(uint strip_count, uint strip_cells, uint cluster_cells,
                            __global const uint *starts, cell_window window, __global uint *offsets,
                            __global cluster *clusters) {
-    const uint strip = get_global_id(0);
-    if (strip >= strip_count)
-        return;
+    TAKE_ITEM(strip, strip_count);
     const cell_box box = window.owned;
     const uint per_row = (box.high[0] - box.low[0] + strip_cells - 1) / strip_cells;
     const uint row = strip / per_row, rows = box.high[1] - box.low[1];
@@ -59,9 +57,7 @@ __kernel void cut_clusters(uint strip_count, uint strip_cells, uint cluster_cell
 // run.
 __kernel void mark_wet(uint count, __global const cluster *clusters, __global const own_local *local_fields,
                        cell_window window, sph_constants kc, __global uint *offsets SETS(STARTS_ARGUMENT)) {
-    const uint index = get_global_id(0);
-    if (index >= count)
-        return;
+    TAKE_ITEM(index, count);
     const footprint print = footprint_of(clusters[index], local_fields, &window);
     uint candidates = 0;
     SETS(COUNT_CANDIDATES)
@@ -214,9 +210,7 @@ SPH_INLINE uint list_close(list_writer *list) {
 __kernel void list_neighbours(uint cluster_count, __global cluster *clusters,
                               __global const own_local *local_fields, cell_window window, sph_constants kc,
                               __global uint4 *restrict lists, uint list_quads SOURCES(SOURCE_ARGUMENTS)) {
-    const uint index = get_global_id(0);
-    if (index >= cluster_count)
-        return;
+    TAKE_ITEM(index, cluster_count);
     cluster members = clusters[index];
     const footprint print = footprint_of(members, local_fields, &window);
     const cutoff_test test = cutoff_test_of(members, local_fields, &kc);

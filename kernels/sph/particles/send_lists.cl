@@ -26,9 +26,7 @@ SPH_INLINE bool is_listed(__global const own_local *local_fields, uint row, int 
 __kernel void list_rows(uint count, __global const own_local *local_fields, cell_window window, int kind,
                         uint peer_count, __global const cell_box *peer_boxes, __global uint *offsets,
                         __global uint *peer_totals, __global uint *listed_peers, __global uint *listed_rows) {
-    const uint row = get_global_id(0);
-    if (row >= count)
-        return;
+    TAKE_ITEM(row, count);
     int cell[3], margin;
     uint found = 0;
     if (is_listed(local_fields, row, kind, &window, cell, &margin))
@@ -52,9 +50,7 @@ __kernel void list_rows(uint count, __global const own_local *local_fields, cell
 __kernel void pack_rows(uint count, __global const uint *rows, __global const own_halo *halo_fields,
                         __global const own_local *local_fields, __global own_halo *packed_halo_fields,
                         __global own_local *packed_local_fields) {
-    const uint index = get_global_id(0);
-    if (index >= count)
-        return;
+    TAKE_ITEM(index, count);
     packed_halo_fields[index] = halo_fields[rows[index]];
     if (packed_local_fields)
         packed_local_fields[index] = local_fields[rows[index]];

@@ -3,9 +3,7 @@
 // Drops the halo and the particles that have left through an open side, and notes where the rest are.
 __kernel void release_rows(uint count, __global const own_halo *halo_fields, __global own_local *local_fields,
                            cell_window window) {
-    const uint row = get_global_id(0);
-    if (row >= count)
-        return;
+    TAKE_ITEM(row, count);
     LOAD_REBUILD_POSITION(rebuild_position, local_fields, row);
     bool outside = false;
     FOR_AXES (axis) {
@@ -22,9 +20,7 @@ __kernel void release_rows(uint count, __global const own_halo *halo_fields, __g
 
 __kernel void count_cells(uint count, __global const own_local *local_fields, cell_window window,
                           __global uint *starts, __global uint *cells, __global uint *slots) {
-    const uint row = get_global_id(0);
-    if (row >= count)
-        return;
+    TAKE_ITEM(row, count);
     LOAD_REBUILD_POSITION(rebuild_position, local_fields, row);
     int cell[3];
     cell_of(rebuild_position, &window, cell);

@@ -14,6 +14,12 @@
 typedef TRAIT(OWN, halo) own_halo;
 typedef TRAIT(OWN, local) own_local;
 
+// Names the work-item's index, and ends those that only pad the launch.
+#define TAKE_ITEM(name, count)                                                                               \
+    const uint name = get_global_id(0);                                                                      \
+    if (name >= (count))                                                                                     \
+    return
+
 // A position is a fixed-point fraction of its axis' range. Differences are exact anywhere, and on a
 // periodic axis, whose range is the period, they wrap to the nearest image by themselves.
 #if REAL_IS_DOUBLE

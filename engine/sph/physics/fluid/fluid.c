@@ -146,6 +146,6 @@ const wm_sph_feature wm_sph_fluid_feature = {.declare = declare,
                                              .snapshot = snapshot};
 
 static const wm_calc falling[] = {
-    {"gravity", WM_POINTWISE, WM_FLUID, .reads = "position", .writes = "velocity", .integrating = true}, {0}};
+    {.name = "gravity", .reads = "position", .writes = "velocity", .integrating = true}, {0}};
 
 const wm_sph_feature wm_sph_gravity_feature = {.calcs = falling};

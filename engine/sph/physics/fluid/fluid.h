@@ -23,7 +23,7 @@ wm_status wm_sph_fill_finite(const wm_sph *sph, const wm_sph_site *site, wm_sph_
 // Whether any body moves, or any probe would follow it if it did.
 bool wm_sph_follows_bodies(const wm_sph_case *description);
 // Adds the calc that publishes the walls' `load` on demand, if anything will ask for that.
-void wm_sph_offer_loads(wm_sph *sph, const wm_calc *calc);
+wm_status wm_sph_offer_loads(wm_sph *sph, const wm_calc *calc);
 // The `prepare` of a probe that reads the loads.
 wm_status wm_sph_prepare_loads(wm_sph *sph, const wm_sph_reading *reading);
 // The place at which a calc on the walls shares the kernel that finds their pressure.

@@ -13,8 +13,8 @@ static const wm_sph_property properties[] = {{"pressure", "Pa", WM_PROPERTY_HALO
                                              {"load", "m/s^2", WM_SPH_VECTOR},
                                              {0}};
 
-static const wm_calc stop_at_sides = {"stop_at_sides", WM_POINTWISE, WM_FLUID,
-                                      .reads = "position velocity inlet?", .writes = "position velocity"};
+static const wm_calc stop_at_sides = {
+    .name = "stop_at_sides", .reads = "position velocity inlet?", .writes = "position velocity"};
 
 static wm_status declare(wm_sph *sph) {
     const wm_sph_case *description = sph->description->sph;
@@ -35,13 +35,12 @@ bool wm_sph_follows_bodies(const wm_sph_case *description) {
     return follows;
 }
 
-void wm_sph_offer_loads(wm_sph *sph, const wm_calc *calc) {
+wm_status wm_sph_offer_loads(wm_sph *sph, const wm_calc *calc) {
     const wm_sph_case *description = sph->description->sph;
     bool is_wanted = wm_sph_follows_bodies(description);
     for (size_t index = 0; index < description->probe_count; index++)
         is_wanted |= description->probes[index].kind == WM_PROBE_FORCE;
-    if (is_wanted)
-        sph->on_demand_calcs[sph->on_demand_count++] = *calc;
+    return is_wanted ? wm_sph_add_on_demand_calc(sph, calc) : WM_OK;
 }
 
 int wm_sph_place_for_wall_calc(const wm_sph *sph) {

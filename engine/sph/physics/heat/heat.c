@@ -56,30 +56,23 @@ static wm_status declare_properties(wm_sph *sph) {
 }
 
 static const wm_calc temperature = {
-    "heat_temperature",
-    WM_POINTWISE,
-    WM_FLUID,
+    .name = "heat_temperature",
     .reads = "position temperature_change settled_rise",
     .writes = "temperature temperature_rise temperature_change settled_rise heating",
     .follows_advance = true};
-static const wm_calc walls = {"heat_walls",
-                              WM_PAIRWISE,
-                              WM_WALL,
+static const wm_calc walls = {.name = "heat_walls",
+                              .set = WM_WALL,
                               .reads = "position solid",
                               .neighbour_reads = {"position density temperature_rise thermal_conductivity?"},
                               .writes = "holds_temperature ghost_rise heat_supply heat_flow"};
 static const wm_calc conduction = {
-    "heat_conduction",
-    WM_PAIRWISE,
-    WM_FLUID,
+    .name = "heat_conduction",
     .reads = "position density temperature_rise heating heat_capacity rest_density? thermal_conductivity?",
     .neighbour_reads = {"position density temperature_rise thermal_conductivity?",
                         "position holds_temperature ghost_rise heat_supply"},
     .writes = "position temperature_change",
     .integrating = true};
-static const wm_calc buoyancy = {"heat_buoyancy",
-                                 WM_POINTWISE,
-                                 WM_FLUID,
+static const wm_calc buoyancy = {.name = "heat_buoyancy",
                                  .reads = "position temperature_rise thermal_expansion",
                                  .writes = "velocity",
                                  .integrating = true};

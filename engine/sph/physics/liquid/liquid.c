@@ -5,52 +5,40 @@
 
 #include <math.h>
 
-static const wm_calc density_sum = {"density_sum",
-                                    WM_PAIRWISE,
-                                    WM_FLUID,
+static const wm_calc density_sum = {.name = "density_sum",
                                     .reads = "position rest_density?",
                                     .neighbour_reads = {"position", "position"},
                                     .writes = "density"};
-static const wm_calc tait_pressure = {"tait_pressure", WM_POINTWISE, WM_FLUID,
-                                      .reads = "density rest_density?", .writes = "pressure"};
-static const wm_calc wall_state = {"wall_state",
-                                   WM_PAIRWISE,
-                                   WM_WALL,
+static const wm_calc tait_pressure = {
+    .name = "tait_pressure", .reads = "density rest_density?", .writes = "pressure"};
+static const wm_calc wall_state = {.name = "wall_state",
+                                   .set = WM_WALL,
                                    .reads = "position solid motion? acceleration?",
                                    .neighbour_reads = {"position pressure velocity density"},
                                    .writes = "pressure velocity"};
 static const wm_calc wall_load = {
-    "wall_load",
-    WM_PAIRWISE,
-    WM_WALL,
+    .name = "wall_load",
+    .set = WM_WALL,
     .reads = "position pressure velocity surface",
     .neighbour_reads = {"position pressure velocity density rest_density? viscosity?"},
     .writes = "load"};
 static const wm_calc continuity = {
-    "continuity",
-    WM_PAIRWISE,
-    WM_FLUID,
+    .name = "continuity",
     .reads = "position velocity density rest_density?",
     .neighbour_reads = {"position velocity density rest_density?", "position motion?"},
     .integrating = true};
-static const wm_calc density_diffusion = {"density_diffusion",
-                                          WM_PAIRWISE,
-                                          WM_FLUID,
+static const wm_calc density_diffusion = {.name = "density_diffusion",
                                           .reads = "position pressure density rest_density?",
                                           .neighbour_reads = {"position pressure density rest_density?"},
                                           .integrating = true};
-static const wm_calc momentum = {"momentum",
-                                 WM_PAIRWISE,
-                                 WM_FLUID,
+static const wm_calc momentum = {.name = "momentum",
                                  .reads = "position pressure velocity density rest_density?",
                                  .neighbour_reads = {"position pressure velocity density rest_density?",
                                                      "position pressure velocity surface"},
                                  .writes = "position velocity",
                                  .integrating = true};
 static const wm_calc laminar_viscosity = {
-    "laminar_viscosity",
-    WM_PAIRWISE,
-    WM_FLUID,
+    .name = "laminar_viscosity",
     .reads = "position velocity density viscosity?",
     .neighbour_reads = {"position velocity density viscosity?", "position velocity surface"},
     .writes = "velocity",
@@ -99,7 +87,7 @@ static wm_status declare(wm_sph *sph) {
                                     &momentum};
     for (size_t index = 0; index < WM_COUNT(calcs); index++)
         WM_TRY(calcs[index] ? wm_sph_add_calc(sph, calcs[index]) : WM_OK);
-    wm_sph_offer_loads(sph, &wall_load);
+    WM_TRY(wm_sph_offer_loads(sph, &wall_load));
     wm_text_print(&sph->common_code, "#define IS_EDAC %d\n#define HAS_ARTIFICIAL_VISCOSITY %d\n", edac,
                   description->artificial_viscosity > 0);
     WM_TRY(wm_source_append(&sph->common_code, "sph/physics/liquid/liquid.cl"));
@@ -178,8 +166,10 @@ const wm_sph_feature wm_sph_liquid_feature = {.is_used = is_liquid,
                                               .set_constants = set_constants,
                                               .fill = fill};
 
-static const wm_calc barrier[] = {{"body_barrier", WM_PAIRWISE, WM_FLUID, .reads = "position",
-                                   .neighbour_reads = {NULL, "position surface"}, .writes = "velocity",
+static const wm_calc barrier[] = {{.name = "body_barrier",
+                                   .reads = "position",
+                                   .neighbour_reads = {NULL, "position surface"},
+                                   .writes = "velocity",
                                    .integrating = true},
                                   {0}};
 

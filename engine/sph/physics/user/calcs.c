@@ -65,7 +65,7 @@ static wm_status attach_text(wm_arena *arena, const char *identifier, wm_status 
 
 static wm_status add_wall_values(wm_sph *sph) {
     wm_calc_context *context = &wm_sph_user_of(sph)->context;
-    wm_calc calc = {"wall_values", WM_POINTWISE, WM_WALL, .reads = "position solid"};
+    wm_calc calc = {.name = "wall_values", .set = WM_WALL, .reads = "position solid"};
     for (size_t index = 0; index < context->user->property_count; index++)
         if (context->user->properties[index].walls)
             WM_TRY(add_name(context->arena, &calc.writes, context->user->properties[index].name));

@@ -69,9 +69,7 @@ SPH_INLINE touch next_touch(const wall_search *search, uint own_row, uint least)
 // Marks the particles that may touch another body before the next rebuild.
 __kernel void mark_near(SCENE_ARGUMENTS, uint count, __global wall_local *local_fields,
                         __global const uint *starts, cell_window window) {
-    const uint own_row = get_global_id(0);
-    if (own_row >= count)
-        return;
+    TAKE_ITEM(own_row, count);
     local_fields[own_row].is_near = 0;
     const uint solid = local_fields[own_row].solid;
     LOAD_REBUILD_POSITION(rebuild_position, local_fields, own_row);
@@ -139,9 +137,7 @@ SPH_INLINE real clearance(const coordinate *position, int axis, int end, const s
 __kernel void sum_contacts(SCENE_ARGUMENTS, uint count, __global const wall_halo *halo_fields,
                            __global const wall_local *local_fields, __global const uint *starts,
                            __global const real *grips, cell_window window, __global long *sums) {
-    const uint row = get_global_id(0);
-    if (row >= count)
-        return;
+    TAKE_ITEM(row, count);
     const uint solid = local_fields[row].solid;
     if (solid >= BODY_COUNT || (bodies[solid].kind != FREE && !local_fields[row].is_near))
         return;

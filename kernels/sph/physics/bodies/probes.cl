@@ -41,9 +41,7 @@ __kernel void sum_torque(SUMMING_ARGUMENTS, __global const wall_local *local_fie
 // from its reference point. A site is `stride` words that begin with its position.
 __kernel void carry_sites(SCENE_ARGUMENTS, uint first, uint count, uint stride, real x, real y, real z,
                           real rise, uint body, __global ulong *sites) {
-    const uint index = get_global_id(0);
-    if (index >= count)
-        return;
+    TAKE_ITEM(index, count);
     const real3 lever = (real3)(x, y, z) + (real)index * rise * unit_vector(DIMENSIONS - 1);
     coordinate position[DIMENSIONS];
     locate(VECTOR(bodies[body].reference) + lever + displacement_of(poses + body, lever), position, &kc,

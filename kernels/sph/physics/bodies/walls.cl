@@ -6,9 +6,7 @@ __kernel void start_walls(uint count, __global const wall_halo *halo_fields,
                           __global wall_local *local_fields, __global const uint *starts,
                           __global const body_constants *bodies, cell_window window, sph_constants kc,
                           body_shared shared) {
-    const uint own_row = get_global_id(0);
-    if (own_row >= count)
-        return;
+    TAKE_ITEM(own_row, count);
     LOAD_REBUILD_POSITION(rebuild_position, local_fields, own_row);
     FOR_AXES (axis)
         local_fields[own_row].home[axis] = rebuild_position[axis];
@@ -40,9 +38,7 @@ __kernel void start_walls(uint count, __global const wall_halo *halo_fields,
 __kernel void place_walls(SCENE_ARGUMENTS, uint count, __global wall_halo *halo_fields,
                           __global wall_local *local_fields, cell_window window, uint ends_step,
                           __global step_reductions *reductions, uint reduction_slot) {
-    const uint row = get_global_id(0);
-    if (row >= count)
-        return;
+    TAKE_ITEM(row, count);
     __global wall_local *locals = local_fields + row;
     if (locals->solid >= BODY_COUNT || bodies[locals->solid].kind == FIXED)
         return;
@@ -89,9 +85,7 @@ __kernel void place_walls(SCENE_ARGUMENTS, uint count, __global wall_halo *halo_
 __kernel void list_moving_ids(uint count, __global const wall_local *local_fields,
                               __global const body_constants *bodies, cell_window window, ulong beyond,
                               __global ulong *ids, __global uint *rows, __global uint *total) {
-    const uint row = get_global_id(0);
-    if (row >= count)
-        return;
+    TAKE_ITEM(row, count);
     LOAD_REBUILD_POSITION(rebuild_position, local_fields, row);
     const uint solid = local_fields[row].solid;
     const bool is_listed =
