@@ -1,9 +1,6 @@
 #include "engine/coupling/lattice.h"
 
 #include "engine/case/sph.h"
-#include "engine/fdtd/monitors/energy.h"
-
-#include <stdlib.h>
 
 enum { SUMMING_ITEMS_PER_UNIT = 512 };
 
@@ -49,16 +46,12 @@ wm_lattice_patch wm_lattice_patch_of(const wm_lattice *lattice, const wm_patches
 
 static wm_status start_program(const wm_lattice *lattice, int local, wm_program **program) {
     const wm_case *description = lattice->plan->description;
-    wm_text source = {0};
+    WM_SCOPED(wm_text_free) wm_text source = {0};
     wm_text_print(&source, "#define DIMENSIONS %d\n#define POLES 0\n", description->dimensions);
-    wm_status status = wm_source_append(&source, "coupling/lattice.cl");
-    if (status == WM_OK)
-        status = wm_source_append(&source, "coupling/messages.cl");
-    if (status == WM_OK)
-        status = wm_program_start(lattice->plan->partitions->devices[local], "coupling messages", &source,
-                                  description->precision, program);
-    wm_text_free(&source);
-    return status;
+    WM_TRY(wm_source_append(&source, "coupling/lattice.cl"));
+    WM_TRY(wm_source_append(&source, "coupling/messages.cl"));
+    return wm_program_start(lattice->plan->partitions->devices[local], "coupling messages", &source,
+                            description->precision, program);
 }
 
 wm_status wm_patches_open(const wm_lattice *lattice, wm_arena *arena, wm_patches *patches) {
@@ -128,29 +121,16 @@ static wm_status run_messages(const wm_lattice *lattice, const char *kernel, con
     return WM_OK;
 }
 
-static wm_status pass(const wm_lattice *lattice, wm_patches *from, wm_patches *to, size_t channels,
-                      message_list *sends, message_list *receives) {
-    WM_TRY(list_messages(lattice, from, to, channels, sends));
-    WM_TRY(list_messages(lattice, to, from, channels, receives));
-    WM_TRY(run_messages(lattice, "transfer_pack", from, to, channels, sends));
-    WM_TRY(
-        wm_exchange_start(lattice->exchange, sends->items, sends->count, receives->items, receives->count));
+wm_status wm_patches_pass(const wm_lattice *lattice, wm_patches *from, wm_patches *to, size_t channels) {
+    WM_SCOPED(wm_list_free) message_list sends = {0};
+    WM_TRY(list_messages(lattice, from, to, channels, &sends));
+    WM_SCOPED(wm_list_free) message_list receives = {0};
+    WM_TRY(list_messages(lattice, to, from, channels, &receives));
+    WM_TRY(run_messages(lattice, "transfer_pack", from, to, channels, &sends));
+    WM_TRY(wm_exchange_start(lattice->exchange, sends.items, sends.count, receives.items, receives.count));
     WM_TRY(wm_patches_clear(lattice, to, channels));
     WM_TRY(wm_exchange_finish(lattice->exchange));
-    return run_messages(lattice, "transfer_add", to, from, channels, receives);
-}
-
-wm_status wm_patches_pass(const wm_lattice *lattice, wm_patches *from, wm_patches *to, size_t channels) {
-    message_list sends = {0}, receives = {0};
-    const wm_status status = pass(lattice, from, to, channels, &sends, &receives);
-    free(sends.items);
-    free(receives.items);
-    return status;
-}
-
-wm_status wm_lattice_total(const wm_lattice *lattice, wm_buffer *const *sums, size_t count, double *totals) {
-    const wm_partitions *partitions = lattice->plan->partitions;
-    return wm_fdtd_total(partitions->ranks, sums, partitions->local_count, count, totals);
+    return run_messages(lattice, "transfer_add", to, from, channels, &receives);
 }
 
 wm_range wm_summing_range(const wm_device *device, size_t count) {

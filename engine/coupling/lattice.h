@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/coupling/plan.h"
+#include "engine/fdtd/monitors/energy.h"
 #include "engine/parallel/exchange.h"
 
 typedef struct wm_lattice {
@@ -45,8 +46,6 @@ wm_status wm_patches_clear(const wm_lattice *lattice, wm_patches *patches, size_
 // Collective. Each node of `to` becomes the sum of that node in all patches of `from`.
 wm_status wm_patches_pass(const wm_lattice *lattice, wm_patches *from, wm_patches *to, size_t channels);
 
-// Collective; waits. The values of `count` exact sums that each of this rank's partitions has a buffer of.
-wm_status wm_lattice_total(const wm_lattice *lattice, wm_buffer *const *sums, size_t count, double *totals);
 // The work items that share a sum over `count` terms, by FOR_OWN_TERMS of kernels/coupling/lattice.cl.
 wm_range wm_summing_range(const wm_device *device, size_t count);
 

@@ -100,15 +100,15 @@ wm_status wm_medium_plan(const wm_lattice *lattice, const wm_fdtd_plan *fields, 
     return WM_OK;
 }
 
-static wm_status start_program(const wm_medium *medium, const wm_fdtd_plan *fields, int local,
-                               wm_text *source) {
+static wm_status start_program(const wm_medium *medium, const wm_fdtd_plan *fields, int local) {
     const wm_coupling_plan *plan = medium->lattice->plan;
-    wm_text_print(source, "#define DIMENSIONS %d\n#define LANES %d\n", fields->grid.dimensions,
+    WM_SCOPED(wm_text_free) wm_text source = {0};
+    wm_text_print(&source, "#define DIMENSIONS %d\n#define LANES %d\n", fields->grid.dimensions,
                   fields->shares[local].layout.lanes);
-    WM_TRY(wm_coupling_begin_source(plan, source));
-    WM_TRY(wm_source_append(source, "fdtd/update/lanes.cl"));
-    WM_TRY(wm_source_append(source, "coupling/medium.cl"));
-    return wm_program_start(plan->partitions->devices[local], "coupling of fields", source,
+    WM_TRY(wm_coupling_begin_source(plan, &source));
+    WM_TRY(wm_source_append(&source, "fdtd/update/lanes.cl"));
+    WM_TRY(wm_source_append(&source, "coupling/medium.cl"));
+    return wm_program_start(plan->partitions->devices[local], "coupling of fields", &source,
                             fields->grid.precision, &medium->subdomains[local].program);
 }
 
@@ -118,10 +118,11 @@ static wm_status create_zeros(wm_device *device, wm_type type, size_t count, wm_
 }
 
 static wm_status upload_samples(const wm_medium *medium, const wm_fdtd_grid *grid,
-                                const wm_medium_subdomain *subdomain, wm_arena *scratch) {
+                                const wm_medium_subdomain *subdomain) {
     wm_buffer *buffer = subdomain->arrays[WM_MEDIUM_SAMPLES];
+    WM_SCOPED(wm_arena_free) wm_arena scratch = {0};
     double *samples = NULL;
-    WM_TAKE(scratch, samples, wm_buffer_count(buffer));
+    WM_TAKE(&scratch, samples, wm_buffer_count(buffer));
     for (int axis = 0; axis < wm_fdtd_axis_count(grid->dimensions); axis++)
         wm_cells_sample(medium->lattice, grid, axis, &subdomain->padded, &subdomain->cells,
                         samples + (size_t)subdomain->box.sample_start[axis] * SAMPLE_NUMBERS / 2);
@@ -129,14 +130,14 @@ static wm_status upload_samples(const wm_medium *medium, const wm_fdtd_grid *gri
 }
 
 // A plane at a time.
-static wm_status upload_ground(const wm_fdtd_plan *fields, const wm_medium_subdomain *subdomain,
-                               wm_arena *scratch) {
+static wm_status upload_ground(const wm_fdtd_plan *fields, const wm_medium_subdomain *subdomain) {
     const size_t plane_values = 2 * (size_t)subdomain->box.size[0] * (size_t)subdomain->box.size[1];
     wm_fdtd_sampler sampler;
     double *ground = NULL;
     size_t written = 0;
-    WM_TRY(wm_fdtd_sampler_open(&fields->scenes[WM_FDTD_MAIN], scratch, &sampler));
-    WM_TAKE(scratch, ground, plane_values);
+    WM_SCOPED(wm_arena_free) wm_arena scratch = {0};
+    WM_TRY(wm_fdtd_sampler_open(&fields->scenes[WM_FDTD_MAIN], &scratch, &sampler));
+    WM_TAKE(&scratch, ground, plane_values);
     WM_FOR_COMPONENTS (component, fields->grid.components & WM_FDTD_ELECTRIC_MASK) {
         for (int z = subdomain->cells.first[2]; z < subdomain->cells.end[2]; z++, written += plane_values) {
             for (int y = subdomain->cells.first[1]; y < subdomain->cells.end[1]; y++) {
@@ -151,7 +152,7 @@ static wm_status upload_ground(const wm_fdtd_plan *fields, const wm_medium_subdo
     return WM_OK;
 }
 
-static wm_status open_subdomain(wm_medium *medium, const wm_fdtd_plan *fields, int local, wm_arena *scratch) {
+static wm_status open_subdomain(wm_medium *medium, const wm_fdtd_plan *fields, int local) {
     const wm_coupling_plan *plan = medium->lattice->plan;
     wm_device *device = plan->partitions->devices[local];
     wm_medium_subdomain *subdomain = &medium->subdomains[local];
@@ -172,21 +173,15 @@ static wm_status open_subdomain(wm_medium *medium, const wm_fdtd_plan *fields, i
                                (const double *)plan->poles));
     if (subdomain->items == 0)
         return WM_OK;
-    WM_TRY(upload_samples(medium, &fields->grid, subdomain, scratch));
-    return upload_ground(fields, subdomain, scratch);
+    WM_TRY(upload_samples(medium, &fields->grid, subdomain));
+    return upload_ground(fields, subdomain);
 }
 
 wm_status wm_medium_open(wm_medium *medium, const wm_fdtd_plan *fields, wm_arena *arena) {
     for (int local = 0; local < medium->lattice->plan->partitions->local_count; local++) {
         WM_TAKE(arena, medium->subdomains[local].states, medium->excitation_count);
-        wm_text source = {0};
-        wm_arena scratch = {0};
-        wm_status status = start_program(medium, fields, local, &source);
-        if (status == WM_OK)
-            status = open_subdomain(medium, fields, local, &scratch);
-        wm_text_free(&source);
-        wm_arena_free(&scratch);
-        WM_TRY(status);
+        WM_TRY(start_program(medium, fields, local));
+        WM_TRY(open_subdomain(medium, fields, local));
     }
     return wm_patches_open(medium->lattice, arena, &medium->patches);
 }
@@ -327,7 +322,7 @@ wm_status wm_medium_measure(wm_medium *medium, const double fit[3], wm_medium_ab
     }
     memset(medium->moments, 0, sizeof medium->moments);
     double totals[TOTALS];
-    WM_TRY(wm_lattice_total(medium->lattice, medium->totals, TOTALS, totals));
+    WM_TRY(wm_fdtd_total(partitions->ranks, medium->totals, partitions->local_count, TOTALS, totals));
     *absorption = (wm_medium_absorption){totals[0], totals[1], totals[2]};
     return WM_OK;
 }

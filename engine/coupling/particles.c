@@ -2,8 +2,6 @@
 
 #include "engine/util/exact_sum.h"
 
-#include <stdlib.h>
-
 // As lattice_frame in kernels/coupling/particles.cl.
 typedef struct frame_numbers {
     double origin[3], spacing[3];
@@ -48,16 +46,18 @@ static wm_status write_program(const wm_coupling_plan *plan, wm_text *code, wm_n
     return wm_source_append(code, "coupling/particles.cl");
 }
 
-static wm_status open_parts(wm_liquid *liquid, wm_text *code, wm_numbers *constants) {
+static wm_status open_parts(wm_liquid *liquid) {
     const wm_sph *sph = liquid->sph;
     const wm_type precision = sph->description->precision;
-    WM_TRY(write_program(liquid->lattice->plan, code, constants));
+    WM_SCOPED(wm_text_free) wm_text code = {0};
+    WM_SCOPED(wm_list_free) wm_numbers constants = {0};
+    WM_TRY(write_program(liquid->lattice->plan, &code, &constants));
     for (int local = 0; local < sph->subdomain_count; local++) {
         wm_device *device = sph->subdomains[local].device;
         WM_TRY(wm_sph_build_scalar_program(&sph->subdomains[local].sets[WM_FLUID], "coupling of particles",
-                                           code, &liquid->programs[local]));
-        WM_TRY(wm_buffer_create(device, "constants", precision, constants->count, &liquid->constants[local]));
-        WM_TRY(wm_fdtd_write_reals(liquid->constants[local], 0, constants->count, constants->items));
+                                           &code, &liquid->programs[local]));
+        WM_TRY(wm_buffer_create(device, "constants", precision, constants.count, &liquid->constants[local]));
+        WM_TRY(wm_fdtd_write_reals(liquid->constants[local], 0, constants.count, constants.items));
         WM_TRY(wm_buffer_create(device, "coupling fault", WM_U32, 1, &liquid->faults[local]));
         WM_TRY(wm_buffer_zero(liquid->faults[local], 0, 1));
         WM_TRY(wm_buffer_create(device, "total heating", WM_U64, WM_EXACT_SUM_WORDS, &liquid->totals[local]));
@@ -70,18 +70,11 @@ wm_status wm_liquid_open(const wm_lattice *lattice, const wm_sph *sph, const wm_
                          wm_arena *arena, wm_liquid *liquid) {
     *liquid = (wm_liquid){.lattice = lattice, .sph = sph, .lit = *lit};
     WM_TAKE(arena, liquid->patches.boxes, sph->context.partitions->count);
-    WM_TRY_MEMORY(liquid->programs =
-                      wm_arena_take(arena, (size_t)sph->subdomain_count, sizeof(wm_program *)));
-    WM_TRY_MEMORY(liquid->constants =
-                      wm_arena_take(arena, 3 * (size_t)sph->subdomain_count, sizeof(wm_buffer *)));
+    WM_TAKE(arena, liquid->programs, sph->subdomain_count);
+    WM_TAKE(arena, liquid->constants, 3 * sph->subdomain_count);
     liquid->faults = liquid->constants + sph->subdomain_count;
     liquid->totals = liquid->faults + sph->subdomain_count;
-    wm_text code = {0};
-    wm_numbers constants = {0};
-    const wm_status status = open_parts(liquid, &code, &constants);
-    wm_text_free(&code);
-    free(constants.items);
-    WM_TRY(status);
+    WM_TRY(open_parts(liquid));
     return wm_patches_open(lattice, arena, &liquid->patches);
 }
 
@@ -191,7 +184,7 @@ wm_status wm_liquid_heat(wm_liquid *liquid, double *power) {
             wm_summing_range(sph->subdomains[local].device, sph->subdomains[local].sets[WM_FLUID].count),
             WM_BUFFER("total", liquid->totals[local])));
     double total = 0;
-    WM_TRY(wm_lattice_total(liquid->lattice, liquid->totals, 1, &total));
+    WM_TRY(wm_fdtd_total(sph->ranks, liquid->totals, sph->subdomain_count, 1, &total));
     *power = total > 0 ? *power : 0;
     for (int local = 0; total > 0 && local < sph->subdomain_count; local++) {
         const wm_sph_particles *fluid = &sph->subdomains[local].sets[WM_FLUID];

@@ -160,11 +160,6 @@ static wm_status check_resolution(const wm_fdtd_plan *fields, size_t fluid, cons
     return WM_OK;
 }
 
-double complex wm_coupling_drive(const wm_coupling_plan *plan, const wm_fdtd_insides *fields, int64_t steps) {
-    return wm_fdtd_source_spectrum(fields->sources, plan->frequency, steps) /
-           fields->plan->fdtd->sources->signal.amplitude;
-}
-
 // For a sine of amplitude 1; 0 where it depends on the surroundings, or has no bound.
 static double unit_power(const wm_coupling_plan *plan, const wm_fdtd_source *source) {
     const wm_fdtd_source_case *spec = source->spec;

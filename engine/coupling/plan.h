@@ -42,8 +42,6 @@ typedef struct wm_cell_widths {
 // Checks the liquid against the sources and the grid. The arena owns its memory.
 wm_status wm_coupling_plan_make(const wm_model_context *context, const wm_fdtd_insides *fields,
                                 wm_arena *arena, wm_coupling_plan *plan);
-// The sum of the first source's samples times exp(i w t) over so many steps, for an amplitude of 1.
-double complex wm_coupling_drive(const wm_coupling_plan *plan, const wm_fdtd_insides *fields, int64_t steps);
 // Of the cells along an axis that reach into the liquid's domain.
 wm_cell_widths wm_coupling_cell_widths(const wm_coupling_plan *plan, const wm_fdtd_grid *grid, int direction);
 // Begins the source of a program that knows the lattice.

@@ -35,8 +35,7 @@ wm_status wm_solve_probes_plan(const wm_coupling_plan *plan, const wm_simulation
     const wm_coupling_case *coupling = plan->coupling;
     const size_t count = fields->probes.list.count;
     probes->plan = plan;
-    WM_TRY_MEMORY(probes->of_fields =
-                      wm_arena_take(arena, count + coupling->heating_probe_count, sizeof(wm_probe_table *)));
+    WM_TAKE(arena, probes->of_fields, count + coupling->heating_probe_count);
     probes->of_heating = probes->of_fields + count;
     for (size_t index = 0; index < count; index++)
         WM_TRY(add_history(coupling, fields->probes.list.items[index], tables, arena,

@@ -68,7 +68,10 @@ static wm_status run_pulse(wm_simulation *fields, wm_medium *medium, wm_solve_ou
     outcome->is_cut_short = plan->coupling->fields.time.decay.given && !fields->clock.end_reason;
     if (!plan->heats)
         return WM_OK;
-    const double scale = (double)medium->stride / cabs(wm_coupling_drive(plan, &insides, fields->clock.step));
+    const double complex drive =
+        wm_fdtd_source_spectrum(insides.sources, plan->frequency, fields->clock.step) /
+        insides.plan->fdtd->sources->signal.amplitude;
+    const double scale = (double)medium->stride / cabs(drive);
     return wm_medium_measure(medium, (const double[]){scale, 0, scale}, &outcome->absorption);
 }
 

@@ -31,7 +31,7 @@ typedef struct fdtd_model {
 } fdtd_model;
 
 static wm_status plan_probe(fdtd_model *model, const wm_fdtd_probe *probe) {
-    if (wm_fdtd_is_port_probe(probe))
+    if (probe->ports.count > 0)
         return wm_fdtd_network_add(&model->network, probe);
     const unsigned components = probe->components & model->plan.grid.components;
     if (probe->components && !components)

@@ -4,4 +4,14 @@
 // declarations, after the return value has been worked out. Collective calls are always written out.
 #pragma once
 
+#include <stdlib.h>
+#include <string.h>
+
 #define WM_SCOPED(release) __attribute__((cleanup(release)))
+
+// The release of a WM_LIST of any type, which begins with its items.
+static inline void wm_list_free(void *list) {
+    void *items;
+    memcpy(&items, list, sizeof items);
+    free(items);
+}

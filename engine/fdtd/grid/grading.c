@@ -22,6 +22,11 @@ typedef struct surveyor {
     wm_fdtd_division division;
 } surveyor;
 
+static void release(surveyor *survey) {
+    free(survey->division.demands.items);
+    free(survey->division.wishes.items);
+}
+
 bool wm_fdtd_is_graded(const wm_fdtd_case *fdtd, int direction) {
     const wm_fdtd_grading *rules = &fdtd->grading;
     bool graded = rules->automatic[direction] || rules->lines[direction].count > 0;
@@ -226,6 +231,7 @@ static void warn_of_jump(const wm_fdtd_axis *axis, int direction, wm_location wh
 
 wm_status wm_fdtd_grade_axis(const wm_case *description, int direction, wm_arena *arena, wm_fdtd_axis *axis) {
     const wm_fdtd_case *fdtd = description->fdtd;
+    WM_SCOPED(release)
     surveyor survey = {description, &fdtd->grading, direction,
                        .division = {.min = axis->min,
                                     .max = axis->max,
@@ -234,13 +240,9 @@ wm_status wm_fdtd_grade_axis(const wm_case *description, int direction, wm_arena
                                     .widest = fdtd->spacing.value,
                                     .growth = fdtd->grading.growth}};
     double *nodes = NULL, cells = 0;
-    wm_status status = survey_case(&survey);
-    if (status == WM_OK)
-        status = wm_fdtd_divide(&survey.division, axis->layers[0], axis->layers[1], MOST_GRADED_CELLS, arena,
-                                &nodes, &cells);
-    free(survey.division.demands.items);
-    free(survey.division.wishes.items);
-    WM_TRY(status);
+    WM_TRY(survey_case(&survey));
+    WM_TRY(wm_fdtd_divide(&survey.division, axis->layers[0], axis->layers[1], MOST_GRADED_CELLS, arena,
+                          &nodes, &cells));
     if (!nodes)
         return wm_refuse_at(fdtd->grading.where,
                             "the graded grid would have %.3g cells along %c; ask for wider cells", cells,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/case/fdtd.h"
+#include "engine/util/scoped.h"
 
 typedef struct wm_fdtd_axis {
     int cells;  // absorbing layers included

@@ -1,9 +1,5 @@
 #include "engine/fdtd/grid/layout.h"
 
-static int clamp(int value, int low, int high) {
-    return WM_MIN(WM_MAX(value, low), high);
-}
-
 static int divide_up(int value, int divisor) {
     return (value + divisor - 1) / divisor;
 }
@@ -35,7 +31,7 @@ static int plan_axis(const wm_fdtd_grid *grid, const wm_fdtd_decomposition *deco
     const int low = axis->layers[0] > 0 ? divide_up(WM_MAX(axis->layers[0] - offset, 0), unit) : 0;
     const int high = axis->layers[1] > 0 ? (axis->cells - axis->layers[1] - offset) / unit : sites;
     layout->shape.low_end[direction] = WM_MIN(low, sites);
-    layout->shape.high_start[direction] = clamp(high, layout->shape.low_end[direction], sites);
+    layout->shape.high_start[direction] = WM_MIN(WM_MAX(high, layout->shape.low_end[direction]), sites);
 
     // Past a wall a stencil reads the other end of the next row, which must be 0. Between two PEC walls it
     // is.

@@ -4,6 +4,7 @@
 #include "engine/fdtd/grid/lines.h"
 
 #include "engine/util/numbers.h"
+#include "engine/util/scoped.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -28,6 +29,14 @@ typedef struct worksheet {
     wm_numbers widths; // at the breaks
     WM_LIST(knot) knots;
 } worksheet;
+
+static void release(worksheet *sheet) {
+    free(sheet->fixed.items);
+    free(sheet->breaks.items);
+    free(sheet->caps.items);
+    free(sheet->widths.items);
+    free(sheet->knots.items);
+}
 
 // The first entry that is not below `value`.
 static size_t place_in(const wm_numbers *sorted, double value) {
@@ -215,41 +224,30 @@ static wm_status place_nodes(worksheet *sheet, const gap_cells *gaps, double slo
     return WM_OK;
 }
 
-static wm_status divide(worksheet *sheet, int before, int after, double most, wm_arena *arena, double **nodes,
-                        double *cells) {
-    const wm_fdtd_division *task = sheet->task;
-    const double slope = log(task->growth);
-    WM_TRY(fix_lines(sheet));
-    WM_TRY(list_breaks(sheet));
-    for (size_t index = 0; index < task->demands.count; index++)
-        impose(sheet, &task->demands.items[index]);
+wm_status wm_fdtd_divide(wm_fdtd_division *division, int before, int after, double most, wm_arena *arena,
+                         double **nodes, double *cells) {
+    *nodes = NULL;
+    const double slope = log(division->growth);
+    WM_SCOPED(release)
+    worksheet sheet = {.task = division, .slack = same_place * (division->max - division->min)};
+    WM_TRY(fix_lines(&sheet));
+    WM_TRY(list_breaks(&sheet));
+    for (size_t index = 0; index < division->demands.count; index++)
+        impose(&sheet, &division->demands.items[index]);
     gap_cells *gaps = NULL;
-    WM_TAKE(arena, gaps, sheet->fixed.count);
+    WM_TAKE(arena, gaps, sheet.fixed.count);
     for (int pass = 0; pass < PASSES; pass++) {
         if (pass > 0)
-            join_gaps(sheet, gaps);
-        spread(sheet, slope);
+            join_gaps(&sheet, gaps);
+        spread(&sheet, slope);
         *cells = 0;
-        for (size_t gap = 0; gap + 1 < sheet->fixed.count; gap++) {
-            WM_TRY(measure_gap(sheet, gap, slope, &gaps[gap]));
+        for (size_t gap = 0; gap + 1 < sheet.fixed.count; gap++) {
+            WM_TRY(measure_gap(&sheet, gap, slope, &gaps[gap]));
             *cells += gaps[gap].count;
         }
     }
     if (!(*cells <= most))
         return WM_OK;
     WM_TAKE(arena, *nodes, (size_t)*cells + 1 + (size_t)before + (size_t)after);
-    return place_nodes(sheet, gaps, slope, *nodes + before);
-}
-
-wm_status wm_fdtd_divide(wm_fdtd_division *division, int before, int after, double most, wm_arena *arena,
-                         double **nodes, double *cells) {
-    worksheet sheet = {.task = division, .slack = same_place * (division->max - division->min)};
-    *nodes = NULL;
-    const wm_status status = divide(&sheet, before, after, most, arena, nodes, cells);
-    free(sheet.fixed.items);
-    free(sheet.breaks.items);
-    free(sheet.caps.items);
-    free(sheet.widths.items);
-    free(sheet.knots.items);
-    return status;
+    return place_nodes(&sheet, gaps, slope, *nodes + before);
 }

@@ -97,14 +97,12 @@ static double share_under_plane(const double spans[3], double depth) {
 }
 
 // A surface that is nearly a plane within the cell. Gives false elsewhere.
-static bool measure_flat(tally *sum, const wm_fdtd_overlay *overlay, const wm_fdtd_bounds *cell,
-                         double volume) {
+static bool measure_flat(tally *sum, const wm_fdtd_overlay *overlay, const wm_bounds *cell, double volume) {
     const wm_shape *shape = &sum->geometry->solids[overlay->cutting[0]].shape;
-    const wm_bounds box = wm_bounds_of(cell->min, cell->max);
     double normal[3], depth = 0, spans[3], widest = 0;
     for (int axis = 0; axis < wm_fdtd_axis_count(shape->dimensions); axis++)
         widest = WM_MAX(widest, sum->geometry->grid->axes[axis].widest);
-    if (!wm_shape_plane(shape, &box, 2 * widest, normal, &depth))
+    if (!wm_shape_plane(shape, cell, 2 * widest, normal, &depth))
         return false;
     for (int axis = 0; axis < 3; axis++) {
         sum->projected[axis] = fabs(normal[axis]);
@@ -127,7 +125,7 @@ static void add_break(breaks *list, double position) {
     list->at[slot] = position;
 }
 
-static void plan_lattice(const wm_fdtd_geometry *geometry, const wm_fdtd_bounds *cell, lattice *lines) {
+static void plan_lattice(const wm_fdtd_geometry *geometry, const wm_bounds *cell, lattice *lines) {
     const wm_fdtd_overlay *overlay = lines->overlay;
     const int dimensions = geometry->grid->dimensions;
     lines->boxes_only = true;
@@ -212,8 +210,7 @@ static void follow_lines(tally *sum, const lattice *lines, int axis) {
 
 // A condition may have a surface anywhere, so most of its cells get only this look at their centre and
 // corners. Gives the solid that holds them all, or -1.
-static int glance(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay,
-                  const wm_fdtd_bounds *cell) {
+static int glance(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay, const wm_bounds *cell) {
     for (int index = 0; index < overlay->count; index++)
         if (!geometry->solids[overlay->cutting[index]].shape.condition)
             return -1;
@@ -233,7 +230,7 @@ static int glance(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overl
     return first;
 }
 
-static void measure(tally *sum, const wm_fdtd_overlay *overlay, int only, const wm_fdtd_bounds *cell,
+static void measure(tally *sum, const wm_fdtd_overlay *overlay, int only, const wm_bounds *cell,
                     bool whole_cell) {
     double volume = 1;
     for (int axis = 0; axis < 3; axis++)
@@ -268,7 +265,7 @@ static int measure_pieces(tally *sum, const wm_fdtd_overlay *overlay, int *scrat
     for (int piece = 0; piece <= split; piece++) {
         if (piece & ~split)
             continue;
-        wm_fdtd_bounds cell = {.min = {0, 0, -0.5}, .max = {0, 0, 0.5}};
+        wm_bounds cell = {.min = {0, 0, -0.5}, .max = {0, 0, 0.5}};
         for (int axis = 0; axis < wm_fdtd_axis_count(grid->dimensions); axis++) {
             const double middle = piece >> axis & 1 ? grid->axes[axis].cells : centre[axis];
             cell.min[axis] = wm_fdtd_position(grid, axis, middle - sum->scale / 2);

@@ -92,8 +92,8 @@ wm_status wm_fdtd_geometry_plan(const wm_fdtd_grid *grid, const wm_fdtd_scene *s
     return WM_OK;
 }
 
-void wm_fdtd_narrow(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *wide,
-                    const wm_fdtd_bounds *bounds, bool final, wm_fdtd_overlay *narrow) {
+void wm_fdtd_narrow(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *wide, const wm_bounds *bounds,
+                    bool final, wm_fdtd_overlay *narrow) {
     wm_bounds box = {0};
     double margin = 0;
     for (int axis = 0; axis < geometry->grid->dimensions; axis++) {
@@ -125,7 +125,7 @@ void wm_fdtd_clip(const wm_fdtd_axis *axis, double *low, double *high) {
 void wm_fdtd_narrow_to_box(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *wide,
                            const wm_fdtd_box *box, wm_fdtd_overlay *narrow) {
     const wm_fdtd_grid *grid = geometry->grid;
-    wm_fdtd_bounds bounds = {0};
+    wm_bounds bounds = {0};
     for (int axis = 0; axis < grid->dimensions; axis++) {
         const bool wraps = wm_fdtd_is_periodic(grid, axis) && box->first[axis] <= 0;
         bounds.min[axis] = wraps ? -INFINITY : wm_fdtd_position(grid, axis, box->first[axis] - 0.5);

@@ -18,10 +18,6 @@ typedef struct wm_fdtd_material {
     int along[3];   // the material that the components along each axis see: itself, unless it is anisotropic
 } wm_fdtd_material;
 
-typedef struct wm_fdtd_bounds {
-    double min[3], max[3];
-} wm_fdtd_bounds;
-
 // What fills a box: solid `base`, under those that may have a surface there, in the scene's order.
 typedef struct wm_fdtd_overlay {
     int base;
@@ -49,8 +45,8 @@ wm_status wm_fdtd_geometry_plan(const wm_fdtd_grid *grid, const wm_fdtd_scene *s
                                 wm_arena *arena, wm_fdtd_geometry *geometry);
 // `narrow->cutting` must have room for `wide->count` solids. Narrowing in steps gives what one step gives, if
 // only the last is `final`.
-void wm_fdtd_narrow(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *wide,
-                    const wm_fdtd_bounds *bounds, bool final, wm_fdtd_overlay *narrow);
+void wm_fdtd_narrow(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *wide, const wm_bounds *bounds,
+                    bool final, wm_fdtd_overlay *narrow);
 // Narrows to the cells around all components at these indices.
 void wm_fdtd_narrow_to_box(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *wide,
                            const wm_fdtd_box *box, wm_fdtd_overlay *narrow);

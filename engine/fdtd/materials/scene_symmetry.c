@@ -42,7 +42,7 @@ static const char *name_of(const wm_fdtd_geometry *geometry, int solid) {
 }
 
 // The outermost samples lie just within the body's bounds, so that a displaced face shows.
-static wm_status inspect_bounds(const inspection *look, const wm_fdtd_bounds *bounds) {
+static wm_status inspect_bounds(const inspection *look, const wm_bounds *bounds) {
     const wm_fdtd_geometry *geometry = look->geometry;
     const int samples = look->samples;
     const wm_fdtd_box lattice = {.end = {samples, samples, geometry->grid->dimensions == 3 ? samples : 1}};
@@ -67,7 +67,7 @@ static wm_status inspect_bounds(const inspection *look, const wm_fdtd_bounds *bo
 
 static wm_status inspect_body(inspection *look, const wm_shape *shape) {
     const wm_fdtd_geometry *geometry = look->geometry;
-    wm_fdtd_bounds bounds = {0}, around = {0};
+    wm_bounds bounds = {0}, around = {0};
     for (int direction = 0; direction < wm_fdtd_axis_count(geometry->grid->dimensions); direction++) {
         const wm_fdtd_axis *axis = &geometry->grid->axes[direction];
         bounds.min[direction] = fmax(shape->min[direction], axis->min);
@@ -146,27 +146,25 @@ static wm_status inspect_subcells(const inspection *look) {
     return WM_OK;
 }
 
-static wm_status inspect(inspection *look, wm_arena *arena) {
+static wm_status inspect(inspection *look) {
     const wm_fdtd_geometry *geometry = look->geometry;
     const size_t count = geometry->scene->body_count;
     const double samples = pow(SAMPLE_BUDGET / fmax((double)count, 1), 1.0 / geometry->grid->dimensions);
     look->samples = (int)fmin(fmax(samples, FEWEST_SAMPLES), MOST_SAMPLES);
-    WM_TAKE(arena, look->own.cutting, count);
-    WM_TAKE(arena, look->image.cutting, count);
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    WM_TAKE(&arena, look->own.cutting, count);
+    WM_TAKE(&arena, look->image.cutting, count);
     for (size_t body = 0; body < count; body++)
         WM_TRY(inspect_body(look, &geometry->solids[body + 1].shape));
     return inspect_subcells(look);
 }
 
 wm_status wm_fdtd_check_scene_symmetry(const wm_fdtd_geometry *geometry, const wm_fdtd_mirror mirrors[3]) {
-    wm_status status = WM_OK;
-    wm_arena arena = {0};
-    for (int direction = 0; status == WM_OK && direction < 3; direction++) {
+    for (int direction = 0; direction < 3; direction++) {
         const wm_fdtd_axis *axis = &geometry->grid->axes[direction];
         inspection look = {geometry, direction, mirrors[direction].where,
                            .middle = (axis->min + axis->max) / 2};
-        status = axis->mirrored ? inspect(&look, &arena) : WM_OK;
+        WM_TRY(axis->mirrored ? inspect(&look) : WM_OK);
     }
-    wm_arena_free(&arena);
-    return status;
+    return WM_OK;
 }

@@ -1,5 +1,4 @@
-#include "engine/fdtd/materials/sheet.h"
-
+// Which edges of the grid a sheet holds.
 #include "engine/fdtd/materials/geometry.h"
 #include "engine/util/log.h"
 

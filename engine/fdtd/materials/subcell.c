@@ -1,8 +1,5 @@
 #include "engine/fdtd/materials/subcell.h"
 
-#include "engine/fdtd/materials/sheet.h"
-#include "engine/fdtd/materials/wire.h"
-
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,8 +7,8 @@
 typedef struct workshop {
     wm_fdtd_subcells *subcells;
     wm_arena *arena;
-    int pole_count;
-    wm_fdtd_changes changes;
+    int *pole_count;
+    wm_fdtd_changes *changes;
 } workshop;
 
 static uint64_t key_of(const wm_fdtd_grid *grid, int component, const int index[3]) {
@@ -36,14 +33,13 @@ static wm_status add_load(workshop *work, const wm_fdtd_branch *branches, int co
     if (work->subcells->load_count > 0 && load[-1].branch_count == count &&
         memcmp(load[-1].branches, branches, bytes) == 0)
         return WM_OK;
-    wm_fdtd_branch *kept = NULL;
-    WM_TAKE(work->arena, kept, count);
-    *load = (wm_fdtd_load){memcpy(kept, branches, bytes), count, -1};
+    *load = (wm_fdtd_load){NULL, count, -1};
+    WM_COPY(work->arena, load->branches, branches, count);
     work->subcells->load_count++;
     for (int branch = 0; branch < count; branch++)
-        load->first_pole = wm_fdtd_branch_has_poles(&branches[branch]) ? work->pole_count : load->first_pole;
-    work->pole_count += load->first_pole < 0 ? 0 : count * WM_FDTD_BRANCH_POLES;
-    if (work->pole_count > UINT16_MAX)
+        load->first_pole = wm_fdtd_branch_has_poles(&branches[branch]) ? *work->pole_count : load->first_pole;
+    *work->pole_count += load->first_pole < 0 ? 0 : count * WM_FDTD_BRANCH_POLES;
+    if (*work->pole_count > UINT16_MAX)
         return wm_refuse_at(where, "the materials, sheets and elements have more than %d poles in all",
                             UINT16_MAX);
     return WM_OK;
@@ -71,7 +67,7 @@ static wm_status add_element(workshop *work, const wm_fdtd_lumped *element) {
         const wm_fdtd_change change = {.kind = WM_CHANGE_LOAD,
                                        .load = (int)work->subcells->load_count - 1,
                                        .value = bridge.length * wm_fdtd_bridge_density(grid, &bridge, index)};
-        WM_TRY(wm_fdtd_change_add(grid, bridge.axis, index, change, &work->changes));
+        WM_TRY(wm_fdtd_change_add(grid, bridge.axis, index, change, work->changes));
     }
     return WM_OK;
 }
@@ -85,10 +81,8 @@ static int by_key(const void *first, const void *second) {
 
 static wm_status keep_changes(workshop *work, wm_location where) {
     wm_fdtd_subcells *subcells = work->subcells;
-    const size_t count = subcells->change_count = work->changes.count;
-    WM_TAKE(work->arena, subcells->changes, count);
-    if (count > 0)
-        memcpy(subcells->changes, work->changes.items, count * sizeof *subcells->changes);
+    const size_t count = subcells->change_count = work->changes->count;
+    WM_COPY(work->arena, subcells->changes, work->changes->items, count);
     qsort(subcells->changes, count, sizeof *subcells->changes, by_key);
     int loads = 0;
     for (const wm_fdtd_change *change = subcells->changes; change < subcells->changes + count; change++) {
@@ -102,34 +96,28 @@ static wm_status keep_changes(workshop *work, wm_location where) {
     return WM_OK;
 }
 
-static wm_status add_all(workshop *work, const wm_fdtd_circuit *circuit) {
-    wm_location last = {0};
-    for (size_t index = 0; index < circuit->sheet_count; index++)
-        WM_TRY(add_sheet(work, &circuit->sheets[index]));
-    for (size_t index = 0; index < circuit->wire_count; index++)
-        WM_TRY(wm_fdtd_wire_lay(work->subcells->grid, &circuit->wires[index], &work->changes));
-    for (const wm_fdtd_port *port = circuit->ports; port < circuit->ports + circuit->port_count; port++) {
-        last = port->where;
-        WM_TRY(
-            add_element(work, &(wm_fdtd_lumped){port->name, last, port->gap, .resistance = port->impedance}));
-    }
-    for (size_t index = 0; index < circuit->element_count; index++) {
-        last = circuit->elements[index].where;
-        WM_TRY(add_element(work, &circuit->elements[index]));
-    }
-    return keep_changes(work, last);
-}
-
 wm_status wm_fdtd_subcells_plan(const wm_fdtd_grid *grid, const wm_fdtd_circuit *circuit, wm_arena *arena,
                                 int *pole_count, wm_fdtd_subcells *subcells) {
     *subcells = (wm_fdtd_subcells){.grid = grid};
     WM_TAKE(arena, subcells->sheets, circuit->sheet_count);
     WM_TAKE(arena, subcells->loads, circuit->sheet_count + circuit->element_count + circuit->port_count);
-    workshop work = {.subcells = subcells, .arena = arena, .pole_count = *pole_count};
-    const wm_status status = add_all(&work, circuit);
-    free(work.changes.items);
-    *pole_count = work.pole_count;
-    return status;
+    WM_SCOPED(wm_list_free) wm_fdtd_changes changes = {0};
+    workshop work = {subcells, arena, pole_count, &changes};
+    wm_location last = {0};
+    for (size_t index = 0; index < circuit->sheet_count; index++)
+        WM_TRY(add_sheet(&work, &circuit->sheets[index]));
+    for (size_t index = 0; index < circuit->wire_count; index++)
+        WM_TRY(wm_fdtd_wire_lay(grid, &circuit->wires[index], &changes));
+    for (const wm_fdtd_port *port = circuit->ports; port < circuit->ports + circuit->port_count; port++) {
+        last = port->where;
+        WM_TRY(add_element(&work,
+                           &(wm_fdtd_lumped){port->name, last, port->gap, .resistance = port->impedance}));
+    }
+    for (size_t index = 0; index < circuit->element_count; index++) {
+        last = circuit->elements[index].where;
+        WM_TRY(add_element(&work, &circuit->elements[index]));
+    }
+    return keep_changes(&work, last);
 }
 
 // The first change whose key is not below this one.

@@ -60,6 +60,14 @@ void wm_fdtd_subcell_at(const wm_fdtd_subcells *subcells, int component, const i
 wm_status wm_fdtd_change_add(const wm_fdtd_grid *grid, int component, const int index[3],
                              wm_fdtd_change change, wm_fdtd_changes *changes);
 
+// Leaves the load to the caller. Warns of a sheet that holds no edge.
+void wm_fdtd_sheet_lay(const wm_fdtd_grid *grid, const wm_fdtd_sheet *sheet, wm_fdtd_laid_sheet *laid);
+// An edge's length over its area, in squares of the sheet that lie on its low or its high side; 0 for none.
+double wm_fdtd_sheet_share(const wm_fdtd_grid *grid, const wm_fdtd_laid_sheet *laid, int component,
+                           const int index[3], int side);
+// A path of shorted edges, with the materials beside it changed to give the wire its radius.
+wm_status wm_fdtd_wire_lay(const wm_fdtd_grid *grid, const wm_fdtd_wire *wire, wm_fdtd_changes *changes);
+
 static inline bool wm_fdtd_has_subcells(const wm_fdtd_subcells *subcells) {
     return subcells->sheet_count + subcells->change_count > 0;
 }

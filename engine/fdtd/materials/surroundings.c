@@ -60,11 +60,9 @@ wm_status wm_fdtd_survey_plane(const wm_fdtd_geometry *geometry, int normal, int
     beside.end[normal] = node + 1;
     if (wm_fdtd_has_subcells(&geometry->subcells) && has_subcells(&geometry->subcells, normal, &beside))
         snprintf(surroundings->intruder, sizeof surroundings->intruder, "a sheet, wire, element or port");
-    wm_arena arena = {0};
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     wm_fdtd_sampler sampler;
-    const wm_status status = wm_fdtd_sampler_open(geometry, &arena, &sampler);
-    if (status == WM_OK)
-        survey_bodies(&sampler, normal, node, &beside, surroundings);
-    wm_arena_free(&arena);
-    return status;
+    WM_TRY(wm_fdtd_sampler_open(geometry, &arena, &sampler));
+    survey_bodies(&sampler, normal, node, &beside, surroundings);
+    return WM_OK;
 }

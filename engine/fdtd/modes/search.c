@@ -142,28 +142,29 @@ static void fill_profile(const search *state, double sign, wm_fdtd_profile *prof
     }
 }
 
-static wm_status search_modes(search *state, double frequency, const wm_fdtd_profile *similar,
-                              wm_arena *arena, wm_fdtd_profile *profile) {
-    const wm_fdtd_mode_request *request = state->request;
+wm_status wm_fdtd_mode_search(const wm_fdtd_mode_request *request, double frequency,
+                              const wm_fdtd_profile *similar, wm_fdtd_profile *profile) {
     const wm_mode_choice *choice = &request->choice;
     const unsigned components = request->section->grid->dimensions == 2 ? 1U << choice->electric_axis : 7;
-    WM_TRY(wm_fdtd_operator_make(request->geometry, request->section, components, frequency, arena,
-                                 &state->map));
-    WM_TRY(wm_fdtd_operator_shifted(&state->map, arena, &state->band));
-    wm_arnoldi method = {state->map.size, apply, state, NULL};
-    WM_TRY(wm_arnoldi_open(&method, arena));
-    const int most = wm_band_factor(&state->band) ? 2 * choice->number + SPARE_MODES : 0;
-    WM_TAKE(arena, state->modes, most);
-    WM_TAKE(arena, state->duals, most);
+    search state = {.request = request};
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    WM_TRY(wm_fdtd_operator_make(request->geometry, request->section, components, frequency, &arena,
+                                 &state.map));
+    WM_TRY(wm_fdtd_operator_shifted(&state.map, &arena, &state.band));
+    wm_arnoldi method = {state.map.size, apply, &state, NULL};
+    WM_TRY(wm_arnoldi_open(&method, &arena));
+    const int most = wm_band_factor(&state.band) ? 2 * choice->number + SPARE_MODES : 0;
+    WM_TAKE(&arena, state.modes, most);
+    WM_TAKE(&arena, state.duals, most);
     int found = 0;
-    while (state->count < most) {
-        WM_TRY(find_next(state, &method, similar, arena, &profile->square));
+    while (state.count < most) {
+        WM_TRY(find_next(&state, &method, similar, &arena, &profile->square));
         if (!(profile->square > 0))
             break;
-        const double overlap = similar ? likeness(state, similar) : 0;
-        found += choice->electric_axis < 0 || polarised_share(state, choice->electric_axis) > 0.5 - 1e-3;
+        const double overlap = similar ? likeness(&state, similar) : 0;
+        found += choice->electric_axis < 0 || polarised_share(&state, choice->electric_axis) > 0.5 - 1e-3;
         if (similar ? overlap * overlap > 0.5 : found == choice->number) {
-            fill_profile(state, similar ? overlap : leading_sign(state), profile);
+            fill_profile(&state, similar ? overlap : leading_sign(&state), profile);
             return WM_OK;
         }
     }
@@ -172,13 +173,4 @@ static wm_status search_modes(search *state, double frequency, const wm_fdtd_pro
                          choice->number, frequency);
     return wm_refuse("there is no mode %d at %.5g Hz, where %d can travel%s", choice->number, frequency,
                      found, choice->electric_axis < 0 ? "" : " with this 'field'");
-}
-
-wm_status wm_fdtd_mode_search(const wm_fdtd_mode_request *request, double frequency,
-                              const wm_fdtd_profile *similar, wm_fdtd_profile *profile) {
-    search state = {.request = request};
-    wm_arena arena = {0};
-    const wm_status status = search_modes(&state, frequency, similar, &arena, profile);
-    wm_arena_free(&arena);
-    return status;
 }

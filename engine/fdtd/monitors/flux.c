@@ -96,12 +96,13 @@ static wm_status read_difference(const wm_fdtd_surface *surface, const wm_fdtd_s
     return WM_OK;
 }
 
-wm_status wm_fdtd_surface_visit(const wm_fdtd_surface *surface, const wm_fdtd_surface *less, wm_arena *arena,
+wm_status wm_fdtd_surface_visit(const wm_fdtd_surface *surface, const wm_fdtd_surface *less,
                                 wm_fdtd_pair_visitor *visit, void *context) {
     const wm_fdtd_transform *transform = &surface->transform;
     const size_t frequencies = transform->probe->frequency_count, chunk = wm_divide_up(CHUNK, frequencies);
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     double complex *electric = NULL;
-    WM_TAKE(arena, electric, 3 * chunk * frequencies);
+    WM_TAKE(&arena, electric, 3 * chunk * frequencies);
     double complex *magnetic = electric + chunk * frequencies;
     for (int local = 0; local < wm_fdtd_transform_pieces(transform); local++)
         for (size_t pair = 0; pair < transform->patch_count / 2; pair++) {
@@ -137,14 +138,14 @@ static void add_flux(void *context, size_t pair, const int index[3], const doubl
                          weight * creal(electric[frequency] * conj(magnetic[frequency])));
 }
 
-static wm_status sum_flux(const wm_fdtd_surface *surface, const wm_fdtd_surface *less, wm_arena *arena,
-                          double *flux) {
+wm_status wm_fdtd_surface_flux(const wm_fdtd_surface *surface, const wm_fdtd_surface *less, double *flux) {
     const wm_fdtd_transform *transform = &surface->transform;
     const wm_fdtd_plan *plan = transform->solver->plan;
     const size_t frequencies = transform->probe->frequency_count;
     flux_sum total = {surface, plan->grid.axes[1].spacing * plan->grid.axes[2].spacing, NULL};
-    WM_TAKE(arena, total.sums, frequencies);
-    WM_TRY(wm_fdtd_surface_visit(surface, less, arena, add_flux, &total));
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    WM_TAKE(&arena, total.sums, frequencies);
+    WM_TRY(wm_fdtd_surface_visit(surface, less, add_flux, &total));
     WM_TRY(wm_ranks_reduce(plan->context.partitions->ranks, total.sums, frequencies * WM_EXACT_SUM_WORDS,
                            WM_I64, WM_SUM));
     const double unit = plan->field_unit * (double)transform->stride;
@@ -152,11 +153,4 @@ static wm_status sum_flux(const wm_fdtd_surface *surface, const wm_fdtd_surface 
         flux[frequency] =
             wm_exact_sum_value(&total.sums[frequency]) * total.area * unit * unit / (2 * WM_VACUUM_IMPEDANCE);
     return WM_OK;
-}
-
-wm_status wm_fdtd_surface_flux(const wm_fdtd_surface *surface, const wm_fdtd_surface *less, double *flux) {
-    wm_arena arena = {0};
-    const wm_status status = sum_flux(surface, less, &arena, flux);
-    wm_arena_free(&arena);
-    return status;
 }

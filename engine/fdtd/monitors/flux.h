@@ -28,7 +28,7 @@ typedef void wm_fdtd_pair_visitor(void *context, size_t pair, const int index[3]
                                   const double complex *electric, const double complex *magnetic);
 // Visits this rank's points. The fields of `less`, the same surface in another scene, are taken off first
 // unless it is NULL.
-wm_status wm_fdtd_surface_visit(const wm_fdtd_surface *surface, const wm_fdtd_surface *less, wm_arena *arena,
+wm_status wm_fdtd_surface_visit(const wm_fdtd_surface *surface, const wm_fdtd_surface *less,
                                 wm_fdtd_pair_visitor *visit, void *context);
 // Collective. Half the real part of E x H*, where the fields are in SI and summed over all steps.
 wm_status wm_fdtd_surface_flux(const wm_fdtd_surface *surface, const wm_fdtd_surface *less, double *flux);

@@ -71,7 +71,7 @@ wm_status wm_fdtd_snapshot_components(const wm_fdtd_plan *plan, unsigned *compon
         if (wm_calcs_declare(plan->fdtd->user, name))
             continue;
         unsigned named = 0;
-        wm_text known = {0};
+        WM_SCOPED(wm_text_free) wm_text known = {0};
         WM_FOR_COMPONENTS (component, plan->grid.components) {
             const char *own = wm_component_name(component);
             named |=
@@ -79,12 +79,10 @@ wm_status wm_fdtd_snapshot_components(const wm_fdtd_plan *plan, unsigned *compon
                 << component;
             wm_text_print(&known, "%s, ", own);
         }
-        const wm_status status = named ? WM_OK
-                                       : wm_refuse_at(snapshots->field_places[index],
-                                                      "this run has no field '%.80s'; it has %sE and H", name,
-                                                      wm_text_string(&known));
-        wm_text_free(&known);
-        WM_TRY(status);
+        if (!named)
+            return wm_refuse_at(snapshots->field_places[index],
+                                "this run has no field '%.80s'; it has %sE and H", name,
+                                wm_text_string(&known));
         *components |= named;
     }
     return check_lattice(plan);
@@ -128,12 +126,13 @@ static wm_fdtd_box cells_read(const picture *view, const wm_fdtd_box *points) {
     return cells;
 }
 
-static wm_status interpolate(const picture *view, const wm_fdtd_box *points, wm_arena *arena, void *values) {
+static wm_status interpolate(const picture *view, const wm_fdtd_box *points, void *values) {
     const wm_type precision = view->subdomain->plan->grid.precision;
     const wm_fdtd_box cells = cells_read(view, points);
     wm_fdtd_window window = wm_fdtd_window_onto(view->subdomain, WM_EX, &cells, (const int[3]){0});
     window.buffer = view->buffer;
-    void *stored = wm_arena_take(arena, wm_fdtd_box_count(&cells), wm_type_size(precision));
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    void *stored = wm_arena_take(&arena, wm_fdtd_box_count(&cells), wm_type_size(precision));
     WM_TRY_MEMORY(stored);
     WM_TRY(wm_fdtd_window_read(&window, &window.region, stored));
     const size_t row = window.region.size[0], plane = row * window.region.size[1];
@@ -167,15 +166,12 @@ static wm_status read_piece(void *context, const wm_region *piece, void *values)
     const wm_fdtd_box cells = cells_read(view, &points);
     const int end = points.end[2],
               planes = wm_fdtd_box_count(&cells) > 8 * wm_fdtd_box_count(&points) ? 1 : (int)piece->size[2];
-    wm_status status = WM_OK;
-    for (char *next = values; status == WM_OK && points.first[2] < end; points.first[2] += planes) {
-        wm_arena arena = {0};
+    for (char *next = values; points.first[2] < end; points.first[2] += planes) {
         points.end[2] = points.first[2] + planes;
-        status = interpolate(view, &points, &arena, next);
+        WM_TRY(interpolate(view, &points, next));
         next += wm_fdtd_box_count(&points) * wm_type_size(view->subdomain->plan->grid.precision);
-        wm_arena_free(&arena);
     }
-    return status;
+    return WM_OK;
 }
 
 // A partition owns a run of points, and a second one in a mirror or round a periodic side.
@@ -243,9 +239,8 @@ static wm_status list_blocks(const wm_fdtd_solver *solver, int component, const 
     return WM_OK;
 }
 
-static wm_status write_image(const wm_fdtd_solver *solver, unsigned components,
-                             const wm_fdtd_node_array *extras, size_t extra_count, wm_arena *arena,
-                             wm_snapshot_writer *writer) {
+wm_status wm_fdtd_snapshot(const wm_fdtd_solver *solver, unsigned components,
+                           const wm_fdtd_node_array *extras, size_t extra_count, wm_snapshot_writer *writer) {
     double origin[3], spacing[3];
     for (int axis = 0; axis < 3; axis++) {
         const lattice points = lattice_along(solver->plan, axis);
@@ -254,18 +249,11 @@ static wm_status write_image(const wm_fdtd_solver *solver, unsigned components,
     }
     wm_array *fields = NULL;
     size_t count = 0;
-    WM_TAKE(arena, fields, WM_COMPONENTS + extra_count);
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    WM_TAKE(&arena, fields, WM_COMPONENTS + extra_count);
     WM_FOR_COMPONENTS (component, components)
-        WM_TRY(list_blocks(solver, component, NULL, arena, &fields[count++]));
+        WM_TRY(list_blocks(solver, component, NULL, &arena, &fields[count++]));
     for (size_t extra = 0; extra < extra_count; extra++)
-        WM_TRY(list_blocks(solver, WM_EX, &extras[extra], arena, &fields[count++]));
+        WM_TRY(list_blocks(solver, WM_EX, &extras[extra], &arena, &fields[count++]));
     return writer->image(writer, "fields", origin, spacing, fields, count);
-}
-
-wm_status wm_fdtd_snapshot(const wm_fdtd_solver *solver, unsigned components,
-                           const wm_fdtd_node_array *extras, size_t extra_count, wm_snapshot_writer *writer) {
-    wm_arena arena = {0};
-    const wm_status status = write_image(solver, components, extras, extra_count, &arena, writer);
-    wm_arena_free(&arena);
-    return status;
 }

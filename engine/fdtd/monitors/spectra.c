@@ -110,23 +110,21 @@ wm_status wm_fdtd_spectra_archive(const wm_fdtd_archive *archive, const wm_fdtd_
     return WM_OK;
 }
 
-static wm_status fill_table(const wm_fdtd_spectrum *spectrum, wm_arena *arena) {
+static wm_status fill_table(const wm_fdtd_spectrum *spectrum) {
     const wm_fdtd_probe *probe = spectrum->probe;
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     double complex *drive = NULL;
-    WM_TAKE(arena, drive, probe->frequency_count);
+    WM_TAKE(&arena, drive, probe->frequency_count);
     for (size_t index = 0; index < probe->frequency_count; index++)
         drive[index] = wm_fdtd_source_spectrum(spectrum->sources, probe->frequencies[index],
                                                spectrum->plan->context.clock->step);
     spectrum->table->values.count = 0;
-    return spectrum->type->fill(spectrum, drive, arena);
+    return spectrum->type->fill(spectrum, drive, &arena);
 }
 
 wm_status wm_fdtd_spectra_conclude(const wm_fdtd_spectra *spectra) {
     FOR_EACH_SPECTRUM(spectrum, spectra) {
-        wm_arena arena = {0};
-        const wm_status status = fill_table(spectrum, &arena);
-        wm_arena_free(&arena);
-        WM_TRY(status);
+        WM_TRY(fill_table(spectrum));
     }
     return WM_OK;
 }

@@ -41,6 +41,16 @@ wm_status wm_fdtd_require_rows(const wm_fdtd_probe *probe, double rows_per_frequ
 // NULL unless the case has just one source, of this kind.
 const wm_fdtd_source *wm_fdtd_only_source(const wm_fdtd_spectrum *spectrum, wm_fdtd_source_kind kind);
 
+// The only source must be a total-field box, and the probe's own surface must lie around it or within it.
+wm_status wm_fdtd_check_against_box(const wm_fdtd_spectrum *spectrum, bool around);
+
+// Gives whether the power that the sources put in can be known: for ports, for a mode, and for currents
+// within the probe's own surface.
+wm_status wm_fdtd_accepted_plan(wm_fdtd_spectrum *spectrum, bool *known);
+// Collective. For a signal of amplitude 1, at each frequency; `watts` starts as 0.
+wm_status wm_fdtd_accepted_power(const wm_fdtd_spectrum *spectrum, const double complex *drive,
+                                 wm_arena *arena, double *watts);
+
 enum { WM_FDTD_MOST_COLUMNS = 4 + 2 * WM_COMPONENTS };
 
 // The columns after the axis. `{0}` has none.

@@ -154,8 +154,7 @@ wm_status wm_fdtd_time_monitors_archive(const wm_fdtd_archive *archive, wm_fdtd_
     return WM_OK;
 }
 
-static wm_status find_resonances(const wm_fdtd_plan *plan, const wm_fdtd_time_monitor *monitor,
-                                 wm_resonances *found) {
+static wm_status find_resonances(const wm_fdtd_plan *plan, const wm_fdtd_time_monitor *monitor) {
     const wm_fdtd_probe *probe = monitor->probe;
     const double first = ceil(plan->sources_end / plan->grid.time_step) + 1;
     monitor->table->values.count = 0;
@@ -172,12 +171,13 @@ static wm_status find_resonances(const wm_fdtd_plan *plan, const wm_fdtd_time_mo
                     probe->name, plan->sources_end, 2 * plan->sources_end);
         return WM_OK;
     }
+    WM_SCOPED(wm_list_free) wm_resonances found = {0};
     WM_TRY(wm_harmonic_inversion(monitor->series.items + (size_t)first, monitor->series.count - (size_t)first,
-                                 plan->grid.time_step, probe->frequencies[0], probe->frequencies[1], found));
-    for (const wm_resonance *mode = found->items; mode < found->items + found->count; mode++)
+                                 plan->grid.time_step, probe->frequencies[0], probe->frequencies[1], &found));
+    for (const wm_resonance *mode = found.items; mode < found.items + found.count; mode++)
         WM_TRY(wm_probe_table_append(
             monitor->table, (const double[]){mode->frequency, mode->quality, mode->amplitude, mode->error}));
-    if (found->count == 0)
+    if (found.count == 0)
         wm_warn(probe->where,
                 "'%s' found no resonance in its band; move it off the field's nodes, or run longer",
                 probe->name);
@@ -185,11 +185,8 @@ static wm_status find_resonances(const wm_fdtd_plan *plan, const wm_fdtd_time_mo
 }
 
 wm_status wm_fdtd_time_monitors_conclude(wm_fdtd_time_monitors *monitors) {
-    wm_resonances found = {0};
-    wm_status status = WM_OK;
-    for (size_t index = 0; status == WM_OK && index < monitors->list.count; index++)
+    for (size_t index = 0; index < monitors->list.count; index++)
         if (monitors->list.items[index].probe->kind == WM_FDTD_RESONANCES)
-            status = find_resonances(monitors->plan, &monitors->list.items[index], &found);
-    free(found.items);
-    return status;
+            WM_TRY(find_resonances(monitors->plan, &monitors->list.items[index]));
+    return WM_OK;
 }

@@ -4,7 +4,6 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 enum { PHASOR_ROWS = 128 };
 
@@ -71,8 +70,10 @@ static wm_status open_subdomain(const wm_fdtd_transform *transform, int local) {
     struct wm_fdtd_transform_subdomain *own = &transform->subdomains[local];
     const wm_fdtd_grid *grid = &subdomain->plan->grid;
     own->count = points_before(grid, transform, subdomain->layout, transform->patch_count);
-    uint64_t *addresses = calloc(own->count + 1, sizeof *addresses), *next = addresses;
-    WM_TRY_MEMORY(addresses);
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    uint64_t *addresses = NULL;
+    WM_TAKE(&arena, addresses, own->count);
+    uint64_t *next = addresses;
     for (size_t number = 0; number < transform->patch_count; number++) {
         const wm_fdtd_patch *patch = &transform->patches[number];
         const wm_fdtd_box box = stored_box(grid, patch, subdomain->layout);
@@ -81,10 +82,8 @@ static wm_status open_subdomain(const wm_fdtd_transform *transform, int local) {
                       (uint64_t)(patch->averaged_axis + 1) << 3;
         }
     }
-    const wm_status status =
-        wm_fdtd_upload(subdomain, "transform addresses", WM_U64, own->count, addresses, &own->addresses);
-    free(addresses);
-    WM_TRY(status);
+    WM_TRY(wm_fdtd_upload(subdomain, "transform addresses", WM_U64, own->count, addresses, &own->addresses));
+    wm_arena_free(&arena);
     const size_t reals = 2 * transform->probe->frequency_count;
     for (int imaginary = 0; imaginary <= wm_fdtd_is_complex(grid); imaginary++)
         WM_TRY(wm_fdtd_upload_reals(subdomain, "phasors", own->count > 0 ? 2 * reals * PHASOR_ROWS : 0, NULL,
@@ -192,26 +191,25 @@ wm_status wm_fdtd_transform_read(const wm_fdtd_transform *transform, int piece, 
         highest = WM_MAX(highest, place);
     }
     const size_t length = (highest + 1 - lowest) * frequencies;
-    double complex *kept = calloc(length + 1, sizeof *kept);
-    WM_TRY_MEMORY(kept);
-    const wm_status status =
-        wm_fdtd_read_reals(buffer, 2 * frequencies * (before + lowest), 2 * length, (double *)kept);
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    double complex *kept = NULL;
+    WM_TAKE(&arena, kept, length);
+    WM_TRY(wm_fdtd_read_reals(buffer, 2 * frequencies * (before + lowest), 2 * length, (double *)kept));
     for (size_t point = first; point < first + count; point++) {
         const double factor = find_stored(grid, own, &seen, &stored, point, &place);
         for (size_t frequency = 0; frequency < frequencies; frequency++)
             *values++ = factor * kept[(place - lowest) * frequencies + frequency] + 0.0;
     }
-    free(kept);
-    return status;
+    return WM_OK;
 }
 
 static wm_status archive_patch(const wm_fdtd_archive *archive, const wm_fdtd_transform *transform,
-                               const char *role, size_t patch, wm_fdtd_windows *windows) {
+                               const char *role, size_t patch) {
     const wm_fdtd_grid *grid = &transform->solver->plan->grid;
     const wm_fdtd_patch *own = &transform->patches[patch];
-    const wm_fdtd_box kept = wm_fdtd_kept_box(grid, samples_of(own), &own->box), *whole = &kept;
+    const wm_fdtd_box kept = wm_fdtd_kept_box(grid, samples_of(own), &own->box);
     const size_t reals = 2 * transform->probe->frequency_count;
-    windows->count = 0;
+    WM_SCOPED(wm_list_free) wm_fdtd_windows windows = {0};
     for (int local = 0; local < transform->solver->local_count; local++) {
         const wm_fdtd_box box = stored_box(grid, own, transform->solver->subdomains[local].layout);
         wm_fdtd_window window = {
@@ -219,30 +217,27 @@ static wm_status archive_patch(const wm_fdtd_archive *archive, const wm_fdtd_tra
             .first = points_before(grid, transform, transform->solver->subdomains[local].layout, patch),
             .components = reals};
         for (int axis = 0; axis < 3; axis++) {
-            window.region.start[axis] = (uint64_t)(box.first[axis] - whole->first[axis]);
+            window.region.start[axis] = (uint64_t)(box.first[axis] - kept.first[axis]);
             window.region.size[axis] = (uint64_t)(box.end[axis] - box.first[axis]);
         }
         window.row = window.region.size[0];
         window.plane = window.row * window.region.size[1];
         if (wm_fdtd_box_count(&box) > 0)
-            WM_APPEND(windows, window);
+            WM_APPEND(&windows, window);
     }
     const char *name = wm_component_name(transform->patches[patch].component);
-    const int size[3] = {whole->end[0] - whole->first[0], whole->end[1] - whole->first[1],
-                         whole->end[2] - whole->first[2]};
+    const int size[3] = {kept.end[0] - kept.first[0], kept.end[1] - kept.first[1],
+                         kept.end[2] - kept.first[2]};
     char path[WM_FDTD_PATH_SIZE];
     snprintf(path, sizeof path, "fdtd/transforms/%s/%s_%zu_%s", transform->probe->name, role, patch, name);
     const wm_property property = {name, transform->solver->plan->grid.precision, (int)reals, "field_unit",
                                   WM_PROPERTY_STATE};
-    return wm_fdtd_archive_array(archive, path, property, size, windows);
+    return wm_fdtd_archive_array(archive, path, property, size, &windows);
 }
 
 wm_status wm_fdtd_transform_archive(const wm_fdtd_archive *archive, const wm_fdtd_transform *transform,
                                     const char *role) {
-    wm_fdtd_windows windows = {0};
-    wm_status status = WM_OK;
-    for (size_t patch = 0; status == WM_OK && patch < transform->patch_count; patch++)
-        status = archive_patch(archive, transform, role, patch, &windows);
-    free(windows.items);
-    return status;
+    for (size_t patch = 0; patch < transform->patch_count; patch++)
+        WM_TRY(archive_patch(archive, transform, role, patch));
+    return WM_OK;
 }

@@ -166,17 +166,18 @@ static bool solve(const responses *work) {
                          (lapack_int)size, work->pivots, work->effects, (lapack_int)size) == 0;
 }
 
-static wm_status fill_matrix(const wm_fdtd_port_records *records, const wm_fdtd_probe *probe, wm_arena *arena,
+static wm_status fill_matrix(const wm_fdtd_port_records *records, const wm_fdtd_probe *probe,
                              wm_probe_table *table) {
     responses work;
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     double *values = NULL;
-    WM_TRY(find_shape(records->plan->fdtd, probe, arena, &work.shape));
+    WM_TRY(find_shape(records->plan->fdtd, probe, &arena, &work.shape));
     const size_t rows = work.shape.rows, columns = work.shape.columns;
-    WM_TAKE(arena, work.causes, rows * columns);
-    WM_TAKE(arena, work.effects, rows * columns);
-    WM_TAKE(arena, work.phasors, records->excitation_count);
-    WM_TAKE(arena, work.pivots, columns);
-    WM_TAKE(arena, values, table->column_count);
+    WM_TAKE(&arena, work.causes, rows * columns);
+    WM_TAKE(&arena, work.effects, rows * columns);
+    WM_TAKE(&arena, work.phasors, records->excitation_count);
+    WM_TAKE(&arena, work.pivots, columns);
+    WM_TAKE(&arena, values, table->column_count);
     for (size_t index = 0; index < probe->frequency_count; index++) {
         gather_responses(records, probe, probe->frequencies[index], &work);
         const bool solved = solve(&work);
@@ -200,14 +201,10 @@ wm_status wm_fdtd_network_conclude(const wm_fdtd_network *network) {
     for (size_t index = 0; index < network->probes.count; index++) {
         const wm_fdtd_probe *probe = network->probes.items[index].probe;
         wm_probe_table *table = network->probes.items[index].table;
-        wm_arena arena = {0};
         table->values.count = 0;
-        const wm_status status = probe->kind == WM_FDTD_PORT
-                                     ? fill_in_time(records, probe->ports.numbers[0], table)
-                                 : probe->kind == WM_FDTD_LINE ? fill_line(records, probe, table)
-                                                               : fill_matrix(records, probe, &arena, table);
-        wm_arena_free(&arena);
-        WM_TRY(status);
+        WM_TRY(probe->kind == WM_FDTD_PORT   ? fill_in_time(records, probe->ports.numbers[0], table)
+               : probe->kind == WM_FDTD_LINE ? fill_line(records, probe, table)
+                                             : fill_matrix(records, probe, table));
     }
     return WM_OK;
 }

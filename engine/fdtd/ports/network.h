@@ -14,10 +14,6 @@ typedef struct wm_fdtd_network {
     const wm_fdtd_probe *first_spectrum; // NULL if none follows frequency
 } wm_fdtd_network;
 
-static inline bool wm_fdtd_is_port_probe(const wm_fdtd_probe *probe) {
-    return probe->ports.count > 0;
-}
-
 // Checks the probe and adds its table. The records have been planned.
 wm_status wm_fdtd_network_add(wm_fdtd_network *network, const wm_fdtd_probe *probe);
 // Fills the tables. It follows a flush of the records.

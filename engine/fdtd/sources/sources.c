@@ -1,7 +1,5 @@
 #include "engine/fdtd/sources/sources.h"
 
-#include "engine/fdtd/sources/symmetry.h"
-
 #include <math.h>
 #include <stdlib.h>
 

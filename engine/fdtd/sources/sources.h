@@ -21,3 +21,7 @@ wm_status wm_fdtd_sources_plan(wm_fdtd_plan *plan, wm_fdtd_sources *sources);
 void wm_fdtd_sources_fill(wm_fdtd_sources *sources, int64_t step);
 // The transform of the first source's signal over so many steps, as a sum of samples.
 double complex wm_fdtd_source_spectrum(const wm_fdtd_sources *sources, double frequency, int64_t steps);
+
+// Takes the planned sources. Refuses currents that differ from their images in place, size or
+// signal.
+wm_status wm_fdtd_check_source_symmetry(const wm_fdtd_plan *plan, const wm_fdtd_source *sources);

@@ -1,6 +1,6 @@
 // Each signal is reduced to one number, linearly, so that sources may balance each other in any way. The
 // currents of each point and of its image must then agree.
-#include "engine/fdtd/sources/symmetry.h"
+#include "engine/fdtd/sources/sources.h"
 
 #include "engine/fdtd/grid/mirror.h"
 
@@ -25,6 +25,10 @@ typedef struct ledger {
     double *signals, *largest; // of each source
     WM_LIST(entry) entries;
 } ledger;
+
+static void release(ledger *book) {
+    free(book->entries.items);
+}
 
 // From 1 to 2, with no pattern.
 static double scattered(uint64_t number) {
@@ -112,25 +116,19 @@ static wm_status check_excitation(ledger *book, int excitation) {
         "xyz"[book->axis], (axis->min + axis->max) / 2, book->sources[odd->source].spec->name);
 }
 
-static wm_status check_mirrors(ledger *book, wm_arena *arena) {
-    const wm_fdtd_plan *plan = book->plan;
-    WM_TAKE(arena, book->signals, plan->fdtd->source_count);
-    WM_TAKE(arena, book->largest, plan->fdtd->source_count);
-    for (size_t number = 0; number < plan->fdtd->source_count; number++)
-        book->signals[number] = reduce_signal(plan, &book->sources[number]);
-    for (book->axis = 0; book->axis < 3; book->axis++)
-        for (int excitation = 0; plan->grid.axes[book->axis].mirrored &&
-                                 excitation <= plan->fdtd->scene.circuit.extra_excitations;
-             excitation++)
-            WM_TRY(check_excitation(book, excitation));
-    return WM_OK;
-}
-
 wm_status wm_fdtd_check_source_symmetry(const wm_fdtd_plan *plan, const wm_fdtd_source *sources) {
-    ledger book = {.plan = plan, .sources = sources};
-    wm_arena arena = {0};
-    const wm_status status = wm_fdtd_has_mirrors(plan->fdtd) ? check_mirrors(&book, &arena) : WM_OK;
-    free(book.entries.items);
-    wm_arena_free(&arena);
-    return status;
+    if (!wm_fdtd_has_mirrors(plan->fdtd))
+        return WM_OK;
+    WM_SCOPED(release) ledger book = {.plan = plan, .sources = sources};
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    WM_TAKE(&arena, book.signals, plan->fdtd->source_count);
+    WM_TAKE(&arena, book.largest, plan->fdtd->source_count);
+    for (size_t number = 0; number < plan->fdtd->source_count; number++)
+        book.signals[number] = reduce_signal(plan, &book.sources[number]);
+    for (book.axis = 0; book.axis < 3; book.axis++)
+        for (int excitation = 0;
+             plan->grid.axes[book.axis].mirrored && excitation <= plan->fdtd->scene.circuit.extra_excitations;
+             excitation++)
+            WM_TRY(check_excitation(&book, excitation));
+    return WM_OK;
 }

@@ -17,12 +17,13 @@ static uint16_t folds_at(const wm_fdtd_grid *grid, int component, const int inde
 }
 
 static wm_status open_kerr(const wm_fdtd_term *term, wm_fdtd_subdomain *subdomain,
-                           const wm_fdtd_raster *raster, wm_arena *scratch) {
-    WM_TRY(wm_fdtd_points_open(term, subdomain, raster, scratch));
+                           const wm_fdtd_raster *raster) {
+    WM_TRY(wm_fdtd_points_open(term, subdomain, raster));
     wm_fdtd_points *points = &subdomain->points[term->slot];
     const wm_fdtd_box whole = wm_fdtd_all_points(&subdomain->plan->grid);
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     uint16_t *folds = NULL;
-    WM_TAKE(scratch, folds, points->count);
+    WM_TAKE(&arena, folds, points->count);
     for (size_t point = 0; point < points->count; point++) {
         int index[3];
         wm_fdtd_box_index(&whole, points->ids[point] / 3, index);

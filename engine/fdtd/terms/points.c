@@ -13,6 +13,12 @@ typedef struct listing {
     wm_numbers weights;
 } listing;
 
+static void release(listing *list) {
+    free(list->addresses.items);
+    free(list->ids.items);
+    free(list->weights.items);
+}
+
 static bool holds_term(const listing *list, const wm_fdtd_overlay *overlay) {
     bool found = wm_fdtd_optics_of(list->geometry, overlay->base)->coefficients[list->term->slot] != 0;
     for (int index = 0; index < overlay->count; index++)
@@ -58,35 +64,31 @@ static wm_status list_row(listing *list, const wm_fdtd_box *row, int *solids) {
     return WM_OK;
 }
 
-static wm_status place_points(listing *list, wm_fdtd_subdomain *subdomain, wm_arena *scratch) {
+wm_status wm_fdtd_points_open(const wm_fdtd_term *term, wm_fdtd_subdomain *subdomain,
+                              const wm_fdtd_raster *raster) {
+    (void)raster;
     int *solids = NULL, narrow = 0;
-    WM_TAKE(scratch, solids, 3 * (size_t)list->geometry->everywhere.count);
-    wm_fdtd_box starts = list->layout->own;
+    WM_SCOPED(wm_arena_free) wm_arena scratch = {0};
+    WM_SCOPED(release)
+    listing list = {.term = term, .layout = subdomain->layout, .geometry = subdomain->geometry};
+    WM_TAKE(&scratch, solids, 3 * (size_t)list.geometry->everywhere.count);
+    wm_fdtd_box starts = list.layout->own;
     starts.end[0] = starts.first[0] + 1;
     WM_FOR_EACH_INDEX(start, starts) {
         const wm_fdtd_box row = {{start[0], start[1], start[2]},
-                                 {list->layout->own.end[0], start[1] + 1, start[2] + 1}};
-        WM_TRY(list_row(list, &row, solids));
+                                 {list.layout->own.end[0], start[1] + 1, start[2] + 1}};
+        WM_TRY(list_row(&list, &row, solids));
     }
-    wm_fdtd_points *points = &subdomain->points[list->term->slot];
-    const size_t count = points->count = points->entry_count = list->ids.count;
+    wm_fdtd_points *points = &subdomain->points[term->slot];
+    const size_t count = points->count = points->entry_count = list.ids.count;
+    points->ids = list.ids.items;
+    list.ids.items = NULL;
     WM_TRY(wm_narrow_to_int(count, "the number of a partition's points in nonlinear media", &narrow));
-    WM_TRY(wm_fdtd_upload(subdomain, "term addresses", WM_U64, count, list->addresses.items,
-                          &points->addresses));
-    WM_TRY(wm_fdtd_upload_reals(subdomain, "term weights", count, list->weights.items, &points->weights));
-    return wm_fdtd_upload_reals(subdomain, "term states", count * list->term->type->state_count, NULL,
+    WM_TRY(
+        wm_fdtd_upload(subdomain, "term addresses", WM_U64, count, list.addresses.items, &points->addresses));
+    WM_TRY(wm_fdtd_upload_reals(subdomain, "term weights", count, list.weights.items, &points->weights));
+    return wm_fdtd_upload_reals(subdomain, "term states", count * term->type->state_count, NULL,
                                 &points->states);
-}
-
-wm_status wm_fdtd_points_open(const wm_fdtd_term *term, wm_fdtd_subdomain *subdomain,
-                              const wm_fdtd_raster *raster, wm_arena *scratch) {
-    (void)raster;
-    listing list = {.term = term, .layout = subdomain->layout, .geometry = subdomain->geometry};
-    const wm_status status = place_points(&list, subdomain, scratch);
-    subdomain->points[term->slot].ids = list.ids.items;
-    free(list.addresses.items);
-    free(list.weights.items);
-    return status;
 }
 
 wm_status wm_fdtd_points_launch(const wm_fdtd_term *term, const wm_fdtd_solver *solver, const char *kernel) {

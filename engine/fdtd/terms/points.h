@@ -7,7 +7,7 @@
 // Lists the components of E whose cells hold a material with the term's key, with one entry each. Its id is
 // the cell's place in the whole grid, times 3, plus the component.
 wm_status wm_fdtd_points_open(const wm_fdtd_term *term, wm_fdtd_subdomain *subdomain,
-                              const wm_fdtd_raster *raster, wm_arena *scratch);
+                              const wm_fdtd_raster *raster);
 // Launches the term's TERM_KERNEL.
 wm_status wm_fdtd_points_apply(const wm_fdtd_term *term, wm_fdtd_solver *solver);
 // Stores the states as rows, in the order of their ids.

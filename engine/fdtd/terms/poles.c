@@ -12,11 +12,12 @@ static bool has_nonlinear_poles(const wm_fdtd_geometry *geometry) {
     return has_poles(geometry) && geometry->nonlinear;
 }
 
-static wm_status upload_recurrences(wm_fdtd_subdomain *subdomain, wm_arena *scratch, wm_buffer **buffer) {
+static wm_status upload_recurrences(wm_fdtd_subdomain *subdomain, wm_buffer **buffer) {
     const wm_fdtd_geometry *geometry = subdomain->geometry;
     const double time_step = geometry->grid->time_step;
+    WM_SCOPED(wm_arena_free) wm_arena scratch = {0};
     wm_fdtd_recurrence *all = NULL;
-    WM_TAKE(scratch, all, geometry->pole_count);
+    WM_TAKE(&scratch, all, geometry->pole_count);
     for (int index = 0; index < geometry->material_count; index++) {
         const wm_fdtd_material *material = &geometry->materials[index];
         for (size_t pole = 0; pole < material->optics->pole_count; pole++)
@@ -33,17 +34,18 @@ static wm_status upload_recurrences(wm_fdtd_subdomain *subdomain, wm_arena *scra
                                 (const double *)all, buffer);
 }
 
-static wm_status upload_points(wm_fdtd_subdomain *subdomain, const wm_fdtd_raster *raster, wm_arena *scratch,
+static wm_status upload_points(wm_fdtd_subdomain *subdomain, const wm_fdtd_raster *raster,
                                wm_fdtd_points *poles) {
+    WM_SCOPED(wm_arena_free) wm_arena scratch = {0};
     uint64_t *addresses = NULL;
     uint32_t *starts = NULL;
     uint16_t *numbers = NULL;
     double *weights = NULL, *shares = NULL;
-    WM_TAKE(scratch, addresses, poles->count);
-    WM_TAKE(scratch, starts, poles->count + 1);
-    WM_TAKE(scratch, weights, poles->count);
-    WM_TAKE(scratch, numbers, poles->entry_count);
-    WM_TAKE(scratch, shares, poles->entry_count);
+    WM_TAKE(&scratch, addresses, poles->count);
+    WM_TAKE(&scratch, starts, poles->count + 1);
+    WM_TAKE(&scratch, weights, poles->count);
+    WM_TAKE(&scratch, numbers, poles->entry_count);
+    WM_TAKE(&scratch, shares, poles->entry_count);
     size_t point = 0, entry = 0;
     for (const wm_fdtd_strip *strip = raster->strips; strip < raster->strips + raster->strip_count; strip++) {
         for (size_t index = 0; index < strip->points.count; index++, point++) {
@@ -70,7 +72,7 @@ const wm_fdtd_term_type wm_fdtd_pole_currents = {
     .name = "pole_currents", .acts_in = has_nonlinear_poles, .apply = wm_fdtd_points_apply};
 
 static wm_status open_poles(const wm_fdtd_term *term, wm_fdtd_subdomain *subdomain,
-                            const wm_fdtd_raster *raster, wm_arena *scratch) {
+                            const wm_fdtd_raster *raster) {
     wm_fdtd_points *poles = &subdomain->points[term->slot];
     for (size_t strip = 0; strip < raster->strip_count; strip++) {
         poles->count += raster->strips[strip].points.count;
@@ -79,7 +81,7 @@ static wm_status open_poles(const wm_fdtd_term *term, wm_fdtd_subdomain *subdoma
     int narrow = 0;
     WM_TRY(wm_narrow_to_int(poles->entry_count, "the number of poles at a partition's points", &narrow));
     WM_TRY_MEMORY(poles->ids = calloc(poles->entry_count + 1, sizeof *poles->ids));
-    WM_TRY(upload_points(subdomain, raster, scratch, poles));
+    WM_TRY(upload_points(subdomain, raster, poles));
     WM_FOR_EACH_TERM(early, subdomain->terms) {
         if (early->type != &wm_fdtd_pole_currents || !early->acts)
             continue;
@@ -88,7 +90,7 @@ static wm_status open_poles(const wm_fdtd_term *term, wm_fdtd_subdomain *subdoma
         // The currents must not be taken again.
         WM_TRY(wm_fdtd_upload_reals(subdomain, "no pole weights", poles->count, NULL, &poles->weights));
     }
-    return upload_recurrences(subdomain, scratch, &poles->constants);
+    return upload_recurrences(subdomain, &poles->constants);
 }
 
 const wm_fdtd_term_type wm_fdtd_poles = {.name = "poles",

@@ -24,12 +24,13 @@ static wm_status read_rows(void *context, int column, size_t first, size_t count
 }
 
 static wm_status save(wm_writer *writer, const wm_fdtd_subdomain *subdomains, int slot, const char *path,
-                      const wm_property columns[2], wm_arena *arena) {
+                      const wm_property columns[2]) {
     const size_t count = (size_t)subdomains->plan->context.partitions->local_count;
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     wm_row_source *sources = NULL;
     row_source *contexts = NULL;
-    WM_TAKE(arena, sources, count);
-    WM_TAKE(arena, contexts, count);
+    WM_TAKE(&arena, sources, count);
+    WM_TAKE(&arena, contexts, count);
     for (size_t local = 0; local < count; local++) {
         contexts[local] = (row_source){&subdomains[local].points[slot], (size_t)columns[1].components};
         sources[local] = (wm_row_source){contexts[local].list->entry_count, &contexts[local], read_rows};
@@ -54,12 +55,13 @@ static wm_status find_row(wm_reader *reader, const char *path, const wm_property
 
 // Other partitions' rows may lie between this one's.
 static wm_status restore(wm_reader *reader, const wm_fdtd_points *list, const char *path,
-                         const wm_property columns[2], uint64_t length, wm_arena *arena) {
+                         const wm_property columns[2], uint64_t length) {
     const size_t width = (size_t)columns[1].components, row_bytes = width * wm_type_size(columns[1].type);
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     uint64_t row = 0, *ids = NULL;
     unsigned char *values = NULL;
-    WM_TAKE(arena, ids, ROWS_AT_ONCE);
-    WM_TAKE(arena, values, ROWS_AT_ONCE * row_bytes);
+    WM_TAKE(&arena, ids, ROWS_AT_ONCE);
+    WM_TAKE(&arena, values, ROWS_AT_ONCE * row_bytes);
     for (size_t done = 0; done < list->entry_count;) {
         WM_TRY(find_row(reader, path, &columns[0], length, list->ids[done], &row));
         const size_t count = WM_MIN(length - row, ROWS_AT_ONCE);
@@ -88,14 +90,11 @@ wm_status wm_fdtd_points_save(const wm_fdtd_term *term, const wm_fdtd_subdomain 
     char path[WM_FDTD_PATH_SIZE], id_path[WM_FDTD_PATH_SIZE];
     snprintf(path, sizeof path, "%s/%s", group, term->type->name);
     snprintf(id_path, sizeof id_path, "%s/%s/id", group, term->type->name);
-    wm_arena arena = {0};
+    if (archive->writer)
+        return save(archive->writer, subdomains, term->slot, path, columns);
     uint64_t length = 0;
-    wm_status status = archive->writer ? save(archive->writer, subdomains, term->slot, path, columns, &arena)
-                                       : archive->reader->length(archive->reader, id_path, &length);
-    for (int local = 0; status == WM_OK && archive->reader && local < plan->context.partitions->local_count;
-         local++)
-        status =
-            restore(archive->reader, &subdomains[local].points[term->slot], path, columns, length, &arena);
-    wm_arena_free(&arena);
-    return status;
+    WM_TRY(archive->reader->length(archive->reader, id_path, &length));
+    for (int local = 0; local < plan->context.partitions->local_count; local++)
+        WM_TRY(restore(archive->reader, &subdomains[local].points[term->slot], path, columns, length));
+    return WM_OK;
 }

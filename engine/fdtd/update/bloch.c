@@ -3,7 +3,6 @@
 #include "engine/fdtd/grid/mirror.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 // A ghost lies -1, 0 or 1 periods away along each axis.
 enum { SHIFTS = 27, UNSHIFTED = 13 };
@@ -29,11 +28,6 @@ double wm_fdtd_source_share(const wm_fdtd_subdomain *subdomain, const wm_fdtd_sp
     return subdomain->imaginary ? sin(angle) : cos(angle);
 }
 
-typedef struct ghost_lists {
-    wm_fdtd_addresses addresses;
-    WM_LIST(uint8_t) shifts;
-} ghost_lists;
-
 // The own cells and all ghosts, as far as they lie so many periods away along the Bloch axes.
 static wm_fdtd_box shifted_cells(const wm_fdtd_subdomain *subdomain, int shift, double *angle) {
     const wm_fdtd_grid *grid = &subdomain->plan->grid;
@@ -51,7 +45,9 @@ static wm_fdtd_box shifted_cells(const wm_fdtd_subdomain *subdomain, int shift, 
     return wm_fdtd_box_overlap(&held, &period);
 }
 
-static wm_status upload_ghosts(wm_fdtd_subdomain *subdomain, ghost_lists *lists) {
+wm_status wm_fdtd_bloch_open(wm_fdtd_subdomain *subdomain) {
+    WM_SCOPED(wm_list_free) wm_fdtd_addresses addresses = {0};
+    WM_SCOPED(wm_list_free) WM_LIST(uint8_t) shifts = {0};
     double phases[SHIFTS][2];
     for (int shift = 0; shift < SHIFTS; shift++) {
         double angle = 0;
@@ -59,26 +55,17 @@ static wm_status upload_ghosts(wm_fdtd_subdomain *subdomain, ghost_lists *lists)
         sincos(angle, &phases[shift][1], &phases[shift][0]);
         WM_FOR_COMPONENTS (component, shift != UNSHIFTED ? subdomain->plan->grid.components : 0)
             WM_FOR_EACH_INDEX(index, cells) {
-                WM_APPEND(&lists->addresses, wm_fdtd_address(subdomain->layout, component, index));
-                WM_APPEND(&lists->shifts, (uint8_t)shift);
+                WM_APPEND(&addresses, wm_fdtd_address(subdomain->layout, component, index));
+                WM_APPEND(&shifts, (uint8_t)shift);
             }
     }
     wm_fdtd_points *bloch = &subdomain->bloch_boundary;
-    bloch->count = lists->addresses.count;
-    WM_TRY(wm_fdtd_upload(subdomain, "Bloch ghosts", WM_U64, bloch->count, lists->addresses.items,
-                          &bloch->addresses));
+    bloch->count = addresses.count;
     WM_TRY(
-        wm_fdtd_upload(subdomain, "Bloch shifts", WM_U8, bloch->count, lists->shifts.items, &bloch->kinds));
+        wm_fdtd_upload(subdomain, "Bloch ghosts", WM_U64, bloch->count, addresses.items, &bloch->addresses));
+    WM_TRY(wm_fdtd_upload(subdomain, "Bloch shifts", WM_U8, bloch->count, shifts.items, &bloch->kinds));
     return wm_fdtd_upload_reals(subdomain, "Bloch phases", 2 * (size_t)SHIFTS, (const double *)phases,
                                 &bloch->constants);
-}
-
-wm_status wm_fdtd_bloch_open(wm_fdtd_subdomain *subdomain) {
-    ghost_lists lists = {0};
-    const wm_status status = upload_ghosts(subdomain, &lists);
-    free(lists.addresses.items);
-    free(lists.shifts.items);
-    return status;
 }
 
 wm_status wm_fdtd_bloch_apply(const wm_fdtd_subdomain *real, const wm_fdtd_subdomain *imaginary) {

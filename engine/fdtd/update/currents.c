@@ -88,11 +88,11 @@ static wm_status upload_entries(wm_fdtd_subdomain *subdomain, current_entries *e
     return wm_fdtd_upload_reals(subdomain, "current weights", entries->count, weights, &currents->weights);
 }
 
-static wm_status place_field(wm_fdtd_subdomain *subdomain, const wm_fdtd_sources *sources, bool electric,
-                             wm_arena *arena, current_entries *entries) {
+static wm_status place_field(wm_fdtd_subdomain *subdomain, const wm_fdtd_sources *sources, bool electric) {
     wm_fdtd_sampler sampler;
-    WM_TRY(wm_fdtd_sampler_open(subdomain->geometry, arena, &sampler));
-    entries->count = 0;
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    WM_TRY(wm_fdtd_sampler_open(subdomain->geometry, &arena, &sampler));
+    WM_SCOPED(wm_list_free) current_entries entries = {0};
     for (const wm_fdtd_source *source = sources->items;
          source < sources->items + subdomain->plan->fdtd->source_count; source++)
         WM_FOR_COMPONENTS (component, subdomain->plan->grid.components & WM_FDTD_ELECTRIC_MASK
@@ -100,22 +100,16 @@ static wm_status place_field(wm_fdtd_subdomain *subdomain, const wm_fdtd_sources
             wm_fdtd_visit visit = {subdomain->geometry->excitation, component, 0};
             for (wm_fdtd_box cover; source->type->cover(source, visit.component, visit.box, &cover);
                  visit.box++)
-                WM_TRY(list_box(subdomain, source, visit, &cover, &sampler, entries));
+                WM_TRY(list_box(subdomain, source, visit, &cover, &sampler, &entries));
         }
-    return upload_entries(subdomain, entries, arena, &subdomain->currents[electric]);
+    return upload_entries(subdomain, &entries, &arena, &subdomain->currents[electric]);
 }
 
 wm_status wm_fdtd_currents_place(wm_fdtd_subdomain *subdomain, const wm_fdtd_sources *sources) {
     WM_TRY(wm_fdtd_upload_reals(subdomain, "signals", sources->column_count * WM_FDTD_BATCH_STEPS, NULL,
                                 &subdomain->signals));
-    wm_arena arena = {0};
-    current_entries entries = {0};
-    wm_status status = place_field(subdomain, sources, false, &arena, &entries);
-    if (status == WM_OK)
-        status = place_field(subdomain, sources, true, &arena, &entries);
-    free(entries.items);
-    wm_arena_free(&arena);
-    return status;
+    WM_TRY(place_field(subdomain, sources, false));
+    return place_field(subdomain, sources, true);
 }
 
 wm_status wm_fdtd_currents_load(const wm_fdtd_subdomain *subdomain, const wm_fdtd_sources *sources) {

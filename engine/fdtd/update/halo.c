@@ -4,10 +4,6 @@
 
 enum { DIRECTIONS = 27, NOWHERE = 13 };
 
-typedef struct halo_lists {
-    wm_fdtd_addresses sources, wrap_targets, targets;
-} halo_lists;
-
 // The partition that lies in a direction, or -1. Opposite directions add up to DIRECTIONS - 1.
 static int neighbour_towards(const wm_fdtd_plan *plan, int partition, int direction) {
     const int step[3] = {direction % 3 - 1, direction / 3 % 3 - 1, direction / 9 - 1};
@@ -59,7 +55,7 @@ static wm_status list_values(const wm_fdtd_subdomain *subdomain, int partition, 
 }
 
 static wm_status list_messages(wm_fdtd_halo *halo, const wm_fdtd_subdomain *subdomain, int local,
-                               halo_lists *lists) {
+                               wm_fdtd_addresses *sources, wm_fdtd_addresses *targets) {
     const int partition = subdomain->plan->context.partitions->first + local;
     for (int direction = 0; direction < DIRECTIONS; direction++) {
         const int peer = neighbour_towards(subdomain->plan, partition, direction);
@@ -68,31 +64,33 @@ static wm_status list_messages(wm_fdtd_halo *halo, const wm_fdtd_subdomain *subd
             listed |= neighbour_towards(subdomain->plan, partition, earlier) == peer;
         if (listed)
             continue;
-        const size_t sent = lists->sources.count, received = lists->targets.count;
-        WM_TRY(list_values(subdomain, partition, peer, false, &lists->sources));
-        WM_TRY(list_values(subdomain, partition, peer, true, &lists->targets));
-        WM_APPEND(&halo->sends, (wm_message){local, peer, NULL, sent, lists->sources.count - sent});
-        WM_APPEND(&halo->receives,
-                  (wm_message){local, peer, NULL, received, lists->targets.count - received});
+        const size_t sent = sources->count, received = targets->count;
+        WM_TRY(list_values(subdomain, partition, peer, false, sources));
+        WM_TRY(list_values(subdomain, partition, peer, true, targets));
+        WM_APPEND(&halo->sends, (wm_message){local, peer, NULL, sent, sources->count - sent});
+        WM_APPEND(&halo->receives, (wm_message){local, peer, NULL, received, targets->count - received});
     }
-    WM_TRY(list_values(subdomain, partition, partition, false, &lists->sources));
-    return list_values(subdomain, partition, partition, true, &lists->wrap_targets);
+    return WM_OK;
 }
 
-static wm_status prepare_subdomain(wm_fdtd_halo *halo, wm_fdtd_subdomain *subdomain, int local,
-                                   halo_lists *lists) {
+static wm_status prepare_subdomain(wm_fdtd_halo *halo, wm_fdtd_subdomain *subdomain, int local) {
+    const int partition = subdomain->plan->context.partitions->first + local;
     const size_t first_message = halo->sends.count;
-    WM_TRY(list_messages(halo, subdomain, local, lists));
+    WM_SCOPED(wm_list_free) wm_fdtd_addresses sources = {0};
+    WM_SCOPED(wm_list_free) wm_fdtd_addresses targets = {0};
+    WM_SCOPED(wm_list_free) wm_fdtd_addresses wrap_targets = {0};
+    WM_TRY(list_messages(halo, subdomain, local, &sources, &targets));
+    WM_TRY(list_values(subdomain, partition, partition, false, &sources));
+    WM_TRY(list_values(subdomain, partition, partition, true, &wrap_targets));
     wm_fdtd_ghosts *ghosts = &subdomain->ghosts;
-    ghosts->wrapped = lists->wrap_targets.count;
-    ghosts->sent = lists->sources.count - ghosts->wrapped;
-    ghosts->received = lists->targets.count;
-    WM_TRY(wm_fdtd_upload(subdomain, "halo sources", WM_U64, lists->sources.count, lists->sources.items,
-                          &ghosts->sources));
-    WM_TRY(wm_fdtd_upload(subdomain, "periodic ghosts", WM_U64, ghosts->wrapped, lists->wrap_targets.items,
+    ghosts->wrapped = wrap_targets.count;
+    ghosts->sent = sources.count - ghosts->wrapped;
+    ghosts->received = targets.count;
+    WM_TRY(wm_fdtd_upload(subdomain, "halo sources", WM_U64, sources.count, sources.items, &ghosts->sources));
+    WM_TRY(wm_fdtd_upload(subdomain, "periodic ghosts", WM_U64, ghosts->wrapped, wrap_targets.items,
                           &ghosts->wrap_targets));
-    WM_TRY(wm_fdtd_upload(subdomain, "halo ghosts", WM_U64, ghosts->received, lists->targets.items,
-                          &ghosts->targets));
+    WM_TRY(
+        wm_fdtd_upload(subdomain, "halo ghosts", WM_U64, ghosts->received, targets.items, &ghosts->targets));
     WM_TRY(wm_fdtd_upload_reals(subdomain, "outgoing halo", ghosts->sent, NULL, &ghosts->outgoing));
     WM_TRY(wm_fdtd_upload_reals(subdomain, "incoming halo", ghosts->received, NULL, &ghosts->incoming));
     for (size_t message = first_message; message < halo->sends.count; message++) {
@@ -105,15 +103,8 @@ static wm_status prepare_subdomain(wm_fdtd_halo *halo, wm_fdtd_subdomain *subdom
 wm_status wm_fdtd_halo_open(wm_fdtd_subdomain *subdomains, int count, wm_fdtd_halo *halo) {
     const wm_partitions *partitions = subdomains->plan->context.partitions;
     *halo = (wm_fdtd_halo){.subdomains = subdomains, .subdomain_count = count};
-    for (int index = 0; index < count; index++) {
-        halo_lists lists = {0};
-        const wm_status status =
-            prepare_subdomain(halo, &subdomains[index], index % partitions->local_count, &lists);
-        free(lists.sources.items);
-        free(lists.wrap_targets.items);
-        free(lists.targets.items);
-        WM_TRY(status);
-    }
+    for (int index = 0; index < count; index++)
+        WM_TRY(prepare_subdomain(halo, &subdomains[index], index % partitions->local_count));
     return partitions->count > 1 ? wm_exchange_create(partitions, &halo->exchange) : WM_OK;
 }
 

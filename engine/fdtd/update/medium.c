@@ -1,7 +1,6 @@
 // A subdomain's materials on the device: coefficients, and the points of the material terms.
 #include "engine/fdtd/update/subdomain.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static wm_status upload_coefficients(wm_fdtd_subdomain *subdomain, const wm_fdtd_raster *raster) {
@@ -13,35 +12,26 @@ static wm_status upload_coefficients(wm_fdtd_subdomain *subdomain, const wm_fdtd
     size_t bytes = 0;
     for (size_t strip = 0; strip < raster->strip_count; strip++)
         bytes += raster->strips[strip].blocks.count;
-    unsigned char *joined = malloc(bytes + 1), *next = joined;
-    WM_TRY_MEMORY(joined);
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    unsigned char *joined = NULL;
+    WM_TAKE(&arena, joined, bytes);
+    unsigned char *next = joined;
     for (const wm_fdtd_strip *strip = raster->strips; strip < raster->strips + raster->strip_count; strip++)
         if (strip->blocks.count > 0)
             next = mempcpy(next, strip->blocks.items, strip->blocks.count);
-    const wm_status status =
-        wm_fdtd_upload(subdomain, "coefficients", WM_BYTES, bytes, joined, &subdomain->coefficients);
-    free(joined);
-    return status;
-}
-
-static wm_status lay(wm_fdtd_subdomain *subdomain, wm_fdtd_raster *raster, wm_arena *scratch) {
-    const wm_fdtd_geometry *geometry = subdomain->geometry;
-    if (geometry->scene->body_count > 0 || geometry->scene->background ||
-        wm_fdtd_has_subcells(&geometry->subcells))
-        WM_TRY(wm_fdtd_rasterise(geometry, subdomain->layout, raster));
-    WM_TRY(upload_coefficients(subdomain, raster));
-    WM_FOR_EACH_TERM(term, subdomain->terms) {
-        if (term->acts && term->type->open)
-            WM_TRY(term->type->open(term, subdomain, raster, scratch));
-    }
-    return WM_OK;
+    return wm_fdtd_upload(subdomain, "coefficients", WM_BYTES, bytes, joined, &subdomain->coefficients);
 }
 
 wm_status wm_fdtd_medium_lay(wm_fdtd_subdomain *subdomain) {
-    wm_fdtd_raster raster = {0};
-    wm_arena scratch = {0};
-    const wm_status status = lay(subdomain, &raster, &scratch);
-    wm_arena_free(&scratch);
-    wm_fdtd_raster_free(&raster);
-    return status;
+    const wm_fdtd_geometry *geometry = subdomain->geometry;
+    WM_SCOPED(wm_fdtd_raster_free) wm_fdtd_raster raster = {0};
+    if (geometry->scene->body_count > 0 || geometry->scene->background ||
+        wm_fdtd_has_subcells(&geometry->subcells))
+        WM_TRY(wm_fdtd_rasterise(geometry, subdomain->layout, &raster));
+    WM_TRY(upload_coefficients(subdomain, &raster));
+    WM_FOR_EACH_TERM(term, subdomain->terms) {
+        if (term->acts && term->type->open)
+            WM_TRY(term->type->open(term, subdomain, &raster));
+    }
+    return WM_OK;
 }

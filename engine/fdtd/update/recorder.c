@@ -70,16 +70,16 @@ wm_status wm_fdtd_recorder_gather(const wm_fdtd_solver *solver, int kind, const 
                                   size_t rows, double unit, wm_numbers *sums) {
     const size_t width = readings->taps.count;
     WM_RESERVE(sums, sums->count + rows * readings->ends.count);
-    double *values = calloc(2 * rows * width + 1, sizeof *values);
-    WM_TRY_MEMORY(values);
-    const wm_status status = rows * width > 0 ? merge(solver, kind, rows, width, values) : WM_OK;
-    for (size_t row = 0; status == WM_OK && row < rows; row++)
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    double *values = NULL;
+    WM_TAKE(&arena, values, 2 * rows * width);
+    WM_TRY(rows * width > 0 ? merge(solver, kind, rows, width, values) : WM_OK);
+    for (size_t row = 0; row < rows; row++)
         for (size_t reading = 0, tap = 0; reading < readings->ends.count; reading++) {
             double sum = 0;
             for (; tap < readings->ends.items[reading]; tap++)
                 sum += readings->taps.items[tap].weight * values[row * width + tap];
             sums->items[sums->count++] = sum * unit;
         }
-    free(values);
-    return status;
+    return WM_OK;
 }

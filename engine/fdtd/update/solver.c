@@ -30,20 +30,19 @@ static bool reaches_below_mirror(const wm_fdtd_grid *grid, const wm_shape *shape
 static wm_status warn_of_hidden_bodies(const wm_fdtd_solver *solver) {
     const wm_fdtd_geometry *geometry = &solver->plan->scenes[solver->scene];
     const size_t count = geometry->scene->body_count;
-    int32_t *seen = calloc(count + 1, sizeof *seen);
-    WM_TRY_MEMORY(seen);
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    int32_t *seen = NULL;
+    WM_TAKE(&arena, seen, count + 1);
     for (size_t body = 0; body < count; body++)
         seen[body] = geometry->solids[body + 1].seen;
-    const wm_status status =
-        wm_ranks_reduce(solver->plan->context.partitions->ranks, seen, count + 1, WM_I32, WM_MAXIMUM);
-    for (size_t body = 0; status == WM_OK && body < count; body++)
+    WM_TRY(wm_ranks_reduce(solver->plan->context.partitions->ranks, seen, count + 1, WM_I32, WM_MAXIMUM));
+    for (size_t body = 0; body < count; body++)
         if (!seen[body] && !reaches_below_mirror(geometry->grid, &geometry->scene->bodies[body].shape))
             wm_warn(geometry->scene->bodies[body].where,
                     "body '%s' has no part in the grid: it is hidden by later bodies, outside the domain or "
                     "too small",
                     geometry->scene->bodies[body].name);
-    free(seen);
-    return status;
+    return WM_OK;
 }
 
 wm_status wm_fdtd_solver_open(wm_fdtd_solver *solver) {
@@ -69,9 +68,9 @@ wm_status wm_fdtd_solver_prepare(wm_fdtd_solver *solver) {
     WM_TRY(solver->watched ? WM_OK : wm_fdtd_blocking_open(solver->subdomains, &solver->block_steps));
     // Nothing drives this step, so it changes nothing; but drivers finish compiling at a kernel's first
     // launch.
-    const wm_status status = wm_fdtd_advance(solver, 1);
+    WM_TRY(wm_fdtd_advance(solver, 1));
     solver->step = solver->plan->context.clock->step;
-    return status == WM_OK ? wm_fdtd_halo_finish(&solver->halo) : status;
+    return wm_fdtd_halo_finish(&solver->halo);
 }
 
 void wm_fdtd_solver_close(wm_fdtd_solver *solver) {

@@ -1,7 +1,6 @@
 #include "engine/fdtd/update/state.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 enum { GROUP_SIZE = 64 };
 
@@ -76,12 +75,9 @@ static wm_status archive_array(const wm_fdtd_archive *archive, const wm_fdtd_sub
         size[axis] = stored_length(&plan->grid.axes[axis], axis == wm_fdtd_arrays[array].layer_axis);
     char path[WM_FDTD_PATH_SIZE];
     snprintf(path, sizeof path, "%s/%s", group, property.name);
-    wm_fdtd_windows windows = {0};
-    wm_status status = list_windows(subdomains, array, archive->reader != NULL, &windows);
-    if (status == WM_OK)
-        status = wm_fdtd_archive_array(archive, path, property, size, &windows);
-    free(windows.items);
-    return status;
+    WM_SCOPED(wm_list_free) wm_fdtd_windows windows = {0};
+    WM_TRY(list_windows(subdomains, array, archive->reader != NULL, &windows));
+    return wm_fdtd_archive_array(archive, path, property, size, &windows);
 }
 
 // `subdomains` hold the real or the imaginary part of a scene.

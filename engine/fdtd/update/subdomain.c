@@ -26,24 +26,23 @@ wm_status wm_fdtd_upload(wm_fdtd_subdomain *subdomain, const char *name, wm_type
 
 wm_status wm_fdtd_write_reals(wm_buffer *buffer, size_t first, size_t count, const double *values) {
     const wm_type type = wm_buffer_type(buffer);
-    void *converted = calloc(count + 1, wm_type_size(type));
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    void *converted = wm_arena_take(&arena, count, wm_type_size(type));
     WM_TRY_MEMORY(converted);
     for (size_t index = 0; index < count; index++)
         wm_real_set(type, converted, index, values[index]);
-    const wm_status status = wm_buffer_write(buffer, first, count, converted);
-    free(converted);
-    return status;
+    return wm_buffer_write(buffer, first, count, converted);
 }
 
 wm_status wm_fdtd_read_reals(const wm_buffer *buffer, size_t first, size_t count, double *values) {
     const wm_type type = wm_buffer_type(buffer);
-    void *stored = calloc(count + 1, wm_type_size(type));
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    void *stored = wm_arena_take(&arena, count, wm_type_size(type));
     WM_TRY_MEMORY(stored);
-    const wm_status status = wm_buffer_read(buffer, first, count, stored);
+    WM_TRY(wm_buffer_read(buffer, first, count, stored));
     for (size_t index = 0; index < count; index++)
         values[index] = wm_real_get(type, stored, index) + 0.0;
-    free(stored);
-    return status;
+    return WM_OK;
 }
 
 wm_status wm_fdtd_upload_reals(wm_fdtd_subdomain *subdomain, const char *name, size_t count,
@@ -72,7 +71,7 @@ static wm_status build_program(wm_fdtd_subdomain *subdomain) {
     unsigned absorbing = 0;
     for (int axis = 0; axis < 3; axis++)
         absorbing |= (unsigned)(grid->axes[axis].layers[0] + grid->axes[axis].layers[1] > 0) << axis;
-    wm_text source = {0};
+    WM_SCOPED(wm_text_free) wm_text source = {0};
     wm_text_print(&source, "#define DIMENSIONS %d\n#define COMPONENTS %u\n#define ABSORBING_AXES %u\n",
                   grid->dimensions, grid->components, absorbing);
     wm_text_print(&source, "#define DIELECTRIC %d\n#define LOSSY %d\n#define MAGNETIC %d\n",
@@ -91,17 +90,12 @@ static wm_status build_program(wm_fdtd_subdomain *subdomain) {
         "fdtd/monitors/energy.cl",
         "fdtd/monitors/transform.cl",
         wm_fdtd_is_complex(grid) ? "fdtd/update/bloch.cl" : NULL};
-    wm_status status = WM_OK;
-    for (size_t file = 0; status == WM_OK && file < WM_COUNT(files); file++)
-        status = files[file] ? wm_source_append(&source, files[file]) : WM_OK;
-    if (status == WM_OK)
-        status = append_terms(subdomain->terms, &source);
-    if (status == WM_OK && wm_fdtd_sweeps(subdomain->tuning))
-        status = wm_source_append(&source, "fdtd/update/sweep.cl");
-    if (status == WM_OK)
-        status = wm_program_start(subdomain->device, "fdtd", &source, grid->precision, &subdomain->program);
-    wm_text_free(&source);
-    return status;
+    for (size_t file = 0; file < WM_COUNT(files); file++)
+        WM_TRY(files[file] ? wm_source_append(&source, files[file]) : WM_OK);
+    WM_TRY(append_terms(subdomain->terms, &source));
+    if (wm_fdtd_sweeps(subdomain->tuning))
+        WM_TRY(wm_source_append(&source, "fdtd/update/sweep.cl"));
+    return wm_program_start(subdomain->device, "fdtd", &source, grid->precision, &subdomain->program);
 }
 
 static wm_status allocate_arrays(wm_fdtd_subdomain *subdomain) {
@@ -154,8 +148,9 @@ static wm_status upload_profiles(wm_fdtd_subdomain *subdomain) {
     const wm_fdtd_grid *grid = &subdomain->plan->grid;
     const wm_fdtd_layout *layout = subdomain->layout;
     const size_t length = (size_t)layout->shape.profile_length;
-    double *profiles = calloc(length * 2 * PROFILE_KINDS, sizeof *profiles);
-    WM_TRY_MEMORY(profiles);
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    double *profiles = NULL;
+    WM_TAKE(&arena, profiles, length * 2 * PROFILE_KINDS);
     for (int axis = 0; axis < grid->dimensions; axis++)
         for (int index = layout->updated.first[axis]; index < layout->updated.end[axis]; index++)
             for (int field = 0; field < 2; field++) {
@@ -165,10 +160,8 @@ static wm_status upload_profiles(wm_fdtd_subdomain *subdomain) {
                     profiles[(field * PROFILE_KINDS + kind) * length +
                              wm_fdtd_profile_offset(layout, axis, index)] = values[kind];
             }
-    const wm_status status = wm_fdtd_upload_reals(subdomain, "profiles", length * 2 * PROFILE_KINDS, profiles,
-                                                  &subdomain->profiles);
-    free(profiles);
-    return status;
+    return wm_fdtd_upload_reals(subdomain, "profiles", length * 2 * PROFILE_KINDS, profiles,
+                                &subdomain->profiles);
 }
 
 wm_status wm_fdtd_subdomain_open(const wm_fdtd_plan *plan, int scene, const wm_fdtd_terms *terms, int local,

@@ -11,16 +11,16 @@ enum { ENTRIES_SAVED_BY_SITE = 3, ENTRIES_SAVED_IN_LAUNCHES = 4096 };
 // The arguments of update_steps that do not belong to a term, and the longest name of one that does.
 enum { FIXED_ARGUMENTS = 19, NAME_SIZE = 64 };
 
-static wm_status index_rows(wm_fdtd_subdomain *subdomain, const wm_buffer *list, wm_arena *arena,
-                            wm_buffer **index) {
+static wm_status index_rows(wm_fdtd_subdomain *subdomain, const wm_buffer *list, wm_buffer **index) {
     if (!list)
         return WM_OK;
     const wm_fdtd_layout *layout = subdomain->layout;
     const size_t rows = layout->cell_values / (size_t)layout->strides[1], count = wm_buffer_count(list);
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     uint64_t *addresses = NULL;
     uint32_t *starts = NULL;
-    WM_TAKE(arena, addresses, count);
-    WM_TAKE(arena, starts, rows + 1);
+    WM_TAKE(&arena, addresses, count);
+    WM_TAKE(&arena, starts, rows + 1);
     WM_TRY(wm_buffer_read(list, 0, count, addresses));
     for (size_t point = 0, last = 0; point < count; point++) {
         const size_t row = wm_fdtd_row_of(layout, addresses[point]);
@@ -33,13 +33,13 @@ static wm_status index_rows(wm_fdtd_subdomain *subdomain, const wm_buffer *list,
     return wm_fdtd_upload(subdomain, "points by row", WM_U32, rows + 1, starts, index);
 }
 
-static wm_status index_lists(wm_fdtd_subdomain *subdomain, wm_arena *arena) {
+static wm_status index_lists(wm_fdtd_subdomain *subdomain) {
     for (wm_fdtd_currents *own = subdomain->currents; own < subdomain->currents + 2; own++)
-        WM_TRY(index_rows(subdomain, own->addresses, arena, &own->rows));
+        WM_TRY(index_rows(subdomain, own->addresses, &own->rows));
     for (wm_fdtd_points *own = subdomain->points; own < subdomain->points + subdomain->terms->count; own++)
-        WM_TRY(index_rows(subdomain, own->addresses, arena, &own->rows));
+        WM_TRY(index_rows(subdomain, own->addresses, &own->rows));
     for (wm_fdtd_recorded *own = subdomain->recorders; own < subdomain->recorders + WM_FDTD_RECORDERS; own++)
-        WM_TRY(index_rows(subdomain, own->addresses, arena, &own->rows));
+        WM_TRY(index_rows(subdomain, own->addresses, &own->rows));
     return WM_OK;
 }
 
@@ -83,10 +83,7 @@ wm_status wm_fdtd_blocking_open(wm_fdtd_subdomain *subdomain, int *most_steps) {
     }
     if (!allowed || !wm_fdtd_sweeps(subdomain->tuning) || wanted < 0)
         return WM_OK;
-    wm_arena arena = {0};
-    const wm_status status = index_lists(subdomain, &arena);
-    wm_arena_free(&arena);
-    WM_TRY(status);
+    WM_TRY(index_lists(subdomain));
     const wm_fdtd_box all = wm_fdtd_all_sites(subdomain->layout);
     const wm_fdtd_sweep_plan plan =
         wm_fdtd_sweep_over(subdomain, &all, wanted > 0 ? wanted : WM_FDTD_MOST_SWEPT_STEPS);

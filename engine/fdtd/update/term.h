@@ -34,7 +34,7 @@ typedef struct wm_fdtd_term_type {
 
     // Lists its points. May be NULL.
     wm_status (*open)(const wm_fdtd_term *term, struct wm_fdtd_subdomain *subdomain,
-                      const wm_fdtd_raster *raster, wm_arena *scratch);
+                      const wm_fdtd_raster *raster);
     // Collective. Queues its work on all subdomains.
     wm_status (*apply)(const wm_fdtd_term *term, struct wm_fdtd_solver *solver);
     // Collective; may be NULL. Saves or restores its state under `group`, for one subdomain on each

@@ -2,7 +2,6 @@
 
 #include "engine/fdtd/grid/reals.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // The last node has none half a cell further on.
@@ -41,25 +40,23 @@ static wm_status move_piece(const wm_fdtd_window *window, const wm_region *piece
     const uint64_t *start = window->region.start;
     size_t first = window->first + (piece->start[0] - start[0]) + (piece->start[1] - start[1]) * window->row +
                    (piece->start[2] - start[2]) * window->plane;
-    char *stored = malloc(points * point_bytes);
-    WM_TRY_MEMORY(stored);
-    wm_status status = WM_OK;
-    for (size_t plane = 0, done = 0; status == WM_OK && plane < piece->size[2];
-         plane++, first += window->plane) {
-        status =
-            wm_buffer_read(window->buffer, first * window->components, points * window->components, stored);
-        for (size_t row = 0; status == WM_OK && row < piece->size[1]; row++, done += row_bytes) {
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    char *stored = NULL;
+    WM_TAKE(&arena, stored, points * point_bytes);
+    for (size_t plane = 0, done = 0; plane < piece->size[2]; plane++, first += window->plane) {
+        WM_TRY(
+            wm_buffer_read(window->buffer, first * window->components, points * window->components, stored));
+        for (size_t row = 0; row < piece->size[1]; row++, done += row_bytes) {
             if (out)
                 memcpy(out + done, stored + row * window->row * point_bytes, row_bytes);
             if (in)
                 memcpy(stored + row * window->row * point_bytes, in + done, row_bytes);
         }
-        if (status == WM_OK && in)
-            status = wm_buffer_write(window->buffer, first * window->components, points * window->components,
-                                     stored);
+        if (in)
+            WM_TRY(wm_buffer_write(window->buffer, first * window->components, points * window->components,
+                                   stored));
     }
-    free(stored);
-    return status;
+    return WM_OK;
 }
 
 wm_status wm_fdtd_window_read(void *window, const wm_region *piece, void *values) {
@@ -90,24 +87,23 @@ wm_status wm_fdtd_archive_series(const wm_fdtd_archive *archive, const char *pat
 
 wm_status wm_fdtd_archive_array(const wm_fdtd_archive *archive, const char *path, wm_property property,
                                 const int size[3], const wm_fdtd_windows *windows) {
-    wm_block *blocks = calloc(windows->count + 1, sizeof *blocks);
-    WM_TRY_MEMORY(blocks);
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    wm_block *blocks = NULL;
+    WM_TAKE(&arena, blocks, windows->count);
     for (size_t index = 0; index < windows->count; index++)
         blocks[index] = (wm_block){windows->items[index].region, &windows->items[index], wm_fdtd_window_read,
                                    write_window};
     const wm_array array = {
         property, {(uint64_t)size[0], (uint64_t)size[1], (uint64_t)size[2]}, blocks, windows->count};
-    const wm_status status = archive->writer ? archive->writer->array(archive->writer, path, &array)
-                                             : archive->reader->array(archive->reader, path, &array);
-    free(blocks);
-    return status;
+    return archive->writer ? archive->writer->array(archive->writer, path, &array)
+                           : archive->reader->array(archive->reader, path, &array);
 }
 
 wm_status wm_fdtd_archive_nodes(const wm_fdtd_archive *archive, const char *path,
                                 const wm_fdtd_subdomain *subdomains, const wm_fdtd_node_array *array,
                                 unsigned between) {
     const wm_fdtd_plan *plan = subdomains->plan;
-    wm_fdtd_windows windows = {0};
+    WM_SCOPED(wm_list_free) wm_fdtd_windows windows = {0};
     WM_RESERVE(&windows, (size_t)plan->context.partitions->local_count);
     for (int local = 0; local < plan->context.partitions->local_count; local++) {
         const wm_fdtd_box box = wm_fdtd_own_places(&subdomains[local], between);
@@ -116,8 +112,5 @@ wm_status wm_fdtd_archive_nodes(const wm_fdtd_archive *archive, const char *path
         windows.count += wm_fdtd_box_count(&box) > 0;
     }
     const wm_property property = {array->name, plan->grid.precision, 1, array->unit, WM_PROPERTY_STATE};
-    const wm_status status =
-        wm_fdtd_archive_array(archive, path, property, wm_fdtd_all_points(&plan->grid).end, &windows);
-    free(windows.items);
-    return status;
+    return wm_fdtd_archive_array(archive, path, property, wm_fdtd_all_points(&plan->grid).end, &windows);
 }

@@ -92,16 +92,17 @@ static wm_status fill_array(const wm_fdtd_user *user, const wm_fdtd_subdomain *s
     return WM_OK;
 }
 
-static wm_status open_subdomain(const wm_fdtd_user *user, int local, const wm_text *source, wm_arena *arena) {
+static wm_status open_subdomain(const wm_fdtd_user *user, int local, const wm_text *source) {
     wm_fdtd_subdomain *subdomain = &user->solver->subdomains[local];
     wm_fdtd_user_subdomain *own = &user->subdomains[local];
     WM_TRY(wm_program_start(subdomain->device, "calcs on the grid", source, user->plan->grid.precision,
                             &own->program));
     const size_t values = subdomain->layout->cell_values;
     const wm_numbers *constants = &user->context.constants;
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     double *plane = NULL;
-    WM_TAKE(arena, plane, subdomain->layout->shape.cells.plane * subdomain->layout->lanes);
-    WM_TRY(upload_table(subdomain, arena, &own->table));
+    WM_TAKE(&arena, plane, subdomain->layout->shape.cells.plane * subdomain->layout->lanes);
+    WM_TRY(upload_table(subdomain, &arena, &own->table));
     WM_TRY(wm_fdtd_upload_reals(subdomain, "constants", WM_MAX(constants->count, 1),
                                 constants->count > 0 ? constants->items : plane, &own->constants));
     WM_TRY(wm_fdtd_upload(subdomain, "calcs' fault", WM_U32, 1, NULL, &own->fault));
@@ -124,14 +125,10 @@ wm_status wm_fdtd_user_open(wm_fdtd_user *user) {
     if (!user)
         return WM_OK;
     WM_TAKE(&user->plan->arena, user->subdomains, user->solver->local_count);
-    wm_text source = {0};
-    wm_arena arena = {0};
-    wm_status status = wm_fdtd_user_write(user, &source);
-    for (int local = 0; status == WM_OK && local < user->solver->local_count; local++)
-        status = open_subdomain(user, local, &source, &arena);
-    wm_text_free(&source);
-    wm_arena_free(&arena);
-    WM_TRY(status);
+    WM_SCOPED(wm_text_free) wm_text source = {0};
+    WM_TRY(wm_fdtd_user_write(user, &source));
+    for (int local = 0; local < user->solver->local_count; local++)
+        WM_TRY(open_subdomain(user, local, &source));
     return wm_fdtd_user_probes_open(user);
 }
 

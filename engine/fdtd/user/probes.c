@@ -3,7 +3,6 @@
 #include "engine/fdtd/user/state.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { CORNERS = 8 };
@@ -103,17 +102,14 @@ wm_status wm_fdtd_user_flush(wm_fdtd_user *user) {
         return WM_OK;
     FOR_PROBES(own, user) {
         const size_t rows = (size_t)own->pending, width = own->readings.ends.count;
-        wm_numbers sums = {0};
+        WM_SCOPED(wm_list_free) wm_numbers sums = {0};
         own->pending = 0;
-        wm_status status =
-            wm_fdtd_recorder_gather(user->solver, own->recorder, &own->readings, rows, 1, &sums);
-        for (size_t row = 0; status == WM_OK && row < rows; row++) {
+        WM_TRY(wm_fdtd_recorder_gather(user->solver, own->recorder, &own->readings, rows, 1, &sums));
+        for (size_t row = 0; row < rows; row++) {
             double cells[4] = {own->times[row]};
             memcpy(cells + 1, sums.items + row * width, width * sizeof *cells);
-            status = wm_probe_table_append(own->table, cells);
+            WM_TRY(wm_probe_table_append(own->table, cells));
         }
-        free(sums.items);
-        WM_TRY(status);
     }
     return WM_OK;
 }

@@ -1,5 +1,6 @@
 // Graded grids: given lines, and the rules for an automatic grid.
 #include "engine/util/list.h"
+#include "engine/util/scoped.h"
 #include "io/case/fdtd/fdtd.h"
 
 #include <stdlib.h>
@@ -34,10 +35,11 @@ static const wm_key grading_keys[] = {
 
 static const wm_key refinement_keys[] = {{"spacing", "the widest cell in the region", WM_REQUIRED}, {0}};
 
-static wm_status gather_lines(wm_reader *reader, const wm_node *node, int axis, wm_numbers *found) {
+static wm_status gather_lines(wm_reader *reader, const wm_node *node, int axis, wm_fdtd_lines *lines) {
     const double low = reader->description->domain_min[axis], high = reader->description->domain_max[axis];
     const double slack = 1e-9 * (high - low);
     const bool listed = node->kind == WM_NODE_LIST && node->count > 0;
+    WM_SCOPED(wm_list_free) wm_numbers found = {0};
     for (size_t index = 0; index < (listed ? node->count : 1); index++) {
         const wm_node *item = listed ? &node->children[index] : node;
         const double *values = NULL;
@@ -48,19 +50,13 @@ static wm_status gather_lines(wm_reader *reader, const wm_node *node, int axis, 
                 return wm_refuse_at(item->where,
                                     "the line at %c = %g m is outside the domain, which spans %g to %g m",
                                     "xyz"[axis], *value, low, high);
-            WM_APPEND(found, fmin(fmax(*value, low), high));
+            WM_APPEND(&found, fmin(fmax(*value, low), high));
         }
     }
-    return WM_OK;
-}
-
-static wm_status keep_lines(wm_reader *reader, wm_numbers *found, wm_fdtd_lines *lines) {
     double *kept = NULL;
-    WM_TAKE(reader->arena, kept, found->count);
-    for (size_t index = 0; index < found->count; index++)
-        kept[index] = found->items[index];
-    qsort(kept, found->count, sizeof *kept, wm_ascending_doubles);
-    *lines = (wm_fdtd_lines){kept, found->count};
+    WM_COPY(reader->arena, kept, found.items, found.count);
+    qsort(kept, found.count, sizeof *kept, wm_ascending_doubles);
+    *lines = (wm_fdtd_lines){kept, found.count};
     return WM_OK;
 }
 
@@ -72,12 +68,7 @@ static wm_status read_lines(wm_reader *reader, const wm_node *node, wm_fdtd_grad
             continue;
         if (axis >= reader->description->dimensions)
             return wm_refuse_at(along->key_where, "a 2-D case has no 'z'");
-        wm_numbers found = {0};
-        wm_status status = gather_lines(reader, along, axis, &found);
-        if (status == WM_OK)
-            status = keep_lines(reader, &found, &grading->lines[axis]);
-        free(found.items);
-        WM_TRY(status);
+        WM_TRY(gather_lines(reader, along, axis, &grading->lines[axis]));
     }
     return WM_OK;
 }

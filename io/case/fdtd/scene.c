@@ -1,10 +1,8 @@
 // What fills the grid: the background, the bodies, the circuit and the reference scene.
+#include "engine/util/scoped.h"
 #include "io/case/fdtd/fdtd.h"
 #include "io/case/geometry/shape.h"
-#include "io/case/materials/loss_tangent.h"
 #include "io/case/materials/materials.h"
-
-#include <stdlib.h>
 
 const wm_key wm_fdtd_scene_keys[] = {
     {"background", "the material around the bodies; vacuum", WM_OPTIONAL},
@@ -62,24 +60,17 @@ static wm_status add_bodies(wm_reader *reader, const wm_node *node, body_list *b
     return WM_OK;
 }
 
-static wm_status read_bodies(wm_reader *reader, const wm_node *node, body_list *bodies,
-                             wm_fdtd_scene *scene) {
-    const wm_node *entries = NULL;
-    size_t count = 0;
-    WM_TRY(wm_read_named(reader, node, &entries, &count));
-    for (size_t index = 0; index < count; index++)
-        WM_TRY(add_bodies(reader, &entries[index], bodies));
-    WM_COPY(reader->arena, scene->bodies, bodies->items, bodies->count);
-    scene->body_count = bodies->count;
-    return WM_OK;
-}
-
 static wm_status read_scene(wm_reader *reader, const wm_node *section, wm_fdtd_scene *scene) {
     WM_TRY(read_optics_of(reader, wm_node_find(section, "background"), &scene->background));
-    body_list bodies = {0};
-    const wm_status status = read_bodies(reader, wm_node_find(section, "bodies"), &bodies, scene);
-    free(bodies.items);
-    return status;
+    const wm_node *entries = NULL;
+    size_t count = 0;
+    WM_TRY(wm_read_named(reader, wm_node_find(section, "bodies"), &entries, &count));
+    WM_SCOPED(wm_list_free) body_list bodies = {0};
+    for (size_t index = 0; index < count; index++)
+        WM_TRY(add_bodies(reader, &entries[index], &bodies));
+    WM_COPY(reader->arena, scene->bodies, bodies.items, bodies.count);
+    scene->body_count = bodies.count;
+    return WM_OK;
 }
 
 static wm_status read_reference(wm_reader *reader, const wm_node *node, wm_fdtd_case *fdtd) {

@@ -1,7 +1,7 @@
-#include "io/case/materials/anisotropy.h"
+// Materials that differ along x, y and z.
+#include "io/case/materials/optics.h"
 
 #include "engine/util/words.h"
-#include "io/case/materials/loss_tangent.h"
 
 static bool is_per_axis(const wm_node *node) {
     static const char *const keys[] = {"index", "permittivity", "permeability", "conductivity",

@@ -1,6 +1,8 @@
-#include "io/case/materials/index_table.h"
+// A material whose poles are fitted to a table of n and k.
+#include "io/case/materials/optics.h"
 
 #include "engine/util/log.h"
+#include "engine/util/scoped.h"
 #include "engine/util/work_limit.h"
 #include "io/csv/csv.h"
 #include "io/formats/index_table.h"
@@ -61,7 +63,7 @@ static wm_status note_fit(wm_reader *reader, const wm_optics *optics, const char
     return wm_add_note(reader, wm_text_keep(reader->arena, &note));
 }
 
-static wm_status fit_table(wm_reader *reader, const wm_node *material, wm_arena *scratch, wm_optics *optics) {
+static wm_status fit_table(wm_reader *reader, const wm_node *material, wm_optics *optics) {
     const wm_node *node = wm_node_find(material, "index_table");
     const char *unit = NULL;
     double tolerance = default_tolerance;
@@ -77,7 +79,8 @@ static wm_status fit_table(wm_reader *reader, const wm_node *material, wm_arena 
     wm_index_sample *samples = NULL;
     size_t count = 0;
     wm_pole_fit fit;
-    WM_TRY(wm_index_table_parse(&file, reader->description->is_version_1, unit, scratch, &samples, &count));
+    WM_SCOPED(wm_arena_free) wm_arena scratch = {0};
+    WM_TRY(wm_index_table_parse(&file, reader->description->is_version_1, unit, &scratch, &samples, &count));
     WM_TRY(narrow_to_band(material, optics->band, &samples, &count));
     WM_TRY(wm_pole_fit_find(samples, count, tolerance, (size_t)most_poles, &fit));
     // The search for one more pole, which did not help, takes as long as the others.
@@ -106,8 +109,5 @@ wm_status wm_read_index_table(wm_reader *reader, const wm_node *material, wm_opt
         if (wm_node_find(material, rivals[index]))
             return wm_refuse_at(wm_node_find(material, rivals[index])->key_where,
                                 "give '%s' or 'index_table', not both", rivals[index]);
-    wm_arena scratch = {0};
-    const wm_status status = fit_table(reader, material, &scratch, optics);
-    wm_arena_free(&scratch);
-    return status;
+    return fit_table(reader, material, optics);
 }

@@ -1,4 +1,5 @@
-#include "io/case/materials/loss_tangent.h"
+// A material's loss tangent, which becomes a conductivity or Debye poles.
+#include "io/case/materials/optics.h"
 
 #include "engine/case/loss_tangent.h"
 

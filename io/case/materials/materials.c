@@ -1,8 +1,8 @@
 #include "io/case/materials/materials.h"
 
 #include "engine/util/words.h"
-#include "io/case/materials/anisotropy.h"
 #include "io/case/materials/built_in.h"
+#include "io/case/materials/optics.h"
 #include "io/case/yaml/watch.h"
 
 #include <string.h>

@@ -1,7 +1,6 @@
 #include "io/case/materials/optics.h"
 
 #include "engine/fdtd/terms/list.h"
-#include "io/case/materials/index_table.h"
 
 #include <string.h>
 
@@ -91,7 +90,7 @@ static wm_status read_pole(wm_reader *reader, const wm_node *node, wm_pole_kind 
 
 // A single pole needs no list around it.
 static wm_status read_poles(wm_reader *reader, const wm_node *material, wm_optics *optics) {
-    wm_pole poles[MOST_POLES], *kept = NULL;
+    wm_pole poles[MOST_POLES];
     for (size_t kind = 0; kind < WM_COUNT(pole_kinds); kind++) {
         const wm_node *list = wm_node_find(material, pole_kinds[kind].list);
         const size_t count = !list ? 0 : list->kind == WM_NODE_LIST ? list->count : 1;
@@ -102,10 +101,7 @@ static wm_status read_poles(wm_reader *reader, const wm_node *material, wm_optic
                              (wm_pole_kind)kind, &poles[optics->pole_count++]));
         }
     }
-    WM_TAKE(reader->arena, kept, optics->pole_count);
-    for (size_t index = 0; index < optics->pole_count; index++)
-        kept[index] = poles[index];
-    optics->poles = kept;
+    WM_COPY(reader->arena, optics->poles, poles, optics->pole_count);
     return WM_OK;
 }
 
@@ -114,16 +110,12 @@ static wm_status read_permittivity(wm_reader *reader, const wm_node *material, w
                   *permittivity = wm_node_find(material, "permittivity");
     if (index && permittivity)
         return wm_refuse_at(permittivity->key_where, "give 'index' or 'permittivity', not both");
-    WM_TRY(wm_read_number(reader, index ? index : permittivity, WM_PURE_NUMBER, WM_ANY_VALUE,
-                          &optics->permittivity));
-    if (index || permittivity) {
-        const wm_node *given = index ? index : permittivity;
-        if (optics->permittivity < 1e-3 || optics->permittivity > 1e12)
-            return wm_refuse_at(
-                given->where,
-                "'%s' must be from 0.001 to 1e12; a metal needs 'drude' poles or a 'conductivity'",
-                given->key);
-    }
+    const wm_node *given = index ? index : permittivity;
+    WM_TRY(wm_read_number(reader, given, WM_PURE_NUMBER, WM_ANY_VALUE, &optics->permittivity));
+    if (given && (optics->permittivity < 1e-3 || optics->permittivity > 1e12))
+        return wm_refuse_at(
+            given->where, "'%s' must be from 0.001 to 1e12; a metal needs 'drude' poles or a 'conductivity'",
+            given->key);
     if (index)
         optics->permittivity *= optics->permittivity / optics->permeability;
     return WM_OK;

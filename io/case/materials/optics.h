@@ -1,7 +1,7 @@
 // The optical side of a material, and bands of frequencies.
 #pragma once
 
-#include "engine/case/optics.h"
+#include "engine/case/fdtd.h"
 #include "io/case/yaml/reader.h"
 
 typedef struct wm_optics_key_table {
@@ -12,6 +12,14 @@ typedef struct wm_optics_key_table {
 wm_optics_key_table wm_optics_keys(void);
 // Gives NULL for a fluid that has none of them.
 wm_status wm_read_optics(wm_reader *reader, const wm_node *material, const wm_optics **result);
+// As wm_read_optics, with a loss tangent, and with a list of three values allowed in place of a number.
+wm_status wm_read_optics_along_axes(wm_reader *reader, const wm_node *material, const wm_optics **result);
+// Reads the material's `index_table`, within the optics' band if they have one.
+wm_status wm_read_index_table(wm_reader *reader, const wm_node *material, wm_optics *optics);
+// Replaces the optics if the material has a loss tangent.
+wm_status wm_read_loss_tangent(wm_reader *reader, const wm_node *material, const wm_optics **optics);
+// Settles the loss tangents that name no frequency.
+wm_status wm_settle_loss_tangents(wm_reader *reader, const wm_fdtd_case *fdtd);
 
 // The map's `frequency` or `wavelength`, which is `[a, b]` in either order, as ascending frequencies.
 wm_status wm_read_frequency_band(wm_reader *reader, const wm_node *map, double band[2]);

@@ -1,5 +1,4 @@
-#include "engine/fdtd/monitors/spectra/accepted.h"
-
+// The power that the sources put in, against which an antenna's gain is counted.
 #include "engine/fdtd/monitors/field_map.h"
 #include "engine/util/log.h"
 

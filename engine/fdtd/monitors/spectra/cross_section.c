@@ -1,4 +1,5 @@
-#include "engine/fdtd/monitors/spectra/cross_section.h"
+// Cross-sections: a power over the intensity of the plane wave in a total-field box.
+#include "engine/fdtd/monitors/spectrum.h"
 
 wm_status wm_fdtd_check_against_box(const wm_fdtd_spectrum *spectrum, bool around) {
     const wm_fdtd_probe *probe = spectrum->probe;

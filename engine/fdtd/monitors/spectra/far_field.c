@@ -1,6 +1,4 @@
 // The probes of the far field: the pattern, its totals, and the echo of a plane wave.
-#include "engine/fdtd/monitors/spectra/accepted.h"
-#include "engine/fdtd/monitors/spectra/cross_section.h"
 #include "engine/fdtd/monitors/spectra/pattern.h"
 
 typedef struct antenna {
@@ -89,20 +87,21 @@ static wm_status add_totals(const wm_fdtd_spectrum *spectrum, const wm_fdtd_patt
 }
 
 static wm_status add_rows(const wm_fdtd_spectrum *spectrum, const wm_fdtd_radiator *radiator,
-                          size_t frequency, double accepted, wm_arena *arena) {
+                          size_t frequency, double accepted) {
     const wm_fdtd_probe *probe = spectrum->probe;
     const antenna *own = spectrum->details;
     const bool solid = spectrum->plan->grid.dimensions == 3;
     if (probe->kind == WM_FDTD_RADAR_CROSS_SECTION)
         return add_echo(spectrum, radiator, frequency);
     wm_fdtd_pattern pattern;
-    WM_TRY(wm_fdtd_pattern_of(radiator, frequency, probe->kind == WM_FDTD_RADIATION, arena, &pattern));
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    WM_TRY(wm_fdtd_pattern_of(radiator, frequency, probe->kind == WM_FDTD_RADIATION, &arena, &pattern));
     if (probe->kind == WM_FDTD_RADIATION)
         return add_totals(spectrum, &pattern, frequency, accepted);
     const wm_fdtd_directions directions = {{probe->angles[0], probe->angles[1]},
                                            {probe->angle_counts[0], probe->angle_counts[1]}};
     wm_fdtd_far_field *field = NULL;
-    WM_TRY(wm_fdtd_radiate_all(radiator, frequency, &directions, arena, &field));
+    WM_TRY(wm_fdtd_radiate_all(radiator, frequency, &directions, &arena, &field));
     for (size_t index = 0; index < directions.counts[0] * directions.counts[1]; index++, field++) {
         const double power = all_round(spectrum, wm_fdtd_radiant_intensity(radiator, field));
         double row[WM_FDTD_MOST_COLUMNS] = {probe->axis_values[frequency]}, *next = row + 1;
@@ -133,12 +132,8 @@ static wm_status fill_far_field(const wm_fdtd_spectrum *spectrum, const double c
     WM_TAKE(arena, accepted, spectrum->probe->frequency_count);
     WM_TRY(own->has_gain ? wm_fdtd_accepted_power(spectrum, drive, arena, accepted) : WM_OK);
     WM_TRY(wm_fdtd_radiator_load(&radiator, drive, arena));
-    for (size_t frequency = 0; frequency < spectrum->probe->frequency_count; frequency++) {
-        wm_arena scratch = {0};
-        const wm_status status = add_rows(spectrum, &radiator, frequency, accepted[frequency], &scratch);
-        wm_arena_free(&scratch);
-        WM_TRY(status);
-    }
+    for (size_t frequency = 0; frequency < spectrum->probe->frequency_count; frequency++)
+        WM_TRY(add_rows(spectrum, &radiator, frequency, accepted[frequency]));
     return WM_OK;
 }
 

@@ -5,7 +5,6 @@
 #include "engine/fdtd/monitors/spectra/mass_average.h"
 #include "engine/util/log.h"
 
-static const unsigned electric = 1U << WM_EX | 1U << WM_EY | 1U << WM_EZ;
 // A point with less tissue around it lies outside. On a flat surface it has a half.
 static const double least_fill = 0.4;
 
@@ -42,7 +41,7 @@ static wm_status plan_heating(wm_fdtd_spectrum *spectrum) {
     WM_TRY(list_densities(spectrum));
     WM_TRY(is_per_mass(spectrum) ? wm_fdtd_map_add_table(spectrum, "specific_absorption_rate", "W/kg", 0)
                                  : wm_fdtd_map_add_table(spectrum, "absorbed_power", "W/m^3", 0));
-    return wm_fdtd_map_add_patches(spectrum, electric & spectrum->plan->grid.components);
+    return wm_fdtd_map_add_patches(spectrum, WM_FDTD_ELECTRIC_MASK & spectrum->plan->grid.components);
 }
 
 // By point of the map.
@@ -93,15 +92,16 @@ static int list_shares(const wm_fdtd_grid *grid, int component, const double coo
 
 // Each component's heat is divided by its own mass, since at a surface they hold unlike shares of tissue.
 static wm_status add_patch(const wm_fdtd_spectrum *spectrum, size_t number, const double complex *drive,
-                           wm_arena *arena, const heat *total) {
+                           const heat *total) {
     const wm_fdtd_transform *transform = &spectrum->surfaces[WM_FDTD_OWN].transform;
     const wm_fdtd_patch *patch = &transform->patches[number];
     const size_t frequencies = spectrum->probe->frequency_count;
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     double complex *values = NULL;
     wm_fdtd_tissue *tissues = NULL;
-    WM_TRY(wm_fdtd_patch_gather(transform, number, arena, &values));
-    WM_TAKE(arena, tissues, wm_fdtd_box_count(&patch->box));
-    WM_TRY(weigh_patch(spectrum, patch, drive, values, tissues, arena));
+    WM_TRY(wm_fdtd_patch_gather(transform, number, &arena, &values));
+    WM_TAKE(&arena, tissues, wm_fdtd_box_count(&patch->box));
+    WM_TRY(weigh_patch(spectrum, patch, drive, values, tissues, &arena));
     size_t place = 0;
     WM_FOR_EACH_INDEX(point, total->map.points) {
         double row[WM_FDTD_MOST_COLUMNS], coordinates[3], density = 0;
@@ -129,13 +129,13 @@ static wm_status add_patch(const wm_fdtd_spectrum *spectrum, size_t number, cons
     return WM_OK;
 }
 
-static wm_status add_rows(const wm_fdtd_spectrum *spectrum, const heat *total, size_t frequency,
-                          wm_arena *arena) {
+static wm_status add_rows(const wm_fdtd_spectrum *spectrum, const heat *total, size_t frequency) {
     const wm_fdtd_probe *probe = spectrum->probe;
     double *power = total->power + frequency * total->count;
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     if (probe->mass > 0)
         WM_TRY(wm_fdtd_average_over_mass(&spectrum->plan->grid, &total->map.points, probe->mass,
-                                         total->density, power, arena));
+                                         total->density, power, &arena));
     size_t place = 0;
     WM_FOR_EACH_INDEX(point, total->map.points) {
         double row[WM_FDTD_MOST_COLUMNS], coordinates[3];
@@ -157,21 +157,15 @@ static wm_status fill_heating(const wm_fdtd_spectrum *spectrum, const double com
     WM_TAKE(arena, total.density, total.count);
     WM_TAKE(arena, total.fill, total.count);
     WM_TAKE(arena, total.weight, total.count);
-    wm_arena scratch = {0};
-    wm_status status = WM_OK;
-    for (size_t patch = 0; status == WM_OK && patch < patches; patch++) {
-        status = add_patch(spectrum, patch, drive, &scratch, &total);
-        wm_arena_free(&scratch);
-    }
+    for (size_t patch = 0; patch < patches; patch++)
+        WM_TRY(add_patch(spectrum, patch, drive, &total));
     for (size_t place = 0; place < total.count; place++) {
         total.density[place] /= total.weight[place] > 0 ? total.weight[place] : 1;
         total.fill[place] /= total.weight[place] > 0 ? total.weight[place] : 1;
     }
-    for (size_t frequency = 0; status == WM_OK && frequency < frequencies; frequency++) {
-        status = add_rows(spectrum, &total, frequency, &scratch);
-        wm_arena_free(&scratch);
-    }
-    return status;
+    for (size_t frequency = 0; frequency < frequencies; frequency++)
+        WM_TRY(add_rows(spectrum, &total, frequency));
+    return WM_OK;
 }
 
 const wm_fdtd_spectrum_type wm_fdtd_heating_spectrum = {plan_heating, fill_heating, NULL};

@@ -157,7 +157,7 @@ static wm_status fill_amplitudes(const wm_fdtd_spectrum *spectrum, const double 
     const wm_fdtd_probe *probe = spectrum->probe;
     overlaps total = {spectrum, NULL};
     WM_TAKE(arena, total.sums, SUMS * probe->frequency_count);
-    WM_TRY(wm_fdtd_surface_visit(&spectrum->surfaces[WM_FDTD_OWN], NULL, arena, add_overlaps, &total));
+    WM_TRY(wm_fdtd_surface_visit(&spectrum->surfaces[WM_FDTD_OWN], NULL, add_overlaps, &total));
     WM_TRY(wm_ranks_reduce(spectrum->plan->context.partitions->ranks, total.sums,
                            SUMS * probe->frequency_count * WM_EXACT_SUM_WORDS, WM_I64, WM_SUM));
     for (size_t index = 0; index < probe->frequency_count; index++) {

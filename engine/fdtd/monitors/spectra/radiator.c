@@ -119,8 +119,8 @@ static wm_status list_shares(const wm_fdtd_radiator *radiator, const wm_fdtd_pat
 }
 
 // Row by row: first along the row, and then across.
-static wm_status compress_patch(const wm_fdtd_radiator *radiator, size_t number, const double complex *drive,
-                                wm_arena *scratch) {
+static wm_status compress_patch(const wm_fdtd_radiator *radiator, size_t number,
+                                const double complex *drive) {
     const wm_fdtd_spectrum *spectrum = radiator->spectrum;
     const wm_fdtd_surface *surface = &spectrum->surfaces[WM_FDTD_OWN];
     const wm_fdtd_patch *patch = &surface->transform.patches[number];
@@ -128,12 +128,13 @@ static wm_status compress_patch(const wm_fdtd_radiator *radiator, size_t number,
               v = (normal + 2) % 3;
     const size_t frequencies = spectrum->probe->frequency_count, rows = (size_t)radiator->orders[v],
                  columns = (size_t)radiator->orders[u];
+    WM_SCOPED(wm_arena_free) wm_arena scratch = {0};
     double complex *values = NULL, *line = NULL;
     double *along = NULL, *across = NULL;
-    WM_TRY(wm_fdtd_patch_gather(&surface->transform, number, scratch, &values));
-    WM_TRY(list_shares(radiator, patch, u, scratch, &along));
-    WM_TRY(list_shares(radiator, patch, v, scratch, &across));
-    WM_TAKE(scratch, line, frequencies * columns);
+    WM_TRY(wm_fdtd_patch_gather(&surface->transform, number, &scratch, &values));
+    WM_TRY(list_shares(radiator, patch, u, &scratch, &along));
+    WM_TRY(list_shares(radiator, patch, v, &scratch, &across));
+    WM_TAKE(&scratch, line, frequencies * columns);
     int index[3] = {patch->box.first[0], patch->box.first[1], patch->box.first[2]};
     for (; index[v] < patch->box.end[v]; index[v]++, across += rows) {
         const double *shares = along;
@@ -165,10 +166,7 @@ wm_status wm_fdtd_radiator_load(wm_fdtd_radiator *radiator, const double complex
         WM_TAKE(arena, radiator->moments[patch],
                 transform->probe->frequency_count *
                     (size_t)(radiator->orders[(normal + 1) % 3] * radiator->orders[(normal + 2) % 3]));
-        wm_arena scratch = {0};
-        const wm_status status = compress_patch(radiator, patch, drive, &scratch);
-        wm_arena_free(&scratch);
-        WM_TRY(status);
+        WM_TRY(compress_patch(radiator, patch, drive));
     }
     return WM_OK;
 }
