@@ -5,8 +5,8 @@
 #include "engine/sph/step/step.h"
 #include "engine/util/embedded.h"
 #include "io/case/read_case.h"
+#include "tests/support/partitions.h"
 #include "tests/support/scratch.h"
-#include "tests/support/suite.h"
 
 #include <string.h>
 
@@ -151,13 +151,5 @@ static void an_undeclared_write_is_caught(void) {
 int main(int argc, char **argv) {
     static const test_case tests[] = {TEST(an_undeclared_read_is_caught), TEST(an_undeclared_write_is_caught),
                                       TEST(every_calc_keeps_to_its_declarations)};
-    wm_ranks *ranks = NULL;
-    if (wm_ranks_start_process(&argc, &argv) != WM_OK || wm_ranks_open_world(&ranks) != WM_OK ||
-        wm_partitions_open(ranks, NULL, 0, &partitions) != WM_OK)
-        return 1;
-    const int status = RUN_TESTS(argc, argv, tests);
-    wm_partitions_close(&partitions);
-    wm_ranks_close(ranks);
-    wm_ranks_end_process();
-    return status;
+    return run_tests_on(&partitions, argc, argv, tests, WM_COUNT(tests));
 }

@@ -2,8 +2,8 @@
 #include "app/process/models.h"
 #include "engine/sph/physics/fluid/fluid.h"
 #include "io/case/read_case.h"
+#include "tests/support/partitions.h"
 #include "tests/support/scratch.h"
-#include "tests/support/suite.h"
 
 #include <math.h>
 #include <string.h>
@@ -172,13 +172,5 @@ static void lists_give_way_when_memory_runs_out(void) {
 int main(int argc, char **argv) {
     static const test_case tests[] = {TEST(in_three_dimensions), TEST(across_two_periods),
                                       TEST(lists_give_way_when_memory_runs_out)};
-    wm_ranks *ranks = NULL;
-    if (wm_ranks_start_process(&argc, &argv) != WM_OK || wm_ranks_open_world(&ranks) != WM_OK ||
-        wm_partitions_open(ranks, NULL, 0, &partitions) != WM_OK)
-        return 1;
-    const int status = RUN_TESTS(argc, argv, tests);
-    wm_partitions_close(&partitions);
-    wm_ranks_close(ranks);
-    wm_ranks_end_process();
-    return status;
+    return run_tests_on(&partitions, argc, argv, tests, WM_COUNT(tests));
 }
