@@ -1,5 +1,6 @@
 #include "io/case/read_case.h"
 
+#include "io/case/calcs/calcs.h"
 #include "io/case/compare/compare.h"
 #include "io/case/coupling/coupling.h"
 #include "io/case/fdtd/fdtd.h"
@@ -201,7 +202,8 @@ static wm_status read_sections(wm_reader *reader, const wm_node *root, const wm_
     WM_TRY(read_snapshots(reader, wm_node_find(root, "snapshots"), &description->snapshots));
     WM_TRY(read_checkpoint(reader, wm_node_find(root, "checkpoint"), &description->checkpoint));
     WM_TRY(wm_read_materials(reader, wm_node_find(root, "materials")));
-    return read_model(reader, root);
+    WM_TRY(read_model(reader, root));
+    return wm_check_probed_properties(description);
 }
 
 // Text from a web page is often indented with non-breaking spaces, which YAML takes for letters. Whether the
@@ -221,12 +223,9 @@ static wm_status load_case_file(wm_arena *arena, const wm_case_request *request,
                       wm_arena_print(arena, "%s", request->path || !given ? request->path : given->name));
     if (given)
         return keep_case_text(arena, given->bytes, given->size, file);
-    wm_text bytes = {0};
-    wm_status status = wm_input_load(file->name, WM_MAX_CASE_BYTES, &bytes);
-    if (status == WM_OK)
-        status = keep_case_text(arena, wm_text_string(&bytes), bytes.length, file);
-    wm_text_free(&bytes);
-    return status;
+    WM_SCOPED(wm_text_free) wm_text bytes = {0};
+    WM_TRY(wm_input_load(file->name, WM_MAX_CASE_BYTES, &bytes));
+    return keep_case_text(arena, wm_text_string(&bytes), bytes.length, file);
 }
 
 static wm_status read_request(wm_reader *reader, const wm_case_request *request) {

@@ -2,6 +2,7 @@
 // or onto a canvas. Lengths count from the chart's top left, in units that are pixels of a page.
 #pragma once
 
+#include "engine/util/scoped.h"
 #include "engine/util/text.h"
 #include "io/canvas/lettering.h"
 

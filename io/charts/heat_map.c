@@ -93,18 +93,15 @@ static void draw_cells(const painting *work) {
 static wm_status draw_image(const painting *work) {
     const wm_heat_map *map = work->map;
     const size_t width = WM_MIN(map->columns, MOST_PIXELS), height = WM_MIN(map->rows, MOST_PIXELS);
-    wm_canvas canvas;
-    wm_status status = wm_canvas_open((int)width, (int)height, &canvas);
-    for (size_t pixel = 0; status == WM_OK && pixel < width * height; pixel++) {
+    WM_SCOPED(wm_canvas_close) wm_canvas canvas = {0};
+    WM_TRY(wm_canvas_open((int)width, (int)height, &canvas));
+    for (size_t pixel = 0; pixel < width * height; pixel++) {
         const size_t column = (2 * (pixel % width) + 1) * map->columns / (2 * width);
         const size_t from_top = (2 * (pixel / width) + 1) * map->rows / (2 * height);
         const size_t row = map->hangs_down ? from_top : map->rows - 1 - from_top;
         canvas.pixels[pixel] = colour_of(work, map->values[row * map->columns + column]);
     }
-    if (status == WM_OK)
-        status = work->chart.out.image(work->chart.out.self, work->chart.frame, &canvas);
-    wm_canvas_close(&canvas);
-    return status;
+    return work->chart.out.image(work->chart.out.self, work->chart.frame, &canvas);
 }
 
 static void draw_bar(const painting *work) {

@@ -2,8 +2,6 @@
 
 #include "io/charts/thinning.h"
 
-#include <stdlib.h>
-
 enum {
     STRIPS_PER_PIXEL = 2,
     MOST_MARKS = 80,
@@ -76,8 +74,9 @@ static void draw_mark(const wm_chart *chart, const wm_series *series, wm_spot sp
 
 static wm_status draw_series(const wm_chart *chart, const wm_series *whole) {
     const wm_series series = visible_part(whole, &chart->x);
-    wm_spot *spots = calloc(series.count + 1, sizeof *spots);
-    WM_TRY_MEMORY(spots);
+    WM_SCOPED(wm_arena_free) wm_arena scratch = {0};
+    wm_spot *spots = NULL;
+    WM_TAKE(&scratch, spots, series.count);
     for (size_t index = 0; index < series.count; index++) {
         const double y = series.y[index];
         spots[index] = wm_chart_spot(chart, series.x[index], y > 0 ? fmax(y, chart->y.range.low) : y);
@@ -92,7 +91,6 @@ static wm_status draw_series(const wm_chart *chart, const wm_series *whole) {
     if (has_line(&series))
         chart->out.line(chart->out.self, pen_of(&series, climb > DENSE_CLIMB * chart->frame.height), spots,
                         kept);
-    free(spots);
     return WM_OK;
 }
 

@@ -1,7 +1,5 @@
 #include "io/charts/polar.h"
 
-#include <stdlib.h>
-
 enum { MARGIN = 28, RINGS = 4, SPOKES = 12, MOST_MARKS = 12 };
 
 // The frame is the square around the rim, where `share` is 1.
@@ -35,8 +33,9 @@ wm_status wm_polar_draw(const wm_polar *polar, wm_back_end out) {
     const wm_chart chart = {out, .frame = {.top = MARGIN, .height = floor(0.52 * out.width)}};
     const wm_label title =
         wm_label_print("%s (%s) against %s", polar->level_name, polar->unit, polar->angle_name);
-    wm_spot *spots = calloc(polar->count, sizeof *spots);
-    WM_TRY_MEMORY(spots);
+    WM_SCOPED(wm_arena_free) wm_arena scratch = {0};
+    wm_spot *spots = NULL;
+    WM_TAKE(&scratch, spots, polar->count);
     wm_chart_begin(&chart, title.text);
     draw_grid(polar, &chart);
     for (size_t index = 0; index < polar->count; index++) {
@@ -50,6 +49,5 @@ wm_status wm_polar_draw(const wm_polar *polar, wm_back_end out) {
         out.line(out.self, (wm_pen){wm_colour_of_series(0), .width = 1.8}, spots, polar->count);
     wm_chart_write(&chart, (wm_spot){out.width / 2, MARGIN + chart.frame.height + 37}, 0.5, title.text);
     out.end(out.self, polar->name, polar->caption);
-    free(spots);
     return WM_OK;
 }

@@ -56,18 +56,18 @@ static void write_text(void *page, wm_colour colour, wm_lettering style, wm_spot
 }
 
 static wm_status draw_image(void *page, wm_rectangle box, wm_canvas *image) {
-    wm_text png = {0};
-    const wm_status status = wm_produce_text(wm_png_write, image, &png);
+    WM_SCOPED(wm_text_free) wm_text png = {0};
+    WM_TRY(wm_produce_text(wm_png_write, image, &png));
     wm_markup(page, "<image x='%g' y='%g' width='%g' height='%g' preserveAspectRatio='none' href='", box.left,
               box.top, box.width, box.height);
     wm_markup_data_url(page, "image/png", &png);
     wm_markup(page, "'/>\n");
-    wm_text_free(&png);
-    return status;
+    return WM_OK;
 }
 
 static void end(void *self, const char *name, const char *caption) {
-    wm_text *page = self, picture = {0};
+    wm_text *page = self;
+    WM_SCOPED(wm_text_free) wm_text picture = {0};
     wm_markup(page, "</svg>\n");
     // Text is escaped, so the last such tag is the chart's own.
     size_t start = page->length;
@@ -77,7 +77,6 @@ static void end(void *self, const char *name, const char *caption) {
     wm_markup(page, "<figcaption><a class='save' download='%s.svg' href='", name);
     wm_markup_data_url(page, "image/svg+xml", &picture);
     wm_markup(page, "'>SVG</a><b>%s</b> %s</figcaption>\n</figure>\n", name, caption);
-    wm_text_free(&picture);
 }
 
 wm_back_end wm_svg_back_end(wm_text *page) {

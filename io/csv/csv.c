@@ -126,34 +126,26 @@ static void find_decimal_marks(char separator, wm_csv_table *table) {
     table->may_use_comma = has_comma || (!has_point && separator == ';');
 }
 
-static wm_status build_table(const wm_csv_source *source, wm_text *text, wm_csv_records *records,
-                             wm_csv_table *table) {
-    const char *name = wm_arena_print(table->arena, "%s", source->name);
+wm_status wm_csv_parse(wm_arena *arena, const wm_csv_source *source, wm_csv_table *table) {
+    *table = (wm_csv_table){.arena = arena, .is_version_1 = source->is_version_1};
+    WM_SCOPED(wm_text_free) wm_text text = {0};
+    WM_SCOPED(wm_csv_records_free) wm_csv_records records = {0};
+    const char *name = wm_arena_print(arena, "%s", source->name);
     WM_TRY_MEMORY(name);
     if (source->size >= 4 && memcmp(source->bytes, "PK\3\4", 4) == 0)
         return wm_refuse_at((wm_location){.file = name}, "this is a workbook or an archive; save it as CSV");
     // Old Windows programs end a file with Ctrl-Z.
     const size_t size = source->size - (source->size > 0 && source->bytes[source->size - 1] == '\x1a');
-    WM_TRY(wm_input_decode(name, source->bytes, size, text));
-    WM_TRY(wm_csv_records_read(table->arena, name, wm_text_string(text), records));
-    if (records->rows.count == 0)
+    WM_TRY(wm_input_decode(name, source->bytes, size, &text));
+    WM_TRY(wm_csv_records_read(arena, name, wm_text_string(&text), &records));
+    if (records.rows.count == 0)
         return wm_refuse_at((wm_location){.file = name}, "the table is empty");
     wm_csv_layout found = {0};
-    WM_TRY(wm_csv_layout_find(table->arena, source, records, &found));
-    WM_TRY(take_columns(records, &found, table));
-    WM_TRY(take_rows(records, &found, table));
-    find_decimal_marks(records->separator, table);
-    return source->is_version_1 ? WM_OK : take_remarks(records, &found, table);
-}
-
-wm_status wm_csv_parse(wm_arena *arena, const wm_csv_source *source, wm_csv_table *table) {
-    *table = (wm_csv_table){.arena = arena, .is_version_1 = source->is_version_1};
-    wm_text text = {0};
-    wm_csv_records records = {0};
-    const wm_status status = build_table(source, &text, &records, table);
-    wm_csv_records_free(&records);
-    wm_text_free(&text);
-    return status;
+    WM_TRY(wm_csv_layout_find(arena, source, &records, &found));
+    WM_TRY(take_columns(&records, &found, table));
+    WM_TRY(take_rows(&records, &found, table));
+    find_decimal_marks(records.separator, table);
+    return source->is_version_1 ? WM_OK : take_remarks(&records, &found, table);
 }
 
 wm_status wm_csv_keep_rows(wm_csv_table *table, const bool *is_kept) {

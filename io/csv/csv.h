@@ -5,6 +5,7 @@
 
 #include "engine/expression/units.h"
 #include "engine/util/arena.h"
+#include "engine/util/scoped.h"
 
 enum { WM_MAX_CSV_BYTES = 64 << 20, WM_MAX_CSV_CELLS = 5000000, WM_MAX_CSV_COLUMNS = 20000 };
 

@@ -1,6 +1,7 @@
 #include "io/csv/number.h"
 
 #include "engine/expression/scanner.h"
+#include "engine/util/scoped.h"
 #include "engine/util/words.h"
 
 #include <stdio.h>
@@ -59,11 +60,9 @@ static bool scan_plain(const char *at, wm_csv_number *number) {
 
 bool wm_csv_number_scan(const char *text, wm_csv_number *number) {
     *number = (wm_csv_number){0};
-    wm_text plain = {0};
+    WM_SCOPED(wm_text_free) wm_text plain = {0};
     wm_scan_normalise(text, &plain);
-    const bool found = plain.length < WM_CSV_NUMBER_SIZE && scan_plain(wm_text_string(&plain), number);
-    wm_text_free(&plain);
-    return found;
+    return plain.length < WM_CSV_NUMBER_SIZE && scan_plain(wm_text_string(&plain), number);
 }
 
 bool wm_csv_is_number(const char *text) {
@@ -107,24 +106,22 @@ wm_status wm_csv_quantity_text(wm_arena *arena, const char *digits, const char *
     return WM_OK;
 }
 
-static wm_status evaluate(wm_arena *arena, const char *digits, const char *unit, wm_term *term) {
+wm_status wm_csv_quantity(const char *digits, const char *unit, double *value, wm_dimension *dimension) {
+    WM_SCOPED(wm_arena_free) wm_arena scratch = {0};
+    wm_term term = {0};
+    *value = 0;
+    *dimension = term.dimension;
     const char *text = NULL;
-    WM_TRY(wm_csv_quantity_text(arena, digits, unit, &text));
+    WM_TRY(wm_csv_quantity_text(&scratch, digits, unit, &text));
     // Anything else would be read as arithmetic on the number.
     const bool is_rewritten = !strstr(text, unit) || !unit[0] || strcmp(unit, "-") == 0 ||
                               strcmp(unit, "1") == 0 || strncmp(unit, "1/", 2) == 0;
     if (!is_rewritten && !wm_is_letter(unit[0]) && (unsigned char)unit[0] < 0x80)
         return wm_refuse("unknown unit '%s'", unit);
-    WM_TRY(wm_expression_parse(&(wm_scope){.arena = arena, .dimensions = 3}, text, term));
-    return wm_expression_variables(term->expression) ? wm_refuse("unknown unit '%s'", unit) : WM_OK;
-}
-
-wm_status wm_csv_quantity(const char *digits, const char *unit, double *value, wm_dimension *dimension) {
-    wm_arena arena = {0};
-    wm_term term = {0};
-    const wm_status status = evaluate(&arena, digits, unit, &term);
-    *value = status == WM_OK ? wm_expression_value(term.expression, NULL, 0) : 0;
+    WM_TRY(wm_expression_parse(&(wm_scope){.arena = &scratch, .dimensions = 3}, text, &term));
+    if (wm_expression_variables(term.expression))
+        return wm_refuse("unknown unit '%s'", unit);
+    *value = wm_expression_value(term.expression, NULL, 0);
     *dimension = term.dimension;
-    wm_arena_free(&arena);
-    return status;
+    return WM_OK;
 }

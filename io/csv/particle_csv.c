@@ -36,7 +36,7 @@ typedef struct heading {
 } heading;
 
 typedef struct particle_reader {
-    wm_arena *arena, scratch;
+    wm_arena *arena, *scratch;
     const wm_particle_request *request;
     wm_csv_table csv;
     bool lies_in_x_z;
@@ -155,7 +155,7 @@ static wm_status read_quantity(particle_reader *self, const wm_particle_quantity
 static wm_status open_table(particle_reader *self, const wm_input_file *file) {
     const wm_csv_source source = {file->name,  file->bytes,   file->size,
                                   is_position, self->request, self->request->is_version_1};
-    WM_TRY(wm_csv_parse(&self->scratch, &source, &self->csv));
+    WM_TRY(wm_csv_parse(self->scratch, &source, &self->csv));
     if (!self->csv.has_header && self->csv.column_count > 3)
         return wm_refuse_at(
             self->csv.cells[0].where,
@@ -168,8 +168,8 @@ static wm_status open_table(particle_reader *self, const wm_input_file *file) {
 static wm_status hide_ignored(particle_reader *self, bool **is_ignored) {
     wm_csv_table *csv = &self->csv;
     wm_csv_column *columns = NULL;
-    WM_TAKE(&self->scratch, *is_ignored, csv->column_count);
-    WM_COPY(&self->scratch, columns, csv->columns, csv->column_count);
+    WM_TAKE(self->scratch, *is_ignored, csv->column_count);
+    WM_COPY(self->scratch, columns, csv->columns, csv->column_count);
     csv->columns = columns;
     for (size_t column = 0; column < csv->column_count; column++) {
         for (size_t index = 0; index < self->request->ignored_count; index++)
@@ -184,7 +184,7 @@ static wm_status check_rest(particle_reader *self, const bool *is_ignored) {
     static const char *const usual[] = {"velocity_x", "velocity_y", "velocity_z", "density", "pressure"};
     const size_t count = WM_COUNT(usual) + self->request->wanted_count;
     const char **names = NULL;
-    WM_TAKE(&self->scratch, names, count);
+    WM_TAKE(self->scratch, names, count);
     for (size_t index = 0; index < count; index++)
         names[index] =
             index < WM_COUNT(usual) ? usual[index] : self->request->wanted[index - WM_COUNT(usual)].name;
@@ -215,39 +215,37 @@ static wm_status read_particles(particle_reader *self, const wm_input_file *file
     return request->is_version_1 ? WM_OK : check_rest(self, is_ignored);
 }
 
-static wm_status finish(particle_reader *self, wm_status status, const wm_input_file *file,
-                        wm_particle_table *table) {
-    wm_arena_free(&self->scratch);
-    WM_TRY(status);
-    *table = (wm_particle_table){.file = file->name,
-                                 .count = self->csv.row_count,
-                                 .positions = (const double(*)[3])self->columns[POSITION].values,
-                                 .columns = self->columns + 1,
-                                 .column_count = self->column_count - 1};
-    return WM_OK;
+static wm_particle_table table_of(const particle_reader *self, const wm_input_file *file) {
+    return (wm_particle_table){.file = file->name,
+                               .count = self->csv.row_count,
+                               .positions = (const double(*)[3])self->columns[POSITION].values,
+                               .columns = self->columns + 1,
+                               .column_count = self->column_count - 1};
 }
 
 wm_status wm_particle_csv_parse(const wm_input_file *file, const wm_particle_request *request,
                                 wm_arena *arena, wm_particle_table *table, const int **lines) {
-    particle_reader self = {.arena = arena, .request = request};
-    return finish(&self, read_particles(&self, file, lines), file, table);
-}
-
-static wm_status read_points(particle_reader *self, const wm_input_file *file) {
-    WM_TRY(open_table(self, file));
-    WM_TRY(read_quantity(self, &known[POSITION].quantity, &known[POSITION].spellings));
-    double(*points)[3] = (double(*)[3])self->columns[POSITION].values;
-    if (self->request->dimensions == 2 && !is_constant((const double(*)[3])points, self->csv.row_count, 2))
-        return wm_refuse_at(
-            self->csv.columns[0].where,
-            "the points differ in a third coordinate, but the snapshot is 2-D; give the columns x and y");
-    for (size_t row = 0; self->request->dimensions == 2 && row < self->csv.row_count; row++)
-        points[row][2] = 0;
-    return wm_csv_check_rows(&self->csv);
+    WM_SCOPED(wm_arena_free) wm_arena scratch = {0};
+    particle_reader self = {.arena = arena, .scratch = &scratch, .request = request};
+    WM_TRY(read_particles(&self, file, lines));
+    *table = table_of(&self, file);
+    return WM_OK;
 }
 
 wm_status wm_point_csv_parse(const wm_input_file *file, int dimensions, wm_arena *arena,
                              wm_particle_table *table) {
-    particle_reader self = {.arena = arena, .request = &(wm_particle_request){.dimensions = dimensions}};
-    return finish(&self, read_points(&self, file), file, table);
+    WM_SCOPED(wm_arena_free) wm_arena scratch = {0};
+    particle_reader self = {
+        .arena = arena, .scratch = &scratch, .request = &(wm_particle_request){.dimensions = dimensions}};
+    WM_TRY(open_table(&self, file));
+    WM_TRY(read_quantity(&self, &known[POSITION].quantity, &known[POSITION].spellings));
+    double(*points)[3] = (double(*)[3])self.columns[POSITION].values;
+    if (dimensions == 2 && !is_constant((const double(*)[3])points, self.csv.row_count, 2))
+        return wm_refuse_at(
+            self.csv.columns[0].where,
+            "the points differ in a third coordinate, but the snapshot is 2-D; give the columns x and y");
+    for (size_t row = 0; dimensions == 2 && row < self.csv.row_count; row++)
+        points[row][2] = 0;
+    *table = table_of(&self, file);
+    return wm_csv_check_rows(&self.csv);
 }

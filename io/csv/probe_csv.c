@@ -3,7 +3,6 @@
 #include "engine/util/number_text.h"
 #include "io/csv/cells.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static char mark_after(const wm_probe_table *table, size_t column) {
@@ -57,11 +56,9 @@ static bool holds_table(const char *text, const wm_probe_table *table, wm_csv_li
 }
 
 bool wm_probe_csv_holds(const char *path, const wm_probe_table *table, wm_csv_likeness likeness) {
-    wm_text text = {0};
-    size_t *order = calloc(table->column_count, sizeof *order);
-    const bool holds = order && wm_file_read(path, &text) == WM_OK &&
-                       holds_table(wm_text_string(&text), table, likeness, order);
-    free(order);
-    wm_text_free(&text);
-    return holds;
+    WM_SCOPED(wm_text_free) wm_text text = {0};
+    WM_SCOPED(wm_arena_free) wm_arena scratch = {0};
+    size_t *order = wm_arena_take(&scratch, table->column_count, sizeof *order);
+    return order && wm_file_read(path, &text) == WM_OK &&
+           holds_table(wm_text_string(&text), table, likeness, order);
 }

@@ -164,8 +164,8 @@ static char choose_separator(splitter split) {
     char best = ',';
     size_t best_rows = 0, best_score = 0;
     for (const char *candidate = "\t;|, "; *candidate; candidate++) {
-        wm_arena arena = {0};
-        wm_csv_records records = {0};
+        WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+        WM_SCOPED(wm_csv_records_free) wm_csv_records records = {0};
         split.arena = &arena;
         split.separator = *candidate;
         // The rows before a mistake still tell the separator, and the real reading reports it.
@@ -178,8 +178,6 @@ static char choose_separator(splitter split) {
             best_score = score;
             best_rows = score / SAMPLED_ROWS;
         }
-        wm_csv_records_free(&records);
-        wm_arena_free(&arena);
     }
     return best;
 }

@@ -106,12 +106,10 @@ wm_path wm_path_quote(const char *path) {
     const char *start = path[0] == '-' ? "./" : "";
     if (fnmatch("+([-+,./:=@_0-9A-Za-z])", path, FNM_EXTMATCH) == 0)
         return wm_path_print("%s%s", start, path);
-    wm_text word = {0};
+    WM_SCOPED(wm_text_free) wm_text word = {0};
     for (; *path; path++)
         wm_text_print(&word, *path == '\'' ? "'\\%c'" : "%c", *path);
-    const wm_path quoted = wm_path_print("'%s%s'", start, wm_text_string(&word));
-    wm_text_free(&word);
-    return quoted;
+    return wm_path_print("'%s%s'", start, wm_text_string(&word));
 }
 
 void wm_file_error_set(const char *action, const char *path) {
@@ -243,10 +241,15 @@ wm_status wm_produce_text(wm_file_producer *produce, void *context, wm_text *tex
     FILE *stream = open_memstream(&bytes, &size);
     WM_TRY_MEMORY(stream);
     wm_status status = produce(stream, context);
-    if (fclose(stream) != 0 && status == WM_OK)
+    const bool is_whole = !ferror(stream);
+    if ((fclose(stream) != 0 || !is_whole) && status == WM_OK)
         status = wm_fail("out of host memory");
     if (status == WM_OK)
         wm_text_append(text, bytes, size);
     free(bytes);
     return status == WM_OK ? wm_text_status(text) : status;
+}
+
+wm_status wm_print_text(wm_file_printer *print, const void *content, wm_text *text) {
+    return wm_produce_text(print_content, &(printing){print, content}, text);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/util/numbers.h"
+#include "engine/util/scoped.h"
 #include "engine/util/text.h"
 
 #include <limits.h>
@@ -68,9 +69,10 @@ wm_status wm_file_print(const char *path, wm_file_printer *print, const void *co
 // The same for content that may fail to be made, which leaves the file as it was.
 typedef wm_status wm_file_producer(FILE *stream, void *context);
 wm_status wm_file_produce(const char *path, wm_file_producer *produce, void *context);
-// Appends the content to a text, in place of a file.
+// These append the content to a text, in place of a file.
+wm_status wm_print_text(wm_file_printer *print, const void *content, wm_text *text);
 wm_status wm_produce_text(wm_file_producer *produce, void *context, wm_text *text);
-// For a process about to end on a signal: removes the partial file of the last of those two calls.
+// For a process about to end on a signal: removes the partial file of the file that it began last.
 void wm_file_abandon(void);
 // Appends the file's bytes.
 wm_status wm_file_read(const char *path, wm_text *text);

@@ -4,7 +4,6 @@
 #include "io/files/descriptors.h"
 
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -15,41 +14,32 @@ void wm_growing_file_adopt(wm_growing_file *file, const char *path) {
         lstat(path, &facts) == 0 ? (wm_growing_file){0, facts.st_ino, facts.st_size} : (wm_growing_file){0};
 }
 
-static void print_whole(FILE *stream, const void *content) {
-    const wm_growing_text *text = content;
-    text->print(stream, text->content, 0);
-    fputs(text->closing, stream);
+typedef struct ending {
+    const wm_growing_text *text;
+    size_t first; // item
+} ending;
+
+static void print_ending(FILE *stream, const void *content) {
+    const ending *part = content;
+    part->text->print(stream, part->text->content, part->first);
+    fputs(part->text->closing, stream);
 }
 
 // One write replaces the closing, so that a kill finds next to no moment at which the file is not whole.
-static wm_status write_tail(const char *path, off_t size, const char *closing, const char *tail,
-                            size_t length) {
+static wm_status append(const wm_growing_file *file, const char *path, const wm_growing_text *text) {
+    WM_SCOPED(wm_text_free) wm_text tail = {0};
+    WM_TRY(wm_print_text(print_ending, &(ending){text, file->count}, &tail));
     const int descriptor = open(path, O_WRONLY | O_NOFOLLOW | O_CLOEXEC);
     if (descriptor < 0)
         return wm_fail_file("write", path);
-    const uint64_t start = (uint64_t)size - strlen(closing);
+    const uint64_t start = (uint64_t)file->size - strlen(text->closing);
     wm_status status = WM_OK;
-    if (!wm_write_at(descriptor, tail, length, start) || fsync(descriptor) != 0) {
+    if (!wm_write_at(descriptor, tail.characters, tail.length, start) || fsync(descriptor) != 0) {
         status = wm_fail_file("write", path);
-        if (ftruncate(descriptor, size) == 0)
-            wm_write_at(descriptor, closing, strlen(closing), start);
+        if (ftruncate(descriptor, file->size) == 0)
+            wm_write_at(descriptor, text->closing, strlen(text->closing), start);
     }
     close(descriptor);
-    return status;
-}
-
-static wm_status append(const wm_growing_file *file, const char *path, const wm_growing_text *text) {
-    char *tail = NULL;
-    size_t length = 0;
-    FILE *stream = open_memstream(&tail, &length);
-    WM_TRY_MEMORY(stream);
-    text->print(stream, text->content, file->count);
-    fputs(text->closing, stream);
-    const bool is_whole = !ferror(stream);
-    const wm_status status = fclose(stream) == 0 && is_whole
-                                 ? write_tail(path, file->size, text->closing, tail, length)
-                                 : wm_fail("out of host memory");
-    free(tail);
     return status;
 }
 
@@ -63,7 +53,7 @@ wm_status wm_growing_file_update(wm_growing_file *file, const char *path, const 
     }
     // A second name may be a backup's, which must not change.
     if (!exists || file->count == 0 || facts.st_nlink > 1)
-        WM_TRY(wm_file_print(path, print_whole, text));
+        WM_TRY(wm_file_print(path, print_ending, &(ending){text, 0}));
     else if (text->count > file->count)
         WM_TRY(append(file, path, text));
     wm_growing_file_adopt(file, path);

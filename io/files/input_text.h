@@ -1,6 +1,7 @@
 // Input files, and the text in them.
 #pragma once
 
+#include "engine/util/scoped.h"
 #include "engine/util/text.h"
 
 enum { WM_MAX_CASE_BYTES = 8 << 20 };

@@ -85,11 +85,15 @@ static wm_status refuse_damage(const wm_journal *journal) {
     return wm_refuse("%s is damaged or cut short", journal->path.text);
 }
 
-static wm_status read_records(wm_journal *journal, const wm_text *file) {
-    if (file->length < journal->mark.bytes || journal->mark.bytes < strlen(WM_JOURNAL_OPENING))
+wm_status wm_journal_read(wm_journal *journal) {
+    if (wm_path_kind_of(journal->path.text) != WM_PLAIN_FILE)
+        return wm_refuse("%s is missing", journal->path.text);
+    WM_SCOPED(wm_text_free) wm_text file = {0};
+    WM_TRY(wm_file_read(journal->path.text, &file));
+    if (file.length < journal->mark.bytes || journal->mark.bytes < strlen(WM_JOURNAL_OPENING))
         return refuse_damage(journal);
-    const char *at = file->characters + strlen(WM_JOURNAL_OPENING),
-               *end = file->characters + journal->mark.bytes;
+    const char *at = file.characters + strlen(WM_JOURNAL_OPENING),
+               *end = file.characters + journal->mark.bytes;
     uint64_t checksum = 0;
     for (record_head head; (size_t)(end - at) >= sizeof head;) {
         memcpy(&head, at, sizeof head);
@@ -109,17 +113,6 @@ static wm_status read_records(wm_journal *journal, const wm_text *file) {
         at += bytes;
     }
     return at == end && checksum == journal->mark.checksum ? WM_OK : refuse_damage(journal);
-}
-
-wm_status wm_journal_read(wm_journal *journal) {
-    if (wm_path_kind_of(journal->path.text) != WM_PLAIN_FILE)
-        return wm_refuse("%s is missing", journal->path.text);
-    wm_text file = {0};
-    wm_status status = wm_file_read(journal->path.text, &file);
-    if (status == WM_OK)
-        status = read_records(journal, &file);
-    wm_text_free(&file);
-    return status;
 }
 
 void wm_journal_free(wm_journal *journal) {

@@ -1,6 +1,7 @@
 #include "io/formats/gds.h"
 
 #include "engine/util/log.h"
+#include "engine/util/scoped.h"
 #include "io/formats/gds_library.h"
 
 #include <stdlib.h>
@@ -21,7 +22,6 @@ typedef struct flattener {
     cell_survey *surveys;
     const wm_gds_cell **targets; // of each reference; NULL if the file lacks the cell
     wm_segments *segments;
-    wm_text list;
 } flattener;
 
 static int by_name(const void *first, const void *second) {
@@ -61,15 +61,16 @@ static wm_status link_cells(flattener *self) {
 
 static wm_status choose_cell(flattener *self, const char *name, const wm_gds_cell **chosen) {
     const wm_gds_library *library = &self->library;
+    WM_SCOPED(wm_text_free) wm_text names = {0};
     size_t tops = 0;
     for (size_t index = 0; index < library->cells.count; index++) {
         if (self->surveys[index].is_placed)
             continue;
         *chosen = &library->cells.items[index];
         if (tops++ < MOST_NAMES_LISTED)
-            wm_text_print(&self->list, "%s%.80s", tops > 1 ? ", " : "", (*chosen)->name);
+            wm_text_print(&names, "%s%.80s", tops > 1 ? ", " : "", (*chosen)->name);
     }
-    const char *list = wm_text_string(&self->list);
+    const char *list = wm_text_string(&names);
     if (name)
         *chosen = find_cell(library, name);
     if (name && !*chosen)
@@ -163,15 +164,14 @@ static wm_status add_cell(flattener *self, const wm_gds_cell *cell, const transf
 }
 
 static wm_status refuse_layer(flattener *self, const wm_gds_request *request, const wm_gds_cell *cell) {
-    wm_text *text = &self->list;
-    wm_text_free(text);
+    WM_SCOPED(wm_text_free) wm_text list = {0};
     if (request->datatype != WM_ANY_DATATYPE)
-        wm_text_print(text, "/%d", request->datatype);
+        wm_text_print(&list, "/%d", request->datatype);
     for (size_t index = 0; index < self->library.layer_count; index++)
-        wm_text_print(text, "%s%u/%u", index ? ", " : "; the file has ", self->library.layers[index] >> 16,
+        wm_text_print(&list, "%s%u/%u", index ? ", " : "; the file has ", self->library.layers[index] >> 16,
                       self->library.layers[index] & 0xFFFF);
     return wm_refuse("the cell '%.80s' has nothing on layer %d%s", cell->name, request->layer,
-                     wm_text_string(text));
+                     wm_text_string(&list));
 }
 
 static wm_status flatten(flattener *self, const wm_input_file *file, const wm_gds_request *request) {
@@ -207,6 +207,5 @@ wm_status wm_gds_parse(const wm_input_file *file, const wm_gds_request *request,
     const wm_status status = flatten(&self, file, request);
     *unit = self.library.unit;
     wm_gds_library_free(&self.library);
-    wm_text_free(&self.list);
     return wm_error_place(status, (wm_location){.file = file->name});
 }

@@ -95,10 +95,9 @@ static wm_status read_line(char *text, wm_location where, material_list *list) {
 
 wm_status wm_gprmax_materials_parse(const wm_input_file *file, wm_arena *arena, const wm_optics **materials,
                                     size_t *count) {
-    wm_text text = {0};
-    const wm_status status = wm_input_decode(file->name, file->bytes, file->size, &text);
+    WM_SCOPED(wm_text_free) wm_text text = {0};
+    WM_TRY(wm_input_decode(file->name, file->bytes, file->size, &text));
     char *rest = wm_text_keep(arena, &text);
-    WM_TRY(status);
     WM_TRY_MEMORY(rest);
     size_t commands = 0;
     for (const char *at = rest; *at; at++)

@@ -1,6 +1,7 @@
 #include "io/formats/json.h"
 
 #include "engine/util/number_text.h"
+#include "engine/util/scoped.h"
 #include "io/files/utf8.h"
 
 #include <jansson.h>
@@ -8,12 +9,10 @@
 
 // Jansson takes only valid UTF-8.
 static json_t *string_of(const char *text) {
-    wm_text valid = {0};
+    WM_SCOPED(wm_text_free) wm_text valid = {0};
     while (*text)
         wm_utf8_append(&valid, wm_utf8_take(&text));
-    json_t *string = json_string(wm_text_string(&valid));
-    wm_text_free(&valid);
-    return string;
+    return json_string(wm_text_string(&valid));
 }
 
 static void print_and_free(FILE *stream, json_t *value) {

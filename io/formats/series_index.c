@@ -59,10 +59,8 @@ static size_t count_entries(const char *text, const char *stem) {
 size_t wm_series_index_length(const char *path) {
     const char *name = wm_path_name(path);
     const wm_path stem = wm_path_print("%.*s", (int)strcspn(name, "."), name);
-    wm_text text = {0};
-    const size_t length = wm_path_kind_of(path) == WM_PLAIN_FILE && wm_file_read(path, &text) == WM_OK
-                              ? count_entries(wm_text_string(&text), stem.text)
-                              : SIZE_MAX;
-    wm_text_free(&text);
-    return length;
+    WM_SCOPED(wm_text_free) wm_text text = {0};
+    return wm_path_kind_of(path) == WM_PLAIN_FILE && wm_file_read(path, &text) == WM_OK
+               ? count_entries(wm_text_string(&text), stem.text)
+               : SIZE_MAX;
 }

@@ -153,25 +153,23 @@ static bool is_ascii(const wm_input_file *file) {
 }
 
 // Many binary files begin with "solid" too, so their size and their bytes decide.
-static wm_status parse(const wm_input_file *file, wm_text *decoded, wm_facets *facets) {
+static wm_status parse(const wm_input_file *file, wm_facets *facets) {
     if (file->size >= FIRST_FACET &&
         file->size == FIRST_FACET + FACET_BYTES * (size_t)little_endian(file->bytes + COUNT_PLACE))
         return parse_binary(file, facets);
     if (is_ascii(file))
         return parse_text(file->name, file->bytes, file->size, facets);
-    const wm_status status = wm_input_decode(file->name, file->bytes, file->size, decoded);
+    WM_SCOPED(wm_text_free) wm_text decoded = {0};
+    const wm_status status = wm_input_decode(file->name, file->bytes, file->size, &decoded);
     // Every binary file has a NUL, in its count.
     if (status == WM_BAD_INPUT && memchr(file->bytes, 0, file->size))
         return parse_binary(file, facets);
-    return status == WM_OK ? parse_text(file->name, wm_text_string(decoded), decoded->length, facets)
-                           : status;
+    WM_TRY(status);
+    return parse_text(file->name, wm_text_string(&decoded), decoded.length, facets);
 }
 
 wm_status wm_stl_parse(const wm_input_file *file, wm_facets *facets) {
-    wm_text decoded = {0};
-    const wm_status status = parse(file, &decoded, facets);
-    wm_text_free(&decoded);
-    WM_TRY(status);
+    WM_TRY(parse(file, facets));
     const wm_location where = {.file = file->name};
     if (facets->count > WM_MOST_TRIANGLES)
         return wm_refuse_at(where, "the mesh has more than %d triangles", WM_MOST_TRIANGLES);

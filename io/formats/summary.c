@@ -83,12 +83,10 @@ void wm_summary_find_lines(const char *text, const char *key, char *lines, size_
 }
 
 wm_status wm_summary_read(const char *path, const char *key, char *value, size_t size) {
-    wm_text text = {0};
-    wm_status status = wm_file_read(path, &text);
-    if (status == WM_OK && !wm_summary_find(wm_text_string(&text), key, value, size))
-        status = wm_fail("%s has no '%s'", path, key);
-    wm_text_free(&text);
-    return status;
+    WM_SCOPED(wm_text_free) wm_text text = {0};
+    WM_TRY(wm_file_read(path, &text));
+    return wm_summary_find(wm_text_string(&text), key, value, size) ? WM_OK
+                                                                    : wm_fail("%s has no '%s'", path, key);
 }
 
 bool wm_summary_says(const char *text, const char *key, const char *expected) {
@@ -101,12 +99,9 @@ bool wm_summary_is_finished(const char *text) {
 }
 
 bool wm_run_is_finished(const char *folder) {
-    wm_text text = {0};
-    const bool is_finished =
-        wm_file_read(wm_path_print("%s/" WM_SUMMARY_NAME, folder).text, &text) == WM_OK &&
-        wm_summary_is_finished(wm_text_string(&text));
-    wm_text_free(&text);
-    return is_finished;
+    WM_SCOPED(wm_text_free) wm_text text = {0};
+    return wm_file_read(wm_path_print("%s/" WM_SUMMARY_NAME, folder).text, &text) == WM_OK &&
+           wm_summary_is_finished(wm_text_string(&text));
 }
 
 wm_run_state wm_run_state_of(const char *folder) {

@@ -70,11 +70,10 @@ wm_status wm_touchstone_write(const char *path, const wm_touchstone *network) {
 }
 
 bool wm_touchstone_is_ours(const char *path) {
-    wm_text text = {0};
+    WM_SCOPED(wm_text_free) wm_text text = {0};
     bool is_ours =
         wm_file_read(path, &text) == WM_OK && strncmp(wm_text_string(&text), OPENING, strlen(OPENING)) == 0;
     for (const char *comment = wm_text_string(&text); is_ours && (comment = strchr(comment + 1, '!'));)
         is_ours = strncmp(comment, PORT_COMMENT, strlen(PORT_COMMENT)) == 0;
-    wm_text_free(&text);
     return is_ours;
 }

@@ -53,15 +53,12 @@ static herr_t note_attribute(hid_t object, const char *name, const H5A_info_t *f
 }
 
 static herr_t note_object(catalogue *list, const char *name) {
-    const hid_t object = H5Oopen(list->file.id, name[0] ? name : "/", H5P_DEFAULT);
+    WM_SCOPED(wm_hdf5_release) const hid_t object = H5Oopen(list->file.id, name[0] ? name : "/", H5P_DEFAULT);
     list->object = name;
     if (H5Iget_type(object) == H5I_DATASET)
         list->status = add_item(list, NULL);
-    const herr_t result = list->status == WM_OK
-                              ? H5Aiterate2(object, H5_INDEX_NAME, H5_ITER_INC, NULL, note_attribute, list)
-                              : -1;
-    wm_hdf5_release(object);
-    return result;
+    return list->status == WM_OK ? H5Aiterate2(object, H5_INDEX_NAME, H5_ITER_INC, NULL, note_attribute, list)
+                                 : -1;
 }
 
 static herr_t note_link(hid_t root, const char *name, const H5L_info_t *facts, void *context) {
@@ -103,12 +100,23 @@ static wm_status compare_item(const catalogue lists[2], const item *both, wm_com
                              : H5Dopen2(file, both->object, H5P_DEFAULT);
     }
     const wm_status status = wm_compare_values(both->label, sides, comparison);
-    wm_hdf5_release(sides[0].id);
-    wm_hdf5_release(sides[1].id);
+    wm_hdf5_release(&sides[0].id);
+    wm_hdf5_release(&sides[1].id);
     return status;
 }
 
-static wm_status compare_catalogues(const catalogue lists[2], wm_comparison *comparison) {
+static void free_catalogues(catalogue (*lists)[2]) {
+    for (catalogue *list = *lists; list < *lists + 2; list++) {
+        wm_input_close(&list->file);
+        wm_arena_free(&list->arena);
+        free(list->items.items);
+    }
+}
+
+wm_status wm_hdf5_compare(const char *first_path, const char *second_path, wm_comparison *comparison) {
+    WM_SCOPED(free_catalogues) catalogue lists[2] = {0};
+    WM_TRY(make_catalogue(first_path, &lists[0]));
+    WM_TRY(make_catalogue(second_path, &lists[1]));
     for (size_t at[2] = {0, 0}; at[0] < lists[0].items.count || at[1] < lists[1].items.count;) {
         int order = at[0] < lists[0].items.count ? -1 : 1;
         if (at[0] < lists[0].items.count && at[1] < lists[1].items.count)
@@ -126,19 +134,4 @@ static wm_status compare_catalogues(const catalogue lists[2], wm_comparison *com
         at[1] += order >= 0;
     }
     return wm_text_status(&comparison->report);
-}
-
-wm_status wm_hdf5_compare(const char *first_path, const char *second_path, wm_comparison *comparison) {
-    catalogue lists[2] = {0};
-    wm_status status = make_catalogue(first_path, &lists[0]);
-    if (status == WM_OK)
-        status = make_catalogue(second_path, &lists[1]);
-    if (status == WM_OK)
-        status = compare_catalogues(lists, comparison);
-    for (int side = 0; side < 2; side++) {
-        wm_input_close(&lists[side].file);
-        wm_arena_free(&lists[side].arena);
-        free(lists[side].items.items);
-    }
-    return status;
 }

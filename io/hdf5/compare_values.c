@@ -27,9 +27,9 @@ typedef struct pair {
 } pair;
 
 static wm_status open_side(const pair *both, side *one) {
+    WM_SCOPED(wm_hdf5_release)
     const hid_t stored = both->is_attribute ? H5Aget_type(one->item.id) : H5Dget_type(one->item.id);
     one->type = H5Tget_native_type(stored, H5T_DIR_ASCEND);
-    wm_hdf5_release(stored);
     one->space = both->is_attribute ? H5Aget_space(one->item.id) : H5Dget_space(one->item.id);
     one->rank = H5Sget_simple_extent_dims(one->space, one->size, NULL);
     return one->type >= 0 && one->rank >= 0 ? WM_OK : wm_hdf5_refuse(both->label, one->item.path);
@@ -72,19 +72,16 @@ static void compare_element(pair *both, uint64_t first, size_t index) {
 
 static wm_status compare_piece(pair *both, uint64_t first, const hsize_t *start, const hsize_t *size,
                                size_t count, bool needs_magnitude) {
-    const hid_t memory = H5Screate_simple(both->sides[0].rank, size, NULL);
-    wm_status status = WM_OK;
-    for (side *one = both->sides; status == WM_OK && one < both->sides + 2; one++) {
+    WM_SCOPED(wm_hdf5_release) const hid_t memory = H5Screate_simple(both->sides[0].rank, size, NULL);
+    for (side *one = both->sides; one < both->sides + 2; one++) {
         memset(one->values, 0, count * both->element_bytes);
         const bool selected =
             one->rank == 0 || H5Sselect_hyperslab(one->space, H5S_SELECT_SET, start, NULL, size, NULL) >= 0;
         if (!selected || (both->is_attribute ? H5Aread(one->item.id, both->type, one->values)
                                              : H5Dread(one->item.id, both->type, memory, one->space,
                                                        H5P_DEFAULT, one->values)) < 0)
-            status = wm_hdf5_refuse(both->label, one->item.path);
+            return wm_hdf5_refuse(both->label, one->item.path);
     }
-    wm_hdf5_release(memory);
-    WM_TRY(status);
     if (needs_magnitude ||
         memcmp(both->sides[0].values, both->sides[1].values, count * both->element_bytes) != 0)
         for (size_t index = 0; index < count; index++)
@@ -162,50 +159,44 @@ static bool choose_type(pair *both, bool has_tolerance) {
     return same || (both->is_real && has_tolerance);
 }
 
-static wm_status compare_open(pair *both, wm_comparison *comparison) {
-    const side *first = &both->sides[0], *second = &both->sides[1];
+static void close_pair(pair *both) {
+    for (side *one = both->sides; one < both->sides + 2; one++) {
+        wm_hdf5_release(&one->type);
+        wm_hdf5_release(&one->space);
+        free(one->values);
+    }
+}
+
+wm_status wm_compare_values(const char *label, const wm_stored_item items[2], wm_comparison *comparison) {
+    WM_SCOPED(close_pair) pair both = {.label = label, .sides = {{.item = items[0]}, {.item = items[1]}}};
+    both.is_attribute = H5Iget_type(items[0].id) == H5I_ATTR;
+    WM_TRY(open_side(&both, &both.sides[0]));
+    WM_TRY(open_side(&both, &both.sides[1]));
+    const side *first = &both.sides[0], *second = &both.sides[1];
     const bool has_tolerance = comparison->tolerance >= 0;
     wm_text *report = &comparison->report;
-    both->count = (uint64_t)H5Sget_simple_extent_npoints(first->space);
+    both.count = (uint64_t)H5Sget_simple_extent_npoints(first->space);
     if (first->rank != second->rank || memcmp(first->size, second->size, sizeof first->size) != 0 ||
-        both->count != (uint64_t)H5Sget_simple_extent_npoints(second->space)) {
-        wm_text_print(report, "%s: the shapes differ, ", both->label);
+        both.count != (uint64_t)H5Sget_simple_extent_npoints(second->space)) {
+        wm_text_print(report, "%s: the shapes differ, ", both.label);
         print_list(report, first->size, first->rank);
         wm_text_print(report, " and ");
         print_list(report, second->size, second->rank);
         wm_text_print(report, "\n");
-    } else if (!choose_type(both, has_tolerance)) {
-        wm_text_print(report, "%s: the types differ\n", both->label);
-    } else if (!both->is_variable_text &&
-               (H5Tdetect_class(both->type, H5T_VLEN) > 0 || both->element_bytes == 0)) {
-        return wm_refuse("cannot compare '%s' in %s: its values vary in length", both->label,
+    } else if (!choose_type(&both, has_tolerance)) {
+        wm_text_print(report, "%s: the types differ\n", both.label);
+    } else if (!both.is_variable_text &&
+               (H5Tdetect_class(both.type, H5T_VLEN) > 0 || both.element_bytes == 0)) {
+        return wm_refuse("cannot compare '%s' in %s: its values vary in length", both.label,
                          first->item.path);
     } else {
-        const bool is_tolerant = both->is_real && has_tolerance;
-        WM_TRY(both->count > 0 ? compare_pieces(both, is_tolerant) : WM_OK);
-        if (both->differing == 0 ||
-            (is_tolerant && both->largest_difference <= comparison->tolerance * both->largest_magnitude))
+        const bool is_tolerant = both.is_real && has_tolerance;
+        WM_TRY(both.count > 0 ? compare_pieces(&both, is_tolerant) : WM_OK);
+        if (both.differing == 0 ||
+            (is_tolerant && both.largest_difference <= comparison->tolerance * both.largest_magnitude))
             return WM_OK;
-        report_values(both, report);
+        report_values(&both, report);
     }
     comparison->differing++;
     return WM_OK;
-}
-
-wm_status wm_compare_values(const char *label, const wm_stored_item items[2], wm_comparison *comparison) {
-    pair both = {.label = label, .is_attribute = H5Iget_type(items[0].id) == H5I_ATTR};
-    wm_status status = WM_OK;
-    for (int which = 0; which < 2; which++) {
-        both.sides[which] = (side){.item = items[which], .type = H5I_INVALID_HID, .space = H5I_INVALID_HID};
-        if (status == WM_OK)
-            status = open_side(&both, &both.sides[which]);
-    }
-    if (status == WM_OK)
-        status = compare_open(&both, comparison);
-    for (int which = 0; which < 2; which++) {
-        wm_hdf5_release(both.sides[which].type);
-        wm_hdf5_release(both.sides[which].space);
-        free(both.sides[which].values);
-    }
-    return status;
 }

@@ -1,7 +1,8 @@
 #include "io/hdf5/library.h"
 
+#include "engine/util/arena.h"
+
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { CAUSE_SIZE = 1024 };
@@ -31,9 +32,9 @@ void wm_hdf5_error_set(const char *action, const char *item, const char *path) {
         wm_error_set((wm_location){0}, "cannot %s %s: %s", action, path, cause);
 }
 
-void wm_hdf5_release(hid_t id) {
-    if (id >= 0)
-        H5Idec_ref(id);
+void wm_hdf5_release(const hid_t *id) {
+    if (*id > 0)
+        H5Idec_ref(*id);
 }
 
 hid_t wm_hdf5_type(wm_type type) {
@@ -48,7 +49,7 @@ hid_t wm_hdf5_string_type(size_t length, H5T_cset_t characters) {
     if (type >= 0 && H5Tset_size(type, WM_MAX(length, 1)) >= 0 && H5Tset_strpad(type, H5T_STR_NULLPAD) >= 0 &&
         H5Tset_cset(type, characters) >= 0)
         return type;
-    wm_hdf5_release(type);
+    wm_hdf5_release(&type);
     return H5I_INVALID_HID;
 }
 
@@ -81,14 +82,12 @@ wm_status wm_hdf5_transfer(hid_t dataset, const wm_hdf5_shape *shape, const wm_r
     wm_hdf5_order(shape, region->start, 0, start);
     const int rank = wm_hdf5_order(shape, region->size, (hsize_t)shape->components, count);
     const hid_t type = wm_hdf5_type(shape->type);
-    const hid_t memory = H5Screate_simple(rank, count, NULL), space = H5Dget_space(dataset);
+    WM_SCOPED(wm_hdf5_release) const hid_t memory = H5Screate_simple(rank, count, NULL);
+    WM_SCOPED(wm_hdf5_release) const hid_t space = H5Dget_space(dataset);
     const bool moved = H5Sselect_hyperslab(space, H5S_SELECT_SET, start, NULL, count, NULL) >= 0 &&
                        (writing ? H5Dwrite(dataset, type, memory, space, H5P_DEFAULT, values)
                                 : H5Dread(dataset, type, memory, space, H5P_DEFAULT, values)) >= 0;
-    const wm_status status = moved ? WM_OK : wm_hdf5_fail(writing ? "write" : "read", item, path);
-    wm_hdf5_release(memory);
-    wm_hdf5_release(space);
-    return status;
+    return moved ? WM_OK : wm_hdf5_fail(writing ? "write" : "read", item, path);
 }
 
 static wm_status visit_block(const wm_block *block, size_t element_bytes, wm_piece_visitor *visit,
@@ -100,10 +99,10 @@ static wm_status visit_block(const wm_block *block, size_t element_bytes, wm_pie
         pieces[axis] = wm_divide_up(whole->size[axis], stride[axis]);
         room /= stride[axis];
     }
-    void *buffer = malloc(stride[0] * stride[1] * stride[2] * element_bytes);
+    WM_SCOPED(wm_arena_free) wm_arena scratch = {0};
+    void *buffer = wm_arena_take(&scratch, stride[0] * stride[1] * stride[2], element_bytes);
     WM_TRY_MEMORY(buffer);
-    wm_status status = WM_OK;
-    for (uint64_t index = 0; status == WM_OK && index < pieces[0] * pieces[1] * pieces[2]; index++) {
+    for (uint64_t index = 0; index < pieces[0] * pieces[1] * pieces[2]; index++) {
         wm_region piece;
         uint64_t rest = index;
         for (int axis = 0; axis < 3; rest /= pieces[axis++]) {
@@ -111,10 +110,9 @@ static wm_status visit_block(const wm_block *block, size_t element_bytes, wm_pie
             piece.start[axis] = whole->start[axis] + skipped;
             piece.size[axis] = WM_MIN(stride[axis], whole->size[axis] - skipped);
         }
-        status = visit(context, block, &piece, buffer);
+        WM_TRY(visit(context, block, &piece, buffer));
     }
-    free(buffer);
-    return status;
+    return WM_OK;
 }
 
 wm_status wm_array_visit_pieces(const wm_array *array, wm_piece_visitor *visit, void *context) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/core/store.h"
+#include "engine/util/scoped.h"
 
 #include <hdf5.h>
 
@@ -25,8 +26,8 @@ void wm_hdf5_prepare(void);
 void wm_hdf5_error_set(const char *action, const char *item, const char *path);
 #define wm_hdf5_fail(action, item, path) (wm_hdf5_error_set((action), (item), (path)), WM_FAILED)
 #define wm_hdf5_refuse(item, path) (wm_hdf5_error_set("read", (item), (path)), WM_BAD_INPUT)
-// Closes an identifier of any kind but a file being written. Takes a negative one.
-void wm_hdf5_release(hid_t id);
+// Closes an identifier of any kind but a file being written. Takes 0 and a negative one.
+void wm_hdf5_release(const hid_t *id);
 
 hid_t wm_hdf5_type(wm_type type);
 // A string of fixed length. Release it.

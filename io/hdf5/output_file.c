@@ -80,8 +80,8 @@ static wm_status open_with_library(wm_output_file *file, const char *partial) {
     if (ready)
         file->id = H5Fcreate(partial, H5F_ACC_TRUNC, creation, access);
     const wm_status status = file->id >= 0 ? WM_OK : wm_hdf5_fail("create", NULL, file->path.text);
-    wm_hdf5_release(creation);
-    wm_hdf5_release(access);
+    wm_hdf5_release(&creation);
+    wm_hdf5_release(&access);
     file->reserved_bytes = 0;
     return status;
 }

@@ -1,7 +1,6 @@
 // The groups, attributes and datasets of an output file.
 #include "io/hdf5/output_file.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // A generous bound on what HDF5 adds for an object with its groups.
@@ -12,20 +11,20 @@ wm_status wm_output_group(wm_output_file *file, const char *name) {
     const hid_t group = H5Gcreate2(file->id, name, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
     if (group < 0)
         return wm_hdf5_fail("create", name, file->path.text);
-    wm_hdf5_release(group);
+    wm_hdf5_release(&group);
     return WM_OK;
 }
 
 static wm_status put_attribute(wm_output_file *file, const char *object, const char *name, hid_t type,
                                hsize_t count, const void *values) {
     WM_TRY(wm_output_make_room(file, OBJECT_BYTES / 8 + H5Tget_size(type) * count, 0));
+    WM_SCOPED(wm_hdf5_release)
     const hid_t space = count == 0 ? H5Screate(H5S_SCALAR) : H5Screate_simple(1, &count, NULL);
     const hid_t attribute =
         H5Acreate_by_name(file->id, object, name, type, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
     const bool written = attribute >= 0 && H5Awrite(attribute, type, values) >= 0;
     const wm_status status = written ? WM_OK : wm_hdf5_fail("write", name, file->path.text);
-    wm_hdf5_release(attribute);
-    wm_hdf5_release(space);
+    wm_hdf5_release(&attribute);
     return status;
 }
 
@@ -41,10 +40,8 @@ wm_status wm_output_text_attribute(wm_output_file *file, const char *object, con
     for (const char *at = text; *at; at++)
         if ((unsigned char)*at >= 0x80)
             characters = H5T_CSET_UTF8;
-    const hid_t type = wm_hdf5_string_type(strlen(text), characters);
-    const wm_status status = put_attribute(file, object, name, type, 0, text);
-    wm_hdf5_release(type);
-    return status;
+    WM_SCOPED(wm_hdf5_release) const hid_t type = wm_hdf5_string_type(strlen(text), characters);
+    return put_attribute(file, object, name, type, 0, text);
 }
 
 // Contiguous, allocated at once and never filled: what nobody writes is a hole, which reads as 0.
@@ -54,17 +51,14 @@ static wm_status create_dataset(wm_output_file *file, const char *name, hid_t ty
     for (int axis = 0; axis < rank; axis++)
         bytes *= size[axis];
     WM_TRY(wm_output_make_room(file, OBJECT_BYTES, bytes));
-    const hid_t space = H5Screate_simple(rank, size, NULL);
-    const hid_t link = H5Pcreate(H5P_LINK_CREATE), creation = H5Pcreate(H5P_DATASET_CREATE);
+    WM_SCOPED(wm_hdf5_release) const hid_t space = H5Screate_simple(rank, size, NULL);
+    WM_SCOPED(wm_hdf5_release) const hid_t link = H5Pcreate(H5P_LINK_CREATE);
+    WM_SCOPED(wm_hdf5_release) const hid_t creation = H5Pcreate(H5P_DATASET_CREATE);
     if (H5Pset_create_intermediate_group(link, 1) >= 0 && H5Pset_obj_track_times(creation, false) >= 0 &&
         H5Pset_alloc_time(creation, H5D_ALLOC_TIME_EARLY) >= 0 &&
         H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER) >= 0)
         *dataset = H5Dcreate2(file->id, name, type, space, link, creation, H5P_DEFAULT);
-    const wm_status status = *dataset >= 0 ? WM_OK : wm_hdf5_fail("create", name, file->path.text);
-    wm_hdf5_release(space);
-    wm_hdf5_release(link);
-    wm_hdf5_release(creation);
-    return status;
+    return *dataset >= 0 ? WM_OK : wm_hdf5_fail("create", name, file->path.text);
 }
 
 wm_status wm_output_dataset_create(wm_output_file *file, const char *name, const wm_hdf5_shape *shape,
@@ -77,8 +71,7 @@ wm_status wm_output_dataset_create(wm_output_file *file, const char *name, const
 }
 
 void wm_output_dataset_close(wm_output_dataset *dataset) {
-    if (dataset->file)
-        wm_hdf5_release(dataset->id);
+    wm_hdf5_release(&dataset->id);
     *dataset = (wm_output_dataset){0};
 }
 
@@ -126,14 +119,13 @@ wm_status wm_output_values(wm_output_file *file, const char *name, wm_type type,
 // One string if `count` is NULL.
 static wm_status put_strings(wm_output_file *file, const char *name, const char *characters, size_t width,
                              const hsize_t *count) {
-    const hid_t type = wm_hdf5_string_type(width, H5T_CSET_UTF8);
+    WM_SCOPED(wm_hdf5_release) const hid_t type = wm_hdf5_string_type(width, H5T_CSET_UTF8);
     hid_t dataset = H5I_INVALID_HID;
     wm_status status = create_dataset(file, name, type, count ? 1 : 0, count, &dataset);
     if (status == WM_OK && wm_output_is_first(file) && width > 0 && (!count || *count > 0) &&
         H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, characters) < 0)
         status = wm_hdf5_fail("write", name, file->path.text);
-    wm_hdf5_release(dataset);
-    wm_hdf5_release(type);
+    wm_hdf5_release(&dataset);
     return status;
 }
 
@@ -145,12 +137,11 @@ wm_status wm_output_texts(wm_output_file *file, const char *name, const char *co
     size_t width = 1;
     for (size_t index = 0; index < count; index++)
         width = WM_MAX(width, strlen(texts[index]));
-    char *padded = calloc(count + 1, width);
+    WM_SCOPED(wm_arena_free) wm_arena scratch = {0};
+    char *padded = wm_arena_take(&scratch, count + 1, width);
     WM_TRY_MEMORY(padded);
     for (size_t index = 0; index < count; index++)
         strncpy(padded + index * width, texts[index], width);
     const hsize_t size = count;
-    const wm_status status = put_strings(file, name, padded, width, &size);
-    free(padded);
-    return status;
+    return put_strings(file, name, padded, width, &size);
 }

@@ -34,10 +34,8 @@ static bool has_checksums(const unsigned char *head, size_t size) {
 }
 
 static bool is_ours(const char *path, hid_t access) {
-    const hid_t file = H5Fopen(path, H5F_ACC_RDONLY, access);
-    const bool has_format = file >= 0 && H5Aexists(file, WM_FORMAT_ATTRIBUTE) > 0;
-    wm_hdf5_release(file);
-    return has_format;
+    WM_SCOPED(wm_hdf5_release) const hid_t file = H5Fopen(path, H5F_ACC_RDONLY, access);
+    return file >= 0 && H5Aexists(file, WM_FORMAT_ATTRIBUTE) > 0;
 }
 
 // Converting a number whose bits lie outside its bytes overruns the library's stack.
@@ -68,20 +66,17 @@ static herr_t read_item(hid_t item, hid_t type, hid_t space) {
 
 static herr_t read_attribute(hid_t object, const char *name, const H5A_info_t *facts, void *unused) {
     (void)facts, (void)unused;
-    const hid_t attribute = H5Aopen(object, name, H5P_DEFAULT);
-    const herr_t result = read_item(attribute, H5Aget_type(attribute), H5Aget_space(attribute));
-    wm_hdf5_release(attribute);
-    return result;
+    WM_SCOPED(wm_hdf5_release) const hid_t attribute = H5Aopen(object, name, H5P_DEFAULT);
+    return read_item(attribute, H5Aget_type(attribute), H5Aget_space(attribute));
 }
 
 static herr_t read_object(hid_t root, const char *name, const H5L_info_t *link, void *unused) {
     if (link && link->type != H5L_TYPE_HARD)
         return 0;
-    const hid_t object = H5Oopen(root, name, H5P_DEFAULT);
+    WM_SCOPED(wm_hdf5_release) const hid_t object = H5Oopen(root, name, H5P_DEFAULT);
     herr_t result = H5Aiterate2(object, H5_INDEX_NAME, H5_ITER_INC, NULL, read_attribute, unused);
     if (result >= 0 && H5Iget_type(object) == H5I_DATASET && !wm_hdf5_values_are_outside(object))
         result = read_item(object, H5Dget_type(object), H5Dget_space(object));
-    wm_hdf5_release(object);
     return result;
 }
 

@@ -14,7 +14,7 @@ static wm_status write_merged(void *context, int column, uint64_t first, size_t 
 wm_status wm_output_rows(wm_output_file *file, const char *group, const char *position_path,
                          const wm_rows *rows, uint64_t *total) {
     WM_TRY(wm_rows_count(file->ranks, rows, total));
-    wm_arena arena = {0};
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     wm_output_dataset *datasets;
     WM_TAKE(&arena, datasets, rows->column_count);
     wm_status status = WM_OK;
@@ -30,7 +30,6 @@ wm_status wm_output_rows(wm_output_file *file, const char *group, const char *po
         status = wm_rows_merge(file->ranks, rows, BUCKET_ROWS, write_merged, datasets);
     for (int index = 0; index < rows->column_count; index++)
         wm_output_dataset_close(&datasets[index]);
-    wm_arena_free(&arena);
     return status;
 }
 

@@ -101,9 +101,8 @@ void wm_batch_reader_free(wm_batch_reader *reader) {
 wm_status wm_batches_visit(const wm_selection *selection, double share, wm_batch_visitor *visit,
                            void *context) {
     const uint64_t *size = selection->snapshot.size;
-    wm_batch_reader reader = {0};
-    wm_status status = WM_OK;
-    for (uint64_t done = 0; status == WM_OK && done < wm_volume(size);) {
+    WM_SCOPED(wm_batch_reader_free) wm_batch_reader reader = {0};
+    for (uint64_t done = 0; done < wm_volume(size);) {
         // As many whole rows of one plane as fit, or else a part of one row.
         wm_slab slab = {
             {done % size[0], done / size[0] % size[1], done / size[0] / size[1]}, {1, 1, 1}, {1, 1, 1}};
@@ -111,10 +110,8 @@ wm_status wm_batches_visit(const wm_selection *selection, double share, wm_batch
         if (slab.count[0] == size[0])
             slab.count[1] = WM_MIN(size[1] - slab.start[1], WM_BATCH_POINTS / size[0]);
         done += wm_volume(slab.count);
-        status = read_slab(&reader, selection, &slab, share, false);
-        if (status == WM_OK)
-            status = visit(context, &reader.batch);
+        WM_TRY(read_slab(&reader, selection, &slab, share, false));
+        WM_TRY(visit(context, &reader.batch));
     }
-    wm_batch_reader_free(&reader);
-    return status;
+    return WM_OK;
 }

@@ -43,9 +43,9 @@ static void print_column(const char *name, const char *unit, const statistics *s
 }
 
 static wm_status describe_probes(const char *path, wm_text *text) {
-    wm_probe_tables tables = {0};
-    const wm_status status = wm_results_read_probes(path, NULL, &tables);
-    for (size_t index = 0; status == WM_OK && index < tables.list.count; index++) {
+    WM_SCOPED(wm_probe_tables_free) wm_probe_tables tables = {0};
+    WM_TRY(wm_results_read_probes(path, NULL, &tables));
+    for (size_t index = 0; index < tables.list.count; index++) {
         const wm_probe_table *table = tables.list.items[index];
         print_heading(wm_path_print("probe %s, %zu rows", table->name, wm_probe_table_rows(table)).text,
                       wm_path_print("  (%s%s)", wm_table_kind_names[table->kind],
@@ -59,8 +59,7 @@ static wm_status describe_probes(const char *path, wm_text *text) {
             print_column(table->columns[column].name, table->columns[column].unit, &seen, text);
         }
     }
-    wm_probe_tables_free(&tables);
-    return status;
+    return WM_OK;
 }
 
 static wm_status count_batch(void *context, const wm_batch *batch) {
@@ -71,11 +70,13 @@ static wm_status count_batch(void *context, const wm_batch *batch) {
     return WM_OK;
 }
 
-static wm_status describe_selection(const wm_selection *selection, wm_text *text) {
-    const wm_snapshot_file *snapshot = &selection->snapshot;
+static wm_status describe_snapshot(const char *path, wm_text *text) {
+    WM_SCOPED(wm_selection_close) wm_selection selection = {0};
+    WM_TRY(wm_selection_open(path, &(wm_selection_request){0}, &selection));
+    const wm_snapshot_file *snapshot = &selection.snapshot;
     const int dimensions = snapshot->space.dimensions;
     statistics seen[3 + WM_MAX_COLUMNS] = {0};
-    WM_TRY(wm_batches_visit(selection, 1, count_batch, seen));
+    WM_TRY(wm_batches_visit(&selection, 1, count_batch, seen));
     wm_text_print(text, "%s: step %.0f, t = %g s\n", wm_path_name(snapshot->input.path.text), snapshot->step,
                   snapshot->time);
     for (int axis = 0; axis < (snapshot->is_image ? dimensions : 1); axis++)
@@ -85,33 +86,21 @@ static wm_status describe_selection(const wm_selection *selection, wm_text *text
     print_heading("columns", "", text);
     for (int axis = 0; axis < dimensions; axis++)
         print_column((char[]){"xyz"[axis], '\0'}, "m", &seen[axis], text);
-    for (size_t column = 0; column < selection->column_count; column++)
-        print_column(selection->columns[column].name, selection->columns[column].unit, &seen[3 + column],
-                     text);
+    for (size_t column = 0; column < selection.column_count; column++)
+        print_column(selection.columns[column].name, selection.columns[column].unit, &seen[3 + column], text);
     return WM_OK;
 }
 
-static wm_status describe_snapshot(const char *path, wm_text *text) {
-    wm_selection selection;
-    wm_status status = wm_selection_open(path, &(wm_selection_request){0}, &selection);
-    if (status == WM_OK)
-        status = describe_selection(&selection, text);
-    wm_selection_close(&selection);
-    return status;
-}
-
 static wm_status describe_sequence(const char *source, bool *found, wm_text *text) {
-    wm_sequence snapshots;
-    wm_status status = wm_sequence_open(source, &snapshots);
-    if (status == WM_OK && snapshots.entries.count > 0) {
-        const wm_sequence_entry *first = snapshots.entries.items, *last = first + snapshots.entries.count - 1;
-        wm_text_print(text, "%s%zu snapshots from t = %g to %g s; the last is ", *found ? "\n" : "",
-                      snapshots.entries.count, first->time, last->time);
-        status = describe_snapshot(last->path, text);
-        *found = true;
-    }
-    wm_sequence_free(&snapshots);
-    return status;
+    WM_SCOPED(wm_sequence_free) wm_sequence snapshots = {0};
+    WM_TRY(wm_sequence_open(source, &snapshots));
+    if (snapshots.entries.count == 0)
+        return WM_OK;
+    const wm_sequence_entry *first = snapshots.entries.items, *last = first + snapshots.entries.count - 1;
+    wm_text_print(text, "%s%zu snapshots from t = %g to %g s; the last is ", *found ? "\n" : "",
+                  snapshots.entries.count, first->time, last->time);
+    *found = true;
+    return describe_snapshot(last->path, text);
 }
 
 typedef struct listing {
@@ -122,9 +111,11 @@ typedef struct listing {
 
 static herr_t list_item(hid_t group, const char *name, const H5L_info_t *link, void *context) {
     listing *list = context;
+    WM_SCOPED(wm_hdf5_release)
     const hid_t dataset = link->type == H5L_TYPE_HARD ? H5Dopen2(group, name, H5P_DEFAULT) : H5I_INVALID_HID;
     if (dataset >= 0 && list->count++ < MOST_ITEMS) {
-        const hid_t space = H5Dget_space(dataset), type = H5Dget_type(dataset);
+        WM_SCOPED(wm_hdf5_release) const hid_t space = H5Dget_space(dataset);
+        WM_SCOPED(wm_hdf5_release) const hid_t type = H5Dget_type(dataset);
         const H5T_class_t kind = H5Tget_class(type);
         hsize_t size[H5S_MAX_RANK] = {1};
         const int rank = H5Sget_simple_extent_dims(space, size, NULL);
@@ -138,41 +129,30 @@ static herr_t list_item(hid_t group, const char *name, const H5L_info_t *link, v
         for (int axis = 0; axis < WM_MAX(rank, 1); axis++)
             wm_text_print(list->text, "%s%" PRIu64, axis > 0 ? " x " : "", (uint64_t)size[axis]);
         wm_text_print(list->text, "\n");
-        wm_hdf5_release(type);
-        wm_hdf5_release(space);
     }
-    wm_hdf5_release(dataset);
     return 0;
 }
 
-static wm_status describe_open_file(const wm_input_hdf5 *file, wm_text *text) {
-    const char *path = file->path.text;
+static wm_status describe_file(const char *path, wm_text *text) {
+    WM_SCOPED(wm_input_close) wm_input_hdf5 file = {0};
+    WM_TRY(wm_input_open(path, NULL, &file));
     char format[64];
     double version;
-    if (!wm_input_text_attribute(file, "/", WM_FORMAT_ATTRIBUTE, format, sizeof format) ||
-        !wm_input_number_attribute(file, "/", WM_FORMAT_VERSION_ATTRIBUTE, 1, &version))
+    if (!wm_input_text_attribute(&file, "/", WM_FORMAT_ATTRIBUTE, format, sizeof format) ||
+        !wm_input_number_attribute(&file, "/", WM_FORMAT_VERSION_ATTRIBUTE, 1, &version))
         return wm_refuse("%s is not a Wavemote file", path);
     wm_text_print(text, "Wavemote %s file, version %g\n", format, version);
     if (strcmp(format, wm_snapshot_format.name) == 0)
         return describe_snapshot(path, text);
     if (strcmp(format, wm_results_format.name) == 0)
         return describe_probes(path, text);
-    listing list = {file, text, 0};
+    listing list = {&file, text, 0};
     wm_text_print(text, "\n%-42s %-8s %-8s %s\n", "datasets", "unit", "type", "size");
-    if (H5Lvisit(file->id, H5_INDEX_NAME, H5_ITER_INC, list_item, &list) < 0)
+    if (H5Lvisit(file.id, H5_INDEX_NAME, H5_ITER_INC, list_item, &list) < 0)
         return wm_refuse("%s is damaged: its datasets cannot be listed", path);
     if (list.count > MOST_ITEMS)
         wm_text_print(text, "  and %zu more\n", list.count - MOST_ITEMS);
     return WM_OK;
-}
-
-static wm_status describe_file(const char *path, wm_text *text) {
-    wm_input_hdf5 file;
-    wm_status status = wm_input_open(path, NULL, &file);
-    if (status == WM_OK)
-        status = describe_open_file(&file, text);
-    wm_input_close(&file);
-    return status;
 }
 
 static wm_status describe_folder(const char *folder, wm_text *text) {

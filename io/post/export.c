@@ -50,12 +50,11 @@ static size_t read_piece(dump *self) {
             is_whole ? WM_MIN(self->size[axis] - self->place[axis], PIECE_VALUES / WM_MAX(volume, 1)) : 1;
         is_whole = is_whole && count[axis] == self->size[axis];
     }
-    const hid_t memory = H5Screate_simple(1, &volume, NULL);
+    WM_SCOPED(wm_hdf5_release) const hid_t memory = H5Screate_simple(1, &volume, NULL);
     const bool was_read =
         (self->rank == 0 ||
          H5Sselect_hyperslab(self->space, H5S_SELECT_SET, self->place, NULL, count, NULL) >= 0) &&
         H5Dread(self->dataset, self->type, memory, self->space, H5P_DEFAULT, self->reals) >= 0;
-    wm_hdf5_release(memory);
     return was_read ? volume : 0;
 }
 
@@ -73,12 +72,11 @@ static void put_value(dump *self, size_t index, FILE *stream) {
 }
 
 static wm_status put_dataset(dump *self, const char *path, const char *name, FILE *stream) {
-    const hid_t stored = H5Dget_type(self->dataset);
+    WM_SCOPED(wm_hdf5_release) const hid_t stored = H5Dget_type(self->dataset);
     const H5T_class_t kind = H5Tget_class(stored);
     self->type = kind == H5T_FLOAT                  ? H5T_NATIVE_DOUBLE
                  : H5Tget_sign(stored) == H5T_SGN_2 ? H5T_NATIVE_INT64
                                                     : H5T_NATIVE_UINT64;
-    wm_hdf5_release(stored);
     self->rank = H5Sget_simple_extent_dims(self->space, self->size, NULL);
     const hssize_t total = H5Sget_simple_extent_npoints(self->space);
     if (self->rank < 0 || (kind != H5T_FLOAT && kind != H5T_INTEGER) ||
@@ -98,15 +96,9 @@ static wm_status put_dataset(dump *self, const char *path, const char *name, FIL
 }
 
 wm_status wm_export_dataset(const char *path, const char *name, FILE *stream) {
-    wm_input_hdf5 file;
-    wm_status status = wm_input_open(path, NULL, &file);
-    if (status == WM_OK) {
-        dump self = {.dataset = H5Dopen2(file.id, name, H5P_DEFAULT)};
-        self.space = H5Dget_space(self.dataset);
-        status = put_dataset(&self, path, name, stream);
-        wm_hdf5_release(self.space);
-        wm_hdf5_release(self.dataset);
-    }
-    wm_input_close(&file);
-    return status;
+    WM_SCOPED(wm_input_close) wm_input_hdf5 file = {0};
+    WM_TRY(wm_input_open(path, NULL, &file));
+    WM_SCOPED(wm_hdf5_release) const hid_t dataset = H5Dopen2(file.id, name, H5P_DEFAULT);
+    WM_SCOPED(wm_hdf5_release) const hid_t space = H5Dget_space(dataset);
+    return put_dataset(&(dump){.dataset = dataset, .space = space}, path, name, stream);
 }

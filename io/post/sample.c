@@ -1,7 +1,6 @@
 #include "io/post/sample.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 // Points are sampled a tile at a time, and each tile of particles takes one pass over the file.
@@ -33,21 +32,6 @@ static void wrap_targets(const wm_snapshot_space *space, wm_batch *tile) {
     }
 }
 
-static wm_status sample_tiles(const wm_selection *selection, const wm_targets *targets, int degree,
-                              wm_batch *tile, wm_table_writer *writer) {
-    const uint64_t total = count_targets(targets), most = tile->count;
-    for (uint64_t first = 0; first < total; first += most) {
-        tile->count = WM_MIN(most, total - first);
-        place_targets(targets, first, tile);
-        wrap_targets(&selection->snapshot.space, tile);
-        WM_TRY(
-            (selection->snapshot.is_image ? wm_sample_image : wm_sample_particles)(selection, degree, tile));
-        place_targets(targets, first, tile);
-        WM_TRY(wm_table_write(writer, tile));
-    }
-    return WM_OK;
-}
-
 wm_status wm_sample(const wm_selection *selection, const wm_targets *targets, int degree,
                     wm_table_writer *writer) {
     const wm_snapshot_file *snapshot = &selection->snapshot;
@@ -65,9 +49,16 @@ wm_status wm_sample(const wm_selection *selection, const wm_targets *targets, in
                                     .grid = targets->points.count > 0 ? NULL : &targets->grid};
     WM_TRY(wm_table_begin(writer, &layout));
     wm_batch tile = {.width = 3 + layout.column_count};
-    tile.count = WM_MIN(layout.row_count, TILE_VALUES / tile.width);
-    WM_TRY_MEMORY(tile.rows = calloc(tile.count * tile.width + 1, sizeof *tile.rows));
-    const wm_status status = sample_tiles(selection, targets, degree, &tile, writer);
-    free(tile.rows);
-    return status;
+    const uint64_t total = layout.row_count, most = WM_MIN(total, TILE_VALUES / tile.width);
+    WM_SCOPED(wm_arena_free) wm_arena scratch = {0};
+    WM_TAKE(&scratch, tile.rows, most * tile.width);
+    for (uint64_t first = 0; first < total; first += most) {
+        tile.count = WM_MIN(most, total - first);
+        place_targets(targets, first, &tile);
+        wrap_targets(&snapshot->space, &tile);
+        WM_TRY((snapshot->is_image ? wm_sample_image : wm_sample_particles)(selection, degree, &tile));
+        place_targets(targets, first, &tile);
+        WM_TRY(wm_table_write(writer, &tile));
+    }
+    return WM_OK;
 }

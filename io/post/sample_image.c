@@ -101,17 +101,15 @@ static wm_status sample_block(const wm_selection *selection, int degree, const v
 }
 
 wm_status wm_sample_image(const wm_selection *selection, int degree, wm_batch *tile) {
-    visit *visits = calloc(tile->count, sizeof *visits);
-    WM_TRY_MEMORY(visits);
+    WM_SCOPED(wm_arena_free) wm_arena scratch = {0};
+    visit *visits = NULL;
+    WM_TAKE(&scratch, visits, tile->count);
     const size_t count = plan_visits(&selection->snapshot, degree, tile, visits);
-    wm_batch_reader reader = {0};
-    wm_status status = WM_OK;
-    for (size_t first = 0, end = 0; status == WM_OK && first < count; first = end) {
+    WM_SCOPED(wm_batch_reader_free) wm_batch_reader reader = {0};
+    for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && visits[end].block == visits[first].block)
             end++;
-        status = sample_block(selection, degree, visits + first, end - first, &reader);
+        WM_TRY(sample_block(selection, degree, visits + first, end - first, &reader));
     }
-    wm_batch_reader_free(&reader);
-    free(visits);
-    return status;
+    return WM_OK;
 }

@@ -179,16 +179,6 @@ static void finish_point(const sampler *self, size_t point, int degree) {
     values[self->columns] = coverage;
 }
 
-static wm_status sample(const wm_selection *selection, int degree, sampler *self, wm_arena *arena) {
-    WM_TRY(sort_points(self, arena));
-    WM_TAKE(arena, self->moments, self->tile->count);
-    WM_TAKE(arena, self->sums, self->tile->count * self->columns * TERMS);
-    WM_TRY(wm_batches_visit(selection, 1, add_batch, self));
-    for (size_t point = 0; point < self->tile->count; point++)
-        finish_point(self, point, degree);
-    return WM_OK;
-}
-
 wm_status wm_sample_particles(const wm_selection *selection, int degree, wm_batch *tile) {
     const wm_snapshot_space *space = &selection->snapshot.space;
     // A narrower weight would not reach a second layer of particles from a wall.
@@ -196,8 +186,12 @@ wm_status wm_sample_particles(const wm_selection *selection, int degree, wm_batc
                     .tile = tile,
                     .columns = selection->column_count,
                     .radius = fmax(2 * space->smoothing_length, 2.6 * space->spacing)};
-    wm_arena arena = {0};
-    const wm_status status = sample(selection, degree, &self, &arena);
-    wm_arena_free(&arena);
-    return status;
+    WM_SCOPED(wm_arena_free) wm_arena scratch = {0};
+    WM_TRY(sort_points(&self, &scratch));
+    WM_TAKE(&scratch, self.moments, tile->count);
+    WM_TAKE(&scratch, self.sums, tile->count * self.columns * TERMS);
+    WM_TRY(wm_batches_visit(selection, 1, add_batch, &self));
+    for (size_t point = 0; point < tile->count; point++)
+        finish_point(&self, point, degree);
+    return WM_OK;
 }

@@ -40,17 +40,14 @@ static bool belongs_to(const wm_column *column, const char *name) {
 }
 
 static wm_status find_magnitude(binder *self, const char *name, wm_term *term) {
-    wm_text squares = {0};
+    WM_SCOPED(wm_text_free) wm_text squares = {0};
     for (size_t index = 0; index < self->stored_count; index++)
         if (belongs_to(&self->stored[index], name))
             wm_text_print(&squares, "%s%s^2", squares.length > 0 ? " + " : "sqrt(", self->stored[index].name);
     const bool found = squares.length > 0;
     wm_text_print(&squares, ")");
-    wm_status status = wm_text_status(&squares);
-    if (found && status == WM_OK)
-        status = wm_expression_parse(&self->scope, squares.characters, term);
-    wm_text_free(&squares);
-    return status;
+    WM_TRY(wm_text_status(&squares));
+    return found ? wm_expression_parse(&self->scope, squares.characters, term) : WM_OK;
 }
 
 static wm_status find_name(void *context, const char *name, wm_term *term) {

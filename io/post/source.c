@@ -17,7 +17,10 @@ static wm_status add_entry(wm_sequence *sequence, const char *path, size_t numbe
 }
 
 // Only the times are read. The names follow from the index's own, so none can lead out of its folder.
-static wm_status list_entries(const char *path, const char *text, wm_sequence *sequence) {
+static wm_status open_index(const char *path, wm_sequence *sequence) {
+    WM_SCOPED(wm_text_free) wm_text index = {0};
+    WM_TRY(wm_file_read(path, &index));
+    const char *text = wm_text_string(&index);
     static const char key[] = "\"time\": ";
     if (!strstr(text, "\"files\"") || !strstr(text, "]"))
         return wm_refuse("%s is damaged: it has no whole list of files", path);
@@ -34,22 +37,10 @@ static wm_status list_entries(const char *path, const char *text, wm_sequence *s
     return WM_OK;
 }
 
-static wm_status open_index(const char *path, wm_sequence *sequence) {
-    wm_text text = {0};
-    wm_status status = wm_file_read(path, &text);
-    if (status == WM_OK)
-        status = list_entries(path, wm_text_string(&text), sequence);
-    wm_text_free(&text);
-    return status;
-}
-
 static wm_status open_lone_snapshot(const char *path, wm_sequence *sequence) {
-    wm_snapshot_file snapshot;
-    wm_status status = wm_snapshot_file_open(path, &snapshot);
-    if (status == WM_OK)
-        status = add_entry(sequence, path, 0, snapshot.time);
-    wm_snapshot_file_close(&snapshot);
-    return status;
+    WM_SCOPED(wm_snapshot_file_close) wm_snapshot_file snapshot = {0};
+    WM_TRY(wm_snapshot_file_open(path, &snapshot));
+    return add_entry(sequence, path, 0, snapshot.time);
 }
 
 wm_status wm_sequence_open(const char *source, wm_sequence *sequence) {

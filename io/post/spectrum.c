@@ -2,11 +2,11 @@
 
 #include "engine/numerics/harmonic_inversion.h"
 #include "engine/util/numbers.h"
+#include "engine/util/scoped.h"
 #include "engine/util/words.h"
 
 #include <complex.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 // Padding with zeros puts enough frequencies on a peak to read its height.
@@ -19,7 +19,7 @@ typedef struct record {
     size_t count, first_column, column_count;
     double interval;
     double *samples; // of one column
-    wm_arena arena;
+    wm_arena *arena;
 } record;
 
 wm_status wm_probe_find_column(const wm_probe_table *probe, const char *name, size_t *column) {
@@ -33,9 +33,10 @@ wm_status wm_probe_find_column(const wm_probe_table *probe, const char *name, si
 }
 
 static wm_status open_record(const wm_probe_table *probe, const wm_spectrum_request *request, size_t fewest,
-                             record *self) {
+                             wm_arena *arena, record *self) {
     const size_t width = probe->column_count;
-    *self = (record){.probe = probe, .first_column = 1, .column_count = request->column ? 1 : width - 1};
+    *self = (record){
+        .arena = arena, .probe = probe, .first_column = 1, .column_count = request->column ? 1 : width - 1};
     if ((probe->kind != WM_SERIES_TABLE && !probe->repeated) || width < 2)
         return wm_refuse("the probe '%s' is a table over %s, not a signal in time", probe->name,
                          probe->columns[0].name);
@@ -55,7 +56,7 @@ static wm_status open_record(const wm_probe_table *probe, const wm_spectrum_requ
     if (request->low >= 0.5 / self->interval)
         return wm_refuse("the probe '%s' is sampled too seldom to show more than %g Hz", probe->name,
                          0.5 / self->interval);
-    WM_TAKE(&self->arena, self->samples, self->count);
+    WM_TAKE(self->arena, self->samples, self->count);
     return WM_OK;
 }
 
@@ -127,25 +128,29 @@ static double fill_window(const record *self, bool is_tapered, double complex *v
 static wm_status add_spectrum_table(record *self, wm_probe_tables *tables, wm_probe_table **table) {
     static const char *const endings[] = {"amplitude", "real", "imaginary"};
     wm_probe_column *columns;
-    WM_TAKE(&self->arena, columns, 1 + 3 * self->column_count);
+    WM_TAKE(self->arena, columns, 1 + 3 * self->column_count);
     columns[0] = (wm_probe_column){"frequency", "Hz"};
     for (size_t index = 0; index < 3 * self->column_count; index++) {
         const wm_probe_column *signal = &self->probe->columns[self->first_column + index / 3];
         WM_TRY_MEMORY(columns[1 + index].name =
-                          wm_arena_print(&self->arena, "%s_%s", signal->name, endings[index % 3]));
+                          wm_arena_print(self->arena, "%s_%s", signal->name, endings[index % 3]));
         WM_TRY_MEMORY(columns[1 + index].unit =
-                          wm_arena_print(&self->arena, "%s%s", signal->unit, index % 3 ? "*s" : ""));
+                          wm_arena_print(self->arena, "%s%s", signal->unit, index % 3 ? "*s" : ""));
     }
     WM_TRY(wm_probe_tables_add(tables, self->probe->name, columns, 1 + 3 * self->column_count, table));
     (*table)->kind = WM_SPECTRUM_TABLE;
     return WM_OK;
 }
 
-static wm_status fill_spectrum(record *self, const wm_spectrum_request *request, wm_probe_tables *tables) {
+wm_status wm_spectrum(const wm_probe_table *probe, const wm_spectrum_request *request,
+                      wm_probe_tables *tables) {
+    WM_SCOPED(wm_arena_free) wm_arena scratch = {0};
+    record self;
+    WM_TRY(open_record(probe, request, FEWEST_SAMPLES, &scratch, &self));
     size_t length = 1;
-    while (length < self->count || length < WM_MIN(PADDING * self->count, LONGEST_PADDED))
+    while (length < self.count || length < WM_MIN(PADDING * self.count, LONGEST_PADDED))
         length *= 2;
-    const double resolution = 1 / (self->interval * (double)length);
+    const double resolution = 1 / (self.interval * (double)length);
     const size_t first = (size_t)ceil(request->low / resolution),
                  end = (size_t)fmin(request->high / resolution, (double)length / 2) + 1;
     if (end <= first)
@@ -153,19 +158,19 @@ static wm_status fill_spectrum(record *self, const wm_spectrum_request *request,
                          resolution);
     double complex *values;
     wm_probe_table *table;
-    WM_TAKE(&self->arena, values, length);
-    WM_TRY(add_spectrum_table(self, tables, &table));
+    WM_TAKE(&scratch, values, length);
+    WM_TRY(add_spectrum_table(&self, tables, &table));
     WM_RESERVE(&table->values, (end - first) * table->column_count);
     table->values.count = (end - first) * table->column_count;
-    for (size_t column = 0; column < self->column_count; column++) {
-        WM_TRY(resample(self, self->first_column + column));
-        const double total = fill_window(self, request->is_tapered, values, length);
+    for (size_t column = 0; column < self.column_count; column++) {
+        WM_TRY(resample(&self, self.first_column + column));
+        const double total = fill_window(&self, request->is_tapered, values, length);
         transform(values, length);
         for (size_t bin = first; bin < end; bin++) {
             double *row = table->values.items + (bin - first) * table->column_count;
             row[0] = resolution * (double)bin;
             const double complex integral =
-                values[bin] * self->interval * cexp(2 * I * WM_PI * row[0] * self->rows[0]);
+                values[bin] * self.interval * cexp(2 * I * WM_PI * row[0] * self.rows[0]);
             row[1 + 3 * column] = (bin == 0 || 2 * bin == length ? 1 : 2) * cabs(values[bin]) / total;
             row[2 + 3 * column] = creal(integral);
             row[3 + 3 * column] = cimag(integral);
@@ -174,50 +179,32 @@ static wm_status fill_spectrum(record *self, const wm_spectrum_request *request,
     return WM_OK;
 }
 
-wm_status wm_spectrum(const wm_probe_table *probe, const wm_spectrum_request *request,
-                      wm_probe_tables *tables) {
-    record self;
-    wm_status status = open_record(probe, request, FEWEST_SAMPLES, &self);
-    if (status == WM_OK)
-        status = fill_spectrum(&self, request, tables);
-    wm_arena_free(&self.arena);
-    return status;
-}
-
-static wm_status fill_resonances(record *self, const wm_spectrum_request *request, wm_resonances *found,
+wm_status wm_spectrum_resonances(const wm_probe_table *probe, const wm_spectrum_request *request,
                                  wm_probe_tables *tables) {
-    const wm_probe_column *signal = &self->probe->columns[self->first_column];
-    if (self->column_count > 1)
-        return wm_refuse("the probe '%s' has several columns; choose one, as in --probe %s.%s",
-                         self->probe->name, self->probe->name, signal->name);
-    if (!(request->low > 0 && request->high < 0.5 / self->interval))
+    WM_SCOPED(wm_arena_free) wm_arena scratch = {0};
+    record self;
+    WM_TRY(open_record(probe, request, WM_FEWEST_RESONANCE_SAMPLES, &scratch, &self));
+    const wm_probe_column *signal = &probe->columns[self.first_column];
+    if (self.column_count > 1)
+        return wm_refuse("the probe '%s' has several columns; choose one, as in --probe %s.%s", probe->name,
+                         probe->name, signal->name);
+    if (!(request->low > 0 && request->high < 0.5 / self.interval))
         return wm_refuse(
             "--resonances needs --band LOW:HIGH, above 0 and below the %g Hz that this probe can show",
-            0.5 / self->interval);
-    WM_TRY(resample(self, self->first_column));
-    WM_TRY(wm_harmonic_inversion(self->samples, self->count, self->interval, request->low, request->high,
-                                 found));
+            0.5 / self.interval);
+    WM_TRY(resample(&self, self.first_column));
+    WM_SCOPED(wm_list_free) wm_resonances found = {0};
+    WM_TRY(
+        wm_harmonic_inversion(self.samples, self.count, self.interval, request->low, request->high, &found));
     const wm_probe_column columns[] = {
         {"frequency", "Hz"}, {"Q", "1"}, {"amplitude", signal->unit}, {"error", "1"}};
     wm_probe_table *table;
-    WM_TRY(wm_probe_tables_add(tables, self->probe->name, columns, WM_COUNT(columns), &table));
+    WM_TRY(wm_probe_tables_add(tables, probe->name, columns, WM_COUNT(columns), &table));
     table->kind = WM_RESONANCES_TABLE;
-    for (size_t index = 0; index < found->count; index++) {
-        const wm_resonance *mode = &found->items[index];
+    for (size_t index = 0; index < found.count; index++) {
+        const wm_resonance *mode = &found.items[index];
         WM_TRY(wm_probe_table_append(
             table, (double[]){mode->frequency, mode->quality, mode->amplitude, mode->error}));
     }
     return WM_OK;
-}
-
-wm_status wm_spectrum_resonances(const wm_probe_table *probe, const wm_spectrum_request *request,
-                                 wm_probe_tables *tables) {
-    record self;
-    wm_resonances found = {0};
-    wm_status status = open_record(probe, request, WM_FEWEST_RESONANCE_SAMPLES, &self);
-    if (status == WM_OK)
-        status = fill_resonances(&self, request, &found, tables);
-    free(found.items);
-    wm_arena_free(&self.arena);
-    return status;
 }

@@ -1,7 +1,8 @@
 #include "io/render/marks.h"
 
+#include "engine/util/scoped.h"
+
 #include <math.h>
-#include <stdlib.h>
 
 // In ems.
 static const double name_size = 0.9, longest_name = 10;
@@ -153,8 +154,8 @@ static bool trim(const wm_viewport *viewport, const wm_scene_mark *whole, wm_sce
     return true;
 }
 
-static wm_status draw_marks(const wm_scene *scene, const wm_viewport *viewport, areas *taken,
-                            wm_canvas *canvas) {
+wm_status wm_draw_marks(const wm_scene *scene, const wm_viewport *viewport, wm_canvas *canvas) {
+    WM_SCOPED(wm_list_free) areas taken = {0};
     const wm_scene_mark *first = scene->marks.items, *end = first + scene->marks.count;
     wm_scene_mark mark;
     for (const wm_scene_mark *whole = first; whole < end; whole++)
@@ -166,18 +167,11 @@ static wm_status draw_marks(const wm_scene *scene, const wm_viewport *viewport, 
         const wm_spot spot = anchor_of(viewport, &mark);
         const int reach = (int)(0.25 * viewport->em);
         draw_point(viewport, spot, mark.is_source, canvas);
-        WM_APPEND(taken, (wm_area){(int)spot.x - reach, (int)spot.y - reach, (int)spot.x + reach,
-                                   (int)spot.y + reach});
+        WM_APPEND(&taken, (wm_area){(int)spot.x - reach, (int)spot.y - reach, (int)spot.x + reach,
+                                    (int)spot.y + reach});
     }
     for (const wm_scene_mark *whole = first; whole < end; whole++)
         if (trim(viewport, whole, &mark))
-            WM_TRY(draw_name(viewport, &mark, taken, canvas));
+            WM_TRY(draw_name(viewport, &mark, &taken, canvas));
     return WM_OK;
-}
-
-wm_status wm_draw_marks(const wm_scene *scene, const wm_viewport *viewport, wm_canvas *canvas) {
-    areas taken = {0};
-    const wm_status status = draw_marks(scene, viewport, &taken, canvas);
-    free(taken.items);
-    return status;
 }

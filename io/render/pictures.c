@@ -21,17 +21,14 @@ static const double animation_seconds = 4;
 static const double flat_seconds = 0.012, spheres_seconds = 0.07, read_seconds = 1e-7, draw_seconds = 1e-6;
 
 wm_status wm_picture_of_setup(const wm_case *description, wm_text *png) {
-    wm_canvas canvas;
-    wm_status status = wm_draw_setup(description, &(wm_view){.width = SETUP_WIDTH}, &canvas);
-    if (status == WM_OK)
-        status = wm_produce_text(wm_png_write, &canvas, png);
-    wm_canvas_close(&canvas);
-    return status;
+    WM_SCOPED(wm_canvas_close) wm_canvas canvas = {0};
+    WM_TRY(wm_draw_setup(description, &(wm_view){.width = SETUP_WIDTH}, &canvas));
+    return wm_produce_text(wm_png_write, &canvas, png);
 }
 
 static wm_status choose_frames(wm_sequence *frames, double seconds) {
-    wm_snapshot_file snapshot;
-    const wm_status status = wm_snapshot_file_open(frames->entries.items[0].path, &snapshot);
+    WM_SCOPED(wm_snapshot_file_close) wm_snapshot_file snapshot = {0};
+    WM_TRY(wm_snapshot_file_open(frames->entries.items[0].path, &snapshot));
     // Of an image only a plane is read.
     const uint64_t rows = snapshot.is_image ? 1 : WM_MAX(snapshot.size[0], 1);
     const bool has_spheres = !snapshot.is_image && snapshot.space.dimensions == 3;
@@ -39,8 +36,7 @@ static wm_status choose_frames(wm_sequence *frames, double seconds) {
                                  read_seconds * (double)rows +
                                  draw_seconds * (double)WM_MIN(rows, PARTICLES_DRAWN);
     wm_sequence_thin(frames, (size_t)wm_clamp(seconds / frame_seconds, FEWEST_FRAMES, MOST_FRAMES));
-    wm_snapshot_file_close(&snapshot);
-    return status;
+    return WM_OK;
 }
 
 static wm_status animate(FILE *stream, void *context) {
@@ -56,16 +52,14 @@ static wm_status animate(FILE *stream, void *context) {
 }
 
 wm_status wm_picture_of_run(const char *folder, const wm_case *description, double seconds, wm_text *gif) {
-    wm_sequence frames;
+    WM_SCOPED(wm_sequence_free) wm_sequence frames = {0};
     wm_render_request request = {.frames = &frames,
                                  .description = description,
                                  .view.width = ANIMATION_WIDTH,
                                  .most_particles = PARTICLES_DRAWN};
-    wm_status status = wm_sequence_open(folder, &frames);
-    if (status == WM_OK && frames.entries.count > 0)
-        status = choose_frames(&frames, seconds);
-    if (status == WM_OK && frames.entries.count > 0)
-        status = wm_produce_text(animate, &request, gif);
-    wm_sequence_free(&frames);
-    return status;
+    WM_TRY(wm_sequence_open(folder, &frames));
+    if (frames.entries.count == 0)
+        return WM_OK;
+    WM_TRY(choose_frames(&frames, seconds));
+    return wm_produce_text(animate, &request, gif);
 }

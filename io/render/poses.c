@@ -69,18 +69,28 @@ static wm_status add_images(const wm_case *description, size_t part, const wm_pl
     return WM_OK;
 }
 
-static wm_status pose_parts(const wm_snapshot_file *snapshot, const wm_case *description,
-                            const wm_scene *scene, wm_poses *poses) {
+wm_status wm_poses_read(const char *snapshot_path, const wm_case *description, const wm_scene *scene,
+                        wm_poses *poses) {
+    const char *number = strrchr(wm_path_name(snapshot_path), '_');
+    wm_poses_free(poses);
+    if (!number || scene->parts.count == 0 || !description->sph)
+        return WM_OK;
+    const wm_path path = wm_path_print("%s/bodies%s", wm_path_parent(snapshot_path).text, number);
+    if (!wm_path_exists(path.text))
+        return WM_OK;
+    WM_SCOPED(wm_snapshot_file_close) wm_snapshot_file snapshot = {0};
+    WM_TRY(wm_snapshot_file_open(path.text, &snapshot));
     static const char *const names[COLUMN_COUNT] = {"Points", "start", "rotation", "id"};
     double *columns[COLUMN_COUNT];
     for (int column = 0; column < COLUMN_COUNT; column++)
-        WM_TRY(read_column(snapshot, names[column], column == BODY ? 1 : 3, &poses->arena, &columns[column]));
+        WM_TRY(
+            read_column(&snapshot, names[column], column == BODY ? 1 : 3, &poses->arena, &columns[column]));
     for (size_t part = 0; part < scene->parts.count; part++)
         WM_APPEND(&poses->posed.parts, scene->parts.items[part]);
-    for (size_t row = 0; row < snapshot->size[0]; row++) {
+    for (size_t row = 0; row < snapshot.size[0]; row++) {
         const double body = columns[BODY][row];
         if (!(body >= 0 && body < (double)description->sph->body_count))
-            return wm_refuse("%s has a body that the case has not", snapshot->input.path.text);
+            return wm_refuse("%s has a body that the case has not", path.text);
         const wm_placement placement = placement_of(columns, row);
         WM_TRY(add_images(description, scene->first_body + (size_t)body, &placement, columns[PLACE] + 3 * row,
                           poses));
@@ -92,23 +102,6 @@ static wm_status pose_parts(const wm_snapshot_file *snapshot, const wm_case *des
     }
     poses->has_moving = poses->moving.parts.count > 0;
     return WM_OK;
-}
-
-wm_status wm_poses_read(const char *snapshot_path, const wm_case *description, const wm_scene *scene,
-                        wm_poses *poses) {
-    const char *number = strrchr(wm_path_name(snapshot_path), '_');
-    wm_poses_free(poses);
-    if (!number || scene->parts.count == 0 || !description->sph)
-        return WM_OK;
-    const wm_path path = wm_path_print("%s/bodies%s", wm_path_parent(snapshot_path).text, number);
-    if (!wm_path_exists(path.text))
-        return WM_OK;
-    wm_snapshot_file snapshot;
-    wm_status status = wm_snapshot_file_open(path.text, &snapshot);
-    if (status == WM_OK)
-        status = pose_parts(&snapshot, description, scene, poses);
-    wm_snapshot_file_close(&snapshot);
-    return status;
 }
 
 void wm_poses_free(wm_poses *poses) {

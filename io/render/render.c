@@ -127,23 +127,17 @@ static wm_status plan_viewport(wm_renderer *self) {
 
 static wm_status plan(wm_renderer *self) {
     const wm_render_request *request = self->request;
-    wm_snapshot_file snapshot;
-    wm_status status = wm_snapshot_file_open(request->frames->entries.items[0].path, &snapshot);
+    WM_SCOPED(wm_snapshot_file_close) wm_snapshot_file snapshot = {0};
+    WM_TRY(wm_snapshot_file_open(request->frames->entries.items[0].path, &snapshot));
     self->is_image = snapshot.is_image;
     self->space = snapshot.space;
     self->field = request->field;
-    if (status == WM_OK)
-        status = wm_snapshot_file_require_space(&snapshot);
+    WM_TRY(wm_snapshot_file_require_space(&snapshot));
     if (request->description && request->description->dimensions == self->space.dimensions)
         self->model = (self->is_image ? wm_case_of_fields : wm_case_of_liquid)(request->description);
-    if (status == WM_OK)
-        status = wm_scene_make(&self->model, false, &self->scene);
-    if (status == WM_OK)
-        status = plan_viewport(self);
-    if (status == WM_OK && !self->field)
-        status = choose_field(self, &snapshot);
-    wm_snapshot_file_close(&snapshot);
-    return status;
+    WM_TRY(wm_scene_make(&self->model, false, &self->scene));
+    WM_TRY(plan_viewport(self));
+    return self->field ? WM_OK : choose_field(self, &snapshot);
 }
 
 // What an image stores is a wave's component, which has both signs even if these frames show one.
@@ -202,12 +196,10 @@ static wm_status draw_moving_bodies(wm_renderer *self, size_t frame) {
         return self->poses.has_moving || had_moving
                    ? trace_section(self, self->poses.has_moving ? &self->poses.posed : &self->scene)
                    : WM_OK;
-    wm_layer moving;
-    const wm_status status = wm_solids_draw(&self->poses.moving, WM_PART_SOLID, &self->viewport, &moving);
-    if (status == WM_OK)
-        wm_layer_merge(&self->particles, &moving);
-    wm_layer_close(&moving);
-    return status;
+    WM_SCOPED(wm_layer_close) wm_layer moving = {0};
+    WM_TRY(wm_solids_draw(&self->poses.moving, WM_PART_SOLID, &self->viewport, &moving));
+    wm_layer_merge(&self->particles, &moving);
+    return WM_OK;
 }
 
 // All that is the same in every frame.

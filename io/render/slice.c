@@ -48,14 +48,12 @@ wm_status wm_slice_read(const wm_selection *selection, const wm_viewport *viewpo
     memset(slice->values.items, 0, count * sizeof(double));
     const double place = place_on(snapshot, viewport->normal, viewport->centre[viewport->normal]),
                  beyond = place - floor(place);
-    wm_batch_reader reader = {0};
-    wm_status status = WM_OK;
-    for (int side = 0; status == WM_OK && side < 2; side++) {
+    WM_SCOPED(wm_batch_reader_free) wm_batch_reader reader = {0};
+    for (int side = 0; side < 2; side++) {
         slab.start[viewport->normal] = (uint64_t)place + side;
-        status = add_plane(selection, viewport, slab, side ? beyond : 1 - beyond, &reader, slice);
+        WM_TRY(add_plane(selection, viewport, slab, side ? beyond : 1 - beyond, &reader, slice));
     }
-    wm_batch_reader_free(&reader);
-    return status;
+    return WM_OK;
 }
 
 // Where a position lies between two of the slice's points. Gives false beyond them.

@@ -15,12 +15,9 @@
 
 // JSON is YAML too.
 static wm_status read_summary(wm_arena *arena, const char *path, wm_node *summary) {
-    wm_text text = {0};
-    wm_status status = wm_file_read(path, &text);
-    if (status == WM_OK)
-        status = wm_node_parse(arena, wm_text_string(&text), (wm_location){0}, summary);
-    wm_text_free(&text);
-    WM_TRY(status);
+    WM_SCOPED(wm_text_free) wm_text text = {0};
+    WM_TRY(wm_file_read(path, &text));
+    WM_TRY(wm_node_parse(arena, wm_text_string(&text), (wm_location){0}, summary));
     return wm_node_find(summary, "status") ? WM_OK : wm_refuse("%s has no 'status'", path);
 }
 
@@ -121,7 +118,7 @@ static void add_timings(wm_text *page, const wm_node *summary) {
 
 static void fill_page(wm_text *page, const char *folder, const wm_case *description,
                       double animation_seconds) {
-    wm_arena arena = {0};
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     wm_node summary = {0};
     const wm_status status =
         read_summary(&arena, wm_path_print("%s/" WM_SUMMARY_NAME, folder).text, &summary);
@@ -138,7 +135,6 @@ static void fill_page(wm_text *page, const char *folder, const wm_case *descript
     if (status == WM_OK)
         add_timings(page, &summary);
     wm_page_case(page, description);
-    wm_arena_free(&arena);
 }
 
 wm_status wm_report_run(const char *folder, const wm_case *description, double animation_seconds) {
@@ -146,7 +142,7 @@ wm_status wm_report_run(const char *folder, const wm_case *description, double a
     const wm_status status =
         description ? WM_OK
                     : wm_results_read_case(wm_path_print("%s/" WM_RESULTS_NAME, folder).text, &stored);
-    wm_text page = {0};
+    WM_SCOPED(wm_text_free) wm_text page = {0};
     wm_page_begin(&page, description ? description : stored, folder);
     wm_page_excuse(&page, status, "the case");
     fill_page(&page, folder, description ? description : stored, animation_seconds);

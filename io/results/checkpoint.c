@@ -113,14 +113,12 @@ void wm_checkpoint_close(wm_checkpoint_source *source) {
 }
 
 static wm_status restore_warnings(const wm_input_hdf5 *file, wm_text *warnings) {
-    wm_arena arena = {0};
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     const char *lines = NULL;
     size_t length = 0;
-    const wm_status status = wm_input_bytes(file, WARNINGS_ITEM, &arena, &lines, &length);
-    if (status == WM_OK)
-        wm_text_print(warnings, "%s", lines);
-    wm_arena_free(&arena);
-    return status == WM_OK ? wm_text_status(warnings) : status;
+    WM_TRY(wm_input_bytes(file, WARNINGS_ITEM, &arena, &lines, &length));
+    wm_text_print(warnings, "%s", lines);
+    return wm_text_status(warnings);
 }
 
 wm_status wm_checkpoint_restore(wm_checkpoint_source *source, const wm_checkpoint_parts *parts) {

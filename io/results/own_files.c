@@ -44,10 +44,8 @@ static bool is_journal(const char *path) {
 }
 
 static bool is_snapshot(const char *path) {
-    wm_input_hdf5 file;
-    const bool opens = wm_input_open(path, &wm_snapshot_format, &file) == WM_OK;
-    wm_input_close(&file);
-    return opens;
+    WM_SCOPED(wm_input_close) wm_input_hdf5 file = {0};
+    return wm_input_open(path, &wm_snapshot_format, &file) == WM_OK;
 }
 
 // The library is not asked, since a damaged file is ours too. These have their root attributes at the start.

@@ -1,6 +1,5 @@
 #include "io/results/results.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 const wm_hdf5_format wm_results_format = {.name = "results", .version = 1};
@@ -15,18 +14,15 @@ const char *const wm_table_kind_names[WM_TABLE_KINDS] = {[WM_SERIES_TABLE] = "se
 
 static wm_status write_table(wm_output_file *file, const wm_probe_table *table) {
     const size_t rows = wm_probe_table_rows(table);
-    double *values = calloc(rows + 1, sizeof *values);
-    WM_TRY_MEMORY(values);
-    wm_status status = WM_OK;
-    for (size_t column = 0; status == WM_OK && column < table->column_count; column++) {
+    WM_SCOPED(wm_arena_free) wm_arena scratch = {0};
+    double *values = NULL;
+    WM_TAKE(&scratch, values, rows);
+    for (size_t column = 0; column < table->column_count; column++) {
         const wm_path name = wm_path_print("probes/%s/%s", table->name, table->columns[column].name);
         for (size_t row = 0; row < rows; row++)
             values[row] = wm_table_cell(table, row, column);
-        status = wm_output_values(file, name.text, WM_F64, rows, values, table->columns[column].unit);
+        WM_TRY(wm_output_values(file, name.text, WM_F64, rows, values, table->columns[column].unit));
     }
-    free(values);
-    if (status != WM_OK)
-        return status;
     // HDF5 lists a group's members by name, which loses the axis' place.
     const wm_path group = wm_path_print("probes/%s", table->name);
     const size_t axis = table->column_count > 1 && strcmp(table->columns[0].name, WM_RUN_COLUMN) == 0;

@@ -7,18 +7,13 @@
 #include <string.h>
 
 wm_status wm_results_read_case(const char *path, wm_case **description) {
-    wm_input_hdf5 file;
-    wm_arena arena = {0};
+    WM_SCOPED(wm_input_close) wm_input_hdf5 file = {0};
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     wm_stored_case stored;
     *description = NULL;
-    wm_status status = wm_input_open(path, NULL, &file);
-    if (status == WM_OK)
-        status = wm_stored_case_read(&file, &arena, &stored);
-    if (status == WM_OK)
-        status = wm_stored_case_describe(&stored, description);
-    wm_arena_free(&arena);
-    wm_input_close(&file);
-    return status;
+    WM_TRY(wm_input_open(path, NULL, &file));
+    WM_TRY(wm_stored_case_read(&file, &arena, &stored));
+    return wm_stored_case_describe(&stored, description);
 }
 
 static void move_forward(wm_texts *names, size_t from, size_t to) {
@@ -144,35 +139,25 @@ static wm_status read_probe(wm_input_hdf5 *file, const char *name, bool has_runs
     return read_values(file, group.text, scratch, table);
 }
 
-static wm_status read_probes(wm_input_hdf5 *file, const char *name, bool has_runs, wm_arena *scratch,
-                             wm_probe_tables *tables) {
+wm_status wm_results_read_probes_in(wm_input_hdf5 *file, const char *name, bool has_runs,
+                                    wm_probe_tables *tables) {
+    WM_SCOPED(wm_arena_free) wm_arena scratch = {0};
     wm_texts names;
-    WM_TRY(wm_input_members(file, "probes", scratch, &names));
+    WM_TRY(wm_input_members(file, "probes", &scratch, &names));
     wm_suggestion suggestion = {.word = name};
     for (size_t index = 0; index < names.count; index++) {
         if (!name)
-            WM_TRY(read_probe(file, names.items[index], has_runs, scratch, tables));
+            WM_TRY(read_probe(file, names.items[index], has_runs, &scratch, tables));
         else if (strcmp(name, names.items[index]) == 0)
-            return read_probe(file, name, has_runs, scratch, tables);
+            return read_probe(file, name, has_runs, &scratch, tables);
         else
             wm_suggestion_offer(&suggestion, names.items[index]);
     }
     return name ? wm_refuse("%s has no probe '%s'%s", file->path.text, name, suggestion.text) : WM_OK;
 }
 
-wm_status wm_results_read_probes_in(wm_input_hdf5 *file, const char *name, bool has_runs,
-                                    wm_probe_tables *tables) {
-    wm_arena scratch = {0};
-    const wm_status status = read_probes(file, name, has_runs, &scratch, tables);
-    wm_arena_free(&scratch);
-    return status;
-}
-
 wm_status wm_results_read_probes(const char *path, const char *name, wm_probe_tables *tables) {
-    wm_input_hdf5 file;
-    wm_status status = wm_input_open(path, &wm_results_format, &file);
-    if (status == WM_OK)
-        status = wm_results_read_probes_in(&file, name, false, tables);
-    wm_input_close(&file);
-    return status;
+    WM_SCOPED(wm_input_close) wm_input_hdf5 file = {0};
+    WM_TRY(wm_input_open(path, &wm_results_format, &file));
+    return wm_results_read_probes_in(&file, name, false, tables);
 }

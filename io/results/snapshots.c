@@ -177,14 +177,12 @@ static wm_status restore_series(wm_snapshots *snapshots, wm_reader *reader, cons
 }
 
 wm_status wm_snapshots_restore(wm_snapshots *snapshots, const wm_input_hdf5 *file, wm_reader *reader) {
-    wm_arena arena = {0};
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     wm_texts stems = {0};
-    wm_status status =
-        wm_input_has(file, SAVED_GROUP) ? wm_input_members(file, SAVED_GROUP, &arena, &stems) : WM_OK;
-    for (size_t index = 0; status == WM_OK && index < stems.count; index++)
-        status = restore_series(snapshots, reader, stems.items[index]);
-    wm_arena_free(&arena);
-    return status;
+    WM_TRY(wm_input_has(file, SAVED_GROUP) ? wm_input_members(file, SAVED_GROUP, &arena, &stems) : WM_OK);
+    for (size_t index = 0; index < stems.count; index++)
+        WM_TRY(restore_series(snapshots, reader, stems.items[index]));
+    return WM_OK;
 }
 
 bool wm_snapshots_lists(const wm_snapshots *snapshots, const char *name) {

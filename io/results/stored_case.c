@@ -65,14 +65,16 @@ wm_status wm_stored_case_read(const wm_input_hdf5 *file, wm_arena *arena, wm_sto
                                           : WM_OK;
 }
 
-static wm_status describe(const wm_stored_case *stored, wm_arena *arena, wm_case **description) {
+wm_status wm_stored_case_describe(const wm_stored_case *stored, wm_case **description) {
+    WM_SCOPED(wm_arena_free) wm_arena scratch = {0};
+    *description = NULL;
     const char **overrides;
-    WM_TAKE(arena, overrides, stored->override_count + 1);
+    WM_TAKE(&scratch, overrides, stored->override_count + 1);
     wm_input_file *files;
-    WM_TAKE(arena, files, stored->file_count);
+    WM_TAKE(&scratch, files, stored->file_count);
     for (size_t index = 0; index < stored->file_count; index++) {
         files[index] = stored->files[index];
-        WM_TRY(stored->is_version_1 ? wm_stored_text_migrate(arena, &files[index]) : WM_OK);
+        WM_TRY(stored->is_version_1 ? wm_stored_text_migrate(&scratch, &files[index]) : WM_OK);
     }
     wm_case_request request = {.overrides = overrides,
                                .files = files,
@@ -82,16 +84,9 @@ static wm_status describe(const wm_stored_case *stored, wm_arena *arena, wm_case
         if (!stored->end || strncmp(stored->overrides[index], END_KEY, strlen(END_KEY)) != 0)
             overrides[request.override_count++] = stored->overrides[index];
     if (stored->end)
-        WM_TRY_MEMORY(overrides[request.override_count++] = wm_arena_print(arena, END_KEY "%s", stored->end));
+        WM_TRY_MEMORY(overrides[request.override_count++] =
+                          wm_arena_print(&scratch, END_KEY "%s", stored->end));
     return wm_case_read(&request, description);
-}
-
-wm_status wm_stored_case_describe(const wm_stored_case *stored, wm_case **description) {
-    wm_arena arena = {0};
-    *description = NULL;
-    const wm_status status = describe(stored, &arena, description);
-    wm_arena_free(&arena);
-    return status;
 }
 
 wm_status wm_stored_case_find_changed_file(const wm_stored_case *stored, const wm_case *description,

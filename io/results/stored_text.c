@@ -41,23 +41,19 @@ static wm_status decode(const wm_input_file *file, wm_text *text, bool *is_text)
 }
 
 wm_status wm_stored_text_migrate(wm_arena *arena, wm_input_file *file) {
-    wm_text text = {0};
+    WM_SCOPED(wm_text_free) wm_text text = {0};
     bool is_text = false;
-    const wm_status status = decode(file, &text, &is_text);
-    if (status == WM_OK && is_text)
+    WM_TRY(decode(file, &text, &is_text));
+    if (is_text)
         *file = (wm_input_file){file->name, wm_arena_print(arena, "%s", wm_text_string(&text)), text.length};
-    wm_text_free(&text);
     WM_TRY_MEMORY(file->bytes);
-    return status;
+    return WM_OK;
 }
 
 wm_status wm_stored_text_compare(wm_input_file first, wm_input_file second, bool *is_same) {
-    wm_arena arena = {0};
-    wm_status status = wm_stored_text_migrate(&arena, &first);
-    if (status == WM_OK)
-        status = wm_stored_text_migrate(&arena, &second);
-    *is_same =
-        status == WM_OK && first.size == second.size && memcmp(first.bytes, second.bytes, first.size) == 0;
-    wm_arena_free(&arena);
-    return status;
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    WM_TRY(wm_stored_text_migrate(&arena, &first));
+    WM_TRY(wm_stored_text_migrate(&arena, &second));
+    *is_same = first.size == second.size && memcmp(first.bytes, second.bytes, first.size) == 0;
+    return WM_OK;
 }

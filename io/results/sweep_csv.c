@@ -3,7 +3,6 @@
 #include "io/csv/cells.h"
 
 #include <fnmatch.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define ESTIMATE_COLUMNS "quantity,spacing,finest,order,extrapolated"
@@ -73,25 +72,15 @@ wm_status wm_convergence_csv_write(const char *path, const wm_sweep_table *table
 
 // `header` is a pattern for the first line, which counts without a table.
 static bool holds(const char *path, const char *header, wm_file_printer *print, const wm_sweep_table *table) {
-    wm_text text = {0};
-    char *expected = NULL;
-    size_t length = 0;
-    FILE *stream = table ? open_memstream(&expected, &length) : NULL;
-    if (stream) {
-        print(stream, table);
-        fclose(stream);
-    }
-    bool is_ours =
-        wm_path_kind_of(path) == WM_PLAIN_FILE && wm_file_read(path, &text) == WM_OK && text.length > 0;
-    if (is_ours && expected) {
-        is_ours = length == text.length && memcmp(expected, text.characters, length) == 0;
-    } else if (is_ours) {
-        text.characters[strcspn(text.characters, "\n")] = '\0';
-        is_ours = fnmatch(header, text.characters, FNM_EXTMATCH) == 0;
-    }
-    free(expected);
-    wm_text_free(&text);
-    return is_ours;
+    WM_SCOPED(wm_text_free) wm_text text = {0};
+    WM_SCOPED(wm_text_free) wm_text expected = {0};
+    if (wm_path_kind_of(path) != WM_PLAIN_FILE || wm_file_read(path, &text) != WM_OK || text.length == 0)
+        return false;
+    if (table)
+        return wm_print_text(print, table, &expected) == WM_OK && expected.length == text.length &&
+               memcmp(expected.characters, text.characters, text.length) == 0;
+    text.characters[strcspn(text.characters, "\n")] = '\0';
+    return fnmatch(header, text.characters, FNM_EXTMATCH) == 0;
 }
 
 bool wm_sweep_csv_is_ours(const char *path, const wm_sweep_table *table) {

@@ -36,9 +36,10 @@ static wm_status write_result(wm_output_file *file, const wm_sweep_table *table,
 }
 
 // HDF5 lists a group's members by name, so their order is stored too.
-static wm_status write_columns(wm_output_file *file, const wm_sweep_table *table, wm_arena *scratch) {
+static wm_status write_columns(wm_output_file *file, const wm_sweep_table *table) {
+    WM_SCOPED(wm_arena_free) wm_arena scratch = {0};
     const char **names = NULL;
-    WM_TAKE(scratch, names, table->parameter_count + table->result_count);
+    WM_TAKE(&scratch, names, table->parameter_count + table->result_count);
     for (size_t index = 0; index < table->parameter_count; index++) {
         names[index] = table->parameters[index].name;
         WM_TRY(write_parameter(file, &table->parameters[index], table->run_count));
@@ -74,10 +75,7 @@ static wm_status fill_file(wm_output_file *file, const wm_sweep_table *table) {
     WM_TRY(wm_output_text_attribute(file, "/", "fingerprint", table->fingerprint));
     WM_TRY(wm_stored_case_write(file, &table->stored));
     WM_TRY(write_runs(file, table));
-    wm_arena scratch = {0};
-    const wm_status status = write_columns(file, table, &scratch);
-    wm_arena_free(&scratch);
-    WM_TRY(status);
+    WM_TRY(write_columns(file, table));
     return wm_results_write_probes(file, &table->probes);
 }
 

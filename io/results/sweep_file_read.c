@@ -5,37 +5,37 @@
 #include <string.h>
 
 typedef struct source {
-    wm_input_hdf5 file;
+    wm_input_hdf5 *file;
     wm_sweep_table *table;
 } source;
 
 static wm_status read_attribute(source *from, const char *object, const char *name, const char **text) {
     char value[WM_MESSAGE_SIZE] = "";
-    wm_input_text_attribute(&from->file, object, name, value, sizeof value);
+    wm_input_text_attribute(from->file, object, name, value, sizeof value);
     WM_TRY_MEMORY(*text = wm_arena_print(&from->table->arena, "%s", value));
     return WM_OK;
 }
 
 static wm_status read_numbers(source *from, const char *path, size_t count, double **values) {
     WM_TAKE(&from->table->arena, *values, count);
-    return from->file.reader.values(&from->file.reader, path, WM_F64, count, *values);
+    return from->file->reader.values(&from->file->reader, path, WM_F64, count, *values);
 }
 
 static wm_status read_integers(source *from, const char *path, size_t *count, int64_t **values) {
     uint64_t length = 0;
-    WM_TRY(from->file.reader.length(&from->file.reader, path, &length));
+    WM_TRY(from->file->reader.length(&from->file->reader, path, &length));
     *count = length;
     WM_TAKE(&from->table->arena, *values, length);
-    return from->file.reader.values(&from->file.reader, path, WM_I64, length, *values);
+    return from->file->reader.values(&from->file->reader, path, WM_I64, length, *values);
 }
 
 static wm_status refuse_misfit(const source *from, const char *path) {
-    return wm_refuse("'%s' in %s does not fit the sweep's runs", path, from->file.path.text);
+    return wm_refuse("'%s' in %s does not fit the sweep's runs", path, from->file->path.text);
 }
 
 static wm_status read_run_texts(source *from, const char *path, const char ***items) {
     wm_texts texts;
-    WM_TRY(wm_input_texts(&from->file, path, &from->table->arena, &texts));
+    WM_TRY(wm_input_texts(from->file, path, &from->table->arena, &texts));
     *items = texts.items;
     return texts.count == from->table->run_count ? WM_OK : refuse_misfit(from, path);
 }
@@ -64,7 +64,7 @@ static wm_status read_runs(source *from) {
     WM_TRY(read_numbers(from, "runs/setup_seconds", table->run_count, &table->setup_seconds));
     WM_TRY(read_numbers(from, "runs/step_seconds", table->run_count, &table->step_seconds));
     WM_TRY(read_numbers(from, "runs/output_seconds", table->run_count, &table->output_seconds));
-    if (!wm_input_has(&from->file, "convergence"))
+    if (!wm_input_has(from->file, "convergence"))
         return WM_OK;
     WM_TRY(read_integers(from, "convergence/finest_run", &table->series_count, &table->finest_run));
     for (size_t series = 0; series < table->series_count; series++)
@@ -76,10 +76,10 @@ static wm_status read_runs(source *from) {
 
 static wm_status read_axis(source *from, const char *path, size_t *axis) {
     int64_t value = -1;
-    const hid_t attribute = H5Aopen_by_name(from->file.id, path, "axis", H5P_DEFAULT, H5P_DEFAULT);
+    WM_SCOPED(wm_hdf5_release)
+    const hid_t attribute = H5Aopen_by_name(from->file->id, path, "axis", H5P_DEFAULT, H5P_DEFAULT);
     const bool found = attribute >= 0 && H5Aget_storage_size(attribute) == sizeof value &&
                        H5Aread(attribute, H5T_NATIVE_INT64, &value) >= 0;
-    wm_hdf5_release(attribute);
     *axis = (size_t)value;
     return found && *axis < from->table->axis_count ? WM_OK : refuse_misfit(from, path);
 }
@@ -111,35 +111,28 @@ static wm_status read_result(source *from, wm_sweep_result *result) {
                         &result->extrapolated);
 }
 
-static wm_status read_table(source *from) {
-    wm_sweep_table *table = from->table;
+wm_status wm_sweep_file_read(const char *path, wm_sweep_table *table) {
+    *table = (wm_sweep_table){0};
+    WM_SCOPED(wm_input_close) wm_input_hdf5 file = {0};
+    WM_TRY(wm_input_open(path, &wm_sweep_format, &file));
+    source from = {&file, table};
     wm_texts parameters, results;
     size_t length = 0;
-    WM_TRY(wm_input_bytes(&from->file, "title", &table->arena, &table->title, &length));
-    WM_TRY(read_attribute(from, "/", "fingerprint", &table->fingerprint));
-    WM_TRY(wm_stored_case_read(&from->file, &table->arena, &table->stored));
-    WM_TRY(read_runs(from));
-    WM_TRY(wm_input_texts(&from->file, "parameter_names", &table->arena, &parameters));
-    WM_TRY(wm_input_texts(&from->file, "collect_names", &table->arena, &results));
+    WM_TRY(wm_input_bytes(&file, "title", &table->arena, &table->title, &length));
+    WM_TRY(read_attribute(&from, "/", "fingerprint", &table->fingerprint));
+    WM_TRY(wm_stored_case_read(&file, &table->arena, &table->stored));
+    WM_TRY(read_runs(&from));
+    WM_TRY(wm_input_texts(&file, "parameter_names", &table->arena, &parameters));
+    WM_TRY(wm_input_texts(&file, "collect_names", &table->arena, &results));
     WM_TAKE(&table->arena, table->parameters, table->parameter_count = parameters.count);
     WM_TAKE(&table->arena, table->results, table->result_count = results.count);
     for (size_t index = 0; index < parameters.count; index++) {
         table->parameters[index].name = parameters.items[index];
-        WM_TRY(read_parameter(from, &table->parameters[index]));
+        WM_TRY(read_parameter(&from, &table->parameters[index]));
     }
     for (size_t index = 0; index < results.count; index++) {
         table->results[index].name = results.items[index];
-        WM_TRY(read_result(from, &table->results[index]));
+        WM_TRY(read_result(&from, &table->results[index]));
     }
-    return wm_results_read_probes_in(&from->file, NULL, true, &table->probes);
-}
-
-wm_status wm_sweep_file_read(const char *path, wm_sweep_table *table) {
-    *table = (wm_sweep_table){0};
-    source from = {.table = table};
-    wm_status status = wm_input_open(path, &wm_sweep_format, &from.file);
-    if (status == WM_OK)
-        status = read_table(&from);
-    wm_input_close(&from.file);
-    return status;
+    return wm_results_read_probes_in(&file, NULL, true, &table->probes);
 }

@@ -2,8 +2,6 @@
 
 #include "io/hdf5/writer.h"
 
-#include <stdlib.h>
-
 enum { VTK_VERTEX = 1 };
 
 static wm_status write_header(wm_output_file *file, const char *type) {
@@ -19,10 +17,10 @@ static wm_status fill_cell_array(const wm_output_dataset *dataset) {
     const uint64_t total = dataset->shape.size[0], most = WM_MIN(total, WM_PIECE_BYTES / sizeof(int64_t));
     const uint64_t self = wm_ranks_self(dataset->file->ranks), ranks = wm_ranks_count(dataset->file->ranks);
     const uint64_t end = total * (self + 1) / ranks;
-    void *values = calloc(most + 1, sizeof(int64_t));
+    WM_SCOPED(wm_arena_free) wm_arena scratch = {0};
+    void *values = wm_arena_take(&scratch, most, sizeof(int64_t));
     WM_TRY_MEMORY(values);
-    wm_status status = WM_OK;
-    for (uint64_t first = total * self / ranks; status == WM_OK && first < end; first += most) {
+    for (uint64_t first = total * self / ranks; first < end; first += most) {
         const wm_region piece = wm_region_of_rows(first, WM_MIN(most, end - first));
         for (uint64_t row = 0; row < piece.size[0]; row++) {
             if (dataset->shape.type == WM_U8)
@@ -32,10 +30,9 @@ static wm_status fill_cell_array(const wm_output_dataset *dataset) {
             else
                 ((int64_t *)values)[row] = (int64_t)(first + row);
         }
-        status = wm_output_dataset_write(dataset, &piece, values);
+        WM_TRY(wm_output_dataset_write(dataset, &piece, values));
     }
-    free(values);
-    return status;
+    return WM_OK;
 }
 
 static wm_status write_cell_array(wm_output_file *file, const char *name, wm_type type, uint64_t count) {

@@ -13,13 +13,12 @@ static wm_status refuse_damage(const wm_snapshot_file *snapshot, const char *ite
 // Gives false unless the dataset holds numbers in the shape of a field.
 static bool measure_field(const wm_snapshot_file *snapshot, wm_stored_field *field, uint64_t size[3]) {
     const int axes = snapshot->is_image ? 3 : 1;
-    const hid_t space = H5Dget_space(field->dataset), type = H5Dget_type(field->dataset);
+    WM_SCOPED(wm_hdf5_release) const hid_t space = H5Dget_space(field->dataset);
+    WM_SCOPED(wm_hdf5_release) const hid_t type = H5Dget_type(field->dataset);
     hsize_t extent[H5S_MAX_RANK] = {0};
     const int rank = H5Sget_simple_extent_dims(space, extent, NULL);
     const H5T_class_t kind = H5Tget_class(type);
     field->is_single = kind == H5T_FLOAT && H5Tget_size(type) == sizeof(float);
-    wm_hdf5_release(space);
-    wm_hdf5_release(type);
     const hsize_t components = rank == axes ? 1 : rank == axes + 1 ? extent[axes] : 0;
     double points = 1;
     for (int axis = 0; axis < 3; axis++) {
@@ -126,9 +125,8 @@ wm_status wm_snapshot_file_open_bytes(const char *name, const void *bytes, size_
 
 void wm_snapshot_file_close(wm_snapshot_file *snapshot) {
     for (int index = 0; index < snapshot->field_count; index++)
-        wm_hdf5_release(snapshot->fields[index].dataset);
-    if (snapshot->positions.dataset > 0)
-        wm_hdf5_release(snapshot->positions.dataset);
+        wm_hdf5_release(&snapshot->fields[index].dataset);
+    wm_hdf5_release(&snapshot->positions.dataset);
     wm_input_close(&snapshot->input);
     wm_arena_free(&snapshot->arena);
     *snapshot = (wm_snapshot_file){0};
@@ -147,14 +145,11 @@ wm_status wm_snapshot_file_read(const wm_snapshot_file *snapshot, const wm_store
     wm_hdf5_order(&shape, slab->start, 0, start);
     wm_hdf5_order(&shape, slab->stride, 1, stride);
     wm_hdf5_order(&shape, slab->count, (hsize_t)field->components, count);
-    const hid_t space = H5Dget_space(field->dataset);
+    WM_SCOPED(wm_hdf5_release) const hid_t space = H5Dget_space(field->dataset);
+    WM_SCOPED(wm_hdf5_release)
     const hid_t memory = H5Screate_simple(H5Sget_simple_extent_ndims(space), count, NULL);
     const bool was_read = H5Sselect_hyperslab(space, H5S_SELECT_SET, start, stride, count, NULL) >= 0 &&
                           H5Dread(field->dataset, field->is_single ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE,
                                   memory, space, H5P_DEFAULT, values) >= 0;
-    if (!was_read)
-        wm_hdf5_error_set("read", field->name, snapshot->input.path.text);
-    wm_hdf5_release(memory);
-    wm_hdf5_release(space);
-    return was_read ? WM_OK : WM_BAD_INPUT;
+    return was_read ? WM_OK : wm_hdf5_refuse(field->name, snapshot->input.path.text);
 }

@@ -45,12 +45,9 @@ static wm_status read_snapshot(const wm_case *description, const wm_snapshot_fil
 
 wm_status wm_snapshot_particles_read(const wm_input_file *file, const wm_case *description, wm_arena *arena,
                                      wm_particle_table *table) {
-    wm_snapshot_file snapshot;
-    wm_status status = wm_snapshot_file_open_bytes(file->name, file->bytes, file->size, &snapshot);
+    WM_SCOPED(wm_snapshot_file_close) wm_snapshot_file snapshot = {0};
+    WM_TRY(wm_snapshot_file_open_bytes(file->name, file->bytes, file->size, &snapshot));
     *table = (wm_particle_table){.file = file->name};
-    if (status == WM_OK)
-        status = wm_error_place(read_snapshot(description, &snapshot, arena, table),
-                                (wm_location){.file = file->name});
-    wm_snapshot_file_close(&snapshot);
-    return status;
+    return wm_error_place(read_snapshot(description, &snapshot, arena, table),
+                          (wm_location){.file = file->name});
 }

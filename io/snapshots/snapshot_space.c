@@ -6,27 +6,23 @@
 
 const wm_hdf5_format wm_snapshot_format = {.name = "snapshot", .version = 1};
 
-static wm_status write_space(wm_output_file *file, const wm_case *description) {
-    const wm_sph_case *sph = description->sph;
-    const int32_t dimensions = description->dimensions;
+wm_status wm_snapshot_space_write(wm_output_file *file, const wm_case *description, bool of_particles) {
+    const wm_case own = of_particles ? wm_case_of_liquid(description) : wm_case_of_fields(description);
+    const wm_sph_case *sph = own.sph;
+    const int32_t dimensions = own.dimensions;
     int32_t periodic[3] = {0};
     for (int axis = 0; axis < dimensions; axis++)
         periodic[axis] = sph ? sph->sides[axis][0].kind == WM_SIDE_PERIODIC
-                             : description->fdtd && description->fdtd->sides[axis][0] == WM_FDTD_PERIODIC;
+                             : own.fdtd && own.fdtd->sides[axis][0] == WM_FDTD_PERIODIC;
     WM_TRY(wm_output_attribute(file, "/", "dimensions", WM_I32, 0, &dimensions));
-    WM_TRY(wm_output_attribute(file, "/", "domain_min", WM_F64, 3, description->domain_min));
-    WM_TRY(wm_output_attribute(file, "/", "domain_max", WM_F64, 3, description->domain_max));
+    WM_TRY(wm_output_attribute(file, "/", "domain_min", WM_F64, 3, own.domain_min));
+    WM_TRY(wm_output_attribute(file, "/", "domain_max", WM_F64, 3, own.domain_max));
     WM_TRY(wm_output_attribute(file, "/", "periodic", WM_I32, 3, periodic));
     if (!sph)
         return WM_OK;
     const double smoothing_length = sph->smoothing_ratio.value * sph->spacing.value;
     WM_TRY(wm_output_attribute(file, "/", "spacing", WM_F64, 0, &sph->spacing.value));
     return wm_output_attribute(file, "/", "smoothing_length", WM_F64, 0, &smoothing_length);
-}
-
-wm_status wm_snapshot_space_write(wm_output_file *file, const wm_case *description, bool of_particles) {
-    const wm_case own = of_particles ? wm_case_of_liquid(description) : wm_case_of_fields(description);
-    return write_space(file, &own);
 }
 
 static bool is_length(double value) {

@@ -94,6 +94,10 @@ static void bad_declarations(void) {
         CHECK_CONTAINS(plan(refusals[index].input, NULL), refusals[index].message);
     CHECK_CONTAINS(plan("sph.heat={temperature: 300}", "materials={water: {density: 1000}}"),
                    "the material 'water' has no 'specific_heat'");
+    CHECK_CONTAINS(plan("sph.properties.time={}", "probes={age: {mean: time}}"),
+                   "the probe 'age' has a column 'time' already");
+    CHECK_CONTAINS(plan("sph.properties.time={}", "probes={age: {point: [0.5, 0.2], field: time}}"),
+                   "the probe 'age' has a column 'time' already");
 }
 
 static const char *file_calc(const char *text) {

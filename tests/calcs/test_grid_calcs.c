@@ -25,6 +25,9 @@ static void what_a_grid_refuses(void) {
     for (size_t index = 0; index < WM_COUNT(refusals); index++)
         CHECK_ERROR(run_program(1, "check '%s' --set '%s'", busy_case(), refusals[index][0]), 2,
                     refusals[index][1]);
+    CHECK_ERROR(run_program(1, "check '%s' --set 'fdtd.properties.time={}' --set probes.peak.field=time",
+                            busy_case()),
+                2, "the probe 'peak' has a column 'time' already");
     CHECK_ERROR(run_program(1,
                             "run '%s' -o '%s' --set omega=1e18Hz --set time.end=0.3ns "
                             "--set 'fdtd.sources.feed.signal=1e-3 * sin(t / 50 ps)'",

@@ -81,10 +81,9 @@ static wm_status read_file(wm_reader *reader, const wm_node *node, wm_calc_case 
     wm_input_file file = {0};
     WM_TRY(wm_read_named_file(reader, node, LARGEST_FILE, &file));
     WM_TRY_MEMORY(calc->file_path = wm_path_beside_case(reader, file.name));
-    wm_text text = {0};
-    const wm_status status = wm_input_decode(calc->file_path, file.bytes, file.size, &text);
+    WM_SCOPED(wm_text_free) wm_text text = {0};
+    WM_TRY(wm_input_decode(calc->file_path, file.bytes, file.size, &text));
     char *kept = wm_text_keep(reader->arena, &text);
-    WM_TRY(status);
     WM_TRY_MEMORY(calc->file_text = kept);
     // Compilers take a lone carriage return for the end of a line.
     for (char *end = kept; (end = strchr(end, '\r')); end++)
@@ -138,5 +137,28 @@ wm_status wm_read_calcs(wm_reader *reader, const wm_node *section, const wm_calc
     found.properties = properties;
     found.calcs = calcs;
     WM_COPY(reader->arena, *user, &found, 1);
+    return WM_OK;
+}
+
+// A scalar's column bears its name, which would clash with that of the probe's axis.
+static wm_status check_probed(const char *probe, const wm_property_case *property) {
+    if (property && !property->is_vector && strcmp(property->name, "time") == 0)
+        return wm_refuse_at(property->where,
+                            "the probe '%s' has a column 'time' already; give this property another name",
+                            probe);
+    return WM_OK;
+}
+
+wm_status wm_check_probed_properties(const wm_case *description) {
+    const wm_sph_case *sph = description->sph;
+    const wm_calcs_case *grid = description->fdtd ? description->fdtd->user : NULL;
+    for (size_t index = 0; sph && index < sph->probe_count; index++) {
+        const wm_sph_probe *probe = &sph->probes[index];
+        int axis = 0;
+        if (probe->field_name)
+            WM_TRY(check_probed(probe->name, wm_calcs_find_property(sph->user, probe->field_name, &axis)));
+    }
+    for (size_t index = 0; grid && index < grid->probe_count; index++)
+        WM_TRY(check_probed(grid->probes[index].name, grid->probes[index].property));
     return WM_OK;
 }

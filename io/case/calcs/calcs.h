@@ -26,6 +26,8 @@ wm_status wm_read_calcs(wm_reader *reader, const wm_node *section, const wm_calc
 // One expression, or for a vector a list of `axes`.
 wm_status wm_read_property_value(wm_reader *reader, const wm_node *node, const wm_property_case *property,
                                  int axes, unsigned variables, wm_components *value);
+// For a case whose models have been read.
+wm_status wm_check_probed_properties(const wm_case *description);
 
 // ---- Grids (read_fdtd_calcs.c)
 

@@ -4,7 +4,6 @@
 #include "io/case/geometry/shape.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const wm_key gds_keys[] = {
@@ -45,33 +44,6 @@ static size_t count_loops(const wm_segments *segments) {
     return loops;
 }
 
-static wm_status make_shape(wm_reader *reader, const wm_node *map, const wm_input_file *file,
-                            wm_gds_request request, wm_segments *segments, int axis, const double ends[2],
-                            wm_shape *shape) {
-    // A stored run goes on with the edges that its grid and its cells' mixtures were made from.
-    const bool is_stored = reader->description->is_version_1;
-    const size_t own = EDGES_FOR_BYTE * file->size;
-    request.most_edges =
-        WM_MIN(is_stored ? SIZE_MAX : own + MOST_COPIED_EDGES - reader->copied_edges, WM_MOST_LAYOUT_EDGES);
-    double unit = 0;
-    WM_TRY(wm_gds_parse(file, &request, segments, &unit));
-    const size_t polygons = count_loops(segments), edges = segments->count;
-    reader->copied_edges += edges - WM_MIN(edges, own);
-    bool is_too_intricate = false;
-    WM_TRY(is_stored ? WM_OK : wm_loops_unite(segments, unit, &is_too_intricate));
-    if (is_too_intricate)
-        wm_warn_of_inner_walls(map, file->name);
-    const wm_outline *outline = NULL;
-    WM_TRY(wm_outline_make(reader->arena, segments, WM_FILL_WOUND, NULL, &outline));
-    *shape = wm_polygon_shape(shape->dimensions, outline, axis, ends);
-    char facts[192];
-    const int length = snprintf(facts, sizeof facts, "layer %d has %zu polygon%s with %zu edges",
-                                request.layer, polygons, polygons == 1 ? "" : "s", edges);
-    if (segments->count != edges || count_loops(segments) != polygons)
-        snprintf(facts + length, sizeof facts - (size_t)length, ", and their union %zu", segments->count);
-    return wm_note_shape(reader, map, file, wm_shape_bounds(shape), facts);
-}
-
 static wm_status read_gds(wm_reader *reader, const wm_node *map, const wm_node *node, wm_shape *shape) {
     wm_gds_request request = {0};
     wm_input_file file = {0};
@@ -82,10 +54,29 @@ static wm_status read_gds(wm_reader *reader, const wm_node *map, const wm_node *
     WM_TRY(wm_read_text(wm_node_find(node, "cell"), &request.cell));
     WM_TRY(wm_read_extrusion(reader, node, &axis, ends));
     WM_TRY(wm_read_named_file(reader, wm_node_find(node, "file"), WM_MAX_GEOMETRY_BYTES, &file));
-    wm_segments segments = {0};
-    const wm_status status = make_shape(reader, map, &file, request, &segments, axis, ends, shape);
-    free(segments.items);
-    return status;
+    WM_SCOPED(wm_list_free) wm_segments segments = {0};
+    // A stored run goes on with the edges that its grid and its cells' mixtures were made from.
+    const bool is_stored = reader->description->is_version_1;
+    const size_t own = EDGES_FOR_BYTE * file.size;
+    request.most_edges =
+        WM_MIN(is_stored ? SIZE_MAX : own + MOST_COPIED_EDGES - reader->copied_edges, WM_MOST_LAYOUT_EDGES);
+    double unit = 0;
+    WM_TRY(wm_gds_parse(&file, &request, &segments, &unit));
+    const size_t polygons = count_loops(&segments), edges = segments.count;
+    reader->copied_edges += edges - WM_MIN(edges, own);
+    bool is_too_intricate = false;
+    WM_TRY(is_stored ? WM_OK : wm_loops_unite(&segments, unit, &is_too_intricate));
+    if (is_too_intricate)
+        wm_warn_of_inner_walls(map, file.name);
+    const wm_outline *outline = NULL;
+    WM_TRY(wm_outline_make(reader->arena, &segments, WM_FILL_WOUND, NULL, &outline));
+    *shape = wm_polygon_shape(shape->dimensions, outline, axis, ends);
+    char facts[192];
+    const int length = snprintf(facts, sizeof facts, "layer %d has %zu polygon%s with %zu edges",
+                                request.layer, polygons, polygons == 1 ? "" : "s", edges);
+    if (segments.count != edges || count_loops(&segments) != polygons)
+        snprintf(facts + length, sizeof facts - (size_t)length, ", and their union %zu", segments.count);
+    return wm_note_shape(reader, map, &file, wm_shape_bounds(shape), facts);
 }
 
 const wm_shape_reader wm_gds_reader = {

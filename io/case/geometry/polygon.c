@@ -1,8 +1,6 @@
 #include "engine/geometry/outlines/outline.h"
 #include "io/case/geometry/shape.h"
 
-#include <stdlib.h>
-
 static bool has_area(const wm_outline *outline) {
     const double *origin = outline->segments[0].from;
     double area = 0;
@@ -22,12 +20,9 @@ static wm_status read_vertices(wm_reader *reader, const wm_node *list, const wm_
     WM_TAKE(reader->arena, vertices, list->count);
     for (size_t index = 0; index < list->count; index++)
         WM_TRY(wm_read_numbers(reader, &list->children[index], WM_LENGTH, WM_ANY_VALUE, 2, vertices[index]));
-    wm_segments segments = {0};
-    wm_status status = wm_segments_add_loop(&segments, (const double(*)[2])vertices, list->count);
-    if (status == WM_OK)
-        status = wm_outline_make(reader->arena, &segments, WM_FILL_ODD, NULL, outline);
-    free(segments.items);
-    WM_TRY(status);
+    WM_SCOPED(wm_list_free) wm_segments segments = {0};
+    WM_TRY(wm_segments_add_loop(&segments, (const double(*)[2])vertices, list->count));
+    WM_TRY(wm_outline_make(reader->arena, &segments, WM_FILL_ODD, NULL, outline));
     return has_area(*outline)
                ? WM_OK
                : wm_refuse_at(list->where, "the polygon has no area: its vertices lie on a line");

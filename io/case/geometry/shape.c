@@ -113,19 +113,17 @@ static bool suits(const wm_shape_reader *kind, int dimensions) {
 
 // Names the kinds that the case may use instead; `node` is the one that it may not, if there is one.
 static wm_status refuse_kind(const wm_node *map, const wm_node *node, int dimensions) {
-    wm_text names = {0};
+    WM_SCOPED(wm_text_free) wm_text names = {0};
     for (size_t row = 0; row < KIND_COUNT; row++) {
         if (!node && suits(kinds[row], dimensions))
             wm_text_print(&names, "%s%s", names.length ? ", " : "", kinds[row]->key.name);
         if (node && kinds[row]->dimensions == dimensions)
             wm_text_print(&names, "%s'%s'", names.length ? " or " : "", kinds[row]->key.name);
     }
-    const wm_status status = node ? wm_refuse_at(node->key_where, "a %d-D case takes %s, not '%s'",
-                                                 dimensions, wm_text_string(&names), node->key)
-                                  : wm_refuse_at(map->key_where, "'%s' needs a shape: %s or where", map->key,
-                                                 wm_text_string(&names));
-    wm_text_free(&names);
-    return status;
+    return node ? wm_refuse_at(node->key_where, "a %d-D case takes %s, not '%s'", dimensions,
+                               wm_text_string(&names), node->key)
+                : wm_refuse_at(map->key_where, "'%s' needs a shape: %s or where", map->key,
+                               wm_text_string(&names));
 }
 
 static wm_status read_condition_alone(wm_reader *reader, const wm_node *map, wm_shape *shape) {

@@ -2,8 +2,6 @@
 #include "engine/util/log.h"
 #include "io/case/geometry/shape.h"
 
-#include <stdlib.h>
-
 // Below the first closure a mesh encloses nothing, and below the second its holes shape the solid.
 static const double least_closure = 0.6, good_closure = 0.95;
 // In sizes of the domain.
@@ -48,15 +46,10 @@ static wm_status read_mesh(wm_reader *reader, const wm_node *node, const wm_inpu
     const wm_mesh_use use = wm_node_find(node, "thickness")     ? WM_MESH_SURFACE
                             : reader->description->is_version_1 ? WM_MESH_AS_FILED
                                                                 : WM_MESH_SOLID;
-    wm_facets facets = {0};
-    wm_status status = wm_stl_parse(file, &facets);
-    if (status == WM_OK)
-        status = place_facets(reader, node, &facets);
-    if (status == WM_OK)
-        status = wm_error_place(wm_mesh_make(reader->arena, &facets, use, mesh),
-                                (wm_location){.file = file->name});
-    free(facets.items);
-    return status;
+    WM_SCOPED(wm_list_free) wm_facets facets = {0};
+    WM_TRY(wm_stl_parse(file, &facets));
+    WM_TRY(place_facets(reader, node, &facets));
+    return wm_error_place(wm_mesh_make(reader->arena, &facets, use, mesh), (wm_location){.file = file->name});
 }
 
 static void judge_size(const wm_case *description, const wm_node *node, const char *name,

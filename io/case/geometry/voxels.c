@@ -22,7 +22,7 @@ static const wm_key voxel_keys[] = {
     {0}};
 
 typedef struct voxel_source {
-    wm_arena scratch;
+    wm_arena *scratch;
     wm_input_file file;
     wm_voxel_array array;
     int axes[3];    // that of the case for each of the array's
@@ -62,11 +62,11 @@ static wm_status open_source(wm_reader *reader, const wm_node *node, voxel_sourc
     WM_TRY(wm_read_keys(node, voxel_keys, NULL));
     WM_TRY(wm_read_text(wm_node_find(node, "dataset"), &dataset));
     WM_TRY(wm_read_named_file(reader, wm_node_find(node, "file"), WM_MAX_GEOMETRY_BYTES, &source->file));
-    WM_TRY(wm_voxel_file_read(&source->file, dataset, reader->description->is_version_1, &source->scratch,
+    WM_TRY(wm_voxel_file_read(&source->file, dataset, reader->description->is_version_1, source->scratch,
                               &source->array));
     WM_TRY(read_grid(reader, node, source));
-    WM_TAKE(&source->scratch, source->is_present, VALUE_COUNT);
-    WM_TAKE(&source->scratch, source->set_of_value, VALUE_COUNT);
+    WM_TAKE(source->scratch, source->is_present, VALUE_COUNT);
+    WM_TAKE(source->scratch, source->set_of_value, VALUE_COUNT);
     for (int value = 0; value < VALUE_COUNT; value++)
         source->set_of_value[value] = NO_SET;
     const wm_voxel_array *array = &source->array;
@@ -142,13 +142,14 @@ static wm_status make_shapes(wm_reader *reader, const wm_node *map, const voxel_
     return wm_note_shape(reader, map, &source->file, wm_shape_bounds(&whole), facts);
 }
 
-static wm_status read_one_shape(wm_reader *reader, const wm_node *map, const wm_node *node,
-                                voxel_source *source, wm_fdtd_body *part) {
+static wm_status read_voxels(wm_reader *reader, const wm_node *map, const wm_node *node, wm_shape *shape) {
+    WM_SCOPED(wm_arena_free) wm_arena scratch = {0};
+    voxel_source source = {.scratch = &scratch};
     const wm_node *materials = wm_node_find(node, "materials"), *values = wm_node_find(node, "values");
     if (materials)
         return wm_refuse_at(materials->key_where,
                             "'materials' is for the bodies of an fdtd section; here, choose 'values'");
-    WM_TRY(open_source(reader, node, source));
+    WM_TRY(open_source(reader, node, &source));
     const size_t listed = !values ? VALUE_COUNT - 1 : values->kind == WM_NODE_LIST ? values->count : 1;
     bool has_any = false;
     for (size_t index = 0; index < listed; index++) {
@@ -156,19 +157,13 @@ static wm_status read_one_shape(wm_reader *reader, const wm_node *map, const wm_
         WM_TRY(wm_read_integer(reader,
                                values && values->kind == WM_NODE_LIST ? &values->children[index] : values, 0,
                                VALUE_COUNT - 1, &value));
-        source->set_of_value[value] = 0;
-        has_any |= source->is_present[value];
+        source.set_of_value[value] = 0;
+        has_any |= source.is_present[value];
     }
-    return make_shapes(reader, map, source, has_any, part);
-}
-
-static wm_status read_voxels(wm_reader *reader, const wm_node *map, const wm_node *node, wm_shape *shape) {
-    voxel_source source = {0};
     wm_fdtd_body part = {0};
-    const wm_status status = read_one_shape(reader, map, node, &source, &part);
-    wm_arena_free(&source.scratch);
+    WM_TRY(make_shapes(reader, map, &source, has_any, &part));
     *shape = part.shape;
-    return status;
+    return WM_OK;
 }
 
 // Voxels turn about the middle of their whole array.
@@ -219,8 +214,11 @@ static wm_status read_legend(wm_reader *reader, const wm_node *node, legend_entr
     return WM_OK;
 }
 
-static wm_status read_parts(wm_reader *reader, const wm_node *body, voxel_source *source,
-                            wm_fdtd_body **parts, size_t *count) {
+wm_status wm_read_voxel_bodies(wm_reader *reader, const wm_node *body, const wm_fdtd_body **parts,
+                               size_t *count) {
+    WM_SCOPED(wm_arena_free) wm_arena scratch = {0};
+    voxel_source source = {.scratch = &scratch};
+    *count = 0;
     const wm_node *node = wm_node_find(body, "voxels"), *materials = wm_node_find(node, "materials");
     const wm_node *rival =
         wm_node_find(body, "material") ? wm_node_find(body, "material") : wm_node_find(node, "values");
@@ -229,36 +227,27 @@ static wm_status read_parts(wm_reader *reader, const wm_node *body, voxel_source
     int row = 0;
     WM_TRY(wm_read_keys(body, wm_shape_keys(), NULL));
     WM_TRY(wm_read_one_of(body, wm_shape_kind_keys(), &row, &node));
-    WM_TRY(open_source(reader, node, source));
+    WM_TRY(open_source(reader, node, &source));
     legend_entry *legend = NULL;
-    WM_TAKE(&source->scratch, legend, VALUE_COUNT);
+    WM_TAKE(&scratch, legend, VALUE_COUNT);
     WM_TRY(read_legend(reader, materials, legend));
     for (int value = 0; value < VALUE_COUNT; value++) {
-        if (source->is_present[value] && !legend[value].is_named)
+        if (source.is_present[value] && !legend[value].is_named)
             return wm_refuse_at(materials->key_where,
-                                "%s holds the value %d, which needs a material, or 'none'", source->file.name,
+                                "%s holds the value %d, which needs a material, or 'none'", source.file.name,
                                 value);
-        if (source->is_present[value] && legend[value].optics)
-            source->set_of_value[value] = (int)(*count)++;
+        if (source.is_present[value] && legend[value].optics)
+            source.set_of_value[value] = (int)(*count)++;
     }
-    WM_TAKE(reader->arena, *parts, *count);
+    wm_fdtd_body *made = NULL;
+    WM_TAKE(reader->arena, made, *count);
+    *parts = made;
     for (int value = 0; value < VALUE_COUNT; value++) {
-        if (source->set_of_value[value] == NO_SET)
+        if (source.set_of_value[value] == NO_SET)
             continue;
-        wm_fdtd_body *part = &(*parts)[source->set_of_value[value]];
+        wm_fdtd_body *part = &made[source.set_of_value[value]];
         *part = (wm_fdtd_body){.where = body->key_where, .optics = legend[value].optics};
         WM_TRY_MEMORY(part->name = wm_arena_print(reader->arena, "%s, value %d", body->key, value));
     }
-    return make_shapes(reader, body, source, *count, *parts);
-}
-
-wm_status wm_read_voxel_bodies(wm_reader *reader, const wm_node *body, const wm_fdtd_body **parts,
-                              size_t *count) {
-    voxel_source source = {0};
-    wm_fdtd_body *made = NULL;
-    *count = 0;
-    const wm_status status = read_parts(reader, body, &source, &made, count);
-    wm_arena_free(&source.scratch);
-    *parts = made;
-    return status;
+    return make_shapes(reader, body, &source, *count, made);
 }

@@ -41,17 +41,18 @@ wm_status wm_sweep_plan_blame(const wm_sweep_plan *plan, size_t run, wm_status s
         if (strncmp(wm_error_message(), label, strlen(label)) == 0)
             wm_error_place(status, wm_sweep_plan_setting(plan, index, run)->where);
     }
-    wm_text name = {0};
+    WM_SCOPED(wm_text_free) wm_text name = {0};
     wm_sweep_plan_name_run(plan, run, &name);
     wm_error_add_context("%s", wm_text_string(&name));
-    wm_text_free(&name);
     return status;
 }
 
-static wm_status read_run(const wm_sweep_plan *plan, size_t run, wm_arena *scratch, wm_case **description,
-                          wm_case_source *source) {
+wm_status wm_sweep_plan_read_run(const wm_sweep_plan *plan, size_t run, wm_case **description,
+                                 wm_case_source *source) {
+    WM_SCOPED(wm_arena_free) wm_arena scratch = {0};
+    *description = NULL;
     const char **overrides = NULL;
-    WM_TAKE(scratch, overrides, plan->overrides.count + plan->swept.count);
+    WM_TAKE(&scratch, overrides, plan->overrides.count + plan->swept.count);
     wm_case_request request = {.path = plan->base->files[0].name,
                                .overrides = overrides,
                                .files = plan->base->files,
@@ -61,20 +62,11 @@ static wm_status read_run(const wm_sweep_plan *plan, size_t run, wm_arena *scrat
         overrides[request.override_count++] = plan->overrides.items[index];
     for (size_t index = 0; index < plan->swept.count; index++)
         WM_TRY_MEMORY(overrides[request.override_count++] =
-                          wm_arena_print(scratch, "%s=%s", plan->swept.items[index].name,
+                          wm_arena_print(&scratch, "%s=%s", plan->swept.items[index].name,
                                          wm_sweep_plan_setting(plan, index, run)->text));
     if (wm_case_read(&request, description) == WM_OK)
         return WM_OK;
     // A swept value may name a file that the base case does not.
     request.file_count = 0;
     return wm_case_read(&request, description);
-}
-
-wm_status wm_sweep_plan_read_run(const wm_sweep_plan *plan, size_t run, wm_case **description,
-                                 wm_case_source *source) {
-    wm_arena scratch = {0};
-    *description = NULL;
-    const wm_status status = read_run(plan, run, &scratch, description, source);
-    wm_arena_free(&scratch);
-    return status;
 }

@@ -35,16 +35,11 @@ static wm_status load_table(wm_reader *reader, const wm_node *file, wm_csv_table
         return wm_refuse_at(file->where, "'%s' must be the name of a CSV file", file->key);
     const char *path = wm_path_beside_case(reader, file->text);
     WM_TRY_MEMORY(path);
-    wm_text bytes = {0};
-    wm_status status = wm_error_place(wm_input_load(path, WM_MAX_CSV_BYTES, &bytes), file->where);
+    WM_SCOPED(wm_text_free) wm_text bytes = {0};
+    WM_TRY_CONTEXT(wm_error_place(wm_input_load(path, WM_MAX_CSV_BYTES, &bytes), file->where), "%s", path);
     const wm_csv_source source = {path,           wm_text_string(&bytes), bytes.length,
                                   is_column_name, &reader->scope,         false};
-    if (status == WM_OK)
-        status = wm_csv_parse(reader->arena, &source, table);
-    else
-        wm_error_add_context("%s", path);
-    wm_text_free(&bytes);
-    WM_TRY(status);
+    WM_TRY(wm_csv_parse(reader->arena, &source, table));
     return table->has_header
                ? WM_OK
                : wm_refuse_at(table->columns[0].where, "the table needs a header that names the parameters");

@@ -36,14 +36,12 @@ const char *wm_path_beside_case(wm_reader *reader, const char *name) {
 static wm_status load_file(wm_reader *reader, const wm_node *node, size_t limit, wm_input_file *file) {
     const char *path = wm_path_beside_case(reader, node->text);
     WM_TRY_MEMORY(path);
-    wm_text bytes = {0};
-    wm_status status = wm_input_load(path, limit, &bytes);
+    WM_SCOPED(wm_text_free) wm_text bytes = {0};
+    const wm_status status = wm_input_load(path, limit, &bytes);
     *file = (wm_input_file){node->text, wm_text_string(&bytes), bytes.length};
     if (status == WM_OK)
-        status = keep_file(reader, file);
-    else
-        wm_error_set(node->where, "%s: %s", path, wm_error_cause());
-    wm_text_free(&bytes);
+        return keep_file(reader, file);
+    wm_error_set(node->where, "%s: %s", path, wm_error_cause());
     return status;
 }
 

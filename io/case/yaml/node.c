@@ -38,23 +38,21 @@ static int order_by_key_then_place(const void *first, const void *second, void *
 }
 
 wm_status wm_node_check_unique(const wm_node *nodes, size_t count, bool ignore_case) {
-    const wm_node **sorted = calloc(count + 1, sizeof *sorted);
-    WM_TRY_MEMORY(sorted);
+    WM_SCOPED(wm_arena_free) wm_arena scratch = {0};
+    const wm_node **sorted = NULL;
+    WM_TAKE(&scratch, sorted, count);
     for (size_t index = 0; index < count; index++)
         sorted[index] = &nodes[index];
     qsort_r(sorted, count, sizeof *sorted, order_by_key_then_place, &ignore_case);
-    wm_status status = WM_OK;
-    for (size_t index = 1; index < count && status == WM_OK; index++) {
+    for (size_t index = 1; index < count; index++) {
         const wm_node *earlier = sorted[index - 1], *later = sorted[index];
-        if (compare_keys(earlier, later, ignore_case) != 0)
-            continue;
-        status = earlier->key_where.line == 0
-                     ? wm_refuse_at(later->key_where, "duplicate key '%s'", later->key)
-                     : wm_refuse_at(later->key_where, "duplicate key '%s'; '%s' is already on line %d",
-                                    later->key, earlier->key, earlier->key_where.line);
+        if (compare_keys(earlier, later, ignore_case) == 0)
+            return earlier->key_where.line == 0
+                       ? wm_refuse_at(later->key_where, "duplicate key '%s'", later->key)
+                       : wm_refuse_at(later->key_where, "duplicate key '%s'; '%s' is already on line %d",
+                                      later->key, earlier->key, earlier->key_where.line);
     }
-    free(sorted);
-    return status;
+    return WM_OK;
 }
 
 // Whether the item follows the one before it with nothing but the comma between them.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/util/arena.h"
+#include "engine/util/scoped.h"
 
 #include <stdbool.h>
 

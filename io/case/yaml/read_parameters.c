@@ -31,14 +31,12 @@ static wm_status find_parameter(void *context, const char *name, wm_term *term) 
 }
 
 static wm_status refuse_cycle(const parameter_table *table, const int *chain, int length) {
-    wm_text names = {0};
+    WM_SCOPED(wm_text_free) wm_text names = {0};
     for (int link = 0; link < length; link++)
         wm_text_print(&names, "%s -> ", table->entries[chain[link]].key);
     const wm_node *first = &table->entries[chain[0]];
-    wm_error_set(first->where, "the parameter '%s' depends on itself: %s%s", first->key,
-                 wm_text_string(&names), first->key);
-    wm_text_free(&names);
-    return WM_BAD_INPUT;
+    return wm_refuse_at(first->where, "the parameter '%s' depends on itself: %s%s", first->key,
+                        wm_text_string(&names), first->key);
 }
 
 // A parameter that meets an unknown one waits on a stack and is tried again, so long chains need no
@@ -47,14 +45,13 @@ static wm_status resolve(wm_reader *reader, parameter_table *table, int wanted) 
     int waiting[WM_MAX_PARAMETERS] = {wanted};
     for (int count = 1; count > 0;) {
         const int index = waiting[count - 1];
-        wm_arena attempt = {0};
+        WM_SCOPED(wm_arena_free) wm_arena attempt = {0};
         wm_reader trial = *reader;
         trial.scope.arena = &attempt;
         wm_term term = {0};
         table->missing = NONE;
         const wm_status status =
             wm_read_term(&trial, &table->entries[index], WM_USES_SPACE | WM_USES_TIME, &term);
-        wm_arena_free(&attempt);
         if (table->missing == NONE) {
             WM_TRY(status);
             WM_TRY(wm_read_term(reader, &table->entries[index], WM_USES_SPACE | WM_USES_TIME, &term));

@@ -37,13 +37,9 @@ static void print_page(FILE *stream, const void *page) {
 wm_status wm_page_finish(wm_text *page, const char *folder) {
     wm_markup(page, "<footer>Made by Wavemote %s.</footer>\n</body>\n</html>\n", WM_VERSION);
     const wm_path path = wm_path_print("%s/" WM_REPORT_NAME, folder);
-    wm_status status = wm_text_status(page);
-    if (status == WM_OK)
-        status = wm_require_replaceable(path.text);
-    if (status == WM_OK)
-        status = wm_file_print(path.text, print_page, page);
-    wm_text_free(page);
-    return status;
+    WM_TRY(wm_text_status(page));
+    WM_TRY(wm_require_replaceable(path.text));
+    return wm_file_print(path.text, print_page, page);
 }
 
 void wm_page_excuse(wm_text *page, wm_status status, const char *part) {
@@ -61,15 +57,14 @@ void wm_page_tile(wm_text *page, const char *name, wm_label value) {
     wm_markup(page, "<div><dt>%s</dt><dd>%s</dd></div>\n", name, value.text);
 }
 
-// Takes the status of making the picture, and frees that.
-static void add_picture(wm_text *page, wm_status status, const char *media_type, wm_text *picture,
+// Takes the status of making the picture.
+static void add_picture(wm_text *page, wm_status status, const char *media_type, const wm_text *picture,
                         const char *name, const char *caption) {
     if (status == WM_OK && picture->length > 0) {
         wm_markup(page, "<figure><img alt='%s' src='", name);
         wm_markup_data_url(page, media_type, picture);
         wm_markup(page, "'><figcaption><b>%s</b> %s</figcaption></figure>\n", name, caption);
     }
-    wm_text_free(picture);
 }
 
 static wm_label describe_domain(const wm_case *description) {
@@ -92,7 +87,7 @@ static wm_label describe_domain(const wm_case *description) {
 
 static void add_animation(wm_text *page, const wm_case *description, const char *source, const char *name,
                           double seconds) {
-    wm_text gif = {0};
+    WM_SCOPED(wm_text_free) wm_text gif = {0};
     const wm_status status = wm_picture_of_run(source, description, seconds, &gif);
     add_picture(page, status, "image/gif", &gif, name,
                 seconds < WM_FULL_ANIMATION_SECONDS ? "'wavemote report' takes the time for more frames."
@@ -101,7 +96,7 @@ static void add_animation(wm_text *page, const wm_case *description, const char 
 }
 
 void wm_page_pictures(wm_text *page, const wm_case *description, const char *run_folder, double seconds) {
-    wm_text png = {0};
+    WM_SCOPED(wm_text_free) wm_text png = {0};
     wm_markup(page, "<h2>Set-up</h2>\n<div class='pictures'>\n");
     if (description) {
         const wm_status status = wm_picture_of_setup(description, &png);

@@ -8,7 +8,7 @@
 // Begins the document and its heading. Without a title, the case's file or else the folder names it. The case
 // may be NULL here and below.
 void wm_page_begin(wm_text *page, const wm_case *description, const char *folder);
-// Ends the document, writes it to the folder and frees it.
+// Ends the document and writes it to the folder.
 wm_status wm_page_finish(wm_text *page, const char *folder);
 
 // If a part has failed, the page and a warning say why. The rest of the report is still worth having.

@@ -7,7 +7,6 @@
 #include "io/files/files.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct matching {
@@ -197,17 +196,12 @@ wm_status wm_measured_load(wm_arena *arena, const wm_case *description, const wm
 }
 
 wm_status wm_measured_check(const wm_case *description, const wm_probe_tables *probes) {
-    wm_status status = WM_OK;
-    for (size_t index = 0; status == WM_OK && description->comparison_count && index < probes->list.count;
-         index++) {
-        wm_arena arena = {0};
+    for (size_t index = 0; description->comparison_count && index < probes->list.count; index++) {
+        WM_SCOPED(wm_arena_free) wm_arena arena = {0};
         wm_curves curves;
-        wm_measured_list list = {0};
-        status = wm_curves_make(&arena, probes->list.items[index], &curves);
-        if (status == WM_OK)
-            status = wm_measured_load(&arena, description, &curves, &list);
-        free(list.items);
-        wm_arena_free(&arena);
+        WM_SCOPED(wm_list_free) wm_measured_list list = {0};
+        WM_TRY(wm_curves_make(&arena, probes->list.items[index], &curves));
+        WM_TRY(wm_measured_load(&arena, description, &curves, &list));
     }
-    return status;
+    return WM_OK;
 }

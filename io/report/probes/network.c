@@ -77,14 +77,12 @@ static wm_status plot_column(wm_probe_report *report, long driven) {
     }
     if (count == 0)
         return WM_OK;
-    wm_text caption = {0};
+    WM_SCOPED(wm_text_free) wm_text caption = {0};
     wm_text_print(&caption, "with port %ld driven.", driven);
     if (reflection)
         list_dips(curves, reflection, &caption);
-    const wm_status status = wm_report_plot(report, (wm_measure){.name = "|S|", .unit = "dB"}, levels, count,
-                                            wm_text_string(&caption));
-    wm_text_free(&caption);
-    WM_TRY(status);
+    WM_TRY(wm_report_plot(report, (wm_measure){.name = "|S|", .unit = "dB"}, levels, count,
+                          wm_text_string(&caption)));
     return wm_report_plot(report, (wm_measure){.name = "phase", .unit = "deg"}, phases, count,
                           wm_label_print("with port %ld driven; time varies as exp(+jωt).", driven).text);
 }
@@ -185,14 +183,12 @@ static wm_status plot_impedance(const wm_probe_report *report, const wm_curve *e
     const wm_series parts[] = {
         wm_report_series(report, wm_label_print("resistance"), entry[REAL].values, 0),
         wm_report_series(report, wm_label_print("reactance"), entry[IMAGINARY].values, 1)};
-    wm_text caption = {0};
+    WM_SCOPED(wm_text_free) wm_text caption = {0};
     wm_text_print(&caption, "%s.", name.text);
     if (reflects(entry))
         list_resonances(curves, entry, &caption);
-    const wm_status status = wm_report_plot(report, (wm_measure){.name = name.text, .unit = "Ω"}, parts, 2,
-                                            wm_text_string(&caption));
-    wm_text_free(&caption);
-    return status;
+    return wm_report_plot(report, (wm_measure){.name = name.text, .unit = "Ω"}, parts, 2,
+                          wm_text_string(&caption));
 }
 
 wm_status wm_report_network(wm_probe_report *report) {

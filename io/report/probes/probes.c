@@ -50,13 +50,12 @@ static void report_probe(wm_text *page, const wm_case *description, const wm_pro
 }
 
 static wm_status draw_on_canvas(const void *context, wm_back_end back_end) {
-    wm_text notes = {0};
+    WM_SCOPED(wm_text_free) wm_text notes = {0};
     wm_probe_report report = *(const wm_probe_report *)context;
     report.page = &notes;
     report.back_end = back_end;
     const wm_status status = report_table(&report, NULL);
     wm_arena_free(&report.arena);
-    wm_text_free(&notes);
     return status;
 }
 
@@ -94,12 +93,17 @@ static void order_like_case(const wm_case *description, wm_probe_tables *tables)
     }
 }
 
-static void report_tables(wm_text *page, const wm_case *description, const wm_probe_tables *tables) {
-    wm_text agreement_rows = {0};
+wm_status wm_report_probes(wm_text *page, const wm_case *description, const char *results_path) {
+    WM_SCOPED(wm_probe_tables_free) wm_probe_tables tables = {0};
+    WM_TRY(wm_results_read_probes(results_path, NULL, &tables));
+    if (tables.list.count == 0)
+        return WM_OK;
+    order_like_case(description, &tables);
+    WM_SCOPED(wm_text_free) wm_text agreement_rows = {0};
     size_t left_out = 0;
     wm_markup(page, "<h2>Probes</h2>\n<div class='figures'>\n");
-    for (size_t index = 0; index < tables->list.count; index++) {
-        const wm_probe_table *table = tables->list.items[index];
+    for (size_t index = 0; index < tables.list.count; index++) {
+        const wm_probe_table *table = tables.list.items[index];
         if (index < MOST_PROBES || is_compared(description, table->name))
             report_probe(page, description, table, &agreement_rows);
         else
@@ -110,16 +114,5 @@ static void report_tables(wm_text *page, const wm_case *description, const wm_pr
                   left_out);
     wm_markup(page, "</div>\n");
     wm_report_agreements(page, &agreement_rows);
-    wm_text_free(&agreement_rows);
-}
-
-wm_status wm_report_probes(wm_text *page, const wm_case *description, const char *results_path) {
-    wm_probe_tables tables = {0};
-    const wm_status status = wm_results_read_probes(results_path, NULL, &tables);
-    if (status == WM_OK && tables.list.count > 0) {
-        order_like_case(description, &tables);
-        report_tables(page, description, &tables);
-    }
-    wm_probe_tables_free(&tables);
-    return status;
+    return WM_OK;
 }

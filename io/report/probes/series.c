@@ -139,13 +139,11 @@ static wm_status draw_plot(wm_probe_report *report, const wm_curve *first, bool 
     if (count == 1)
         series[0].label = wm_label_print("%s", is_measured(report, first) ? "Wavemote" : "");
     const wm_label name = shared_name(first, last);
-    wm_text caption = {0};
+    WM_SCOPED(wm_text_free) wm_text caption = {0};
     wm_text_print(&caption, "%s%s.", name.text, report->place.text);
     add_measured(report, first, series, &count, &caption);
     const wm_measure y = {.name = name.text, .unit = first->unit, .logarithmic = decays(curves, first)};
-    const wm_status status = wm_report_plot(report, y, series, count, wm_text_string(&caption));
-    wm_text_free(&caption);
-    return status;
+    return wm_report_plot(report, y, series, count, wm_text_string(&caption));
 }
 
 wm_status wm_report_curves(wm_probe_report *report) {

@@ -26,16 +26,13 @@ static wm_status load_probe(const wm_sweep_report *report, const char *name, wm_
         const wm_path path = wm_path_print(WM_SWEPT_RUN_PATH "/" WM_RESULTS_NAME, report->folder, run);
         if (strcmp(report->table->status[run], "finished") != 0 || !wm_path_exists(path.text))
             continue;
-        wm_probe_tables own = {0};
-        wm_status status = WM_OK;
+        WM_SCOPED(wm_probe_tables_free) wm_probe_tables own = {0};
         const wm_probe_table *table =
             wm_results_read_probes(path.text, name, &own) == WM_OK ? own.list.items[0] : NULL;
         is_wanted = table && table->column_count <= MOST_COLUMNS && !wm_table_repeats_axis(table) &&
                     (table->kind == WM_SERIES_TABLE || table->repeated);
         if (is_wanted)
-            status = join(table, run, tables);
-        wm_probe_tables_free(&own);
-        WM_TRY(status);
+            WM_TRY(join(table, run, tables));
     }
     return WM_OK;
 }

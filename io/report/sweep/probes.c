@@ -11,7 +11,7 @@ typedef struct family {
     size_t count, run_count; // the runs that are drawn, and all that have rows
     size_t runs[MOST_RUNS];
     wm_curves curves[MOST_RUNS];
-    wm_measured_list measured;
+    wm_measured_list *measured;
 } family;
 
 // Takes runs that are evenly spread, with the first and the last. Resonances, fields, patterns and
@@ -44,7 +44,7 @@ static wm_status draw_column(wm_sweep_report *report, const family *runs, size_t
     const wm_curves *first = &runs->curves[0];
     wm_series *series;
     size_t count = 0;
-    WM_TAKE(&report->arena, series, runs->count + runs->measured.count);
+    WM_TAKE(&report->arena, series, runs->count + runs->measured->count);
     for (; count < runs->count; count++) {
         const wm_curves *curves = &runs->curves[count];
         series[count] = (wm_series){wm_sweep_key(report, &runs->runs[count]),
@@ -54,9 +54,9 @@ static wm_status draw_column(wm_sweep_report *report, const family *runs, size_t
                                     WM_STYLE_LINE,
                                     wm_sweep_colour(count, runs->count)};
     }
-    for (size_t index = 0, drawn = 0; index < runs->measured.count; index++)
-        if (runs->measured.items[index].of == &first->items[column])
-            series[count++] = wm_measured_series(&runs->measured.items[index], drawn++);
+    for (size_t index = 0, drawn = 0; index < runs->measured->count; index++)
+        if (runs->measured->items[index].of == &first->items[column])
+            series[count++] = wm_measured_series(&runs->measured->items[index], drawn++);
     const wm_label name = wm_words_label(first->items[column].name);
     const wm_label caption =
         runs->count == runs->run_count
@@ -82,10 +82,12 @@ static bool is_shown(const wm_curve *curve, const wm_probe_table *table) {
     return curve->part != WM_PART_CARTESIAN && table->kind != WM_S_PARAMETERS_TABLE;
 }
 
-static wm_status draw_family(wm_sweep_report *report, family *runs, size_t *plots) {
+static wm_status draw_family(wm_sweep_report *report, const wm_probe_table *table, size_t *plots) {
+    WM_SCOPED(wm_list_free) wm_measured_list measured = {0};
+    family *runs = &(family){.table = table, .measured = &measured};
     WM_TRY(choose_runs(report, runs));
     if (runs->count > 0 && report->description)
-        WM_TRY(wm_measured_load(&report->arena, report->description, &runs->curves[0], &runs->measured));
+        WM_TRY(wm_measured_load(&report->arena, report->description, &runs->curves[0], &measured));
     for (size_t column = 0; runs->count > 0 && column < runs->curves[0].count; column++) {
         if (!is_shown(&runs->curves[0].items[column], runs->table))
             continue;
@@ -100,24 +102,19 @@ static wm_status draw_family(wm_sweep_report *report, family *runs, size_t *plot
 }
 
 static wm_status draw_families(wm_sweep_report *report, const wm_probe_tables *probes, size_t *plots) {
-    wm_status status = WM_OK;
-    for (size_t index = 0; status == WM_OK && index < probes->list.count; index++) {
-        family runs = {.table = probes->list.items[index]};
-        status = draw_family(report, &runs, plots);
-        free(runs.measured.items);
-    }
-    return status;
+    for (size_t index = 0; index < probes->list.count; index++)
+        WM_TRY(draw_family(report, probes->list.items[index], plots));
+    return WM_OK;
 }
 
 wm_status wm_report_sweep_probes(wm_sweep_report *report) {
     size_t plots = 0;
-    wm_probe_tables long_traces = {0};
+    WM_SCOPED(wm_probe_tables_free) wm_probe_tables long_traces = {0};
     wm_status status = draw_families(report, &report->table->probes, &plots);
     if (status == WM_OK)
         status = wm_sweep_load_long_traces(report, &long_traces);
     if (status == WM_OK)
         status = draw_families(report, &long_traces, &plots);
-    wm_probe_tables_free(&long_traces);
     if (plots > MOST_PLOTS)
         wm_markup(report->page,
                   "<p class='note'>%zu more columns are not drawn; sweep.h5 holds them all.</p>\n",

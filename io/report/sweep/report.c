@@ -115,24 +115,6 @@ static wm_status draw_figures(wm_sweep_report *report) {
     return wm_report_sweep_probes(report);
 }
 
-static wm_status write_page(const char *folder, const wm_sweep_table *table) {
-    wm_case *description = NULL;
-    const wm_status status = wm_stored_case_describe(&table->stored, &description);
-    wm_text page = {0};
-    wm_sweep_report report = {.page = &page, .folder = folder, .table = table, .description = description};
-    wm_page_begin(&page, description, folder);
-    wm_page_excuse(&page, status, "the case");
-    add_overview(&page, table);
-    add_warnings(&page, table);
-    wm_page_excuse(&page, draw_figures(&report), "some figures");
-    wm_page_excuse(&page, add_table(&report, folder), "the table");
-    wm_page_pictures(&page, description, NULL, 0);
-    wm_page_case(&page, description);
-    wm_arena_free(&report.arena);
-    wm_case_free(description);
-    return wm_page_finish(&page, folder);
-}
-
 static wm_status report_runs(const char *folder, size_t run_count) {
     for (size_t run = 0; run < run_count; run++) {
         const wm_path path = run_folder(folder, run);
@@ -145,12 +127,22 @@ static wm_status report_runs(const char *folder, size_t run_count) {
 }
 
 wm_status wm_report_sweep(const char *folder, bool with_runs) {
-    wm_sweep_table table;
-    wm_status status = wm_sweep_file_read(wm_path_print("%s/" WM_SWEEP_FILE_NAME, folder).text, &table);
-    if (status == WM_OK && with_runs)
-        status = report_runs(folder, table.run_count);
-    if (status == WM_OK)
-        status = write_page(folder, &table);
-    wm_sweep_table_free(&table);
-    return status;
+    WM_SCOPED(wm_sweep_table_free) wm_sweep_table table = {0};
+    WM_TRY(wm_sweep_file_read(wm_path_print("%s/" WM_SWEEP_FILE_NAME, folder).text, &table));
+    WM_TRY(with_runs ? report_runs(folder, table.run_count) : WM_OK);
+    wm_case *description = NULL;
+    const wm_status status = wm_stored_case_describe(&table.stored, &description);
+    WM_SCOPED(wm_text_free) wm_text page = {0};
+    wm_sweep_report report = {.page = &page, .folder = folder, .table = &table, .description = description};
+    wm_page_begin(&page, description, folder);
+    wm_page_excuse(&page, status, "the case");
+    add_overview(&page, &table);
+    add_warnings(&page, &table);
+    wm_page_excuse(&page, draw_figures(&report), "some figures");
+    wm_page_excuse(&page, add_table(&report, folder), "the table");
+    wm_page_pictures(&page, description, NULL, 0);
+    wm_page_case(&page, description);
+    wm_arena_free(&report.arena);
+    wm_case_free(description);
+    return wm_page_finish(&page, folder);
 }

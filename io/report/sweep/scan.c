@@ -186,7 +186,7 @@ static wm_status draw_echoes(const scan *work) {
         depths[row] = (work->times[row] - sent.time) * speed / 2;
         first_row += depths[row] < 0 && row < ROWS / 2;
     }
-    wm_text caption = {0};
+    WM_SCOPED(wm_text_free) wm_text caption = {0};
     wm_text_print(&caption,
                   "less the median of all runs. Depth is half the way that a wave travels in %s, at %s m/ns, "
                   "after the peak of the source.",
@@ -198,10 +198,8 @@ static wm_status draw_echoes(const scan *work) {
             wm_quantity_label((echo.time - sent.time) * speed / 2, "m", 3).text,
             wm_sweep_run_label(work->report, work->across->levels[apex] * work->across->stride, NULL, NULL)
                 .text);
-    const wm_status status =
-        draw(work, (wm_measure){.name = "depth", .unit = "m"}, depths, first_row, wm_text_string(&caption));
-    wm_text_free(&caption);
-    return status;
+    return draw(work, (wm_measure){.name = "depth", .unit = "m"}, depths, first_row,
+                wm_text_string(&caption));
 }
 
 bool wm_sweep_is_scan(const wm_sweep_report *report, const wm_probe_table *table) {
