@@ -1,5 +1,7 @@
 #include "integrators/integrators.h"
 
+#include "engine/util/scoped.h"
+
 #include <strings.h>
 
 wm_status wm_integrator_plan(const wm_integrator_case *request, wm_scheme *scheme) {
@@ -15,11 +17,9 @@ wm_status wm_integrator_plan(const wm_integrator_case *request, wm_scheme *schem
             named[index]->plan(request, scheme);
             return WM_OK;
         }
-    wm_text names = {0};
+    WM_SCOPED(wm_text_free) wm_text names = {0};
     for (size_t index = 0; index < WM_COUNT(named); index++)
         wm_text_print(&names, "%s, ", named[index]->name);
-    wm_error_set(request->where, "unknown integrator '%s'; choose %sor a tableau {a: [...], b: [...]}",
-                 request->name, wm_text_string(&names));
-    wm_text_free(&names);
-    return WM_BAD_INPUT;
+    return wm_refuse_at(request->where, "unknown integrator '%s'; choose %sor a tableau {a: [...], b: [...]}",
+                        request->name, wm_text_string(&names));
 }

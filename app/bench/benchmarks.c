@@ -2,9 +2,9 @@
 
 #include "engine/util/clock.h"
 #include "engine/util/embedded.h"
+#include "engine/util/scoped.h"
 #include "io/case/read_case.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 const wm_benchmark wm_benchmarks[] = {
@@ -37,14 +37,13 @@ static wm_status read_example(const wm_benchmark *benchmark, wm_case **descripti
 }
 
 static wm_status count_items(wm_simulation *simulation, wm_benchmark_result *result) {
-    wm_figures figures = {0};
-    const wm_status status = wm_simulation_figures(simulation, &figures);
+    WM_SCOPED(wm_list_free) wm_figures figures = {0};
+    WM_TRY(wm_simulation_figures(simulation, &figures));
     result->has_cells = simulation->context.description->fdtd != NULL;
     for (size_t index = 0; index < figures.count; index++)
         if (strcmp(figures.items[index].name, result->has_cells ? "cells" : "fluid_particles") == 0)
             result->items = (double)figures.items[index].value;
-    free(figures.items);
-    return status;
+    return WM_OK;
 }
 
 // The same loop as that of `step_seconds` in a run's summary.
@@ -69,17 +68,13 @@ static wm_status time_steps(wm_simulation *simulation, int64_t steps, wm_benchma
 wm_status wm_benchmark_run(const wm_benchmark *benchmark, int64_t most_steps, const wm_model_wiring *models,
                            const wm_partitions *partitions, wm_benchmark_result *result) {
     const int64_t usual = benchmark->steps > 0 ? benchmark->steps : INT64_MAX;
-    wm_case *description = NULL;
-    wm_simulation simulation = {0};
+    WM_SCOPED(wm_case_release) wm_case *description = NULL;
+    WM_SCOPED(wm_simulation_destroy) wm_simulation simulation = {0};
     for (int local = 0; local < partitions->local_count; local++)
         wm_device_reset_peak(partitions->devices[local]);
-    wm_status status = wm_ranks_agree(partitions->ranks, read_example(benchmark, &description));
-    if (status == WM_OK)
-        status = wm_models_create(models, description, partitions, &simulation);
-    if (status == WM_OK)
-        status = time_steps(&simulation, most_steps > 0 ? WM_MIN(most_steps, usual) : usual, result);
-    status = wm_ranks_agree(partitions->ranks, status);
-    wm_simulation_destroy(&simulation);
-    wm_case_free(description);
-    return status;
+    WM_TRY(wm_ranks_agree(partitions->ranks, read_example(benchmark, &description)));
+    WM_TRY(wm_ranks_agree(partitions->ranks, wm_models_create(models, description, partitions, &simulation)));
+    return wm_ranks_agree(
+        partitions->ranks,
+        time_steps(&simulation, most_steps > 0 ? WM_MIN(most_steps, usual) : usual, result));
 }

@@ -4,8 +4,12 @@
 #include "engine/device/primitives.h"
 #include "engine/device/staging.h"
 #include "engine/util/number_text.h"
+#include "engine/util/scoped.h"
+
+#include <stdio.h>
 
 enum { MEBIBYTE = 1 << 20, TRANSFER_BYTES = 64 * MEBIBYTE, SCANNED = 10000000, SHORT_SCAN = 10000 };
+enum { LABEL_SIZE = 128 };
 
 // Seconds for each figure.
 static const double patience = 0.1;
@@ -26,26 +30,17 @@ static void release_arrays(bench *state) {
     wm_buffer_destroy(state->keys);
     wm_buffer_destroy(state->values);
     wm_buffer_destroy(state->shuffled);
-    state->keys = state->values = state->shuffled = NULL;
-    state->staging = NULL;
     wm_primitives_trim(state->device);
 }
 
-static void report(const bench *state, wm_text *label, double value, const char *unit) {
-    wm_text_print(state->report, "  %-44s %10.2f %s\n", wm_text_string(label), value, unit);
-    wm_text_free(label);
+static void report(const bench *state, const char *label, double value, const char *unit) {
+    wm_text_print(state->report, "  %-44s %10.2f %s\n", label, value, unit);
 }
 
 static void report_rate(const bench *state, const char *action, size_t bytes, double bytes_per_second) {
-    wm_text label = {0};
-    wm_text_print(&label, "%s, %s", action, wm_bytes_format((double)bytes).characters);
-    report(state, &label, 1e-9 * bytes_per_second, "GB/s");
-}
-
-static void report_latency(const bench *state, const char *action, double seconds) {
-    wm_text label = {0};
-    wm_text_print(&label, "%s", action);
-    report(state, &label, 1e6 * seconds, "us");
+    char label[LABEL_SIZE];
+    snprintf(label, sizeof label, "%s, %s", action, wm_bytes_format((double)bytes).characters);
+    report(state, label, 1e-9 * bytes_per_second, "GB/s");
 }
 
 static wm_status bench_copies(bench *state) {
@@ -55,7 +50,7 @@ static wm_status bench_copies(bench *state) {
         report_rate(state, "copy (read + written)", bytes, 2 * (double)bytes / seconds);
     }
     WM_TRY(wm_measure_copy(state->device, 16, patience, &seconds));
-    report_latency(state, "launch", seconds);
+    report(state, "launch", 1e6 * seconds, "us");
     return WM_OK;
 }
 
@@ -82,7 +77,7 @@ static wm_status bench_transfers(bench *state) {
     report_rate(state, "host to device", bytes, (double)bytes / seconds);
     state->count = 4;
     WM_TRY(wm_measure(state->device, download, state, patience, &seconds));
-    report_latency(state, "read one number and wait", seconds);
+    report(state, "read one number and wait", 1e6 * seconds, "us");
     return WM_OK;
 }
 
@@ -100,9 +95,9 @@ static wm_status bench_scans(bench *state) {
     for (size_t index = 0; index < WM_COUNT(counts); index++) {
         state->count = counts[index];
         WM_TRY(wm_measure(state->device, scan, state, patience, &seconds));
-        wm_text label = {0};
-        wm_text_print(&label, "scan, %zu values", state->count);
-        report(state, &label, 1e6 * seconds, "us");
+        char label[LABEL_SIZE];
+        snprintf(label, sizeof label, "scan, %zu values", state->count);
+        report(state, label, 1e6 * seconds, "us");
     }
     return WM_OK;
 }
@@ -143,9 +138,9 @@ static wm_status bench_sorts(bench *state) {
         WM_TRY(shuffle_keys(state));
         WM_TRY(wm_measure(state->device, restore_keys, state, patience / 4, &restoring));
         WM_TRY(wm_measure(state->device, restore_and_sort, state, patience, &both));
-        wm_text label = {0};
-        wm_text_print(&label, "sort, %zu pairs, %d of 64 key bits", state->count, state->key_bits);
-        report(state, &label, 1e-6 * (double)state->count / (both - restoring), "million pairs/s");
+        char label[LABEL_SIZE];
+        snprintf(label, sizeof label, "sort, %zu pairs, %d of 64 key bits", state->count, state->key_bits);
+        report(state, label, 1e-6 * (double)state->count / (both - restoring), "million pairs/s");
     }
     return WM_OK;
 }
@@ -158,13 +153,11 @@ static size_t largest_array(const wm_device *device) {
 
 wm_status wm_bench_ceilings(wm_device *device, wm_text *output) {
     static wm_status (*const parts[])(bench *) = {bench_copies, bench_transfers, bench_scans, bench_sorts};
-    bench state = {.device = device, .report = output, .largest_bytes = largest_array(device)};
-    wm_status status = WM_OK;
-    for (size_t index = 0; status == WM_OK && index < WM_COUNT(parts); index++) {
-        status = parts[index](&state);
-        release_arrays(&state);
+    for (size_t index = 0; index < WM_COUNT(parts); index++) {
+        WM_SCOPED(release_arrays) bench state = {device, output, .largest_bytes = largest_array(device)};
+        WM_TRY(parts[index](&state));
     }
-    return status;
+    return WM_OK;
 }
 
 wm_status wm_bench_bandwidth(wm_device *device, double *bytes_per_second) {

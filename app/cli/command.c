@@ -1,6 +1,7 @@
 #include "app/cli/command.h"
 
 #include "app/run/run.h"
+#include "engine/util/scoped.h"
 #include "io/case/read_case.h"
 
 #include <string.h>
@@ -56,13 +57,10 @@ wm_status wm_invocation_run(wm_invocation *invocation, const wm_case *descriptio
         .deadline = options->wall_time > 0 ? invocation->started + options->wall_time : 0,
         .console = &invocation->console,
         .profile = options->given & WM_OPTION_PROFILE ? &invocation->output : NULL};
-    wm_partitions partitions = {0};
+    WM_SCOPED(wm_partitions_close) wm_partitions partitions = {0};
     wm_run_outcome outcome;
-    wm_status status = wm_invocation_open_devices(invocation, &partitions);
-    if (status == WM_OK)
-        status = wm_run(&partitions, &request, &outcome);
-    if (status == WM_OK)
-        report(invocation, folder, &outcome);
-    wm_partitions_close(&partitions);
-    return status;
+    WM_TRY(wm_invocation_open_devices(invocation, &partitions));
+    WM_TRY(wm_run(&partitions, &request, &outcome));
+    report(invocation, folder, &outcome);
+    return WM_OK;
 }

@@ -1,6 +1,7 @@
 #include "app/bench/benchmarks.h"
 #include "app/bench/ceilings.h"
 #include "app/cli/command.h"
+#include "engine/util/scoped.h"
 #include "engine/util/words.h"
 
 // One pass over the six components reads and writes each once.
@@ -27,13 +28,11 @@ static wm_status check_names(const wm_options *options) {
             benchmark++;
         if (benchmark->name || wm_same_word(given, ceilings))
             continue;
-        wm_text names = {0};
+        WM_SCOPED(wm_text_free) wm_text names = {0};
         for (benchmark = wm_benchmarks; benchmark->name; benchmark++)
             wm_text_print(&names, ", %s", benchmark->name);
-        const wm_status status = wm_refuse("there is no benchmark '%.80s'; choose from %s%s", given, ceilings,
-                                           wm_text_string(&names));
-        wm_text_free(&names);
-        return status;
+        return wm_refuse("there is no benchmark '%.80s'; choose from %s%s", given, ceilings,
+                         wm_text_string(&names));
     }
     return WM_OK;
 }
@@ -89,16 +88,13 @@ static wm_status bench_partitions(wm_invocation *invocation, const wm_partitions
 static wm_status bench_devices(wm_invocation *invocation) {
     const wm_lines *devices = &invocation->options.devices;
     WM_TRY(check_names(&invocation->options));
-    wm_status status = WM_OK;
-    for (size_t index = 0; status == WM_OK && index < WM_MAX(devices->count, 1); index++) {
-        wm_partitions partitions = {0};
-        status = wm_partitions_open(invocation->ranks, devices->count > 0 ? &devices->items[index] : NULL,
-                                    devices->count > 0, &partitions);
-        if (status == WM_OK)
-            status = bench_partitions(invocation, &partitions);
-        wm_partitions_close(&partitions);
+    for (size_t index = 0; index < WM_MAX(devices->count, 1); index++) {
+        WM_SCOPED(wm_partitions_close) wm_partitions partitions = {0};
+        WM_TRY(wm_partitions_open(invocation->ranks, devices->count > 0 ? &devices->items[index] : NULL,
+                                  devices->count > 0, &partitions));
+        WM_TRY(bench_partitions(invocation, &partitions));
     }
-    return status;
+    return WM_OK;
 }
 
 const wm_command wm_bench_command = {

@@ -1,4 +1,5 @@
 #include "app/post/job.h"
+#include "engine/util/scoped.h"
 #include "io/case/read_case.h"
 
 static wm_status describe_case(wm_invocation *invocation, const wm_case *description,
@@ -18,24 +19,16 @@ static wm_status describe_case(wm_invocation *invocation, const wm_case *descrip
 }
 
 static wm_status check_case(wm_invocation *invocation) {
-    wm_case *description = NULL;
-    wm_partitions partitions = {0};
-    wm_simulation simulation = {0};
-    wm_status status = wm_invocation_read_case(invocation, &description);
+    wm_ranks *ranks = invocation->ranks;
+    WM_SCOPED(wm_case_release) wm_case *description = NULL;
+    WM_SCOPED(wm_partitions_close) wm_partitions partitions = {0};
+    WM_SCOPED(wm_simulation_destroy) wm_simulation simulation = {0};
+    WM_TRY(wm_invocation_read_case(invocation, &description));
     // The picture comes first, since it may show why the model refuses the case.
-    if (status == WM_OK)
-        status = wm_ranks_agree(invocation->ranks, wm_ranks_self(invocation->ranks) == 0
-                                                       ? wm_job_preview(invocation, description)
-                                                       : WM_OK);
-    if (status == WM_OK)
-        status = wm_invocation_open_devices(invocation, &partitions);
-    if (status == WM_OK)
-        status = describe_case(invocation, description, &partitions, &simulation);
-    status = wm_ranks_agree(invocation->ranks, status);
-    wm_simulation_destroy(&simulation);
-    wm_partitions_close(&partitions);
-    wm_case_free(description);
-    return status;
+    WM_TRY(
+        wm_ranks_agree(ranks, wm_ranks_self(ranks) == 0 ? wm_job_preview(invocation, description) : WM_OK));
+    WM_TRY(wm_invocation_open_devices(invocation, &partitions));
+    return wm_ranks_agree(ranks, describe_case(invocation, description, &partitions, &simulation));
 }
 
 const wm_command wm_check_command = {

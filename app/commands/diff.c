@@ -1,4 +1,5 @@
 #include "app/cli/command.h"
+#include "engine/util/scoped.h"
 #include "io/files/run_names.h"
 #include "io/files/seal.h"
 #include "io/hdf5/compare.h"
@@ -6,14 +7,12 @@
 #include "io/results/checkpoint.h"
 
 static wm_status require_whole(const char *path) {
-    wm_input_hdf5 file;
-    const bool has_journal =
-        wm_input_open(path, NULL, &file) == WM_OK && wm_input_has(&file, WM_JOURNAL_ITEM);
-    wm_input_close(&file);
-    return has_journal ? wm_refuse("%s is from the middle of a run, and its probes' rows are in a journal; "
-                                   "'resume' with --steps 0 makes the folder's checkpoint whole",
-                                   path)
-                       : WM_OK;
+    WM_SCOPED(wm_input_close) wm_input_hdf5 file = {0};
+    if (wm_input_open(path, NULL, &file) != WM_OK || !wm_input_has(&file, WM_JOURNAL_ITEM))
+        return WM_OK;
+    return wm_refuse("%s is from the middle of a run, and its probes' rows are in a journal; "
+                     "'resume' with --steps 0 makes the folder's checkpoint whole",
+                     path);
 }
 
 static wm_status choose_file(const char *operand, wm_path *path) {

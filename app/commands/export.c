@@ -1,5 +1,6 @@
 #include "io/post/export.h"
 #include "app/post/job.h"
+#include "engine/util/scoped.h"
 #include "io/post/spectrum.h"
 
 static const wm_option output_option = {0, "--output", "-o", "FILE",
@@ -35,14 +36,11 @@ static wm_status write_column(const char *path, wm_probe_table *table, const cha
 }
 
 static wm_status export_probe(const wm_invocation *invocation, const char *path) {
-    wm_probe_tables tables = {0};
+    WM_SCOPED(wm_probe_tables_free) wm_probe_tables tables = {0};
     const char *column = NULL;
-    wm_status status = wm_job_probe(invocation, &tables, &column);
-    if (status == WM_OK)
-        status = column ? write_column(path, tables.list.items[0], column)
-                        : wm_job_write_probe(path, tables.list.items[0]);
-    wm_probe_tables_free(&tables);
-    return status;
+    WM_TRY(wm_job_probe(invocation, &tables, &column));
+    wm_probe_table *table = tables.list.items[0];
+    return column ? write_column(path, table, column) : wm_job_write_probe(path, table);
 }
 
 static wm_status export_source(wm_invocation *invocation) {

@@ -1,6 +1,7 @@
 #include "io/render/render.h"
 #include "app/post/job.h"
 #include "engine/util/log.h"
+#include "engine/util/scoped.h"
 #include "io/canvas/encoders.h"
 #include "io/case/read_case.h"
 #include "io/post/selection.h"
@@ -31,6 +32,12 @@ typedef struct render_job {
     wm_renderer *renderer;
 } render_job;
 
+static void release_job(render_job *job) {
+    wm_renderer_close(job->renderer);
+    wm_case_free(job->description);
+    wm_sequence_free(&job->frames);
+}
+
 static wm_status read_colours(const wm_invocation *invocation, wm_dimension dimension, render_job *job) {
     const char *range = wm_argument(invocation, &range_option),
                *map = wm_argument(invocation, &colours_option);
@@ -54,17 +61,13 @@ static wm_status read_options(const wm_invocation *invocation, render_job *job) 
     if (!field && wm_argument(invocation, &range_option) &&
         strcmp(wm_argument(invocation, &range_option), "each") != 0)
         return wm_refuse("--range LOW:HIGH needs --field, to say what it is the range of");
-    wm_selection selection;
-    wm_status status =
-        wm_selection_open(job->frames.entries.items[0].path,
-                          &(wm_selection_request){&field, field != NULL, .magnitudes = true}, &selection);
-    if (status == WM_OK)
-        status = wm_argument_view(invocation, selection.snapshot.space.dimensions, &job->request.view);
-    if (status == WM_OK)
-        status = read_colours(invocation, selection.columns[0].dimension, job);
-    wm_selection_close(&selection);
+    WM_SCOPED(wm_selection_close) wm_selection selection = {0};
+    WM_TRY(wm_selection_open(job->frames.entries.items[0].path,
+                             &(wm_selection_request){&field, field != NULL, .magnitudes = true}, &selection));
+    WM_TRY(wm_argument_view(invocation, selection.snapshot.space.dimensions, &job->request.view));
+    WM_TRY(read_colours(invocation, selection.columns[0].dimension, job));
     job->request.condition = wm_argument(invocation, &wm_where_option);
-    return status == WM_OK ? wm_argument_whole(invocation, &rate_option, 1, 50, &job->frame_rate) : status;
+    return wm_argument_whole(invocation, &rate_option, 1, 50, &job->frame_rate);
 }
 
 static wm_status animate(FILE *stream, void *context) {
@@ -97,32 +100,26 @@ static wm_status render_snapshots(const wm_invocation *invocation, const char *p
     return WM_OK;
 }
 
-static wm_status render_probe(const wm_invocation *invocation, const char *path, wm_probe_tables *tables) {
+static wm_status render_probe(const wm_invocation *invocation, const char *path) {
     static const wm_option *const unused[] = {
         &wm_time_option, &field_option,    &wm_where_option, &range_option, &colours_option,
         &wm_box_option,  &wm_slice_option, &wm_view_option,  &rate_option,  NULL};
     const char *column = NULL;
     WM_TRY(wm_argument_excludes(invocation, &wm_probe_option, unused));
     WM_TRY(wm_job_check_output(path, ".png", NULL));
-    WM_TRY(wm_job_probe(invocation, tables, &column));
-    WM_TRY(column ? wm_probe_find_column(tables->list.items[0], column, &(size_t){0}) : WM_OK);
-    return wm_job_draw_probe(invocation, path, tables->list.items[0], column);
+    WM_SCOPED(wm_probe_tables_free) wm_probe_tables tables = {0};
+    WM_TRY(wm_job_probe(invocation, &tables, &column));
+    WM_TRY(column ? wm_probe_find_column(tables.list.items[0], column, &(size_t){0}) : WM_OK);
+    return wm_job_draw_probe(invocation, path, tables.list.items[0], column);
 }
 
 static wm_status render_source(wm_invocation *invocation) {
     const char *path = wm_argument(invocation, &output_option);
     if (!path)
         return wm_refuse("'render' needs -o FILE.png or -o FILE.gif");
-    render_job job = {.frame_rate = 10};
-    wm_probe_tables tables = {0};
-    const wm_status status = wm_argument(invocation, &wm_probe_option)
-                                 ? render_probe(invocation, path, &tables)
-                                 : render_snapshots(invocation, path, &job);
-    wm_probe_tables_free(&tables);
-    wm_renderer_close(job.renderer);
-    wm_case_free(job.description);
-    wm_sequence_free(&job.frames);
-    return status;
+    WM_SCOPED(release_job) render_job job = {.frame_rate = 10};
+    return wm_argument(invocation, &wm_probe_option) ? render_probe(invocation, path)
+                                                     : render_snapshots(invocation, path, &job);
 }
 
 const wm_command wm_render_command = {

@@ -1,5 +1,6 @@
 #include "app/cli/command.h"
-#include "app/sweep/folder.h"
+#include "app/sweep/sweep.h"
+#include "engine/util/scoped.h"
 #include "io/case/read_case.h"
 
 // A case's sweep has the same default folder as its single run.
@@ -11,14 +12,10 @@ static wm_status spare_sweep(const wm_invocation *invocation, const char *folder
 
 static wm_status run_case(wm_invocation *invocation) {
     const wm_path folder = wm_invocation_folder(invocation);
-    wm_case *description = NULL;
-    wm_status status = wm_invocation_read_case(invocation, &description);
-    if (status == WM_OK)
-        status = wm_ranks_agree(invocation->ranks, spare_sweep(invocation, folder.text));
-    if (status == WM_OK)
-        status = wm_invocation_run(invocation, description, folder.text);
-    wm_case_free(description);
-    return status;
+    WM_SCOPED(wm_case_release) wm_case *description = NULL;
+    WM_TRY(wm_invocation_read_case(invocation, &description));
+    WM_TRY(wm_ranks_agree(invocation->ranks, spare_sweep(invocation, folder.text)));
+    return wm_invocation_run(invocation, description, folder.text);
 }
 
 const wm_command wm_run_command = {

@@ -1,5 +1,6 @@
 #include "io/post/sample.h"
 #include "app/post/job.h"
+#include "engine/util/scoped.h"
 #include "io/csv/csv.h"
 #include "io/csv/particle_csv.h"
 #include "io/files/input_text.h"
@@ -30,18 +31,15 @@ static wm_status add_point(wm_targets *targets, const double point[3]) {
 }
 
 static wm_status read_points(const char *path, int dimensions, wm_targets *targets) {
-    wm_text text = {0};
-    wm_arena arena = {0};
+    WM_SCOPED(wm_text_free) wm_text text = {0};
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     wm_particle_table table = {0};
-    wm_status status = wm_input_load(path, WM_MAX_CSV_BYTES, &text);
-    if (status == WM_OK)
-        status = wm_point_csv_parse(&(wm_input_file){path, wm_text_string(&text), text.length}, dimensions,
-                                    &arena, &table);
-    for (size_t row = 0; status == WM_OK && row < table.count; row++)
-        status = add_point(targets, table.positions[row]);
-    wm_arena_free(&arena);
-    wm_text_free(&text);
-    return status;
+    WM_TRY(wm_input_load(path, WM_MAX_CSV_BYTES, &text));
+    WM_TRY(wm_point_csv_parse(&(wm_input_file){path, wm_text_string(&text), text.length}, dimensions, &arena,
+                              &table));
+    for (size_t row = 0; row < table.count; row++)
+        WM_TRY(add_point(targets, table.positions[row]));
+    return WM_OK;
 }
 
 // Replaces the counts by those of --count, where one number may stand for all.

@@ -1,5 +1,6 @@
 #include "io/post/spectrum.h"
 #include "app/post/job.h"
+#include "engine/util/scoped.h"
 
 #include <math.h>
 #include <string.h>
@@ -29,25 +30,19 @@ static wm_status read_request(const wm_invocation *invocation, wm_spectrum_reque
     return wm_argument_excludes(invocation, &resonances_option, (const wm_option *[]){&window_option, NULL});
 }
 
-static wm_status analyse(const wm_invocation *invocation, wm_probe_tables *tables) {
+static wm_status analyse_probe(wm_invocation *invocation) {
     const char *path = wm_argument(invocation, &output_option);
     const bool lists_resonances = wm_argument(invocation, &resonances_option);
     wm_spectrum_request request;
     WM_TRY(wm_job_check_output(path, ".csv", lists_resonances ? NULL : ".png"));
     WM_TRY(read_request(invocation, &request));
-    WM_TRY(wm_job_probe(invocation, tables, &request.column));
+    WM_SCOPED(wm_probe_tables_free) wm_probe_tables tables = {0};
+    WM_TRY(wm_job_probe(invocation, &tables, &request.column));
     WM_TRY(
-        (lists_resonances ? wm_spectrum_resonances : wm_spectrum)(tables->list.items[0], &request, tables));
-    const wm_probe_table *result = tables->list.items[1];
+        (lists_resonances ? wm_spectrum_resonances : wm_spectrum)(tables.list.items[0], &request, &tables));
+    const wm_probe_table *result = tables.list.items[1];
     return wm_path_has_ending(path, ".png") ? wm_job_draw_probe(invocation, path, result, "*_amplitude")
                                             : wm_job_write_probe(path, result);
-}
-
-static wm_status analyse_probe(wm_invocation *invocation) {
-    wm_probe_tables tables = {0};
-    const wm_status status = analyse(invocation, &tables);
-    wm_probe_tables_free(&tables);
-    return status;
 }
 
 const wm_command wm_spectrum_command = {

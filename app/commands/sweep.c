@@ -1,5 +1,6 @@
 #include "app/sweep/sweep.h"
 #include "app/cli/command.h"
+#include "engine/util/scoped.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -37,16 +38,14 @@ static wm_status read_options(const wm_options *options, wm_sweep_request *reque
 }
 
 static wm_status check_runs(wm_invocation *invocation, const wm_sweep_request *request) {
-    wm_partitions partitions = {0};
-    wm_status status = wm_invocation_open_devices(invocation, &partitions);
-    if (status == WM_OK)
-        status = wm_sweep_check(&partitions, request);
-    wm_partitions_close(&partitions);
+    WM_SCOPED(wm_partitions_close) wm_partitions partitions = {0};
+    WM_TRY(wm_invocation_open_devices(invocation, &partitions));
+    WM_TRY(wm_sweep_check(&partitions, request));
     for (size_t run = request->shard; run < request->plan->run_count; run += request->shard_count) {
         wm_sweep_plan_name_run(request->plan, run, &invocation->output);
         wm_text_print(&invocation->output, "\n");
     }
-    return status;
+    return WM_OK;
 }
 
 static wm_status do_runs(wm_invocation *invocation, const wm_sweep_request *request) {
@@ -68,7 +67,7 @@ static wm_status sweep_case(wm_invocation *invocation) {
     const wm_case_request case_request = {.path = options->operands.items[0],
                                           .overrides = options->overrides.items,
                                           .override_count = options->overrides.count};
-    wm_sweep_plan plan;
+    WM_SCOPED(wm_sweep_plan_free) wm_sweep_plan plan = {0};
     wm_sweep_request request = {.plan = &plan,
                                 .models = invocation->models,
                                 .folder = folder.text,
@@ -80,11 +79,8 @@ static wm_status sweep_case(wm_invocation *invocation) {
                                 .console = &invocation->console,
                                 .output = &invocation->output};
     WM_TRY(read_options(options, &request));
-    wm_status status = wm_ranks_agree(invocation->ranks, wm_sweep_plan_read(&case_request, &plan));
-    if (status == WM_OK)
-        status = (wm_options_find(options, &check_option, 0) ? check_runs : do_runs)(invocation, &request);
-    wm_sweep_plan_free(&plan);
-    return status;
+    WM_TRY(wm_ranks_agree(invocation->ranks, wm_sweep_plan_read(&case_request, &plan)));
+    return (wm_options_find(options, &check_option, 0) ? check_runs : do_runs)(invocation, &request);
 }
 
 const wm_command wm_sweep_command = {

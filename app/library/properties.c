@@ -2,6 +2,7 @@
 
 #include "engine/case/coupling.h"
 #include "engine/case/optics.h"
+#include "engine/util/scoped.h"
 #include "io/files/files.h"
 
 #include <math.h>
@@ -34,14 +35,11 @@ static wm_status find_property(const wm_memory_store *store, const char *name, w
     *item = wm_memory_store_find(store, name);
     if (*item && is_shown(*item))
         return WM_OK;
-    wm_text known = {0};
+    WM_SCOPED(wm_text_free) wm_text known = {0};
     for (size_t index = 0; index < store->list.count; index++)
         if (is_shown(&store->list.items[index]))
             wm_text_print(&known, "%s%s", known.length > 0 ? ", " : "", store->list.items[index].path);
-    wm_error_set((wm_location){0}, "there is no property '%s'; choose from: %s", name,
-                 wm_text_string(&known));
-    wm_text_free(&known);
-    return WM_BAD_INPUT;
+    return wm_refuse("there is no property '%s'; choose from: %s", name, wm_text_string(&known));
 }
 
 static wm_status copy_numbers(const wm_memory_store *store, const char *path, double numbers[3]) {

@@ -2,6 +2,7 @@
 
 #include "app/process/models.h"
 #include "engine/util/clock.h"
+#include "engine/util/scoped.h"
 #include "engine/util/words.h"
 #include "io/case/read_case.h"
 #include "io/files/seal.h"
@@ -68,20 +69,20 @@ static wm_checkpoint_parts checkpoint_parts(wavemote *session, wm_snapshots *sna
                                  warnings};
 }
 
-static wm_status restore(wavemote *session, const char *path, wm_checkpoint_source *source) {
+static wm_status restore(wavemote *session, const char *path) {
+    WM_SCOPED(wm_checkpoint_close) wm_checkpoint_source source = {0};
     char damage[WM_DAMAGE_SIZE];
-    WM_TRY(wm_checkpoint_open(session->ranks, path, source, damage));
+    WM_TRY(wm_checkpoint_open(session->ranks, path, &source, damage));
     if (damage[0])
         return wm_refuse("%s %s", path, damage);
-    WM_TRY(wm_stored_case_read(&source->file, &session->arena, &session->stored));
+    WM_TRY(wm_stored_case_read(&source.file, &session->arena, &session->stored));
     WM_TRY(wm_ranks_agree(session->ranks, wm_stored_case_describe(&session->stored, &session->extended)));
     WM_TRY(create_model(session));
-    wm_snapshots snapshots;
+    WM_SCOPED(wm_snapshots_close) wm_snapshots snapshots = {0};
     const wm_checkpoint_parts parts = checkpoint_parts(session, &snapshots, &session->warnings);
-    const wm_status status = wm_checkpoint_restore(source, &parts);
-    wm_snapshots_close(&snapshots);
+    WM_TRY(wm_checkpoint_restore(&source, &parts));
     wm_console_recall(&session->console, wm_text_string(&session->warnings));
-    return status == WM_OK ? wm_simulation_drain(&session->simulation) : status;
+    return wm_simulation_drain(&session->simulation);
 }
 
 wm_status wm_session_open(wavemote *session, const char *path, const char *device) {
@@ -91,10 +92,7 @@ wm_status wm_session_open(wavemote *session, const char *path, const char *devic
     if (!is_checkpoint)
         WM_TRY(read_case(session, path, NULL, 0));
     WM_TRY(wm_partitions_open(session->ranks, &device, device != NULL, &session->partitions));
-    wm_checkpoint_source source = {0};
-    const wm_status status = is_checkpoint ? restore(session, path, &source) : WM_OK;
-    wm_checkpoint_close(&source);
-    return status;
+    return is_checkpoint ? restore(session, path) : WM_OK;
 }
 
 void wm_session_close(wavemote *session) {
@@ -112,17 +110,13 @@ void wm_session_close(wavemote *session) {
 static wm_status set_end(wavemote *session, const char *value) {
     wm_stored_case stored = session->stored;
     WM_TRY_MEMORY(stored.end = wm_arena_print(&session->arena, "%s", value));
-    wm_case *description = NULL;
-    wm_status status = wm_ranks_agree(session->ranks, wm_stored_case_describe(&stored, &description));
-    if (status == WM_OK)
-        status = hold_state(session);
-    if (status != WM_OK) {
-        wm_case_free(description);
-        return status;
-    }
+    WM_SCOPED(wm_case_release) wm_case *description = NULL;
+    WM_TRY(wm_ranks_agree(session->ranks, wm_stored_case_describe(&stored, &description)));
+    WM_TRY(hold_state(session));
     wm_simulation_destroy(&session->simulation);
     wm_case_free(session->extended);
     session->extended = description;
+    description = NULL;
     session->stored = stored;
     return make_ready(session);
 }
@@ -159,12 +153,9 @@ wm_status wm_session_step(wavemote *session, int64_t count) {
 wm_status wm_session_read(wavemote *session, const char *property, wavemote_array *array) {
     WM_TRY(make_ready(session));
     wm_arena_free(&session->results);
-    wm_memory_store store = {0};
-    wm_status status = wm_memory_store_fill(&session->simulation, property, &store);
-    if (status == WM_OK)
-        status = wm_properties_read(&store, property, &session->results, array);
-    wm_memory_store_free(&store);
-    return status;
+    WM_SCOPED(wm_memory_store_free) wm_memory_store store = {0};
+    WM_TRY(wm_memory_store_fill(&session->simulation, property, &store));
+    return wm_properties_read(&store, property, &session->results, array);
 }
 
 wm_status wm_session_write(wavemote *session, const char *property, const double *values, size_t count) {
@@ -183,22 +174,19 @@ wm_status wm_session_write(wavemote *session, const char *property, const double
     return WM_OK;
 }
 
-static wm_status refuse_name(const char *what, const char *name, wm_text *known) {
-    wm_error_set((wm_location){0}, "there is no %s '%s'; there is%s", what, name,
-                 known->length > 0 ? wm_text_string(known) : " none");
-    wm_text_free(known);
-    return WM_BAD_INPUT;
+static wm_status refuse_name(const char *what, const char *name, const wm_text *known) {
+    return wm_refuse("there is no %s '%s'; there is%s", what, name,
+                     known->length > 0 ? wm_text_string(known) : " none");
 }
 
 static wm_status copy_column(const wm_probe_table *table, const char *name, wm_arena *arena,
                              wavemote_array *array) {
     size_t column = 0;
-    wm_text known = {0};
+    WM_SCOPED(wm_text_free) wm_text known = {0};
     for (; column < table->column_count && strcmp(table->columns[column].name, name) != 0; column++)
         wm_text_print(&known, "%s '%s'", column > 0 ? "," : "", table->columns[column].name);
     if (column == table->column_count)
         return refuse_name("column", name, &known);
-    wm_text_free(&known);
     const size_t rows = wm_probe_table_rows(table);
     *array = (wavemote_array){.count = rows, .size = {rows, 1, 1}, .components = 1};
     WM_TRY_MEMORY(array->unit = wm_arena_print(arena, "%s", table->columns[column].unit));
@@ -213,12 +201,11 @@ wm_status wm_session_probe(wavemote *session, const char *probe, const char *col
     wm_arena_free(&session->results);
     const wm_probe_tables *tables = &session->simulation.probes;
     size_t index = 0;
-    wm_text known = {0};
+    WM_SCOPED(wm_text_free) wm_text known = {0};
     for (; index < tables->list.count && strcmp(tables->list.items[index]->name, probe) != 0; index++)
         wm_text_print(&known, "%s '%s'", index > 0 ? "," : "", tables->list.items[index]->name);
     if (index == tables->list.count)
         return refuse_name("probe", probe, &known);
-    wm_text_free(&known);
     if (tables->list.items[index]->derived)
         WM_TRY(wm_simulation_conclude(&session->simulation));
     return copy_column(tables->list.items[index], column, &session->results, array);
@@ -240,18 +227,15 @@ static wm_status prepare_place(const char *path) {
     return wm_folder_remove_partials(wm_path_parent(path).text, wm_path_name(path));
 }
 
-static wm_status publish(const char *path) {
-    WM_TRY(wm_file_publish(path));
-    return wm_file_sync(wm_path_parent(path).text);
-}
-
 wm_status wm_session_checkpoint(wavemote *session, const char *path) {
     WM_TRY(make_ready(session));
     WM_TRY(wm_ranks_agree(session->ranks, is_first(session) ? prepare_place(path) : WM_OK));
-    wm_snapshots snapshots;
+    WM_SCOPED(wm_snapshots_close) wm_snapshots snapshots = {0};
     wm_text no_warnings = {0};
     const wm_checkpoint_parts parts = checkpoint_parts(session, &snapshots, &no_warnings);
-    const wm_status status = wm_checkpoint_write(path, &parts, NULL, &(wm_checkpoint_sizes){0});
-    wm_snapshots_close(&snapshots);
-    return status == WM_OK && is_first(session) ? publish(path) : status;
+    WM_TRY(wm_checkpoint_write(path, &parts, NULL, &(wm_checkpoint_sizes){0}));
+    if (!is_first(session))
+        return WM_OK;
+    WM_TRY(wm_file_publish(path));
+    return wm_file_sync(wm_path_parent(path).text);
 }

@@ -1,6 +1,7 @@
 #include "app/post/arguments.h"
 
 #include "engine/expression/parse.h"
+#include "engine/util/scoped.h"
 
 #include <math.h>
 #include <string.h>
@@ -34,9 +35,10 @@ static size_t part_length(const char *text, char separator) {
     return length;
 }
 
-static wm_status evaluate(const char *text, wm_dimension dimension, wm_arena *arena, double *value) {
+static wm_status evaluate(const char *text, wm_dimension dimension, double *value) {
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     wm_term term = {0};
-    WM_TRY(wm_expression_parse(&(wm_scope){.arena = arena, .dimensions = 3}, text, &term));
+    WM_TRY(wm_expression_parse(&(wm_scope){.arena = &arena, .dimensions = 3}, text, &term));
     if (!wm_term_fits(&term, dimension))
         return wm_refuse("'%s' is not %s", text, wm_dimension_describe(dimension).characters);
     *value = wm_expression_value(term.expression, NULL, 0);
@@ -47,13 +49,9 @@ static wm_status evaluate(const char *text, wm_dimension dimension, wm_arena *ar
 
 static wm_status parse_number(const wm_option *option, const char *text, size_t length,
                               wm_dimension dimension, double *value) {
-    wm_arena arena = {0};
-    const wm_status status =
-        evaluate(wm_path_print("%.*s", (int)length, text).text, dimension, &arena, value);
-    wm_arena_free(&arena);
-    if (status != WM_OK)
-        wm_error_add_context("in %s", option->name);
-    return status;
+    WM_TRY_CONTEXT(evaluate(wm_path_print("%.*s", (int)length, text).text, dimension, value), "in %s",
+                   option->name);
+    return WM_OK;
 }
 
 wm_status wm_parse_numbers(const wm_option *option, const char *text, char separator, wm_dimension dimension,

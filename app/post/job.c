@@ -1,5 +1,6 @@
 #include "app/post/job.h"
 
+#include "engine/util/scoped.h"
 #include "engine/util/words.h"
 #include "io/canvas/encoders.h"
 #include "io/csv/probe_csv.h"
@@ -12,13 +13,10 @@
 #include <string.h>
 
 static bool has_field(const wm_sequence *snapshots, const char *field) {
-    if (snapshots->entries.count == 0)
-        return false;
-    wm_selection selection;
-    const wm_status status = wm_selection_open(snapshots->entries.items[0].path,
-                                               &(wm_selection_request){&field, .field_count = 1}, &selection);
-    wm_selection_close(&selection);
-    return status == WM_OK;
+    const wm_selection_request request = {&field, .field_count = 1};
+    WM_SCOPED(wm_selection_close) wm_selection selection = {0};
+    return snapshots->entries.count > 0 &&
+           wm_selection_open(snapshots->entries.items[0].path, &request, &selection) == WM_OK;
 }
 
 // A coupled run gives its particles, unless only its grid has the field.
@@ -27,15 +25,14 @@ static wm_status open_snapshots(const char *source, const char *field, wm_sequen
     WM_TRY(wm_sequence_open(source, snapshots));
     if (!field || !wm_source_find_second_series(source, &index) || has_field(snapshots, field))
         return WM_OK;
-    wm_sequence others;
-    const wm_status status = wm_sequence_open(index.text, &others);
-    if (status == WM_OK && has_field(&others, field)) {
+    WM_SCOPED(wm_sequence_free) wm_sequence others = {0};
+    WM_TRY(wm_sequence_open(index.text, &others));
+    if (has_field(&others, field)) {
         wm_sequence_free(snapshots);
         *snapshots = others;
-        return WM_OK;
+        others = (wm_sequence){0};
     }
-    wm_sequence_free(&others);
-    return status;
+    return WM_OK;
 }
 
 wm_status wm_job_snapshots(const wm_invocation *invocation, const char *field, bool all_by_default,
@@ -124,22 +121,13 @@ wm_status wm_job_write_probe(const char *path, const wm_probe_table *table) {
     return wm_job_write(path, print_probe, &copy);
 }
 
-// Takes the status of drawing it.
-static wm_status save_canvas(const char *path, wm_canvas *canvas, wm_status status) {
-    if (status == WM_OK)
-        status = wm_export_file_produce(path, wm_png_write, canvas);
-    wm_canvas_close(canvas);
-    return status;
-}
-
 wm_status wm_job_draw_probe(const wm_invocation *invocation, const char *path, const wm_probe_table *table,
                             const char *only) {
     wm_view view;
-    wm_canvas canvas;
+    WM_SCOPED(wm_canvas_close) wm_canvas canvas = {0};
     WM_TRY(wm_argument_view(invocation, 2, &view));
-    return save_canvas(
-        path, &canvas,
-        wm_probe_draw(table, only, view.width > 0 ? view.width : WM_DEFAULT_PICTURE_WIDTH, &canvas));
+    WM_TRY(wm_probe_draw(table, only, view.width > 0 ? view.width : WM_DEFAULT_PICTURE_WIDTH, &canvas));
+    return wm_export_file_produce(path, wm_png_write, &canvas);
 }
 
 const wm_option wm_preview_option = {0, "--preview", NULL, "FILE.png", "draw the set-up"};
@@ -151,10 +139,11 @@ wm_status wm_job_preview(const wm_invocation *invocation, const wm_case *descrip
                    ? WM_OK
                    : wm_refuse("%s needs --preview", invocation->options.own.items[0].option->name);
     wm_view view;
-    wm_canvas canvas;
+    WM_SCOPED(wm_canvas_close) wm_canvas canvas = {0};
     WM_TRY(wm_job_check_output(path, ".png", NULL));
     WM_TRY(wm_argument_view(invocation, description->dimensions, &view));
-    return save_canvas(path, &canvas, wm_draw_setup(description, &view, &canvas));
+    WM_TRY(wm_draw_setup(description, &view, &canvas));
+    return wm_export_file_produce(path, wm_png_write, &canvas);
 }
 
 typedef struct table_job {
@@ -169,15 +158,12 @@ typedef struct table_job {
 static wm_status write_tables(FILE *stream, void *context) {
     const table_job *job = context;
     wm_table_writer writer = {.stream = stream, .format = job->format};
-    wm_status status = WM_OK;
-    for (size_t index = 0; status == WM_OK && index < job->count; index++) {
-        wm_selection selection;
-        status = wm_selection_open(job->entries[index].path, &job->request, &selection);
-        if (status == WM_OK)
-            status = job->fill(job->invocation, &selection, &writer);
-        wm_selection_close(&selection);
+    for (size_t index = 0; index < job->count; index++) {
+        WM_SCOPED(wm_selection_close) wm_selection selection = {0};
+        WM_TRY(wm_selection_open(job->entries[index].path, &job->request, &selection));
+        WM_TRY(job->fill(job->invocation, &selection, &writer));
     }
-    return status;
+    return WM_OK;
 }
 
 wm_status wm_job_write_tables(const wm_invocation *invocation, const char *path, bool without_id,
@@ -194,17 +180,14 @@ wm_status wm_job_write_tables(const wm_invocation *invocation, const char *path,
          (fields[*count] = wm_options_find(&invocation->options, &wm_field_option, *count));)
         ++*count;
     WM_TRY(wm_job_check_output(path, ".csv", ".vtk"));
-    wm_sequence snapshots;
-    wm_status status = wm_job_snapshots(invocation, fields[0], false, &snapshots);
-    if (status == WM_OK && job.format == WM_TABLE_VTK)
-        status = wm_job_check_series(path, &snapshots);
+    WM_SCOPED(wm_sequence_free) wm_sequence snapshots = {0};
+    WM_TRY(wm_job_snapshots(invocation, fields[0], false, &snapshots));
+    job.entries = snapshots.entries.items;
     job.count = job.format == WM_TABLE_VTK ? 1 : snapshots.entries.count;
-    for (size_t index = 0; status == WM_OK && index < snapshots.entries.count; index += job.count) {
-        job.entries = snapshots.entries.items + index;
-        status = job.format == WM_TABLE_VTK
-                     ? wm_job_write(wm_job_path(path, &snapshots, index).text, write_tables, &job)
-                     : wm_job_write(path, write_tables, &job);
-    }
-    wm_sequence_free(&snapshots);
-    return status;
+    if (job.format != WM_TABLE_VTK)
+        return wm_job_write(path, write_tables, &job);
+    WM_TRY(wm_job_check_series(path, &snapshots));
+    for (size_t index = 0; index < snapshots.entries.count; index++, job.entries++)
+        WM_TRY(wm_job_write(wm_job_path(path, &snapshots, index).text, write_tables, &job));
+    return WM_OK;
 }

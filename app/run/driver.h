@@ -62,6 +62,10 @@ wm_status wm_driver_sync_folder(const wm_driver *run, const char *name);
 wm_status wm_driver_gather_figures(wm_driver *run);
 wm_status wm_driver_write_summary(wm_driver *run);
 
+// networks.c: not collective. Only a table of a whole matrix has a Touchstone file; other paths are empty.
+wm_status wm_driver_write_network(const wm_driver *run, const wm_probe_table *table);
+wm_path wm_driver_network_path(const wm_driver *run, const wm_probe_table *table);
+
 // report.c: comes last, is not collective, and leaves the last error as it is. A failure is a warning.
 void wm_driver_write_report(const wm_driver *run);
 

@@ -1,5 +1,6 @@
 #include "app/run/inventory.h"
 
+#include "engine/util/scoped.h"
 #include "io/csv/probe_csv.h"
 #include "io/formats/series_index.h"
 #include "io/formats/summary.h"
@@ -94,33 +95,27 @@ static wm_status note_file(void *context, const char *folder, const char *name) 
     return WM_OK;
 }
 
-static bool has_ended_in_order(const wm_run_folder *folder) {
-    const wm_run_state state = wm_run_state_of(folder->path);
-    return state == WM_RUN_FINISHED || state == WM_RUN_STOPPED;
-}
-
 wm_status wm_inventory_take(const wm_run_folder *folder, const wm_probe_tables *probes,
                             const wm_snapshots *snapshots, wm_inventory *inventory) {
     *inventory = (wm_inventory){.folder = folder};
     WM_TRY(wm_run_folder_check_links(folder));
-    wm_probe_tables stored = {0};
+    WM_SCOPED(wm_probe_tables_free) wm_probe_tables stored = {0};
     const bool holds_run = wm_run_folder_has_results(folder);
     const bool has_stored =
         holds_run &&
         wm_results_read_probes(wm_run_folder_file(folder, WM_RESULTS_NAME).text, NULL, &stored) == WM_OK;
+    const wm_run_state state = wm_run_state_of(folder->path);
     survey look = {.inventory = inventory,
                    .holds_run = holds_run,
                    .probes = has_stored  ? &stored
                              : holds_run ? probes
                                          : NULL,
                    .results = has_stored ? wm_run_folder_file(folder, WM_RESULTS_NAME) : (wm_path){""},
-                   .has_ended_in_order = has_ended_in_order(folder),
+                   .has_ended_in_order = state == WM_RUN_FINISHED || state == WM_RUN_STOPPED,
                    .snapshots = snapshots};
-    wm_status status = WM_OK;
-    for (look.place = places; status == WM_OK && look.place < places + WM_COUNT(places); look.place++)
-        status = wm_folder_visit(wm_run_folder_file(folder, look.place->subfolder).text, note_file, &look);
-    wm_probe_tables_free(&stored);
-    return status;
+    for (look.place = places; look.place < places + WM_COUNT(places); look.place++)
+        WM_TRY(wm_folder_visit(wm_run_folder_file(folder, look.place->subfolder).text, note_file, &look));
+    return WM_OK;
 }
 
 void wm_inventory_free(wm_inventory *inventory) {

@@ -1,7 +1,9 @@
-#include "app/run/networks.h"
+// The Touchstone files that stand beside the tables of scattering parameters.
+#include "app/run/driver.h"
 
 #include "engine/case/fdtd.h"
 #include "engine/util/log.h"
+#include "engine/util/scoped.h"
 #include "io/formats/touchstone.h"
 #include "io/results/own_files.h"
 
@@ -10,14 +12,15 @@
 
 // The table has the matrix column by column, each entry as its real part, its imaginary part and decibels.
 static wm_status write_network(const char *path, const wm_fdtd_case *fdtd, const wm_fdtd_probe *probe,
-                               const wm_probe_table *table, wm_arena *arena) {
+                               const wm_probe_table *table) {
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     const size_t size = probe->ports.count, entries = size * size;
     const char **names = NULL;
     double *impedances = NULL;
     double complex *matrices = NULL;
-    WM_TAKE(arena, names, size);
-    WM_TAKE(arena, impedances, size);
-    WM_TAKE(arena, matrices, probe->frequency_count * entries);
+    WM_TAKE(&arena, names, size);
+    WM_TAKE(&arena, impedances, size);
+    WM_TAKE(&arena, matrices, probe->frequency_count * entries);
     for (size_t place = 0; place < size; place++) {
         names[place] = fdtd->scene.circuit.ports[probe->ports.numbers[place]].name;
         impedances[place] = fdtd->scene.circuit.ports[probe->ports.numbers[place]].impedance;
@@ -45,17 +48,14 @@ static const wm_fdtd_probe *find_network(const wm_case *description, const wm_pr
     return NULL;
 }
 
-wm_path wm_run_network_path(const wm_run_folder *folder, const wm_case *description,
-                            const wm_probe_table *table) {
-    const wm_fdtd_probe *probe = find_network(description, table);
-    return probe ? wm_path_print("%s/%s.s%zup", wm_run_folder_file(folder, WM_PROBES_NAME).text, probe->name,
-                                 probe->ports.count)
-                 : (wm_path){0};
+wm_path wm_driver_network_path(const wm_driver *run, const wm_probe_table *table) {
+    const wm_fdtd_probe *probe = find_network(run->description, table);
+    const wm_path folder = wm_run_folder_file(&run->folder, WM_PROBES_NAME);
+    return probe ? wm_path_print("%s/%s.s%zup", folder.text, probe->name, probe->ports.count) : (wm_path){0};
 }
 
-wm_status wm_run_write_network(const wm_run_folder *folder, const wm_case *description,
-                               const wm_probe_table *table) {
-    const wm_path path = wm_run_network_path(folder, description, table);
+wm_status wm_driver_write_network(const wm_driver *run, const wm_probe_table *table) {
+    const wm_path path = wm_driver_network_path(run, table);
     if (!path.text[0])
         return WM_OK;
     if (wm_require_replaceable(path.text) != WM_OK) {
@@ -64,9 +64,5 @@ wm_status wm_run_write_network(const wm_run_folder *folder, const wm_case *descr
     }
     if (wm_probe_table_rows(table) == 0)
         return wm_file_remove(path.text);
-    wm_arena arena = {0};
-    const wm_status status =
-        write_network(path.text, description->fdtd, find_network(description, table), table, &arena);
-    wm_arena_free(&arena);
-    return status;
+    return write_network(path.text, run->description->fdtd, find_network(run->description, table), table);
 }

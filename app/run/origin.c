@@ -1,6 +1,7 @@
 #include "app/run/driver.h"
 
 #include "engine/util/log.h"
+#include "engine/util/scoped.h"
 #include "io/results/results.h"
 #include "io/results/results_file.h"
 
@@ -15,7 +16,7 @@ typedef struct survey {
 } survey;
 
 static bool has_output_of_steps(const wm_run_folder *folder) {
-    wm_probe_tables probes = {0};
+    WM_SCOPED(wm_probe_tables_free) wm_probe_tables probes = {0};
     bool has_output =
         wm_run_folder_has(folder, WM_SNAPSHOTS_NAME) ||
         wm_results_read_probes(wm_run_folder_file(folder, WM_RESULTS_NAME).text, NULL, &probes) != WM_OK;
@@ -24,7 +25,6 @@ static bool has_output_of_steps(const wm_run_folder *folder) {
         has_output |=
             table->values.count > 0 && table->values.items[table->values.count - table->column_count] != 0;
     }
-    wm_probe_tables_free(&probes);
     return has_output;
 }
 
@@ -86,13 +86,10 @@ static wm_status open_checkpoint(wm_driver *run, const survey *found) {
 }
 
 static wm_status read_case_of_results(wm_driver *run) {
-    wm_input_hdf5 results;
-    wm_status status =
-        wm_input_open(wm_run_folder_file(&run->folder, WM_RESULTS_NAME).text, &wm_results_format, &results);
-    if (status == WM_OK)
-        status = wm_stored_case_read(&results, &run->arena, &run->stored);
-    wm_input_close(&results);
-    return status;
+    WM_SCOPED(wm_input_close) wm_input_hdf5 results = {0};
+    WM_TRY(
+        wm_input_open(wm_run_folder_file(&run->folder, WM_RESULTS_NAME).text, &wm_results_format, &results));
+    return wm_stored_case_read(&results, &run->arena, &run->stored);
 }
 
 static wm_status refuse_change(const wm_driver *run, const char *what) {
@@ -110,17 +107,6 @@ static wm_status require_same_case(const wm_driver *run, const wm_case *descript
     return wm_stored_case_has_overrides_of(&run->stored, description)
                ? WM_OK
                : refuse_change(run, "the --set options differ");
-}
-
-static wm_status read_stored_case(wm_driver *run) {
-    WM_TRY(wm_stored_case_describe(&run->stored, &run->own_description));
-    run->description = run->own_description;
-    return WM_OK;
-}
-
-static wm_status store_given_case(wm_driver *run) {
-    run->stored = wm_stored_case_of(run->request->description);
-    return WM_OK;
 }
 
 static wm_status start_again(wm_driver *run, const survey *found) {
@@ -148,16 +134,20 @@ static wm_status find_earlier_run(wm_driver *run, const survey *found) {
         return wm_refuse("the run in %s cannot be extended: it has no " WM_CHECKPOINT_NAME, run->folder.path);
     else
         WM_TRY(read_case_of_results(run));
-    if (request->description && run->has_damaged_checkpoints)
-        return store_given_case(run);
+    if (request->description && run->has_damaged_checkpoints) {
+        run->stored = wm_stored_case_of(request->description);
+        return WM_OK;
+    }
     if (request->description)
         WM_TRY(require_same_case(run, request->description));
     if (run->was_finished)
         return WM_OK;
     if (request->end)
         run->stored.end = request->end;
-    WM_TRY(request->description && !run->stored.end && !run->stored.is_version_1 ? WM_OK
-                                                                                 : read_stored_case(run));
+    if (!request->description || run->stored.end || run->stored.is_version_1) {
+        WM_TRY(wm_stored_case_describe(&run->stored, &run->own_description));
+        run->description = run->own_description;
+    }
     return has_checkpoint ? WM_OK : start_again(run, found);
 }
 
@@ -176,5 +166,6 @@ wm_status wm_driver_find_origin(wm_driver *run) {
     run->description = given;
     if (!given || (request->resume && found.has_results))
         return find_earlier_run(run, &found);
-    return found.has_results && !request->overwrite ? wm_driver_refuse_results(run) : store_given_case(run);
+    run->stored = wm_stored_case_of(given);
+    return found.has_results && !request->overwrite ? wm_driver_refuse_results(run) : WM_OK;
 }

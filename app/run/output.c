@@ -1,6 +1,5 @@
 #include "app/run/driver.h"
 
-#include "app/run/networks.h"
 #include "engine/util/clock.h"
 #include "io/csv/probe_csv.h"
 #include "io/results/results.h"
@@ -31,7 +30,7 @@ static wm_status write_probe_files(wm_driver *run, bool is_interim) {
         const wm_probe_table *table = probes->list.items[index];
         WM_TRY(wm_probe_csv_update(&run->probe_files[index],
                                    wm_run_folder_probe(&run->folder, table->name).text, table));
-        WM_TRY(wm_run_write_network(&run->folder, run->description, table));
+        WM_TRY(wm_driver_write_network(run, table));
     }
     return WM_OK;
 }

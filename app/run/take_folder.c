@@ -2,7 +2,7 @@
 #include "app/run/driver.h"
 
 #include "app/run/inventory.h"
-#include "app/run/networks.h"
+#include "engine/util/scoped.h"
 #include "io/results/own_files.h"
 
 static wm_status require_room(const wm_driver *run, const wm_inventory *found) {
@@ -17,7 +17,7 @@ static wm_status require_room(const wm_driver *run, const wm_inventory *found) {
     for (size_t index = 0; index < probes->list.count; index++) {
         const wm_probe_table *table = probes->list.items[index];
         const wm_path paths[] = {wm_run_folder_probe(&run->folder, table->name),
-                                 wm_run_network_path(&run->folder, run->description, table)};
+                                 wm_driver_network_path(run, table)};
         for (size_t path = 0; path < WM_COUNT(paths); path++)
             WM_TRY(wm_inventory_require_ours(found, WM_PROBE_FILE, paths[path].text));
     }
@@ -64,14 +64,10 @@ static wm_status prepare_folder(wm_driver *run) {
         WM_TRY(wm_folder_make(folder->path));
         WM_TRY(wm_run_folder_lock(folder));
     }
-    wm_inventory found;
-    wm_status status = wm_inventory_take(folder, &run->simulation.probes, &run->snapshots, &found);
-    if (status == WM_OK)
-        status = require_room(run, &found);
-    if (status == WM_OK)
-        status = make_room(run, &found);
-    wm_inventory_free(&found);
-    return status;
+    WM_SCOPED(wm_inventory_free) wm_inventory found = {0};
+    WM_TRY(wm_inventory_take(folder, &run->simulation.probes, &run->snapshots, &found));
+    WM_TRY(require_room(run, &found));
+    return make_room(run, &found);
 }
 
 wm_status wm_driver_take_folder(wm_driver *run) {

@@ -4,6 +4,7 @@
 
 #include "app/sweep/reductions.h"
 #include "engine/util/numbers.h"
+#include "engine/util/scoped.h"
 #include "engine/util/words.h"
 #include "io/csv/number.h"
 
@@ -54,13 +55,11 @@ static wm_status find_column(const wm_probe_table *table, const char *name, size
     for (*column = dot ? 0 : 1; *column < table->column_count; ++*column)
         if (dot ? strcmp(table->columns[*column].name, dot + 1) == 0 : table->column_count == 2)
             return WM_OK;
-    wm_text choices = {0};
+    WM_SCOPED(wm_text_free) wm_text choices = {0};
     for (size_t index = 0; index < table->column_count; index++)
         wm_text_print(&choices, "%s%s.%s", index > 0 ? ", " : "", table->name, table->columns[index].name);
-    wm_error_set((wm_location){0}, "'%s' %s; write one of: %s", name,
-                 dot ? "is not a column" : "has several columns", wm_text_string(&choices));
-    wm_text_free(&choices);
-    return WM_BAD_INPUT;
+    return wm_refuse("'%s' %s; write one of: %s", name, dot ? "is not a column" : "has several columns",
+                     wm_text_string(&choices));
 }
 
 static wm_status bind_column(binding *place, const wm_probe_table *table, const char *name, wm_term *term) {
@@ -112,16 +111,13 @@ static wm_status read_samples(binding rows, const char *text, wm_samples *sample
     WM_TAKE(&rows.all->arena, axis, count);
     WM_TAKE(&rows.all->arena, values, count);
     *samples = (wm_samples){axis, values, count};
-    wm_status status = WM_OK;
-    for (rows.row = 0; status == WM_OK && rows.row < count; rows.row++) {
-        wm_arena scratch = {0};
-        wm_term term = {0};
+    for (rows.row = 0; rows.row < count; rows.row++) {
+        WM_SCOPED(wm_arena_free) wm_arena scratch = {0};
         rows.arena = &scratch;
         axis[rows.row] = cell(rows.table, rows.row, 0);
-        status = evaluate(&rows, text, &term, &values[rows.row]);
-        wm_arena_free(&scratch);
+        WM_TRY(evaluate(&rows, text, &(wm_term){0}, &values[rows.row]));
     }
-    return status;
+    return WM_OK;
 }
 
 // Cuts the text at the commas outside parentheses. Gives the number of parts, which may exceed those kept.
@@ -245,22 +241,28 @@ static wm_status call_function(void *context, const char *name, const char *argu
     return WM_OK;
 }
 
-static wm_status collect(collector *all, const char *text) {
-    const wm_collect_input *input = all->input;
-    wm_collected *result = all->result;
+static void release_collector(collector *all) {
+    free(all->names.items);
+    free(all->calls.items);
+    wm_arena_free(&all->arena);
+}
+
+wm_status wm_collect(const wm_collect_input *input, const char *text, wm_collected *result) {
+    *result = (wm_collected){.value = NAN};
+    WM_SCOPED(release_collector) collector all = {.input = input, .result = result};
     for (size_t index = 0; index < input->probes->list.count; index++) {
         const wm_probe_table *table = input->probes->list.items[index];
-        WM_APPEND(&all->names, table->name);
+        WM_APPEND(&all.names, table->name);
         for (size_t column = 0; column < table->column_count; column++) {
-            const char *name = wm_arena_print(&all->arena, "%s.%s", table->name, table->columns[column].name);
+            const char *name = wm_arena_print(&all.arena, "%s.%s", table->name, table->columns[column].name);
             WM_TRY_MEMORY(name);
-            WM_APPEND(&all->names, name);
+            WM_APPEND(&all.names, name);
         }
     }
     for (size_t index = 0; index < input->parameters->name_count; index++)
-        WM_APPEND(&all->names, input->parameters->names[index]);
+        WM_APPEND(&all.names, input->parameters->names[index]);
     wm_term term = {0};
-    WM_TRY(evaluate(&(binding){.all = all, .arena = &all->arena}, text, &term, &result->value));
+    WM_TRY(evaluate(&(binding){.all = &all, .arena = &all.arena}, text, &term, &result->value));
     result->dimension = term.dimension;
     // A comparison, or the ordinary `min` and `max`, would hide the gap behind a plausible number.
     if (result->gap[0])
@@ -268,14 +270,4 @@ static wm_status collect(collector *all, const char *text) {
     else if (isnan(result->value))
         snprintf(result->gap, sizeof result->gap, "the result is not a number");
     return WM_OK;
-}
-
-wm_status wm_collect(const wm_collect_input *input, const char *text, wm_collected *result) {
-    *result = (wm_collected){.value = NAN};
-    collector all = {.input = input, .result = result};
-    const wm_status status = collect(&all, text);
-    free(all.names.items);
-    free(all.calls.items);
-    wm_arena_free(&all.arena);
-    return status;
 }

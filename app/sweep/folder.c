@@ -1,8 +1,8 @@
 // Decides whether a folder may take this sweep's results, and clears it on request.
-#include "app/sweep/folder.h"
+#include "app/sweep/driver.h"
 
 #include "app/run/inventory.h"
-#include "app/sweep/driver.h"
+#include "engine/util/scoped.h"
 #include "io/results/own_files.h"
 
 #include <fnmatch.h>
@@ -16,22 +16,22 @@ static bool is_number(const char *name) {
     return name[strspn(name, "0123456789")] == '\0';
 }
 
+static wm_status remove_results(wm_run_folder *folder) {
+    WM_SCOPED(wm_inventory_free) wm_inventory found = {0};
+    WM_TRY(wm_inventory_take(folder, NULL, NULL, &found));
+    wm_run_folder_sign(folder);
+    WM_TRY(wm_run_folder_tidy(folder));
+    return wm_inventory_remove(&found, WM_ANY_RUN_FILE);
+}
+
 // A link may lead to results that are not the sweep's, and is left alone.
 static wm_status clear_run(const char *path) {
     wm_run_folder folder = {.path = path};
     if (wm_path_kind_of(path) != WM_FOLDER)
         return WM_OK;
-    wm_inventory found = {0};
     wm_status status = wm_run_folder_lock(&folder);
     if (status == WM_OK)
-        status = wm_inventory_take(&folder, NULL, NULL, &found);
-    if (status == WM_OK) {
-        wm_run_folder_sign(&folder);
-        status = wm_run_folder_tidy(&folder);
-    }
-    if (status == WM_OK)
-        status = wm_inventory_remove(&found, WM_ANY_RUN_FILE);
-    wm_inventory_free(&found);
+        status = remove_results(&folder);
     wm_run_folder_unlock(&folder);
     // It goes only if it is empty.
     rmdir(path);
@@ -85,12 +85,10 @@ static wm_status clear_sweep(const wm_sweeper *sweep) {
                   report = wm_sweeper_file(sweep, WM_REPORT_NAME),
                   estimates = wm_sweeper_file(sweep, WM_CONVERGENCE_CSV_NAME);
     // A folder with a higher number is the user's copy.
-    wm_sweep_table table;
-    const size_t run_count =
-        wm_sweep_file_read(wm_sweeper_file(sweep, WM_SWEEP_FILE_NAME).text, &table) == WM_OK
-            ? table.run_count
-            : sweep->plan->run_count;
-    wm_sweep_table_free(&table);
+    WM_SCOPED(wm_sweep_table_free) wm_sweep_table table = {0};
+    const bool has_table =
+        wm_sweep_file_read(wm_sweeper_file(sweep, WM_SWEEP_FILE_NAME).text, &table) == WM_OK;
+    const size_t run_count = has_table ? table.run_count : sweep->plan->run_count;
     for (size_t run = 0; run < run_count; run++)
         WM_TRY(clear_run(wm_sweeper_run_folder(sweep, run).text));
     rmdir(runs.text);
@@ -111,13 +109,22 @@ static wm_status refuse_change(const wm_sweeper *sweep, const char *what) {
                      sweep->request->folder, what);
 }
 
-static wm_status compare_table(const wm_sweeper *sweep, const wm_input_hdf5 *file, wm_arena *arena) {
+static wm_status compare_table(const wm_sweeper *sweep) {
+    WM_SCOPED(wm_input_close) wm_input_hdf5 file = {0};
+    const wm_status status =
+        wm_input_open(wm_sweeper_file(sweep, WM_SWEEP_FILE_NAME).text, &wm_sweep_format, &file);
+    if (status != WM_OK) {
+        wm_error_set((wm_location){0}, "%s; remove it, and the table is made again from the runs",
+                     wm_error_cause());
+        return status;
+    }
     char fingerprint[sizeof sweep->fingerprint] = "";
-    wm_input_text_attribute(file, "/", "fingerprint", fingerprint, sizeof fingerprint);
+    wm_input_text_attribute(&file, "/", "fingerprint", fingerprint, sizeof fingerprint);
     if (strcmp(fingerprint, sweep->fingerprint) == 0)
         return WM_OK;
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     wm_stored_case stored;
-    WM_TRY(wm_stored_case_read(file, arena, &stored));
+    WM_TRY(wm_stored_case_read(&file, &arena, &stored));
     const char *changed = NULL;
     WM_TRY(wm_stored_case_find_changed_file(&stored, sweep->plan->base, &changed));
     if (changed)
@@ -145,20 +152,7 @@ static wm_status require_same_sweep(const wm_sweeper *sweep) {
         return wm_refuse("%s holds the results of a single run; --overwrite replaces them, and -o chooses "
                          "another folder",
                          folder);
-    if (wm_sweep_folder_has_results(folder)) {
-        wm_input_hdf5 file;
-        wm_arena arena = {0};
-        wm_status status =
-            wm_input_open(wm_sweeper_file(sweep, WM_SWEEP_FILE_NAME).text, &wm_sweep_format, &file);
-        if (status == WM_OK)
-            status = compare_table(sweep, &file, &arena);
-        else
-            wm_error_set((wm_location){0}, "%s; remove it, and the table is made again from the runs",
-                         wm_error_cause());
-        wm_input_close(&file);
-        wm_arena_free(&arena);
-        WM_TRY(status);
-    }
+    WM_TRY(wm_sweep_folder_has_results(folder) ? compare_table(sweep) : WM_OK);
     return require_same_runs(sweep);
 }
 
@@ -205,10 +199,8 @@ static wm_status prepare(wm_sweeper *sweep) {
     }
     if (!wm_sweep_lock(&sweep->locks, WM_LOCK_IN_USE, true, wm_lock_patience))
         return refuse_busy(folder);
-    wm_sweep_table table = {0};
-    const wm_status status = wm_sweeper_write_table(sweep, &table);
-    wm_sweep_table_free(&table);
-    WM_TRY(status);
+    WM_SCOPED(wm_sweep_table_free) wm_sweep_table table = {0};
+    WM_TRY(wm_sweeper_write_table(sweep, &table));
     if (sweep->group_count == 1)
         return WM_OK;
     wm_path queue = wm_sweeper_file(sweep, QUEUE_PREFIX "XXXXXX");

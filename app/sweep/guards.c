@@ -2,6 +2,7 @@
 #include "app/sweep/driver.h"
 
 #include "app/run/inventory.h"
+#include "engine/util/scoped.h"
 #include "io/results/own_files.h"
 #include "io/results/sweep_csv.h"
 
@@ -14,14 +15,12 @@ bool wm_sweeper_owns_csv(const wm_sweeper *sweep, const char *name) {
     const wm_path file = wm_sweeper_file(sweep, WM_SWEEP_FILE_NAME), path = wm_sweeper_file(sweep, name);
     if (!wm_path_exists(file.text) && !wm_path_is_folder(wm_sweeper_file(sweep, WM_RUNS_NAME).text))
         return false;
-    wm_sweep_table table = {0};
+    WM_SCOPED(wm_sweep_table_free) wm_sweep_table table = {0};
     const bool has_table =
         !wm_file_is_older(path.text, file.text) && wm_sweep_file_read(file.text, &table) == WM_OK;
-    const bool is_ours = (strcmp(name, WM_SWEEP_CSV_NAME) == 0
-                              ? wm_sweep_csv_is_ours
-                              : wm_convergence_csv_is_ours)(path.text, has_table ? &table : NULL);
-    wm_sweep_table_free(&table);
-    return is_ours;
+    return strcmp(name, WM_SWEEP_CSV_NAME) == 0
+               ? wm_sweep_csv_is_ours(path.text, has_table ? &table : NULL)
+               : wm_convergence_csv_is_ours(path.text, has_table ? &table : NULL);
 }
 
 wm_status wm_sweeper_require_own_table(const wm_sweeper *sweep) {
@@ -36,12 +35,9 @@ wm_status wm_sweeper_require_own_table(const wm_sweeper *sweep) {
 }
 
 static wm_status spare_input_in_run(const char *path, const wm_case *description) {
-    wm_inventory found;
-    wm_status status = wm_inventory_take(&(wm_run_folder){.path = path}, NULL, NULL, &found);
-    if (status == WM_OK)
-        status = wm_inventory_spare_input(&found, description);
-    wm_inventory_free(&found);
-    return status;
+    WM_SCOPED(wm_inventory_free) wm_inventory found = {0};
+    WM_TRY(wm_inventory_take(&(wm_run_folder){.path = path}, NULL, NULL, &found));
+    return wm_inventory_spare_input(&found, description);
 }
 
 wm_status wm_sweeper_spare_input(const wm_sweeper *sweep, const wm_case *description) {

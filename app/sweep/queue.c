@@ -6,6 +6,7 @@
 #include "app/run/folder.h"
 #include "app/run/run.h"
 #include "engine/util/clock.h"
+#include "engine/util/scoped.h"
 #include "io/results/own_files.h"
 
 #include <errno.h>
@@ -108,7 +109,7 @@ static wm_status take_ticket(worker *work, ticket *next) {
 // For what the run driver has not recorded: a failure before it took the folder, or a stop without a
 // checkpoint.
 static wm_status record(const wm_sweeper *sweep, const char *path, const wm_run_outcome *outcome) {
-    wm_run_folder folder = {.path = path};
+    WM_SCOPED(wm_run_folder_unlock) wm_run_folder folder = {.path = path};
     const wm_summary summary = {.state = outcome->state,
                                 .reason = outcome->reason,
                                 .title = sweep->plan->base->title,
@@ -118,21 +119,18 @@ static wm_status record(const wm_sweeper *sweep, const char *path, const wm_run_
     WM_TRY(wm_require_replaceable(file.text));
     WM_TRY(wm_folder_make(path));
     WM_TRY(wm_run_folder_lock(&folder));
-    const wm_status status = wm_summary_write(file.text, &summary);
-    wm_run_folder_unlock(&folder);
-    return status;
+    return wm_summary_write(file.text, &summary);
 }
 
 static void announce(const wm_sweeper *sweep, size_t run, const wm_run_outcome *outcome, double seconds) {
     wm_console voice = {.speaks = true};
-    wm_text name = {0};
+    WM_SCOPED(wm_text_free) wm_text name = {0};
     wm_sweep_plan_name_run(sweep->plan, run, &name);
     if (outcome->state == WM_RUN_FINISHED)
         wm_console_line(&voice, "%s finished in %.3g s", wm_text_string(&name), seconds);
     else
         wm_console_line(&voice, "%s %s: %s", wm_text_string(&name), wm_run_state_name(outcome->state),
                         outcome->reason);
-    wm_text_free(&name);
 }
 
 static wm_status read_case(const worker *work, size_t run, wm_case **description) {
@@ -148,7 +146,7 @@ static wm_status drive(const worker *work, const ticket *next, const char *folde
     wm_console console;
     wm_console_open(sweep->is_first, &console);
     console.withholds_warnings = true;
-    wm_case *description = NULL;
+    WM_SCOPED(wm_case_release) wm_case *description = NULL;
     wm_status status = read_case(work, next->run, &description);
     if (status == WM_OK) {
         const wm_run_request request = {.description = description,
@@ -168,7 +166,6 @@ static wm_status drive(const worker *work, const ticket *next, const char *folde
         snprintf(outcome->reason, sizeof outcome->reason, "%s", wm_error_cause());
         status = wm_ranks_recover(work->ranks);
     }
-    wm_case_free(description);
     wm_console_close(&console);
     wm_console_listen(sweep->request->console);
     return status;
@@ -180,11 +177,10 @@ static wm_status refresh_table(wm_sweeper *sweep) {
     if (wm_wall_seconds() < sweep->table_written + pause ||
         !wm_sweep_lock(&sweep->locks, WM_LOCK_TABLE, false, 0))
         return WM_OK;
-    wm_sweep_table table = {0};
+    WM_SCOPED(wm_sweep_table_free) wm_sweep_table table = {0};
     // A table that the user has changed holds up no run. The sweep's end names it.
     const wm_status status =
         wm_sweeper_require_own_table(sweep) == WM_OK ? wm_sweeper_write_table(sweep, &table) : WM_OK;
-    wm_sweep_table_free(&table);
     wm_sweep_unlock(&sweep->locks, WM_LOCK_TABLE);
     return status;
 }

@@ -28,3 +28,4 @@ typedef struct wm_sweep_outcome {
 wm_status wm_sweep(wm_ranks *world, const wm_sweep_request *request, wm_sweep_outcome *outcome);
 // Collective. Only checks every run, on these partitions, and touches no file.
 wm_status wm_sweep_check(const wm_partitions *partitions, const wm_sweep_request *request);
+bool wm_sweep_folder_has_results(const char *folder);

@@ -7,6 +7,7 @@
 #include "app/run/folder.h"
 #include "engine/util/clock.h"
 #include "engine/util/log.h"
+#include "engine/util/scoped.h"
 #include "engine/util/words.h"
 #include "io/results/results.h"
 #include "io/results/results_file.h"
@@ -17,11 +18,6 @@
 #include <string.h>
 
 enum { MOST_PROBE_VALUES = 1000000, TABLE_PATIENCE_SECONDS = 600 };
-
-typedef struct builder {
-    const wm_sweeper *sweep;
-    wm_sweep_table *table;
-} builder;
 
 wm_status wm_sweeper_lock_table(const wm_sweeper *sweep) {
     return wm_sweep_lock(&sweep->locks, WM_LOCK_TABLE, false, TABLE_PATIENCE_SECONDS)
@@ -87,12 +83,12 @@ static bool read_constant(const wm_case_source *source, const char *text, double
 }
 
 // A value may depend on other swept parameters, so it is worked out in its own run.
-static wm_status read_parameters(const builder *build, size_t run, const wm_case_source *source) {
-    wm_sweep_table *table = build->table;
+static wm_status read_parameters(const wm_sweeper *sweep, wm_sweep_table *table, size_t run,
+                                 const wm_case_source *source) {
     wm_term term = {0};
     for (size_t index = 0; index < table->parameter_count; index++) {
         wm_sweep_parameter *parameter = &table->parameters[index];
-        const wm_sweep_setting *setting = wm_sweep_plan_setting(build->sweep->plan, index, run);
+        const wm_sweep_setting *setting = wm_sweep_plan_setting(sweep->plan, index, run);
         parameter->settings[run] = setting->plain ? setting->plain : setting->text;
         // A title is text even if it looks like a sum.
         if (wm_same_word(parameter->name, "title") &&
@@ -126,9 +122,9 @@ static wm_status summary_lines(wm_arena *arena, const char *summary, const char 
     return WM_OK;
 }
 
-static wm_status read_summary(const builder *build, size_t run, const char *summary) {
-    wm_sweep_table *table = build->table;
-    const bool is_alive = wm_sweep_is_locked(&build->sweep->locks, WM_LOCK_FIRST_RUN + run);
+static wm_status read_summary(const wm_sweeper *sweep, wm_sweep_table *table, size_t run,
+                              const char *summary) {
+    const bool is_alive = wm_sweep_is_locked(&sweep->locks, WM_LOCK_FIRST_RUN + run);
     table->status[run] = wm_summary_is_finished(summary)                ? "finished"
                          : wm_summary_says(summary, "status", "failed") ? "failed"
                          : is_alive                                     ? "running"
@@ -142,8 +138,8 @@ static wm_status read_summary(const builder *build, size_t run, const char *summ
     return summary_lines(&table->arena, summary, "warnings", &table->warnings[run]);
 }
 
-static wm_status collect_results(const builder *build, size_t run, const wm_collect_input *input) {
-    wm_sweep_table *table = build->table;
+static wm_status collect_results(const wm_sweeper *sweep, wm_sweep_table *table, size_t run,
+                                 const wm_collect_input *input) {
     for (size_t index = 0; index < table->result_count; index++) {
         wm_sweep_result *result = &table->results[index];
         wm_collected collected;
@@ -154,7 +150,7 @@ static wm_status collect_results(const builder *build, size_t run, const wm_coll
         if (status == WM_OK && !collected.gap[0])
             continue;
         char label[WM_MESSAGE_SIZE];
-        wm_location_label(build->sweep->plan->collect[index].where, "warning", label, sizeof label);
+        wm_location_label(sweep->plan->collect[index].where, "warning", label, sizeof label);
         WM_TRY_MEMORY(table->warnings[run] =
                           wm_arena_print(&table->arena, "%s%s%s'%s' has no value: %s", table->warnings[run],
                                          table->warnings[run][0] ? "\n" : "", label, result->name,
@@ -192,47 +188,39 @@ static void drop_marked_probes(wm_probe_tables *probes) {
     probes->list.count = kept;
 }
 
-static wm_status read_results(const builder *build, size_t run, const wm_case_source *source) {
-    wm_sweep_table *table = build->table;
-    const wm_path path = wm_path_print("%s/" WM_RESULTS_NAME, wm_sweeper_run_folder(build->sweep, run).text);
-    wm_probe_tables probes = {0};
-    wm_status status = WM_OK;
-    if (wm_results_read_probes(path.text, NULL, &probes) == WM_OK) {
-        status = collect_results(build, run, &(wm_collect_input){&source->parameters, &probes, INFINITY});
-        for (size_t index = 0; status == WM_OK && index < probes.list.count; index++)
-            status = join_probe(table, run, probes.list.items[index]);
-    } else {
+static wm_status read_results(const wm_sweeper *sweep, wm_sweep_table *table, size_t run,
+                              const wm_case_source *source) {
+    const wm_path path = wm_path_print("%s/" WM_RESULTS_NAME, wm_sweeper_run_folder(sweep, run).text);
+    WM_SCOPED(wm_probe_tables_free) wm_probe_tables probes = {0};
+    if (wm_results_read_probes(path.text, NULL, &probes) != WM_OK) {
         table->status[run] = "failed";
-        table->reason[run] = wm_arena_print(&table->arena, "%s", wm_error_cause());
+        WM_TRY_MEMORY(table->reason[run] = wm_arena_print(&table->arena, "%s", wm_error_cause()));
+        return WM_OK;
     }
-    wm_probe_tables_free(&probes);
-    WM_TRY_MEMORY(table->reason[run]);
-    return status;
+    WM_TRY(collect_results(sweep, table, run, &(wm_collect_input){&source->parameters, &probes, INFINITY}));
+    for (size_t index = 0; index < probes.list.count; index++)
+        WM_TRY(join_probe(table, run, probes.list.items[index]));
+    return WM_OK;
 }
 
-static wm_status read_run(const builder *build, size_t run) {
-    const wm_path path = wm_path_print("%s/" WM_SUMMARY_NAME, wm_sweeper_run_folder(build->sweep, run).text);
-    wm_case *description = NULL;
+static wm_status read_run(const wm_sweeper *sweep, wm_sweep_table *table, size_t run) {
+    const wm_path path = wm_path_print("%s/" WM_SUMMARY_NAME, wm_sweeper_run_folder(sweep, run).text);
+    WM_SCOPED(wm_case_release) wm_case *description = NULL;
+    WM_SCOPED(wm_text_free) wm_text summary = {0};
     wm_case_source source;
-    wm_text summary = {0};
-    wm_status status = wm_sweep_plan_read_run(build->sweep->plan, run, &description, &source);
-    if (status == WM_OK)
-        status = read_parameters(build, run, &source);
-    if (status == WM_OK && wm_path_exists(path.text) && wm_file_read(path.text, &summary) != WM_OK)
+    WM_TRY(wm_sweep_plan_read_run(sweep->plan, run, &description, &source));
+    WM_TRY(read_parameters(sweep, table, run, &source));
+    if (wm_path_exists(path.text) && wm_file_read(path.text, &summary) != WM_OK)
         wm_text_free(&summary);
-    if (status == WM_OK)
-        status = read_summary(build, run, wm_text_string(&summary));
-    if (status == WM_OK && wm_summary_is_finished(wm_text_string(&summary)))
-        status = read_results(build, run, &source);
-    wm_text_free(&summary);
-    wm_case_free(description);
-    return status;
+    WM_TRY(read_summary(sweep, table, run, wm_text_string(&summary)));
+    return wm_summary_is_finished(wm_text_string(&summary)) ? read_results(sweep, table, run, &source)
+                                                            : WM_OK;
 }
 
 static wm_status write_table(const wm_sweeper *sweep, wm_sweep_table *table) {
     WM_TRY(lay_out(sweep, table));
     for (size_t run = 0; run < table->run_count; run++)
-        WM_TRY(read_run(&(builder){sweep, table}, run));
+        WM_TRY(read_run(sweep, table, run));
     drop_marked_probes(&table->probes);
     WM_TRY(sweep->plan->converges ? wm_convergence_estimate(sweep->plan, table) : WM_OK);
     WM_TRY(wm_sweep_file_write(wm_sweeper_file(sweep, WM_SWEEP_FILE_NAME).text, table));

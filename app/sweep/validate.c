@@ -4,21 +4,18 @@
 
 #include "app/run/folder.h"
 #include "engine/util/log.h"
+#include "engine/util/scoped.h"
+#include "io/files/journal.h"
 #include "io/results/results.h"
 
 #include <string.h>
 
-static uint64_t extend_checksum(uint64_t checksum, const void *bytes, size_t size) {
-    // An odd factor loses no bits, and makes the order count.
-    return checksum * 0x9E3779B97F4A7C15U + wm_hash_bytes(bytes, size);
-}
-
 static uint64_t checksum_of(const wm_stored_case *stored) {
     uint64_t checksum = stored->end != NULL;
     for (size_t index = 0; index < stored->file_count; index++)
-        checksum = extend_checksum(checksum, stored->files[index].bytes, stored->files[index].size);
+        checksum = wm_checksum_extend(checksum, stored->files[index].bytes, stored->files[index].size);
     for (size_t index = 0; index < stored->override_count; index++)
-        checksum = extend_checksum(checksum, stored->overrides[index], strlen(stored->overrides[index]));
+        checksum = wm_checksum_extend(checksum, stored->overrides[index], strlen(stored->overrides[index]));
     return checksum;
 }
 
@@ -29,27 +26,24 @@ uint64_t wm_case_checksum(const wm_case *description) {
 
 static bool read_case_of_run(const char *folder, wm_arena *arena, wm_stored_case *stored) {
     const wm_path path = wm_path_print("%s/" WM_RESULTS_NAME, folder);
-    wm_input_hdf5 file = {0};
-    const bool found = wm_path_kind_of(path.text) == WM_PLAIN_FILE &&
-                       wm_input_open(path.text, &wm_results_format, &file) == WM_OK &&
-                       wm_stored_case_read(&file, arena, stored) == WM_OK;
-    wm_input_close(&file);
-    return found;
+    WM_SCOPED(wm_input_close) wm_input_hdf5 file = {0};
+    return wm_path_kind_of(path.text) == WM_PLAIN_FILE &&
+           wm_input_open(path.text, &wm_results_format, &file) == WM_OK &&
+           wm_stored_case_read(&file, arena, stored) == WM_OK;
 }
 
 bool wm_run_checksum(const char *folder, uint64_t *checksum) {
-    wm_arena arena = {0};
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     wm_stored_case stored;
     const bool found = read_case_of_run(folder, &arena, &stored);
     *checksum = found ? checksum_of(&stored) : 0;
-    wm_arena_free(&arena);
     return found;
 }
 
 bool wm_sweeper_finds_other_case(const wm_sweeper *sweep, size_t run) {
-    wm_arena arena = {0};
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     wm_stored_case stored;
-    wm_case *description = NULL;
+    WM_SCOPED(wm_case_release) wm_case *description = NULL;
     const char *changed = NULL;
     bool differs = read_case_of_run(wm_sweeper_run_folder(sweep, run).text, &arena, &stored) &&
                    checksum_of(&stored) != sweep->checksums[run];
@@ -58,8 +52,6 @@ bool wm_sweeper_finds_other_case(const wm_sweeper *sweep, size_t run) {
         wm_sweep_plan_read_run(sweep->plan, run, &description, NULL) == WM_OK &&
         wm_stored_case_find_changed_file(&stored, description, &changed) == WM_OK)
         differs = changed || !wm_stored_case_has_overrides_of(&stored, description);
-    wm_case_free(description);
-    wm_arena_free(&arena);
     return differs;
 }
 
@@ -77,25 +69,22 @@ static wm_status check_collect(wm_sweeper *sweep, size_t run, const wm_collect_i
 
 static wm_status check_run(wm_sweeper *sweep, size_t run) {
     wm_ranks *ranks = sweep->partitions->ranks;
-    wm_case *description = NULL;
+    WM_SCOPED(wm_case_release) wm_case *description = NULL;
     wm_case_source source;
-    wm_simulation simulation = {0};
-    wm_status status = wm_ranks_agree(ranks, wm_sweep_plan_read_run(sweep->plan, run, &description, &source));
-    if (status == WM_OK)
-        status = wm_ranks_agree(ranks, wm_sweeper_spare_input(sweep, description));
-    if (status == WM_OK)
-        status = wm_models_create(sweep->request->models, description, sweep->partitions, &simulation);
-    if (status == WM_OK) {
-        sweep->checksums[run] = wm_case_checksum(description);
-        status = check_collect(
-            sweep, run,
-            &(wm_collect_input){&source.parameters, &simulation.probes, description->time.end.value});
-    }
-    status = wm_ranks_agree(ranks, status);
-    wm_simulation_destroy(&simulation);
-    wm_case_free(description);
+    WM_SCOPED(wm_simulation_destroy) wm_simulation simulation = {0};
+    WM_TRY(wm_ranks_agree(ranks, wm_sweep_plan_read_run(sweep->plan, run, &description, &source)));
+    WM_TRY(wm_ranks_agree(ranks, wm_sweeper_spare_input(sweep, description)));
+    WM_TRY(wm_ranks_agree(
+        ranks, wm_models_create(sweep->request->models, description, sweep->partitions, &simulation)));
+    sweep->checksums[run] = wm_case_checksum(description);
+    const wm_collect_input input = {&source.parameters, &simulation.probes, description->time.end.value};
+    return wm_ranks_agree(ranks, check_collect(sweep, run, &input));
+}
+
+static wm_status check_and_blame(wm_sweeper *sweep, size_t run) {
+    const wm_status status = check_run(sweep, run);
     // Otherwise the next agreement would bring back the message without the run's name.
-    WM_TRY(wm_ranks_recover(ranks));
+    WM_TRY(wm_ranks_recover(sweep->partitions->ranks));
     return wm_sweep_plan_blame(sweep->plan, run, status);
 }
 
@@ -108,7 +97,7 @@ wm_status wm_sweeper_validate(wm_sweeper *sweep) {
     wm_log_set_sink(NULL, NULL);
     wm_status status = WM_OK;
     for (size_t run = sweep->group; status == WM_OK && run < plan->run_count; run += sweep->group_count)
-        status = check_run(sweep, run);
+        status = check_and_blame(sweep, run);
     wm_console_listen(sweep->request->console);
     WM_TRY(wm_ranks_agree(sweep->world, status));
     WM_TRY(wm_ranks_reduce(sweep->world, sweep->checksums, plan->run_count, WM_U64, WM_MAXIMUM));

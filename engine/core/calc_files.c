@@ -1,5 +1,7 @@
 #include "engine/core/calc_files.h"
 
+#include "engine/util/scoped.h"
+
 #include <inttypes.h>
 
 // A fault holds the calc's number above these bits, and in them the line and the kind.
@@ -39,18 +41,14 @@ wm_status wm_calc_check_fault(const wm_calcs_case *user, uint32_t fault, int64_t
 }
 
 wm_status wm_calcs_check_files(wm_device *device, const wm_calc_context *context, const wm_calc_code *codes) {
-    wm_text source = {0};
+    WM_SCOPED(wm_text_free) wm_text source = {0};
     wm_source_place_constants(&source, context->constants.count, context->precision);
     const size_t start = source.length;
-    wm_status status = WM_OK;
-    for (size_t index = 0; status == WM_OK && index < context->user->calc_count; index++)
+    for (size_t index = 0; index < context->user->calc_count; index++)
         if (codes[index].calc->file_text)
-            status = wm_calc_append_code(&source, &codes[index]);
-    wm_program *program = NULL;
-    if (status == WM_OK && source.length > start) {
-        wm_text_print(&source, "__kernel void nothing(uint unused) {}\n");
-        status = wm_program_build(device, "calcs", &source, context->precision, &program);
-    }
-    wm_text_free(&source);
-    return status;
+            WM_TRY(wm_calc_append_code(&source, &codes[index]));
+    if (source.length == start)
+        return WM_OK;
+    wm_text_print(&source, "__kernel void nothing(uint unused) {}\n");
+    return wm_program_build(device, "calcs", &source, context->precision, &(wm_program *){NULL});
 }

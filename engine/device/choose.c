@@ -1,5 +1,6 @@
 // Turns what `--device` takes into one device for each rank of a host.
 #include "engine/device/device.h"
+#include "engine/util/scoped.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -67,7 +68,7 @@ static size_t find_candidates(const wm_device_info *infos, size_t count, request
 
 static wm_status refuse_request(const wm_device_info *infos, size_t count, const char *specification) {
     const request wanted = parse_request(specification);
-    wm_text choices = {0};
+    WM_SCOPED(wm_text_free) wm_text choices = {0};
     size_t of_kind[2] = {0, 0};
     for (size_t index = 0; index < count; index++)
         wm_text_print(&choices, "%s%zu or %s:%zu (%s)", index > 0 ? ", " : "", index,
@@ -75,25 +76,23 @@ static wm_status refuse_request(const wm_device_info *infos, size_t count, const
     const char *advice = wanted.kind == GPUS && of_kind[1] == 0   ? "install the GPU's OpenCL driver, or "
                          : wanted.kind == CPUS && of_kind[0] == 0 ? "install PoCL (pocl-opencl-icd), or "
                                                                   : "";
-    const wm_status status = wm_refuse("no OpenCL device matches '%s'; %schoose from: %s", specification,
-                                       advice, wm_text_string(&choices));
-    wm_text_free(&choices);
-    return status;
+    return wm_refuse("no OpenCL device matches '%s'; %schoose from: %s", specification, advice,
+                     wm_text_string(&choices));
 }
 
 wm_status wm_device_choose(const wm_device_info *infos, size_t count, const char *specification,
                            int host_rank, int host_ranks, size_t *chosen, int *sharers) {
-    size_t *candidates = calloc(count + 1, sizeof *candidates);
-    WM_TRY_MEMORY(candidates);
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    size_t *candidates;
+    WM_TAKE(&arena, candidates, count);
     const request wanted = specification ? parse_request(specification) : (request){.number = -1};
     const size_t found = find_candidates(infos, count, wanted, candidates);
-    if (found > 0) {
-        *chosen = candidates[(size_t)host_rank % found];
-        *sharers = 1;
-        for (int rank = 0; rank < host_ranks; rank++)
-            *sharers += rank != host_rank && infos[candidates[(size_t)rank % found]].memory_identity ==
-                                                 infos[*chosen].memory_identity;
-    }
-    free(candidates);
-    return found > 0 ? WM_OK : refuse_request(infos, count, specification ? specification : "");
+    if (found == 0)
+        return refuse_request(infos, count, specification ? specification : "");
+    *chosen = candidates[(size_t)host_rank % found];
+    *sharers = 1;
+    for (int rank = 0; rank < host_ranks; rank++)
+        *sharers += rank != host_rank &&
+                    infos[candidates[(size_t)rank % found]].memory_identity == infos[*chosen].memory_identity;
+    return WM_OK;
 }

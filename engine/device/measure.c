@@ -2,6 +2,7 @@
 
 #include "engine/device/kernel.h"
 #include "engine/util/clock.h"
+#include "engine/util/scoped.h"
 
 enum { ROUNDS = 4, BYTES_PER_ITEM = 16 };
 
@@ -41,25 +42,21 @@ static wm_status launch_copy(void *context) {
                      WM_BUFFER("to", copy->to));
 }
 
-static wm_status prepare_copy(wm_device *device, wm_text *source, copying *copy) {
-    wm_program *program = NULL;
-    WM_TRY(wm_source_append(source, "primitives/copy.cl"));
-    WM_TRY(wm_program_build(device, "copy", source, WM_F32, &program));
-    WM_TRY(wm_program_kernel(program, "copy", &copy->kernel));
-    const size_t bytes = BYTES_PER_ITEM * wm_round_up(copy->items, wm_device_describe(device)->usual_group);
-    WM_TRY(wm_buffer_create(device, "copy source", WM_BYTES, bytes, &copy->from));
-    WM_TRY(wm_buffer_create(device, "copy target", WM_BYTES, bytes, &copy->to));
-    return wm_buffer_zero(copy->from, 0, bytes);
+static void release_copy(copying *copy) {
+    wm_buffer_destroy(copy->from);
+    wm_buffer_destroy(copy->to);
 }
 
 wm_status wm_measure_copy(wm_device *device, size_t bytes, double patience, double *seconds) {
-    wm_text source = {0};
-    copying copy = {.items = bytes / BYTES_PER_ITEM};
-    wm_status status = prepare_copy(device, &source, &copy);
-    if (status == WM_OK)
-        status = wm_measure(device, launch_copy, &copy, patience, seconds);
-    wm_buffer_destroy(copy.from);
-    wm_buffer_destroy(copy.to);
-    wm_text_free(&source);
-    return status;
+    WM_SCOPED(wm_text_free) wm_text source = {0};
+    WM_SCOPED(release_copy) copying copy = {.items = bytes / BYTES_PER_ITEM};
+    wm_program *program = NULL;
+    WM_TRY(wm_source_append(&source, "primitives/copy.cl"));
+    WM_TRY(wm_program_build(device, "copy", &source, WM_F32, &program));
+    WM_TRY(wm_program_kernel(program, "copy", &copy.kernel));
+    const size_t padded = BYTES_PER_ITEM * wm_round_up(copy.items, wm_device_describe(device)->usual_group);
+    WM_TRY(wm_buffer_create(device, "copy source", WM_BYTES, padded, &copy.from));
+    WM_TRY(wm_buffer_create(device, "copy target", WM_BYTES, padded, &copy.to));
+    WM_TRY(wm_buffer_zero(copy.from, 0, padded));
+    return wm_measure(device, launch_copy, &copy, patience, seconds);
 }

@@ -1,5 +1,6 @@
 #include "engine/device/opencl.h"
 #include "engine/util/number_text.h"
+#include "engine/util/scoped.h"
 
 #define NAMED(code)                                                                                          \
     { code, #code }
@@ -39,7 +40,7 @@ static const struct {
 };
 
 void wm_opencl_set_error(const wm_device *device, cl_int code, const char *action, const char *subject) {
-    wm_text text = {0};
+    WM_SCOPED(wm_text_free) wm_text text = {0};
     wm_text_print(&text, "cannot %s", action);
     if (subject)
         wm_text_print(&text, " '%s'", subject);
@@ -54,5 +55,4 @@ void wm_opencl_set_error(const wm_device *device, cl_int code, const char *actio
         wm_text_print(&text, "; the device is out of memory, with %s in this partition's buffers",
                       wm_bytes_format((double)device->held_bytes).characters);
     wm_error_set((wm_location){0}, "%s", text.out_of_memory ? "out of host memory" : wm_text_string(&text));
-    wm_text_free(&text);
 }

@@ -1,6 +1,7 @@
 #include "engine/device/primitives.h"
 
 #include "engine/device/opencl.h"
+#include "engine/util/scoped.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -40,13 +41,10 @@ static wm_status build_variant(wm_device *device, bool grouped, wm_primitives *p
     primitives->most_spans = is_one_thread ? 1 : SPANS_PER_UNIT * (size_t)device->info.compute_units;
     if (!grouped && device->info.prefers_many_items)
         primitives->most_spans = MANY_SPANS;
-    wm_text source = {0};
+    WM_SCOPED(wm_text_free) wm_text source = {0};
     wm_program *program = NULL;
-    wm_status status = write_source(grouped, &source);
-    if (status == WM_OK)
-        status = wm_program_build(device, "primitives", &source, WM_F32, &program);
-    wm_text_free(&source);
-    WM_TRY(status);
+    WM_TRY(write_source(grouped, &source));
+    WM_TRY(wm_program_build(device, "primitives", &source, WM_F32, &program));
     WM_TRY(wm_program_kernel(program, "scan_sum_spans", &primitives->sum_spans));
     WM_TRY(wm_program_kernel(program, "scan_spans", &primitives->scan_spans));
     WM_TRY(wm_program_kernel(program, "sort_count_digits", &primitives->count_digits));

@@ -2,6 +2,7 @@
 #include "engine/device/limits.h"
 #include "engine/util/build_log.h"
 #include "engine/util/embedded.h"
+#include "engine/util/scoped.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -58,25 +59,23 @@ static wm_status dump_binary(const wm_program *program, const char *folder) {
     WM_TRY_OPENCL(program->device,
                   clGetProgramInfo(program->handle, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL),
                   "read the binary of", program->name);
-    unsigned char *binary = malloc(size + 1);
-    WM_TRY_MEMORY(binary);
-    wm_status status = wm_opencl_status(
-        program->device, clGetProgramInfo(program->handle, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL),
-        "read the binary of", program->name);
-    if (status == WM_OK)
-        status = dump_file(program, folder, "bin", binary, size);
-    free(binary);
-    return status;
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    unsigned char *binary;
+    WM_TAKE(&arena, binary, size);
+    WM_TRY_OPENCL(program->device,
+                  clGetProgramInfo(program->handle, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL),
+                  "read the binary of", program->name);
+    return dump_file(program, folder, "bin", binary, size);
 }
 
-// The caller frees it. NULL if there is none.
-static char *read_build_log(const wm_program *program) {
+// NULL if there is none.
+static char *read_build_log(const wm_program *program, wm_arena *arena) {
     const wm_device *device = program->device;
     size_t size = 0;
     char *log = NULL;
     if (clGetProgramBuildInfo(program->handle, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size) ==
         CL_SUCCESS)
-        log = calloc(size + 1, 1);
+        log = wm_arena_take(arena, size + 1, 1);
     if (log && clGetProgramBuildInfo(program->handle, device->id, CL_PROGRAM_BUILD_LOG, size, log, NULL) !=
                    CL_SUCCESS)
         log[0] = '\0';
@@ -87,25 +86,21 @@ static char *read_build_log(const wm_program *program) {
 static bool failed_without_error(const wm_program *program) {
     if (program->build_code == CL_SUCCESS)
         return false;
-    char *log = read_build_log(program);
-    const bool silent = !log || !strstr(log, "error");
-    free(log);
-    return silent;
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    char *log = read_build_log(program, &arena);
+    return !log || !strstr(log, "error");
 }
 
 static wm_status report_build_failure(const wm_program *program) {
     const wm_device *device = program->device;
-    char *log = read_build_log(program);
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    char *log = read_build_log(program, &arena);
     size_t length = log ? strlen(log) : 0;
     while (length > 0 && isspace((unsigned char)log[length - 1]))
         log[--length] = '\0';
-    wm_status status = length > 0
-                           ? wm_build_log_blame_input(wm_text_string(&program->source), log)
-                           : wm_opencl_status(device, program->build_code, "build program", program->name);
-    if (status == WM_OK)
-        status = wm_fail("program '%s' does not build on %s:\n%s", program->name, device->info.name, log);
-    free(log);
-    return status;
+    WM_TRY(length > 0 ? wm_build_log_blame_input(wm_text_string(&program->source), log)
+                      : wm_opencl_status(device, program->build_code, "build program", program->name));
+    return wm_fail("program '%s' does not build on %s:\n%s", program->name, device->info.name, log);
 }
 
 static const char *dump_folder(void) {
@@ -159,14 +154,6 @@ wm_status wm_program_wait(wm_program *program) {
     return dump_folder() && program->kernels.count == 0 ? dump_binary(program, dump_folder()) : WM_OK;
 }
 
-static wm_status assemble(wm_program *program, const wm_text *source) {
-    wm_text_print(&program->source, "#define REAL_IS_DOUBLE %d\n#define DIVIDES_ROUGHLY %d",
-                  program->precision == WM_F64, program->precision == WM_F32 && program->device->info.is_gpu);
-    WM_TRY(wm_source_append(&program->source, "primitives/prelude.cl"));
-    wm_text_print(&program->source, "#line 1 \"generated\"\n%s\n", wm_text_string(source));
-    return wm_text_status(&program->source);
-}
-
 static wm_program *find_same_source(const wm_device *device, const wm_text *source) {
     for (size_t index = 0; index < device->programs.count; index++) {
         wm_program *known = device->programs.items[index];
@@ -182,17 +169,22 @@ wm_status wm_program_start(wm_device *device, const char *name, const wm_text *s
     WM_TRY(wm_text_status(source));
     WM_TRY(wm_device_require_precision(&device->info, precision));
     WM_RESERVE(&device->programs, device->programs.count + 1);
-    wm_program *fresh = calloc(1, sizeof *fresh);
+    WM_SCOPED(wm_text_free) wm_text whole = {0};
+    wm_text_print(&whole, "#define REAL_IS_DOUBLE %d\n#define DIVIDES_ROUGHLY %d", precision == WM_F64,
+                  precision == WM_F32 && device->info.is_gpu);
+    WM_TRY(wm_source_append(&whole, "primitives/prelude.cl"));
+    wm_text_print(&whole, "#line 1 \"generated\"\n%s\n", wm_text_string(source));
+    WM_TRY(wm_text_status(&whole));
+    *program = find_same_source(device, &whole);
+    if (*program)
+        return WM_OK;
+    wm_program *fresh = malloc(sizeof *fresh);
     WM_TRY_MEMORY(fresh);
-    fresh->device = device;
-    fresh->precision = precision;
+    *fresh = (wm_program){.device = device, .precision = precision, .source = whole};
+    whole = (wm_text){0};
     snprintf(fresh->name, sizeof fresh->name, "%s", name);
-    wm_status status = assemble(fresh, source);
+    const wm_status status = start_compiler(fresh);
     if (status == WM_OK)
-        *program = find_same_source(device, &fresh->source);
-    if (status == WM_OK && !*program)
-        status = start_compiler(fresh);
-    if (status == WM_OK && !*program)
         *program = device->programs.items[device->programs.count++] = fresh;
     else
         wm_program_destroy(fresh);

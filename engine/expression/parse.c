@@ -3,6 +3,7 @@
 #include "engine/expression/scanner.h"
 #include "engine/expression/tree.h"
 #include "engine/util/numbers.h"
+#include "engine/util/scoped.h"
 #include "engine/util/words.h"
 
 #include <string.h>
@@ -243,21 +244,15 @@ static wm_status parse_level(parser *self, int level, wm_term *term) {
     return WM_OK;
 }
 
-static wm_status parse_whole(const wm_scope *scope, const wm_text *plain, wm_term *term) {
-    WM_TRY(wm_text_status(plain));
-    parser self = {.scope = scope, .at = wm_text_string(plain)};
-    WM_TRY(parse_level(&self, LEVEL_OR, term));
-    return *self.at ? refuse_leftover(&self) : WM_OK;
-}
-
 wm_status wm_expression_parse(const wm_scope *scope, const char *text, wm_term *term) {
     if (strlen(text) > WM_MAX_EXPRESSION_LENGTH)
         return wm_refuse("the expression is longer than %d characters", WM_MAX_EXPRESSION_LENGTH);
-    wm_text plain = {0};
+    WM_SCOPED(wm_text_free) wm_text plain = {0};
     wm_scan_normalise(text, &plain);
-    const wm_status status = parse_whole(scope, &plain, term);
-    wm_text_free(&plain);
-    return status;
+    WM_TRY(wm_text_status(&plain));
+    parser self = {.scope = scope, .at = wm_text_string(&plain)};
+    WM_TRY(parse_level(&self, LEVEL_OR, term));
+    return *self.at ? refuse_leftover(&self) : WM_OK;
 }
 
 wm_status wm_unit_parse(wm_arena *arena, const char *unit, wm_term *term) {

@@ -2,6 +2,7 @@
 // component.
 #include "engine/expression/tree.h"
 #include "engine/formula/translator.h"
+#include "engine/util/scoped.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -221,37 +222,34 @@ static wm_status list_names(formula_reader *self) {
     return WM_OK;
 }
 
-static wm_status translate(formula_reader *self) {
-    wm_translator *translator = self->translator;
-    const wm_calc_case *calc = translator->code->calc;
-    WM_TRY(list_names(self));
+static void release_reader(formula_reader *self) {
+    for (int block = 0; block < WM_CALC_BLOCKS; block++) {
+        wm_text_free(&self->blocks[block].inputs);
+        wm_text_free(&self->blocks[block].statements);
+    }
+    free(self->sums.items);
+}
+
+wm_status wm_translate_formulas(wm_translator *self) {
+    WM_SCOPED(release_reader) formula_reader reader = {.translator = self};
+    reader.scope = (wm_scope){.arena = self->context->arena,
+                              .dimensions = self->context->user->parameters.dimensions,
+                              .context = &reader,
+                              .find_name = find_name,
+                              .call_function = call_function};
+    const wm_calc_case *calc = self->code->calc;
+    WM_TRY(list_names(&reader));
     for (size_t index = 0; index < calc->assignment_count; index++)
-        WM_TRY(assign(self, &calc->assignments[index]));
+        WM_TRY(assign(&reader, &calc->assignments[index]));
     for (int index = 0; index < WM_CALC_BLOCKS; index++) {
-        const block_text *block = &self->blocks[index];
+        const block_text *block = &reader.blocks[index];
         WM_TRY(wm_text_status(&block->inputs));
         WM_TRY(wm_text_status(&block->statements));
         if (block->statements.length == 0)
             continue;
-        wm_translator_open(translator, (wm_calc_block)index, &translator->functions);
-        wm_text_print(&translator->functions, "\n    const real inputs[] = {%s0};\n%s}\n",
+        wm_translator_open(self, (wm_calc_block)index, &self->functions);
+        wm_text_print(&self->functions, "\n    const real inputs[] = {%s0};\n%s}\n",
                       wm_text_string(&block->inputs), wm_text_string(&block->statements));
     }
     return WM_OK;
-}
-
-wm_status wm_translate_formulas(wm_translator *self) {
-    formula_reader reader = {.translator = self,
-                             .scope = {.arena = self->context->arena,
-                                       .dimensions = self->context->user->parameters.dimensions,
-                                       .context = &reader,
-                                       .find_name = find_name,
-                                       .call_function = call_function}};
-    const wm_status status = translate(&reader);
-    for (int block = 0; block < WM_CALC_BLOCKS; block++) {
-        wm_text_free(&reader.blocks[block].inputs);
-        wm_text_free(&reader.blocks[block].statements);
-    }
-    free(reader.sums.items);
-    return status;
 }

@@ -1,5 +1,6 @@
 #include "engine/formula/translator.h"
 #include "engine/util/log.h"
+#include "engine/util/scoped.h"
 
 #include <float.h>
 #include <math.h>
@@ -91,20 +92,18 @@ wm_status wm_translator_read(wm_translator *self, const char *name, wm_reference
 static wm_status refuse_target(const wm_translator *self, const char *name, bool is_known) {
     const wm_calc_context *context = self->context;
     wm_suggestion suggestion = {.word = name};
-    wm_text names = {0};
+    WM_SCOPED(wm_text_free) wm_text names = {0};
     for (int index = 0; index < context->quantity_count; index++)
         if (context->quantities[index].actions >> self->code->action & 1) {
             wm_suggestion_offer(&suggestion, context->quantities[index].name);
             wm_text_print(&names, "%s%s", names.length ? ", " : "", context->quantities[index].name);
         }
-    const wm_status status =
-        is_known ? wm_refuse("'%s' cannot change '%s'; it can change: %s",
-                             wm_calc_action_names[self->code->action], name,
-                             names.length ? wm_text_string(&names) : "the case's own properties")
-                 : wm_refuse("unknown property '%s'%s", name,
-                             suggestion.rank > 0 ? suggestion.text : "; declare it under 'properties'");
-    wm_text_free(&names);
-    return status;
+    if (is_known)
+        return wm_refuse("'%s' cannot change '%s'; it can change: %s",
+                         wm_calc_action_names[self->code->action], name,
+                         names.length ? wm_text_string(&names) : "the case's own properties");
+    return wm_refuse("unknown property '%s'%s", name,
+                     suggestion.rank > 0 ? suggestion.text : "; declare it under 'properties'");
 }
 
 wm_status wm_translator_write(wm_translator *self, const char *name, wm_reference *reference) {
@@ -164,34 +163,30 @@ static void print_members(const wm_calc_context *context, const unsigned char *u
             wm_text_print(text, " %s q%d;", context->quantities[index].is_vector ? "vector" : "real", index);
 }
 
-static wm_status translate(wm_translator *self, wm_text *text) {
-    wm_calc_code *code = self->code;
-    WM_TRY(code->calc->file_text ? wm_translate_file(self) : wm_translate_formulas(self));
-    wm_text_print(text, "\n#line 1 \"generated\"\n#define vector real%d\ntypedef struct { real x, y, z, t;",
-                  self->context->axes);
-    print_members(self->context, code->read, text);
-    wm_text_print(text, " } %s_inputs;\ntypedef struct { real unused;%s", code->identifier,
-                  wm_text_string(&self->sum_members));
-    print_members(self->context, code->written, text);
-    wm_text_print(text, " } %s_results;\n%s\n#undef vector\n", code->identifier,
-                  wm_text_string(&self->functions));
-    WM_TRY(wm_text_status(&self->sum_members));
-    WM_TRY(wm_text_status(&self->functions));
-    WM_TRY_MEMORY(code->text = wm_text_keep(self->context->arena, text));
-    return WM_OK;
+static void release_translator(wm_translator *self) {
+    wm_text_free(&self->sum_members);
+    wm_text_free(&self->functions);
 }
 
 static wm_status translate_calc(wm_calc_context *context, size_t index, wm_calc_code *code) {
     const wm_calc_case *calc = &context->user->calcs[index];
     *code = (wm_calc_code){.calc = calc, .action = calc->action};
     WM_TRY_MEMORY(code->identifier = wm_arena_print(context->arena, "calc%zu_%.40s", index + 1, calc->name));
-    wm_translator self = {.context = context, .code = code};
+    WM_SCOPED(release_translator) wm_translator self = {.context = context, .code = code};
+    WM_TRY(calc->file_text ? wm_translate_file(&self) : wm_translate_formulas(&self));
+    WM_TRY(wm_text_status(&self.sum_members));
+    WM_TRY(wm_text_status(&self.functions));
     wm_text text = {0};
-    const wm_status status = translate(&self, &text);
-    wm_text_free(&text);
-    wm_text_free(&self.sum_members);
-    wm_text_free(&self.functions);
-    return status;
+    wm_text_print(&text, "\n#line 1 \"generated\"\n#define vector real%d\ntypedef struct { real x, y, z, t;",
+                  context->axes);
+    print_members(context, code->read, &text);
+    wm_text_print(&text, " } %s_inputs;\ntypedef struct { real unused;%s", code->identifier,
+                  wm_text_string(&self.sum_members));
+    print_members(context, code->written, &text);
+    wm_text_print(&text, " } %s_results;\n%s\n#undef vector\n", code->identifier,
+                  wm_text_string(&self.functions));
+    WM_TRY_MEMORY(code->text = wm_text_keep(context->arena, &text));
+    return WM_OK;
 }
 
 static bool reads_property(const wm_calc_context *context, const wm_calc_code *code, int property) {

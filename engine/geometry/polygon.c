@@ -1,8 +1,7 @@
 // Any outline, drawn out along `axis` between its bounds there.
 #include "engine/geometry/outlines/outline.h"
 #include "engine/geometry/shape_type.h"
-
-#include <stdlib.h>
+#include "engine/util/scoped.h"
 
 // The two axes of the outline.
 static int outline_axis(const wm_shape *polygon, int which) {
@@ -69,7 +68,7 @@ static wm_status move_outline(wm_arena *arena, const wm_placement *placement, co
                               const wm_outline **outline) {
     const wm_outline *old = *outline, *border = old->border;
     WM_TRY(border ? move_outline(arena, placement, shape, &border) : WM_OK);
-    wm_segments moved = {0};
+    WM_SCOPED(wm_list_free) wm_segments moved = {0};
     WM_RESERVE(&moved, old->count);
     for (; moved.count < old->count; moved.count++) {
         wm_segment *segment = &moved.items[moved.count];
@@ -77,9 +76,7 @@ static wm_status move_outline(wm_arena *arena, const wm_placement *placement, co
         move_in_plane(shape, placement, segment->from);
         move_in_plane(shape, placement, segment->to);
     }
-    const wm_status status = wm_outline_make(arena, &moved, old->rule, border, outline);
-    free(moved.items);
-    return status;
+    return wm_outline_make(arena, &moved, old->rule, border, outline);
 }
 
 static wm_status move_polygon(wm_arena *arena, const wm_placement *placement, wm_shape *shape) {

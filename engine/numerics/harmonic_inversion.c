@@ -4,6 +4,7 @@
 
 #include "engine/util/arena.h"
 #include "engine/util/numbers.h"
+#include "engine/util/scoped.h"
 
 #include <complex.h>
 #include <lapacke.h>
@@ -192,10 +193,8 @@ wm_status wm_harmonic_inversion(const double *samples, size_t count, double inte
         const double from = low + width * (double)part;
         const band_signal band = {
             .centre = from + width / 2, .interval = interval, .stride = (size_t)fmax(1, stride)};
-        wm_arena arena = {0};
-        const wm_status status = invert_band(&arena, samples, count, band, from, from + width, found);
-        wm_arena_free(&arena);
-        WM_TRY(status);
+        WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+        WM_TRY(invert_band(&arena, samples, count, band, from, from + width, found));
     }
     if (found->count > 1)
         qsort(found->items, found->count, sizeof *found->items, strongest_first);

@@ -1,6 +1,7 @@
 #include "engine/parallel/bisection.h"
 
 #include "engine/util/arena.h"
+#include "engine/util/scoped.h"
 
 #include <math.h>
 #include <string.h>
@@ -52,16 +53,17 @@ static void split(const wm_partitions *partitions, const int32_t cells[3], team 
     boxes[whole.first + lower].low[best.axis] = box->high[best.axis] = best.plane;
 }
 
-static wm_status bisect(const wm_partitions *partitions, const int32_t cells[3],
-                        wm_plane_counter *count_planes, void *context, wm_cell_box *boxes, wm_arena *arena) {
+wm_status wm_bisect(const wm_partitions *partitions, const int32_t cells[3], wm_plane_counter *count_planes,
+                    void *context, wm_cell_box *boxes) {
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     const size_t per_box = (size_t)cells[0] + cells[1] + cells[2];
     team *teams, *halves;
     wm_cell_box *shared;
     uint64_t *planes;
-    WM_TAKE(arena, teams, partitions->count);
-    WM_TAKE(arena, halves, partitions->count);
-    WM_TAKE(arena, shared, partitions->count);
-    WM_TAKE(arena, planes, per_box * (size_t)(partitions->count / 2));
+    WM_TAKE(&arena, teams, partitions->count);
+    WM_TAKE(&arena, halves, partitions->count);
+    WM_TAKE(&arena, shared, partitions->count);
+    WM_TAKE(&arena, planes, per_box * (size_t)(partitions->count / 2));
     boxes[0] = (wm_cell_box){.high = {cells[0], cells[1], cells[2]}};
     teams[0] = (team){0, partitions->count};
     for (int team_count = partitions->count > 1; team_count > 0;) {
@@ -84,12 +86,4 @@ static wm_status bisect(const wm_partitions *partitions, const int32_t cells[3],
         team_count = half_count;
     }
     return WM_OK;
-}
-
-wm_status wm_bisect(const wm_partitions *partitions, const int32_t cells[3], wm_plane_counter *count_planes,
-                    void *context, wm_cell_box *boxes) {
-    wm_arena arena = {0};
-    const wm_status status = bisect(partitions, cells, count_planes, context, boxes, &arena);
-    wm_arena_free(&arena);
-    return status;
 }

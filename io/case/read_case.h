@@ -26,3 +26,8 @@ typedef struct wm_case_request {
 wm_status wm_case_read(const wm_case_request *request, wm_case **description);
 // Takes NULL.
 void wm_case_free(wm_case *description);
+
+// For WM_SCOPED.
+static inline void wm_case_release(wm_case **description) {
+    wm_case_free(*description);
+}

@@ -11,8 +11,9 @@ typedef struct record_head {
     uint64_t name_length, count;
 } record_head;
 
-static uint64_t extend_checksum(uint64_t checksum, const char *record, size_t bytes) {
-    return checksum * 0x9E3779B97F4A7C15U + wm_hash_bytes(record, bytes);
+uint64_t wm_checksum_extend(uint64_t checksum, const void *bytes, size_t size) {
+    // An odd factor loses no bits, and makes the order count.
+    return checksum * 0x9E3779B97F4A7C15U + wm_hash_bytes(bytes, size);
 }
 
 static wm_journal_series *find_series(const wm_journal *journal, const char *name, size_t length) {
@@ -56,7 +57,7 @@ wm_status wm_journal_add(wm_journal *journal, const char *name, size_t count, co
     wm_text_append(pending, (const char *)(values + series->count), head.count * sizeof *values);
     WM_TRY(wm_text_status(pending));
     journal->mark.checksum =
-        extend_checksum(journal->mark.checksum, pending->characters + start, pending->length - start);
+        wm_checksum_extend(journal->mark.checksum, pending->characters + start, pending->length - start);
     series->count = count;
     return WM_OK;
 }
@@ -109,7 +110,7 @@ wm_status wm_journal_read(wm_journal *journal) {
         memcpy(values->items + values->count, name + head.name_length, head.count * sizeof(double));
         values->count += head.count;
         const size_t bytes = sizeof head + head.name_length + head.count * sizeof(double);
-        checksum = extend_checksum(checksum, at, bytes);
+        checksum = wm_checksum_extend(checksum, at, bytes);
         at += bytes;
     }
     return at == end && checksum == journal->mark.checksum ? WM_OK : refuse_damage(journal);

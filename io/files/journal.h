@@ -38,3 +38,6 @@ wm_status wm_journal_read(wm_journal *journal);
 // NULL if there is none of this name.
 wm_journal_series *wm_journal_find(const wm_journal *journal, const char *name);
 void wm_journal_free(wm_journal *journal);
+
+// The checksum of a sequence of records, with one more.
+uint64_t wm_checksum_extend(uint64_t checksum, const void *bytes, size_t size);

@@ -1,6 +1,7 @@
 // The grammar of types and variables.
 #include "engine/formula/file/reader.h"
 #include "engine/util/numbers.h"
+#include "engine/util/scoped.h"
 
 enum { MOST_MEMBERS = 64, DEEPEST_TYPE = 8 };
 
@@ -208,14 +209,12 @@ static wm_status read_variable(wm_file_reader *self, wm_symbol *symbol, wm_relat
     WM_TRY(wm_declare(self, symbol));
     if (value.is_known && symbol->type == &wm_int_type)
         *relation = (wm_relation){self->symbols, "=", value.number};
-    wm_text head = {0};
+    WM_SCOPED(wm_text_free) wm_text head = {0};
     wm_text_print(&head, "%s", symbol->is_table ? "__constant " : symbol->is_const ? "const " : "");
     wm_print_declarator(&head, symbol->type, "", self->symbols->code);
     wm_text_print(&head, " = ");
     wm_wrap_code(self, &value, self->code.length, wm_text_string(&head), "; ");
-    const wm_status status = wm_text_status(&head);
-    wm_text_free(&head);
-    return status;
+    return wm_text_status(&head);
 }
 
 wm_status wm_read_variables(wm_file_reader *self, const wm_symbol *specifiers, wm_relation *last) {

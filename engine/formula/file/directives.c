@@ -1,7 +1,6 @@
 // The lines that start with `#`.
 #include "engine/formula/file/reader.h"
-
-#include <stdlib.h>
+#include "engine/util/scoped.h"
 
 enum { DEEPEST_CONDITION = 64 };
 
@@ -12,7 +11,6 @@ typedef struct condition {
 
 typedef struct preprocessor {
     wm_calc_source *source;
-    wm_tokens written, tested, expanded;
     condition conditions[DEEPEST_CONDITION + 1]; // the first stands for the file
     int depth;
 } preprocessor;
@@ -22,29 +20,30 @@ static bool is_defined(const wm_token *name) {
 }
 
 static wm_status evaluate(preprocessor *self, const wm_token *at, const wm_token *end, bool *holds) {
-    self->tested.count = self->expanded.count = 0;
+    WM_SCOPED(wm_list_free) wm_tokens tested = {0};
+    WM_SCOPED(wm_list_free) wm_tokens expanded = {0};
     for (; at < end; at++) {
         if (!wm_token_is(at, "defined")) {
-            WM_APPEND(&self->tested, *at);
+            WM_APPEND(&tested, *at);
             continue;
         }
         const int open = end - at > 3 && wm_token_is(at + 1, "(") && wm_token_is(at + 3, ")");
         if (end - at < 2 || at[1 + open].kind != WM_TOKEN_NAME)
             return wm_refuse("'defined' takes a name");
-        WM_TRY(wm_tokens_split(self->source, is_defined(at + 1 + open) ? "1" : "0", &self->tested));
+        WM_TRY(wm_tokens_split(self->source, is_defined(at + 1 + open) ? "1" : "0", &tested));
         at += 1 + 2 * open;
     }
-    WM_TRY(wm_macros_expand(self->source, self->tested.items, self->tested.count, &self->expanded));
-    self->tested.count = 0;
-    for (size_t index = 0; index < self->expanded.count; index++) {
-        const wm_token *token = &self->expanded.items[index];
+    WM_TRY(wm_macros_expand(self->source, tested.items, tested.count, &expanded));
+    tested.count = 0;
+    for (size_t index = 0; index < expanded.count; index++) {
+        const wm_token *token = &expanded.items[index];
         if (token->kind == WM_TOKEN_NAME)
-            WM_TRY(wm_tokens_split(self->source, wm_token_is(token, "true") ? "1" : "0", &self->tested));
+            WM_TRY(wm_tokens_split(self->source, wm_token_is(token, "true") ? "1" : "0", &tested));
         else
-            WM_APPEND(&self->tested, *token);
+            WM_APPEND(&tested, *token);
     }
-    WM_TRY(wm_tokens_end(self->source, &self->tested));
-    wm_file_reader reader = {.source = self->source, .next = self->tested.items};
+    WM_TRY(wm_tokens_end(self->source, &tested));
+    wm_file_reader reader = {.source = self->source, .next = tested.items};
     int64_t value = 0;
     const wm_status status = wm_read_whole_constant(&reader, "the condition", &value);
     wm_text_free(&reader.code);
@@ -107,32 +106,25 @@ static bool opens_directive(const wm_token *token) {
     return token->starts_line && wm_token_is(token, "#");
 }
 
-static wm_status preprocess(preprocessor *self, const char *text, wm_tokens *result) {
-    self->source->line = 1;
-    WM_TRY(wm_tokens_split(self->source, text, &self->written));
-    const wm_token *tokens = self->written.items;
-    for (size_t first = 0, end = 1; first < self->written.count; first = end++) {
-        const bool is_directive = opens_directive(&tokens[first]);
-        while (end < self->written.count &&
-               !(is_directive ? tokens[end].starts_line : opens_directive(&tokens[end])))
-            end++;
-        self->source->line = tokens[first].line;
-        if (is_directive)
-            WM_TRY(obey(self, tokens + first + 1, tokens + end));
-        else if (self->conditions[self->depth].is_kept)
-            WM_TRY(wm_macros_expand(self->source, tokens + first, end - first, result));
-    }
-    if (self->depth == 0)
-        return WM_OK;
-    self->source->line = self->conditions[self->depth].line;
-    return wm_refuse("this '#if' has no '#endif'");
-}
-
 wm_status wm_preprocess(wm_calc_source *source, const char *text, wm_tokens *result) {
     preprocessor self = {.source = source, .conditions = {{.is_kept = true}}};
-    const wm_status status = preprocess(&self, text, result);
-    free(self.written.items);
-    free(self.tested.items);
-    free(self.expanded.items);
-    return status;
+    WM_SCOPED(wm_list_free) wm_tokens written = {0};
+    source->line = 1;
+    WM_TRY(wm_tokens_split(source, text, &written));
+    const wm_token *tokens = written.items;
+    for (size_t first = 0, end = 1; first < written.count; first = end++) {
+        const bool is_directive = opens_directive(&tokens[first]);
+        while (end < written.count &&
+               !(is_directive ? tokens[end].starts_line : opens_directive(&tokens[end])))
+            end++;
+        source->line = tokens[first].line;
+        if (is_directive)
+            WM_TRY(obey(&self, tokens + first + 1, tokens + end));
+        else if (self.conditions[self.depth].is_kept)
+            WM_TRY(wm_macros_expand(source, tokens + first, end - first, result));
+    }
+    if (self.depth == 0)
+        return WM_OK;
+    source->line = self.conditions[self.depth].line;
+    return wm_refuse("this '#if' has no '#endif'");
 }

@@ -1,9 +1,9 @@
 #include "engine/formula/file/tokens.h"
 
+#include "engine/util/scoped.h"
 #include "engine/util/words.h"
 
 #include <search.h>
-#include <stdlib.h>
 
 enum { LONGEST_TOKEN = 128 };
 
@@ -62,10 +62,16 @@ static size_t measure(const char *start, wm_token_kind *kind) {
     return (size_t)(at - start);
 }
 
-static wm_status split(wm_calc_source *source, const char *text, const int *lines, wm_tokens *tokens) {
+wm_status wm_tokens_split(wm_calc_source *source, const char *text, wm_tokens *tokens) {
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    char *joined;
+    int *lines;
+    WM_TAKE(&arena, joined, strlen(text) + 1);
+    WM_TAKE(&arena, lines, strlen(text) + 1);
+    join_lines(text, source->line, joined, lines);
     wm_token token = {.starts_line = true};
-    for (const char *at = text; *at;) {
-        source->line = token.line = lines[at - text];
+    for (const char *at = joined; *at;) {
+        source->line = token.line = lines[at - joined];
         if (at[0] == '/' && at[1] == '/') {
             at += strcspn(at, "\n");
         } else if (at[0] == '/' && at[1] == '*') {
@@ -86,19 +92,6 @@ static wm_status split(wm_calc_source *source, const char *text, const int *line
         }
     }
     return WM_OK;
-}
-
-wm_status wm_tokens_split(wm_calc_source *source, const char *text, wm_tokens *tokens) {
-    const size_t size = strlen(text) + 1;
-    char *joined = calloc(size, 1);
-    int *lines = calloc(size, sizeof *lines);
-    if (joined && lines)
-        join_lines(text, source->line, joined, lines);
-    const wm_status status =
-        joined && lines ? split(source, joined, lines, tokens) : wm_fail("out of host memory");
-    free(joined);
-    free(lines);
-    return status;
 }
 
 wm_status wm_tokens_end(wm_calc_source *source, wm_tokens *tokens) {

@@ -1,9 +1,8 @@
 // A part that faces the other way than one around it is a cavity, if it lies wholly in that one's material.
 // Any other part is solid, whichever way it faces: a mirrored copy is often left inside out.
 #include "engine/geometry/meshes/parts.h"
+#include "engine/util/scoped.h"
 #include "engine/util/work_limit.h"
-
-#include <stdlib.h>
 
 enum {
     FEWEST_SAMPLES = 64,
@@ -127,14 +126,15 @@ static wm_status try_open_hosts(wm_parts *parts, wm_part *part, part_list *hosts
     return lies_in(parts, part, hosts, -facing(part), &part->is_cavity);
 }
 
-static wm_status find_cavities(wm_parts *parts, part_list *hosts) {
+static wm_status find_cavities(wm_parts *parts) {
+    WM_SCOPED(wm_list_free) part_list hosts = {0};
     parts->work = MOST_WORK + WORK_FOR_TRIANGLE * (int64_t)parts->whole->triangle_count;
     for (wm_part *part = parts->items; part < parts->items + parts->count; part++) {
         if (part->is_scraps)
             continue;
         WM_TRY(wm_parts_list_near(parts, part, &part->mesh.bounds));
-        WM_TRY(try_closed_hosts(parts, part, hosts));
-        WM_TRY(part->is_cavity ? WM_OK : try_open_hosts(parts, part, hosts));
+        WM_TRY(try_closed_hosts(parts, part, &hosts));
+        WM_TRY(part->is_cavity ? WM_OK : try_open_hosts(parts, part, &hosts));
         if (parts->work <= 0)
             return wm_refuse(
                 "too many of the mesh's %zu parts lie in each other to tell the cavities from the "
@@ -156,10 +156,7 @@ wm_status wm_parts_orient(wm_parts *parts) {
             faces_a_way(parts, &parts->items[index]) && facing(&parts->items[index]) != facing(parts->items);
     if (!is_mixed)
         return WM_OK;
-    part_list hosts = {0};
-    const wm_status status = find_cavities(parts, &hosts);
-    free(hosts.items);
-    WM_TRY(status);
+    WM_TRY(find_cavities(parts));
     for (const wm_part *part = parts->items; part < parts->items + parts->count; part++) {
         if (part->is_scraps || !faces_a_way(parts, part))
             continue;

@@ -3,6 +3,7 @@
 #include "engine/geometry/meshes/parts.h"
 #include "engine/geometry/meshes/winding.h"
 #include "engine/geometry/space/vector.h"
+#include "engine/util/scoped.h"
 
 enum { CLOSURE_SAMPLES = 200 };
 
@@ -72,33 +73,26 @@ static double find_volume(const wm_mesh *mesh) {
     return fabs(wm_mesh_cones(mesh->skin ? mesh->skin : mesh, apex));
 }
 
-static wm_status build(wm_arena *arena, const wm_facets *facets, wm_mesh_use use, wm_parts *parts,
-                       wm_mesh *mesh) {
-    WM_TRY(wm_mesh_join(arena, &parts->arena, facets, mesh, &parts->shells));
+wm_status wm_mesh_make(wm_arena *arena, const wm_facets *facets, wm_mesh_use use, const wm_mesh **made) {
+    wm_mesh *mesh = NULL;
+    WM_TAKE(arena, mesh, 1);
+    mesh->is_surface = use == WM_MESH_SURFACE;
+    *made = mesh;
+    WM_SCOPED(wm_parts_free) wm_parts parts = {0};
+    WM_TRY(wm_mesh_join(arena, &parts.arena, facets, mesh, &parts.shells));
     WM_TRY(wm_mesh_index(arena, mesh));
     mesh->area = area_of_all(mesh);
     if (mesh->is_surface)
         return WM_OK;
-    WM_TRY(wm_parts_find(mesh, parts));
-    WM_TRY(use == WM_MESH_SOLID ? wm_parts_orient(parts) : WM_OK);
+    WM_TRY(wm_parts_find(mesh, &parts));
+    WM_TRY(use == WM_MESH_SOLID ? wm_parts_orient(&parts) : WM_OK);
     WM_TRY(wm_winding_prepare(arena, mesh));
     mesh->closure = mesh->open_edge_count > 0 ? find_closure(mesh) : 1;
-    WM_TRY(use == WM_MESH_SOLID ? wm_parts_find_skin(arena, parts) : WM_OK);
+    WM_TRY(use == WM_MESH_SOLID ? wm_parts_find_skin(arena, &parts) : WM_OK);
     mesh->area = mesh->skin ? area_of_all(mesh->skin) : mesh->area;
     mesh->volume = find_volume(mesh);
     // Parts that face opposite ways cancel in that sum.
-    if (use == WM_MESH_AS_FILED && parts->count > 1)
-        mesh->volume = fmax(mesh->volume, fabs(parts->items->mesh.volume));
+    if (use == WM_MESH_AS_FILED && parts.count > 1)
+        mesh->volume = fmax(mesh->volume, fabs(parts.items->mesh.volume));
     return WM_OK;
-}
-
-wm_status wm_mesh_make(wm_arena *arena, const wm_facets *facets, wm_mesh_use use, const wm_mesh **mesh) {
-    wm_mesh *made = NULL;
-    WM_TAKE(arena, made, 1);
-    made->is_surface = use == WM_MESH_SURFACE;
-    *mesh = made;
-    wm_parts parts = {0};
-    const wm_status status = build(arena, facets, use, &parts, made);
-    wm_parts_free(&parts);
-    return status;
 }

@@ -66,7 +66,7 @@ typedef enum wm_mesh_use {
 } wm_mesh_use;
 
 // Joins the facets, whose corners must be finite, and turns those that face the wrong way.
-wm_status wm_mesh_make(wm_arena *arena, const wm_facets *facets, wm_mesh_use use, const wm_mesh **mesh);
+wm_status wm_mesh_make(wm_arena *arena, const wm_facets *facets, wm_mesh_use use, const wm_mesh **made);
 
 // The curves in which the plane z = `height` cuts it, or NULL if there are none. Those of a solid are closed
 // across its holes.

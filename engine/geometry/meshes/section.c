@@ -1,6 +1,6 @@
 #include "engine/geometry/meshes/mesh.h"
+#include "engine/util/scoped.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // Gives 1 if the edge rises through the plane, -1 if it falls through it, and otherwise 0. A vertex in the
@@ -20,27 +20,26 @@ typedef struct loose_end {
     double point[2];
 } loose_end;
 
-typedef WM_LIST(loose_end) loose_ends;
-
 // Each curve that stops at an open edge is led on to the nearest start of a curve.
-static wm_status close_gaps(const wm_mesh *mesh, double height, loose_ends *starts, wm_segments *segments) {
+static wm_status close_gaps(const wm_mesh *mesh, double height, wm_segments *segments) {
+    WM_SCOPED(wm_list_free) WM_LIST(loose_end) starts = {0};
     for (int direction = -1; direction <= 1; direction += 2)
         for (size_t edge = 0; edge < mesh->open_edge_count; edge++) {
             const uint32_t *ends = mesh->open_edges[edge];
             loose_end end = {0};
             if (cut_edge(mesh->vertices[ends[0]], mesh->vertices[ends[1]], height, end.point) != direction)
                 continue;
-            if (starts->count > MOST_LOOSE_ENDS)
+            if (starts.count > MOST_LOOSE_ENDS)
                 return wm_refuse("the section has more than %d loose ends; mend the mesh's cracks",
                                  MOST_LOOSE_ENDS);
             if (direction < 0) {
-                WM_APPEND(starts, end);
+                WM_APPEND(&starts, end);
                 continue;
             }
             loose_end *nearest = NULL;
             double least = INFINITY;
-            for (size_t index = 0; index < starts->count; index++) {
-                loose_end *start = &starts->items[index];
+            for (size_t index = 0; index < starts.count; index++) {
+                loose_end *start = &starts.items[index];
                 const double x = start->point[0] - end.point[0], y = start->point[1] - end.point[1];
                 nearest = x * x + y * y < least ? start : nearest;
                 least = WM_MIN(x * x + y * y, least);
@@ -50,7 +49,7 @@ static wm_status close_gaps(const wm_mesh *mesh, double height, loose_ends *star
             WM_APPEND(
                 segments,
                 (wm_segment){{end.point[0], end.point[1]}, {nearest->point[0], nearest->point[1]}, false});
-            *nearest = starts->items[--starts->count];
+            *nearest = starts.items[--starts.count];
         }
     return WM_OK;
 }
@@ -74,36 +73,22 @@ static wm_status cut_triangles(const wm_mesh *mesh, double height, wm_segments *
     return WM_OK;
 }
 
-typedef struct cuts {
-    wm_segments all, bare;
-    loose_ends starts;
-} cuts;
-
-static wm_status cut(wm_arena *arena, const wm_mesh *mesh, double height, cuts *made,
-                     const wm_outline **outline) {
-    WM_TRY(cut_triangles(mesh, height, &made->all));
-    const size_t first_lid = made->all.count;
-    WM_TRY(mesh->is_surface ? WM_OK : close_gaps(mesh, height, &made->starts, &made->all));
+wm_status wm_mesh_section(wm_arena *arena, const wm_mesh *mesh, double height, const wm_outline **outline) {
+    WM_SCOPED(wm_list_free) wm_segments all = {0};
+    WM_SCOPED(wm_list_free) wm_segments bare = {0};
+    *outline = NULL;
+    WM_TRY(cut_triangles(mesh, height, &all));
+    const size_t first_lid = all.count;
+    WM_TRY(mesh->is_surface ? WM_OK : close_gaps(mesh, height, &all));
     const wm_outline *border = NULL;
     if (mesh->skin) {
-        WM_TRY(cut_triangles(mesh->skin, height, &made->bare));
-        for (size_t index = first_lid; index < made->all.count; index++)
-            WM_APPEND(&made->bare, made->all.items[index]);
+        WM_TRY(cut_triangles(mesh->skin, height, &bare));
+        for (size_t index = first_lid; index < all.count; index++)
+            WM_APPEND(&bare, all.items[index]);
     }
-    if (made->bare.count > 0)
-        WM_TRY(wm_outline_make(arena, &made->bare, WM_FILL_NOTHING, NULL, &border));
-    if (made->all.count == 0)
+    if (bare.count > 0)
+        WM_TRY(wm_outline_make(arena, &bare, WM_FILL_NOTHING, NULL, &border));
+    if (all.count == 0)
         return WM_OK;
-    return wm_outline_make(arena, &made->all, mesh->is_surface ? WM_FILL_NOTHING : WM_FILL_WOUND, border,
-                           outline);
-}
-
-wm_status wm_mesh_section(wm_arena *arena, const wm_mesh *mesh, double height, const wm_outline **outline) {
-    cuts made = {0};
-    *outline = NULL;
-    const wm_status status = cut(arena, mesh, height, &made, outline);
-    free(made.all.items);
-    free(made.bare.items);
-    free(made.starts.items);
-    return status;
+    return wm_outline_make(arena, &all, mesh->is_surface ? WM_FILL_NOTHING : WM_FILL_WOUND, border, outline);
 }

@@ -3,6 +3,7 @@
 #include "engine/geometry/meshes/parts.h"
 #include "engine/geometry/meshes/winding.h"
 #include "engine/geometry/space/vector.h"
+#include "engine/util/scoped.h"
 #include "engine/util/work_limit.h"
 
 #include <stdlib.h>
@@ -130,24 +131,21 @@ static wm_status keep_skin(wm_arena *arena, const wm_facets *facets, wm_mesh *me
     return wm_mesh_index(arena, skin);
 }
 
-static wm_status find_skin(wm_arena *arena, skinner *self) {
-    wm_parts *parts = self->parts;
-    wm_mesh *mesh = parts->whole;
-    parts->work = MOST_WORK + WORK_FOR_TRIANGLE * (int64_t)mesh->triangle_count;
-    for (const wm_part *part = parts->items; part < parts->items + parts->count; part++)
-        for (size_t done = 0; done < part->mesh.triangle_count && parts->work > 0; done += LONGEST_RUN)
-            WM_TRY(add_run(self, part, part->members + done,
-                           WM_MIN(part->mesh.triangle_count - done, LONGEST_RUN)));
-    mesh->is_too_intricate = parts->work <= 0;
-    const bool has_skin = !mesh->is_too_intricate && self->differs && self->facets.count > 0;
-    return has_skin ? keep_skin(arena, &self->facets, mesh) : WM_OK;
+static void release_skinner(skinner *self) {
+    free(self->facets.items);
 }
 
 wm_status wm_parts_find_skin(wm_arena *arena, wm_parts *parts) {
     if (parts->count < 2 && !parts->shells.is_guessed)
         return WM_OK;
-    skinner self = {.parts = parts};
-    const wm_status status = find_skin(arena, &self);
-    free(self.facets.items);
-    return status;
+    WM_SCOPED(release_skinner) skinner self = {.parts = parts};
+    wm_mesh *mesh = parts->whole;
+    parts->work = MOST_WORK + WORK_FOR_TRIANGLE * (int64_t)mesh->triangle_count;
+    for (const wm_part *part = parts->items; part < parts->items + parts->count; part++)
+        for (size_t done = 0; done < part->mesh.triangle_count && parts->work > 0; done += LONGEST_RUN)
+            WM_TRY(add_run(&self, part, part->members + done,
+                           WM_MIN(part->mesh.triangle_count - done, LONGEST_RUN)));
+    mesh->is_too_intricate = parts->work <= 0;
+    const bool has_skin = !mesh->is_too_intricate && self.differs && self.facets.count > 0;
+    return has_skin ? keep_skin(arena, &self.facets, mesh) : WM_OK;
 }

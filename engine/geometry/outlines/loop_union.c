@@ -2,6 +2,7 @@
 #include "engine/geometry/outlines/loop_union.h"
 
 #include "engine/geometry/outlines/loop_clipping.h"
+#include "engine/util/scoped.h"
 #include "engine/util/work_limit.h"
 
 #include <stdlib.h>
@@ -20,7 +21,6 @@ typedef struct uniter {
     wm_loops drawn;
     wm_box_tree tree;
     wm_loops regions; // a stack of unions, each a run of loops
-    wm_segments united;
 } uniter;
 
 static wm_bounds loop_bounds(const void *loops, size_t item) {
@@ -111,13 +111,14 @@ static wm_loop *set_apart(uniter *self, wm_loop *first, wm_loop *end, const wm_b
 }
 
 // Each region keeps out of the library the loops that are clear of the other, with all that lies within them.
-static wm_status find_neighbours(uniter *self, wm_arena *arena, wm_loop *starts[2], wm_loop *const ends[2],
+static wm_status find_neighbours(uniter *self, wm_loop *starts[2], wm_loop *const ends[2],
                                  const wm_bounds bounds[2]) {
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     for (int side = 0; side < 2; side++)
         starts[side] = set_apart(self, starts[side], ends[side], &bounds[!side], NULL, NULL);
     for (int side = 0; side < 2 && starts[0] < ends[0] && starts[1] < ends[1]; side++) {
         wm_box_tree tree;
-        WM_TRY(wm_box_tree_build(arena, (size_t)(ends[!side] - starts[!side]), loop_bounds, starts[!side],
+        WM_TRY(wm_box_tree_build(&arena, (size_t)(ends[!side] - starts[!side]), loop_bounds, starts[!side],
                                  &tree));
         starts[side] = set_apart(self, starts[side], ends[side], NULL, starts[!side], &tree);
     }
@@ -130,11 +131,9 @@ static wm_status merge(uniter *self, size_t first, size_t second, const wm_bound
         return WM_OK;
     wm_loop *loops = self->regions.items, *starts[] = {loops + first, loops + second},
             *const ends[] = {loops + second, loops + self->regions.count};
-    wm_arena arena = {0};
-    const wm_status status = find_neighbours(self, &arena, starts, ends, bounds);
-    wm_arena_free(&arena);
-    if (status != WM_OK || starts[0] == ends[0] || starts[1] == ends[1])
-        return status;
+    WM_TRY(find_neighbours(self, starts, ends, bounds));
+    if (starts[0] == ends[0] || starts[1] == ends[1])
+        return WM_OK;
     // Those of the first region move up to those of the second.
     const size_t count = (size_t)(ends[0] - starts[0]), gap = (size_t)(starts[1] - ends[0]);
     for (size_t index = 0; index < WM_MIN(count, gap); index++) {
@@ -182,13 +181,13 @@ static wm_status unite(uniter *self, wm_segments *drawn, double unit) {
     WM_TRY(unite_node(self, self->tree.nodes));
     if (self->clipping.work <= 0 || !self->clipping.has_changed || self->regions.count == 0)
         return WM_OK;
-    self->united.count = 0;
+    WM_SCOPED(wm_list_free) wm_segments united = {0};
     for (const wm_loop *own = self->regions.items; own < self->regions.items + self->regions.count; own++)
         for (size_t index = 0; index < own->count; index++)
-            WM_APPEND(&self->united, own->segments[index]);
-    const wm_segments united = self->united;
-    self->united = *drawn;
+            WM_APPEND(&united, own->segments[index]);
+    free(drawn->items);
     *drawn = united;
+    united.items = NULL;
     return WM_OK;
 }
 
@@ -199,6 +198,5 @@ wm_status wm_loops_unite(wm_segments *segments, double unit, bool *is_too_intric
     wm_clipping_free(&self.clipping);
     free(self.drawn.items);
     free(self.regions.items);
-    free(self.united.items);
     return status;
 }

@@ -1,6 +1,6 @@
 #include "engine/geometry/outlines/stroke.h"
 
-#include <stdlib.h>
+#include "engine/util/scoped.h"
 
 enum { PIECES_OF_ROUND_END = 32 };
 
@@ -59,12 +59,8 @@ wm_status wm_stroke_outline(const wm_stroke *stroke, double (*points)[2], size_t
         }
     if (distinct < 2 || stroke->half_width == 0)
         return WM_OK;
-    wm_numbers loop = {0};
-    wm_status status = add_side(stroke, points, distinct, 1, &loop);
-    if (status == WM_OK)
-        status = add_side(stroke, points, distinct, 0, &loop);
-    if (status == WM_OK)
-        status = wm_segments_add_loop(segments, (const double(*)[2])loop.items, loop.count / 2);
-    free(loop.items);
-    return status;
+    WM_SCOPED(wm_list_free) wm_numbers loop = {0};
+    WM_TRY(add_side(stroke, points, distinct, 1, &loop));
+    WM_TRY(add_side(stroke, points, distinct, 0, &loop));
+    return wm_segments_add_loop(segments, (const double(*)[2])loop.items, loop.count / 2);
 }

@@ -1,5 +1,7 @@
 #include "engine/geometry/outlines/sweep_cost.h"
 
+#include "engine/util/scoped.h"
+
 #include <stdlib.h>
 
 enum { WORK_FOR_EDGE = 150, WORK_FOR_CROSSING = 600, WORK_FOR_TEST = 2, FEW_EDGES = 24 };
@@ -44,24 +46,18 @@ static bool charge_crossing(void *context, uint32_t item) {
     return *self->work <= 0;
 }
 
-static wm_status charge(wm_arena *arena, const wm_segments *edges, int64_t *work) {
-    WM_TRY(charge_heights(arena, edges, work));
+wm_status wm_charge_sweep(const wm_segments *edges, int64_t *work) {
+    *work -= WORK_FOR_EDGE * (int64_t)edges->count;
+    if (edges->count <= FEW_EDGES || *work <= 0)
+        return WM_OK;
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    WM_TRY(charge_heights(&arena, edges, work));
     wm_box_tree tree;
-    WM_TRY(wm_box_tree_build(arena, edges->count, wm_bounds_of_segment, edges->items, &tree));
+    WM_TRY(wm_box_tree_build(&arena, edges->count, wm_bounds_of_segment, edges->items, &tree));
     for (size_t index = 0; *work > 0 && index < edges->count; index++) {
         const wm_bounds bounds = wm_bounds_of_segment(edges->items, index);
         wm_box_tree_find(&tree, &bounds, charge_crossing,
                          &(crossing_search){edges->items, &edges->items[index], work});
     }
     return WM_OK;
-}
-
-wm_status wm_charge_sweep(const wm_segments *edges, int64_t *work) {
-    *work -= WORK_FOR_EDGE * (int64_t)edges->count;
-    if (edges->count <= FEW_EDGES || *work <= 0)
-        return WM_OK;
-    wm_arena arena = {0};
-    const wm_status status = charge(&arena, edges, work);
-    wm_arena_free(&arena);
-    return status;
 }
