@@ -144,7 +144,7 @@ static wm_status bind_arguments(wm_kernel *kernel, const wm_argument *arguments,
     return wm_limits_check_arguments(kernel->device, kernel->parameters, kernel->parameter_count);
 }
 
-static wm_status bound_backlog(wm_device *device) {
+static wm_status bound_queue(wm_device *device) {
     if (++device->launches % LAUNCHES_PER_MARK != 0)
         return WM_OK;
     cl_event earlier = device->mark;
@@ -172,5 +172,5 @@ wm_status wm_kernel_launch(wm_kernel *kernel, wm_range range, const wm_argument 
                   clEnqueueNDRangeKernel(device->queue, kernel->handle, 3, NULL, items, group, 0, NULL,
                                          wm_profile_event(device, kernel->name)),
                   "launch kernel", kernel->name);
-    return bound_backlog(device);
+    return bound_queue(device);
 }

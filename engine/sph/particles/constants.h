@@ -33,7 +33,7 @@
     /* These change from stage to stage. The weights include the time step. */                               \
     SCALAR(time)                                                                                             \
     ARRAY(gravity, 3)                                                                                        \
-    SCALAR(shift_speed)                                                                                      \
+    SCALAR(extra_speed)                                                                                      \
     SCALAR(reached_time)                                                                                     \
     SCALAR(finished_step) /* the step's size in its last stage, else 0 */                                    \
     SCALAR(elapsed)                                                                                          \

@@ -83,7 +83,7 @@ struct wm_sph_subdomain {
 // What steers the steps. All of it is state.
 typedef struct wm_sph_control {
     double step_size;                  // of the next step
-    double shift_speed;                // particles move by at most half of it besides their velocity
+    double extra_speed;                // particles move by at most half of it besides their velocity
     double speed, acceleration, drift; // the highest in the latest step that has been reduced
     double signal, widest;
     int64_t rebuilt_at; // the step count at the last rebuild

@@ -18,7 +18,7 @@ static wm_status transfer_values(wm_sph *sph, wm_writer *writer, wm_reader *read
     } values[] = {
         {"sph/sound_speed", WM_F64, &sph->constants.sound_speed, false},
         {"sph/control/step_size", WM_F64, &control->step_size, false},
-        {"sph/control/shifting_speed", WM_F64, &control->shift_speed, false},
+        {"sph/control/shifting_speed", WM_F64, &control->extra_speed, false},
         {"sph/control/speed", WM_F64, &control->speed, false},
         {"sph/control/acceleration", WM_F64, &control->acceleration, false},
         {"sph/control/drift", WM_F64, &control->drift, false},

@@ -35,7 +35,7 @@ static wm_status set_constants(wm_sph *sph) {
 // Shifting diffuses the particles' concentration, and has the same limit (Lind et al. 2012).
 static void limit_step(wm_sph *sph) {
     const double h = sph->lattice.smoothing_length, length = wm_sph_constant(sph, "shifting_length");
-    sph->control.shift_speed = fmin(sph->control.speed, 0.4 * h * h / (length * sph->control.step_size));
+    sph->control.extra_speed = fmin(sph->control.speed, 0.4 * h * h / (length * sph->control.step_size));
 }
 
 const wm_sph_feature wm_sph_shifting_feature = {keys, is_used, .declare = declare,

@@ -50,7 +50,7 @@ void wm_sph_plan_step(wm_sph *sph) {
 bool wm_sph_needs_rebuild(const wm_sph *sph, double queued_step_size) {
     const wm_sph_control *control = &sph->control;
     const double time = queued_step_size + control->step_size;
-    const double speed = speed_margin * control->speed + control->shift_speed / 2;
+    const double speed = speed_margin * control->speed + control->extra_speed / 2;
     return control->drift + speed * time + control->acceleration * time * time > sph->constants.leeway ||
            wm_sph_wanted_width(sph) != sph->constants.widest_smoothing;
 }

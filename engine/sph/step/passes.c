@@ -99,7 +99,7 @@ static void set_stage(wm_sph *sph, const wm_stage *stage, int index, double star
     k->step_size = step_size;
     k->elapsed = step_size * stage->reach;
     k->reached_time = start + k->elapsed;
-    k->shift_speed = sph->control.shift_speed;
+    k->extra_speed = sph->control.extra_speed;
     wm_sph_pack_constants(sph);
 }
 

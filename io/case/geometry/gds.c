@@ -55,7 +55,7 @@ static wm_status read_gds(wm_reader *reader, const wm_node *map, const wm_node *
     WM_TRY(wm_read_extrusion(reader, node, &axis, ends));
     WM_TRY(wm_read_named_file(reader, wm_node_find(node, "file"), WM_MAX_GEOMETRY_BYTES, &file));
     WM_SCOPED(wm_list_free) wm_segments segments = {0};
-    // A stored run goes on with the edges that its grid and its cells' mixtures were made from.
+    // A stored run goes on with the edges that its grid and its cells' averages were made from.
     const bool is_stored = reader->description->is_version_1;
     const size_t own = EDGES_FOR_BYTE * file.size;
     request.most_edges =

@@ -29,7 +29,7 @@ FINISH(shifting) {
     real push[DIMENSIONS], spreading = 0;
     FOR_AXES (axis)
         push[axis] = k->shifting_length * k->gradient_scale * sum[SHIFT_PUSH + axis];
-    const real scale = k->shift_speed * interior / fmax(2 * sqrt(length_squared(push)), REAL(1.0));
+    const real scale = k->extra_speed * interior / fmax(2 * sqrt(length_squared(push)), REAL(1.0));
     FOR_AXES (axis) {
         a->rate.position[axis] += scale * push[axis];
         spreading += scale * push[axis] * k->gradient_scale * sum[SHIFT_GRADIENT + axis];
@@ -37,6 +37,6 @@ FINISH(shifting) {
 #if INTEGRATES_DENSITY
     const real shortfall = k->weight_scale * sum[SHIFT_W] * MASS_SHARE(&a->halo) - a->halo.density;
     a->rate.density +=
-        k->shift_speed * k->relaxation_per_length * shortfall - 2 * a->halo.density * spreading;
+        k->extra_speed * k->relaxation_per_length * shortfall - 2 * a->halo.density * spreading;
 #endif
 }
