@@ -56,12 +56,13 @@ wm_status wm_sph_add_particle(wm_sph_batch *batch, int set, const wm_sph_site *s
     return ++batch->count[set] == BATCH_ROWS ? upload(batch, set) : WM_OK;
 }
 
-static wm_status populate(wm_sph *sph, wm_arena *arena) {
+wm_status wm_sph_populate(wm_sph *sph) {
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     const int partitions = sph->context.partitions->count;
     wm_sph_batch batch = {.sph = sph};
     WM_FOR_SETS (set, sph)
         for (int kind = 0; kind < WM_ROW_KINDS; kind++)
-            WM_TAKE(arena, batch.rows[set][kind], BATCH_ROWS * sph->sets[set].bytes[kind]);
+            WM_TAKE(&arena, batch.rows[set][kind], BATCH_ROWS * sph->sets[set].bytes[kind]);
     WM_FOR_SUBDOMAINS (sub, sph) {
         batch.sub = sub;
         WM_FOR_SETS (set, sph)
@@ -72,11 +73,4 @@ static wm_status populate(wm_sph *sph, wm_arena *arena) {
             WM_TRY(upload(&batch, set));
     }
     return WM_OK;
-}
-
-wm_status wm_sph_populate(wm_sph *sph) {
-    wm_arena arena = {0};
-    const wm_status status = populate(sph, &arena);
-    wm_arena_free(&arena);
-    return status;
 }

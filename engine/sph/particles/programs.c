@@ -99,45 +99,39 @@ wm_status wm_sph_begin_program(const wm_sph_particles *own, int lanes, wm_text *
     return wm_text_status(&sph->common_code);
 }
 
-wm_status wm_sph_build(const wm_sph_particles *own, const char *name, wm_status written, wm_text *code,
+wm_status wm_sph_build(const wm_sph_particles *own, const char *name, const wm_text *code,
                        wm_program **program) {
-    wm_status status = written == WM_OK ? wm_text_status(code) : written;
-    if (status == WM_OK)
-        status = wm_program_start(own->sub->device, name, code, own->sph->description->precision, program);
-    wm_text_free(code);
-    return status;
+    WM_TRY(wm_text_status(code));
+    return wm_program_start(own->sub->device, name, code, own->sph->description->precision, program);
 }
 
 wm_status wm_sph_build_scalar_program(const wm_sph_particles *own, const char *name, const wm_text *code,
                                       wm_program **program) {
     WM_TRY(wm_text_status(code));
-    wm_text source = {0};
+    WM_SCOPED(wm_text_free) wm_text source = {0};
     wm_source_place_constants(&source, 0, own->sph->description->precision);
-    const wm_status status = wm_sph_begin_program(own, 1, &source);
+    WM_TRY(wm_sph_begin_program(own, 1, &source));
     wm_text_print(&source, "%s", wm_text_string(code));
-    return wm_sph_build(own, name, status, &source, program);
+    return wm_sph_build(own, name, &source, program);
 }
 
 static wm_status build_set_program(wm_sph_particles *own) {
-    wm_text code = {0};
-    wm_status status = write_types(own, own->sub->tuning.lanes, &code);
-    if (status == WM_OK)
-        status = WM_APPEND_SOURCES(&code, "sph/particles/sort.cl", "sph/particles/send_lists.cl",
-                                   "sph/particles/neighbours.cl", "sph/particles/export.cl");
-    return wm_sph_build(own, "SPH neighbour search", status, &code, &own->program);
+    WM_SCOPED(wm_text_free) wm_text code = {0};
+    WM_TRY(write_types(own, own->sub->tuning.lanes, &code));
+    WM_TRY(WM_APPEND_SOURCES(&code, "sph/particles/sort.cl", "sph/particles/send_lists.cl",
+                             "sph/particles/neighbours.cl", "sph/particles/export.cl"));
+    return wm_sph_build(own, "SPH neighbour search", &code, &own->program);
 }
 
 wm_status wm_sph_build_programs(const wm_sph *sph, wm_sph_subdomain *sub) {
     WM_FOR_SETS (set, sph)
         WM_TRY(build_set_program(&sub->sets[set]));
     WM_FOR_HOOKS (feature, sph, write_program) {
-        wm_text code = {0};
-        wm_status status = (*feature)->write_program(sph, &code);
-        if (status == WM_OK && code.length > 0)
-            status = wm_sph_build_scalar_program(&sub->sets[(*feature)->set], "SPH feature", &code,
-                                                 &sub->programs[feature - sph->features.items]);
-        wm_text_free(&code);
-        WM_TRY(status);
+        WM_SCOPED(wm_text_free) wm_text code = {0};
+        WM_TRY((*feature)->write_program(sph, &code));
+        if (code.length > 0)
+            WM_TRY(wm_sph_build_scalar_program(&sub->sets[(*feature)->set], "SPH feature", &code,
+                                               &sub->programs[feature - sph->features.items]));
     }
     return WM_OK;
 }

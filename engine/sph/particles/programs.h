@@ -13,8 +13,8 @@ wm_status wm_sph_define_literal(wm_sph *sph, const char *name, double value);
 
 // The types, the cells, the smoothing kernel and the features' common code, with `own` as the set OWN.
 wm_status wm_sph_begin_program(const wm_sph_particles *own, int lanes, wm_text *code);
-// Starts the build, if writing the code went well, and frees the code.
-wm_status wm_sph_build(const wm_sph_particles *own, const char *name, wm_status written, wm_text *code,
+// Starts the build.
+wm_status wm_sph_build(const wm_sph_particles *own, const char *name, const wm_text *code,
                        wm_program **program);
 // Starts to build a program with one lane from that beginning and then `code`.
 wm_status wm_sph_build_scalar_program(const wm_sph_particles *own, const char *name, const wm_text *code,

@@ -9,6 +9,7 @@
 #include "engine/sph/particles/tuning.h"
 #include "engine/sph/particles/window.h"
 #include "engine/sph/setup/survey.h"
+#include "engine/util/scoped.h"
 
 // A send or a receive list: rows grouped by their peer, each group in the order of the set.
 typedef struct wm_sph_row_list {

@@ -111,10 +111,8 @@ wm_status wm_sph_load(wm_sph *sph, wm_reader *reader) {
     if (sph->variable_h)
         wm_sph_resize_cells(sph, sph->constants.widest_smoothing);
     WM_FOR_SETS (set, sph) {
-        wm_arena arena = {0};
-        const wm_status status = wm_ranks_agree(sph->ranks, load_set(sph, set, reader, &arena));
-        wm_arena_free(&arena);
-        WM_TRY(status);
+        WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+        WM_TRY(wm_ranks_agree(sph->ranks, load_set(sph, set, reader, &arena)));
     }
     WM_SPH_HOOK(sph, restore, sph, reader);
     return WM_OK;

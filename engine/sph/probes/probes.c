@@ -38,17 +38,18 @@ wm_status wm_sph_probes_plan(wm_sph *sph) {
     return WM_OK;
 }
 
-static wm_status build_program(wm_sph *sph, wm_text *code) {
-    WM_TRY(WM_APPEND_SOURCES(code, "primitives/exact_sum.cl", "sph/probes/sums.cl"));
+static wm_status build_program(wm_sph *sph) {
+    WM_SCOPED(wm_text_free) wm_text code = {0};
+    WM_TRY(WM_APPEND_SOURCES(&code, "primitives/exact_sum.cl", "sph/probes/sums.cl"));
     WM_FOR_READINGS (reading, sph) {
         bool is_new = reading->file != NULL;
         for (const wm_sph_reading *earlier = sph->readings; is_new && earlier < reading; earlier++)
             is_new = !earlier->file || strcmp(earlier->file, reading->file) != 0;
         if (is_new)
-            WM_TRY(wm_source_append(code, reading->file));
+            WM_TRY(wm_source_append(&code, reading->file));
     }
     WM_FOR_SUBDOMAINS (sub, sph)
-        WM_TRY(wm_sph_build_scalar_program(sub->sets, "SPH probes", code, &sub->probe_program));
+        WM_TRY(wm_sph_build_scalar_program(sub->sets, "SPH probes", &code, &sub->probe_program));
     return WM_OK;
 }
 
@@ -65,10 +66,7 @@ wm_status wm_sph_probes_open(wm_sph *sph) {
     WM_TAKE(&sph->arena, samples->incoming, slots);
     WM_FOR_SUBDOMAINS (sub, sph)
         WM_TRY(wm_sph_new_buffer(sub, "probe samples", WM_U64, slots * WM_EXACT_SUM_WORDS, &sub->samples));
-    wm_text code = {0};
-    const wm_status status = build_program(sph, &code);
-    wm_text_free(&code);
-    return status;
+    return build_program(sph);
 }
 
 static wm_status sum_over_clusters(wm_sph *sph, const wm_sph_reading *reading, size_t row_slot) {

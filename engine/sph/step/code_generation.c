@@ -119,9 +119,9 @@ static wm_status build_passes(const wm_sph_subdomain *sub, const wm_schedule *sc
         const wm_sph_particles *own = &sub->sets[pass->set];
         snprintf(built->name, sizeof built->name, "pass_%s",
                  pass->advances ? "forces" : identifier_of(pass->calcs[0]));
-        wm_text code = {0};
-        WM_TRY(wm_sph_build(own, built->name, write_pass_program(own, pass, built->name, &code), &code,
-                            &built->program));
+        WM_SCOPED(wm_text_free) wm_text code = {0};
+        WM_TRY(write_pass_program(own, pass, built->name, &code));
+        WM_TRY(wm_sph_build(own, built->name, &code, &built->program));
     }
     return WM_OK;
 }
