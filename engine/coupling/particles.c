@@ -28,7 +28,7 @@ static wm_status write_program(const wm_coupling_plan *plan, wm_text *code, wm_n
         WM_APPEND(constants, pole->real);
         WM_APPEND(constants, pole->imaginary);
     }
-    wm_text_print(code, "#define SET_MATERIAL");
+    wm_text_print(code, "#define HAS_HEAT %d\n#define SET_MATERIAL", plan->description->sph->heat != NULL);
     for (size_t fluid = 0; fluid < plan->description->sph->fluid_count; fluid++) {
         const wm_liquid_material *material = &plan->materials[fluid];
         const wm_liquid_optics *optics = &plan->coupling->optics[fluid];
