@@ -3,7 +3,9 @@
 #include "engine/util/numbers.h"
 #include "engine/util/scoped.h"
 
-enum { MOST_MEMBERS = 64, DEEPEST_TYPE = 8 };
+#include <string.h>
+
+enum { MOST_MEMBERS = 64, DEEPEST_TYPE = 8, LONGEST_DEFINITION = 1024 };
 
 static const char qualifiers[] = "const constant __constant static inline __private private typedef";
 
@@ -206,6 +208,11 @@ static wm_status read_variable(wm_file_reader *self, wm_symbol *symbol, wm_relat
     WM_TRY(add_storage(self, symbol, &value));
     symbol->is_known = symbol->is_const && value.is_known;
     symbol->number = value.number;
+    // NVIDIA's compiler does not let one constant's value name another. Chains must not double without end.
+    const char *code = wm_text_string(&self->code) + value.start;
+    if (symbol->is_table && wm_is_number(symbol->type) && strlen(code) <= LONGEST_DEFINITION &&
+        !strchr(code, '#'))
+        WM_TRY_MEMORY(symbol->definition = wm_arena_print(&self->source->arena, "%s", code));
     WM_TRY(wm_declare(self, symbol));
     if (value.is_known && symbol->type == &wm_int_type)
         *relation = (wm_relation){self->symbols, "=", value.number};

@@ -46,6 +46,8 @@ static wm_status read_name(wm_file_reader *self, wm_value *value) {
     *value = (wm_value){symbol->type, value->start, .is_constant = symbol->is_table, .is_place = true};
     if (symbol->is_known)
         wm_make_known(self, value, symbol->type, (uint64_t)symbol->number);
+    else if (symbol->definition && !self->routine)
+        wm_text_print(&self->code, "((%s)(%s))", symbol->type->code, symbol->definition);
     else
         wm_text_print(&self->code, "%s", symbol->code);
     value->is_const = symbol->is_const;

@@ -31,8 +31,9 @@ typedef struct wm_symbol {
     const wm_value_type *type;
     const wm_token *declared_at;
     bool is_type, is_const, is_static;
-    bool is_table; // it lies in constant memory
-    bool is_known; // a whole number whose value is `number`
+    bool is_table;          // it lies in constant memory
+    const char *definition; // the code of such a number's value, or NULL
+    bool is_known;          // a whole number whose value is `number`
     int64_t number;
     bool is_reference;          // an array that was passed; its length comes with it
     bool is_counter;            // of a loop whose body is being read
