@@ -27,6 +27,10 @@ void wm_probe_csv_print(FILE *stream, const void *content) {
 }
 
 wm_status wm_probe_csv_update(wm_growing_file *file, const char *path, const wm_probe_table *table) {
+    // A run that this one took over from may have written it once more.
+    if (wm_growing_file_has_changed(file, path) && wm_path_kind_of(path) == WM_PLAIN_FILE &&
+        wm_probe_csv_holds(path, table, WM_SAME_FIRST_ROWS))
+        wm_growing_file_adopt(file, path);
     file->count = table->derived ? 0 : file->count;
     return wm_growing_file_update(file, path,
                                   &(wm_growing_text){print_rows, table, wm_probe_table_rows(table), ""});

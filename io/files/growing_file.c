@@ -43,16 +43,21 @@ static wm_status append(const wm_growing_file *file, const char *path, const wm_
     return status;
 }
 
-wm_status wm_growing_file_update(wm_growing_file *file, const char *path, const wm_growing_text *text) {
+bool wm_growing_file_has_changed(const wm_growing_file *file, const char *path) {
     struct stat facts;
-    const bool exists = lstat(path, &facts) == 0;
-    if (exists && (!S_ISREG(facts.st_mode) || facts.st_ino != file->inode || facts.st_size != file->size)) {
+    return lstat(path, &facts) == 0 &&
+           (!S_ISREG(facts.st_mode) || facts.st_ino != file->inode || facts.st_size != file->size);
+}
+
+wm_status wm_growing_file_update(wm_growing_file *file, const char *path, const wm_growing_text *text) {
+    if (wm_growing_file_has_changed(file, path)) {
         wm_warn((wm_location){0}, "%s was changed during the run, so it is left as it is and gains no more",
                 path);
         return WM_OK;
     }
+    struct stat facts;
     // A second name may be a backup's, which must not change.
-    if (!exists || file->count == 0 || facts.st_nlink > 1)
+    if (lstat(path, &facts) != 0 || file->count == 0 || facts.st_nlink > 1)
         WM_TRY(wm_file_print(path, print_ending, &(ending){text, 0}));
     else if (text->count > file->count)
         WM_TRY(append(file, path, text));

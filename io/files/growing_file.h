@@ -24,5 +24,7 @@ typedef struct wm_growing_text {
 
 // Allows the next update to replace what is at the path now.
 void wm_growing_file_adopt(wm_growing_file *file, const char *path);
-// A file that someone else has changed is left as it is, with a warning.
+// Whether something other than what was last seen is at the path.
+bool wm_growing_file_has_changed(const wm_growing_file *file, const char *path);
+// Such a file is left as it is, with a warning.
 wm_status wm_growing_file_update(wm_growing_file *file, const char *path, const wm_growing_text *text);

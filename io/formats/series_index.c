@@ -37,9 +37,12 @@ static void print_entries(FILE *stream, const void *content, size_t first) {
 
 wm_status wm_series_index_update(wm_growing_file *file, const char *folder, const char *stem,
                                  const wm_numbers *times) {
+    const wm_path path = wm_series_index_path(folder, stem);
+    // A run that this one took over from may have written it once more.
+    if (wm_growing_file_has_changed(file, path.text) && wm_series_index_length(path.text) != SIZE_MAX)
+        wm_growing_file_adopt(file, path.text);
     return wm_growing_file_update(
-        file, wm_series_index_path(folder, stem).text,
-        &(wm_growing_text){print_entries, &(series){stem, times}, times->count, closing});
+        file, path.text, &(wm_growing_text){print_entries, &(series){stem, times}, times->count, closing});
 }
 
 static size_t count_entries(const char *text, const char *stem) {

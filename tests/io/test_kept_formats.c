@@ -51,7 +51,9 @@ static void check_resumes(const char *name, const char *end, const char *column)
     // With `--end`, the checkpoint is written anew from what was read.
     REQUIRE_EXIT(run_program(1, "resume %s --end %s --steps %s", copy, end, summary_text(kept, "steps")), 0);
     CHECK(wm_path_exists(text_of("%s/checkpoint.previous.h5", copy)));
-    REQUIRE_EXIT(run_program(1, "diff '%s' %s", kept, copy), 0);
+    // A gas works out its density again, which another device rounds otherwise.
+    REQUIRE_EXIT(
+        run_program(1, "diff '%s' %s %s", kept, copy, strcmp(name, "gas") == 0 ? "--tolerance 1e-6" : ""), 0);
     check_same_kinds(kept, copy);
 
     REQUIRE_EXIT(run_program(1, "resume %s", copy), 0);

@@ -25,8 +25,10 @@ const wm_key *wm_shape_keys(void);
 const wm_key *wm_shape_kind_keys(void);
 // The map must have been checked with wm_shape_keys.
 wm_status wm_read_shape(wm_reader *reader, const wm_node *map, wm_shape *shape);
-// For a map whose `voxels` have `materials`: checks its keys, and gives a body for each value that is in the array and has a material.
-wm_status wm_read_voxel_bodies(wm_reader *reader, const wm_node *body, const wm_fdtd_body **parts, size_t *count);
+// For a map whose `voxels` have `materials`: checks its keys, and gives a body for each value that is in the
+// array and has a material.
+wm_status wm_read_voxel_bodies(wm_reader *reader, const wm_node *body, const wm_fdtd_body **parts,
+                               size_t *count);
 // A shape of the case that fills all space.
 wm_shape wm_unbounded_shape(const wm_reader *reader);
 // `{min, max}` or `{center, size}`, with a positive size.
