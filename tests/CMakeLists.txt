@@ -28,6 +28,9 @@ function(register test label cost)
                                           TIMEOUT 900 COST ${cost} LABELS "${label}")
   if(test MATCHES "^validate_")
     set_tests_properties(${test} PROPERTIES LABELS validation TIMEOUT 86400)
+  else()
+    # One host needs no network, and looking for one costs each mpirun a quarter of a second.
+    set_property(TEST ${test} APPEND PROPERTY ENVIRONMENT OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_osc=^ucx)
   endif()
 endfunction()
 

@@ -58,7 +58,7 @@ static size_t find_journals(const char *folder, const char *paths[2]) {
 }
 
 static void interim_checkpoints_keep_their_size(void) {
-    const char *early = fail_at(10000, 1), *late = fail_at(29000, 3), *journals[2] = {0};
+    const char *early = fail_at(10000, 1), *late = fail_at(29000, 2), *journals[2] = {0};
     CHECK(size_of(early, "checkpoint.h5") == size_of(late, "checkpoint.h5"));
     REQUIRE(find_journals(late, journals) == 2);
     CHECK_BETWEEN((double)size_of(late, wm_path_name(journals[0])), 16 * 27000, 16 * 27000 + 2000);
