@@ -3,6 +3,8 @@
 #include "engine/fdtd/grid/mirror.h"
 #include "engine/fdtd/materials/sampler.h"
 
+#include <float.h>
+#include <math.h>
 #include <stdlib.h>
 
 typedef struct listing {
@@ -67,6 +69,12 @@ static wm_status list_row(listing *list, const wm_fdtd_box *row, int *solids) {
 wm_status wm_fdtd_points_open(const wm_fdtd_term *term, wm_fdtd_subdomain *subdomain,
                               const wm_fdtd_raster *raster) {
     (void)raster;
+    // Up to the square, a coefficient that underflows has no effect at any field that a float is used for.
+    const wm_fdtd_plan *plan = subdomain->plan;
+    const int power = term->type->key.field_power;
+    if (power > 2 && plan->context.description->precision == WM_F32 &&
+        term->largest * pow(plan->field_unit, power) < FLT_MIN)
+        return wm_refuse("'%s' is too small for single precision; set 'precision: double'", term->type->name);
     int *solids = NULL, narrow = 0;
     WM_SCOPED(wm_arena_free) wm_arena scratch = {0};
     WM_SCOPED(release)
