@@ -91,7 +91,8 @@ wm_axis wm_axis_make(const wm_measure *measure, wm_range range, double margin, i
     wm_axis axis = {.range = widen(range, margin, measure->logarithmic), .logarithmic = measure->logarithmic};
     const double decades = axis.logarithmic ? log10(axis.range.high) - log10(axis.range.low) : 0;
     const bool by_decades = decades > 2;
-    const wm_shown_unit unit = wm_unit_to_show(measure->unit, by_decades ? 1 : magnitude_of(range));
+    const wm_shown_unit unit =
+        wm_unit_to_show(measure->unit, by_decades ? 1 : fmax(magnitude_of(range), measure->least_magnitude));
     axis.title = wm_label_with_unit(measure->name, &unit);
     axis.unit_size = unit.size;
     if (axis.logarithmic)

@@ -12,6 +12,7 @@ typedef struct wm_measure {
     bool logarithmic;
     const char *const *words; // if given, they stand for the values 0, 1, 2 ...
     size_t word_count;
+    double least_magnitude; // for the choice of the unit, so that two axes can share one
 } wm_measure;
 
 typedef struct wm_range {

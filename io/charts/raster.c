@@ -90,7 +90,10 @@ static void write_text(void *self, wm_colour colour, wm_lettering style, wm_spot
 
 static void end(void *self, const char *name, const char *caption) {
     const cells *all = self;
-    const wm_label title = wm_label_print("%s: %s", name, caption);
+    // A title needs no full stop.
+    const size_t length = strlen(caption);
+    const wm_label title =
+        wm_label_print("%s: %.*s", name, (int)(length - (length > 0 && caption[length - 1] == '.')), caption);
     const double size =
         WM_CHART_FONT_SIZE * fmin(fmax(all->width / wm_text_width(title.text) - 0.01, 0.75), 1.1);
     write_text(self, WM_INK, (wm_lettering){size, .align = 0.5, .longest = all->width},

@@ -100,17 +100,23 @@ static wm_status read_slice(const field *shape, size_t frequency, size_t column,
 
 static wm_status draw_plane(const field *shape, const wm_measure *value, const double *values,
                             const char *caption) {
-    const wm_heat_map map = {.name = shape->report->table->name,
-                             .caption = wm_label_print("%s %s", value->name, caption).text,
-                             .x = {.name = axis_names[shape->shown[0]], .unit = "m"},
-                             .y = {.name = axis_names[shape->shown[1]], .unit = "m"},
-                             .value = *value,
-                             .x_values = shape->coordinates[0],
-                             .y_values = shape->coordinates[1],
-                             .columns = shape->counts[0],
-                             .rows = shape->counts[1],
-                             .values = values,
-                             .is_field = true};
+    // Both sides get the same unit.
+    double farthest = 0;
+    for (int side = 0; side < 2; side++)
+        farthest = fmax(
+            farthest, fmax(-shape->coordinates[side][0], shape->coordinates[side][shape->counts[side] - 1]));
+    const wm_heat_map map = {
+        .name = shape->report->table->name,
+        .caption = wm_label_print("%s %s", value->name, caption).text,
+        .x = {.name = axis_names[shape->shown[0]], .unit = "m", .least_magnitude = farthest},
+        .y = {.name = axis_names[shape->shown[1]], .unit = "m", .least_magnitude = farthest},
+        .value = *value,
+        .x_values = shape->coordinates[0],
+        .y_values = shape->coordinates[1],
+        .columns = shape->counts[0],
+        .rows = shape->counts[1],
+        .values = values,
+        .is_field = true};
     return wm_heat_map_draw(&map, shape->report->back_end);
 }
 

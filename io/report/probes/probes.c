@@ -30,6 +30,9 @@ static wm_status report_table(wm_probe_report *report, const wm_case *descriptio
     if ((table->kind == WM_S_PARAMETERS_TABLE || table->kind == WM_IMPEDANCE_TABLE) &&
         report->measured.count == 0 && !report->only)
         return wm_report_network(report);
+    // The fit's error would share the axis of Q, and hide the low ones.
+    if (is_resonances && report->is_picture && !report->only)
+        report->only = "Q";
     if (!is_resonances || report->is_picture)
         return wm_report_curves(report);
     wm_report_resonances(report);

@@ -10,8 +10,8 @@
 // Appends the figures and tables of all probes. The case may be NULL.
 wm_status wm_report_probes(wm_text *page, const wm_case *description, const char *results_path);
 
-// Draws the report's charts of one probe on a new canvas, and resonances as points. `only` may be NULL. Close
-// the canvas after a failure too.
+// Draws the report's charts of one probe on a new canvas, and the Q of resonances as points. `only` may be
+// NULL. Close the canvas after a failure too.
 wm_status wm_probe_draw(const wm_probe_table *table, const char *only, int width, wm_canvas *canvas);
 
 // One probe on its way into the page.
