@@ -54,6 +54,11 @@ foreach(source IN LISTS test_sources)
   else()
     register(${name} ${folder} ${cost} $<TARGET_FILE:${name}>)
   endif()
+  file(STRINGS ${source} long_tests REGEX "LONG_TEST")
+  if(long_tests)
+    string(REGEX REPLACE "^test_(.*)" "validate_\\1_long" long_name ${name})
+    register(${long_name} ${folder} 0 $<TARGET_FILE:${name}> --long)
+  endif()
 endforeach()
 
 # The tests of the readers run again with those under the sanitizers, which needs only a part to be built twice.

@@ -68,6 +68,6 @@ static void fdtd_is_extended_and_survives_faults(void) {
 
 int main(int argc, char **argv) {
     static const test_case tests[] = {TEST(sph_is_extended_and_survives_faults),
-                                      TEST(fdtd_is_extended_and_survives_faults)};
+                                      LONG_TEST(fdtd_is_extended_and_survives_faults)};
     return RUN_TESTS(argc, argv, tests);
 }

@@ -59,8 +59,8 @@ static void two_devices_in_one_rank(void) {
 }
 
 int main(int argc, char **argv) {
-    const test_case tests[] = {TEST(solid_case_on_any_ranks),   TEST(solid_case_with_any_kernel),
-                               TEST(plane_case_on_any_ranks),   TEST(plane_case_with_any_kernel),
-                               TEST(long_rows_with_any_kernel), TEST(two_devices_in_one_rank)};
+    const test_case tests[] = {TEST(solid_case_on_any_ranks),        TEST(solid_case_with_any_kernel),
+                               TEST(plane_case_on_any_ranks),        LONG_TEST(plane_case_with_any_kernel),
+                               LONG_TEST(long_rows_with_any_kernel), TEST(two_devices_in_one_rank)};
     return RUN_TESTS(argc, argv, tests);
 }

@@ -101,10 +101,10 @@ static void other_methods_in_double_precision(void) {
 
 int main(int argc, char **argv) {
     static const test_case tests[] = {TEST(three_dimensions_with_walls_and_losses),
-                                      TEST(new_cuts_follow_the_fluid),
+                                      LONG_TEST(new_cuts_follow_the_fluid),
                                       TEST(periodic_sides),
-                                      TEST(tuning_changes_no_bit),
+                                      LONG_TEST(tuning_changes_no_bit),
                                       TEST(ranks_without_particles),
-                                      TEST(other_methods_in_double_precision)};
+                                      LONG_TEST(other_methods_in_double_precision)};
     return RUN_TESTS(argc, argv, tests);
 }

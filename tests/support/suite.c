@@ -11,11 +11,11 @@ enum { EXIT_SKIPPED = 77 };
 
 static size_t skipped;
 
-static bool is_chosen(int argc, char **argv, const char *name) {
+static bool is_chosen(int argc, char **argv, const test_case *test) {
     for (int index = 1; index < argc; index++)
-        if (strcmp(argv[index], name) == 0)
+        if (strcmp(argv[index], test->name) == 0 || (test->is_long && strcmp(argv[index], "--long") == 0))
             return true;
-    return argc <= 1;
+    return argc <= 1 && !test->is_long;
 }
 
 int run_tests(int argc, char **argv, const test_case *tests, size_t count) {
@@ -24,7 +24,7 @@ int run_tests(int argc, char **argv, const test_case *tests, size_t count) {
     CU_pSuite suite = CU_add_suite(argv[0], NULL, NULL);
     size_t chosen = 0;
     for (size_t index = 0; index < count; index++) {
-        if (!is_chosen(argc, argv, tests[index].name))
+        if (!is_chosen(argc, argv, &tests[index]))
             continue;
         if (!CU_add_test(suite, tests[index].name, tests[index].run))
             return EXIT_FAILURE;

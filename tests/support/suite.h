@@ -8,13 +8,17 @@
 typedef struct test_case {
     const char *name;
     void (*run)(void);
+    bool is_long;
 } test_case;
 
 #define TEST(function)                                                                                       \
-    { #function, function }
+    { #function, function, false }
+// One that belongs to the validations, beside the quick ones whose cases it shares.
+#define LONG_TEST(function)                                                                                  \
+    { #function, function, true }
 
-// Runs the tests named on the command line, or all. Gives 0, 1 for a failure, or 77 if none failed
-// but a part was skipped.
+// Runs the tests named on the command line, the long ones for --long, or else the quick ones. Gives 0, 1 for
+// a failure, or 77 if none failed but a part was skipped.
 int run_tests(int argc, char **argv, const test_case *tests, size_t count);
 #define RUN_TESTS(argc, argv, tests) run_tests((argc), (argv), (tests), WM_COUNT(tests))
 

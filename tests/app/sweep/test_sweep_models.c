@@ -97,6 +97,6 @@ static void extrapolation_finds_the_exact_transmittance_of_a_slab(void) {
 int main(int argc, char **argv) {
     static const test_case tests[] = {TEST(the_table_is_the_same_however_it_is_made),
                                       TEST(each_row_equals_a_single_run), TEST(only_the_first_run_compiles),
-                                      TEST(extrapolation_finds_the_exact_transmittance_of_a_slab)};
+                                      LONG_TEST(extrapolation_finds_the_exact_transmittance_of_a_slab)};
     return RUN_TESTS(argc, argv, tests);
 }
