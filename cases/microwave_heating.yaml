@@ -22,7 +22,6 @@ time:
 sph:
   domain: {min: [-40 mm, 15 mm], max: [20 mm, 45 mm]}
   spacing: dp
-  background_pressure: 2 Pa   # or the warm water would lift off the floor
   boundaries: no_slip
   fluids:
     load: {material: water, box: {min: [-40 mm, 15 mm], max: [20 mm, 45 mm]}}

@@ -24,7 +24,6 @@ sph:
   domain: {min: [0, 0], max: [width, 2 * depth]}
   spacing: dp
   gravity: [shaking * sin(2 * pi * t / period) * (t < 2 * period), -9.81 m/s^2]
-  sound_speed: 12 m/s
   boundaries: {x: wall, y: [wall, open]}
   fluids:
     pool: {material: water, box: {min: [0, 0], max: [width, depth]}}

@@ -11,8 +11,7 @@ parameters:
   height: 0.508 m
   roll: 4 deg
   period: 1.6295 s
-  # Whole spacings of room around the tank, so that its floor and left wall lie on the lattice.
-  room: ceil(70 mm / dp) * dp
+  room: 70 mm
 
 domain:
   min: [-width / 2 - room, -room]

@@ -52,17 +52,27 @@ static inline bool wm_sph_has_buffer(wm_sph_side_kind kind) {
     return kind == WM_SIDE_INLET || kind == WM_SIDE_OUTLET;
 }
 
+// Where a poured fluid may be, if it reaches there.
+typedef struct wm_sph_pool {
+    wm_shape confines;
+    wm_bounds under_level;
+} wm_sph_pool;
+
 typedef struct wm_sph_fluid {
     const char *name;
     wm_location where;
     const wm_material *material; // has a density
     wm_shape shape;
+    const wm_sph_pool *pool; // of a poured fluid that meets a body; its shape is then the cells of its sites
     const struct wm_particle_table *particles; // if given, it starts as those of them that are in the shape
     bool is_inlet;                    // then only the shape's condition counts, and the velocity may use t
     const wm_expression *velocity[3]; // of x, y and z
     const wm_expression *density;     // of a gas, of x, y and z; NULL for the material's
     const wm_expression *pressure;    // of x, y and z; NULL for the hydrostatic start
 } wm_sph_fluid;
+
+// In spacings: what a body that is drawn without thickness has.
+#define WM_SPH_SHEET_THICKNESS 0.002
 
 typedef struct wm_sph_body {
     const char *name;

@@ -62,7 +62,7 @@ struct wm_reader {
     wm_status (*rows)(wm_reader *reader, const char *path, const wm_property *column, uint64_t first,
                       size_t count, void *values);
     wm_status (*array)(wm_reader *reader, const char *path, const wm_array *array);
-    bool predates_version_3; // of the checkpoint's format, and so lacks the state that came with it
+    int version; // of the checkpoint's format; an earlier one lacks the state that came later
 };
 
 // Receives the state as users see it, in SI.

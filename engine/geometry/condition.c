@@ -2,6 +2,7 @@
 
 #include "engine/expression/tree.h"
 
+#include <float.h>
 #include <string.h>
 
 // How a result varies with the operands. A steady one only rises or falls on either side of 0.
@@ -9,11 +10,13 @@ typedef enum trend { UNKNOWN, STEADY, LOGICAL, WAVE } trend;
 
 static trend trend_of(const wm_operation *operation) {
     static const char *const steady[] = {
-        "+", "-", "*", "/", "<", ">", "<=", ">=", "^2", "abs", "min", "max", "sqrt", "hypot", "exp", "tanh"};
+        "+",   "-",    "*",     "/",    "<",    ">",     "<=",   ">=",    "^2",   "abs",  "min",
+        "max", "sqrt", "hypot", "exp",  "tanh", "floor", "ceil", "round", "sign", "cbrt", "log",
+        "ln",  "log2", "log10", "asin", "acos", "atan",  "sinh", "cosh",  "erf"};
     if (operation->gives_truth && operation->rule == WM_RULE_PURE)
         return LOGICAL;
     for (size_t index = 0; index < WM_COUNT(steady); index++)
-        if (strcmp(operation->name, steady[index]) == 0)
+        if (operation->name[0] == steady[index][0] && strcmp(operation->name, steady[index]) == 0)
             return STEADY;
     return operation->unary == sin || operation->unary == cos ? WAVE : UNKNOWN;
 }
@@ -55,9 +58,22 @@ static range range_of(const wm_expression *expression, const wm_bounds *box) {
     const wm_cover first = cover_of(operands[0]);
     if (operation->rule == WM_RULE_CHOICE)
         return first == WM_COVER_CUT ? unknown : operands[first == WM_COVER_ALL ? 1 : 2];
-    const trend way = trend_of(operation);
-    if (way == WAVE && !is_point)
-        return isfinite(operands[0].low) ? (range){-1, 1} : unknown;
+    trend way = trend_of(operation);
+    if (way == WAVE && !is_point) {
+        const double half = (operands[0].high - operands[0].low) / 2,
+                     middle = operation->unary(operands[0].low + half);
+        return isfinite(half)
+                   ? (range){fmax(middle - half - DBL_EPSILON, -1), fmin(middle + half + DBL_EPSILON, 1)}
+                   : unknown;
+    }
+    // Within one period, or with a fixed power, these are steady too.
+    if (strcmp(operation->name, "mod") == 0 && operands[1].low == operands[1].high && operands[1].low > 0) {
+        if (floor(operands[0].low / operands[1].low) != floor(operands[0].high / operands[1].low))
+            return isfinite(operands[0].low) ? (range){0, operands[1].low} : unknown;
+        way = STEADY;
+    } else if (operation->binary == pow && operands[1].low == operands[1].high) {
+        way = STEADY;
+    }
     if (way == LOGICAL) {
         operands[0] = truth(first);
         operands[1] = truth(cover_of(operands[1]));

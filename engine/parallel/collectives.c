@@ -29,6 +29,8 @@ static void combine(void *own, const void *other, size_t count, wm_type type, wm
             memcpy(&right, (const char *)other + index * size, size);
             if (reduction == WM_SUM)
                 left += right;
+            else if (reduction == WM_BITWISE_OR)
+                left |= right;
             else if (((right ^ sign) < (left ^ sign)) == (reduction == WM_MINIMUM))
                 left = right;
             memcpy((char *)own + index * size, &left, size);
@@ -45,7 +47,8 @@ static wm_status receive_from(wm_ranks *ranks, wm_tag tag, wm_parcel parcel) {
 }
 
 static wm_status prepare_reduction(wm_ranks *ranks, size_t bytes, wm_type type, wm_reduction reduction) {
-    if (type == WM_BYTES || (reduction == WM_SUM && (type == WM_F32 || type == WM_F64)))
+    if (type == WM_BYTES ||
+        ((reduction == WM_SUM || reduction == WM_BITWISE_OR) && (type == WM_F32 || type == WM_F64)))
         return wm_fail("cannot reduce %s over ranks in that way; a sum of floats needs wm_exact_sum",
                        wm_type_name(type));
     if (ranks->count > 1)

@@ -10,7 +10,7 @@
 #include "engine/util/text.h"
 
 typedef struct wm_ranks wm_ranks;
-typedef enum wm_reduction { WM_SUM, WM_MINIMUM, WM_MAXIMUM } wm_reduction;
+typedef enum wm_reduction { WM_SUM, WM_MINIMUM, WM_MAXIMUM, WM_BITWISE_OR } wm_reduction;
 
 // Sets the environment that Open MPI and PoCL need, then starts MPI. Not for programs that start it
 // themselves. Call wm_ranks_end_process even if this fails.

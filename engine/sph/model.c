@@ -37,9 +37,14 @@ static void destroy(void *model) {
     wm_sph *sph = model;
     if (!sph)
         return;
+    for (int index = 0; index < sph->features.count; index++)
+        if (sph->states[index] && sph->features.items[index]->close)
+            sph->features.items[index]->close(sph);
     wm_exchange_destroy(sph->exchange);
     WM_FOR_SUBDOMAINS (sub, sph)
         wm_sph_subdomain_close(sub);
+    if (sph->fit)
+        wm_sph_fit_free(sph->fit);
     wm_text_free(&sph->common_code);
     wm_text_free(&sph->pass_code);
     free(sph->literals.items);
@@ -64,7 +69,7 @@ static wm_status open_devices(wm_sph *sph) {
 static wm_status start(void *model) {
     wm_sph *sph = model;
     WM_TRY(open_devices(sph));
-    WM_TRY(wm_sph_populate(sph));
+    WM_TRY(wm_sph_populate(sph, WM_SPH_ALL_SETS));
     wm_sph_set_time(sph, 0);
     WM_TRY(wm_sph_distribute(sph));
     return wm_sph_begin(sph);
@@ -76,6 +81,7 @@ static wm_status restore(void *model, wm_reader *reader) {
     WM_TRY(wm_sph_load(sph, reader));
     wm_sph_set_time(sph, sph->context.clock->time);
     WM_TRY(wm_sph_distribute(sph));
+    WM_SPH_HOOK(sph, migrate, sph, reader->version);
     return wm_sph_prepare(sph, WM_SPH_ALL_SETS);
 }
 

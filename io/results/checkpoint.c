@@ -10,7 +10,7 @@
 #define WARNINGS_ITEM "run/warnings"
 #define MARK_ITEM "run/journal/mark"
 
-const wm_hdf5_format wm_checkpoint_format = {.name = "checkpoint", .version = 3, .sealed = true};
+const wm_hdf5_format wm_checkpoint_format = {.name = "checkpoint", .version = 4, .sealed = true};
 
 static wm_status refer_to_journal(wm_output_file *file, wm_journal *journal) {
     const char *name = wm_path_name(journal->path.text);
@@ -93,7 +93,7 @@ wm_status wm_checkpoint_open(wm_ranks *ranks, const char *path, wm_checkpoint_so
     if (damage[0])
         return WM_OK;
     WM_TRY(wm_input_open(path, &wm_checkpoint_format, &source->file));
-    source->reader.predates_version_3 = source->file.version < 3;
+    source->reader.version = (int)source->file.version;
     if (!wm_input_has(&source->file, WM_JOURNAL_ITEM))
         return WM_OK;
     const wm_status status = read_journal(&source->file, &source->journal);

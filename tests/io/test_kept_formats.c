@@ -43,13 +43,15 @@ static void check_same_kinds(const char *old_folder, const char *new_folder) {
     wm_probe_tables_free(&new);
 }
 
-// A later version of the checkpoint adds and drops items of the particles' control and fit.
+// A later version of the checkpoint adds and drops items of the particles' control and fit, and makes the
+// walls anew.
 static void check_same_state(const char *kept, const char *copy, const char *options) {
     const program_result result = run_program(1, "diff '%s' %s %s", kept, copy, options);
     REQUIRE(result.status == 0 || result.status == 1);
     for (char *line = strtok(read_file(write_scratch("diff.txt", result.output), NULL), "\n");
          line && result.status; line = strtok(NULL, "\n"))
-        if (strncmp(line, "different:", 10) != 0 && strncmp(line, "/sph/control/", 13) != 0)
+        if (strncmp(line, "different:", 10) != 0 && strncmp(line, "/sph/control/", 13) != 0 &&
+            strncmp(line, "/sph/wall/", 10) != 0 && strncmp(line, "/sph/fluid/anchor", 17) != 0)
             CHECK_CONTAINS(line, text_of("only in %s", copy));
 }
 
@@ -101,12 +103,24 @@ static void version_1_of_sph_resumes(void) {
     check_particles_resume("dye", "20ms", "dye");
 }
 
-static void version_3_resumes(void) {
+static void check_later_version(int version, const char *tolerance) {
     const char *copy = fresh_path("bodies");
-    REQUIRE_EXIT(run_shell("cp -r '%s' %s", source_path("tests/io/kept/version_3/bodies"), copy), 0);
-    REQUIRE_EXIT(run_program(1, "resume %s", copy), 0);
     REQUIRE_EXIT(
-        run_program(1, "diff %s/results.h5 %s/results.h5 --tolerance 1e-3", copy, run_unbroken("bodies")), 0);
+        run_shell("cp -r '%s' %s", source_path(text_of("tests/io/kept/version_%d/bodies", version)), copy),
+        0);
+    REQUIRE_EXIT(run_program(1, "resume %s", copy), 0);
+    const char *unbroken = run_unbroken("bodies");
+    if (tolerance)
+        REQUIRE_EXIT(
+            run_program(1, "diff %s/results.h5 %s/results.h5 --tolerance %s", copy, unbroken, tolerance), 0);
+    const double pressure = trace_mean(read_trace(unbroken, "gauge", "pressure"), 0, 1);
+    CHECK_NEAR(trace_mean(read_trace(copy, "gauge", "pressure"), 0, 1), pressure, 0.1 * fabs(pressure));
+}
+
+// Version 3 gets new walls, which move its results.
+static void later_versions_resume(void) {
+    check_later_version(3, NULL);
+    check_later_version(4, "1e-3");
 }
 
 static void version_1_of_fdtd_resumes(void) {
@@ -165,7 +179,7 @@ int main(int argc, char **argv) {
     static const test_case tests[] = {
         TEST(version_1_of_sph_resumes),     TEST(version_1_of_fdtd_resumes),
         TEST(version_1_keeps_its_shapes),   TEST(version_1_of_a_coupled_run_resumes),
-        TEST(version_1_of_a_sweep_resumes), TEST(version_3_resumes),
+        TEST(version_1_of_a_sweep_resumes), TEST(later_versions_resume),
         TEST(other_formats_are_refused)};
     return RUN_TESTS(argc, argv, tests);
 }

@@ -12,16 +12,6 @@ static const char *run(const char *name, const char *options) {
     return run_validation(path_of(name), options);
 }
 
-static double reported(const char *what, double value) {
-    printf("\n    %s: %.4g ", what, value);
-    return value;
-}
-
-static double last_of(const char *folder, const char *probe, const char *column) {
-    const trace series = read_trace(folder, probe, column);
-    return series.values[series.count - 1];
-}
-
 // The standard deviation of the rows between two times.
 static double scatter(trace series, double from, double to) {
     const double mean = trace_mean(series, from, to);
@@ -90,7 +80,7 @@ static void check_momentum(const char *options) {
     }
     const trace energy = read_trace(folder, "motion", "total_energy");
     CHECK(furthest_from(0, energy, 0, 1) <= 1.001 * energy.values[0]);
-    CHECK(last_of(folder, "motion", "kinetic_energy") < 0.98 * energy.values[0]);
+    CHECK(last_value(folder, "motion", "kinetic_energy") < 0.98 * energy.values[0]);
 }
 
 static void a_splash_keeps_its_momentum(void) {
@@ -166,17 +156,18 @@ static void a_cylinder_sheds_a_full_wake(void) {
     CHECK_BETWEEN(furthest_from(1000, read_trace(folder, "wake", "density"), 1, 5), 0, 10);
 }
 
-// With its own mass as added mass it would sink 0.104 m.
+// In potential flow it sinks 0.099 m.
 static void a_body_just_off_neutral_sinks(void) {
-    double before = 0.104 / 2;
+    // Its images in the sides, the floor and the surface add to the mass that moves with it.
+    const double square = 0.06 * 0.06,
+                 added = 1 + square * (2 * WM_PI * WM_PI / (3 * 0.36) + 0.5 / 0.0576 + 0.5 / 0.1296),
+                 distance = 0.03 * 9.81 / (1.03 + added) * 1.2 * 1.2 / 2;
     for (int halvings = 0; halvings < 3; halvings++) {
         const char *folder =
             run("sinking_cylinder", text_of("--set sph.spacing=%gmm", 15.0 / (1 << halvings)));
-        const double sunk = reported("sunk", 0.39 - last_of(folder, "place", "position_y"));
-        CHECK_BETWEEN(sunk, before, 0.104);
-        before = sunk;
+        const double sunk = reported("sunk", 0.39 - last_value(folder, "place", "position_y"));
+        CHECK_NEAR(sunk / distance, 1, halvings == 0 ? 0.12 : 0.05);
     }
-    CHECK_NEAR(before, 0.10, 0.02);
 }
 
 // At rest the potential energy is in proportion to the depth.
@@ -204,7 +195,7 @@ static void a_slot_contracts_its_jet(void) {
 }
 
 static void a_heavy_body_comes_to_rest(void) {
-    CHECK_NEAR(last_of(run("heavy_body", ""), "place", "position_y"), 0.08, 0.008);
+    CHECK_NEAR(last_value(run("heavy_body", ""), "place", "position_y"), 0.08, 0.008);
 }
 
 // Plane Poiseuille flow peaks at 1.5 times its mean.
@@ -229,8 +220,8 @@ static void a_back_pressure_loads_only_what_is_dry_behind(void) {
         run("drawn_duct", "--set time.end=0.1s --set 'sph.boundaries.x.1={outlet: {pressure: 1e5 Pa}}' "
                           "--set 'sph.bodies.post={circle: {center: [length / 2, gap / 2], radius: 2 * dp}}' "
                           "--set 'probes={roof: {force_on: roof}, post: {force_on: post}}'");
-    CHECK_NEAR(last_of(folder, "roof", "force_y") / (1e5 * 0.096), 1, 0.01);
-    CHECK_NEAR(last_of(folder, "post", "force_y"), 0, 0.05);
+    CHECK_NEAR(last_value(folder, "roof", "force_y") / (1e5 * 0.096), 1, 0.01);
+    CHECK_NEAR(last_value(folder, "post", "force_y"), 0, 0.05);
 }
 
 // The feed has 12 mu U / gap^2 over the 88 mm to the outlet.
@@ -253,14 +244,15 @@ static const char *check_extended(const char *name, const char *first_end, const
 // The lid ends at 1.5 m/s, and the sound speed rises on both sides of the break.
 static void an_extended_run_has_the_bits_of_a_straight_one(void) {
     const char *folder = check_extended("speeding_lid", "1.6s", "3s", 2);
-    CHECK(last_of(folder, "motion", "elastic_energy") < 0.01 * last_of(folder, "motion", "kinetic_energy"));
+    CHECK(last_value(folder, "motion", "elastic_energy") <
+          0.01 * last_value(folder, "motion", "kinetic_energy"));
 }
 
 // The slug moves as a rigid body, and ends at 0.123 m/s.
 static void a_ram_that_speeds_up_keeps_its_slug(void) {
     const char *folder = check_extended("speeding_ram", "0.2s", "0.8s", 1);
-    CHECK_NEAR(last_of(folder, "span", "max_x"), 0.1936, 0.001);
-    CHECK_NEAR(last_of(folder, "carried", "kinetic_energy"), 0.0363, 0.001);
+    CHECK_NEAR(last_value(folder, "span", "max_x"), 0.1936, 0.001);
+    CHECK_NEAR(last_value(folder, "carried", "kinetic_energy"), 0.0363, 0.001);
 }
 
 static void a_property_follows_a_slow_rate(void) {

@@ -48,7 +48,10 @@ static tally fluid_of(wm_case *description) {
     wm_sph_lattice lattice;
     tally sum = {0};
     REQUIRE_OK(wm_sph_lattice_plan(description, false, 1, &lattice));
-    REQUIRE_OK(wm_sph_visit_sites(description, &lattice, 0, 1, count_site, &sum));
+    wm_sph_fit fit;
+    REQUIRE_OK(wm_sph_fit_make(description, &lattice, &fit));
+    REQUIRE_OK(wm_sph_visit_sites(&fit, 0, 1, count_site, &sum, NULL));
+    wm_sph_fit_free(&fit);
     wm_case_free(description);
     return sum;
 }

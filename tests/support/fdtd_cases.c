@@ -85,11 +85,6 @@ double largest_difference(probe_column first, probe_column second) {
     return largest;
 }
 
-double reported(const char *what, double value) {
-    printf("\n    %s: %.4g ", what, value);
-    return value;
-}
-
 static probe_column reference_column(const char *file, const char *column) {
     return read_csv_column(source_path(text_of("tests/fdtd/reference/%s.csv", file)), column);
 }

@@ -13,8 +13,6 @@ const char *run_tuned(int ranks, const char *path, const char *tuning, const cha
 double largest_magnitude(probe_column column);
 // The two must have one length.
 double largest_difference(probe_column first, probe_column second);
-// Prints a measured figure for the manual, and gives it back.
-double reported(const char *what, double value);
 
 // The largest errors of the examples against the solutions in tests/fdtd/reference. The ring's mode is 3, 4
 // or 5.

@@ -2,11 +2,6 @@
 
 #include <math.h>
 
-double last_value(const char *folder, const char *probe, const char *column) {
-    const probe_column values = read_probe(folder, probe, column);
-    return values.values[values.count - 1];
-}
-
 double conduction_error(int across) {
     const char *folder =
         run_case(1, source_path("cases/own_conduction.yaml"), text_of("--set across=%d", across));

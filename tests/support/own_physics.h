@@ -4,7 +4,6 @@
 #include "tests/support/fdtd_cases.h"
 #include "tests/support/particles.h"
 
-double last_value(const char *folder, const char *probe, const char *column);
 // cases/own_conduction.yaml: the worst error of the crest's temperature, over the exact one.
 double conduction_error(int across);
 // The mean Nusselt numbers of the hot and the cold side of cases/convection.yaml over the last fifth of the

@@ -117,3 +117,13 @@ void check_same_after_resume(const char *unbroken, const char *case_path, const 
     require_exit(run_program(later_ranks, "%s --resume --steps %lld", command, steps), 0, file, line);
     check_same_runs(unbroken, broken, file, line);
 }
+
+double last_value(const char *folder, const char *probe, const char *column) {
+    const probe_column values = read_probe(folder, probe, column);
+    return values.values[values.count - 1];
+}
+
+double reported(const char *what, double value) {
+    printf("\n    %s: %.4g ", what, value);
+    return value;
+}

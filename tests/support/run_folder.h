@@ -33,3 +33,7 @@ const char *check_same_on_ranks(const char *case_path, const char *options, cons
                             __LINE__)
 void check_same_after_resume(const char *unbroken, const char *case_path, const char *options,
                              int first_ranks, int later_ranks, const char *file, int line);
+
+double last_value(const char *folder, const char *probe, const char *column);
+// Prints a measured figure for the manual, and gives it back.
+double reported(const char *what, double value);

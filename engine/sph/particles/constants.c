@@ -1,5 +1,5 @@
+#include "engine/sph/lattice/smoothing.h"
 #include "engine/sph/particles/state.h"
-#include "engine/sph/setup/smoothing.h"
 
 #include <math.h>
 #include <string.h>
@@ -38,6 +38,7 @@ static void set_geometry(const wm_sph_lattice *lattice, wm_sph_constants *k) {
     }
     k->cutoff_over_cell = 1 / k->cell_over_cutoff[0];
     k->spacing = lattice->spacing;
+    k->inverse_spacing = 1 / lattice->spacing;
     k->smoothing_length = lattice->smoothing_length;
     // With the leeway this is under a cell, which is as far as migration looks.
     k->longest_move = fmin(lattice->spacing, 0.45 * lattice->support) *

@@ -15,9 +15,10 @@
     ARRAY(word_over_cutoff, 3)                                                                               \
     SCALAR(cutoff_over_cell)                                                                                 \
     SCALAR(spacing)                                                                                          \
+    SCALAR(inverse_spacing)                                                                                  \
     SCALAR(longest_move)                                                                                     \
     SCALAR(leeway)                                                                                           \
-    /* The kernel; see `pair` in kernels/sph/setup/smoothing.cl. */                                          \
+    /* The kernel; see `pair` in kernels/sph/lattice/smoothing.cl. */                                        \
     SCALAR(smoothing_length)                                                                                 \
     SCALAR(inverse_support)                                                                                  \
     SCALAR(weight_scale)                                                                                     \

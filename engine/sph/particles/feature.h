@@ -43,6 +43,8 @@ typedef struct wm_sph_feature {
     // Writes the kernels of its own program, if it needs one, as `programs` in each subdomain.
     wm_status (*write_program)(const wm_sph *sph, wm_text *code);
     wm_status (*open)(wm_sph *sph);
+    // Frees what its state holds beyond the arena, also if planning has failed.
+    void (*close)(wm_sph *sph);
     // Makes share `first` of `stride` of its sets' particles, with wm_sph_add_particle.
     wm_status (*place)(const wm_sph *sph, wm_sph_batch *batch, uint64_t first, uint64_t stride);
     // Gives a new particle its values, with wm_sph_fill.
@@ -67,6 +69,8 @@ typedef struct wm_sph_feature {
     void (*conclude)(const wm_sph *sph);
     wm_status (*save)(wm_sph *sph, wm_writer *writer);
     wm_status (*restore)(wm_sph *sph, wm_reader *reader);
+    // Once the particles of a checkpoint of this version are sorted; it must leave them so.
+    wm_status (*migrate)(wm_sph *sph, int version);
     wm_status (*snapshot)(wm_sph *sph, wm_snapshot_writer *writer);
     wm_status (*figures)(const wm_sph *sph, wm_figures *figures);
 } wm_sph_feature;

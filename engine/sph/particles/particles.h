@@ -25,7 +25,7 @@ void wm_sph_swap_rows(wm_sph_particles *own, int row_kind);
 
 // ---- populate.c. Puts the initial particles on the devices. Each subdomain makes its own share.
 
-wm_status wm_sph_populate(wm_sph *sph);
+wm_status wm_sph_populate(wm_sph *sph, unsigned sets);
 // Adds a particle with the site's id, `offset` from the domain's low corner, and lets the features fill it.
 wm_status wm_sph_add_particle(wm_sph_batch *batch, int set, const wm_sph_site *site, const double offset[3]);
 // Sets a property of the particle that is being added, by index. Nothing happens for -1.

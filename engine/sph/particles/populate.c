@@ -9,7 +9,8 @@ struct wm_sph_batch {
     wm_sph_subdomain *sub;
     char *rows[WM_MAX_SETS][WM_ROW_KINDS];
     size_t count[WM_MAX_SETS];
-    int set; // of the particle that is being added
+    unsigned sets; // that it takes
+    int set;       // of the particle that is being added
 };
 
 static char *field(const wm_sph_batch *batch, int property) {
@@ -42,6 +43,8 @@ void wm_sph_fill(wm_sph_batch *batch, const char *name, double value) {
 wm_status wm_sph_add_particle(wm_sph_batch *batch, int set, const wm_sph_site *site, const double offset[3]) {
     const wm_sph_lattice *lattice = &batch->sph->lattice;
     const size_t bytes = (size_t)lattice->coordinate_bits / 8;
+    if (!(batch->sets >> set & 1))
+        return WM_OK;
     batch->set = set;
     memcpy(field(batch, WM_SPH_ID), &site->id, sizeof site->id);
     for (int axis = 0; axis < lattice->dimensions; axis++) {
@@ -56,18 +59,19 @@ wm_status wm_sph_add_particle(wm_sph_batch *batch, int set, const wm_sph_site *s
     return ++batch->count[set] == BATCH_ROWS ? upload(batch, set) : WM_OK;
 }
 
-wm_status wm_sph_populate(wm_sph *sph) {
+wm_status wm_sph_populate(wm_sph *sph, unsigned sets) {
     WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     const int partitions = sph->context.partitions->count;
-    wm_sph_batch batch = {.sph = sph};
+    wm_sph_batch batch = {.sph = sph, .sets = sets};
     WM_FOR_SETS (set, sph)
         for (int kind = 0; kind < WM_ROW_KINDS; kind++)
             WM_TAKE(&arena, batch.rows[set][kind], BATCH_ROWS * sph->sets[set].bytes[kind]);
     WM_FOR_SUBDOMAINS (sub, sph) {
         batch.sub = sub;
         WM_FOR_SETS (set, sph)
-            WM_TRY(
-                wm_sph_reserve_rows(&sub->sets[set], (size_t)(sph->sets[set].expected_count / partitions)));
+            if (sets >> set & 1)
+                WM_TRY(wm_sph_reserve_rows(&sub->sets[set],
+                                           (size_t)(sph->sets[set].expected_count / partitions)));
         WM_SPH_HOOK(sph, place, sph, &batch, (uint64_t)sub->index, (uint64_t)partitions);
         WM_FOR_SETS (set, sph)
             WM_TRY(upload(&batch, set));

@@ -19,6 +19,8 @@ enum {
     WM_SPH_DECLARED = 1 << 12,  // by the case; in kernels its name has a prefix, as any word may be one
     WM_SPH_SYMMETRIC = 1 << 13, // a matrix, as its lower triangle
     WM_SPH_SINCE_3 = 1 << 14,   // state that starts from 0 after a checkpoint of an earlier version
+    WM_SPH_SINCE_4 = 1 << 15,
+    WM_SPH_MATRIX = 1 << 16, // by rows
     WM_SPH_HALO_STATE = WM_PROPERTY_STATE | WM_PROPERTY_HALO,
     WM_SPH_INTERNAL_STATE = WM_PROPERTY_STATE | WM_PROPERTY_INTERNAL
 };
@@ -30,12 +32,15 @@ enum { WM_SPH_KICK = 1, WM_SPH_DRIFT };
 
 // A particle's volume is its mass over its halo field `density`, or without that its lattice cell. Its mass
 // is its halo field `mass`, or else that cell times its `rest_density`, or else times the reference density.
+// For `facet_area`, `ghost_share` and `screen_side` see kernels/sph/particles/pairs.cl. A particle that is
+// not integrated runs its calcs only near some that are, or if its local field `keeps_running` is not 0.
 typedef struct wm_sph_set {
     const char *name;
-    double spacing; // 0 for the case's. The smoothing length is in proportion to it.
-    int substeps;   // that it takes in each step; 0 if it is not integrated. It then needs no `velocity`.
-    bool moves;     // so that each rebuild must sort it; an integrated set always does
-    bool is_empty;  // so that no calc need look for it
+    double spacing;    // 0 for the case's. The smoothing length is in proportion to it.
+    int substeps;      // that it takes in each step; 0 if it is not integrated. It then needs no `velocity`.
+    bool moves;        // so that each rebuild must sort it; an integrated set always does
+    bool is_empty;     // so that no calc need look for it
+    int first_version; // from a checkpoint of an earlier version it starts anew
     // Each particle has a `smoothing_length`, the `smoothing_guess` that it is found from, that guess at the
     // last rebuild as `anchor_smoothing`, and a `signal_speed`.
     bool variable_h;

@@ -122,6 +122,7 @@ struct wm_sph {
     wm_numbers literals;            // of the case's expressions, which kernels have as `constants`
 
     wm_sph_lattice lattice;
+    wm_sph_fit *fit;
     wm_sph_survey survey;
     wm_sph_constants constants;
     const char *sound_speed_origin; // for `check`

@@ -9,7 +9,7 @@ enum { BATCH_ROWS = 1 << 18, PATH_SIZE = 64 };
 // Writes single values, or reads them if there is no writer.
 static wm_status transfer_values(wm_sph *sph, wm_writer *writer, wm_reader *reader) {
     wm_sph_control *control = &sph->control;
-    const bool is_early = !writer && reader->predates_version_3;
+    const bool is_early = !writer && reader->version < 3;
     if (is_early)
         sph->survey.pressure_datum = 0;
     const struct stored_value {
@@ -69,7 +69,8 @@ static wm_status load_batch(const set_loader *loader, wm_sph_particles *own, uin
     for (int index = 0; index < set->table->count; index++) {
         const wm_property *property = &set->table->properties[index];
         if (!(property->flags & WM_PROPERTY_STATE) ||
-            (property->flags & WM_SPH_SINCE_3 && loader->reader->predates_version_3))
+            (property->flags & WM_SPH_SINCE_3 && loader->reader->version < 3) ||
+            (property->flags & WM_SPH_SINCE_4 && loader->reader->version < 4))
             continue;
         const size_t bytes = wm_property_bytes(property);
         const int kind = wm_sph_row_kind(property);
@@ -110,7 +111,9 @@ wm_status wm_sph_load(wm_sph *sph, wm_reader *reader) {
         wm_sph_resize_cells(sph, sph->constants.widest_smoothing);
     WM_FOR_SETS (set, sph) {
         WM_SCOPED(wm_arena_free) wm_arena arena = {0};
-        WM_TRY(wm_ranks_agree(sph->ranks, load_set(sph, set, reader, &arena)));
+        WM_TRY(wm_ranks_agree(sph->ranks, reader->version < sph->sets[set].first_version
+                                              ? wm_sph_populate(sph, 1U << set)
+                                              : load_set(sph, set, reader, &arena)));
     }
     WM_SPH_HOOK(sph, restore, sph, reader);
     return WM_OK;

@@ -1,8 +1,8 @@
 // How a subdomain's kernels are shaped, and the memory that this takes. No choice here changes a bit.
 #pragma once
 
+#include "engine/sph/lattice/lattice.h"
 #include "engine/sph/particles/sets.h"
-#include "engine/sph/setup/lattice.h"
 
 typedef struct wm_sph_subdomain wm_sph_subdomain;
 

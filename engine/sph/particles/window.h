@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/parallel/bisection.h"
-#include "engine/sph/setup/lattice.h"
+#include "engine/sph/lattice/lattice.h"
 
 typedef struct wm_sph_window {
     uint64_t side[3][2]; // the faces of the domain

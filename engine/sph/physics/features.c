@@ -18,14 +18,17 @@ wm_sph_features wm_sph_built_in_features(void) {
     ADD(wm_sph_sound_speed_feature);
     ADD(wm_sph_turbulence_feature);
     ADD(wm_sph_barrier_feature);
+    ADD(wm_sph_datum_load_feature);
     ADD(wm_sph_shifting_feature);
     ADD(wm_sph_transport_feature);
     ADD(wm_sph_open_sides_feature);
     ADD(wm_sph_gravity_feature);
     ADD(wm_sph_bodies_feature);
+    ADD(wm_sph_air_feature);
     ADD(wm_sph_damping_feature);
     ADD(wm_sph_heat_feature);
     ADD(wm_sph_user_feature);
+    ADD(wm_sph_thin_walls_feature);
     return list;
 }
 

@@ -1,5 +1,6 @@
 // Inlets and outlets. Particles are born at the inlets, and only in rebuilds.
 #include "engine/sph/physics/fluid/fluid.h"
+#include "engine/sph/setup/outlets.h"
 
 #include <math.h>
 
@@ -32,6 +33,28 @@ static wm_status declare(wm_sph *sph) {
     WM_TRY(wm_sph_add_property(sph, WM_FLUID, "lag", "Pa or m/s", WM_PROPERTY_INTERNAL));
     // Just after the stop at the sides, so that the equation of state sees what it sets.
     return wm_sph_insert_calc(sph, &open_sides, 1);
+}
+
+// Where fluid fills the domain, every outlet runs full, and the top is the domain's highest corner.
+static wm_status write_full_outlets(wm_sph *sph) {
+    const unsigned outlets = wm_sph_sides_of_kind(sph->description->sph, WM_SIDE_OUTLET);
+    unsigned full = sph->survey.has_free_surface ? 0 : outlets;
+    wm_text_print(&sph->pass_code, "#define SET_OUTLET_DEPTH");
+    for (int side = 0; sph->survey.has_free_surface && side < 2 * sph->lattice.dimensions; side++) {
+        double top[3] = {0};
+        if (!(outlets >> side & 1) || !wm_sph_outlet_runs_full(sph->fit, side / 2, side % 2, top))
+            continue;
+        full |= 1U << side;
+        for (int axis = 0; axis < 3 && axis < sph->lattice.dimensions; axis++) {
+            wm_text_print(
+                &sph->pass_code,
+                " if (outlet == %d) depth[%d] = (real)a->halo.position[%d] * k->unit[%d] - constants[%zu];",
+                side + 1, axis, axis, axis, sph->literals.count);
+            WM_APPEND(&sph->literals, top[axis] + sph->lattice.margin[axis]);
+        }
+    }
+    wm_text_print(&sph->pass_code, "\n#define FULL_OUTLETS %u\n", full);
+    return WM_OK;
 }
 
 static wm_status write_sides(wm_sph *sph) {
@@ -70,6 +93,7 @@ static wm_status plan(wm_sph *sph) {
                 WM_MAX(sph->birth_cells, (int)ceil(sph->lattice.margin[axis] / sph->lattice.cell_size[axis]));
             sph->sets[WM_FLUID].id_limit = INT64_MAX;
         }
+    WM_TRY(write_full_outlets(sph));
     return write_sides(sph);
 }
 

@@ -16,15 +16,16 @@ static bool is_used(const wm_sph_case *description) {
 // The corrected scheme finds the crowding with its forces.
 static wm_status declare(wm_sph *sph) {
     const bool corrected = wm_sph_is_corrected(sph->description->sph);
-    if (corrected)
-        WM_TRY(wm_sph_add_property(sph, WM_FLUID, "crowding", "1/m", WM_SPH_VECTOR | WM_PROPERTY_INTERNAL));
     return wm_sph_add_calc(
-        sph, &(wm_calc){.name = "shifting",
-                        .reads = "position velocity pressure density crowding? exposure? rest_density?",
-                        .neighbour_reads = {"position velocity density exposure? rest_density?", "position"},
-                        .writes = corrected ? "position density" : "position",
-                        .integrating = true,
-                        .group = WM_SPH_DRIFT});
+        sph,
+        &(wm_calc){.name = "shifting",
+                   .reads =
+                       "position velocity pressure density local_crowding? surface_exposure? rest_density?",
+                   .neighbour_reads = {"position velocity density surface_exposure? rest_density?",
+                                       "position surface facet_area?"},
+                   .writes = corrected ? "position density" : "position",
+                   .integrating = true,
+                   .group = WM_SPH_DRIFT});
 }
 
 static wm_status set_constants(wm_sph *sph) {

@@ -1,4 +1,4 @@
-// Smagorinsky's eddy viscosity.
+// Smagorinsky's eddy viscosity, and Prandtl's over no-slip walls.
 #include "engine/sph/physics/liquid/liquid.h"
 
 #include <math.h>
@@ -8,19 +8,34 @@ static const wm_sph_key keys[] = {{"turbulence",
                                    .high = 1.2, .if_true = 0.12, .schemes = ~(1U << WM_SCHEME_GAS)},
                                   {0}};
 
-static const wm_sph_property properties[] = {{"material_viscosity", "Pa*s", WM_SPH_INTERNAL_STATE}, {0}};
+static const wm_sph_property properties[] = {
+    {"material_viscosity", "Pa*s", WM_SPH_HALO_STATE | WM_PROPERTY_INTERNAL}, {0}};
 
 static const wm_calc calcs[] = {
     {.name = "eddy_viscosity",
      .reads = "position velocity material_viscosity rest_density?",
-     .neighbour_reads = {"position velocity density", "position velocity surface"},
+     .neighbour_reads = {"position velocity density wall_nearness? friction_speed?",
+                         "position velocity? surface friction_speed? friction_depth?"},
      .integrating = true,
-     .leaves = "viscosity",
+     .leaves = "viscosity wall_nearness? friction_speed?",
      .group = WM_SPH_KICK},
     {0}};
 
 static bool is_used(const wm_sph_case *description) {
     return wm_sph_setting(description, "turbulence") > 0;
+}
+
+static wm_status declare(wm_sph *sph) {
+    if (wm_sph_is_corrected(sph->description->sph) && wm_sph_has_no_slip(sph->description)) {
+        const unsigned flags = WM_SPH_HALO_STATE | WM_PROPERTY_INTERNAL | WM_SPH_SINCE_4;
+        WM_TRY(wm_sph_add_property(sph, WM_FLUID, "wall_nearness", "1/m", flags));
+        WM_TRY(wm_sph_add_property(sph, WM_FLUID, "friction_speed", "m/s", flags));
+        WM_TRY(wm_sph_add_property(sph, WM_WALL, "friction_speed", "m/s",
+                                   WM_PROPERTY_HALO | WM_PROPERTY_INTERNAL));
+        WM_TRY(wm_sph_add_property(sph, WM_WALL, "friction_depth", "m",
+                                   WM_PROPERTY_HALO | WM_PROPERTY_INTERNAL));
+    }
+    return wm_sph_vary_viscosity(sph);
 }
 
 static wm_status set_constants(wm_sph *sph) {
@@ -35,5 +50,4 @@ static wm_status fill(const wm_sph *sph, const wm_sph_site *site, wm_sph_batch *
 }
 
 const wm_sph_feature wm_sph_turbulence_feature = {
-    keys,        is_used, calcs, properties, .declare = wm_sph_vary_viscosity, .set_constants = set_constants,
-    .fill = fill};
+    keys, is_used, calcs, properties, .declare = declare, .set_constants = set_constants, .fill = fill};

@@ -1,8 +1,9 @@
 #include "engine/sph/setup/flood_fill.h"
 
+#include "engine/geometry/chord.h"
 #include "engine/geometry/condition.h"
 #include "engine/geometry/voxels.h"
-#include "engine/sph/setup/lattice.h"
+#include "engine/sph/lattice/lattice.h"
 
 #include <stdlib.h>
 
@@ -32,6 +33,7 @@ typedef struct flood {
     wm_voxels *filled;         // may hold any site below the level
     wm_bounds wetted;
     uint64_t count;
+    bool meets_body;
     run_list fronts[2];
     int64_t last_reach[2]; // of a run towards -x and +x, which the next is likely to have too
 } flood;
@@ -73,14 +75,21 @@ static wm_cover cover_of(const flood *self, const wm_shape *shape, const wm_boun
         around.min[2] = around.max[2] = 0;
     if (!is_near(self, shape, &around))
         return WM_COVER_NONE;
-    wm_shape outline = *shape;
-    outline.condition = NULL;
-    const wm_cover cover = wm_shape_cover(&outline, &around, 0);
-    if (cover == WM_COVER_NONE || !shape->condition)
-        return cover;
     self->request->work -= WORK_FOR_TEST * wm_expression_size(shape->condition);
-    const wm_cover trimmed = wm_condition_cover(shape->condition, box);
-    return trimmed == WM_COVER_ALL ? cover : trimmed;
+    return wm_shape_trimmed_cover(shape, &around);
+}
+
+// Whether a body lies between a site and the one before it, as a sheet may.
+static bool is_parted(const flood *self, const double position[3], int axis, int direction) {
+    double before[3] = {position[0], position[1], position[2]};
+    before[axis] -= direction * self->lattice.step[axis];
+    wm_bounds link = wm_bounds_of(position, position);
+    wm_bounds_include(&link, before);
+    for (const wm_sph_body *body = self->sph->bodies; body < self->sph->bodies + self->sph->body_count;
+         body++)
+        if (is_near(self, &body->shape, &link) && wm_shape_blocks(&body->shape, before, position))
+            return true;
+    return false;
 }
 
 static const wm_sph_body *body_at(const flood *self, const double position[3]) {
@@ -95,7 +104,10 @@ static bool lies_towards(const flood *self, const wm_shape *shape, site at, int 
          at.index[axis] += direction) {
         double position[3];
         locate(self, at, position);
-        if (holds(self, shape, position))
+        double next[3] = {position[0], position[1], position[2]};
+        next[axis] += direction * self->lattice.step[axis];
+        self->request->work -= WORK_FOR_TEST;
+        if (wm_shape_blocks(shape, position, next))
             return true;
     }
     return false;
@@ -122,10 +134,8 @@ static wm_status refuse_leak(const flood *self, const double position[3], const 
     for (int axis = 0; axis < self->lattice.dimensions; axis++)
         wm_text_print(&place, "%s%g", axis ? ", " : "", position[axis]);
     const wm_status status = wm_refuse_at(
-        self->request->where,
-        "fluid '%s' leaks %s '%s' near (%s); lower its 'level', or close the gap: a wall must be at least as "
-        "thick as the spacing of %g m",
-        self->request->name, what, name, wm_text_string(&place), self->lattice.spacing);
+        self->request->where, "fluid '%s' leaks %s '%s' near (%s); lower its 'level', or close the gap",
+        self->request->name, what, name, wm_text_string(&place));
     wm_text_free(&place);
     return status;
 }
@@ -138,7 +148,7 @@ static bool has_escaped(const flood *self, const double position[3]) {
 }
 
 // Whether fluid may stand at the sites from `at` to x = `last`. For more than one, "no" may mean "not sure".
-static bool is_free(const flood *self, site at, int64_t last) {
+static bool is_free(const flood *self, site at, int64_t last, int direction) {
     double ends[2][3];
     const bool is_one = at.index[0] == last;
     locate(self, at, ends[0]);
@@ -147,7 +157,8 @@ static bool is_free(const flood *self, site at, int64_t last) {
     if (has_escaped(self, ends[1]))
         return false;
     if (is_one)
-        return holds(self, self->confines, ends[0]) && !body_at(self, ends[0]);
+        return holds(self, self->confines, ends[0]) && !is_parted(self, ends[0], 0, direction);
+    ends[0][0] -= direction * self->lattice.step[0];
     wm_bounds box = wm_bounds_of(ends[0], ends[0]);
     wm_bounds_include(&box, ends[1]);
     bool is_clear = cover_of(self, self->confines, &box) == WM_COVER_ALL;
@@ -165,7 +176,7 @@ static int64_t reach_from(flood *self, site at, int direction) {
         const int64_t count = step < SHORTEST_STRETCH ? 1 : WM_MIN(step, room - reach);
         site next = at;
         next.index[0] += direction * (reach + 1);
-        if (is_free(self, next, at.index[0] + direction * (reach + count))) {
+        if (is_free(self, next, at.index[0] + direction * (reach + count), direction)) {
             step = count == 1 ? step + 1 : reach == 0 ? 1 : 2 * step;
             reach += count;
         } else if (count == 1) {
@@ -187,8 +198,8 @@ static void mark(flood *self, run sites) {
     wm_bounds_include(&self->wetted, position);
 }
 
-// Takes a site that is not filled yet.
-static wm_status wet(flood *self, site at, run_list *front) {
+// Takes a site that is not filled yet, and the way that leads to it; a direction of 0 for none.
+static wm_status wet(flood *self, site at, int axis, int direction, run_list *front) {
     double position[3];
     locate(self, at, position);
     if (!holds(self, self->confines, position))
@@ -196,6 +207,11 @@ static wm_status wet(flood *self, site at, run_list *front) {
     // The shape reaches into the bodies, which displace the fluid, so that pictures show no gap between them.
     if (body_at(self, position)) {
         mark(self, (run){at, 1});
+        self->meets_body = true;
+        return WM_OK;
+    }
+    if (is_parted(self, position, axis, direction)) {
+        self->meets_body = true;
         return WM_OK;
     }
     if (has_escaped(self, position))
@@ -223,7 +239,7 @@ static wm_status spread(flood *self, run from, int axis, int direction, run_list
         for (;
              self->request->work > 0 && (to.index[0] = wm_voxels_next_gap(self->filled, to.index, end)) < end;
              to.index[0]++)
-            WM_TRY(wet(self, to, front));
+            WM_TRY(wet(self, to, axis, direction, front));
         return WM_OK;
     }
     if ((axis == self->axis && direction != self->down) ||
@@ -236,7 +252,7 @@ static wm_status spread(flood *self, run from, int axis, int direction, run_list
 
 // The front advances a row at a time, so a leak is first seen near its hole.
 static wm_status fill_from(flood *self, site seed) {
-    WM_TRY(wet(self, seed, &self->fronts[0]));
+    WM_TRY(wet(self, seed, 0, 0, &self->fronts[0]));
     for (int turn = 0; self->fronts[turn].count > 0; turn = !turn) {
         self->fronts[!turn].count = 0;
         for (size_t index = 0; index < self->fronts[turn].count && self->request->work > 0; index++)
@@ -314,6 +330,13 @@ wm_status wm_sph_flood_fill(const wm_case *description, wm_sph_flood_request *re
     free(self.fronts[0].items);
     free(self.fronts[1].items);
     request->volume = (double)self.count * self.lattice.volume;
+    if (self.meets_body) {
+        wm_sph_pool pool = {.confines = *shape};
+        pool.under_level = wm_bounds_grown(pool.under_level, INFINITY);
+        (self.down < 0 ? pool.under_level.max : pool.under_level.min)[self.axis] = request->level;
+        request->surface = request->level;
+        WM_COPY(arena, request->pool, &pool, 1);
+    }
     *shape = wm_voxel_shape(self.filled);
     wm_shape_set_bounds(shape, wm_bounds_grown(self.wetted, self.lattice.spacing / 2));
     return status;

@@ -12,8 +12,9 @@ typedef struct wm_sph_flood_request {
     wm_location where;
     double seed[3], level;
     int64_t work; // that it may take, in tests of a shape's bounds; it is counted down
-    // Results. The surface is the level as the lattice has it.
+    // Results. Fluid that meets no body has no pool, and its surface is the level as the lattice has it.
     double surface, volume;
+    const wm_sph_pool *pool;
 } wm_sph_flood_request;
 
 // The axis of the strongest gravity at a point, or else the last one.

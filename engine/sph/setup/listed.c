@@ -50,6 +50,7 @@ wm_status wm_sph_visit_listed(const wm_case *description, const wm_sph_lattice *
         const double *rest_densities = NULL;
         WM_TRY(wm_particle_table_find(table, "rest_density", 1, &rest_densities));
         wm_sph_site site = {.is_fluid = true,
+                            .is_off_centre = true,
                             .source = source,
                             .table = table,
                             .rest_density = fluid->material->density.value};

@@ -4,12 +4,15 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { NOTHING = -1 };
+enum { NOTHING = WM_SPH_NOTHING };
 
 typedef struct site_walk {
+    const wm_sph_fit *fit;
     const wm_case *description;
     const wm_sph_lattice *lattice;
+    uint64_t vacant;
     int axis;                 // of the columns
     int down;                 // the direction of gravity along it, 1 or -1
     double gravity[3];        // in the middle of the domain
@@ -84,6 +87,7 @@ static wm_status emit_side(site_walk *walk) {
         }
     }
     walk->site.in_buffer = false;
+    walk->site.wall.depth = ((double)deepest - 0.5) * walk->lattice->spacing;
     return emit(walk, false, walk->description->sph->body_count + side);
 }
 
@@ -197,6 +201,33 @@ static void paint_column(site_walk *walk) {
         place(walk, axis, column[axis]);
 }
 
+// The wall around an inlet's opening is a whole cell, and has the depth of a first layer.
+static wm_status emit_inlet_wall(site_walk *walk, int32_t solid) {
+    walk->site.wall.depth = walk->lattice->spacing / 2;
+    return emit(walk, false, (size_t)solid);
+}
+
+// `head` is that at the cell's centre, and `gain` what a whole cell adds to it.
+static wm_status emit_packed(site_walk *walk, const wm_sph_packed_cell *cell, double head, double gain) {
+    const wm_sph_site centred = walk->site;
+    const double lower = walk->down * (cell->position[walk->axis] - centred.position[walk->axis]);
+    memcpy(walk->site.position, cell->position, sizeof cell->position);
+    for (int axis = 0; axis < 3; axis++)
+        walk->site.is_off_centre |= cell->position[axis] != centred.position[axis];
+    const wm_status status =
+        emit_fluid(walk, (size_t)cell->fluid, fmax(head + gain * lower / walk->lattice->step[walk->axis], 0));
+    walk->site = centred;
+    return status;
+}
+
+// The share of a cell's height that lies under a free surface which cuts it.
+static double submerged_share(const site_walk *walk, const wm_sph_packed_cell *cell) {
+    const int along = walk->axis;
+    return fmin(1 - 2 * walk->down * (cell->centroid[along] - walk->site.position[along]) /
+                        walk->lattice->step[along],
+                1);
+}
+
 // Fluid that a body displaces still adds to the head, as the fluid beside the body does.
 static wm_status walk_interior(site_walk *walk) {
     const wm_sph_case *sph = walk->description->sph;
@@ -210,19 +241,26 @@ static wm_status walk_interior(site_walk *walk) {
         const int64_t index = walk->down > 0 ? first + passed : end - 1 - passed;
         const int64_t nearest = WM_MAX(WM_MIN(index, walk->lattice->sites[along] - 1), 0);
         int32_t fluid = walk->fluid[nearest], solid = walk->body[nearest];
-        if (has_buffers || fluid != NOTHING || solid != NOTHING)
-            place(walk, along, index);
+        place(walk, along, index);
         if (has_buffers)
             cover_buffer(walk, &fluid, &solid);
+        walk->vacant += fluid == NOTHING && solid == NOTHING && !walk->site.in_buffer;
+        const wm_sph_packed_cell *packed = wm_sph_packed_at(walk->fit, walk->site.index);
+        const bool is_packed_wet = packed && packed->fluid != NOTHING;
+        fluid = is_packed_wet ? packed->fluid : fluid;
         double gain = 0;
         if (fluid == NOTHING)
             head = 0;
         else
             gain = drop * wm_expression_value(sph->gravity[along], walk->site.position, 0) *
                    (rest_density_of(walk, (size_t)fluid) / walk->density);
-        if (solid != NOTHING)
-            WM_TRY(emit(walk, false, (size_t)solid));
-        else if (fluid != NOTHING)
+        if (is_packed_wet && head == 0)
+            head = gain * (submerged_share(walk, packed) - 1);
+        if (packed)
+            WM_TRY(packed->has_particle ? emit_packed(walk, packed, head + gain / 2, gain) : WM_OK);
+        else if (solid >= (int32_t)sph->body_count)
+            WM_TRY(emit_inlet_wall(walk, solid));
+        else if (solid == NOTHING && fluid != NOTHING)
             WM_TRY(emit_fluid(walk, (size_t)fluid, head + gain / 2));
         head += gain;
     }
@@ -265,9 +303,27 @@ static void choose_column_axis(site_walk *walk) {
     walk->down = walk->gravity[walk->axis] > 0 ? 1 : -1;
 }
 
-wm_status wm_sph_visit_sites(const wm_case *description, const wm_sph_lattice *lattice, uint64_t first,
-                             uint64_t stride, wm_sph_site_visitor *visit, void *context) {
-    site_walk walk = {.description = description, .lattice = lattice, .visit = visit, .context = context};
+static wm_status visit_bodies(const site_walk *walk, uint64_t first, uint64_t stride) {
+    const uint64_t first_id = wm_sph_id_limit(walk->description, walk->lattice);
+    for (uint64_t index = first; index < walk->fit->walls.count; index += stride) {
+        const wm_sph_wall_particle *wall = &walk->fit->walls.items[index];
+        const wm_sph_site site = {.position = {wall->position[0], wall->position[1], wall->position[2]},
+                                  .id = first_id + index,
+                                  .is_off_centre = true,
+                                  .source = (size_t)wall->solid,
+                                  .wall = *wall};
+        WM_TRY(walk->visit(walk->context, &site));
+    }
+    return WM_OK;
+}
+
+wm_status wm_sph_visit_sites(const wm_sph_fit *fit, uint64_t first, uint64_t stride,
+                             wm_sph_site_visitor *visit, void *context, uint64_t *vacant) {
+    const wm_case *description = fit->description;
+    const wm_sph_lattice *lattice = &fit->lattice;
+    site_walk walk = {
+        .fit = fit, .description = description, .lattice = lattice, .visit = visit, .context = context};
+    walk.site.wall = (wm_sph_wall_particle){.share = 1, .solid = NOTHING, .facet = NOTHING};
     walk.density = wm_sph_highest_density(description->sph);
     for (int axis = 0; axis < 3; axis++) {
         walk.first[axis] = wm_sph_has_buffer(lattice->sides[axis][0]) ? -lattice->layers[axis][0] : 0;
@@ -286,5 +342,8 @@ wm_status wm_sph_visit_sites(const wm_case *description, const wm_sph_lattice *l
         status = walk_column(&walk, column);
     free(covers);
     WM_TRY(status);
+    if (vacant)
+        *vacant += walk.vacant;
+    WM_TRY(visit_bodies(&walk, first, stride));
     return wm_sph_visit_listed(description, lattice, site_count(lattice), first, stride, visit, context);
 }

@@ -21,7 +21,8 @@ typedef struct tally {
     const wm_case *description;
     wm_sph_site_check *check;
     wm_sph_pressure_range outlets;
-    uint64_t *counts; // for each fluid, then for each solid, and last of all that lies within the domain
+    uint64_t
+        *counts; // for each fluid, then for each solid, then of the vacant sites, and of the listed particles
     double extremes[EXTREME_COUNT];
 } tally;
 
@@ -99,8 +100,7 @@ static wm_status add_site(void *context, const wm_sph_site *site) {
     tally *sums = context;
     const wm_sph_case *sph = sums->description->sph;
     sums->counts[site->source + (site->is_fluid ? 0 : sph->fluid_count)]++;
-    sums->counts[source_count(sums->description)] +=
-        !site->in_buffer && (site->is_fluid || site->source < sph->body_count);
+    sums->counts[source_count(sums->description) + 1] += site->table != NULL;
     double square = 0;
     if (site->is_fluid) {
         for (int axis = 0; axis < 3; axis++) {
@@ -132,12 +132,12 @@ static wm_status add_site(void *context, const wm_sph_site *site) {
 static void summarise(const tally *sums, const wm_sph_lattice *lattice, double scale, wm_sph_survey *survey) {
     const wm_sph_case *sph = sums->description->sph;
     *survey = (wm_sph_survey){.highest_speed = sqrt(sums->extremes[SPEED_SQUARED])};
-    const double room = (double)lattice->sites[0] * (double)lattice->sites[1] * (double)lattice->sites[2];
     for (size_t source = 0; source < source_count(sums->description); source++) {
         const double count = scale * (double)sums->counts[source];
         *(source < sph->fluid_count ? &survey->fluid_count : &survey->solid_count) += count;
     }
-    survey->has_free_surface = scale * (double)sums->counts[source_count(sums->description)] < room;
+    const uint64_t *vacant = &sums->counts[source_count(sums->description)];
+    survey->has_free_surface = vacant[0] > vacant[1];
     double gravity[3];
     wm_sph_central_gravity(sums->description, 0, gravity);
     for (int axis = 0; axis < lattice->dimensions; axis++) {
@@ -173,11 +173,12 @@ static uint64_t sampling_stride(const wm_sph_lattice *lattice) {
     return stride;
 }
 
-static wm_status tally_all(tally *sums, const wm_sph_lattice *lattice, wm_ranks *ranks) {
+static wm_status tally_all(tally *sums, const wm_sph_fit *fit, wm_ranks *ranks) {
     const wm_sph_case *sph = sums->description->sph;
-    WM_TRY(wm_sph_visit_sites(sums->description, lattice, (uint64_t)wm_ranks_self(ranks),
-                              (uint64_t)wm_ranks_count(ranks), add_site, sums));
-    WM_TRY(wm_ranks_reduce(ranks, sums->counts, source_count(sums->description) + 1, WM_U64, WM_SUM));
+    const wm_sph_lattice *lattice = &fit->lattice;
+    WM_TRY(wm_sph_visit_sites(fit, (uint64_t)wm_ranks_self(ranks), (uint64_t)wm_ranks_count(ranks), add_site,
+                              sums, &sums->counts[source_count(sums->description)]));
+    WM_TRY(wm_ranks_reduce(ranks, sums->counts, source_count(sums->description) + 2, WM_U64, WM_SUM));
     WM_TRY(wm_ranks_reduce(ranks, sums->extremes, WM_COUNT(sums->extremes), WM_F64, WM_MAXIMUM));
     for (size_t index = 0; index < sph->fluid_count; index++)
         if (sums->counts[index] == 0 && sph->fluids[index].is_inlet)
@@ -192,26 +193,28 @@ static wm_status tally_all(tally *sums, const wm_sph_lattice *lattice, wm_ranks 
                 sph->fluids[index].name, lattice->spacing);
     for (size_t index = 0; index < sph->body_count; index++)
         if (sums->counts[sph->fluid_count + index] == 0)
-            wm_warn(sph->bodies[index].where,
-                    "body '%s' has no particles: it is hidden by later bodies, lies outside the domain, or "
-                    "is thinner than "
-                    "the spacing of %g m",
-                    sph->bodies[index].name, lattice->spacing);
+            wm_warn(
+                sph->bodies[index].where,
+                "body '%s' has no particles: it is hidden by other bodies, lies outside the domain, or is "
+                "a wire or a grain far finer than the spacing of %g m",
+                sph->bodies[index].name, lattice->spacing);
     return WM_OK;
 }
 
-wm_status wm_sph_survey_sites(const wm_case *description, const wm_sph_lattice *lattice, wm_ranks *ranks,
-                              wm_sph_site_check *check, wm_sph_survey *survey) {
+wm_status wm_sph_survey_sites(const wm_sph_fit *fit, wm_ranks *ranks, wm_sph_site_check *check,
+                              wm_sph_survey *survey) {
+    const wm_case *description = fit->description;
+    const wm_sph_lattice *lattice = &fit->lattice;
     tally sums = {description,
                   check,
                   wm_sph_outlet_pressures(description),
-                  calloc(source_count(description) + 1, sizeof(uint64_t)),
+                  calloc(source_count(description) + 2, sizeof(uint64_t)),
                   {0}};
     WM_TRY_MEMORY(sums.counts);
     const uint64_t stride = ranks ? 1 : sampling_stride(lattice);
-    const wm_status status =
-        ranks ? tally_all(&sums, lattice, ranks)
-              : wm_sph_visit_sites(description, lattice, stride / 2, stride, add_site, &sums);
+    const wm_status status = ranks ? tally_all(&sums, fit, ranks)
+                                   : wm_sph_visit_sites(fit, stride / 2, stride, add_site, &sums,
+                                                        &sums.counts[source_count(description)]);
     summarise(&sums, lattice, (double)stride, survey);
     free(sums.counts);
     return status;

@@ -33,5 +33,5 @@ typedef wm_status wm_sph_site_check(const wm_sph_case *sph, const wm_sph_site *s
 // Without `ranks` it counts from a sample of the sites, which is quick even for a case that is far too large.
 // With them it is collective, refuses a fluid without particles, and warns of such a body. `check` may be
 // NULL.
-wm_status wm_sph_survey_sites(const wm_case *description, const wm_sph_lattice *lattice, wm_ranks *ranks,
-                              wm_sph_site_check *check, wm_sph_survey *survey);
+wm_status wm_sph_survey_sites(const wm_sph_fit *fit, wm_ranks *ranks, wm_sph_site_check *check,
+                              wm_sph_survey *survey);

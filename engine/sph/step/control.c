@@ -1,5 +1,5 @@
+#include "engine/sph/lattice/smoothing.h"
 #include "engine/sph/particles/particles.h"
-#include "engine/sph/setup/smoothing.h"
 #include "engine/sph/step/step.h"
 
 #include <math.h>

@@ -76,8 +76,10 @@ wm_status wm_read_wall(wm_reader *reader, const wm_node *map, bool is_surface, w
                                    {0}};
     double thickness = 0;
     int outer_halves = is_surface;
-    WM_TRY(wm_read_number(reader, map->kind == WM_NODE_MAP ? wm_node_find(map, "thickness") : map, WM_LENGTH,
-                          (wm_limits){0, 1e30, true}, &thickness));
+    WM_TRY(wm_read_number(reader,
+                          is_surface || map->kind == WM_NODE_MAP ? wm_node_find(map, "thickness") : map,
+                          WM_LENGTH, (wm_limits){0, 1e30, reader->sheet_thickness == 0}, &thickness));
+    thickness = thickness > 0 ? thickness : reader->sheet_thickness;
     WM_TRY(wm_read_word(wm_node_find(map, "side"), sides, &outer_halves));
     return wm_shape_hollow(reader->arena, thickness * (2 - outer_halves) / 2, thickness * outer_halves / 2,
                            shape);

@@ -47,7 +47,7 @@ wm_status wm_read_extrusion(wm_reader *reader, const wm_node *map, int *along, d
     const bool is_flat = ends && ends->kind == WM_NODE_TEXT;
     WM_TRY(is_flat ? wm_read_number(reader, ends, WM_LENGTH, WM_ANY_VALUE, band)
                    : wm_read_band(reader, ends, WM_LENGTH, WM_ANY_VALUE, band));
-    band[1] = band[!is_flat];
+    band[1] = is_flat ? band[0] + reader->sheet_thickness : band[1];
     return WM_OK;
 }
 

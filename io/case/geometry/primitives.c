@@ -20,11 +20,16 @@ wm_status wm_read_box(wm_reader *reader, const wm_node *node, double min[3], dou
     WM_TRY(wm_read_vector(reader, low, WM_LENGTH, min));
     WM_TRY(wm_read_vector(reader, high, WM_LENGTH, max));
     WM_TRY(wm_read_vector(reader, center, WM_LENGTH, middle));
-    WM_TRY(wm_read_numbers(reader, size, WM_LENGTH, WM_POSITIVE, (size_t)dimensions, edges));
+    WM_TRY(wm_read_numbers(reader, size, WM_LENGTH, (wm_limits){0, INFINITY, reader->sheet_thickness == 0},
+                           (size_t)dimensions, edges));
     for (int axis = 0; axis < dimensions && axis < 3; axis++) {
         if (center) {
             min[axis] = middle[axis] - edges[axis] / 2;
             max[axis] = middle[axis] + edges[axis] / 2;
+        }
+        if (min[axis] == max[axis]) {
+            min[axis] -= reader->sheet_thickness / 2;
+            max[axis] += reader->sheet_thickness / 2;
         }
         if (min[axis] >= max[axis])
             return wm_refuse_at(node->where,

@@ -41,6 +41,11 @@ static wm_status place_facets(wm_reader *reader, const wm_node *node, wm_facets 
     return WM_OK;
 }
 
+static bool encloses_nothing(const wm_mesh *mesh) {
+    return mesh->closure < least_closure ||
+           mesh->volume <= 1e-12 * wm_bounds_longest_edge(&mesh->bounds) * mesh->area;
+}
+
 static wm_status read_mesh(wm_reader *reader, const wm_node *node, const wm_input_file *file,
                            const wm_mesh **mesh) {
     const wm_mesh_use use = wm_node_find(node, "thickness")     ? WM_MESH_SURFACE
@@ -49,7 +54,10 @@ static wm_status read_mesh(wm_reader *reader, const wm_node *node, const wm_inpu
     WM_SCOPED(wm_list_free) wm_facets facets = {0};
     WM_TRY(wm_stl_parse(file, &facets));
     WM_TRY(place_facets(reader, node, &facets));
-    return wm_error_place(wm_mesh_make(reader->arena, &facets, use, mesh), (wm_location){.file = file->name});
+    wm_status status = wm_mesh_make(reader->arena, &facets, use, mesh);
+    if (status == WM_OK && use != WM_MESH_SURFACE && reader->sheet_thickness > 0 && encloses_nothing(*mesh))
+        status = wm_mesh_make(reader->arena, &facets, WM_MESH_SURFACE, mesh);
+    return wm_error_place(status, (wm_location){.file = file->name});
 }
 
 static void judge_size(const wm_case *description, const wm_node *node, const char *name,
@@ -66,8 +74,7 @@ static void judge_size(const wm_case *description, const wm_node *node, const ch
 }
 
 static wm_status judge_closure(const wm_node *node, const char *name, const wm_mesh *mesh) {
-    const double size = wm_bounds_longest_edge(&mesh->bounds);
-    if (mesh->closure < least_closure || mesh->volume <= 1e-12 * size * mesh->area)
+    if (encloses_nothing(mesh))
         return wm_refuse_at(node->key_where,
                             "%s is an open surface, with %zu open edges, and encloses nothing; give it a "
                             "'thickness' to make it a wall",

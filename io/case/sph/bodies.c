@@ -35,7 +35,9 @@ static wm_status read_body(wm_reader *reader, const wm_node *node, const wm_sph_
                            wm_sph_body *body) {
     *body = (wm_sph_body){.name = node->key, .where = node->key_where};
     WM_TRY(wm_read_keys(node, body_keys, wm_shape_keys()));
+    reader->sheet_thickness = WM_SPH_SHEET_THICKNESS * sph->spacing.value;
     WM_TRY(wm_read_shape(reader, node, &body->shape));
+    reader->sheet_thickness = 0;
     WM_TRY(read_motion(reader, node, sph, &body->motion));
     const wm_node *velocity = wm_node_find(node, "surface_velocity");
     int no_slip = velocity != NULL;

@@ -49,6 +49,7 @@ static wm_status read_pour(wm_reader *reader, const wm_node *node, int64_t *work
     WM_TRY(wm_read_coordinate(reader, wm_node_find(node, "level"),
                               wm_sph_level_axis(reader->description, pour.seed), &pour.level));
     WM_TRY(wm_sph_flood_fill(reader->description, &pour, reader->arena, &fluid->shape));
+    fluid->pool = pour.pool;
     *work = pour.work;
     const bool is_plane = reader->description->dimensions == 2;
     WM_TRY(wm_add_note(reader, wm_arena_print(reader->arena, "%s, poured: %.6g m^%d\n", fluid->name,

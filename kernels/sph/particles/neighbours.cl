@@ -61,6 +61,10 @@ __kernel void mark_wet(uint count, __global const cluster *clusters, __global co
     const footprint print = footprint_of(clusters[index], local_fields, &window);
     uint candidates = 0;
     SETS(COUNT_CANDIDATES)
+#if HAS(OWN, keeps_running)
+    for (uint member = 0; member < clusters[index].count; member++)
+        candidates |= local_fields[clusters[index].first + member].keeps_running;
+#endif
     offsets[index] = candidates > 0;
 }
 

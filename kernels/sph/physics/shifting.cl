@@ -11,8 +11,8 @@ enum {
     shifting_sums
 };
 
-SPH_INLINE void add_shift(const pair *p, lanes *sum, const sph_constants *k) {
-    const lanes overlap = positive_part(k->spacing - p->distance);
+SPH_INLINE void add_shift(const pair *p, lanes parts, lanes *sum, const sph_constants *k) {
+    const lanes overlap = parts * positive_part(k->spacing - p->distance);
     add_along(p, overlap * QUICK_INVERSE(p->distance + REAL(1e-3) * k->spacing), sum + SHIFT_PARTING);
 #if IS_CORRECTED
     sum[SHIFT_OVERLAP] = MAD(overlap * p->distance, p->cell_factor, sum[SHIFT_OVERLAP]);
@@ -24,7 +24,7 @@ SPH_INLINE void add_shift(const pair *p, lanes *sum, const sph_constants *k) {
 }
 
 PAIR(shifting, fluid) {
-    add_shift(p, sum, k);
+    add_shift(p, p->share, sum, k);
     sum[SHIFT_AGITATION] =
         MAD(PAIR_FACTOR(p), squared(approach(p, a->velocity, b->velocity)), sum[SHIFT_AGITATION]);
 #if IS_CORRECTED
@@ -32,8 +32,13 @@ PAIR(shifting, fluid) {
 #endif
 }
 
+// The parts of a body lie at any depth, so particles part from its facets instead.
 PAIR(shifting, wall) {
-    add_shift(p, sum, k);
+    add_shift(p, b->surface & SURFACE_OF_BODY ? (lanes)0 : p->share, sum, k);
+#if HAS(wall, facet_area)
+    if (b->surface & SURFACE_FACET)
+        add_push_of(p, b->facet_area, b->surface, (lanes)REAL(0.45), k->spacing, sum + SHIFT_PARTING, k);
+#endif
 }
 
 // Beside a free surface the crowding points out of the liquid. Its size says how much of the kernel a flat
@@ -49,10 +54,10 @@ FINISH(shifting) {
     real crowding[DIMENSIONS], shift[DIMENSIONS];
 #if IS_CORRECTED
     FOR_AXES (axis)
-        crowding[axis] = h * a->locals.crowding[axis];
+        crowding[axis] = h * a->locals.local_crowding[axis];
     // Shifting would take energy from a gentle surface, and spin up spray. A rough surface is mended, and in
     // a jet particles part.
-    const real depth = immersion(a->halo.exposure, sum[SHIFT_FULLNESS], k),
+    const real depth = immersion(a->halo.surface_exposure, sum[SHIFT_FULLNESS], k),
                kernel_sum = KERNEL_SUM(sum[SHIFT_W]);
     const real bulk = ramp(kernel_sum, REAL(0.5), REAL(0.65)),
                jet = bulk * ramp(mach, REAL(0.02), REAL(0.04));

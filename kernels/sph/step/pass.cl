@@ -14,11 +14,20 @@ typedef struct {
 #define PAIR_WITH(set) pair_with_##set(a->position, &b, k)
 #endif
 
+#if HAS(OWN, ghost_share)
+#define OWN_SCREEN a->screen_side, a->ghost_share
+#elif HAS(OWN, screen_side)
+#define OWN_SCREEN a->screen_side, (lanes)0
+#else
+#define OWN_SCREEN 0, (lanes)0
+#endif
+
 #define ADD_TERMS(name, set) name##_with_##set(&p, a, &b, sums->name, k);
 #define DEFINE_VISIT(set)                                                                                    \
     SPH_INLINE void visit_##set(const own_lanes *a, const set##_halo b, pass_sums *sums,                     \
                                 const sph_constants *k, CONSTANTS_SPACE real *constants) {                   \
         pair p = PAIR_WITH(set);                                                                             \
+        weigh_##set(&p, OWN_SCREEN, &b);                                                                     \
         p.constants = constants;                                                                             \
         set##_CALCS(ADD_TERMS)                                                                               \
     }

@@ -8,6 +8,7 @@
 #define BODY(keys) "sph.bodies.it={" keys "}"
 
 static const char plain[] = BODY("stl: a.stl");
+static const char as_fluid[] = "sph.fluids={pond: {material: water, stl: a.stl}}";
 static const double middle[3] = {0.5, 0.5, 0.5}, origin[3] = {0}, brick[3] = {0.4, 0.2, 0.1};
 static const char *warning;
 
@@ -50,7 +51,7 @@ static void reference_meshes_fill_to_their_volumes(void) {
         wm_input_file file = {.name = "a.stl"};
         file.bytes = read_file(path, &file.size);
         if (meshes[index].volume == 0) {
-            check_refused_with(solid_case, plain, file, "is an open surface, with 195 open edges");
+            check_refused_with(solid_case, as_fluid, file, "is an open surface, with 195 open edges");
             continue;
         }
         wm_case *description = require_case_with(solid_case, plain, file);
@@ -175,7 +176,8 @@ static void walls_have_their_thickness(void) {
     CHECK(wm_shape_contains(&description->sph->bodies[0].shape, (double[]){0.2, 0.2, 0.09}));
     CHECK(!wm_shape_contains(&description->sph->bodies[0].shape, (double[]){0.2, 0.2, -0.01}));
     wm_case_free(description);
-    check_refused_with(solid_case, plain, sheet,
+    CHECK(volume_in(solid_case, plain, sheet, 20) < 0.01 * wall);
+    check_refused_with(solid_case, as_fluid, sheet,
                        "a.stl is an open surface, with 4 open edges, and encloses nothing");
 
     // A box without its lid is filled to the brim.

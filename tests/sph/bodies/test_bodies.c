@@ -176,7 +176,7 @@ static void waves_and_contact_keep_their_bits(void) {
                                                      "--set 'probes.pillar={position_of: buoy}'";
     const char *folder = run_case(1, path, text_of("%s --steps 140", options));
     CHECK(summary_number(folder, "rebuilds") > 10);
-    CHECK_BETWEEN(extreme(read_trace(folder, "raft", "position_x"), 0, 1, 1), 0.42, 0.435);
+    CHECK_BETWEEN(extreme(read_trace(folder, "raft", "position_x"), 0, 1, 1), 0.416, 0.435);
     CHECK_NEAR(extreme(read_trace(folder, "pillar", "position_y"), 0, 1, -1), 0.14, 1e-3);
     CHECK_SAME_AFTER_RESUME(folder, path, options, 3, 2);
     CHECK_SAME_RUNS(folder, run_case(1, path, text_of("%s --steps 140 --device 0 --device 0", options)));

@@ -17,6 +17,7 @@ wm_status wm_bodies_write_program(const wm_sph *sph, wm_text *code) {
     PRINT_STRUCT(body_shared, WM_BODY_SHARED);
     return WM_APPEND_SOURCES(code, "primitives/exact_sum.cl", "sph/probes/sums.cl",
                              "sph/physics/bodies/pose.cl", "sph/physics/bodies/sums.cl",
+                             "sph/physics/bodies/facets.cl", "sph/physics/bodies/seepage.cl",
                              "sph/physics/bodies/contact.cl", "sph/physics/bodies/walls.cl",
                              "sph/physics/bodies/dynamics.cl", "sph/physics/bodies/probes.cl");
 }
@@ -51,6 +52,7 @@ static wm_status open_subdomain(wm_sph *sph, wm_sph_subdomain *sub) {
     WM_TRY(wm_sph_new_buffer(sub, "bodies", real, poses, &own->start_poses));
     WM_TRY(wm_sph_new_buffer(sub, "bodies", real, all->count * WM_REALS_IN(wm_body_memory), &own->memories));
     WM_TRY(wm_sph_new_buffer(sub, "bodies", real, all->grip_reals, &own->grips));
+    WM_TRY(wm_sph_new_buffer(sub, "bodies", real, 2 * all->count, &own->heads));
     for (int slot = 0; slot < 2; slot++) {
         WM_TRY(wm_sph_new_buffer(sub, "bodies", real, poses, &own->poses[slot]));
         WM_TRY(wm_sph_new_buffer(sub, "bodies", WM_I64, all->word_count, &own->sums[slot]));
@@ -63,9 +65,10 @@ static wm_status open_subdomain(wm_sph *sph, wm_sph_subdomain *sub) {
 wm_status wm_bodies_open(wm_sph *sph) {
     wm_sph_bodies *all = wm_bodies_of(sph);
     const size_t contacts = all->free_count * wm_sph_solid_count(sph->description);
-    all->word_count = all->count * WM_WRENCH_WORDS + contacts * WM_CONTACT_WORDS;
+    all->word_count = all->count * WM_BODY_WORDS + contacts * WM_CONTACT_WORDS;
     all->grip_reals = 3 * contacts;
     WM_TAKE(&sph->arena, all->grips, all->grip_reals);
+    WM_TAKE(&sph->arena, all->heads, 2 * all->count);
     WM_TAKE(&sph->arena, all->memories, all->count);
     WM_TAKE(&sph->arena, all->subdomains, sph->subdomain_count);
     WM_TAKE(&sph->arena, all->poses, all->count * (size_t)sph->context.scheme->stage_count);
@@ -84,6 +87,7 @@ wm_status wm_bodies_write_state(wm_sph *sph) {
         for (int slot = 0; slot < 2; slot++)
             WM_TRY(wm_sph_write_reals(own->poses[slot], all->poses, all->count * WM_REALS_IN(wm_body_pose)));
         WM_TRY(wm_sph_write_reals(own->memories, all->memories, all->count * WM_REALS_IN(wm_body_memory)));
+        WM_TRY(wm_sph_write_reals(own->heads, all->heads, 2 * all->count));
         WM_TRY(wm_sph_write_reals(own->grips, all->grips, all->grip_reals));
     }
     return WM_OK;
@@ -94,5 +98,6 @@ wm_status wm_bodies_read_state(wm_sph *sph) {
     WM_TRY(read_reals(sph, all->subdomains[0].poses[0], all->poses, all->count * WM_REALS_IN(wm_body_pose)));
     WM_TRY(read_reals(sph, all->subdomains[0].memories, all->memories,
                       all->count * WM_REALS_IN(wm_body_memory)));
+    WM_TRY(read_reals(sph, all->subdomains[0].heads, all->heads, 2 * all->count));
     return read_reals(sph, all->subdomains[0].grips, all->grips, all->grip_reals);
 }

@@ -113,7 +113,7 @@ double wm_body_highest_speed(const wm_body *body, const wm_body_pose *pose) {
         double lever[3], arm[3], velocity[3];
         for (int axis = 0; axis < 3; axis++)
             lever[axis] =
-                (corner >> axis & 1 ? body->cells.max : body->cells.min)[axis] - body->reference[axis];
+                (corner >> axis & 1 ? body->bulk.max : body->bulk.min)[axis] - body->reference[axis];
         wm_turn_apply(pose->turn, lever, arm);
         wm_cross(pose->spin, arm, velocity);
         for (int axis = 0; axis < 3; axis++)
@@ -162,11 +162,24 @@ static double ringing_speed(const void *context, double time, double interval) {
                 6 * driven->speed);
 }
 
+static bool starts_dry(const wm_sph *sph, const wm_body *body) {
+    double wet = 0, all = 0;
+    for (size_t index = 0; index < sph->fit->facets.count; index++) {
+        const wm_sph_facet *facet = &sph->fit->facets.items[index];
+        if (&sph->description->sph->bodies[facet->body] == body->description) {
+            all += facet->area;
+            wet += wm_sph_facet_is_wet(sph->fit, facet) ? facet->area : 0;
+        }
+    }
+    return wet < 0.02 * all;
+}
+
+// Where a body slams into a surface, the edge of the water runs along it much faster than the body moves.
 static double expected_speed(const wm_sph *sph, const wm_body *body, const wm_body_constants *constants) {
     driven_body driven = {body, constants, wm_sph_longest_edge(sph->description), 0};
     driven.speed = wm_sph_speed_ahead(sph->description, mean_speed, &driven);
     return sph->survey.has_free_surface
-               ? driven.speed
+               ? (starts_dry(sph, body) ? 1.5 : 1) * driven.speed
                : fmax(driven.speed, wm_sph_speed_ahead(sph->description, ringing_speed, &driven));
 }
 

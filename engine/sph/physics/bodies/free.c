@@ -34,33 +34,39 @@ static double mobility_at(const wm_body_constants *constants, const double lever
 static double highest_mobility(const wm_body *body, const wm_body_constants *constants) {
     double lever[3];
     for (int axis = 0; axis < 3; axis++)
-        lever[axis] = fmax(body->cells.max[axis] - body->reference[axis],
-                           body->reference[axis] - body->cells.min[axis]);
+        lever[axis] =
+            fmax(body->bulk.max[axis] - body->reference[axis], body->reference[axis] - body->bulk.min[axis]);
     return mobility_at(constants, lever);
 }
 
-// The least of its mass and its moments over those of the liquid that it would displace.
+static double moved_volume(const wm_sph *sph, const wm_body_bulk *bulk) {
+    return fmax(bulk->volume, bulk->area * sph->lattice.spacing / 2);
+}
+
+// The least of its mass and its moments over those of the liquid that it would displace, or that clings to a
+// sheet.
 static double relative_weight(const wm_sph *sph, wm_body *body, const wm_body_constants *constants) {
-    const double displaced = sph->constants.rest_density * body->cells.volume;
+    const double displaced = sph->constants.rest_density * moved_volume(sph, &body->bulk);
     double least = constants->mass / displaced, offset[3];
     for (int axis = 0; axis < 3; axis++)
-        offset[axis] = body->cells.centroid[axis] - body->reference[axis];
+        offset[axis] = body->bulk.centroid[axis] - body->reference[axis];
     for (int axis = 0; axis < 3; axis++)
         if (constants->freedoms[WM_FIRST_ROTATION + axis] != 0)
-            least = fmin(least, constants->inertia[4 * axis] / displaced /
-                                    (inertia_of(body->cells.spread, axis, axis) +
-                                     shifted_inertia(offset, axis, axis)));
+            least = fmin(
+                least, constants->inertia[4 * axis] / displaced /
+                           (inertia_of(body->bulk.spread, axis, axis) + shifted_inertia(offset, axis, axis)));
     return least;
 }
 
 // In spacings, across the bounding box's largest face.
-static double mean_thickness(const wm_sph_lattice *lattice, const wm_body_cells *cells) {
+static double mean_thickness(const wm_sph *sph, const wm_body_bulk *bulk) {
+    const wm_sph_lattice *lattice = &sph->lattice;
     double box = 1, thinnest = INFINITY;
     for (int axis = 0; axis < lattice->dimensions; axis++) {
-        box *= cells->max[axis] - cells->min[axis];
-        thinnest = fmin(thinnest, cells->max[axis] - cells->min[axis]);
+        box *= bulk->max[axis] - bulk->min[axis];
+        thinnest = fmin(thinnest, bulk->max[axis] - bulk->min[axis]);
     }
-    return fmax(cells->volume / box * thinnest / lattice->spacing, 1);
+    return fmax(bulk->volume / box * thinnest / lattice->spacing, 1);
 }
 
 // Its start, and its fall to the bottom of the domain.
@@ -71,8 +77,8 @@ static double expected_speed(const wm_sph *sph, const wm_body *body, const wm_bo
     double gravity[3], head = 0;
     wm_sph_central_gravity(sph->description, 0, gravity);
     for (int axis = 0; axis < sph->lattice.dimensions; axis++) {
-        const double room = gravity[axis] < 0 ? body->cells.min[axis] - sph->description->domain_min[axis]
-                                              : sph->description->domain_max[axis] - body->cells.max[axis];
+        const double room = gravity[axis] < 0 ? body->bulk.min[axis] - sph->description->domain_min[axis]
+                                              : sph->description->domain_max[axis] - body->bulk.max[axis];
         // The sound speed allows for the fluid's own fall already.
         if (constants->freedoms[axis] != 0 && !sph->lattice.periodic[axis])
             head += fabs(gravity[axis]) * fmax(room - sph->survey.fall[axis], 0);
@@ -104,14 +110,20 @@ wm_status wm_bodies_plan_free(wm_sph *sph, size_t index) {
         if (wm_expression_variables(sph->description->sph->gravity[axis]) & WM_USES_SPACE)
             return wm_refuse_at(body->description->where,
                                 "a free body needs gravity that does not vary in space");
+    if (!given->mass.given &&
+        fabs(2 * body->bulk.volume / (body->bulk.area * WM_SPH_SHEET_THICKNESS * sph->lattice.spacing) - 1) <
+            0.1)
+        return wm_refuse_at(given->density.where,
+                            "'%s' has no thickness, so a density gives it no mass; give its 'mass'",
+                            body->description->name);
     warn_if_cut(sph, body->description);
     constants->free_rank = (double)all->free_count++;
-    constants->mass = given->mass.given ? given->mass.value : given->density.value * body->cells.volume;
+    constants->mass = given->mass.given ? given->mass.value : given->density.value * body->bulk.volume;
     for (int row = 0; row < 3; row++)
         for (int column = 0; column < 3; column++)
             constants->inertia[3 * row + column] =
                 (given->has_inertia ? given->inertia[row][column]
-                                    : constants->mass * inertia_of(body->cells.spread, row, column)) +
+                                    : constants->mass * inertia_of(body->bulk.spread, row, column)) +
                 constants->mass * shifted_inertia(constants->center, row, column);
     for (int freedom = 0; freedom < WM_FREEDOMS; freedom++)
         constants->freedoms[freedom] = !(given->locked >> freedom & 1);
@@ -121,7 +133,7 @@ wm_status wm_bodies_plan_free(wm_sph *sph, size_t index) {
 
     const double weight = relative_weight(sph, body, constants);
     constants->relaxation = weight / (1 + weight);
-    const double layers = weight * mean_thickness(&sph->lattice, &body->cells);
+    const double layers = weight * mean_thickness(sph, &body->bulk);
     const bool is_damped = wm_sph_is_corrected(sph->description->sph);
     all->highest_cfl = fmin(all->highest_cfl, is_damped ? braking_cfl * layers : bouncing_cfl * sqrt(layers));
     constants->mobility = highest_mobility(body, constants);

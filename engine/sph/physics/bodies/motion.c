@@ -43,7 +43,7 @@ wm_status wm_bodies_start(wm_sph *sph) {
         WM_TRY(WM_SPH_RUN(walls, own->program, "start_walls", walls->count,
                           WM_BUFFER("bodies", own->constants), WM_BODY_SHARED_ARGUMENT(sph)));
     }
-    return wm_sph_rebuild(sph);
+    return WM_OK;
 }
 
 wm_status wm_bodies_demand_sound(wm_sph *sph) {
@@ -91,7 +91,7 @@ static wm_status gather_free(const wm_sph *sph, const wm_sph_subdomain *sub, boo
     if (marks)
         WM_TRY(WM_SPH_RUN(walls, own->program, "mark_near", walls->count, WM_BODY_SCENE(sph, own)));
     return WM_SPH_RUN(walls, own->program, "sum_contacts", walls->count, WM_BODY_SCENE(sph, own),
-                      WM_BUFFER("grips", own->grips), sums);
+                      WM_BUFFER("grips", own->grips), WM_BUFFER("heads", own->heads), sums);
 }
 
 static wm_status gauge_paddles(const wm_sph *sph, const wm_sph_subdomain *sub) {
@@ -153,8 +153,8 @@ wm_status wm_bodies_advance(wm_sph *sph, int stage_index, bool ends_step) {
                           WM_BUFFER("links", own->links), WM_BUFFER("driven", own->driven),
                           WM_BUFFER("sums", own->sums[0]), WM_BUFFER("start_poses", own->start_poses),
                           WM_BUFFER("memories", own->memories), WM_BUFFER("grips", own->grips),
-                          WM_BUFFER("next_poses", own->poses[1]), WM_BUFFER("next_sums", own->sums[1]),
-                          WM_UNSIGNED("stage", stage_index)));
+                          WM_BUFFER("heads", own->heads), WM_BUFFER("next_poses", own->poses[1]),
+                          WM_BUFFER("next_sums", own->sums[1]), WM_UNSIGNED("stage", stage_index)));
         swap(own->poses);
         swap(own->sums);
         WM_TRY(WM_SPH_RUN(walls, own->program, "place_walls", walls->count, WM_BODY_SCENE(sph, own),

@@ -22,8 +22,8 @@ static wm_status find_gravity(const wm_sph *sph, const wm_wave_maker *maker, dou
 static void find_face(const wm_body *body, double face[3]) {
     const wm_heading heading = body->description->motion.wave_maker->direction;
     for (int axis = 0; axis < 3; axis++)
-        face[axis] = (body->cells.min[axis] + body->cells.max[axis]) / 2;
-    face[heading.axis] = heading.sign > 0 ? body->cells.max[heading.axis] : body->cells.min[heading.axis];
+        face[axis] = (body->bulk.min[axis] + body->bulk.max[axis]) / 2;
+    face[heading.axis] = heading.sign > 0 ? body->bulk.max[heading.axis] : body->bulk.min[heading.axis];
 }
 
 // Miche's limit of steepness, and Madsen's of the second order in shallow water.
@@ -47,7 +47,7 @@ static wm_status check_waves(const wm_sph *sph, const wm_body *body, double leve
         wm_warn(maker->where,
                 "the waves are only %.2g spacings high, so they will fade quickly; use 4 or more",
                 maker->height / spacing);
-    if (body->cells.max[sph->lattice.dimensions - 1] < level + maker->height / 2)
+    if (body->bulk.max[sph->lattice.dimensions - 1] < level + maker->height / 2)
         wm_warn(maker->where, "the waves will spill over the top of '%s'", body->description->name);
     return WM_OK;
 }
@@ -84,11 +84,11 @@ static void plan_gauge(wm_sph *sph, const wm_body *body, const double face[3], d
     foot[up] = level - constants->gauge_depth + constants->gauge_rise / 2;
     if (up == 2) {
         const int across = 1 - heading.axis;
-        const double width = body->cells.max[across] - body->cells.min[across];
+        const double width = body->bulk.max[across] - body->bulk.min[across];
         constants->gauge_lines = fmin(
             fmax(floor(width / (spacings_between_gauge_lines * sph->lattice.spacing)), 1), MOST_GAUGE_LINES);
         constants->gauge_across[across] = width / constants->gauge_lines;
-        foot[across] = body->cells.min[across] + constants->gauge_across[across] / 2;
+        foot[across] = body->bulk.min[across] + constants->gauge_across[across] / 2;
     }
     for (int axis = 0; axis < 3; axis++)
         constants->gauge_foot[axis] = foot[axis] - body->reference[axis];

@@ -15,6 +15,10 @@ static const double most_mach_number = 0.15;
 static const wm_sph_property properties[] = {{"motion", "m/s", WM_SPH_VECTOR | WM_SPH_HALO_STATE},
                                              {"acceleration", "m/s^2", WM_SPH_VECTOR | WM_PROPERTY_STATE},
                                              {"home", "fixed point", WM_SPH_COORDINATES | WM_PROPERTY_STATE},
+                                             {"home_area", "1", WM_SPH_VECTOR | WM_SPH_INTERNAL_STATE},
+                                             {"wall_spin", "rad/s", WM_SPH_VECTOR | WM_SPH_INTERNAL_STATE},
+                                             {"seeping_pressure", "Pa", WM_SPH_INTERNAL_STATE},
+                                             {"load_couple", "m^2/s^2", WM_SPH_VECTOR | WM_PROPERTY_INTERNAL},
                                              {"overlap", "1", WM_PROPERTY_STATE},
                                              {"is_near", "1", WM_SPH_WHOLE},
                                              {0}};
@@ -25,28 +29,6 @@ static wm_status declare(wm_sph *sph) {
                             "a gas takes no probe of a body's motion or torque");
     sph->sets[WM_WALL].moves = true;
     return WM_OK;
-}
-
-// The sum of kernels/sph/physics/bodies/contact.cl at this height, in spacings, over a lattice site of a flat
-// face.
-static double level_over_face(int dimensions, double radius, double height) {
-    const int span = 2, depth = dimensions == 3 ? span : 0;
-    double level = 0;
-    for (int x = -span; x <= span; x++)
-        for (int y = -depth; y <= depth; y++)
-            level += pow(fmax(1 - (x * x + y * y + height * height) / (radius * radius), 0), 3);
-    return level;
-}
-
-static double sites_within(const wm_sph_lattice *lattice, double radius) {
-    const int span = (int)ceil(radius / lattice->spacing) + 1, depth = lattice->dimensions == 3 ? span : 0;
-    double count = 0;
-    for (int x = -span; x <= span; x++)
-        for (int y = -span; y <= span; y++)
-            for (int z = -depth; z <= depth; z++)
-                count += wm_vector_length((const double[]){x * lattice->step[0], y * lattice->step[1],
-                                                           z * lattice->step[2]}) < radius;
-    return count;
 }
 
 static void set_geometry(const wm_sph *sph, wm_body_shared *shared) {
@@ -61,13 +43,8 @@ static void set_geometry(const wm_sph *sph, wm_body_shared *shared) {
     }
     shared->most_mach_number = most_mach_number;
     shared->least_liquid_density = sph->constants.rest_density / 2;
-    shared->burial_radius = lattice->support + lattice->skin / 2;
-    shared->burial_count = sites_within(lattice, 1.0001 * shared->burial_radius);
+    shared->has_free_surface = sph->survey.has_free_surface;
     shared->contact_radius = fmin(2 * lattice->spacing, lattice->support);
-    const double radius = shared->contact_radius / lattice->spacing, nudge = 1e-4;
-    shared->contact_level = level_over_face(lattice->dimensions, radius, 1);
-    shared->contact_slope =
-        (level_over_face(lattice->dimensions, radius, 1 - nudge) - shared->contact_level) / nudge;
 }
 
 static double longest_step(const wm_sph *sph) {
@@ -96,12 +73,12 @@ static wm_status set_constants(wm_sph *sph) {
 
 static const double *center_of(const wm_body *body) {
     const wm_free_body *given = body->description->motion.free;
-    return given && given->has_center ? given->center : body->cells.centroid;
+    return given && given->has_center ? given->center : body->bulk.centroid;
 }
 
 static wm_status choose_reference(wm_body *body) {
     const wm_body_motion *motion = &body->description->motion;
-    if (wm_body_moves(motion) && body->cells.count == 0)
+    if (wm_body_moves(motion) && body->bulk.volume == 0)
         return wm_refuse_at(body->description->where, "'%s' cannot move, since it has no particles",
                             body->description->name);
     const double *reference = motion->free && motion->free->has_pivot ? motion->free->pivot
@@ -121,7 +98,7 @@ static wm_status plan_body(wm_sph *sph, size_t index) {
         constants->reference[axis] = reference - wm_sph_position(&sph->lattice, axis, 0, 0);
         constants->center[axis] = center_of(body)[axis] - reference;
         constants->radius = hypot(constants->radius,
-                                  fmax(body->cells.max[axis] - reference, reference - body->cells.min[axis]));
+                                  fmax(body->bulk.max[axis] - reference, reference - body->bulk.min[axis]));
     }
     constants->kind = motion->free ? WM_BODY_FREE : wm_body_moves(motion) ? WM_BODY_DRIVEN : WM_BODY_FIXED;
     wm_bodies_of(sph)->driven_count += constants->kind == WM_BODY_DRIVEN;
@@ -139,9 +116,9 @@ static wm_status plan(wm_sph *sph) {
     WM_TAKE(&sph->arena, all->bodies, all->count);
     WM_TAKE(&sph->arena, all->constants, all->count);
     set_geometry(sph, &all->shared);
-    WM_TRY(wm_bodies_measure_cells(sph));
     for (size_t index = 0; index < all->count; index++) {
         all->bodies[index].description = &sph->description->sph->bodies[index];
+        all->bodies[index].bulk = wm_bodies_measure(sph, index);
         WM_TRY(choose_reference(&all->bodies[index]));
     }
     WM_TRY(wm_bodies_plan_paddles(sph));

@@ -90,30 +90,6 @@ static void read_sums(const wm_sph *sph, const wm_sph_reading *reading, const wm
         read_pose(sph, reading->probe, slots, values);
 }
 
-// The floor is the top of the lowest stretch of the body on the line.
-static wm_status plan_gauge(const wm_sph *sph, const wm_sph_probe *probe, wm_sph_probe_sites *sites) {
-    const wm_sph_lattice *lattice = &sph->lattice;
-    const wm_sph_body *body = &sph->description->sph->bodies[probe->body];
-    const int up = lattice->dimensions - 1;
-    double point[3] = {probe->point[0], probe->point[1], 0};
-    bool has_met = false;
-    int64_t site = 0;
-    for (; site < lattice->sites[up]; site++) {
-        point[up] = lattice->domain_min[up] + wm_sph_site_offset(lattice, up, site);
-        const bool inside = wm_shape_contains(&body->shape, point);
-        if (has_met && !inside)
-            break;
-        has_met = inside;
-    }
-    if (site == lattice->sites[up])
-        return wm_refuse_at(probe->where,
-                            "'%s' rides on '%s', so it needs a floor or a deck of that body under it",
-                            probe->name, body->name);
-    sites->floor_height = (double)site * lattice->step[up];
-    sites->count = 2 * (size_t)(lattice->sites[up] - site);
-    return WM_OK;
-}
-
 // Moves the sites of a probe that rides on a body to where that is now.
 static wm_status carry_sites(wm_sph *sph, const wm_sph_reading *reading) {
     const wm_sph_probe_sites *sites = reading->details;
@@ -141,7 +117,10 @@ wm_status wm_bodies_plan_probe(wm_sph *sph, wm_sph_reading *reading) {
     const wm_sph_probe *probe = reading->probe;
     if (probe->rides) {
         reading->prepare = carry_sites;
-        return probe->kind == WM_PROBE_SURFACE_HEIGHT ? plan_gauge(sph, probe, reading->details) : WM_OK;
+        if (probe->kind == WM_PROBE_SURFACE_HEIGHT && !wm_sph_stand_gauge_on(sph, probe->body, reading))
+            return wm_refuse_at(probe->where,
+                                "'%s' rides on '%s', so it needs a floor or a deck of that body under it",
+                                probe->name, sph->description->sph->bodies[probe->body].name);
     }
     if (wm_sph_probe_is_of_motion(probe)) {
         add_columns(sph, reading);

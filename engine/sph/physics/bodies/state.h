@@ -73,13 +73,9 @@ typedef enum wm_body_kind { WM_BODY_FIXED, WM_BODY_DRIVEN, WM_BODY_FREE } wm_bod
     SCALAR(most_mach_number)                                                                                 \
     SCALAR(load_unit)                                                                                        \
     SCALAR(least_liquid_density)                                                                             \
-    /* A particle with this many of its body's within this radius is dropped. */                             \
-    SCALAR(burial_radius)                                                                                    \
-    SCALAR(burial_count)                                                                                     \
-    /* See kernels/sph/physics/bodies/contact.cl. The slope is per spacing. */                               \
+    SCALAR(has_free_surface)                                                                                 \
+    /* See kernels/sph/physics/bodies/contact.cl. */                                                         \
     SCALAR(contact_radius)                                                                                   \
-    SCALAR(contact_level)                                                                                    \
-    SCALAR(contact_slope)                                                                                    \
     SCALAR(contact_frequency)                                                                                \
     SCALAR(contact_phase) /* in each step */
 
@@ -97,25 +93,25 @@ WM_BODY_STRUCT(body_shared, WM_BODY_SHARED);
 #define WM_REALS_IN(type) (sizeof(type) / sizeof(double))
 
 // The words that kernels/sph/physics/bodies/sums.cl keeps for each body, and for each free body and solid.
-enum { WM_WRENCH_WORDS = 6, WM_CONTACT_WORDS = 20 };
+enum { WM_BODY_WORDS = 9, WM_CONTACT_WORDS = 20 };
 
-// The lattice cells that a body fills.
-typedef struct wm_body_cells {
-    double count, volume;
+// The space that a body fills.
+typedef struct wm_body_bulk {
+    double volume, area;
     double centroid[3], min[3], max[3];
     double spread[3][3]; // the mean of (x - centroid) (x - centroid)^T
-} wm_body_cells;
+} wm_body_bulk;
 
 typedef struct wm_body {
     const wm_sph_body *description;
-    wm_body_cells cells;
+    wm_body_bulk bulk;
     double reference[3];
     wm_paddle *paddle; // of a wave maker
 } wm_body;
 
 typedef struct wm_body_subdomain {
     wm_program *program;
-    wm_buffer *constants, *links, *driven, *start_poses, *memories, *grips;
+    wm_buffer *constants, *links, *driven, *start_poses, *memories, *grips, *heads;
     wm_buffer *poses[2], *sums[2]; // the present ones first
     wm_staging *uploads[2];
 } wm_body_subdomain;
@@ -138,6 +134,7 @@ typedef struct wm_sph_bodies {
     wm_body_pose *poses;      // room for those of all stages
     wm_body_memory *memories; // likewise
     double *grips;            // room for a vector for each free body and solid
+    double *heads;            // room for two numbers for each body; see kernels/sph/physics/bodies/seepage.cl
     int64_t *sums, *incoming;
     size_t grip_reals, word_count;
     int64_t marked_at; // rebuilds and cuts, counted when particles were last marked as near another body
@@ -159,11 +156,11 @@ static inline wm_body_subdomain *wm_body_subdomain_of(const wm_sph *sph, const w
 #define WM_BODY_SCENE(sph, own)                                                                              \
     WM_BUFFER("bodies", (own)->constants), WM_BUFFER("poses", (own)->poses[0]), WM_BODY_SHARED_ARGUMENT(sph)
 
-// ---- measure.c. Collective.
+// ---- measure.c
 
-wm_status wm_bodies_measure_cells(wm_sph *sph);
-// The bed and the still level of the liquid in the column of cells at each point. They are infinite for a dry
-// one.
+wm_body_bulk wm_bodies_measure(const wm_sph *sph, size_t index);
+// Collective. The bed and the still level of the liquid in the column of cells at each point. They are
+// infinite for a dry one.
 wm_status wm_bodies_measure_water(wm_sph *sph, const double (*points)[3], size_t count, double (*bounds)[2]);
 
 // ---- free.c, paddles.c and driven.c fill the constants of each kind of body.
@@ -180,7 +177,8 @@ double wm_body_highest_speed(const wm_body *body, const wm_body_pose *pose);
 
 // ---- device.c
 
-// These wait for the device. They copy the poses, memories and grips from and to their room on the host.
+// These wait for the device. They copy the poses, memories, grips and heads from and to their room on the
+// host.
 wm_status wm_bodies_write_state(wm_sph *sph);
 wm_status wm_bodies_read_state(wm_sph *sph);
 wm_status wm_bodies_open(wm_sph *sph);

@@ -6,7 +6,7 @@
 #include <string.h>
 
 static const char poses_path[] = "sph/bodies/poses", grips_path[] = "sph/bodies/grips",
-                  memories_path[] = "sph/bodies/memories";
+                  memories_path[] = "sph/bodies/memories", heads_path[] = "sph/bodies/heads";
 
 wm_status wm_bodies_save(wm_sph *sph, wm_writer *writer) {
     const wm_sph_bodies *all = wm_bodies_of(sph);
@@ -14,19 +14,35 @@ wm_status wm_bodies_save(wm_sph *sph, wm_writer *writer) {
     WM_TRY(writer->values(writer, poses_path, WM_F64, all->count * WM_REALS_IN(wm_body_pose), all->poses));
     WM_TRY(writer->values(writer, memories_path, WM_F64, all->count * WM_REALS_IN(wm_body_memory),
                           all->memories));
+    WM_TRY(writer->values(writer, heads_path, WM_F64, 2 * all->count, all->heads));
     return all->free_count > 0 ? writer->values(writer, grips_path, WM_F64, all->grip_reals, all->grips)
                                : WM_OK;
 }
 
+// Walls that have been made anew lie where their bodies started.
+static wm_status catch_up_walls(const wm_sph *sph) {
+    WM_FOR_SUBDOMAINS (sub, sph) {
+        const wm_body_subdomain *own = wm_body_subdomain_of(sph, sub);
+        const wm_sph_particles *walls = &sub->sets[WM_WALL];
+        WM_TRY(WM_SPH_RUN(walls, own->program, "catch_up_walls", walls->count, WM_BODY_SCENE(sph, own)));
+    }
+    return WM_OK;
+}
+
 wm_status wm_bodies_load(wm_sph *sph, wm_reader *reader) {
     const wm_sph_bodies *all = wm_bodies_of(sph);
-    if (!reader->predates_version_3)
+    const bool has_new_walls = reader->version < sph->sets[WM_WALL].first_version;
+    if (!has_new_walls)
+        WM_TRY(reader->values(reader, heads_path, WM_F64, 2 * all->count, all->heads));
+    if (reader->version >= 3)
         WM_TRY(reader->values(reader, memories_path, WM_F64, all->count * WM_REALS_IN(wm_body_memory),
                               all->memories));
     WM_TRY(reader->values(reader, poses_path, WM_F64, all->count * WM_REALS_IN(wm_body_pose), all->poses));
     if (all->free_count > 0)
         WM_TRY(reader->values(reader, grips_path, WM_F64, all->grip_reals, all->grips));
-    return wm_ranks_agree(sph->ranks, wm_bodies_write_state(sph));
+    WM_TRY(wm_ranks_agree(sph->ranks, wm_bodies_write_state(sph)));
+    wm_sph_pack_constants(sph);
+    return has_new_walls ? wm_ranks_agree(sph->ranks, catch_up_walls(sph)) : WM_OK;
 }
 
 enum { ID, POSITION, START, ROTATION, VELOCITY, ANGULAR_VELOCITY, COLUMN_COUNT };

@@ -27,12 +27,13 @@ static wm_status declare(wm_sph *sph) {
 }
 
 wm_status wm_sph_survey_fluid(wm_sph *sph, bool exactly, wm_sph_site_check *check) {
-    WM_TRY(wm_sph_survey_sites(sph->description, &sph->lattice, exactly ? sph->ranks : NULL, check,
-                               &sph->survey));
+    // Wider kernels than the fluid's thicken the sides.
+    sph->fit->lattice = sph->lattice;
+    WM_TRY(wm_sph_survey_sites(sph->fit, exactly ? sph->ranks : NULL, check, &sph->survey));
     sph->sets[WM_FLUID].expected_count = sph->survey.fluid_count;
     sph->sets[WM_WALL].expected_count = sph->survey.solid_count;
-    sph->sets[WM_FLUID].id_limit = sph->sets[WM_WALL].id_limit =
-        wm_sph_id_limit(sph->description, &sph->lattice);
+    sph->sets[WM_FLUID].id_limit = wm_sph_id_limit(sph->description, &sph->lattice);
+    sph->sets[WM_WALL].id_limit = sph->sets[WM_FLUID].id_limit + sph->fit->walls.count;
     return WM_OK;
 }
 
@@ -59,14 +60,14 @@ static wm_status add_site(void *context, const wm_sph_site *site) {
     const placing *to = context;
     double offset[3] = {0};
     for (int axis = 0; axis < to->lattice->dimensions; axis++)
-        offset[axis] = site->table ? site->position[axis] - to->lattice->domain_min[axis]
-                                   : wm_sph_site_offset(to->lattice, axis, site->index[axis]);
+        offset[axis] = site->is_off_centre ? site->position[axis] - to->lattice->domain_min[axis]
+                                           : wm_sph_site_offset(to->lattice, axis, site->index[axis]);
     return wm_sph_add_particle(to->batch, site->is_fluid ? WM_FLUID : WM_WALL, site, offset);
 }
 
 static wm_status place(const wm_sph *sph, wm_sph_batch *batch, uint64_t first, uint64_t stride) {
-    return wm_sph_visit_sites(sph->description, &sph->lattice, first, stride, add_site,
-                              &(placing){&sph->lattice, batch});
+    WM_TRY(wm_sph_fit_relax(sph->fit));
+    return wm_sph_visit_sites(sph->fit, first, stride, add_site, &(placing){&sph->lattice, batch}, NULL);
 }
 
 static wm_status fill(const wm_sph *sph, const wm_sph_site *site, wm_sph_batch *batch) {

@@ -18,8 +18,10 @@ wm_status wm_sph_find_field(const wm_sph *sph, const char *name, wm_location whe
 wm_status wm_sph_fill_finite(const wm_sph *sph, const wm_sph_site *site, wm_sph_batch *batch, int property,
                              const double *values, wm_location where);
 
-// ---- walls.c
+// ---- ../walls/walls.c
 
+// Whether any side or body is a no-slip wall.
+bool wm_sph_has_no_slip(const wm_case *description);
 // Whether any body moves, or any probe would follow it if it did.
 bool wm_sph_follows_bodies(const wm_sph_case *description);
 // Adds the calc that publishes the walls' `load` on demand, if anything will ask for that.
@@ -48,6 +50,14 @@ typedef struct wm_sph_probe_site {
 typedef struct wm_sph_probe_sites {
     size_t first, count;
     double floor_height, site_height; // of a surface height: where its sites start, and each one's share
+    double dry_height;                // that it reads without fluid; all from the domain's bottom
     wm_sph_probe_site model;          // all but the position
     wm_buffer **buffers;              // of all probes' sites, for each subdomain
 } wm_sph_probe_sites;
+
+// ---- gauges.c
+
+void wm_sph_plan_gauge(const wm_sph *sph, wm_sph_reading *reading);
+// Starts the sites on the lowest stretch of this body on the line. Gives false if it has none.
+bool wm_sph_stand_gauge_on(const wm_sph *sph, size_t body, wm_sph_reading *reading);
+double wm_sph_gauge_height(const wm_sph *sph, const wm_sph_probe_sites *sites, const wm_exact_sum *samples);

@@ -39,12 +39,11 @@ static void read_sites(const wm_sph *sph, const wm_sph_reading *reading, const w
                        double *values) {
     const wm_sph_probe *probe = reading->probe;
     const wm_sph_probe_sites *sites = reading->details;
-    const double wetness = wm_exact_sum_value(&sums[POINT_WETNESS]);
     if (sites->model.is_gauge) {
-        *values = sph->lattice.domain_min[sph->lattice.dimensions - 1] + sites->floor_height +
-                  sites->site_height * wetness;
+        *values = wm_sph_gauge_height(sph, sites, sums);
         return;
     }
+    const double wetness = wm_exact_sum_value(&sums[POINT_WETNESS]);
     const size_t first = probe->field == WM_FIELD_PRESSURE ? POINT_PRESSURE
                          : probe->field == WM_FIELD_DENSITY
                              ? POINT_DENSITY
@@ -53,31 +52,6 @@ static void read_sites(const wm_sph *sph, const wm_sph_reading *reading, const w
         values[index] = wetness >= least_wetness            ? wm_exact_sum_value(&sums[first + index])
                         : probe->field == WM_FIELD_PRESSURE ? 0
                                                             : (double)NAN;
-}
-
-static bool is_in_body(const wm_sph_case *description, const double point[3]) {
-    for (size_t index = 0; index < description->body_count; index++)
-        if (!wm_body_moves(&description->bodies[index].motion) &&
-            wm_shape_contains(&description->bodies[index].shape, point))
-            return true;
-    return false;
-}
-
-// The floor is the top of any fixed bodies that stand on the bottom there.
-static void plan_gauge(const wm_sph *sph, wm_sph_reading *reading, wm_sph_probe_sites *sites) {
-    const wm_sph_lattice *lattice = &sph->lattice;
-    const int up = lattice->dimensions - 1;
-    double point[3] = {reading->probe->point[0], reading->probe->point[1], 0};
-    int64_t buried = 0;
-    for (; buried < lattice->sites[up]; buried++) {
-        point[up] = lattice->domain_min[up] + wm_sph_site_offset(lattice, up, buried);
-        if (!is_in_body(sph->description->sph, point))
-            break;
-    }
-    sites->floor_height = (double)buried * lattice->step[up];
-    sites->site_height = lattice->step[up] / 2;
-    sites->count = 2 * (size_t)(lattice->sites[up] - buried);
-    wm_sph_add_column(reading, "surface_height", -1, "m");
 }
 
 static wm_status plan_probe(wm_sph *sph, wm_sph_reading *reading) {
@@ -89,13 +63,13 @@ static wm_status plan_probe(wm_sph *sph, wm_sph_reading *reading) {
     WM_TAKE(&sph->arena, sites, 1);
     *sites =
         (wm_sph_probe_sites){.count = 1, .model = {.slot = (uint32_t)reading->slot, .is_gauge = is_gauge}};
-    reading->slot_count = is_gauge ? 1 : POINT_VELOCITY + (size_t)sph->lattice.dimensions;
+    reading->slot_count = POINT_VELOCITY + (size_t)sph->lattice.dimensions;
     reading->file = "sph/physics/fluid/points.cl";
     reading->sample = sample;
     reading->read = read_sites;
     reading->details = sites;
     if (is_gauge) {
-        plan_gauge(sph, reading, sites);
+        wm_sph_plan_gauge(sph, reading);
     } else if (probe->field == WM_FIELD_OTHER) {
         WM_TRY(wm_sph_plan_field_columns(sph, reading, &sites->model.field_offset));
         sites->model.field_count = (uint32_t)reading->column_count - 1;
@@ -113,6 +87,7 @@ static wm_status plan_probe(wm_sph *sph, wm_sph_reading *reading) {
 static wm_sph_probe_site site_at(const wm_sph_lattice *lattice, const wm_sph_reading *reading, size_t index) {
     const wm_sph_probe_sites *sites = reading->details;
     wm_sph_probe_site site = sites->model;
+    site.field_offset += (uint32_t)index;
     for (int axis = 0; axis < lattice->dimensions; axis++) {
         const bool along_gauge = site.is_gauge && axis + 1 == lattice->dimensions;
         site.position[axis] =

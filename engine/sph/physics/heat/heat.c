@@ -1,9 +1,9 @@
 #include "engine/sph/physics/heat/heat.h"
 
 #include "engine/case/heat.h"
+#include "engine/sph/lattice/smoothing.h"
 #include "engine/sph/physics/fluid/fluid.h"
 #include "engine/sph/setup/listed.h"
-#include "engine/sph/setup/smoothing.h"
 
 #include <math.h>
 
@@ -62,7 +62,7 @@ static const wm_calc temperature = {
     .follows_advance = true};
 static const wm_calc walls = {.name = "heat_walls",
                               .set = WM_WALL,
-                              .reads = "position solid",
+                              .reads = "position solid wall_depth surface ghost_bearing?",
                               .neighbour_reads = {"position density temperature_rise thermal_conductivity?"},
                               .writes = "holds_temperature ghost_rise heat_supply heat_flow"};
 static const wm_calc conduction = {

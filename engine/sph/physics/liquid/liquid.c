@@ -1,7 +1,8 @@
 // Weakly compressible liquids, with Tait's equation of state or EDAC, and the walls that hold them.
 #include "engine/sph/physics/liquid/liquid.h"
 
-#include "engine/sph/setup/smoothing.h"
+#include "engine/geometry/space/vector.h"
+#include "engine/sph/lattice/smoothing.h"
 #include "engine/util/log.h"
 
 #include <math.h>
@@ -10,6 +11,9 @@ static const wm_sph_key keys[] = {{"acoustic_damping",
                                    "the strength of the acoustic damper, from 0 to 1; 0.7", .fallback = 0.7,
                                    .high = 1, .schemes = 1 << WM_SCHEME_WEAKLY_COMPRESSIBLE},
                                   {0}};
+
+// Of a spacing, at the speed of a fall through it.
+static const double highest_resolved_reynolds = 200;
 
 static const wm_calc density_sum = {.name = "density_sum",
                                     .reads = "position rest_density?",
@@ -20,21 +24,20 @@ static const wm_calc tait_pressure = {
 static const wm_calc wall_state = {
     .name = "wall_state",
     .set = WM_WALL,
-    .reads = "position solid motion? acceleration?",
-    .neighbour_reads = {"position pressure velocity density rest_density? damping_pressure?"},
-    .writes = "pressure velocity light_pressure?",
+    .reads = "position solid facet_area? wall_depth? motion? acceleration? wall_spin?",
+    .neighbour_reads =
+        {"position pressure velocity density rest_density? damping_pressure? surface_exposure? "
+         "air_pressure? viscosity? material_viscosity?"},
+    .writes = "pressure velocity? light_pressure? fluid_sum? friction_speed? friction_depth?",
     .group = WM_SPH_KICK};
-static const wm_calc wall_load = {.name = "wall_load",
-                                  .set = WM_WALL,
-                                  .reads = "position pressure light_pressure? velocity surface",
-                                  .neighbour_reads = {"position pressure velocity density rest_density? "
-                                                      "viscosity? damping_pressure? correction? exposure?"},
-                                  .writes = "load"};
-static const wm_calc datum_load = {.name = "datum_load",
-                                   .set = WM_WALL,
-                                   .reads = "position",
-                                   .neighbour_reads = {"position density", "position"},
-                                   .writes = "load"};
+static const wm_calc wall_load = {
+    .name = "wall_load",
+    .set = WM_WALL,
+    .reads = "position pressure light_pressure? velocity? surface ghost_bearing? facet_area fluid_sum "
+             "pocket_pressure? seeping_pressure? bears_datum?",
+    .neighbour_reads = {"position pressure velocity density rest_density? viscosity? damping_pressure? "
+                        "kernel_correction? surface_exposure? air_pressure? fitted_gradient?"},
+    .writes = "load load_couple?"};
 static const wm_calc continuity = {
     .name = "continuity",
     .reads = "position velocity density rest_density?",
@@ -55,45 +58,49 @@ static const wm_calc momentum = {
 static const wm_calc artificial_viscosity = {
     .name = "artificial_viscosity",
     .reads = "position velocity density rest_density?",
-    .neighbour_reads = {"position velocity density rest_density?", "position velocity surface"},
+    .neighbour_reads = {"position velocity density rest_density?", "position velocity? surface"},
     .writes = "velocity",
     .integrating = true,
     .group = WM_SPH_KICK};
 static const wm_calc laminar_viscosity = {
     .name = "laminar_viscosity",
-    .reads = "position velocity density rest_density? viscosity? correction?",
-    .neighbour_reads = {"position velocity density viscosity? correction?", "position velocity surface"},
+    .reads = "position velocity density rest_density? viscosity? kernel_correction? fitted_gradient?",
+    .neighbour_reads = {"position velocity density viscosity? kernel_correction? fitted_gradient?",
+                        "position velocity? surface"},
     .writes = "velocity",
     .integrating = true,
     .group = WM_SPH_KICK};
 
 // The corrected scheme. Its forces use the fit of the stage before, so they must finish before the next fit.
-enum { FITTED = WM_SPH_HALO_STATE | WM_PROPERTY_INTERNAL | WM_SPH_SINCE_3 };
+enum { FITTED = WM_SPH_HALO_STATE | WM_PROPERTY_INTERNAL | WM_SPH_SINCE_4 };
 static const wm_sph_property fitted[] = {{"damping_pressure", "Pa", FITTED},
-                                         {"exposure", "1", FITTED},
-                                         {"correction", "1", FITTED | WM_SPH_SYMMETRIC},
-                                         {"roughness", "m^3/s^2", FITTED | WM_SPH_VECTOR}};
-#define PUSHING "position pressure damping_pressure correction density rest_density?"
+                                         {"surface_exposure", "1", FITTED},
+                                         {"kernel_correction", "1", FITTED | WM_SPH_SYMMETRIC},
+                                         {"velocity_roughness", "m^3/s^2", FITTED | WM_SPH_VECTOR},
+                                         {"air_pressure", "Pa", FITTED},
+                                         {"local_crowding", "1/m", WM_SPH_VECTOR | WM_PROPERTY_INTERNAL}};
+#define PUSHING "position pressure damping_pressure kernel_correction density rest_density?"
 static const wm_calc corrected_momentum = {.name = "corrected_momentum",
-                                           .reads = PUSHING " exposure",
+                                           .reads = PUSHING " surface_exposure air_pressure",
                                            .neighbour_reads = {PUSHING, "position pressure light_pressure?"},
                                            .writes = "position velocity",
                                            .integrating = true,
-                                           .leaves = "crowding?",
+                                           .leaves = "local_crowding",
                                            .group = WM_SPH_KICK};
-static const wm_calc residual_viscosity = {.name = "residual_viscosity",
-                                           .reads = "position roughness density rest_density?",
-                                           .neighbour_reads = {"position roughness density rest_density?"},
-                                           .writes = "velocity",
-                                           .integrating = true,
-                                           .group = WM_SPH_KICK};
+static const wm_calc residual_viscosity = {
+    .name = "residual_viscosity",
+    .reads = "position velocity_roughness density rest_density?",
+    .neighbour_reads = {"position velocity_roughness density rest_density?"},
+    .writes = "velocity",
+    .integrating = true,
+    .group = WM_SPH_KICK};
 static const wm_calc local_fit = {
     .name = "local_fit",
-    .reads = "position velocity density pressure rest_density?",
-    .neighbour_reads = {"position velocity density exposure rest_density?", "position surface motion?"},
+    .reads = "position velocity density pressure air_pressure rest_density?",
+    .neighbour_reads = {"position velocity density surface_exposure rest_density?", "position motion?"},
     .writes = "position density",
     .integrating = true,
-    .leaves = "damping_pressure exposure correction roughness",
+    .leaves = "damping_pressure surface_exposure kernel_correction velocity_roughness fitted_gradient?",
     .group = WM_SPH_DRIFT};
 
 bool wm_sph_is_liquid(const wm_sph_case *description) {
@@ -109,9 +116,23 @@ wm_status wm_sph_vary_viscosity(wm_sph *sph) {
                : wm_sph_add_calc(sph, &laminar_viscosity);
 }
 
+// The gradient in the stress matters only where viscosity does on the scale of the spacing, and costs memory.
+static bool resolves_stress(const wm_sph *sph) {
+    const wm_sph_case *description = sph->description->sph;
+    const double spacing = description->spacing.value;
+    double gravity[3];
+    wm_sph_central_gravity(sph->description, 0, gravity);
+    return wm_sph_is_corrected(description) &&
+           (wm_sph_setting(description, "turbulence") > 0 ||
+            wm_sph_highest_viscosity(description) >
+                spacing * sqrt(sqrt(wm_dot(gravity, gravity)) * spacing) / highest_resolved_reynolds);
+}
+
 static wm_status declare_viscosity(wm_sph *sph) {
     const wm_sph_case *description = sph->description->sph;
     const wm_material *first = description->fluids->material;
+    if (resolves_stress(sph))
+        WM_TRY(wm_sph_add_property(sph, WM_FLUID, "fitted_gradient", "1/s", FITTED | WM_SPH_MATRIX));
     if (first->kinematic_viscosity > 0)
         WM_TRY(wm_sph_add_calc(sph, &laminar_viscosity));
     for (size_t index = 1; index < description->fluid_count; index++) {
@@ -148,9 +169,10 @@ static wm_status declare(wm_sph *sph) {
                                    WM_PROPERTY_HALO | WM_PROPERTY_INTERNAL));
     for (size_t index = 0; index < WM_COUNT(calcs); index++)
         WM_TRY(calcs[index] ? wm_sph_add_calc(sph, calcs[index]) : WM_OK);
-    WM_TRY(wm_sph_offer_loads(sph, &wall_load));
-    WM_TRY(wm_sph_outlet_pressures(sph->description).lowest != 0 ? wm_sph_offer_loads(sph, &datum_load)
-                                                                 : WM_OK);
+    if (description->body_count > 0) {
+        WM_TRY(wm_sph_add_property(sph, WM_WALL, "fluid_sum", "1", WM_PROPERTY_INTERNAL));
+        WM_TRY(wm_sph_offer_loads(sph, &wall_load));
+    }
     wm_text_print(&sph->common_code, "#define IS_EDAC %d\n", edac);
     WM_TRY(wm_source_append(&sph->common_code, "sph/physics/liquid/liquid.cl"));
     WM_TRY(wm_source_append(&sph->pass_code, "sph/physics/liquid/matrices.cl"));
@@ -174,11 +196,9 @@ static wm_status set_constants(wm_sph *sph) {
     const double diffusion = 2 * description->density_diffusion.value * h / c,
                  artificial = description->artificial_viscosity * h * c * density,
                  dynamic = density * wm_sph_highest_viscosity(description);
-    const double barrier_radius = 0.515 * sqrt(sph->lattice.dimensions) * k->spacing,
-                 barrier_frequency = (wm_scheme_is_staggered(sph->context.scheme) ? 1 : 2) * c / h;
-    // Artificial and eddy viscosity bring friction of their own.
-    const bool has_wall_law = wm_sph_is_corrected(description) && dynamic > 0 && artificial == 0 &&
-                              wm_sph_setting(description, "turbulence") == 0;
+    const double barrier_frequency = (wm_scheme_is_staggered(sph->context.scheme) ? 1 : 2) * c / h;
+    // Artificial viscosity brings friction of its own.
+    const bool has_wall_law = wm_sph_is_corrected(description) && artificial == 0;
     const wm_sph_value values[] = {
         {"bulk_modulus", density * c * c},
         {"pressure_datum", sph->survey.pressure_datum},
@@ -187,13 +207,12 @@ static wm_status set_constants(wm_sph *sph) {
         // Over what the outermost layer adds to the kernel's sum of the first particle that lacks nothing.
         {"per_exposure", fmax(5, 40 * pow(sph->lattice.support / (3 * k->spacing), 5))},
         {"acoustic_damping", wm_sph_setting(description, "acoustic_damping")},
-        {"wall_reynolds_per_speed", has_wall_law ? k->spacing / 2 * density / dynamic : 0},
+        {"has_wall_law", has_wall_law},
         {"diffusion", diffusion},
         {"artificial_viscosity", artificial},
         {"dynamic_viscosity", dynamic},
         {"confinement", !is_free},
-        {"barrier_radius", barrier_radius},
-        {"barrier_stiffness", barrier_frequency * barrier_frequency / barrier_radius}};
+        {"barrier_stiffness", barrier_frequency * barrier_frequency * k->spacing / 2}};
     for (size_t index = 0; index < WM_COUNT(values); index++)
         WM_TRY(wm_sph_set_constant(sph, values[index].key, values[index].value));
     // Artificial viscosity and density diffusion limit the step as a viscosity does.
@@ -236,7 +255,7 @@ const wm_sph_feature wm_sph_liquid_feature = {.keys = keys,
 
 static const wm_calc barrier[] = {{.name = "body_barrier",
                                    .reads = "position",
-                                   .neighbour_reads = {NULL, "position surface"},
+                                   .neighbour_reads = {NULL, "position surface facet_area"},
                                    .writes = "velocity",
                                    .integrating = true,
                                    .group = WM_SPH_KICK},

@@ -1,7 +1,7 @@
 // A liquid's artificial speed of sound. Unless the case gives it, it starts at ten times the expected speed,
 // and rises when the flow or a body needs that. It never falls.
+#include "engine/sph/lattice/smoothing.h"
 #include "engine/sph/physics/liquid/liquid.h"
-#include "engine/sph/setup/smoothing.h"
 #include "engine/util/log.h"
 
 #include <math.h>

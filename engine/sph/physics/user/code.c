@@ -35,7 +35,7 @@ static void print_pair(const wm_sph *sph, const wm_calc_code *code, wm_calc_bloc
                   "SPH_INLINE void %s_one_%s(const own_halo *own, const %s_halo *b, const lone_pair *q, "
                   "real *sum, const sph_constants *k, CONSTANTS_SPACE real *constants) {\n"
                   "    const real source_volume = %s, per_volume = 1 / source_volume;\n",
-                  name, source, source, block == WM_WITH_FLUID ? "VOLUME_OF(b)" : "CELL_VOLUME");
+                  name, source, source, block == WM_WITH_FLUID ? "VOLUME_OF(b)" : "CELL_VOLUME * q->share");
     print_inputs(&wm_sph_user_of(sph)->context, code, block, text);
     wm_text_print(text, "    %s_%s(&in, &out, constants);\n", name, source);
     for (int slot = 0; slot < code->sum_count; slot++)

@@ -1,79 +1,13 @@
-// Contact of free bodies with other bodies and with the domain's walls. A particle is a ball one spacing
-// across. Another body's surface is a level of the sum of (1 - r^2 / R^2)^3 over its particles, which on a
-// flat face is level to a hundredth of a spacing, so that the lattice adds no friction of its own.
+// Contact of free bodies with other bodies and with the domain's walls, facet by facet.
 
-#define LOAD_POSITION(name, halo_fields, row)                                                                \
-    coordinate name[DIMENSIONS];                                                                             \
-    FOR_AXES (name##_axis)                                                                                   \
-    name[name##_axis] = (halo_fields)[row].position[name##_axis]
-
-typedef struct {
-    __global const wall_halo *halo_fields;
-    __global const wall_local *local_fields;
-    __global const uint *starts;
-    __global const body_constants *bodies;
-    const cell_window *window;
-    const sph_constants *k;
-    const body_shared *n;
-} wall_search;
-
-SPH_INLINE real3 vector_between(const coordinate *to, const coordinate *from, const sph_constants *k) {
-    real separation[3] = {0, 0, 0};
-    FOR_AXES (axis)
-        separation[axis] = metres_between(to[axis], from[axis], axis, k);
-    return VECTOR(separation);
-}
-
-SPH_INLINE bool can_touch(uint solid, uint other, __global const body_constants *bodies) {
-    return other != solid && other < BODY_COUNT && (bodies[solid].kind == FREE || bodies[other].kind == FREE);
-}
-
-typedef struct {
-    uint other; // BODY_COUNT if there is none
-    real depth; // in spacings
-    real3 normal;
-} touch;
-
-// How the row's particle meets the first body from `least` on that is near it.
-SPH_INLINE touch next_touch(const wall_search *search, uint own_row, uint least) {
-    LOAD_REBUILD_POSITION(rebuild_position, search->local_fields, own_row);
-    LOAD_POSITION(position, search->halo_fields, own_row);
-    const footprint print = footprint_at(rebuild_position, search->window);
-    const uint solid = search->local_fields[own_row].solid;
-    touch found = {BODY_COUNT, 0, (real3)0};
-    real level = 0;
-    FOR_CANDIDATES (row, &print, search->starts, search->window, search->k) {
-        const uint other = search->local_fields[row].solid;
-        if (other < least || other > found.other || !can_touch(solid, other, search->bodies))
-            continue;
-        LOAD_POSITION(source, search->halo_fields, row);
-        const real3 away = vector_between(position, source, search->k) / search->n->contact_radius;
-        const real nearness = 1 - inner(away, away);
-        if (nearness <= 0)
-            continue;
-        if (other < found.other) {
-            found = (touch){other, 0, (real3)0};
-            level = 0;
-        }
-        level += nearness * nearness * nearness;
-        found.normal += nearness * nearness * away;
-    }
-    const real size = sqrt(inner(found.normal, found.normal));
-    if (size > REAL(1e-3)) {
-        found.normal /= size;
-        found.depth = (level - search->n->contact_level) / search->n->contact_slope;
-    }
-    return found;
-}
-
-// Marks the particles that may touch another body before the next rebuild.
-__kernel void mark_near(SCENE_ARGUMENTS, uint count, __global wall_local *local_fields,
-                        __global const uint *starts, cell_window window) {
+// Marks the facets that may touch another body before the next rebuild.
+__kernel void mark_near(SCENE_ARGUMENTS, uint count, __global const wall_halo *halo_fields,
+                        __global wall_local *local_fields, __global const uint *starts, cell_window window) {
     TAKE_ITEM(own_row, count);
     local_fields[own_row].is_near = 0;
     const uint solid = local_fields[own_row].solid;
     LOAD_REBUILD_POSITION(rebuild_position, local_fields, own_row);
-    if (solid >= BODY_COUNT || !owns(rebuild_position, &window))
+    if (!(halo_fields[own_row].surface & SURFACE_FACET) || !owns(rebuild_position, &window))
         return;
     const real range = shared.contact_radius + REAL(2.02) * kc.leeway;
     bool may_be_near = bodies[solid].kind == FREE;
@@ -85,7 +19,7 @@ __kernel void mark_near(SCENE_ARGUMENTS, uint count, __global wall_local *local_
         return;
     const footprint print = footprint_at(rebuild_position, &window);
     FOR_CANDIDATES (row, &print, starts, &window, &kc) {
-        if (!can_touch(solid, local_fields[row].solid, bodies))
+        if (!(halo_fields[row].surface & SURFACE_FACET) || !can_touch(solid, local_fields[row].solid, bodies))
             continue;
         LOAD_REBUILD_POSITION(source, local_fields, row);
         const real3 separation = vector_between(rebuild_position, source, &kc);
@@ -96,14 +30,14 @@ __kernel void mark_near(SCENE_ARGUMENTS, uint count, __global wall_local *local_
     }
 }
 
-// Adds one particle's terms, each weighted by its depth. Lengths are in spacings, and a speed counts as the
+// Adds one facet's terms, each weighted by its depth. Lengths are in spacings, and a speed counts as the
 // distance covered in one radian of the contact's vibration.
 SPH_INLINE void add_touch(uint solid, touch found, real3 centre, __global const body_constants *bodies,
                           __global const body_pose *poses, __global const real *grips, const sph_constants *k,
                           const body_shared *n, __global long *sums) {
     const bool keeps = keeps_contact(solid, found.other, bodies);
     const uint keeper = keeps ? solid : found.other, other = keeps ? found.other : solid;
-    const real3 place = centre - k->spacing / 2 * found.normal, normal = keeps ? found.normal : -found.normal;
+    const real3 place = centre + k->spacing * found.point, normal = keeps ? found.normal : -found.normal;
     const real3 arm = arm_to(place, bodies + keeper, poses + keeper, n);
     real3 slip = velocity_at(poses + keeper, arm);
     real friction = bodies[keeper].friction;
@@ -137,42 +71,56 @@ SPH_INLINE real clearance(const coordinate *position, int axis, int end, const s
     return (real)(end == 0 ? position[axis] : HALF_RANGE - position[axis]) * k->unit[axis] - k->margin[axis];
 }
 
+SPH_INLINE touch touch_with_side(facet own, const coordinate *position, int side, const sph_constants *k) {
+    const real3 normal = unit_vector(side / 2) * (real)(side % 2 ? -1 : 1),
+                point = leading_point(own, normal);
+    const real gap = clearance(position, side / 2, side % 2, k) / k->spacing;
+    const bool is_before = inner(own.normal, normal) < REAL(0.5);
+    return (touch){BODY_COUNT + side, is_before ? -gap - inner(point, normal) : -1, gap, normal, point,
+                   is_before};
+}
+
 __kernel void sum_contacts(SCENE_ARGUMENTS, uint count, __global const wall_halo *halo_fields,
-                           __global const wall_local *local_fields, __global const uint *starts,
-                           __global const real *grips, cell_window window, __global long *sums,
-                           __global step_reductions *reductions, uint reduction_slot) {
+                           __global wall_local *local_fields, __global const uint *starts,
+                           __global const real *grips, __global const real *heads, cell_window window,
+                           __global long *sums, __global step_reductions *reductions, uint reduction_slot) {
     TAKE_ITEM(row, count);
     const uint solid = local_fields[row].solid;
-    if (solid >= BODY_COUNT || (bodies[solid].kind != FREE && !local_fields[row].is_near))
+    LOAD_REBUILD_POSITION(rebuild_position, local_fields, row);
+    if (!(halo_fields[row].surface & SURFACE_FACET) ||
+        (bodies[solid].kind != FREE && !local_fields[row].is_near) || !owns(rebuild_position, &window))
         return;
     LOAD_POSITION(position, halo_fields, row);
     const real3 centre = place_of(position, &kc);
-    bool in_domain = true, is_close = local_fields[row].is_near;
+    const facet own = facet_of(halo_fields + row);
+    facet_gap gap = {0, false};
+    bool in_domain = true;
     for (int side = 0; side < 2 * DIMENSIONS; side++) {
-        const int axis = side / 2;
-        if (shared.period[axis] > 0)
+        if (shared.period[side / 2] > 0)
             continue;
-        const real depth = REAL(0.5) - clearance(position, axis, side % 2, &kc) / kc.spacing;
-        in_domain = in_domain && depth < REAL(0.5);
-        const bool is_met = shared.is_wall[side] != 0 && bodies[solid].kind == FREE;
-        is_close = is_close || (is_met && depth > -1);
-        if (is_met && depth > 0) {
-            LOAD_REBUILD_POSITION(rebuild_position, local_fields, row);
-            const touch found = {BODY_COUNT + side, depth, unit_vector(axis) * (real)(side % 2 ? -1 : 1)};
-            if (owns(rebuild_position, &window))
-                add_touch(solid, found, centre, bodies, poses, grips, &kc, &shared, sums);
-        }
+        const touch found = touch_with_side(own, position, side, &kc);
+        in_domain = in_domain && found.gap > REAL(-0.5);
+        if (shared.is_wall[side] == 0 || bodies[solid].kind != FREE)
+            continue;
+        narrow_gap(&gap, own, found);
+        if (found.depth > 0)
+            add_touch(solid, found, centre, bodies, poses, grips, &kc, &shared, sums);
     }
-    if (is_close)
-        raise_to(&reductions[reduction_slot].in_contact, 1);
-    if (!in_domain || !local_fields[row].is_near)
-        return;
     const wall_search search = {halo_fields, local_fields, starts, bodies, &window, &kc, &shared};
-    for (uint least = 0; least < BODY_COUNT;) {
+    for (uint least = 0; in_domain && local_fields[row].is_near && least < BODY_COUNT;) {
         touch found = next_touch(&search, row, least);
+        if (found.other < BODY_COUNT)
+            narrow_gap(&gap, own, found);
         found.depth -= local_fields[row].overlap;
         if (found.depth > 0)
             add_touch(solid, found, centre, bodies, poses, grips, &kc, &shared, sums);
         least = found.other + 1;
     }
+    if (gap.is_near)
+        raise_to(&reductions[reduction_slot].in_contact, 1);
+    if (bodies[solid].kind == FREE)
+        local_fields[row].seeping_pressure =
+            seep(gap, own.area, halo_fields[row].pressure, local_fields[row].fluid_sum,
+                 turned(TURN(poses + solid), lever_of(local_fields + row, bodies + solid, &kc)),
+                 heads + 2 * solid, sums + solid * BODY_WORDS, &kc, &shared);
 }

@@ -114,7 +114,7 @@ SPH_INLINE twist free_rates(const body_scene *scene, uint index, uint link_count
                             __global const body_link *links) {
     __global const body_constants *body = scene->bodies + index;
     __global const body_pose *pose = scene->poses + index;
-    wrench load = wrench_in(scene->sums + index * WRENCH_WORDS, scene->n->particle_mass * scene->n->load_unit,
+    wrench load = wrench_in(scene->sums + index * BODY_WORDS, scene->n->particle_mass * scene->n->load_unit,
                             body->radius);
     const real3 weight = body->mass * VECTOR(scene->k->gravity), spin = VECTOR(pose->spin);
     load.force += weight;
@@ -223,7 +223,7 @@ SPH_INLINE real stroke_rate(const body_scene *scene, uint index, uint stage, __g
     __global const body_constants *body = scene->bodies + index;
     __global const body_pose *pose = scene->poses + index;
     if (stage == 0)
-        memory->excess = from_word(scene->sums[index * WRENCH_WORDS]) * body->gauge_rise / body->gauge_lines -
+        memory->excess = from_word(scene->sums[index * BODY_WORDS]) * body->gauge_rise / body->gauge_lines -
                          body->gauge_depth - pose->elevation;
     return -inner(VECTOR(body->gains), (real3)(memory->excess, pose->stroke[1], pose->stroke[0]));
 }
@@ -246,16 +246,16 @@ SPH_INLINE body_pose add_stroke(__global const body_constants *body, body_pose p
 __kernel void move_bodies(SCENE_ARGUMENTS, uint link_count, __global const body_link *links,
                           __global const body_pose *driven, __global const long *sums,
                           __global body_pose *start_poses, __global body_memory *memories,
-                          __global real *grips, __global body_pose *next_poses, __global long *next_sums,
-                          __global const real *tableau, uint stage, __global step_reductions *reductions,
-                          uint reduction_slot) {
+                          __global real *grips, __global real *heads, __global body_pose *next_poses,
+                          __global long *next_sums, __global const real *tableau, uint stage,
+                          __global step_reductions *reductions, uint reduction_slot) {
     const uint index = get_global_id(0);
     if (index >= BODY_COUNT || bodies[index].kind == FIXED)
         return;
     __global const body_constants *body = bodies + index;
     const body_scene scene = {bodies, poses, sums, &kc, &shared};
-    for (int word = 0; word < WRENCH_WORDS; word++)
-        next_sums[index * WRENCH_WORDS + word] = 0;
+    for (int word = 0; word < BODY_WORDS; word++)
+        next_sums[index * BODY_WORDS + word] = 0;
     if (stage == 0 || IS_STAGGERED)
         start_poses[index] = poses[index];
     const body_pose start = start_poses[index];
@@ -265,8 +265,10 @@ __kernel void move_bodies(SCENE_ARGUMENTS, uint link_count, __global const body_
             next_sums[contact_start(body, 0) + word] = 0;
         if (FINDS_RATES(stage))
             rate = free_rates(&scene, index, link_count, links);
-        if (stage == 0)
+        if (stage == 0) {
             follow_grips(&scene, body, grips);
+            follow_head(sums + index * BODY_WORDS, heads + 2 * index, &kc);
+        }
     } else if (body->gauge_rows > 0) {
         rate.linear.x =
             FINDS_RATES(stage) ? stroke_rate(&scene, index, stage, memories + index) : start.stroke[2];

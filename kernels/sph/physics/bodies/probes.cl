@@ -32,7 +32,9 @@ __kernel void sum_torque(SUMMING_ARGUMENTS, __global const wall_local *local_fie
             continue;
         const real3 arm = turned(TURN(poses + body), lever_of(local_fields + row, bodies + body, &kc));
         for (int axis = 0; axis < 3; axis++)
-            exact_sum_add(&sums[axis], along(outer(arm, load_of(local_fields + row)), axis));
+            exact_sum_add(
+                &sums[axis],
+                along(outer(arm, PADDED(local_fields[row].load)) + couple_of(local_fields + row), axis));
     }
     COMMIT_SUMS(sums, 3);
 }

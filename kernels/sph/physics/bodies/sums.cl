@@ -2,8 +2,9 @@
 // integer before any addition, so no order matters.
 
 // As in engine/sph/physics/bodies/state.h. Each body has a wrench, a force and then a torque over its radius;
-// a paddle keeps its gauge there. Behind them each free body has the words of its contact with each solid.
-enum { WRENCH_WORDS = 6 };
+// a paddle keeps its gauge there. Those of seepage.cl follow. Behind them each free body has the words of its
+// contact with each solid.
+enum { WRENCH_WORDS = 6, RIM_AREA = WRENCH_WORDS, RIM_WETNESS, RIM_HEAD, BODY_WORDS };
 enum {
     CONTACT_DEPTH,
     CONTACT_DEPTH_SQUARED,
@@ -69,7 +70,7 @@ SPH_INLINE size_t contact_index(__global const body_constants *keeper, uint othe
 }
 
 SPH_INLINE size_t contact_start(__global const body_constants *keeper, uint other) {
-    return BODY_COUNT * WRENCH_WORDS + contact_index(keeper, other) * CONTACT_WORDS;
+    return BODY_COUNT * BODY_WORDS + contact_index(keeper, other) * CONTACT_WORDS;
 }
 
 SPH_INLINE real3 lever_of(__global const wall_local *locals, __global const body_constants *body,
@@ -80,8 +81,10 @@ SPH_INLINE real3 lever_of(__global const wall_local *locals, __global const body
     return place_of(home, k) - VECTOR(body->reference);
 }
 
-SPH_INLINE real3 load_of(__global const wall_local *locals) {
-    return (real3)(locals->load[0], locals->load[1], DIMENSIONS == 3 ? locals->load[DIMENSIONS - 1] : 0);
+#define PADDED(array) ((real3)((array)[0], (array)[1], DIMENSIONS == 3 ? (array)[DIMENSIONS - 1] : 0))
+
+SPH_INLINE real3 couple_of(__global const wall_local *locals) {
+    return DIMENSIONS == 3 ? PADDED(locals->load_couple) : (real3)(0, 0, locals->load_couple[0]);
 }
 
 // The fluid's wrench on each free body. Work-items stride over the wet clusters, so that few commit.
@@ -94,12 +97,15 @@ __kernel void sum_wrenches(SCENE_ARGUMENTS, uint cluster_count, __global const c
         if (solid >= BODY_COUNT || bodies[solid].kind != FREE)
             continue;
         if (solid != summed)
-            commit_words(sums + summed * WRENCH_WORDS, terms, WRENCH_WORDS);
+            commit_words(sums + summed * BODY_WORDS, terms, WRENCH_WORDS);
         summed = solid;
         const real3 arm = turned(TURN(poses + solid), lever_of(local_fields + row, bodies + solid, &kc));
-        add_wrench(terms, load_of(local_fields + row) / shared.load_unit, arm / bodies[solid].radius);
+        add_wrench(terms, PADDED(local_fields[row].load) / shared.load_unit, arm / bodies[solid].radius);
+        for (int axis = 0; HAS_NO_SLIP && axis < 3; axis++)
+            terms[3 + axis] += to_word(along(couple_of(local_fields + row), axis) /
+                                       (shared.load_unit * bodies[solid].radius));
     }
-    commit_words(sums + summed * WRENCH_WORDS, terms, WRENCH_WORDS);
+    commit_words(sums + summed * BODY_WORDS, terms, WRENCH_WORDS);
 }
 
 // The wetted sites of upright lines that keep their distance from each absorbing paddle. The partition that
@@ -128,5 +134,5 @@ __kernel void gauge_paddles(SCENE_ARGUMENTS, uint sites_each, __global const flu
     }
     // The liquid's share of the kernel is 1/2 on a flat surface.
     const real share = w_sum * kc.weight_scale * kc.inverse_rest_density;
-    commit_word(sums + index * WRENCH_WORDS, to_word(clamp(2 * share - REAL(0.5), REAL(0.0), REAL(1.0))));
+    commit_word(sums + index * BODY_WORDS, to_word(clamp(2 * share - REAL(0.5), REAL(0.0), REAL(1.0))));
 }

@@ -1,28 +1,22 @@
 // The wall particles of bodies: their start, and their places at each stage.
 
-// Notes each particle's home, and how deep it starts in a hollow of another body, which is then its way of
-// touching. Drops those that lie so deep in their own body that no fluid can ever feel them.
+SPH_INLINE void note_home(__global const wall_halo *fields, __global wall_local *locals) {
+    FOR_AXES (axis) {
+        locals->home[axis] = locals->anchor[axis];
+        locals->home_area[axis] = fields->facet_area[axis];
+    }
+}
+
+// Notes each particle's home, and how deep a facet starts in another body, which is then its way of touching.
 __kernel void start_walls(uint count, __global const wall_halo *halo_fields,
                           __global wall_local *local_fields, __global const uint *starts,
                           __global const body_constants *bodies, cell_window window, sph_constants kc,
                           body_shared shared) {
     TAKE_ITEM(own_row, count);
     LOAD_REBUILD_POSITION(rebuild_position, local_fields, own_row);
-    FOR_AXES (axis)
-        local_fields[own_row].home[axis] = rebuild_position[axis];
-    const uint solid = local_fields[own_row].solid;
-    if (solid >= BODY_COUNT || !owns(rebuild_position, &window))
+    note_home(halo_fields + own_row, local_fields + own_row);
+    if (!(halo_fields[own_row].surface & SURFACE_FACET) || !owns(rebuild_position, &window))
         return;
-    const footprint print = footprint_at(rebuild_position, &window);
-    real fellows = 0;
-    FOR_CANDIDATES (row, &print, starts, &window, &kc) {
-        LOAD_REBUILD_POSITION(source, local_fields, row);
-        const real3 separation = vector_between(rebuild_position, source, &kc);
-        if (local_fields[row].solid == solid && sqrt(inner(separation, separation)) < shared.burial_radius)
-            fellows++;
-    }
-    if (fellows >= shared.burial_count)
-        local_fields[own_row].id = DROPPED;
     const wall_search search = {halo_fields, local_fields, starts, bodies, &window, &kc, &shared};
     real overlap = 0;
     for (uint least = 0; least < BODY_COUNT;) {
@@ -31,6 +25,35 @@ __kernel void start_walls(uint count, __global const wall_halo *halo_fields,
         least = found.other + 1;
     }
     local_fields[own_row].overlap = overlap;
+}
+
+SPH_INLINE void turn_facet(__global const body_pose *pose, __global wall_halo *fields,
+                           __global wall_local *locals) {
+    const real3 area = turned(TURN(pose), PADDED(locals->home_area));
+    FOR_AXES (axis) {
+        fields->facet_area[axis] = along(area, axis);
+        locals->wall_spin[axis] = pose->spin[DIMENSIONS == 3 ? axis : 2];
+    }
+}
+
+// Takes unsorted rows from their homes to where their bodies are.
+__kernel void catch_up_walls(SCENE_ARGUMENTS, uint count, __global wall_halo *halo_fields,
+                             __global wall_local *local_fields) {
+    TAKE_ITEM(row, count);
+    __global wall_local *locals = local_fields + row;
+    note_home(halo_fields + row, locals);
+    if (locals->solid >= BODY_COUNT || bodies[locals->solid].kind == FIXED)
+        return;
+    __global const body_pose *pose = poses + locals->solid;
+    const real3 lever = lever_of(locals, bodies + locals->solid, &kc);
+    LOAD_REBUILD_POSITION(home, local_fields, row);
+    coordinate position[DIMENSIONS];
+    displace(home, displacement_of(pose, lever), position, &kc, &shared);
+    turn_facet(pose, halo_fields + row, locals);
+    FOR_AXES (axis) {
+        halo_fields[row].position[axis] = locals->anchor[axis] = position[axis];
+        halo_fields[row].motion[axis] = along(velocity_at(pose, turned(TURN(pose), lever)), axis);
+    }
 }
 
 // Halo rows are placed too, which saves an exchange. They move and are held as the fluid's are, so a
@@ -74,6 +97,7 @@ __kernel void place_walls(SCENE_ARGUMENTS, uint count, __global wall_halo *halo_
         if (owns(rebuild_position, &window))
             atomic_inc(&reduced->held);
     }
+    turn_facet(pose, halo_fields + row, locals);
     FOR_AXES (axis) {
         halo_fields[row].position[axis] = position[axis];
         halo_fields[row].motion[axis] = along(velocity, axis);
@@ -87,15 +111,18 @@ __kernel void place_walls(SCENE_ARGUMENTS, uint count, __global wall_halo *halo_
     }
 }
 
-// For a snapshot. Rows of the halo and of fixed solids get the key `beyond`, which sorts them last.
-__kernel void list_moving_ids(uint count, __global const wall_local *local_fields,
-                              __global const body_constants *bodies, cell_window window, ulong beyond,
-                              __global ulong *ids, __global uint *rows, __global uint *total) {
+// For a snapshot, which shows the parts of cells and the facets of sheets. Other rows get the key `beyond`,
+// which sorts them last.
+__kernel void list_moving_ids(uint count, __global const wall_halo *halo_fields,
+                              __global const wall_local *local_fields, __global const body_constants *bodies,
+                              cell_window window, ulong beyond, __global ulong *ids, __global uint *rows,
+                              __global uint *total) {
     TAKE_ITEM(row, count);
     LOAD_REBUILD_POSITION(rebuild_position, local_fields, row);
     const uint solid = local_fields[row].solid;
-    const bool is_listed =
-        solid < BODY_COUNT && bodies[solid].kind != FIXED && owns(rebuild_position, &window);
+    const bool is_listed = solid < BODY_COUNT && bodies[solid].kind != FIXED &&
+                           owns(rebuild_position, &window) &&
+                           (CELL_SHARE(halo_fields + row) > 0 || (halo_fields[row].surface & SURFACE_THIN));
     ids[row] = is_listed ? local_fields[row].id : beyond;
     rows[row] = row;
     if (is_listed)

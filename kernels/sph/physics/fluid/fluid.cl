@@ -21,9 +21,26 @@
 #define INLET_OF(a) 0u
 #endif
 
-// The bits of a wall particle's `surface`.
-enum { SURFACE_NO_SLIP = 1, SURFACE_OF_BODY = 2 };
-#define GRIP_OF(wall) ((wall)->surface & SURFACE_NO_SLIP ? REAL(1) : REAL(0))
+// PoCL's fmax and fmin spend several instructions on NaN.
+SPH_INLINE real larger(real a, real b) {
+    return a > b ? a : b;
+}
+
+SPH_INLINE real smaller(real a, real b) {
+    return a < b ? a : b;
+}
+
+// From 0 at `low` to 1 at `high`.
+SPH_INLINE real ramp(real value, real low, real high) {
+    return smaller(larger((value - low) * (1 / (high - low)), 0), 1);
+}
+
+SPH_INLINE lanes lanes_ramp(lanes value, real low, real high) {
+    return 1 - positive_part(1 - positive_part((value - low) * (1 / (high - low))));
+}
+
+// From a sum of `w`. It is 1 within a lattice.
+#define KERNEL_SUM(sum) ((sum)*k->weight_scale * k->inverse_rest_density)
 
 // What a difference across a pair meets in series. It is 0 if either is.
 SPH_INLINE lanes harmonic_mean(lanes a, real b) {

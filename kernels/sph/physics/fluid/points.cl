@@ -5,7 +5,8 @@ typedef struct {
     ulong position[3];
     uint slot;
     uint is_gauge; // a sample of a surface height, not a point probe
-    // Any other field: its place among the reals of the halo fields, and how many it has.
+    // Any other field: its place among the reals of the halo fields, and how many it has. A gauge's site has
+    // its own place along the gauge there.
     uint field_offset, field_count;
 } probe_site;
 
@@ -49,6 +50,26 @@ SPH_INLINE void fit_velocity(const point_sums *sums, real *velocity) {
     }
 }
 
+// Finds the point's side of any thin walls, and gives the share of its kernel that lies beyond them.
+SPH_INLINE real screen_point(const coordinate *position, const footprint *print,
+                             __global const wall_halo *wall_halo_fields, __global const uint *wall_starts,
+                             const cell_window *window, const sph_constants *k, real *side) {
+#if HAS(fluid, screen_side)
+    real sum[SIDE_SUMS] = {0};
+    FOR_CANDIDATES (row, print, wall_starts, window, k) {
+        const wall_halo b = wall_halo_fields[row];
+        const pair p = empty_pair(position, b.position, k);
+        if (b.surface & SURFACE_THIN)
+            add_to_side(&p, b.facet_area, SIDE_REACH, sum, k);
+    }
+    const real height = k->spacing * sum[SIDE_HEIGHT] / (sum[SIDE_WEIGHT] + REAL(1e-20)),
+               nearness = 1 - ramp(height * k->inverse_support, 0, REAL(0.85));
+    return find_side(sum, side_cover(sum, REAL(0.25)), side) * nearness * nearness * nearness / 2;
+#else
+    return 0;
+#endif
+}
+
 // Shepard interpolation, with pressures carried hydrostatically to the point, so that a point on a wall
 // reads the wall's pressure. The subdomain that owns a site's cell samples it.
 __kernel void sample_sites(uint first, uint count, __global const probe_site *sites,
@@ -67,9 +88,12 @@ __kernel void sample_sites(uint first, uint count, __global const probe_site *si
     const footprint print = footprint_at(position, &window);
     const real per_spacing = 1 / kc.spacing;
     point_sums sums = {0};
+    real side[DIMENSIONS];
+    const real hidden = screen_point(position, &print, wall_halo_fields, wall_starts, &window, &kc, side);
     FOR_CANDIDATES (row, &print, fluid_starts, &window, &kc) {
         const fluid_halo b = fluid_halo_fields[row];
-        const pair p = pair_with_fluid(position, &b, &kc);
+        pair p = pair_with_fluid(position, &b, &kc);
+        weigh_fluid(&p, side, 0, &b);
         const real weight = p.weight * kc.weight_scale;
         real head = 0;
         FOR_AXES (axis) {
@@ -93,19 +117,25 @@ __kernel void sample_sites(uint first, uint count, __global const probe_site *si
         return;
     FOR_CANDIDATES (row, &print, wall_starts, &window, &kc) {
         const wall_halo b = wall_halo_fields[row];
-        sums.solid += pair_with_wall(position, &b, &kc).weight * kc.weight_scale;
+        sums.solid += pair_with_wall(position, &b, &kc).weight * kc.weight_scale * CELL_SHARE(&b);
     }
 
     // The fluid's share of the space that is not solid is 1/2 on a flat surface.
-    const real wetness = sums.fluid / fmax(1 - sums.solid, REAL(0.05));
+    const real solid = fmax(sums.solid, hidden), wetness = sums.fluid / fmax(1 - solid, REAL(0.05));
+    if (site.is_gauge) {
+        // As `gauge_site` in engine/sph/physics/fluid/gauges.c.
+        ((__global uint *)(samples + (row_slot + site.slot) * EXACT_SUM_WORDS))[site.field_offset] =
+            (uint)(ramp(wetness, REAL(0.25), REAL(0.75)) * 0x1p22f) << 8 | (uint)(255 * ramp(solid, 0, 1));
+        return;
+    }
     real terms[POINT_VELOCITY + DIMENSIONS];
-    terms[POINT_WETNESS] = site.is_gauge ? clamp(2 * wetness - REAL(0.5), REAL(0.0), REAL(1.0)) : wetness;
+    terms[POINT_WETNESS] = wetness;
     terms[POINT_PRESSURE] = sums.pressure / sums.fluid;
     terms[POINT_DENSITY] = sums.density / sums.fluid;
     fit_velocity(&sums, terms + POINT_VELOCITY);
     if (site.field_count > 0)
         FOR_AXES (axis)
             terms[POINT_VELOCITY + axis] = sums.field[axis] / sums.fluid;
-    for (uint term = 0; term < (site.is_gauge ? 1 : POINT_VELOCITY + DIMENSIONS); term++)
+    for (uint term = 0; term < POINT_VELOCITY + DIMENSIONS; term++)
         commit_value(samples, row_slot + site.slot + term, terms[term], 0);
 }

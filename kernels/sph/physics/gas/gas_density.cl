@@ -7,8 +7,8 @@ enum { GAS_COUNT, GAS_MOMENT, GAS_WALL_COUNT, GAS_WALL_MOMENT, SMOOTHING_TRIAL, 
 enum { MOST_SMOOTHING_ROUNDS = 30 };
 
 SPH_INLINE void add_crowd(const pair *p, const own_lanes *a, lanes *sum, const sph_constants *k) {
-    sum[0] += kernel_w(p->distance * SHARPNESS(a), k);
-    sum[1] = MAD(p->own_factor, p->distance_squared, sum[1]);
+    sum[0] += p->share * kernel_w(p->distance * SHARPNESS(a), k);
+    sum[1] = MAD(p->share * p->own_factor, p->distance_squared, sum[1]);
 }
 
 PAIR(gas_density, fluid) {

@@ -17,23 +17,24 @@ PAIR(gas_dynamics, fluid) {
     const lanes nearing = approach(p, a->velocity, b->velocity);
     const lanes speed = nearing * QUICK_INVERSE(p->distance + REAL(1e-6) * k->spacing),
                 closing = positive_part(speed);
+    const lanes own_factor = p->share * p->own_factor;
     const lanes sound = REAL(0.5) * (a->sound_speed + b->sound_speed);
     // V_a V_b F times a density.
     const lanes contact = a->rest_density * QUICK_INVERSE(a->density) * k->gradient_scale *
                           p->gradient_factor * harmonic_mean(a->density, b->density);
     const lanes shock = k->shock_viscosity * REAL(0.5) * (a->limiter + b->limiter) * MAD(closing, 2, sound) *
                         closing * contact;
-    add_along(p, MAD(a->push, p->own_factor, b->push * p->other_factor) + shock, sum + GAS_FORCE);
+    add_along(p, MAD(a->push, own_factor, b->push * p->share * p->other_factor) + shock, sum + GAS_FORCE);
     const lanes conduction = k->shock_viscosity * fabs(speed) * contact * p->distance;
     sum[GAS_HEATING] += MAD(conduction, b->thermal_energy - a->thermal_energy, REAL(0.5) * shock * nearing);
-    sum[GAS_SQUEEZE] = MAD(p->own_factor, nearing, sum[GAS_SQUEEZE]);
-    sum[GAS_SIZE] = MAD(p->own_factor, p->distance_squared, sum[GAS_SIZE]);
+    sum[GAS_SQUEEZE] = MAD(own_factor, nearing, sum[GAS_SQUEEZE]);
+    sum[GAS_SIZE] = MAD(own_factor, p->distance_squared, sum[GAS_SIZE]);
 #pragma unroll
     for (int first = 0; first < GAS_SQUEEZE - GAS_CURL; first++) {
         const int second = (first + 1) % DIMENSIONS;
         sum[GAS_CURL + first] +=
-            p->own_factor * ((b->velocity[first] - a->velocity[first]) * p->separation[second] -
-                             (b->velocity[second] - a->velocity[second]) * p->separation[first]);
+            own_factor * ((b->velocity[first] - a->velocity[first]) * p->separation[second] -
+                          (b->velocity[second] - a->velocity[second]) * p->separation[first]);
     }
     const lanes signal = p->w > 0 ? MAD(closing, 2, sound) : (lanes)0;
     sum[GAS_SIGNAL] = signal > sum[GAS_SIGNAL] ? signal : sum[GAS_SIGNAL];
@@ -41,7 +42,7 @@ PAIR(gas_dynamics, fluid) {
 
 PAIR(gas_dynamics, wall) {
     const real still[DIMENSIONS] = {0};
-    const lanes factor = p->own_factor * PER_VOLUME(SHARPNESS(a));
+    const lanes factor = p->share * p->own_factor * PER_VOLUME(SHARPNESS(a));
     add_along(p, 2 * a->push * factor, sum + GAS_FORCE);
     sum[GAS_SQUEEZE] = MAD(2 * factor, approach(p, a->velocity, still), sum[GAS_SQUEEZE]);
     sum[GAS_SIZE] = MAD(factor, p->distance_squared, sum[GAS_SIZE]);

@@ -2,10 +2,10 @@
 enum { gas_load_sums = DIMENSIONS };
 
 PAIR(gas_load, fluid) {
-    add_along(p, 2 * b->push * PER_VOLUME(SHARPNESS(b)) * p->other_factor, sum);
+    add_along(p, 2 * b->push * PER_VOLUME(SHARPNESS(b)) * p->share * p->other_factor, sum);
 }
 
 FINISH(gas_load) {
     FOR_AXES (axis)
-        a->locals.load[axis] = sum[axis];
+        a->locals.load[axis] = BEARING_SHARE(a) * sum[axis];
 }

@@ -11,10 +11,11 @@ PAIR(artificial_viscosity, fluid) {
 }
 
 PAIR(artificial_viscosity, wall) {
+#if HAS_NO_SLIP
     const lanes push =
         BY_MASS_SHARE(GRIP_OF(b), a) * viscous_pressure(p, approach(p, a->velocity, b->velocity), k);
-    if (HAS_NO_SLIP)
-        add_along(p, push * PAIR_FACTOR(p), sum);
+    add_along(p, push * PAIR_FACTOR(p), sum);
+#endif
 }
 
 FINISH(artificial_viscosity) {

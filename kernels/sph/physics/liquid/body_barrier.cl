@@ -1,12 +1,10 @@
-// A spring keeps fluid out of the spheres around a body's lattice cells, which together cover the solid.
-// Pressure holds the bulk further off; this stops the lone drop whose pressure would not. The sides of the
-// domain do without it: they have a stop that is perfectly smooth, and a thin sheet would feel the spheres
-// as roughness.
+// A spring along each facet's normal keeps fluid off a body. Pressure holds the bulk further away; this stops
+// the lone drop whose pressure would not. The sides of the domain have a stop instead.
 enum { body_barrier_sums = DIMENSIONS };
 
 PAIR(body_barrier, wall) {
-    if (b->surface & SURFACE_OF_BODY)
-        add_along(p, barrier_depth(p, k), sum);
+    if (b->surface & SURFACE_FACET)
+        add_push_of(p, b->facet_area, b->surface, BARRIER_HEIGHT(b->surface & SURFACE_THIN), 1, sum, k);
 }
 
 FINISH(body_barrier) {

@@ -1,11 +1,12 @@
 // What all kernels know of a liquid.
 
 // What pushes: the pressure of the equation of state, and that of the acoustic damper.
-#if HAS(fluid, correction)
+#if HAS(fluid, kernel_correction)
 #define IS_CORRECTED 1
 #define PUSHING_PRESSURE(fields) ((fields)->pressure + (fields)->damping_pressure)
 // Air gets between a wall and a particle of the surface, so the wall gives back what suction that has.
-#define AIRED_SUCTION(fields) ((fields)->exposure * positive_part((lanes)-PUSHING_PRESSURE(fields)))
+#define AIRED_SUCTION(fields)                                                                                \
+    ((fields)->surface_exposure * positive_part((lanes)((fields)->air_pressure - PUSHING_PRESSURE(fields))))
 #else
 #define IS_CORRECTED 0
 #define PUSHING_PRESSURE(fields) (fields)->pressure
@@ -48,29 +49,13 @@ SPH_INLINE lanes approach_to_rest(const pair *p, const lanes *velocity) {
 
 #define OWN_SOUND_SPEED(fields)                                                                              \
     (MIXES_DENSITIES ? k->sound_speed / sqrt((real)MASS_SHARE(fields)) : k->sound_speed)
-// From a sum of `w`. It is 1 within a lattice.
-#define KERNEL_SUM(sum) ((sum)*k->weight_scale * k->inverse_rest_density)
-
-// PoCL's fmax and fmin spend several instructions on NaN.
-SPH_INLINE real larger(real a, real b) {
-    return a > b ? a : b;
-}
-
-SPH_INLINE real smaller(real a, real b) {
-    return a < b ? a : b;
-}
-
-// From 0 at `low` to 1 at `high`.
-SPH_INLINE real ramp(real value, real low, real high) {
-    return smaller(larger((value - low) * (1 / (high - low)), 0), 1);
-}
 
 #if IS_CORRECTED
 // A much lighter or heavier neighbour counts as one of a free surface.
 #if MIXES_DENSITIES
-#define EXPOSURE_TO(a, b) ((b)->exposure + fabs(BY_INERTIA(1, a, b) - 1))
+#define EXPOSURE_TO(a, b) ((b)->surface_exposure + fabs(BY_INERTIA(1, a, b) - 1))
 #else
-#define EXPOSURE_TO(a, b) (b)->exposure
+#define EXPOSURE_TO(a, b) (b)->surface_exposure
 #endif
 
 // 1 for a particle whose kernel is full, and 0 near a free surface. The sum is of `w` times EXPOSURE_TO.
@@ -85,11 +70,6 @@ SPH_INLINE lanes viscous_pressure(const pair *p, lanes approach_rate, const sph_
            QUICK_INVERSE(p->distance_squared + REAL(0.01) * k->smoothing_length * k->smoothing_length);
 }
 
-// How far the fluid particle is inside the sphere around the wall particle's lattice cell.
-SPH_INLINE lanes barrier_depth(const pair *p, const sph_constants *k) {
-    return positive_part(k->barrier_radius - p->distance);
-}
-
 // The dynamic viscosity of a fluid particle, with that of its eddies.
 #if HAS(fluid, viscosity)
 #define VARIES_VISCOSITY 1
@@ -98,6 +78,26 @@ SPH_INLINE lanes barrier_depth(const pair *p, const sph_constants *k) {
 #define VARIES_VISCOSITY 0
 #define VISCOSITY(fields) k->dynamic_viscosity
 #endif
+
+// Where it is too weak to be resolved, the residual viscosity carries it between fluid particles at no cost.
+#define FOLDS_VISCOSITY (IS_CORRECTED && !HAS(fluid, fitted_gradient) && !VARIES_VISCOSITY)
+
+// What viscosity acts on: v_b - v_a, and the transposed gradient times x_b - x_a, which takes any rigid
+// rotation out. The two gradients may be lanes or reals.
+#if HAS(fluid, fitted_gradient)
+#define TRANSPOSED_PART(p, first, second, axis, column)                                                      \
+    (REAL(0.5) *                                                                                             \
+     ((first)->fitted_gradient[(column)*DIMENSIONS + (axis)] +                                               \
+      (second)->fitted_gradient[(column)*DIMENSIONS + (axis)]) *                                             \
+     (p)->separation[column])
+#define TRANSPOSED(p, first, second, axis)                                                                   \
+    (TRANSPOSED_PART(p, first, second, axis, 0) + TRANSPOSED_PART(p, first, second, axis, 1) +               \
+     (DIMENSIONS == 3 ? TRANSPOSED_PART(p, first, second, axis, DIMENSIONS - 1) : (lanes)0))
+#else
+#define TRANSPOSED(p, first, second, axis) 0
+#endif
+#define STRAINING(p, a, b, first, second, axis)                                                              \
+    ((b)->velocity[axis] - (a)->velocity[axis] - TRANSPOSED(p, first, second, axis))
 
 #define fluid_is_checked 1
 SPH_INLINE uint check_fluid(const fluid_halo *a, real speed_squared, const sph_constants *k) {

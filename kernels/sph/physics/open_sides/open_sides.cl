@@ -28,18 +28,18 @@ APPLY(open_sides) {
         return;
     }
     const uint outlet = outlet_of(a->halo.position, around->window);
-    const bool is_given = outlet && (OUTLET_PRESSURES >> (outlet - 1) & 1);
-    if (!is_given && (!outlet || k->confinement == 0))
+    if (!outlet || !((OUTLET_PRESSURES | FULL_OUTLETS) >> (outlet - 1) & 1))
         return;
-    // Where fluid fills the domain, the pressure is by default hydrostatic from its highest corner.
+    // In an outlet that runs full, the pressure is by default hydrostatic from its top.
+    EXPRESSION_NAMES(a->halo.position, &ahead);
     real gravity[DIMENSIONS], depth[DIMENSIONS];
     gravity_at(a->halo.position, &ahead, gravity);
     FOR_AXES (axis)
         depth[axis] = metres_between(a->halo.position[axis],
                                      around->window->side[axis].ends[gravity[axis] < 0], axis, k);
+    SET_OUTLET_DEPTH
     real pressure =
         k->pressure_datum + REST_DENSITY(&a->halo) * along_gravity(a->halo.position, depth, &ahead);
-    EXPRESSION_NAMES(a->halo.position, &ahead);
     SET_OUTLET_PRESSURE
     a->halo.density =
         REST_DENSITY(&a->halo) * pow(1 + 7 * (pressure - k->pressure_datum) / k->bulk_modulus, REAL(1.0) / 7);

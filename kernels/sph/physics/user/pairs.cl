@@ -7,7 +7,7 @@
 // `weight` and `gradient_factor` are W and F times b's volume.
 typedef struct {
     real separation[DIMENSIONS];
-    real distance, weight, gradient_factor;
+    real distance, weight, gradient_factor, share;
 } lone_pair;
 
 SPH_INLINE lone_pair pair_in_lane(pair p, int lane, const sph_constants *k) {
@@ -15,6 +15,7 @@ SPH_INLINE lone_pair pair_in_lane(pair p, int lane, const sph_constants *k) {
     FOR_AXES (axis)
         q.separation[axis] = LANE(real, p.separation[axis]);
     q.distance = LANE(real, p.distance);
+    q.share = LANE(real, p.share);
     q.weight = k->weight_scale * LANE(real, p.weight);
     q.gradient_factor = k->gradient_scale * LANE(real, p.gradient_factor);
     return q;

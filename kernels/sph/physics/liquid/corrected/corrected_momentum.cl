@@ -20,7 +20,7 @@ PAIR(corrected_momentum, fluid) {
         if (MIXES_DENSITIES)
             sum[PUSH_OWN_LEVER + axis] += own[axis] - other;
     }
-    ADD_PRODUCT(b->correction, own, sum + PUSH_OWN_LEVER);
+    ADD_PRODUCT(b->kernel_correction, own, sum + PUSH_OWN_LEVER);
 }
 
 PAIR(corrected_momentum, wall) {
@@ -35,12 +35,13 @@ FINISH(corrected_momentum) {
     FOR_AXES (axis) {
         const real lever = sum[PUSH_LEVER + axis] + sum[PUSH_OWN_LEVER + axis];
         const real others =
-            sum[PUSH_OF_OTHERS + axis] + row_times(a->halo.correction, axis, sum + PUSH_OF_OTHERS);
+            sum[PUSH_OF_OTHERS + axis] + row_times(a->halo.kernel_correction, axis, sum + PUSH_OF_OTHERS);
         a->rate.velocity[axis] += scale * fma(pressure, lever, others);
-#if HAS(fluid, crowding)
-        a->locals.crowding[axis] =
+        const real crowding =
             k->gradient_scale / 2 *
-            (lever + sum[PUSH_LEVER + axis] + row_times(a->halo.correction, axis, sum + PUSH_LEVER));
-#endif
+            (lever + sum[PUSH_LEVER + axis] + row_times(a->halo.kernel_correction, axis, sum + PUSH_LEVER));
+        a->locals.local_crowding[axis] = crowding;
+        // Air pushes where neighbours are missing.
+        a->rate.velocity[axis] -= 2 * a->halo.air_pressure / REST_DENSITY(&a->halo) * crowding;
     }
 }

@@ -10,7 +10,6 @@ enum {
     FIT_W,
     FIT_WALL_W,
     FIT_WALL_APPROACH,
-    FIT_SLIDING_W, // of the bodies that the liquid slips along
     FIT_EXPOSURE,
     local_fit_sums
 };
@@ -41,7 +40,6 @@ PAIR(local_fit, wall) {
     add_moment(p, p->cell_factor, sum + FIT_OTHER_MOMENT);
     sum[FIT_WALL_W] += p->w;
     sum[FIT_WALL_APPROACH] = MAD(p->cell_factor, APPROACH_TO_WALL(p, a, b), sum[FIT_WALL_APPROACH]);
-    sum[FIT_SLIDING_W] += p->w * (b->surface == SURFACE_OF_BODY);
 }
 
 // B - I, where B is the inverse of the moment (Bonet and Lok 1999). Near a surface, or far from the
@@ -65,15 +63,13 @@ SPH_INLINE void fit_gradient(const real *moment, const real *shear, real gradien
 }
 
 // What the velocity has beyond the fit, times the viscosity that acts on it. That must outweigh the
-// pressure's errors, and near a surface, where little shifts, the flow's too. Beside a free-slip body it
-// stands for the boundary layer, which leaves at an edge. Missing neighbours also let the pressure do a
-// little work on a surface that is strained, so there the strain counts.
+// pressure's errors, and near a surface, where little shifts, the flow's too. Missing neighbours also let the
+// pressure do a little work on a surface that is strained, so there the strain counts.
 SPH_INLINE void find_roughness(const real *fit, real gradient[DIMENSIONS][DIMENSIONS], real floor_speed,
-                               real depth, real exposure, real sliding, real *roughness,
-                               const sph_constants *k) {
+                               real depth, real exposure, real *roughness, const sph_constants *k) {
     const real h = k->stiff_length, most = k->fastest_sound / 4,
                stirring = 3 * QUICK_ROOT(fit[FIT_AGITATION]);
-    const real within = smaller(fma(1 - depth + 2 * sliding, stirring, floor_speed), most);
+    const real within = smaller(fma(1 - depth, stirring, floor_speed), most);
     const real at_surface =
         exposure *
         smaller(REAL(0.045) * k->sound_speed * (k->spacing * k->spacing) / (h * h) + stirring, most);
@@ -96,25 +92,34 @@ FINISH(local_fit) {
     const real fluid_sum = KERNEL_SUM(sum[FIT_W]), kernel_sum = fluid_sum + KERNEL_SUM(sum[FIT_WALL_W]);
     const real exposure = (1 - k->confinement) * (1 - ramp(least_eigenvalue(moment), REAL(0.6), REAL(0.8)));
     const real depth = immersion(exposure, sum[FIT_EXPOSURE], k);
-    a->halo.exposure = exposure;
-    find_correction(moment, kernel_sum, depth, a->halo.correction);
+    a->halo.surface_exposure = exposure;
+    find_correction(moment, kernel_sum, depth, a->halo.kernel_correction);
     fit_gradient(fit + FIT_MOMENT, fit + FIT_SHEAR, gradient);
+#if HAS(fluid, fitted_gradient)
+    FOR_AXES (row)
+        FOR_AXES (column)
+            a->halo.fitted_gradient[row * DIMENSIONS + column] = gradient[row][column];
+#endif
 
-    // What continuity.cl lacks. The second term carries the divergence to the middle of a staggered drift.
+    // What continuity.cl lacks. The second term carries the divergence to the middle of a staggered drift. It
+    // has one gradient uncorrected, as the divergence has, or it would blow up a pair of drops.
     real divergence = 0;
     FOR_AXES (row)
         FOR_AXES (column)
             divergence +=
-                a->halo.correction[ENTRY(row, column)] * fit[FIT_SHEAR + row * DIMENSIONS + column] -
-                (IS_STAGGERED ? k->step_size / 2 : 0) * gradient[row][column] * gradient[column][row];
+                a->halo.kernel_correction[ENTRY(row, column)] * fit[FIT_SHEAR + row * DIMENSIONS + column] -
+                (IS_STAGGERED ? k->step_size / 2 : 0) * gradient[row][column] *
+                    fit[FIT_SHEAR + column * DIMENSIONS + row];
     a->rate.density -= a->halo.density * divergence;
 
     // A wall's mirror image of the fluid would close in twice as fast. A part of that keeps particles from
     // the wall and its pressure quiet; with all of it waves would gain. Air takes the place of a jet that
     // leaves a wall, once its pressure is spent. If slow liquid left as freely, the volume would grow.
     const real sound = OWN_SOUND_SPEED(&a->halo), rest_density = REST_DENSITY(&a->halo);
+    const real aired_density = rest_density * (1 + a->halo.air_pressure / k->bulk_modulus);
     const real by_walls = REAL(1.4) * a->halo.density * k->gradient_scale * sum[FIT_WALL_APPROACH];
-    const real spending = larger(a->halo.density - rest_density, 0) * sound / k->stiff_length;
+    const real spending =
+        larger(a->halo.density - aired_density, 0) * sound / k->stiff_length + larger(a->rate.density, 0);
     const real leaving = ramp(-by_walls * k->stiff_length / (rest_density * sound), REAL(0.003), REAL(0.006));
     a->rate.density += fma((1 - depth) * leaving, larger(-by_walls - spending, 0), by_walls);
 
@@ -123,14 +128,19 @@ FINISH(local_fit) {
 
     const real load = QUICK_ROOT(fabs(a->halo.pressure + k->pressure_offset) / rest_density);
     find_roughness(fit, gradient, REAL(0.3) * load + REAL(0.005) * sound, depth, exposure,
-                   ramp(KERNEL_SUM(sum[FIT_SLIDING_W]), 0, REAL(0.05)), a->halo.roughness, k);
+                   a->halo.velocity_roughness, k);
+#if FOLDS_VISCOSITY
+    FOR_AXES (axis)
+        a->halo.velocity_roughness[axis] += 2 * k->dynamic_viscosity / rest_density * a->halo.velocity[axis];
+#endif
 
     // Shifting and the corrections part the density from the packing, so in a flow it returns to the kernel's
     // sum. Air gets behind a surface, which holds only mild suction, and behind spray, which holds none.
+    // Nor does a lone drop stay compressed.
     const real returning =
         depth * QUICK_ROOT(fit[FIT_AGITATION]) / 2 * (rest_density * kernel_sum - a->halo.density);
-    const real spray = 1 - ramp(fluid_sum, REAL(0.4), REAL(0.6)), lack = rest_density - a->halo.density;
-    const real airing =
-        REAL(0.05) * spray * larger(lack, 0) + REAL(0.5) * larger(lack - REAL(0.015) * rest_density, 0);
+    const real spray = 1 - ramp(fluid_sum, REAL(0.4), REAL(0.6)), lack = aired_density - a->halo.density;
+    const real airing = REAL(0.05) * (lack > 0 ? spray : 1 - ramp(kernel_sum, REAL(0.3), REAL(0.45))) * lack +
+                        REAL(0.5) * larger(lack - REAL(0.015) * rest_density, 0);
     a->rate.density += fma(exposure * sound, airing, returning) / k->stiff_length;
 }

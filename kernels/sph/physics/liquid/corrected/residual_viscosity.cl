@@ -10,7 +10,7 @@ PAIR(residual_viscosity, fluid) {
     const lanes factor = p->cell_factor;
 #endif
     FOR_AXES (axis)
-        sum[axis] = MAD(factor, b->roughness[axis] - a->roughness[axis], sum[axis]);
+        sum[axis] = MAD(factor, b->velocity_roughness[axis] - a->velocity_roughness[axis], sum[axis]);
 }
 
 FINISH(residual_viscosity) {

@@ -1,4 +1,4 @@
-// The smoothing kernels' sizes and constants. kernels/sph/setup/smoothing.cl has the same shapes.
+// The smoothing kernels' sizes and constants. kernels/sph/lattice/smoothing.cl has the same shapes.
 #pragma once
 
 #include "engine/case/sph.h"

@@ -1,6 +1,6 @@
 // Arithmetic on lanes, and the smoothing kernels (Dehnen and Aly 2012, table 1) without their constants,
 // as functions of u = r / support. The gradient factor is -(dW/du) / u. It and W are exactly 0 beyond the
-// support, so a pair that a list holds in vain changes no bit. engine/sph/setup/smoothing.c finds the
+// support, so a pair that a list holds in vain changes no bit. engine/sph/lattice/smoothing.c finds the
 // constants.
 
 #define MAD(a, b, c) fma((lanes)(a), (lanes)(b), (lanes)(c))
@@ -78,6 +78,7 @@ typedef struct {
     lanes distance, distance_squared;
     lanes w, weight, gradient_factor;
     lanes cell_factor;               // `gradient_factor` for the volume of b's lattice cell
+    lanes share;                     // of b that counts; the factors of one kernel alone lack it
     CONSTANTS_SPACE real *constants; // of the case's expressions; set only in a pass
     lanes own_factor, other_factor;  // where h varies: the unscaled gradient factors of a's kernel and of b's
 } pair;
@@ -95,7 +96,36 @@ SPH_INLINE pair empty_pair(const coordinate_lanes *a, const coordinate *b, const
     }
     p.distance = QUICK_ROOT(p.distance_squared);
     p.w = p.weight = p.gradient_factor = p.cell_factor = p.own_factor = p.other_factor = 0;
+    p.share = 1;
     return p;
+}
+
+// It lies in the upper half of `surface`, which keeps a wall's halo fields within one 32-byte load.
+#define CELL_SHARE(fields) ((real)((fields)->surface >> 16) * REAL(0x1p-14f))
+
+// How far a thin wall lies between the two, from 0 to 1. Each side points away from the thin walls near it.
+SPH_INLINE lanes screening(const pair *p, const lanes *side_a, const real *side_b) {
+    lanes opposition = 0, parting = 0, own_square = 0;
+    real other_square = 0;
+    FOR_AXES (axis) {
+        opposition = MAD(side_a[axis], -side_b[axis], opposition);
+        own_square = MAD(side_a[axis], side_a[axis], own_square);
+        other_square = fma(side_b[axis], side_b[axis], other_square);
+        parting = MAD(side_a[axis] - side_b[axis], p->separation[axis], parting);
+    }
+    // The product of the lengths, unless the sides point much the same way.
+    const lanes most = QUICK_ROOT(own_square * other_square);
+    return parting > (lanes)0
+               ? most - positive_part(most - positive_part(MAD(opposition, 4, REAL(0.8) * most)))
+               : (lanes)0;
+}
+
+SPH_INLINE void scale_pair(pair *p, lanes share) {
+    p->share = share;
+    p->w *= share;
+    p->weight *= share;
+    p->gradient_factor *= share;
+    p->cell_factor *= share;
 }
 
 // A kernel's sharpness is the lattice's smoothing length over its own.

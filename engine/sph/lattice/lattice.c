@@ -1,6 +1,6 @@
-#include "engine/sph/setup/lattice.h"
+#include "engine/sph/lattice/lattice.h"
 
-#include "engine/sph/setup/smoothing.h"
+#include "engine/sph/lattice/smoothing.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "engine/sph/setup/smoothing.h"
+#include "engine/sph/lattice/smoothing.h"
 
 #include <math.h>
 

@@ -42,6 +42,11 @@ static inline int64_t wm_sph_sites_with_walls(const wm_sph_lattice *lattice, int
     return lattice->sites[axis] + lattice->layers[axis][0] + lattice->layers[axis][1];
 }
 
+static inline bool wm_sph_is_in_domain(const wm_sph_lattice *lattice, const int64_t site[3]) {
+    return site[0] >= 0 && site[0] < lattice->sites[0] && site[1] >= 0 && site[1] < lattice->sites[1] &&
+           site[2] >= 0 && site[2] < lattice->sites[2];
+}
+
 // `offset` is measured from the domain's low corner.
 uint64_t wm_sph_coordinate(const wm_sph_lattice *lattice, int axis, double offset);
 // The length of one step of a coordinate.

@@ -1,0 +1,94 @@
+#include "engine/geometry/chord.h"
+
+#include "engine/geometry/condition.h"
+
+// The search for a sheet halves the segment this often, and gives up once so many stretches may hold it. That
+// passes over a sheet which it meets at under some 15 degrees, or 1 where one miss would be a leak.
+enum { MOST_HALVINGS = 32, FEW_SUSPECTS = 8, MOST_SUSPECTS = 128 };
+// An end is found to these shares of the segment and of the chord.
+static const double segment_tolerance = 2e-5, chord_tolerance = 1e-3;
+
+typedef struct segment {
+    const wm_shape *shape;
+    const double *start, *end;
+} segment;
+
+wm_cover wm_shape_trimmed_cover(const wm_shape *shape, const wm_bounds *box) {
+    if (!shape->condition)
+        return wm_shape_cover(shape, box, 0);
+    wm_shape outline = *shape;
+    outline.condition = NULL;
+    const wm_cover cover = wm_shape_cover(&outline, box, 0);
+    const wm_cover trimmed = cover == WM_COVER_NONE ? cover : wm_condition_cover(shape->condition, box);
+    return trimmed == WM_COVER_ALL ? cover : trimmed;
+}
+
+static wm_point point_at(const segment *line, double share) {
+    wm_point point;
+    for (int axis = 0; axis < 3; axis++)
+        point.at[axis] = line->start[axis] + share * (line->end[axis] - line->start[axis]);
+    return point;
+}
+
+static bool is_inside(const segment *line, double share) {
+    return wm_shape_contains(line->shape, point_at(line, share).at);
+}
+
+static bool may_meet(const segment *line, double from, double to) {
+    wm_bounds box = WM_NO_BOUNDS;
+    wm_bounds_include(&box, point_at(line, from).at);
+    wm_bounds_include(&box, point_at(line, to).at);
+    return wm_shape_trimmed_cover(line->shape, &box) != WM_COVER_NONE;
+}
+
+// A share at which the shape holds the segment, or NaN.
+static double find_inside(const segment *line, int most_suspects) {
+    double suspects[2][2 * MOST_SUSPECTS], width = 1;
+    suspects[0][0] = 0;
+    int count = may_meet(line, 0, 1);
+    for (int round = 0; round < MOST_HALVINGS && count > 0 && count <= most_suspects; round++) {
+        const double *now = suspects[round % 2];
+        double *next = suspects[1 - round % 2];
+        int kept = 0;
+        width /= 2;
+        for (int index = 0; index < count; index++)
+            if (is_inside(line, now[index] + width))
+                return now[index] + width;
+        for (int half = 0; half < 2 * count; half++) {
+            const double from = now[half / 2] + half % 2 * width;
+            if (may_meet(line, from, from + width))
+                next[kept++] = from;
+        }
+        count = kept;
+    }
+    return NAN;
+}
+
+static double find_end(const segment *line, double known, double outside) {
+    double inside = known;
+    for (int round = 0; round < 2 * MOST_HALVINGS - 16; round++) {
+        if (fabs(outside - inside) < fmin(segment_tolerance, chord_tolerance * fabs(inside - known)))
+            break;
+        const double middle = (inside + outside) / 2;
+        *(is_inside(line, middle) ? &inside : &outside) = middle;
+    }
+    return (inside + outside) / 2;
+}
+
+wm_chord wm_shape_chord(const wm_shape *shape, const double start[3], const double end[3]) {
+    const segment line = {shape, start, end};
+    const bool holds_start = wm_shape_contains(shape, start), holds_end = wm_shape_contains(shape, end);
+    const double known = holds_start ? 0 : holds_end ? 1 : find_inside(&line, FEW_SUSPECTS);
+    if (isnan(known))
+        return (wm_chord){0, 0};
+    return (wm_chord){holds_start ? 0 : find_end(&line, known, 0), holds_end ? 1 : find_end(&line, known, 1)};
+}
+
+bool wm_shape_blocks(const wm_shape *shape, const double start[3], const double end[3]) {
+    wm_bounds box = wm_bounds_of(start, start);
+    const wm_bounds bounds = wm_shape_bounds(shape);
+    wm_bounds_include(&box, end);
+    return wm_bounds_meet(&box, &bounds) &&
+           (wm_shape_contains(shape, start) || wm_shape_contains(shape, end) ||
+            !isnan(find_inside(&(segment){shape, start, end}, MOST_SUSPECTS)));
+}

@@ -1,0 +1,107 @@
+// Surface heights: the floor under an upright line, and the wetted length of that line.
+#include "engine/geometry/chord.h"
+#include "engine/sph/physics/fluid/fluid.h"
+
+#include <string.h>
+
+enum { ANY_FIXED_BODY = -1, SITES_PER_SLOT = sizeof(wm_exact_sum) / sizeof(uint32_t) };
+
+// From the domain's bottom. It is empty if there is none.
+typedef struct stretch {
+    double from, to;
+} stretch;
+
+static stretch lowest_solid(const wm_sph *sph, const double place[3], ptrdiff_t chosen) {
+    const wm_sph_lattice *lattice = &sph->lattice;
+    const wm_sph_case *description = sph->description->sph;
+    const int up = lattice->dimensions == 3 ? 2 : 1;
+    const double step = lattice->step[up], height = (double)lattice->sites[up] * step, seam = 1e-3 * step;
+    stretch found = {0, 0};
+    for (double low = 0; low < height;) {
+        const double from = low + seam * (found.to > 0 || low == 0), to = fmin(low + step, height);
+        double start[3] = {place[0], place[1], 0}, end[3] = {place[0], place[1], 0};
+        start[up] = lattice->domain_min[up] + from;
+        end[up] = lattice->domain_min[up] + to;
+        wm_chord first = {1, 1};
+        for (size_t body = 0; body < description->body_count && from < to; body++) {
+            const wm_chord chord = wm_shape_chord(&description->bodies[body].shape, start, end);
+            if (chosen == ANY_FIXED_BODY ? wm_body_moves(&description->bodies[body].motion)
+                                         : chosen != (ptrdiff_t)body)
+                continue;
+            if (chord.from < chord.to &&
+                (chord.from < first.from || (chord.from == first.from && chord.to > first.to)))
+                first = chord;
+        }
+        if (found.to > 0 && first.from > 0)
+            break;
+        low = from + first.to * (to - from);
+        if (first.from < 1)
+            found = (stretch){found.to > 0 ? found.from : from + first.from * (to - from), low};
+    }
+    return found;
+}
+
+static void start_sites_at(const wm_sph_lattice *lattice, double floor_height, wm_sph_probe_sites *sites) {
+    const int up = lattice->dimensions - 1;
+    sites->site_height = lattice->step[up] / 2;
+    sites->floor_height = sites->dry_height = floor_height;
+    sites->count = (size_t)llround(2 * (double)lattice->sites[up] - floor_height / sites->site_height);
+}
+
+void wm_sph_plan_gauge(const wm_sph *sph, wm_sph_reading *reading) {
+    const wm_sph_lattice *lattice = &sph->lattice;
+    const int up = lattice->dimensions - 1;
+    wm_sph_probe_sites *sites = reading->details;
+    const stretch solid = lowest_solid(sph, reading->probe->point, ANY_FIXED_BODY);
+    start_sites_at(lattice, solid.from < lattice->spacing / 2 ? solid.to : 0, sites);
+    if (lattice->sides[up][0] == WM_SIDE_OPEN)
+        sites->dry_height = solid.to;
+    reading->slot_count = wm_divide_up(2 * (size_t)lattice->sites[up], SITES_PER_SLOT);
+    wm_sph_add_column(reading, "surface_height", -1, "m");
+}
+
+bool wm_sph_stand_gauge_on(const wm_sph *sph, size_t body, wm_sph_reading *reading) {
+    const stretch solid = lowest_solid(sph, reading->probe->point, (ptrdiff_t)body);
+    start_sites_at(&sph->lattice, solid.to, reading->details);
+    return solid.to > 0 && ((wm_sph_probe_sites *)reading->details)->count > 0;
+}
+
+// As kernels/sph/physics/fluid/points.cl packs it.
+typedef struct gauge_site {
+    double wetness, solid;
+} gauge_site;
+
+static gauge_site site_in(const wm_exact_sum *samples, size_t index) {
+    uint32_t bits;
+    memcpy(&bits, (const char *)samples + index * sizeof bits, sizeof bits);
+    return (gauge_site){ldexp(bits >> 8, -22), (bits & 255) / 255.0};
+}
+
+// Liquid that rests on a solid has that for its floor, if it is the most on the line so far, or if the solid
+// is itself under water. A few drops on a deck do not count so.
+double wm_sph_gauge_height(const wm_sph *sph, const wm_sph_probe_sites *sites, const wm_exact_sum *samples) {
+    double level = 0, wetted = 0; // in sites
+    bool was_under_solid = false;
+    for (size_t index = 0; index < sites->count; index++) {
+        if (site_in(samples, index).wetness == 0)
+            continue;
+        const size_t first = index;
+        double buried = 0, length = 0;
+        for (; index < sites->count && site_in(samples, index).wetness > 0; index++) {
+            const gauge_site site = site_in(samples, index);
+            // Wetness fades within a solid.
+            if (length == 0 && site.solid > 0.8 && index + 1 < sites->count &&
+                site_in(samples, index + 1).solid < site.solid)
+                buried++;
+            else
+                length += site.wetness;
+        }
+        const bool rests =
+            fmax(site_in(samples, first).solid, site_in(samples, WM_MIN(first + 1, index - 1)).solid) > 0.2;
+        level = (rests && (was_under_solid || length > wetted) ? (double)first + buried : level) + length;
+        wetted += length;
+        was_under_solid = site_in(samples, index - 1).solid > 0.2;
+    }
+    return sph->lattice.domain_min[sph->lattice.dimensions - 1] +
+           (wetted > 0 ? sites->floor_height + sites->site_height * level : sites->dry_height);
+}
