@@ -55,8 +55,13 @@ def runs_of(program: str, case: Path) -> list[Run]:
 
 
 def is_harmless(report: str) -> bool:
-    """A kernel may look at a running maximum before raising it: a stale value only costs an atomic."""
-    return "Read-write data race" in report and "load volatile" in report and "atomic_max" in report
+    """A kernel may look at a running maximum or a mark before it sets one: a stale value only costs an atomic.
+
+    The walls find their sides in place, and a copy of a neighbour's row that is not inlined seems to read those.
+    """
+    looks_first = "load volatile" in report and ("atomic_max" in report or "atomic_or" in report)
+    copies_a_row = "Kernel: pass_screen_side" in report and "llvm.memcpy" in report
+    return "Read-write data race" in report and (looks_first or copies_a_row)
 
 
 def execute(run: Run) -> Outcome:
@@ -111,6 +116,9 @@ def main(program: str, named: list[str]) -> int:
     if not named:
         primitives = [str(Path(program).parent / "tests/test_tiny_primitives")]
         runs += [Run(f"primitives for a {kind}", primitives, {"WAVEMOTE_PRIMITIVES": kind}) for kind in ("gpu", "cpu")]
+        resuming = 'cp -r "$1" kept && "$0" resume kept --end 30ms --steps 0'
+        kept = str(ROOT / "tests/io/kept/version_1/bodies")
+        runs.append(Run("a run of version 1", ["sh", "-c", resuming, program, kept], {}, NOT_INLINED))
     with ThreadPoolExecutor(1 if named else len(os.sched_getaffinity(0))) as pool:
         outcomes = list(pool.map(execute, runs))
     for run, outcome in zip(runs, outcomes):

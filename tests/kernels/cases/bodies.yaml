@@ -6,6 +6,7 @@ domain: {min: [0, 0], max: [1.4, 0.8]}
 time: {end: 2 ms}
 sph:
   spacing: 0.1
+  smoothing_ratio: 1
   gravity: [0, -9.81]
   boundaries: {x: wall, y: [wall, open]}
   fluids:

@@ -1,3 +1,4 @@
+# run: --steps 0 --set sph.smoothing_ratio=1
 # not inlined
 wavemote: 1
 parameters: {dp: 40 mm}

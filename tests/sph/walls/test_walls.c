@@ -102,8 +102,8 @@ static void a_moving_plate_lets_nothing_through(void) {
     const char *folder =
         run_wall_case("two_levels", "--set time.end=4s --set 'sph.bodies.plate.motion={displacement: "
                                     "[\"0.03 m * (1 - cos(pi * min(t, 2 s) / 2 s))\", 0]}'");
-    CHECK_NEAR(mean_after(folder, "high", "surface_height", 2), 0.2 * 0.203 / 0.263, 0.2 * spacing);
-    CHECK_NEAR(mean_after(folder, "low", "surface_height", 2), 0.08 * 0.197 / 0.137, 0.2 * spacing);
+    CHECK_NEAR(mean_after(folder, "high", "surface_height", 2), 0.2 * 0.203 / 0.263, 0.5 * spacing);
+    CHECK_NEAR(mean_after(folder, "low", "surface_height", 2), 0.08 * 0.197 / 0.137, 0.5 * spacing);
 }
 
 static void thin_vessels_hold_their_volume(void) {

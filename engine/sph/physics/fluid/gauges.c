@@ -77,6 +77,20 @@ static gauge_site site_in(const wm_exact_sum *samples, size_t index) {
     return (gauge_site){ldexp(bits >> 8, -22), (bits & 255) / 255.0};
 }
 
+// Wetness fades within a floor, so these first sites of a wet stretch count as floor. A line along a wall has
+// none.
+static size_t buried_sites(const wm_sph_probe_sites *sites, const wm_exact_sum *samples, size_t first) {
+    enum { MOST = 8 };
+    size_t count = 0;
+    for (size_t index = first; index < sites->count && index < first + MOST; index++) {
+        const gauge_site site = site_in(samples, index);
+        if (site.wetness == 0 || (site.solid < 0.4 && index > first))
+            return count;
+        count = site.solid > 0.45 ? index + 1 - first : count;
+    }
+    return 0;
+}
+
 // Liquid that rests on a solid has that for its floor, if it is the most on the line so far, or if the solid
 // is itself under water. A few drops on a deck do not count so.
 double wm_sph_gauge_height(const wm_sph *sph, const wm_sph_probe_sites *sites, const wm_exact_sum *samples) {
@@ -86,19 +100,13 @@ double wm_sph_gauge_height(const wm_sph *sph, const wm_sph_probe_sites *sites, c
         if (site_in(samples, index).wetness == 0)
             continue;
         const size_t first = index;
-        double buried = 0, length = 0;
-        for (; index < sites->count && site_in(samples, index).wetness > 0; index++) {
-            const gauge_site site = site_in(samples, index);
-            // Wetness fades within a solid.
-            if (length == 0 && site.solid > 0.8 && index + 1 < sites->count &&
-                site_in(samples, index + 1).solid < site.solid)
-                buried++;
-            else
-                length += site.wetness;
-        }
+        const size_t buried = buried_sites(sites, samples, first);
+        double length = 0;
+        for (index += buried; index < sites->count && site_in(samples, index).wetness > 0; index++)
+            length += site_in(samples, index).wetness;
         const bool rests =
             fmax(site_in(samples, first).solid, site_in(samples, WM_MIN(first + 1, index - 1)).solid) > 0.2;
-        level = (rests && (was_under_solid || length > wetted) ? (double)first + buried : level) + length;
+        level = (rests && (was_under_solid || length > wetted) ? (double)(first + buried) : level) + length;
         wetted += length;
         was_under_solid = site_in(samples, index - 1).solid > 0.2;
     }

@@ -44,7 +44,7 @@ SPH_INLINE void mark_around(const coordinate *position, real reach, const real *
             FOR_AXES (axis)
                 ahead = fma(way[axis], side[axis], ahead);
             const int x = ahead < REAL(-0.75) ? -1 : wrapped_cell(along, size.x, window->periodic[0]);
-            __global uint *word = marks + (size_t)row * ((size.x + 63) / 64 * 2) + max(x, 0) / 32;
+            volatile __global uint *word = marks + (size_t)row * ((size.x + 63) / 64 * 2) + max(x, 0) / 32;
             if (x >= 0 && !(*word >> x % 32 & 1))
                 atomic_or(word, 1U << x % 32);
         }
