@@ -260,10 +260,10 @@ static void reference_meshes_have_their_lift(void) {
 int main(int argc, char **argv) {
     static const test_case tests[] = {TEST(a_tank_at_any_angle),
                                       LONG_TEST(a_thin_tank_at_any_angle),
-                                      TEST(a_channel_at_any_angle),
+                                      LONG_TEST(a_channel_at_any_angle),
                                       TEST(a_slide_at_any_angle),
                                       LONG_TEST(a_thin_slide_at_any_angle),
-                                      TEST(a_plate_parts_two_levels),
+                                      LONG_TEST(a_plate_parts_two_levels),
                                       LONG_TEST(a_moving_plate_lets_nothing_through),
                                       LONG_TEST(thin_vessels_hold_their_volume),
                                       LONG_TEST(a_shaken_shell_loses_nothing),
