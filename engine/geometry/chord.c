@@ -3,7 +3,8 @@
 #include "engine/geometry/condition.h"
 
 // The search for a sheet halves the segment this often, and gives up once so many stretches may hold it. That
-// passes over a sheet which it meets at under some 15 degrees, or 1 where one miss would be a leak.
+// passes over a sheet which it meets at under some 15 degrees, or 1 where a miss would be a leak
+// through a hollow or turned shape. A condition loses no suspects to a shallow angle.
 enum { MOST_HALVINGS = 32, FEW_SUSPECTS = 8, MOST_SUSPECTS = 128 };
 // An end is found to these shares of the segment and of the chord.
 static const double segment_tolerance = 2e-5, chord_tolerance = 1e-3;
@@ -88,7 +89,13 @@ bool wm_shape_blocks(const wm_shape *shape, const double start[3], const double 
     wm_bounds box = wm_bounds_of(start, start);
     const wm_bounds bounds = wm_shape_bounds(shape);
     wm_bounds_include(&box, end);
-    return wm_bounds_meet(&box, &bounds) &&
-           (wm_shape_contains(shape, start) || wm_shape_contains(shape, end) ||
-            !isnan(find_inside(&(segment){shape, start, end}, MOST_SUSPECTS)));
+    if (!wm_bounds_meet(&box, &bounds))
+        return false;
+    if (wm_shape_contains(shape, start) || wm_shape_contains(shape, end))
+        return true;
+    // A thicker wall than the segment is long would hold one of its ends.
+    if (wm_shape_is_hollow(shape) && shape->thinnest > 1.75 * wm_bounds_longest_edge(&box) &&
+        !shape->condition)
+        return false;
+    return !isnan(find_inside(&(segment){shape, start, end}, shape->inner ? MOST_SUSPECTS : FEW_SUSPECTS));
 }

@@ -176,7 +176,10 @@ static void walls_have_their_thickness(void) {
     CHECK(wm_shape_contains(&description->sph->bodies[0].shape, (double[]){0.2, 0.2, 0.09}));
     CHECK(!wm_shape_contains(&description->sph->bodies[0].shape, (double[]){0.2, 0.2, -0.01}));
     wm_case_free(description);
-    CHECK(volume_in(solid_case, plain, sheet, 20) < 0.01 * wall);
+    description = require_case_with(solid_case, plain, sheet);
+    CHECK_NEAR(wm_shape_thinnest(&description->sph->bodies[0].shape),
+               WM_SPH_SHEET_THICKNESS * description->sph->spacing.value, 1e-12);
+    wm_case_free(description);
     check_refused_with(solid_case, as_fluid, sheet,
                        "a.stl is an open surface, with 4 open edges, and encloses nothing");
 
