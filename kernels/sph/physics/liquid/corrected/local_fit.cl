@@ -11,7 +11,8 @@ enum {
     FIT_WALL_W,
     FIT_WALL_APPROACH,
     FIT_EXPOSURE,
-    local_fit_sums
+    FIT_WALL_LEVER,
+    local_fit_sums = FIT_WALL_LEVER + DIMENSIONS
 };
 
 SPH_INLINE void add_moment(const pair *p, lanes factor, lanes *moment) {
@@ -39,6 +40,7 @@ PAIR(local_fit, fluid) {
 PAIR(local_fit, wall) {
     add_moment(p, p->cell_factor, sum + FIT_OTHER_MOMENT);
     sum[FIT_WALL_W] += p->w;
+    add_along(p, p->cell_factor, sum + FIT_WALL_LEVER);
     sum[FIT_WALL_APPROACH] = MAD(p->cell_factor, APPROACH_TO_WALL(p, a, b), sum[FIT_WALL_APPROACH]);
 }
 
@@ -114,13 +116,19 @@ FINISH(local_fit) {
 
     // A wall's mirror image of the fluid would close in twice as fast. A part of that keeps particles from
     // the wall and its pressure quiet; with all of it waves would gain. Air takes the place of a jet that
-    // leaves a wall, once its pressure is spent. If slow liquid left as freely, the volume would grow.
+    // leaves a wall, once its pressure is spent. If slow liquid left as freely, the volume would grow. Liquid
+    // that follows a wall makes up for it, unless that parts fast.
     const real sound = OWN_SOUND_SPEED(&a->halo), rest_density = REST_DENSITY(&a->halo);
     const real aired_density = rest_density * (1 + a->halo.air_pressure / k->bulk_modulus);
     const real by_walls = REAL(1.4) * a->halo.density * k->gradient_scale * sum[FIT_WALL_APPROACH];
-    const real spending =
-        larger(a->halo.density - aired_density, 0) * sound / k->stiff_length + larger(a->rate.density, 0);
-    const real leaving = ramp(-by_walls * k->stiff_length / (rest_density * sound), REAL(0.003), REAL(0.006));
+    const real parting = -sum[FIT_WALL_APPROACH] *
+                         QUICK_INVERSE(QUICK_ROOT(length_squared(sum + FIT_WALL_LEVER)) + REAL(1e-20));
+    const real fast = ramp(parting / sound, REAL(0.015), REAL(0.03));
+    const real leaving =
+        larger(fast, ramp(-by_walls * k->stiff_length / (rest_density * sound), REAL(0.003), REAL(0.006)));
+    const real spending = larger((a->halo.density - aired_density) * sound / k->stiff_length +
+                                     (1 - fast) * larger(a->rate.density, 0),
+                                 0);
     a->rate.density += fma((1 - depth) * leaving, larger(-by_walls - spending, 0), by_walls);
 
     // The acoustic damper (Sun et al. 2023).
