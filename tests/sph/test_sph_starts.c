@@ -56,6 +56,23 @@ static tally fluid_of(wm_case *description) {
     return sum;
 }
 
+// A raft and a stone, which the fluid is poured or drawn around.
+static void pressure_goes_on_under_a_body(void) {
+    static const char *const fluids[] = {
+        "pour: {from: [0.05, 0.05], level: 0.4}",
+        "where: y < 0.4 and not (0.2 < x < 0.5 and y > 0.3) and not (0.6 < x < 0.9 and 0.1 < y < 0.2)"};
+    for (size_t index = 0; index < WM_COUNT(fluids); index++) {
+        const char *text =
+            text_of("wavemote: 1\ndomain: {min: [0, 0], max: [1, 0.6]}\ntime: {end: 4 ms}\n"
+                    "sph:\n  spacing: 20 mm\n  gravity: [0, -10]\n  boundaries: {x: wall, y: [wall, open]}\n"
+                    "  bodies:\n    raft: {box: {min: [0.2, 0.3], max: [0.5, 0.5]}}\n    stone: {box: {min: "
+                    "[0.6, 0.1], max: [0.9, 0.2]}}\n"
+                    "  fluids:\n    sea: {material: water, %s}\n",
+                    fluids[index]);
+        CHECK_BETWEEN(fluid_of(require_case(text, NULL)).worst_pressure, 0, 1);
+    }
+}
+
 static void fluid_fills_what_it_reaches(void) {
     CHECK(fluid_of(require_case(tank_case, NULL)).count == 10 * 9);
     const tally over = fluid_of(require_case(tank_case, OVERRIDES("sph.fluids.pond.pour.level=0.4")));
@@ -205,6 +222,7 @@ static void temperatures_and_properties_come_from_tables_snapshots_and_exports(v
 int main(int argc, char **argv) {
     static const test_case tests[] = {
         TEST(fluid_fills_what_it_reaches),
+        TEST(pressure_goes_on_under_a_body),
         TEST(leaks_and_bad_seeds_are_refused),
         TEST(a_fine_pour_takes_whole_rows),
         TEST(tables_give_particles_their_state),

@@ -1,5 +1,6 @@
 // Inlets and outlets. Particles are born at the inlets, and only in rebuilds.
 #include "engine/sph/physics/fluid/fluid.h"
+#include "engine/sph/setup/inlets.h"
 #include "engine/sph/setup/outlets.h"
 
 #include <math.h>
@@ -70,7 +71,13 @@ static wm_status write_sides(wm_sph *sph) {
                                            description->fluids[inlet->fluid].velocity[axis]));
         }
     }
-    wm_text_print(code, "\n#define SET_OUTLET_PRESSURE");
+    wm_text_print(code, "\n#define INLET_SHARE");
+    for (int side = 0; side < 2 * dimensions; side++)
+        if (inlet_sides(sph) >> side & 1) {
+            wm_text_print(code, " inlet == %d ? constants[%zu] :", side + 1, sph->literals.count);
+            WM_APPEND(&sph->literals, wm_sph_inlet_share(sph->fit, side / 2, side % 2));
+        }
+    wm_text_print(code, " 1\n#define SET_OUTLET_PRESSURE");
     unsigned given = 0;
     for (int side = 0; side < 2 * dimensions; side++) {
         const wm_expression *pressure = description->sides[side / 2][side % 2].pressure;

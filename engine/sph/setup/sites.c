@@ -1,5 +1,6 @@
 #include "engine/sph/setup/sites.h"
 
+#include "engine/sph/setup/head.h"
 #include "engine/sph/setup/listed.h"
 
 #include <math.h>
@@ -228,6 +229,16 @@ static double submerged_share(const site_walk *walk, const wm_sph_packed_cell *c
                 1);
 }
 
+// At the top of the cell. The column knows it more finely, unless a body has broken that.
+static double head_under_body(const site_walk *walk, double head, double gain) {
+    if (walk->fit->facets.count == 0)
+        return head;
+    const double around =
+        wm_sph_pressure_under_body(walk->fit, walk->site.index, walk->axis, -walk->down) / walk->density -
+        gain / 2;
+    return around > head + 0.75 * gain ? around : head;
+}
+
 // Fluid that a body displaces still adds to the head, as the fluid beside the body does.
 static wm_status walk_interior(site_walk *walk) {
     const wm_sph_case *sph = walk->description->sph;
@@ -237,6 +248,7 @@ static wm_status walk_interior(site_walk *walk) {
     paint_column(walk);
     const double drop = walk->lattice->periodic[along] ? 0 : walk->down * walk->lattice->step[along];
     double head = head_under_lid(walk);
+    bool was_in_fluid = true;
     for (int64_t passed = 0; passed < end - first; passed++) {
         const int64_t index = walk->down > 0 ? first + passed : end - 1 - passed;
         const int64_t nearest = WM_MAX(WM_MIN(index, walk->lattice->sites[along] - 1), 0);
@@ -256,6 +268,10 @@ static wm_status walk_interior(site_walk *walk) {
                    (rest_density_of(walk, (size_t)fluid) / walk->density);
         if (is_packed_wet && head == 0)
             head = gain * (submerged_share(walk, packed) - 1);
+        const bool is_in_fluid = walk->fluid[nearest] != NOTHING && solid == NOTHING;
+        if (is_in_fluid && !was_in_fluid && drop != 0 && !walk->site.in_buffer)
+            head = head_under_body(walk, head, gain);
+        was_in_fluid = is_in_fluid;
         if (packed)
             WM_TRY(packed->has_particle ? emit_packed(walk, packed, head + gain / 2, gain) : WM_OK);
         else if (solid >= (int32_t)sph->body_count)

@@ -26,6 +26,18 @@ static double friction_rate(const wm_case *description) {
     return rate;
 }
 
+// The same for the no-slip bodies, as in a plane channel with their wetted area for each volume of fluid.
+static double drawn_friction_rate(const wm_sph *sph) {
+    double faces = 0;
+    for (size_t index = 0; index < sph->fit->facets.count; index++) {
+        const wm_sph_facet *facet = &sph->fit->facets.items[index];
+        if (sph->description->sph->bodies[facet->body].no_slip && wm_sph_facet_is_wet(sph->fit, facet))
+            faces += facet->area;
+    }
+    return 3 * wm_sph_highest_viscosity(sph->description->sph) *
+           pow(faces / (fmax(sph->survey.fluid_count, 1) * sph->lattice.spacing), 2);
+}
+
 // Of a fall, and along a period of a run over the domain's length, unless viscosity at the walls holds it.
 static double speed_by_gravity(const void *model, double time, double interval) {
     const wm_sph *sph = model;
@@ -51,8 +63,8 @@ double wm_sph_expected_speed(const wm_sph *sph) {
     const unsigned inlets = wm_sph_sides_of_kind(description->sph, WM_SIDE_INLET);
     for (int axis = 0; axis < sph->lattice.dimensions; axis++)
         if (inlets >> 2 * axis & 3) {
-            head += friction_rate(description) * survey->highest_speed * (double)sph->lattice.sites[axis] *
-                    sph->lattice.step[axis];
+            head += fmax(friction_rate(description), drawn_friction_rate(sph)) * survey->highest_speed *
+                    (double)sph->lattice.sites[axis] * sph->lattice.step[axis];
             speed = peak_over_mean * survey->highest_speed;
         }
     return hypot(hypot(sqrt(2 * head), survey->driven_speed), speed);

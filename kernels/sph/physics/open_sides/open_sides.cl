@@ -20,7 +20,7 @@ APPLY(open_sides) {
         FOR_AXES (axis)
             if (axis == (inlet - 1) / 2) {
                 const bool turns_back = inlet % 2 ? inflow[axis] < 0 : inflow[axis] > 0;
-                a->halo.velocity[axis] = turns_back ? 0 : inflow[axis];
+                a->halo.velocity[axis] = turns_back ? 0 : (INLET_SHARE)*inflow[axis];
             } else {
                 a->halo.velocity[axis] = inflow[axis];
                 a->halo.position[axis] = a->locals.anchor[axis];

@@ -1,0 +1,63 @@
+#include "engine/sph/setup/head.h"
+
+#include "engine/sph/setup/fit/stages.h"
+
+typedef struct bubble {
+    int64_t cell[3];
+    double pressure; // of its start, over that of its place
+} bubble;
+
+typedef enum way { FREE, BLOCKED, DRY } way;
+
+static double density_at(const wm_sph_fluid *fluid, const double point[3]) {
+    return fluid->density ? wm_expression_value(fluid->density, point, 0) : fluid->material->density.value;
+}
+
+// Moves it by a cell if the way is free, and otherwise only counts the half up to that cell's face.
+static way move(const wm_sph_fit *fit, bubble *at, int axis, int direction) {
+    const wm_sph_case *sph = fit->description->sph;
+    const wm_point from = wm_sph_cell_centre(&fit->lattice, at->cell);
+    at->cell[axis] += direction;
+    const wm_point to = wm_sph_cell_centre(&fit->lattice, at->cell);
+    const bool is_inside = wm_sph_is_in_domain(&fit->lattice, at->cell);
+    const way found = !is_inside || wm_sph_is_blocked(sph, from.at, to.at) ? BLOCKED
+                      : wm_sph_fluid_at(sph, to.at) == WM_SPH_NOTHING      ? DRY
+                                                                           : FREE;
+    const double weight = density_at(&sph->fluids[wm_sph_fluid_at(sph, from.at)], from.at) *
+                          wm_expression_value(sph->gravity[axis], from.at, 0);
+    if (!fit->lattice.periodic[axis])
+        at->pressure += weight * (from.at[axis] - to.at[axis]) * (found == FREE ? 1 : 0.5);
+    return found;
+}
+
+// To the nearest cell of its layer that has no body over it.
+static bool slip_aside(const wm_sph_fit *fit, bubble *at, int axis, int up) {
+    bubble scouts[6] = {*at, *at, *at, *at, *at, *at};
+    unsigned going = ((1U << 2 * fit->lattice.dimensions) - 1) & ~(3U << 2 * axis);
+    while (going)
+        for (int side = 0; side < 6; side++) {
+            if (going >> side & 1 && move(fit, &scouts[side], side / 2, side % 2 ? 1 : -1) != FREE)
+                going &= ~(1U << side);
+            bubble rising = scouts[side];
+            if (going >> side & 1 && move(fit, &rising, axis, up) != BLOCKED) {
+                *at = scouts[side];
+                return true;
+            }
+        }
+    return false;
+}
+
+double wm_sph_pressure_under_body(const wm_sph_fit *fit, const int64_t cell[3], int axis, int up) {
+    bubble at = {{cell[0], cell[1], cell[2]}, 0};
+    if (wm_sph_fluid_at(fit->description->sph, wm_sph_cell_centre(&fit->lattice, cell).at) == WM_SPH_NOTHING)
+        return 0;
+    while (true) {
+        bubble next = at;
+        const way found = move(fit, &next, axis, up);
+        if (found == FREE)
+            at = next;
+        else if (found == DRY || !wm_sph_is_in_domain(&fit->lattice, next.cell) ||
+                 !slip_aside(fit, &at, axis, up))
+            return next.pressure;
+    }
+}
