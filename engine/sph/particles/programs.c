@@ -92,7 +92,7 @@ wm_status wm_sph_begin_program(const wm_sph_particles *own, int lanes, wm_text *
     const wm_sph *sph = own->sph;
     WM_TRY(write_types(own, lanes, code));
     wm_text_print(code, "#define SMOOTHING_KERNEL %d\n", sph->description->sph->kernel);
-    WM_TRY(wm_source_append(code, "sph/lattice/smoothing.cl"));
+    WM_TRY(WM_APPEND_SOURCES(code, "sph/lattice/smoothing.cl", "sph/particles/screens.cl"));
     WM_FOR_SETS (set, sph) {
         wm_text_print(code, "#undef SET\n#define SET %s\n", sph->sets[set].name);
         WM_TRY(wm_source_append(code, "sph/particles/pairs.cl"));

@@ -26,7 +26,8 @@ wm_status wm_sph_add_property(wm_sph *sph, int set, const char *name, const char
     const wm_type real = sph->description->precision, coordinate = real == WM_F64 ? WM_U64 : WM_U32;
     const wm_type type = flags & WM_SPH_COORDINATES ? coordinate : flags & WM_SPH_WHOLE ? WM_U32 : real;
     const int axes = sph->description->dimensions;
-    const int components = flags & WM_SPH_MATRIX                          ? axes * axes
+    const int components = flags & WM_SPH_SCREENS                         ? (axes + 1) * (axes + 2)
+                           : flags & WM_SPH_MATRIX                        ? axes * axes
                            : flags & WM_SPH_SYMMETRIC                     ? axes * (axes + 1) / 2
                            : flags & (WM_SPH_VECTOR | WM_SPH_COORDINATES) ? axes
                                                                           : 1;

@@ -20,7 +20,8 @@ enum {
     WM_SPH_SYMMETRIC = 1 << 13, // a matrix, as its lower triangle
     WM_SPH_SINCE_3 = 1 << 14,   // state that starts from 0 after a checkpoint of an earlier version
     WM_SPH_SINCE_4 = 1 << 15,
-    WM_SPH_MATRIX = 1 << 16, // by rows
+    WM_SPH_MATRIX = 1 << 16,  // by rows
+    WM_SPH_SCREENS = 1 << 17, // as in kernels/sph/particles/screens.cl
     WM_SPH_HALO_STATE = WM_PROPERTY_STATE | WM_PROPERTY_HALO,
     WM_SPH_INTERNAL_STATE = WM_PROPERTY_STATE | WM_PROPERTY_INTERNAL
 };
@@ -32,7 +33,7 @@ enum { WM_SPH_KICK = 1, WM_SPH_DRIFT };
 
 // A particle's volume is its mass over its halo field `density`, or without that its lattice cell. Its mass
 // is its halo field `mass`, or else that cell times its `rest_density`, or else times the reference density.
-// For `facet_area`, `ghost_share` and `screen_side` see kernels/sph/particles/pairs.cl. A particle that is
+// For `facet_area`, `ghost_cell` and `screens` see kernels/sph/particles/pairs.cl. A particle that is
 // not integrated runs its calcs only near some that are, or if its local field `keeps_running` is not 0.
 typedef struct wm_sph_set {
     const char *name;

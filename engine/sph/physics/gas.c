@@ -39,7 +39,7 @@ static const wm_calc calcs[] = {
     {0}};
 static const wm_calc gas_load = {.name = "gas_load",
                                  .set = WM_WALL,
-                                 .reads = "position surface ghost_bearing?",
+                                 .reads = "position surface ghost_cell?",
                                  .neighbour_reads = {"position smoothing_length push"},
                                  .writes = "load"};
 

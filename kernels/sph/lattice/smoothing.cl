@@ -34,6 +34,12 @@ SPH_INLINE lanes positive_part(lanes value) {
 #endif
 }
 
+#if LANES == 1
+#define ANY_LANE(condition) (condition)
+#else
+#define ANY_LANE(condition) any(condition)
+#endif
+
 // As wm_sph_kernel in engine/case/sph.h.
 enum { WENDLAND_C2, WENDLAND_C4, CUBIC_SPLINE, QUINTIC_SPLINE };
 
@@ -102,23 +108,8 @@ SPH_INLINE pair empty_pair(const coordinate_lanes *a, const coordinate *b, const
 
 // It lies in the upper half of `surface`, which keeps a wall's halo fields within one 32-byte load.
 #define CELL_SHARE(fields) ((real)((fields)->surface >> 16) * REAL(0x1p-14f))
-
-// How far a thin wall lies between the two, from 0 to 1. Each side points away from the thin walls near it.
-SPH_INLINE lanes screening(const pair *p, const lanes *side_a, const real *side_b) {
-    lanes opposition = 0, parting = 0, own_square = 0;
-    real other_square = 0;
-    FOR_AXES (axis) {
-        opposition = MAD(side_a[axis], -side_b[axis], opposition);
-        own_square = MAD(side_a[axis], side_a[axis], own_square);
-        other_square = fma(side_b[axis], side_b[axis], other_square);
-        parting = MAD(side_a[axis] - side_b[axis], p->separation[axis], parting);
-    }
-    // The product of the lengths, unless the sides point much the same way.
-    const lanes most = QUICK_ROOT(own_square * other_square);
-    return parting > (lanes)0
-               ? most - positive_part(most - positive_part(MAD(opposition, 4, REAL(0.8) * most)))
-               : (lanes)0;
-}
+// Below that lies the number of the body, from 1.
+#define BODY_NUMBER(surface) ((real)((surface) >> 4 & 0x7FF))
 
 SPH_INLINE void scale_pair(pair *p, lanes share) {
     p->share = share;

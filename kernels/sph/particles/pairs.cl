@@ -50,17 +50,16 @@ SPH_INLINE pair SPH_JOIN(variable_pair_with_, SET)(const coordinate_lanes *a, la
 }
 
 // In a set with facets a source may fill only a share of its cell. Beyond a thin wall it is hidden, and a
-// ghost with a `ghost_share` shows in its place, so all space counts once. As a destination, a ghost sees
-// only what is hidden.
-SPH_INLINE void SPH_JOIN(weigh_, SET)(pair *p, const lanes *side_a, lanes ghost_a,
-                                      const TRAIT(SET, halo) * b) {
-#if HAS(SET, screen_side) && HAS(OWN, screen_side)
-    const lanes hidden = screening(p, side_a, b->screen_side);
-#if HAS(SET, ghost_share)
-    scale_pair(p, MAD(hidden, b->ghost_share - CELL_SHARE(b), CELL_SHARE(b)));
-#else
-    scale_pair(p, ghost_a > (lanes)0 ? hidden : 1 - hidden);
-#endif
+// ghost of that wall's body shows in its place, so all space counts once. As a destination, a ghost sees only
+// what its body hides; `ghost_of` is that body, or negative.
+SPH_INLINE void SPH_JOIN(weigh_, SET)(pair *p, const lanes *screens, lanes ghost_of,
+                                      const TRAIT(SET, halo) * b, const sph_constants *k) {
+#if HAS(SET, ghost_cell) && HAS(OWN, screens)
+    const screening screened = screen_pair(p, screens, ghost_of, b->screens, BODY_NUMBER(b->surface), k);
+    scale_pair(p, MAD(screened.by_source, b->ghost_cell, (1 - screened.hidden) * CELL_SHARE(b)));
+#elif HAS(SET, screens) && HAS(OWN, screens)
+    const screening screened = screen_pair(p, screens, ghost_of, b->screens, -1, k);
+    scale_pair(p, ghost_of < (lanes)0 ? 1 - screened.hidden : screened.by_destination);
 #elif HAS(SET, facet_area)
     scale_pair(p, (lanes)CELL_SHARE(b));
 #endif

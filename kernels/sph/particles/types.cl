@@ -90,6 +90,13 @@ SPH_INLINE void raise_to(volatile __global uint *maximum, real square) {
 // The lists hold until a variable smoothing length has grown by this factor.
 #define LISTED_GROWTH REAL(1.1)
 
+SPH_INLINE real length_squared(const real *vector) {
+    real sum = 0;
+    FOR_AXES (axis)
+        sum = fma(vector[axis], vector[axis], sum);
+    return sum;
+}
+
 SPH_INLINE real metres_between(coordinate to, coordinate from, int axis, const sph_constants *k) {
     return (real)(OFFSET)(to - from) * k->unit[axis];
 }

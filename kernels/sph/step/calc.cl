@@ -54,13 +54,6 @@ SPH_INLINE real place_on_axis(const coordinate *position, int axis, const sph_co
     return fma((real)position[axis], k->unit[axis], k->origin[axis]);
 }
 
-SPH_INLINE real length_squared(const real *vector) {
-    real sum = 0;
-    FOR_AXES (axis)
-        sum = fma(vector[axis], vector[axis], sum);
-    return sum;
-}
-
 // (v_b - v_a) . (x_a - x_b), which is positive while the two approach.
 SPH_INLINE lanes approach(const pair *p, const lanes *velocity_a, const real *velocity_b) {
     lanes product = (velocity_b[0] - velocity_a[0]) * p->separation[0];

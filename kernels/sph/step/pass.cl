@@ -14,12 +14,18 @@ typedef struct {
 #define PAIR_WITH(set) pair_with_##set(a->position, &b, k)
 #endif
 
-#if HAS(OWN, ghost_share)
-#define OWN_SCREEN a->screen_side, a->ghost_share
-#elif HAS(OWN, screen_side)
-#define OWN_SCREEN a->screen_side, (lanes)0
+// The calcs that find the screens cannot heed them.
+#ifdef SEES_THROUGH_WALLS
+#define WEIGH(set)
 #else
-#define OWN_SCREEN 0, (lanes)0
+#define WEIGH(set) weigh_##set(&p, OWN_SCREENS, &b, k)
+#endif
+#if HAS(OWN, ghost_cell)
+#define OWN_SCREENS a->screens, a->ghost_cell > (lanes)0 ? BITS_OF(a, SURFACE_BODY) / 16 : (lanes)-1
+#elif HAS(OWN, screens)
+#define OWN_SCREENS a->screens, (lanes)-1
+#else
+#define OWN_SCREENS 0, (lanes)-1
 #endif
 
 #define ADD_TERMS(name, set) name##_with_##set(&p, a, &b, sums->name, k);
@@ -27,7 +33,7 @@ typedef struct {
     SPH_INLINE void visit_##set(const own_lanes *a, const set##_halo b, pass_sums *sums,                     \
                                 const sph_constants *k, CONSTANTS_SPACE real *constants) {                   \
         pair p = PAIR_WITH(set);                                                                             \
-        weigh_##set(&p, OWN_SCREEN, &b);                                                                     \
+        WEIGH(set);                                                                                          \
         p.constants = constants;                                                                             \
         set##_CALCS(ADD_TERMS)                                                                               \
     }
@@ -85,7 +91,8 @@ SPH_INLINE own_lanes load_lanes(__global const own_halo *halo_fields, uint count
     return staged;
 }
 
-// A calc that finds variable smoothing lengths defines ITERATES_SMOOTHING as its name, `improve_smoothing`,
+// A calc that has a pass to itself may define WALKS_AGAIN(sums), which is asked after each walk.
+// One that finds variable smoothing lengths defines ITERATES_SMOOTHING as its name, `improve_smoothing`,
 // MOST_SMOOTHING_ROUNDS, and SMOOTHING_TRIAL as the sum that is to hold the last length tried.
 #ifdef ITERATES_SMOOTHING
 // Whether the list still covers the kernels of these particles.
@@ -154,6 +161,8 @@ __kernel void PASS_NAME(uint first_cluster, uint end_cluster, __global const clu
         if (!fits_list(&a, local_fields + first, count)) {
             SETS(UNLIST)
         }
+#elif defined(WALKS_AGAIN)
+    do {
 #endif
         __global const uint4 *list = lists + list_start(index, list_quads);
         SOURCES(WALK_SOURCE)
@@ -163,6 +172,8 @@ __kernel void PASS_NAME(uint first_cluster, uint end_cluster, __global const clu
         sums = (pass_sums){0};
     }
     sums.ITERATES_SMOOTHING[SMOOTHING_TRIAL] = a.smoothing_length;
+#elif defined(WALKS_AGAIN)
+    } while (WALKS_AGAIN(sums));
 #endif
 
     // A copy, so that picking lanes by index does not keep the running sums out of registers.

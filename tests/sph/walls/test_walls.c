@@ -97,6 +97,80 @@ static void a_plate_parts_two_levels(void) {
     check_two_levels("--set lean=15deg --set thickness=4mm");
 }
 
+// Water that starts at rest moves at under 1% of sqrt(g H), in the mean of the square.
+static void check_is_still(const char *folder, double depth) {
+    const particle_snapshot last = read_last_particles(folder);
+    double square = 0;
+    for (size_t index = 0; index < 3 * last.count; index++)
+        square += last.velocity[index] * last.velocity[index] / (double)last.count;
+    CHECK_BETWEEN(reported("stirring", sqrt(square / (g * depth))), 0, 0.01);
+}
+
+static void sheets_that_cross_part_two_levels(void) {
+    static const char *const leans[] = {"15", "0", "-35"};
+    for (size_t index = 0; index < WM_COUNT(leans); index++) {
+        const char *folder = run_wall_case("crossing_sheets", text_of("--set lean=%sdeg", leans[index]));
+        CHECK_NEAR(mean_after(folder, "high", "surface_height", 1), 0.2, 0.15 * spacing);
+        CHECK_NEAR(mean_after(folder, "low", "surface_height", 1), 0.11, 0.15 * spacing);
+        CHECK_NEAR(reported("force", mean_after(folder, "load", "force_x", 1) /
+                                         (weight * (0.166 * 0.166 - 0.076 * 0.076) / 2)),
+                   1, 0.03);
+        check_is_still(folder, 0.166);
+    }
+}
+
+static void a_closed_sheet_has_its_lift(void) {
+    static const char *const angles[] = {"0", "20", "45"};
+    for (size_t index = 0; index < WM_COUNT(angles); index++) {
+        const char *folder = run_wall_case("sunken_can", text_of("--set angle=%sdeg", angles[index]));
+        CHECK_NEAR(reported("lift", mean_after(folder, "load", "force_y", 1) / (weight * 0.16 * 0.1)), 1,
+                   0.02);
+        check_is_still(folder, 0.3);
+    }
+}
+
+static void no_force_passes_a_dry_gap(void) {
+    static const char *const gaps[] = {"4", "7", "18"};
+    for (size_t index = 0; index < WM_COUNT(gaps); index++) {
+        const char *folder = run_wall_case("double_wall", text_of("--set gap=%smm", gaps[index]));
+        CHECK_NEAR(reported("left", mean_after(folder, "on_left", "force_x", 0.5) / (weight * 0.3 * 0.3 / 2)),
+                   1, 0.03);
+        CHECK_NEAR(
+            reported("right", mean_after(folder, "on_right", "force_x", 0.5) / (weight * 0.2 * 0.2 / 2)), -1,
+            0.03);
+        check_is_still(folder, 0.3);
+    }
+}
+
+// The scale of the forces is the pressure at the floor on a twentieth of a spacing.
+static void free_rims_leave_water_still(void) {
+    const char *folder = run_wall_case("free_rims", "");
+    CHECK_BETWEEN(size_of_mean(folder, "on_vane", "force", 1), 0, weight * 0.35 * spacing / 20);
+    CHECK_BETWEEN(size_of_mean(folder, "on_sill", "force", 1), 0, weight * 0.35 * spacing / 20);
+    check_is_still(folder, 0.35);
+}
+
+// The baffle halves the cup.
+static void a_cup_with_a_baffle_holds_still_water(void) {
+    const char *folder = run_wall_case("baffled_cup", "");
+    CHECK_NEAR(reported("weight", mean_after(folder, "on_cup", "force_z", 0.25) /
+                                      (weight * WM_PI * 0.0064 * 0.097 / 2)),
+               -1, 0.03);
+    CHECK_NEAR(reported("baffle", size_of_mean(folder, "on_baffle", "force", 0.25) /
+                                      (weight * 0.16 * 0.097 * 0.097 / 2)),
+               1, 0.06);
+    check_is_still(folder, 0.097);
+}
+
+static void an_inlet_fills_the_drawn_opening(void) {
+    static const double widths[] = {0.094, 0.086};
+    for (size_t index = 0; index < WM_COUNT(widths); index++) {
+        const char *folder = run_wall_case("drawn_inlet", text_of("--set width=%gm", widths[index]));
+        CHECK_NEAR(reported("flow", mean_after(folder, "flow", "flow_rate", 6) / (0.05 * widths[index])), 1,
+                   0.02);
+    }
+}
+
 // Each pond keeps its area, so their depths follow the plate.
 static void a_moving_plate_lets_nothing_through(void) {
     const char *folder =
@@ -264,6 +338,12 @@ int main(int argc, char **argv) {
                                       TEST(a_slide_at_any_angle),
                                       LONG_TEST(a_thin_slide_at_any_angle),
                                       LONG_TEST(a_plate_parts_two_levels),
+                                      LONG_TEST(sheets_that_cross_part_two_levels),
+                                      LONG_TEST(a_closed_sheet_has_its_lift),
+                                      LONG_TEST(no_force_passes_a_dry_gap),
+                                      LONG_TEST(free_rims_leave_water_still),
+                                      LONG_TEST(a_cup_with_a_baffle_holds_still_water),
+                                      LONG_TEST(an_inlet_fills_the_drawn_opening),
                                       LONG_TEST(a_moving_plate_lets_nothing_through),
                                       LONG_TEST(thin_vessels_hold_their_volume),
                                       LONG_TEST(a_shaken_shell_loses_nothing),

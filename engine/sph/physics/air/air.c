@@ -73,7 +73,7 @@ static void close_lists(wm_sph *sph) {
     free(wm_air_of(sph)->pockets.items);
 }
 
-// The survey needs the particles' sides of thin walls, and the facets of a new pocket must be listed.
+// The survey needs the particles' screens, and the facets of a new pocket must be listed.
 static wm_status start(wm_sph *sph) {
     if (!wm_air_of(sph)->is_present)
         return WM_OK;

@@ -37,8 +37,6 @@ static inline wm_sph_air *wm_air_of(const wm_sph *sph) {
 
 // ---- survey.c
 
-// Bit 2 axis + end for the side that gravity points away from, or all of them without any.
-unsigned wm_air_upper_sides(const wm_sph *sph);
 // Collective. Finds the pockets anew, with the air that each inherits, and tells the particles which they
 // border on.
 wm_status wm_air_survey(wm_sph *sph);

@@ -15,7 +15,8 @@ typedef struct succession {
     inheritance *heirs;
 } succession;
 
-unsigned wm_air_upper_sides(const wm_sph *sph) {
+// Bit 2 axis + end for the side that gravity points away from, or all of them without any.
+static unsigned upper_sides(const wm_sph *sph) {
     const double *gravity = sph->constants.gravity;
     int up = 0;
     for (int axis = 1; axis < sph->lattice.dimensions; axis++)
@@ -118,9 +119,8 @@ wm_status wm_air_survey(wm_sph *sph) {
     WM_SCOPED(wm_list_free) wm_air_regions regions = {0};
     WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     WM_TRY(mark_cells(sph, words));
-    WM_TRY(wm_air_find_regions(&sph->lattice,
-                               (wm_air_marks){air->marks, air->marks + words, wm_air_upper_sides(sph)}, &runs,
-                               &regions));
+    WM_TRY(wm_air_find_regions(
+        &sph->lattice, (wm_air_marks){air->marks, air->marks + words, upper_sides(sph)}, &runs, &regions));
     succession next = {air, NULL};
     WM_TAKE(&arena, next.heirs, regions.count);
     wm_air_visit_overlaps(&runs, &air->runs, inherit, &next);

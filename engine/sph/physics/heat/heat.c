@@ -62,7 +62,7 @@ static const wm_calc temperature = {
     .follows_advance = true};
 static const wm_calc walls = {.name = "heat_walls",
                               .set = WM_WALL,
-                              .reads = "position solid wall_depth surface ghost_bearing?",
+                              .reads = "position solid wall_depth surface ghost_cell?",
                               .neighbour_reads = {"position density temperature_rise thermal_conductivity?"},
                               .writes = "holds_temperature ghost_rise heat_supply heat_flow"};
 static const wm_calc conduction = {

@@ -10,10 +10,6 @@ typedef struct wetted {
 
 extern const wm_sph_feature wm_sph_datum_load_feature;
 
-static bool has_bodies(const wm_sph_case *description) {
-    return wm_sph_is_liquid(description) && description->body_count > 0;
-}
-
 static wm_status declare(wm_sph *sph) {
     if (wm_sph_outlet_pressures(sph->description).lowest == 0)
         return WM_OK;
@@ -56,5 +52,8 @@ static wm_status fill(const wm_sph *sph, const wm_sph_site *site, wm_sph_batch *
     return WM_OK;
 }
 
-const wm_sph_feature wm_sph_datum_load_feature = {
-    .is_used = has_bodies, .set = WM_WALL, .state_size = sizeof(wetted *), .declare = declare, .fill = fill};
+const wm_sph_feature wm_sph_datum_load_feature = {.is_used = wm_sph_is_liquid_with_bodies,
+                                                  .set = WM_WALL,
+                                                  .state_size = sizeof(wetted *),
+                                                  .declare = declare,
+                                                  .fill = fill};

@@ -15,6 +15,9 @@ static const wm_sph_key keys[] = {{"acoustic_damping",
 // Of a spacing, at the speed of a fall through it.
 static const double highest_resolved_reynolds = 200;
 
+// What WALL_PRESSURE reads of a wall.
+#define WALL_PRESSURE "position pressure light_pressure? mirroring? wall_airing? felt_gravity?"
+
 static const wm_calc density_sum = {.name = "density_sum",
                                     .reads = "position rest_density?",
                                     .neighbour_reads = {"position", "position"},
@@ -28,16 +31,21 @@ static const wm_calc wall_state = {
     .neighbour_reads =
         {"position pressure velocity density rest_density? damping_pressure? surface_exposure? "
          "air_pressure? viscosity? material_viscosity?"},
-    .writes = "pressure velocity? light_pressure? fluid_sum? friction_speed? friction_depth?",
+    .writes = "pressure velocity? light_pressure? fluid_sum? friction_speed? friction_depth? mirroring? "
+              "wall_airing? felt_gravity?",
     .group = WM_SPH_KICK};
 static const wm_calc wall_load = {
     .name = "wall_load",
     .set = WM_WALL,
-    .reads = "position pressure light_pressure? velocity? surface ghost_bearing? facet_area fluid_sum "
-             "pocket_pressure? seeping_pressure? bears_datum?",
+    .reads = WALL_PRESSURE " velocity? surface ghost_cell? facet_area fluid_sum "
+                           "pocket_pressure? seeping_pressure? bears_datum?",
     .neighbour_reads = {"position pressure velocity density rest_density? viscosity? damping_pressure? "
                         "kernel_correction? surface_exposure? air_pressure? fitted_gradient?"},
     .writes = "load load_couple?"};
+enum { SHOWN_TO_FLUID = WM_PROPERTY_HALO | WM_PROPERTY_INTERNAL };
+static const wm_sph_property mirror[] = {{"mirroring", "1", SHOWN_TO_FLUID},
+                                         {"wall_airing", "1", SHOWN_TO_FLUID},
+                                         {"felt_gravity", "m/s^2", SHOWN_TO_FLUID | WM_SPH_VECTOR}};
 static const wm_calc continuity = {
     .name = "continuity",
     .reads = "position velocity density rest_density?",
@@ -52,7 +60,7 @@ static const wm_calc density_diffusion = {.name = "density_diffusion",
 static const wm_calc momentum = {
     .name = "momentum",
     .reads = "position pressure density rest_density?",
-    .neighbour_reads = {"position pressure density rest_density?", "position pressure light_pressure?"},
+    .neighbour_reads = {"position pressure density rest_density?", WALL_PRESSURE},
     .writes = "position velocity",
     .integrating = true};
 static const wm_calc artificial_viscosity = {
@@ -82,7 +90,7 @@ static const wm_sph_property fitted[] = {{"damping_pressure", "Pa", FITTED},
 #define PUSHING "position pressure damping_pressure kernel_correction density rest_density?"
 static const wm_calc corrected_momentum = {.name = "corrected_momentum",
                                            .reads = PUSHING " surface_exposure air_pressure",
-                                           .neighbour_reads = {PUSHING, "position pressure light_pressure?"},
+                                           .neighbour_reads = {PUSHING, WALL_PRESSURE},
                                            .writes = "position velocity",
                                            .integrating = true,
                                            .leaves = "local_crowding",
@@ -105,6 +113,10 @@ static const wm_calc local_fit = {
 
 bool wm_sph_is_liquid(const wm_sph_case *description) {
     return description->scheme != WM_SCHEME_GAS;
+}
+
+bool wm_sph_is_liquid_with_bodies(const wm_sph_case *description) {
+    return wm_sph_is_liquid(description) && description->body_count > 0;
 }
 
 wm_status wm_sph_vary_viscosity(wm_sph *sph) {
@@ -167,6 +179,9 @@ static wm_status declare(wm_sph *sph) {
     if (wm_sph_find_property(&sph->sets[WM_FLUID], "rest_density") >= 0)
         WM_TRY(wm_sph_add_property(sph, WM_WALL, "light_pressure", "Pa",
                                    WM_PROPERTY_HALO | WM_PROPERTY_INTERNAL));
+    for (size_t index = 0; sph->fit->has_thin_walls && index < WM_COUNT(mirror); index++)
+        WM_TRY(
+            wm_sph_add_property(sph, WM_WALL, mirror[index].name, mirror[index].unit, mirror[index].flags));
     for (size_t index = 0; index < WM_COUNT(calcs); index++)
         WM_TRY(calcs[index] ? wm_sph_add_calc(sph, calcs[index]) : WM_OK);
     if (description->body_count > 0) {
@@ -261,8 +276,4 @@ static const wm_calc barrier[] = {{.name = "body_barrier",
                                    .group = WM_SPH_KICK},
                                   {0}};
 
-static bool has_barrier(const wm_sph_case *description) {
-    return wm_sph_is_liquid(description) && description->body_count > 0;
-}
-
-const wm_sph_feature wm_sph_barrier_feature = {.is_used = has_barrier, .calcs = barrier};
+const wm_sph_feature wm_sph_barrier_feature = {.is_used = wm_sph_is_liquid_with_bodies, .calcs = barrier};

@@ -4,6 +4,7 @@
 #include "engine/sph/physics/fluid/fluid.h"
 
 bool wm_sph_is_liquid(const wm_sph_case *description);
+bool wm_sph_is_liquid_with_bodies(const wm_sph_case *description);
 // Gives each particle a `viscosity` of its own, unless it has one, and the calc that uses it.
 wm_status wm_sph_vary_viscosity(wm_sph *sph);
 

@@ -8,7 +8,8 @@ enum {
     SURFACE_OF_BODY = 2,
     SURFACE_FACET = 4,
     SURFACE_THIN = 8,
-    SURFACE_GROUP_UNIT = 16,
+    SURFACE_BODY_UNIT = 16,
+    SURFACE_AT_END = 1 << 15,
     SURFACE_SHARE_UNIT = 1 << 16,
     WHOLE_SHARE = 1 << 14
 };
@@ -70,6 +71,8 @@ static wm_status declare(wm_sph *sph) {
     }
     wm_text_print(&sph->common_code, "#define HAS_NO_SLIP %d\n", wm_sph_has_no_slip(sph->description));
     WM_TRY(wm_source_append(&sph->common_code, "sph/physics/walls/walls.cl"));
+    if (sph->fit->has_thin_walls)
+        WM_TRY(wm_source_append(&sph->common_code, "sph/physics/walls/screen_search.cl"));
     return is_empty ? WM_OK : wm_sph_add_calc(sph, &stop_at_sides);
 }
 
@@ -124,19 +127,19 @@ static wm_status fill(const wm_sph *sph, const wm_sph_site *site, wm_sph_batch *
     const wm_sph_facet *facet = wall->facet == WM_SPH_NOTHING ? NULL : &sph->fit->facets.items[wall->facet];
     int surface = wm_sph_solid_at(description, site->source).no_slip ? SURFACE_NO_SLIP : 0;
     if (site->source < description->body_count)
-        surface += SURFACE_OF_BODY +
-                   SURFACE_GROUP_UNIT * wm_sph_group_of(description, wall->solid) % SURFACE_SHARE_UNIT;
+        surface += SURFACE_OF_BODY + SURFACE_BODY_UNIT * (wall->solid + 1) % SURFACE_AT_END;
     surface += SURFACE_SHARE_UNIT * (int)lround(WHOLE_SHARE * wall->share);
     double area[3] = {0};
     for (int axis = 0; facet && axis < 3; axis++)
         area[axis] = facet->area * facet->normal[axis];
-    wm_sph_fill(batch, "surface",
-                surface + (!facet           ? 0
-                           : facet->is_thin ? SURFACE_FACET + SURFACE_THIN
-                                            : SURFACE_FACET));
+    if (facet)
+        surface += SURFACE_FACET + SURFACE_THIN * facet->is_thin + SURFACE_AT_END * facet->is_at_end;
+    wm_sph_fill(batch, "surface", surface);
     wm_sph_fill_at(batch, wm_sph_find_property(&sph->sets[WM_WALL], "facet_area"), area);
     wm_sph_fill(batch, "wall_depth", wall->depth);
-    wm_sph_fill(batch, "keeps_running", facet && description->bodies[wall->solid].motion.free);
+    // A rim matters to ghosts that lie a support nearer to the fluid.
+    wm_sph_fill(batch, "keeps_running",
+                facet && (facet->is_at_end || description->bodies[wall->solid].motion.free));
     wm_sph_fill(batch, "solid", (double)site->source);
     return WM_OK;
 }

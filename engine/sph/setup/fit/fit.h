@@ -12,7 +12,8 @@ enum { WM_SPH_NOTHING = -1 };
 typedef struct wm_sph_facet {
     double centre[3], normal[3], area;
     int32_t body;
-    bool is_thin; // the solid behind it ends within the reach of fluid before it
+    bool is_thin;   // the solid behind it ends within the reach of fluid before it
+    bool is_at_end; // of a thin wall, or at a sharp bend in it
 } wm_sph_facet;
 
 // What one fluid or body fills of a cell, on one side of its thin facets.

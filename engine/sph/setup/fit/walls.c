@@ -65,7 +65,7 @@ static wm_status continue_into_buffers(wm_sph_fit *fit) {
     return WM_OK;
 }
 
-// Real particles share one table of cells. Ghosts have one for each solid, since they move with it.
+// Real particles share one table of cells. Ghosts have one for each body, since they bear its load.
 static wm_status mark_behind(const wm_sph_fit *fit, const wm_sph_cut_cell *cell, int32_t number,
                              bool for_ghosts, backings *all) {
     const wm_sph_lattice *lattice = &fit->lattice;
@@ -74,7 +74,6 @@ static wm_status mark_behind(const wm_sph_fit *fit, const wm_sph_cut_cell *cell,
     // No fluid comes nearer to a wall than this leaves out. A gas's kernels grow.
     const double reach =
         (sph->scheme == WM_SCHEME_GAS && !for_ghosts ? 2 : 1) * lattice->support - 0.25 * lattice->spacing;
-    const uint64_t group = for_ghosts ? (uint64_t)wm_sph_group_of(sph, facet->body) : 0;
     WM_FOR_CELLS_AROUND (around, lattice, cell->index, (int64_t)ceil(reach / lattice->spacing)) {
         double height;
         const double distance =
@@ -83,7 +82,7 @@ static wm_status mark_behind(const wm_sph_fit *fit, const wm_sph_cut_cell *cell,
             continue;
         size_t index;
         const uint64_t key = wm_sph_cell_key(lattice, around.index);
-        WM_TRY(wm_index_map_enter(&all->map, for_ghosts ? key * (sph->body_count + 1) + group : key,
+        WM_TRY(wm_index_map_enter(&all->map, for_ghosts ? key * sph->body_count + (uint64_t)facet->body : key,
                                   all->cells.count, &index));
         if (index == all->cells.count)
             WM_APPEND(&all->cells,
@@ -134,23 +133,6 @@ static wm_status add_solid(wm_sph_fit *fit, const backing *cell) {
     return body == WM_SPH_NOTHING ? WM_OK : add(fit, cell, &whole, body, false);
 }
 
-// A fixed ghost within another fixed solid stands for that. The sides are numbered after the bodies.
-static int32_t ghost_owner(const wm_sph_fit *fit, const backing *cell, const double point[3]) {
-    const wm_sph_case *sph = fit->description->sph;
-    const int32_t body = fit->facets.items[cell->facet].body;
-    if (wm_sph_group_of(sph, body) != 0)
-        return body;
-    for (int axis = 0; axis < 3; axis++)
-        if (cell->index[axis] < 0 || cell->index[axis] >= fit->lattice.sites[axis]) {
-            const int end = cell->index[axis] >= 0;
-            const wm_sph_side_kind kind = fit->lattice.sides[axis][end];
-            return kind == WM_SIDE_WALL || kind == WM_SIDE_NO_SLIP ? (int32_t)sph->body_count + 2 * axis + end
-                                                                   : body;
-        }
-    const int32_t other = wm_sph_body_at(sph, point);
-    return wm_sph_group_of(sph, other) == 0 ? other : body;
-}
-
 static wm_status add_ghosts(wm_sph_fit *fit, const backing *cell) {
     const wm_sph_cut_cell *cut = wm_sph_cut_at(fit, cell->index);
     bool has_sheet = false;
@@ -159,7 +141,7 @@ static wm_status add_ghosts(wm_sph_fit *fit, const backing *cell) {
     const wm_sph_part whole = whole_cell(fit, cell);
     for (uint32_t index = 0; index < (has_sheet ? cut->part_count : 1); index++) {
         const wm_sph_part *part = has_sheet ? &fit->parts.items[cut->first_part + index] : &whole;
-        WM_TRY(add(fit, cell, part, ghost_owner(fit, cell, part->centre), true));
+        WM_TRY(add(fit, cell, part, fit->facets.items[cell->facet].body, true));
     }
     return WM_OK;
 }
@@ -177,6 +159,7 @@ static wm_status fill_behind(wm_sph_fit *fit, bool with_ghosts) {
 
 wm_status wm_sph_place_walls(wm_sph_fit *fit) {
     WM_TRY(continue_into_buffers(fit));
+    wm_sph_mark_ends(fit);
     for (size_t index = 0; index < fit->facets.count; index++) {
         const wm_sph_facet *facet = &fit->facets.items[index];
         WM_APPEND(&fit->walls,

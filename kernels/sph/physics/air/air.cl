@@ -5,20 +5,22 @@ __kernel void label_fluid(uint count, uint4 size, __global const fluid_halo *hal
                           sph_constants kc) {
     TAKE_ITEM(row, count);
     const fluid_halo a = halo_fields[row];
-    real side[DIMENSIONS];
-    side_of(halo_fields + row, side);
-    local_fields[row].air_pocket = nearest_pocket(a.position, side, runs, size, &window, &kc);
+    real screens[SCREEN_COUNT * SCREEN_SIZE] = {0};
+    load_screens(halo_fields + row, screens);
+    local_fields[row].air_pocket = nearest_pocket(a.position, screens, runs, size, &window, &kc);
 }
 
 #if HAS(wall, pocket_pressure)
-// A facet has its pocket in `keeps_running`, above the bit of the free bodies.
+// A facet has its pocket in `keeps_running`, above the bit that it starts with.
 __kernel void label_facets(uint count, uint4 size, __global const wall_halo *halo_fields,
                            __global wall_local *local_fields, __global const uint4 *runs, cell_window window,
                            sph_constants kc) {
     TAKE_ITEM(row, count);
     const wall_halo a = halo_fields[row];
+    real screens[SCREEN_COUNT * SCREEN_SIZE] = {0};
+    split_facet(a.facet_area, screens);
     const uint pocket =
-        a.surface & SURFACE_FACET ? nearest_pocket(a.position, a.facet_area, runs, size, &window, &kc) : 0;
+        a.surface & SURFACE_FACET ? nearest_pocket(a.position, screens, runs, size, &window, &kc) : 0;
     local_fields[row].keeps_running = (local_fields[row].keeps_running & 1) | pocket << 1;
 }
 #endif
@@ -82,9 +84,7 @@ __kernel void sum_borders(uint count, uint wall_count, __global const fluid_halo
     if (pocket == 0 || !owns(rebuild_position, &window))
         return;
     real terms[BORDER_SUMS] = {0};
-    FOR_AXES (axis)
-        terms[BORDER_AREA] = fma(area[axis], area[axis], terms[BORDER_AREA]);
-    terms[BORDER_AREA] = sqrt(terms[BORDER_AREA]);
+    terms[BORDER_AREA] = sqrt(length_squared(area));
     FOR_AXES (axis) {
         const real mach = velocity[axis] / kc.sound_speed;
         terms[BORDER_FLUX] = fma(area[axis], mach, terms[BORDER_FLUX]);

@@ -26,9 +26,20 @@ SPH_INLINE int row_of_cells(int y, int z, uint4 size, const cell_window *window)
     return y < 0 || z < 0 ? -1 : z * (int)size.y + y;
 }
 
-// Marks the cells whose centres lie within `reach` along every axis, and not behind the thin wall that `side`
-// leaves.
-SPH_INLINE void mark_around(const coordinate *position, real reach, const real *side, uint4 size,
+// Whether a way from a point, in spacings, ends behind one of its screens.
+SPH_INLINE bool is_screened(const real *screens, const real *way, const sph_constants *k) {
+    bool is_behind = false;
+    FOR_SCREENS (screen) {
+        real height = SCREEN_HEIGHT(screens[screen + SCREEN_MARK]) / (k->inverse_support * k->spacing);
+        FOR_AXES (axis)
+            height = fma(way[axis], screens[screen + axis], height);
+        is_behind |= height < 0;
+    }
+    return is_behind;
+}
+
+// Marks the cells whose centres lie within `reach` along every axis, and behind no screen.
+SPH_INLINE void mark_around(const coordinate *position, real reach, const real *screens, uint4 size,
                             const cell_window *window, const sph_constants *k, __global uint *marks) {
     real place[3] = {0, 0, 0};
     int low[DIMENSIONS], high[DIMENSIONS];
@@ -40,22 +51,19 @@ SPH_INLINE void mark_around(const coordinate *position, real reach, const real *
     FOR_CELL_ROWS (row, y, z, low, high)
         for (int along = low[0]; along <= high[0]; along++) {
             const real way[3] = {(real)along - place[0], (real)y - place[1], (real)z - place[2]};
-            real ahead = 0;
-            FOR_AXES (axis)
-                ahead = fma(way[axis], side[axis], ahead);
-            const int x = ahead < REAL(-0.75) ? -1 : wrapped_cell(along, size.x, window->periodic[0]);
+            const int x =
+                is_screened(screens, way, k) ? -1 : wrapped_cell(along, size.x, window->periodic[0]);
             volatile __global uint *word = marks + (size_t)row * ((size.x + 63) / 64 * 2) + max(x, 0) / 32;
             if (x >= 0 && !(*word >> x % 32 & 1))
                 atomic_or(word, 1U << x % 32);
         }
 }
 
-SPH_INLINE void side_of(__global const fluid_halo *fields, real *side) {
-    FOR_AXES (axis)
-#if HAS(fluid, screen_side)
-        side[axis] = fields->screen_side[axis];
-#else
-        side[axis] = 0;
+// Leaves them at 0 in a case without thin walls.
+SPH_INLINE void load_screens(__global const fluid_halo *fields, real *screens) {
+#if HAS(fluid, screens)
+    FOR_EACH (index, SCREEN_COUNT * SCREEN_SIZE)
+        screens[index] = fields->screens[index];
 #endif
 }
 
@@ -75,14 +83,14 @@ __kernel void mark_cells(uint4 size, uint wall_count, __global const fluid_halo 
         rebuild_position[axis] =
             is_fluid ? fluid_local_fields[row].anchor[axis] : wall_local_fields[row].anchor[axis];
     }
-    real side[DIMENSIONS] = {0};
+    real screens[SCREEN_COUNT * SCREEN_SIZE] = {0};
     if (is_fluid)
-        side_of(fluid_halo_fields + row, side);
+        load_screens(fluid_halo_fields + row, screens);
     const uint surface = is_fluid ? 0 : wall_halo_fields[row].surface;
     const bool is_body =
         (surface & SURFACE_FACET) || ((surface & SURFACE_OF_BODY) && CELL_SHARE(wall_halo_fields + row) == 1);
     if (owns(rebuild_position, &window) && (is_fluid || is_body))
-        mark_around(position, is_fluid ? REAL(0.9) : REAL(0.8), side, size, &window, &kc,
+        mark_around(position, is_fluid ? REAL(0.9) : REAL(0.8), screens, size, &window, &kc,
                     marks + (is_fluid ? 0 : (size_t)((size.x + 63) / 64 * 2) * size.y * size.z));
 }
 
@@ -100,8 +108,8 @@ SPH_INLINE uint first_run(__global const uint4 *runs, uint count, uint row, int 
     return low;
 }
 
-// The pocket of the nearest cell of air that does not lie against `side`, or 0.
-SPH_INLINE uint nearest_pocket(const coordinate *position, const real *side, __global const uint4 *runs,
+// The pocket of the nearest cell of air that lies behind no screen, or 0.
+SPH_INLINE uint nearest_pocket(const coordinate *position, const real *screens, __global const uint4 *runs,
                                uint4 size, const cell_window *window, const sph_constants *k) {
     enum { REACH = 5, UNTOUCHED = INT_MAX }; // the latter as WM_AIR_UNTOUCHED
     real place[3] = {0, 0, 0}, nearest = (REACH + 1) * (REACH + 1);
@@ -120,12 +128,8 @@ SPH_INLINE uint nearest_pocket(const coordinate *position, const real *side, __g
             for (int x = max((int)run.y, low[0]); run.w != UNTOUCHED && x < min((int)run.z, high[0] + 1);
                  x++) {
                 const real way[3] = {(real)x - place[0], (real)y - place[1], (real)z - place[2]};
-                real square = 0, ahead = 0;
-                FOR_AXES (axis) {
-                    square = fma(way[axis], way[axis], square);
-                    ahead = fma(way[axis], side[axis], ahead);
-                }
-                if (square < nearest && ahead >= 0) {
+                const real square = length_squared(way);
+                if (square < nearest && !is_screened(screens, way, k)) {
                     nearest = square;
                     pocket = run.w;
                 }

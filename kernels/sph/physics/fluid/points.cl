@@ -50,24 +50,32 @@ SPH_INLINE void fit_velocity(const point_sums *sums, real *velocity) {
     }
 }
 
-// Finds the point's side of any thin walls, and gives the share of its kernel that lies beyond them.
+// Gives the share of the point's kernel that lies behind its screens. The ghosts could not tell, since only
+// those near fluid are up to date.
 SPH_INLINE real screen_point(const coordinate *position, const footprint *print,
                              __global const wall_halo *wall_halo_fields, __global const uint *wall_starts,
-                             const cell_window *window, const sph_constants *k, real *side) {
-#if HAS(fluid, screen_side)
-    real sum[SIDE_SUMS] = {0};
-    FOR_CANDIDATES (row, print, wall_starts, window, k) {
-        const wall_halo b = wall_halo_fields[row];
-        const pair p = empty_pair(position, b.position, k);
-        if (b.surface & SURFACE_THIN)
-            add_to_side(&p, b.facet_area, SIDE_REACH, sum, k);
+                             const cell_window *window, const sph_constants *k, real *screens) {
+    real open = 1;
+#if HAS(fluid, screens)
+    real sum[SEARCH_SUMS] = {0};
+    do {
+        FOR_CANDIDATES (row, print, wall_starts, window, k) {
+            const wall_halo b = wall_halo_fields[row];
+            const pair p = empty_pair(position, b.position, k);
+            if (b.surface & SURFACE_THIN)
+                try_screen(&p, b.facet_area, b.surface, b.free_rim, sum, k);
+        }
+    } while (keep_screen(sum));
+    FOR_EACH (index, SEARCH_BEST)
+        screens[index] = sum[index];
+    FOR_SCREENS (screen) {
+        const real nearness = 1 - ramp(SCREEN_HEIGHT(sum[screen + SCREEN_MARK]), 0, REAL(0.85));
+        if (sum[screen + SCREEN_MARK] > 0)
+            open *= 1 - sum[screen + SCREEN_OPACITY] * (1 - ramp(BEYOND_SCREEN(sum, screen), 0, 1)) *
+                            nearness * nearness * nearness / 2;
     }
-    const real height = k->spacing * sum[SIDE_HEIGHT] / (sum[SIDE_WEIGHT] + REAL(1e-20)),
-               nearness = 1 - ramp(height * k->inverse_support, 0, REAL(0.85));
-    return find_side(sum, side_cover(sum, REAL(0.25)), side) * nearness * nearness * nearness / 2;
-#else
-    return 0;
 #endif
+    return 1 - open;
 }
 
 // Shepard interpolation, with pressures carried hydrostatically to the point, so that a point on a wall
@@ -88,12 +96,12 @@ __kernel void sample_sites(uint first, uint count, __global const probe_site *si
     const footprint print = footprint_at(position, &window);
     const real per_spacing = 1 / kc.spacing;
     point_sums sums = {0};
-    real side[DIMENSIONS];
-    const real hidden = screen_point(position, &print, wall_halo_fields, wall_starts, &window, &kc, side);
+    real screens[SCREEN_COUNT * SCREEN_SIZE];
+    const real hidden = screen_point(position, &print, wall_halo_fields, wall_starts, &window, &kc, screens);
     FOR_CANDIDATES (row, &print, fluid_starts, &window, &kc) {
         const fluid_halo b = fluid_halo_fields[row];
         pair p = pair_with_fluid(position, &b, &kc);
-        weigh_fluid(&p, side, 0, &b);
+        weigh_fluid(&p, screens, -1, &b, &kc);
         const real weight = p.weight * kc.weight_scale;
         real head = 0;
         FOR_AXES (axis) {

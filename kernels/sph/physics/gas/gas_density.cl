@@ -36,11 +36,7 @@ SPH_INLINE bool improve_smoothing(own_lanes *a, const lanes *sum, const sph_cons
     const lanes growth = GAS_GROWTH(sharpness);
     const lanes next = clamp(MAD(length, growth, length), k->narrowest_smoothing, k->widest_smoothing);
     a->smoothing_length = fabs(growth) > REAL(1e-3) ? next : length;
-#if LANES == 1
-    return a->smoothing_length != length;
-#else
-    return any(a->smoothing_length != length);
-#endif
+    return ANY_LANE(a->smoothing_length != length);
 }
 
 FINISH(gas_density) {

@@ -3,12 +3,14 @@
 // What pushes: the pressure of the equation of state, and that of the acoustic damper.
 #if HAS(fluid, kernel_correction)
 #define IS_CORRECTED 1
+#define AIR_PRESSURE(fields) (fields)->air_pressure
 #define PUSHING_PRESSURE(fields) ((fields)->pressure + (fields)->damping_pressure)
 // Air gets between a wall and a particle of the surface, so the wall gives back what suction that has.
 #define AIRED_SUCTION(fields)                                                                                \
     ((fields)->surface_exposure * positive_part((lanes)((fields)->air_pressure - PUSHING_PRESSURE(fields))))
 #else
 #define IS_CORRECTED 0
+#define AIR_PRESSURE(fields) 0
 #define PUSHING_PRESSURE(fields) (fields)->pressure
 #endif
 
@@ -17,11 +19,11 @@
 #if MIXES_DENSITIES
 #define BY_INERTIA(value, a, b)                                                                              \
     ((value)*2 * (b)->rest_density * QUICK_INVERSE((a)->rest_density + (b)->rest_density))
-#define WALL_PRESSURE(wall, fluid)                                                                           \
+#define MEAN_PRESSURE_OF(wall, fluid)                                                                        \
     MAD(MASS_SHARE(fluid), (wall)->pressure - (wall)->light_pressure, (wall)->light_pressure)
 #else
 #define BY_INERTIA(value, a, b) (value)
-#define WALL_PRESSURE(wall, fluid) (wall)->pressure
+#define MEAN_PRESSURE_OF(wall, fluid) (wall)->pressure
 #endif
 
 // The corrected scheme gives each particle the volume of its lattice cell, so that a hydrostatic start is in
@@ -32,6 +34,24 @@
 #else
 #define PAIR_FACTOR(p) (p)->gradient_factor
 #define MASS_PER_VOLUME(fields) (fields)->density
+#endif
+
+// Near a thin wall one wall particle may serve ponds of different pressures, so there each fluid particle
+// meets its own, carried to the wall. `sign` times the pair's separation leads to the wall.
+#if HAS(wall, mirroring)
+SPH_INLINE lanes mirrored_pressure(lanes mean, lanes carried, lanes air, lanes airing, lanes mirroring) {
+    return MAD(mirroring, MAD(airing, positive_part(air - carried), carried) - mean, mean);
+}
+#define FELT_HEAD(p, wall, axis) ((wall)->felt_gravity[axis] * (p)->separation[axis])
+#define WALL_PRESSURE(p, sign, wall, fluid)                                                                  \
+    mirrored_pressure(MEAN_PRESSURE_OF(wall, fluid),                                                         \
+                      MAD((sign)*MASS_PER_VOLUME(fluid),                                                     \
+                          FELT_HEAD(p, wall, 0) + FELT_HEAD(p, wall, 1) +                                    \
+                              (DIMENSIONS == 3 ? FELT_HEAD(p, wall, DIMENSIONS - 1) : (lanes)0),             \
+                          PUSHING_PRESSURE(fluid)),                                                          \
+                      AIR_PRESSURE(fluid), (wall)->wall_airing, (wall)->mirroring)
+#else
+#define WALL_PRESSURE(p, sign, wall, fluid) MEAN_PRESSURE_OF(wall, fluid)
 #endif
 
 // A wall that slides sweeps no volume, so only the motion of its body counts.

@@ -14,7 +14,8 @@ PAIR(momentum, fluid) {
 }
 
 PAIR(momentum, wall) {
-    add_along(p, ((a->pressure + 2 * k->pressure_offset) + WALL_PRESSURE(b, a)) * p->gradient_factor, sum);
+    add_along(p, ((a->pressure + 2 * k->pressure_offset) + WALL_PRESSURE(p, -1, b, a)) * p->gradient_factor,
+              sum);
 }
 
 FINISH(momentum) {

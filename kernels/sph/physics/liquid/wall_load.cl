@@ -32,7 +32,7 @@ SPH_INLINE void add_barrier(const pair *p, const lanes *facet_area, lanes thinne
 
 PAIR(wall_load, fluid) {
     const lanes area = PAIR_FACTOR(p) * k->gradient_scale * k->inverse_rest_density;
-    lanes own = WALL_PRESSURE(a, b) - k->pressure_datum;
+    lanes own = WALL_PRESSURE(p, 1, a, b) - k->pressure_datum;
 #if IS_CORRECTED
     own += AIRED_SUCTION(b);
     lanes lever[DIMENSIONS];

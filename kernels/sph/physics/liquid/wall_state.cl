@@ -89,6 +89,15 @@ FINISH(wall_state) {
     a->halo.light_pressure =
         mean_pressure(sum + WALL_LIGHT, a->halo.position, acceleration, air, seal, around);
 #endif
+#if HAS(wall, mirroring)
+    const real mark = a->halo.screens[SCREEN_MARK];
+    a->halo.mirroring = mark > 0 ? 1 - ramp(SCREEN_HEIGHT(mark), REAL(0.9), 1) : 0;
+    a->halo.wall_airing = 1 - seal;
+    gravity_at(a->halo.position, around, a->halo.felt_gravity);
+    FOR_AXES (axis)
+        a->halo.felt_gravity[axis] =
+            (HYDROSTATIC_AXES >> axis & 1 ? a->halo.felt_gravity[axis] : 0) - acceleration[axis];
+#endif
 #if HAS(wall, fluid_sum)
     a->locals.fluid_sum = KERNEL_SUM(sum[WALL_WEIGHT_BEFORE]);
 #endif

@@ -16,8 +16,7 @@ __kernel void leave_bodies(uint count, real clearance, __global fluid_halo *halo
             continue;
         const pair p = empty_pair(a.position, b.position, &kc);
         const facet_view view = view_facet(&p, b.facet_area, &kc);
-        const real beyond = larger(sqrt(larger(view.across_squared, 0)) - COVERING_RADIUS(view.area), 0),
-                   square = fma(view.height, view.height, beyond * beyond);
+        const real beyond = beyond_disc(&view), square = fma(view.height, view.height, beyond * beyond);
         if (square < nearest) {
             nearest = square;
             FOR_AXES (axis)

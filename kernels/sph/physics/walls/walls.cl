@@ -1,21 +1,21 @@
 // What all kernels know of the walls. A body's particles are parts of cells, facets of its surface, and
 // ghosts.
 
-// The bits of `surface`. The group numbers the solids that move on their own, with 0 for all others.
-// CELL_SHARE has the rest.
+// The bits of `surface`. CELL_SHARE has the rest.
 enum {
     SURFACE_NO_SLIP = 1,
     SURFACE_OF_BODY = 2,
     SURFACE_FACET = 4,
     SURFACE_THIN = 8,
-    SURFACE_GROUP = 0xFFF0
+    SURFACE_BODY = 0x7FF0,
+    SURFACE_AT_END = 0x8000
 };
 #define GRIP_OF(wall) ((wall)->surface & SURFACE_NO_SLIP ? REAL(1) : REAL(0))
 #define BITS_OF(a, bits) SPH_JOIN(SPH_JOIN(convert_, SCALAR), LANES_SUFFIX)((a)->surface & (uint)(bits))
 
 // Of a cell: what a particle counts for in the load on its body.
-#if HAS(wall, ghost_share)
-#define BEARING_SHARE(a) (CELL_SHARE(&(a)->halo) + (a)->locals.ghost_bearing)
+#if HAS(wall, ghost_cell)
+#define BEARING_SHARE(a) (CELL_SHARE(&(a)->halo) + (a)->halo.ghost_cell)
 #elif HAS(wall, facet_area)
 #define BEARING_SHARE(a) CELL_SHARE(&(a)->halo)
 #else
@@ -29,10 +29,7 @@ SPH_INLINE real facet_wetness(real fluid_sum) {
 
 // Gives the normal from a `facet_area`, and the area in faces of a cell.
 SPH_INLINE real split_facet(const real *facet_area, real *normal) {
-    real square = 0;
-    FOR_AXES (axis)
-        square = fma(facet_area[axis], facet_area[axis], square);
-    const real area = QUICK_ROOT(square), share = QUICK_INVERSE(area + REAL(1e-20));
+    const real area = QUICK_ROOT(length_squared(facet_area)), share = QUICK_INVERSE(area + REAL(1e-20));
     FOR_AXES (axis)
         normal[axis] = share * facet_area[axis];
     return area;
@@ -65,6 +62,11 @@ SPH_INLINE facet_view view_facet(const pair *p, const real *facet_area, const sp
 
 // Discs this much wider than their facets leave no gaps in a plane.
 #define COVERING_RADIUS(area) (FACET_RADIUS(area) * (DIMENSIONS == 2 ? REAL(1.0) : REAL(1.12)) + REAL(0.08))
+
+// How far beside the facet's covering disc the point lies.
+SPH_INLINE lanes beyond_disc(const facet_view *view) {
+    return positive_part(QUICK_ROOT(positive_part(view->across_squared)) - COVERING_RADIUS(view->area));
+}
 
 // Adds `weight` times the push on a point at `offset` from a facet: away from its disc, by how far the point
 // is within `range` of that. So a point glances off an edge as it does off a face. Right behind the facet it
@@ -104,56 +106,6 @@ SPH_INLINE void add_push_of(const pair *p, const real *facet_area, uint surface,
                    sum);
 }
 
-#define SIDE_REACH REAL(1.5)
-
-// The sums from which a point finds its side of the thin walls.
-enum { SIDE_AWAY = 0, SIDE_WEIGHT = DIMENSIONS, SIDE_HEIGHT, SIDE_BEFORE, SIDE_BEHIND, SIDE_SUMS };
-
-// Gives the facet's weight; it covers `reach` spacings to either side. A point within the wall goes by the
-// nearer face, and one in its middle by an odd direction.
-SPH_INLINE lanes add_to_side(const pair *p, const real *facet_area, real reach, lanes *sum,
-                             const sph_constants *k) {
-    const facet_view view = view_facet(p, facet_area, k);
-    const real support = 1 / k->inverse_support,
-               per_plane = DIMENSIONS == 2 ? REAL(0.9375) / reach : REAL(0.9549) / (reach * reach);
-    const lanes cover = per_plane * view.area *
-                        squared(positive_part(MAD(view.across_squared, -1 / (reach * reach), 1))) *
-                        lanes_ramp((support - p->distance) * k->inverse_spacing, 0, REAL(0.3));
-    const real odd =
-        view.normal[0] + REAL(0.618) * view.normal[1] + REAL(0.377) * view.normal[DIMENSIONS - 1];
-    const lanes is_before = view.height > (lanes)REAL(-5e-4) ? (lanes)1 : (lanes)0;
-    // A facet that is seen edgewise may lie beyond a nearer one.
-    const lanes squareness =
-        (fabs(view.height) + REAL(0.15)) * QUICK_INVERSE(MAD(p->distance, k->inverse_spacing, REAL(0.15)));
-    const lanes weight = cover * squareness *
-                         positive_part(1 - fabs(view.height) * k->spacing * k->inverse_support) *
-                         MAD(1 - is_before, odd > 0 ? REAL(1.3e-3) : REAL(0.7e-3), is_before);
-    FOR_AXES (axis)
-        sum[SIDE_AWAY + axis] = MAD(weight, view.normal[axis], sum[SIDE_AWAY + axis]);
-    sum[SIDE_WEIGHT] += weight;
-    sum[SIDE_HEIGHT] = MAD(weight, view.height, sum[SIDE_HEIGHT]);
-    sum[SIDE_BEFORE] = MAD(is_before, cover, sum[SIDE_BEFORE]);
-    sum[SIDE_BEHIND] = MAD(1 - is_before, cover, sum[SIDE_BEHIND]);
-    return weight;
-}
-
-// It fades towards the rim of a sheet, unless that stands on a solid, which fills this share of the kernel.
-SPH_INLINE real side_cover(const real *sum, real solid) {
-    return ramp(larger(sum[SIDE_BEFORE], sum[SIDE_BEHIND]) * (1 + 2 * solid), REAL(0.2), REAL(0.9));
-}
-
-// Its length, which it gives, is `cover`, or less midway between two sheets.
-SPH_INLINE real find_side(const real *sum, real cover, real *side) {
-    real square = 0;
-    FOR_AXES (axis)
-        square = fma(sum[SIDE_AWAY + axis], sum[SIDE_AWAY + axis], square);
-    const real length = QUICK_ROOT(square),
-               scale = cover / (larger(length, REAL(0.15) * sum[SIDE_WEIGHT]) + REAL(1e-20));
-    FOR_AXES (axis)
-        side[axis] = scale * sum[SIDE_AWAY + axis];
-    return scale * length;
-}
-
 // The line from a wall particle to the centre of the fluid that it feels, which lies `height` over the
 // surface.
 typedef struct {
@@ -165,11 +117,8 @@ typedef struct {
 // `lever` leads from that centre to the particle.
 SPH_INLINE mirror_line mirror_through_surface(const coordinate *position, const real *lever, real depth,
                                               const sph_constants *k) {
-    real square = 0;
-    FOR_AXES (axis)
-        square = fma(lever[axis], lever[axis], square);
     mirror_line line;
-    line.height = larger(QUICK_ROOT(square) - depth, REAL(0.35) * k->spacing);
+    line.height = larger(QUICK_ROOT(length_squared(lever)) - depth, REAL(0.35) * k->spacing);
     line.ratio = smaller(depth / line.height, 4);
     FOR_AXES (axis) {
         line.to_surface[axis] = -lever[axis] * depth / (depth + line.height);

@@ -25,7 +25,7 @@ PAIR(corrected_momentum, fluid) {
 
 PAIR(corrected_momentum, wall) {
     add_along(p, p->cell_factor, sum + PUSH_LEVER);
-    add_along(p, p->cell_factor * (WALL_PRESSURE(b, a) + k->pressure_offset + AIRED_SUCTION(a)),
+    add_along(p, p->cell_factor * (WALL_PRESSURE(p, -1, b, a) + k->pressure_offset + AIRED_SUCTION(a)),
               sum + PUSH_OF_OTHERS);
 }
 
