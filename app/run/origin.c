@@ -144,7 +144,7 @@ static wm_status find_earlier_run(wm_driver *run, const survey *found) {
         return WM_OK;
     if (request->end)
         run->stored.end = request->end;
-    if (!request->description || run->stored.end || run->stored.is_version_1) {
+    if (!request->description || run->stored.end || run->stored.predates_version_3) {
         WM_TRY(wm_stored_case_describe(&run->stored, &run->own_description));
         run->description = run->own_description;
     }

@@ -21,7 +21,8 @@ typedef struct wm_fdtd_wire {
     wm_location where;
     const double (*points)[3];
     size_t point_count;
-    wm_setting radius; // without it, what an edge of the grid has by nature
+    wm_setting radius;      // without it, what an edge of the grid has by nature
+    const wm_optics *metal; // NULL for a perfect conductor
 } wm_fdtd_wire;
 
 // Two terminals, which are the faces of the region across `axis`.

@@ -1,4 +1,6 @@
 #include "engine/fdtd/describe.h"
+
+#include "engine/fdtd/materials/cuts.h"
 #include "engine/util/number_text.h"
 
 #include <math.h>
@@ -108,19 +110,34 @@ static void describe_currents(const wm_fdtd_case *fdtd, const wm_stage *stage, w
         wm_text_print(text, "  kernel on grid: %s_currents\n", electric ? "electric" : "magnetic");
 }
 
+static void describe_terms(const wm_fdtd_solver *solver, bool magnetic, wm_text *text) {
+    WM_FOR_EACH_TERM(term, &solver->terms) {
+        if (term->acts && term->type->magnetic == magnetic)
+            wm_text_print(text, "  material term: %s\n", term->type->name);
+    }
+}
+
+static void describe_metals(const wm_fdtd_geometry *geometry, wm_text *text) {
+    if (geometry->cuts_cells)
+        wm_text_print(text, "conductors lie between the nodes, so the stability limit is %g of the grid's\n",
+                      WM_FDTD_CUT_STEP);
+    for (const wm_fdtd_material *material = geometry->materials;
+         material < geometry->materials + geometry->material_count; material++)
+        if (material->metal)
+            wm_text_print(text, "'%s' has a surface impedance, and no field inside\n", material->metal->name);
+}
+
 static void describe_step(const wm_fdtd_solver *solver, wm_text *text) {
     const wm_fdtd_plan *plan = solver->plan;
     wm_text_print(text, "schedule:\n");
+    describe_terms(solver, true, text);
     describe_currents(plan->fdtd, &plan->context.scheme->stages[0], text);
     wm_text_print(text, "  faraday and ampere run %s, %d cells to a vector; ghosts of H are updated%s\n",
                   plan->shares->tuning.fused ? "as one fused kernel" : "as two passes in place",
                   plan->shares->tuning.lanes,
                   wm_fdtd_is_complex(&plan->grid) ? " and exchanged" : ", not exchanged");
     describe_currents(plan->fdtd, &plan->context.scheme->stages[1], text);
-    WM_FOR_EACH_TERM(term, &solver->terms) {
-        if (term->acts)
-            wm_text_print(text, "  material term: %s\n", term->type->name);
-    }
+    describe_terms(solver, false, text);
     describe_components("  halo of grid:", wm_fdtd_halo_components(&plan->grid), text);
 }
 
@@ -132,6 +149,7 @@ wm_status wm_fdtd_describe(const wm_fdtd_solver *solver, double probe_bytes, wm_
     WM_TRY(wm_ranks_reduce(plan->context.partitions->ranks, bytes, 2, WM_I64, WM_SUM));
     describe_grid(&plan->grid, text);
     describe_rounding(plan, text);
+    describe_metals(&plan->scenes[WM_FDTD_MAIN], text);
     describe_time(plan, text);
     wm_text_print(text, "device memory: %s for the grid (%.1f bytes a cell) and %s for spectra%s\n",
                   wm_bytes_format((double)bytes[0]).characters,

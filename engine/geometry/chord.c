@@ -5,9 +5,9 @@
 // The search for a sheet halves the segment this often, and gives up once so many stretches may hold it. That
 // passes over a sheet which it meets at under some 15 degrees, or 1 where a miss would be a leak
 // through a hollow or turned shape. A condition loses no suspects to a shallow angle.
-enum { MOST_HALVINGS = 32, FEW_SUSPECTS = 8, MOST_SUSPECTS = 128 };
-// An end is found to these shares of the segment and of the chord.
-static const double segment_tolerance = 2e-5, chord_tolerance = 1e-3;
+enum { FEWEST_HALVINGS = 8, MOST_HALVINGS = 32, FEW_SUSPECTS = 8, MOST_SUSPECTS = 128 };
+// An end is found to these shares of the segment and of the chord, and a crossing to the last.
+static const double segment_tolerance = 2e-5, chord_tolerance = 1e-3, crossing_tolerance = 1e-7;
 
 typedef struct segment {
     const wm_shape *shape;
@@ -35,29 +35,30 @@ static bool is_inside(const segment *line, double share) {
     return wm_shape_contains(line->shape, point_at(line, share).at);
 }
 
-static bool may_meet(const segment *line, double from, double to) {
+static wm_cover cover_along(const segment *line, double from, double to) {
     wm_bounds box = WM_NO_BOUNDS;
     wm_bounds_include(&box, point_at(line, from).at);
     wm_bounds_include(&box, point_at(line, to).at);
-    return wm_shape_trimmed_cover(line->shape, &box) != WM_COVER_NONE;
+    return wm_shape_trimmed_cover(line->shape, &box);
 }
 
-// A share at which the shape holds the segment, or NaN.
-static double find_inside(const segment *line, int most_suspects) {
+// A share at which the shape holds the segment, or with `inside` false at which it does not; or NaN.
+static double find_share(const segment *line, bool inside, int most_suspects) {
+    const wm_cover hopeless = inside ? WM_COVER_NONE : WM_COVER_ALL;
     double suspects[2][2 * MOST_SUSPECTS], width = 1;
     suspects[0][0] = 0;
-    int count = may_meet(line, 0, 1);
+    int count = cover_along(line, 0, 1) != hopeless;
     for (int round = 0; round < MOST_HALVINGS && count > 0 && count <= most_suspects; round++) {
         const double *now = suspects[round % 2];
         double *next = suspects[1 - round % 2];
         int kept = 0;
         width /= 2;
         for (int index = 0; index < count; index++)
-            if (is_inside(line, now[index] + width))
+            if (is_inside(line, now[index] + width) == inside)
                 return now[index] + width;
         for (int half = 0; half < 2 * count; half++) {
             const double from = now[half / 2] + half % 2 * width;
-            if (may_meet(line, from, from + width))
+            if (cover_along(line, from, from + width) != hopeless)
                 next[kept++] = from;
         }
         count = kept;
@@ -79,10 +80,38 @@ static double find_end(const segment *line, double known, double outside) {
 wm_chord wm_shape_chord(const wm_shape *shape, const double start[3], const double end[3]) {
     const segment line = {shape, start, end};
     const bool holds_start = wm_shape_contains(shape, start), holds_end = wm_shape_contains(shape, end);
-    const double known = holds_start ? 0 : holds_end ? 1 : find_inside(&line, FEW_SUSPECTS);
+    const double known = holds_start ? 0 : holds_end ? 1 : find_share(&line, true, FEW_SUSPECTS);
     if (isnan(known))
         return (wm_chord){0, 0};
     return (wm_chord){holds_start ? 0 : find_end(&line, known, 0), holds_end ? 1 : find_end(&line, known, 1)};
+}
+
+// The share nearest to `other` that is still as `known` is.
+static double find_crossing(const segment *line, double known, bool inside, double other) {
+    for (int round = 0; round < FEWEST_HALVINGS || fabs(other - known) > crossing_tolerance; round++) {
+        const double middle = (known + other) / 2;
+        *(is_inside(line, middle) == inside ? &known : &other) = middle;
+    }
+    return known;
+}
+
+int wm_shape_crossings(const wm_shape *shape, const double start[3], const double end[3], double shares[2]) {
+    const segment line = {shape, start, end};
+    const bool holds_start = wm_shape_contains(shape, start);
+    if (holds_start != wm_shape_contains(shape, end)) {
+        shares[0] = find_crossing(&line, !holds_start, true, holds_start);
+        return 1;
+    }
+    const double known = find_share(&line, !holds_start, holds_start ? FEW_SUSPECTS : MOST_SUSPECTS);
+    if (isnan(known))
+        return 0;
+    // The search has tried the shares that lie the lowest bit of this one away.
+    double step = 0.5;
+    while (fmod(known, step) != 0)
+        step /= 2;
+    for (int side = 0; side < 2; side++)
+        shares[side] = find_crossing(&line, known, !holds_start, known + (side ? step : -step));
+    return 2;
 }
 
 bool wm_shape_blocks(const wm_shape *shape, const double start[3], const double end[3]) {
@@ -97,5 +126,6 @@ bool wm_shape_blocks(const wm_shape *shape, const double start[3], const double 
     if (wm_shape_is_hollow(shape) && shape->thinnest > 1.75 * wm_bounds_longest_edge(&box) &&
         !shape->condition)
         return false;
-    return !isnan(find_inside(&(segment){shape, start, end}, shape->inner ? MOST_SUSPECTS : FEW_SUSPECTS));
+    return !isnan(
+        find_share(&(segment){shape, start, end}, true, shape->inner ? MOST_SUSPECTS : FEW_SUSPECTS));
 }

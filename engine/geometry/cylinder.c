@@ -64,6 +64,13 @@ static bool lies_along(const wm_shape *shape, int axis) {
     return shape->from[next] == shape->to[next] && shape->from[last] == shape->to[last];
 }
 
+static bool cylinder_as_rod(const wm_shape *shape, wm_rod *rod) {
+    *rod = (wm_rod){
+        {{shape->from[0], shape->from[1], shape->from[2]}, {shape->to[0], shape->to[1], shape->to[2]}},
+        shape->radius};
+    return true;
+}
+
 wm_shape wm_cylinder_shape(int dimensions, const double from[3], const double to[3], double radius) {
     static const wm_shape_type type = {.distance = cylinder_distance,
                                        .bounds = cylinder_bounds,
@@ -71,6 +78,7 @@ wm_shape wm_cylinder_shape(int dimensions, const double from[3], const double to
                                        .cover = cylinder_cover,
                                        .plane = wm_round_plane,
                                        .is_square_to = lies_along,
+                                       .as_rod = cylinder_as_rod,
                                        .move = wm_shape_move_points};
     return wm_shape_bounded((wm_shape){.type = &type,
                                        .dimensions = dimensions,

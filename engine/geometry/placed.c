@@ -27,11 +27,20 @@ static wm_cover placed_cover(const wm_shape *shape, const wm_bounds *box, double
     return wm_shape_cover(shape->inner, &own, 2 * margin);
 }
 
+static bool placed_as_rod(const wm_shape *shape, wm_rod *rod) {
+    const wm_placement placement = wm_placement_inverse(&shape->to_inner);
+    const bool is_rod = wm_shape_as_rod(shape->inner, rod);
+    for (int end = 0; is_rod && end < 2; end++)
+        wm_placement_apply(&placement, rod->ends[end], rod->ends[end]);
+    return is_rod;
+}
+
 wm_shape wm_shape_placed(const wm_shape *shape, const wm_placement *placement) {
     static const wm_shape_type type = {.distance = placed_distance,
                                        .bounds = turned_bounds,
                                        .contains = is_in_placed,
-                                       .cover = placed_cover};
+                                       .cover = placed_cover,
+                                       .as_rod = placed_as_rod};
     wm_shape placed = {.type = &type,
                        .dimensions = shape->dimensions,
                        .is_stepped = shape->is_stepped || shape->condition,

@@ -65,6 +65,11 @@ bool wm_shape_is_square_to(const wm_shape *shape, int axis) {
            (shape->is_blocky || (shape->type->is_square_to && shape->type->is_square_to(shape, axis)));
 }
 
+bool wm_shape_as_rod(const wm_shape *shape, wm_rod *rod) {
+    return shape->dimensions == 3 && !shape->condition && shape->type->as_rod &&
+           shape->type->as_rod(shape, rod);
+}
+
 double wm_shape_thinnest(const wm_shape *shape) {
     double thinnest = shape->thinnest > 0 ? shape->thinnest : INFINITY;
     for (int axis = 0; axis < 3; axis++)

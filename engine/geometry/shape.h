@@ -66,6 +66,14 @@ static inline wm_bounds wm_shape_bounds(const wm_shape *shape) {
     return wm_bounds_of(shape->min, shape->max);
 }
 
+// A straight bar, as the round one that has about its capacitance.
+typedef struct wm_rod {
+    double ends[2][3], radius;
+} wm_rod;
+
+// Gives false for a shape that is no such bar, however stout.
+bool wm_shape_as_rod(const wm_shape *shape, wm_rod *rod);
+
 double wm_shape_thinnest(const wm_shape *shape);
 bool wm_shape_is_hollow(const wm_shape *shape);
 // Near the wall of a hollow solid, placed or not, the distance from that solid's surface. Otherwise NaN.

@@ -21,6 +21,7 @@ typedef struct wm_shape_type {
     // By default, wm_shape_place, with the bounds around its turned bounds.
     wm_status (*move)(wm_arena *arena, const wm_placement *placement, wm_shape *shape);
     wm_bounds (*placed_bounds)(const wm_shape *shape, const wm_placement *placement);
+    bool (*as_rod)(const wm_shape *shape, wm_rod *rod);
 } wm_shape_type;
 
 // The shape with the bounds that its type gives.

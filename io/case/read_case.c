@@ -236,6 +236,7 @@ static wm_status read_request(wm_reader *reader, const wm_case_request *request)
     description->files = file;
     description->file_count = 1;
     description->is_version_1 = request->is_version_1;
+    description->predates_version_3 = request->predates_version_3;
     reader->stored_files = request->files;
     reader->stored_file_count = request->file_count;
 

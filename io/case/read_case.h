@@ -18,7 +18,8 @@ typedef struct wm_case_request {
     // If given, the case and the files it names come from here instead of the disk, as from a checkpoint.
     const wm_input_file *files;
     size_t file_count;
-    bool is_version_1;      // of those files; see wm_case
+    bool is_version_1; // of those files; see wm_case
+    bool predates_version_3;
     wm_case_source *source; // filled if given
 } wm_case_request;
 

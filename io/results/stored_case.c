@@ -18,7 +18,8 @@ wm_stored_case wm_stored_case_of(const wm_case *description) {
                             .file_count = description->file_count,
                             .overrides = description->overrides,
                             .override_count = description->override_count,
-                            .is_version_1 = description->is_version_1};
+                            .is_version_1 = description->is_version_1,
+                            .predates_version_3 = description->predates_version_3};
 }
 
 wm_status wm_stored_case_write(wm_output_file *file, const wm_stored_case *stored) {
@@ -32,7 +33,8 @@ wm_status wm_stored_case_write(wm_output_file *file, const wm_stored_case *store
         WM_TRY(wm_output_text_attribute(file, item.text, "name", input->name));
     }
     if (!stored->is_version_1)
-        WM_TRY(wm_output_attribute(file, "case", VERSION_ATTRIBUTE, WM_I32, 1, &(int32_t){2}));
+        WM_TRY(wm_output_attribute(file, "case", VERSION_ATTRIBUTE, WM_I32, 1,
+                                   &(int32_t){stored->predates_version_3 ? 2 : 3}));
     WM_TRY(wm_output_texts(file, "case/overrides", stored->overrides, stored->override_count));
     return stored->end ? wm_output_text(file, "case/end", stored->end, strlen(stored->end)) : WM_OK;
 }
@@ -59,7 +61,8 @@ wm_status wm_stored_case_read(const wm_input_hdf5 *file, wm_arena *arena, wm_sto
     WM_TRY(wm_input_texts(file, "case/overrides", arena, &overrides));
     double version = 1;
     const bool is_version_1 = !wm_input_number_attribute(file, "case", VERSION_ATTRIBUTE, 1, &version);
-    *stored = (wm_stored_case){files, count, overrides.items, overrides.count, NULL, is_version_1};
+    *stored =
+        (wm_stored_case){files, count, overrides.items, overrides.count, NULL, is_version_1, version < 3};
     size_t length;
     return wm_input_has(file, "case/end") ? wm_input_bytes(file, "case/end", arena, &stored->end, &length)
                                           : WM_OK;
@@ -79,7 +82,8 @@ wm_status wm_stored_case_describe(const wm_stored_case *stored, wm_case **descri
     wm_case_request request = {.overrides = overrides,
                                .files = files,
                                .file_count = stored->file_count,
-                               .is_version_1 = stored->is_version_1};
+                               .is_version_1 = stored->is_version_1,
+                               .predates_version_3 = stored->predates_version_3};
     for (size_t index = 0; index < stored->override_count; index++)
         if (!stored->end || strncmp(stored->overrides[index], END_KEY, strlen(END_KEY)) != 0)
             overrides[request.override_count++] = stored->overrides[index];

@@ -14,6 +14,7 @@ typedef struct wm_stored_case {
     // Its files stay as they were stored, also in later checkpoints, and are migrated whenever it is
     // described.
     bool is_version_1;
+    bool predates_version_3; // see wm_case
 } wm_stored_case;
 
 // It points into the description.

@@ -178,23 +178,28 @@ static void a_perfect_sheet_is_a_short(void) {
     CHECK_CONTAINS(read_report(folder), "Smith chart");
 }
 
-// The foil is from 0.4 to 1.3 skin depths thick, and then from 7 to 21.
+// A slab that takes no room. The foil is from 0.4 to 1.3 skin depths thick, and then from 7 to 21, where
+// nothing passes. What it absorbs comes from one side.
 static void a_metal_sheet_has_a_skin_effect(void) {
     static const double thicknesses[] = {6e-4, 1e-2};
     for (size_t index = 0; index < WM_COUNT(thicknesses); index++) {
         const double thickness = thicknesses[index];
         const char *folder = run_line(
             text_of("--set 'fdtd.sheets={foil: {x: 1 m, material: carbon, thickness: %g}}'", thickness));
-        double largest = 0;
+        double passed = 0, absorbed = 0;
         for (size_t row = 0; row < FREQUENCIES; row++) {
-            const double complex q = csqrt(s_of(row) * WM_VACUUM_PERMEABILITY * 5.8e3) * thickness / 2;
-            const chain m =
-                loaded_line(s_of(row), (const double complex[]){5.8e3 * thickness * ctanh(q) / (q * gap)}, 1);
-            largest =
-                fmax(largest,
-                     cabs(read_entry(folder, "S", "S21", row) * (m.a + m.b / 50 + m.c * 50 + m.d) / 2 - 1));
+            const chain side = filled_line(s_of(row), 1, 1, 1),
+                        m = join(join(side, filled_line(s_of(row), thickness,
+                                                        5.8e3 / (s_of(row) * WM_VACUUM_PERMITTIVITY), 1)),
+                                 side);
+            const double complex sum = m.a + m.b / 50 + m.c * 50 + m.d, back = 2 * (m.a + m.b / 50) / sum - 1;
+            passed =
+                fmax(passed, cabs(read_entry(folder, "S", "S21", row) - 2 / sum) / fmax(cabs(2 / sum), 1e-3));
+            absorbed =
+                fmax(absorbed, fabs((1 - cabs(read_entry(folder, "S", "S11", row))) / (1 - cabs(back)) - 1));
         }
-        CHECK_BETWEEN(reported("skin effect", largest), 1e-9, 0.02);
+        CHECK_BETWEEN(reported("transmission", passed), 1e-9, index == 0 ? 0.1 : 0.01);
+        CHECK_BETWEEN(reported("absorption", absorbed), 1e-9, 0.02);
     }
 }
 

@@ -21,7 +21,8 @@ static double volume_of(const char *bodies, int component) {
     wm_fdtd_grid grid;
     wm_fdtd_geometry geometry;
     REQUIRE_OK(wm_fdtd_grid_plan(description, &description->arena, &grid));
-    REQUIRE_OK(wm_fdtd_geometry_plan(&grid, &description->fdtd->scene, true, &description->arena, &geometry));
+    REQUIRE_OK(wm_fdtd_geometry_plan(&grid, &description->fdtd->scene, (wm_fdtd_method){true, true, 0},
+                                     &description->arena, &geometry));
     const wm_fdtd_box cells = {.end = {32, 32, 32}};
     double volume = 0;
     WM_FOR_EACH_INDEX(index, cells) {

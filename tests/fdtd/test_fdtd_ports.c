@@ -121,6 +121,8 @@ static void the_reader_names_the_cause(void) {
         {"fdtd.ports.a.reference={z: 0}", "must be flat along z"},
         {"fdtd.ports.a={lumped: {x: 1 mm}}", "needs a 'direction'"},
         {"fdtd.wires.core={from: [0, 0, 0]}", "either 'from' and 'to'"},
+        {"fdtd.wires.core={from: [0, 0, 0], to: [9 mm, 0, 0], material: copper}", "needs a 'radius'"},
+        {"fdtd.wires.core.material=vacuum", "a wire is of pec, or"},
         {ELEMENT "}}", "needs a 'resistance'"},
         {ELEMENT ", resistance: 1 nH}}", "resistance"},
         {ELEMENT ", resistance: 1, inductance: 1 nH}}", "'connection: series' or 'parallel'"},

@@ -50,7 +50,7 @@ static void walls_act_as_mirrors(void) {
     check_scaled(halved,
                  run_case(1, path,
                           "--set 'fdtd.sources.feed.dipole=[0.5, 0, 0.2]' --set 'fdtd.bodies.wall={material: "
-                          "pec, box: {min: [-0.3, -6, -15], max: [0.1, 6, 15]}}'"),
+                          "pec, box: {min: [-1e-4, -6, -15], max: [0, 6, 15]}}'"),
                  1);
 }
 

@@ -6,6 +6,7 @@
 #include "io/files/seal.h"
 #include "io/results/checkpoint.h"
 #include "io/results/results_file.h"
+#include "tests/support/fdtd_cases.h"
 #include "tests/support/particles.h"
 
 #include <math.h>
@@ -125,7 +126,21 @@ static void later_versions_resume(void) {
 
 static void version_1_of_fdtd_resumes(void) {
     check_resumes("fdtd", "2fs", "Ey");
-    check_resumes("spectra", "3fs", "Ey");
+    // Its rod is now laid otherwise, so spectra_ended holds the probes of that version's own unbroken run.
+    const char *resumed = check_goes_on("spectra", "3fs", "Ey");
+    static const char *const columns[][2] = {{"gauge", "Ey"},
+                                             {"map", "Ey_real"},
+                                             {"map", "Ey_imaginary"},
+                                             {"totals", "gain"},
+                                             {"totals", "radiated_power"}};
+    for (size_t index = 0; index < WM_COUNT(columns); index++) {
+        const probe_column unbroken =
+            read_probe(kept_path("spectra_ended"), columns[index][0], columns[index][1]);
+        CHECK_BETWEEN(
+            largest_difference(read_probe(resumed, columns[index][0], columns[index][1]), unbroken) /
+                largest_magnitude(unbroken),
+            0, 1e-3);
+    }
     check_resumes("network", "0.2ns", "Ez");
 }
 

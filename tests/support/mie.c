@@ -63,12 +63,16 @@ void sphere_errors(const char *options, double *scattering, double *echo) {
     *echo = sphere_error(folder, "echo", "radar_cross_section", true);
 }
 
-static double complex gold_coefficient(int number, double wavelength) {
+static double complex gold_index(double wavelength) {
     static const wm_optics *gold;
     if (!gold)
         gold = require_case(read_file(source_path("cases/gold_cylinder.yaml"), NULL), NULL)
                    ->fdtd->scene.bodies->optics;
-    const double complex index = csqrt(wm_optics_permittivity(gold, WM_LIGHT_SPEED / wavelength));
+    return csqrt(wm_optics_permittivity(gold, WM_LIGHT_SPEED / wavelength));
+}
+
+static double complex gold_coefficient(int number, double wavelength) {
+    const double complex index = gold_index(wavelength);
     return coefficient(number, 0, 2 * WM_PI * cylinder_radius / wavelength, index, 1 / index);
 }
 
@@ -78,12 +82,8 @@ double cylinder_error(const char *folder, bool absorption) {
     const probe_column wavelengths = read_probe(folder, probe, "wavelength");
     double *exact = scratch_memory(wavelengths.count, sizeof *exact);
     for (size_t row = 0; row < wavelengths.count; row++)
-        for (int n = 0; n <= ORDERS; n++) {
-            const double complex a = gold_coefficient(n, wavelengths.values[row]);
-            const double scattered = creal(a * conj(a));
-            exact[row] += (n > 0 ? 4 : 2) * wavelengths.values[row] / WM_PI *
-                          (absorption ? creal(a) - scattered : scattered);
-        }
+        exact[row] = round_cross_section(2, cylinder_radius, wavelengths.values[row],
+                                         gold_index(wavelengths.values[row]), absorption);
     return error_over_peak(text_of("cylinder, %s", column), read_probe(folder, probe, column), exact);
 }
 
@@ -121,4 +121,21 @@ double cylinder_absorption(double radius, double wavelength, double complex inde
         sum += (n > 0 ? 2 : 1) * creal(a - a * conj(a));
     }
     return 2 * wavelength / WM_PI * sum;
+}
+
+double round_cross_section(int dimensions, double radius, double wavelength, double complex index,
+                           bool absorption) {
+    const double k = 2 * WM_PI / wavelength;
+    double sum = 0;
+    for (int n = dimensions - 2; n <= ORDERS; n++)
+        for (int magnetic = 0; magnetic < dimensions - 1; magnetic++) {
+            const double complex a =
+                coefficient(n, (dimensions - 2) / 2.0, k * radius, index, magnetic ? index : 1 / index);
+            const double scattered = creal(a * conj(a));
+            sum += (dimensions == 3 ? 2 * WM_PI / k * (2 * n + 1)
+                    : n > 0         ? 8
+                                    : 4) /
+                   k * (absorption ? creal(a) - scattered : scattered);
+        }
+    return sum;
 }

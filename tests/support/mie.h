@@ -20,3 +20,7 @@ double intensity_in_cylinder(double size, double complex index, double x, double
 // The absorption cross-section of any cylinder. `jump` is the index if E lies along its axis, and else the
 // inverse.
 double cylinder_absorption(double radius, double wavelength, double complex index, double complex jump);
+
+// The cross-section for scattering or for absorption of any sphere, or in 2-D of a cylinder with E across it.
+double round_cross_section(int dimensions, double radius, double wavelength, double complex index,
+                           bool absorption);

@@ -1,11 +1,13 @@
 #include "engine/fdtd/materials/averaging.h"
 
+#include "engine/fdtd/materials/cuts.h"
+#include "engine/fdtd/materials/layers.h"
+#include "engine/fdtd/materials/plasmons.h"
+
 #include <math.h>
 #include <string.h>
 
 enum { MOST_BREAKS = 32, BISECTIONS = 16 };
-// In cells: how far beside a component a conductor is looked for.
-static const double nudge = 1e-3;
 // A diagonal tensor misplaces an oblique surface by an amount that grows with the width it is smeared over.
 // So the cell shrinks by this times the sine and cosine of the angle between the normal and the component.
 static const double sharpening = 1.8;
@@ -43,10 +45,8 @@ void wm_fdtd_make_pure(const wm_fdtd_geometry *geometry, int solid, wm_fdtd_aver
     average->count = 1;
     average->materials[0] = geometry->solids[solid].material;
     average->fills[0] = 1;
-    average->normal_share = 0;
-    average->subcell.shorted = false;
-    average->subcell.excess = 0;
-    average->subcell.load_count = 0;
+    average->normal_share = average->surplus = 0;
+    wm_fdtd_subcell_clear(&average->subcell);
 }
 
 static void add_volume(tally *sum, int solid, double volume) {
@@ -67,35 +67,6 @@ static void add_volume(tally *sum, int solid, double volume) {
     average->fills[slot] += volume;
 }
 
-// The share of a box that lies under a plane `depth` above its centre. `spans` are its edges along the
-// normal.
-static double share_under_plane(const double spans[3], double depth) {
-    const double longest = fmax(spans[0], fmax(spans[1], spans[2]));
-    double kept[3], reach = 0, scale = 1, sum = 0;
-    int count = 0;
-    for (int axis = 0; axis < 3; axis++)
-        if (spans[axis] > 1e-4 * longest) {
-            kept[count++] = spans[axis];
-            reach += spans[axis] / 2;
-            scale *= spans[axis] * count;
-        }
-    if (fabs(depth) >= reach)
-        return depth > 0;
-    // The corners under the plane cut off simplices, which count with alternating signs.
-    for (int corner = 0; corner < 1 << count; corner++) {
-        double height = depth + reach, term = 1;
-        for (int axis = 0; axis < count; axis++)
-            if (corner >> axis & 1) {
-                height -= kept[axis];
-                term = -term;
-            }
-        for (int power = 0; power < count; power++)
-            term *= WM_MAX(height, 0);
-        sum += term;
-    }
-    return fmin(fmax(sum / scale, 0), 1);
-}
-
 // A surface that is nearly a plane within the cell. Gives false elsewhere.
 static bool measure_flat(tally *sum, const wm_fdtd_overlay *overlay, const wm_bounds *cell, double volume) {
     const wm_shape *shape = &sum->geometry->solids[overlay->cutting[0]].shape;
@@ -108,7 +79,7 @@ static bool measure_flat(tally *sum, const wm_fdtd_overlay *overlay, const wm_bo
         sum->projected[axis] = fabs(normal[axis]);
         spans[axis] = fabs(normal[axis]) * (cell->max[axis] - cell->min[axis]);
     }
-    const double share = sum->filling ? share_under_plane(spans, depth) : 0;
+    const double share = sum->filling ? wm_fdtd_share_under_plane(spans, depth) : 0;
     add_volume(sum, overlay->base, (1 - share) * volume);
     add_volume(sum, overlay->cutting[0], share * volume);
     return true;
@@ -293,23 +264,90 @@ static int solid_near(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *o
     return wm_fdtd_solid_at(geometry, overlay, point);
 }
 
+static bool holds_conductor(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay) {
+    bool found = wm_fdtd_optics_of(geometry, overlay->base)->perfect_conductor;
+    for (int index = 0; index < overlay->count; index++)
+        found |= wm_fdtd_optics_of(geometry, overlay->cutting[index])->perfect_conductor;
+    return found;
+}
+
 // A component on a conductor's surface belongs to it, whichever side that is. Gives the solid, or -1.
 static int find_conductor(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay,
                           const double centre[3]) {
-    bool near = wm_fdtd_optics_of(geometry, overlay->base)->perfect_conductor;
-    for (int index = 0; index < overlay->count; index++)
-        near |= wm_fdtd_optics_of(geometry, overlay->cutting[index])->perfect_conductor;
+    const bool near = holds_conductor(geometry, overlay);
     for (int corner = 0; near && corner < 1 << geometry->grid->dimensions; corner++) {
-        const int solid = solid_near(geometry, overlay, centre, corner, nudge);
+        const int solid = solid_near(geometry, overlay, centre, corner, WM_FDTD_NUDGE);
         if (wm_fdtd_optics_of(geometry, solid)->perfect_conductor)
             return solid;
     }
     return -1;
 }
 
+static void add_fill(void *sum, int solid, double fill) {
+    add_volume(sum, solid, fill);
+}
+
+// Boxes are measured exactly however thin they are, and one plain shape is no layer unless it is thin.
+static bool may_hold_layer(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay) {
+    bool may = false;
+    for (int index = 0; index < overlay->count; index++) {
+        const wm_shape *shape = &geometry->solids[overlay->cutting[index]].shape;
+        const double cell = geometry->grid->axes[0].widest + geometry->grid->axes[1].widest;
+        may |=
+            shape->condition ||
+            (!shape->is_blocky && !wm_fdtd_optics_of(geometry, overlay->cutting[index])->perfect_conductor &&
+             (overlay->count > 1 || shape->inner || shape->mesh || shape->outline ||
+              wm_shape_thinnest(shape) < cell));
+    }
+    return may;
+}
+
+static bool measure_layer(tally *sum, const wm_fdtd_overlay *overlay, int *scratch, wm_point centre,
+                          int direction) {
+    if (!may_hold_layer(sum->geometry, overlay))
+        return false;
+    wm_fdtd_overlay narrow = {.cutting = scratch};
+    wm_fdtd_narrow_to_point(&(wm_fdtd_view){sum->geometry, overlay}, centre, 0.5, &narrow);
+    bool in_series = false;
+    sum->filling = true;
+    sum->filling = may_hold_layer(sum->geometry, &narrow) &&
+                   wm_fdtd_measure_layer(&(wm_fdtd_view){sum->geometry, &narrow}, direction, centre, add_fill,
+                                         sum, &in_series);
+    sum->average->normal_share = in_series;
+    return sum->filling;
+}
+
+static bool measure_plasmonic(tally *sum, const wm_fdtd_overlay *overlay, int *scratch, wm_point centre,
+                              int direction) {
+    const wm_fdtd_geometry *geometry = sum->geometry;
+    wm_fdtd_overlay narrow = {.cutting = scratch};
+    wm_fdtd_narrow_to_point(&(wm_fdtd_view){geometry, overlay}, centre, 1.5, &narrow);
+    int metal = 0;
+    const double fill = narrow.count == 1 ? wm_fdtd_gathered_fill(&(wm_fdtd_view){geometry, &narrow},
+                                                                  direction, centre, &metal)
+                                          : NAN;
+    if (isnan(fill))
+        return false;
+    const int other = metal == narrow.base ? narrow.cutting[0] : narrow.base;
+    sum->filling = true;
+    add_volume(sum, metal, fill);
+    add_volume(sum, other, 1 - fill);
+    sum->average->normal_share = 0;
+    sum->average->surplus = fmax(fill - 1, 0);
+    sum->average->displaced = geometry->solids[other].material;
+    return true;
+}
+
 // Gives the solid that fills the cell alone, or -1.
 static int smooth(tally *sum, const wm_fdtd_overlay *overlay, int *scratch, const double centre[3],
-                  int direction) {
+                  int component) {
+    const int direction = component % 3;
+    const wm_point point = {{centre[0], centre[1], centre[2]}};
+    if (sum->geometry->method.fitted && measure_layer(sum, overlay, scratch, point, direction))
+        return -1;
+    if (sum->geometry->gathers && component < WM_HX &&
+        measure_plasmonic(sum, overlay, scratch, point, direction))
+        return -1;
     const int only = measure_pieces(sum, overlay, scratch, centre);
     if (only >= 0)
         return only;
@@ -323,19 +361,32 @@ static int smooth(tally *sum, const wm_fdtd_overlay *overlay, int *scratch, cons
     return measure_pieces(sum, overlay, scratch, centre);
 }
 
+static bool is_near_conductor(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay, int *scratch,
+                              const int index[3]) {
+    const wm_fdtd_box cell = {{index[0], index[1], index[2]}, {index[0] + 1, index[1] + 1, index[2] + 1}};
+    wm_fdtd_overlay near = {.cutting = scratch};
+    wm_fdtd_narrow_around(geometry, overlay, &cell, WM_FDTD_CUT_RANGE, &near);
+    return near.count > 0 && holds_conductor(geometry, &near);
+}
+
+// Conductors that are fitted take no part, and `otherwise` stands in where nothing else is found.
 static void mix_bodies(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay, int *scratch,
-                       int component, const int index[3], wm_fdtd_average *average) {
+                       int component, const int index[3], int otherwise, wm_fdtd_average *average) {
     double centre[3], volume = 0;
     for (int axis = 0; axis < 3; axis++)
         centre[axis] = wm_fdtd_wrap(geometry->grid, axis, index[axis]) +
                        wm_fdtd_stagger(geometry->grid, component, axis);
     tally sum = {.geometry = geometry, .average = average, .scale = 1};
     average->count = 0;
-    int only = find_conductor(geometry, overlay, centre);
-    if (only < 0 && geometry->smoothing)
-        only = smooth(&sum, overlay, scratch, centre, component % 3);
+    average->surplus = 0;
+    int only = geometry->answers ? -1 : find_conductor(geometry, overlay, centre);
+    if (only < 0 && geometry->method.smoothing)
+        only = smooth(&sum, overlay, scratch, centre, component);
     if (average->count == 0) {
-        wm_fdtd_make_pure(geometry, only >= 0 ? only : solid_near(geometry, overlay, centre, 0, nudge),
+        only = only >= 0 ? only : solid_near(geometry, overlay, centre, 0, WM_FDTD_NUDGE);
+        wm_fdtd_make_pure(geometry,
+                          otherwise >= 0 && wm_fdtd_optics_of(geometry, only)->perfect_conductor ? otherwise
+                                                                                                 : only,
                           average);
         return;
     }
@@ -349,9 +400,18 @@ static void mix_bodies(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *
 
 void wm_fdtd_average_cell(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay, int *scratch,
                           int component, const int index[3], wm_fdtd_average *average) {
-    if (overlay->count == 0)
-        wm_fdtd_make_pure(geometry, overlay->base, average);
+    const wm_fdtd_view view = {geometry, overlay};
+    const bool electric = component < WM_HX;
+    wm_fdtd_cut cut = {.share = 1, .solid = -1};
+    if (geometry->answers && overlay->count > 0 && is_near_conductor(geometry, overlay, scratch, index))
+        cut = (electric ? wm_fdtd_cut_edge : wm_fdtd_cut_face)(&view, component % 3, index);
+    if (overlay->count == 0 || cut.share == 0)
+        wm_fdtd_make_pure(geometry, cut.share == 0 ? cut.solid : overlay->base, average);
     else
-        mix_bodies(geometry, overlay, scratch, component, index, average);
-    wm_fdtd_subcell_at(&geometry->subcells, component, index, &average->subcell);
+        mix_bodies(geometry, overlay, scratch, component, index, electric ? cut.solid : -1, average);
+    wm_fdtd_subcell *subcell = &average->subcell;
+    wm_fdtd_subcell_at(&geometry->subcells, component, index, subcell);
+    if (geometry->cuts_cells && cut.share > 0 && cut.share != 1)
+        subcell->excess = (1 + subcell->excess) * (electric ? 1 / cut.share : cut.share) - 1;
+    wm_fdtd_lining_add(&subcell->wall, cut.wall);
 }

@@ -93,26 +93,54 @@ int wm_fdtd_branches_of_element(const wm_fdtd_lumped *element,
     return count;
 }
 
-// A slab with the same field on both faces has the admittance G tanh(q) / q, with q half its thickness times
-// the wave number in the metal. In partial fractions, that is a branch for each odd n, with the share
-// 8 / (n pi)^2 of G and the inductance mu thickness / 8. What is too fast to matter is one resistor.
-int wm_fdtd_branches_of_sheet(const wm_fdtd_sheet *sheet, double shortest,
-                              wm_fdtd_branch branches[WM_FDTD_MOST_BRANCHES]) {
-    const double inductance = sheet->permeability * WM_VACUUM_PERMEABILITY * sheet->thickness / 8;
+// A metal's admittance in partial fractions. Each mode has a share of the steady conductance, and all have
+// one inductance.
+typedef struct modes {
+    double conductance, inductance;
+    bool is_round;
+} modes;
+
+// They lie at the zeros of the cosine, or at those of J0, which Newton's method takes from McMahon's guess.
+static double share_of_mode(modes metal, int mode) {
+    double zero = WM_PI * (mode + (metal.is_round ? 0.75 : 0.5));
+    for (int round = 0; metal.is_round && round < 3; round++)
+        zero += j0(zero) / j1(zero);
+    return (metal.is_round ? 4 : 2) / (zero * zero);
+}
+
+// What is too fast to matter is one resistor.
+static int branches_of_modes(modes metal, double shortest, wm_fdtd_branch branches[WM_FDTD_MOST_BRANCHES]) {
     double left = 1;
     int count = 0;
     for (int first = 0; count + 1 < WM_FDTD_MOST_BRANCHES;) {
         const int end = WM_MAX(first + 1, (int)(first * group_growth));
         double share = 0;
         for (int mode = first; mode < end; mode++)
-            share += 8 / (WM_PI * WM_PI * (2.0 * mode + 1) * (2.0 * mode + 1));
-        const wm_fdtd_branch group = {1 / (share * sheet->conductance), inductance / (end - first), 0};
+            share += share_of_mode(metal, mode);
+        const wm_fdtd_branch group = {1 / (share * metal.conductance), metal.inductance / (end - first), 0};
         if (group.inductance < shortest * group.resistance)
             break;
         branches[count++] = group;
         left -= share;
         first = end;
     }
-    branches[count] = (wm_fdtd_branch){.resistance = 1 / (left * sheet->conductance)};
+    branches[count] = (wm_fdtd_branch){.resistance = 1 / (left * metal.conductance)};
     return count + 1;
+}
+
+// A slab with the same field on both faces has the admittance G tanh(q) / q, with q half its thickness times
+// the wave number in the metal.
+int wm_fdtd_branches_of_sheet(const wm_fdtd_sheet *sheet, double shortest,
+                              wm_fdtd_branch branches[WM_FDTD_MOST_BRANCHES]) {
+    const double inductance = sheet->permeability * WM_VACUUM_PERMEABILITY * sheet->thickness / 8;
+    return branches_of_modes((modes){sheet->conductance, inductance, false}, shortest, branches);
+}
+
+// A round wire has the admittance 2 G I1(q) / (q I0(q)), with q its radius times that wave number.
+int wm_fdtd_branches_of_wire(const wm_fdtd_wire *wire, double shortest,
+                             wm_fdtd_branch branches[WM_FDTD_MOST_BRANCHES]) {
+    const double conductance = wire->metal->conductivity * WM_PI * wire->radius.value * wire->radius.value;
+    return branches_of_modes(
+        (modes){conductance, wire->metal->permeability * WM_VACUUM_PERMEABILITY / (4 * WM_PI), true},
+        shortest, branches);
 }

@@ -40,8 +40,11 @@ bool wm_fdtd_branch_has_poles(const wm_fdtd_branch *branch);
 // The susceptibility of the same edge, for fields that vary as exp(-i w t).
 double complex wm_fdtd_branch_susceptibility(const wm_fdtd_branch *branch, double frequency);
 
-// These give the number of branches. Those of a sheet are of one square, and hold for times from `shortest`.
+// These give the number of branches. Those of a sheet are of one square and those of a wire of one metre;
+// they hold for times from `shortest`.
 int wm_fdtd_branches_of_element(const wm_fdtd_lumped *element,
                                 wm_fdtd_branch branches[WM_FDTD_MOST_BRANCHES]);
 int wm_fdtd_branches_of_sheet(const wm_fdtd_sheet *sheet, double shortest,
                               wm_fdtd_branch branches[WM_FDTD_MOST_BRANCHES]);
+int wm_fdtd_branches_of_wire(const wm_fdtd_wire *wire, double shortest,
+                             wm_fdtd_branch branches[WM_FDTD_MOST_BRANCHES]);

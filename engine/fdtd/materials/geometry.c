@@ -1,23 +1,48 @@
 #include "engine/fdtd/materials/geometry.h"
 
+#include "engine/fdtd/materials/conductors.h"
+#include "engine/fdtd/materials/cuts.h"
+#include "engine/geometry/condition.h"
 #include "engine/util/log.h"
 
 #include <math.h>
+#include <string.h>
 
 // In cells: a face this near to a box's own counts as lying on it, the depth of the domain's surface, and how
 // far a conductor reaches beyond the nodes that it holds.
 static const double tolerance = 1e-6, surface_depth = 1e-4, conductor_skin = 2e-3;
 
-// A perfect conductor cannot be smoothed. A box of it ends on the nearest nodes, so a thin plate is a sheet.
-// So do the two ends of a prism.
-static void snap_to_nodes(const wm_fdtd_grid *grid, wm_shape *shape) {
+// In 2-D a thin circle is a wire.
+static bool misses_nodes(const wm_fdtd_grid *grid, const wm_shape *shape) {
+    double node[3] = {0};
+    for (int axis = 0; axis < 2; axis++)
+        node[axis] = wm_fdtd_position(
+            grid, axis, round(wm_fdtd_coordinate(grid, axis, (shape->min[axis] + shape->max[axis]) / 2)));
+    return grid->dimensions == 2 && !shape->condition && !wm_shape_contains(shape, node);
+}
+
+// The ends of a conducting box or prism move to the nearest nodes. Where conductors are fitted, that is left
+// for a bar which could slip between the edges of the grid.
+static void snap_to_nodes(const wm_fdtd_grid *grid, bool fitted, wm_shape *shape) {
+    int thin_axes = 0;
+    for (int direction = 0; direction < grid->dimensions; direction++)
+        thin_axes += wm_fdtd_is_thin_along(grid, shape, direction);
+    if (fitted && thin_axes >= 2 && misses_nodes(grid, shape))
+        *shape = wm_box_shape(grid->dimensions, wm_shape_bounds(shape));
+    const double beyond = fitted ? WM_FDTD_NUDGE / 4 : conductor_skin;
     for (int direction = 0; direction < grid->dimensions; direction++) {
-        if (!shape->is_prism[direction] || isinf(shape->min[direction]))
+        // A flat prism needs an inside.
+        if (fitted && shape->is_prism[direction] && shape->min[direction] == shape->max[direction]) {
+            shape->min[direction] -= beyond * grid->axes[direction].spacing;
+            shape->max[direction] += beyond * grid->axes[direction].spacing;
+        }
+        if (!shape->is_prism[direction] || isinf(shape->min[direction]) ||
+            (fitted && (thin_axes < 2 || !wm_fdtd_is_thin_along(grid, shape, direction))))
             continue;
         const double low = round(wm_fdtd_coordinate(grid, direction, shape->min[direction]) - tolerance);
         const double high = round(wm_fdtd_coordinate(grid, direction, shape->max[direction]) + tolerance);
-        shape->min[direction] = wm_fdtd_position(grid, direction, low - conductor_skin);
-        shape->max[direction] = wm_fdtd_position(grid, direction, high + conductor_skin);
+        shape->min[direction] = wm_fdtd_position(grid, direction, low - beyond);
+        shape->max[direction] = wm_fdtd_position(grid, direction, high + beyond);
     }
 }
 
@@ -27,7 +52,13 @@ static int material_for(wm_fdtd_geometry *geometry, const wm_optics *optics) {
         if (geometry->materials[index].optics == optics)
             return index;
     const int number = geometry->material_count++;
-    geometry->materials[number] = (wm_fdtd_material){optics, geometry->pole_count, {number, number, number}};
+    geometry->materials[number] =
+        (wm_fdtd_material){optics,
+                           geometry->pole_count,
+                           {number, number, number},
+                           NULL,
+                           !optics->axes && geometry->method.frequency > 0 &&
+                               creal(wm_optics_permittivity(optics, geometry->method.frequency)) < 0};
     geometry->pole_count += (int)optics->pole_count;
     geometry->lossy |= optics->conductivity > 0;
     for (size_t pole = 0; pole < optics->pole_count; pole++)
@@ -65,31 +96,132 @@ static void warn_of_overhang(const wm_fdtd_grid *grid, const wm_fdtd_scene *scen
     }
 }
 
-wm_status wm_fdtd_geometry_plan(const wm_fdtd_grid *grid, const wm_fdtd_scene *scene, bool smoothing,
-                                wm_arena *arena, wm_fdtd_geometry *geometry) {
-    *geometry = (wm_fdtd_geometry){.grid = grid, .scene = scene, .smoothing = smoothing};
-    WM_TAKE(arena, geometry->solids, scene->body_count + 1);
-    WM_TAKE(arena, geometry->materials, 4 * (scene->body_count + 1));
-    WM_TAKE(arena, geometry->everywhere.cutting, scene->body_count);
-    material_for(geometry, scene->background ? scene->background : &wm_vacuum_optics);
+// Like walls share a skin.
+static wm_status keep_skin(wm_fdtd_geometry *geometry, wm_fdtd_skin skin, const wm_fdtd_skin **kept) {
+    for (skin.number = 0; skin.number < geometry->skin_count; skin.number++) {
+        const wm_fdtd_skin *known = *kept = &geometry->skins[skin.number];
+        if (known->conductivity == skin.conductivity && known->permeability == skin.permeability &&
+            known->thickness == skin.thickness && known->is_of_sheet == skin.is_of_sheet)
+            return WM_OK;
+    }
+    if (geometry->skin_count > UINT16_MAX)
+        return wm_refuse("the metals have more than %d thicknesses in all", UINT16_MAX);
+    geometry->skins[geometry->skin_count] = skin;
+    *kept = &geometry->skins[geometry->skin_count++];
+    return WM_OK;
+}
+
+// Under its skin a metal is a perfect conductor, with the metal's name and band.
+static wm_status fill_solid(wm_fdtd_geometry *geometry, int number, const wm_optics *optics, int *scratch,
+                            wm_arena *arena) {
+    wm_fdtd_solid *solid = &geometry->solids[number];
+    wm_fdtd_skin skin;
+    if (!wm_fdtd_find_skin(geometry, number, optics, scratch, &skin)) {
+        solid->material = material_for(geometry, optics);
+        return WM_OK;
+    }
+    WM_TRY(keep_skin(geometry, skin, &solid->skin));
+    for (solid->material = 0; solid->material < geometry->material_count; solid->material++)
+        if (geometry->materials[solid->material].metal == optics)
+            return WM_OK;
+    wm_optics *core = NULL;
+    WM_COPY(arena, core, &wm_vacuum_optics, 1);
+    core->name = optics->name;
+    core->perfect_conductor = true;
+    memcpy(core->band, optics->band, sizeof core->band);
+    geometry->materials[material_for(geometry, core)].metal = optics;
+    return WM_OK;
+}
+
+// The solid itself leaves the domain.
+static wm_status turn_into_wire(wm_fdtd_geometry *geometry, int solid, const wm_rod *rod, wm_arena *arena,
+                                wm_fdtd_wire *wire) {
+    const wm_fdtd_body *body = &geometry->scene->bodies[solid - 1];
+    wm_rod *kept = NULL;
+    WM_COPY(arena, kept, rod, 1);
+    *wire = (wm_fdtd_wire){body->name,
+                           body->where,
+                           (const double(*)[3])kept->ends,
+                           2,
+                           {rod->radius, true, body->where},
+                           body->optics->perfect_conductor ? NULL : body->optics};
+    const double outside[3] = {2 * geometry->grid->axes[0].min - geometry->grid->axes[0].max};
+    geometry->solids[solid].shape = wm_box_shape(3, wm_bounds_of(outside, outside));
+    geometry->solids[solid].seen = true;
+    return WM_OK;
+}
+
+// `circuit` is the scene's, and gains the wires that were drawn as bodies.
+static wm_status plan_solids(wm_fdtd_geometry *geometry, wm_arena *arena, wm_fdtd_circuit *circuit) {
+    const wm_fdtd_scene *scene = geometry->scene;
+    int *scratch = NULL;
+    wm_fdtd_wire *wires = NULL;
+    WM_TAKE(arena, scratch, scene->body_count);
+    WM_TAKE(arena, wires, circuit->wire_count + scene->body_count);
+    for (size_t index = 0; index < circuit->wire_count; index++)
+        wires[index] = circuit->wires[index];
+    circuit->wires = wires;
     for (size_t index = 0; index < scene->body_count; index++) {
-        const wm_fdtd_body *body = &scene->bodies[index];
-        wm_fdtd_solid *solid = &geometry->solids[index + 1];
-        warn_of_overhang(grid, scene, body);
-        solid->shape = body->shape;
-        solid->material = material_for(geometry, body->optics);
-        if (body->optics->perfect_conductor)
-            snap_to_nodes(grid, &solid->shape);
-        if (geometry->pole_count > UINT16_MAX)
-            return wm_refuse_at(body->where, "the materials have more than %d poles in all", UINT16_MAX);
+        warn_of_overhang(geometry->grid, scene, &scene->bodies[index]);
+        geometry->solids[index + 1].shape = scene->bodies[index].shape;
         geometry->everywhere.cutting[geometry->everywhere.count++] = (int)index + 1;
     }
+    WM_TRY(
+        fill_solid(geometry, 0, scene->background ? scene->background : &wm_vacuum_optics, scratch, arena));
+    for (int solid = 1; solid <= geometry->everywhere.count; solid++) {
+        const wm_fdtd_body *body = &scene->bodies[solid - 1];
+        wm_rod rod;
+        if (wm_fdtd_is_wire(geometry, solid, body->optics, &rod)) {
+            WM_TRY(turn_into_wire(geometry, solid, &rod, arena, &wires[circuit->wire_count++]));
+            continue;
+        }
+        WM_TRY(fill_solid(geometry, solid, body->optics, scratch, arena));
+        if (wm_fdtd_optics_of(geometry, solid)->perfect_conductor)
+            snap_to_nodes(geometry->grid, geometry->method.fitted, &geometry->solids[solid].shape);
+        if (geometry->pole_count > UINT16_MAX)
+            return wm_refuse_at(body->where, "the materials have more than %d poles in all", UINT16_MAX);
+    }
+    geometry->gathers = geometry->method.fitted && wm_fdtd_plasmons_are_curved(geometry);
+    geometry->cuts_cells =
+        geometry->method.fitted && wm_fdtd_conductors_cut_cells(geometry, WM_FDTD_NUDGE / 2);
+    // A wall on the nodes may still be too thin to be found without tracing.
+    return (geometry->method.fitted && wm_fdtd_conductors_cut_cells(geometry, tolerance / 100)) ||
+                   geometry->skin_count > 0
+               ? wm_fdtd_answers_open(geometry->grid, arena, &geometry->answers)
+               : WM_OK;
+}
+
+wm_status wm_fdtd_geometry_plan(const wm_fdtd_grid *grid, const wm_fdtd_scene *scene, wm_fdtd_method method,
+                                wm_arena *arena, wm_fdtd_geometry *geometry) {
+    *geometry = (wm_fdtd_geometry){.grid = grid, .scene = scene, .method = method};
+    WM_TAKE(arena, geometry->solids, scene->body_count + 1);
+    WM_TAKE(arena, geometry->materials, 4 * (scene->body_count + 1));
+    WM_TAKE(arena, geometry->skins, scene->body_count + 1 + scene->circuit.sheet_count);
+    WM_TAKE(arena, geometry->everywhere.cutting, scene->body_count);
+    wm_fdtd_circuit circuit = scene->circuit;
+    WM_TRY(plan_solids(geometry, arena, &circuit));
     wm_fdtd_subcells *subcells = &geometry->subcells;
-    WM_TRY(wm_fdtd_subcells_plan(grid, &scene->circuit, arena, &geometry->pole_count, subcells));
+    WM_TRY(wm_fdtd_subcells_plan(grid, &circuit, method.fitted ? method.frequency : 0, arena,
+                                 &geometry->pole_count, subcells));
+    for (wm_fdtd_laid_sheet *laid = subcells->sheets; laid < subcells->sheets + subcells->sheet_count; laid++)
+        WM_TRY(laid->has_two_sides ? keep_skin(geometry, wm_fdtd_skin_of_sheet(laid->sheet), &laid->skin)
+                                   : WM_OK);
     geometry->dielectric |= wm_fdtd_has_subcells(subcells);
     geometry->lossy |= subcells->load_count > 0;
-    geometry->magnetic |= subcells->magnetic;
+    geometry->magnetic |= subcells->magnetic || geometry->cuts_cells || geometry->skin_count > 0;
     return WM_OK;
+}
+
+// Most of a large box is clear of a condition's surface too.
+static wm_cover cover_of(const wm_fdtd_geometry *geometry, const wm_shape *shape, const wm_bounds *box,
+                         double margin) {
+    if (!shape->condition || !geometry->method.fitted)
+        return wm_shape_cover(shape, box, margin);
+    wm_shape outline = *shape;
+    outline.condition = NULL;
+    const wm_cover cover = wm_shape_cover(&outline, box, margin),
+                   trimmed = cover == WM_COVER_NONE ? cover : wm_condition_cover(shape->condition, box);
+    return trimmed == WM_COVER_ALL ? cover : trimmed;
 }
 
 void wm_fdtd_narrow(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *wide, const wm_bounds *bounds,
@@ -106,7 +238,7 @@ void wm_fdtd_narrow(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *wid
     narrow->count = 0;
     for (int index = 0; index < wide->count; index++) {
         const int solid = wide->cutting[index];
-        const wm_cover cover = wm_shape_cover(&geometry->solids[solid].shape, &box, margin);
+        const wm_cover cover = cover_of(geometry, &geometry->solids[solid].shape, &box, margin);
         if (cover == WM_COVER_ALL) {
             narrow->base = solid;
             narrow->count = 0;
@@ -122,17 +254,24 @@ void wm_fdtd_clip(const wm_fdtd_axis *axis, double *low, double *high) {
     *high = WM_MAX(WM_MIN(*high, axis->max), axis->min + depth);
 }
 
-void wm_fdtd_narrow_to_box(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *wide,
-                           const wm_fdtd_box *box, wm_fdtd_overlay *narrow) {
+void wm_fdtd_narrow_around(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *wide,
+                           const wm_fdtd_box *box, int reach, wm_fdtd_overlay *narrow) {
     const wm_fdtd_grid *grid = geometry->grid;
     wm_bounds bounds = {0};
     for (int axis = 0; axis < grid->dimensions; axis++) {
-        const bool wraps = wm_fdtd_is_periodic(grid, axis) && box->first[axis] <= 0;
-        bounds.min[axis] = wraps ? -INFINITY : wm_fdtd_position(grid, axis, box->first[axis] - 0.5);
-        bounds.max[axis] = wraps ? INFINITY : wm_fdtd_position(grid, axis, box->end[axis]);
+        const bool wraps = wm_fdtd_is_periodic(grid, axis) &&
+                           (box->first[axis] <= reach || box->end[axis] + reach > grid->axes[axis].cells);
+        bounds.min[axis] = wraps ? -INFINITY : wm_fdtd_position(grid, axis, box->first[axis] - reach - 0.5);
+        bounds.max[axis] = wraps ? INFINITY : wm_fdtd_position(grid, axis, box->end[axis] + reach);
         wm_fdtd_clip(&grid->axes[axis], &bounds.min[axis], &bounds.max[axis]);
     }
     wm_fdtd_narrow(geometry, wide, &bounds, false, narrow);
+}
+
+void wm_fdtd_narrow_to_box(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *wide,
+                           const wm_fdtd_box *box, wm_fdtd_overlay *narrow) {
+    wm_fdtd_narrow_around(geometry, wide, box, geometry->answers ? WM_FDTD_CUT_REACH : geometry->gathers,
+                          narrow);
 }
 
 double wm_fdtd_fold(const wm_fdtd_grid *grid, int direction, double position) {

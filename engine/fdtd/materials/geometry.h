@@ -6,16 +6,33 @@
 
 #include <stdatomic.h>
 
+// In cells: a point this near to a conductor lies on it.
+#define WM_FDTD_NUDGE 1e-3
+// In cells: how far away a conductor may change a component, and how far that change may depend on the
+// solids.
+enum { WM_FDTD_CUT_RANGE = 2, WM_FDTD_CUT_REACH = 6 };
+
+typedef struct wm_fdtd_method {
+    bool smoothing;
+    // Conductors keep their true surfaces, good ones get a surface impedance, thin layers are traced, and
+    // plasmonic metals are gathered.
+    bool fitted;
+    double frequency; // at which a metal counts as good or as plasmonic; 0 if none is known
+} wm_fdtd_method;
+
 typedef struct wm_fdtd_solid {
     wm_shape shape;
     int material;
-    atomic_bool seen; // whether any cell has held some of it
+    const wm_fdtd_skin *skin; // of a metal whose material is a perfect conductor in its place
+    atomic_bool seen;         // whether any cell has held some of it
 } wm_fdtd_solid;
 
 typedef struct wm_fdtd_material {
     const wm_optics *optics;
     int first_pole; // among those of all materials
     int along[3];   // the material that the components along each axis see: itself, unless it is anisotropic
+    const wm_optics *metal; // that this perfect conductor stands for under a skin, or NULL
+    bool is_plasmonic;      // its permittivity is negative
 } wm_fdtd_material;
 
 // What fills a box: solid `base`, under those that may have a surface there, in the scene's order.
@@ -29,7 +46,7 @@ typedef struct wm_fdtd_overlay {
 typedef struct wm_fdtd_geometry {
     const wm_fdtd_grid *grid;
     const wm_fdtd_scene *scene;
-    bool smoothing;
+    wm_fdtd_method method;
     int excitation; // which of the ports that a source drives one by one is driven in this copy of the scene
     wm_fdtd_solid *solids;
     wm_fdtd_material *materials;
@@ -39,17 +56,25 @@ typedef struct wm_fdtd_geometry {
     const wm_optics *nonlinear; // the first such material, or NULL
     wm_fdtd_overlay everywhere;
     wm_fdtd_subcells subcells;
+    wm_fdtd_skin *skins; // of solids and sheets
+    int skin_count;
+    bool cuts_cells;                 // some conductor's surface lies between the nodes
+    bool gathers;                    // a plasmonic metal may have a curved or oblique surface
+    struct wm_fdtd_answers *answers; // NULL if the conductors are staircases without loss
 } wm_fdtd_geometry;
 
-wm_status wm_fdtd_geometry_plan(const wm_fdtd_grid *grid, const wm_fdtd_scene *scene, bool smoothing,
+wm_status wm_fdtd_geometry_plan(const wm_fdtd_grid *grid, const wm_fdtd_scene *scene, wm_fdtd_method method,
                                 wm_arena *arena, wm_fdtd_geometry *geometry);
 // `narrow->cutting` must have room for `wide->count` solids. Narrowing in steps gives what one step gives, if
 // only the last is `final`.
 void wm_fdtd_narrow(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *wide, const wm_bounds *bounds,
                     bool final, wm_fdtd_overlay *narrow);
-// Narrows to the cells around all components at these indices.
+// Narrows to the cells around all components at these indices, and to all else that those depend on.
 void wm_fdtd_narrow_to_box(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *wide,
                            const wm_fdtd_box *box, wm_fdtd_overlay *narrow);
+// The same for `reach` cells around them.
+void wm_fdtd_narrow_around(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *wide,
+                           const wm_fdtd_box *box, int reach, wm_fdtd_overlay *narrow);
 // The place in the domain whose material a position has.
 double wm_fdtd_fold(const wm_fdtd_grid *grid, int direction, double position);
 // The part of an interval that lies in the domain, or a thin slice of its surface.

@@ -142,6 +142,14 @@ static wm_status paint_cell(const painter *brush, const wm_fdtd_overlay *overlay
         set_coefficients(brush, block, component, lane, &response);
         if (geometry->pole_count > 0 && component < WM_HX && wm_fdtd_box_holds(&brush->layout->own, index))
             WM_TRY(add_poles(brush, component, index, &average, &response));
+        const wm_fdtd_lining *wall = &average.subcell.wall;
+        if (wall->skin)
+            WM_APPEND(&brush->strip->walls,
+                      (wm_fdtd_wall_point){component,
+                                           {index[0], index[1], index[2]},
+                                           wall->skin->number,
+                                           response.curl_weight * wall->density * geometry->grid->time_step /
+                                               WM_VACUUM_PERMEABILITY});
     }
     return WM_OK;
 }
@@ -298,6 +306,7 @@ void wm_fdtd_raster_free(wm_fdtd_raster *raster) {
         free(raster->strips[index].blocks.items);
         free(raster->strips[index].points.items);
         free(raster->strips[index].entries.items);
+        free(raster->strips[index].walls.items);
     }
     free(raster->strips);
     free(raster->block_of_site);

@@ -18,12 +18,19 @@ typedef struct wm_fdtd_dispersive_point {
     int entry_count;
 } wm_fdtd_dispersive_point;
 
+// A component of H beside a metal wall. `weight` turns the wall's voltage into a change of H.
+typedef struct wm_fdtd_wall_point {
+    int component, index[3], skin;
+    double weight;
+} wm_fdtd_wall_point;
+
 // What some rows hold. Points and entries are in ascending order of id.
 typedef struct wm_fdtd_strip {
     wm_fdtd_box box;
     WM_LIST(unsigned char) blocks; // in the grid's precision
     WM_LIST(wm_fdtd_dispersive_point) points;
     WM_LIST(wm_fdtd_pole_entry) entries;
+    WM_LIST(wm_fdtd_wall_point) walls; // the low ghosts' too
 } wm_fdtd_strip;
 
 typedef struct wm_fdtd_raster {

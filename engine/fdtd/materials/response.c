@@ -11,6 +11,12 @@ static double smoothed(const wm_fdtd_geometry *geometry, const wm_fdtd_average *
         mean += average->fills[slot] * value;
         mean_inverse += average->fills[slot] / value;
     }
+    if (average->surplus > 0) {
+        // Below the lesser of the two it would outrun the time step.
+        const double other =
+            wm_fdtd_material_along(geometry, average->displaced, component)->optics->permittivity;
+        mean += average->surplus * fmax(mean - other, 0);
+    }
     const double normal = average->normal_share;
     return (normal / mean_inverse + (1 - normal) * mean) * (1 + average->subcell.excess);
 }
@@ -29,7 +35,7 @@ static int largest_slot(const wm_fdtd_average *average) {
 // Lossy layers in series have no such simple mean, so along the normal the largest fill decides.
 static double share_of(const wm_fdtd_average *average, int slot, int largest) {
     return ((1 - average->normal_share) * average->fills[slot] +
-            (slot == largest ? average->normal_share : 0)) *
+            (slot == largest ? average->normal_share : 0) + average->surplus) *
            (1 + average->subcell.excess);
 }
 
@@ -65,6 +71,12 @@ void wm_fdtd_respond(const wm_fdtd_geometry *geometry, const wm_fdtd_average *av
     }
     for (int load = 0; load < average->subcell.load_count; load++)
         add_load(&average->subcell.loads[load], time_step, &sum);
+    const wm_fdtd_lining *wall = &average->subcell.wall;
+    if (wall->skin) {
+        const wm_fdtd_skin_step step = wm_fdtd_skin_step_of(wall->skin, time_step);
+        sum.instant +=
+            wall->density * (step.inductance + step.resistance * time_step / 2) / WM_VACUUM_PERMEABILITY;
+    }
     const bool shorted = electric && (average->subcell.shorted ||
                                       geometry->materials[average->materials[0]].optics->perfect_conductor);
     const double whole = sum.instant + sum.conduction + sum.relaxation;
@@ -87,5 +99,9 @@ double complex wm_fdtd_permittivity(const wm_fdtd_geometry *geometry, const wm_f
         for (int branch = 0; branch < placed->load->branch_count; branch++)
             sum += placed->share * wm_fdtd_branch_susceptibility(&placed->load->branches[branch], frequency);
     }
+    const wm_fdtd_lining *wall = &average->subcell.wall;
+    if (wall->skin)
+        sum += I * wall->density * wm_fdtd_skin_impedance(wall->skin, frequency) /
+               (2 * WM_PI * frequency * WM_VACUUM_PERMEABILITY);
     return sum;
 }

@@ -4,9 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+// In skin depths: a thinner sheet has the same field on both sides.
+static const double thinnest_with_sides = 0.3;
+
 typedef struct workshop {
     wm_fdtd_subcells *subcells;
     wm_arena *arena;
+    double frequency;
     int *pole_count;
     wm_fdtd_changes *changes;
 } workshop;
@@ -53,9 +57,30 @@ static wm_status add_sheet(workshop *work, const wm_fdtd_sheet *sheet) {
         return WM_OK;
     wm_fdtd_branch branches[WM_FDTD_MOST_BRANCHES];
     const double shortest = subcells->grid->axes[sheet->axis].spacing / (4 * WM_LIGHT_SPEED);
-    WM_TRY(add_load(work, branches, wm_fdtd_branches_of_sheet(sheet, shortest, branches), sheet->where));
+    const wm_fdtd_skin skin = wm_fdtd_skin_of_sheet(sheet);
+    laid->has_two_sides = sheet->thickness > thinnest_with_sides * wm_fdtd_skin_depth(&skin, work->frequency);
+    int count = 0;
+    if (laid->has_two_sides) {
+        branches[count++] = (wm_fdtd_branch){.resistance = 1 / sheet->conductance};
+        branches[count++] = (wm_fdtd_branch){
+            .elastance = 1 / (sheet->conductance * WM_FDTD_SHARED_LAG * wm_fdtd_diffusion_time(&skin))};
+    } else {
+        count = wm_fdtd_branches_of_sheet(sheet, shortest, branches);
+    }
+    WM_TRY(add_load(work, branches, count, sheet->where));
     laid->load = &subcells->loads[subcells->load_count - 1];
     return WM_OK;
+}
+
+static wm_status add_wire(workshop *work, const wm_fdtd_wire *wire) {
+    const wm_fdtd_grid *grid = work->subcells->grid;
+    if (!wire->metal)
+        return wm_fdtd_wire_lay(grid, wire, -1, work->changes);
+    wm_fdtd_branch branches[WM_FDTD_MOST_BRANCHES];
+    const double narrowest = fmin(fmin(grid->axes[0].spacing, grid->axes[1].spacing), grid->axes[2].spacing);
+    WM_TRY(add_load(work, branches,
+                    wm_fdtd_branches_of_wire(wire, narrowest / (4 * WM_LIGHT_SPEED), branches), wire->where));
+    return wm_fdtd_wire_lay(grid, wire, (int)work->subcells->load_count - 1, work->changes);
 }
 
 static wm_status add_element(workshop *work, const wm_fdtd_lumped *element) {
@@ -96,18 +121,19 @@ static wm_status keep_changes(workshop *work, wm_location where) {
     return WM_OK;
 }
 
-wm_status wm_fdtd_subcells_plan(const wm_fdtd_grid *grid, const wm_fdtd_circuit *circuit, wm_arena *arena,
-                                int *pole_count, wm_fdtd_subcells *subcells) {
+wm_status wm_fdtd_subcells_plan(const wm_fdtd_grid *grid, const wm_fdtd_circuit *circuit, double frequency,
+                                wm_arena *arena, int *pole_count, wm_fdtd_subcells *subcells) {
     *subcells = (wm_fdtd_subcells){.grid = grid};
     WM_TAKE(arena, subcells->sheets, circuit->sheet_count);
-    WM_TAKE(arena, subcells->loads, circuit->sheet_count + circuit->element_count + circuit->port_count);
+    WM_TAKE(arena, subcells->loads,
+            circuit->sheet_count + circuit->wire_count + circuit->element_count + circuit->port_count);
     WM_SCOPED(wm_list_free) wm_fdtd_changes changes = {0};
-    workshop work = {subcells, arena, pole_count, &changes};
+    workshop work = {subcells, arena, frequency, pole_count, &changes};
     wm_location last = {0};
     for (size_t index = 0; index < circuit->sheet_count; index++)
         WM_TRY(add_sheet(&work, &circuit->sheets[index]));
     for (size_t index = 0; index < circuit->wire_count; index++)
-        WM_TRY(wm_fdtd_wire_lay(grid, &circuit->wires[index], &changes));
+        WM_TRY(add_wire(&work, &circuit->wires[index]));
     for (const wm_fdtd_port *port = circuit->ports; port < circuit->ports + circuit->port_count; port++) {
         last = port->where;
         WM_TRY(add_element(&work,
@@ -187,27 +213,49 @@ static void add_sheets(const wm_fdtd_subcells *subcells, int component, const in
     }
 }
 
+// Of the sheets on one side of a face, the one that has the most of it counts.
+static void add_sheet_walls(const wm_fdtd_subcells *subcells, int component, const int index[3],
+                            wm_fdtd_subcell *subcell) {
+    wm_fdtd_lining sides[3][2] = {{{0}}};
+    for (const wm_fdtd_laid_sheet *laid = subcells->sheets; laid < subcells->sheets + subcells->sheet_count;
+         laid++) {
+        if (!laid->skin || !wm_fdtd_box_holds(&laid->cells, index))
+            continue;
+        const int axis = laid->sheet->axis;
+        const wm_fdtd_lining wall = wm_fdtd_sheet_wall(subcells->grid, laid, component, index);
+        wm_fdtd_lining *side = &sides[axis][index[axis] == laid->low[axis]];
+        *side = wall.density >= side->density ? wall : *side;
+    }
+    for (int slot = 0; slot < 6; slot++)
+        wm_fdtd_lining_add(&subcell->wall, sides[slot / 2][slot % 2]);
+}
+
 void wm_fdtd_subcell_at(const wm_fdtd_subcells *subcells, int component, const int index[3],
                         wm_fdtd_subcell *subcell) {
-    subcell->shorted = false;
-    subcell->excess = 0;
-    subcell->load_count = 0;
+    wm_fdtd_subcell_clear(subcell);
     int stored[3] = {index[0], index[1], index[2]};
     if (!wm_fdtd_has_subcells(subcells) || !wm_fdtd_is_stored(subcells->grid, component, stored))
         return;
     const uint64_t key = key_of(subcells->grid, component, stored);
     // A wire that lowers a value raises those around it, for stability. So of several the largest holds.
     double scale = 0;
+    const wm_fdtd_change *metal = NULL;
     for (const wm_fdtd_change *change = find_change(subcells, key);
          change < subcells->changes + subcells->change_count && change->key == key; change++) {
         subcell->shorted |= change->kind == WM_CHANGE_SHORT;
         scale = fmax(scale, change->kind == WM_CHANGE_SCALE ? change->value : 0);
+        metal = change->kind == WM_CHANGE_METAL ? change : metal;
         if (change->kind == WM_CHANGE_LOAD)
             place_load(subcell, &subcells->loads[change->load], change->value);
     }
     subcell->excess = scale > 0 ? scale - 1 : 0;
-    if (subcell->load_count > 0)
+    if (subcell->load_count > 0) {
         subcell->shorted = false;
-    else if (component < WM_HX)
+    } else if (component < WM_HX) {
         add_sheets(subcells, component, stored, subcell);
+        if (metal && !subcell->shorted)
+            place_load(subcell, &subcells->loads[metal->load], metal->value);
+    } else {
+        add_sheet_walls(subcells, component, stored, subcell);
+    }
 }

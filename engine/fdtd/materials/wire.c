@@ -4,6 +4,7 @@
 // components that it is coupled to rise by the same factor, which leaves the stability limit as it was.
 #include "engine/fdtd/materials/subcell.h"
 
+#include "engine/geometry/space/vector.h"
 #include "engine/util/log.h"
 
 #include <math.h>
@@ -14,6 +15,7 @@ static const double natural_radius = 0.14036487;
 typedef struct winder {
     const wm_fdtd_grid *grid;
     const wm_fdtd_wire *wire;
+    int load;
     wm_fdtd_changes *changes;
 } winder;
 
@@ -57,9 +59,13 @@ static wm_status scale_face(const winder *work, const int index[3], int along, i
     return WM_OK;
 }
 
-static wm_status lay_edge(const winder *work, const int index[3], int along) {
-    WM_TRY(wm_fdtd_change_add(work->grid, along, index, (wm_fdtd_change){.kind = WM_CHANGE_SHORT},
-                              work->changes));
+// A staircase is `detour` times as long as the wire, but has its resistance.
+static wm_status lay_edge(const winder *work, const int index[3], int along, double detour) {
+    wm_fdtd_change change = {
+        .kind = work->load < 0 ? WM_CHANGE_SHORT : WM_CHANGE_METAL, .load = work->load, .value = detour};
+    for (int axis = 0; axis < 3; axis++)
+        change.value /= axis == along ? 1 : wm_fdtd_width(work->grid, axis, index[axis]);
+    WM_TRY(wm_fdtd_change_add(work->grid, along, index, change, work->changes));
     for (int face = 0; work->wire->radius.given && face < 4; face++)
         WM_TRY(scale_face(work, index, along, (along + 1 + face / 2) % 3, face % 2 ? 1 : -1));
     return WM_OK;
@@ -67,6 +73,9 @@ static wm_status lay_edge(const winder *work, const int index[3], int along) {
 
 // Each step takes the axis whose next edge has its middle nearest to the start, as a share of the whole way.
 static wm_status lay_segment(const winder *work, const int from[3], const int to[3]) {
+    double spans[3];
+    for (int axis = 0; axis < 3; axis++)
+        spans[axis] = fabs(wm_fdtd_length(work->grid, axis, from[axis], to[axis]));
     for (int node[3] = {from[0], from[1], from[2]};;) {
         int along = -1;
         double earliest = INFINITY;
@@ -83,13 +92,14 @@ static wm_status lay_segment(const winder *work, const int from[3], const int to
             return WM_OK;
         const bool rising = to[along] > from[along];
         node[along] -= !rising;
-        WM_TRY(lay_edge(work, node, along));
+        WM_TRY(lay_edge(work, node, along, (spans[0] + spans[1] + spans[2]) / sqrt(wm_dot(spans, spans))));
         node[along] += rising;
     }
 }
 
-wm_status wm_fdtd_wire_lay(const wm_fdtd_grid *grid, const wm_fdtd_wire *wire, wm_fdtd_changes *changes) {
-    const winder work = {grid, wire, changes};
+wm_status wm_fdtd_wire_lay(const wm_fdtd_grid *grid, const wm_fdtd_wire *wire, int load,
+                           wm_fdtd_changes *changes) {
+    const winder work = {grid, wire, load, changes};
     int most_axes = 0;
     for (size_t point = 1; point < wire->point_count; point++) {
         int ends[2][3], axes = 0;

@@ -8,6 +8,8 @@
 
 // Waves on a metal are slower than those in any of the dielectrics.
 static const double headroom = 1.001, metal_headroom = 4, most_bytes = 16e9;
+// Cut cells may slow a wave a little. A load of a higher permittivity, such as a thick sheet, is a short.
+static const double cut_headroom = 1.1, shorting_load = 1e3;
 
 typedef struct builder {
     const wm_fdtd_section *section;
@@ -20,9 +22,15 @@ typedef struct builder {
 
 static double relative_at(builder *build, int component, const int index[3]) {
     wm_fdtd_sampler_visit(&build->sampler, component, index);
-    return wm_fdtd_sampler_is_shorted(&build->sampler)
-               ? INFINITY
-               : creal(wm_fdtd_sampler_relative(&build->sampler, build->frequency));
+    if (wm_fdtd_sampler_is_shorted(&build->sampler))
+        return INFINITY;
+    const double relative = creal(wm_fdtd_sampler_relative(&build->sampler, build->frequency));
+    return build->sampler.average.subcell.load_count > 0 && relative > shorting_load ? INFINITY : relative;
+}
+
+// A cut cell changes the values at the component of the last visit by this, but slows no wave down.
+static double cut_factor(const builder *build) {
+    return build->sampler.geometry->cuts_cells ? 1 + build->sampler.average.subcell.excess : 1;
 }
 
 // A period is taken from both ends in turn, so that neighbours stay close in the order.
@@ -48,7 +56,9 @@ static void add_unknown(builder *build, int which, const int index[3]) {
     result->unknown_of[slot] = (int)unknown;
     result->areas[unknown] = wm_fdtd_section_area(section, component, index);
     result->permittivities[unknown] = permittivity;
+    const double uncut = permittivity / cut_factor(build);
     result->permeabilities[unknown] = relative_at(build, WM_HX + section->across[1 - which], index);
+    result->ceiling = fmax(result->ceiling, uncut * result->permeabilities[unknown] / cut_factor(build));
 }
 
 // The shorter axis varies fastest, which keeps the band narrow.
@@ -125,12 +135,9 @@ wm_status wm_fdtd_operator_make(const wm_fdtd_geometry *geometry, const wm_fdtd_
         result->divergences[point++] = star_at(&build, section->normal, index);
     }
     bool has_metal = false;
-    for (size_t unknown = 0; unknown < result->size; unknown++) {
-        result->ceiling =
-            fmax(result->ceiling, result->permittivities[unknown] * result->permeabilities[unknown]);
+    for (size_t unknown = 0; unknown < result->size; unknown++)
         has_metal |= result->permittivities[unknown] < 0;
-    }
-    result->ceiling *= has_metal ? metal_headroom : headroom;
+    result->ceiling *= has_metal ? metal_headroom : geometry->cuts_cells ? cut_headroom : headroom;
     return WM_OK;
 }
 

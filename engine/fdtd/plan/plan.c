@@ -133,7 +133,18 @@ static wm_status plan_share(const wm_fdtd_plan *plan, int local, wm_fdtd_share *
                             : "use a larger 'spacing', a smaller domain or more devices");
 }
 
-static wm_status plan_scenes(wm_fdtd_plan *plan) {
+// The middle of the highest band.
+static wm_status find_frequency(const wm_fdtd_plan *plan, double *frequency) {
+    for (size_t index = 0; index < plan->fdtd->source_count; index++) {
+        wm_fdtd_waveform waveform;
+        WM_TRY(wm_fdtd_waveform_plan(&plan->fdtd->sources[index].signal, wm_fdtd_grid_limit(&plan->grid, 1),
+                                     plan->context.description->time.end.value, &waveform));
+        *frequency = fmax(*frequency, (waveform.band[0] + waveform.band[1]) / 2);
+    }
+    return WM_OK;
+}
+
+static wm_status plan_scenes(wm_fdtd_plan *plan, wm_fdtd_method method) {
     const wm_fdtd_case *fdtd = plan->fdtd;
     const int distinct = fdtd->has_reference ? 2 : 1,
               count = distinct + fdtd->scene.circuit.extra_excitations;
@@ -141,7 +152,7 @@ static wm_status plan_scenes(wm_fdtd_plan *plan) {
     plan->scene_count = count;
     for (int scene = 0; scene < distinct; scene++) {
         WM_TRY(wm_fdtd_geometry_plan(&plan->grid, scene == WM_FDTD_MAIN ? &fdtd->scene : &fdtd->reference,
-                                     fdtd->smoothing, &plan->arena, &plan->scenes[scene]));
+                                     method, &plan->arena, &plan->scenes[scene]));
         const wm_optics *medium = plan->scenes[scene].nonlinear;
         // It makes harmonics, which a spectrum must not fold back into its band.
         plan->highest_frequency = medium ? INFINITY : plan->highest_frequency;
@@ -162,7 +173,14 @@ wm_status wm_fdtd_plan_make(const wm_model_context *context, wm_fdtd_plan *plan)
     const wm_fdtd_case *fdtd = context->description->fdtd;
     *plan = (wm_fdtd_plan){.context = *context, .fdtd = fdtd};
     WM_TRY(wm_fdtd_grid_plan(context->description, &plan->arena, &plan->grid));
-    WM_TRY(plan_scenes(plan));
+    wm_fdtd_method method = {fdtd->smoothing, fdtd->smoothing && !context->description->predates_version_3,
+                             0};
+    WM_TRY(find_frequency(plan, &method.frequency));
+    WM_TRY(plan_scenes(plan, method));
+    if (wm_fdtd_step_forbids_fitting(plan)) {
+        method.fitted = false;
+        WM_TRY(plan_scenes(plan, method));
+    }
     WM_TRY(wm_fdtd_choose_time_step(plan));
     for (int scene = 0; scene < plan->scene_count && plan->scenes[scene].excitation == 0; scene++)
         WM_TRY(wm_fdtd_check_scene_symmetry(&plan->scenes[scene], fdtd->mirrors));

@@ -1,5 +1,7 @@
 #include "engine/fdtd/plan/resolution.h"
 
+#include "engine/fdtd/materials/cuts.h"
+#include "engine/fdtd/materials/plasmons.h"
 #include "engine/util/log.h"
 
 #include <math.h>
@@ -40,23 +42,50 @@ static double limit_with_poles(const wm_optics *optics, double grid_limit, doubl
     return stable;
 }
 
-wm_status wm_fdtd_choose_time_step(wm_fdtd_plan *plan) {
+double wm_fdtd_grid_limit(const wm_fdtd_grid *grid, double slowness) {
+    double sum = 0;
+    for (int axis = 0; axis < grid->dimensions; axis++)
+        sum += 1 / (grid->axes[axis].spacing * grid->axes[axis].spacing);
+    return sqrt(slowness / sum) / WM_LIGHT_SPEED;
+}
+
+// `limiting` becomes the material whose poles set it, or NULL.
+static double stability_limit(const wm_fdtd_plan *plan, bool fitted, const char **limiting) {
     // A cell at a surface may pair one material's poles with another's permittivity, so the least counts.
-    double permittivity = 1, permeability = 1, sum = 0;
+    double permittivity = 1, permeability = 1, share = 1;
     FOR_EACH_MATERIAL(material, plan) {
         permittivity = fmin(permittivity, material->optics->permittivity);
         permeability = fmin(permeability, material->optics->permeability);
+        share = fitted && scene->cuts_cells ? WM_FDTD_CUT_STEP : share;
     }
-    for (int axis = 0; axis < plan->grid.dimensions; axis++)
-        sum += 1 / (plan->grid.axes[axis].spacing * plan->grid.axes[axis].spacing);
-    const double grid_limit = sqrt(permittivity * permeability / sum) / WM_LIGHT_SPEED;
-    const char *limiting = NULL;
-    plan->stability_limit = grid_limit;
+    const double grid_limit = share * wm_fdtd_grid_limit(&plan->grid, permittivity * permeability);
+    double least = grid_limit;
+    *limiting = NULL;
     FOR_EACH_MATERIAL(material, plan) {
-        const double limit = limit_with_poles(material->optics, grid_limit, permittivity);
-        limiting = limit < plan->stability_limit ? material->optics->name : limiting;
-        plan->stability_limit = fmin(limit, plan->stability_limit);
+        const double most = fitted && scene->gathers && material->is_plasmonic ? WM_FDTD_MOST_GATHERED : 1;
+        const double limit = limit_with_poles(material->optics, grid_limit, permittivity / most);
+        *limiting = limit < least ? material->optics->name : *limiting;
+        least = fmin(limit, least);
     }
+    return least;
+}
+
+bool wm_fdtd_step_forbids_fitting(const wm_fdtd_plan *plan) {
+    const wm_setting *step = &plan->context.description->time.step;
+    const char *limiting = NULL;
+    const double limit = stability_limit(plan, true, &limiting);
+    if (!step->given || step->value <= limit || step->value > stability_limit(plan, false, &limiting))
+        return false;
+    wm_warn(step->where,
+            "with this time step metals are staircases, and thin ones may leak; set 'time.step' to at "
+            "most %.4g s, or leave it out",
+            safety * limit);
+    return true;
+}
+
+wm_status wm_fdtd_choose_time_step(wm_fdtd_plan *plan) {
+    const char *limiting = NULL;
+    plan->stability_limit = stability_limit(plan, true, &limiting);
     const wm_time_case *time = &plan->context.description->time;
     const double step = plan->grid.time_step =
         time->step.given ? time->step.value : safety * plan->stability_limit;

@@ -11,5 +11,6 @@ wm_fdtd_terms wm_fdtd_list_terms(void) {
     ADD(wm_fdtd_pole_currents);
     ADD(wm_fdtd_kerr);
     ADD(wm_fdtd_poles);
+    ADD(wm_fdtd_skin_term);
     return list;
 }

@@ -10,16 +10,42 @@ enum { ROWS_AT_ONCE = 1 << 16 };
 typedef struct row_source {
     const wm_fdtd_points *list;
     size_t width;
+    size_t *entries; // of each row; NULL if all are stored
 } row_source;
+
+static size_t entry_of(const row_source *source, size_t row) {
+    return source->entries ? source->entries[row] : row;
+}
 
 static wm_status read_rows(void *context, int column, size_t first, size_t count, void *values) {
     const row_source *source = context;
+    const wm_buffer *states = source->list->states;
     for (size_t row = 0; column == 0 && row < count; row++)
-        ((uint64_t *)values)[row] = source->list->ids[first + row];
+        ((uint64_t *)values)[row] = source->list->ids[entry_of(source, first + row)];
     if (column == 0 || count == 0)
         return WM_OK;
-    WM_TRY(wm_buffer_read(source->list->states, source->width * first, source->width * count, values));
-    wm_reals_unsign_zeros(wm_buffer_type(source->list->states), values, source->width * count);
+    const size_t start = entry_of(source, first), length = entry_of(source, first + count - 1) + 1 - start,
+                 row_bytes = source->width * wm_type_size(wm_buffer_type(states));
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    unsigned char *all = NULL;
+    WM_TAKE(&arena, all, length * row_bytes);
+    WM_TRY(wm_buffer_read(states, source->width * start, source->width * length, all));
+    for (size_t row = 0; row < count; row++)
+        memcpy((unsigned char *)values + row * row_bytes,
+               all + (entry_of(source, first + row) - start) * row_bytes, row_bytes);
+    wm_reals_unsign_zeros(wm_buffer_type(states), values, source->width * count);
+    return WM_OK;
+}
+
+// Leaves out the copies of other partitions' entries.
+static wm_status list_rows(row_source *source, wm_arena *arena, size_t *count) {
+    const wm_fdtd_points *list = source->list;
+    *count = list->are_copies ? 0 : list->entry_count;
+    if (list->are_copies)
+        WM_TAKE(arena, source->entries, list->entry_count);
+    for (size_t entry = 0; list->are_copies && entry < list->entry_count; entry++)
+        if (!list->are_copies[entry])
+            source->entries[(*count)++] = entry;
     return WM_OK;
 }
 
@@ -32,8 +58,9 @@ static wm_status save(wm_writer *writer, const wm_fdtd_subdomain *subdomains, in
     WM_TAKE(&arena, sources, count);
     WM_TAKE(&arena, contexts, count);
     for (size_t local = 0; local < count; local++) {
-        contexts[local] = (row_source){&subdomains[local].points[slot], (size_t)columns[1].components};
-        sources[local] = (wm_row_source){contexts[local].list->entry_count, &contexts[local], read_rows};
+        contexts[local] = (row_source){&subdomains[local].points[slot], (size_t)columns[1].components, NULL};
+        sources[local] = (wm_row_source){0, &contexts[local], read_rows};
+        WM_TRY(list_rows(&contexts[local], &arena, &sources[local].count));
     }
     return writer->rows(writer, path, &(wm_rows){columns, 2, sources, count});
 }

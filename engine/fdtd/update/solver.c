@@ -112,16 +112,22 @@ static wm_status update_fields(wm_fdtd_solver *solver) {
     return WM_OK;
 }
 
+static wm_status apply_terms(wm_fdtd_solver *solver, bool magnetic) {
+    WM_FOR_EACH_TERM(term, &solver->terms) {
+        WM_TRY(term->acts && term->type->magnetic == magnetic ? term->type->apply(term, solver) : WM_OK);
+    }
+    return WM_OK;
+}
+
 // The curls of both stages run together. So the currents of the first go to its old field, which is the same
 // as adding them to its new one.
 static wm_status take_step(wm_fdtd_solver *solver, int row) {
     const wm_stage *stages = solver->plan->context.scheme->stages;
+    WM_TRY(apply_terms(solver, true));
     WM_TRY(add_currents(solver, &stages[0], row));
     WM_TRY(update_fields(solver));
     WM_TRY(add_currents(solver, &stages[1], row));
-    WM_FOR_EACH_TERM(term, &solver->terms) {
-        WM_TRY(term->acts ? term->type->apply(term, solver) : WM_OK);
-    }
+    WM_TRY(apply_terms(solver, false));
     return wm_fdtd_solver_exchange(solver);
 }
 

@@ -53,12 +53,14 @@ wm_status wm_fdtd_upload_reals(wm_fdtd_subdomain *subdomain, const char *name, s
 
 // Those that can join a sweep are always there, so that fewer scenes need a program of their own.
 static wm_status append_terms(const wm_fdtd_terms *terms, wm_text *source) {
-    wm_text_print(source, "#define EACH_SWEPT_TERM(DO)");
-    WM_FOR_EACH_TERM(term, terms) {
-        if (term->type->in_sweeps)
-            wm_text_print(source, " DO(%s)", term->type->name);
+    for (int magnetic = 0; magnetic < 2; magnetic++) {
+        wm_text_print(source, "#define EACH_%s_TERM(DO)", magnetic ? "MAGNETIC" : "ELECTRIC");
+        WM_FOR_EACH_TERM(term, terms) {
+            if (term->type->in_sweeps && term->type->magnetic == magnetic)
+                wm_text_print(source, " DO(%s)", term->type->name);
+        }
+        wm_text_print(source, "\n");
     }
-    wm_text_print(source, "\n");
     WM_FOR_EACH_TERM(term, terms) {
         if (term->type->kernels && (term->acts || term->type->in_sweeps))
             WM_TRY(wm_source_append(source, term->type->kernels));
@@ -184,8 +186,10 @@ void wm_fdtd_subdomain_close(wm_fdtd_subdomain *subdomain) {
         wm_buffer_destroy(subdomain->owned.items[index]);
     free(subdomain->owned.items);
     free(subdomain->recorders);
-    for (int slot = 0; slot < WM_MOST_MATERIAL_TERMS; slot++)
+    for (int slot = 0; slot < WM_MOST_MATERIAL_TERMS; slot++) {
         free(subdomain->points[slot].ids);
+        free(subdomain->points[slot].are_copies);
+    }
     *subdomain = (wm_fdtd_subdomain){0};
 }
 

@@ -20,7 +20,8 @@ typedef struct wm_fdtd_currents {
 typedef struct wm_fdtd_points {
     wm_buffer *addresses, *starts, *weights, *kinds, *shares, *states, *constants, *rows;
     size_t count, entry_count;
-    uint64_t *ids; // of the entries, ascending
+    uint64_t *ids;    // of the entries, ascending
+    bool *are_copies; // whether each entry is another partition's; NULL if none is
 } wm_fdtd_points;
 
 // Those of a recorder, whose values are kept on the device, sample after sample.

@@ -1,4 +1,5 @@
-// A material term corrects the new E in each step, after the linear update and the electric currents.
+// A material term corrects the new E in each step, after the linear update and the electric currents, or else
+// the old H.
 #pragma once
 
 #include "engine/fdtd/materials/raster.h"
@@ -29,6 +30,7 @@ typedef struct wm_fdtd_term_type {
     bool (*acts_in)(const wm_fdtd_geometry *geometry);
     const char *kernels; // a file under kernels/, or NULL
     int state_count;     // the reals that it keeps for each entry
+    bool magnetic;       // it corrects the old H instead, before the magnetic currents
     // Whether it allows several steps in a pass. It must then be a TERM_KERNEL that reads only its own point.
     bool in_sweeps;
 

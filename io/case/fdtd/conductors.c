@@ -13,11 +13,13 @@ static const wm_key sheet_keys[] = {{"x", "the sheet's plane, or [low, high]; th
                                     {"resistance", "of a square, in place of a material", WM_OPTIONAL},
                                     {0}};
 
-static const wm_key wire_keys[] = {{"from", "one end", WM_OPTIONAL},
-                                   {"to", "the other end", WM_OPTIONAL},
-                                   {"points", "the ends and bends, in place of 'from' and 'to'", WM_OPTIONAL},
-                                   {"radius", "at most half a cell; a fifth of a cell", WM_OPTIONAL},
-                                   {0}};
+static const wm_key wire_keys[] = {
+    {"from", "one end", WM_OPTIONAL},
+    {"to", "the other end", WM_OPTIONAL},
+    {"points", "the ends and bends, in place of 'from' and 'to'", WM_OPTIONAL},
+    {"radius", "at most half a cell; a fifth of a cell", WM_OPTIONAL},
+    {"material", "pec, or with a 'radius' a material with a conductivity; pec", WM_OPTIONAL},
+    {0}};
 
 // The sheet's axes, or its box, which may be flat where that of a body may not.
 static wm_status read_sheet_region(wm_reader *reader, const wm_node *node, wm_fdtd_region *region) {
@@ -64,6 +66,10 @@ static wm_status read_outline(wm_reader *reader, const wm_node *node, wm_fdtd_sh
     return WM_OK;
 }
 
+static bool is_plain_metal(const wm_material *material) {
+    return material->optics && material->optics->conductivity > 0 && material->optics->pole_count == 0;
+}
+
 static wm_status read_sheet_metal(wm_reader *reader, const wm_node *node, wm_fdtd_sheet *sheet) {
     const wm_node *name = wm_node_find(node, "material"), *thickness = wm_node_find(node, "thickness"),
                   *resistance = wm_node_find(node, "resistance");
@@ -81,7 +87,7 @@ static wm_status read_sheet_metal(wm_reader *reader, const wm_node *node, wm_fdt
     WM_TRY(wm_read_number(reader, thickness, WM_LENGTH, WM_POSITIVE, &depth));
     if (!name || (material->optics && material->optics->perfect_conductor))
         return WM_OK;
-    if (!material->optics || material->optics->conductivity == 0 || material->optics->pole_count > 0)
+    if (!is_plain_metal(material))
         return wm_refuse_at(name->where,
                             "a sheet is of pec, or of a material with a 'conductivity' and no poles; for a "
                             "film of '%s' use a thin box under 'bodies'",
@@ -111,6 +117,23 @@ wm_status wm_read_fdtd_sheet(wm_reader *reader, const wm_node *node, void *resul
     return read_sheet_metal(reader, node, sheet);
 }
 
+static wm_status read_wire_metal(wm_reader *reader, const wm_node *node, wm_fdtd_wire *wire) {
+    const wm_node *name = wm_node_find(node, "material");
+    const wm_material *material = NULL;
+    WM_TRY(wm_read_material(reader, name, &material));
+    if (!name || (material->optics && material->optics->perfect_conductor))
+        return WM_OK;
+    if (!is_plain_metal(material))
+        return wm_refuse_at(
+            name->where,
+            "a wire is of pec, or of a material with a 'conductivity' and no poles, which '%s' is not",
+            material->name);
+    if (!wire->radius.given)
+        return wm_refuse_at(node->key_where, "a wire of '%s' needs a 'radius'", material->name);
+    wire->metal = material->optics;
+    return WM_OK;
+}
+
 wm_status wm_read_fdtd_wire(wm_reader *reader, const wm_node *node, void *result) {
     wm_fdtd_wire *wire = result;
     if (wm_axis_count(reader) == 2)
@@ -129,5 +152,6 @@ wm_status wm_read_fdtd_wire(wm_reader *reader, const wm_node *node, void *result
     wire->points = (const double(*)[3])points;
     for (size_t index = 0; index < wire->point_count; index++)
         WM_TRY(wm_read_point(reader, list ? &list->children[index] : ends[index > 0], points[index]));
-    return wm_read_setting(reader, node, "radius", WM_LENGTH, WM_POSITIVE, &wire->radius);
+    WM_TRY(wm_read_setting(reader, node, "radius", WM_LENGTH, WM_POSITIVE, &wire->radius));
+    return read_wire_metal(reader, node, wire);
 }

@@ -14,7 +14,7 @@ static const wm_key fdtd_keys[] = {
     {"snapshot_spacing", "between the points of a snapshot; the grid's own", WM_OPTIONAL},
     {"boundaries", "one word, or per axis one word or [low, high]; pml", WM_OPTIONAL},
     {"pml_cells", "the thickness of an absorbing layer; 12", WM_OPTIONAL},
-    {"smoothing", "whether cells at a surface mix their materials; true", WM_OPTIONAL},
+    {"smoothing", "whether surfaces may lie between the nodes; true", WM_OPTIONAL},
     {"update", "automatic, fused or in_place; automatic", WM_OPTIONAL},
     {"sources", "named currents and waves", WM_REQUIRED},
     WM_CALC_KEYS,

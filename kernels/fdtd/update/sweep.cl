@@ -25,7 +25,8 @@ typedef struct recorder {
     global const uint *rows;
 } recorder;
 
-// EACH_SWEPT_TERM, which the host defines, takes one of these.
+// The host lists the terms of each field. Their lists take one of the macros that follow.
+#define EACH_SWEPT_TERM(DO) EACH_ELECTRIC_TERM(DO) EACH_MAGNETIC_TERM(DO)
 #define SWEPT_MEMBERS(name)                                                                                  \
     term_points name;                                                                                        \
     global const uint *name##_rows;
@@ -61,9 +62,14 @@ INLINE void drive_row(const listed_work *work, const sweep_plan *plan, int field
                     work->signals + plan->first_signal + (uint)step * plan->signal_count);
 }
 
+INLINE void begin_row(const listed_work *work, const sweep_plan *plan, int step, long row) {
+    EACH_MAGNETIC_TERM(APPLY_IN_ROW);
+    drive_row(work, plan, MAGNETIC_FIELD, step, row);
+}
+
 INLINE void finish_row(const listed_work *work, const sweep_plan *plan, int step, long row) {
     drive_row(work, plan, ELECTRIC, step, row);
-    EACH_SWEPT_TERM(APPLY_IN_ROW);
+    EACH_ELECTRIC_TERM(APPLY_IN_ROW);
     for (int kind = 0; kind < RECORDERS; kind++) {
         const recorder *own = &work->recorders[kind];
         const int slot = plan->slots[kind * MOST_STEPS + step];
@@ -98,7 +104,7 @@ INLINE void sweep_slab(const grid *g, const listed_work *work, const sweep_plan 
                 for (int row = max(top, first_row); row < min(top + plan->strip, end_row); row++) {
                     const int j = DIMENSIONS == 3 ? row : plane, k = DIMENSIONS == 3 ? plane : 0;
                     if (magnetic) {
-                        drive_row(work, plan, MAGNETIC_FIELD, step, j + k * rows_in_plane);
+                        begin_row(work, plan, step, j + k * rows_in_plane);
                         for (int i = sites.first[0]; i < sites.end[0]; i++)
                             advance_magnetic(g, AS_LANES(work, H), site_at(g, i, j, k));
                     }
