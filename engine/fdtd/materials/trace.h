@@ -21,8 +21,7 @@ typedef struct wm_fdtd_trace {
 } wm_fdtd_trace;
 
 #define WM_FOR_EACH_STRETCH(stretch, trace)                                                                  \
-    for (const struct wm_fdtd_stretch *stretch =                                                             \
-             (trace)->stretches; /* NOLINT(bugprone-macro-parentheses) */                                    \
+    for (const struct wm_fdtd_stretch *stretch = (trace)->stretches; /* NOLINT */                            \
          (stretch) < (trace)->stretches + (trace)->count; (stretch)++)
 
 static inline wm_point wm_fdtd_moved(wm_point point, int axis, double distance) {
