@@ -118,10 +118,11 @@ static void check_later_version(int version, const char *tolerance) {
     CHECK_NEAR(trace_mean(read_trace(copy, "gauge", "pressure"), 0, 1), pressure, 0.1 * fabs(pressure));
 }
 
-// Version 3 gets new walls, which move its results.
+// Version 3 gets new walls, which move its results. Version 4 was stored under a scheme that has since
+// changed a little.
 static void later_versions_resume(void) {
     check_later_version(3, NULL);
-    check_later_version(4, "1e-3");
+    check_later_version(4, "2e-2");
 }
 
 static void version_1_of_fdtd_resumes(void) {

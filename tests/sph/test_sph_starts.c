@@ -71,6 +71,13 @@ static void pressure_goes_on_under_a_body(void) {
                     fluids[index]);
         CHECK_BETWEEN(fluid_of(require_case(text, NULL)).worst_pressure, 0, 1);
     }
+    // Beside a sheet that leans over it.
+    const char *leaning =
+        "wavemote: 1\ndomain: {min: [0, 0], max: [1, 0.6]}\ntime: {end: 4 ms}\n"
+        "sph:\n  spacing: 20 mm\n  gravity: [0, -10]\n  boundaries: {x: wall, y: [wall, open]}\n"
+        "  bodies: {dam: {box: {center: [0.71, 0], size: [0, 1.2]}, rotate: 14 deg}}\n"
+        "  fluids:\n    sea: {material: water, where: y < 0.4 and x < 0.71 - y * tan(14 deg)}\n";
+    CHECK_BETWEEN(fluid_of(require_case(leaning, NULL)).worst_pressure, 0, 200);
 }
 
 static void fluid_fills_what_it_reaches(void) {

@@ -47,10 +47,7 @@ static bool slip_aside(const wm_sph_fit *fit, bubble *at, int axis, int up) {
     return false;
 }
 
-double wm_sph_pressure_under_body(const wm_sph_fit *fit, const int64_t cell[3], int axis, int up) {
-    bubble at = {{cell[0], cell[1], cell[2]}, 0};
-    if (wm_sph_fluid_at(fit->description->sph, wm_sph_cell_centre(&fit->lattice, cell).at) == WM_SPH_NOTHING)
-        return 0;
+static double rise(const wm_sph_fit *fit, bubble at, int axis, int up) {
     while (true) {
         bubble next = at;
         const way found = move(fit, &next, axis, up);
@@ -60,4 +57,24 @@ double wm_sph_pressure_under_body(const wm_sph_fit *fit, const int64_t cell[3], 
                  !slip_aside(fit, &at, axis, up))
             return next.pressure;
     }
+}
+
+// The centre of a cell that a wall cuts may lie beyond that, and then a neighbour stands in.
+double wm_sph_pressure_under_body(const wm_sph_fit *fit, const int64_t cell[3], const double point[3],
+                                  int axis, int up) {
+    const wm_sph_case *sph = fit->description->sph;
+    for (int64_t span = 0; span < 2; span++)
+        WM_FOR_CELLS_AROUND (around, &fit->lattice, cell, span) {
+            const wm_point centre = wm_sph_cell_centre(&fit->lattice, around.index);
+            const int32_t fluid = wm_sph_fluid_at(sph, centre.at);
+            if (fluid == WM_SPH_NOTHING || !wm_sph_is_in_domain(&fit->lattice, around.index) ||
+                wm_sph_is_blocked(sph, point, centre.at))
+                continue;
+            const double lower = (double)-around.offset[axis] * fit->lattice.step[axis];
+            const bubble at = {{around.index[0], around.index[1], around.index[2]},
+                               lower * density_at(&sph->fluids[fluid], centre.at) *
+                                   wm_expression_value(sph->gravity[axis], centre.at, 0)};
+            return rise(fit, at, axis, up);
+        }
+    return 0;
 }

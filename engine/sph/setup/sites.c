@@ -230,11 +230,12 @@ static double submerged_share(const site_walk *walk, const wm_sph_packed_cell *c
 }
 
 // At the top of the cell. The column knows it more finely, unless a body has broken that.
-static double head_under_body(const site_walk *walk, double head, double gain) {
+static double head_under_body(const site_walk *walk, const double point[3], double head, double gain) {
     if (walk->fit->facets.count == 0)
         return head;
     const double around =
-        wm_sph_pressure_under_body(walk->fit, walk->site.index, walk->axis, -walk->down) / walk->density -
+        wm_sph_pressure_under_body(walk->fit, walk->site.index, point, walk->axis, -walk->down) /
+            walk->density -
         gain / 2;
     return around > head + 0.75 * gain ? around : head;
 }
@@ -269,8 +270,8 @@ static wm_status walk_interior(site_walk *walk) {
         if (is_packed_wet && head == 0)
             head = gain * (submerged_share(walk, packed) - 1);
         const bool is_in_fluid = walk->fluid[nearest] != NOTHING && solid == NOTHING;
-        if (is_in_fluid && !was_in_fluid && drop != 0 && !walk->site.in_buffer)
-            head = head_under_body(walk, head, gain);
+        if ((is_in_fluid || is_packed_wet) && !was_in_fluid && drop != 0 && !walk->site.in_buffer)
+            head = head_under_body(walk, is_packed_wet ? packed->centroid : walk->site.position, head, gain);
         was_in_fluid = is_in_fluid;
         if (packed)
             WM_TRY(packed->has_particle ? emit_packed(walk, packed, head + gain / 2, gain) : WM_OK);

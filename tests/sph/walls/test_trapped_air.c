@@ -61,7 +61,7 @@ static void a_lowered_bell_takes_its_air_along(void) {
 // A thin free bell lifts off the floor with its air, in a turbulent liquid.
 static void sheets_air_and_seepage_keep_their_bits(void) {
     const char *path = source_path("tests/kernels/cases/sheets.yaml"),
-               *options = "--set dp=20mm --set time.end=0.25s";
+               *options = "--set dp=20mm --set time.end=0.25s --set 'sph.bodies.bell.free.velocity=[0.9, 0]'";
     const char *folder = CHECK_SAME_ON_RANKS(path, options, 3);
     CHECK(summary_number(folder, "rebuilds") > 16 && summary_number(folder, "air_pockets") == 1);
     CHECK_SAME_AFTER_RESUME(folder, path, options, 2, 1);

@@ -150,6 +150,28 @@ static void free_rims_leave_water_still(void) {
     check_is_still(folder, 0.35);
 }
 
+static void a_sharp_corner_pumps_nothing(void) {
+    const char *folder = run_wall_case("sunken_wedge", "");
+    CHECK_NEAR(reported("lift", mean_after(folder, "load", "force_y", 1) /
+                                    (weight * (0.2 * 0.109 - 0.029 * 0.019) / 2)),
+               1, 0.02);
+    check_is_still(folder, 0.27);
+}
+
+// Near its tip both faces of the V pass through the same cells.
+static void a_sharp_trough_is_tight(void) {
+    static const char *const options[] = {"", "--set thickness=2mm", "--set opening=45deg",
+                                          "--set opening=20deg --set tilt=3deg"};
+    for (size_t index = 0; index < WM_COUNT(options); index++) {
+        const char *folder = run_wall_case("sharp_trough", options[index]);
+        CHECK(summary_number(folder, "lost_particles") == 0);
+        CHECK_NEAR(
+            reported("weight", mean_after(folder, "load", "force_y", 0.6) /
+                                   (weight * summary_number(folder, "fluid_particles") * spacing * spacing)),
+            -1, 0.02);
+    }
+}
+
 // The baffle halves the cup.
 static void a_cup_with_a_baffle_holds_still_water(void) {
     const char *folder = run_wall_case("baffled_cup", "");
@@ -342,6 +364,8 @@ int main(int argc, char **argv) {
                                       LONG_TEST(a_closed_sheet_has_its_lift),
                                       LONG_TEST(no_force_passes_a_dry_gap),
                                       LONG_TEST(free_rims_leave_water_still),
+                                      LONG_TEST(a_sharp_corner_pumps_nothing),
+                                      LONG_TEST(a_sharp_trough_is_tight),
                                       LONG_TEST(a_cup_with_a_baffle_holds_still_water),
                                       LONG_TEST(an_inlet_fills_the_drawn_opening),
                                       LONG_TEST(a_moving_plate_lets_nothing_through),

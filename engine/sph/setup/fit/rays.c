@@ -40,26 +40,53 @@ static void paint(wm_sph_ray *ray, double from, double to, int32_t owner) {
         }
 }
 
-static void cast(const wm_sph_cell_rays *cell, double beyond, wm_sph_ray *ray) {
+// A place between two ends of a chord that the shape does not hold, or NaN.
+static double find_gap(const wm_sph_layer *layer, const wm_sph_ray *ray, double from, double to,
+                       double step) {
+    double point[3] = {ray->through[0], ray->through[1], ray->through[2]};
+    const int count = layer->is_cut ? (int)((to - from) / step) : 0;
+    for (int index = 0; index < count; index++) {
+        point[ray->axis] = from + (to - from) * (index + 0.5) / count;
+        if (!wm_shape_contains(layer->shape, point))
+            return point[ray->axis];
+    }
+    return NAN;
+}
+
+// A body may cross a ray more than once, as near the tip of a V, so the search goes on to both sides.
+// NOLINTNEXTLINE(misc-no-recursion): `depth` bounds it.
+static void paint_chords(const wm_sph_layer *layer, double first, double last, double gap, int depth,
+                         wm_sph_ray *ray) {
+    if (last - first < gap)
+        return;
     const int axis = ray->axis;
-    const double first = cell->box.min[axis] - beyond, last = cell->box.max[axis] + beyond;
     double start[3], end[3];
     for (int other = 0; other < 3; other++) {
         start[other] = other == axis ? first : ray->through[other];
         end[other] = other == axis ? last : ray->through[other];
     }
+    const wm_chord chord = layer->is_cut ? wm_shape_chord(layer->shape, start, end) : (wm_chord){0, 1};
+    const double from = first + chord.from * (last - first),
+                 to = chord.to == 1 ? last : first + chord.to * (last - first);
+    const double middle = depth > 0 ? find_gap(layer, ray, from, to, 5 * gap) : (double)NAN;
+    if (isnan(middle))
+        paint(ray, fmax(from, layer->clip.min[axis]), fmin(to, layer->clip.max[axis]), layer->owner);
+    if (depth > 0 && from < to) {
+        paint_chords(layer, first, isnan(middle) ? from - gap : middle, gap, depth - 1, ray);
+        paint_chords(layer, isnan(middle) ? to + gap : middle, last, gap, depth - 1, ray);
+    }
+}
+
+static void cast(const wm_sph_cell_rays *cell, double spacing, wm_sph_ray *ray) {
+    const double beyond = WM_SPH_FACE_TOLERANCE * spacing;
+    const double first = cell->box.min[ray->axis] - beyond, last = cell->box.max[ray->axis] + beyond;
     ray->count = 1;
     ray->owners[0] = WM_SPH_NOTHING;
     ray->ends[0] = first;
     ray->ends[1] = last;
-    for (const wm_sph_layer *layer = cell->layers; layer < cell->layers + cell->layer_count; layer++) {
-        if (!clip_holds(&layer->clip, start, axis))
-            continue;
-        const wm_chord chord = layer->is_cut ? wm_shape_chord(layer->shape, start, end) : (wm_chord){0, 1};
-        paint(ray, fmax(first + chord.from * (last - first), layer->clip.min[axis]),
-              fmin(chord.to == 1 ? last : first + chord.to * (last - first), layer->clip.max[axis]),
-              layer->owner);
-    }
+    for (const wm_sph_layer *layer = cell->layers; layer < cell->layers + cell->layer_count; layer++)
+        if (clip_holds(&layer->clip, ray->through, ray->axis))
+            paint_chords(layer, first, last, 0.02 * spacing, 2, ray);
 }
 
 void wm_sph_cast_rays(const wm_sph_lattice *lattice, wm_sph_cell_rays *cell) {
@@ -74,6 +101,6 @@ void wm_sph_cast_rays(const wm_sph_lattice *lattice, wm_sph_cell_rays *cell) {
             ray->through[axis] =
                 cell->box.min[axis] + ray_places[index % WM_SPH_RAYS_PER_AXIS][across] * lattice->step[axis];
         }
-        cast(cell, WM_SPH_FACE_TOLERANCE * lattice->spacing, ray);
+        cast(cell, lattice->spacing, ray);
     }
 }

@@ -135,12 +135,10 @@ static wm_status add_solid(wm_sph_fit *fit, const backing *cell) {
 
 static wm_status add_ghosts(wm_sph_fit *fit, const backing *cell) {
     const wm_sph_cut_cell *cut = wm_sph_cut_at(fit, cell->index);
-    bool has_sheet = false;
-    for (uint32_t index = 0; cut && index < cut->facet_count; index++)
-        has_sheet |= fit->facets.items[cut->first_facet + index].is_thin;
+    const bool is_cut = cut && cut->part_count > 1;
     const wm_sph_part whole = whole_cell(fit, cell);
-    for (uint32_t index = 0; index < (has_sheet ? cut->part_count : 1); index++) {
-        const wm_sph_part *part = has_sheet ? &fit->parts.items[cut->first_part + index] : &whole;
+    for (uint32_t index = 0; index < (is_cut ? cut->part_count : 1); index++) {
+        const wm_sph_part *part = is_cut ? &fit->parts.items[cut->first_part + index] : &whole;
         WM_TRY(add(fit, cell, part, fit->facets.items[cell->facet].body, true));
     }
     return WM_OK;

@@ -22,7 +22,7 @@ PAIR(find_rims, wall) {
     // Behind the facet lie its own back and edge, so of its own body only a sheet that turns away counts
     // there.
     const lanes least_likeness =
-        rise > REAL(0.1) * area ? -2 * area : (b->surface & SURFACE_THIN ? REAL(-0.3) : 2) * area;
+        rise > REAL(0.1) * area ? -2 * area : (b->surface & SURFACE_THIN ? REAL(-0.02) : 2) * area;
     const lanes nearness = (BITS_OF(a, SURFACE_BODY) != (lanes)(b->surface & SURFACE_BODY) ||
                             (likeness > least_likeness && likeness < REAL(0.3) * area)) &&
                                    p->distance * k->inverse_support < (lanes)1
