@@ -36,8 +36,8 @@
 #define MASS_PER_VOLUME(fields) (fields)->density
 #endif
 
-// Near a thin wall one wall particle may serve ponds of different pressures, so there each fluid particle
-// meets its own, carried to the wall. `sign` times the pair's separation leads to the wall.
+// Where thin walls meet, one wall particle may serve ponds of different pressures, so there each fluid
+// particle meets its own, carried to the wall. `sign` times the pair's separation leads to the wall.
 #if HAS(wall, mirroring)
 SPH_INLINE lanes mirrored_pressure(lanes mean, lanes carried, lanes air, lanes airing, lanes mirroring) {
     return MAD(mirroring, MAD(airing, positive_part(air - carried), carried) - mean, mean);

@@ -18,7 +18,9 @@ enum {
     WALL_VISCOSITY,
     WALL_OWN_VISCOSITY,
     WALL_DENSITY,
-    wall_state_sums
+    WALL_SCREENED, // the screens of the fluid, counted and added as vectors
+    WALL_SCREENS,
+    wall_state_sums = WALL_SCREENS + DIMENSIONS
 };
 
 SPH_INLINE void add_to_mean(const pair *p, lanes weight, real pressure, real density, lanes *sum) {
@@ -49,6 +51,18 @@ PAIR(wall_state, fluid) {
     sum[WALL_OWN_VISCOSITY] = MAD(p->w, b->material_viscosity, sum[WALL_OWN_VISCOSITY]);
 #else
     sum[WALL_OWN_VISCOSITY] = sum[WALL_VISCOSITY];
+#endif
+#if HAS(wall, mirroring)
+    FOR_SCREENS (screen)
+        if (b->screens[screen + SCREEN_MARK] > 0) {
+            lanes likeness = 0;
+            FOR_AXES (axis)
+                likeness = MAD(a->screens[axis], b->screens[screen + axis], likeness);
+            const lanes weight = a->ghost_cell > (lanes)0 && likeness < (lanes)REAL(-0.6) ? (lanes)0 : p->w;
+            sum[WALL_SCREENED] += weight;
+            FOR_AXES (axis)
+                sum[WALL_SCREENS + axis] = MAD(weight, b->screens[screen + axis], sum[WALL_SCREENS + axis]);
+        }
 #endif
 #if IS_CORRECTED
     sum[WALL_EXPOSURE] = MAD(p->w, b->surface_exposure, sum[WALL_EXPOSURE]);
@@ -90,8 +104,10 @@ FINISH(wall_state) {
         mean_pressure(sum + WALL_LIGHT, a->halo.position, acceleration, air, seal, around);
 #endif
 #if HAS(wall, mirroring)
-    const real mark = a->halo.screens[SCREEN_MARK];
-    a->halo.mirroring = mark > 0 ? 1 - ramp(SCREEN_HEIGHT(mark), REAL(0.9), 1) : 0;
+    // Screens cancel where it sees fluid on both sides of a thin wall. A ghost leaves out the one that it
+    // backs.
+    const real parted = sum[WALL_SCREENED] - QUICK_ROOT(length_squared(sum + WALL_SCREENS));
+    a->halo.mirroring = ramp(parted * share, REAL(0.003), REAL(0.02));
     a->halo.wall_airing = 1 - seal;
     gravity_at(a->halo.position, around, a->halo.felt_gravity);
     FOR_AXES (axis)

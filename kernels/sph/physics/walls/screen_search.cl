@@ -33,7 +33,8 @@ SPH_INLINE void fade_screens(const pair *p, real free_rim, lanes *sum, const sph
 
 // A facet gives a further screen only if no earlier one hides it or faces the same way; an edge hides none
 // that lies square to the point. A point within a wall goes by the nearer face. The penalty keeps any other
-// from taking the back of a curved sheet for that.
+// from taking the back of a curved sheet for that. A disc may reach round a corner, so its middle counts as
+// nearer.
 SPH_INLINE void try_screen(const pair *p, const real *facet_area, uint surface, real free_rim, lanes *sum,
                            const sph_constants *k) {
     if (free_rim > 0)
@@ -47,7 +48,7 @@ SPH_INLINE void try_screen(const pair *p, const real *facet_area, uint surface, 
                        : beyond == (lanes)0 && sum[SCREEN_MARK] == (lanes)0 ? REAL(0.3) - view.height
                                                                             : (lanes)(2 * reach);
     lanes nearness =
-        p->distance * k->inverse_support < (lanes)1 ? 2 * reach - MAD(across, REAL(0.01), rank) : (lanes)0;
+        p->distance * k->inverse_support < (lanes)1 ? 2 * reach - MAD(across, REAL(0.3), rank) : (lanes)0;
     FOR_SCREENS (earlier)
         if (ANY_LANE(nearness > best && sum[earlier + SCREEN_MARK] > (lanes)0)) {
             lanes likeness = 0;
