@@ -28,7 +28,7 @@ typedef struct wm_material {
 typedef struct wm_time_case {
     wm_setting end;
     wm_setting step;
-    wm_setting decay; // FDTD: stop once the field energy is this share of its peak
+    wm_setting decay; // FDTD: stop once the stored energy is this share of its peak
 } wm_time_case;
 
 typedef struct wm_snapshot_case {

@@ -16,7 +16,7 @@
 #include <stdlib.h>
 
 // Of what lies under "fdtd/" in a checkpoint.
-enum { STATE_VERSION = 1 };
+enum { STATE_VERSION = 2 };
 
 typedef struct fdtd_model {
     wm_fdtd_plan plan;
@@ -168,8 +168,8 @@ static wm_status step(void *handle) {
 static wm_status archive_model(const wm_fdtd_archive *archive, fdtd_model *model) {
     int32_t version = STATE_VERSION;
     WM_TRY(wm_fdtd_archive_values(archive, "fdtd/version", WM_I32, 1, &version));
-    if (version != STATE_VERSION)
-        return wm_refuse("the stored fields have format %d, but this Wavemote reads format %d", version,
+    if (version < 1 || version > STATE_VERSION)
+        return wm_refuse("the stored fields have format %d, but this Wavemote reads up to format %d", version,
                          STATE_VERSION);
     WM_TRY(wm_fdtd_archive_values(archive, "fdtd/field_unit", WM_F64, 1, &model->plan.field_unit));
     for (int scene = 0; scene < model->plan.scene_count; scene++)
@@ -178,7 +178,7 @@ static wm_status archive_model(const wm_fdtd_archive *archive, fdtd_model *model
     WM_TRY(wm_fdtd_user_archive(archive, model->user));
     WM_TRY(wm_fdtd_time_monitors_archive(archive, &model->monitors));
     WM_TRY(wm_fdtd_port_records_archive(archive, &model->network.records));
-    return wm_fdtd_decay_check_archive(archive, &model->decay);
+    return wm_fdtd_decay_check_archive(archive, version, &model->decay);
 }
 
 static wm_status restore(void *handle, wm_reader *reader) {

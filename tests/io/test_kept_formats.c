@@ -52,7 +52,8 @@ static void check_same_state(const char *kept, const char *copy, const char *opt
     for (char *line = strtok(read_file(write_scratch("diff.txt", result.output), NULL), "\n");
          line && result.status; line = strtok(NULL, "\n"))
         if (strncmp(line, "different:", 10) != 0 && strncmp(line, "/sph/control/", 13) != 0 &&
-            strncmp(line, "/sph/wall/", 10) != 0 && strncmp(line, "/sph/fluid/anchor", 17) != 0)
+            strncmp(line, "/sph/wall/", 10) != 0 && strncmp(line, "/fdtd/version", 13) != 0 &&
+            strncmp(line, "/sph/fluid/anchor", 17) != 0)
             CHECK_CONTAINS(line, text_of("only in %s", copy));
 }
 

@@ -6,17 +6,22 @@
 
 // In steps. A look costs about half a step and one wait.
 enum { LOOK_INTERVAL = 256, DECAY_LOOK_INTERVAL = 64, FIRST_LOOK = 32 };
-// The energy may seem to grow a little, as the poles and the layers hand some back. What is left at
+// The energy may seem to grow a little, as the layers hand some back. What is left at
 // `decayed` changes a spectrum by about its square root.
 static const double runaway = 1e4, decayed = 1e-5;
+// A narrow line takes little of a pulse, but all of it at its own frequency. So the material terms must decay
+// from their own peak too, which counts as at least this share of the whole.
+static const double least_term_peak = 1e-4;
 
-static wm_status measure(const wm_fdtd_decay_check *check, double *energy) {
-    *energy = 0;
+// `energy` includes `in_terms`.
+static wm_status measure(const wm_fdtd_decay_check *check, double *energy, double *in_terms) {
+    *energy = *in_terms = 0;
     for (int scene = 0; scene < check->plan->scene_count; scene++) {
-        double own = 0;
-        WM_TRY(wm_fdtd_meter_queue(&check->meters[scene], 0, false));
-        WM_TRY(wm_fdtd_meter_collect(&check->meters[scene], 1, &own));
-        *energy += own;
+        double own[2] = {0};
+        WM_TRY(wm_fdtd_meter_queue(&check->meters[scene], 0, 1, false));
+        WM_TRY(wm_fdtd_meter_collect(&check->meters[scene], 2, own));
+        *energy += own[0] + own[1];
+        *in_terms += own[1];
     }
     const wm_clock *clock = check->plan->context.clock;
     if (!isfinite(*energy))
@@ -34,7 +39,7 @@ wm_status wm_fdtd_decay_check_open(const wm_fdtd_solver *solvers, wm_arena *aren
     const wm_fdtd_span domain = wm_fdtd_domain_span(&check->plan->grid);
     WM_TAKE(arena, check->meters, check->plan->scene_count);
     for (int scene = 0; scene < check->plan->scene_count; scene++)
-        WM_TRY(wm_fdtd_meter_open(&solvers[scene], &domain, 1, arena, &check->meters[scene]));
+        WM_TRY(wm_fdtd_meter_open(&solvers[scene], &domain, 2, arena, &check->meters[scene]));
     return wm_fdtd_decay_check_drain(check);
 }
 
@@ -57,8 +62,9 @@ wm_status wm_fdtd_decay_check_watch(wm_fdtd_decay_check *check) {
     const wm_setting *decay = &check->plan->context.description->time.decay;
     if (!wm_fdtd_decay_check_is_due(check->plan))
         return WM_OK;
-    double energy = 0;
-    WM_TRY(measure(check, &energy));
+    double energy = 0, in_terms = 0;
+    WM_TRY(measure(check, &energy, &in_terms));
+    check->term_peak = fmax(check->term_peak, in_terms);
     check->peak = fmax(check->peak, energy);
     if (clock->time < check->plan->sources_end)
         return WM_OK;
@@ -69,18 +75,23 @@ wm_status wm_fdtd_decay_check_watch(wm_fdtd_decay_check *check) {
             " (t = %g s) they hold %.3g times the energy that the sources left; keep "
             "metals and resonant materials out of the absorbing layers, or set a smaller 'time.step'",
             clock->step, clock->time, energy / check->driven_peak);
-    if (decay->given && energy <= decay->value * check->peak)
+    if (decay->given && energy <= decay->value * check->peak &&
+        in_terms <= decay->value * fmax(check->term_peak, least_term_peak * check->peak))
         clock->end_reason = "the fields have decayed";
     return WM_OK;
 }
 
 wm_status wm_fdtd_decay_check_drain(wm_fdtd_decay_check *check) {
-    return measure(check, &check->latest);
+    double in_terms = 0;
+    return measure(check, &check->latest, &in_terms);
 }
 
-wm_status wm_fdtd_decay_check_archive(const wm_fdtd_archive *archive, wm_fdtd_decay_check *check) {
+wm_status wm_fdtd_decay_check_archive(const wm_fdtd_archive *archive, int version,
+                                      wm_fdtd_decay_check *check) {
     WM_TRY(wm_fdtd_archive_values(archive, "fdtd/peak_energy", WM_F64, 1, &check->peak));
     WM_TRY(wm_fdtd_archive_values(archive, "fdtd/driven_peak_energy", WM_F64, 1, &check->driven_peak));
+    if (version > 1)
+        WM_TRY(wm_fdtd_archive_values(archive, "fdtd/term_peak_energy", WM_F64, 1, &check->term_peak));
     return archive->reader ? wm_fdtd_decay_check_drain(check) : WM_OK;
 }
 

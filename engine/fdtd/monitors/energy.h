@@ -1,4 +1,4 @@
-// The energy of the fields in a box, summed exactly. That held by the poles is not counted.
+// The energy of the fields, the poles and the lumped parts in a box, summed exactly.
 #pragma once
 
 #include "engine/fdtd/update/solver.h"
@@ -16,7 +16,8 @@ typedef struct wm_fdtd_meter {
 wm_status wm_fdtd_meter_open(const wm_fdtd_solver *solver, const wm_fdtd_span *span, int rows,
                              wm_arena *arena, wm_fdtd_meter *meter);
 // Queues a reading: the energy that the scheme conserves, half a step ago, or else the plain sum of squares.
-wm_status wm_fdtd_meter_queue(const wm_fdtd_meter *meter, int row, bool conserved);
+// What the material terms hold is added to `term_row`, which may be the same.
+wm_status wm_fdtd_meter_queue(const wm_fdtd_meter *meter, int row, int term_row, bool conserved);
 // Collective; waits, and clears the rows. In J, or J/m in 2-D; 0 in a row without a reading; NaN after
 // overflow.
 wm_status wm_fdtd_meter_collect(const wm_fdtd_meter *meter, int rows, double *energies);

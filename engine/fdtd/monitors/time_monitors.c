@@ -98,7 +98,7 @@ wm_status wm_fdtd_time_monitors_sample(wm_fdtd_time_monitors *monitors) {
         any_due = true;
         points_due |= monitor->probe->kind != WM_FDTD_ENERGY;
         if (monitor->probe->kind == WM_FDTD_ENERGY)
-            WM_TRY(wm_fdtd_meter_queue(&monitor->meter, row, true));
+            WM_TRY(wm_fdtd_meter_queue(&monitor->meter, row, row, true));
     }
     if (points_due)
         WM_TRY(wm_fdtd_recorder_sample(monitors->solver, WM_FDTD_MONITOR_RECORDER, row));

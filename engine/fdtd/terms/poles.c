@@ -96,6 +96,7 @@ static wm_status open_poles(const wm_fdtd_term *term, wm_fdtd_subdomain *subdoma
 const wm_fdtd_term_type wm_fdtd_poles = {.name = "poles",
                                          .acts_in = has_poles,
                                          .kernels = "fdtd/terms/poles.cl",
+                                         .energy = "pole_energy",
                                          .state_count = 2,
                                          .in_sweeps = true,
                                          .open = open_poles,

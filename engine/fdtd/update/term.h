@@ -29,6 +29,7 @@ typedef struct wm_fdtd_term_type {
     // Of a term without a key; NULL if it always acts.
     bool (*acts_in)(const wm_fdtd_geometry *geometry);
     const char *kernels; // a file under kernels/, or NULL
+    const char *energy;  // its TERM_ENERGY kernel; NULL if it stores none that outlasts the field
     int state_count;     // the reals that it keeps for each entry
     bool magnetic;       // it corrects the old H instead, before the magnetic currents
     // Whether it allows several steps in a pass. It must then be a TERM_KERNEL that reads only its own point.

@@ -1,4 +1,4 @@
-// Twice the energy in the fields, per cell volume and permittivity of vacuum.
+// Twice the energy in the fields and the material terms, per cell volume and permittivity of vacuum.
 
 // `weights` holds, along each axis, the share of a cell that counts: for values on the nodes, then between
 // them.
@@ -79,3 +79,32 @@ kernel void sum_energy(EACH_FIELD(READ, E, ), EACH_FIELD(READ, H, ), MEDIUM_PARA
             }
     exact_sum_commit(sums + row * EXACT_SUM_WORDS, &sum);
 }
+
+// The share of a listed point's cell that counts. `starts` has the first weight along each axis, and then the
+// distance to those between the nodes.
+INLINE real share_at(global const real *weights, int4 starts, long4 strides, long origin, ulong address) {
+    const uint component = (uint)address & 7;
+    const long cell = (long)(address >> 5) - origin, in_plane = DIMENSIONS == 3 ? cell % strides.z : cell;
+    const real across = weights[starts.x + (component == 0 ? starts.w : 0) + in_plane % strides.y] *
+                        weights[starts.y + (component == 1 ? starts.w : 0) + in_plane / strides.y];
+    return DIMENSIONS == 3 ? across * weights[starts.z + (component == 2 ? starts.w : 0) + cell / strides.z]
+                           : across;
+}
+
+// Heads what one `point` of a material term holds, in the units of sum_energy. It becomes the kernel NAME.
+#define TERM_ENERGY(NAME)                                                                                    \
+    INLINE real NAME##_at(FIELD_PARAMETERS, const term_points *points, size_t point, real coupling);         \
+    kernel void NAME(FIELD_PARAMETERS, TERM_PARAMETERS(), uint count, global const real *cell_shares,        \
+                     int4 share_starts, long4 strides, long origin, real coupling, global ulong *sums,       \
+                     uint row) {                                                                             \
+        const term_points points = TERM_POINTS();                                                            \
+        exact_sum sum;                                                                                       \
+        exact_sum_clear(&sum);                                                                               \
+        for (size_t point = get_global_id(0); point < count; point += get_global_size(0)) {                  \
+            const real share = share_at(cell_shares, share_starts, strides, origin, addresses[point]);       \
+            if (share > 0)                                                                                   \
+                exact_sum_add(&sum, NAME##_at(FIELD_ARGUMENTS, &points, point, coupling) * share);           \
+        }                                                                                                    \
+        exact_sum_commit(sums + row * EXACT_SUM_WORDS, &sum);                                                \
+    }                                                                                                        \
+    INLINE real NAME##_at(FIELD_PARAMETERS, const term_points *points, size_t point, real coupling)

@@ -30,3 +30,22 @@ TERM_KERNEL(poles) {
         states[entry] = (real2)(change, polarisation);
     }
 }
+
+// A pole is a spring with a mass, or for a relaxation without one; a lumped part's capacitor and inductor are
+// the same. With `coupling` 1 the motion counts as the product of the last change and the next, which the
+// steps conserve. With 0 it is a square, and a pole of negative strength counts as one of positive.
+TERM_ENERGY(pole_energy) {
+    const ulong address = points->addresses[point];
+    real sum = 0;
+    for (uint entry = points->starts[point]; entry < points->starts[point + 1]; entry++) {
+        const real4 recurrence = ((global const real4 *)points->constants)[points->kinds[entry]];
+        const real2 state = ((global const real2 *)points->states)[entry];
+        const real share = points->shares[entry], strength = share * (recurrence.y + recurrence.w),
+                   spring = recurrence.z * state.y, force = recurrence.y * share * VALUE_AT(address) - spring,
+                   mass = recurrence.x == 0 ? 0 : (1 + recurrence.x) / 2;
+        if (strength != 0)
+            sum += (mass * state.x * (state.x - coupling * force) + spring * state.y) /
+                   (coupling != 0 ? strength : fabs(strength));
+    }
+    return sum;
+}
