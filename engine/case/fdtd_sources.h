@@ -26,7 +26,7 @@ typedef enum wm_fdtd_source_kind {
 
 // Modes count from 1, by falling effective index.
 typedef struct wm_mode_choice {
-    int number;
+    int number;        // 0 if the case gives none
     int electric_axis; // only modes whose E across the guide lies mainly along this axis count; -1 for all
 } wm_mode_choice;
 

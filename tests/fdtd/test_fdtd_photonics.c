@@ -74,7 +74,7 @@ static const char section[] = "wavemote: 1\n"
                               "  spacing: 0.4 mm\n"
                               "  boundaries: {x: pec, y: pec, z: pml}\n"
                               "  sources:\n"
-                              "    feed: {dipole: [0, 0, 0], field: Ex, continuous: {frequency: 30 GHz}}\n"
+                              "    feed: {dipole: [8 mm, 0, 0], field: Ex, continuous: {frequency: 30 GHz}}\n"
                               "probes:\n"
                               "  shape: {mode_profile: {z: 2 mm}, frequency: 30 GHz}\n";
 
@@ -164,7 +164,7 @@ static void a_second_mode_runs_backwards_on_a_graded_grid(void) {
                                   "--set 'fdtd.sources.feed.mode={x: 1.6 um, direction: -x, number: 2}' "
                                   "--set 'probes.ahead.mode={x: 0.3 um, direction: -x, number: 2}' "
                                   "--set 'probes.behind.mode={x: 1.64 um, direction: -x, number: 2}' --set "
-                                  "'probes.shape={mode: {x: 1 um}, wavelength: 1.55 um}'");
+                                  "'probes.shape={mode: {x: 1 um, number: 1}, wavelength: 1.55 um}'");
     check_straight(folder, -50);
     CHECK(probe_value(folder, "shape", "backward_power", 0) < 1e-6);
 }

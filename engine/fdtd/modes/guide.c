@@ -5,9 +5,8 @@
 
 #include <math.h>
 
-// The aim for the error of the interpolation; the least half-width of a band, over its middle; and the outer
-// part of the section, with the share of the power in it that draws a warning.
-static const double tolerance = 1e-4, narrowest = 0.002, rim = 0.1, tolerable_rim_power = 1e-3;
+// The aim for the error of the interpolation, and the least half-width of a band, over its middle.
+static const double tolerance = 1e-4, narrowest = 0.002;
 
 // Chebyshev's extreme points.
 static void place_anchors(const double band[2], wm_fdtd_guide *guide) {
@@ -18,33 +17,16 @@ static void place_anchors(const double band[2], wm_fdtd_guide *guide) {
         guide->frequencies[anchor] = middle - reach * cos(WM_PI * anchor / (guide->count - 1));
 }
 
-// The mode is chosen in the middle of the band, and followed from there to both ends.
-static wm_status solve_anchors(const wm_fdtd_mode_request *request, wm_fdtd_guide *guide) {
-    const int middle = guide->count / 2;
-    WM_TRY(wm_fdtd_mode_search(request, guide->frequencies[middle], NULL, &guide->profiles[middle]));
-    for (int way = -1; way <= 1; way += 2)
-        for (int anchor = middle + way; anchor >= 0 && anchor < guide->count; anchor += way)
-            WM_TRY(wm_fdtd_mode_search(request, guide->frequencies[anchor], &guide->profiles[anchor - way],
-                                       &guide->profiles[anchor]));
-    return WM_OK;
+static wm_status solve_anchors(wm_fdtd_plan *plan, const wm_fdtd_mode_wish *wish, wm_fdtd_guide *guide) {
+    const wm_fdtd_geometry *geometry = &plan->scenes[WM_FDTD_MAIN];
+    guide->chosen.section = &guide->section;
+    WM_TRY(wm_fdtd_profile_take(&guide->section, &plan->arena, &guide->chosen.profile));
+    WM_TRY(wm_fdtd_mode_choose(geometry, wish, guide->frequencies[guide->count - 1], &guide->chosen));
+    return wm_fdtd_mode_follow(geometry, &guide->chosen, guide->count, guide->frequencies, guide->profiles);
 }
 
-static bool is_on_rim(const wm_fdtd_section *section, const int index[3]) {
-    for (int axis = 0; axis < 3; axis++) {
-        const int first = section->box.first[axis];
-        const double place = wm_fdtd_length(section->grid, axis, first, index[axis] + 0.25),
-                     length = wm_fdtd_length(section->grid, axis, first, first + section->cells[axis]);
-        if ((section->cut_off[axis][0] && place < rim * length) ||
-            (section->cut_off[axis][1] && place > (1 - rim) * length))
-            return true;
-    }
-    return false;
-}
-
-// Gives the share of the power on the rim at the lowest frequency, where the mode is widest.
-static double integrate_products(wm_fdtd_guide *guide) {
+static void integrate_products(wm_fdtd_guide *guide) {
     const wm_fdtd_section *section = &guide->section;
-    double outer = 0;
     size_t point = 0;
     WM_FOR_EACH_INDEX(index, section->box) {
         for (int which = 0; which < 2; which++) {
@@ -54,41 +36,37 @@ static double integrate_products(wm_fdtd_guide *guide) {
                 for (int column = 0; column < guide->count; column++)
                     guide->products[row][column] += area * guide->profiles[row].fields[electric][point] *
                                                     guide->profiles[column].fields[magnetic][point];
-            if (is_on_rim(section, index))
-                outer += area * guide->profiles->fields[electric][point] *
-                         guide->profiles->fields[magnetic][point];
         }
         point++;
     }
-    return outer / guide->products[0][0];
 }
 
 wm_status wm_fdtd_guide_solve(wm_fdtd_plan *plan, const char *name, const wm_fdtd_region *region, int normal,
-                              int node, wm_mode_choice choice, const double band[2], wm_fdtd_guide *guide) {
+                              int node, const wm_fdtd_mode_wish *wish, const double band[2],
+                              wm_fdtd_guide *guide) {
     *guide = (wm_fdtd_guide){0};
     WM_TRY(wm_fdtd_section_plan(&plan->grid, region, normal, node, &guide->section));
     place_anchors(band, guide);
-    const size_t points = guide->section.points, count = (size_t)guide->count * WM_COMPONENTS * points;
-    double *values = NULL;
-    WM_TAKE(&plan->arena, values, count);
     for (int anchor = 0; anchor < guide->count; anchor++)
-        for (int component = 0; component < WM_COMPONENTS; component++)
-            guide->profiles[anchor].fields[component] =
-                values + (size_t)(anchor * WM_COMPONENTS + component) * points;
+        WM_TRY(wm_fdtd_profile_take(&guide->section, &plan->arena, &guide->profiles[anchor]));
     // One rank solves, since the band matrix is large and all must have the same bits.
     wm_ranks *ranks = plan->context.partitions->ranks;
-    const wm_fdtd_mode_request request = {&plan->scenes[WM_FDTD_MAIN], &guide->section, choice};
-    WM_TRY(wm_error_place(wm_ranks_self(ranks) == 0 ? solve_anchors(&request, guide) : WM_OK, region->where));
-    WM_TRY(wm_ranks_broadcast(ranks, values, count * sizeof *values, 0));
-    for (int anchor = 0; anchor < guide->count; anchor++)
-        WM_TRY(wm_ranks_broadcast(ranks, &guide->profiles[anchor].square, sizeof(double), 0));
-    const double outer = integrate_products(guide);
+    WM_TRY(
+        wm_error_place(wm_ranks_self(ranks) == 0 ? solve_anchors(plan, wish, guide) : WM_OK, region->where));
+    for (wm_fdtd_profile *profile = guide->profiles; profile < guide->profiles + guide->count; profile++) {
+        WM_TRY(wm_ranks_broadcast(ranks, profile->fields[0],
+                                  WM_COMPONENTS * guide->section.points * sizeof(double), 0));
+        WM_TRY(wm_ranks_broadcast(ranks, &profile->square, sizeof(double), 0));
+    }
+    integrate_products(guide);
     for (int anchor = 0; anchor < guide->count; anchor++)
         if (!(guide->products[anchor][anchor] > 0))
             return wm_refuse_at(
                 region->where,
                 "the mode of '%s' carries its power against its phase; choose another 'number'", name);
-    if (outer > tolerable_rim_power)
+    // The mode is widest at the lowest frequency.
+    const double outer = wm_fdtd_rim_share(&guide->section, guide->profiles);
+    if (outer > WM_FDTD_TOLERABLE_RIM_SHARE)
         wm_warn(region->where,
                 "the mode of '%s' has %.2g%% of its power near the rim of its plane: it is not guided, or "
                 "the plane is too small",

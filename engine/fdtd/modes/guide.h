@@ -1,13 +1,14 @@
 // One mode of a guide across a band. It is solved at a few frequencies, and interpolated between them.
 #pragma once
 
-#include "engine/fdtd/modes/search.h"
+#include "engine/fdtd/modes/choice.h"
 #include "engine/fdtd/plan/plan.h"
 
 enum { WM_FDTD_MOST_ANCHORS = 15 };
 
 typedef struct wm_fdtd_guide {
     wm_fdtd_section section;
+    wm_fdtd_chosen_mode chosen; // known on the first rank alone
     int count;
     double frequencies[WM_FDTD_MOST_ANCHORS];
     wm_fdtd_profile profiles[WM_FDTD_MOST_ANCHORS];
@@ -23,9 +24,11 @@ typedef struct wm_fdtd_mode {
     double half_turn;  // the phase across half of the cell for which it was asked
 } wm_fdtd_mode;
 
-// Collective. `choice.electric_axis` is given in 2-D. `name` is that of the source or the probe.
+// Collective. The wish has an `electric_axis` in 2-D. The guide must stay where it is. `name` is that of the
+// source or the probe.
 wm_status wm_fdtd_guide_solve(wm_fdtd_plan *plan, const char *name, const wm_fdtd_region *region, int normal,
-                              int node, wm_mode_choice choice, const double band[2], wm_fdtd_guide *guide);
+                              int node, const wm_fdtd_mode_wish *wish, const double band[2],
+                              wm_fdtd_guide *guide);
 // `spacing` is the length of the cell along the normal in which the power is counted.
 wm_fdtd_mode wm_fdtd_guide_mode(const wm_fdtd_guide *guide, double frequency, double spacing);
 // In V/m, and H times the impedance of vacuum. It is real across the guide and imaginary along it.

@@ -142,8 +142,17 @@ static void fill_profile(const search *state, double sign, wm_fdtd_profile *prof
     }
 }
 
+wm_status wm_fdtd_profile_take(const wm_fdtd_section *section, wm_arena *arena, wm_fdtd_profile *profile) {
+    *profile = (wm_fdtd_profile){0};
+    WM_TAKE(arena, profile->fields[0], WM_COMPONENTS * section->points);
+    for (int component = 1; component < WM_COMPONENTS; component++)
+        profile->fields[component] = profile->fields[component - 1] + section->points;
+    return WM_OK;
+}
+
 wm_status wm_fdtd_mode_search(const wm_fdtd_mode_request *request, double frequency,
-                              const wm_fdtd_profile *similar, wm_fdtd_profile *profile) {
+                              wm_fdtd_profile *profile) {
+    const wm_fdtd_profile *similar = request->similar;
     const wm_mode_choice *choice = &request->choice;
     const unsigned components = request->section->grid->dimensions == 2 ? 1U << choice->electric_axis : 7;
     search state = {.request = request};
@@ -156,21 +165,19 @@ wm_status wm_fdtd_mode_search(const wm_fdtd_mode_request *request, double freque
     const int most = wm_band_factor(&state.band) ? 2 * choice->number + SPARE_MODES : 0;
     WM_TAKE(&arena, state.modes, most);
     WM_TAKE(&arena, state.duals, most);
-    int found = 0;
+    profile->counted = 0;
     while (state.count < most) {
         WM_TRY(find_next(&state, &method, similar, &arena, &profile->square));
-        if (!(profile->square > 0))
+        if (!(profile->square > request->least_square))
             break;
         const double overlap = similar ? likeness(&state, similar) : 0;
-        found += choice->electric_axis < 0 || polarised_share(&state, choice->electric_axis) > 0.5 - 1e-3;
-        if (similar ? overlap * overlap > 0.5 : found == choice->number) {
+        profile->counted +=
+            choice->electric_axis < 0 || polarised_share(&state, choice->electric_axis) > 0.5 - 1e-3;
+        if (similar ? overlap * overlap > request->least_likeness : profile->counted == choice->number) {
             fill_profile(&state, similar ? overlap : leading_sign(&state), profile);
             return WM_OK;
         }
     }
-    if (similar)
-        return wm_refuse("mode %d is cut off or turns into another at %.5g Hz; use a narrower band",
-                         choice->number, frequency);
-    return wm_refuse("there is no mode %d at %.5g Hz, where %d can travel%s", choice->number, frequency,
-                     found, choice->electric_axis < 0 ? "" : " with this 'field'");
+    profile->square = 0;
+    return WM_OK;
 }

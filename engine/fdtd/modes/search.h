@@ -7,7 +7,8 @@
 // operator.h: e; along the normal the divergence and the curl; and g in the place of the H that crosses each
 // E.
 typedef struct wm_fdtd_profile {
-    double square; // of the effective index
+    double square; // of the effective index; 0 if a search found no such mode
+    int counted;   // how many modes of the wanted polarisation the search met
     double *fields[WM_COMPONENTS];
 } wm_fdtd_profile;
 
@@ -15,9 +16,15 @@ typedef struct wm_fdtd_mode_request {
     const wm_fdtd_geometry *geometry;
     const wm_fdtd_section *section;
     wm_mode_choice choice;
+    // If given, the search is not for a number, but for the mode that shares `least_likeness` of its power
+    // with this one.
+    const wm_fdtd_profile *similar;
+    double least_likeness;
+    double least_square; // at which the search gives up
 } wm_fdtd_mode_request;
 
-// With `similar`, the same mode at a frequency nearby, it follows that one. The profile's fields are given,
-// and all 0. The mean square of its e is 1.
+// Its six arrays follow each other.
+wm_status wm_fdtd_profile_take(const wm_fdtd_section *section, wm_arena *arena, wm_fdtd_profile *profile);
+// Fills the profile's arrays. The mean square of its e is 1.
 wm_status wm_fdtd_mode_search(const wm_fdtd_mode_request *request, double frequency,
-                              const wm_fdtd_profile *similar, wm_fdtd_profile *profile);
+                              wm_fdtd_profile *profile);

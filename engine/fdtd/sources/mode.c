@@ -47,8 +47,10 @@ static wm_status plan_mode(wm_fdtd_plan *plan, wm_fdtd_source *source) {
     double distance = 0;
     WM_TRY(wm_fdtd_light_half(source, &node, &distance));
     WM_TRY(wm_fdtd_delays_plan(source, 0, 0, &launch->delays));
-    WM_TRY(wm_fdtd_guide_solve(plan, spec->name, &spec->region, spec->axis, node, spec->mode,
-                               source->waveform->band, &launch->guide));
+    const wm_fdtd_mode_wish wish = {.choice = spec->mode, .band = source->waveform->band};
+    WM_TRY(wm_fdtd_guide_solve(plan, spec->name, &spec->region, spec->axis, node, &wish, wish.band,
+                               &launch->guide));
+    source->mode = &launch->guide.chosen;
     const double ahead = wm_fdtd_width(&plan->grid, spec->axis, node + 0.5 * spec->direction),
                  around = wm_fdtd_width(&plan->grid, spec->axis, node);
     for (int sample = 0; sample < launch->delays.taps; sample++) {

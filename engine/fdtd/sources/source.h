@@ -27,7 +27,8 @@ typedef struct wm_fdtd_source {
     wm_fdtd_span lit;
     wm_fdtd_box window;
     const wm_optics *medium;
-    void *details; // the type's own
+    const struct wm_fdtd_chosen_mode *mode; // of a mode source
+    void *details;                          // the type's own
 } wm_fdtd_source;
 
 // One of a source's boxes for one component, in one copy of the scene.

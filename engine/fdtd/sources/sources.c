@@ -1,5 +1,7 @@
 #include "engine/fdtd/sources/sources.h"
 
+#include "engine/fdtd/sources/shorts.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -29,6 +31,8 @@ wm_status wm_fdtd_sources_plan(wm_fdtd_plan *plan, wm_fdtd_sources *sources) {
             return wm_refuse_at(spec->where,
                                 "of the waves, only a 'plane_wave' from a whole plane can have Bloch sides");
         WM_TRY(source->type->plan(plan, source));
+        if (!wm_fdtd_source_is_wave(spec) && !plan->context.description->is_version_1)
+            WM_TRY(wm_fdtd_check_not_shorted(source));
         sources->column_count += source->column_count;
         plan->sources_end = fmax(plan->sources_end, waveform->end + source->tail);
         const int exponent = waveform->peak > 0 ? ilogb(waveform->peak) : 0;

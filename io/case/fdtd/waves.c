@@ -19,7 +19,8 @@ static const wm_key beam_keys[] = {
     {0}};
 static const wm_key mode_keys[] = {
     {"direction", "+x, -x, +y, -y, +z or -z; up the plane's axis", WM_OPTIONAL},
-    {"number", "the mode's place by falling effective index; 1", WM_OPTIONAL},
+    {"number", "the mode's place by falling effective index; 1, or for a probe the source's mode",
+     WM_OPTIONAL},
     {0}};
 static const wm_key angle_keys[] = {{"theta", "the angle from +z; 90 deg", WM_OPTIONAL},
                                     {"phi", "the angle about z, from +x towards +y; 0", WM_OPTIONAL},
@@ -147,7 +148,7 @@ wm_status wm_read_mode_plane(wm_reader *reader, const wm_node *place, const wm_n
     WM_TRY(read_plane(reader, place, mode_keys, region, axis));
     const wm_node *way = wm_node_find(place, "direction");
     int row = 2 * *axis;
-    int64_t number = 1;
+    int64_t number = 0;
     WM_TRY(wm_read_word(way, wm_axis_directions, &row));
     if (row / 2 != *axis)
         return wm_refuse_at(way->where, "a mode crosses its plane, so its 'direction' is +%c or -%c",

@@ -36,6 +36,17 @@ static wm_status choose_polarisation(const wm_fdtd_spectrum *spectrum, wm_mode_c
     return WM_OK;
 }
 
+static wm_status make_wish(const wm_fdtd_spectrum *spectrum, wm_arena *arena, wm_fdtd_mode_wish *wish) {
+    const size_t count = spectrum->plan->fdtd->source_count;
+    wm_fdtd_chosen_mode *sent = NULL;
+    WM_TAKE(arena, sent, count);
+    *wish = (wm_fdtd_mode_wish){spectrum->probe->mode, spectrum->plan->waveforms->band, true, sent, 0};
+    for (size_t index = 0; index < count; index++)
+        if (spectrum->sources->items[index].mode)
+            sent[wish->sent_count++] = *spectrum->sources->items[index].mode;
+    return choose_polarisation(spectrum, &wish->choice);
+}
+
 static wm_status solve_port(wm_fdtd_spectrum *spectrum) {
     wm_fdtd_plan *plan = spectrum->plan;
     const wm_fdtd_probe *probe = spectrum->probe;
@@ -50,12 +61,12 @@ static wm_status solve_port(wm_fdtd_spectrum *spectrum) {
     if (own->node < 1)
         return wm_refuse_at(probe->region.where, "a mode needs a domain of at least 2 cells along %c",
                             "xyz"[axis]);
-    wm_mode_choice choice = probe->mode;
-    WM_TRY(choose_polarisation(spectrum, &choice));
+    WM_SCOPED(wm_arena_free) wm_arena scratch = {0};
+    wm_fdtd_mode_wish wish;
+    WM_TRY(make_wish(spectrum, &scratch, &wish));
     double band[2];
     wm_fdtd_probe_band(probe, band);
-    WM_TRY(
-        wm_fdtd_guide_solve(plan, probe->name, &probe->region, axis, own->node, choice, band, &own->guide));
+    WM_TRY(wm_fdtd_guide_solve(plan, probe->name, &probe->region, axis, own->node, &wish, band, &own->guide));
     for (size_t index = 0; index < probe->frequency_count; index++) {
         own->modes[index] = wm_fdtd_guide_mode(&own->guide, probe->frequencies[index],
                                                wm_fdtd_width(&plan->grid, axis, own->node + 0.5));
