@@ -22,6 +22,7 @@ typedef struct wm_material {
     wm_setting thermal_conductivity, specific_heat;
     double thermal_expansion;
     const struct wm_optics *optics; // NULL for a fluid without optical keys
+    bool is_used;
 } wm_material;
 
 // `time.end`, and `time.step` to fix the step.

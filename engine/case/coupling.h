@@ -55,7 +55,8 @@ typedef struct wm_coupling_case {
 
 // Whether the liquid may take the place of this material.
 static inline bool wm_optics_is_empty(const wm_optics *optics) {
-    return wm_optics_is_lossless(optics) && optics->permittivity == 1 && optics->permeability == 1;
+    return wm_optics_is_clear(optics) && optics->pole_count == 0 && optics->permittivity == 1 &&
+           optics->permeability == 1;
 }
 
 // The case as one model sees it, or a plain copy if it is not coupled. Do not free it.

@@ -37,7 +37,9 @@ typedef struct wm_optics {
     const struct wm_optics *axes; // of an anisotropic material, what it is along x, y and z; else NULL
     const wm_pole *poles;
     size_t pole_count;
-    double band[2]; // where the material holds; both 0 if everywhere
+    double band[2];                 // where the material holds; both 0 if everywhere
+    struct wm_fitted_index *fitted; // what the poles are fitted to, or NULL
+    double clear_band[2];           // of a fit with next to no loss, its band; else both 0
 } wm_optics;
 
 extern const wm_optics wm_vacuum_optics;
@@ -45,7 +47,24 @@ extern const wm_optics wm_vacuum_optics;
 // The relative permittivity, conductivity and poles included.
 double complex wm_optics_permittivity(const wm_optics *optics, double frequency);
 
-static inline bool wm_optics_is_lossless(const wm_optics *optics) {
-    return !optics->perfect_conductor && optics->conductivity == 0 && optics->pole_count == 0 &&
-           !optics->axes;
+// A frequency at which poles of negative strength, made stronger by the share `margin`, outweigh the loss of
+// the rest; or 0. With a time step, it looks at the poles as the steps have them.
+double wm_optics_find_gain(const wm_optics *optics, double margin, double time_step);
+
+// Whether waves cross it with next to no loss, and alike in all directions.
+static inline bool wm_optics_is_clear(const wm_optics *optics) {
+    return optics->clear_band[1] > 0 || (!optics->perfect_conductor && optics->conductivity == 0 &&
+                                         optics->pole_count == 0 && !optics->axes);
+}
+
+// The real permittivity of a clear material, at the nearest frequency in its band.
+double wm_optics_clear_permittivity(const wm_optics *optics, double frequency);
+
+// Its isotropic parts: itself, or one along each axis. NULL has none.
+static inline int wm_optics_part_count(const wm_optics *optics) {
+    return !optics ? 0 : optics->axes ? 3 : 1;
+}
+
+static inline const wm_optics *wm_optics_part(const wm_optics *optics, int part) {
+    return optics->axes ? &optics->axes[part] : optics;
 }

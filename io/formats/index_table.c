@@ -84,13 +84,13 @@ static wm_status find_unit(table_layout *table, const char *given) {
     return WM_OK;
 }
 
-static int by_frequency(const void *first, const void *second) {
+int wm_index_samples_by_frequency(const void *first, const void *second) {
     const double a = ((const wm_index_sample *)first)->frequency,
                  b = ((const wm_index_sample *)second)->frequency;
     return (a > b) - (a < b);
 }
 
-static wm_status check_sample(const wm_index_sample *sample, wm_location where) {
+wm_status wm_index_sample_check(const wm_index_sample *sample, wm_location where) {
     if (!(sample->frequency > 1e-6 && sample->frequency < 1e24))
         return wm_refuse_at(where, "this row needs a wavelength or a frequency above 0");
     if (!(sample->n >= 0 && sample->n < 1e9 && fabs(sample->k) < 1e9 && sample->n + fabs(sample->k) > 1e-9))
@@ -116,9 +116,9 @@ static wm_status read_rows(table_layout table, size_t first, size_t count, wm_in
     for (size_t row = 0; row < count; row++) {
         (*samples)[row] = (wm_index_sample){is_wavelength ? WM_LIGHT_SPEED / axis[row] : axis[row],
                                             n ? n[row] : 1, k ? k[row] : 0};
-        WM_TRY(check_sample(&(*samples)[row], csv->cells[row * csv->column_count].where));
+        WM_TRY(wm_index_sample_check(&(*samples)[row], csv->cells[row * csv->column_count].where));
     }
-    qsort(*samples, count, sizeof **samples, by_frequency);
+    qsort(*samples, count, sizeof **samples, wm_index_samples_by_frequency);
     if ((*samples)[0].frequency == (*samples)[count - 1].frequency)
         return wm_refuse_at(csv->columns[0].where, "all rows of the table are at one frequency");
     return WM_OK;

@@ -8,3 +8,7 @@
 // names none, and may be NULL.
 wm_status wm_index_table_parse(const wm_input_file *file, bool is_version_1, const char *unit,
                                wm_arena *arena, wm_index_sample **samples, size_t *count);
+// Refuses a row that no material can have.
+wm_status wm_index_sample_check(const wm_index_sample *sample, wm_location where);
+// For qsort.
+int wm_index_samples_by_frequency(const void *first, const void *second);

@@ -7,6 +7,7 @@
 #include "io/case/yaml/node.h"
 #include "io/files/files.h"
 #include "io/files/run_names.h"
+#include "io/report/materials.h"
 #include "io/report/probes/probes.h"
 #include "io/results/results_file.h"
 
@@ -132,6 +133,7 @@ static void fill_page(wm_text *page, const char *folder, const wm_case *descript
     wm_page_excuse(page,
                    wm_report_probes(page, description, wm_path_print("%s/" WM_RESULTS_NAME, folder).text),
                    "the probes");
+    wm_page_excuse(page, wm_report_materials(page, description), "the fitted materials");
     if (status == WM_OK)
         add_timings(page, &summary);
     wm_page_case(page, description);

@@ -11,6 +11,7 @@ static const char slab[] =
     "parameters: {dx: 20 nm, half: 110 nm}\n"
     "domain: {min: [0, -2 um], max: [2 um, 2 um]}\n"
     "time: {end: 1 ps, decay: 1e-10}\n"
+    "materials: {silicon: {index: 3.476}, silica: {index: 1.444}}\n"
     "fdtd:\n"
     "  spacing: dx\n"
     "  background: silica\n"

@@ -34,7 +34,18 @@ static void staircases_of_version_1_resume(void) {
                   0, 1e-4);
 }
 
+// The reference is what version 0.1.0 gave when it ran on.
+static void version_1_keeps_its_materials(void) {
+    const char *folder = folder_with("tests/fdtd/stored/coated_version_1.h5");
+    REQUIRE_EXIT(run_program(1, "resume '%s'", folder), 0);
+    CHECK_BETWEEN(
+        largest_difference(read_probe(folder, "result", "transmittance"),
+                           read_csv_column(source_path("tests/fdtd/stored/coated.csv"), "transmittance")),
+        0, 1e-4);
+}
+
 int main(int argc, char **argv) {
-    const test_case tests[] = {TEST(version_1_resumes), TEST(staircases_of_version_1_resume)};
+    const test_case tests[] = {TEST(version_1_resumes), TEST(version_1_keeps_its_materials),
+                               TEST(staircases_of_version_1_resume)};
     return RUN_TESTS(argc, argv, tests);
 }

@@ -82,8 +82,10 @@ static void a_distant_sheet_acts_as_the_mode_source(void) {
     CHECK(reported("S21sq from a sheet at 60 um, against the mode source", largest) < 0.001);
 }
 
+// Meep's run has constant indices.
 static void coupler_agrees_with_meep(void) {
-    const char *folder = run_case(1, source_path("cases/directional_coupler.yaml"), "");
+    const char *folder = run_case(1, source_path("cases/directional_coupler.yaml"),
+                                  "--set 'materials={silicon: {index: 3.476}, silica: {index: 1.444}}'");
     CHECK(reference_error(read_probe(folder, "through", "forward_power"), "directional_coupler", "through") <
           0.02);
     CHECK(reference_error(read_probe(folder, "cross", "forward_power"), "directional_coupler", "cross") <

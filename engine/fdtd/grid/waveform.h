@@ -12,6 +12,10 @@ typedef struct wm_fdtd_waveform {
     double highest; // nothing of it lies above this frequency; infinite if that is not known
 } wm_fdtd_waveform;
 
+static inline double wm_fdtd_middle_frequency(const wm_fdtd_waveform *waveform) {
+    return (waveform->band[0] + waveform->band[1]) / 2;
+}
+
 // An expression is examined up to `duration`.
 wm_status wm_fdtd_waveform_plan(const wm_signal_case *signal, double time_step, double duration,
                                 wm_fdtd_waveform *waveform);

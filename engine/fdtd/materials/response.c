@@ -1,14 +1,46 @@
 #include "engine/fdtd/materials/response.h"
 
+static const wm_optics *optics_in(const wm_fdtd_geometry *geometry, const wm_fdtd_average *average, int slot,
+                                  int component) {
+    return wm_fdtd_material_along(geometry, average->materials[slot], component)->optics;
+}
+
+static double middle_permittivity(const wm_optics *optics) {
+    return wm_optics_clear_permittivity(optics, (optics->clear_band[0] + optics->clear_band[1]) / 2);
+}
+
+// The harmonic mean of clear materials in the middle of their band, if some have poles; or else 0.
+static double clear_series(const wm_fdtd_geometry *geometry, const wm_fdtd_average *average, int component) {
+    bool disperses = false;
+    for (int slot = 0; component < WM_HX && average->normal_share > 0 && slot < average->count; slot++) {
+        if (!wm_optics_is_clear(optics_in(geometry, average, slot, component)))
+            return 0;
+        disperses |= optics_in(geometry, average, slot, component)->clear_band[1] > 0;
+    }
+    double inverse = 0;
+    for (int slot = 0; disperses && slot < average->count; slot++)
+        inverse += average->fills[slot] / middle_permittivity(optics_in(geometry, average, slot, component));
+    return disperses ? 1 / inverse : 0;
+}
+
+// That mean's derivative by one permittivity. As weights, these give it with an error of second order in the
+// dispersion.
+static double series_weight(const wm_optics *optics, double fill, double series) {
+    const double ratio = series / middle_permittivity(optics);
+    return fill * ratio * ratio;
+}
+
 // Layers lie in series along the normal, and side by side across it. The two means blend as in the
 // contour-path permittivity of Mohammadi, Nadgaran and Agio (Optics Express 13, 2005, 10367).
 static double smoothed(const wm_fdtd_geometry *geometry, const wm_fdtd_average *average, int component) {
-    double mean = 0, mean_inverse = 0;
+    const double series = clear_series(geometry, average, component);
+    double mean = 0, mean_inverse = 0, weighted = 0;
     for (int slot = 0; slot < average->count; slot++) {
         const wm_optics *optics =
             wm_fdtd_material_along(geometry, average->materials[slot], component)->optics;
         const double value = component < WM_HX ? optics->permittivity : optics->permeability;
         mean += average->fills[slot] * value;
+        weighted += series > 0 ? series_weight(optics, average->fills[slot], series) * value : 0;
         mean_inverse += average->fills[slot] / value;
     }
     if (average->surplus > 0) {
@@ -18,7 +50,8 @@ static double smoothed(const wm_fdtd_geometry *geometry, const wm_fdtd_average *
         mean += average->surplus * fmax(mean - other, 0);
     }
     const double normal = average->normal_share;
-    return (normal / mean_inverse + (1 - normal) * mean) * (1 + average->subcell.excess);
+    return ((series > 0 ? normal * weighted : normal / mean_inverse) + (1 - normal) * mean) *
+           (1 + average->subcell.excess);
 }
 
 // Of two halves the later material wins, whatever rounding did, so that mirror images agree.
@@ -33,9 +66,11 @@ static int largest_slot(const wm_fdtd_average *average) {
 }
 
 // Lossy layers in series have no such simple mean, so along the normal the largest fill decides.
-static double share_of(const wm_fdtd_average *average, int slot, int largest) {
-    return ((1 - average->normal_share) * average->fills[slot] +
-            (slot == largest ? average->normal_share : 0) + average->surplus) *
+static double share_of(const wm_fdtd_average *average, int slot, int largest, const wm_optics *optics,
+                       double series) {
+    const double along = series > 0 ? series_weight(optics, average->fills[slot], series) : slot == largest;
+    return ((1 - average->normal_share) * average->fills[slot] + average->normal_share * along +
+            average->surplus) *
            (1 + average->subcell.excess);
 }
 
@@ -59,11 +94,12 @@ void wm_fdtd_respond(const wm_fdtd_geometry *geometry, const wm_fdtd_average *av
     const bool electric = component < WM_HX;
     const double time_step = geometry->grid->time_step;
     const int largest = largest_slot(average);
+    const double series = clear_series(geometry, average, component);
     weights sum = {.instant = smoothed(geometry, average, component)};
     for (int slot = 0; electric && slot < average->count; slot++) {
         const wm_optics *optics =
             wm_fdtd_material_along(geometry, average->materials[slot], component)->optics;
-        const double share = response->shares[slot] = share_of(average, slot, largest);
+        const double share = response->shares[slot] = share_of(average, slot, largest, optics, series);
         sum.conduction += share * optics->conductivity * time_step / (2 * WM_VACUUM_PERMITTIVITY);
         for (size_t pole = 0; pole < optics->pole_count; pole++)
             if (optics->poles[pole].kind == WM_POLE_DEBYE)
@@ -87,11 +123,12 @@ void wm_fdtd_respond(const wm_fdtd_geometry *geometry, const wm_fdtd_average *av
 double complex wm_fdtd_permittivity(const wm_fdtd_geometry *geometry, const wm_fdtd_average *average,
                                     int component, double frequency) {
     const int largest = largest_slot(average);
+    const double series = clear_series(geometry, average, component);
     double complex sum = smoothed(geometry, average, component);
     for (int slot = 0; component < WM_HX && slot < average->count; slot++) {
         const wm_optics *optics =
             wm_fdtd_material_along(geometry, average->materials[slot], component)->optics;
-        sum += share_of(average, slot, largest) *
+        sum += share_of(average, slot, largest, optics, series) *
                (wm_optics_permittivity(optics, frequency) - optics->permittivity);
     }
     for (int index = 0; index < average->subcell.load_count; index++) {

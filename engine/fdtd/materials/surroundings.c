@@ -6,11 +6,14 @@
 
 static void meet(wm_fdtd_surroundings *surroundings, const wm_optics *optics) {
     const wm_optics *medium = surroundings->medium, *other = NULL;
-    const bool lossless = wm_optics_is_lossless(optics);
-    if (lossless && (!medium || wm_fdtd_index_of(optics) < wm_fdtd_index_of(medium))) {
+    if (optics == medium)
+        return;
+    const bool lossless = wm_optics_is_clear(optics);
+    if (lossless && (!medium || wm_fdtd_index_of(optics, 0) < wm_fdtd_index_of(medium, 0))) {
         surroundings->medium = optics;
         other = medium;
-    } else if (!lossless || optics->permittivity != medium->permittivity ||
+    } else if (!lossless ||
+               wm_optics_clear_permittivity(optics, 0) != wm_optics_clear_permittivity(medium, 0) ||
                optics->permeability != medium->permeability) {
         other = optics;
     }

@@ -7,7 +7,7 @@
 #include <math.h>
 
 typedef struct wm_fdtd_surroundings {
-    const wm_optics *medium; // the lossless, isotropic one of lowest index; NULL if there is none
+    const wm_optics *medium; // the clear one of lowest index; NULL if there is none
     char intruder[96];       // names something else for a message; empty if there is nothing
 } wm_fdtd_surroundings;
 
@@ -15,11 +15,11 @@ typedef struct wm_fdtd_surroundings {
 wm_status wm_fdtd_survey_plane(const wm_fdtd_geometry *geometry, int normal, int node,
                                const wm_fdtd_box *cells, wm_fdtd_surroundings *surroundings);
 
-static inline double wm_fdtd_index_of(const wm_optics *medium) {
-    return sqrt(medium->permittivity * medium->permeability);
+static inline double wm_fdtd_index_of(const wm_optics *medium, double frequency) {
+    return sqrt(wm_optics_clear_permittivity(medium, frequency) * medium->permeability);
 }
 
 // Over that of vacuum.
-static inline double wm_fdtd_impedance_of(const wm_optics *medium) {
-    return sqrt(medium->permeability / medium->permittivity);
+static inline double wm_fdtd_impedance_of(const wm_optics *medium, double frequency) {
+    return sqrt(medium->permeability / wm_optics_clear_permittivity(medium, frequency));
 }

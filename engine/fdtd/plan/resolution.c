@@ -95,6 +95,14 @@ wm_status wm_fdtd_choose_time_step(wm_fdtd_plan *plan) {
                             "most %.4g s, or leave it out",
                             step, limiting ? " with the poles of '" : "", limiting ? limiting : "",
                             limiting ? "'" : "", safety * plan->stability_limit);
+    FOR_EACH_MATERIAL(material, plan) {
+        const double gain = wm_optics_find_gain(material->optics, 0, step);
+        if (gain > 0)
+            return wm_refuse_at(
+                time->step.where,
+                "steps of %.4g s would give the poles of '%s' gain at %.4g Hz; set a smaller 'time.step'",
+                step, material->optics->name, gain);
+    }
     if (!(time->end.value / step < most_steps))
         return wm_refuse_at(time->end.where, "the run would take %.3g steps of %.3g s; shorten 'time.end'",
                             time->end.value / step, step);

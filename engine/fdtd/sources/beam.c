@@ -95,7 +95,8 @@ static double delay_at(const wm_fdtd_source *source, int sample, const double of
     const double complex distance =
         csqrt(CMPLX(along * along - length * length + across, -2 * along * length));
     *envelope = exp(2 * length / (waist * waist) * (fabs(cimag(distance)) - length));
-    return copysign(creal(distance), along) * wm_fdtd_index_of(source->medium) / WM_LIGHT_SPEED;
+    return copysign(creal(distance), along) *
+           wm_fdtd_index_of(source->medium, wm_fdtd_middle_frequency(source->waveform)) / WM_LIGHT_SPEED;
 }
 
 static void offset_of(const wm_fdtd_source *source, int component, const int index[3], double offset[3]) {
@@ -107,8 +108,8 @@ static void offset_of(const wm_fdtd_source *source, int component, const int ind
 }
 
 static wm_fdtd_grid_wave wave_at(const wm_fdtd_source *source, double frequency) {
-    const double perfect =
-        wm_fdtd_index_of(source->medium) * wm_fdtd_vacuum_wavenumber(&source->plan->grid, frequency);
+    const double perfect = wm_fdtd_index_of(source->medium, frequency) *
+                           wm_fdtd_vacuum_wavenumber(&source->plan->grid, frequency);
     return wm_fdtd_grid_wave_of(((const beam *)source->details)->spacings, perfect, source->spec->travel);
 }
 
@@ -171,7 +172,7 @@ static wm_status plan_beam(wm_fdtd_plan *plan, wm_fdtd_source *source) {
     double distance = 0, earliest = 0, latest = 0;
     WM_TRY(wm_fdtd_light_half(source, &light->node, &distance));
     WM_TRY(wm_fdtd_find_medium(source, "a beam", "move its plane clear, or make it smaller"));
-    source->scale = spec->component < WM_HX ? 1 : WM_VACUUM_IMPEDANCE * wm_fdtd_impedance_of(source->medium);
+    source->scale = wm_fdtd_wave_scale(source);
     for (int axis = 0; axis < 3; axis++)
         light->fields[0][axis] = spec->polarisation[axis];
     wm_cross(spec->travel, spec->polarisation, light->fields[1]);
@@ -199,9 +200,9 @@ static void add_incident(const wm_fdtd_source *source, int component, const int 
     double complex values[WM_FDTD_MOST_TAPS];
     for (int sample = 0; sample < light->delays.taps; sample++)
         values[sample] =
-            field_at(source, sample, component / 3, component % 3, offset) / light->at_focus[sample];
-    wm_fdtd_delays_add(source, component, values, delay,
-                       component < WM_HX ? factor : factor / wm_fdtd_impedance_of(source->medium), drive);
+            field_at(source, sample, component / 3, component % 3, offset) / light->at_focus[sample] /
+            (component < WM_HX ? 1 : wm_fdtd_impedance_of(source->medium, light->delays.frequencies[sample]));
+    wm_fdtd_delays_add(source, component, values, delay, factor, drive);
 }
 
 // The plane waves carry their powers independently.
@@ -220,8 +221,7 @@ static double beam_power(const wm_fdtd_source *source, double frequency) {
         squares += measure * amplitude * amplitude;
     }
     return pow(2 * WM_PI / wave.wavenumber, solid ? 2 : 1) * squares / (at_focus * at_focus) *
-           wave.group_share * source->scale * source->scale /
-           (2 * WM_VACUUM_IMPEDANCE * wm_fdtd_impedance_of(source->medium));
+           wave.group_share * wm_fdtd_wave_intensity(source, frequency);
 }
 
 const wm_fdtd_source_type wm_fdtd_beam_source = {.plan = plan_beam,

@@ -59,6 +59,18 @@ wm_status wm_fdtd_find_medium(wm_fdtd_source *source, const char *what, const ch
     return WM_OK;
 }
 
+double wm_fdtd_wave_scale(const wm_fdtd_source *source) {
+    return source->spec->component < WM_HX
+               ? 1
+               : WM_VACUUM_IMPEDANCE *
+                     wm_fdtd_impedance_of(source->medium, wm_fdtd_middle_frequency(source->waveform));
+}
+
+double wm_fdtd_wave_intensity(const wm_fdtd_source *source, double frequency) {
+    return source->scale * source->scale /
+           (2 * WM_VACUUM_IMPEDANCE * wm_fdtd_impedance_of(source->medium, frequency));
+}
+
 // Each face takes the indices on it and before it, less those that the faces across earlier axes have.
 bool wm_fdtd_cover_faces(const wm_fdtd_source *source, int component, size_t number, wm_fdtd_box *box) {
     (void)component;

@@ -15,3 +15,7 @@ wm_status wm_fdtd_find_medium(wm_fdtd_source *source, const char *what, const ch
 bool wm_fdtd_cover_faces(const wm_fdtd_source *source, int component, size_t number, wm_fdtd_box *box);
 wm_status wm_fdtd_drive_faces(const wm_fdtd_source *source, wm_fdtd_visit visit, const int index[3],
                               wm_fdtd_drive *drive);
+// These need the medium. From the signal to E; for a signal that is H, in the middle of its band.
+double wm_fdtd_wave_scale(const wm_fdtd_source *source);
+// Of a plane wave on a perfect grid, for a signal of amplitude 1.
+double wm_fdtd_wave_intensity(const wm_fdtd_source *source, double frequency);

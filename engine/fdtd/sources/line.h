@@ -1,6 +1,7 @@
 // A plane wave on a grid of one dimension, so that it has the main grid's dispersion and goes one way only.
 #pragma once
 
+#include "engine/fdtd/materials/branch.h"
 #include "engine/util/arena.h"
 
 #include <stdbool.h>
@@ -16,8 +17,16 @@ typedef struct wm_fdtd_line {
     double couplings[2];
     bool couples_magnetic;
     double *normal, *undamped; // that component, and what it has added to the field
+    // In a medium with poles the differences change D, which gives E. Both are over the permittivity beyond
+    // the poles.
+    double *displacement, *normal_field;
+    wm_fdtd_recurrence *poles;
+    size_t pole_count;
+    double (*states)[2]; // by cell, by E across and along the line, and by pole: as in the kernel
 } wm_fdtd_line;
 
 wm_status wm_fdtd_line_open(int used, wm_arena *arena, wm_fdtd_line *line);
+wm_status wm_fdtd_line_add_poles(wm_fdtd_line *line, const wm_optics *medium, double time_step,
+                                 wm_arena *arena);
 // Advances a step, at whose end E[0] is `next`.
 void wm_fdtd_line_step(const wm_fdtd_line *line, double next);

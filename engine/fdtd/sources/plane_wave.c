@@ -115,7 +115,7 @@ static wm_status lay_axial_line(wm_fdtd_plan *plan, const wm_fdtd_source *source
 static void warn_of_grading(const wm_fdtd_source *source, const double spacings[3]) {
     const wm_fdtd_grid *grid = &source->plan->grid;
     const double wavenumber =
-        2 * WM_PI * source->waveform->band[1] * wm_fdtd_index_of(source->medium) / WM_LIGHT_SPEED;
+        2 * WM_PI * source->waveform->band[1] * wm_fdtd_index_of(source->medium, INFINITY) / WM_LIGHT_SPEED;
     double leak = 0;
     for (int axis = 0; axis < 3; axis++) {
         const double along = wavenumber * fabs(source->spec->travel[axis]);
@@ -185,7 +185,7 @@ static wm_status couple_to_bloch(const wm_fdtd_source *source, plane_wave *wave)
     wave->line.couples_magnetic = along > 0.5;
     wave->line.couplings[0] = WM_LIGHT_SPEED * grid->time_step * wave->across / source->medium->permittivity;
     wave->line.couplings[1] = WM_LIGHT_SPEED * grid->time_step * wave->across / source->medium->permeability;
-    const double grazing = WM_LIGHT_SPEED * wave->across / (2 * WM_PI * wm_fdtd_index_of(source->medium)),
+    const double grazing = WM_LIGHT_SPEED * wave->across / (2 * WM_PI * wm_fdtd_index_of(source->medium, 0)),
                  *band = source->waveform->band;
     if (grazing > band[0] - (band[1] - band[0]) / 2)
         wm_warn(
@@ -206,17 +206,21 @@ static wm_status plan_wave(wm_fdtd_plan *plan, wm_fdtd_source *source) {
     memcpy(wave->amplitudes, spec->polarisation, sizeof spec->polarisation);
     wm_cross(spec->travel, spec->polarisation, wave->amplitudes + WM_HX);
     WM_TRY(wave->oblique ? lay_oblique_line(plan, source, wave) : lay_axial_line(plan, source, wave));
+    WM_TRY(wm_fdtd_line_add_poles(&wave->line, source->medium, plan->grid.time_step, &plan->arena));
     WM_TRY(couple_to_bloch(source, wave));
-    wave->delay =
-        (distance - wave->margin * wave->spacing) * wm_fdtd_index_of(source->medium) / WM_LIGHT_SPEED;
+    wave->delay = (distance - wave->margin * wave->spacing) *
+                  wm_fdtd_index_of(source->medium, wm_fdtd_middle_frequency(source->waveform)) /
+                  WM_LIGHT_SPEED;
     wave->next_step = (int64_t)fmin(floor(wave->delay / plan->grid.time_step), 0);
     source->details = wave;
     source->column_count = 2 * (size_t)wave->line.used;
-    source->scale = spec->component < WM_HX ? 1 : WM_VACUUM_IMPEDANCE * wm_fdtd_impedance_of(source->medium);
-    // The far faces go on until the wave has crossed the box.
+    source->scale = wm_fdtd_wave_scale(source);
+    // The far faces go on until the wave has crossed the box. Poles slow it down.
+    const double slowness =
+        sqrt(wm_optics_clear_permittivity(source->medium, INFINITY) / source->medium->permittivity);
     if (spec->kind == WM_SOURCE_TOTAL_FIELD)
         for (int cell = 1; cell < wave->line.used; cell++)
-            source->tail += plan->grid.time_step /
+            source->tail += slowness * plan->grid.time_step /
                             sqrt(wave->line.electric_factors[cell] * wave->line.magnetic_factors[cell]);
     return WM_OK;
 }
@@ -277,12 +281,11 @@ static void fill_wave(const wm_fdtd_source *source, int64_t step, double scale, 
 // phase.
 static double intensity(const wm_fdtd_source *source, double frequency) {
     const plane_wave *wave = source->details;
-    const double whole =
-        wm_fdtd_vacuum_wavenumber(&source->plan->grid, frequency) * wm_fdtd_index_of(source->medium);
+    const double whole = wm_fdtd_vacuum_wavenumber(&source->plan->grid, frequency) *
+                         wm_fdtd_index_of(source->medium, frequency);
     const double cosine = sqrt(1 - pow(wave->across / whole, 2)), sine = whole * cosine * wave->spacing / 2;
-    return source->scale * source->scale * sqrt(1 - sine * sine) *
-           (wave->line.couples_magnetic ? 1 / cosine : cosine) /
-           (2 * WM_VACUUM_IMPEDANCE * wm_fdtd_impedance_of(source->medium));
+    return wm_fdtd_wave_intensity(source, frequency) * sqrt(1 - sine * sine) *
+           (wave->line.couples_magnetic ? 1 / cosine : cosine);
 }
 
 const wm_fdtd_source_type wm_fdtd_plane_wave_source = {.plan = plan_wave,

@@ -7,7 +7,7 @@ static const double nudge = 1e-3;
 
 // A metal counts if even the source's middle frequency dies within half a cell.
 static bool conducts(const wm_optics *optics, const wm_fdtd_source *source, double cell) {
-    const double frequency = (source->waveform->band[0] + source->waveform->band[1]) / 2;
+    const double frequency = wm_fdtd_middle_frequency(source->waveform);
     if (!optics || optics->perfect_conductor || frequency == 0)
         return optics && optics->perfect_conductor;
     const double extinction = cimag(csqrt(wm_optics_permittivity(optics, frequency) * optics->permeability));

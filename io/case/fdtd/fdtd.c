@@ -81,6 +81,7 @@ static wm_status read_fdtd(wm_reader *reader, const wm_node *section, const wm_n
     WM_TRY(wm_read_keys(section, fdtd_keys, wm_fdtd_scene_keys));
     WM_TRY(read_method(reader, section, fdtd));
     WM_TRY(wm_read_fdtd_symmetries(reader, section, fdtd));
+    WM_TRY(wm_read_highest_frequency(reader, wm_node_find(section, "sources")));
     WM_TRY(wm_read_fdtd_scenes(reader, section, fdtd));
     WM_TRY(read_sources(reader, wm_node_find(section, "sources"), fdtd));
     WM_TRY(wm_read_fdtd_calcs(reader, section, &probe_nodes, fdtd));

@@ -28,6 +28,8 @@ wm_status wm_read_fdtd_probe(wm_reader *reader, const wm_node *node, wm_fdtd_pro
 // `lines` and `grading`. They come last, since the wavelength follows from the sources. Sets the spacing if
 // the case leaves it out.
 wm_status wm_read_fdtd_grading(wm_reader *reader, const wm_node *section, wm_fdtd_case *fdtd);
+// Looks ahead at the sources, since their band chooses among the models of a built-in material.
+wm_status wm_read_highest_frequency(wm_reader *reader, const wm_node *sources);
 // `mirrors` and `bloch`, after the sides.
 wm_status wm_read_fdtd_symmetries(wm_reader *reader, const wm_node *section, wm_fdtd_case *fdtd);
 

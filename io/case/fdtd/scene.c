@@ -107,5 +107,6 @@ wm_status wm_read_fdtd_scenes_finish(wm_reader *reader, wm_fdtd_case *fdtd) {
     if (fdtd->bloch.given && fdtd->scene.circuit.port_count > 0)
         return wm_refuse_at(fdtd->scene.circuit.ports->where,
                             "ports do not work between sides with a Bloch phase; use plain periodic sides");
+    WM_TRY(wm_fit_materials(reader, fdtd));
     return wm_settle_loss_tangents(reader, fdtd);
 }

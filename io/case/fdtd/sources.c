@@ -59,6 +59,11 @@ static wm_status read_continuous(wm_reader *reader, const wm_node *node, wm_sign
     return wm_read_number(reader, wm_node_find(node, "ramp"), WM_TIME, WM_AT_LEAST(0), &signal->ramp);
 }
 
+static wm_status read_pulse(wm_reader *reader, const wm_node *node, wm_signal_case *signal) {
+    WM_TRY(wm_read_keys(node, wm_frequency_keys, NULL));
+    return wm_read_frequency_band(reader, node, signal->band);
+}
+
 static wm_status read_signal(wm_reader *reader, const wm_node *source, wm_dimension dimension,
                              wm_signal_case *signal) {
     int kind = 0;
@@ -69,10 +74,8 @@ static wm_status read_signal(wm_reader *reader, const wm_node *source, wm_dimens
     if (signal->kind == WM_SIGNAL_EXPRESSION)
         return wm_read_expression(reader, node, amplitude ? WM_PURE_NUMBER : dimension, WM_USES_TIME,
                                   &signal->expression);
-    if (signal->kind == WM_SIGNAL_CONTINUOUS)
-        return read_continuous(reader, node, signal);
-    WM_TRY(wm_read_keys(node, wm_frequency_keys, NULL));
-    return wm_read_frequency_band(reader, node, signal->band);
+    return signal->kind == WM_SIGNAL_CONTINUOUS ? read_continuous(reader, node, signal)
+                                                : read_pulse(reader, node, signal);
 }
 
 static wm_status read_port(wm_reader *reader, const wm_node *place, const wm_node *field,
@@ -115,4 +118,20 @@ wm_status wm_read_fdtd_source(wm_reader *reader, const wm_node *node, wm_fdtd_so
     WM_TRY(wm_read_expression(reader, profile, WM_PURE_NUMBER, WM_USES_SPACE, &source->profile));
     WM_TRY(read_place(reader, node, place, source));
     return read_signal(reader, node, signal_dimension(reader, source), &source->signal);
+}
+
+wm_status wm_read_highest_frequency(wm_reader *reader, const wm_node *sources) {
+    const wm_node *entries = NULL;
+    size_t count = 0;
+    WM_TRY(wm_read_named(reader, sources, &entries, &count));
+    for (size_t index = 0; index < count; index++) {
+        const wm_node *pulse = wm_node_find(&entries[index], "pulse"),
+                      *wave = wm_node_find(&entries[index], "continuous");
+        wm_signal_case signal = {0};
+        WM_TRY(pulse  ? read_pulse(reader, pulse, &signal)
+               : wave ? read_continuous(reader, wave, &signal)
+                      : WM_OK);
+        reader->highest_frequency = fmax(reader->highest_frequency, signal.band[1]);
+    }
+    return WM_OK;
 }

@@ -4,8 +4,8 @@
 #include "engine/util/words.h"
 
 static bool is_per_axis(const wm_node *node) {
-    static const char *const keys[] = {"index", "permittivity", "permeability", "conductivity",
-                                       "loss_tangent"};
+    static const char *const keys[] = {"index",        "permittivity", "permeability", "conductivity",
+                                       "loss_tangent", "index_table",  "sellmeier"};
     for (size_t key = 0; node->kind == WM_NODE_LIST && key < WM_COUNT(keys); key++)
         if (wm_same_word(node->key, keys[key]))
             return true;

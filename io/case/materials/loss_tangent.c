@@ -49,10 +49,8 @@ wm_status wm_read_loss_tangent(wm_reader *reader, const wm_node *material, const
 }
 
 static wm_status settle_in_band(wm_reader *reader, const wm_material *material, const double band[2]) {
-    for (int axis = 0; material->optics && axis < (material->optics->axes ? 3 : 1); axis++) {
-        // The scenes point to these already, and the reader made them.
-        wm_optics *optics =
-            (wm_optics *)(material->optics->axes ? &material->optics->axes[axis] : material->optics);
+    for (int axis = 0; axis < wm_optics_part_count(material->optics); axis++) {
+        wm_optics *optics = wm_optics_to_settle(material, axis);
         if (optics->loss_tangent == 0 || optics->loss_band[1] > 0)
             continue;
         if (band[1] == 0)

@@ -1,5 +1,6 @@
 #include "io/case/materials/materials.h"
 
+#include "engine/case/index_curve.h"
 #include "engine/util/words.h"
 #include "io/case/materials/built_in.h"
 #include "io/case/materials/optics.h"
@@ -61,12 +62,43 @@ static const wm_material *find_material(const wm_reader *reader, const char *nam
 }
 
 // Its place is that of its first use.
-static wm_status add_built_in(wm_reader *reader, const wm_built_in_material *built_in, wm_location where) {
+static wm_status add_row(wm_reader *reader, const wm_built_in_material *built_in, wm_location where) {
     wm_node definition = {0};
     WM_TRY(
         wm_node_parse(reader->arena, built_in->definition, (wm_location){.file = where.file}, &definition));
     wm_node_set_key(&definition, built_in->name, where);
-    return add_material(reader, &definition);
+    WM_TRY(add_material(reader, &definition));
+    const wm_material *material = reader->materials.items[reader->materials.count - 1];
+    for (int part = 0; part < wm_optics_part_count(material->optics); part++)
+        if (wm_optics_part(material->optics, part)->fitted)
+            wm_optics_part(material->optics, part)->fitted->origin = built_in->source;
+    return WM_OK;
+}
+
+// Takes the row whose band holds the sources' highest frequency, or else the first.
+static wm_status add_built_in(wm_reader *reader, const wm_built_in_material *first, wm_location where) {
+    const bool is_stored = reader->description->is_version_1;
+    for (const wm_built_in_material *row = wm_built_in_materials_of_version_1; is_stored && row->name; row++)
+        if (strcmp(row->name, first->name) == 0)
+            return add_row(reader, row, where);
+    for (const wm_built_in_material *row = first; row->name; row++) {
+        if (strcmp(row->name, first->name) != 0)
+            continue;
+        WM_TRY(add_row(reader, row, where));
+        const double *band = reader->materials.items[reader->materials.count - 1]->optics->band;
+        if (reader->highest_frequency >= band[0] && reader->highest_frequency <= band[1] &&
+            reader->highest_frequency > 0)
+            return WM_OK;
+        reader->materials.count--;
+    }
+    return add_row(reader, first, where);
+}
+
+// The reader made the material.
+static wm_status use_material(const wm_material *found, const wm_material **material) {
+    ((wm_material *)found)->is_used = true;
+    *material = found;
+    return WM_OK;
 }
 
 wm_status wm_read_material(wm_reader *reader, const wm_node *node, const wm_material **material) {
@@ -76,9 +108,8 @@ wm_status wm_read_material(wm_reader *reader, const wm_node *node, const wm_mate
     if (!node->text[0])
         return wm_refuse_at(node->where, "'%s' must be a name; define materials under 'materials'",
                             node->key);
-    *material = find_material(reader, node->text);
-    if (*material)
-        return WM_OK;
+    if (find_material(reader, node->text))
+        return use_material(find_material(reader, node->text), material);
     wm_suggestion suggestion = {.word = node->text};
     for (const wm_built_in_material *built_in = wm_built_in_materials; built_in->name; built_in++) {
         wm_suggestion_offer(&suggestion, built_in->name);
@@ -86,8 +117,7 @@ wm_status wm_read_material(wm_reader *reader, const wm_node *node, const wm_mate
             continue;
         if (!find_material(reader, built_in->name))
             WM_TRY(add_built_in(reader, built_in, node->where));
-        *material = find_material(reader, built_in->name);
-        return WM_OK;
+        return use_material(find_material(reader, built_in->name), material);
     }
     for (size_t index = 0; index < reader->materials.count; index++)
         wm_suggestion_offer(&suggestion, reader->materials.items[index]->name);

@@ -21,7 +21,10 @@ static const wm_key linear_keys[] = {
     {"drude", "a list of {plasma_frequency, damping}", WM_OPTIONAL},
     {"lorentz", "a list of {strength, frequency, damping}", WM_OPTIONAL},
     {"debye", "a list of {strength, relaxation_time}", WM_OPTIONAL},
-    {"index_table", "a CSV file of n and k to fit poles to, or {file, unit, tolerance, poles}", WM_OPTIONAL}};
+    {"index_table",
+     "a CSV or YAML file of n and k to fit poles to, or {file, unit, tolerance, poles}, or [x, y, z]",
+     WM_OPTIONAL},
+    {"sellmeier", "{B, C}: the coefficients of Sellmeier's formula, or [x, y, z]", WM_OPTIONAL}};
 static const wm_key other_keys[] = {
     {"perfect_conductor", "true for a material in which E is 0", WM_OPTIONAL},
     {"band", "{frequency: [a, b]} or {wavelength: [a, b]}, outside which it is refused", WM_OPTIONAL}};
@@ -78,8 +81,8 @@ wm_status wm_read_frequency_band(wm_reader *reader, const wm_node *map, double b
 static wm_status read_pole(wm_reader *reader, const wm_node *node, wm_pole_kind kind, wm_pole *pole) {
     *pole = (wm_pole){.kind = kind, .strength = 1};
     WM_TRY(wm_read_keys(node, pole_kinds[kind].keys, NULL));
-    WM_TRY(wm_read_number(reader, wm_node_find(node, "strength"), WM_PURE_NUMBER, WM_AT_LEAST(0),
-                          &pole->strength));
+    WM_TRY(wm_read_number(reader, wm_node_find(node, "strength"), WM_PURE_NUMBER,
+                          kind == WM_POLE_LORENTZ ? WM_ANY_VALUE : WM_AT_LEAST(0), &pole->strength));
     WM_TRY(wm_read_number(reader, wm_node_find(node, pole_kinds[kind].frequency), WM_FREQUENCY, WM_POSITIVE,
                           &pole->frequency));
     WM_TRY(
@@ -102,7 +105,12 @@ static wm_status read_poles(wm_reader *reader, const wm_node *material, wm_optic
         }
     }
     WM_COPY(reader->arena, optics->poles, poles, optics->pole_count);
-    return WM_OK;
+    const double gain = wm_optics_find_gain(optics, 0, 0);
+    return gain == 0 ? WM_OK
+                     : wm_refuse_at(wm_node_find(material, "lorentz")->where,
+                                    "the material would have gain at %.4g Hz; the other poles must outweigh "
+                                    "a negative 'strength' at every frequency",
+                                    gain);
 }
 
 static wm_status read_permittivity(wm_reader *reader, const wm_node *material, wm_optics *optics) {
@@ -164,6 +172,7 @@ wm_status wm_read_optics(wm_reader *reader, const wm_node *material, const wm_op
         WM_TRY(wm_read_keys(band, wm_frequency_keys, NULL));
         WM_TRY(wm_read_frequency_band(reader, band, optics->band));
     }
-    return wm_node_find(material, "index_table") ? wm_read_index_table(reader, material, optics)
-                                                 : read_poles(reader, material, optics);
+    return wm_node_find(material, "index_table") || wm_node_find(material, "sellmeier")
+               ? wm_read_fitted_index(reader, material, optics)
+               : read_poles(reader, material, optics);
 }

@@ -67,7 +67,7 @@ static wm_status add_echo(const wm_fdtd_spectrum *spectrum, const wm_fdtd_radiat
     const double *travel = spectrum->plan->fdtd->sources->travel;
     const wm_fdtd_far_field field = wm_fdtd_radiate(
         radiator, frequency, (const double[]){acos(-travel[2]), atan2(-travel[1], -travel[0])});
-    const double power = all_round(spectrum, wm_fdtd_radiant_intensity(radiator, &field));
+    const double power = all_round(spectrum, wm_fdtd_radiant_intensity(&field));
     return wm_probe_table_append(
         spectrum->table,
         (const double[]){spectrum->probe->axis_values[frequency], cross_section(spectrum, frequency, power)});
@@ -103,7 +103,7 @@ static wm_status add_rows(const wm_fdtd_spectrum *spectrum, const wm_fdtd_radiat
     wm_fdtd_far_field *field = NULL;
     WM_TRY(wm_fdtd_radiate_all(radiator, frequency, &directions, &arena, &field));
     for (size_t index = 0; index < directions.counts[0] * directions.counts[1]; index++, field++) {
-        const double power = all_round(spectrum, wm_fdtd_radiant_intensity(radiator, field));
+        const double power = all_round(spectrum, wm_fdtd_radiant_intensity(field));
         double row[WM_FDTD_MOST_COLUMNS] = {probe->axis_values[frequency]}, *next = row + 1;
         if (solid)
             *next++ = probe->angles[0][index / directions.counts[1]];

@@ -42,7 +42,7 @@ static void climb(const wm_fdtd_radiator *radiator, size_t frequency, double ste
             double angles[2] = {top->peak_angles[0], top->peak_angles[1]};
             angles[move / 2] += (move % 2 ? step : -step) / (move < 2 ? 1 : fmax(fabs(sin(angles[0])), step));
             const wm_fdtd_far_field field = wm_fdtd_radiate(radiator, frequency, angles);
-            const double intensity = wm_fdtd_radiant_intensity(radiator, &field);
+            const double intensity = wm_fdtd_radiant_intensity(&field);
             if (intensity > top->peak * (1 + 1e-7))
                 *top = (wm_fdtd_pattern){top->power, intensity, {angles[0], angles[1]}};
         }
@@ -97,7 +97,7 @@ wm_status wm_fdtd_pattern_of(const wm_fdtd_radiator *radiator, size_t frequency,
     *pattern = (wm_fdtd_pattern){0};
     for (size_t row = 0, index = 0; row < rows; row++)
         for (size_t column = 0; column < columns; column++, index++) {
-            intensities[index] = wm_fdtd_radiant_intensity(radiator, &fields[index]);
+            intensities[index] = wm_fdtd_radiant_intensity(&fields[index]);
             pattern->power += weights[row] * 2 * WM_PI / (double)columns * intensities[index];
         }
     if (with_peak)

@@ -55,8 +55,8 @@ static wm_status find_medium(wm_fdtd_radiator *radiator) {
 
 int wm_fdtd_radiator_order(const wm_fdtd_radiator *radiator, double frequency, double half_length) {
     // The grid's waves are a little shorter than the true ones.
-    const double phase =
-        1.05 * 2 * WM_PI * frequency * wm_fdtd_index_of(radiator->medium) / WM_LIGHT_SPEED * half_length;
+    const double phase = 1.05 * 2 * WM_PI * frequency * wm_fdtd_index_of(radiator->medium, frequency) /
+                         WM_LIGHT_SPEED * half_length;
     return (int)(phase + 5 * cbrt(phase)) + 4;
 }
 
@@ -248,12 +248,12 @@ wm_fdtd_far_field wm_fdtd_radiate(const wm_fdtd_radiator *radiator, size_t frequ
     const double sine = sin(angles[0]), cosine = cos(angles[0]), x = cos(angles[1]), y = sin(angles[1]);
     const double way[3] = {sine * x, sine * y, cosine},
                  units[2][3] = {{cosine * x, cosine * y, -sine}, {-y, x, 0}};
-    wm_fdtd_far_field field = {{0}};
+    const double hertz = radiator->spectrum->probe->frequencies[frequency];
+    wm_fdtd_far_field field = {.impedance = wm_fdtd_impedance_of(radiator->medium, hertz)};
     for (int axis = 0; axis < 3; axis++)
         if (way[axis] * radiator->walls[axis].open_way < -1e-9)
             return field;
-    const double perfect = wm_fdtd_index_of(radiator->medium) *
-                           wm_fdtd_vacuum_wavenumber(grid, radiator->spectrum->probe->frequencies[frequency]);
+    const double perfect = wm_fdtd_index_of(radiator->medium, hertz) * wm_fdtd_vacuum_wavenumber(grid, hertz);
     const wm_fdtd_grid_wave wave = wm_fdtd_grid_wave_of(radiator->spacings, perfect, way);
     double complex currents[WM_COMPONENTS] = {0};
     for (int image = 0; image < 8; image++)
@@ -264,14 +264,14 @@ wm_fdtd_far_field wm_fdtd_radiate(const wm_fdtd_radiator *radiator, size_t frequ
         wm_cross(wave.normal, units[which], crossed);
         const double along = wm_dot(wave.normal, units[which]);
         for (int axis = 0; axis < 3; axis++)
-            field.along[which] += green * (wm_fdtd_impedance_of(radiator->medium) * currents[axis] *
-                                               (units[which][axis] - along * wave.normal[axis]) +
-                                           currents[WM_HX + axis] * crossed[axis]);
+            field.along[which] +=
+                green * (field.impedance * currents[axis] * (units[which][axis] - along * wave.normal[axis]) +
+                         currents[WM_HX + axis] * crossed[axis]);
     }
     return field;
 }
 
-double wm_fdtd_radiant_intensity(const wm_fdtd_radiator *radiator, const wm_fdtd_far_field *field) {
+double wm_fdtd_radiant_intensity(const wm_fdtd_far_field *field) {
     return (wm_fdtd_squared(field->along[0]) + wm_fdtd_squared(field->along[1])) /
-           (2 * WM_VACUUM_IMPEDANCE * wm_fdtd_impedance_of(radiator->medium));
+           (2 * WM_VACUUM_IMPEDANCE * field->impedance);
 }

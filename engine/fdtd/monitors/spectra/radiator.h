@@ -25,6 +25,7 @@ typedef struct wm_fdtd_radiator {
 // E times the distance (2-D: its root), along theta and along phi, with the phase of the origin.
 typedef struct wm_fdtd_far_field {
     double complex along[2];
+    double impedance; // of the medium, over that of vacuum
 } wm_fdtd_far_field;
 
 wm_status wm_fdtd_radiator_plan(const wm_fdtd_spectrum *spectrum, wm_fdtd_radiator *radiator);
@@ -33,6 +34,6 @@ wm_status wm_fdtd_radiator_load(wm_fdtd_radiator *radiator, const double complex
 // `angles` are theta and phi. Behind a wall the field is 0.
 wm_fdtd_far_field wm_fdtd_radiate(const wm_fdtd_radiator *radiator, size_t frequency, const double angles[2]);
 // The power in a unit of solid angle, or in 2-D of angle.
-double wm_fdtd_radiant_intensity(const wm_fdtd_radiator *radiator, const wm_fdtd_far_field *field);
+double wm_fdtd_radiant_intensity(const wm_fdtd_far_field *field);
 // How many points it takes to follow a wave over twice this length.
 int wm_fdtd_radiator_order(const wm_fdtd_radiator *radiator, double frequency, double half_length);
