@@ -35,3 +35,8 @@ typedef struct wm_fdtd_case {
 static inline bool wm_fdtd_has_mirrors(const wm_fdtd_case *fdtd) {
     return fdtd->mirrors[0].given || fdtd->mirrors[1].given || fdtd->mirrors[2].given;
 }
+
+// Whether two axes or more have absorbing layers, so that a source has a near field and a far one.
+bool wm_fdtd_can_radiate(const wm_case *description);
+// The lowest frequency at which a probe's result rests on radiated power; infinite if there is none.
+double wm_fdtd_lowest_radiated(const wm_fdtd_probe *probe);

@@ -65,3 +65,9 @@ double wm_optics_find_gain(const wm_optics *optics, double margin, double time_s
     }
     return 0;
 }
+
+double wm_optics_travelling_index(const wm_optics *optics, double frequency) {
+    const double complex permittivity = wm_optics_permittivity(optics, frequency);
+    return creal(permittivity) > cimag(permittivity) / 2 ? creal(csqrt(permittivity * optics->permeability))
+                                                         : 0;
+}

@@ -46,6 +46,8 @@ extern const wm_optics wm_vacuum_optics;
 
 // The relative permittivity, conductivity and poles included.
 double complex wm_optics_permittivity(const wm_optics *optics, double frequency);
+// 0 where a wave dies within its own length, as in a metal.
+double wm_optics_travelling_index(const wm_optics *optics, double frequency);
 
 // A frequency at which poles of negative strength, made stronger by the share `margin`, outweigh the loss of
 // the rest; or 0. With a time step, it looks at the poles as the steps have them.

@@ -20,7 +20,7 @@ static const wm_key root_keys[] = {
     {"parameters", "named values for use in expressions", WM_OPTIONAL},
     {"domain", "the box that is simulated, as {min, max}", WM_REQUIRED},
     {"time", "how long to simulate, as {end}", WM_REQUIRED},
-    {"precision", "single or double; single", WM_OPTIONAL},
+    {"precision", "single or double; single, unless a tiny FDTD domain needs double", WM_OPTIONAL},
     {"materials", "named materials", WM_OPTIONAL},
     {"sph", "the particle model", WM_OPTIONAL},
     {"fdtd", "the electromagnetic model", WM_OPTIONAL},
@@ -194,6 +194,7 @@ static wm_status read_sections(wm_reader *reader, const wm_node *root, const wm_
     WM_TRY(wm_read_box(reader, domain, description->domain_min, description->domain_max));
     int precision = 0;
     WM_TRY(wm_read_word(wm_node_find(root, "precision"), precisions, &precision));
+    reader->has_precision = wm_node_find(root, "precision") != NULL;
     description->precision = precision == 0 ? WM_F32 : WM_F64;
     WM_TRY(wm_read_time(reader, wm_node_find(root, "time"), &description->time));
     int report = 0;

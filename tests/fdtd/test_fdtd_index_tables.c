@@ -108,9 +108,9 @@ static double fit_error(permittivity_of *permittivity, double lowest, double hig
 
 static void fits_are_passive_and_follow_their_tables(void) {
     CHECK_BETWEEN(reported("metal", fit_error(metal, 300e12, 750e12, 30, 8)), 0, 0.01);
-    CHECK_BETWEEN(reported("glass", fit_error(glass, 300e12, 750e12, 8, 1)), 0, 0.001);
+    CHECK_BETWEEN(reported("glass", fit_error(glass, 300e12, 750e12, 8, 2)), 0, 0.001);
     CHECK_BETWEEN(reported("crystal", fit_error(crystal, 20e12, 35e12, 1000, 1)), 0, 0.001);
-    CHECK_BETWEEN(reported("tissue", fit_error(tissue, 0.1e9, 50e9, 40, 7)), 0, 0.01);
+    CHECK_BETWEEN(reported("tissue", fit_error(tissue, 0.1e9, 50e9, 40, 5)), 0, 0.01);
 }
 
 // Gives the largest error of k as a share of k plus 1e-4.

@@ -62,7 +62,7 @@ static void the_model_says_what_to_change(void) {
         {"time.step=0.0235fs' --set 'fdtd.bodies.slab.material=gold", "with the poles of 'gold'"},
         {"materials.glass.index=12", "spans only 3.3 cells; set 'fdtd.spacing' to 3.32e-09 m"},
         {"fdtd.bodies.slab.material=silicon", "'silicon' holds from"},
-        {"fdtd.bodies.slab.material=water", "'water' holds from"},
+        {"fdtd.bodies.slab.material=brass", "'brass' holds from"},
         {"fdtd.spacing=1um", "larger than the domain"},
         {"fdtd.spacing=0.0002nm", "use a larger 'spacing'"},
         {"fdtd.boundaries.y=pec", "cannot pass between pec sides"},
@@ -104,16 +104,15 @@ static void doubtful_results_carry_a_warning(void) {
 
 static void growing_fields_stop_the_run(void) {
     const char *folder = fresh_path("run");
-    // Surface waves on a lossless plasma run backwards, and an absorbing layer amplifies such waves.
-    CHECK_ERROR(run_program(2,
-                            "run '%s' -o '%s' --set time.end=3ps --set 'materials.glass={drude: "
-                            "[{plasma_frequency: 900 THz}]}' "
-                            "--set 'fdtd.bodies.slab.box={min: [0, 20 nm], max: [400 nm, 80 nm]}' --set "
-                            "'probes.R={energy: all, every: 10 fs}' "
-                            "--set 'fdtd.sources.light={dipole: [100 nm, 10 nm], field: Ey, pulse: "
-                            "{wavelength: [400 nm, 900 nm]}}' --set probes.here.field=Ey",
-                            write_case(base_case), folder),
-                1, "the fields are growing");
+    // A medium with gain.
+    CHECK_ERROR(
+        run_program(2,
+                    "run '%s' -o '%s' --set time.end=3ps --set 'fdtd.calcs={gain: {rates: {E: E / (4 fs)}}}' "
+                    "--set 'probes.R={energy: all, every: 10 fs}' --set fdtd.boundaries.x=pec "
+                    "--set 'fdtd.sources.light={dipole: [100 nm, 10 nm], field: Ey, pulse: "
+                    "{wavelength: [400 nm, 900 nm]}}' --set probes.here.field=Ey",
+                    write_case(base_case), folder),
+        1, "the fields are growing");
     CHECK_CONTAINS(summary_text(folder, "status"), "failed");
     CHECK(read_probe(folder, "here", "Ey").count > 1000);
     CHECK_ERROR(run_with("--set 'fdtd.sources.light={sheet: {x: 0}, field: Ez, profile: 1e30, continuous: "

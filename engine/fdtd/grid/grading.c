@@ -248,6 +248,8 @@ wm_status wm_fdtd_grade_axis(const wm_case *description, int direction, wm_arena
                             "the graded grid would have %.3g cells along %c; ask for wider cells", cells,
                             "xyz"[direction]);
     lay_out(nodes, (int)cells, axis);
-    warn_of_jump(axis, direction, fdtd->grading.where);
+    // With stretched layers this is the second division.
+    if (axis->stretched[0] + axis->stretched[1] == 0)
+        warn_of_jump(axis, direction, fdtd->grading.where);
     return WM_OK;
 }

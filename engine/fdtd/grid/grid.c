@@ -1,5 +1,6 @@
 #include "engine/fdtd/grid/grid.h"
 
+#include "engine/fdtd/grid/absorber.h"
 #include "engine/fdtd/grid/grading.h"
 
 #include <math.h>
@@ -47,7 +48,14 @@ static wm_status plan_mirror(const wm_fdtd_mirror *mirror, int direction, wm_fdt
     return WM_OK;
 }
 
-static wm_status plan_axis(const wm_case *description, int direction, wm_arena *arena, wm_fdtd_axis *axis) {
+static wm_status divide(const wm_case *description, int direction, wm_arena *arena, wm_fdtd_axis *axis) {
+    return wm_fdtd_is_graded(description->fdtd, direction)
+               ? wm_fdtd_grade_axis(description, direction, arena, axis)
+               : divide_evenly(description->fdtd, direction, axis);
+}
+
+static wm_status plan_axis(const wm_case *description, int direction, wm_arena *arena, wm_fdtd_grid *grid) {
+    wm_fdtd_axis *axis = &grid->axes[direction];
     const wm_fdtd_case *fdtd = description->fdtd;
     *axis = (wm_fdtd_axis){.min = description->domain_min[direction],
                            .max = description->domain_max[direction],
@@ -56,8 +64,11 @@ static wm_status plan_axis(const wm_case *description, int direction, wm_arena *
         axis->sides[end] = fdtd->sides[direction][end];
         axis->layers[end] = axis->sides[end] == WM_FDTD_PML ? fdtd->pml_cells : 0;
     }
-    WM_TRY(wm_fdtd_is_graded(fdtd, direction) ? wm_fdtd_grade_axis(description, direction, arena, axis)
-                                              : divide_evenly(fdtd, direction, axis));
+    WM_TRY(divide(description, direction, arena, axis));
+    WM_TRY(wm_fdtd_plan_stretch(description, grid, direction));
+    for (int end = 0; end < 2; end++)
+        axis->layers[end] += axis->stretched[end];
+    WM_TRY(axis->stretched[0] + axis->stretched[1] > 0 ? divide(description, direction, arena, axis) : WM_OK);
     WM_TRY(fdtd->mirrors[direction].given ? plan_mirror(&fdtd->mirrors[direction], direction, axis) : WM_OK);
     axis->points = axis->cells + (axis->sides[1] == WM_FDTD_PMC);
     return WM_OK;
@@ -80,7 +91,7 @@ wm_status wm_fdtd_grid_plan(const wm_case *description, wm_arena *arena, wm_fdtd
         .cells = 1, .points = 1, .sides = {WM_FDTD_PEC, WM_FDTD_PEC}, .spacing = 1, .widest = 1};
     double cells = 1;
     for (int axis = 0; axis < wm_fdtd_axis_count(grid->dimensions); axis++) {
-        WM_TRY(plan_axis(description, axis, arena, &grid->axes[axis]));
+        WM_TRY(plan_axis(description, axis, arena, grid));
         cells *= grid->axes[axis].cells;
     }
     if (cells > most_cells)

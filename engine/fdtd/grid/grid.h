@@ -9,6 +9,8 @@ typedef struct wm_fdtd_axis {
     int cells;  // absorbing layers included
     int points; // one more than the cells where the last node holds fields, as on a PMC
     int layers[2];
+    int stretched[2]; // the first cells of each layer, which only stretch
+    double most_stretch[2];
     wm_fdtd_side sides[2];
     double spacing;      // on a graded axis the narrowest cell, good only for tolerances
     double widest;       // the widest cell

@@ -24,6 +24,29 @@ wm_fdtd_recurrence wm_fdtd_recurrence_of(const wm_pole *pole, double time_step) 
                                 pole->kind == WM_POLE_LORENTZ ? stiffness : 0, 0};
 }
 
+// Across a Drude pole the resistor is a conductivity. With a Lorentz pole it makes the susceptibility
+//   strength (w0^2 + g s) / (w0^2 + (damping + g) s + s^2),
+// which in central differences is a constant and one pole.
+wm_fdtd_branch_step wm_fdtd_damped_step_of(const wm_optics *optics, const wm_pole *pole,
+                                           wm_fdtd_pole_damping damping, double time_step) {
+    const double most_friction = 0.5, own = WM_PI * pole->damping * time_step,
+                 across = WM_PI * damping.parallel * time_step,
+                 friction = pole->kind == WM_POLE_LORENTZ ? fmax(fmin(across, most_friction - own), 0) : 0;
+    wm_pole damped = *pole;
+    damped.damping += damping.series + friction / (WM_PI * time_step);
+    wm_fdtd_branch_step step = {.pole_count = 1, .poles = {wm_fdtd_recurrence_of(&damped, time_step)}};
+    step.conduction = pole->kind == WM_POLE_DRUDE ? optics->permittivity * across : 0;
+    if (friction > 0) {
+        wm_fdtd_recurrence *recurrence = step.poles;
+        const double gain = pole->strength * friction / (1 + own + friction);
+        step.instant = -gain / recurrence->retained;
+        recurrence->immediate = gain - step.instant;
+        recurrence->drive += step.instant * (1 + recurrence->retained - recurrence->restoring) +
+                             recurrence->immediate * recurrence->retained;
+    }
+    return step;
+}
+
 bool wm_fdtd_branch_has_poles(const wm_fdtd_branch *branch) {
     return branch->inductance > 0 || (branch->resistance > 0 && branch->elastance > 0);
 }

@@ -1,7 +1,7 @@
 // Circuits across an edge of the grid. They act as a susceptibility, so the update needs no code for them.
 #pragma once
 
-#include "engine/case/fdtd_circuit.h"
+#include "engine/fdtd/grid/damping.h"
 
 // A step of one pole, in units of E. Its polarisation P changes by J, and `share` of it is present:
 //   P = P + J + immediate share E;   J = retained J + drive share E - restoring P
@@ -34,6 +34,9 @@ typedef struct wm_fdtd_branch_step {
 } wm_fdtd_branch_step;
 
 wm_fdtd_recurrence wm_fdtd_recurrence_of(const wm_pole *pole, double time_step);
+// A pole in an absorbing layer. `instant` and `conduction` are what that adds.
+wm_fdtd_branch_step wm_fdtd_damped_step_of(const wm_optics *optics, const wm_pole *pole,
+                                           wm_fdtd_pole_damping damping, double time_step);
 // By the trapezoidal rule, which is stable for any values and any step.
 wm_fdtd_branch_step wm_fdtd_branch_step_of(const wm_fdtd_branch *branch, double time_step);
 bool wm_fdtd_branch_has_poles(const wm_fdtd_branch *branch);

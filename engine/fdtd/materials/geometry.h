@@ -61,6 +61,7 @@ typedef struct wm_fdtd_geometry {
     bool cuts_cells;                 // some conductor's surface lies between the nodes
     bool gathers;                    // a plasmonic metal may have a curved or oblique surface
     struct wm_fdtd_answers *answers; // NULL if the conductors are staircases without loss
+    wm_fdtd_damping damping;
 } wm_fdtd_geometry;
 
 wm_status wm_fdtd_geometry_plan(const wm_fdtd_grid *grid, const wm_fdtd_scene *scene, wm_fdtd_method method,

@@ -139,6 +139,8 @@ static wm_status paint_cell(const painter *brush, const wm_fdtd_overlay *overlay
         wm_fdtd_response response;
         wm_fdtd_average_cell(geometry, overlay, scratch, component, index, &average);
         wm_fdtd_respond(geometry, &average, component, &response);
+        if (geometry->pole_count > 0 && component < WM_HX)
+            wm_fdtd_damp_response(geometry, &average, component, index, &response);
         set_coefficients(brush, block, component, lane, &response);
         if (geometry->pole_count > 0 && component < WM_HX && wm_fdtd_box_holds(&brush->layout->own, index))
             WM_TRY(add_poles(brush, component, index, &average, &response));

@@ -120,6 +120,28 @@ void wm_fdtd_respond(const wm_fdtd_geometry *geometry, const wm_fdtd_average *av
     response->old_weight = (sum.instant - sum.conduction) / whole;
 }
 
+void wm_fdtd_damp_response(const wm_fdtd_geometry *geometry, const wm_fdtd_average *average, int component,
+                           const int index[3], wm_fdtd_response *response) {
+    const wm_fdtd_grid *grid = geometry->grid;
+    const int level = wm_fdtd_damping_level(grid, &geometry->damping, component, index);
+    double of_new = 0, of_old = 0;
+    for (int slot = 0; level != WM_FDTD_UNDAMPED && slot < average->count; slot++) {
+        const wm_optics *optics = optics_in(geometry, average, slot, component);
+        for (const wm_pole *pole = optics->poles; pole < optics->poles + optics->pole_count; pole++) {
+            const wm_fdtd_pole_damping damping =
+                wm_fdtd_damping_of(grid, &geometry->damping, level, optics, pole);
+            if (damping.parallel == 0)
+                continue;
+            const wm_fdtd_branch_step step = wm_fdtd_damped_step_of(optics, pole, damping, grid->time_step);
+            of_new += response->shares[slot] * (step.instant + step.conduction + step.poles->immediate);
+            of_old += response->shares[slot] * (step.instant - step.conduction);
+        }
+    }
+    const double scale = 1 + of_new * response->curl_weight;
+    response->old_weight = (response->old_weight + of_old * response->curl_weight) / scale;
+    response->curl_weight /= scale;
+}
+
 double complex wm_fdtd_permittivity(const wm_fdtd_geometry *geometry, const wm_fdtd_average *average,
                                     int component, double frequency) {
     const int largest = largest_slot(average);

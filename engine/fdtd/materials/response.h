@@ -11,6 +11,9 @@ typedef struct wm_fdtd_response {
 
 void wm_fdtd_respond(const wm_fdtd_geometry *geometry, const wm_fdtd_average *average, int component,
                      wm_fdtd_response *response);
+// Changes the response of a component of E for the damping of its poles in an absorbing layer.
+void wm_fdtd_damp_response(const wm_fdtd_geometry *geometry, const wm_fdtd_average *average, int component,
+                           const int index[3], wm_fdtd_response *response);
 // All that the update sees, as a relative permittivity; for a component of H, the permeability. It means
 // nothing on a perfect conductor.
 double complex wm_fdtd_permittivity(const wm_fdtd_geometry *geometry, const wm_fdtd_average *average,

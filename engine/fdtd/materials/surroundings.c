@@ -4,6 +4,10 @@
 
 #include <stdio.h>
 
+// The damping of poles, over the loss of a layer that holds a surface, and of one that holds one material.
+// Lossless films of one cell need half of the first.
+static const double surface_damping = 3, bulk_damping = 0.3;
+
 static void meet(wm_fdtd_surroundings *surroundings, const wm_optics *optics) {
     const wm_optics *medium = surroundings->medium, *other = NULL;
     if (optics == medium)
@@ -67,5 +71,67 @@ wm_status wm_fdtd_survey_plane(const wm_fdtd_geometry *geometry, int normal, int
     wm_fdtd_sampler sampler;
     WM_TRY(wm_fdtd_sampler_open(geometry, &arena, &sampler));
     survey_bodies(&sampler, normal, node, &beside, surroundings);
+    return WM_OK;
+}
+
+static bool has_poles(const wm_optics *optics) {
+    bool found = false;
+    for (int part = 0; part < wm_optics_part_count(optics); part++)
+        for (size_t pole = 0; pole < wm_optics_part(optics, part)->pole_count; pole++)
+            found |= wm_optics_part(optics, part)->poles[pole].kind != WM_POLE_DEBYE;
+    return found;
+}
+
+// Gives the material if the layer holds one that is isotropic and nothing else.
+static const wm_optics *survey_layer(const wm_fdtd_geometry *geometry, int direction, int end, int *scratch,
+                                     bool *disperses) {
+    const wm_fdtd_grid *grid = geometry->grid;
+    wm_bounds face = {0};
+    for (int axis = 0; axis < grid->dimensions; axis++) {
+        face.min[axis] = axis == direction && end ? INFINITY : -INFINITY;
+        face.max[axis] = axis == direction && !end ? -INFINITY : INFINITY;
+        wm_fdtd_clip(&grid->axes[axis], &face.min[axis], &face.max[axis]);
+    }
+    wm_fdtd_overlay overlay = {.cutting = scratch};
+    wm_fdtd_narrow(geometry, &geometry->everywhere, &face, true, &overlay);
+    *disperses = has_poles(wm_fdtd_optics_of(geometry, overlay.base));
+    for (int index = 0; index < overlay.count; index++)
+        *disperses |= has_poles(wm_fdtd_optics_of(geometry, overlay.cutting[index]));
+    bool is_plain = overlay.count == 0 && !wm_fdtd_optics_of(geometry, overlay.base)->axes;
+    for (size_t index = 0; index < geometry->subcells.sheet_count; index++) {
+        const wm_fdtd_box *cells = &geometry->subcells.sheets[index].cells;
+        const wm_fdtd_axis *axis = &grid->axes[direction];
+        is_plain &= end ? cells->end[direction] <= axis->cells - axis->layers[1]
+                        : cells->first[direction] >= axis->layers[0];
+    }
+    return is_plain ? wm_fdtd_optics_of(geometry, overlay.base) : NULL;
+}
+
+// A layer of one material amplifies only the tails of waves that bodies trap. It is left exact without
+// bodies, or if the domain is too narrow for a wave across it and the band's own waves travel in it.
+wm_status wm_fdtd_survey_layers(wm_fdtd_geometry *geometry, double frequency) {
+    const wm_fdtd_grid *grid = geometry->grid;
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    int *scratch = NULL;
+    WM_TAKE(&arena, scratch, geometry->everywhere.count);
+    for (int material = 0; material < geometry->material_count; material++) {
+        const wm_optics *optics = geometry->materials[material].optics;
+        geometry->damping.densest =
+            fmax(geometry->damping.densest, wm_optics_clear_permittivity(optics, INFINITY));
+    }
+    geometry->damping.frequency = frequency;
+    for (int side = 0; side < 2 * wm_fdtd_axis_count(grid->dimensions); side++) {
+        const int direction = side / 2, thickness = grid->axes[direction].layers[side % 2];
+        bool disperses = false;
+        const wm_optics *plain =
+            thickness > 0 ? survey_layer(geometry, direction, side % 2, scratch, &disperses) : NULL;
+        const bool is_narrow = grid->axes[(direction + 1) % 3].cells <= thickness &&
+                               grid->axes[(direction + 2) % 3].cells <= thickness;
+        if (!disperses || (plain && (geometry->everywhere.count == 0 ||
+                                     (is_narrow && wm_optics_travelling_index(plain, frequency) > 0))))
+            continue;
+        geometry->damping.shares[side / 2][side % 2] = plain ? bulk_damping : surface_damping;
+        geometry->lossy = geometry->dielectric = true;
+    }
     return WM_OK;
 }

@@ -25,11 +25,9 @@ static wm_status measure(const wm_fdtd_decay_check *check, double *energy, doubl
     }
     const wm_clock *clock = check->plan->context.clock;
     if (!isfinite(*energy))
-        return wm_fail(
-            "the fields grew without bound by step %" PRId64
-            " (t = %g s); check that the sources stay bounded, keep "
-            "metals and resonant materials out of the absorbing layers, or set a smaller 'time.step'",
-            clock->step, clock->time);
+        return wm_fail("the fields grew without bound by step %" PRId64
+                       " (t = %g s); check that the sources stay bounded, or set a smaller 'time.step'",
+                       clock->step, clock->time);
     return WM_OK;
 }
 
@@ -70,11 +68,10 @@ wm_status wm_fdtd_decay_check_watch(wm_fdtd_decay_check *check) {
         return WM_OK;
     check->driven_peak = check->driven_peak > 0 ? check->driven_peak : check->peak;
     if (energy > runaway * check->driven_peak)
-        return wm_fail(
-            "the fields are growing: at step %" PRId64
-            " (t = %g s) they hold %.3g times the energy that the sources left; keep "
-            "metals and resonant materials out of the absorbing layers, or set a smaller 'time.step'",
-            clock->step, clock->time, energy / check->driven_peak);
+        return wm_fail("the fields are growing: at step %" PRId64
+                       " (t = %g s) they hold %.3g times the energy that the sources left; end "
+                       "periodic structures before the absorbing layers, or set a smaller 'time.step'",
+                       clock->step, clock->time, energy / check->driven_peak);
     if (decay->given && energy <= decay->value * check->peak &&
         in_terms <= decay->value * fmax(check->term_peak, least_term_peak * check->peak))
         clock->end_reason = "the fields have decayed";

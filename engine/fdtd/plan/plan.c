@@ -1,6 +1,7 @@
 #include "engine/fdtd/plan/plan.h"
 
 #include "engine/fdtd/materials/scene_symmetry.h"
+#include "engine/fdtd/materials/surroundings.h"
 #include "engine/fdtd/plan/resolution.h"
 
 #include <math.h>
@@ -185,6 +186,8 @@ wm_status wm_fdtd_plan_make(const wm_model_context *context, wm_fdtd_plan *plan)
     for (int scene = 0; scene < plan->scene_count && plan->scenes[scene].excitation == 0; scene++)
         WM_TRY(wm_fdtd_check_scene_symmetry(&plan->scenes[scene], fdtd->mirrors));
     WM_TRY(plan_sources(plan));
+    for (int scene = 0; scene < plan->scene_count; scene++)
+        WM_TRY(wm_fdtd_survey_layers(&plan->scenes[scene], wm_fdtd_middle_frequency(plan->waveforms)));
     const wm_partitions *partitions = context->partitions;
     int wanted[3] = {0};
     read_override("cuts", wanted, 3);

@@ -122,13 +122,6 @@ static wm_status check_material_band(const wm_optics *optics, const double band[
         optics->name, optics->band[0], optics->band[1], outside, WM_LIGHT_SPEED / outside);
 }
 
-// A wave that dies within its own length, as in a metal, is not counted.
-static double travelling_index(const wm_optics *optics, double frequency) {
-    const double complex permittivity = wm_optics_permittivity(optics, frequency);
-    return creal(permittivity) > cimag(permittivity) / 2 ? creal(csqrt(permittivity * optics->permeability))
-                                                         : 0;
-}
-
 static double widest_cell_in(const wm_fdtd_grid *grid, const double min[3], const double max[3]) {
     double widest = 0;
     for (int direction = 0; direction < wm_fdtd_axis_count(grid->dimensions); direction++) {
@@ -170,7 +163,7 @@ wm_status wm_fdtd_check_band(const wm_fdtd_plan *plan, const double band[2], wm_
     const char *coarsest = "";
     FOR_EACH_MATERIAL(material, plan) {
         WM_TRY(check_material_band(material->optics, band, where));
-        const double own = WM_LIGHT_SPEED / (band[1] * travelling_index(material->optics, band[1]));
+        const double own = WM_LIGHT_SPEED / (band[1] * wm_optics_travelling_index(material->optics, band[1]));
         const double own_cells = own / widest_cell_of(scene, material->optics);
         if (own_cells < cells) {
             cells = own_cells;

@@ -1,6 +1,7 @@
 #include "engine/fdtd/update/subdomain.h"
 
 #include "engine/case/calcs.h"
+#include "engine/fdtd/grid/absorber.h"
 #include "engine/fdtd/grid/reals.h"
 
 #include <math.h>
@@ -9,9 +10,6 @@
 
 enum { FACTOR, DECAY, GAIN, PROFILE_KINDS };
 enum { MOST_ARGUMENTS = 2 * WM_FDTD_ARRAYS + 24 + WM_FDTD_TERM_ARGUMENTS * WM_MOST_MATERIAL_TERMS };
-
-// The conductivity of a layer grows as this power of the depth, up to this many times c / spacing.
-static const double layer_order = 3, layer_strength = 2.4;
 
 wm_status wm_fdtd_upload(wm_fdtd_subdomain *subdomain, const char *name, wm_type type, size_t count,
                          const void *values, wm_buffer **buffer) {
@@ -130,19 +128,12 @@ static double derivative_factor(const wm_fdtd_grid *grid, int direction, double 
 
 static void profile_at(const wm_fdtd_grid *grid, int direction, double coordinate,
                        double values[PROFILE_KINDS]) {
-    const wm_fdtd_axis *axis = &grid->axes[direction];
-    const double depths[2] = {axis->layers[0] - coordinate, coordinate - (axis->cells - axis->layers[1])};
-    const int end = depths[1] > 0;
-    values[FACTOR] = derivative_factor(grid, direction, coordinate);
-    values[DECAY] = values[GAIN] = 0;
-    if (axis->layers[end] == 0 || depths[end] <= 0)
-        return;
-    const double depth = fmin(depths[end] / axis->layers[end], 1);
-    const double loss =
-        layer_strength * pow(depth, layer_order) * wm_fdtd_courant_at(grid, direction, coordinate);
-    const double rate = loss + grid->layer_shift * (1 - depth) * grid->time_step;
-    values[DECAY] = exp(-rate);
-    values[GAIN] = values[FACTOR] * loss / rate * expm1(-rate);
+    const wm_fdtd_absorption layer = wm_fdtd_absorption_at(grid, direction, coordinate);
+    const double rate = (layer.loss + layer.shift) * grid->time_step;
+    values[FACTOR] = derivative_factor(grid, direction, coordinate) / layer.stretch;
+    values[DECAY] = layer.loss > 0 ? exp(-rate) : 0;
+    values[GAIN] =
+        layer.loss > 0 ? values[FACTOR] * layer.loss / (layer.loss + layer.shift) * expm1(-rate) : 0;
 }
 
 // E is differentiated on the nodes, and H between them.

@@ -72,6 +72,24 @@ static wm_status read_sources(wm_reader *reader, const wm_node *node, wm_fdtd_ca
     return WM_OK;
 }
 
+// Near a source the power that radiates is (size / wavelength)^dimensions of what swings to and fro. Below
+// these sizes single precision loses a percent of it.
+static bool needs_double(const wm_case *description) {
+    const double least_size = description->dimensions == 3 ? 1.0 / 40 : 1.0 / 300;
+    const wm_fdtd_case *fdtd = description->fdtd;
+    bool needs = false;
+    for (const wm_fdtd_probe *probe = fdtd->probes; probe < fdtd->probes + fdtd->probe_count; probe++) {
+        double box = 0, domain = 0;
+        for (int axis = 0; axis < description->dimensions; axis++) {
+            const double edge = probe->region.max[axis] - probe->region.min[axis];
+            box = fmax(box, edge > 0 ? edge : INFINITY);
+            domain = fmax(domain, description->domain_max[axis] - description->domain_min[axis]);
+        }
+        needs |= fmin(box, domain) < least_size * WM_LIGHT_SPEED / wm_fdtd_lowest_radiated(probe);
+    }
+    return needs && wm_fdtd_can_radiate(description);
+}
+
 static wm_status read_fdtd(wm_reader *reader, const wm_node *section, const wm_node *probe_nodes,
                            size_t probe_count) {
     wm_fdtd_case *fdtd = NULL;
@@ -92,6 +110,10 @@ static wm_status read_fdtd(wm_reader *reader, const wm_node *section, const wm_n
     for (size_t index = 0; index < fdtd->probe_count; index++)
         WM_TRY(wm_read_fdtd_probe(reader, &probe_nodes[index], &probes[index]));
     WM_TRY(wm_read_fdtd_grading(reader, section, fdtd));
+    wm_case *description = reader->description;
+    if (!reader->has_precision && !description->is_version_1 && !description->sph &&
+        needs_double(description))
+        description->precision = WM_F64;
     return wm_read_fdtd_scenes_finish(reader, fdtd);
 }
 

@@ -18,6 +18,7 @@ typedef struct wm_reader {
     size_t range_values;               // that `{from, to, count}` and the like have made so far
     size_t copied_edges, fitted_poles; // likewise, by layouts and by tables of indices
     double highest_frequency;          // of the pulses and continuous waves, once they are known; or 0
+    bool has_precision;                // the case names one
     double sheet_thickness;            // that a shape without any gets; 0 where such a shape is refused
 } wm_reader;
 

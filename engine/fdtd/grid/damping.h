@@ -1,0 +1,25 @@
+// An absorbing layer amplifies waves whose phase runs against their energy. Poles make such waves on a
+// surface, where the permittivity is negative. So within the layers the poles are damped, in step with the
+// layers' loss.
+#pragma once
+
+#include "engine/fdtd/grid/grid.h"
+
+// The damping is rounded to a level below this, which stands for none.
+enum { WM_FDTD_UNDAMPED = 180 };
+
+typedef struct wm_fdtd_damping {
+    double shares[3][2]; // of each layer's loss
+    double frequency;    // near which the materials should change least
+    double densest;      // the highest permittivity that a surface may face
+} wm_fdtd_damping;
+
+// Both in Hz. As a circuit, a pole gains a resistor in series with its inductor, or one across that.
+typedef struct wm_fdtd_pole_damping {
+    double series, parallel;
+} wm_fdtd_pole_damping;
+
+int wm_fdtd_damping_level(const wm_fdtd_grid *grid, const wm_fdtd_damping *damping, int component,
+                          const int index[3]);
+wm_fdtd_pole_damping wm_fdtd_damping_of(const wm_fdtd_grid *grid, const wm_fdtd_damping *damping, int level,
+                                        const wm_optics *optics, const wm_pole *pole);
