@@ -22,8 +22,9 @@ typedef struct wm_fdtd_grading {
     bool automatic[3]; // whether the bodies decide the cells along an axis
     double band[2];    // the frequencies to resolve; both 0 if they are not known
     double cells_per_wavelength, cells_across;
-    double growth; // from one cell to the next
-    double finest; // bodies make no narrower cells, unless a wave that travels in them needs it
+    double growth;   // from one cell to the next
+    double finest;   // bodies make no narrower cells, unless a wave that travels in them needs it
+    bool has_finest; // from the case; only then does it hold at the edges of flat conductors
     const wm_fdtd_refinement *refinements;
     size_t refinement_count;
 } wm_fdtd_grading;

@@ -1,13 +1,11 @@
 #include "engine/fdtd/grid/grading.h"
 
-#include "engine/fdtd/grid/lines.h"
+#include "engine/fdtd/grid/edges.h"
 #include "engine/util/log.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-// Which line stays where two are too close. What snaps to the nodes comes before what is smoothed.
-enum { GIVEN_LINE, CIRCUIT_LINE, CONDUCTOR_FACE, OTHER_FACE, THIN_BODY };
 enum { BAND_SAMPLES = 16, MOST_GRADED_CELLS = 1 << 22 };
 // A curved body gets so many times the cells across it, and a conductor's edge cells so many times narrower.
 static const double curve_factor = 4, edge_factor = 4;
@@ -25,6 +23,7 @@ typedef struct surveyor {
 static void release(surveyor *survey) {
     free(survey->division.demands.items);
     free(survey->division.wishes.items);
+    free(survey->division.undivided.items);
 }
 
 bool wm_fdtd_is_graded(const wm_fdtd_case *fdtd, int direction) {
@@ -73,7 +72,9 @@ static wm_status demand(surveyor *survey, double low, double high, double width)
 }
 
 static wm_status wish(surveyor *survey, double position, int rank) {
-    const double share = rank == GIVEN_LINE ? 0 : rank == CIRCUIT_LINE ? circuit_clearance : 1;
+    const double share = rank == WM_FDTD_GIVEN_LINE     ? 0
+                         : rank == WM_FDTD_CIRCUIT_LINE ? circuit_clearance
+                                                        : 1;
     WM_APPEND(&survey->division.wishes, (wm_fdtd_wish){position, rank, share * survey->rules->finest});
     return WM_OK;
 }
@@ -91,7 +92,7 @@ static wm_status add_inner_faces(surveyor *survey, const wm_shape *shape, int ra
     wm_face face;
     for (size_t index = 0; wm_shape_inner_face(shape, survey->direction, index, &face); index++)
         if (face.width >= survey->rules->finest)
-            WM_TRY(add_face(survey, face.position, face.is_of_wall ? THIN_BODY : rank,
+            WM_TRY(add_face(survey, face.position, face.is_of_wall ? WM_FDTD_THIN_BODY : rank,
                             sharp && !face.is_of_wall));
     return WM_OK;
 }
@@ -110,11 +111,11 @@ static wm_status add_shape(surveyor *survey, const wm_shape *shape, double width
     const double low = shape->min[axis], high = shape->max[axis], finest = survey->rules->finest;
     const bool square = wm_shape_is_square_to(shape, axis), sharp = conducts && square && bounded_axes > 1;
     if (high - low < finest)
-        return add_face(survey, (low + high) / 2, THIN_BODY, sharp);
+        return add_face(survey, (low + high) / 2, WM_FDTD_THIN_BODY, sharp);
     const double across = (high - low) / (survey->rules->cells_across * (square ? 1 : curve_factor));
     const bool ends_here = is_inside(survey, axis, low) || is_inside(survey, axis, high);
     WM_TRY(demand(survey, low, high, fmin(width, ends_here ? fmax(across, finest) : INFINITY)));
-    const int rank = conducts ? CONDUCTOR_FACE : OTHER_FACE;
+    const int rank = conducts ? WM_FDTD_CONDUCTOR_FACE : WM_FDTD_OTHER_FACE;
     WM_TRY(add_face(survey, low, rank, sharp));
     WM_TRY(add_face(survey, high, rank, sharp));
     return add_inner_faces(survey, shape, rank, sharp);
@@ -122,7 +123,7 @@ static wm_status add_shape(surveyor *survey, const wm_shape *shape, double width
 
 static wm_status add_circuit(surveyor *survey, const wm_fdtd_circuit *circuit) {
     for (size_t index = 0; index < circuit->mark_counts[survey->direction]; index++)
-        WM_TRY(wish(survey, circuit->marks[survey->direction][index], CIRCUIT_LINE));
+        WM_TRY(wish(survey, circuit->marks[survey->direction][index], WM_FDTD_CIRCUIT_LINE));
     for (size_t index = 0; index < circuit->sheet_count; index++) {
         const wm_fdtd_sheet *sheet = &circuit->sheets[index];
         wm_shape flat = sheet->outline ? *sheet->outline : wm_box_shape(3, WM_NO_BOUNDS);
@@ -157,7 +158,7 @@ static wm_status add_images(surveyor *survey) {
     }
     for (size_t index = 0, count = division->wishes.count; index < count; index++) {
         const wm_fdtd_wish own = division->wishes.items[index];
-        WM_TRY(wish(survey, twice_middle - own.position, own.rank));
+        WM_APPEND(&division->wishes, (wm_fdtd_wish){twice_middle - own.position, own.rank, own.clearance});
     }
     return WM_OK;
 }
@@ -178,6 +179,36 @@ static void make_even(wm_fdtd_division *division) {
     division->demands.count = division->wishes.count = 0;
 }
 
+// The lines at an edge depend on the plate that has it, and a plate's image may be made of other plates.
+static wm_status mirror_upper_half(surveyor *survey) {
+    wm_fdtd_division *division = &survey->division;
+    const double twice_middle = division->min + division->max, slack = 1e-9 * (division->max - division->min);
+    size_t kept = 0;
+    for (const wm_fdtd_wish *own = division->wishes.items;
+         own < division->wishes.items + division->wishes.count; own++)
+        if (own->rank == WM_FDTD_GIVEN_LINE || 2 * own->position > twice_middle - slack)
+            division->wishes.items[kept++] = *own;
+    division->wishes.count = kept;
+    for (size_t index = 0, count = division->undivided.count; index < count; index++) {
+        const double upper =
+            fmax(division->undivided.items[index], twice_middle - division->undivided.items[index]);
+        division->undivided.items[index] = upper;
+        WM_APPEND(&division->undivided, twice_middle - upper);
+    }
+    return add_images(survey);
+}
+
+static wm_status add_edges(surveyor *survey) {
+    const wm_fdtd_scene *scene = &survey->description->fdtd->scene;
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    bool *conducts = NULL;
+    WM_TAKE(&arena, conducts, scene->body_count);
+    for (size_t index = 0; index < scene->body_count; index++)
+        width_for(survey->rules, scene->bodies[index].optics, &conducts[index]);
+    WM_TRY(wm_fdtd_resolve_edges(survey->description, conducts, survey->direction, &survey->division));
+    return survey->description->fdtd->mirrors[survey->direction].given ? mirror_upper_half(survey) : WM_OK;
+}
+
 static wm_status survey_case(surveyor *survey) {
     const wm_fdtd_case *fdtd = survey->description->fdtd;
     const wm_fdtd_grading *rules = survey->rules;
@@ -190,13 +221,15 @@ static wm_status survey_case(surveyor *survey) {
             make_even(&survey->division);
     }
     for (size_t index = 0; index < rules->lines[axis].count; index++)
-        WM_TRY(wish(survey, rules->lines[axis].at[index], GIVEN_LINE));
+        WM_TRY(wish(survey, rules->lines[axis].at[index], WM_FDTD_GIVEN_LINE));
     for (size_t index = 0; index < rules->refinement_count; index++) {
         const wm_fdtd_region *region = &rules->refinements[index].region;
         if (isfinite(region->min[axis]))
             WM_TRY(demand(survey, region->min[axis], region->max[axis], rules->refinements[index].spacing));
     }
-    return WM_OK;
+    if (!rules->automatic[axis] || needs_even_cells(fdtd, axis) || survey->description->is_version_1)
+        return WM_OK;
+    return add_edges(survey);
 }
 
 static void lay_out(double *nodes, int inner, wm_fdtd_axis *axis) {

@@ -181,6 +181,9 @@ typedef struct gap_cells {
 // A gap between given lines stays whole unless it is wider than a demand on it.
 static bool stays_whole(const worksheet *sheet, size_t gap) {
     const double low = sheet->fixed.items[gap], high = sheet->fixed.items[gap + 1];
+    const wm_numbers *undivided = &sheet->task->undivided;
+    if (place_in(undivided, low) < place_in(undivided, high))
+        return true;
     bool whole = sheet->task->keeps_gaps;
     for (size_t index = place_in(&sheet->breaks, low); whole && sheet->breaks.items[index] < high; index++)
         whole = high - low <= sheet->caps.items[index] * (1 + rounding);
@@ -230,6 +233,8 @@ wm_status wm_fdtd_divide(wm_fdtd_division *division, int before, int after, doub
     const double slope = log(division->growth);
     WM_SCOPED(release)
     worksheet sheet = {.task = division, .slack = same_place * (division->max - division->min)};
+    if (division->undivided.count > 1)
+        qsort(division->undivided.items, division->undivided.count, sizeof(double), wm_ascending_doubles);
     WM_TRY(fix_lines(&sheet));
     WM_TRY(list_breaks(&sheet));
     for (size_t index = 0; index < division->demands.count; index++)

@@ -27,6 +27,7 @@ typedef struct wm_fdtd_division {
 
     WM_LIST(wm_fdtd_demand) demands;
     WM_LIST(wm_fdtd_wish) wishes;
+    wm_numbers undivided; // the gap between two lines that holds one of these positions is one cell
 } wm_fdtd_division;
 
 // Gives the nodes from `min` to `max`, behind `before` free places and with `after` more to spare. If there

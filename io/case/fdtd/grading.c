@@ -198,7 +198,8 @@ wm_status wm_read_fdtd_grading(wm_reader *reader, const wm_node *section, wm_fdt
     WM_TRY(fdtd->spacing.given ? WM_OK : choose_spacing(reader->description, automatic, fdtd));
     const double in_vacuum =
         grading->band[1] > 0 ? WM_LIGHT_SPEED / grading->band[1] / grading->cells_per_wavelength : INFINITY;
-    if (grading->finest == 0)
+    grading->has_finest = grading->finest > 0;
+    if (!grading->has_finest)
         grading->finest = default_finest_share * fmin(fdtd->spacing.value, in_vacuum);
     return WM_OK;
 }
