@@ -396,7 +396,7 @@ static void take_points(const wm_index_sample *samples, size_t count, double los
     for (size_t index = 0; index < count; index++)
         self->is_lossless &= samples[index].k == 0;
     for (size_t index = 0; index < self->count; index++) {
-        const wm_index_sample *sample = &samples[index * (count - 1) / (self->count - 1)];
+        const wm_index_sample *sample = &samples[index * (count - 1) / WM_MAX(self->count - 1, 1)];
         const pair refractive = {sample->n, sample->k};
         const double square = square_of(refractive),
                      stress = (sample->n > sample->k ? loss_stress : metal_stress) * square /

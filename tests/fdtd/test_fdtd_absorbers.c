@@ -79,12 +79,15 @@ static void nothing_grows_in_a_million_steps(void) {
 }
 
 static void a_wire_does_not_grow(void) {
-    check_decays(write_case(film_case),
-                 "--set 'domain={min: [0, 0, 0], max: [0.08 um, 0.1 um, 0.1 um]}' --set fdtd.pml_cells=6 "
-                 "--set 'fdtd.bodies.film={material: ideal, cylinder: {from: [-1 um, 43 nm, 52 nm], to: [1 "
-                 "um, 43 nm, 52 nm], radius: 30 nm}}' "
-                 "--set 'fdtd.sources.kick.dipole=[30 nm, 85 nm, 70 nm]'",
-                 200000);
+    for (int dense = 0; dense < 2; dense++)
+        check_decays(write_case(film_case),
+                     text_of("--set 'domain={min: [0, 0, 0], max: [0.08 um, 0.1 um, 0.1 um]}' --set "
+                             "materials.ideal.drude.plasma_frequency=%dTHz "
+                             "--set 'fdtd.bodies.film={material: ideal, cylinder: {from: [-1 um, 43 nm, 52 "
+                             "nm], to: [1 um, 43 nm, 52 nm], radius: 30 nm}}' "
+                             "--set 'fdtd.sources.kick.dipole=[30 nm, 85 nm, 70 nm]'",
+                             dense ? 2100 : 300),
+                     200000);
 }
 
 static double reflection(const char *options) {
@@ -98,7 +101,7 @@ static void damped_guides_reflect_little(void) {
                            reflection("--set fdtd.background=metal --set fdtd.bodies.guide.material=glass "
                                       "--set fdtd.sources.feed.field=Hz --set fdtd.spacing=10nm "
                                       "--set 'domain={min: [0, -0.3 um], max: [0.3 um, 0.3 um]}'")),
-                  -INFINITY, -38);
+                  -INFINITY, -36);
 }
 
 static void damping_has_the_same_bits_on_ranks(void) {

@@ -93,7 +93,7 @@ static void microstrips_of_any_size_and_form_have_their_impedance(void) {
     check_strip(0.25, 0.127, 3, "");
     check_strip(
         1.7, 0.762, 3.5,
-        "--set 'fdtd.sheets={near: {x: [0, 9 mm], y: [-w / 2, w / 2], z: h}, far: {z: h, polygon: {points: "
+        "--set 'fdtd.sheets={near: {x: [0, 9 mm], y: [-w / 2, w / 2], z: h}, far: {z: h, polygon: {vertices: "
         "[[9 mm, -w / 2], [20 mm, -w / 2], [20 mm, w / 2], [9 mm, w / 2]], z: [0, 1]}}}'");
     check_strip(1.7, 0.762, 3.5,
                 "--set 'fdtd.sheets={}' --set 'fdtd.bodies.trace={material: pec, box: {min: [0, -w / 2, h], "

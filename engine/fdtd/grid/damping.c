@@ -33,6 +33,16 @@ static bool must_stay(const wm_optics *optics, const wm_pole *pole) {
     return stays;
 }
 
+// The frequency of the waves that a wire carries in the box of the layers: a tenth of a wavelength fills
+// that.
+static double slowest_wave(const wm_fdtd_grid *grid) {
+    double shortest = INFINITY;
+    for (int axis = 0; axis < wm_fdtd_axis_count(grid->dimensions); axis++)
+        if (grid->axes[axis].layers[0] + grid->axes[axis].layers[1] > 0)
+            shortest = fmin(shortest, wm_fdtd_length(grid, axis, 0, grid->axes[axis].cells));
+    return 0.1 * WM_LIGHT_SPEED / shortest;
+}
+
 // Backward waves lie below the `top` of the pole's negative band, and are the slower the narrower that is.
 // The parallel resistor spares the frequencies below it, and the one in series those above.
 wm_fdtd_pole_damping wm_fdtd_damping_of(const wm_fdtd_grid *grid, const wm_fdtd_damping *damping, int level,
@@ -48,6 +58,10 @@ wm_fdtd_pole_damping wm_fdtd_damping_of(const wm_fdtd_grid *grid, const wm_fdtd_
                          pole->damping;
     // Against a dense medium a metal's surface waves are slow, and there the parallel resistor takes less.
     const double boost = pole->kind == WM_POLE_DRUDE ? 1 + damping->densest / optics->permittivity : 1;
-    return damping->frequency * sqrt(boost) < top ? (wm_fdtd_pole_damping){.parallel = boost * added}
-                                                  : (wm_fdtd_pole_damping){.series = added};
+    if (damping->frequency * sqrt(boost) >= top)
+        return (wm_fdtd_pole_damping){.series = added};
+    // A wire's slowest waves have tails in the layers beside it, and only a resistor in series reaches those.
+    const double least =
+        pole->kind == WM_POLE_DRUDE ? hypot(pole->damping, slowest_wave(grid)) - pole->damping : 0;
+    return (wm_fdtd_pole_damping){fmin(added, least), boost * added};
 }

@@ -14,7 +14,7 @@ typedef struct wm_fdtd_damping {
     double densest;      // the highest permittivity that a surface may face
 } wm_fdtd_damping;
 
-// Both in Hz. As a circuit, a pole gains a resistor in series with its inductor, or one across that.
+// Both in Hz. As a circuit, a pole gains a resistor in series with its inductor, or one across that, or both.
 typedef struct wm_fdtd_pole_damping {
     double series, parallel;
 } wm_fdtd_pole_damping;
