@@ -21,22 +21,21 @@ static const char strip_case[] =
     "  sources: {drive: {port: feed, pulse: {frequency: [0, 6 GHz]}}}\n"
     "probes: {trace: {line: feed, frequency: [1 GHz]}}\n";
 
-// In vacuum, with a port across each slot. The line runs on into the layer, so each sees twice its impedance.
+// In vacuum, with a current across each slot. The line runs on into the layer.
 static const char coplanar_case[] =
     "wavemote: 1\n"
     "report: none\n"
     "parameters: {w: 1.2 mm, gap: 0.3 mm}\n"
-    "domain: {min: [0, -6 mm, -6 mm], max: [5 mm, 6 mm, 6 mm]}\n"
+    "domain: {min: [0, -16 mm, -16 mm], max: [5 mm, 16 mm, 16 mm]}\n"
     "time: {end: 1.5 ns, decay: 1e-6}\n"
-    "precision: single\n"
     "fdtd:\n"
     "  grading: automatic\n"
     "  mirrors: {y: pmc, z: pmc}\n"
     "  boundaries: {x: [pmc, pml], y: pec, z: pec}\n"
     "  sheets:\n"
     "    trace: {y: [-w / 2, w / 2], z: 0}\n"
-    "    left: {y: [-6 mm, -w / 2 - gap], z: 0}\n"
-    "    right: {y: [w / 2 + gap, 6 mm], z: 0}\n"
+    "    left: {y: [-16 mm, -w / 2 - gap], z: 0}\n"
+    "    right: {y: [w / 2 + gap, 16 mm], z: 0}\n"
     "  sources:\n"
     "    left: {sheet: {x: 0, y: [-w / 2 - gap, -w / 2], z: 0}, field: Ey, pulse: {frequency: [0, 6 GHz]}}\n"
     "    right: {sheet: {x: 0, y: [w / 2, w / 2 + gap], z: 0}, field: Ey, amplitude: -1, pulse: {frequency: "
@@ -110,15 +109,22 @@ static double elliptic_mean(double modulus) {
     return first;
 }
 
-// The two slots together feed 2 A, so the power is twice the impedance.
+// The two slots together feed 2 A, so the power is twice the impedance. A port across one sees the same.
 static void a_coplanar_line_has_its_impedance(void) {
     const double modulus = 1.2 / 1.8, exact = WM_VACUUM_IMPEDANCE / 4 *
                                               elliptic_mean(sqrt(1 - modulus * modulus)) /
                                               elliptic_mean(modulus);
-    CHECK_NEAR(
-        reported("impedance",
-                 last_value(run_case(1, write_case(coplanar_case), ""), "power", "flux") / 2 / exact - 1),
-        0, 0.03);
+    const char *path = write_case(coplanar_case);
+    CHECK_NEAR(reported("by currents", last_value(run_case(1, path, ""), "power", "flux") / 2 / exact - 1), 0,
+               0.03);
+    const char *folder = run_case(1, path,
+                                  "--set 'fdtd.mirrors={z: pmc}' --set 'fdtd.ports={left: {lumped: {x: 0, y: "
+                                  "[-w / 2 - gap, -w / 2], z: 0}, impedance: 200}, "
+                                  "right: {lumped: {x: 0, y: [w / 2, w / 2 + gap], z: 0}, impedance: 200}}' "
+                                  "--set 'fdtd.sources={left: {port: left, pulse: {frequency: [0, 6 GHz]}}, "
+                                  "right: {port: right, amplitude: -1, pulse: {frequency: [0, 6 GHz]}}}' "
+                                  "--set 'probes={Z: {impedance: left, frequency: [3 GHz]}}'");
+    CHECK_NEAR(reported("by ports", last_value(folder, "Z", "Z11_real") / 2 / exact - 1), 0, 0.03);
 }
 
 static double patch_frequency(const char *options) {

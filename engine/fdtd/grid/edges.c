@@ -179,7 +179,7 @@ static wm_status list_edges(layout *all, const plate *own) {
 }
 
 // From the width of its strip or slot and its height over the ground. A sheet's edge is pinned by one that
-// faces the other way, or by a plate across it.
+// faces the other way, by a plate across it, or by a current that ends on it.
 static void size_edge(const layout *all, edge *own) {
     const plate *flat = own->plate;
     double feature = flat->height;
@@ -198,6 +198,12 @@ static void size_edge(const layout *all, edge *own) {
         is_pinned |= other->normal == own->axis &&
                      own->position > other->bounds.min[own->axis] - all->slack &&
                      own->position < other->bounds.max[own->axis] + all->slack;
+    const wm_fdtd_case *fdtd = all->description->fdtd;
+    for (const wm_fdtd_source_case *source = fdtd->sources; source < fdtd->sources + fdtd->source_count;
+         source++)
+        is_pinned |= source->kind == WM_SOURCE_SHEET &&
+                     fmin(fabs(source->region.min[own->axis] - own->position),
+                          fabs(source->region.max[own->axis] - own->position)) <= all->slack;
     own->cell = fmax(fmin(all->widest / edge_factor, feature / all->cells_across), all->finest);
     own->is_pinned = is_pinned;
 }
