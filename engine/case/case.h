@@ -61,7 +61,8 @@ typedef struct wm_case {
     size_t file_count;
     // It comes from a stored case of version 1. Its run goes on with the tables as they were read then.
     bool is_version_1;
-    // Its stored run began before version 3 of stored cases, and goes on with the grid and time step of then.
+    // Its stored run began before version 3 of stored cases, and goes on with the grid, materials and time
+    // step of then.
     bool predates_version_3;
     const char *const *overrides; // each "NAME=VALUE"
     size_t override_count;

@@ -21,8 +21,8 @@ typedef struct wm_fit_goal {
     double tolerance;        // of the root mean square error, in which that of k counts a tenth
     double smooth_tolerance; // a smaller one, for as long as each pole helps more than it could with noise
     size_t most_poles;
-    // An error of k counts as a share of k plus this. With 0, as in stored cases of version 1, it counts only
-    // as one of the index, and no pole is negative.
+    // An error of k counts as a share of k plus this. With 0, as in stored cases before version 3, it counts
+    // only as one of the index, and no pole is negative.
     double loss_floor;
 } wm_fit_goal;
 

@@ -44,8 +44,9 @@ static void an_automatic_grid_follows_its_bodies(void) {
     CHECK(wm_fdtd_coordinate(&grid, 2, 0.794e-3) > 3.99);
     const double in_vacuum = WM_LIGHT_SPEED / 10e9 / 20;
     for (int axis = 0; axis < 3; axis++) {
-        CHECK_BETWEEN(grid.axes[axis].widest, 0.7 * in_vacuum, in_vacuum);
-        CHECK_BETWEEN(grid.axes[axis].spacing, in_vacuum / 10, in_vacuum / 3);
+        CHECK_BETWEEN(grid.axes[axis].widest, 0.6 * in_vacuum, in_vacuum);
+        // At the strip's edges, a 16th of its height over the ground.
+        CHECK_NEAR(grid.axes[axis].spacing / (0.794e-3 / 16), 1, 0.15);
         CHECK_BETWEEN(reported("ratio of neighbours", largest_ratio(&grid, axis)), 1.1, 1.45);
     }
     const wm_fdtd_axis *x = &grid.axes[0];

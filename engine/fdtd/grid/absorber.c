@@ -65,7 +65,8 @@ wm_status wm_fdtd_plan_stretch(const wm_case *description, wm_fdtd_grid *grid, i
     const int open_ends = (axis->layers[0] > 0) + (axis->layers[1] > 0);
     const double lowest = lowest_frequency(fdtd), missing = least_reach * WM_LIGHT_SPEED / lowest -
                                                             (axis->max - axis->min) / WM_MAX(open_ends, 1);
-    if (!wm_fdtd_can_radiate(description) || open_ends == 0 || missing <= 0 || description->is_version_1)
+    if (!wm_fdtd_can_radiate(description) || open_ends == 0 || missing <= 0 ||
+        description->predates_version_3)
         return WM_OK;
     double highest = 0;
     WM_TRY(find_highest_frequency(fdtd, lowest, axis->spacing, &highest));

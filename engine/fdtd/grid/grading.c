@@ -227,7 +227,7 @@ static wm_status survey_case(surveyor *survey) {
         if (isfinite(region->min[axis]))
             WM_TRY(demand(survey, region->min[axis], region->max[axis], rules->refinements[index].spacing));
     }
-    if (!rules->automatic[axis] || needs_even_cells(fdtd, axis) || survey->description->is_version_1)
+    if (!rules->automatic[axis] || needs_even_cells(fdtd, axis) || survey->description->predates_version_3)
         return WM_OK;
     return add_edges(survey);
 }

@@ -31,7 +31,7 @@ wm_status wm_fdtd_sources_plan(wm_fdtd_plan *plan, wm_fdtd_sources *sources) {
             return wm_refuse_at(spec->where,
                                 "of the waves, only a 'plane_wave' from a whole plane can have Bloch sides");
         WM_TRY(source->type->plan(plan, source));
-        if (!wm_fdtd_source_is_wave(spec) && !plan->context.description->is_version_1)
+        if (!wm_fdtd_source_is_wave(spec) && !plan->context.description->predates_version_3)
             WM_TRY(wm_fdtd_check_not_shorted(source));
         sources->column_count += source->column_count;
         plan->sources_end = fmax(plan->sources_end, waveform->end + source->tail);

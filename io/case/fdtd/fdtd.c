@@ -111,7 +111,7 @@ static wm_status read_fdtd(wm_reader *reader, const wm_node *section, const wm_n
         WM_TRY(wm_read_fdtd_probe(reader, &probe_nodes[index], &probes[index]));
     WM_TRY(wm_read_fdtd_grading(reader, section, fdtd));
     wm_case *description = reader->description;
-    if (!reader->has_precision && !description->is_version_1 && !description->sph &&
+    if (!reader->has_precision && !description->predates_version_3 && !description->sph &&
         needs_double(description))
         description->precision = WM_F64;
     return wm_read_fdtd_scenes_finish(reader, fdtd);

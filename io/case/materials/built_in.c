@@ -272,7 +272,7 @@ const wm_built_in_material wm_built_in_materials[] = {
     {0},
 };
 
-const wm_built_in_material wm_built_in_materials_of_version_1[] = {
+const wm_built_in_material wm_earlier_built_in_materials[] = {
     {"silicon",
      "index: 3.476\n"
      "band: {wavelength: [1.2 um, 2.5 um]}\n",

@@ -10,5 +10,5 @@ typedef struct wm_built_in_material {
 // Both end with a row without a name. A name may have a row for each of several bands; the first is its
 // default.
 extern const wm_built_in_material wm_built_in_materials[];
-// Those that a stored run of version 1 has otherwise.
-extern const wm_built_in_material wm_built_in_materials_of_version_1[];
+// Those that a stored case before version 3 has otherwise.
+extern const wm_built_in_material wm_earlier_built_in_materials[];

@@ -104,7 +104,8 @@ static wm_status take_samples(wm_reader *reader, const wm_optics *optics, const 
     return WM_OK;
 }
 
-// A stored run of version 1 has the poles of all rows in the material's band, and the next beyond either end.
+// A stored case before version 3 has the poles of all rows in the material's band, and the next beyond either
+// end.
 static void take_stored_rows(const wm_optics *optics) {
     wm_index_rows rows = optics->fitted->curve.n;
     for (; rows.count > 2 && rows.items[1].frequency <= optics->band[0] * (1 + rounding); rows.count--)
@@ -116,7 +117,7 @@ static void take_stored_rows(const wm_optics *optics) {
 
 wm_status wm_count_fitted_poles(wm_reader *reader, wm_location where, size_t count) {
     reader->fitted_poles += count;
-    return reader->fitted_poles <= MOST_POLES_IN_CASE || reader->description->is_version_1
+    return reader->fitted_poles <= MOST_POLES_IN_CASE || reader->description->predates_version_3
                ? WM_OK
                : wm_refuse_at(where,
                               "the case's tables take more than %d poles to fit; remove unused materials, or "
@@ -126,7 +127,7 @@ wm_status wm_count_fitted_poles(wm_reader *reader, wm_location where, size_t cou
 
 static wm_status fit_index(wm_reader *reader, const double used[2], wm_optics *optics) {
     wm_fitted_index *index = optics->fitted;
-    const bool is_stored = reader->description->is_version_1;
+    const bool is_stored = reader->description->predates_version_3;
     if (is_stored)
         take_stored_rows(optics);
     else

@@ -7,7 +7,7 @@
 #include "io/files/files.h"
 #include "io/formats/index_table.h"
 
-enum { POLES_OF_VERSION_1 = 8, ROWS_FOR_A_POLE = 20000, MOST_SELLMEIER_TERMS = WM_FORMULA_COEFFICIENTS / 2 };
+enum { EARLIER_POLES = 8, ROWS_FOR_A_POLE = 20000, MOST_SELLMEIER_TERMS = WM_FORMULA_COEFFICIENTS / 2 };
 static const double rounding = 1e-9;
 // A larger C, in m^2, can only be one in square micrometres that has lost its unit.
 static const double largest_sellmeier_c = 1e-5;
@@ -29,10 +29,9 @@ static const wm_key sellmeier_keys[] = {
     {0}};
 
 static wm_status read_table(wm_reader *reader, const wm_node *node, wm_fitted_index *index) {
-    const bool is_version_1 = reader->description->is_version_1;
     const wm_node *unit_node = wm_node_find(node, "unit");
     const char *unit = NULL;
-    int64_t most_poles = is_version_1 ? POLES_OF_VERSION_1 : WM_MOST_FITTED_POLES;
+    int64_t most_poles = reader->description->predates_version_3 ? EARLIER_POLES : WM_MOST_FITTED_POLES;
     wm_input_file file = {0};
     WM_TRY(node->kind == WM_NODE_TEXT ? WM_OK : wm_read_keys(node, table_keys, NULL));
     WM_TRY(wm_read_text(unit_node, &unit));
@@ -50,7 +49,8 @@ static wm_status read_table(wm_reader *reader, const wm_node *node, wm_fitted_in
                     : wm_index_file_parse(&file, reader->arena, curve);
     wm_index_sample *rows = NULL;
     WM_SCOPED(wm_arena_free) wm_arena scratch = {0};
-    WM_TRY(wm_index_table_parse(&file, is_version_1, unit, &scratch, &rows, &curve->n.count));
+    WM_TRY(wm_index_table_parse(&file, reader->description->is_version_1, unit, &scratch, &rows,
+                                &curve->n.count));
     WM_COPY(reader->arena, curve->n.items, rows, curve->n.count);
     curve->k = curve->n;
     curve->band[0] = rows[0].frequency;

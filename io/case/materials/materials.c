@@ -77,8 +77,8 @@ static wm_status add_row(wm_reader *reader, const wm_built_in_material *built_in
 
 // Takes the row whose band holds the sources' highest frequency, or else the first.
 static wm_status add_built_in(wm_reader *reader, const wm_built_in_material *first, wm_location where) {
-    const bool is_stored = reader->description->is_version_1;
-    for (const wm_built_in_material *row = wm_built_in_materials_of_version_1; is_stored && row->name; row++)
+    const bool is_stored = reader->description->predates_version_3;
+    for (const wm_built_in_material *row = wm_earlier_built_in_materials; is_stored && row->name; row++)
         if (strcmp(row->name, first->name) == 0)
             return add_row(reader, row, where);
     for (const wm_built_in_material *row = first; row->name; row++) {
