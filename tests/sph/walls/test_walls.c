@@ -158,6 +158,17 @@ static void a_sharp_corner_pumps_nothing(void) {
     check_is_still(folder, 0.27);
 }
 
+static void a_sharp_keel_has_its_lift(void) {
+    static const double openings[] = {30, 60};
+    for (size_t index = 0; index < WM_COUNT(openings); index++) {
+        const char *folder = run_wall_case("sharp_keel", text_of("--set opening=%gdeg", openings[index]));
+        const double half = openings[index] * WM_PI / 360, tilt = 7 * WM_PI / 180,
+                     lift = weight * 0.15 * 0.15 * (tan(tilt + half) - tan(tilt - half)) / 2;
+        CHECK_NEAR(reported("lift", mean_after(folder, "load", "force_y", 1) / lift), 1, 0.02);
+        check_is_still(folder, 0.233);
+    }
+}
+
 // Near its tip both faces of the V pass through the same cells.
 static void a_sharp_trough_is_tight(void) {
     static const char *const options[] = {"", "--set thickness=2mm", "--set opening=45deg",
@@ -365,6 +376,7 @@ int main(int argc, char **argv) {
                                       LONG_TEST(no_force_passes_a_dry_gap),
                                       LONG_TEST(free_rims_leave_water_still),
                                       LONG_TEST(a_sharp_corner_pumps_nothing),
+                                      LONG_TEST(a_sharp_keel_has_its_lift),
                                       LONG_TEST(a_sharp_trough_is_tight),
                                       LONG_TEST(a_cup_with_a_baffle_holds_still_water),
                                       LONG_TEST(an_inlet_fills_the_drawn_opening),

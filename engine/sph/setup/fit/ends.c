@@ -16,7 +16,10 @@ static bool is_at_end(const wm_sph_fit *fit, const wm_sph_cut_cell *cell, const 
             const wm_sph_facet *other = &fit->facets.items[cut->first_facet + index];
             const wm_point apart = wm_sph_separation(lattice, other->centre, facet->centre);
             const double nearness = 1 - wm_dot(apart.at, apart.at) / pow(reach * lattice->spacing, 2);
-            if (nearness <= 0 || wm_dot(other->normal, facet->normal) < 0.3 ||
+            // Of two layers, as near a sharp fold, one lies before the other.
+            const double rise = wm_dot(apart.at, facet->normal), fall = wm_dot(apart.at, other->normal);
+            if (nearness <= 0 || rise * fall > pow(0.1 * lattice->spacing, 2) ||
+                wm_dot(other->normal, facet->normal) < 0.3 ||
                 wm_sph_group_of(sph, other->body) != wm_sph_group_of(sph, facet->body))
                 continue;
             const double share = per_plane * other->area * nearness * nearness;

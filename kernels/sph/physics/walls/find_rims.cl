@@ -1,7 +1,8 @@
-// How far a facet at the end of a sheet lies at a free rim, where it meets no other wall. And how far any
-// wall particle is buried in solids.
+// How far a facet at the end of a sheet lies at a free rim, where it meets no other wall. That is negative at
+// the tip of a fold, where another layer lies behind. Also finds how far any wall particle is buried in
+// solids.
 #define SEES_THROUGH_WALLS
-enum { RIM_SOLID, RIM_NEARNESS, find_rims_sums };
+enum { RIM_SOLID, RIM_NEARNESS, RIM_FOLDED, find_rims_sums };
 
 PAIR(find_rims, wall) {
     sum[RIM_SOLID] = MAD(kernel_w(p->distance, k), CELL_SHARE(b), sum[RIM_SOLID]);
@@ -28,10 +29,17 @@ PAIR(find_rims, wall) {
                                    p->distance * k->inverse_support < (lanes)1
                                ? REAL(1.5) - gap
                                : (lanes)0;
+    sum[RIM_FOLDED] += likeness > REAL(0.3) * area && rise < REAL(-0.05) * area &&
+                               view.height > (lanes)REAL(0.05) &&
+                               p->distance * k->inverse_spacing < (lanes)REAL(1.9) &&
+                               p->distance * k->inverse_support < (lanes)1
+                           ? (lanes)1
+                           : (lanes)0;
     sum[RIM_NEARNESS] = nearness > sum[RIM_NEARNESS] ? nearness : sum[RIM_NEARNESS];
 }
 
 FINISH(find_rims) {
     a->locals.burial = ramp(KERNEL_SUM(sum[RIM_SOLID]), REAL(0.4), REAL(0.6));
     a->halo.free_rim = a->halo.surface & SURFACE_AT_END ? 1 - ramp(sum[RIM_NEARNESS], 0, REAL(0.6)) : 0;
+    a->halo.free_rim *= sum[RIM_FOLDED] > 0 ? -1 : 1;
 }

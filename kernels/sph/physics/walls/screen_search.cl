@@ -20,7 +20,7 @@ SPH_INLINE lanes rise_over(const pair *p, const lanes *screen, const sph_constan
 
 // Round a free rim the screens turn within a spacing, which the ghosts could not follow. So a rim fades the
 // screen that it lies in, unless another hides it.
-SPH_INLINE void fade_screens(const pair *p, real free_rim, lanes *sum, const sph_constants *k) {
+SPH_INLINE void fade_screens(const pair *p, lanes free_rim, lanes *sum, const sph_constants *k) {
     lanes fading = free_rim * positive_part(MAD(p->distance, -k->inverse_support, 1));
     FOR_SCREENS (screen)
         fading = rise_over(p, sum + screen, k) < (lanes)REAL(-0.8) ? (lanes)0 : fading;
@@ -37,9 +37,9 @@ SPH_INLINE void fade_screens(const pair *p, real free_rim, lanes *sum, const sph
 // nearer.
 SPH_INLINE void try_screen(const pair *p, const real *facet_area, uint surface, real free_rim, lanes *sum,
                            const sph_constants *k) {
-    if (free_rim > 0)
-        fade_screens(p, free_rim, sum, k);
     const facet_view view = view_facet(p, facet_area, k);
+    if (free_rim != 0)
+        fade_screens(p, view.height > (lanes)REAL(-5e-4) ? (lanes)fabs(free_rim) : (lanes)0, sum, k);
     const real reach = 1 / (k->spacing * k->inverse_support);
     const lanes across = QUICK_ROOT(positive_part(view.across_squared)) + REAL(1e-6),
                 beyond = beyond_disc(&view), height = positive_part(view.height) + REAL(1e-4),
