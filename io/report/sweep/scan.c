@@ -86,17 +86,28 @@ typedef struct peak {
     double height, time;
 } peak;
 
-// The envelope, from the Hilbert transform, peaks at a wavelet's middle whatever its phase.
+// The envelope, from the Hilbert transform, peaks at a wavelet's middle whatever its phase. What the median
+// has left of other echoes ripples its top, so the time is the centroid of its upper half, to the nearest
+// row.
 static peak find_peak(const scan *work, const double trace[ROWS]) {
-    peak best = {0, work->times[0]};
+    double envelope[ROWS], moment = 0, area = 0;
+    int top = 0;
     for (int row = 0; row < ROWS; row++) {
         double turned = 0;
         for (int other = (row + 1) % 2; other < ROWS; other += 2)
             turned += isnan(trace[other]) ? 0 : 2 / WM_PI * trace[other] / (row - other);
-        const double height = hypot(trace[row], turned);
-        best = height > best.height ? (peak){height, work->times[row]} : best;
+        envelope[row] = isnan(trace[row]) ? 0 : hypot(trace[row], turned);
+        top = envelope[row] > envelope[top] ? row : top;
     }
-    return best;
+    const double half = envelope[top] / 2;
+    int first = top;
+    while (first > 0 && envelope[first - 1] > half)
+        first--;
+    for (int row = first; row < ROWS && envelope[row] > half; row++) {
+        moment += row * (envelope[row] - half);
+        area += envelope[row] - half;
+    }
+    return (peak){envelope[top], work->times[area > 0 && isfinite(area) ? lround(moment / area) : top]};
 }
 
 // An antenna on the ground sends most of its power at a slant, so the apex is the earliest echo of those that
