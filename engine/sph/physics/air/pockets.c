@@ -58,6 +58,14 @@ static wm_status sum_borders(wm_sph *sph, size_t count, wm_exact_sum *sums, wm_e
     return wm_ranks_reduce(sph->ranks, sums, count * WM_EXACT_SUM_WORDS, WM_I64, WM_SUM);
 }
 
+// By default the surface under a pocket starts at 0, though the liquid under the rim beside it may not.
+static bool has_given_pressure(const wm_sph_case *description) {
+    bool is_given = false;
+    for (size_t index = 0; index < description->fluid_count; index++)
+        is_given |= description->fluids[index].pressure || description->fluids[index].particles;
+    return is_given;
+}
+
 // The border never quite closes, so its motion counts from its mean; a pocket that is carried along keeps its
 // volume.
 static void compress(const wm_sph *sph, const wm_exact_sum *sums, double step_size, wm_air_pocket *pocket) {
@@ -66,7 +74,8 @@ static void compress(const wm_sph *sph, const wm_exact_sum *sums, double step_si
     if (!(faces > 1))
         return;
     // Air starts at the pressure of the liquid's surface.
-    if (step_size == 0 && wm_exact_sum_value(&sums[BORDER_SHORE]) > 0)
+    if (step_size == 0 && has_given_pressure(sph->description->sph) &&
+        wm_exact_sum_value(&sums[BORDER_SHORE]) > 0)
         pocket->pressure =
             wm_exact_sum_value(&sums[BORDER_PRESSURE]) / wm_exact_sum_value(&sums[BORDER_SHORE]);
     double flux = wm_exact_sum_value(&sums[BORDER_FLUX]);
