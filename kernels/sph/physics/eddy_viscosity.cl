@@ -62,7 +62,11 @@ FINISH(eddy_viscosity) {
     const real length = sum[EDDY_NEARNESS] > REAL(1e-9) ? REAL(0.41) / sum[EDDY_NEARNESS] : 0,
                most = smaller(REAL(1.5) * length * sum[EDDY_FRICTION],
                               REAL(0.05) * k->sound_speed * k->stiff_length);
-    eddies = larger(eddies, smaller(length * length * k->gradient_scale * sqrt(curl), most));
+    // Van Driest's damping, without which a laminar flow would get eddies too.
+    const real wall_units = length / REAL(0.41) * sum[EDDY_FRICTION] * REST_DENSITY(&a->halo) /
+                            (a->halo.material_viscosity + REAL(1e-20)),
+               damped = length * (1 - exp(-smaller(wall_units / 26, 30)));
+    eddies = larger(eddies, smaller(damped * damped * k->gradient_scale * sqrt(curl), most));
     a->halo.wall_nearness = sum[EDDY_NEARNESS];
     a->halo.friction_speed = sum[EDDY_FRICTION];
 #endif
