@@ -88,6 +88,7 @@ embed(wavemote_library kernels ${CMAKE_SOURCE_DIR}/kernels *.cl)
 embed(wavemote_library fonts ${WAVEMOTE_FONT_DIR} DejaVuSans.ttf)
 embed(wavemote_library styles ${CMAKE_SOURCE_DIR}/io/report/page report.css)
 embed(wavemote_library cases ${CMAKE_SOURCE_DIR}/cases *)
+embed(wavemote_library benchmarks ${CMAKE_SOURCE_DIR}/benchmarks *.[hy]*)
 
 add_executable(wavemote app/main.c)
 target_link_libraries(wavemote PRIVATE wavemote_library)

@@ -24,7 +24,7 @@ install(TARGETS wavemote)
 install(TARGETS wavemote_shared EXPORT wavemote INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES docs/case.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/wavemote)
 install(FILES README.md CHANGELOG.md CONTRIBUTING.md CITATION.cff DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(DIRECTORY docs cases examples DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN *.out EXCLUDE)
+install(DIRECTORY docs benchmarks cases examples DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN *.out EXCLUDE)
 # The program holds the DejaVu font, whose licence has to go with it.
 install(FILES /usr/share/doc/fonts-dejavu-core/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME dejavu-licence
         OPTIONAL)

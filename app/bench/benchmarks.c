@@ -8,32 +8,54 @@
 #include <string.h>
 
 const wm_benchmark wm_benchmarks[] = {
-    {"sph_short", "dam_break_3d.yaml", {"dp=20mm"}, 38, false, true},
-    {"sph_20mm", "dam_break_3d.yaml", {"dp=20mm"}, 813, true, false},
-    {"sph_10mm", "dam_break_3d.yaml", {"dp=10mm"}, 806, true, false},
-    {"sph_5mm", "dam_break_3d.yaml", {"dp=5mm"}, 234, true, false},
-    {"sph_splash", "dam_break_3d.yaml", {"dp=10mm", "time.end=2s"}, 0, true, false},
-    {"sph_lean", "dam_break_3d.yaml", {"dp=5mm", "sph.neighbour_lists=false"}, 25, true, false},
-    {"fdtd_100", "dipole_3d.yaml", {"n=100"}, 1000, true, true},
-    {"fdtd_200", "dipole_3d.yaml", {"n=200"}, 100, false, true},
-    {"fdtd_512", "dipole_3d.yaml", {"n=512"}, 400, true, false},
-    {"fdtd_filled_200", "fdtd_benchmark.yaml", {"n=200"}, 100, false, true},
-    {"fdtd_filled_512", "fdtd_benchmark.yaml", {"n=512"}, 400, true, false},
+    {"sph_short", {"dam_break_3d.yaml"}, {"dp=20mm"}, 38, WM_ON_CPU},
+    {"sph_20mm", {"dam_break_3d.yaml"}, {"dp=20mm"}, 813, WM_ON_GPU},
+    {"sph_10mm", {"dam_break_3d.yaml"}, {"dp=10mm"}, 806, WM_ON_GPU},
+    {"sph_5mm", {"dam_break_3d.yaml"}, {"dp=5mm"}, 234, WM_ON_GPU},
+    {"sph_lean", {"dam_break_3d.yaml"}, {"dp=5mm", "sph.neighbour_lists=false"}, 25, WM_ON_GPU},
+    {"marin_40mm", {"dam_break_3d.yaml"}, {"dp=40mm", "time.end=0.8s"}, 0, WM_ON_CPU},
+    {"marin_20mm", {"dam_break_3d.yaml"}, {"dp=20mm"}, 0, WM_ON_GPU},
+    {"sph_splash", {"dam_break_3d.yaml"}, {"dp=10mm", "time.end=2s"}, 0, WM_ON_GPU},
+    {"fdtd_100", {"dipole_3d.yaml"}, {"n=100"}, 1000, WM_ON_GPU | WM_ON_CPU},
+    {"fdtd_200", {"dipole_3d.yaml"}, {"n=200"}, 100, WM_ON_CPU},
+    {"fdtd_512", {"dipole_3d.yaml"}, {"n=512"}, 400, WM_ON_GPU},
+    {"fdtd_periodic",
+     {"dipole_3d.yaml"},
+     {"n=200", "fdtd.boundaries={x: periodic, y: periodic, z: pml}"},
+     100,
+     WM_ON_CPU},
+    {"fdtd_filled_200", {"fdtd_benchmark.yaml"}, {"n=200"}, 100, WM_ON_CPU},
+    {"fdtd_filled_512", {"fdtd_benchmark.yaml"}, {"n=512"}, 400, WM_ON_GPU},
+    {"dipole_100", {"dipole_3d.yaml"}, {"n=100"}, 0, WM_ON_GPU},
+    {"dipole_512", {"dipole_3d.yaml"}, {"n=512"}, 0, WM_ON_GPU},
+    {"silicon_ring", {"silicon_ring.yaml"}, {0}, 4000, WM_ON_GPU},
+    {"metalens", {"metalens.yaml"}, {0}, 4000, WM_ON_GPU},
+    {"soil_14mm", {"soil_radar.yaml", "soil.h5"}, {"dx=14mm"}, 0, WM_ON_CPU},
+    {"soil_5mm", {"soil_radar.yaml", "soil.h5"}, {"dx=5mm"}, 0, WM_ON_GPU},
     {0},
 };
 
-static wm_status read_example(const wm_benchmark *benchmark, wm_case **description) {
-    for (const wm_embedded_file *file = wm_embedded_cases; file->path; file++)
-        if (strcmp(file->path, benchmark->example) == 0) {
-            const wm_input_file input = {file->path, file->text, file->size};
-            return wm_case_read(&(wm_case_request){.path = file->path,
-                                                   .overrides = benchmark->overrides,
-                                                   .override_count = benchmark->overrides[1] ? 2 : 1,
-                                                   .files = &input,
-                                                   .file_count = 1},
-                                description);
-        }
-    return wm_fail("the program has no example '%s'", benchmark->example);
+static wm_status find_file(const char *name, wm_input_file *input) {
+    const wm_embedded_file *const folders[] = {wm_embedded_benchmarks, wm_embedded_cases};
+    for (size_t index = 0; index < WM_COUNT(folders); index++)
+        for (const wm_embedded_file *file = folders[index]; file->path; file++)
+            if (strcmp(file->path, name) == 0) {
+                *input = (wm_input_file){file->path, file->text, file->size};
+                return WM_OK;
+            }
+    return wm_fail("the program has no file '%s'", name);
+}
+
+static wm_status read_case(const wm_benchmark *benchmark, wm_case **description) {
+    wm_input_file files[WM_COUNT(benchmark->files)];
+    wm_case_request request = {
+        .path = benchmark->files[0], .overrides = benchmark->overrides, .files = files};
+    for (; request.file_count < WM_COUNT(files) && benchmark->files[request.file_count]; request.file_count++)
+        WM_TRY(find_file(benchmark->files[request.file_count], &files[request.file_count]));
+    while (request.override_count < WM_COUNT(benchmark->overrides) &&
+           benchmark->overrides[request.override_count])
+        request.override_count++;
+    return wm_case_read(&request, description);
 }
 
 static wm_status count_items(wm_simulation *simulation, wm_benchmark_result *result) {
@@ -55,7 +77,8 @@ static wm_status time_steps(wm_simulation *simulation, int64_t steps, wm_benchma
     while (!wm_simulation_end_reason(simulation) && simulation->clock.step < steps)
         WM_TRY(wm_simulation_step(simulation));
     WM_TRY(wm_simulation_drain(simulation));
-    result->seconds = wm_wall_seconds() - start;
+    result->step_seconds = wm_wall_seconds() - start;
+    WM_TRY(wm_simulation_conclude(simulation));
     result->steps = simulation->clock.step;
     uint64_t bytes = 0;
     for (int local = 0; local < partitions->local_count; local++)
@@ -72,9 +95,12 @@ wm_status wm_benchmark_run(const wm_benchmark *benchmark, int64_t most_steps, co
     WM_SCOPED(wm_simulation_destroy) wm_simulation simulation = {0};
     for (int local = 0; local < partitions->local_count; local++)
         wm_device_reset_peak(partitions->devices[local]);
-    WM_TRY(wm_ranks_agree(partitions->ranks, read_example(benchmark, &description)));
+    const double start = wm_wall_seconds();
+    WM_TRY(wm_ranks_agree(partitions->ranks, read_case(benchmark, &description)));
     WM_TRY(wm_ranks_agree(partitions->ranks, wm_models_create(models, description, partitions, &simulation)));
-    return wm_ranks_agree(
-        partitions->ranks,
-        time_steps(&simulation, most_steps > 0 ? WM_MIN(most_steps, usual) : usual, result));
+    WM_TRY(
+        wm_ranks_agree(partitions->ranks,
+                       time_steps(&simulation, most_steps > 0 ? WM_MIN(most_steps, usual) : usual, result)));
+    result->seconds = wm_wall_seconds() - start;
+    return WM_OK;
 }

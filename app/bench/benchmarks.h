@@ -1,14 +1,16 @@
-// The standard benchmarks: examples that are built into the program, run without any output.
+// The standard benchmarks: cases that are built into the program, run without any output.
 #pragma once
 
 #include "app/process/models.h"
 
+enum { WM_ON_GPU = 1, WM_ON_CPU = 2 };
+
 typedef struct wm_benchmark {
     const char *name;
-    const char *example; // under cases/
+    const char *files[2]; // the case and what it names, under benchmarks/ or cases/
     const char *overrides[2];
-    int64_t steps; // 0: to the end
-    bool usual_on_gpu, usual_on_cpu;
+    int64_t steps;  // 0: to the end
+    unsigned usual; // the devices on which it runs unasked
 } wm_benchmark;
 
 // Ended by `{0}`.
@@ -18,7 +20,8 @@ typedef struct wm_benchmark_result {
     bool has_cells;
     double items; // cells, or fluid particles
     int64_t steps;
-    double seconds, device_bytes;
+    double seconds; // to the answer: from reading the case to the probes' results
+    double step_seconds, device_bytes;
 } wm_benchmark_result;
 
 // Collective. With a positive `most_steps` it may stop early.

@@ -39,9 +39,11 @@ static wm_status check_names(const wm_options *options) {
 
 static void print_result(const wm_benchmark *benchmark, const wm_benchmark_result *result, double bandwidth,
                          wm_text *output) {
-    const double rate = result->items * (double)result->steps / result->seconds;
-    wm_text_print(output, "  %-16s %10.0f %-9s %6" PRId64 " steps %10.3f %s, %.0f bytes each",
-                  benchmark->name, result->items, result->has_cells ? "cells" : "particles", result->steps,
+    const double rate = result->items * (double)result->steps / result->step_seconds;
+    wm_text_print(output, "  %-16s %8.3f s to the answer, %8.3f s in steps:", benchmark->name,
+                  result->seconds, result->step_seconds);
+    wm_text_print(output, " %10.0f %-9s %6" PRId64 " steps %8.3f %s, %.0f bytes each", result->items,
+                  result->has_cells ? "cells" : "particles", result->steps,
                   rate / (result->has_cells ? 1e9 : 1e6), result->has_cells ? "billion/s" : "million/s",
                   result->device_bytes / result->items);
     if (result->has_cells)
@@ -68,7 +70,7 @@ static wm_status bench_partitions(wm_invocation *invocation, const wm_partitions
     int32_t is_gpu = wm_device_describe(partitions->devices[0])->is_gpu;
     WM_TRY(wm_ranks_reduce(invocation->ranks, &is_gpu, 1, WM_I32, WM_MINIMUM));
     for (const wm_benchmark *benchmark = wm_benchmarks; benchmark->name; benchmark++) {
-        if (!is_chosen(options, benchmark->name, is_gpu ? benchmark->usual_on_gpu : benchmark->usual_on_cpu))
+        if (!is_chosen(options, benchmark->name, benchmark->usual & (is_gpu ? WM_ON_GPU : WM_ON_CPU)))
             continue;
         wm_benchmark_result result = {0};
         const wm_status status =
@@ -102,7 +104,7 @@ const wm_command wm_bench_command = {
     .options = WM_OPTION_DEVICE | WM_OPTION_STEPS,
     .own_options = (const wm_option *const[]){&only_option, NULL},
     .is_parallel = true,
-    .summary = "measure a device's ceilings, and its rates on the standard benchmarks",
+    .summary = "measure a device's ceilings, and its times and rates on the standard benchmarks",
     .examples = "  wavemote bench\n"
                 "  wavemote bench --only ceilings --device gpu:1 --device cpu\n"
                 "  mpirun -n 2 wavemote bench --only sph_5mm --only fdtd_512\n",

@@ -11,6 +11,8 @@ typedef struct wm_embedded_file {
 
 // The files under cases/, ended by a row of NULLs.
 extern const wm_embedded_file wm_embedded_cases[];
+// The cases and voxels under benchmarks/, ended by a row of NULLs.
+extern const wm_embedded_file wm_embedded_benchmarks[];
 // The files under kernels/, ended by a row of NULLs.
 extern const wm_embedded_file wm_embedded_kernels[];
 // The TrueType font that pictures use.

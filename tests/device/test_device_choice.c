@@ -108,6 +108,11 @@ static void bench_gives_every_figure(void) {
     }
     CHECK_CONTAINS(result.output, "82350 particles      2 steps");
     CHECK_CONTAINS(result.output, "1000000 cells          2 steps");
+    const char *times = strstr(result.output, "\n  fdtd_100 ");
+    char *rest = NULL;
+    const double seconds = times ? strtod(times + strlen("\n  fdtd_100 "), &rest) : 0;
+    static const char label[] = " s to the answer,";
+    CHECK(rest && strncmp(rest, label, strlen(label)) == 0 && seconds > strtod(rest + strlen(label), NULL));
     CHECK_CONTAINS(result.output, "% of the limit of ");
     CHECK(result.errors[0] == '\0');
     CHECK_ERROR(run_program(2, "bench --only sph"), 2, "there is no benchmark 'sph'");

@@ -1,0 +1,351 @@
+# A lens 7 um across, of 317 titania pillars on glass, under a plane wave, with the field on its focal and axial planes.
+# The pillars are 600 nm high on a 350 nm lattice. Their radii, 72.5 to 150 nm, follow the phase of a 5 um focus at 633 nm,
+# taken from the fundamental mode of a lone pillar.
+wavemote: 1
+title: A lens of titania pillars on glass
+report: none
+
+parameters:
+  dx: 20 nm
+  height: 600 nm
+  focus: height + 5 um
+
+domain:
+  min: [-4 um, -4 um, -0.6 um]
+  max: [4 um, 4 um, focus + 1 um]
+
+time:
+  end: 300 fs
+  decay: 1e-5
+
+materials:
+  titania: {index: 2.4}
+  glass: {index: 1.457}
+
+probes:
+  focal_plane: {fields: {z: focus}, field: E, wavelength: [600 nm, 633 nm, 670 nm]}
+  axial_plane: {fields: {y: 0}, field: E, wavelength: 633 nm}
+
+fdtd:
+  spacing: dx
+  sources:
+    light: {plane_wave: {z: -0.4 um, direction: +z}, field: Ex, pulse: {wavelength: [570 nm, 710 nm]}}
+  bodies:
+    wafer: {material: glass, box: {min: [-4 um, -4 um, -0.6 um], max: [4 um, 4 um, 0]}}
+    p1: {material: titania, cylinder: {from: [-3500 nm, 0 nm, 0], to: [-3500 nm, 0 nm, height], radius: 91.9 nm}}
+    p2: {material: titania, cylinder: {from: [-3150 nm, -1400 nm, 0], to: [-3150 nm, -1400 nm, height], radius: 94.8 nm}}
+    p3: {material: titania, cylinder: {from: [-3150 nm, -1050 nm, 0], to: [-3150 nm, -1050 nm, height], radius: 101.7 nm}}
+    p4: {material: titania, cylinder: {from: [-3150 nm, -700 nm, 0], to: [-3150 nm, -700 nm, height], radius: 107.0 nm}}
+    p5: {material: titania, cylinder: {from: [-3150 nm, -350 nm, 0], to: [-3150 nm, -350 nm, height], radius: 110.6 nm}}
+    p6: {material: titania, cylinder: {from: [-3150 nm, 0 nm, 0], to: [-3150 nm, 0 nm, height], radius: 111.8 nm}}
+    p7: {material: titania, cylinder: {from: [-3150 nm, 350 nm, 0], to: [-3150 nm, 350 nm, height], radius: 110.6 nm}}
+    p8: {material: titania, cylinder: {from: [-3150 nm, 700 nm, 0], to: [-3150 nm, 700 nm, height], radius: 107.0 nm}}
+    p9: {material: titania, cylinder: {from: [-3150 nm, 1050 nm, 0], to: [-3150 nm, 1050 nm, height], radius: 101.7 nm}}
+    p10: {material: titania, cylinder: {from: [-3150 nm, 1400 nm, 0], to: [-3150 nm, 1400 nm, height], radius: 94.8 nm}}
+    p11: {material: titania, cylinder: {from: [-2800 nm, -2100 nm, 0], to: [-2800 nm, -2100 nm, height], radius: 91.9 nm}}
+    p12: {material: titania, cylinder: {from: [-2800 nm, -1750 nm, 0], to: [-2800 nm, -1750 nm, height], radius: 102.7 nm}}
+    p13: {material: titania, cylinder: {from: [-2800 nm, -1400 nm, 0], to: [-2800 nm, -1400 nm, height], radius: 113.1 nm}}
+    p14: {material: titania, cylinder: {from: [-2800 nm, -1050 nm, 0], to: [-2800 nm, -1050 nm, height], radius: 123.5 nm}}
+    p15: {material: titania, cylinder: {from: [-2800 nm, -700 nm, 0], to: [-2800 nm, -700 nm, height], radius: 132.8 nm}}
+    p16: {material: titania, cylinder: {from: [-2800 nm, -350 nm, 0], to: [-2800 nm, -350 nm, height], radius: 139.6 nm}}
+    p17: {material: titania, cylinder: {from: [-2800 nm, 0 nm, 0], to: [-2800 nm, 0 nm, height], radius: 142.1 nm}}
+    p18: {material: titania, cylinder: {from: [-2800 nm, 350 nm, 0], to: [-2800 nm, 350 nm, height], radius: 139.6 nm}}
+    p19: {material: titania, cylinder: {from: [-2800 nm, 700 nm, 0], to: [-2800 nm, 700 nm, height], radius: 132.8 nm}}
+    p20: {material: titania, cylinder: {from: [-2800 nm, 1050 nm, 0], to: [-2800 nm, 1050 nm, height], radius: 123.5 nm}}
+    p21: {material: titania, cylinder: {from: [-2800 nm, 1400 nm, 0], to: [-2800 nm, 1400 nm, height], radius: 113.1 nm}}
+    p22: {material: titania, cylinder: {from: [-2800 nm, 1750 nm, 0], to: [-2800 nm, 1750 nm, height], radius: 102.7 nm}}
+    p23: {material: titania, cylinder: {from: [-2800 nm, 2100 nm, 0], to: [-2800 nm, 2100 nm, height], radius: 91.9 nm}}
+    p24: {material: titania, cylinder: {from: [-2450 nm, -2450 nm, 0], to: [-2450 nm, -2450 nm, height], radius: 93.8 nm}}
+    p25: {material: titania, cylinder: {from: [-2450 nm, -2100 nm, 0], to: [-2450 nm, -2100 nm, height], radius: 107.0 nm}}
+    p26: {material: titania, cylinder: {from: [-2450 nm, -1750 nm, 0], to: [-2450 nm, -1750 nm, height], radius: 121.8 nm}}
+    p27: {material: titania, cylinder: {from: [-2450 nm, -1400 nm, 0], to: [-2450 nm, -1400 nm, height], radius: 139.6 nm}}
+    p28: {material: titania, cylinder: {from: [-2450 nm, -1050 nm, 0], to: [-2450 nm, -1050 nm, height], radius: 150.0 nm}}
+    p29: {material: titania, cylinder: {from: [-2450 nm, -700 nm, 0], to: [-2450 nm, -700 nm, height], radius: 72.5 nm}}
+    p30: {material: titania, cylinder: {from: [-2450 nm, -350 nm, 0], to: [-2450 nm, -350 nm, height], radius: 79.4 nm}}
+    p31: {material: titania, cylinder: {from: [-2450 nm, 0 nm, 0], to: [-2450 nm, 0 nm, height], radius: 81.1 nm}}
+    p32: {material: titania, cylinder: {from: [-2450 nm, 350 nm, 0], to: [-2450 nm, 350 nm, height], radius: 79.4 nm}}
+    p33: {material: titania, cylinder: {from: [-2450 nm, 700 nm, 0], to: [-2450 nm, 700 nm, height], radius: 72.5 nm}}
+    p34: {material: titania, cylinder: {from: [-2450 nm, 1050 nm, 0], to: [-2450 nm, 1050 nm, height], radius: 150.0 nm}}
+    p35: {material: titania, cylinder: {from: [-2450 nm, 1400 nm, 0], to: [-2450 nm, 1400 nm, height], radius: 139.6 nm}}
+    p36: {material: titania, cylinder: {from: [-2450 nm, 1750 nm, 0], to: [-2450 nm, 1750 nm, height], radius: 121.8 nm}}
+    p37: {material: titania, cylinder: {from: [-2450 nm, 2100 nm, 0], to: [-2450 nm, 2100 nm, height], radius: 107.0 nm}}
+    p38: {material: titania, cylinder: {from: [-2450 nm, 2450 nm, 0], to: [-2450 nm, 2450 nm, height], radius: 93.8 nm}}
+    p39: {material: titania, cylinder: {from: [-2100 nm, -2800 nm, 0], to: [-2100 nm, -2800 nm, height], radius: 91.9 nm}}
+    p40: {material: titania, cylinder: {from: [-2100 nm, -2450 nm, 0], to: [-2100 nm, -2450 nm, height], radius: 107.0 nm}}
+    p41: {material: titania, cylinder: {from: [-2100 nm, -2100 nm, 0], to: [-2100 nm, -2100 nm, height], radius: 125.2 nm}}
+    p42: {material: titania, cylinder: {from: [-2100 nm, -1750 nm, 0], to: [-2100 nm, -1750 nm, height], radius: 150.0 nm}}
+    p43: {material: titania, cylinder: {from: [-2100 nm, -1400 nm, 0], to: [-2100 nm, -1400 nm, height], radius: 75.3 nm}}
+    p44: {material: titania, cylinder: {from: [-2100 nm, -1050 nm, 0], to: [-2100 nm, -1050 nm, height], radius: 86.5 nm}}
+    p45: {material: titania, cylinder: {from: [-2100 nm, -700 nm, 0], to: [-2100 nm, -700 nm, height], radius: 92.1 nm}}
+    p46: {material: titania, cylinder: {from: [-2100 nm, -350 nm, 0], to: [-2100 nm, -350 nm, height], radius: 95.3 nm}}
+    p47: {material: titania, cylinder: {from: [-2100 nm, 0 nm, 0], to: [-2100 nm, 0 nm, height], radius: 96.4 nm}}
+    p48: {material: titania, cylinder: {from: [-2100 nm, 350 nm, 0], to: [-2100 nm, 350 nm, height], radius: 95.3 nm}}
+    p49: {material: titania, cylinder: {from: [-2100 nm, 700 nm, 0], to: [-2100 nm, 700 nm, height], radius: 92.1 nm}}
+    p50: {material: titania, cylinder: {from: [-2100 nm, 1050 nm, 0], to: [-2100 nm, 1050 nm, height], radius: 86.5 nm}}
+    p51: {material: titania, cylinder: {from: [-2100 nm, 1400 nm, 0], to: [-2100 nm, 1400 nm, height], radius: 75.3 nm}}
+    p52: {material: titania, cylinder: {from: [-2100 nm, 1750 nm, 0], to: [-2100 nm, 1750 nm, height], radius: 150.0 nm}}
+    p53: {material: titania, cylinder: {from: [-2100 nm, 2100 nm, 0], to: [-2100 nm, 2100 nm, height], radius: 125.2 nm}}
+    p54: {material: titania, cylinder: {from: [-2100 nm, 2450 nm, 0], to: [-2100 nm, 2450 nm, height], radius: 107.0 nm}}
+    p55: {material: titania, cylinder: {from: [-2100 nm, 2800 nm, 0], to: [-2100 nm, 2800 nm, height], radius: 91.9 nm}}
+    p56: {material: titania, cylinder: {from: [-1750 nm, -2800 nm, 0], to: [-1750 nm, -2800 nm, height], radius: 102.7 nm}}
+    p57: {material: titania, cylinder: {from: [-1750 nm, -2450 nm, 0], to: [-1750 nm, -2450 nm, height], radius: 121.8 nm}}
+    p58: {material: titania, cylinder: {from: [-1750 nm, -2100 nm, 0], to: [-1750 nm, -2100 nm, height], radius: 150.0 nm}}
+    p59: {material: titania, cylinder: {from: [-1750 nm, -1750 nm, 0], to: [-1750 nm, -1750 nm, height], radius: 79.4 nm}}
+    p60: {material: titania, cylinder: {from: [-1750 nm, -1400 nm, 0], to: [-1750 nm, -1400 nm, height], radius: 91.1 nm}}
+    p61: {material: titania, cylinder: {from: [-1750 nm, -1050 nm, 0], to: [-1750 nm, -1050 nm, height], radius: 98.6 nm}}
+    p62: {material: titania, cylinder: {from: [-1750 nm, -700 nm, 0], to: [-1750 nm, -700 nm, height], radius: 104.3 nm}}
+    p63: {material: titania, cylinder: {from: [-1750 nm, -350 nm, 0], to: [-1750 nm, -350 nm, height], radius: 108.0 nm}}
+    p64: {material: titania, cylinder: {from: [-1750 nm, 0 nm, 0], to: [-1750 nm, 0 nm, height], radius: 109.4 nm}}
+    p65: {material: titania, cylinder: {from: [-1750 nm, 350 nm, 0], to: [-1750 nm, 350 nm, height], radius: 108.0 nm}}
+    p66: {material: titania, cylinder: {from: [-1750 nm, 700 nm, 0], to: [-1750 nm, 700 nm, height], radius: 104.3 nm}}
+    p67: {material: titania, cylinder: {from: [-1750 nm, 1050 nm, 0], to: [-1750 nm, 1050 nm, height], radius: 98.6 nm}}
+    p68: {material: titania, cylinder: {from: [-1750 nm, 1400 nm, 0], to: [-1750 nm, 1400 nm, height], radius: 91.1 nm}}
+    p69: {material: titania, cylinder: {from: [-1750 nm, 1750 nm, 0], to: [-1750 nm, 1750 nm, height], radius: 79.4 nm}}
+    p70: {material: titania, cylinder: {from: [-1750 nm, 2100 nm, 0], to: [-1750 nm, 2100 nm, height], radius: 150.0 nm}}
+    p71: {material: titania, cylinder: {from: [-1750 nm, 2450 nm, 0], to: [-1750 nm, 2450 nm, height], radius: 121.8 nm}}
+    p72: {material: titania, cylinder: {from: [-1750 nm, 2800 nm, 0], to: [-1750 nm, 2800 nm, height], radius: 102.7 nm}}
+    p73: {material: titania, cylinder: {from: [-1400 nm, -3150 nm, 0], to: [-1400 nm, -3150 nm, height], radius: 94.8 nm}}
+    p74: {material: titania, cylinder: {from: [-1400 nm, -2800 nm, 0], to: [-1400 nm, -2800 nm, height], radius: 113.1 nm}}
+    p75: {material: titania, cylinder: {from: [-1400 nm, -2450 nm, 0], to: [-1400 nm, -2450 nm, height], radius: 139.6 nm}}
+    p76: {material: titania, cylinder: {from: [-1400 nm, -2100 nm, 0], to: [-1400 nm, -2100 nm, height], radius: 75.3 nm}}
+    p77: {material: titania, cylinder: {from: [-1400 nm, -1750 nm, 0], to: [-1400 nm, -1750 nm, height], radius: 91.1 nm}}
+    p78: {material: titania, cylinder: {from: [-1400 nm, -1400 nm, 0], to: [-1400 nm, -1400 nm, height], radius: 100.8 nm}}
+    p79: {material: titania, cylinder: {from: [-1400 nm, -1050 nm, 0], to: [-1400 nm, -1050 nm, height], radius: 109.4 nm}}
+    p80: {material: titania, cylinder: {from: [-1400 nm, -700 nm, 0], to: [-1400 nm, -700 nm, height], radius: 116.6 nm}}
+    p81: {material: titania, cylinder: {from: [-1400 nm, -350 nm, 0], to: [-1400 nm, -350 nm, height], radius: 121.7 nm}}
+    p82: {material: titania, cylinder: {from: [-1400 nm, 0 nm, 0], to: [-1400 nm, 0 nm, height], radius: 123.6 nm}}
+    p83: {material: titania, cylinder: {from: [-1400 nm, 350 nm, 0], to: [-1400 nm, 350 nm, height], radius: 121.7 nm}}
+    p84: {material: titania, cylinder: {from: [-1400 nm, 700 nm, 0], to: [-1400 nm, 700 nm, height], radius: 116.6 nm}}
+    p85: {material: titania, cylinder: {from: [-1400 nm, 1050 nm, 0], to: [-1400 nm, 1050 nm, height], radius: 109.4 nm}}
+    p86: {material: titania, cylinder: {from: [-1400 nm, 1400 nm, 0], to: [-1400 nm, 1400 nm, height], radius: 100.8 nm}}
+    p87: {material: titania, cylinder: {from: [-1400 nm, 1750 nm, 0], to: [-1400 nm, 1750 nm, height], radius: 91.1 nm}}
+    p88: {material: titania, cylinder: {from: [-1400 nm, 2100 nm, 0], to: [-1400 nm, 2100 nm, height], radius: 75.3 nm}}
+    p89: {material: titania, cylinder: {from: [-1400 nm, 2450 nm, 0], to: [-1400 nm, 2450 nm, height], radius: 139.6 nm}}
+    p90: {material: titania, cylinder: {from: [-1400 nm, 2800 nm, 0], to: [-1400 nm, 2800 nm, height], radius: 113.1 nm}}
+    p91: {material: titania, cylinder: {from: [-1400 nm, 3150 nm, 0], to: [-1400 nm, 3150 nm, height], radius: 94.8 nm}}
+    p92: {material: titania, cylinder: {from: [-1050 nm, -3150 nm, 0], to: [-1050 nm, -3150 nm, height], radius: 101.7 nm}}
+    p93: {material: titania, cylinder: {from: [-1050 nm, -2800 nm, 0], to: [-1050 nm, -2800 nm, height], radius: 123.5 nm}}
+    p94: {material: titania, cylinder: {from: [-1050 nm, -2450 nm, 0], to: [-1050 nm, -2450 nm, height], radius: 150.0 nm}}
+    p95: {material: titania, cylinder: {from: [-1050 nm, -2100 nm, 0], to: [-1050 nm, -2100 nm, height], radius: 86.5 nm}}
+    p96: {material: titania, cylinder: {from: [-1050 nm, -1750 nm, 0], to: [-1050 nm, -1750 nm, height], radius: 98.6 nm}}
+    p97: {material: titania, cylinder: {from: [-1050 nm, -1400 nm, 0], to: [-1050 nm, -1400 nm, height], radius: 109.4 nm}}
+    p98: {material: titania, cylinder: {from: [-1050 nm, -1050 nm, 0], to: [-1050 nm, -1050 nm, height], radius: 120.0 nm}}
+    p99: {material: titania, cylinder: {from: [-1050 nm, -700 nm, 0], to: [-1050 nm, -700 nm, height], radius: 129.7 nm}}
+    p100: {material: titania, cylinder: {from: [-1050 nm, -350 nm, 0], to: [-1050 nm, -350 nm, height], radius: 136.8 nm}}
+    p101: {material: titania, cylinder: {from: [-1050 nm, 0 nm, 0], to: [-1050 nm, 0 nm, height], radius: 139.4 nm}}
+    p102: {material: titania, cylinder: {from: [-1050 nm, 350 nm, 0], to: [-1050 nm, 350 nm, height], radius: 136.8 nm}}
+    p103: {material: titania, cylinder: {from: [-1050 nm, 700 nm, 0], to: [-1050 nm, 700 nm, height], radius: 129.7 nm}}
+    p104: {material: titania, cylinder: {from: [-1050 nm, 1050 nm, 0], to: [-1050 nm, 1050 nm, height], radius: 120.0 nm}}
+    p105: {material: titania, cylinder: {from: [-1050 nm, 1400 nm, 0], to: [-1050 nm, 1400 nm, height], radius: 109.4 nm}}
+    p106: {material: titania, cylinder: {from: [-1050 nm, 1750 nm, 0], to: [-1050 nm, 1750 nm, height], radius: 98.6 nm}}
+    p107: {material: titania, cylinder: {from: [-1050 nm, 2100 nm, 0], to: [-1050 nm, 2100 nm, height], radius: 86.5 nm}}
+    p108: {material: titania, cylinder: {from: [-1050 nm, 2450 nm, 0], to: [-1050 nm, 2450 nm, height], radius: 150.0 nm}}
+    p109: {material: titania, cylinder: {from: [-1050 nm, 2800 nm, 0], to: [-1050 nm, 2800 nm, height], radius: 123.5 nm}}
+    p110: {material: titania, cylinder: {from: [-1050 nm, 3150 nm, 0], to: [-1050 nm, 3150 nm, height], radius: 101.7 nm}}
+    p111: {material: titania, cylinder: {from: [-700 nm, -3150 nm, 0], to: [-700 nm, -3150 nm, height], radius: 107.0 nm}}
+    p112: {material: titania, cylinder: {from: [-700 nm, -2800 nm, 0], to: [-700 nm, -2800 nm, height], radius: 132.8 nm}}
+    p113: {material: titania, cylinder: {from: [-700 nm, -2450 nm, 0], to: [-700 nm, -2450 nm, height], radius: 72.5 nm}}
+    p114: {material: titania, cylinder: {from: [-700 nm, -2100 nm, 0], to: [-700 nm, -2100 nm, height], radius: 92.1 nm}}
+    p115: {material: titania, cylinder: {from: [-700 nm, -1750 nm, 0], to: [-700 nm, -1750 nm, height], radius: 104.3 nm}}
+    p116: {material: titania, cylinder: {from: [-700 nm, -1400 nm, 0], to: [-700 nm, -1400 nm, height], radius: 116.6 nm}}
+    p117: {material: titania, cylinder: {from: [-700 nm, -1050 nm, 0], to: [-700 nm, -1050 nm, height], radius: 129.7 nm}}
+    p118: {material: titania, cylinder: {from: [-700 nm, -700 nm, 0], to: [-700 nm, -700 nm, height], radius: 142.3 nm}}
+    p119: {material: titania, cylinder: {from: [-700 nm, -350 nm, 0], to: [-700 nm, -350 nm, height], radius: 150.0 nm}}
+    p120: {material: titania, cylinder: {from: [-700 nm, 0 nm, 0], to: [-700 nm, 0 nm, height], radius: 150.0 nm}}
+    p121: {material: titania, cylinder: {from: [-700 nm, 350 nm, 0], to: [-700 nm, 350 nm, height], radius: 150.0 nm}}
+    p122: {material: titania, cylinder: {from: [-700 nm, 700 nm, 0], to: [-700 nm, 700 nm, height], radius: 142.3 nm}}
+    p123: {material: titania, cylinder: {from: [-700 nm, 1050 nm, 0], to: [-700 nm, 1050 nm, height], radius: 129.7 nm}}
+    p124: {material: titania, cylinder: {from: [-700 nm, 1400 nm, 0], to: [-700 nm, 1400 nm, height], radius: 116.6 nm}}
+    p125: {material: titania, cylinder: {from: [-700 nm, 1750 nm, 0], to: [-700 nm, 1750 nm, height], radius: 104.3 nm}}
+    p126: {material: titania, cylinder: {from: [-700 nm, 2100 nm, 0], to: [-700 nm, 2100 nm, height], radius: 92.1 nm}}
+    p127: {material: titania, cylinder: {from: [-700 nm, 2450 nm, 0], to: [-700 nm, 2450 nm, height], radius: 72.5 nm}}
+    p128: {material: titania, cylinder: {from: [-700 nm, 2800 nm, 0], to: [-700 nm, 2800 nm, height], radius: 132.8 nm}}
+    p129: {material: titania, cylinder: {from: [-700 nm, 3150 nm, 0], to: [-700 nm, 3150 nm, height], radius: 107.0 nm}}
+    p130: {material: titania, cylinder: {from: [-350 nm, -3150 nm, 0], to: [-350 nm, -3150 nm, height], radius: 110.6 nm}}
+    p131: {material: titania, cylinder: {from: [-350 nm, -2800 nm, 0], to: [-350 nm, -2800 nm, height], radius: 139.6 nm}}
+    p132: {material: titania, cylinder: {from: [-350 nm, -2450 nm, 0], to: [-350 nm, -2450 nm, height], radius: 79.4 nm}}
+    p133: {material: titania, cylinder: {from: [-350 nm, -2100 nm, 0], to: [-350 nm, -2100 nm, height], radius: 95.3 nm}}
+    p134: {material: titania, cylinder: {from: [-350 nm, -1750 nm, 0], to: [-350 nm, -1750 nm, height], radius: 108.0 nm}}
+    p135: {material: titania, cylinder: {from: [-350 nm, -1400 nm, 0], to: [-350 nm, -1400 nm, height], radius: 121.7 nm}}
+    p136: {material: titania, cylinder: {from: [-350 nm, -1050 nm, 0], to: [-350 nm, -1050 nm, height], radius: 136.8 nm}}
+    p137: {material: titania, cylinder: {from: [-350 nm, -700 nm, 0], to: [-350 nm, -700 nm, height], radius: 150.0 nm}}
+    p138: {material: titania, cylinder: {from: [-350 nm, -350 nm, 0], to: [-350 nm, -350 nm, height], radius: 150.0 nm}}
+    p139: {material: titania, cylinder: {from: [-350 nm, 0 nm, 0], to: [-350 nm, 0 nm, height], radius: 150.0 nm}}
+    p140: {material: titania, cylinder: {from: [-350 nm, 350 nm, 0], to: [-350 nm, 350 nm, height], radius: 150.0 nm}}
+    p141: {material: titania, cylinder: {from: [-350 nm, 700 nm, 0], to: [-350 nm, 700 nm, height], radius: 150.0 nm}}
+    p142: {material: titania, cylinder: {from: [-350 nm, 1050 nm, 0], to: [-350 nm, 1050 nm, height], radius: 136.8 nm}}
+    p143: {material: titania, cylinder: {from: [-350 nm, 1400 nm, 0], to: [-350 nm, 1400 nm, height], radius: 121.7 nm}}
+    p144: {material: titania, cylinder: {from: [-350 nm, 1750 nm, 0], to: [-350 nm, 1750 nm, height], radius: 108.0 nm}}
+    p145: {material: titania, cylinder: {from: [-350 nm, 2100 nm, 0], to: [-350 nm, 2100 nm, height], radius: 95.3 nm}}
+    p146: {material: titania, cylinder: {from: [-350 nm, 2450 nm, 0], to: [-350 nm, 2450 nm, height], radius: 79.4 nm}}
+    p147: {material: titania, cylinder: {from: [-350 nm, 2800 nm, 0], to: [-350 nm, 2800 nm, height], radius: 139.6 nm}}
+    p148: {material: titania, cylinder: {from: [-350 nm, 3150 nm, 0], to: [-350 nm, 3150 nm, height], radius: 110.6 nm}}
+    p149: {material: titania, cylinder: {from: [0 nm, -3500 nm, 0], to: [0 nm, -3500 nm, height], radius: 91.9 nm}}
+    p150: {material: titania, cylinder: {from: [0 nm, -3150 nm, 0], to: [0 nm, -3150 nm, height], radius: 111.8 nm}}
+    p151: {material: titania, cylinder: {from: [0 nm, -2800 nm, 0], to: [0 nm, -2800 nm, height], radius: 142.1 nm}}
+    p152: {material: titania, cylinder: {from: [0 nm, -2450 nm, 0], to: [0 nm, -2450 nm, height], radius: 81.1 nm}}
+    p153: {material: titania, cylinder: {from: [0 nm, -2100 nm, 0], to: [0 nm, -2100 nm, height], radius: 96.4 nm}}
+    p154: {material: titania, cylinder: {from: [0 nm, -1750 nm, 0], to: [0 nm, -1750 nm, height], radius: 109.4 nm}}
+    p155: {material: titania, cylinder: {from: [0 nm, -1400 nm, 0], to: [0 nm, -1400 nm, height], radius: 123.6 nm}}
+    p156: {material: titania, cylinder: {from: [0 nm, -1050 nm, 0], to: [0 nm, -1050 nm, height], radius: 139.4 nm}}
+    p157: {material: titania, cylinder: {from: [0 nm, -700 nm, 0], to: [0 nm, -700 nm, height], radius: 150.0 nm}}
+    p158: {material: titania, cylinder: {from: [0 nm, -350 nm, 0], to: [0 nm, -350 nm, height], radius: 150.0 nm}}
+    p159: {material: titania, cylinder: {from: [0 nm, 0 nm, 0], to: [0 nm, 0 nm, height], radius: 150.0 nm}}
+    p160: {material: titania, cylinder: {from: [0 nm, 350 nm, 0], to: [0 nm, 350 nm, height], radius: 150.0 nm}}
+    p161: {material: titania, cylinder: {from: [0 nm, 700 nm, 0], to: [0 nm, 700 nm, height], radius: 150.0 nm}}
+    p162: {material: titania, cylinder: {from: [0 nm, 1050 nm, 0], to: [0 nm, 1050 nm, height], radius: 139.4 nm}}
+    p163: {material: titania, cylinder: {from: [0 nm, 1400 nm, 0], to: [0 nm, 1400 nm, height], radius: 123.6 nm}}
+    p164: {material: titania, cylinder: {from: [0 nm, 1750 nm, 0], to: [0 nm, 1750 nm, height], radius: 109.4 nm}}
+    p165: {material: titania, cylinder: {from: [0 nm, 2100 nm, 0], to: [0 nm, 2100 nm, height], radius: 96.4 nm}}
+    p166: {material: titania, cylinder: {from: [0 nm, 2450 nm, 0], to: [0 nm, 2450 nm, height], radius: 81.1 nm}}
+    p167: {material: titania, cylinder: {from: [0 nm, 2800 nm, 0], to: [0 nm, 2800 nm, height], radius: 142.1 nm}}
+    p168: {material: titania, cylinder: {from: [0 nm, 3150 nm, 0], to: [0 nm, 3150 nm, height], radius: 111.8 nm}}
+    p169: {material: titania, cylinder: {from: [0 nm, 3500 nm, 0], to: [0 nm, 3500 nm, height], radius: 91.9 nm}}
+    p170: {material: titania, cylinder: {from: [350 nm, -3150 nm, 0], to: [350 nm, -3150 nm, height], radius: 110.6 nm}}
+    p171: {material: titania, cylinder: {from: [350 nm, -2800 nm, 0], to: [350 nm, -2800 nm, height], radius: 139.6 nm}}
+    p172: {material: titania, cylinder: {from: [350 nm, -2450 nm, 0], to: [350 nm, -2450 nm, height], radius: 79.4 nm}}
+    p173: {material: titania, cylinder: {from: [350 nm, -2100 nm, 0], to: [350 nm, -2100 nm, height], radius: 95.3 nm}}
+    p174: {material: titania, cylinder: {from: [350 nm, -1750 nm, 0], to: [350 nm, -1750 nm, height], radius: 108.0 nm}}
+    p175: {material: titania, cylinder: {from: [350 nm, -1400 nm, 0], to: [350 nm, -1400 nm, height], radius: 121.7 nm}}
+    p176: {material: titania, cylinder: {from: [350 nm, -1050 nm, 0], to: [350 nm, -1050 nm, height], radius: 136.8 nm}}
+    p177: {material: titania, cylinder: {from: [350 nm, -700 nm, 0], to: [350 nm, -700 nm, height], radius: 150.0 nm}}
+    p178: {material: titania, cylinder: {from: [350 nm, -350 nm, 0], to: [350 nm, -350 nm, height], radius: 150.0 nm}}
+    p179: {material: titania, cylinder: {from: [350 nm, 0 nm, 0], to: [350 nm, 0 nm, height], radius: 150.0 nm}}
+    p180: {material: titania, cylinder: {from: [350 nm, 350 nm, 0], to: [350 nm, 350 nm, height], radius: 150.0 nm}}
+    p181: {material: titania, cylinder: {from: [350 nm, 700 nm, 0], to: [350 nm, 700 nm, height], radius: 150.0 nm}}
+    p182: {material: titania, cylinder: {from: [350 nm, 1050 nm, 0], to: [350 nm, 1050 nm, height], radius: 136.8 nm}}
+    p183: {material: titania, cylinder: {from: [350 nm, 1400 nm, 0], to: [350 nm, 1400 nm, height], radius: 121.7 nm}}
+    p184: {material: titania, cylinder: {from: [350 nm, 1750 nm, 0], to: [350 nm, 1750 nm, height], radius: 108.0 nm}}
+    p185: {material: titania, cylinder: {from: [350 nm, 2100 nm, 0], to: [350 nm, 2100 nm, height], radius: 95.3 nm}}
+    p186: {material: titania, cylinder: {from: [350 nm, 2450 nm, 0], to: [350 nm, 2450 nm, height], radius: 79.4 nm}}
+    p187: {material: titania, cylinder: {from: [350 nm, 2800 nm, 0], to: [350 nm, 2800 nm, height], radius: 139.6 nm}}
+    p188: {material: titania, cylinder: {from: [350 nm, 3150 nm, 0], to: [350 nm, 3150 nm, height], radius: 110.6 nm}}
+    p189: {material: titania, cylinder: {from: [700 nm, -3150 nm, 0], to: [700 nm, -3150 nm, height], radius: 107.0 nm}}
+    p190: {material: titania, cylinder: {from: [700 nm, -2800 nm, 0], to: [700 nm, -2800 nm, height], radius: 132.8 nm}}
+    p191: {material: titania, cylinder: {from: [700 nm, -2450 nm, 0], to: [700 nm, -2450 nm, height], radius: 72.5 nm}}
+    p192: {material: titania, cylinder: {from: [700 nm, -2100 nm, 0], to: [700 nm, -2100 nm, height], radius: 92.1 nm}}
+    p193: {material: titania, cylinder: {from: [700 nm, -1750 nm, 0], to: [700 nm, -1750 nm, height], radius: 104.3 nm}}
+    p194: {material: titania, cylinder: {from: [700 nm, -1400 nm, 0], to: [700 nm, -1400 nm, height], radius: 116.6 nm}}
+    p195: {material: titania, cylinder: {from: [700 nm, -1050 nm, 0], to: [700 nm, -1050 nm, height], radius: 129.7 nm}}
+    p196: {material: titania, cylinder: {from: [700 nm, -700 nm, 0], to: [700 nm, -700 nm, height], radius: 142.3 nm}}
+    p197: {material: titania, cylinder: {from: [700 nm, -350 nm, 0], to: [700 nm, -350 nm, height], radius: 150.0 nm}}
+    p198: {material: titania, cylinder: {from: [700 nm, 0 nm, 0], to: [700 nm, 0 nm, height], radius: 150.0 nm}}
+    p199: {material: titania, cylinder: {from: [700 nm, 350 nm, 0], to: [700 nm, 350 nm, height], radius: 150.0 nm}}
+    p200: {material: titania, cylinder: {from: [700 nm, 700 nm, 0], to: [700 nm, 700 nm, height], radius: 142.3 nm}}
+    p201: {material: titania, cylinder: {from: [700 nm, 1050 nm, 0], to: [700 nm, 1050 nm, height], radius: 129.7 nm}}
+    p202: {material: titania, cylinder: {from: [700 nm, 1400 nm, 0], to: [700 nm, 1400 nm, height], radius: 116.6 nm}}
+    p203: {material: titania, cylinder: {from: [700 nm, 1750 nm, 0], to: [700 nm, 1750 nm, height], radius: 104.3 nm}}
+    p204: {material: titania, cylinder: {from: [700 nm, 2100 nm, 0], to: [700 nm, 2100 nm, height], radius: 92.1 nm}}
+    p205: {material: titania, cylinder: {from: [700 nm, 2450 nm, 0], to: [700 nm, 2450 nm, height], radius: 72.5 nm}}
+    p206: {material: titania, cylinder: {from: [700 nm, 2800 nm, 0], to: [700 nm, 2800 nm, height], radius: 132.8 nm}}
+    p207: {material: titania, cylinder: {from: [700 nm, 3150 nm, 0], to: [700 nm, 3150 nm, height], radius: 107.0 nm}}
+    p208: {material: titania, cylinder: {from: [1050 nm, -3150 nm, 0], to: [1050 nm, -3150 nm, height], radius: 101.7 nm}}
+    p209: {material: titania, cylinder: {from: [1050 nm, -2800 nm, 0], to: [1050 nm, -2800 nm, height], radius: 123.5 nm}}
+    p210: {material: titania, cylinder: {from: [1050 nm, -2450 nm, 0], to: [1050 nm, -2450 nm, height], radius: 150.0 nm}}
+    p211: {material: titania, cylinder: {from: [1050 nm, -2100 nm, 0], to: [1050 nm, -2100 nm, height], radius: 86.5 nm}}
+    p212: {material: titania, cylinder: {from: [1050 nm, -1750 nm, 0], to: [1050 nm, -1750 nm, height], radius: 98.6 nm}}
+    p213: {material: titania, cylinder: {from: [1050 nm, -1400 nm, 0], to: [1050 nm, -1400 nm, height], radius: 109.4 nm}}
+    p214: {material: titania, cylinder: {from: [1050 nm, -1050 nm, 0], to: [1050 nm, -1050 nm, height], radius: 120.0 nm}}
+    p215: {material: titania, cylinder: {from: [1050 nm, -700 nm, 0], to: [1050 nm, -700 nm, height], radius: 129.7 nm}}
+    p216: {material: titania, cylinder: {from: [1050 nm, -350 nm, 0], to: [1050 nm, -350 nm, height], radius: 136.8 nm}}
+    p217: {material: titania, cylinder: {from: [1050 nm, 0 nm, 0], to: [1050 nm, 0 nm, height], radius: 139.4 nm}}
+    p218: {material: titania, cylinder: {from: [1050 nm, 350 nm, 0], to: [1050 nm, 350 nm, height], radius: 136.8 nm}}
+    p219: {material: titania, cylinder: {from: [1050 nm, 700 nm, 0], to: [1050 nm, 700 nm, height], radius: 129.7 nm}}
+    p220: {material: titania, cylinder: {from: [1050 nm, 1050 nm, 0], to: [1050 nm, 1050 nm, height], radius: 120.0 nm}}
+    p221: {material: titania, cylinder: {from: [1050 nm, 1400 nm, 0], to: [1050 nm, 1400 nm, height], radius: 109.4 nm}}
+    p222: {material: titania, cylinder: {from: [1050 nm, 1750 nm, 0], to: [1050 nm, 1750 nm, height], radius: 98.6 nm}}
+    p223: {material: titania, cylinder: {from: [1050 nm, 2100 nm, 0], to: [1050 nm, 2100 nm, height], radius: 86.5 nm}}
+    p224: {material: titania, cylinder: {from: [1050 nm, 2450 nm, 0], to: [1050 nm, 2450 nm, height], radius: 150.0 nm}}
+    p225: {material: titania, cylinder: {from: [1050 nm, 2800 nm, 0], to: [1050 nm, 2800 nm, height], radius: 123.5 nm}}
+    p226: {material: titania, cylinder: {from: [1050 nm, 3150 nm, 0], to: [1050 nm, 3150 nm, height], radius: 101.7 nm}}
+    p227: {material: titania, cylinder: {from: [1400 nm, -3150 nm, 0], to: [1400 nm, -3150 nm, height], radius: 94.8 nm}}
+    p228: {material: titania, cylinder: {from: [1400 nm, -2800 nm, 0], to: [1400 nm, -2800 nm, height], radius: 113.1 nm}}
+    p229: {material: titania, cylinder: {from: [1400 nm, -2450 nm, 0], to: [1400 nm, -2450 nm, height], radius: 139.6 nm}}
+    p230: {material: titania, cylinder: {from: [1400 nm, -2100 nm, 0], to: [1400 nm, -2100 nm, height], radius: 75.3 nm}}
+    p231: {material: titania, cylinder: {from: [1400 nm, -1750 nm, 0], to: [1400 nm, -1750 nm, height], radius: 91.1 nm}}
+    p232: {material: titania, cylinder: {from: [1400 nm, -1400 nm, 0], to: [1400 nm, -1400 nm, height], radius: 100.8 nm}}
+    p233: {material: titania, cylinder: {from: [1400 nm, -1050 nm, 0], to: [1400 nm, -1050 nm, height], radius: 109.4 nm}}
+    p234: {material: titania, cylinder: {from: [1400 nm, -700 nm, 0], to: [1400 nm, -700 nm, height], radius: 116.6 nm}}
+    p235: {material: titania, cylinder: {from: [1400 nm, -350 nm, 0], to: [1400 nm, -350 nm, height], radius: 121.7 nm}}
+    p236: {material: titania, cylinder: {from: [1400 nm, 0 nm, 0], to: [1400 nm, 0 nm, height], radius: 123.6 nm}}
+    p237: {material: titania, cylinder: {from: [1400 nm, 350 nm, 0], to: [1400 nm, 350 nm, height], radius: 121.7 nm}}
+    p238: {material: titania, cylinder: {from: [1400 nm, 700 nm, 0], to: [1400 nm, 700 nm, height], radius: 116.6 nm}}
+    p239: {material: titania, cylinder: {from: [1400 nm, 1050 nm, 0], to: [1400 nm, 1050 nm, height], radius: 109.4 nm}}
+    p240: {material: titania, cylinder: {from: [1400 nm, 1400 nm, 0], to: [1400 nm, 1400 nm, height], radius: 100.8 nm}}
+    p241: {material: titania, cylinder: {from: [1400 nm, 1750 nm, 0], to: [1400 nm, 1750 nm, height], radius: 91.1 nm}}
+    p242: {material: titania, cylinder: {from: [1400 nm, 2100 nm, 0], to: [1400 nm, 2100 nm, height], radius: 75.3 nm}}
+    p243: {material: titania, cylinder: {from: [1400 nm, 2450 nm, 0], to: [1400 nm, 2450 nm, height], radius: 139.6 nm}}
+    p244: {material: titania, cylinder: {from: [1400 nm, 2800 nm, 0], to: [1400 nm, 2800 nm, height], radius: 113.1 nm}}
+    p245: {material: titania, cylinder: {from: [1400 nm, 3150 nm, 0], to: [1400 nm, 3150 nm, height], radius: 94.8 nm}}
+    p246: {material: titania, cylinder: {from: [1750 nm, -2800 nm, 0], to: [1750 nm, -2800 nm, height], radius: 102.7 nm}}
+    p247: {material: titania, cylinder: {from: [1750 nm, -2450 nm, 0], to: [1750 nm, -2450 nm, height], radius: 121.8 nm}}
+    p248: {material: titania, cylinder: {from: [1750 nm, -2100 nm, 0], to: [1750 nm, -2100 nm, height], radius: 150.0 nm}}
+    p249: {material: titania, cylinder: {from: [1750 nm, -1750 nm, 0], to: [1750 nm, -1750 nm, height], radius: 79.4 nm}}
+    p250: {material: titania, cylinder: {from: [1750 nm, -1400 nm, 0], to: [1750 nm, -1400 nm, height], radius: 91.1 nm}}
+    p251: {material: titania, cylinder: {from: [1750 nm, -1050 nm, 0], to: [1750 nm, -1050 nm, height], radius: 98.6 nm}}
+    p252: {material: titania, cylinder: {from: [1750 nm, -700 nm, 0], to: [1750 nm, -700 nm, height], radius: 104.3 nm}}
+    p253: {material: titania, cylinder: {from: [1750 nm, -350 nm, 0], to: [1750 nm, -350 nm, height], radius: 108.0 nm}}
+    p254: {material: titania, cylinder: {from: [1750 nm, 0 nm, 0], to: [1750 nm, 0 nm, height], radius: 109.4 nm}}
+    p255: {material: titania, cylinder: {from: [1750 nm, 350 nm, 0], to: [1750 nm, 350 nm, height], radius: 108.0 nm}}
+    p256: {material: titania, cylinder: {from: [1750 nm, 700 nm, 0], to: [1750 nm, 700 nm, height], radius: 104.3 nm}}
+    p257: {material: titania, cylinder: {from: [1750 nm, 1050 nm, 0], to: [1750 nm, 1050 nm, height], radius: 98.6 nm}}
+    p258: {material: titania, cylinder: {from: [1750 nm, 1400 nm, 0], to: [1750 nm, 1400 nm, height], radius: 91.1 nm}}
+    p259: {material: titania, cylinder: {from: [1750 nm, 1750 nm, 0], to: [1750 nm, 1750 nm, height], radius: 79.4 nm}}
+    p260: {material: titania, cylinder: {from: [1750 nm, 2100 nm, 0], to: [1750 nm, 2100 nm, height], radius: 150.0 nm}}
+    p261: {material: titania, cylinder: {from: [1750 nm, 2450 nm, 0], to: [1750 nm, 2450 nm, height], radius: 121.8 nm}}
+    p262: {material: titania, cylinder: {from: [1750 nm, 2800 nm, 0], to: [1750 nm, 2800 nm, height], radius: 102.7 nm}}
+    p263: {material: titania, cylinder: {from: [2100 nm, -2800 nm, 0], to: [2100 nm, -2800 nm, height], radius: 91.9 nm}}
+    p264: {material: titania, cylinder: {from: [2100 nm, -2450 nm, 0], to: [2100 nm, -2450 nm, height], radius: 107.0 nm}}
+    p265: {material: titania, cylinder: {from: [2100 nm, -2100 nm, 0], to: [2100 nm, -2100 nm, height], radius: 125.2 nm}}
+    p266: {material: titania, cylinder: {from: [2100 nm, -1750 nm, 0], to: [2100 nm, -1750 nm, height], radius: 150.0 nm}}
+    p267: {material: titania, cylinder: {from: [2100 nm, -1400 nm, 0], to: [2100 nm, -1400 nm, height], radius: 75.3 nm}}
+    p268: {material: titania, cylinder: {from: [2100 nm, -1050 nm, 0], to: [2100 nm, -1050 nm, height], radius: 86.5 nm}}
+    p269: {material: titania, cylinder: {from: [2100 nm, -700 nm, 0], to: [2100 nm, -700 nm, height], radius: 92.1 nm}}
+    p270: {material: titania, cylinder: {from: [2100 nm, -350 nm, 0], to: [2100 nm, -350 nm, height], radius: 95.3 nm}}
+    p271: {material: titania, cylinder: {from: [2100 nm, 0 nm, 0], to: [2100 nm, 0 nm, height], radius: 96.4 nm}}
+    p272: {material: titania, cylinder: {from: [2100 nm, 350 nm, 0], to: [2100 nm, 350 nm, height], radius: 95.3 nm}}
+    p273: {material: titania, cylinder: {from: [2100 nm, 700 nm, 0], to: [2100 nm, 700 nm, height], radius: 92.1 nm}}
+    p274: {material: titania, cylinder: {from: [2100 nm, 1050 nm, 0], to: [2100 nm, 1050 nm, height], radius: 86.5 nm}}
+    p275: {material: titania, cylinder: {from: [2100 nm, 1400 nm, 0], to: [2100 nm, 1400 nm, height], radius: 75.3 nm}}
+    p276: {material: titania, cylinder: {from: [2100 nm, 1750 nm, 0], to: [2100 nm, 1750 nm, height], radius: 150.0 nm}}
+    p277: {material: titania, cylinder: {from: [2100 nm, 2100 nm, 0], to: [2100 nm, 2100 nm, height], radius: 125.2 nm}}
+    p278: {material: titania, cylinder: {from: [2100 nm, 2450 nm, 0], to: [2100 nm, 2450 nm, height], radius: 107.0 nm}}
+    p279: {material: titania, cylinder: {from: [2100 nm, 2800 nm, 0], to: [2100 nm, 2800 nm, height], radius: 91.9 nm}}
+    p280: {material: titania, cylinder: {from: [2450 nm, -2450 nm, 0], to: [2450 nm, -2450 nm, height], radius: 93.8 nm}}
+    p281: {material: titania, cylinder: {from: [2450 nm, -2100 nm, 0], to: [2450 nm, -2100 nm, height], radius: 107.0 nm}}
+    p282: {material: titania, cylinder: {from: [2450 nm, -1750 nm, 0], to: [2450 nm, -1750 nm, height], radius: 121.8 nm}}
+    p283: {material: titania, cylinder: {from: [2450 nm, -1400 nm, 0], to: [2450 nm, -1400 nm, height], radius: 139.6 nm}}
+    p284: {material: titania, cylinder: {from: [2450 nm, -1050 nm, 0], to: [2450 nm, -1050 nm, height], radius: 150.0 nm}}
+    p285: {material: titania, cylinder: {from: [2450 nm, -700 nm, 0], to: [2450 nm, -700 nm, height], radius: 72.5 nm}}
+    p286: {material: titania, cylinder: {from: [2450 nm, -350 nm, 0], to: [2450 nm, -350 nm, height], radius: 79.4 nm}}
+    p287: {material: titania, cylinder: {from: [2450 nm, 0 nm, 0], to: [2450 nm, 0 nm, height], radius: 81.1 nm}}
+    p288: {material: titania, cylinder: {from: [2450 nm, 350 nm, 0], to: [2450 nm, 350 nm, height], radius: 79.4 nm}}
+    p289: {material: titania, cylinder: {from: [2450 nm, 700 nm, 0], to: [2450 nm, 700 nm, height], radius: 72.5 nm}}
+    p290: {material: titania, cylinder: {from: [2450 nm, 1050 nm, 0], to: [2450 nm, 1050 nm, height], radius: 150.0 nm}}
+    p291: {material: titania, cylinder: {from: [2450 nm, 1400 nm, 0], to: [2450 nm, 1400 nm, height], radius: 139.6 nm}}
+    p292: {material: titania, cylinder: {from: [2450 nm, 1750 nm, 0], to: [2450 nm, 1750 nm, height], radius: 121.8 nm}}
+    p293: {material: titania, cylinder: {from: [2450 nm, 2100 nm, 0], to: [2450 nm, 2100 nm, height], radius: 107.0 nm}}
+    p294: {material: titania, cylinder: {from: [2450 nm, 2450 nm, 0], to: [2450 nm, 2450 nm, height], radius: 93.8 nm}}
+    p295: {material: titania, cylinder: {from: [2800 nm, -2100 nm, 0], to: [2800 nm, -2100 nm, height], radius: 91.9 nm}}
+    p296: {material: titania, cylinder: {from: [2800 nm, -1750 nm, 0], to: [2800 nm, -1750 nm, height], radius: 102.7 nm}}
+    p297: {material: titania, cylinder: {from: [2800 nm, -1400 nm, 0], to: [2800 nm, -1400 nm, height], radius: 113.1 nm}}
+    p298: {material: titania, cylinder: {from: [2800 nm, -1050 nm, 0], to: [2800 nm, -1050 nm, height], radius: 123.5 nm}}
+    p299: {material: titania, cylinder: {from: [2800 nm, -700 nm, 0], to: [2800 nm, -700 nm, height], radius: 132.8 nm}}
+    p300: {material: titania, cylinder: {from: [2800 nm, -350 nm, 0], to: [2800 nm, -350 nm, height], radius: 139.6 nm}}
+    p301: {material: titania, cylinder: {from: [2800 nm, 0 nm, 0], to: [2800 nm, 0 nm, height], radius: 142.1 nm}}
+    p302: {material: titania, cylinder: {from: [2800 nm, 350 nm, 0], to: [2800 nm, 350 nm, height], radius: 139.6 nm}}
+    p303: {material: titania, cylinder: {from: [2800 nm, 700 nm, 0], to: [2800 nm, 700 nm, height], radius: 132.8 nm}}
+    p304: {material: titania, cylinder: {from: [2800 nm, 1050 nm, 0], to: [2800 nm, 1050 nm, height], radius: 123.5 nm}}
+    p305: {material: titania, cylinder: {from: [2800 nm, 1400 nm, 0], to: [2800 nm, 1400 nm, height], radius: 113.1 nm}}
+    p306: {material: titania, cylinder: {from: [2800 nm, 1750 nm, 0], to: [2800 nm, 1750 nm, height], radius: 102.7 nm}}
+    p307: {material: titania, cylinder: {from: [2800 nm, 2100 nm, 0], to: [2800 nm, 2100 nm, height], radius: 91.9 nm}}
+    p308: {material: titania, cylinder: {from: [3150 nm, -1400 nm, 0], to: [3150 nm, -1400 nm, height], radius: 94.8 nm}}
+    p309: {material: titania, cylinder: {from: [3150 nm, -1050 nm, 0], to: [3150 nm, -1050 nm, height], radius: 101.7 nm}}
+    p310: {material: titania, cylinder: {from: [3150 nm, -700 nm, 0], to: [3150 nm, -700 nm, height], radius: 107.0 nm}}
+    p311: {material: titania, cylinder: {from: [3150 nm, -350 nm, 0], to: [3150 nm, -350 nm, height], radius: 110.6 nm}}
+    p312: {material: titania, cylinder: {from: [3150 nm, 0 nm, 0], to: [3150 nm, 0 nm, height], radius: 111.8 nm}}
+    p313: {material: titania, cylinder: {from: [3150 nm, 350 nm, 0], to: [3150 nm, 350 nm, height], radius: 110.6 nm}}
+    p314: {material: titania, cylinder: {from: [3150 nm, 700 nm, 0], to: [3150 nm, 700 nm, height], radius: 107.0 nm}}
+    p315: {material: titania, cylinder: {from: [3150 nm, 1050 nm, 0], to: [3150 nm, 1050 nm, height], radius: 101.7 nm}}
+    p316: {material: titania, cylinder: {from: [3150 nm, 1400 nm, 0], to: [3150 nm, 1400 nm, height], radius: 94.8 nm}}
+    p317: {material: titania, cylinder: {from: [3500 nm, 0 nm, 0], to: [3500 nm, 0 nm, height], radius: 91.9 nm}}
