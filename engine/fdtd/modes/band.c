@@ -70,13 +70,21 @@ bool wm_band_factor(const wm_band *band) {
     return true;
 }
 
+// The processor does not foresee the jump from one half of a row to the same half of the next.
+static void prefetch(const wm_band *band, size_t row, size_t half) {
+    for (size_t index = 0; row < band->size && index < band->reach; index += 8)
+        __builtin_prefetch(band->values + row * (2 * band->reach + 1) + half * band->reach + index);
+}
+
 void wm_band_solve(const wm_band *band, double *vector) {
     for (size_t row = 0; row < band->size; row++) {
         const size_t count = WM_MIN(band->reach, row);
+        prefetch(band, row + 3, 0);
         vector[row] -= wm_vector_dot(wm_band_at(band, row, row - count), vector + row - count, count);
     }
     for (size_t row = band->size; row-- > 0;) {
         const double *diagonal = wm_band_at(band, row, row);
+        prefetch(band, row - 3, 1);
         const size_t count = WM_MIN(band->reach, band->size - 1 - row);
         vector[row] = (vector[row] - wm_vector_dot(diagonal + 1, vector + row + 1, count)) / *diagonal;
     }

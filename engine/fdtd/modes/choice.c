@@ -1,5 +1,7 @@
 #include "engine/fdtd/modes/choice.h"
 
+#include "engine/util/threads.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -9,6 +11,8 @@ static const double rim = 0.1, stride = 0.1;
 // moved, has the square of its index within this share.
 static const double same_shape = 0.9, same_square = 0.02;
 enum { MOST_HALVINGS = 3 };
+// Of the band matrices that are solved side by side.
+static const double shared_bytes = 4e9;
 
 static bool is_on_rim(const wm_fdtd_section *section, const int index[3]) {
     for (int axis = 0; axis < 3; axis++) {
@@ -164,13 +168,35 @@ static wm_status take_step(wm_fdtd_mode_request request, const wm_fdtd_profile *
     return take_step(request, &midway, (start + end) / 2, end, halvings + 1, profile);
 }
 
+// The last step to a wanted frequency, which needs no other.
+typedef struct last_step {
+    const wm_fdtd_mode_request *request;
+    const wm_fdtd_profile *from;
+    double start, end;
+    wm_fdtd_profile *profile;
+} last_step;
+
+static wm_status take_last_step(void *steps, size_t index, int worker) {
+    (void)worker;
+    const last_step *step = (const last_step *)steps + index;
+    return take_step(*step->request, step->from, step->start, step->end, 0, step->profile);
+}
+
+// Two unknowns at each point, which reach two rows of the shorter side either way, or twice that in a period.
+static double band_bytes(const wm_fdtd_section *section) {
+    double side = INFINITY;
+    for (const int *axis = section->across; axis < section->across + 2; axis++)
+        side = fmin(side, (section->cells[*axis] + 1) * (1 + section->wraps[3 - section->normal - *axis]));
+    return 8 * side * (double)section->points * sizeof(double);
+}
+
 wm_status wm_fdtd_mode_follow(const wm_fdtd_geometry *geometry, const wm_fdtd_chosen_mode *chosen, int count,
                               const double *frequencies, wm_fdtd_profile *profiles) {
     const wm_fdtd_mode_request request = {geometry, chosen->section, chosen->choice, .least_likeness = 0.5};
     WM_SCOPED(wm_arena_free) wm_arena arena = {0};
-    wm_fdtd_profile spares[2];
-    WM_TRY(wm_fdtd_profile_take(chosen->section, &arena, &spares[0]));
-    WM_TRY(wm_fdtd_profile_take(chosen->section, &arena, &spares[1]));
+    last_step *steps = NULL;
+    WM_TAKE(&arena, steps, count);
+    last_step *step = steps;
     for (int way = -1; way <= 1; way += 2) {
         const wm_fdtd_profile *reached = &chosen->profile;
         double at = chosen->frequency;
@@ -178,14 +204,17 @@ wm_status wm_fdtd_mode_follow(const wm_fdtd_geometry *geometry, const wm_fdtd_ch
             if ((frequencies[index] < chosen->frequency) != (way < 0))
                 continue;
             while (way * (frequencies[index] - at) > stride * fmax(at, chosen->frequency)) {
-                wm_fdtd_profile *next = &spares[reached == spares];
+                wm_fdtd_profile *next = NULL;
+                WM_TAKE(&arena, next, 1);
+                WM_TRY(wm_fdtd_profile_take(chosen->section, &arena, next));
                 const double further = at + way * stride * fmax(at, chosen->frequency);
                 WM_TRY(take_step(request, reached, at, further, 0, next));
                 reached = next;
                 at = further;
             }
-            WM_TRY(take_step(request, reached, at, frequencies[index], 0, &profiles[index]));
+            *step++ = (last_step){&request, reached, at, frequencies[index], &profiles[index]};
         }
     }
-    return WM_OK;
+    return wm_run_jobs((size_t)count, (int)fmin(shared_bytes / band_bytes(chosen->section), count),
+                       take_last_step, steps);
 }

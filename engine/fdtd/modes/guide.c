@@ -1,9 +1,11 @@
 #include "engine/fdtd/modes/guide.h"
 
 #include "engine/fdtd/grid/dispersion.h"
+#include "engine/fdtd/materials/sampler.h"
 #include "engine/util/log.h"
 
 #include <math.h>
+#include <string.h>
 
 // The aim for the error of the interpolation, and the least half-width of a band, over its middle.
 static const double tolerance = 1e-4, narrowest = 0.002;
@@ -17,8 +19,67 @@ static void place_anchors(const double band[2], wm_fdtd_guide *guide) {
         guide->frequencies[anchor] = middle - reach * cos(WM_PI * anchor / (guide->count - 1));
 }
 
+static void mix(uint64_t *hash, const void *bytes, size_t length) {
+    const uint64_t both[2] = {*hash, wm_hash_bytes(bytes, length)};
+    *hash = wm_hash_bytes(both, sizeof both);
+}
+
+// Of all that a guide's solution depends on, which its place along the normal is not.
+static wm_status take_fingerprint(const wm_fdtd_geometry *geometry, const wm_fdtd_mode_wish *wish,
+                                  wm_fdtd_guide *guide) {
+    const wm_fdtd_section *section = &guide->section;
+    const int *across = section->across, *first = section->box.first;
+    const double facts[] = {wish->choice.number,
+                            wish->choice.electric_axis,
+                            wish->band[0],
+                            wish->band[1],
+                            wish->is_probe,
+                            section->normal,
+                            first[across[0]],
+                            first[across[1]],
+                            section->cells[across[0]],
+                            section->cells[across[1]]};
+    mix(&guide->fingerprint, facts, sizeof facts);
+    mix(&guide->fingerprint, guide->frequencies, sizeof guide->frequencies);
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    wm_fdtd_sampler sampler;
+    WM_TRY(wm_fdtd_sampler_open(geometry, &arena, &sampler));
+    wm_fdtd_sampler_narrow(&sampler, &section->box);
+    WM_FOR_EACH_INDEX(index, section->box) {
+        WM_FOR_COMPONENTS (component, section->grid->components) {
+            wm_fdtd_sampler_visit(&sampler, component, index);
+            const double values[] = {sampler.response.curl_weight, sampler.average.subcell.excess,
+                                     creal(wm_fdtd_sampler_relative(&sampler, guide->frequencies[0]))};
+            mix(&guide->fingerprint, values, sizeof values);
+        }
+    }
+    return WM_OK;
+}
+
+// The probes at the two ends of a guide need one solution.
+static bool copy_from_twin(wm_fdtd_guide *guide) {
+    const wm_fdtd_guide *twin = guide->earlier;
+    while (twin && twin->fingerprint != guide->fingerprint)
+        twin = twin->earlier;
+    if (!twin)
+        return false;
+    guide->chosen = twin->chosen;
+    guide->chosen.section = &guide->section;
+    for (int anchor = 0; anchor < guide->count; anchor++) {
+        guide->profiles[anchor].square = twin->profiles[anchor].square;
+        memcpy(guide->profiles[anchor].fields[0], twin->profiles[anchor].fields[0],
+               WM_COMPONENTS * guide->section.points * sizeof(double));
+    }
+    return true;
+}
+
 static wm_status solve_anchors(wm_fdtd_plan *plan, const wm_fdtd_mode_wish *wish, wm_fdtd_guide *guide) {
     const wm_fdtd_geometry *geometry = &plan->scenes[WM_FDTD_MAIN];
+    WM_TRY(take_fingerprint(geometry, wish, guide));
+    guide->earlier = plan->last_guide;
+    plan->last_guide = guide;
+    if (copy_from_twin(guide))
+        return WM_OK;
     guide->chosen.section = &guide->section;
     WM_TRY(wm_fdtd_profile_take(&guide->section, &plan->arena, &guide->chosen.profile));
     WM_TRY(wm_fdtd_mode_choose(geometry, wish, guide->frequencies[guide->count - 1], &guide->chosen));

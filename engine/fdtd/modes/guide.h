@@ -8,7 +8,10 @@ enum { WM_FDTD_MOST_ANCHORS = 15 };
 
 typedef struct wm_fdtd_guide {
     wm_fdtd_section section;
-    wm_fdtd_chosen_mode chosen; // known on the first rank alone
+    // These three are known on the first rank alone.
+    wm_fdtd_chosen_mode chosen;
+    const struct wm_fdtd_guide *earlier;
+    uint64_t fingerprint;
     int count;
     double frequencies[WM_FDTD_MOST_ANCHORS];
     wm_fdtd_profile profiles[WM_FDTD_MOST_ANCHORS];

@@ -63,7 +63,8 @@ typedef struct wm_fdtd_plan {
     double stability_limit;
     wm_fdtd_geometry *scenes;
     int scene_count;
-    wm_fdtd_waveform *waveforms; // of each source
+    const struct wm_fdtd_guide *last_guide; // whose mode has been solved
+    wm_fdtd_waveform *waveforms;            // of each source
     double sources_end;
     double highest_frequency; // the fields hold none above it; infinite if that is not known
     wm_fdtd_decomposition decomposition;
