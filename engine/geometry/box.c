@@ -46,8 +46,11 @@ wm_shape wm_box_shape(int dimensions, wm_bounds bounds) {
                                        .cover = box_cover,
                                        .as_rod = box_as_rod,
                                        .move = move_box};
-    wm_shape box = {
-        .type = &type, .dimensions = dimensions, .is_prism = {true, true, true}, .is_blocky = true};
+    wm_shape box = {.type = &type,
+                    .dimensions = dimensions,
+                    .is_prism = {true, true, true},
+                    .is_blocky = true,
+                    .is_convex = true};
     wm_shape_set_bounds(&box, bounds);
     return box;
 }

@@ -8,6 +8,8 @@
 enum { FEWEST_HALVINGS = 8, MOST_HALVINGS = 32, FEW_SUSPECTS = 8, MOST_SUSPECTS = 128 };
 // An end is found to these shares of the segment and of the chord, and a crossing to the last.
 static const double segment_tolerance = 2e-5, chord_tolerance = 1e-3, crossing_tolerance = 1e-7;
+// Further crossings are not looked for within this share of one that is known.
+static const double least_apart = 4e-3;
 
 typedef struct segment {
     const wm_shape *shape;
@@ -25,10 +27,7 @@ wm_cover wm_shape_trimmed_cover(const wm_shape *shape, const wm_bounds *box) {
 }
 
 static wm_point point_at(const segment *line, double share) {
-    wm_point point;
-    for (int axis = 0; axis < 3; axis++)
-        point.at[axis] = line->start[axis] + share * (line->end[axis] - line->start[axis]);
-    return point;
+    return wm_point_between(line->start, line->end, share);
 }
 
 static bool is_inside(const segment *line, double share) {
@@ -95,7 +94,9 @@ static double find_crossing(const segment *line, double known, bool inside, doub
     return known;
 }
 
-int wm_shape_crossings(const wm_shape *shape, const double start[3], const double end[3], double shares[2]) {
+// One, or the two of a sheet or a gap.
+static int find_some_crossings(const wm_shape *shape, const double start[3], const double end[3],
+                               double shares[2]) {
     const segment line = {shape, start, end};
     const bool holds_start = wm_shape_contains(shape, start);
     if (holds_start != wm_shape_contains(shape, end)) {
@@ -112,6 +113,34 @@ int wm_shape_crossings(const wm_shape *shape, const double start[3], const doubl
     for (int side = 0; side < 2; side++)
         shares[side] = find_crossing(&line, known, !holds_start, known + (side ? step : -step));
     return 2;
+}
+
+// What lies between those that are found is searched again, as at the tip of a thin V.
+int wm_shape_crossings(const wm_shape *shape, const double start[3], const double end[3],
+                       double shares[WM_MOST_CROSSINGS]) {
+    if (shape->is_convex && !shape->condition)
+        return find_some_crossings(shape, start, end, shares);
+    double unsearched[2 * WM_MOST_CROSSINGS][2];
+    unsearched[0][0] = 0;
+    unsearched[0][1] = 1;
+    int count = 0;
+    for (int left = 1; left > 0 && count + 2 <= WM_MOST_CROSSINGS;) {
+        const double from = unsearched[--left][0], to = unsearched[left][1];
+        const int found = find_some_crossings(shape, wm_point_between(start, end, from).at,
+                                              wm_point_between(start, end, to).at, shares + count);
+        double low = from;
+        for (int index = 0; found > 0 && index <= found; index++) {
+            const double crossing = index < found ? from + shares[count] * (to - from) : to + least_apart;
+            if (crossing - low > 2 * least_apart) {
+                unsearched[left][0] = low;
+                unsearched[left++][1] = crossing - least_apart;
+            }
+            low = crossing + least_apart;
+            if (index < found)
+                shares[count++] = crossing;
+        }
+    }
+    return count;
 }
 
 bool wm_shape_blocks(const wm_shape *shape, const double start[3], const double end[3]) {

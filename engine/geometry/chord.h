@@ -15,7 +15,10 @@ typedef struct wm_chord {
 // Of several stretches it finds one, and gaps between two points of the shape are passed over. A sheet that
 // the segment only grazes may be missed.
 wm_chord wm_shape_chord(const wm_shape *shape, const double start[3], const double end[3]);
-// Where the segment enters or leaves the shape, in ascending shares: once, or twice for a sheet or a gap.
-// Gives their number.
-int wm_shape_crossings(const wm_shape *shape, const double start[3], const double end[3], double shares[2]);
+
+enum { WM_MOST_CROSSINGS = 16 };
+
+// Where the segment enters or leaves the shape, in shares that are in no order. Gives their number.
+int wm_shape_crossings(const wm_shape *shape, const double start[3], const double end[3],
+                       double shares[WM_MOST_CROSSINGS]);
 bool wm_shape_blocks(const wm_shape *shape, const double start[3], const double end[3]);

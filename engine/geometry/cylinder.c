@@ -82,6 +82,7 @@ wm_shape wm_cylinder_shape(int dimensions, const double from[3], const double to
                                        .move = wm_shape_move_points};
     return wm_shape_bounded((wm_shape){.type = &type,
                                        .dimensions = dimensions,
+                                       .is_convex = true,
                                        .thinnest = radius,
                                        .radius = radius,
                                        .from = {from[0], from[1], from[2]},

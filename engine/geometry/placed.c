@@ -44,6 +44,7 @@ wm_shape wm_shape_placed(const wm_shape *shape, const wm_placement *placement) {
     wm_shape placed = {.type = &type,
                        .dimensions = shape->dimensions,
                        .is_stepped = shape->is_stepped || shape->condition,
+                       .is_convex = shape->is_convex && !shape->condition,
                        .is_surface = shape->is_surface,
                        .thinnest = wm_shape_thinnest(shape),
                        .inner = shape,

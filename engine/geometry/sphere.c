@@ -44,6 +44,7 @@ wm_shape wm_sphere_shape(int dimensions, const double center[3], double radius) 
                                        .move = wm_shape_move_points};
     return wm_shape_bounded((wm_shape){.type = &type,
                                        .dimensions = dimensions,
+                                       .is_convex = true,
                                        .center = {center[0], center[1], center[2]},
                                        .radius = radius});
 }

@@ -2,6 +2,8 @@
 
 #include "engine/geometry/shape_type.h"
 
+#include <string.h>
+
 wm_status wm_voxels_allocate(wm_arena *arena, wm_voxels *voxels) {
     const int64_t rows = (voxels->end[1] - voxels->first[1]) * (voxels->end[2] - voxels->first[2]);
     voxels->row_words = wm_divide_up((size_t)(voxels->end[0] - voxels->first[0]), 64);
@@ -42,10 +44,10 @@ static double face_at(const wm_voxels *voxels, int axis, int64_t cell) {
 static int64_t cell_at(const wm_voxels *voxels, int axis, double position) {
     if (axis >= voxels->dimensions)
         return 0;
-    const double cell = floor((position - voxels->origin[axis]) / voxels->step[axis] + 1e-9);
+    const double cell = (position - voxels->origin[axis]) / voxels->step[axis] + 1e-9;
     return !(cell >= (double)voxels->first[axis]) ? voxels->first[axis] - 1
            : cell >= (double)voxels->end[axis]    ? voxels->end[axis]
-                                                  : (int64_t)cell;
+                                                  : (int64_t)cell - ((double)(int64_t)cell > cell);
 }
 
 static bool is_in_voxels(const wm_shape *shape, const double point[3]) {
@@ -160,4 +162,78 @@ wm_shape wm_voxel_shape(const wm_voxels *voxels) {
         shape.max[axis] = axis < voxels->dimensions ? face_at(voxels, axis, voxels->end[axis]) : INFINITY;
     }
     return shape;
+}
+
+static bool is_plain_set(const wm_shape *shape) {
+    return shape->type->contains == is_in_voxels && !shape->condition;
+}
+
+bool wm_voxels_can_join(const wm_shape *first, const wm_shape *second) {
+    bool can = is_plain_set(first) && is_plain_set(second);
+    for (int axis = 0; can && axis < first->dimensions; axis++)
+        can = first->voxels->origin[axis] == second->voxels->origin[axis] &&
+              first->voxels->step[axis] == second->voxels->step[axis];
+    return can;
+}
+
+static void label_part(const wm_voxels *part, uint16_t label, wm_voxels *all) {
+    const int64_t columns = all->end[0] - all->first[0], rows = all->end[1] - all->first[1];
+    for (int64_t z = part->first[2]; z < part->end[2]; z++)
+        for (int64_t y = part->first[1]; y < part->end[1]; y++) {
+            const uint64_t *row = wm_voxels_row(part, y, z);
+            uint64_t *joined = wm_voxels_row(all, y, z);
+            uint16_t *labels = all->parts + ((z - all->first[2]) * rows + y - all->first[1]) * columns;
+            for (size_t word = 0; word < part->row_words; word++)
+                for (uint64_t bits = row[word]; bits != 0; bits &= bits - 1) {
+                    const size_t x =
+                        (size_t)(part->first[0] - all->first[0] + __builtin_ctzll(bits)) + 64 * word;
+                    labels[x] = label;
+                    joined[x / 64] = (joined[x / 64] & ~(UINT64_C(1) << x % 64)) | (uint64_t)(label > 0)
+                                                                                       << x % 64;
+                }
+        }
+}
+
+wm_status wm_voxels_join(wm_arena *arena, const wm_voxel_part *parts, int count, wm_shape *joined) {
+    wm_voxels *all = NULL;
+    WM_COPY(arena, all, parts->shape->voxels, 1);
+    size_t cells = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        for (const wm_voxel_part *part = parts; part < parts + count; part++) {
+            all->first[axis] = WM_MIN(all->first[axis], part->shape->voxels->first[axis]);
+            all->end[axis] = WM_MAX(all->end[axis], part->shape->voxels->end[axis]);
+        }
+        cells *= (size_t)(all->end[axis] - all->first[axis]);
+    }
+    WM_TRY(wm_voxels_allocate(arena, all));
+    WM_TAKE(arena, all->parts, cells);
+    for (int part = 0; part < count; part++)
+        label_part(parts[part].shape->voxels, parts[part].is_hole ? 0 : (uint16_t)(part + 1), all);
+    *joined = wm_voxel_shape(all);
+    return WM_OK;
+}
+
+int wm_voxels_part_at(const wm_shape *joined, const double point[3]) {
+    const wm_voxels *voxels = joined->voxels;
+    return wm_voxels_part(voxels, cell_at(voxels, 0, point[0]), cell_at(voxels, 1, point[1]),
+                          cell_at(voxels, 2, point[2]));
+}
+
+// A part may have lost cells to later ones, so the labels decide.
+int wm_voxels_part_over(const wm_shape *joined, const wm_bounds *box) {
+    const wm_voxels *voxels = joined->voxels;
+    int64_t low[3], high[3];
+    if (find_cells(voxels, box, low, high) != WM_COVER_ALL)
+        return -1;
+    const int part = wm_voxels_part(voxels, low[0], low[1], low[2]);
+    const int64_t columns = voxels->end[0] - voxels->first[0], rows = voxels->end[1] - voxels->first[1];
+    for (int64_t z = low[2]; z <= high[2] && part >= 0; z++)
+        for (int64_t y = low[1]; y <= high[1]; y++) {
+            const uint16_t *labels = voxels->parts + low[0] - voxels->first[0] +
+                                     ((z - voxels->first[2]) * rows + y - voxels->first[1]) * columns;
+            if (labels[0] != part + 1 ||
+                memcmp(labels, labels + 1, (size_t)(high[0] - low[0]) * sizeof *labels) != 0)
+                return -1;
+        }
+    return part;
 }

@@ -1,6 +1,8 @@
 // Fill fractions and the decomposition, which need no device.
 #include "engine/fdtd/grid/decomposition.h"
-#include "engine/fdtd/materials/averaging.h"
+#include "engine/fdtd/materials/response.h"
+#include "engine/fdtd/materials/trace.h"
+#include "engine/geometry/voxels.h"
 #include "tests/support/case_reading.h"
 #include "tests/support/scratch.h"
 
@@ -9,7 +11,7 @@
 static const char cube_case[] = "wavemote: 1\n"
                                 "domain: {min: [0, 0, 0], max: [32, 32, 32]}\n"
                                 "time: {end: 1 us}\n"
-                                "materials: {glass: {index: 2}}\n"
+                                "materials: {glass: {permittivity: 4, permeability: 2}}\n"
                                 "fdtd:\n"
                                 "  spacing: 1\n"
                                 "  boundaries: periodic\n"
@@ -21,7 +23,7 @@ static double volume_of(const char *bodies, int component) {
     wm_fdtd_grid grid;
     wm_fdtd_geometry geometry;
     REQUIRE_OK(wm_fdtd_grid_plan(description, &description->arena, &grid));
-    REQUIRE_OK(wm_fdtd_geometry_plan(&grid, &description->fdtd->scene, (wm_fdtd_method){true, true, 0},
+    REQUIRE_OK(wm_fdtd_geometry_plan(&grid, &description->fdtd->scene, (wm_fdtd_method){true, true, 0, false},
                                      &description->arena, &geometry));
     const wm_fdtd_box cells = {.end = {32, 32, 32}};
     double volume = 0;
@@ -122,9 +124,104 @@ static void many_partitions_cut_all_axes(void) {
     }
 }
 
+enum { KINDS = 5, VOXELS = 4 * 3 * 5 };
+
+// One body for each kind of voxel in the first scene, and one for each voxel in the second. Kind 0 is none.
+static void make_voxels(double step, wm_arena *arena, wm_fdtd_scene scenes[2]) {
+    static const wm_pole poles[] = {{WM_POLE_DEBYE, 2, 0, 0, 1e-8}, {WM_POLE_DEBYE, 5, 0, 0, 1e-8}};
+    static const wm_optics kinds[KINDS] = {
+        {"under", .permittivity = 2, .permeability = 1},
+        {"dry", .permittivity = 3, .permeability = 1, .conductivity = 1e-3, .poles = poles, .pole_count = 1},
+        {"wet", .permittivity = 7, .permeability = 1, .poles = poles + 1, .pole_count = 1},
+        {"ore", .permittivity = 5, .permeability = 3},
+        {"pec", .perfect_conductor = true, .permittivity = 1, .permeability = 1}};
+    wm_voxels *sets = wm_arena_take(arena, KINDS, sizeof *sets);
+    wm_fdtd_body *bodies = wm_arena_take(arena, KINDS + VOXELS, sizeof *bodies), *box = bodies + KINDS;
+    REQUIRE(sets && bodies);
+    for (int kind = 1; kind < KINDS; kind++) {
+        sets[kind] = (wm_voxels){3, {-0.4, 2.3, 1}, {step, 1.3 * step, 0.9 * step}, .end = {4, 3, 5}};
+        REQUIRE_OK(wm_voxels_allocate(arena, &sets[kind]));
+        bodies[kind] = (wm_fdtd_body){"set", .optics = &kinds[kind], wm_voxel_shape(&sets[kind])};
+    }
+    uint64_t random = 1;
+    WM_FOR_EACH_INDEX(index, ((wm_fdtd_box){.end = {4, 3, 5}})) {
+        const bool is_metal = step > 2 && index[0] + index[1] + index[2] == 9;
+        const int kind = is_metal ? KINDS - 1 : (int)((KINDS - 1) * wm_random_unit(&random));
+        if (kind == 0)
+            continue;
+        wm_voxels_add(&sets[kind], (int64_t[]){index[0], index[1], index[2]});
+        wm_bounds bounds;
+        for (int axis = 0; axis < 3; axis++) {
+            bounds.min[axis] = sets[kind].origin[axis] + index[axis] * sets[kind].step[axis];
+            bounds.max[axis] = bounds.min[axis] + sets[kind].step[axis];
+        }
+        *box++ = (wm_fdtd_body){"box", .optics = &kinds[kind], wm_box_shape(3, bounds)};
+    }
+    scenes[0] = (wm_fdtd_scene){kinds, bodies + 1, KINDS - 1 - (step < 2), {0}};
+    scenes[1] = (wm_fdtd_scene){kinds, bodies + KINDS, (size_t)(box - bodies - KINDS), {0}};
+}
+
+static void voxels_are_averaged_as_their_boxes_are(void) {
+    static const double steps[] = {0.45, 1, 2.26};
+    wm_case *description =
+        require_case(cube_case, OVERRIDES("fdtd.boundaries={x: pec, y: periodic, z: pec}"));
+    wm_fdtd_grid grid;
+    REQUIRE_OK(wm_fdtd_grid_plan(description, &description->arena, &grid));
+    for (const double *step = steps; step < steps + WM_COUNT(steps); step++) {
+        wm_fdtd_scene scenes[2];
+        wm_fdtd_geometry both[2];
+        make_voxels(*step, &description->arena, scenes);
+        for (int way = 0; way < 2; way++)
+            REQUIRE_OK(wm_fdtd_geometry_plan(&grid, &scenes[way], (wm_fdtd_method){true, true, 0, false},
+                                             &description->arena, &both[way]));
+        CHECK(both[0].everywhere.count == 1 + (*step > 2));
+        double largest = 0;
+        const int reach = (int)(5 * *step) + 3;
+        WM_FOR_EACH_INDEX(index, ((wm_fdtd_box){.end = {reach, reach, reach}})) {
+            for (int component = 0; component < WM_COMPONENTS; component++) {
+                double complex values[2];
+                for (int way = 0; way < 2; way++) {
+                    int scratch[VOXELS];
+                    wm_fdtd_average average;
+                    wm_fdtd_average_cell(&both[way], &both[way].everywhere, scratch, component, index,
+                                         &average);
+                    // Along the normal the largest fill has all the loss, and their order breaks a tie.
+                    values[way] = wm_fdtd_permittivity(&both[way], &average, component, 1e30);
+                }
+                largest = fmax(largest, cabs(values[0] / values[1] - 1));
+            }
+        }
+        CHECK_NEAR(largest, 0, 1e-5);
+    }
+    wm_case_free(description);
+}
+
+// Across a thin V a line crosses four surfaces, or three from within one arm.
+static void a_line_meets_every_wall_near_a_tip(void) {
+    wm_case *description = require_case(
+        cube_case,
+        OVERRIDES("fdtd.bodies={v: {material: pec, polygon: [[10, 10], [11, 20], [9, 20]], hollow: 0.002}}"));
+    wm_fdtd_grid grid;
+    wm_fdtd_geometry geometry;
+    REQUIRE_OK(wm_fdtd_grid_plan(description, &description->arena, &grid));
+    REQUIRE_OK(wm_fdtd_geometry_plan(&grid, &description->fdtd->scene, (wm_fdtd_method){true, true, 0, false},
+                                     &description->arena, &geometry));
+    const wm_fdtd_view view = {&geometry, &geometry.everywhere};
+    for (int row = 1; row <= 8; row++)
+        for (int within = 0; within < 2; within++) {
+            const double half = 0.05 * row, start = within ? 10 - half + 0.001 : 9.53, y = 10 + 10 * half;
+            const wm_fdtd_obstacle walls =
+                wm_fdtd_obstacle_between(&view, (wm_point){{start, y, 5}}, (wm_point){{start + 1, y, 5}});
+            CHECK_NEAR(start + walls.from, within ? start : 10 - half, 1e-5);
+            CHECK_NEAR(start + walls.to, 10 + half, 1e-5);
+        }
+    wm_case_free(description);
+}
+
 int main(int argc, char **argv) {
-    const test_case tests[] = {TEST(faces_along_a_component_are_measured_exactly),
-                               TEST(oblique_surfaces_keep_their_volume),
-                               TEST(cuts_follow_speeds_layers_and_poles), TEST(many_partitions_cut_all_axes)};
+    const test_case tests[] = {
+        TEST(faces_along_a_component_are_measured_exactly), TEST(oblique_surfaces_keep_their_volume),
+        TEST(voxels_are_averaged_as_their_boxes_are),       TEST(a_line_meets_every_wall_near_a_tip),
+        TEST(cuts_follow_speeds_layers_and_poles),          TEST(many_partitions_cut_all_axes)};
     return RUN_TESTS(argc, argv, tests);
 }

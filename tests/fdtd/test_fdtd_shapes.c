@@ -27,8 +27,9 @@ static void lay(const char *shape, wm_input_file file, laid_body *body) {
     wm_case *description = body->description =
         require_case_with(cube_case, text_of("fdtd.bodies.it={material: glass, %s}", shape), file);
     REQUIRE_OK(wm_fdtd_grid_plan(description, &description->arena, &body->grid));
-    REQUIRE_OK(wm_fdtd_geometry_plan(&body->grid, &description->fdtd->scene, (wm_fdtd_method){true, true, 0},
-                                     &description->arena, &body->geometry));
+    REQUIRE_OK(wm_fdtd_geometry_plan(&body->grid, &description->fdtd->scene,
+                                     (wm_fdtd_method){true, true, 0, false}, &description->arena,
+                                     &body->geometry));
 }
 
 static double fill_at(const laid_body *body, int component, const int index[3], double *normal_share) {

@@ -13,8 +13,11 @@ int wm_fdtd_damping_level(const wm_fdtd_grid *grid, const wm_fdtd_damping *dampi
                           const int index[3]) {
     double rate = 0;
     for (int axis = 0; axis < wm_fdtd_axis_count(grid->dimensions); axis++) {
+        const wm_fdtd_axis *along = &grid->axes[axis];
+        if (index[axis] > along->layers[0] && index[axis] < along->cells - along->layers[1] - 1)
+            continue;
         const double coordinate = index[axis] + wm_fdtd_stagger(grid, component, axis);
-        const int end = coordinate > grid->axes[axis].layers[0];
+        const int end = coordinate > along->layers[0];
         if (damping->shares[axis][end] > 0)
             rate += damping->shares[axis][end] * grid->time_step *
                     wm_fdtd_absorption_at(grid, axis, coordinate + (end ? 1 : -1)).loss;

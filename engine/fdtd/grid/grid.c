@@ -100,11 +100,6 @@ wm_status wm_fdtd_grid_plan(const wm_case *description, wm_arena *arena, wm_fdtd
     return WM_OK;
 }
 
-int wm_fdtd_wrap(const wm_fdtd_grid *grid, int axis, int index) {
-    const int cells = grid->axes[axis].cells;
-    return wm_fdtd_is_periodic(grid, axis) ? (index % cells + cells) % cells : index;
-}
-
 int64_t wm_fdtd_cell_count(const wm_fdtd_grid *grid) {
     int64_t count = 1;
     for (int axis = 0; axis < 3; axis++)

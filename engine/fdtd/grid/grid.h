@@ -114,6 +114,19 @@ static inline double wm_fdtd_position(const wm_fdtd_grid *grid, int direction, d
     return axis->nodes[cell] + (coordinate - cell) * (axis->nodes[cell + 1] - axis->nodes[cell]);
 }
 
+// In cells: a point this near to a conductor lies on it, and the depth of the domain's surface.
+#define WM_FDTD_NUDGE 1e-3
+#define WM_FDTD_SURFACE_DEPTH 1e-4
+
+// The place in the domain whose material a position has.
+static inline double wm_fdtd_fold(const wm_fdtd_grid *grid, int direction, double position) {
+    const wm_fdtd_axis *axis = &grid->axes[direction];
+    const double depth = WM_FDTD_SURFACE_DEPTH * axis->spacing / 2;
+    if (wm_fdtd_is_periodic(grid, direction) && position < axis->min - depth)
+        position += axis->max - axis->min;
+    return WM_MIN(WM_MAX(position, axis->min + depth), axis->max - depth);
+}
+
 // The inverse of wm_fdtd_position: neither rounded nor held within the grid.
 double wm_fdtd_coordinate(const wm_fdtd_grid *grid, int direction, double position);
 // The length of the cell around a coordinate: at i + 0.5 from node i to the next, and at i between the
@@ -136,7 +149,11 @@ static inline double wm_fdtd_courant_at(const wm_fdtd_grid *grid, int axis, doub
 // from the kept value to the wanted one.
 double wm_fdtd_kept(const wm_fdtd_grid *grid, int component, int index[3]);
 
-int wm_fdtd_wrap(const wm_fdtd_grid *grid, int axis, int index);
+static inline int wm_fdtd_wrap(const wm_fdtd_grid *grid, int axis, int index) {
+    const int cells = grid->axes[axis].cells;
+    return wm_fdtd_is_periodic(grid, axis) ? (index % cells + cells) % cells : index;
+}
+
 // Those that are kept.
 int64_t wm_fdtd_cell_count(const wm_fdtd_grid *grid);
 // An axis that the region leaves out spans the domain, or with `through_layers` the whole grid.

@@ -2,15 +2,13 @@
 
 #include "engine/fdtd/materials/cuts.h"
 #include "engine/fdtd/materials/layers.h"
+#include "engine/fdtd/materials/mosaic.h"
 #include "engine/fdtd/materials/plasmons.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { MOST_BREAKS = 32, BISECTIONS = 16 };
-// A diagonal tensor misplaces an oblique surface by an amount that grows with the width it is smeared over.
-// So the cell shrinks by this times the sine and cosine of the angle between the normal and the component.
-static const double sharpening = 1.8;
+enum { MOST_FACES = 32, BISECTIONS = 16 };
 
 // A first look at the cell gives the surfaces' areas as seen along each axis, and so the normal. A second
 // one, at the cell scaled about its centre, fills the average.
@@ -22,26 +20,15 @@ typedef struct tally {
     double scale;
 } tally;
 
-// A cell split along one axis. Between breaks, boxes have no faces.
-typedef struct breaks {
-    double at[MOST_BREAKS];
-    int count;
-} breaks;
-
+// A cell split along each axis. Between the splits, boxes have no faces.
 typedef struct lattice {
     const wm_fdtd_overlay *overlay;
-    breaks along[3];
+    wm_fdtd_splits along[3];
     bool boxes_only;
 } lattice;
 
-static void mark_seen(const wm_fdtd_geometry *geometry, int solid) {
-    atomic_bool *seen = &geometry->solids[solid].seen;
-    if (!atomic_load_explicit(seen, memory_order_relaxed))
-        atomic_store_explicit(seen, true, memory_order_relaxed);
-}
-
 void wm_fdtd_make_pure(const wm_fdtd_geometry *geometry, int solid, wm_fdtd_average *average) {
-    mark_seen(geometry, solid);
+    wm_fdtd_mark_seen(geometry, solid);
     average->count = 1;
     average->materials[0] = geometry->solids[solid].material;
     average->fills[0] = 1;
@@ -50,21 +37,8 @@ void wm_fdtd_make_pure(const wm_fdtd_geometry *geometry, int solid, wm_fdtd_aver
 }
 
 static void add_volume(tally *sum, int solid, double volume) {
-    if (!sum->filling || volume <= 0 || wm_fdtd_optics_of(sum->geometry, solid)->perfect_conductor)
-        return;
-    mark_seen(sum->geometry, solid);
-    wm_fdtd_average *average = sum->average;
-    const int material = sum->geometry->solids[solid].material;
-    int slot = 0;
-    while (slot < average->count && average->materials[slot] != material)
-        slot++;
-    if (slot == WM_FDTD_MOST_AVERAGED)
-        return;
-    if (slot == average->count) {
-        average->materials[average->count++] = material;
-        average->fills[slot] = 0;
-    }
-    average->fills[slot] += volume;
+    if (sum->filling && volume > 0 && !wm_fdtd_optics_of(sum->geometry, solid)->perfect_conductor)
+        wm_fdtd_add_fill_of(sum->geometry, solid, volume, sum->average);
 }
 
 // A surface that is nearly a plane within the cell. Gives false elsewhere.
@@ -85,17 +59,6 @@ static bool measure_flat(tally *sum, const wm_fdtd_overlay *overlay, const wm_bo
     return true;
 }
 
-static void add_break(breaks *list, double position) {
-    const double slack = 1e-6 * (list->at[list->count - 1] - list->at[0]);
-    int slot = 0;
-    while (slot < list->count && list->at[slot] < position - slack)
-        slot++;
-    if (slot == 0 || slot == list->count || list->at[slot] < position + slack || list->count == MOST_BREAKS)
-        return;
-    memmove(list->at + slot + 1, list->at + slot, (size_t)(list->count++ - slot) * sizeof(double));
-    list->at[slot] = position;
-}
-
 static void plan_lattice(const wm_fdtd_geometry *geometry, const wm_bounds *cell, lattice *lines) {
     const wm_fdtd_overlay *overlay = lines->overlay;
     const int dimensions = geometry->grid->dimensions;
@@ -106,18 +69,16 @@ static void plan_lattice(const wm_fdtd_geometry *geometry, const wm_bounds *cell
     }
     const int parts = lines->boxes_only ? 1 : dimensions == 2 ? 16 : 4;
     for (int axis = 0; axis < 3; axis++) {
-        breaks *list = &lines->along[axis];
-        list->count = 2;
-        list->at[0] = cell->min[axis];
-        list->at[1] = cell->max[axis];
+        wm_fdtd_splits *list = &lines->along[axis];
+        wm_fdtd_splits_open(cell->min[axis], cell->max[axis], WM_FDTD_ROUNDING, list);
         for (int part = 1; axis < dimensions && part < parts; part++)
-            add_break(list, cell->min[axis] + (cell->max[axis] - cell->min[axis]) * part / parts);
+            wm_fdtd_split_at(list, cell->min[axis] + (cell->max[axis] - cell->min[axis]) * part / parts);
         for (int index = 0; axis < dimensions && index < overlay->count; index++) {
             const wm_shape *shape = &geometry->solids[overlay->cutting[index]].shape;
             double face = cell->min[axis];
-            while (list->count < MOST_BREAKS &&
+            while (list->count < MOST_FACES &&
                    (face = wm_shape_next_face(shape, axis, face)) < cell->max[axis])
-                add_break(list, face);
+                wm_fdtd_split_at(list, face);
         }
     }
 }
@@ -141,7 +102,7 @@ static bool is_surface(const wm_fdtd_geometry *geometry, int first, int second) 
 
 // Follows one line, which stands for `area`. It adds up crossings, or volumes when filling.
 static void follow_line(tally *sum, const lattice *lines, int axis, double point[3], double area) {
-    const breaks *list = &lines->along[axis];
+    const wm_fdtd_splits *list = &lines->along[axis];
     const int last = list->count - 1, beyond = lines->boxes_only ? 0 : 1;
     const double inset = 1e-7 * (list->at[last] - list->at[0]);
     double start = list->at[0], previous = start;
@@ -226,13 +187,18 @@ static void measure(tally *sum, const wm_fdtd_overlay *overlay, int only, const 
         follow_lines(sum, &lines, steepest);
 }
 
-// The cell of node 0 on a periodic axis has a half at either end of the domain. Gives the solid that fills
-// all of an undivided cell, or -1.
-static int measure_pieces(tally *sum, const wm_fdtd_overlay *overlay, int *scratch, const double centre[3]) {
-    const wm_fdtd_grid *grid = sum->geometry->grid;
+// The cell of node 0 on a periodic axis has a half at either end of the domain. Gives those axes as a mask.
+static int split_axes(const wm_fdtd_grid *grid, const double centre[3]) {
     int split = 0;
     for (int axis = 0; axis < wm_fdtd_axis_count(grid->dimensions); axis++)
-        split |= (wm_fdtd_is_periodic(grid, axis) && centre[axis] == 0) << axis;
+        split |= (centre[axis] == 0 && wm_fdtd_is_periodic(grid, axis)) << axis;
+    return split;
+}
+
+// Gives the solid that fills all of an undivided cell, or -1.
+static int measure_pieces(tally *sum, const wm_fdtd_overlay *overlay, int *scratch, const double centre[3]) {
+    const wm_fdtd_grid *grid = sum->geometry->grid;
+    const int split = split_axes(grid, centre);
     for (int piece = 0; piece <= split; piece++) {
         if (piece & ~split)
             continue;
@@ -264,17 +230,10 @@ static int solid_near(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *o
     return wm_fdtd_solid_at(geometry, overlay, point);
 }
 
-static bool holds_conductor(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay) {
-    bool found = wm_fdtd_optics_of(geometry, overlay->base)->perfect_conductor;
-    for (int index = 0; index < overlay->count; index++)
-        found |= wm_fdtd_optics_of(geometry, overlay->cutting[index])->perfect_conductor;
-    return found;
-}
-
 // A component on a conductor's surface belongs to it, whichever side that is. Gives the solid, or -1.
 static int find_conductor(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay,
                           const double centre[3]) {
-    const bool near = holds_conductor(geometry, overlay);
+    const bool near = wm_fdtd_holds_conductor(geometry, overlay);
     for (int corner = 0; near && corner < 1 << geometry->grid->dimensions; corner++) {
         const int solid = solid_near(geometry, overlay, centre, corner, WM_FDTD_NUDGE);
         if (wm_fdtd_optics_of(geometry, solid)->perfect_conductor)
@@ -338,11 +297,29 @@ static bool measure_plasmonic(tally *sum, const wm_fdtd_overlay *overlay, int *s
     return true;
 }
 
+static bool measure_mosaic(tally *sum, const wm_fdtd_overlay *overlay, int *scratch, wm_point centre,
+                           int direction) {
+    const wm_fdtd_geometry *geometry = sum->geometry;
+    if (geometry->solid_count == (int)geometry->scene->body_count + 1 ||
+        split_axes(geometry->grid, centre.at) != 0)
+        return false;
+    wm_fdtd_overlay narrow = {.cutting = scratch};
+    if (!wm_fdtd_is_mosaic_alone(geometry, overlay)) {
+        wm_fdtd_narrow_to_point(&(wm_fdtd_view){geometry, overlay}, centre, 0.5, &narrow);
+        overlay = &narrow;
+    }
+    if (wm_fdtd_is_mosaic_alone(geometry, overlay))
+        wm_fdtd_average_mosaic(geometry, overlay, direction, centre.at, sum->average);
+    return sum->average->count > 0;
+}
+
 // Gives the solid that fills the cell alone, or -1.
 static int smooth(tally *sum, const wm_fdtd_overlay *overlay, int *scratch, const double centre[3],
                   int component) {
     const int direction = component % 3;
     const wm_point point = {{centre[0], centre[1], centre[2]}};
+    if (measure_mosaic(sum, overlay, scratch, point, direction))
+        return -1;
     if (sum->geometry->method.fitted && measure_layer(sum, overlay, scratch, point, direction))
         return -1;
     if (sum->geometry->gathers && component < WM_HX &&
@@ -351,22 +328,9 @@ static int smooth(tally *sum, const wm_fdtd_overlay *overlay, int *scratch, cons
     const int only = measure_pieces(sum, overlay, scratch, centre);
     if (only >= 0)
         return only;
-    double area = 0;
-    for (int axis = 0; axis < 3; axis++)
-        area += sum->projected[axis] * sum->projected[axis];
-    const double share = sum->average->normal_share =
-        area > 0 ? sum->projected[direction] * sum->projected[direction] / area : 0;
-    sum->scale = 1 - sharpening * sqrt(share * (1 - share));
+    sum->scale = wm_fdtd_face_surface(sum->projected, direction, sum->average);
     sum->filling = true;
     return measure_pieces(sum, overlay, scratch, centre);
-}
-
-static bool is_near_conductor(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay, int *scratch,
-                              const int index[3]) {
-    const wm_fdtd_box cell = {{index[0], index[1], index[2]}, {index[0] + 1, index[1] + 1, index[2] + 1}};
-    wm_fdtd_overlay near = {.cutting = scratch};
-    wm_fdtd_narrow_around(geometry, overlay, &cell, WM_FDTD_CUT_RANGE, &near);
-    return near.count > 0 && holds_conductor(geometry, &near);
 }
 
 // Conductors that are fitted take no part, and `otherwise` stands in where nothing else is found.
@@ -403,9 +367,10 @@ void wm_fdtd_average_cell(const wm_fdtd_geometry *geometry, const wm_fdtd_overla
     const wm_fdtd_view view = {geometry, overlay};
     const bool electric = component < WM_HX;
     wm_fdtd_cut cut = {.share = 1, .solid = -1};
-    if (geometry->answers && overlay->count > 0 && is_near_conductor(geometry, overlay, scratch, index))
+    const wm_fdtd_box cell = {{index[0], index[1], index[2]}, {index[0] + 1, index[1] + 1, index[2] + 1}};
+    if (wm_fdtd_is_near_conductor(geometry, overlay, &cell, scratch))
         cut = (electric ? wm_fdtd_cut_edge : wm_fdtd_cut_face)(&view, component % 3, index);
-    if (overlay->count == 0 || cut.share == 0)
+    if (overlay->count == 0 || cut.share == 0 || !(electric || geometry->permeable))
         wm_fdtd_make_pure(geometry, cut.share == 0 ? cut.solid : overlay->base, average);
     else
         mix_bodies(geometry, overlay, scratch, component, index, electric ? cut.solid : -1, average);

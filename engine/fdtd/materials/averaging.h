@@ -3,8 +3,10 @@
 
 #include "engine/fdtd/materials/geometry.h"
 
+#include <math.h>
+
 // Any further materials in one cell are left out.
-enum { WM_FDTD_MOST_AVERAGED = 12 };
+enum { WM_FDTD_MOST_AVERAGED = 32, WM_FDTD_ONCE_AVERAGED = 12 };
 
 typedef struct wm_fdtd_average {
     int count;
@@ -23,3 +25,34 @@ typedef struct wm_fdtd_average {
 void wm_fdtd_average_cell(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay, int *scratch,
                           int component, const int index[3], wm_fdtd_average *average);
 void wm_fdtd_make_pure(const wm_fdtd_geometry *geometry, int solid, wm_fdtd_average *average);
+
+static inline void wm_fdtd_mark_seen(const wm_fdtd_geometry *geometry, int solid) {
+    atomic_bool *seen = &geometry->solids[solid].seen;
+    if (!atomic_load_explicit(seen, memory_order_relaxed))
+        atomic_store_explicit(seen, true, memory_order_relaxed);
+}
+
+static inline void wm_fdtd_add_fill_of(const wm_fdtd_geometry *geometry, int solid, double volume,
+                                       wm_fdtd_average *average) {
+    wm_fdtd_mark_seen(geometry, solid);
+    const int material = geometry->solids[solid].material;
+    int slot = 0;
+    while (slot < average->count && average->materials[slot] != material)
+        slot++;
+    if (slot < average->count) {
+        average->fills[slot] += volume;
+    } else if (slot < (geometry->method.is_of_old_run ? WM_FDTD_ONCE_AVERAGED : WM_FDTD_MOST_AVERAGED)) {
+        average->materials[average->count++] = material;
+        average->fills[slot] = volume;
+    }
+}
+
+// Sets the normal's share from the surfaces' areas as seen along each axis, and gives the scale of the cell
+// that is then filled. A diagonal tensor misplaces an oblique surface by an amount that grows with the width
+// it is smeared over. So the cell shrinks with the sine and cosine of the angle between the normal and the
+// component.
+static inline double wm_fdtd_face_surface(const double areas[3], int direction, wm_fdtd_average *average) {
+    const double sharpening = 1.8, sum = areas[0] * areas[0] + areas[1] * areas[1] + areas[2] * areas[2],
+                 share = average->normal_share = sum > 0 ? areas[direction] * areas[direction] / sum : 0;
+    return 1 - sharpening * sqrt(share * (1 - share));
+}

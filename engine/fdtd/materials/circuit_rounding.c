@@ -1,6 +1,6 @@
 #include "engine/fdtd/materials/circuit_rounding.h"
 
-#include "engine/fdtd/materials/gap.h"
+#include "engine/fdtd/circuits/gap.h"
 #include "engine/util/log.h"
 
 #include <math.h>

@@ -2,15 +2,16 @@
 
 #include "engine/fdtd/materials/conductors.h"
 #include "engine/fdtd/materials/cuts.h"
+#include "engine/fdtd/materials/mosaic.h"
 #include "engine/geometry/condition.h"
+#include "engine/geometry/voxels.h"
 #include "engine/util/log.h"
 
 #include <math.h>
 #include <string.h>
 
-// In cells: a face this near to a box's own counts as lying on it, the depth of the domain's surface, and how
-// far a conductor reaches beyond the nodes that it holds.
-static const double tolerance = 1e-6, surface_depth = 1e-4, conductor_skin = 2e-3;
+// In cells: how far a conductor reaches beyond the nodes that it holds.
+static const double conductor_skin = 2e-3;
 
 // In 2-D a thin circle is a wire.
 static bool misses_nodes(const wm_fdtd_grid *grid, const wm_shape *shape) {
@@ -39,8 +40,10 @@ static void snap_to_nodes(const wm_fdtd_grid *grid, bool fitted, wm_shape *shape
         if (!shape->is_prism[direction] || isinf(shape->min[direction]) ||
             (fitted && (thin_axes < 2 || !wm_fdtd_is_thin_along(grid, shape, direction))))
             continue;
-        const double low = round(wm_fdtd_coordinate(grid, direction, shape->min[direction]) - tolerance);
-        const double high = round(wm_fdtd_coordinate(grid, direction, shape->max[direction]) + tolerance);
+        const double low =
+            round(wm_fdtd_coordinate(grid, direction, shape->min[direction]) - WM_FDTD_ROUNDING);
+        const double high =
+            round(wm_fdtd_coordinate(grid, direction, shape->max[direction]) + WM_FDTD_ROUNDING);
         shape->min[direction] = wm_fdtd_position(grid, direction, low - beyond);
         shape->max[direction] = wm_fdtd_position(grid, direction, high + beyond);
     }
@@ -64,7 +67,7 @@ static int material_for(wm_fdtd_geometry *geometry, const wm_optics *optics) {
     for (size_t pole = 0; pole < optics->pole_count; pole++)
         geometry->lossy |= optics->poles[pole].kind == WM_POLE_DEBYE;
     geometry->dielectric |= geometry->lossy || optics->permittivity != 1 || optics->perfect_conductor;
-    geometry->magnetic |= optics->permeability != 1;
+    geometry->permeable |= optics->permeability != 1;
     if (optics->nonlinear && !geometry->nonlinear)
         geometry->nonlinear = optics;
     for (int axis = 0; optics->axes && axis < 3; axis++)
@@ -185,21 +188,51 @@ static wm_status plan_solids(wm_fdtd_geometry *geometry, wm_arena *arena, wm_fdt
     geometry->cuts_cells =
         geometry->method.fitted && wm_fdtd_conductors_cut_cells(geometry, WM_FDTD_NUDGE / 2);
     // A wall on the nodes may still be too thin to be found without tracing.
-    return (geometry->method.fitted && wm_fdtd_conductors_cut_cells(geometry, tolerance / 100)) ||
+    return (geometry->method.fitted && wm_fdtd_conductors_cut_cells(geometry, WM_FDTD_ROUNDING / 100)) ||
                    geometry->skin_count > 0
                ? wm_fdtd_answers_open(geometry->grid, arena, &geometry->answers)
                : WM_OK;
 }
 
+static wm_status find_like_poles(wm_fdtd_geometry *geometry, wm_arena *arena) {
+    struct known {
+        const wm_pole *pole;
+        int number;
+    } *known = NULL;
+    WM_TAKE(arena, geometry->like_poles, geometry->pole_count);
+    WM_TAKE(arena, known, geometry->pole_count);
+    struct known *end = known;
+    for (const wm_fdtd_material *material = geometry->materials;
+         material < geometry->materials + geometry->material_count; material++)
+        for (int index = 0; index < (int)material->optics->pole_count; index++) {
+            const struct known own = {&material->optics->poles[index], material->first_pole + index};
+            geometry->like_poles[own.number] = (wm_fdtd_like_pole){own.number, 1};
+            if (own.pole->kind != WM_POLE_DEBYE || !(own.pole->strength > 0) ||
+                geometry->method.is_of_old_run)
+                continue;
+            const struct known *like = known;
+            while (like < end && like->pole->relaxation_time != own.pole->relaxation_time)
+                like++;
+            if (like == end)
+                *end++ = own;
+            geometry->like_poles[own.number] =
+                (wm_fdtd_like_pole){like->number, own.pole->strength / like->pole->strength};
+        }
+    return WM_OK;
+}
+
 wm_status wm_fdtd_geometry_plan(const wm_fdtd_grid *grid, const wm_fdtd_scene *scene, wm_fdtd_method method,
                                 wm_arena *arena, wm_fdtd_geometry *geometry) {
-    *geometry = (wm_fdtd_geometry){.grid = grid, .scene = scene, .method = method};
-    WM_TAKE(arena, geometry->solids, scene->body_count + 1);
+    *geometry = (wm_fdtd_geometry){
+        .grid = grid, .scene = scene, .method = method, .solid_count = (int)scene->body_count + 1};
+    WM_TAKE(arena, geometry->solids, 2 * scene->body_count + 1);
     WM_TAKE(arena, geometry->materials, 4 * (scene->body_count + 1));
     WM_TAKE(arena, geometry->skins, scene->body_count + 1 + scene->circuit.sheet_count);
     WM_TAKE(arena, geometry->everywhere.cutting, scene->body_count);
     wm_fdtd_circuit circuit = scene->circuit;
     WM_TRY(plan_solids(geometry, arena, &circuit));
+    WM_TRY(method.is_of_old_run ? WM_OK : wm_fdtd_join_mosaics(geometry, arena));
+    WM_TRY(find_like_poles(geometry, arena));
     wm_fdtd_subcells *subcells = &geometry->subcells;
     WM_TRY(wm_fdtd_subcells_plan(grid, &circuit, method.fitted ? method.frequency : 0, arena,
                                  &geometry->pole_count, subcells));
@@ -208,7 +241,8 @@ wm_status wm_fdtd_geometry_plan(const wm_fdtd_grid *grid, const wm_fdtd_scene *s
                                    : WM_OK);
     geometry->dielectric |= wm_fdtd_has_subcells(subcells);
     geometry->lossy |= subcells->load_count > 0;
-    geometry->magnetic |= subcells->magnetic || geometry->cuts_cells || geometry->skin_count > 0;
+    geometry->magnetic =
+        geometry->permeable || subcells->magnetic || geometry->cuts_cells || geometry->skin_count > 0;
     return WM_OK;
 }
 
@@ -229,7 +263,7 @@ void wm_fdtd_narrow(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *wid
     wm_bounds box = {0};
     double margin = 0;
     for (int axis = 0; axis < geometry->grid->dimensions; axis++) {
-        const double slack = tolerance * geometry->grid->axes[axis].spacing;
+        const double slack = WM_FDTD_ROUNDING * geometry->grid->axes[axis].spacing;
         box.min[axis] = bounds->min[axis] + slack;
         box.max[axis] = bounds->max[axis] - slack;
         margin += final ? 0 : geometry->grid->axes[axis].widest;
@@ -238,25 +272,19 @@ void wm_fdtd_narrow(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *wid
     narrow->count = 0;
     for (int index = 0; index < wide->count; index++) {
         const int solid = wide->cutting[index];
-        const wm_cover cover = cover_of(geometry, &geometry->solids[solid].shape, &box, margin);
-        if (cover == WM_COVER_ALL) {
-            narrow->base = solid;
+        const wm_fdtd_solid *own = &geometry->solids[solid];
+        const int part = own->first_part > 0 ? wm_voxels_part_over(&own->shape, &box) : -1;
+        const wm_cover cover = part >= 0 ? WM_COVER_ALL : cover_of(geometry, &own->shape, &box, margin);
+        if (cover == WM_COVER_ALL && (part >= 0 || own->first_part == 0)) {
+            narrow->base = part >= 0 ? own->first_part + part : solid;
             narrow->count = 0;
-        } else if (cover == WM_COVER_CUT) {
+        } else if (cover != WM_COVER_NONE) {
             narrow->cutting[narrow->count++] = solid;
         }
     }
 }
 
-void wm_fdtd_clip(const wm_fdtd_axis *axis, double *low, double *high) {
-    const double depth = surface_depth * axis->spacing;
-    *low = WM_MIN(WM_MAX(*low, axis->min), axis->max - depth);
-    *high = WM_MAX(WM_MIN(*high, axis->max), axis->min + depth);
-}
-
-void wm_fdtd_narrow_around(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *wide,
-                           const wm_fdtd_box *box, int reach, wm_fdtd_overlay *narrow) {
-    const wm_fdtd_grid *grid = geometry->grid;
+static wm_bounds bounds_around(const wm_fdtd_grid *grid, const wm_fdtd_box *box, int reach) {
     wm_bounds bounds = {0};
     for (int axis = 0; axis < grid->dimensions; axis++) {
         const bool wraps = wm_fdtd_is_periodic(grid, axis) &&
@@ -265,27 +293,47 @@ void wm_fdtd_narrow_around(const wm_fdtd_geometry *geometry, const wm_fdtd_overl
         bounds.max[axis] = wraps ? INFINITY : wm_fdtd_position(grid, axis, box->end[axis] + reach);
         wm_fdtd_clip(&grid->axes[axis], &bounds.min[axis], &bounds.max[axis]);
     }
+    return bounds;
+}
+
+void wm_fdtd_narrow_around(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *wide,
+                           const wm_fdtd_box *box, int reach, wm_fdtd_overlay *narrow) {
+    const wm_bounds bounds = bounds_around(geometry->grid, box, reach);
     wm_fdtd_narrow(geometry, wide, &bounds, false, narrow);
+}
+
+bool wm_fdtd_holds_conductor(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay) {
+    bool found = wm_fdtd_optics_of(geometry, overlay->base)->perfect_conductor;
+    for (int index = 0; index < overlay->count; index++)
+        found |= wm_fdtd_optics_of(geometry, overlay->cutting[index])->perfect_conductor;
+    return found;
+}
+
+bool wm_fdtd_is_near_conductor(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay,
+                               const wm_fdtd_box *box, int *scratch) {
+    if (!geometry->answers || overlay->count == 0 || !wm_fdtd_holds_conductor(geometry, overlay))
+        return false;
+    const wm_bounds bounds = bounds_around(geometry->grid, box, WM_FDTD_CUT_RANGE);
+    wm_fdtd_overlay near = {.cutting = scratch};
+    wm_fdtd_narrow(geometry, overlay, &bounds, true, &near);
+    return near.count > 0 && wm_fdtd_holds_conductor(geometry, &near);
 }
 
 void wm_fdtd_narrow_to_box(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *wide,
                            const wm_fdtd_box *box, wm_fdtd_overlay *narrow) {
-    wm_fdtd_narrow_around(geometry, wide, box, geometry->answers ? WM_FDTD_CUT_REACH : geometry->gathers,
-                          narrow);
-}
-
-double wm_fdtd_fold(const wm_fdtd_grid *grid, int direction, double position) {
-    const wm_fdtd_axis *axis = &grid->axes[direction];
-    const double depth = surface_depth * axis->spacing / 2;
-    if (wm_fdtd_is_periodic(grid, direction) && position < axis->min - depth)
-        position += axis->max - axis->min;
-    return WM_MIN(WM_MAX(position, axis->min + depth), axis->max - depth);
+    const bool is_near = wm_fdtd_is_near_conductor(geometry, wide, box, narrow->cutting);
+    wm_fdtd_narrow_around(geometry, wide, box, is_near ? WM_FDTD_CUT_REACH : geometry->gathers, narrow);
 }
 
 int wm_fdtd_solid_at(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay,
                      const double point[3]) {
-    for (int index = overlay->count - 1; index >= 0; index--)
-        if (wm_shape_contains(&geometry->solids[overlay->cutting[index]].shape, point))
+    for (int index = overlay->count - 1; index >= 0; index--) {
+        const wm_fdtd_solid *solid = &geometry->solids[overlay->cutting[index]];
+        const int part = solid->first_part > 0 ? wm_voxels_part_at(&solid->shape, point) : -1;
+        if (part >= 0)
+            return solid->first_part + part;
+        if (solid->first_part == 0 && wm_shape_contains(&solid->shape, point))
             return overlay->cutting[index];
+    }
     return overlay->base;
 }

@@ -2,12 +2,12 @@
 // repeats the domain's surface, and beyond a periodic side the domain's other end.
 #pragma once
 
-#include "engine/fdtd/materials/subcell.h"
+#include "engine/fdtd/circuits/subcell.h"
 
 #include <stdatomic.h>
 
-// In cells: a point this near to a conductor lies on it.
-#define WM_FDTD_NUDGE 1e-3
+// In cells: a face this near to a box's own counts as lying on it.
+#define WM_FDTD_ROUNDING 1e-6
 // In cells: how far away a conductor may change a component, and how far that change may depend on the
 // solids.
 enum { WM_FDTD_CUT_RANGE = 2, WM_FDTD_CUT_REACH = 6 };
@@ -17,14 +17,16 @@ typedef struct wm_fdtd_method {
     // Conductors keep their true surfaces, good ones get a surface impedance, thin layers are traced, and
     // plasmonic metals are gathered.
     bool fitted;
-    double frequency; // at which a metal counts as good or as plasmonic; 0 if none is known
+    double frequency;   // at which a metal counts as good or as plasmonic; 0 if none is known
+    bool is_of_old_run; // whose checkpoint has a state for each pole of up to 12 materials at a point
 } wm_fdtd_method;
 
 typedef struct wm_fdtd_solid {
     wm_shape shape;
     int material;
-    const wm_fdtd_skin *skin; // of a metal whose material is a perfect conductor in its place
-    atomic_bool seen;         // whether any cell has held some of it
+    const wm_fdtd_skin *skin;   // of a metal whose material is a perfect conductor in its place
+    atomic_bool seen;           // whether any cell has held some of it
+    int first_part, part_count; // of a mosaic, the solids that it stands for; else 0
 } wm_fdtd_solid;
 
 typedef struct wm_fdtd_material {
@@ -35,6 +37,12 @@ typedef struct wm_fdtd_material {
     bool is_plasmonic;      // its permittivity is negative
 } wm_fdtd_material;
 
+// Debye poles with one relaxation time differ only in strength, so at a point one state serves them all.
+typedef struct wm_fdtd_like_pole {
+    int first;    // the pole that has the state
+    double ratio; // of this one's strength to that one's
+} wm_fdtd_like_pole;
+
 // What fills a box: solid `base`, under those that may have a surface there, in the scene's order.
 typedef struct wm_fdtd_overlay {
     int base;
@@ -42,7 +50,7 @@ typedef struct wm_fdtd_overlay {
     int *cutting;
 } wm_fdtd_overlay;
 
-// Solid 0 and material 0 are the background; solid i + 1 is the scene's body i.
+// Solid 0 and material 0 are the background; solid i + 1 is the scene's body i. Mosaics follow them.
 typedef struct wm_fdtd_geometry {
     const wm_fdtd_grid *grid;
     const wm_fdtd_scene *scene;
@@ -50,9 +58,11 @@ typedef struct wm_fdtd_geometry {
     int excitation; // which of the ports that a source drives one by one is driven in this copy of the scene
     wm_fdtd_solid *solids;
     wm_fdtd_material *materials;
-    int material_count, pole_count;
+    wm_fdtd_like_pole *like_poles; // for each pole of the materials
+    int solid_count, material_count, pole_count;
     // Which coefficients differ from those of vacuum anywhere: of curl H, of the old E, and of curl E.
     bool dielectric, lossy, magnetic;
+    bool permeable;             // some material is magnetic itself
     const wm_optics *nonlinear; // the first such material, or NULL
     wm_fdtd_overlay everywhere;
     wm_fdtd_subcells subcells;
@@ -76,11 +86,19 @@ void wm_fdtd_narrow_to_box(const wm_fdtd_geometry *geometry, const wm_fdtd_overl
 // The same for `reach` cells around them.
 void wm_fdtd_narrow_around(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *wide,
                            const wm_fdtd_box *box, int reach, wm_fdtd_overlay *narrow);
-// The place in the domain whose material a position has.
-double wm_fdtd_fold(const wm_fdtd_grid *grid, int direction, double position);
-// The part of an interval that lies in the domain, or a thin slice of its surface.
-void wm_fdtd_clip(const wm_fdtd_axis *axis, double *low, double *high);
+// Whether a conductor's surface may change a component at these indices. `scratch` has room for the overlay.
+bool wm_fdtd_is_near_conductor(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay,
+                               const wm_fdtd_box *box, int *scratch);
+bool wm_fdtd_holds_conductor(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay);
+// Never a mosaic, but its part.
 int wm_fdtd_solid_at(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay, const double point[3]);
+
+// The part of an interval that lies in the domain, or a thin slice of its surface.
+static inline void wm_fdtd_clip(const wm_fdtd_axis *axis, double *low, double *high) {
+    const double depth = WM_FDTD_SURFACE_DEPTH * axis->spacing;
+    *low = WM_MIN(WM_MAX(*low, axis->min), axis->max - depth);
+    *high = WM_MAX(WM_MIN(*high, axis->max), axis->min + depth);
+}
 
 static inline const wm_fdtd_material *wm_fdtd_material_along(const wm_fdtd_geometry *geometry, int material,
                                                              int component) {

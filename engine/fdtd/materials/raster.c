@@ -1,28 +1,21 @@
 #include "engine/fdtd/materials/raster.h"
 
 #include "engine/fdtd/grid/reals.h"
+#include "engine/fdtd/materials/mosaic.h"
+#include "engine/util/threads.h"
 
-#include <pthread.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
 // A row is halved until it is one vector; each halving has its own list of solids.
-enum { STRIP_ROWS = 32, MOST_THREADS = 64, MOST_HALVINGS = 32, LARGEST_BLOCK = 9 * WM_FDTD_WIDEST_VECTOR };
-
-typedef struct job_queue {
-    const wm_fdtd_geometry *geometry;
-    const wm_fdtd_layout *layout;
-    wm_fdtd_raster *raster;
-    atomic_size_t next_strip;
-    atomic_bool out_of_memory;
-} job_queue;
+enum { STRIP_ROWS = 32, MOST_HALVINGS = 32, LARGEST_BLOCK = 9 * WM_FDTD_WIDEST_VECTOR };
 
 typedef struct painter {
     const wm_fdtd_geometry *geometry;
     const wm_fdtd_layout *layout;
     wm_fdtd_raster *raster;
     wm_fdtd_strip *strip;
+    int **scratches; // by thread
 } painter;
 
 static void set_coefficients(const painter *brush, void *block, int component, int lane,
@@ -90,15 +83,21 @@ static wm_status add_poles(const painter *brush, int component, const int index[
     for (int slot = 0; slot < average->count; slot++) {
         const wm_fdtd_material *material =
             wm_fdtd_material_along(brush->geometry, average->materials[slot], component);
-        for (size_t pole = 0; response->shares[slot] > 0 && pole < material->optics->pole_count; pole++)
-            WM_APPEND(&strip->entries,
-                      (wm_fdtd_pole_entry){(point << 16) + (size_t)material->first_pole + pole,
-                                           response->shares[slot]});
+        for (size_t pole = 0; response->shares[slot] > 0 && pole < material->optics->pole_count; pole++) {
+            const wm_fdtd_like_pole *like = &brush->geometry->like_poles[material->first_pole + pole];
+            const uint64_t id = (point << 16) + (size_t)like->first;
+            size_t entry = first;
+            while (entry < strip->entries.count && strip->entries.items[entry].id != id)
+                entry++;
+            if (entry == strip->entries.count)
+                WM_APPEND(&strip->entries, (wm_fdtd_pole_entry){id, 0});
+            strip->entries.items[entry].share += like->ratio * response->shares[slot];
+        }
     }
     for (int load = 0; load < average->subcell.load_count; load++)
         WM_TRY(add_load_poles(brush, point, &average->subcell.loads[load]));
     const size_t count = strip->entries.count - first;
-    if (count > 1 && average->count + average->subcell.load_count > 1)
+    if (count > 1)
         qsort(strip->entries.items + first, count, sizeof(wm_fdtd_pole_entry), by_id);
     if (count > 0)
         WM_APPEND(&strip->points, (wm_fdtd_dispersive_point){wm_fdtd_address(brush->layout, component, index),
@@ -133,8 +132,11 @@ static wm_status number_block(const painter *brush, const void *block, int row, 
 static wm_status paint_cell(const painter *brush, const wm_fdtd_overlay *overlay, int *scratch,
                             const int index[3], int lane, void *block) {
     const wm_fdtd_geometry *geometry = brush->geometry;
-    WM_FOR_COMPONENTS (component,
-                       geometry->grid->components & (geometry->magnetic ? ~0U : WM_FDTD_ELECTRIC_MASK)) {
+    // The block begins with the base's coefficients.
+    const bool changes_h =
+        geometry->magnetic && (geometry->permeable || wm_fdtd_has_subcells(&geometry->subcells) ||
+                               wm_fdtd_holds_conductor(geometry, overlay));
+    WM_FOR_COMPONENTS (component, geometry->grid->components & (changes_h ? ~0U : WM_FDTD_ELECTRIC_MASK)) {
         wm_fdtd_average average;
         wm_fdtd_response response;
         wm_fdtd_average_cell(geometry, overlay, scratch, component, index, &average);
@@ -186,7 +188,10 @@ static wm_status paint_vector(const painter *brush, const wm_fdtd_overlay *overl
     for (size_t lane = offset % lanes; cell.first[0] < cells->end[0]; cell.first[0]++, lane++) {
         wm_fdtd_overlay own = {.cutting = scratch};
         cell.end[0] = cell.first[0] + 1;
-        wm_fdtd_narrow_to_box(geometry, overlay, &cell, &own);
+        if (wm_fdtd_is_mosaic_alone(geometry, overlay))
+            own = *overlay;
+        else
+            wm_fdtd_narrow_to_box(geometry, overlay, &cell, &own);
         const int material = plain_material(geometry, &own, &cell);
         if (material < 0)
             WM_TRY(paint_cell(brush, &own, scratch + own.count, cell.first, (int)lane, block));
@@ -220,45 +225,29 @@ static wm_status paint_row(const painter *brush, const wm_fdtd_overlay *wide, in
     return paint_row(brush, &overlay, scratch + overlay.count, rest);
 }
 
-static wm_status paint_strip(const painter *brush, int *scratch) {
-    wm_fdtd_overlay overlay = {.cutting = scratch};
-    wm_fdtd_box row = brush->strip->box;
-    wm_fdtd_narrow_to_box(brush->geometry, &brush->geometry->everywhere, &row, &overlay);
-    for (; row.first[1] < brush->strip->box.end[1]; row.first[1]++) {
+static wm_status paint_strip(void *context, size_t index, int worker) {
+    painter brush = *(const painter *)context;
+    brush.strip = &brush.raster->strips[index + 1];
+    wm_fdtd_overlay overlay = {.cutting = brush.scratches[worker]};
+    wm_fdtd_box row = brush.strip->box;
+    wm_fdtd_narrow_to_box(brush.geometry, &brush.geometry->everywhere, &row, &overlay);
+    for (; row.first[1] < brush.strip->box.end[1]; row.first[1]++) {
         row.end[1] = row.first[1] + 1;
-        WM_TRY(paint_row(brush, &overlay, scratch + overlay.count, row));
+        WM_TRY(paint_row(&brush, &overlay, overlay.cutting + overlay.count, row));
     }
     return WM_OK;
 }
 
-static void *work(void *argument) {
-    job_queue *jobs = argument;
-    int *scratch = calloc(jobs->geometry->scene->body_count + 1, (MOST_HALVINGS + 3) * sizeof(int));
-    bool failed = scratch == NULL;
-    for (size_t strip;
-         !failed && (strip = atomic_fetch_add(&jobs->next_strip, 1)) < jobs->raster->strip_count;) {
-        const painter brush = {jobs->geometry, jobs->layout, jobs->raster, &jobs->raster->strips[strip]};
-        failed = paint_strip(&brush, scratch) != WM_OK;
-    }
-    if (failed)
-        jobs->out_of_memory = true;
-    free(scratch);
-    return NULL;
-}
-
-// Threads that cannot start leave their share to the others.
-static wm_status paint_in_parallel(job_queue *jobs) {
-    cpu_set_t cores;
-    const int wanted =
-        sched_getaffinity(0, sizeof cores, &cores) == 0 ? WM_MIN(CPU_COUNT(&cores), MOST_THREADS) : 1;
-    pthread_t threads[MOST_THREADS];
-    int started = 0;
-    while (started + 1 < wanted && pthread_create(&threads[started], NULL, work, jobs) == 0)
-        started++;
-    work(jobs);
-    for (int thread = 0; thread < started; thread++)
-        pthread_join(threads[thread], NULL);
-    return jobs->out_of_memory ? wm_fail("out of host memory while laying the bodies onto the grid") : WM_OK;
+static wm_status paint_in_parallel(painter brush) {
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    const int threads = wm_thread_count();
+    WM_TAKE(&arena, brush.scratches, threads);
+    for (int thread = 0; thread < threads; thread++)
+        WM_TAKE(&arena, brush.scratches[thread],
+                (size_t)(brush.geometry->everywhere.count + 16) * (MOST_HALVINGS + 3));
+    WM_TRY_CONTEXT(wm_run_jobs(brush.raster->strip_count - 1, threads, paint_strip, &brush),
+                   "laying the bodies onto the grid");
+    return WM_OK;
 }
 
 // Each strip has numbered its own blocks as if they followed the pure ones.
@@ -296,10 +285,9 @@ wm_status wm_fdtd_rasterise(const wm_fdtd_geometry *geometry, const wm_fdtd_layo
     if (entries > 0) {
         WM_TRY_MEMORY(raster->block_of_site =
                           calloc(layout->cell_values / (size_t)layout->lanes, sizeof(uint32_t)));
-        WM_TRY(paint_pure_blocks(&(painter){geometry, layout, raster, raster->strips}));
+        WM_TRY(paint_pure_blocks(&(painter){geometry, layout, raster, raster->strips, NULL}));
     }
-    job_queue jobs = {.geometry = geometry, .layout = layout, .raster = raster, .next_strip = 1};
-    WM_TRY(paint_in_parallel(&jobs));
+    WM_TRY(paint_in_parallel((painter){geometry, layout, raster, NULL, NULL}));
     return entries > 0 ? renumber_blocks(geometry, layout, raster) : WM_OK;
 }
 

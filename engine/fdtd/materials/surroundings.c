@@ -95,8 +95,14 @@ static const wm_optics *survey_layer(const wm_fdtd_geometry *geometry, int direc
     wm_fdtd_overlay overlay = {.cutting = scratch};
     wm_fdtd_narrow(geometry, &geometry->everywhere, &face, true, &overlay);
     *disperses = has_poles(wm_fdtd_optics_of(geometry, overlay.base));
-    for (int index = 0; index < overlay.count; index++)
-        *disperses |= has_poles(wm_fdtd_optics_of(geometry, overlay.cutting[index]));
+    for (int index = 0; index < overlay.count; index++) {
+        const wm_fdtd_solid *solid = &geometry->solids[overlay.cutting[index]];
+        *disperses |=
+            solid->first_part == 0 && has_poles(wm_fdtd_optics_of(geometry, overlay.cutting[index]));
+        for (int part = solid->first_part; part < solid->first_part + solid->part_count; part++)
+            *disperses |= has_poles(wm_fdtd_optics_of(geometry, part)) &&
+                          wm_shape_cover(&geometry->solids[part].shape, &face, 0) != WM_COVER_NONE;
+    }
     bool is_plain = overlay.count == 0 && !wm_fdtd_optics_of(geometry, overlay.base)->axes;
     for (size_t index = 0; index < geometry->subcells.sheet_count; index++) {
         const wm_fdtd_box *cells = &geometry->subcells.sheets[index].cells;

@@ -5,30 +5,19 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_SPLITS = 2 * WM_FDTD_MOST_STRETCHES };
-// A shorter piece of a line is a rounding error.
+// So many stretches of a line are kept for conductors.
+enum { RESERVED_STRETCHES = 6 };
 static const double shortest = 1e-12;
 
-// Ascending shares of a line, from 0 to 1.
-typedef struct splits {
-    int count;
-    double at[MOST_SPLITS];
-} splits;
-
-static void split_at(splits *list, double share) {
+void wm_fdtd_split_at(wm_fdtd_splits *list, double place) {
     int slot = 0;
-    while (slot < list->count && list->at[slot] < share - shortest)
+    while (slot < list->count && list->at[slot] < place - list->slack)
         slot++;
-    if (slot == 0 || slot == list->count || list->at[slot] < share + shortest || list->count == MOST_SPLITS)
+    if (slot == 0 || slot == list->count || list->at[slot] < place + list->slack ||
+        list->count == WM_FDTD_MOST_SPLITS)
         return;
     memmove(list->at + slot + 1, list->at + slot, (size_t)(list->count++ - slot) * sizeof(double));
-    list->at[slot] = share;
-}
-
-static wm_point between(wm_point start, wm_point end, double share) {
-    for (int axis = 0; axis < 3; axis++)
-        start.at[axis] += share * (end.at[axis] - start.at[axis]);
-    return start;
+    list->at[slot] = place;
 }
 
 wm_point wm_fdtd_position_of(const wm_fdtd_grid *grid, wm_point point, wm_point anchor) {
@@ -71,53 +60,73 @@ int wm_fdtd_only_solid(const wm_fdtd_view *view, wm_point centre, double reach) 
         const int solid = view->overlay->cutting[index];
         const wm_cover cover = wm_shape_trimmed_cover(&view->geometry->solids[solid].shape, &cell);
         if (cover != WM_COVER_NONE)
-            return cover == WM_COVER_ALL ? solid : -1;
+            return cover == WM_COVER_ALL && view->geometry->solids[solid].first_part == 0 ? solid : -1;
     }
     return view->overlay->base;
 }
 
 // Positions are linear between the domain's ends, and on a graded axis between the nodes.
-static void split_where_bent(const wm_fdtd_grid *grid, wm_point start, wm_point end, splits *list) {
+static void split_where_bent(const wm_fdtd_grid *grid, wm_point start, wm_point end, wm_fdtd_splits *list) {
     for (int direction = 0; direction < wm_fdtd_axis_count(grid->dimensions); direction++) {
         const wm_fdtd_axis *axis = &grid->axes[direction];
         const double from = start.at[direction], to = end.at[direction];
         if (from == to)
             continue;
-        split_at(list, (wm_fdtd_coordinate(grid, direction, axis->min) - from) / (to - from));
-        split_at(list, (wm_fdtd_coordinate(grid, direction, axis->max) - from) / (to - from));
+        wm_fdtd_split_at(list, (wm_fdtd_coordinate(grid, direction, axis->min) - from) / (to - from));
+        wm_fdtd_split_at(list, (wm_fdtd_coordinate(grid, direction, axis->max) - from) / (to - from));
         for (int node = (int)ceil(fmin(from, to)); node < fmax(from, to); node++)
             if (axis->nodes || (wm_fdtd_is_periodic(grid, direction) && node % axis->cells == 0))
-                split_at(list, (node - from) / (to - from));
+                wm_fdtd_split_at(list, (node - from) / (to - from));
     }
 }
 
-static void extend(wm_fdtd_trace *trace, int solid, double to) {
+static void extend(const wm_fdtd_view *view, wm_fdtd_trace *trace, int solid, double to) {
     const int last = trace->count - 1;
-    if (last < 0 || (trace->stretches[last].solid != solid && trace->count < WM_FDTD_MOST_STRETCHES))
+    if (last < 0 ||
+        (trace->stretches[last].solid != solid && trace->count < WM_FDTD_MOST_STRETCHES &&
+         (trace->count < WM_FDTD_MOST_STRETCHES - RESERVED_STRETCHES ||
+          wm_fdtd_is_opaque(view, solid) != wm_fdtd_is_opaque(view, trace->stretches[last].solid))))
         trace->stretches[trace->count++] =
             (struct wm_fdtd_stretch){last < 0 ? 0 : trace->stretches[last].to, to, solid};
     trace->stretches[trace->count - 1].to = to;
 }
 
+static void split_at_surface(const wm_shape *shape, const double from[3], const double to[3],
+                             wm_fdtd_splits *list) {
+    if (!shape->is_blocky || shape->condition) {
+        double shares[WM_MOST_CROSSINGS];
+        for (int count = wm_shape_crossings(shape, from, to, shares); count > 0; count--)
+            wm_fdtd_split_at(list, shares[count - 1]);
+        return;
+    }
+    for (int axis = 0; axis < shape->dimensions; axis++) {
+        const double end = fmax(from[axis], to[axis]);
+        for (double face = fmin(from[axis], to[axis]);
+             face < end && (face = wm_shape_next_face(shape, axis, face)) < end;)
+            wm_fdtd_split_at(list, (face - from[axis]) / (to[axis] - from[axis]));
+    }
+}
+
 void wm_fdtd_trace_line(const wm_fdtd_view *view, wm_point start, wm_point end, wm_fdtd_trace *trace) {
     const wm_fdtd_geometry *geometry = view->geometry;
-    splits pieces = {2, {0, 1}};
+    wm_fdtd_splits pieces, surfaces;
+    wm_fdtd_splits_open(0, 1, shortest, &pieces);
     split_where_bent(geometry->grid, start, end, &pieces);
     trace->count = 0;
     for (const double *piece = pieces.at; piece + 1 < pieces.at + pieces.count; piece++) {
-        const wm_point middle = between(start, end, (piece[0] + piece[1]) / 2),
-                       from = wm_fdtd_position_of(geometry->grid, between(start, end, piece[0]), middle),
-                       to = wm_fdtd_position_of(geometry->grid, between(start, end, piece[1]), middle);
-        splits surfaces = {2, {0, 1}};
-        for (int index = 0; index < view->overlay->count; index++) {
-            double shares[2];
-            const wm_shape *shape = &geometry->solids[view->overlay->cutting[index]].shape;
-            for (int count = wm_shape_crossings(shape, from.at, to.at, shares); count > 0; count--)
-                split_at(&surfaces, shares[count - 1]);
-        }
+        const wm_point middle = wm_point_between(start.at, end.at, (piece[0] + piece[1]) / 2),
+                       from = wm_fdtd_position_of(geometry->grid,
+                                                  wm_point_between(start.at, end.at, piece[0]), middle),
+                       to = wm_fdtd_position_of(geometry->grid, wm_point_between(start.at, end.at, piece[1]),
+                                                middle);
+        wm_fdtd_splits_open(0, 1, shortest, &surfaces);
+        for (int index = view->overlay->count - 1; index >= 0; index--)
+            split_at_surface(&geometry->solids[view->overlay->cutting[index]].shape, from.at, to.at,
+                             &surfaces);
         for (const double *part = surfaces.at; part + 1 < surfaces.at + surfaces.count; part++)
-            extend(trace,
-                   wm_fdtd_solid_at(geometry, view->overlay, between(from, to, (part[0] + part[1]) / 2).at),
+            extend(view, trace,
+                   wm_fdtd_solid_at(geometry, view->overlay,
+                                    wm_point_between(from.at, to.at, (part[0] + part[1]) / 2).at),
                    piece[0] + part[1] * (piece[1] - piece[0]));
     }
 }
@@ -139,16 +148,19 @@ wm_fdtd_obstacle wm_fdtd_obstacle_between(const wm_fdtd_view *view, wm_point sta
 // What the lines hold varies smoothly, except where a surface crosses one of the two sides that they join.
 void wm_fdtd_face_lines_of(const wm_fdtd_view *view, wm_point corner, int along, int across,
                            wm_fdtd_face_lines *lines) {
-    *lines = (wm_fdtd_face_lines){1, {0.5}, {1}};
+    lines->count = 1;
+    lines->places[0] = 0.5;
+    lines->weights[0] = 1;
     if (across >= view->geometry->grid->dimensions)
         return;
-    splits parts = {2, {0, 1}};
+    wm_fdtd_splits parts;
+    wm_fdtd_splits_open(0, 1, shortest, &parts);
     for (int side = 0; side < 2; side++) {
         const wm_point start = wm_fdtd_moved(corner, along, side ? 1 - 2 * WM_FDTD_NUDGE : 2 * WM_FDTD_NUDGE);
         wm_fdtd_trace trace;
         wm_fdtd_trace_line(view, start, wm_fdtd_moved(start, across, 1), &trace);
         WM_FOR_EACH_STRETCH(stretch, &trace) {
-            split_at(&parts, stretch->to);
+            wm_fdtd_split_at(&parts, stretch->to);
         }
     }
     lines->count = 2 * (parts.count - 1);

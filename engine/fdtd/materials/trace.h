@@ -20,6 +20,25 @@ typedef struct wm_fdtd_trace {
     } stretches[WM_FDTD_MOST_STRETCHES];
 } wm_fdtd_trace;
 
+enum { WM_FDTD_MOST_SPLITS = 128 };
+
+// Ascending places on a line, from its start to its end.
+typedef struct wm_fdtd_splits {
+    int count;
+    double slack; // a shorter piece is a rounding error
+    double at[WM_FDTD_MOST_SPLITS];
+} wm_fdtd_splits;
+
+// `slack` is a share of the line.
+static inline void wm_fdtd_splits_open(double start, double end, double slack, wm_fdtd_splits *list) {
+    list->count = 2;
+    list->slack = slack * (end - start);
+    list->at[0] = start;
+    list->at[1] = end;
+}
+
+void wm_fdtd_split_at(wm_fdtd_splits *list, double place);
+
 #define WM_FOR_EACH_STRETCH(stretch, trace)                                                                  \
     for (const struct wm_fdtd_stretch *stretch = (trace)->stretches; /* NOLINT */                            \
          (stretch) < (trace)->stretches + (trace)->count; (stretch)++)

@@ -174,8 +174,8 @@ wm_status wm_fdtd_plan_make(const wm_model_context *context, wm_fdtd_plan *plan)
     const wm_fdtd_case *fdtd = context->description->fdtd;
     *plan = (wm_fdtd_plan){.context = *context, .fdtd = fdtd};
     WM_TRY(wm_fdtd_grid_plan(context->description, &plan->arena, &plan->grid));
-    wm_fdtd_method method = {fdtd->smoothing, fdtd->smoothing && !context->description->predates_version_3,
-                             0};
+    const bool is_old = context->description->predates_version_3;
+    wm_fdtd_method method = {fdtd->smoothing, fdtd->smoothing && !is_old, 0, is_old};
     WM_TRY(find_frequency(plan, &method.frequency));
     WM_TRY(plan_scenes(plan, method));
     if (wm_fdtd_step_forbids_fitting(plan)) {

@@ -1,7 +1,7 @@
 // A plane wave on a grid of one dimension, so that it has the main grid's dispersion and goes one way only.
 #pragma once
 
-#include "engine/fdtd/materials/branch.h"
+#include "engine/fdtd/circuits/branch.h"
 #include "engine/util/arena.h"
 
 #include <stdbool.h>

@@ -30,12 +30,10 @@ static const char *enclosing_conductor(const wm_fdtd_source *source, const wm_fd
             point[axis] = wm_fdtd_fold(grid, axis, nearest + (corner >> axis & 1 ? nudge : -nudge) * width);
             cell = fmin(cell, width);
         }
-        size_t body = scene->body_count;
-        while (body > 0 && !wm_shape_contains(&scene->bodies[body - 1].shape, point))
-            body--;
-        if (!conducts(body > 0 ? scene->bodies[body - 1].optics : scene->background, source, cell))
+        const int solid = wm_fdtd_solid_at(sampler->geometry, &sampler->geometry->everywhere, point);
+        if (!conducts(solid > 0 ? scene->bodies[solid - 1].optics : scene->background, source, cell))
             return NULL;
-        name = body > 0 ? scene->bodies[body - 1].name : "background";
+        name = solid > 0 ? scene->bodies[solid - 1].name : "background";
     }
     return name;
 }

@@ -75,6 +75,13 @@ typedef struct wm_point {
     double at[3];
 } wm_point;
 
+static inline wm_point wm_point_between(const double start[3], const double end[3], double share) {
+    wm_point point;
+    for (int axis = 0; axis < 3; axis++)
+        point.at[axis] = start[axis] + share * (end[axis] - start[axis]);
+    return point;
+}
+
 // Less than two seams away, in a direction that faces are unlikely to lie in.
 static inline wm_point wm_point_beside(const double point[3], double seam) {
     return (wm_point){{point[0] + 0.53 * seam, point[1] + 1.87 * seam, point[2] + 1.09 * seam}};

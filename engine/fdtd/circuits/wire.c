@@ -2,7 +2,7 @@
 // capacitance of the ring between the two radii, and the H that circles it the inductance, as in Noda and
 // Yokoyama's thin wire. Of the two one falls, which would make waves faster than the time step allows. So all
 // components that it is coupled to rise by the same factor, which leaves the stability limit as it was.
-#include "engine/fdtd/materials/subcell.h"
+#include "engine/fdtd/circuits/subcell.h"
 
 #include "engine/geometry/space/vector.h"
 #include "engine/util/log.h"

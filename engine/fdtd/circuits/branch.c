@@ -1,4 +1,4 @@
-#include "engine/fdtd/materials/branch.h"
+#include "engine/fdtd/circuits/branch.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "engine/fdtd/materials/subcell.h"
+#include "engine/fdtd/circuits/subcell.h"
 
 #include <math.h>
 #include <stdlib.h>

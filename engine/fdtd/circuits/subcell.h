@@ -2,8 +2,8 @@
 #pragma once
 
 #include "engine/case/fdtd_skin.h"
-#include "engine/fdtd/materials/branch.h"
-#include "engine/fdtd/materials/gap.h"
+#include "engine/fdtd/circuits/branch.h"
+#include "engine/fdtd/circuits/gap.h"
 #include "engine/util/list.h"
 
 enum { WM_FDTD_MOST_LOADS = 6 };

@@ -1,5 +1,5 @@
 // Which edges of the grid a sheet holds.
-#include "engine/fdtd/materials/geometry.h"
+#include "engine/fdtd/circuits/subcell.h"
 #include "engine/util/log.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "engine/fdtd/materials/gap.h"
+#include "engine/fdtd/circuits/gap.h"
 
 #include <math.h>
 
