@@ -39,9 +39,13 @@ static wm_status check_names(const wm_options *options) {
 
 static void print_result(const wm_benchmark *benchmark, const wm_benchmark_result *result, double bandwidth,
                          wm_text *output) {
+    wm_text_print(output, "  %-16s %8.3f s to the answer", benchmark->name, result->seconds);
+    if (result->runs > 0) {
+        wm_text_print(output, " of %zu runs, with their files\n", result->runs);
+        return;
+    }
     const double rate = result->items * (double)result->steps / result->step_seconds;
-    wm_text_print(output, "  %-16s %8.3f s to the answer, %8.3f s in steps:", benchmark->name,
-                  result->seconds, result->step_seconds);
+    wm_text_print(output, ", %8.3f s in steps:", result->step_seconds);
     wm_text_print(output, " %10.0f %-9s %6" PRId64 " steps %8.3f %s, %.0f bytes each", result->items,
                   result->has_cells ? "cells" : "particles", result->steps,
                   rate / (result->has_cells ? 1e9 : 1e6), result->has_cells ? "billion/s" : "million/s",
@@ -63,7 +67,8 @@ static wm_status measure_device(wm_invocation *invocation, wm_device *device, do
     return wm_bench_bandwidth(device, bandwidth);
 }
 
-static wm_status bench_partitions(wm_invocation *invocation, const wm_partitions *partitions) {
+static wm_status bench_partitions(wm_invocation *invocation, const char *device,
+                                  const wm_partitions *partitions) {
     const wm_options *options = &invocation->options;
     double bandwidth = 1;
     WM_TRY(wm_ranks_agree(invocation->ranks, measure_device(invocation, partitions->devices[0], &bandwidth)));
@@ -74,7 +79,10 @@ static wm_status bench_partitions(wm_invocation *invocation, const wm_partitions
             continue;
         wm_benchmark_result result = {0};
         const wm_status status =
-            wm_benchmark_run(benchmark, options->steps, invocation->models, partitions, &result);
+            benchmark->steps == WM_WHOLE_SWEEP
+                ? wm_benchmark_sweep(benchmark, invocation->models, invocation->ranks, device, &result)
+                : wm_benchmark_run(benchmark, options->steps, invocation->models, partitions, &result);
+        wm_console_listen(&invocation->console);
         if (status == WM_OK) {
             print_result(benchmark, &result, bandwidth, &invocation->output);
             continue;
@@ -94,7 +102,7 @@ static wm_status bench_devices(wm_invocation *invocation) {
         WM_SCOPED(wm_partitions_close) wm_partitions partitions = {0};
         WM_TRY(wm_partitions_open(invocation->ranks, devices->count > 0 ? &devices->items[index] : NULL,
                                   devices->count > 0, &partitions));
-        WM_TRY(bench_partitions(invocation, &partitions));
+        WM_TRY(bench_partitions(invocation, devices->count > 0 ? devices->items[index] : NULL, &partitions));
     }
     return WM_OK;
 }

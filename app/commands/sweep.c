@@ -7,6 +7,10 @@
 
 static const wm_option ranks_option = {
     .name = "--ranks-per-run", .value = "N", .help = "the ranks that share one run; 1"};
+static const wm_option at_once_option = {.name = "--runs-at-once",
+                                         .value = "N",
+                                         .help =
+                                             "the most small runs that share a device; 64 on a GPU, else 1"};
 static const wm_option shard_option = {
     .name = "--shard", .value = "I/N", .help = "do every Nth run, from run I; I counts from 0"};
 static const wm_option reports_option = {.name = "--reports", .help = "write report.html for each run too"};
@@ -20,15 +24,19 @@ static bool take_count(const char **text, size_t *value) {
     return length > 0 && length <= 9;
 }
 
+static wm_status read_count(const wm_options *options, const wm_option *option, size_t *count) {
+    const char *text = wm_options_find(options, option, 0), *rest = text;
+    if (text && (!take_count(&rest, count) || *rest || *count == 0))
+        return wm_refuse("%s needs a whole number of 1 or more, not '%s'", option->name, text);
+    return WM_OK;
+}
+
 static wm_status read_options(const wm_options *options, wm_sweep_request *request) {
-    const char *ranks = wm_options_find(options, &ranks_option, 0),
-               *shard = wm_options_find(options, &shard_option, 0);
-    const char *rest = ranks;
+    const char *shard = wm_options_find(options, &shard_option, 0), *rest = shard;
     size_t size = 1;
-    if (ranks && (!take_count(&rest, &size) || *rest || size == 0))
-        return wm_refuse("--ranks-per-run needs a whole number of 1 or more, not '%s'", ranks);
+    WM_TRY(read_count(options, &ranks_option, &size));
     request->ranks_per_run = (int)size;
-    rest = shard;
+    WM_TRY(read_count(options, &at_once_option, &request->runs_at_once));
     if (shard &&
         (!take_count(&rest, &request->shard) || *rest++ != '/' || !take_count(&rest, &request->shard_count) ||
          *rest || request->shard >= request->shard_count))
@@ -89,8 +97,8 @@ const wm_command wm_sweep_command = {
     .operand_count = 1,
     .options =
         WM_OPTION_OUTPUT | WM_OPTION_SET | WM_OPTION_DEVICE | WM_OPTION_WALL_TIME | WM_OPTION_OVERWRITE,
-    .own_options =
-        (const wm_option *const[]){&ranks_option, &shard_option, &reports_option, &check_option, NULL},
+    .own_options = (const wm_option *const[]){&ranks_option, &at_once_option, &shard_option, &reports_option,
+                                              &check_option, NULL},
     .is_parallel = true,
     .summary = "run a case for many values of its parameters, and gather one table",
     .examples = "  wavemote sweep cases/gold_grating.yaml\n"

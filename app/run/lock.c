@@ -1,6 +1,7 @@
 // Keeps two runs from writing in one folder.
 #include "app/run/folder.h"
 
+#include "engine/util/baton.h"
 #include "engine/util/log.h"
 #include "io/files/descriptors.h"
 #include "io/results/own_files.h"
@@ -70,6 +71,7 @@ static wm_status try_lock(wm_run_folder *folder, const char *path) {
 }
 
 wm_status wm_run_folder_lock(wm_run_folder *folder) {
+    WM_WITHOUT_BATON;
     const wm_path path = wm_run_folder_file(folder, LOCK_NAME);
     if (access(folder->path, W_OK | X_OK) != 0)
         return wm_fail_file("write in the folder", folder->path);
@@ -85,6 +87,7 @@ wm_status wm_run_folder_lock(wm_run_folder *folder) {
 }
 
 void wm_run_folder_sign(wm_run_folder *folder) {
+    WM_WITHOUT_BATON;
     const signature own = own_signature();
     // On a full disk the run goes on unsigned, as it may be about to make room.
     folder->is_signed = wm_write_at(folder->lock, own.text, strlen(own.text), 0) && fsync(folder->lock) == 0;
@@ -103,6 +106,7 @@ void wm_run_folder_unsign(wm_run_folder *folder) {
 }
 
 void wm_run_folder_unlock(wm_run_folder *folder) {
+    WM_WITHOUT_BATON;
     if (!folder->is_locked)
         return;
     if (!is_signed_by_another(folder->lock))

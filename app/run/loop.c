@@ -3,6 +3,7 @@
 #include "app/run/driver.h"
 
 #include "app/process/signals.h"
+#include "engine/util/baton.h"
 #include "engine/util/clock.h"
 
 #include <math.h>
@@ -45,6 +46,7 @@ static wm_status write_snapshot(loop *state) {
     wm_driver *run = state->run;
     const double began = wm_wall_seconds();
     WM_TRY(pause_for_output(state));
+    WM_WITH_BATON;
     WM_TRY(wm_ranks_agree(run->ranks, wm_simulation_snapshot(&run->simulation, &run->snapshots.writer)));
     state->snapshot_pending = true;
     state->slow_snapshot = fmax(state->slow_snapshot, wm_wall_seconds() - began);
@@ -55,6 +57,7 @@ static wm_status write_interim_checkpoint(loop *state) {
     wm_driver *run = state->run;
     WM_TRY(pause_for_output(state));
     const double began = wm_wall_seconds();
+    WM_WITH_BATON;
     WM_TRY(wm_driver_write_checkpoint(run, true));
     // That has flushed the snapshots, so no later look needs to drain the devices for them.
     state->snapshot_pending = false;
@@ -146,6 +149,7 @@ static wm_status look(loop *state, bool *checkpoint_due) {
         return WM_OK;
     state->snapshot_pending = false;
     WM_TRY(pause_for_output(state));
+    WM_WITH_BATON;
     return wm_ranks_agree(run->ranks, wm_snapshots_flush(&run->snapshots));
 }
 
@@ -166,6 +170,7 @@ static wm_status step_to_end(loop *state) {
     const wm_clock *clock = &run->simulation.clock;
     const wm_checkpoint_case *checkpoint = &run->description->checkpoint;
     const double every = run->description->snapshots.every;
+    WM_WITHOUT_BATON;
     if (every > 0 && !run->is_resumed)
         WM_TRY(write_snapshot(state));
     while (!note_end(run)) {

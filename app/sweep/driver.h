@@ -1,9 +1,10 @@
-// What the parts of the sweep driver share. The ranks form groups, each of which does one run at a time, and
-// the first rank of a group leads it.
+// What the parts of the sweep driver share. The ranks form groups, and the first rank of a group leads it. A
+// group does one run at a time, or many small ones.
 #pragma once
 
 #include "app/sweep/locks.h"
 #include "app/sweep/sweep.h"
+#include "engine/device/pool.h"
 #include "io/files/run_names.h"
 #include "io/results/sweep_file.h"
 
@@ -19,9 +20,14 @@ typedef struct wm_sweeper {
     bool is_first, is_leader;
     wm_arena arena;
 
-    uint64_t *checksums; // of each run's input
+    uint64_t *checksums;     // of each run's input
+    uint64_t *planned_bytes; // of each run, on its device or for its input
     char fingerprint[20];
     wm_dimension *result_dimensions;
+
+    size_t seat_count;    // the small runs that this group does at once
+    uint64_t small_bytes; // what the largest of them needs
+    wm_pool_tally tally;
 
     wm_sweep_locks locks;         // open on the leaders
     wm_path queue;                // the folder in which several groups claim their runs; or empty
@@ -34,6 +40,11 @@ static inline bool wm_sweeper_owns(const wm_sweeper *sweep, size_t run) {
     return run % sweep->request->shard_count == sweep->request->shard;
 }
 
+// A larger run keeps a GPU busy by itself.
+static inline bool wm_sweeper_is_small(const wm_sweeper *sweep, size_t run) {
+    return sweep->planned_bytes[run] <= 64 << 20;
+}
+
 static inline wm_path wm_sweeper_file(const wm_sweeper *sweep, const char *name) {
     return wm_path_print("%s/%s", sweep->request->folder, name);
 }
@@ -42,8 +53,8 @@ static inline wm_path wm_sweeper_run_folder(const wm_sweeper *sweep, size_t run)
     return wm_path_print(WM_SWEPT_RUN_PATH, sweep->request->folder, run);
 }
 
-// validate.c. Collective over the world: the groups share the checks. Fills the checksums, the fingerprint
-// and the dimensions.
+// validate.c. Collective over the world: the groups share the checks. Fills the checksums, the planned
+// bytes, the fingerprint and the dimensions.
 wm_status wm_sweeper_validate(wm_sweeper *sweep);
 uint64_t wm_case_checksum(const wm_case *description);
 // That of the case in a run's results.h5. False if it cannot be read.
@@ -64,6 +75,13 @@ wm_status wm_sweeper_spare_input(const wm_sweeper *sweep, const wm_case *descrip
 
 // queue.c. Collective over the group: does runs until none is left or it has to stop.
 wm_status wm_sweeper_work(wm_sweeper *sweep);
+
+// sharing.c
+void wm_sweeper_plan_seats(wm_sweeper *sweep);
+typedef wm_status wm_sweep_worker(void *context, const wm_partitions *partitions);
+// Calls `work` in a thread for each seat, with the baton. If there is no room for seats, sets their count
+// to 1.
+wm_status wm_sweeper_share(wm_sweeper *sweep, wm_sweep_worker *work, void *context);
 
 // table.c. On a leader, with the table's lock: reads all runs' folders and writes the table's files. Free the
 // table after a failure too.

@@ -5,6 +5,7 @@
 #include "app/process/signals.h"
 #include "app/run/folder.h"
 #include "app/run/run.h"
+#include "engine/device/primitives.h"
 #include "engine/util/clock.h"
 #include "engine/util/scoped.h"
 #include "io/results/own_files.h"
@@ -20,15 +21,17 @@ static const double refresh_seconds = 30, refresh_share = 0.02;
 // A run needs this long to start and stop.
 static const double shortest_run_seconds = 0.3;
 
-typedef struct worker {
+// One walk through the runs: for the small ones, which the seats share, or for the rest.
+typedef struct walk {
     wm_sweeper *sweep;
-    wm_ranks *ranks;
+    bool is_shared;
+    wm_sweep_locks locks;
     size_t next;          // the first run that the leader has not looked at
     WM_LIST(size_t) held; // runs that another process had locked
     size_t next_held;
     double patience_ends; // wall seconds; 0 until the held runs get their turn
-    bool must_stop;
-} worker;
+    bool must_stop, is_refreshing;
+} walk;
 
 typedef struct ticket {
     bool is_valid, starts_afresh;
@@ -37,12 +40,16 @@ typedef struct ticket {
 
 static double deadline_of_runs(const wm_sweeper *sweep) {
     // The last table has results to read that the first had not.
-    const double reserve = 0.2 + 3 * sweep->table_seconds + 0.002 * (double)sweep->plan->run_count;
+    double reserve = 0.2 + 3 * sweep->table_seconds + 0.002 * (double)sweep->plan->run_count;
+    // The seats write their checkpoints one after another.
+    reserve += (double)(sweep->seat_count - 1) * (0.02 + (double)sweep->small_bytes / 200e6);
     return sweep->request->deadline > 0 ? sweep->request->deadline - reserve : 0;
 }
 
-static wm_status claim(const wm_sweeper *sweep, size_t run, bool *is_ours) {
-    *is_ours = wm_sweeper_owns(sweep, run);
+static wm_status claim(const walk *work, size_t run, bool *is_ours) {
+    const wm_sweeper *sweep = work->sweep;
+    *is_ours = wm_sweeper_owns(sweep, run) &&
+               work->is_shared == (sweep->seat_count > 1 && wm_sweeper_is_small(sweep, run));
     if (!*is_ours || !sweep->queue.text[0])
         return WM_OK;
     const wm_path path = wm_path_print("%s/%zu", sweep->queue.text, run);
@@ -54,13 +61,13 @@ static wm_status claim(const wm_sweeper *sweep, size_t run, bool *is_ours) {
 }
 
 // Takes a run whose lock is held, and keeps the lock only if there is work to do.
-static wm_status inspect(const wm_sweeper *sweep, size_t run, ticket *next) {
-    const wm_path path = wm_sweeper_run_folder(sweep, run);
+static wm_status inspect(const walk *work, size_t run, ticket *next) {
+    const wm_path path = wm_sweeper_run_folder(work->sweep, run);
     const wm_run_folder folder = {.path = path.text};
     uint64_t checksum = 0;
     const bool has_results = wm_run_checksum(path.text, &checksum);
     if (has_results && wm_run_is_finished(path.text)) {
-        wm_sweep_unlock(&sweep->locks, WM_LOCK_FIRST_RUN + run);
+        wm_sweep_unlock(&work->locks, WM_LOCK_FIRST_RUN + run);
         return WM_OK;
     }
     *next = (ticket){true, !has_results && !wm_run_folder_has(&folder, WM_CHECKPOINT_NAME), run};
@@ -72,14 +79,14 @@ static wm_status inspect(const wm_sweeper *sweep, size_t run, ticket *next) {
                                          : wm_file_set_aside(results.text, WM_DAMAGED_ENDING);
 }
 
-static wm_status find_run(worker *work, ticket *next) {
+static wm_status find_run(walk *work, ticket *next) {
     const wm_sweeper *sweep = work->sweep;
     while (!next->is_valid && work->next < sweep->plan->run_count) {
         const size_t run = work->next++;
         bool is_ours = false;
-        WM_TRY(claim(sweep, run, &is_ours));
-        if (is_ours && wm_sweep_lock(&sweep->locks, WM_LOCK_FIRST_RUN + run, false, 0))
-            WM_TRY(inspect(sweep, run, next));
+        WM_TRY(claim(work, run, &is_ours));
+        if (is_ours && wm_sweep_lock(&work->locks, WM_LOCK_FIRST_RUN + run, false, 0))
+            WM_TRY(inspect(work, run, next));
         else if (is_ours)
             WM_APPEND(&work->held, run);
     }
@@ -88,22 +95,22 @@ static wm_status find_run(worker *work, ticket *next) {
         const size_t run = work->held.items[work->next_held++];
         const double now = wm_wall_seconds();
         work->patience_ends = work->patience_ends > 0 ? work->patience_ends : now + wm_lock_patience;
-        if (wm_sweep_lock(&sweep->locks, WM_LOCK_FIRST_RUN + run, false, work->patience_ends - now))
-            WM_TRY(inspect(sweep, run, next));
+        if (wm_sweep_lock(&work->locks, WM_LOCK_FIRST_RUN + run, false, work->patience_ends - now))
+            WM_TRY(inspect(work, run, next));
     }
     return WM_OK;
 }
 
-static wm_status take_ticket(worker *work, ticket *next) {
+static wm_status take_ticket(walk *work, wm_ranks *ranks, ticket *next) {
     const wm_sweeper *sweep = work->sweep;
     const double deadline = deadline_of_runs(sweep);
     int32_t stops = work->must_stop || wm_signals_received() != 0 ||
                     (deadline > 0 && wm_wall_seconds() + shortest_run_seconds >= deadline) ||
                     (sweep->is_leader && wm_path_exists(wm_sweeper_file(sweep, WM_STOP_NAME).text));
     *next = (ticket){0};
-    WM_TRY(wm_ranks_reduce(work->ranks, &stops, 1, WM_I32, WM_MAXIMUM));
+    WM_TRY(wm_ranks_reduce(ranks, &stops, 1, WM_I32, WM_MAXIMUM));
     WM_TRY(!stops && sweep->is_leader ? find_run(work, next) : WM_OK);
-    return wm_ranks_broadcast(work->ranks, next, sizeof *next, 0);
+    return wm_ranks_broadcast(ranks, next, sizeof *next, 0);
 }
 
 // For what the run driver has not recorded: a failure before it took the folder, or a stop without a
@@ -123,7 +130,7 @@ static wm_status record(const wm_sweeper *sweep, const char *path, const wm_run_
 }
 
 static void announce(const wm_sweeper *sweep, size_t run, const wm_run_outcome *outcome, double seconds) {
-    wm_console voice = {.speaks = true};
+    wm_console voice = {.speaks = !sweep->request->is_quiet};
     WM_SCOPED(wm_text_free) wm_text name = {0};
     wm_sweep_plan_name_run(sweep->plan, run, &name);
     if (outcome->state == WM_RUN_FINISHED)
@@ -133,21 +140,22 @@ static void announce(const wm_sweeper *sweep, size_t run, const wm_run_outcome *
                         outcome->reason);
 }
 
-static wm_status read_case(const worker *work, size_t run, wm_case **description) {
+static wm_status read_case(const walk *work, wm_ranks *ranks, size_t run, wm_case **description) {
     wm_status status = wm_sweep_plan_read_run(work->sweep->plan, run, description, NULL);
     if (status == WM_OK && wm_case_checksum(*description) != work->sweep->checksums[run])
         status = wm_refuse("a file of the case has changed since the sweep began");
-    return wm_ranks_agree(work->ranks, status);
+    return wm_ranks_agree(ranks, status);
 }
 
-static wm_status drive(const worker *work, const ticket *next, const char *folder, wm_run_outcome *outcome) {
+static wm_status drive(const walk *work, const wm_partitions *partitions, const ticket *next,
+                       const char *folder, wm_run_outcome *outcome) {
     const wm_sweeper *sweep = work->sweep;
     const wm_path stop_file = wm_sweeper_file(sweep, WM_STOP_NAME);
     wm_console console;
-    wm_console_open(sweep->is_first, &console);
+    wm_console_open(sweep->is_first && !work->is_shared && !sweep->request->is_quiet, &console);
     console.withholds_warnings = true;
     WM_SCOPED(wm_case_release) wm_case *description = NULL;
-    wm_status status = read_case(work, next->run, &description);
+    wm_status status = read_case(work, partitions->ranks, next->run, &description);
     if (status == WM_OK) {
         const wm_run_request request = {.description = description,
                                         .models = sweep->request->models,
@@ -160,64 +168,86 @@ static wm_status drive(const worker *work, const ticket *next, const char *folde
                                         .stop_file = stop_file.text,
                                         .console = &console};
         // The outcome tells of a failure.
-        (void)wm_run(sweep->partitions, &request, outcome);
+        (void)wm_run(partitions, &request, outcome);
     } else {
         *outcome = (wm_run_outcome){.state = WM_RUN_FAILED};
         snprintf(outcome->reason, sizeof outcome->reason, "%s", wm_error_cause());
-        status = wm_ranks_recover(work->ranks);
+        status = wm_ranks_recover(partitions->ranks);
     }
     wm_console_close(&console);
     wm_console_listen(sweep->request->console);
     return status;
 }
 
-static wm_status refresh_table(wm_sweeper *sweep) {
+static wm_status refresh_table(walk *work) {
+    wm_sweeper *sweep = work->sweep;
     const double pause =
         fmax(refresh_seconds * (double)sweep->group_count, sweep->table_seconds / refresh_share);
-    if (wm_wall_seconds() < sweep->table_written + pause ||
+    if (work->is_refreshing || wm_wall_seconds() < sweep->table_written + pause ||
         !wm_sweep_lock(&sweep->locks, WM_LOCK_TABLE, false, 0))
         return WM_OK;
+    work->is_refreshing = true;
     WM_SCOPED(wm_sweep_table_free) wm_sweep_table table = {0};
     // A table that the user has changed holds up no run. The sweep's end names it.
     const wm_status status =
         wm_sweeper_require_own_table(sweep) == WM_OK ? wm_sweeper_write_table(sweep, &table) : WM_OK;
     wm_sweep_unlock(&sweep->locks, WM_LOCK_TABLE);
+    work->is_refreshing = false;
     return status;
 }
 
-static wm_status do_run(worker *work, const ticket *next) {
+static wm_status do_run(walk *work, const wm_partitions *partitions, const ticket *next) {
     wm_sweeper *sweep = work->sweep;
     const wm_path folder = wm_sweeper_run_folder(sweep, next->run);
     const double began = wm_wall_seconds();
     wm_run_outcome outcome;
-    WM_TRY(drive(work, next, folder.text, &outcome));
+    WM_TRY(drive(work, partitions, next, folder.text, &outcome));
     const bool needs_record =
         outcome.state == WM_RUN_FAILED && (!outcome.took_folder || outcome.was_cut_short);
     outcome.state = outcome.was_cut_short ? WM_RUN_STOPPED : outcome.state;
-    work->must_stop = outcome.state == WM_RUN_STOPPED;
+    work->must_stop |= outcome.state == WM_RUN_STOPPED;
     if (!sweep->is_leader)
         return WM_OK;
     announce(sweep, next->run, &outcome, wm_wall_seconds() - began);
     // If that fails too, the run is not finished either, and the others may still succeed.
     if (needs_record && record(sweep, folder.text, &outcome) != WM_OK)
         sweep->unrecorded_failures += outcome.state == WM_RUN_FAILED;
-    wm_sweep_unlock(&sweep->locks, WM_LOCK_FIRST_RUN + next->run);
-    return refresh_table(sweep);
+    wm_sweep_unlock(&work->locks, WM_LOCK_FIRST_RUN + next->run);
+    return refresh_table(work);
 }
 
-static wm_status work_through(worker *work) {
+static wm_status work_through(void *context, const wm_partitions *partitions) {
+    walk *work = context;
     for (;;) {
         ticket next;
-        WM_TRY(take_ticket(work, &next));
-        if (!next.is_valid)
-            return WM_OK;
-        WM_TRY(do_run(work, &next));
+        wm_status status = take_ticket(work, partitions->ranks, &next);
+        if (status == WM_OK && next.is_valid)
+            status = do_run(work, partitions, &next);
+        work->must_stop |= status != WM_OK;
+        if (status != WM_OK || !next.is_valid)
+            return status;
+        // The next run may need the memory, or another seat's.
+        for (int local = 0; local < partitions->local_count; local++)
+            wm_primitives_trim(partitions->devices[local]);
     }
 }
 
-wm_status wm_sweeper_work(wm_sweeper *sweep) {
-    worker work = {.sweep = sweep, .ranks = sweep->partitions->ranks};
-    const wm_status status = wm_ranks_agree(work.ranks, work_through(&work));
+// The runs' locks are taken through a descriptor of their own, or the table would not see them.
+static wm_status do_small_runs(wm_sweeper *sweep, bool *must_stop) {
+    walk work = {.sweep = sweep, .is_shared = true};
+    WM_TRY(wm_sweep_locks_open(sweep->request->folder, false, &work.locks));
+    const wm_status status = wm_sweeper_share(sweep, work_through, &work);
+    *must_stop = work.must_stop;
+    wm_sweep_locks_close(&work.locks);
     free(work.held.items);
     return status;
+}
+
+wm_status wm_sweeper_work(wm_sweeper *sweep) {
+    walk work = {.sweep = sweep, .locks = sweep->locks};
+    wm_status status = sweep->seat_count > 1 ? do_small_runs(sweep, &work.must_stop) : WM_OK;
+    if (status == WM_OK)
+        status = work_through(&work, sweep->partitions);
+    free(work.held.items);
+    return wm_ranks_agree(sweep->partitions->ranks, status);
 }

@@ -66,10 +66,18 @@ static wm_status sweep_through(wm_sweeper *sweep, wm_sweep_outcome *outcome) {
     const wm_sweep_request *request = sweep->request;
     WM_TRY(wm_sweeper_validate(sweep));
     WM_TRY(wm_ranks_agree(sweep->world, share_folder(sweep)));
+    wm_sweeper_plan_seats(sweep);
     wm_console_line(request->console, "Sweeping %zu run%s, %zu at a time, into %s", sweep->plan->run_count,
-                    sweep->plan->run_count == 1 ? "" : "s", sweep->group_count, request->folder);
+                    sweep->plan->run_count == 1 ? "" : "s", sweep->group_count * sweep->seat_count,
+                    request->folder);
     wm_signals_defer(true);
     WM_TRY(wm_ranks_agree(sweep->world, wm_sweeper_work(sweep)));
+    const wm_pool_tally *tally = &sweep->tally;
+    if (tally->launches > 0)
+        wm_console_line(request->console,
+                        "The small runs' %" PRIu64 " launches and transfers were merged into %" PRIu64
+                        "; %" PRIu64 " launches went alone.",
+                        tally->commands, tally->launches, tally->lone_launches);
     WM_TRY(wm_ranks_reduce(sweep->world, &sweep->unrecorded_failures, 1, WM_U64, WM_SUM));
     WM_TRY(sweep->is_first ? wind_up(sweep, outcome) : WM_OK);
     return wm_ranks_broadcast(sweep->world, outcome, sizeof *outcome, 0);

@@ -11,8 +11,10 @@ typedef struct wm_sweep_request {
     const char *folder;
     wm_lines devices;
     int ranks_per_run;
+    size_t runs_at_once;       // small ones, in a group of one rank and device; 0: as suits the device
     size_t shard, shard_count; // it takes the runs whose number leaves this remainder
     bool overwrite;
+    bool is_quiet;       // about each run
     bool reports_runs;   // each run gets a report.html too
     double deadline;     // the wall seconds by which it must have stopped; 0: none
     wm_console *console; // open, and the receiver of warnings

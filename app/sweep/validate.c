@@ -67,6 +67,14 @@ static wm_status check_collect(wm_sweeper *sweep, size_t run, const wm_collect_i
     return WM_OK;
 }
 
+// Each run keeps its own copy of the files that the case names, and what it makes of them is larger still.
+static uint64_t bytes_needed(const wm_sweeper *sweep, const wm_case *description) {
+    uint64_t input = 0;
+    for (size_t index = 0; index < description->file_count; index++)
+        input += description->files[index].size;
+    return WM_MAX(wm_device_planned_bytes(sweep->partitions->devices[0]), 4 * input);
+}
+
 static wm_status check_run(wm_sweeper *sweep, size_t run) {
     wm_ranks *ranks = sweep->partitions->ranks;
     WM_SCOPED(wm_case_release) wm_case *description = NULL;
@@ -74,9 +82,11 @@ static wm_status check_run(wm_sweeper *sweep, size_t run) {
     WM_SCOPED(wm_simulation_destroy) wm_simulation simulation = {0};
     WM_TRY(wm_ranks_agree(ranks, wm_sweep_plan_read_run(sweep->plan, run, &description, &source)));
     WM_TRY(wm_ranks_agree(ranks, wm_sweeper_spare_input(sweep, description)));
+    wm_device_reset_peak(sweep->partitions->devices[0]);
     WM_TRY(wm_ranks_agree(
         ranks, wm_models_create(sweep->request->models, description, sweep->partitions, &simulation)));
     sweep->checksums[run] = wm_case_checksum(description);
+    sweep->planned_bytes[run] = bytes_needed(sweep, description);
     const wm_collect_input input = {&source.parameters, &simulation.probes, description->time.end.value};
     return wm_ranks_agree(ranks, check_collect(sweep, run, &input));
 }
@@ -91,6 +101,7 @@ static wm_status check_and_blame(wm_sweeper *sweep, size_t run) {
 wm_status wm_sweeper_validate(wm_sweeper *sweep) {
     const wm_sweep_plan *plan = sweep->plan;
     WM_TAKE(&sweep->arena, sweep->checksums, plan->run_count);
+    WM_TAKE(&sweep->arena, sweep->planned_bytes, plan->run_count);
     WM_TAKE(&sweep->arena, sweep->result_dimensions, plan->collect_count);
     WM_TRY(wm_ranks_agree(sweep->world, wm_sweeper_spare_input(sweep, plan->base)));
     // Each run gives its warnings again when its turn comes.
@@ -101,6 +112,7 @@ wm_status wm_sweeper_validate(wm_sweeper *sweep) {
     wm_console_listen(sweep->request->console);
     WM_TRY(wm_ranks_agree(sweep->world, status));
     WM_TRY(wm_ranks_reduce(sweep->world, sweep->checksums, plan->run_count, WM_U64, WM_MAXIMUM));
+    WM_TRY(wm_ranks_reduce(sweep->world, sweep->planned_bytes, plan->run_count, WM_U64, WM_MAXIMUM));
     snprintf(sweep->fingerprint, sizeof sweep->fingerprint, "%016" PRIx64,
              wm_hash_bytes(sweep->checksums, plan->run_count * sizeof *sweep->checksums));
     return wm_ranks_broadcast(sweep->world, sweep->result_dimensions,

@@ -1,5 +1,7 @@
 #include "engine/core/simulation.h"
 
+#include "engine/util/baton.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -19,6 +21,7 @@ wm_status wm_simulation_create(const wm_model_type *type, const wm_scheme scheme
                                              .scheme = simulation->schemes,
                                              .clock = &simulation->clock,
                                              .probes = &simulation->probes};
+    WM_WITHOUT_BATON;
     return agree(simulation, type->create(&simulation->context, &simulation->model));
 }
 
@@ -30,6 +33,7 @@ void wm_simulation_destroy(wm_simulation *simulation) {
 }
 
 wm_status wm_simulation_start(wm_simulation *simulation) {
+    WM_WITHOUT_BATON;
     return agree(simulation, simulation->type->start(simulation->model));
 }
 
@@ -120,6 +124,7 @@ wm_status wm_simulation_snapshot(wm_simulation *simulation, wm_snapshot_writer *
 }
 
 wm_status wm_simulation_conclude(wm_simulation *simulation) {
+    WM_WITHOUT_BATON;
     return simulation->type->conclude ? simulation->type->conclude(simulation->model) : WM_OK;
 }
 

@@ -1,4 +1,4 @@
-#include "engine/device/opencl.h"
+#include "engine/device/seat.h"
 #include "engine/util/number_text.h"
 
 #include <stdio.h>
@@ -38,11 +38,16 @@ static wm_status check_room(const wm_buffer *buffer, bool within_share) {
         wm_bytes_format(is_too_large ? largest : left).characters, is_too_large ? "in one buffer" : "left");
 }
 
+// All bytes of the pattern are the same.
 static wm_status fill_bytes(wm_buffer *buffer, size_t offset, size_t bytes, const void *pattern,
                             size_t size) {
     wm_device *device = buffer->device;
     if (bytes == 0)
         return WM_OK;
+    offset += buffer->start;
+    if (wm_device_records(device))
+        return wm_seat_record_transfer(
+            device->seat, (wm_transfer_row){offset, *(const uint8_t *)pattern, bytes, WM_FILL}, NULL);
     return wm_opencl_status(device,
                             clEnqueueFillBuffer(device->queue, buffer->memory, pattern, size, offset, bytes,
                                                 0, NULL, wm_profile_event(device, "(fill)")),
@@ -63,22 +68,36 @@ static wm_status repeat_byte(wm_buffer *buffer, size_t first, size_t count, int 
 static void release(wm_buffer *buffer) {
     if (!buffer->memory)
         return;
-    clReleaseMemObject(buffer->memory);
+    if (buffer->start == 0)
+        clReleaseMemObject(buffer->memory);
+    if (buffer->device->seat)
+        wm_seat_release(buffer);
     buffer->memory = NULL;
     buffer->device->held_bytes -= bytes_of(buffer, buffer->count);
+}
+
+static wm_status find_memory(wm_buffer *buffer, size_t bytes) {
+    wm_device *device = buffer->device;
+    WM_TRY(device->seat ? wm_seat_claim(buffer, bytes) : WM_OK);
+    if (buffer->memory)
+        return WM_OK;
+    // PoCL otherwise allocates at first use, and aborts if that fails.
+    const cl_mem_flags flags = CL_MEM_READ_WRITE | (device->info.is_gpu ? 0 : CL_MEM_ALLOC_HOST_PTR);
+    cl_int code = CL_SUCCESS;
+    buffer->memory = clCreateBuffer(device->context, flags, bytes, NULL, &code);
+    if (code != CL_SUCCESS && device->seat)
+        wm_seat_release(buffer);
+    return wm_opencl_status(device, code, "allocate buffer", buffer->name);
 }
 
 // With `is_trial` it keeps within the partition's share, and finds out at once whether the memory is there.
 static wm_status claim(wm_buffer *buffer, bool is_trial) {
     wm_device *device = buffer->device;
-    buffer->memory = NULL;
+    buffer->memory = buffer->window = NULL;
+    buffer->start = 0;
     WM_TRY(check_room(buffer, is_trial));
     const size_t bytes = bytes_of(buffer, buffer->count);
-    // PoCL otherwise allocates at first use, and aborts if that fails.
-    const cl_mem_flags flags = CL_MEM_READ_WRITE | (device->info.is_gpu ? 0 : CL_MEM_ALLOC_HOST_PTR);
-    cl_int code = CL_SUCCESS;
-    buffer->memory = clCreateBuffer(device->context, flags, WM_MAX(bytes, SMALLEST_ALLOCATION), NULL, &code);
-    WM_TRY_OPENCL(device, code, "allocate buffer", buffer->name);
+    WM_TRY(find_memory(buffer, WM_MAX(bytes, SMALLEST_ALLOCATION)));
     buffer->serial = ++device->allocations;
     device->held_bytes += bytes;
     // A GPU's driver allocates at first use, and other programs may hold some of its memory.
@@ -201,10 +220,13 @@ wm_status wm_buffer_copy(wm_buffer *to, size_t to_first, const wm_buffer *from, 
     WM_TRY(wm_buffer_check_range(to, to_first, wm_divide_up(bytes, bytes_of(to, 1))));
     if (count == 0 || (to == from && to_first == from_first))
         return WM_OK;
+    const size_t source = from->start + bytes_of(from, from_first),
+                 target = to->start + bytes_of(to, to_first);
+    if (wm_device_records(device))
+        return wm_seat_record_transfer(device->seat, (wm_transfer_row){target, source, bytes, WM_COPY}, NULL);
     return wm_opencl_status(device,
-                            clEnqueueCopyBuffer(device->queue, from->memory, to->memory,
-                                                bytes_of(from, from_first), bytes_of(to, to_first), bytes, 0,
-                                                NULL, wm_profile_event(device, "(copy)")),
+                            clEnqueueCopyBuffer(device->queue, from->memory, to->memory, source, target,
+                                                bytes, 0, NULL, wm_profile_event(device, "(copy)")),
                             "copy buffer", from->name);
 }
 
@@ -215,7 +237,13 @@ static wm_status transfer(const wm_buffer *buffer, size_t first, size_t count, v
     WM_TRY(wm_buffer_check_range(buffer, first, count));
     if (count == 0)
         return WM_OK;
-    const size_t offset = bytes_of(buffer, first), bytes = bytes_of(buffer, count);
+    const size_t offset = buffer->start + bytes_of(buffer, first), bytes = bytes_of(buffer, count);
+    if (wm_device_records(device)) {
+        WM_TRY(wm_seat_record_transfer(device->seat,
+                                       (wm_transfer_row){offset, offset, bytes, to_host ? WM_READ : WM_WRITE},
+                                       to_host ? to_host : (void *)from_host));
+        return to_host ? wm_seat_drain(device->seat) : WM_OK;
+    }
     cl_event *event = wm_profile_event(device, to_host ? "(read)" : "(write)");
     const cl_int code = to_host ? clEnqueueReadBuffer(device->queue, buffer->memory, CL_TRUE, offset, bytes,
                                                       to_host, 0, NULL, event)
@@ -232,12 +260,25 @@ wm_status wm_buffer_read(const wm_buffer *buffer, size_t first, size_t count, vo
     return transfer(buffer, first, count, values, NULL);
 }
 
+// Other seats' kernels use the pool meanwhile, so it cannot be mapped.
+static wm_status map_copy(wm_buffer *buffer, size_t first, size_t count, bool for_writing, void **values) {
+    buffer->mapped_first = first;
+    buffer->mapped_count = for_writing ? count : 0;
+    WM_TRY_MEMORY(*values = malloc(bytes_of(buffer, count)));
+    const wm_status status = for_writing ? WM_OK : wm_buffer_read(buffer, first, count, *values);
+    if (status != WM_OK)
+        free(*values);
+    return status;
+}
+
 // An empty range maps to the buffer's own address: not NULL, and never a real mapping.
 wm_status wm_buffer_map(wm_buffer *buffer, size_t first, size_t count, bool for_writing, void **values) {
     *values = buffer;
     WM_TRY(wm_buffer_check_range(buffer, first, count));
     if (count == 0)
         return WM_OK;
+    if (buffer->device->seat)
+        return map_copy(buffer, first, count, for_writing, values);
     cl_int code = CL_SUCCESS;
     *values = clEnqueueMapBuffer(buffer->device->queue, buffer->memory, CL_TRUE,
                                  CL_MAP_READ | (for_writing ? CL_MAP_WRITE : 0), bytes_of(buffer, first),
@@ -248,6 +289,11 @@ wm_status wm_buffer_map(wm_buffer *buffer, size_t first, size_t count, bool for_
 wm_status wm_buffer_unmap(wm_buffer *buffer, void *values) {
     if (values == buffer)
         return WM_OK;
+    if (buffer->device->seat) {
+        const wm_status status = wm_buffer_write(buffer, buffer->mapped_first, buffer->mapped_count, values);
+        free(values);
+        return status;
+    }
     return wm_opencl_status(
         buffer->device, clEnqueueUnmapMemObject(buffer->device->queue, buffer->memory, values, 0, NULL, NULL),
         "unmap buffer", buffer->name);

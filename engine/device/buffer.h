@@ -33,6 +33,6 @@ wm_status wm_buffer_copy(wm_buffer *to, size_t to_first, const wm_buffer *from, 
 // These wait for the transfer.
 wm_status wm_buffer_write(wm_buffer *buffer, size_t first, size_t count, const void *values);
 wm_status wm_buffer_read(const wm_buffer *buffer, size_t first, size_t count, void *values);
-// No copy is made on a device that shares host memory.
+// No copy is made on a device that shares host memory. With `for_writing`, set every element of the range.
 wm_status wm_buffer_map(wm_buffer *buffer, size_t first, size_t count, bool for_writing, void **values);
 wm_status wm_buffer_unmap(wm_buffer *buffer, void *values);

@@ -1,4 +1,4 @@
-#include "engine/device/opencl.h"
+#include "engine/device/seat.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -7,7 +7,7 @@ static pthread_mutex_t turn_lock = PTHREAD_MUTEX_INITIALIZER;
 static wm_device *has_turn;
 
 wm_status wm_device_take_turn(wm_device *device) {
-    if (!device->is_pocl)
+    if (!device->is_pocl || device->seat)
         return WM_OK;
     pthread_mutex_lock(&turn_lock);
     const wm_status status = has_turn && has_turn != device ? wm_device_finish(has_turn) : WM_OK;
@@ -72,6 +72,15 @@ wm_status wm_device_open(const char *specification, int host_rank, int host_rank
     return status;
 }
 
+static void release_context(const wm_device *device) {
+    if (device->queue)
+        clReleaseCommandQueue(device->queue);
+    if (device->side_queue)
+        clReleaseCommandQueue(device->side_queue);
+    if (device->context)
+        clReleaseContext(device->context);
+}
+
 void wm_device_close(wm_device *device) {
     if (!device)
         return;
@@ -86,12 +95,8 @@ void wm_device_close(wm_device *device) {
         wm_program_destroy(device->programs.items[index]);
     free(device->programs.items);
     free(device->expendables.items);
-    if (device->queue)
-        clReleaseCommandQueue(device->queue);
-    if (device->side_queue)
-        clReleaseCommandQueue(device->side_queue);
-    if (device->context)
-        clReleaseContext(device->context);
+    if (!device->seat)
+        release_context(device);
     free(device);
 }
 
@@ -113,11 +118,15 @@ wm_status wm_device_require_precision(const wm_device_info *info, wm_type precis
 }
 
 wm_status wm_device_flush(wm_device *device) {
+    if (wm_device_records(device))
+        return WM_OK;
     WM_TRY_OPENCL(device, clFlush(device->queue), "send queued work", NULL);
     return wm_opencl_status(device, clFlush(device->side_queue), "send queued transfers", NULL);
 }
 
 wm_status wm_device_finish(wm_device *device) {
+    if (wm_device_records(device))
+        return wm_seat_drain(device->seat);
     WM_TRY_OPENCL(device, clFinish(device->queue), "finish queued work", NULL);
     return wm_opencl_status(device, clFinish(device->side_queue), "finish queued transfers", NULL);
 }
@@ -126,6 +135,15 @@ uint64_t wm_device_peak_bytes(const wm_device *device) {
     return device->peak_bytes;
 }
 
+uint64_t wm_device_planned_bytes(const wm_device *device) {
+    return device->planned_bytes;
+}
+
+void wm_device_plan_bytes(wm_device *device, double bytes) {
+    device->planned_bytes = WM_MAX(device->planned_bytes, (uint64_t)WM_MIN(bytes, 0x1p63));
+}
+
 void wm_device_reset_peak(wm_device *device) {
+    device->planned_bytes = 0;
     device->peak_bytes = device->held_bytes;
 }

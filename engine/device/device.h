@@ -56,6 +56,9 @@ wm_status wm_device_finish(wm_device *device);
 
 // The most bytes that buffers have held at once since the last reset.
 uint64_t wm_device_peak_bytes(const wm_device *device);
+// The most that a model has said it will need since then.
+uint64_t wm_device_planned_bytes(const wm_device *device);
+void wm_device_plan_bytes(wm_device *device, double bytes);
 void wm_device_reset_peak(wm_device *device);
 
 // Profiling is off until started. The report drains the device and appends the time per kernel.

@@ -1,5 +1,6 @@
 // Kernels and their launches.
 #include "engine/device/limits.h"
+#include "engine/device/seat.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -7,6 +8,8 @@
 // A launch is cheaper than most kernels, so a host that never waits would queue work without bound, and
 // notice a stop request late. So it marks the queue at this interval, and waits for the mark before.
 enum { LAUNCHES_PER_MARK = 256 };
+// NVIDIA's limit, which a merged launch must keep to.
+enum { MOST_GROUPS_ALONG_Z = 65535 };
 
 struct wm_kernel {
     wm_device *device;
@@ -19,6 +22,7 @@ struct wm_kernel {
     wm_parameter **by_name; // an open hash table, at most a quarter full
     size_t slot_count;      // a power of two
     uint64_t launches;
+    wm_merged_kernel merged;
 };
 
 static wm_parameter **find_slot(const wm_kernel *kernel, const char *name) {
@@ -68,6 +72,10 @@ size_t wm_kernel_largest_group(const wm_kernel *kernel) {
     return kernel->largest_group;
 }
 
+cl_kernel wm_kernel_handle(const wm_kernel *kernel) {
+    return kernel->handle;
+}
+
 // Halving keeps the usual group a divisor of the size that callers pad to.
 static void fit_group(const wm_kernel *kernel, const size_t wanted[3], size_t group[3]) {
     for (int axis = 0; axis < 3; axis++)
@@ -89,6 +97,7 @@ static wm_status create_kernel(const wm_program *program, const char *name, wm_k
         return wm_fail("program '%s' has no kernel '%s'", program->name, name);
     WM_TRY_OPENCL(kernel->device, code, "create kernel", name);
     WM_TRY(read_groups(kernel));
+    kernel->merged = wm_program_find_merged(program, name);
     WM_TRY(read_parameters(program, kernel));
     WM_TRY_CONTEXT(
         wm_limits_check_kernel(kernel->device, kernel->handle, kernel->parameters, kernel->parameter_count),
@@ -158,6 +167,13 @@ static wm_status bound_queue(wm_device *device) {
     return wm_opencl_status(device, code, "finish queued work", NULL);
 }
 
+static wm_status prepare_lone_launch(const wm_kernel *kernel) {
+    kernel->device->seat->lone_launches++;
+    for (cl_uint index = 0; index < kernel->parameter_count; index++)
+        WM_TRY(wm_parameter_send(kernel->device, &kernel->parameters[index]));
+    return wm_seat_drain(kernel->device->seat);
+}
+
 wm_status wm_kernel_launch(wm_kernel *kernel, wm_range range, const wm_argument *arguments, size_t count) {
     WM_TRY_CONTEXT(bind_arguments(kernel, arguments, count), "kernel '%s'", kernel->name);
     if (range.items[0] == 0)
@@ -167,7 +183,11 @@ wm_status wm_kernel_launch(wm_kernel *kernel, wm_range range, const wm_argument 
     for (int axis = 0; axis < 3; axis++)
         items[axis] = wm_round_up(WM_MAX(range.items[axis], 1), group[axis]);
     wm_device *device = kernel->device;
-    WM_TRY(wm_device_take_turn(device));
+    if (wm_device_records(device) && group[0] * group[1] * group[2] <= kernel->merged.largest_group &&
+        items[2] / group[2] * device->seat->pool->seat_count <= MOST_GROUPS_ALONG_Z)
+        return wm_seat_record_launch(device->seat, kernel->merged.handle, items, group, kernel->parameters,
+                                     kernel->parameter_count);
+    WM_TRY(device->seat ? prepare_lone_launch(kernel) : wm_device_take_turn(device));
     WM_TRY_OPENCL(device,
                   clEnqueueNDRangeKernel(device->queue, kernel->handle, 3, NULL, items, group, 0, NULL,
                                          wm_profile_event(device, kernel->name)),

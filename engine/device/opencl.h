@@ -11,6 +11,7 @@
 
 typedef struct wm_profile wm_profile;
 typedef struct wm_primitives wm_primitives;
+typedef struct wm_seat wm_seat;
 
 struct wm_device {
     wm_device_info info;
@@ -20,24 +21,34 @@ struct wm_device {
     cl_command_queue side_queue; // for transfers that run beside the kernels
     bool poisons;
     bool is_pocl; // on a CPU
-    uint64_t held_bytes, peak_bytes;
+    uint64_t held_bytes, peak_bytes, planned_bytes;
     uint64_t allocations, launches;
     cl_event mark; // the latest, which bounds how far the host runs ahead
     WM_LIST(wm_program *) programs;
     WM_LIST(wm_buffer *) expendables;
     wm_profile *profile;       // NULL while profiling is off
     wm_primitives *primitives; // NULL until their first use
+    wm_seat *seat;             // if it is one of a pool, whose context and queue it borrows
 };
 
 struct wm_buffer {
     wm_device *device;
     cl_mem memory;
-    uint64_t serial; // of the allocation, from 1. Unlike a handle, it is never used again
+    size_t start;                      // its offset there: 0 unless that is a pool's
+    cl_mem window;                     // its part of a pool, once a kernel has needed that by itself
+    size_t mapped_first, mapped_count; // what a seat writes back at the unmapping
+    uint64_t serial;                   // of the allocation, from 1. Unlike a handle, it is never used again
     wm_type type;
     size_t count;
     bool is_expendable;
     char name[64];
 };
+
+typedef struct wm_merged_kernel {
+    char name[128];
+    cl_kernel handle;
+    size_t largest_group;
+} wm_merged_kernel;
 
 struct wm_program {
     wm_device *device;
@@ -49,6 +60,11 @@ struct wm_program {
     pthread_t builder;
     bool building;
     cl_int build_code;
+    // A seat's program has only kernels of its own. The pool's device builds it, and a merged one beside it.
+    wm_program *shared;
+    bool wants_merging;
+    wm_program *merged;
+    WM_LIST(wm_merged_kernel) merged_kernels; // of a merged one; none if the driver cannot build it
 };
 
 // PoCL counts the users of a kernel's machine code wrongly, and aborts, if several queues run that kernel at
@@ -79,6 +95,8 @@ wm_status wm_buffer_check_range(const wm_buffer *buffer, size_t first, size_t co
 
 // The most work-items in a group, as the driver reports it.
 size_t wm_kernel_largest_group(const wm_kernel *kernel);
+
+cl_kernel wm_kernel_handle(const wm_kernel *kernel);
 
 void wm_program_destroy(wm_program *program);
 void wm_kernel_destroy(wm_kernel *kernel);

@@ -1,4 +1,4 @@
-#include "engine/device/parameter.h"
+#include "engine/device/seat.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -49,6 +49,7 @@ wm_status wm_parameter_describe(const wm_program *program, cl_kernel kernel, cl_
     parameter->is_pointer = space != CL_KERNEL_ARG_ADDRESS_PRIVATE;
     parameter->is_constant = space == CL_KERNEL_ARG_ADDRESS_CONSTANT;
     parameter->is_restrict = (qualifiers & CL_KERNEL_ARG_TYPE_RESTRICT) != 0;
+    parameter->is_volatile = (qualifiers & CL_KERNEL_ARG_TYPE_VOLATILE) != 0;
     parameter->is_writable = !parameter->is_constant && !(qualifiers & CL_KERNEL_ARG_TYPE_CONST);
     if (is_made_of(parameter, "real"))
         parameter->element = program->precision;
@@ -59,6 +60,20 @@ wm_status wm_parameter_describe(const wm_program *program, cl_kernel kernel, cl_
         }
     }
     return WM_OK;
+}
+
+static wm_status tell_driver(const wm_device *device, const wm_parameter *parameter, const void *value,
+                             size_t size) {
+    return wm_opencl_status(device, clSetKernelArg(parameter->kernel, parameter->index, size, value),
+                            "set parameter", parameter->name);
+}
+
+wm_status wm_parameter_send(const wm_device *device, const wm_parameter *parameter) {
+    if (!parameter->is_pointer)
+        return tell_driver(device, parameter, parameter->held, parameter->held_size);
+    cl_mem memory = NULL;
+    WM_TRY(parameter->buffer ? wm_buffer_handle(parameter->buffer, &memory) : WM_OK);
+    return tell_driver(device, parameter, memory ? &memory : NULL, sizeof memory);
 }
 
 // Gives the driver `value`, unless it already holds the one that `identity` stands for.
@@ -72,8 +87,7 @@ static wm_status set_value(const wm_device *device, wm_parameter *parameter, con
         parameter->held = resized;
     }
     parameter->held_size = 0;
-    WM_TRY_OPENCL(device, clSetKernelArg(parameter->kernel, parameter->index, size, value), "set parameter",
-                  parameter->name);
+    WM_TRY(device->seat ? WM_OK : tell_driver(device, parameter, value, size));
     memcpy(parameter->held, identity, identity_size);
     parameter->held_size = identity_size;
     return WM_OK;

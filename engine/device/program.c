@@ -1,5 +1,7 @@
 // Assembles, builds and keeps programs.
 #include "engine/device/limits.h"
+#include "engine/device/seat.h"
+#include "engine/util/baton.h"
 #include "engine/util/build_log.h"
 #include "engine/util/embedded.h"
 #include "engine/util/scoped.h"
@@ -36,7 +38,8 @@ wm_status wm_source_append_all(wm_text *source, const char *const *paths) {
 void wm_source_place_constants(wm_text *source, size_t count, wm_type precision) {
     // The other half is for the buffer's spare room and the compiler's own tables.
     const bool fits = count * wm_type_size(precision) <= WM_MOST_CONSTANT_BYTES / 2;
-    wm_text_print(source, "#define CONSTANTS_SPACE %s\n", fits ? "__constant" : "__global const");
+    wm_text_print(source, "#ifndef CONSTANTS_SPACE\n#define CONSTANTS_SPACE %s\n#endif\n",
+                  fits ? "__constant" : "__global const");
 }
 
 static wm_status dump_file(const wm_program *program, const char *folder, const char *extension,
@@ -108,8 +111,7 @@ static const char *dump_folder(void) {
     return folder && *folder != '\0' ? folder : NULL;
 }
 
-static void *run_compiler(void *context) {
-    wm_program *program = context;
+static void compile(wm_program *program) {
     static const char limit_line[] = "\n#define REGISTER_LIMIT ";
     const char *limit = strstr(program->source.characters, limit_line);
     char options[sizeof build_options + 64];
@@ -122,16 +124,45 @@ static void *run_compiler(void *context) {
     do
         program->build_code = clBuildProgram(program->handle, 1, &program->device->id, options, NULL, NULL);
     while (++attempts < MOST_BUILD_ATTEMPTS && failed_without_error(program));
-    return NULL;
 }
 
-static wm_status start_compiler(wm_program *program) {
+static wm_status create_handle(wm_program *program) {
     const char *text = program->source.characters;
     if (dump_folder())
         WM_TRY(dump_file(program, dump_folder(), "cl", text, program->source.length));
     cl_int code = CL_SUCCESS;
     program->handle = clCreateProgramWithSource(program->device->context, 1, &text, NULL, &code);
-    WM_TRY_OPENCL(program->device, code, "create program", program->name);
+    return wm_opencl_status(program->device, code, "create program", program->name);
+}
+
+static wm_status build_merged(const wm_program *program, wm_program *merged) {
+    WM_TRY(wm_program_write_merged(program, &merged->source));
+    WM_TRY(create_handle(merged));
+    compile(merged);
+    WM_TRY(merged->build_code == CL_SUCCESS ? WM_OK : report_build_failure(merged));
+    return wm_program_list_merged(merged);
+}
+
+// Where that fails, the seats launch the program's kernels one by one.
+static void try_merging(wm_program *program) {
+    if (!(program->merged = malloc(sizeof *program->merged)))
+        return;
+    *program->merged = (wm_program){.device = program->device, .precision = program->precision};
+    snprintf(program->merged->name, sizeof program->merged->name, "merged %.50s", program->name);
+    if (build_merged(program, program->merged) != WM_OK && dump_folder())
+        dump_file(program, dump_folder(), "log", wm_error_message(), strlen(wm_error_message()));
+}
+
+static void *run_compiler(void *context) {
+    wm_program *program = context;
+    compile(program);
+    if (program->wants_merging && program->build_code == CL_SUCCESS)
+        try_merging(program);
+    return NULL;
+}
+
+static wm_status start_compiler(wm_program *program) {
+    WM_TRY(create_handle(program));
     // PoCL compiles one program at a time, so a thread would gain nothing. Oclgrind crashes on two at once.
     const wm_device_info *info = &program->device->info;
     program->building = info->is_gpu && !strstr(info->platform, "Oclgrind") &&
@@ -147,20 +178,65 @@ static void join_compiler(wm_program *program) {
     program->building = false;
 }
 
-wm_status wm_program_wait(wm_program *program) {
+static wm_status wait_for_build(wm_program *program) {
     join_compiler(program);
     if (program->build_code != CL_SUCCESS)
         return report_build_failure(program);
     return dump_folder() && program->kernels.count == 0 ? dump_binary(program, dump_folder()) : WM_OK;
 }
 
-static wm_program *find_same_source(const wm_device *device, const wm_text *source) {
+wm_status wm_program_wait(wm_program *program) {
+    if (!program->shared)
+        return wait_for_build(program);
+    if (program->handle)
+        return WM_OK;
+    WM_WITHOUT_BATON;
+    pthread_mutex_t *lock = &program->device->seat->pool->program_lock;
+    pthread_mutex_lock(lock);
+    const wm_status status = wait_for_build(program->shared);
+    pthread_mutex_unlock(lock);
+    program->handle = status == WM_OK ? program->shared->handle : NULL;
+    return status;
+}
+
+static wm_status find_or_start(const wm_program *wanted, wm_program **program);
+
+static wm_status borrow(wm_program *program) {
+    wm_pool *pool = program->device->seat->pool;
+    wm_program wanted = *program;
+    wanted.device = pool->device;
+    wanted.wants_merging = true;
+    WM_WITHOUT_BATON;
+    pthread_mutex_lock(&pool->program_lock);
+    const wm_status status = find_or_start(&wanted, &program->shared);
+    pthread_mutex_unlock(&pool->program_lock);
+    return status;
+}
+
+static wm_status find_or_start(const wm_program *wanted, wm_program **program) {
+    wm_device *device = wanted->device;
     for (size_t index = 0; index < device->programs.count; index++) {
         wm_program *known = device->programs.items[index];
-        if (strcmp(wm_text_string(&known->source), wm_text_string(source)) == 0)
-            return known;
+        if (known->wants_merging == wanted->wants_merging &&
+            strcmp(wm_text_string(&known->source), wm_text_string(&wanted->source)) == 0) {
+            *program = known;
+            return WM_OK;
+        }
     }
-    return NULL;
+    WM_RESERVE(&device->programs, device->programs.count + 1);
+    wm_program *fresh = malloc(sizeof *fresh);
+    WM_TRY_MEMORY(fresh);
+    *fresh = *wanted;
+    fresh->source = (wm_text){0};
+    wm_text_append(&fresh->source, wanted->source.characters, wanted->source.length);
+    wm_status status = wm_text_status(&fresh->source);
+    if (status == WM_OK)
+        status = device->seat ? borrow(fresh) : start_compiler(fresh);
+    if (status == WM_OK)
+        *program = device->programs.items[device->programs.count++] = fresh;
+    else
+        wm_program_destroy(fresh);
+    return status;
 }
 
 wm_status wm_program_start(wm_device *device, const char *name, const wm_text *source, wm_type precision,
@@ -168,27 +244,15 @@ wm_status wm_program_start(wm_device *device, const char *name, const wm_text *s
     *program = NULL;
     WM_TRY(wm_text_status(source));
     WM_TRY(wm_device_require_precision(&device->info, precision));
-    WM_RESERVE(&device->programs, device->programs.count + 1);
     WM_SCOPED(wm_text_free) wm_text whole = {0};
     wm_text_print(&whole, "#define REAL_IS_DOUBLE %d\n#define DIVIDES_ROUGHLY %d", precision == WM_F64,
                   precision == WM_F32 && device->info.is_gpu);
     WM_TRY(wm_source_append(&whole, "primitives/prelude.cl"));
     wm_text_print(&whole, "#line 1 \"generated\"\n%s\n", wm_text_string(source));
     WM_TRY(wm_text_status(&whole));
-    *program = find_same_source(device, &whole);
-    if (*program)
-        return WM_OK;
-    wm_program *fresh = malloc(sizeof *fresh);
-    WM_TRY_MEMORY(fresh);
-    *fresh = (wm_program){.device = device, .precision = precision, .source = whole};
-    whole = (wm_text){0};
-    snprintf(fresh->name, sizeof fresh->name, "%s", name);
-    const wm_status status = start_compiler(fresh);
-    if (status == WM_OK)
-        *program = device->programs.items[device->programs.count++] = fresh;
-    else
-        wm_program_destroy(fresh);
-    return status;
+    wm_program wanted = {.device = device, .precision = precision, .source = whole};
+    snprintf(wanted.name, sizeof wanted.name, "%s", name);
+    return find_or_start(&wanted, program);
 }
 
 wm_status wm_program_build(wm_device *device, const char *name, const wm_text *source, wm_type precision,
@@ -205,7 +269,12 @@ void wm_program_destroy(wm_program *program) {
     for (size_t index = 0; index < program->kernels.count; index++)
         wm_kernel_destroy(program->kernels.items[index]);
     free(program->kernels.items);
-    if (program->handle)
+    if (program->merged)
+        wm_program_destroy(program->merged);
+    for (size_t index = 0; index < program->merged_kernels.count; index++)
+        clReleaseKernel(program->merged_kernels.items[index].handle);
+    free(program->merged_kernels.items);
+    if (program->handle && !program->shared)
         clReleaseProgram(program->handle);
     wm_text_free(&program->source);
     free(program);

@@ -1,6 +1,6 @@
 #include "engine/device/staging.h"
 
-#include "engine/device/opencl.h"
+#include "engine/device/seat.h"
 
 #include <stdlib.h>
 
@@ -14,6 +14,7 @@ struct wm_staging {
     cl_event last; // the queue is in order, so this stands for all transfers
     bool is_forked;
     cl_event fork; // NULL once the work before it is known to be done
+    uint64_t due;  // on a seat, the drain that completes its downloads
 };
 
 static void release(wm_staging *staging) {
@@ -32,7 +33,7 @@ static void release(wm_staging *staging) {
 static wm_status allocate(wm_staging *staging, size_t bytes) {
     wm_device *device = staging->device;
     bytes = WM_MAX(bytes, SMALLEST_STAGING);
-    if (device->info.shares_host_memory || bytes > device->info.largest_buffer_bytes) {
+    if (device->info.shares_host_memory || device->seat || bytes > device->info.largest_buffer_bytes) {
         staging->data = malloc(bytes);
         WM_TRY_MEMORY(staging->data);
     } else {
@@ -72,9 +73,15 @@ static cl_int wait_for(cl_event *event) {
     return code;
 }
 
+static wm_status await_seat(const wm_staging *staging) {
+    wm_seat *seat = staging->device->seat;
+    return seat && seat->drains < staging->due ? wm_seat_drain(seat) : WM_OK;
+}
+
 void wm_staging_destroy(wm_staging *staging) {
     if (!staging)
         return;
+    await_seat(staging);
     wait_for(&staging->last);
     forget(&staging->fork);
     release(staging);
@@ -82,6 +89,7 @@ void wm_staging_destroy(wm_staging *staging) {
 }
 
 wm_status wm_staging_wait(wm_staging *staging) {
+    WM_TRY(await_seat(staging));
     return wm_opencl_status(staging->device, wait_for(&staging->last), "finish a transfer", NULL);
 }
 
@@ -118,15 +126,23 @@ static wm_status transfer(wm_staging *staging, size_t offset, const wm_buffer *b
                        offset, staging->bytes);
     if (count == 0)
         return WM_OK;
+    const size_t place = buffer->start + first * size;
+    char *host = staging->data + offset;
+    if (wm_device_records(device)) {
+        // An upload takes the values at once, so a download before it must have brought them.
+        WM_TRY(to_host ? WM_OK : wm_staging_wait(staging));
+        WM_TRY(wm_seat_record_transfer(
+            device->seat, (wm_transfer_row){place, place, bytes, to_host ? WM_READ : WM_WRITE}, host));
+        staging->due = to_host ? device->seat->drains + 1 : 0;
+        return WM_OK;
+    }
     // The host waits, since events between the queues were no faster on an H100.
     WM_TRY_OPENCL(device, wait_for(&staging->fork), "finish queued work", NULL);
     cl_command_queue queue = staging->is_forked ? device->side_queue : device->queue;
     cl_event event = NULL;
-    char *host = staging->data + offset;
-    const cl_int code = to_host ? clEnqueueReadBuffer(queue, buffer->memory, CL_FALSE, first * size, bytes,
-                                                      host, 0, NULL, &event)
-                                : clEnqueueWriteBuffer(queue, buffer->memory, CL_FALSE, first * size, bytes,
-                                                       host, 0, NULL, &event);
+    const cl_int code =
+        to_host ? clEnqueueReadBuffer(queue, buffer->memory, CL_FALSE, place, bytes, host, 0, NULL, &event)
+                : clEnqueueWriteBuffer(queue, buffer->memory, CL_FALSE, place, bytes, host, 0, NULL, &event);
     WM_TRY_OPENCL(device, code, "transfer buffer", buffer->name);
     forget(&staging->last);
     staging->last = event;

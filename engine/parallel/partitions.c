@@ -166,6 +166,7 @@ wm_status wm_partitions_finish(const wm_partitions *partitions) {
 wm_status wm_partitions_require_memory(const wm_partitions *partitions, int local, double bytes,
                                        double largest_buffer, wm_location where, const char *advice) {
     const wm_device_info *info = wm_device_describe(partitions->devices[local]);
+    wm_device_plan_bytes(partitions->devices[local], bytes);
     const double share = (double)info->memory_bytes / info->sharers;
     const bool fits_in_all = bytes <= share;
     if (fits_in_all && largest_buffer <= (double)info->largest_buffer_bytes)

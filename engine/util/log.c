@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static wm_warning_sink *current_sink;
-static void *sink_context;
+static _Thread_local wm_warning_sink *current_sink;
+static _Thread_local void *sink_context;
 static _Thread_local bool is_muted;
 
 void wm_log_set_sink(wm_warning_sink *sink, void *context) {

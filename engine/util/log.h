@@ -1,4 +1,5 @@
-// Warnings. The engine never prints: it hands each line to the sink that the application set, if any.
+// Warnings. The engine never prints: it hands each line to the sink that the application set for the thread,
+// if any.
 #pragma once
 
 #include "engine/util/status.h"

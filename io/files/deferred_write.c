@@ -1,5 +1,6 @@
 #include "io/files/deferred_write.h"
 
+#include "engine/util/baton.h"
 #include "io/files/descriptors.h"
 
 #include <errno.h>
@@ -58,8 +59,10 @@ bool wm_deferred_write_is_done(const wm_deferred_write *job) {
 }
 
 int wm_deferred_write_wait(wm_deferred_write *job) {
-    if (job->has_thread)
+    if (job->has_thread) {
+        WM_WITHOUT_BATON;
         pthread_join(job->thread, NULL);
+    }
     job->has_thread = false;
     return job->error;
 }

@@ -1,5 +1,7 @@
 #include "io/files/descriptors.h"
 
+#include "engine/util/baton.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/resource.h>
@@ -18,6 +20,7 @@ static bool has_free_space(int descriptor, uint64_t end) {
 }
 
 bool wm_reserve_space(int descriptor, uint64_t first, uint64_t end, bool *is_reserved) {
+    WM_WITHOUT_BATON;
     struct rlimit limit;
     if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY && end > limit.rlim_cur) {
         errno = EFBIG;

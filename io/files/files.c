@@ -1,5 +1,6 @@
 #include "io/files/files.h"
 
+#include "engine/util/baton.h"
 #include "engine/util/words.h"
 
 #include <dirent.h>
@@ -16,6 +17,7 @@
 #include <unistd.h>
 
 static char token[WM_TOKEN_LENGTH + 1];
+static pthread_mutex_t partial_lock = PTHREAD_MUTEX_INITIALIZER;
 static wm_path latest_partial;
 
 wm_path wm_path_print(const char *format, ...) {
@@ -117,6 +119,7 @@ void wm_file_error_set(const char *action, const char *path) {
 }
 
 wm_status wm_folder_make(const char *path) {
+    WM_WITHOUT_BATON;
     wm_path part = wm_path_print("%s", path);
     const size_t length = strlen(part.text);
     for (size_t end = 1; end <= length; end++) {
@@ -144,6 +147,7 @@ wm_status wm_folder_visit(const char *path, wm_name_visitor *visit, void *contex
 }
 
 wm_status wm_file_remove(const char *path) {
+    WM_WITHOUT_BATON;
     return unlink(path) == 0 || errno == ENOENT ? WM_OK : wm_fail_file("remove", path);
 }
 
@@ -169,6 +173,7 @@ wm_status wm_folder_remove_partials(const char *path, const char *pattern) {
 }
 
 wm_status wm_file_sync(const char *path) {
+    WM_WITHOUT_BATON;
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return wm_fail_file("open", path);
@@ -179,6 +184,7 @@ wm_status wm_file_sync(const char *path) {
 }
 
 wm_status wm_file_publish(const char *path) {
+    WM_WITHOUT_BATON;
     const wm_path partial = wm_path_partial(path);
     if (rename(partial.text, path) == 0)
         return WM_OK;
@@ -188,7 +194,9 @@ wm_status wm_file_publish(const char *path) {
 }
 
 wm_status wm_file_produce(const char *path, wm_file_producer *produce, void *context) {
+    pthread_mutex_lock(&partial_lock);
     const wm_path partial = latest_partial = wm_path_partial(path);
+    pthread_mutex_unlock(&partial_lock);
     FILE *stream = fopen(partial.text, "wxe");
     if (!stream)
         return wm_fail_file("write", path);
@@ -204,8 +212,10 @@ wm_status wm_file_produce(const char *path, wm_file_producer *produce, void *con
 }
 
 void wm_file_abandon(void) {
+    pthread_mutex_lock(&partial_lock);
     if (wm_path_has_ending(latest_partial.text, ".partial"))
         unlink(latest_partial.text);
+    pthread_mutex_unlock(&partial_lock);
 }
 
 typedef struct printing {
@@ -220,6 +230,7 @@ static wm_status print_content(FILE *stream, void *context) {
 }
 
 wm_status wm_file_print(const char *path, wm_file_printer *print, const void *content) {
+    WM_WITHOUT_BATON;
     return wm_file_produce(path, print_content, &(printing){print, content});
 }
 

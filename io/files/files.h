@@ -63,7 +63,7 @@ wm_status wm_file_sync(const char *path);
 // the folder.
 wm_status wm_file_publish(const char *path);
 
-// Write errors are found afterwards, so the printer need not look for them.
+// Write errors are found afterwards, so the printer need not look for them. It runs without the baton.
 typedef void wm_file_printer(FILE *stream, const void *content);
 wm_status wm_file_print(const char *path, wm_file_printer *print, const void *content);
 // The same for content that may fail to be made, which leaves the file as it was.

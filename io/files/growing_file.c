@@ -1,5 +1,6 @@
 #include "io/files/growing_file.h"
 
+#include "engine/util/baton.h"
 #include "engine/util/log.h"
 #include "io/files/descriptors.h"
 
@@ -50,6 +51,7 @@ bool wm_growing_file_has_changed(const wm_growing_file *file, const char *path) 
 }
 
 wm_status wm_growing_file_update(wm_growing_file *file, const char *path, const wm_growing_text *text) {
+    WM_WITHOUT_BATON;
     if (wm_growing_file_has_changed(file, path)) {
         wm_warn((wm_location){0}, "%s was changed during the run, so it is left as it is and gains no more",
                 path);

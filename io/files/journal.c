@@ -1,5 +1,6 @@
 #include "io/files/journal.h"
 
+#include "engine/util/baton.h"
 #include "io/files/descriptors.h"
 
 #include <fcntl.h>
@@ -63,6 +64,7 @@ wm_status wm_journal_add(wm_journal *journal, const char *name, size_t count, co
 }
 
 wm_status wm_journal_commit(wm_journal *journal) {
+    WM_WITHOUT_BATON;
     const char *path = journal->path.text;
     const bool is_new = journal->mark.bytes == 0;
     const int descriptor =

@@ -1,6 +1,7 @@
 #include "io/hdf5/output_file.h"
 
 #include "engine/parallel/ranks_mpi.h"
+#include "engine/util/baton.h"
 #include "io/files/descriptors.h"
 #include "io/files/seal.h"
 
@@ -44,10 +45,13 @@ static wm_status prove_room_for_metadata(const wm_output_file *file) {
 }
 
 static wm_status make_empty(wm_output_file *file, const char *partial) {
+    WM_WITHOUT_BATON;
     file->descriptor = open(partial, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (file->descriptor < 0)
         return wm_fail_file("write", file->path.text);
-    return reserve(file);
+    WM_TRY(reserve(file));
+    // HDF5 would give the space back too, but with the baton.
+    return ftruncate(file->descriptor, 0) == 0 ? WM_OK : wm_fail_file("write", file->path.text);
 }
 
 static wm_status check_visible(const wm_output_file *file, const char *partial) {
@@ -119,6 +123,7 @@ static wm_status release_spare_space(const wm_output_file *file) {
 }
 
 static wm_status complete(wm_output_file *file, const char *partial) {
+    WM_WITHOUT_BATON;
     // Each rank syncs, since each host has its own cache.
     WM_TRY(agree(file, file->deferred ? WM_OK : wm_file_sync(partial)));
     WM_TRY(agree(file, file->can_reserve ? release_spare_space(file) : WM_OK));

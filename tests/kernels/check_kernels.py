@@ -116,6 +116,8 @@ def main(program: str, named: list[str]) -> int:
     if not named:
         primitives = [str(Path(program).parent / "tests/test_tiny_primitives")]
         runs += [Run(f"primitives for a {kind}", primitives, {"WAVEMOTE_PRIMITIVES": kind}) for kind in ("gpu", "cpu")]
+        pool = [str(Path(program).parent / "tests/test_pool"), "each_seat_gets_its_own_results"]
+        runs.append(Run("a pool", pool, {}))
         resuming = 'cp -r "$1" kept && "$0" resume kept --end 30ms --steps 0'
         kept = str(ROOT / "tests/io/kept/version_1/bodies")
         runs.append(Run("a run of version 1", ["sh", "-c", resuming, program, kept], {}, NOT_INLINED))

@@ -125,6 +125,31 @@ static void a_failed_run_is_recorded_and_tried_again(void) {
     CHECK_USUAL_TABLE(folder);
 }
 
+static void runs_at_once_fail_and_stop_each_by_itself(void) {
+    static const char at_once[] = "--runs-at-once 4";
+    const char *path = write_toy_case("snapshots: {every: 0.5 s}\n" USUAL_SWEEP),
+               *folder = fresh_path("sweep");
+    const program_result failed = sweep_with("TOY_FAULT=step TOY_FAULT_STEP=150", 2, path, folder, at_once);
+    CHECK_ERROR(failed, 1, "5 finished, 1 failed");
+    CHECK_CONTAINS(failed.errors, "6 at a time");
+    CHECK(count_parts(failed.errors, "finished in") == 5);
+    REQUIRE_EXIT(sweep_with("", 1, path, folder, at_once), 0);
+    CHECK_USUAL_TABLE(folder);
+
+    const char *stopped = fresh_path("sweep");
+    const background_job job = start_sweep("TOY_FAULT=slow TOY_FAULT_STEP=10", 1, path, stopped, at_once);
+    for (int run = 0; run < 4; run++)
+        wait_for_file(&job, text_of("%s/runs/%04d/summary.json", stopped, run));
+    REQUIRE(kill(job.id, SIGTERM) == 0);
+    CHECK_ERROR(wait_for_job(&job), 3, "0 finished, 0 failed, 6 left");
+    for (int run = 0; run < 6; run++)
+        CHECK(wm_path_exists(text_of("%s/runs/%04d/checkpoint.h5", stopped, run)) == (run < 4));
+    REQUIRE_EXIT(sweep_with("", 1, path, stopped, at_once), 0);
+    for (int run = 0; run < 6; run++)
+        CHECK_SAME_RUNS(text_of("%s/runs/%04d", folder, run), text_of("%s/runs/%04d", stopped, run));
+    CHECK_ERROR(sweep_with("", 1, path, folder, "--runs-at-once 0"), 2, "a whole number of 1 or more");
+}
+
 static void a_run_without_a_sound_checkpoint_starts_again(void) {
     static const char *const names[] = {"checkpoint.h5", "checkpoint.previous.h5", "results.h5"};
     const char *path = write_toy_case("checkpoint: {steps: 40}\n" USUAL_SWEEP);
@@ -239,6 +264,7 @@ int main(int argc, char **argv) {
                                       TEST(an_interrupted_sweep_goes_on),
                                       TEST(wall_time_stops_it_even_without_checkpoints),
                                       TEST(a_failed_run_is_recorded_and_tried_again),
+                                      TEST(runs_at_once_fail_and_stop_each_by_itself),
                                       TEST(a_run_without_a_sound_checkpoint_starts_again),
                                       TEST(nothing_starts_unless_every_run_is_valid),
                                       TEST(results_are_never_mixed),

@@ -72,6 +72,47 @@ static void only_the_first_run_compiles(void) {
     }
 }
 
+// `at_once` runs share the device.
+static void check_shared_runs(const char *name, const char *options, int runs, int at_once) {
+    const char *alone = fresh_path("sweep"), *shared = fresh_path("sweep");
+    const char *command = text_of("sweep %s %s", source_path(name), options);
+    REQUIRE_EXIT(run_program(1, "%s -o %s --runs-at-once 1", command, alone), 0);
+    const program_result result =
+        REQUIRE_EXIT(run_program(1, "%s -o %s --runs-at-once %d", command, shared, runs), 0);
+    CHECK_CONTAINS(result.errors, text_of("%d at a time", at_once));
+    CHECK_CONTAINS(result.errors, "; 0 launches went alone");
+    for (int run = 0; run < runs; run++)
+        CHECK_SAME_RUNS(text_of("%s/runs/%04d", alone, run), text_of("%s/runs/%04d", shared, run));
+}
+
+static void small_grids_share_the_device_with_the_same_bits(void) {
+    check_shared_runs("cases/gold_grating.yaml",
+                      "--set time.end=5fs --set 'sweep.grid={period: [300 nm, 320 nm, 700 nm]}'", 3, 3);
+}
+
+static void a_large_run_goes_alone(void) {
+    check_shared_runs("cases/dipole_3d.yaml", "--set time.end=20ps --set 'sweep.grid={n: [66, 160, 70]}'", 3,
+                      2);
+}
+
+static void particles_and_coupled_runs_share_the_device_with_the_same_bits(void) {
+    check_shared_runs("cases/dam_break_2d.yaml",
+                      "--set time.end=0.1s --set 'sweep.grid={across: [10, 14, 20]}'", 3, 3);
+    static const char *const names[] = {"bodies", "coupled_heating", "fdtd_bloch", "fdtd_circuit",
+                                        "gas",    "open_flow",       "own_calcs",  "own_grid_calcs"};
+    for (size_t index = 0; index < WM_COUNT(names); index++)
+        check_shared_runs(text_of("tests/kernels/cases/%s.yaml", names[index]),
+                          "--set 'sweep.grid={title: [a, b]}'", 2, 2);
+}
+
+static void bench_times_a_sweep_and_leaves_no_file(void) {
+    const char *folder = fresh_path("bench");
+    const program_result result =
+        run_shell("mkdir %s && cd %s && %s bench --only sweep_fdtd", folder, folder, program_line(2));
+    CHECK_CONTAINS(REQUIRE_EXIT(result, 0).output, " s to the answer of 200 runs");
+    CHECK(result.errors[0] == '\0' && list_folder(folder).count == 0);
+}
+
 // A slab of index n and thickness d transmits 1 / (1 + (n - 1 / n)^2 sin^2(2 pi n d / wavelength) / 4).
 static void extrapolation_finds_the_exact_transmittance_of_a_slab(void) {
     const char *path = write_case(
@@ -95,8 +136,14 @@ static void extrapolation_finds_the_exact_transmittance_of_a_slab(void) {
 }
 
 int main(int argc, char **argv) {
-    static const test_case tests[] = {TEST(the_table_is_the_same_however_it_is_made),
-                                      TEST(each_row_equals_a_single_run), TEST(only_the_first_run_compiles),
-                                      LONG_TEST(extrapolation_finds_the_exact_transmittance_of_a_slab)};
+    static const test_case tests[] = {
+        TEST(the_table_is_the_same_however_it_is_made),
+        TEST(each_row_equals_a_single_run),
+        TEST(only_the_first_run_compiles),
+        TEST(small_grids_share_the_device_with_the_same_bits),
+        LONG_TEST(a_large_run_goes_alone),
+        LONG_TEST(particles_and_coupled_runs_share_the_device_with_the_same_bits),
+        LONG_TEST(bench_times_a_sweep_and_leaves_no_file),
+        LONG_TEST(extrapolation_finds_the_exact_transmittance_of_a_slab)};
     return RUN_TESTS(argc, argv, tests);
 }
