@@ -23,8 +23,15 @@ void wm_fdtd_lining_add(wm_fdtd_lining *sum, wm_fdtd_lining wall) {
 double complex wm_fdtd_skin_impedance(const wm_fdtd_skin *skin, double frequency) {
     const double complex square = CMPLX(0, -2 * WM_PI * frequency * wm_fdtd_diffusion_time(skin)),
                          depth = csqrt(square);
-    return (depth / ctanh(depth) - (skin->is_of_sheet ? 1 / (1 + WM_FDTD_SHARED_LAG * square) : 0)) /
+    return (depth / ctanh(depth) - (skin->shared_lag > 0 ? 1 / (1 + skin->shared_lag * square) : 0)) /
            (skin->conductivity * skin->thickness);
+}
+
+// A slab passes x / sinh(x) of what it does at steady currents.
+double wm_fdtd_passing_lag(const wm_fdtd_skin *skin, double frequency) {
+    const double square = fmax(2 * WM_PI * frequency * wm_fdtd_diffusion_time(skin), 0.1);
+    const double complex depth = csqrt(CMPLX(0, square));
+    return sqrt(pow(cabs(csinh(depth) / depth), 2) - 1) / square;
 }
 
 // A resistor beside an inductor, whose current decays at `rate` in a step.
@@ -51,8 +58,8 @@ wm_fdtd_skin_step wm_fdtd_skin_step_of(const wm_fdtd_skin *skin, double time_ste
     } else {
         for (; pole < SINGLE_MODES; pole++)
             add_pole(&step, pole, 2 * steady, first_rate * (pole + 1) * (pole + 1));
-        if (skin->is_of_sheet)
-            add_pole(&step, pole++, steady, time_step / (WM_FDTD_SHARED_LAG * time));
+        if (skin->shared_lag > 0)
+            add_pole(&step, pole++, steady, time_step / (skin->shared_lag * time));
         else
             step.resistance += steady;
     }
@@ -70,5 +77,8 @@ wm_fdtd_skin_step wm_fdtd_skin_step_of(const wm_fdtd_skin *skin, double time_ste
 double wm_fdtd_rim_density(double open, double width, double height, double thickness) {
     const double aspect = height / width, square = WM_PI / 4 * pow(1 + aspect * aspect / 2, -0.43),
                  faces = thickness < 0.999 * height ? 1 : 1 + thickness / height;
-    return open * open * fmax(log(width / thickness) / 2 - 0.2, 0) / (square * height * faces);
+    const double crowding = log(width / thickness);
+    return (open * open * fmax(crowding / 2 - 0.2, 0) / square +
+            0.12 * (1 - open) * (1 - open) * fmax(crowding, 0)) /
+           (height * faces);
 }

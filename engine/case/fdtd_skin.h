@@ -6,8 +6,10 @@
 
 typedef struct wm_fdtd_skin {
     double conductivity, permeability, thickness;
-    bool is_of_sheet; // it leaves out what the two sides share, which is a load on the sheet's edges
-    int number;       // among those of its scene
+    // Unless this is 0 the skin leaves out what the wall's two sides share, which is a load on its edges.
+    // That relaxes in this share of the diffusion time.
+    double shared_lag;
+    int number; // among those of its scene
 } wm_fdtd_skin;
 
 // A face's part of a wall.
@@ -39,17 +41,23 @@ static inline double wm_fdtd_diffusion_time(const wm_fdtd_skin *skin) {
            skin->thickness;
 }
 
-// What a sheet's sides share relaxes in this share of that time.
-#define WM_FDTD_SHARED_LAG (1.0 / 6)
+// The lag with which a trace that has current on both sides loses the right power.
+#define WM_FDTD_SHEET_LAG (1.0 / 6)
+// That with which a wall passes the right amplitude at this frequency, and below 2 skin depths at any.
+double wm_fdtd_passing_lag(const wm_fdtd_skin *skin, double frequency);
 
 // The current is singular at a sharp corner, and far more so at the rim of a thin plate, so the grid misses
 // much of the loss. These make up for it, with factors that are fitted to Wheeler's incremental inductance of
 // bars of any size and offset. The share `open` of the face lies beyond the wall.
 
 // The wall that the last face before a corner has besides its own, if the corner lies `end` cells further on.
-static inline double wm_fdtd_corner_weight(double open, double end) {
-    return open * (1.05 - end / 2);
+// A lone face is the last before two corners.
+static inline double wm_fdtd_corner_weight(double open, double end, bool is_lone) {
+    return open * (1.16 - 0.77 * end) + (is_lone ? 0.25 * open - 0.14 : 0);
 }
+
+// The same at the rim of a sheet.
+#define WM_FDTD_RIM_WEIGHT 1.05
 
 // The further density on each face beyond a rim. It is `width` wide, and stands for a slab `height` high.
 double wm_fdtd_rim_density(double open, double width, double height, double thickness);

@@ -121,10 +121,17 @@ static void describe_metals(const wm_fdtd_geometry *geometry, wm_text *text) {
     if (geometry->cuts_cells)
         wm_text_print(text, "conductors lie between the nodes, so the stability limit is %g of the grid's\n",
                       WM_FDTD_CUT_STEP);
-    for (const wm_fdtd_material *material = geometry->materials;
-         material < geometry->materials + geometry->material_count; material++)
-        if (material->metal)
-            wm_text_print(text, "'%s' has a surface impedance, and no field inside\n", material->metal->name);
+    for (int material = 0; material < geometry->material_count; material++) {
+        bool kinds[2] = {false, false};
+        for (const wm_fdtd_solid *solid = geometry->solids; solid < geometry->solids + geometry->solid_count;
+             solid++)
+            kinds[solid->leak != NULL] |= solid->material == material;
+        for (int leaks = 0; leaks < 2 && geometry->materials[material].metal; leaks++)
+            if (kinds[leaks])
+                wm_text_print(text, "'%s' %s\n", geometry->materials[material].metal->name,
+                              leaks ? "is a wall thinner than a cell, which lets some field through"
+                                    : "has a surface impedance, and no field inside");
+    }
 }
 
 static void describe_step(const wm_fdtd_solver *solver, wm_text *text) {

@@ -4,6 +4,7 @@
 #include "tests/support/mie.h"
 
 #include <math.h>
+#include <string.h>
 
 static const char flat_case[] = "wavemote: 1\n"
                                 "domain: {min: [-30 mm, 0], max: [30 mm, 2 mm]}\n"
@@ -88,6 +89,103 @@ static void a_thin_tube_passes_its_share(void) {
     }
 }
 
+// A wavelength in the ceramic is under 2 cells, but it fills a hundredth of one.
+static void a_thin_layer_needs_no_cells_of_its_own(void) {
+    const char *path = write_case(tube_case), *ceramic = options_of((film){300, 0, 0});
+    const program_result thin =
+        run_program(1, "check '%s' %s --set fdtd.bodies.tube.hollow=10um", path, ceramic);
+    CHECK(thin.status == 0 && !strstr(thin.errors, "warning"));
+    CHECK_ERROR(run_program(1, "check '%s' %s --set fdtd.bodies.tube.hollow=1mm", path, ceramic), 2,
+                "spans only");
+}
+
+// The core is lossy, so that it does not ring.
+static const char shell_case[] =
+    "wavemote: 1\n"
+    "parameters: {dx: 3 mm, r: 31.3 mm, w: 1 um, a: r + 4.6 * dx, b: 2 * r + 6 * dx}\n"
+    "domain: {min: [-a, -a], max: [a, a]}\n"
+    "time: {end: 6 ns}\n"
+    "materials: {film: {permittivity: 1}, foam: {conductivity: 0.1}}\n"
+    "fdtd:\n"
+    "  spacing: dx\n"
+    "  bodies:\n"
+    "    core: {material: foam, circle: {center: [0.4 mm, 0.9 mm], radius: r}}\n"
+    "    shell: {material: film, circle: {center: [0.4 mm, 0.9 mm], radius: r + w / 2}, hollow: w}\n"
+    "  sources:\n"
+    "    wave: {plane_wave: {box: {center: [0, 0], size: [b, b]}, direction: +x}, field: Ez, pulse: "
+    "{frequency: [0.3 GHz, 5 GHz]}}\n"
+    "probes: {middle: {fields: [0.4 mm, 0.9 mm], field: Ez, frequency: [1 GHz, 2 GHz, 3 GHz]}}\n";
+
+static const char in_space[] =
+    "--set 'domain={min: [-a, -a, -a], max: [a, a, a]}' --set 'fdtd.mirrors={y: pmc, z: pec}' --set "
+    "'fdtd.bodies={core: {material: foam, sphere: {center: [0.4 mm, 0, 0], radius: r}}, shell: {material: "
+    "film, sphere: {center: [0.4 mm, 0, 0], radius: r + w / 2}, hollow: w}}' --set "
+    "'fdtd.sources.wave.plane_wave.box={center: [0, 0, 0], size: [b, b, b]}' --set "
+    "'probes.middle.fields=[0.4 mm, 0, 0]'";
+
+// By its power series.
+static double complex bessel(int order, double complex x) {
+    double complex term = order ? x / 2 : 1, sum = term;
+    for (int power = 1; power < 40; power++)
+        sum += term *= -x * x / (4 * power * (power + order));
+    return sum;
+}
+
+// The field in the middle is that of one cylindrical or spherical wave, which crosses the wall as it does a
+// slab. `kind` is 0 for Ez in a tube, 1 for Ey, and 2 for a sphere.
+static double field_in_shell(film wall, int kind, double frequency) {
+    const double k = 2 * WM_PI * frequency / WM_LIGHT_SPEED, x = k * (31.3e-3 + wall.thickness / 2);
+    const double complex core = csqrt(permittivity_of((film){1, 0.1, 0}, frequency)),
+                         y = core * (x - k * wall.thickness), index = csqrt(permittivity_of(wall, frequency)),
+                         phase = k * wall.thickness * index;
+    const double complex
+        inner[3][2] = {{bessel(0, y), -bessel(1, y)},
+                       {bessel(1, y), bessel(0, y) - bessel(1, y) / y},
+                       {(csin(y) / y - ccos(y)) / core, (ccos(y) / y - csin(y) / (y * y) + csin(y)) / core}},
+        outer[3][2] = {{CMPLX(j0(x), y0(x)), -CMPLX(j1(x), y1(x))},
+                       {CMPLX(j1(x), y1(x)), CMPLX(j0(x) - j1(x) / x, y0(x) - y1(x) / x)},
+                       {-cexp(I * x) * (1 + I / x), cexp(I * x) * (1 / x + I / (x * x) - I)}};
+    const double complex electric = kind ? I * inner[kind][1] : inner[0][0],
+                         magnetic = kind ? core * inner[kind][0] : I * core * inner[0][1],
+                         outside[2] = {ccos(phase) * electric - I * csin(phase) / index * magnetic,
+                                       ccos(phase) * magnetic - I * csin(phase) * index * electric};
+    return (kind == 2 ? 1 : 2 / (WM_PI * sqrt(x * (x - k * wall.thickness)))) /
+           cabs(outside[kind > 0] * outer[kind][1] + I * outside[kind == 0] * outer[kind][0]);
+}
+
+static void check_shell(film wall, int kind, const char *options) {
+    const char *field = kind == 1 ? "Ey" : "Ez",
+               *folder = run_case(
+                   1, write_case(shell_case),
+                   text_of(
+                       "%s %s %s --set w=%gm --set fdtd.sources.wave.field=%s --set probes.middle.field=%s",
+                       options_of(wall), kind == 2 ? in_space : "", options, wall.thickness, field, field));
+    for (size_t row = 0; row < 3; row++)
+        CHECK_NEAR(reported("shell",
+                            hypot(read_probe(folder, "middle", text_of("%s_real", field)).values[row],
+                                  read_probe(folder, "middle", text_of("%s_imaginary", field)).values[row]) /
+                                    field_in_shell(wall, kind, 1e9 * (double)(row + 1)) -
+                                1),
+                   0, 0.02);
+}
+
+// Of 20 ohm, of copper that passes a 10,000th, and of a composite that is a skin depth thick.
+static const film walls[] = {{1, 5e4, 1e-6}, {1, 5.8e7, 5e-7}, {1, 1e4, 1e-4}};
+
+static void a_tube_that_shields_well_passes_its_share(void) {
+    for (size_t run = 0; run < 2 * WM_COUNT(walls); run++)
+        check_shell(walls[run / 2], (int)(run % 2), "");
+    check_shell(walls[0], 1,
+                "--set 'fdtd.bodies.shell={material: film, where: \"abs(hypot(x - 0.4 mm, y - 0.9 mm) - r) < "
+                "w / 2\"}'");
+}
+
+static void a_spherical_shell_passes_its_share(void) {
+    for (size_t wall = 0; wall < WM_COUNT(walls); wall++)
+        check_shell(walls[wall], 2, "--set dx=2mm");
+    check_shell((film){1, 2650, 1e-6}, 2, "--set dx=2mm");
+}
+
 static const char cylinder_case[] =
     "wavemote: 1\n"
     "parameters: {dx: 1.7 nm, r: 34 nm}\n"
@@ -157,7 +255,12 @@ static void silver_converges(void) {
 }
 
 int main(int argc, char **argv) {
-    const test_case tests[] = {TEST(a_layer_by_condition_follows_airy), TEST(a_thin_tube_passes_its_share),
-                               TEST(a_silver_cylinder_follows_mie), LONG_TEST(silver_converges)};
+    const test_case tests[] = {TEST(a_layer_by_condition_follows_airy),
+                               TEST(a_thin_tube_passes_its_share),
+                               TEST(a_thin_layer_needs_no_cells_of_its_own),
+                               TEST(a_tube_that_shields_well_passes_its_share),
+                               LONG_TEST(a_spherical_shell_passes_its_share),
+                               TEST(a_silver_cylinder_follows_mie),
+                               LONG_TEST(silver_converges)};
     return RUN_TESTS(argc, argv, tests);
 }

@@ -92,13 +92,22 @@ static const char box_case[] =
     "probes: {mode: {resonances: [-0.23, 0.1, -0.1], field: Ey, frequency: [110 MHz, 140 MHz]}}\n";
 
 // TE101 (Pozar, Microwave Engineering, section 6.3), with 8 cells from the middle to a wall.
-static void a_box_cavity_may_be_turned_and_shifted(void) {
+static void check_box_cavity(const char *options) {
     const double a = 1.6, b = 0.8, d = 1.8, frequency = WM_LIGHT_SPEED / 2 * hypot(1 / a, 1 / d),
                  quality = a * b * d * (a * a + d * d) / skin_depth(frequency) /
                            (2 * b * (pow(a, 3) + pow(d, 3)) + a * d * (a * a + d * d));
     for (size_t placing = 0; placing < WM_COUNT(placings); placing++)
-        check_resonance(run_case(1, write_case(box_case), placed("room", placing)), frequency, quality,
-                        2.5e-3);
+        check_resonance(run_case(1, write_case(box_case), text_of("%s %s", options, placed("room", placing))),
+                        frequency, quality, 2.5e-3);
+}
+
+static void a_box_cavity_may_be_turned_and_shifted(void) {
+    check_box_cavity("");
+}
+
+static void a_thin_wall_keeps_its_corners(void) {
+    check_box_cavity("--set fdtd.background=vacuum --set fdtd.bodies.room.material=metal --set "
+                     "'fdtd.bodies.room.hollow={thickness: 2 mm, side: outside}'");
 }
 
 // The lowest mode has the first zero of the slope of x j1(x).
@@ -339,12 +348,24 @@ static void strips_and_bars_have_their_loss(void) {
     check_line_loss(
         "--set 'fdtd.bodies={s: {material: metal, box: {center: [0, 0, 15 mm], size: [6 mm, 2 mm, 30 mm]}}}'",
         strip_recession(6e-3, 2e-3));
+    // It holds no plane of nodes. So small a shift changes the loss by under 1%.
+    check_line_loss("--set 'fdtd.bodies={s: {material: metal, box: {center: [0, 0.2 mm, 15 mm], size: [6 mm, "
+                    "0.15 mm, 30 mm]}}}'",
+                    strip_recession(6e-3, 0.15e-3));
+    // Corners just short of the next node, and midway.
+    static const double sizes[][2] = {{7.96e-3, 1e-3}, {5.94e-3, 1.94e-3}, {7e-3, 3e-3}};
+    for (size_t bar = 0; bar < WM_COUNT(sizes); bar++)
+        check_line_loss(text_of("--set 'fdtd.bodies={s: {material: metal, box: {center: [0, 0, 15 mm], size: "
+                                "[%g, %g, 30 mm]}}}'",
+                                sizes[bar][0], sizes[bar][1]),
+                        strip_recession(sizes[bar][0], sizes[bar][1]));
 }
 
 int main(int argc, char **argv) {
     const test_case tests[] = {TEST(a_round_cavity_converges_at_second_order),
                                LONG_TEST(a_thin_wall_holds_a_round_cavity),
                                TEST(a_box_cavity_may_be_turned_and_shifted),
+                               TEST(a_thin_wall_keeps_its_corners),
                                LONG_TEST(a_spherical_cavity_converges),
                                TEST(only_cut_cells_shorten_the_time_step),
                                TEST(a_shield_may_be_turned_and_shifted),

@@ -62,6 +62,7 @@ static void damaged_calcs(void) {
 
 static void damaged_tables(void) {
     check_damaged(exercise_csv, "tests/fuzz/seeds/csv", ".csv", 1000);
+    check_damaged(exercise_index, "tests/fuzz/seeds/index", ".yml", 1500);
 }
 
 static void damaged_shapes(void) {

@@ -3,6 +3,8 @@
 #include "engine/case/sph.h"
 #include "engine/util/embedded.h"
 #include "engine/util/number_text.h"
+#include "engine/util/scoped.h"
+#include "io/case/materials/index_file.h"
 #include "io/case/sweep/plan.h"
 #include "io/csv/csv.h"
 #include "io/csv/particle_csv.h"
@@ -166,6 +168,25 @@ static const char *check_column(wm_arena *arena, const double *values, size_t co
         is_alike = is_same(values[row], again[row]);
     wm_text_free(&plain);
     return is_alike ? NULL : "a column did not read back the same";
+}
+
+const char *exercise_index(const char *bytes, size_t size) {
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    wm_index_curve curve;
+    const wm_status parsed = wm_index_file_parse(&(wm_input_file){"glass.yml", bytes, size}, &arena, &curve);
+    const char *fault = judge(parsed);
+    if (parsed != WM_OK)
+        return fault;
+    if (!(curve.band[0] > 0 && curve.band[0] < curve.band[1] && isfinite(curve.band[1])))
+        return "a material without a band was accepted";
+    wm_index_rows samples;
+    if (wm_index_curve_sample(&curve, curve.band, &arena, &samples) != WM_OK)
+        return wm_error_message();
+    for (const wm_index_sample *row = samples.items; row < samples.items + samples.count; row++)
+        if (!(row->frequency > 0 && row->k >= 0 && isfinite(row->k) &&
+              (curve.formula || (row->n >= 0 && isfinite(row->n)))))
+            return "a table gave an index that no material has";
+    return NULL;
 }
 
 const char *exercise_csv(const char *bytes, size_t size) {

@@ -10,6 +10,8 @@ typedef const char *reader_exercise(const char *bytes, size_t size);
 reader_exercise exercise_case;
 reader_exercise exercise_expression;
 reader_exercise exercise_csv;
+// A material's YAML file.
+reader_exercise exercise_index;
 // calc_exercise.c: the file of a calc on particles.
 reader_exercise exercise_calc;
 // These two read the file as a case's shape.

@@ -48,7 +48,7 @@ double wm_fdtd_sheet_share(const wm_fdtd_grid *grid, const wm_fdtd_laid_sheet *l
 
 wm_fdtd_skin wm_fdtd_skin_of_sheet(const wm_fdtd_sheet *sheet) {
     return (wm_fdtd_skin){sheet->thickness > 0 ? sheet->conductance / sheet->thickness : 0,
-                          sheet->permeability, sheet->thickness, true, 0};
+                          sheet->permeability, sheet->thickness, WM_FDTD_SHEET_LAG, 0};
 }
 
 // A face in the sheet's plane that lies beyond a rim has the end of the sheet, between two corners.
@@ -64,7 +64,7 @@ static double rim_density(const wm_fdtd_grid *grid, const wm_fdtd_laid_sheet *la
             continue;
         const double width = wm_fdtd_width(grid, across, index[across] + 0.5),
                      height = wm_fdtd_width(grid, normal, index[normal]);
-        density += (1 + 2 * wm_fdtd_corner_weight(1, 0)) / width +
+        density += (1 + 2 * WM_FDTD_RIM_WEIGHT) / width +
                    wm_fdtd_rim_density(1, width, height, fmin(laid->sheet->thickness, height / 2));
     }
     return density;
@@ -83,8 +83,7 @@ wm_fdtd_lining wm_fdtd_sheet_wall(const wm_fdtd_grid *grid, const wm_fdtd_laid_s
                    is_rim = low != high && (wm_fdtd_is_periodic(grid, across) ||
                                             (edge[across] > 0 && edge[across] < grid->axes[across].cells));
         if (low || high)
-            density +=
-                (1 + is_rim * wm_fdtd_corner_weight(1, 0)) / wm_fdtd_width(grid, normal, index[normal] + 0.5);
+            density += (1 + is_rim * WM_FDTD_RIM_WEIGHT) / wm_fdtd_width(grid, normal, index[normal] + 0.5);
     }
     return (wm_fdtd_lining){density > 0 ? laid->skin : NULL, density};
 }

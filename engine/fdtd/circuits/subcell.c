@@ -63,7 +63,7 @@ static wm_status add_sheet(workshop *work, const wm_fdtd_sheet *sheet) {
     if (laid->has_two_sides) {
         branches[count++] = (wm_fdtd_branch){.resistance = 1 / sheet->conductance};
         branches[count++] = (wm_fdtd_branch){
-            .elastance = 1 / (sheet->conductance * WM_FDTD_SHARED_LAG * wm_fdtd_diffusion_time(&skin))};
+            .elastance = 1 / (sheet->conductance * skin.shared_lag * wm_fdtd_diffusion_time(&skin))};
     } else {
         count = wm_fdtd_branches_of_sheet(sheet, shortest, branches);
     }

@@ -17,7 +17,7 @@ typedef struct wm_fdtd_subcell {
     struct wm_fdtd_placed_load {
         const wm_fdtd_load *load;
         double share;                // the edge's length over its area, for its part of the load
-    } loads[WM_FDTD_MOST_LOADS + 1]; // a wire may come on top of that many sheets
+    } loads[WM_FDTD_MOST_LOADS + 3]; // a wire and a leaky wall may come on top of that many sheets
 } wm_fdtd_subcell;
 
 static inline void wm_fdtd_subcell_clear(wm_fdtd_subcell *subcell) {

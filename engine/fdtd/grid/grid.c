@@ -306,3 +306,10 @@ size_t wm_fdtd_box_place(const wm_fdtd_box *box, const int index[3]) {
             place * (size_t)(box->end[axis] - box->first[axis]) + (size_t)(index[axis] - box->first[axis]);
     return place;
 }
+
+double wm_fdtd_grid_limit(const wm_fdtd_grid *grid, double slowness) {
+    double sum = 0;
+    for (int axis = 0; axis < grid->dimensions; axis++)
+        sum += 1 / (grid->axes[axis].spacing * grid->axes[axis].spacing);
+    return sqrt(slowness / sum) / WM_LIGHT_SPEED;
+}

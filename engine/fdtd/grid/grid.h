@@ -145,6 +145,9 @@ static inline double wm_fdtd_courant_at(const wm_fdtd_grid *grid, int axis, doub
     return WM_LIGHT_SPEED * grid->time_step / wm_fdtd_width(grid, axis, coordinate);
 }
 
+// The longest stable step where permittivity times permeability is `slowness`, without poles and cut faces.
+double wm_fdtd_grid_limit(const wm_fdtd_grid *grid, double slowness);
+
 // Turns the index into the one that partitions keep, across periodic sides and mirrors. Gives the factor
 // from the kept value to the wanted one.
 double wm_fdtd_kept(const wm_fdtd_grid *grid, int component, int index[3]);

@@ -362,6 +362,18 @@ static void mix_bodies(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *
         average->normal_share = 0;
 }
 
+static void average_leaky_edge(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay, int *scratch,
+                               int component, const int index[3], const wm_fdtd_cut *cut,
+                               wm_fdtd_average *average) {
+    const wm_fdtd_leak *leak = geometry->solids[cut->solid].leak;
+    wm_fdtd_mark_seen(geometry, cut->solid);
+    mix_bodies(geometry, overlay, scratch, component, index, overlay->base, average);
+    wm_fdtd_subcell *subcell = &average->subcell;
+    wm_fdtd_subcell_at(&geometry->subcells, component, index, subcell);
+    subcell->loads[subcell->load_count++] = (struct wm_fdtd_placed_load){&leak->of_section, cut->section};
+    subcell->loads[subcell->load_count++] = (struct wm_fdtd_placed_load){&leak->of_all, cut->breadth};
+}
+
 void wm_fdtd_average_cell(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay, int *scratch,
                           int component, const int index[3], wm_fdtd_average *average) {
     const wm_fdtd_view view = {geometry, overlay};
@@ -370,6 +382,10 @@ void wm_fdtd_average_cell(const wm_fdtd_geometry *geometry, const wm_fdtd_overla
     const wm_fdtd_box cell = {{index[0], index[1], index[2]}, {index[0] + 1, index[1] + 1, index[2] + 1}};
     if (wm_fdtd_is_near_conductor(geometry, overlay, &cell, scratch))
         cut = (electric ? wm_fdtd_cut_edge : wm_fdtd_cut_face)(&view, component % 3, index);
+    if (cut.breadth > 0) {
+        average_leaky_edge(geometry, overlay, scratch, component, index, &cut, average);
+        return;
+    }
     if (overlay->count == 0 || cut.share == 0 || !(electric || geometry->permeable))
         wm_fdtd_make_pure(geometry, cut.share == 0 ? cut.solid : overlay->base, average);
     else

@@ -1,6 +1,6 @@
 #include "engine/fdtd/materials/conductors.h"
 
-#include "engine/fdtd/materials/trace.h"
+#include "engine/fdtd/materials/cuts.h"
 #include "engine/geometry/space/vector.h"
 
 #include <math.h>
@@ -10,6 +10,14 @@ enum { SOUNDINGS = 7 };
 // A good conductor's current is this many times its displacement current, and an opaque one lets through at
 // most this share of a field.
 static const double least_loss_tangent = 20, most_passed = 1e-4;
+// A thin layer is averaged if its current is less than this many times the displacement current of a cell.
+static const double least_sheet_current = 3;
+// In skin depths and in cells: the two sides of a film that is thinner than both need no skin.
+static const double thinnest_with_sides = 0.3, thinnest_with_room = 0.03;
+// In steps. A longer delay shifts the phase, and a shorter one leaves the wall an inductance.
+static const double leak_delay = 0.4;
+// In cells: about what the edges that reach on to a wall lose of their permittivity along it.
+static const double least_capacitance = 0.4;
 
 // The coordinates of the part of the domain that a solid may be in.
 static wm_fdtd_span span_of(const wm_fdtd_geometry *geometry, int solid) {
@@ -53,7 +61,8 @@ static void sound(const wm_fdtd_view *view, int solid, wm_point start, int axis,
 }
 
 // Twice the volume over the surface of what later solids leave of it. It is infinite if no line meets that.
-static double sounded_thickness(const wm_fdtd_view *view, int solid, const wm_fdtd_span *span) {
+// `fill` becomes the share of its bounds that it holds.
+static double sounded_thickness(const wm_fdtd_view *view, int solid, const wm_fdtd_span *span, double *fill) {
     const int axes = wm_fdtd_axis_count(view->geometry->grid->dimensions);
     double sum = 0;
     for (int axis = 0; axis < axes; axis++) {
@@ -70,13 +79,16 @@ static double sounded_thickness(const wm_fdtd_view *view, int solid, const wm_fd
             start.at[axis] = ceil(start.at[axis]) - 1;
             sound(view, solid, start, axis, span->high[axis] + WM_FDTD_NUDGE, &length, &crossings);
         }
+        *fill = fmin(*fill, length / (SOUNDINGS * SOUNDINGS) /
+                                wm_fdtd_length(view->geometry->grid, axis, ceil(span->low[axis]) - 1,
+                                               floor(span->high[axis]) + 1));
         sum += length > 0 ? pow(crossings / (2 * length), 2) : 0;
     }
     return 1 / sqrt(sum);
 }
 
 static double thickness_of(const wm_fdtd_geometry *geometry, int solid, const wm_fdtd_span *span,
-                           int *scratch) {
+                           int *scratch, double *fill) {
     const wm_fdtd_grid *grid = geometry->grid;
     const wm_shape *shape = &geometry->solids[solid].shape;
     wm_fdtd_box cells = {.end = {0, 0, 1}};
@@ -91,8 +103,19 @@ static double thickness_of(const wm_fdtd_geometry *geometry, int solid, const wm
     const double known = fmin(solid == 0 ? INFINITY : wm_shape_thinnest(shape), domain);
     const bool is_plain = solid > 0 && overlay.count > 0 && overlay.cutting[overlay.count - 1] == solid &&
                           !shape->condition && !shape->mesh && (!shape->inner || wm_shape_is_hollow(shape));
+    *fill = !is_plain;
     return is_plain ? known
-                    : fmin(known, sounded_thickness(&(wm_fdtd_view){geometry, &overlay}, solid, span));
+                    : fmin(known, sounded_thickness(&(wm_fdtd_view){geometry, &overlay}, solid, span, fill));
+}
+
+// Voxels of one material may be scattered among others that are as dense.
+double wm_fdtd_densest_fill(const wm_fdtd_geometry *geometry, int solid, int *scratch) {
+    const wm_fdtd_span span = span_of(geometry, solid);
+    if (!geometry->method.fitted || geometry->solids[solid].shape.is_stepped)
+        return 1;
+    double fill = 1;
+    const double thickness = thickness_of(geometry, solid, &span, scratch, &fill);
+    return fmin(fmax(thickness / resolving_cell(geometry->grid, &span), fill), 1);
 }
 
 static bool is_good_conductor(const wm_fdtd_geometry *geometry, const wm_optics *optics) {
@@ -113,21 +136,49 @@ static int thin_axes(const wm_fdtd_geometry *geometry, int solid) {
 }
 
 // A grain or a thread keeps its conductivity, which reaches the edges around it.
-bool wm_fdtd_find_skin(const wm_fdtd_geometry *geometry, int solid, const wm_optics *optics, int *scratch,
-                       wm_fdtd_skin *skin) {
+wm_fdtd_wall_kind wm_fdtd_find_wall(const wm_fdtd_geometry *geometry, int solid, const wm_optics *optics,
+                                    int *scratch, wm_fdtd_skin *skin) {
     const double frequency = geometry->method.frequency;
     if (!is_good_conductor(geometry, optics) || thin_axes(geometry, solid) >= 2)
-        return false;
+        return WM_FDTD_NO_WALL;
     *skin = (wm_fdtd_skin){.conductivity = optics->conductivity, .permeability = optics->permeability};
     const wm_fdtd_span span = span_of(geometry, solid);
     const double depth = wm_fdtd_skin_depth(skin, frequency), cell = resolving_cell(geometry->grid, &span);
-    if (depth >= cell)
-        return false;
-    skin->thickness = thickness_of(geometry, solid, &span, scratch);
+    const bool is_blocky =
+        solid == 0 || (geometry->solids[solid].shape.is_blocky && !geometry->solids[solid].shape.condition);
+    if (depth >= cell && is_blocky)
+        return WM_FDTD_NO_WALL;
+    const double thickness = skin->thickness = thickness_of(geometry, solid, &span, scratch, &(double){0});
     const double complex inward = CMPLX(1, -1) / depth;
     const double passed =
-        cabs(2 * inward / (optics->conductivity * WM_VACUUM_IMPEDANCE)) / sinh(skin->thickness / depth);
-    return skin->thickness > depth && passed < most_passed;
+        cabs(2 * inward / (optics->conductivity * WM_VACUUM_IMPEDANCE)) / sinh(thickness / depth);
+    if (depth < cell && thickness > depth && passed < most_passed)
+        return WM_FDTD_OPAQUE_WALL;
+    const bool has_sides = thickness > thinnest_with_sides * depth;
+    if (solid == 0 || thickness >= cell || (is_blocky && !has_sides) ||
+        optics->conductivity * thickness <
+            least_sheet_current * 2 * WM_PI * frequency * WM_VACUUM_PERMITTIVITY * cell)
+        return WM_FDTD_NO_WALL;
+    if (!has_sides && optics->permeability * thickness < thinnest_with_room * cell)
+        return WM_FDTD_LEAKY_FILM;
+    skin->shared_lag = wm_fdtd_passing_lag(skin, frequency);
+    return WM_FDTD_LEAKY_WALL;
+}
+
+// The faces within the wall have next to no area, so that its edges act as one layer. They are stable only
+// with a capacitance on those edges, which delays the wall's voltage by a part of a step.
+void wm_fdtd_leak_plan(const wm_fdtd_grid *grid, const wm_fdtd_skin *skin, wm_fdtd_leak *leak) {
+    const double conductance = skin->conductivity * skin->thickness,
+                 cell = fmin(grid->axes[0].spacing, grid->axes[1].spacing),
+                 delay = fmax(leak_delay * WM_FDTD_CUT_STEP * wm_fdtd_grid_limit(grid, 1),
+                              least_capacitance * cell * WM_VACUUM_PERMITTIVITY / conductance),
+                 lag = skin->shared_lag * wm_fdtd_diffusion_time(skin) - delay;
+    *leak = (wm_fdtd_leak){skin->thickness,
+                           {{.elastance = 1 / (conductance * delay)},
+                            {.resistance = 1 / conductance},
+                            {.elastance = lag > 0 ? 1 / (conductance * lag) : 0}},
+                           {leak->branches + 1, 1 + (lag > 0), -1},
+                           {leak->branches, 1, -1}};
 }
 
 static bool overlap(const wm_fdtd_grid *grid, const wm_shape *first, const wm_shape *second) {

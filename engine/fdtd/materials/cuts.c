@@ -2,6 +2,7 @@
 #include "engine/fdtd/materials/cuts.h"
 
 #include "engine/fdtd/materials/conductors.h"
+#include "engine/fdtd/materials/layers.h"
 
 #include <math.h>
 #include <string.h>
@@ -60,6 +61,17 @@ wm_fdtd_answer wm_fdtd_ask(const wm_fdtd_view *view, int question, const int ind
     return answer;
 }
 
+static bool leaks(const wm_fdtd_view *view, int solid) {
+    return solid >= 0 && view->geometry->solids[solid].leak;
+}
+
+// Of two conductors a tight one counts, or else the later.
+static int dominant(const wm_fdtd_view *view, int first, int second) {
+    return first < 0 || second < 0 || leaks(view, first) == leaks(view, second) ? WM_MAX(first, second)
+           : leaks(view, first)                                                 ? second
+                                                                                : first;
+}
+
 // A point on a conductor's surface belongs to it, whichever side that is. It does not look along `fixed`.
 static wm_fdtd_node look_around(const wm_fdtd_view *view, wm_point point, int fixed) {
     const int axes = wm_fdtd_axis_count(view->geometry->grid->dimensions),
@@ -72,7 +84,7 @@ static wm_fdtd_node look_around(const wm_fdtd_view *view, wm_point point, int fi
         const int solid = wm_fdtd_solid_in(view, near);
         for (int axis = 0; axis < axes && wm_fdtd_is_opaque(view, solid); axis++) {
             node.side[axis] += corner >> axis & 1 ? 1 : -1;
-            node.conductor = WM_MAX(node.conductor, solid);
+            node.conductor = dominant(view, node.conductor, solid);
         }
     }
     return node;
@@ -127,8 +139,28 @@ static int find_thin_wall(const wm_fdtd_view *view, wm_point node) {
     return -1;
 }
 
+// The current of a leaky wall needs all the nodes whose cells it passes. Gives that wall, or -1.
+static int find_leaky_wall(const wm_fdtd_view *view, wm_point node, bool *may_be_rim) {
+    const int depth = view->geometry->grid->dimensions == 3;
+    const wm_fdtd_box around = {{-1, -1, -depth}, {2, 2, 1 + depth}};
+    int found = -1;
+    WM_FOR_EACH_INDEX(step, around) {
+        const wm_point other = {{node.at[0] + step[0], node.at[1] + step[1], node.at[2] + step[2]}};
+        if (step[0] == 0 && step[1] == 0 && step[2] == 0)
+            continue;
+        const wm_fdtd_obstacle wall = wm_fdtd_obstacle_between(view, node, other);
+        if (!leaks(view, wall.solid) || wall.from > 0.5 + tie)
+            continue;
+        found = wall.solid;
+        *may_be_rim = wall.to < 1 && has_way_round(view, node, other, clearance * (wall.to - wall.from));
+        if (!*may_be_rim)
+            break;
+    }
+    return found;
+}
+
 // A plate across an axis also takes the nearest nodes on its very rim, without which a narrow strip has none.
-static int find_plate(const wm_fdtd_view *view, wm_point node) {
+static wm_fdtd_node find_plate(const wm_fdtd_view *view, wm_point node) {
     const wm_fdtd_grid *grid = view->geometry->grid;
     for (int index = 0; index < view->overlay->count; index++) {
         const int solid = view->overlay->cutting[index];
@@ -139,12 +171,16 @@ static int find_plate(const wm_fdtd_view *view, wm_point node) {
                 continue;
             const double way =
                 wm_fdtd_coordinate(grid, axis, (shape->min[axis] + shape->max[axis]) / 2) - node.at[axis];
-            if (fabs(way) < 0.5 + tie &&
-                look_around(view, wm_fdtd_moved(node, axis, way), axis).conductor == solid)
-                return solid;
+            if (fabs(way) > 0.5 + tie)
+                continue;
+            wm_fdtd_node lifted = look_around(view, wm_fdtd_moved(node, axis, way), axis);
+            lifted.is_moved = lifted.may_be_rim = true;
+            lifted.lift[axis] = way;
+            if (lifted.conductor == solid)
+                return lifted;
         }
     }
-    return -1;
+    return (wm_fdtd_node){.conductor = -1};
 }
 
 static bool holds_part(const wm_fdtd_view *view, int axis, const int index[3], bool or_short) {
@@ -176,15 +212,20 @@ static wm_fdtd_answer find_node(const wm_fdtd_view *view, int axis, const int in
     const int only = wm_fdtd_only_solid(view, wm_fdtd_point_of(index), 1);
     if (only >= 0)
         return (wm_fdtd_answer){.node = {.conductor = wm_fdtd_is_opaque(view, only) ? only : -1}};
-    const wm_fdtd_node node = look_around(view, wm_fdtd_point_of(index), -1);
+    const wm_point point = wm_fdtd_point_of(index);
+    wm_fdtd_node node = look_around(view, point, -1);
+    node = node.conductor >= 0 ? node : find_plate(view, point);
     if (node.conductor >= 0)
         return (wm_fdtd_answer){.node = node};
-    const int plate = find_plate(view, wm_fdtd_point_of(index)),
-              wall = plate >= 0 ? -1 : find_thin_wall(view, wm_fdtd_point_of(index)),
-              conductor = plate >= 0  ? plate
-                          : wall >= 0 ? wall
-                                      : find_contact(view, index);
-    return (wm_fdtd_answer){.node = {conductor, conductor >= 0, wall < 0, {0}}};
+    node.conductor = find_thin_wall(view, point);
+    if (node.conductor < 0) {
+        node.conductor = find_contact(view, index);
+        node.may_be_rim = true;
+    }
+    if (node.conductor < 0 && view->geometry->leaks)
+        node.conductor = find_leaky_wall(view, point, &node.may_be_rim);
+    node.is_moved = node.conductor >= 0;
+    return (wm_fdtd_answer){.node = node};
 }
 
 wm_fdtd_node wm_fdtd_node_at(const wm_fdtd_view *view, const int index[3]) {
@@ -220,13 +261,34 @@ static double length_to_wall(const wm_fdtd_view *view, int axis, wm_point free, 
                      wm_fdtd_length(grid, axis, start, start + sign);
 }
 
+// An edge that crosses the wall squarely only ties two rows of its nodes.
+static wm_fdtd_cut leaky_edge(const wm_fdtd_view *view, int axis, const int index[3], int solid) {
+    const wm_fdtd_grid *grid = view->geometry->grid;
+    const wm_point centre = wm_fdtd_moved(wm_fdtd_point_of(index), axis, axis < grid->dimensions ? 0.5 : 0);
+    wm_fdtd_cut cut = {.solid = solid,
+                       .section = wm_fdtd_leaky_section(view, axis, centre) /
+                                  view->geometry->solids[solid].leak->thickness};
+    if (cut.section == 0 && axis < grid->dimensions &&
+        !is_clear(view, wm_fdtd_moved(centre, axis, -0.1), wm_fdtd_moved(centre, axis, 0.1)))
+        return cut;
+    for (int across = 0; across < wm_fdtd_axis_count(grid->dimensions); across++)
+        cut.breadth = fmax(cut.breadth, across == axis ? 0 : 1 / wm_fdtd_width(grid, across, index[across]));
+    return cut;
+}
+
 static wm_fdtd_answer find_edge(const wm_fdtd_view *view, int axis, const int index[3]) {
     const wm_fdtd_node ends[2] = {wm_fdtd_node_at(view, index),
                                   wm_fdtd_node_at(view, wm_fdtd_stepped(index, axis, 1).at)};
+    const int leaky = ends[leaks(view, ends[1].conductor)].conductor;
+    if (ends[0].conductor >= 0 && ends[1].conductor >= 0 && leaks(view, leaky) &&
+        !holds_part(view, axis, index, false))
+        return (wm_fdtd_answer){.cut = leaky_edge(view, axis, index, leaky)};
     wm_point start = wm_fdtd_point_of(index);
     for (int aside = 0; aside < 3; aside++) {
         const int side = ends[0].side[aside] + ends[1].side[aside];
-        start.at[aside] += aside == axis ? 0 : WM_FDTD_NUDGE * ((side > 0) - (side < 0));
+        start.at[aside] += aside == axis ? 0
+                                         : WM_FDTD_NUDGE * ((side > 0) - (side < 0)) +
+                                               ends[ends[0].lift[aside] == 0].lift[aside];
     }
     wm_fdtd_trace trace;
     wm_fdtd_trace_line(view, start, wm_fdtd_moved(start, axis, 1), &trace);

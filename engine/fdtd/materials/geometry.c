@@ -104,7 +104,7 @@ static wm_status keep_skin(wm_fdtd_geometry *geometry, wm_fdtd_skin skin, const 
     for (skin.number = 0; skin.number < geometry->skin_count; skin.number++) {
         const wm_fdtd_skin *known = *kept = &geometry->skins[skin.number];
         if (known->conductivity == skin.conductivity && known->permeability == skin.permeability &&
-            known->thickness == skin.thickness && known->is_of_sheet == skin.is_of_sheet)
+            known->thickness == skin.thickness && known->shared_lag == skin.shared_lag)
             return WM_OK;
     }
     if (geometry->skin_count > UINT16_MAX)
@@ -119,11 +119,19 @@ static wm_status fill_solid(wm_fdtd_geometry *geometry, int number, const wm_opt
                             wm_arena *arena) {
     wm_fdtd_solid *solid = &geometry->solids[number];
     wm_fdtd_skin skin;
-    if (!wm_fdtd_find_skin(geometry, number, optics, scratch, &skin)) {
+    const wm_fdtd_wall_kind kind = wm_fdtd_find_wall(geometry, number, optics, scratch, &skin);
+    if (kind == WM_FDTD_NO_WALL) {
         solid->material = material_for(geometry, optics);
         return WM_OK;
     }
-    WM_TRY(keep_skin(geometry, skin, &solid->skin));
+    if (kind != WM_FDTD_OPAQUE_WALL) {
+        wm_fdtd_leak *leak = NULL;
+        WM_TAKE(arena, leak, 1);
+        wm_fdtd_leak_plan(geometry->grid, &skin, leak);
+        solid->leak = leak;
+        geometry->leaks = geometry->lossy = true;
+    }
+    WM_TRY(kind == WM_FDTD_LEAKY_FILM ? WM_OK : keep_skin(geometry, skin, &solid->skin));
     for (solid->material = 0; solid->material < geometry->material_count; solid->material++)
         if (geometry->materials[solid->material].metal == optics)
             return WM_OK;
@@ -185,11 +193,11 @@ static wm_status plan_solids(wm_fdtd_geometry *geometry, wm_arena *arena, wm_fdt
             return wm_refuse_at(body->where, "the materials have more than %d poles in all", UINT16_MAX);
     }
     geometry->gathers = geometry->method.fitted && wm_fdtd_plasmons_are_curved(geometry);
-    geometry->cuts_cells =
-        geometry->method.fitted && wm_fdtd_conductors_cut_cells(geometry, WM_FDTD_NUDGE / 2);
+    geometry->cuts_cells = geometry->leaks || (geometry->method.fitted &&
+                                               wm_fdtd_conductors_cut_cells(geometry, WM_FDTD_NUDGE / 2));
     // A wall on the nodes may still be too thin to be found without tracing.
     return (geometry->method.fitted && wm_fdtd_conductors_cut_cells(geometry, WM_FDTD_ROUNDING / 100)) ||
-                   geometry->skin_count > 0
+                   geometry->skin_count > 0 || geometry->leaks
                ? wm_fdtd_answers_open(geometry->grid, arena, &geometry->answers)
                : WM_OK;
 }

@@ -10,7 +10,7 @@
 #define WM_FDTD_ROUNDING 1e-6
 // In cells: how far away a conductor may change a component, and how far that change may depend on the
 // solids.
-enum { WM_FDTD_CUT_RANGE = 2, WM_FDTD_CUT_REACH = 6 };
+enum { WM_FDTD_CUT_RANGE = 2, WM_FDTD_CUT_REACH = 9 };
 
 typedef struct wm_fdtd_method {
     bool smoothing;
@@ -21,10 +21,19 @@ typedef struct wm_fdtd_method {
     bool is_of_old_run; // whose checkpoint has a state for each pole of up to 12 materials at a point
 } wm_fdtd_method;
 
+// A conducting wall that is thinner than a cell and lets some field through. It is laid as a perfect one, but
+// the edges in it have two loads: one for their section with the wall, and one that all have alike.
+typedef struct wm_fdtd_leak {
+    double thickness;
+    wm_fdtd_branch branches[3];
+    wm_fdtd_load of_section, of_all;
+} wm_fdtd_leak;
+
 typedef struct wm_fdtd_solid {
     wm_shape shape;
     int material;
     const wm_fdtd_skin *skin;   // of a metal whose material is a perfect conductor in its place
+    const wm_fdtd_leak *leak;   // likewise, or NULL
     atomic_bool seen;           // whether any cell has held some of it
     int first_part, part_count; // of a mosaic, the solids that it stands for; else 0
 } wm_fdtd_solid;
@@ -68,6 +77,7 @@ typedef struct wm_fdtd_geometry {
     wm_fdtd_subcells subcells;
     wm_fdtd_skin *skins; // of solids and sheets
     int skin_count;
+    bool leaks;                      // some solid does
     bool cuts_cells;                 // some conductor's surface lies between the nodes
     bool gathers;                    // a plasmonic metal may have a curved or oblique surface
     struct wm_fdtd_answers *answers; // NULL if the conductors are staircases without loss

@@ -60,6 +60,45 @@ static void add_line(const wm_fdtd_trace *trace, double weight, wm_fdtd_add_fill
     }
 }
 
+// Gives whether any line meets two solids.
+static bool add_section(const wm_fdtd_view *view, int axis, wm_point centre, wm_fdtd_add_fill *add,
+                        void *context) {
+    const wm_point corner = wm_fdtd_moved(wm_fdtd_moved(centre, (axis + 1) % 3, -0.5), (axis + 2) % 3, -0.5);
+    bool is_mixed = false;
+    for (int turn = 1; turn <= 2; turn++) {
+        const int along = (axis + turn) % 3, across = 3 - axis - along;
+        if (along >= view->geometry->grid->dimensions)
+            continue;
+        wm_fdtd_face_lines lines;
+        wm_fdtd_face_lines_of(view, corner, along, across, &lines);
+        for (int line = 0; line < lines.count; line++) {
+            const wm_point start = wm_fdtd_moved(corner, across, lines.places[line]);
+            wm_fdtd_trace trace;
+            wm_fdtd_trace_line(view, start, wm_fdtd_moved(start, along, 1), &trace);
+            is_mixed |= trace.count > 1;
+            add_line(&trace, lines.weights[line], add, context);
+        }
+    }
+    return is_mixed;
+}
+
+typedef struct section {
+    const wm_fdtd_geometry *geometry;
+    double wall, whole;
+} section;
+
+static void add_to_section(void *context, int solid, double fill) {
+    section *sum = context;
+    sum->wall += sum->geometry->solids[solid].leak ? fill : 0;
+    sum->whole += fill;
+}
+
+double wm_fdtd_leaky_section(const wm_fdtd_view *view, int axis, wm_point centre) {
+    section sum = {.geometry = view->geometry};
+    add_section(view, axis, centre, add_to_section, &sum);
+    return sum.wall / sum.whole;
+}
+
 // A component takes the layer's section with the face that it pierces. Then a uniform current along the layer
 // passes from edge to edge with none left over, at any angle.
 bool wm_fdtd_measure_layer(const wm_fdtd_view *view, int axis, wm_point centre, wm_fdtd_add_fill *add,
@@ -67,29 +106,15 @@ bool wm_fdtd_measure_layer(const wm_fdtd_view *view, int axis, wm_point centre, 
     const double normal = find_layer(view, axis, centre);
     if (isnan(normal))
         return false;
-    const int dimensions = view->geometry->grid->dimensions;
-    const wm_point corner = wm_fdtd_moved(wm_fdtd_moved(centre, (axis + 1) % 3, -0.5), (axis + 2) % 3, -0.5);
-    wm_fdtd_trace trace;
-    bool is_mixed = false;
-    for (int pass = 0; pass < 2; pass++) {
-        *in_series = normal > square || (pass == 1 && normal > nearly_square && !is_mixed);
-        for (int turn = 1; turn <= 2 && !*in_series; turn++) {
-            const int along = (axis + turn) % 3, across = 3 - axis - along;
-            wm_fdtd_face_lines lines = {0};
-            if (along < dimensions)
-                wm_fdtd_face_lines_of(view, corner, along, across, &lines);
-            for (int line = 0; line < lines.count; line++) {
-                const wm_point start = wm_fdtd_moved(corner, across, lines.places[line]);
-                wm_fdtd_trace_line(view, start, wm_fdtd_moved(start, along, 1), &trace);
-                is_mixed |= trace.count > 1;
-                if (pass == 1)
-                    add_line(&trace, lines.weights[line], add, context);
-            }
-        }
-    }
+    *in_series = normal > square ||
+                 (normal > nearly_square &&
+                  !add_section(view, axis, centre, add_to_section, &(section){.geometry = view->geometry}));
     if (*in_series) {
+        wm_fdtd_trace trace;
         wm_fdtd_trace_line(view, wm_fdtd_moved(centre, axis, -0.5), wm_fdtd_moved(centre, axis, 0.5), &trace);
         add_line(&trace, 1, add, context);
+    } else {
+        add_section(view, axis, centre, add, context);
     }
     return true;
 }

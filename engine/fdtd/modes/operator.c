@@ -8,8 +8,9 @@
 
 // Waves on a metal are slower than those in any of the dielectrics.
 static const double headroom = 1.001, metal_headroom = 4, most_bytes = 16e9;
-// Cut cells may slow a wave a little. A load of a higher permittivity, such as a thick sheet, is a short.
-static const double cut_headroom = 1.1, shorting_load = 1e3;
+// Cut cells may slow a wave a little. A load of a higher permittivity, such as a thick sheet, is a short, as
+// is one of a higher loss.
+static const double cut_headroom = 1.1, shorting_load = 1e3, shorting_loss = 100;
 
 typedef struct builder {
     const wm_fdtd_section *section;
@@ -24,8 +25,9 @@ static double relative_at(builder *build, int component, const int index[3]) {
     wm_fdtd_sampler_visit(&build->sampler, component, index);
     if (wm_fdtd_sampler_is_shorted(&build->sampler))
         return INFINITY;
-    const double relative = creal(wm_fdtd_sampler_relative(&build->sampler, build->frequency));
-    return build->sampler.average.subcell.load_count > 0 && relative > shorting_load ? INFINITY : relative;
+    const double complex relative = wm_fdtd_sampler_relative(&build->sampler, build->frequency);
+    const bool shorts = creal(relative) > shorting_load || cimag(relative) > shorting_loss;
+    return build->sampler.average.subcell.load_count > 0 && shorts ? INFINITY : creal(relative);
 }
 
 // A cut cell changes the values at the component of the last visit by this, but slows no wave down.

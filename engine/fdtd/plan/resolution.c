@@ -1,5 +1,6 @@
 #include "engine/fdtd/plan/resolution.h"
 
+#include "engine/fdtd/materials/conductors.h"
 #include "engine/fdtd/materials/cuts.h"
 #include "engine/fdtd/materials/plasmons.h"
 #include "engine/util/log.h"
@@ -40,13 +41,6 @@ static double limit_with_poles(const wm_optics *optics, double grid_limit, doubl
         *(ratio * ratio + nyquist_deficit(optics, step) / permittivity < 1 ? &stable : &unstable) = step;
     }
     return stable;
-}
-
-double wm_fdtd_grid_limit(const wm_fdtd_grid *grid, double slowness) {
-    double sum = 0;
-    for (int axis = 0; axis < grid->dimensions; axis++)
-        sum += 1 / (grid->axes[axis].spacing * grid->axes[axis].spacing);
-    return sqrt(slowness / sum) / WM_LIGHT_SPEED;
 }
 
 // `limiting` becomes the material whose poles set it, or NULL.
@@ -156,15 +150,31 @@ static double widest_cell_of(const wm_fdtd_geometry *geometry, const wm_optics *
     return widest;
 }
 
+// Layers that are thinner than a cell slow a wave down only as their mean with the rest does.
+static double index_as_laid(const wm_fdtd_geometry *geometry, const wm_optics *optics, double index,
+                            int *scratch) {
+    double fill = is_part_of(optics, geometry->materials->optics);
+    for (int body = 0; body < (int)geometry->scene->body_count && fill < 1; body++)
+        if (is_part_of(optics, geometry->scene->bodies[body].optics))
+            fill += wm_fdtd_densest_fill(geometry, body + 1, scratch);
+    return fill < 1 ? sqrt(1 + fill * (index * index - 1)) : index;
+}
+
 wm_status wm_fdtd_check_band(const wm_fdtd_plan *plan, const double band[2], wm_location where) {
     if (band[1] == 0)
         return WM_OK;
     double cells = INFINITY, wavelength = 0;
     const char *coarsest = "";
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    int *scratch = NULL;
+    WM_TAKE(&arena, scratch, plan->fdtd->scene.body_count + plan->fdtd->reference.body_count);
     FOR_EACH_MATERIAL(material, plan) {
         WM_TRY(check_material_band(material->optics, band, where));
-        const double own = WM_LIGHT_SPEED / (band[1] * wm_optics_travelling_index(material->optics, band[1]));
-        const double own_cells = own / widest_cell_of(scene, material->optics);
+        const double widest = widest_cell_of(scene, material->optics);
+        double index = wm_optics_travelling_index(material->optics, band[1]);
+        if (WM_LIGHT_SPEED / (band[1] * index * widest) < advised_cells)
+            index = index_as_laid(scene, material->optics, index, scratch);
+        const double own = WM_LIGHT_SPEED / (band[1] * index), own_cells = own / widest;
         if (own_cells < cells) {
             cells = own_cells;
             wavelength = own;
