@@ -23,12 +23,16 @@ report() {
     label=$1
     began=$2
     shift 2
-    awk -v label="$label" -v began="$began" -v ended="$(date +%s.%N)" '
+    awk -v label="$label" -v at_once="$(sed -n 's/^Sweeping .*, \([0-9]*\) at a time.*/\1/p' "$work/log")" \
+        -v began="$began" -v ended="$(date +%s.%N)" '
         /"step_seconds"/ { stepping += $2; runs++ }
         END {
             seconds = ended - began
-            printf "%s: %d runs in %.1f s, %.1f runs/min, %.3f s of stepping each, %.1f%% outside stepping\n",
-                label, runs, seconds, 60 * runs / seconds, stepping / runs, 100 * (1 - stepping / seconds)
+            printf "%s: %d runs in %.1f s, %.1f runs/min", label, runs, seconds, 60 * runs / seconds
+            # Runs that share a device step at the same time.
+            if (at_once <= 1)
+                printf ", %.3f s of stepping each, %.1f%% outside stepping", stepping / runs, 100 * (1 - stepping / seconds)
+            print ""
         }' "$@"
 }
 
