@@ -106,6 +106,18 @@ wm_status wm_program_write_merged(const wm_program *program, wm_text *source) {
     return wm_text_status(source);
 }
 
+// NVIDIA's driver may report fewer items than a kernel was compiled for.
+static cl_int read_largest_group(const wm_device *device, wm_merged_kernel *kernel) {
+    size_t required[3] = {0};
+    const cl_int code = clGetKernelWorkGroupInfo(
+        kernel->handle, device->id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required, required, NULL);
+    kernel->largest_group = required[0] * required[1] * required[2];
+    return code != CL_SUCCESS || kernel->largest_group > 0
+               ? code
+               : clGetKernelWorkGroupInfo(kernel->handle, device->id, CL_KERNEL_WORK_GROUP_SIZE,
+                                          sizeof kernel->largest_group, &kernel->largest_group, NULL);
+}
+
 wm_status wm_program_list_merged(wm_program *merged) {
     const wm_device *device = merged->device;
     WM_SCOPED(wm_arena_free) wm_arena arena = {0};
@@ -119,10 +131,7 @@ wm_status wm_program_list_merged(wm_program *merged) {
         WM_TRY_OPENCL(device, code, "create kernel", name);
         merged->merged_kernels.count++;
         snprintf(kernel->name, sizeof kernel->name, "%s", name);
-        WM_TRY_OPENCL(device,
-                      clGetKernelWorkGroupInfo(kernel->handle, device->id, CL_KERNEL_WORK_GROUP_SIZE,
-                                               sizeof kernel->largest_group, &kernel->largest_group, NULL),
-                      "query kernel", name);
+        WM_TRY_OPENCL(device, read_largest_group(device, kernel), "query kernel", name);
     }
     return WM_OK;
 }
