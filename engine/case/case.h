@@ -85,4 +85,5 @@ typedef struct wm_case {
     const struct wm_fdtd_case *fdtd; // NULL without an `fdtd` section
     // With both, how they are joined; each model then sees a copy of the case with its own domain and time.
     const struct wm_coupling_case *coupling;
+    bool is_coupled_part; // one model's view of a coupled case
 } wm_case;

@@ -6,6 +6,7 @@ static wm_case case_of(const wm_case *description, const wm_coupled_side *side) 
     wm_case own = *description;
     own.arena = (wm_arena){0};
     own.coupling = NULL;
+    own.is_coupled_part = true;
     memcpy(own.domain_min, side->domain_min, sizeof own.domain_min);
     memcpy(own.domain_max, side->domain_max, sizeof own.domain_max);
     own.domain_where = side->domain_where;

@@ -16,7 +16,9 @@ typedef struct wm_device_info {
     bool shares_host_memory;
     uint64_t memory_bytes;
     uint64_t largest_buffer_bytes;
+    uint64_t local_bytes; // that a kernel may count on
     unsigned compute_units;
+    unsigned compute_capability; // the major one of an NVIDIA GPU; 0 elsewhere
     unsigned megahertz;
     unsigned float_lanes; // the native vector width; 1 on a GPU
     size_t largest_group;

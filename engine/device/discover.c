@@ -1,4 +1,5 @@
 // Finds the host's OpenCL devices and describes them.
+#include "engine/device/limits.h"
 #include "engine/device/opencl.h"
 
 #include <limits.h>
@@ -9,6 +10,7 @@
 enum { MOST_PLATFORMS = 32, MOST_DEVICES = 128, USUAL_GROUP = 256, LONGEST_NAME = 1024, MOST_AXES = 16 };
 // From cl_khr_device_uuid, cl_khr_pci_bus_info and NVIDIA's and AMD's device_attribute_query.
 enum { DEVICE_UUID = 0x106A, PCI_BUS_INFO = 0x410F };
+enum { NVIDIA_CAPABILITY = 0x4000 };
 enum { NVIDIA_BUS = 0x4008, NVIDIA_SLOT = 0x4009, NVIDIA_DOMAIN = 0x400A, AMD_TOPOLOGY = 0x4037 };
 
 // Ranks may each see their own GPU as number 0, so the index is the last resort. All answers count, since the
@@ -62,6 +64,7 @@ static wm_status describe(cl_platform_id platform, cl_device_id id, wm_device_in
         {CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, sizeof info->float_lanes, &info->float_lanes},
         {CL_DEVICE_GLOBAL_MEM_SIZE, sizeof info->memory_bytes, &info->memory_bytes},
         {CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof info->largest_buffer_bytes, &info->largest_buffer_bytes},
+        {CL_DEVICE_LOCAL_MEM_SIZE, sizeof info->local_bytes, &info->local_bytes},
         {CL_DEVICE_MAX_COMPUTE_UNITS, sizeof info->compute_units, &info->compute_units},
         {CL_DEVICE_MAX_CLOCK_FREQUENCY, sizeof info->megahertz, &info->megahertz},
         {CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof info->largest_group, &info->largest_group},
@@ -79,6 +82,12 @@ static wm_status describe(cl_platform_id platform, cl_device_id id, wm_device_in
     copy_trimmed(info->platform, sizeof info->platform, platform_name);
     info->is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0;
     info->prefers_many_items = info->is_gpu || strstr(name, "llvmpipe");
+    info->local_bytes = info->is_gpu ? info->local_bytes : WM_MIN(info->local_bytes, WM_MOST_LOCAL_BYTES);
+    if (strstr(platform_name, "NVIDIA"))
+        WM_TRY_OPENCL(NULL,
+                      clGetDeviceInfo(id, NVIDIA_CAPABILITY, sizeof info->compute_capability,
+                                      &info->compute_capability, NULL),
+                      "query the device", name);
     info->has_double = double_lanes > 0;
     info->shares_host_memory = unified == CL_TRUE;
     info->float_lanes = info->is_gpu ? 1 : WM_MAX(info->float_lanes, 1);

@@ -17,6 +17,7 @@ struct wm_kernel {
     wm_arena arena;
     const char *name;
     size_t usual_group[3], largest_group;
+    bool requires_group;
     wm_parameter *parameters;
     cl_uint parameter_count;
     wm_parameter **by_name; // an open hash table, at most a quarter full
@@ -63,7 +64,8 @@ static wm_status read_groups(wm_kernel *kernel) {
                                            sizeof kernel->largest_group, &kernel->largest_group, NULL),
                   "query kernel", kernel->name);
     kernel->largest_group = WM_MAX(kernel->largest_group, 1);
-    if (kernel->usual_group[0] == 0)
+    kernel->requires_group = kernel->usual_group[0] > 0;
+    if (!kernel->requires_group)
         kernel->usual_group[0] = device->info.usual_group;
     return WM_OK;
 }
@@ -82,8 +84,9 @@ static void fit_group(const wm_kernel *kernel, const size_t wanted[3], size_t gr
         for (group[axis] = WM_MAX(wanted[axis], 1);
              group[axis] > WM_MAX(kernel->device->info.longest_group[axis], 1);)
             group[axis] /= 2;
-    // The first axis goes last, since neighbours along it load together.
-    for (int axis = 2; axis >= 0; axis--)
+    // The first axis goes last, since neighbours along it load together. NVIDIA's driver may report fewer
+    // items than a kernel was compiled for.
+    for (int axis = 2; axis >= 0 && !kernel->requires_group; axis--)
         while (group[axis] > 1 && group[0] * group[1] * group[2] > kernel->largest_group)
             group[axis] /= 2;
 }

@@ -94,11 +94,14 @@ static void describe_partitions(const wm_fdtd_plan *plan, wm_text *text) {
         }
     size_t most = 0;
     for (int partition = 0; partition < plan->context.partitions->count; partition++)
-        most = WM_MAX(most, wm_fdtd_halo_points(plan, partition));
-    const int values = __builtin_popcount(wm_fdtd_halo_components(&plan->grid)) * plan->scene_count *
-                       (wm_fdtd_is_complex(&plan->grid) ? 2 : 1);
-    wm_text_print(text, "\nexchange: at most %s from a partition in each step\n",
-                  wm_bytes_format((double)(most * wm_type_size(plan->grid.precision)) * values).characters);
+        most = WM_MAX(most, wm_fdtd_halo_values(plan, partition));
+    const int sets = plan->scene_count * (wm_fdtd_is_complex(&plan->grid) ? 2 : 1);
+    wm_text_print(text, "\nexchange: at most %s from a partition",
+                  wm_bytes_format((double)(most * wm_type_size(plan->grid.precision)) * sets).characters);
+    if (plan->halo_depth > 1)
+        wm_text_print(text, " every %d steps\n", plan->halo_depth);
+    else
+        wm_text_print(text, " in each step\n");
 }
 
 static void describe_currents(const wm_fdtd_case *fdtd, const wm_stage *stage, wm_text *text) {
@@ -140,12 +143,15 @@ static void describe_step(const wm_fdtd_solver *solver, wm_text *text) {
     describe_terms(solver, true, text);
     describe_currents(plan->fdtd, &plan->context.scheme->stages[0], text);
     wm_text_print(text, "  faraday and ampere run %s, %d cells to a vector; ghosts of H are updated%s\n",
-                  plan->shares->tuning.fused ? "as one fused kernel" : "as two passes in place",
+                  plan->shares->tuning.tiled   ? "as one kernel of several steps"
+                  : plan->shares->tuning.fused ? "as one fused kernel"
+                                               : "as two passes in place",
                   plan->shares->tuning.lanes,
-                  wm_fdtd_is_complex(&plan->grid) ? " and exchanged" : ", not exchanged");
+                  wm_fdtd_halo_components(plan) > WM_FDTD_ELECTRIC_MASK ? " and exchanged"
+                                                                        : ", not exchanged");
     describe_currents(plan->fdtd, &plan->context.scheme->stages[1], text);
     describe_terms(solver, false, text);
-    describe_components("  halo of grid:", wm_fdtd_halo_components(&plan->grid), text);
+    describe_components("  halo of grid:", wm_fdtd_halo_components(plan), text);
 }
 
 wm_status wm_fdtd_describe(const wm_fdtd_solver *solver, double probe_bytes, wm_text *text) {
@@ -162,7 +168,9 @@ wm_status wm_fdtd_describe(const wm_fdtd_solver *solver, double probe_bytes, wm_
                   wm_bytes_format((double)bytes[0]).characters,
                   (double)bytes[0] / (double)wm_fdtd_cell_count(&plan->grid),
                   wm_bytes_format((double)bytes[1]).characters,
-                  plan->fdtd->scene.body_count > 0 ? ", plus the bodies' surfaces and poles" : "");
+                  plan->fdtd->scene.body_count > 0 && plan->scenes->pole_count == 0
+                      ? ", plus the bodies' surfaces"
+                      : "");
     describe_partitions(plan, text);
     describe_step(solver, text);
     return wm_text_status(text);

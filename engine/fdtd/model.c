@@ -143,7 +143,7 @@ static wm_status begin_batch(fdtd_model *model) {
     return WM_OK;
 }
 
-// With temporal blocking a scene waits until its steps fill a sweep, or until a monitor needs its fields.
+// With temporal blocking a scene waits until its steps fill a block, or until a monitor needs its fields.
 static int steps_due(const fdtd_model *model, const wm_fdtd_solver *solver) {
     if (solver->block_steps == 0 || wm_fdtd_decay_check_is_due(&model->plan) ||
         wm_fdtd_spectra_need_fields(&model->spectra, solver) ||

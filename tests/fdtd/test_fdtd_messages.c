@@ -130,7 +130,14 @@ static void check_describes_the_run(void) {
     CHECK_CONTAINS(text, "the domain along x is 4.1e-07 m long");
     CHECK_CONTAINS(text, "0.99 of the stability limit");
     CHECK_CONTAINS(text, "magnetic_currents\n  faraday and ampere");
+    set_fdtd_tuning("steps=-1");
+    text = REQUIRE_EXIT(run_program(2, "check '%s'", write_case(base_case)), 0).output;
     CHECK_CONTAINS(text, "not exchanged\n  kernel on grid: electric_currents\n  halo of grid: Ez\n");
+    set_fdtd_tuning("steps=3");
+    text = REQUIRE_EXIT(run_program(2, "check '%s'", write_case(base_case)), 0).output;
+    CHECK_CONTAINS(text, "from a partition every 3 steps");
+    CHECK_CONTAINS(text, "halo of grid: Ez Hx Hy\n");
+    set_fdtd_tuning("");
 }
 
 int main(int argc, char **argv) {

@@ -1,18 +1,19 @@
-// A sweep that takes several steps must give the bits of two separate passes a step, however it is cut up.
-// Currents, poles and probes lie in the wedges between the slabs, and at the walls.
+// A pass that takes several steps must give the bits of two separate passes a step, however it is cut up.
+// Currents, poles and probes lie in the wedges between slabs, on the rims of tiles, in halos and at the
+// walls.
 #include "tests/support/fdtd_cases.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static long count_sweeps(const char *path, const char *tuning, const char *options) {
+static long count_launches(const char *kernel, const char *path, const char *tuning, const char *options) {
     set_fdtd_tuning(tuning);
     const program_result result = REQUIRE_EXIT(
         run_program(1, "run '%s' -o '%s' --overwrite --profile %s", path, scratch_path("profiled"), options),
         0);
     set_fdtd_tuning("");
-    const char *line = strstr(result.output, "update_steps");
-    return line ? strtol(line + strlen("update_steps"), NULL, 10) : 0;
+    const char *line = strstr(result.output, kernel);
+    return line ? strtol(line + strlen(kernel), NULL, 10) : 0;
 }
 
 static const char *check_sweeps(const char *path, const char *options) {
@@ -22,7 +23,7 @@ static const char *check_sweeps(const char *path, const char *options) {
     const char *passes = run_tuned(1, path, "whole_rows=1 strip=-1", options);
     for (size_t index = 0; index < WM_COUNT(tunings); index++)
         CHECK_SAME_RUNS(passes, run_tuned(1, path, text_of("whole_rows=1 %s", tunings[index]), options));
-    CHECK(count_sweeps(path, "whole_rows=1 steps=2 slabs=1", options) > 0);
+    CHECK(count_launches("update_steps", path, "whole_rows=1 steps=2 slabs=1", options) > 0);
     return passes;
 }
 
@@ -52,12 +53,71 @@ static void ports_in_any_sweep(void) {
 
 static void a_point_probe_does_not_break_up_a_sweep(void) {
     const char *path = source_path("cases/dipole_3d.yaml"), *options = IN_PLACE "--set n=62 --steps 160";
-    const long sweeps = count_sweeps(path, "whole_rows=1 slabs=1", options);
+    const long sweeps = count_launches("update_steps", path, "whole_rows=1 slabs=1", options);
     CHECK(sweeps >= 160 / 16 && sweeps < 2 * 160 / 16);
 }
 
+// With their own rates the solid case's spectra would end a block after each step.
+#define SELDOM "--set probes.out.every=0.19fs --set probes.map.every=0.38fs --set snapshots.every=2fs "
+#define FUSED "--set fdtd.update=fused "
+#define TILES "lanes=4 whole_rows=0 steps=3 items=96 "
+
+static const char *single_steps(const char *path, const char *options) {
+    return run_tuned(1, path, "steps=-1", text_of("%s " IN_PLACE, options));
+}
+
+// The run outlasts a batch. Its y is periodic.
+static void solid_case_with_deep_halos(void) {
+    const char *path = write_case(busy_solid_case), *options = SELDOM IN_PLACE "--steps 270";
+    const char *single = single_steps(path, options);
+    CHECK_SAME_RUNS(single, run_tuned(3, path, "whole_rows=1 steps=5 cuts=1x1x3", options));
+    CHECK(count_launches("copy_halo", path, "whole_rows=1 steps=5", options) < 270 / 3);
+}
+
+static void solid_case_in_tiles(void) {
+    const char *path = write_case(busy_solid_case), *single = single_steps(path, SELDOM "--steps 70");
+    const char *tiled = run_tuned(4, path, TILES "tiles=2x1x3 cuts=2x1x2", SELDOM FUSED "--steps 70");
+    CHECK_SAME_RUNS(single, tiled);
+    set_fdtd_tuning(TILES);
+    CHECK_SAME_AFTER_RESUME(tiled, path, SELDOM FUSED, 1, 2);
+    CHECK(count_launches("update_tiles", path, TILES, SELDOM FUSED "--steps 12") >= 3);
+}
+
+static void check_tiles(const char *path, const char *options) {
+    static const char *const tunings[] = {"steps=2 items=32 tiles=1x1x1000", "steps=3 items=96 tiles=3x2x2",
+                                          "steps=4 items=96", "steps=3"};
+    const char *single = single_steps(path, options), *fused = text_of("%s " FUSED, options);
+    for (int ranks = 1; ranks <= (int)WM_COUNT(tunings); ranks++)
+        CHECK_SAME_RUNS(
+            single, run_tuned(ranks, path, text_of("lanes=4 whole_rows=0 %s", tunings[ranks - 1]), fused));
+    CHECK(count_launches("update_tiles", path, TILES, fused) > 0);
+}
+
+static void any_case_in_any_tiles(void) {
+    check_tiles(write_case(busy_solid_case), SELDOM "--steps 300 --set 'fdtd.boundaries.y=[pec, pml]'");
+    check_tiles(write_case(busy_solid_case), SELDOM "--steps 100 --set precision=double");
+    check_tiles(write_case(busy_plane_case), "--steps 600 --set probes.held.every=20ps");
+    check_tiles(source_path("tests/fdtd/busy_circuit.yaml"), "--steps 200");
+    check_tiles(source_path("cases/dipole_3d.yaml"),
+                "--set n=62 --steps 100 --set 'fdtd.mirrors={x: pmc, z: pec}'");
+}
+
+// No edge is a multiple of a vector, and along z the halo is nearly as deep as the grid.
+static void periodic_on_all_sides(void) {
+    const char *path = write_case(busy_solid_case),
+               *options = SELDOM "--steps 120 --set fdtd.boundaries=periodic";
+    const char *single = single_steps(path, options);
+    CHECK_SAME_RUNS(single, run_tuned(1, path, "whole_rows=1 steps=16", text_of("%s " IN_PLACE, options)));
+    CHECK_SAME_RUNS(single,
+                    run_tuned(4, path, "whole_rows=1 steps=7 cuts=2x1x2", text_of("%s " IN_PLACE, options)));
+    CHECK_SAME_RUNS(single, run_tuned(2, path, TILES "cuts=1x2x1", text_of("%s " FUSED, options)));
+}
+
 int main(int argc, char **argv) {
-    const test_case tests[] = {TEST(solid_case_in_any_sweep), TEST(plane_case_in_any_sweep),
-                               TEST(ports_in_any_sweep), TEST(a_point_probe_does_not_break_up_a_sweep)};
+    const test_case tests[] = {
+        TEST(solid_case_in_any_sweep),    TEST(plane_case_in_any_sweep),
+        TEST(ports_in_any_sweep),         TEST(a_point_probe_does_not_break_up_a_sweep),
+        TEST(solid_case_with_deep_halos), TEST(solid_case_in_tiles),
+        LONG_TEST(any_case_in_any_tiles), LONG_TEST(periodic_on_all_sides)};
     return RUN_TESTS(argc, argv, tests);
 }

@@ -5,7 +5,7 @@
 
 // A step of one pole, in units of E. Its polarisation P changes by J, and `share` of it is present:
 //   P = P + J + immediate share E;   J = retained J + drive share E - restoring P
-// This matches the real4 of advance_poles.
+// This matches the recurrences of kernels/fdtd/update/poles.cl.
 typedef struct wm_fdtd_recurrence {
     double retained, drive, restoring, immediate;
 } wm_fdtd_recurrence;

@@ -163,7 +163,7 @@ bool wm_fdtd_subcells_touch(const wm_fdtd_subcells *subcells, const wm_fdtd_box 
     if (!wm_fdtd_has_subcells(subcells))
         return false;
     // The ghost of a periodic side stands for the row's other end.
-    if (row->first[0] < 0)
+    if (row->first[0] < 0 || row->end[0] > subcells->grid->axes[0].points)
         return true;
     const wm_fdtd_grid *grid = subcells->grid;
     const int first[3] = {row->first[0], wm_fdtd_wrap(grid, 1, row->first[1]),

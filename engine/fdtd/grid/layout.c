@@ -1,5 +1,7 @@
 #include "engine/fdtd/grid/layout.h"
 
+enum { SHORTEST_PROFILE = 4096, PROFILE_SKEW = 64 };
+
 static int divide_up(int value, int divisor) {
     return (value + divisor - 1) / divisor;
 }
@@ -13,6 +15,14 @@ static size_t plan_strides(const int extent[3], int dimensions, wm_fdtd_strides 
     return (size_t)(strides->origin + strides->plane * extent[2]) + margin;
 }
 
+// Tiles have this length as a constant, so few lengths should occur. A power of two would crowd a cache.
+static int round_profile(int length) {
+    int rounded = SHORTEST_PROFILE;
+    while (rounded < length && rounded <= INT32_MAX / 4)
+        rounded *= 4;
+    return WM_MAX(rounded, length) + PROFILE_SKEW;
+}
+
 // Gives the number of sites that the arrays span along the axis.
 static int plan_axis(const wm_fdtd_grid *grid, const wm_fdtd_decomposition *decomposition, int direction,
                      wm_fdtd_layout *layout) {
@@ -23,9 +33,12 @@ static int plan_axis(const wm_fdtd_grid *grid, const wm_fdtd_decomposition *deco
                             periodic || layout->own.end[direction] < axis->points};
     for (int end = 0; end < 2; end++)
         layout->remote[direction][end] = ghosts[end] && decomposition->counts[direction] > 1;
-    layout->updated.first[direction] -= ghosts[0];
-    const int offset = layout->offset[direction] = layout->own.first[direction] - (ghosts[0] ? unit : 0);
-    const int used = layout->own.end[direction] - offset,
+    const bool deep = layout->depth > 1;
+    layout->updated.first[direction] -= ghosts[0] * layout->depth;
+    layout->updated.end[direction] += (deep && ghosts[1]) * layout->depth;
+    const int offset = layout->offset[direction] =
+        layout->own.first[direction] - ghosts[0] * divide_up(layout->depth, unit) * unit;
+    const int used = layout->updated.end[direction] - offset,
               sites = layout->sites[direction] = divide_up(used, unit);
 
     const int low = axis->layers[0] > 0 ? divide_up(WM_MAX(axis->layers[0] - offset, 0), unit) : 0;
@@ -37,13 +50,13 @@ static int plan_axis(const wm_fdtd_grid *grid, const wm_fdtd_decomposition *deco
     // is.
     const bool electric_walls = !ghosts[0] && !ghosts[1] && axis->sides[0] != WM_FDTD_PMC && !axis->mirrored;
     const bool padded = !electric_walls && !(ghosts[0] && ghosts[1]);
-    return divide_up(used + ghosts[1] + padded, unit);
+    return divide_up(used + (ghosts[1] && !deep) + padded, unit);
 }
 
 void wm_fdtd_layout_plan(const wm_fdtd_grid *grid, const wm_fdtd_decomposition *decomposition, int partition,
-                         int lanes, wm_fdtd_layout *layout) {
+                         int lanes, int depth, wm_fdtd_layout *layout) {
     const wm_fdtd_box own = wm_fdtd_partition_box(decomposition, partition);
-    *layout = (wm_fdtd_layout){.lanes = lanes, .own = own, .updated = own};
+    *layout = (wm_fdtd_layout){.lanes = lanes, .depth = depth, .own = own, .updated = own};
     wm_fdtd_shape *shape = &layout->shape;
     int extent[3];
     for (int axis = 0; axis < 3; axis++) {
@@ -53,6 +66,7 @@ void wm_fdtd_layout_plan(const wm_fdtd_grid *grid, const wm_fdtd_decomposition *
         shape->profile_start[axis] = shape->profile_length + lanes;
         shape->profile_length += lanes * (1 + (axis == 0 ? extent[0] : divide_up(extent[axis], lanes)));
     }
+    shape->profile_length = round_profile(shape->profile_length);
     layout->cell_values = plan_strides(extent, grid->dimensions, &shape->cells) * (size_t)lanes;
     layout->strides[0] = 1;
     layout->strides[1] = shape->cells.row * lanes;

@@ -1,5 +1,8 @@
-// Where one partition keeps its cells. Beside a cut or a periodic side it has a layer of ghosts. E is copied
-// into them once a step. H is updated in the low ghosts as in the partition's own cells, so it is never sent.
+// Where one partition keeps its cells. Beside a cut or a periodic side it has ghosts.
+//
+// If they are one cell deep, E is copied into them once a step. H is updated in the low ghosts as in the
+// partition's own cells, so it is never sent. A deeper halo is updated as a whole. Each step spoils one more
+// of its cells from outside, so all of its state is copied after as many steps as it is deep.
 #pragma once
 
 #include "engine/fdtd/grid/decomposition.h"
@@ -21,8 +24,9 @@ typedef struct wm_fdtd_shape {
 
 typedef struct wm_fdtd_layout {
     int lanes;
+    int depth; // of the ghosts
     wm_fdtd_box own;
-    wm_fdtd_box updated; // the own cells and the low ghosts; an index may be -1
+    wm_fdtd_box updated; // the own cells and the ghosts that are; an index may lie beyond a periodic side
     bool remote[3][2];   // whether the ghosts on this side come from another partition
     int offset[3];       // the grid's index of stored index 0
     int sites[3];        // how many are updated; a site is a vector of cells along x
@@ -33,12 +37,17 @@ typedef struct wm_fdtd_layout {
 } wm_fdtd_layout;
 
 void wm_fdtd_layout_plan(const wm_fdtd_grid *grid, const wm_fdtd_decomposition *decomposition, int partition,
-                         int lanes, wm_fdtd_layout *layout);
+                         int lanes, int depth, wm_fdtd_layout *layout);
 // The offset of an index of the grid in a field's array, or with `layer_axis` from 0 in that of a layer.
 size_t wm_fdtd_offset(const wm_fdtd_layout *layout, int layer_axis, const int index[3]);
 
 static inline wm_fdtd_box wm_fdtd_all_sites(const wm_fdtd_layout *layout) {
     return (wm_fdtd_box){.end = {layout->sites[0], layout->sites[1], layout->sites[2]}};
+}
+
+// Those whose E the partition works out itself.
+static inline const wm_fdtd_box *wm_fdtd_electric_cells(const wm_fdtd_layout *layout) {
+    return layout->depth > 1 ? &layout->updated : &layout->own;
 }
 
 // How the sparse kernels name a value.

@@ -66,7 +66,8 @@ static int material_for(wm_fdtd_geometry *geometry, const wm_optics *optics) {
     geometry->lossy |= optics->conductivity > 0;
     for (size_t pole = 0; pole < optics->pole_count; pole++)
         geometry->lossy |= optics->poles[pole].kind == WM_POLE_DEBYE;
-    geometry->dielectric |= geometry->lossy || optics->permittivity != 1 || optics->perfect_conductor;
+    geometry->dielectric |=
+        geometry->lossy || optics->permittivity != 1 || optics->pole_count > 0 || optics->perfect_conductor;
     geometry->permeable |= optics->permeability != 1;
     if (optics->nonlinear && !geometry->nonlinear)
         geometry->nonlinear = optics;

@@ -66,37 +66,23 @@ static wm_range range_over(const wm_fdtd_subdomain *subdomain, const wm_fdtd_box
     return (wm_range){{width, WM_MIN(lines, rows), wm_divide_up(lines, rows)}, {GROUP_WIDTH, GROUP_ROWS, 1}};
 }
 
-static wm_status queue_term(const wm_fdtd_meter *meter, int local, const wm_fdtd_term *term, int row,
-                            bool conserved) {
+static wm_status queue_sum(const wm_fdtd_meter *meter, int local, const char *kernel, int row,
+                           bool conserved) {
     const wm_fdtd_subdomain *subdomain = &meter->solver->subdomains[local];
-    const wm_fdtd_shape *shape = &subdomain->layout->shape;
-    const int32_t starts[4] = {shape->profile_start[0], shape->profile_start[1], shape->profile_start[2],
-                               shape->profile_length};
-    const int64_t origin = shape->cells.origin * subdomain->layout->lanes;
-    wm_argument arguments[] = {[WM_FDTD_TERM_ARGUMENTS] =
-                                   WM_BUFFER("cell_shares", meter->subdomains[local].weights),
-                               WM_VALUE("share_starts", starts, sizeof starts),
-                               WM_VALUE("origin", &origin, sizeof origin),
-                               WM_REAL("coupling", conserved),
-                               WM_BUFFER("sums", meter->sums[local]),
-                               WM_UNSIGNED("row", row)};
-    wm_fdtd_term_arguments(subdomain, term, arguments);
-    const size_t items = wm_divide_up(subdomain->points[term->slot].count, SITES_PER_ITEM);
-    return wm_fdtd_launch(subdomain, term->type->energy, wm_range_of(WM_MIN(items, MOST_ITEMS)), arguments,
-                          WM_COUNT(arguments));
+    const struct wm_fdtd_meter_subdomain *own = &meter->subdomains[local];
+    return WM_FDTD_LAUNCH(subdomain, kernel, range_over(subdomain, &own->sites),
+                          WM_VALUE("sites", &own->sites, sizeof own->sites),
+                          WM_BUFFER("weights", own->weights), WM_REAL("coupling", conserved),
+                          WM_BUFFER("sums", meter->sums[local]), WM_UNSIGNED("row", row));
 }
 
 wm_status wm_fdtd_meter_queue(const wm_fdtd_meter *meter, int row, int term_row, bool conserved) {
     for (int local = 0; local < meter->solver->subdomain_count; local++) {
-        const wm_fdtd_subdomain *subdomain = &meter->solver->subdomains[local];
-        const struct wm_fdtd_meter_subdomain *own = &meter->subdomains[local];
-        WM_TRY(WM_FDTD_LAUNCH(subdomain, "sum_energy", range_over(subdomain, &own->sites),
-                              WM_VALUE("sites", &own->sites, sizeof own->sites),
-                              WM_BUFFER("weights", own->weights), WM_REAL("coupling", conserved),
-                              WM_BUFFER("sums", meter->sums[local]), WM_UNSIGNED("row", row)));
-        WM_FOR_EACH_TERM(term, subdomain->terms) {
-            WM_TRY(term->acts && term->type->energy ? queue_term(meter, local, term, term_row, conserved)
-                                                    : WM_OK);
+        WM_TRY(queue_sum(meter, local, "sum_energy", row, conserved));
+        WM_FOR_EACH_TERM(term, &meter->solver->terms) {
+            WM_TRY(term->acts && term->type->energy
+                       ? queue_sum(meter, local, term->type->energy, term_row, conserved)
+                       : WM_OK);
         }
     }
     return WM_OK;

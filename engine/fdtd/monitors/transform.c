@@ -9,14 +9,8 @@ enum { PHASOR_ROWS = 128 };
 
 wm_status wm_fdtd_transform_plan(const wm_fdtd_plan *plan, const wm_fdtd_probe *probe,
                                  wm_fdtd_transform *transform) {
-    double highest = 0;
-    for (size_t index = 0; index < probe->frequency_count; index++)
-        highest = fmax(highest, probe->frequencies[index]);
-    // Sampling at a rate r mirrors a frequency f to r - f, which must stay above all that is asked for.
-    const double step = plan->grid.time_step;
-    const double stride = probe->every > 0
-                              ? round(probe->every / step)
-                              : floor(1 / ((highest + fmax(plan->highest_frequency, highest)) * step));
+    const double highest = wm_fdtd_highest_sampled(probe), step = plan->grid.time_step,
+                 stride = wm_fdtd_spectrum_stride(plan, probe);
     if (probe->every > 0 && stride * step * highest > 0.5)
         return wm_refuse_at(
             probe->where,

@@ -5,44 +5,46 @@
 #include "engine/fdtd/plan/resolution.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #define FIELD(name, component)                                                                               \
     { name, "new_" name, component, -1 }
-#define ELECTRIC_AUXILIARY(name, component, axis)                                                            \
-    { name, NULL, component, axis }
-// The fused kernel reads the old auxiliary fields of H at its neighbours, so they need a second array too.
-#define MAGNETIC_AUXILIARY(name, component, axis)                                                            \
+#define AUXILIARY(name, component, axis)                                                                     \
     { name, "new_" name, component, axis }
 
 const wm_fdtd_array wm_fdtd_arrays[WM_FDTD_ARRAYS] = {
-    FIELD("Ex", WM_EX),
-    FIELD("Ey", WM_EY),
-    FIELD("Ez", WM_EZ),
-    FIELD("Hx", WM_HX),
-    FIELD("Hy", WM_HY),
-    FIELD("Hz", WM_HZ),
-    ELECTRIC_AUXILIARY("Ey_x", WM_EY, 0),
-    ELECTRIC_AUXILIARY("Ez_x", WM_EZ, 0),
-    ELECTRIC_AUXILIARY("Ez_y", WM_EZ, 1),
-    ELECTRIC_AUXILIARY("Ex_y", WM_EX, 1),
-    ELECTRIC_AUXILIARY("Ex_z", WM_EX, 2),
-    ELECTRIC_AUXILIARY("Ey_z", WM_EY, 2),
-    MAGNETIC_AUXILIARY("Hy_x", WM_HY, 0),
-    MAGNETIC_AUXILIARY("Hz_x", WM_HZ, 0),
-    MAGNETIC_AUXILIARY("Hz_y", WM_HZ, 1),
-    MAGNETIC_AUXILIARY("Hx_y", WM_HX, 1),
-    MAGNETIC_AUXILIARY("Hx_z", WM_HX, 2),
-    MAGNETIC_AUXILIARY("Hy_z", WM_HY, 2),
+    FIELD("Ex", WM_EX),          FIELD("Ey", WM_EY),          FIELD("Ez", WM_EZ),
+    FIELD("Hx", WM_HX),          FIELD("Hy", WM_HY),          FIELD("Hz", WM_HZ),
+    AUXILIARY("Ey_x", WM_EY, 0), AUXILIARY("Ez_x", WM_EZ, 0), AUXILIARY("Ez_y", WM_EZ, 1),
+    AUXILIARY("Ex_y", WM_EX, 1), AUXILIARY("Ex_z", WM_EX, 2), AUXILIARY("Ey_z", WM_EY, 2),
+    AUXILIARY("Hy_x", WM_HY, 0), AUXILIARY("Hz_x", WM_HZ, 0), AUXILIARY("Hz_y", WM_HZ, 1),
+    AUXILIARY("Hx_y", WM_HX, 1), AUXILIARY("Hx_z", WM_HX, 2), AUXILIARY("Hy_z", WM_HY, 2),
 };
 
 // The fused kernel is chosen only if its arrays leave this much of the memory for materials and probes.
 static const double spare_memory = 0.15;
+// Where a dispersive medium varies from cell to cell, its coefficients and states outweigh the fields, and a
+// second set of arrays saves little. Its blocks then take over this many values for each cell.
+static const double varied_medium = 1.5;
+// Tiles have no registers for the states of poles, and lose their gain beyond so many for each cell.
+static const double tiled_states = 0.5;
 
 size_t wm_fdtd_array_length(const wm_fdtd_grid *grid, const wm_fdtd_layout *layout, int index) {
     const int axis = wm_fdtd_arrays[index].layer_axis;
     return !wm_fdtd_has_array(grid, index) ? 0 : axis < 0 ? layout->cell_values : layout->layer_values[axis];
+}
+
+double wm_fdtd_highest_sampled(const wm_fdtd_probe *probe) {
+    double highest = 0;
+    for (size_t index = 0; index < probe->frequency_count; index++)
+        highest = fmax(highest, probe->frequencies[index]);
+    return highest;
+}
+
+// Sampling at a rate r mirrors a frequency f to r - f, which must stay above all that is asked for.
+double wm_fdtd_spectrum_stride(const wm_fdtd_plan *plan, const wm_fdtd_probe *probe) {
+    const double highest = wm_fdtd_highest_sampled(probe), step = plan->grid.time_step;
+    return probe->every > 0 ? round(probe->every / step)
+                            : floor(1 / ((highest + fmax(plan->highest_frequency, highest)) * step));
 }
 
 // A shift lets the layers absorb evanescent and static fields, but stops them absorbing slower waves. It must
@@ -68,63 +70,36 @@ static wm_status plan_sources(wm_fdtd_plan *plan) {
     return WM_OK;
 }
 
-// WAVEMOTE_FDTD_TUNING holds words such as "lanes=4 group=32x4x1". Leaves `values` as they are without the
-// key.
-static void read_override(const char *key, int *values, int count) {
-    const char *text = getenv("WAVEMOTE_FDTD_TUNING"), *found = text ? strstr(text, key) : NULL;
-    char *next = found ? strchr(found, '=') : NULL;
-    for (int index = 0; next && index < count && (*next == '=' || *next == 'x'); index++)
-        values[index] = (int)strtol(next + 1, &next, 10);
-}
-
-static wm_status choose_tuning(const wm_fdtd_plan *plan, const wm_device_info *device,
-                               wm_fdtd_tuning *tuning) {
-    const int native = (int)device->float_lanes / (plan->grid.precision == WM_F64 ? 2 : 1);
-    int whole_rows = !device->prefers_many_items;
-    // Wider vectors gain a fifth at best, and thicken the layers across x.
-    tuning->lanes = native >= 8 ? 8 : 4;
-    read_override("lanes", &tuning->lanes, 1);
-    read_override("whole_rows", &whole_rows, 1);
-    read_override("group", tuning->group, 3);
-    tuning->ahead = -1;
-    read_override("ahead", &tuning->ahead, 1);
-    read_override("strip", &tuning->strip, 1);
-    read_override("steps", &tuning->steps, 1);
-    read_override("slabs", &tuning->slabs, 1);
-    tuning->whole_rows = whole_rows != 0;
-    tuning->fused =
-        plan->fdtd->update == WM_UPDATE_AUTOMATIC ? device->is_gpu : plan->fdtd->update == WM_UPDATE_FUSED;
-    if (tuning->lanes != 4 && tuning->lanes != 8 && tuning->lanes != 16)
-        return wm_refuse("WAVEMOTE_FDTD_TUNING: 'lanes' is 4, 8 or 16, not %d", tuning->lanes);
-    if (tuning->group[0] < 0 || tuning->group[1] < 0 || tuning->group[2] < 0)
-        return wm_refuse("WAVEMOTE_FDTD_TUNING: 'group' cannot be negative");
-    return WM_OK;
-}
-
 static double bytes_needed(const wm_fdtd_plan *plan, const wm_fdtd_share *share) {
     const wm_fdtd_layout *layout = &share->layout;
     double values = 0, indices = 0;
     for (int index = 0; index < WM_FDTD_ARRAYS; index++)
         values += (double)wm_fdtd_array_length(&plan->grid, layout, index) *
-                  (share->tuning.fused && wm_fdtd_arrays[index].new_name ? 2 : 1);
+                  (wm_fdtd_is_doubled(&share->tuning, index) ? 2 : 1);
     for (int scene = 0; scene < plan->scene_count; scene++)
-        if (plan->scenes[scene].dielectric || plan->scenes[scene].magnetic)
-            indices += (double)layout->cell_values / layout->lanes;
+        indices += (double)layout->cell_values / layout->lanes *
+                   ((plan->scenes[scene].dielectric || plan->scenes[scene].magnetic) +
+                    (plan->scenes[scene].pole_count > 0) + share->tuning.tiled);
     return (values * plan->scene_count * (double)wm_type_size(plan->grid.precision) +
-            indices * sizeof(uint32_t)) *
+            indices * sizeof(uint32_t) + share->medium.blocks +
+            share->medium.pole_states * (share->tuning.tiled ? 2 : 1)) *
            (wm_fdtd_is_complex(&plan->grid) ? 2 : 1);
 }
 
-static wm_status plan_share(const wm_fdtd_plan *plan, int local, wm_fdtd_share *share) {
+static wm_status fit_memory(const wm_fdtd_plan *plan, int local, wm_fdtd_share *share) {
     const wm_partitions *partitions = plan->context.partitions;
     const wm_device_info *device = wm_device_describe(partitions->devices[local]);
-    WM_TRY(wm_device_require_precision(device, plan->grid.precision));
-    WM_TRY(choose_tuning(plan, device, &share->tuning));
     wm_fdtd_layout_plan(&plan->grid, &plan->decomposition, partitions->first + local, share->tuning.lanes,
-                        &share->layout);
+                        plan->halo_depth, &share->layout);
+    const double array_bytes =
+        (double)share->layout.cell_values * plan->scene_count * (double)wm_type_size(plan->grid.precision);
     const double room = (1 - spare_memory) * (double)device->memory_bytes / WM_MAX(device->sharers, 1);
-    if (plan->fdtd->update == WM_UPDATE_AUTOMATIC && bytes_needed(plan, share) > room)
-        share->tuning.fused = false;
+    if (!share->tuning.is_forced &&
+        (bytes_needed(plan, share) > room || share->medium.pole_states > tiled_states * array_bytes))
+        share->tuning.tiled = false;
+    if (plan->fdtd->update == WM_UPDATE_AUTOMATIC &&
+        (bytes_needed(plan, share) > room || share->medium.blocks > varied_medium * array_bytes))
+        share->tuning.fused = share->tuning.tiled = false;
     share->bytes = bytes_needed(plan, share);
     return wm_partitions_require_memory(
         partitions, local, share->bytes,
@@ -132,6 +107,39 @@ static wm_status plan_share(const wm_fdtd_plan *plan, int local, wm_fdtd_share *
         plan->fdtd->spacing.where,
         share->tuning.fused ? "set 'fdtd.update' to in_place, or use a larger 'spacing' or more devices"
                             : "use a larger 'spacing', a smaller domain or more devices");
+}
+
+static wm_status estimate_medium(const wm_fdtd_plan *plan, wm_fdtd_share *share) {
+    for (int scene = 0; scene < plan->scene_count && plan->scenes[scene].excitation == 0; scene++) {
+        const int copies = 1 + (scene == WM_FDTD_MAIN ? plan->fdtd->scene.circuit.extra_excitations : 0);
+        wm_fdtd_medium_bytes own = {0};
+        if (plan->scenes[scene].pole_count > 0)
+            WM_TRY(wm_fdtd_estimate_medium(&plan->scenes[scene], &share->layout, &own));
+        share->medium.blocks += copies * own.blocks;
+        share->medium.pole_states += copies * own.pole_states;
+    }
+    return WM_OK;
+}
+
+// The arrays must fit before their medium is worth a look. That has a say in the kernels, and those in the
+// halos.
+static wm_status plan_shares(wm_fdtd_plan *plan) {
+    const wm_partitions *partitions = plan->context.partitions;
+    WM_TAKE(&plan->arena, plan->shares, partitions->local_count);
+    plan->halo_depth = 1;
+    for (int local = 0; local < partitions->local_count; local++) {
+        const wm_device_info *device = wm_device_describe(partitions->devices[local]);
+        wm_fdtd_share *share = &plan->shares[local];
+        WM_TRY(wm_device_require_precision(device, plan->grid.precision));
+        WM_TRY(wm_fdtd_choose_tuning(plan, device, &share->tuning));
+        WM_TRY(fit_memory(plan, local, share));
+        WM_TRY(estimate_medium(plan, share));
+        WM_TRY(fit_memory(plan, local, share));
+    }
+    WM_TRY(wm_fdtd_choose_halo_depth(plan));
+    for (int local = 0; local < partitions->local_count; local++)
+        WM_TRY(fit_memory(plan, local, &plan->shares[local]));
+    return WM_OK;
 }
 
 // The middle of the highest band.
@@ -190,11 +198,8 @@ wm_status wm_fdtd_plan_make(const wm_model_context *context, wm_fdtd_plan *plan)
         WM_TRY(wm_fdtd_survey_layers(&plan->scenes[scene], wm_fdtd_middle_frequency(plan->waveforms)));
     const wm_partitions *partitions = context->partitions;
     int wanted[3] = {0};
-    read_override("cuts", wanted, 3);
+    wm_fdtd_read_tuning("cuts", wanted, 3);
     WM_TRY(wm_fdtd_decompose(&plan->grid, &fdtd->scene, partitions->speed, partitions->count, wanted,
                              &plan->arena, &plan->decomposition));
-    WM_TAKE(&plan->arena, plan->shares, partitions->local_count);
-    for (int local = 0; local < partitions->local_count; local++)
-        WM_TRY(plan_share(plan, local, &plan->shares[local]));
-    return WM_OK;
+    return plan_shares(plan);
 }

@@ -4,14 +4,15 @@
 #include "engine/core/model.h"
 #include "engine/fdtd/grid/layout.h"
 #include "engine/fdtd/grid/waveform.h"
-#include "engine/fdtd/materials/geometry.h"
+#include "engine/fdtd/plan/tuning.h"
+#include "engine/fdtd/raster/raster.h"
 
 // The arrays that a grid can have: the six components, then the CPML auxiliary fields of four
 // components across each axis.
 enum { WM_FDTD_ARRAYS = 18 };
 
 typedef struct wm_fdtd_array {
-    const char *name, *new_name; // the kernels' parameters; the second is NULL if the fused kernel needs none
+    const char *name, *new_name; // the kernels' parameters
     int component;
     int layer_axis; // -1 for a field
 } wm_fdtd_array;
@@ -30,26 +31,18 @@ size_t wm_fdtd_array_length(const wm_fdtd_grid *grid, const wm_fdtd_layout *layo
 // The devices hold the signals and the samples of so many steps, so the host seldom waits for them.
 enum { WM_FDTD_BATCH_STEPS = 256 };
 
-// How a device runs the update. No choice here changes a bit of the result.
-typedef struct wm_fdtd_tuning {
-    int lanes;
-    bool whole_rows; // a work item takes a row, not a vector
-    bool fused;
-    int group[3]; // 0: chosen for each launch
-    int strip;    // rows that a sweep keeps in cache; 0: chosen; negative: no sweep
-    int steps;    // that a sweep may take at once; 0: chosen; negative: no temporal blocking
-    int slabs;    // that a sweep shares among the threads; 0: chosen
-    int ahead;    // rows by which the fused kernel prefetches; negative: chosen
-} wm_fdtd_tuning;
-
-static inline bool wm_fdtd_sweeps(const wm_fdtd_tuning *tuning) {
-    return tuning->whole_rows && !tuning->fused && tuning->strip >= 0;
+// Whether the update writes the array to a second one. The fused kernel reads the old auxiliary fields of H
+// at its neighbours, and tiles those of E too.
+static inline bool wm_fdtd_is_doubled(const wm_fdtd_tuning *tuning, int index) {
+    const wm_fdtd_array *array = &wm_fdtd_arrays[index];
+    return tuning->tiled || (tuning->fused && (array->layer_axis < 0 || array->component >= WM_HX));
 }
 
 typedef struct wm_fdtd_share {
     wm_fdtd_layout layout;
     wm_fdtd_tuning tuning;
-    double bytes; // of fields, layers and the index of materials
+    wm_fdtd_medium_bytes medium; // of the scenes that have poles
+    double bytes; // of fields, layers and the indices of sites, and of the medium in a scene with poles
 } wm_fdtd_share;
 
 // The scene itself, and the reference that runs beside it. A copy of the first for each further port follows.
@@ -68,12 +61,17 @@ typedef struct wm_fdtd_plan {
     double sources_end;
     double highest_frequency; // the fields hold none above it; infinite if that is not known
     wm_fdtd_decomposition decomposition;
+    int halo_depth;        // in cells; so many steps may pass between two exchanges
     wm_fdtd_share *shares; // of this rank's partitions
     double field_unit;     // in V/m: a stored 1 is this E, or this H times the impedance of vacuum
 } wm_fdtd_plan;
 
 // The plan must stay where it is. Free its arena also after a failure.
 wm_status wm_fdtd_plan_make(const wm_model_context *context, wm_fdtd_plan *plan);
+
+double wm_fdtd_highest_sampled(const wm_fdtd_probe *probe);
+// The steps from one sample of a spectrum to the next, which may be 0 or huge.
+double wm_fdtd_spectrum_stride(const wm_fdtd_plan *plan, const wm_fdtd_probe *probe);
 
 // The SI value of a stored 1.
 static inline double wm_fdtd_unit_of(const wm_fdtd_plan *plan, int component) {

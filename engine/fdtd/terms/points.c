@@ -88,7 +88,7 @@ wm_status wm_fdtd_points_open(const wm_fdtd_term *term, wm_fdtd_subdomain *subdo
         WM_TRY(list_row(&list, &row, solids));
     }
     wm_fdtd_points *points = &subdomain->points[term->slot];
-    const size_t count = points->count = points->entry_count = list.ids.count;
+    const size_t count = points->count = list.ids.count;
     points->ids = list.ids.items;
     list.ids.items = NULL;
     WM_TRY(wm_narrow_to_int(count, "the number of a partition's points in nonlinear media", &narrow));

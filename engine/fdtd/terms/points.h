@@ -4,7 +4,7 @@
 #include "engine/fdtd/update/solver.h"
 #include "engine/fdtd/update/window.h"
 
-// Lists the components of E whose cells hold a material with the term's key, with one entry each. Its id is
+// Lists the components of E whose cells hold a material with the term's key. A point's id is
 // the cell's place in the whole grid, times 3, plus the component.
 wm_status wm_fdtd_points_open(const wm_fdtd_term *term, wm_fdtd_subdomain *subdomain,
                               const wm_fdtd_raster *raster);

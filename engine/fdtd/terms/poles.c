@@ -1,8 +1,14 @@
-// The poles of materials and of lumped parts. A point has an entry for each pole that acts on it.
-#include "engine/fdtd/terms/points.h"
+// The poles of materials and of lumped parts. The update advances them, but for the sites that it defers,
+// which are this term's points.
+#include "engine/fdtd/terms/stored_poles.h"
+#include "engine/fdtd/update/pole_states.h"
+#include "engine/fdtd/update/sweep.h"
 
 #include <stdlib.h>
-#include <string.h>
+
+enum { GROUP_SIZE = 64 };
+// What a sweep saves in a step, as the time of so many units: for each site, and in launches.
+enum { UNITS_SAVED_BY_SITE = 3, UNITS_SAVED_IN_LAUNCHES = 4096 };
 
 static bool has_poles(const wm_fdtd_geometry *geometry) {
     return geometry->pole_count > 0;
@@ -12,138 +18,161 @@ static bool has_nonlinear_poles(const wm_fdtd_geometry *geometry) {
     return has_poles(geometry) && geometry->nonlinear;
 }
 
-// The recurrences of the scene's poles, and then of their damped copies in the absorbing layers.
-typedef struct pole_table {
-    const wm_fdtd_geometry *geometry;
-    WM_LIST(wm_fdtd_recurrence) recurrences;
-    const wm_fdtd_material **owners;      // by pole; NULL for that of a lumped part
-    uint16_t (*copies)[WM_FDTD_UNDAMPED]; // by pole and level; 0 until one is needed
-} pole_table;
-
-static void release(pole_table *table) {
-    free(table->recurrences.items);
+static wm_status upload_recurrences(wm_fdtd_subdomain *subdomain, const wm_fdtd_listed_pole *table) {
+    const size_t count = (size_t)subdomain->geometry->pole_count;
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    wm_fdtd_recurrence *recurrences = NULL;
+    WM_TAKE(&arena, recurrences, count);
+    for (size_t pole = 0; pole < count; pole++)
+        recurrences[pole] = table[pole].recurrence;
+    return wm_fdtd_upload_reals(subdomain, "pole recurrences", WM_FDTD_RECURRENCE_SIZE * count,
+                                (const double *)recurrences, &subdomain->poles.recurrences);
 }
 
-static wm_status open_table(const wm_fdtd_geometry *geometry, wm_arena *arena, pole_table *table) {
-    const double time_step = geometry->grid->time_step;
-    table->geometry = geometry;
-    WM_TAKE(arena, table->owners, geometry->pole_count);
-    WM_TAKE(arena, table->copies, geometry->pole_count);
-    for (int pole = 0; pole < geometry->pole_count; pole++)
-        WM_APPEND(&table->recurrences, (wm_fdtd_recurrence){0});
-    wm_fdtd_recurrence *all = table->recurrences.items;
-    for (int index = 0; index < geometry->material_count; index++) {
-        const wm_fdtd_material *material = &geometry->materials[index];
-        for (size_t pole = 0; pole < material->optics->pole_count; pole++) {
-            all[material->first_pole + pole] =
-                wm_fdtd_recurrence_of(&material->optics->poles[pole], time_step);
-            table->owners[material->first_pole + pole] = material;
-        }
+// Older runs have stored every polarisation, and go on with it.
+static uint32_t freedom_of(const wm_fdtd_subdomain *subdomain, const wm_fdtd_listed_pole *pole) {
+    return pole->recurrence.restoring == 0 && !subdomain->geometry->method.is_of_old_run ? WM_FDTD_FREE : 0;
+}
+
+static wm_status upload_blocks(wm_fdtd_subdomain *subdomain, const wm_fdtd_listed_pole *table,
+                               const wm_fdtd_raster *raster) {
+    wm_fdtd_pole_arrays *poles = &subdomain->poles;
+    wm_fdtd_block_poles *all = &poles->listed;
+    for (size_t strip = 0; strip < raster->strip_count; strip++)
+        WM_TRY(wm_fdtd_block_poles_append(all, &raster->strips[strip].poles));
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    uint32_t *starts = NULL, *kinds = NULL;
+    WM_TAKE(&arena, starts, all->ends.count + 1);
+    WM_TAKE(&arena, kinds, all->poles.count);
+    for (size_t block = 0; block < all->ends.count; block++) {
+        starts[block + 1] = all->ends.items[block];
+        poles->most = WM_MAX(poles->most, (int)(starts[block + 1] - starts[block]));
     }
-    const wm_fdtd_subcells *subcells = &geometry->subcells;
-    for (const wm_fdtd_load *load = subcells->loads; load < subcells->loads + subcells->load_count; load++)
-        for (int branch = 0; load->first_pole >= 0 && branch < load->branch_count; branch++) {
-            const wm_fdtd_branch_step step = wm_fdtd_branch_step_of(&load->branches[branch], time_step);
-            memcpy(&all[load->first_pole + branch * WM_FDTD_BRANCH_POLES], step.poles, sizeof step.poles);
-        }
+    for (size_t index = 0; index < all->poles.count; index++) {
+        const wm_fdtd_block_pole *own = &all->poles.items[index];
+        kinds[index] = (own->damped ? WM_FDTD_DAMPED | (own->damped - 1) : own->pole) |
+                       freedom_of(subdomain, &table[own->pole]);
+    }
+    WM_TRY(wm_fdtd_upload(subdomain, "pole starts", WM_U32, all->ends.count + 1, starts, &poles->starts));
+    WM_TRY(wm_fdtd_upload(subdomain, "pole kinds", WM_U32, all->poles.count, kinds, &poles->kinds));
+    WM_TRY(wm_fdtd_upload(subdomain, "pole shares", WM_BYTES, all->shares.count, all->shares.items,
+                          &poles->shares));
+    WM_TRY(wm_fdtd_upload(subdomain, "damped recurrences", WM_BYTES, all->damped.count, all->damped.items,
+                          &poles->damped));
+    free(all->shares.items);
+    free(all->damped.items);
+    *all = (wm_fdtd_block_poles){.ends = all->ends, .poles = all->poles};
     return WM_OK;
 }
 
-// `id` is that of a wm_fdtd_pole_entry.
-static wm_status number_entry(pole_table *table, uint64_t id, uint16_t *number) {
-    const wm_fdtd_geometry *geometry = table->geometry;
-    const wm_fdtd_box whole = wm_fdtd_all_points(geometry->grid);
-    const uint16_t pole = *number = (uint16_t)id;
-    const wm_fdtd_material *owner = table->owners[pole];
-    int index[3];
-    wm_fdtd_box_index(&whole, (id >> 16) / 3, index);
-    const int level = wm_fdtd_damping_level(geometry->grid, &geometry->damping, (int)((id >> 16) % 3), index);
-    if (!owner || level == WM_FDTD_UNDAMPED)
-        return WM_OK;
-    if (table->copies[pole][level] == 0) {
-        if (table->recurrences.count > UINT16_MAX)
-            return wm_refuse(
-                "too many poles run into the absorbing layers; end some of their bodies inside the domain");
-        const wm_pole *own = &owner->optics->poles[pole - owner->first_pole];
-        const wm_fdtd_pole_damping damping =
-            wm_fdtd_damping_of(geometry->grid, &geometry->damping, level, owner->optics, own);
-        table->copies[pole][level] = (uint16_t)table->recurrences.count;
-        WM_APPEND(&table->recurrences,
-                  wm_fdtd_damped_step_of(owner->optics, own, damping, geometry->grid->time_step).poles[0]);
+// A sweep leaves the poles of a thin metal to one thread, where a launch of their own shares them among all.
+static bool crowd_a_thread(const wm_fdtd_subdomain *subdomain, const wm_fdtd_raster *raster) {
+    if (!wm_fdtd_sweeps(subdomain->tuning) || subdomain->tuning->steps > 0)
+        return false;
+    const wm_fdtd_box all = wm_fdtd_all_sites(subdomain->layout);
+    const int slabs = wm_fdtd_sweep_over(subdomain, &all, 1).slabs,
+              outer = subdomain->plan->grid.dimensions - 1;
+    double most = 0, sum = 0;
+    for (size_t strip = 1, slab = 0; strip < raster->strip_count; strip++) {
+        const int plane = raster->strips[strip].box.first[outer] - subdomain->layout->offset[outer];
+        const size_t own = (size_t)plane * (size_t)slabs / (size_t)all.end[outer];
+        sum = (own == slab ? sum : 0) + (double)raster->strips[strip].unit_count;
+        most = WM_MAX(most, sum);
+        slab = own;
     }
-    *number = table->copies[pole][level];
-    return WM_OK;
+    const double even = (double)raster->unit_count / wm_device_describe(subdomain->device)->compute_units;
+    return most - even >
+           UNITS_SAVED_BY_SITE * (double)wm_fdtd_box_count(&all) / slabs + UNITS_SAVED_IN_LAUNCHES;
 }
 
-static wm_status upload_points(wm_fdtd_subdomain *subdomain, const wm_fdtd_raster *raster,
-                               wm_fdtd_points *poles) {
-    WM_SCOPED(wm_arena_free) wm_arena scratch = {0};
+static wm_status mark_driven(const wm_fdtd_subdomain *subdomain, wm_arena *arena, uint32_t *first_units) {
+    const wm_fdtd_currents *electric = &subdomain->currents[1];
     uint64_t *addresses = NULL;
-    uint32_t *starts = NULL;
-    uint16_t *numbers = NULL;
-    double *weights = NULL, *shares = NULL;
-    WM_TAKE(&scratch, addresses, poles->count);
-    WM_TAKE(&scratch, starts, poles->count + 1);
-    WM_TAKE(&scratch, weights, poles->count);
-    WM_TAKE(&scratch, numbers, poles->entry_count);
-    WM_TAKE(&scratch, shares, poles->entry_count);
-    WM_SCOPED(release) pole_table table = {0};
-    WM_TRY(open_table(subdomain->geometry, &scratch, &table));
-    size_t point = 0, entry = 0;
-    for (const wm_fdtd_strip *strip = raster->strips; strip < raster->strips + raster->strip_count; strip++) {
-        for (size_t index = 0; index < strip->points.count; index++, point++) {
-            addresses[point] = strip->points.items[index].address;
-            weights[point] = strip->points.items[index].curl_weight;
-            starts[point + 1] = starts[point] + (uint32_t)strip->points.items[index].entry_count;
-        }
-        for (size_t index = 0; index < strip->entries.count; index++, entry++) {
-            poles->ids[entry] = strip->entries.items[index].id;
-            WM_TRY(number_entry(&table, poles->ids[entry], &numbers[entry]));
-            shares[entry] = strip->entries.items[index].share;
-        }
+    WM_TAKE(arena, addresses, electric->count);
+    WM_TRY(electric->count > 0 ? wm_buffer_read(electric->addresses, 0, electric->count, addresses) : WM_OK);
+    for (size_t point = 0; point < electric->count; point++) {
+        uint32_t *unit = &first_units[(addresses[point] >> 5) / (size_t)subdomain->layout->lanes];
+        *unit |= *unit ? WM_FDTD_DEFERRED : 0;
     }
-    WM_TRY(wm_fdtd_upload(subdomain, "pole addresses", WM_U64, point, addresses, &poles->addresses));
-    WM_TRY(wm_fdtd_upload(subdomain, "pole starts", WM_U32, point + 1, starts, &poles->starts));
-    WM_TRY(wm_fdtd_upload(subdomain, "pole numbers", WM_U16, entry, numbers, &poles->kinds));
-    WM_TRY(wm_fdtd_upload_reals(subdomain, "pole curl weights", point, weights, &poles->weights));
-    WM_TRY(wm_fdtd_upload_reals(subdomain, "pole shares", entry, shares, &poles->shares));
-    WM_TRY(wm_fdtd_upload_reals(subdomain, "pole recurrences", 4 * table.recurrences.count,
-                                (const double *)table.recurrences.items, &poles->constants));
-    return wm_fdtd_upload_reals(subdomain, "pole states", 2 * entry, NULL, &poles->states);
+    return WM_OK;
 }
 
-// It has the points of the poles, and takes their currents from E before the nonlinear terms correct that.
-const wm_fdtd_term_type wm_fdtd_pole_currents = {
-    .name = "pole_currents", .acts_in = has_nonlinear_poles, .apply = wm_fdtd_points_apply};
+static wm_status upload_sites(wm_fdtd_subdomain *subdomain, const wm_fdtd_listed_pole *table,
+                              const wm_fdtd_raster *raster, wm_fdtd_points *deferred) {
+    const size_t lanes = (size_t)subdomain->layout->lanes, sites = subdomain->layout->cell_values / lanes;
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    uint32_t *first_units = NULL;
+    WM_COPY(&arena, first_units, raster->first_unit_of_site, sites);
+    WM_TRY(mark_driven(subdomain, &arena, first_units));
+    subdomain->poles.is_crowded = crowd_a_thread(subdomain, raster);
+    const bool defers_all = subdomain->poles.is_crowded || subdomain->geometry->nonlinear;
+    WM_SCOPED(wm_list_free) wm_fdtd_addresses addresses = {0};
+    for (size_t site = 0; site < sites; site++) {
+        if (first_units[site] == 0)
+            continue;
+        const wm_fdtd_block_poles *listed = &subdomain->poles.listed;
+        const uint32_t first =
+            listed->poles.items[wm_fdtd_first_pole_of(listed, raster->block_of_site[site])].pole;
+        first_units[site] |= freedom_of(subdomain, &table[first]) | (defers_all ? WM_FDTD_DEFERRED : 0);
+        if (first_units[site] & WM_FDTD_DEFERRED)
+            WM_APPEND(&addresses, site * lanes << 5);
+    }
+    deferred->count = addresses.count;
+    WM_TRY(wm_fdtd_upload(subdomain, "deferred poles", WM_U64, addresses.count, addresses.items,
+                          &deferred->addresses));
+    return wm_fdtd_upload(subdomain, "first units", WM_U32, sites, first_units,
+                          &subdomain->poles.first_units);
+}
 
 static wm_status open_poles(const wm_fdtd_term *term, wm_fdtd_subdomain *subdomain,
                             const wm_fdtd_raster *raster) {
-    wm_fdtd_points *poles = &subdomain->points[term->slot];
-    for (size_t strip = 0; strip < raster->strip_count; strip++) {
-        poles->count += raster->strips[strip].points.count;
-        poles->entry_count += raster->strips[strip].entries.count;
-    }
-    int narrow = 0;
-    WM_TRY(wm_narrow_to_int(poles->entry_count, "the number of poles at a partition's points", &narrow));
-    WM_TRY_MEMORY(poles->ids = calloc(poles->entry_count + 1, sizeof *poles->ids));
-    WM_TRY(upload_points(subdomain, raster, poles));
-    WM_FOR_EACH_TERM(early, subdomain->terms) {
-        if (early->type != &wm_fdtd_pole_currents || !early->acts)
-            continue;
-        subdomain->points[early->slot] = (wm_fdtd_points){poles->addresses, poles->starts, poles->weights,
-                                                          .states = poles->states, .count = poles->count};
-        // The currents must not be taken again.
-        WM_TRY(wm_fdtd_upload_reals(subdomain, "no pole weights", poles->count, NULL, &poles->weights));
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    wm_fdtd_listed_pole *table = NULL;
+    WM_TRY(wm_fdtd_list_poles(subdomain->geometry, &arena, &table));
+    WM_TRY(upload_recurrences(subdomain, table));
+    WM_TRY(upload_blocks(subdomain, table, raster));
+    WM_TRY(upload_sites(subdomain, table, raster, &subdomain->points[term->slot]));
+    const size_t unit_values =
+        2 * (size_t)wm_fdtd_electric_count(&subdomain->plan->grid) * (size_t)subdomain->layout->lanes;
+    return wm_fdtd_upload_reals(subdomain, "pole states",
+                                wm_round_up(raster->unit_count + 1, WM_FDTD_UNIT_RUN) * unit_values, NULL,
+                                &subdomain->poles.states);
+}
+
+static wm_status launch_deferred(const wm_fdtd_solver *solver, bool takes, bool advances) {
+    WM_FOR_EACH_TERM(term, &solver->terms) {
+        WM_FOR_EACH_SUBDOMAIN(subdomain, solver) {
+            const wm_fdtd_points *points = &subdomain->points[term->slot];
+            const wm_range range = {{term->type->open == open_poles ? points->count : 0}, {GROUP_SIZE}};
+            WM_TRY(WM_FDTD_LAUNCH(subdomain, "deferred_poles", range,
+                                  WM_BUFFER("addresses", points->addresses),
+                                  WM_UNSIGNED("count", points->count), WM_SIGNED("takes", takes),
+                                  WM_SIGNED("advances", advances)));
+        }
     }
     return WM_OK;
 }
+
+static wm_status take_currents(const wm_fdtd_term *term, wm_fdtd_solver *solver) {
+    (void)term;
+    return launch_deferred(solver, true, false);
+}
+
+static wm_status advance_poles(const wm_fdtd_term *term, wm_fdtd_solver *solver) {
+    (void)term;
+    return launch_deferred(solver, !solver->subdomains->geometry->nonlinear, true);
+}
+
+// It takes the poles' currents from E before the nonlinear terms correct that.
+const wm_fdtd_term_type wm_fdtd_pole_currents = {
+    .name = "pole_currents", .acts_in = has_nonlinear_poles, .apply = take_currents};
 
 const wm_fdtd_term_type wm_fdtd_poles = {.name = "poles",
                                          .acts_in = has_poles,
                                          .kernels = "fdtd/terms/poles.cl",
                                          .energy = "pole_energy",
                                          .state_count = 2,
-                                         .in_sweeps = true,
+                                         .in_update = true,
                                          .open = open_poles,
-                                         .apply = wm_fdtd_points_apply,
-                                         .save = wm_fdtd_points_save};
+                                         .apply = advance_poles,
+                                         .save = wm_fdtd_poles_save};

@@ -32,7 +32,7 @@ static wm_status open_skin(const wm_fdtd_term *term, wm_fdtd_subdomain *subdomai
                            const wm_fdtd_raster *raster) {
     wm_fdtd_points *points = &subdomain->points[term->slot];
     for (size_t strip = 0; strip < raster->strip_count; strip++)
-        points->entry_count = points->count += raster->strips[strip].walls.count;
+        points->count += raster->strips[strip].walls.count;
     int narrow = 0;
     WM_TRY(wm_narrow_to_int(points->count, "the number of a partition's points on metal walls", &narrow));
     WM_TRY_MEMORY(points->ids = calloc(points->count + 1, sizeof *points->ids));

@@ -1,6 +1,6 @@
-// The states of a term's points, as rows of a checkpoint.
+#include "engine/fdtd/terms/stored_points.h"
+
 #include "engine/fdtd/grid/reals.h"
-#include "engine/fdtd/terms/points.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -40,10 +40,10 @@ static wm_status read_rows(void *context, int column, size_t first, size_t count
 // Leaves out the copies of other partitions' entries.
 static wm_status list_rows(row_source *source, wm_arena *arena, size_t *count) {
     const wm_fdtd_points *list = source->list;
-    *count = list->are_copies ? 0 : list->entry_count;
+    *count = list->are_copies ? 0 : list->count;
     if (list->are_copies)
-        WM_TAKE(arena, source->entries, list->entry_count);
-    for (size_t entry = 0; list->are_copies && entry < list->entry_count; entry++)
+        WM_TAKE(arena, source->entries, list->count);
+    for (size_t entry = 0; list->are_copies && entry < list->count; entry++)
         if (!list->are_copies[entry])
             source->entries[(*count)++] = entry;
     return WM_OK;
@@ -65,13 +65,29 @@ static wm_status save(wm_writer *writer, const wm_fdtd_subdomain *subdomains, in
     return writer->rows(writer, path, &(wm_rows){columns, 2, sources, count});
 }
 
-// The first of `length` stored rows whose id is not below `id`.
-static wm_status find_row(wm_reader *reader, const char *path, const wm_property *column, uint64_t length,
-                          uint64_t id, uint64_t *row) {
+wm_status wm_fdtd_stored_term_open(const wm_fdtd_term *term, const wm_fdtd_plan *plan,
+                                   const wm_fdtd_archive *archive, const char *group,
+                                   wm_fdtd_stored_term *stored) {
+    *stored = (wm_fdtd_stored_term){.columns = {{"id", WM_U64, 1, "", WM_PROPERTY_STATE},
+                                                {"state", plan->grid.precision, term->type->state_count,
+                                                 "field_unit", WM_PROPERTY_STATE}}};
+    char id_path[WM_FDTD_PATH_SIZE];
+    snprintf(stored->path, sizeof stored->path, "%s/%s", group, term->type->name);
+    snprintf(id_path, sizeof id_path, "%s/%s/id", group, term->type->name);
+    return archive->reader ? archive->reader->length(archive->reader, id_path, &stored->length) : WM_OK;
+}
+
+wm_status wm_fdtd_refuse_stored_term(const wm_fdtd_stored_term *stored) {
+    return wm_refuse("the stored '%s' lie elsewhere than those of the case", stored->path);
+}
+
+wm_status wm_fdtd_find_stored_row(wm_reader *reader, const wm_fdtd_stored_term *stored, uint64_t id,
+                                  uint64_t *row) {
+    uint64_t length = stored->length;
     for (*row = 0; *row < length;) {
         const uint64_t middle = (*row + length) / 2;
         uint64_t found = 0;
-        WM_TRY(reader->rows(reader, path, column, middle, 1, &found));
+        WM_TRY(reader->rows(reader, stored->path, &stored->columns[0], middle, 1, &found));
         if (found < id)
             *row = middle + 1;
         else
@@ -81,27 +97,27 @@ static wm_status find_row(wm_reader *reader, const char *path, const wm_property
 }
 
 // Other partitions' rows may lie between this one's.
-static wm_status restore(wm_reader *reader, const wm_fdtd_points *list, const char *path,
-                         const wm_property columns[2], uint64_t length) {
+static wm_status restore(wm_reader *reader, const wm_fdtd_points *list, const wm_fdtd_stored_term *stored) {
+    const wm_property *columns = stored->columns;
     const size_t width = (size_t)columns[1].components, row_bytes = width * wm_type_size(columns[1].type);
     WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     uint64_t row = 0, *ids = NULL;
     unsigned char *values = NULL;
     WM_TAKE(&arena, ids, ROWS_AT_ONCE);
     WM_TAKE(&arena, values, ROWS_AT_ONCE * row_bytes);
-    for (size_t done = 0; done < list->entry_count;) {
-        WM_TRY(find_row(reader, path, &columns[0], length, list->ids[done], &row));
-        const size_t count = WM_MIN(length - row, ROWS_AT_ONCE);
+    for (size_t done = 0; done < list->count;) {
+        WM_TRY(wm_fdtd_find_stored_row(reader, stored, list->ids[done], &row));
+        const size_t count = WM_MIN(stored->length - row, ROWS_AT_ONCE);
         size_t kept = 0;
         if (count > 0) {
-            WM_TRY(reader->rows(reader, path, &columns[0], row, count, ids));
-            WM_TRY(reader->rows(reader, path, &columns[1], row, count, values));
+            WM_TRY(reader->rows(reader, stored->path, &columns[0], row, count, ids));
+            WM_TRY(reader->rows(reader, stored->path, &columns[1], row, count, values));
         }
-        for (size_t index = 0; index < count && done + kept < list->entry_count; index++)
+        for (size_t index = 0; index < count && done + kept < list->count; index++)
             if (ids[index] == list->ids[done + kept])
                 memmove(values + kept++ * row_bytes, values + index * row_bytes, row_bytes);
         if (kept == 0)
-            return wm_refuse("the stored '%s' lie elsewhere than those of the case", path);
+            return wm_fdtd_refuse_stored_term(stored);
         WM_TRY(wm_buffer_write(list->states, width * done, width * kept, values));
         done += kept;
     }
@@ -111,17 +127,11 @@ static wm_status restore(wm_reader *reader, const wm_fdtd_points *list, const ch
 wm_status wm_fdtd_points_save(const wm_fdtd_term *term, const wm_fdtd_subdomain *subdomains,
                               const wm_fdtd_archive *archive, const char *group) {
     const wm_fdtd_plan *plan = subdomains->plan;
-    const wm_property columns[2] = {
-        {"id", WM_U64, 1, "", WM_PROPERTY_STATE},
-        {"state", plan->grid.precision, term->type->state_count, "field_unit", WM_PROPERTY_STATE}};
-    char path[WM_FDTD_PATH_SIZE], id_path[WM_FDTD_PATH_SIZE];
-    snprintf(path, sizeof path, "%s/%s", group, term->type->name);
-    snprintf(id_path, sizeof id_path, "%s/%s/id", group, term->type->name);
+    wm_fdtd_stored_term stored;
+    WM_TRY(wm_fdtd_stored_term_open(term, plan, archive, group, &stored));
     if (archive->writer)
-        return save(archive->writer, subdomains, term->slot, path, columns);
-    uint64_t length = 0;
-    WM_TRY(archive->reader->length(archive->reader, id_path, &length));
+        return save(archive->writer, subdomains, term->slot, stored.path, stored.columns);
     for (int local = 0; local < plan->context.partitions->local_count; local++)
-        WM_TRY(restore(archive->reader, &subdomains[local].points[term->slot], path, columns, length));
+        WM_TRY(restore(archive->reader, &subdomains[local].points[term->slot], &stored));
     return WM_OK;
 }

@@ -38,16 +38,18 @@ static wm_status list_cells(const wm_fdtd_subdomain *subdomain, const wm_fdtd_so
     return WM_OK;
 }
 
-// H is updated in the low ghosts too, and those of a periodic side stand for the grid's far end.
+// Ghosts that are updated have their currents too, and those of a periodic side stand for the grid's far end.
 static wm_status list_box(const wm_fdtd_subdomain *subdomain, const wm_fdtd_source *source,
                           wm_fdtd_visit visit, const wm_fdtd_box *cover, wm_fdtd_sampler *sampler,
                           current_entries *entries) {
     const wm_fdtd_grid *grid = &subdomain->plan->grid;
-    for (int image = 0; image < 8; image++) {
-        wm_fdtd_box held = visit.component < WM_HX ? subdomain->layout->own : subdomain->layout->updated;
+    const wm_fdtd_layout *layout = subdomain->layout;
+    const wm_fdtd_box images = {{-1, -1, -1}, {2, 2, 2}};
+    WM_FOR_EACH_INDEX(image, images) {
+        wm_fdtd_box held = visit.component < WM_HX ? *wm_fdtd_electric_cells(layout) : layout->updated;
         int shift[3];
         for (int axis = 0; axis < 3; axis++) {
-            shift[axis] = image >> axis & 1 ? -grid->axes[axis].points : 0;
+            shift[axis] = image[axis] * grid->axes[axis].points;
             held.first[axis] -= shift[axis];
             held.end[axis] -= shift[axis];
         }

@@ -4,11 +4,13 @@
 #include "engine/fdtd/update/subdomain.h"
 #include "engine/parallel/exchange.h"
 
+typedef WM_LIST(wm_message) wm_fdtd_messages;
+
 typedef struct wm_fdtd_halo {
     wm_fdtd_subdomain *subdomains;
     int subdomain_count;
     wm_exchange *exchange;
-    WM_LIST(wm_message) sends, receives;
+    wm_fdtd_messages sends, receives;
     bool under_way;
 } wm_fdtd_halo;
 
@@ -20,6 +22,6 @@ wm_status wm_fdtd_halo_start(wm_fdtd_halo *halo);
 // Does nothing unless an exchange is under way.
 wm_status wm_fdtd_halo_finish(wm_fdtd_halo *halo);
 // Those that travel, as a mask.
-unsigned wm_fdtd_halo_components(const wm_fdtd_grid *grid);
-// The values that a partition sends to others in a step, for each component.
-size_t wm_fdtd_halo_points(const wm_fdtd_plan *plan, int partition);
+unsigned wm_fdtd_halo_components(const wm_fdtd_plan *plan);
+// Those of one set of arrays that a partition sends to others in an exchange, without the poles.
+size_t wm_fdtd_halo_values(const wm_fdtd_plan *plan, int partition);

@@ -39,16 +39,30 @@ wm_status wm_fdtd_recorder_open(const wm_fdtd_solver *solver, int kind, const wm
     return WM_OK;
 }
 
+static wm_status sample_now(const wm_fdtd_subdomain *subdomain, const wm_fdtd_recorded *own, int row) {
+    return WM_FDTD_LAUNCH(subdomain, "sample_points", wm_range_of(own->count),
+                          WM_BUFFER("addresses", own->addresses), WM_UNSIGNED("count", own->count),
+                          WM_BUFFER("samples", own->samples), WM_UNSIGNED("row", (size_t)row * own->count));
+}
+
 wm_status wm_fdtd_recorder_sample(const wm_fdtd_solver *solver, int kind, int row) {
     WM_FOR_EACH_SUBDOMAIN(subdomain, solver) {
         wm_fdtd_recorded *own = &subdomain->recorders[kind];
         if (wm_fdtd_lag(solver) > 0)
             own->wanted[solver->plan->context.clock->step - 1 - solver->sources->first_step] = row + 1;
         else
-            WM_TRY(WM_FDTD_LAUNCH(subdomain, "sample_points", wm_range_of(own->count),
-                                  WM_BUFFER("addresses", own->addresses), WM_UNSIGNED("count", own->count),
-                                  WM_BUFFER("samples", own->samples),
-                                  WM_UNSIGNED("row", (size_t)row * own->count)));
+            WM_TRY(sample_now(subdomain, own, row));
+    }
+    return WM_OK;
+}
+
+wm_status wm_fdtd_recorders_catch_up(const wm_fdtd_solver *solver, int step) {
+    WM_FOR_EACH_SUBDOMAIN(subdomain, solver) {
+        for (wm_fdtd_recorded *own = subdomain->recorders; own < subdomain->recorders + WM_FDTD_RECORDERS;
+             own++) {
+            WM_TRY(own->wanted[step] > 0 ? sample_now(subdomain, own, own->wanted[step] - 1) : WM_OK);
+            own->wanted[step] = 0;
+        }
     }
     return WM_OK;
 }

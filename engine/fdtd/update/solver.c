@@ -2,6 +2,7 @@
 
 #include "engine/fdtd/update/bloch.h"
 #include "engine/fdtd/update/currents.h"
+#include "engine/fdtd/update/recorder.h"
 #include "engine/fdtd/update/temporal_blocking.h"
 #include "engine/fdtd/update/update.h"
 #include "engine/util/log.h"
@@ -55,8 +56,8 @@ wm_status wm_fdtd_solver_open(wm_fdtd_solver *solver) {
         wm_fdtd_subdomain *subdomain = &solver->subdomains[index];
         WM_TRY(wm_fdtd_subdomain_open(solver->plan, solver->scene, &solver->terms, index % count, subdomain));
         subdomain->imaginary = index >= count;
-        WM_TRY(wm_fdtd_medium_lay(subdomain));
         WM_TRY(wm_fdtd_currents_place(subdomain, solver->sources));
+        WM_TRY(wm_fdtd_medium_lay(subdomain));
     }
     WM_TRY(solver->plan->scenes[solver->scene].excitation == 0 ? warn_of_hidden_bodies(solver) : WM_OK);
     for (int local = 0; local < total - count; local++)
@@ -64,13 +65,8 @@ wm_status wm_fdtd_solver_open(wm_fdtd_solver *solver) {
     return wm_fdtd_halo_open(solver->subdomains, total, &solver->halo);
 }
 
-wm_status wm_fdtd_solver_prepare(wm_fdtd_solver *solver) {
-    WM_TRY(solver->watched ? WM_OK : wm_fdtd_blocking_open(solver->subdomains, &solver->block_steps));
-    // Nothing drives this step, so it changes nothing; but drivers finish compiling at a kernel's first
-    // launch.
-    WM_TRY(wm_fdtd_advance(solver, 1));
-    solver->step = solver->plan->context.clock->step;
-    return wm_fdtd_halo_finish(&solver->halo);
+static bool has_deep_halo(const wm_fdtd_solver *solver) {
+    return solver->plan->halo_depth > 1;
 }
 
 void wm_fdtd_solver_close(wm_fdtd_solver *solver) {
@@ -82,6 +78,7 @@ void wm_fdtd_solver_close(wm_fdtd_solver *solver) {
 }
 
 wm_status wm_fdtd_solver_exchange(wm_fdtd_solver *solver) {
+    solver->block_steps = has_deep_halo(solver) ? solver->plan->halo_depth : solver->block_steps;
     WM_TRY(wm_fdtd_halo_start(&solver->halo));
     if (solver->subdomain_count == solver->local_count)
         return WM_OK;
@@ -123,22 +120,63 @@ static wm_status apply_terms(wm_fdtd_solver *solver, bool magnetic) {
 // as adding them to its new one.
 static wm_status take_step(wm_fdtd_solver *solver, int row) {
     const wm_stage *stages = solver->plan->context.scheme->stages;
+    WM_TRY(has_deep_halo(solver) ? wm_fdtd_halo_finish(&solver->halo) : WM_OK);
     WM_TRY(apply_terms(solver, true));
     WM_TRY(add_currents(solver, &stages[0], row));
     WM_TRY(update_fields(solver));
     WM_TRY(add_currents(solver, &stages[1], row));
     WM_TRY(apply_terms(solver, false));
-    return wm_fdtd_solver_exchange(solver);
+    return wm_fdtd_recorders_catch_up(solver, row);
+}
+
+static wm_status take_pass(wm_fdtd_solver *solver, int row, int steps) {
+    WM_FOR_EACH_SUBDOMAIN(subdomain, solver) {
+        WM_TRY(wm_fdtd_blocking_begin(subdomain, row, steps));
+    }
+    WM_TRY(wm_fdtd_halo_finish(&solver->halo));
+    WM_FOR_EACH_SUBDOMAIN(subdomain, solver) {
+        WM_TRY(wm_fdtd_blocking_finish(subdomain, row, steps));
+    }
+    return WM_OK;
+}
+
+// Ranks may divide a block differently. For one step the fused kernel is faster than tiles.
+static wm_status take_block(wm_fdtd_solver *solver, int steps) {
+    const int fewest = solver->subdomains->tuning->tiled ? 2 : 1;
+    for (int count = 0; steps > 0; steps -= WM_MAX(count, 1)) {
+        const int row = (int)(solver->step - solver->sources->first_step);
+        count = WM_MIN(steps, solver->pass_steps);
+        solver->step += WM_MAX(count, 1);
+        WM_TRY(count >= fewest ? take_pass(solver, row, count) : take_step(solver, row));
+    }
+    return WM_OK;
 }
 
 wm_status wm_fdtd_advance(wm_fdtd_solver *solver, int steps) {
-    const int block = solver->block_steps;
     for (int count = 0; steps > 0; steps -= count) {
-        const int row = (int)(solver->step - solver->sources->first_step);
-        count = block > 0 ? WM_MIN(steps, block) : 1;
-        solver->step += count;
-        WM_TRY(block > 0 ? wm_fdtd_blocking_sweep(solver->subdomains, block, row, count)
-                         : take_step(solver, row));
+        count = WM_MIN(steps, WM_MAX(solver->block_steps, 1));
+        WM_TRY(take_block(solver, count));
+        // A deep halo is kept while it can serve another such block.
+        if (has_deep_halo(solver) && solver->block_steps >= 2 * count)
+            solver->block_steps -= count;
+        else
+            WM_TRY(wm_fdtd_solver_exchange(solver));
     }
     return WM_OK;
+}
+
+wm_status wm_fdtd_solver_prepare(wm_fdtd_solver *solver) {
+    solver->pass_steps = solver->watched ? 0 : WM_FDTD_MOST_BLOCK_STEPS;
+    WM_FOR_EACH_SUBDOMAIN(subdomain, solver) {
+        int most = 0;
+        WM_TRY(solver->pass_steps > 0 ? wm_fdtd_blocking_open(subdomain, &most) : WM_OK);
+        solver->pass_steps = WM_MIN(solver->pass_steps, most);
+    }
+    solver->block_steps = has_deep_halo(solver) ? solver->plan->halo_depth : solver->pass_steps;
+    // Nothing drives this step, so it changes nothing; but drivers finish compiling at a kernel's first
+    // launch.
+    WM_TRY(take_block(solver, 1));
+    solver->step = solver->plan->context.clock->step;
+    WM_TRY(wm_fdtd_solver_exchange(solver));
+    return wm_fdtd_halo_finish(&solver->halo);
 }

@@ -18,7 +18,8 @@ typedef struct wm_fdtd_solver {
     wm_fdtd_subdomain *subdomains;    // one for each partition, then those of the imaginary part, if any
     int local_count, subdomain_count; // without and with the latter; 0 until it is opened
     wm_fdtd_halo halo;
-    int block_steps; // the most steps that one sweep takes; 0 without temporal blocking
+    int pass_steps;  // the most that one pass takes on this rank; 0 without temporal blocking
+    int block_steps; // that the next block may have, before an exchange; 0 if the fields never lag
     int64_t step;    // that the fields have been advanced to. With temporal blocking it may lag the clock
 } wm_fdtd_solver;
 

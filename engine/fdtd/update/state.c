@@ -76,7 +76,7 @@ static wm_status archive_array(const wm_fdtd_archive *archive, const wm_fdtd_sub
     char path[WM_FDTD_PATH_SIZE];
     snprintf(path, sizeof path, "%s/%s", group, property.name);
     WM_SCOPED(wm_list_free) wm_fdtd_windows windows = {0};
-    WM_TRY(list_windows(subdomains, array, archive->reader != NULL, &windows));
+    WM_TRY(list_windows(subdomains, array, archive->reader && plan->halo_depth == 1, &windows));
     return wm_fdtd_archive_array(archive, path, property, size, &windows);
 }
 

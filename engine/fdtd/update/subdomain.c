@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum { FACTOR, DECAY, GAIN, PROFILE_KINDS };
-enum { MOST_ARGUMENTS = 2 * WM_FDTD_ARRAYS + 24 + WM_FDTD_TERM_ARGUMENTS * WM_MOST_MATERIAL_TERMS };
+enum { MOST_ARGUMENTS = 2 * WM_FDTD_ARRAYS + 36 + WM_FDTD_TERM_ARGUMENTS * WM_MOST_MATERIAL_TERMS };
 
 wm_status wm_fdtd_upload(wm_fdtd_subdomain *subdomain, const char *name, wm_type type, size_t count,
                          const void *values, wm_buffer **buffer) {
@@ -66,30 +66,37 @@ static wm_status append_terms(const wm_fdtd_terms *terms, wm_text *source) {
     return WM_OK;
 }
 
-static wm_status build_program(wm_fdtd_subdomain *subdomain) {
+wm_status wm_fdtd_begin_source(const wm_fdtd_subdomain *subdomain, wm_text *source) {
     const wm_fdtd_grid *grid = &subdomain->plan->grid;
     unsigned absorbing = 0;
     for (int axis = 0; axis < 3; axis++)
         absorbing |= (unsigned)(grid->axes[axis].layers[0] + grid->axes[axis].layers[1] > 0) << axis;
-    WM_SCOPED(wm_text_free) wm_text source = {0};
-    wm_text_print(&source, "#define DIMENSIONS %d\n#define COMPONENTS %u\n#define ABSORBING_AXES %u\n",
+    wm_text_print(source, "#define DIMENSIONS %d\n#define COMPONENTS %u\n#define ABSORBING_AXES %u\n",
                   grid->dimensions, grid->components, absorbing);
-    wm_text_print(&source, "#define DIELECTRIC %d\n#define LOSSY %d\n#define MAGNETIC %d\n",
+    wm_text_print(source, "#define DIELECTRIC %d\n#define LOSSY %d\n#define MAGNETIC %d\n",
                   subdomain->geometry->dielectric, subdomain->geometry->lossy, subdomain->geometry->magnetic);
-    wm_text_print(&source, "#define LANES %d\n#define WHOLE_ROWS %d\n", subdomain->tuning->lanes,
+    wm_text_print(source, "#define POLES %d\n", subdomain->geometry->pole_count > 0);
+    wm_text_print(source, "#define LANES %d\n#define WHOLE_ROWS %d\n", subdomain->tuning->lanes,
                   subdomain->tuning->whole_rows);
+    return WM_APPEND_SOURCES(source, "fdtd/update/lanes.cl", "fdtd/update/cell.cl", "fdtd/update/poles.cl",
+                             "fdtd/update/block.cl");
+}
+
+static wm_status build_program(wm_fdtd_subdomain *subdomain) {
+    const wm_fdtd_grid *grid = &subdomain->plan->grid;
+    WM_SCOPED(wm_text_free) wm_text source = {0};
+    WM_TRY(wm_fdtd_begin_source(subdomain, &source));
     // Four groups then fit a multiprocessor, not three. A larger kernel would spill.
     if (subdomain->tuning->fused && grid->precision == WM_F32 && !subdomain->geometry->magnetic)
         wm_text_print(&source, "#define REGISTER_LIMIT 128\n");
-    const char *const files[] = {
-        "primitives/exact_sum.cl",
-        "fdtd/update/lanes.cl",
-        "fdtd/update/cell.cl",
-        subdomain->tuning->fused ? "fdtd/update/fused.cl" : "fdtd/update/in_place.cl",
-        "fdtd/update/sparse.cl",
-        "fdtd/monitors/energy.cl",
-        "fdtd/monitors/transform.cl",
-        wm_fdtd_is_complex(grid) ? "fdtd/update/bloch.cl" : NULL};
+    const char *const files[] = {"primitives/exact_sum.cl",
+                                 subdomain->tuning->fused ? "fdtd/update/fused.cl"
+                                                          : "fdtd/update/in_place.cl",
+                                 "fdtd/update/sparse.cl",
+                                 "fdtd/update/halo.cl",
+                                 "fdtd/monitors/energy.cl",
+                                 "fdtd/monitors/transform.cl",
+                                 wm_fdtd_is_complex(grid) ? "fdtd/update/bloch.cl" : NULL};
     for (size_t file = 0; file < WM_COUNT(files); file++)
         WM_TRY(files[file] ? wm_source_append(&source, files[file]) : WM_OK);
     WM_TRY(append_terms(subdomain->terms, &source));
@@ -103,11 +110,26 @@ static wm_status allocate_arrays(wm_fdtd_subdomain *subdomain) {
         const wm_fdtd_array *array = &wm_fdtd_arrays[index];
         const size_t count = wm_fdtd_array_length(&subdomain->plan->grid, subdomain->layout, index);
         WM_TRY(wm_fdtd_upload_reals(subdomain, array->name, count, NULL, &subdomain->arrays[index]));
-        if (subdomain->tuning->fused && array->new_name)
+        if (wm_fdtd_is_doubled(subdomain->tuning, index))
             WM_TRY(
                 wm_fdtd_upload_reals(subdomain, array->new_name, count, NULL, &subdomain->new_arrays[index]));
     }
     return WM_OK;
+}
+
+void wm_fdtd_swap_arrays(wm_fdtd_subdomain *subdomain, bool after_tiles) {
+    const wm_fdtd_tuning kernel = {.fused = true, .tiled = after_tiles};
+    for (int index = 0; index < WM_FDTD_ARRAYS; index++)
+        if (wm_fdtd_is_doubled(&kernel, index)) {
+            wm_buffer *old = subdomain->arrays[index];
+            subdomain->arrays[index] = subdomain->new_arrays[index];
+            subdomain->new_arrays[index] = old;
+        }
+    if (after_tiles) {
+        wm_buffer *old = subdomain->poles.states;
+        subdomain->poles.states = subdomain->poles.new_states;
+        subdomain->poles.new_states = old;
+    }
 }
 
 // A PEC holds the E on it at 0. On a PMC only half a cell remains, and the H beyond it stays 0.
@@ -177,6 +199,7 @@ void wm_fdtd_subdomain_close(wm_fdtd_subdomain *subdomain) {
         wm_buffer_destroy(subdomain->owned.items[index]);
     free(subdomain->owned.items);
     free(subdomain->recorders);
+    wm_fdtd_block_poles_free(&subdomain->poles.listed);
     for (int slot = 0; slot < WM_MOST_MATERIAL_TERMS; slot++) {
         free(subdomain->points[slot].ids);
         free(subdomain->points[slot].are_copies);
@@ -189,10 +212,8 @@ void wm_fdtd_term_arguments(const wm_fdtd_subdomain *subdomain, const wm_fdtd_te
     const wm_fdtd_points *points = &subdomain->points[term->slot];
     const double scale = term->largest * pow(subdomain->plan->field_unit, term->type->key.field_power);
     const wm_argument all[WM_FDTD_TERM_ARGUMENTS] = {WM_BUFFER("addresses", points->addresses),
-                                                     WM_BUFFER("starts", points->starts),
                                                      WM_BUFFER("weights", points->weights),
                                                      WM_BUFFER("kinds", points->kinds),
-                                                     WM_BUFFER("shares", points->shares),
                                                      WM_BUFFER("states", points->states),
                                                      WM_BUFFER("constants", points->constants),
                                                      WM_REAL("scale", scale),
@@ -207,6 +228,11 @@ void wm_fdtd_term_arguments(const wm_fdtd_subdomain *subdomain, const wm_fdtd_te
 
 wm_status wm_fdtd_launch(const wm_fdtd_subdomain *subdomain, const char *kernel, wm_range range,
                          const wm_argument *arguments, size_t count) {
+    return wm_fdtd_launch_from(subdomain, subdomain->program, kernel, range, arguments, count);
+}
+
+wm_status wm_fdtd_launch_from(const wm_fdtd_subdomain *subdomain, wm_program *program, const char *kernel,
+                              wm_range range, const wm_argument *arguments, size_t count) {
     if (range.items[0] == 0)
         return WM_OK;
     wm_argument all[MOST_ARGUMENTS];
@@ -215,7 +241,7 @@ wm_status wm_fdtd_launch(const wm_fdtd_subdomain *subdomain, const char *kernel,
     const bool dense = range.group[0] > 0;
     for (int index = 0; index < (dense ? WM_FDTD_ARRAYS : WM_COMPONENTS); index++) {
         all[total++] = WM_BUFFER(wm_fdtd_arrays[index].name, subdomain->arrays[index]);
-        if (dense && subdomain->tuning->fused && wm_fdtd_arrays[index].new_name)
+        if (dense && wm_fdtd_is_doubled(subdomain->tuning, index))
             all[total++] = WM_BUFFER(wm_fdtd_arrays[index].new_name, subdomain->new_arrays[index]);
     }
     if (dense) {
@@ -223,6 +249,15 @@ wm_status wm_fdtd_launch(const wm_fdtd_subdomain *subdomain, const char *kernel,
         all[total++] = WM_BUFFER("blocks", subdomain->blocks);
         all[total++] = WM_BUFFER("coefficients", subdomain->coefficients);
         all[total++] = WM_VALUE("layout", &subdomain->layout->shape, sizeof subdomain->layout->shape);
+        const wm_fdtd_pole_arrays *poles = &subdomain->poles;
+        all[total++] = WM_BUFFER("first_units", poles->first_units);
+        all[total++] = WM_BUFFER("pole_starts", poles->starts);
+        all[total++] = WM_BUFFER("pole_kinds", poles->kinds);
+        all[total++] = WM_BUFFER("pole_shares", poles->shares);
+        all[total++] = WM_BUFFER("pole_recurrences", poles->recurrences);
+        all[total++] = WM_BUFFER("damped_recurrences", poles->damped);
+        all[total++] = WM_BUFFER("pole_states", poles->states);
+        all[total++] = WM_BUFFER("new_pole_states", poles->new_states);
     }
     for (size_t index = 0; index < total; index++)
         all[index].optional = true;
@@ -230,6 +265,6 @@ wm_status wm_fdtd_launch(const wm_fdtd_subdomain *subdomain, const char *kernel,
         return wm_fail("kernel '%s' has too many arguments", kernel);
     memcpy(all + total, arguments, count * sizeof *arguments);
     wm_kernel *found = NULL;
-    WM_TRY(wm_program_kernel(subdomain->program, kernel, &found));
+    WM_TRY(wm_program_kernel(program, kernel, &found));
     return wm_kernel_launch(found, range, all, total + count);
 }

@@ -29,9 +29,9 @@ wm_fdtd_sweep_plan wm_fdtd_sweep_over(const wm_fdtd_subdomain *subdomain, const 
         WM_MAX(WM_MIN(subdomain->tuning->slabs > 0 ? subdomain->tuning->slabs : usual, planes), 1);
     // The wedges at the two ends of a slab must not meet.
     const int room = slabs == 1 ? steps : WM_MAX(planes / (2 * slabs), 1);
-    steps = WM_MIN(WM_MIN(steps, room), WM_FDTD_MOST_SWEPT_STEPS);
+    steps = WM_MIN(WM_MIN(steps, room), WM_FDTD_MOST_BLOCK_STEPS);
     return (wm_fdtd_sweep_plan){
-        .sites = *sites, .slabs = slabs, .strip = choose_strip(subdomain, steps), .steps = steps};
+        .sites = *sites, .slabs = slabs, .strip = choose_strip(subdomain, steps), .block.steps = steps};
 }
 
 wm_status wm_fdtd_sweep_launch(const wm_fdtd_subdomain *subdomain, const char *kernel,

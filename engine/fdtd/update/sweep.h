@@ -2,18 +2,14 @@
 // explains it.
 #pragma once
 
-#include "engine/fdtd/update/subdomain.h"
-
-enum { WM_FDTD_MOST_SWEPT_STEPS = 16 };
+#include "engine/fdtd/update/temporal_blocking.h"
 
 // This matches the kernels' sweep_plan.
 typedef struct wm_fdtd_sweep_plan {
     wm_fdtd_box sites;
     int electric_first[3];
-    int slabs, strip, steps;
-    uint32_t first_signal, signal_count;
-    uint32_t sample_counts[WM_FDTD_RECORDERS];
-    int slots[WM_FDTD_RECORDERS][WM_FDTD_MOST_SWEPT_STEPS];
+    int slabs, strip;
+    wm_fdtd_block_plan block;
 } wm_fdtd_sweep_plan;
 
 // Its `steps` are as many of those wanted as the slabs have room for.

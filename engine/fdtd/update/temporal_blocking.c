@@ -2,8 +2,10 @@
 
 #include "engine/fdtd/update/currents.h"
 #include "engine/fdtd/update/sweep.h"
+#include "engine/fdtd/update/tiles.h"
 
 #include <stdio.h>
+#include <string.h>
 
 // What temporal blocking saves in a step, as the time of so many listed entries: for each site, and in
 // launches.
@@ -51,7 +53,7 @@ static wm_status add_entries_before(const wm_buffer *rows, const wm_buffer *star
     return WM_OK;
 }
 
-// A sweep leaves the poles of a thin metal to one thread, where a launch of their own shares them among all.
+// A sweep leaves the points of a sheet to one thread, where a launch of their own shares them among all.
 static wm_status judge_gain(const wm_fdtd_subdomain *subdomain, const wm_fdtd_sweep_plan *plan, bool *gains) {
     const wm_fdtd_strides *cells = &subdomain->layout->shape.cells;
     const int outer = subdomain->plan->grid.dimensions - 1;
@@ -63,8 +65,7 @@ static wm_status judge_gain(const wm_fdtd_subdomain *subdomain, const wm_fdtd_sw
         for (const wm_fdtd_currents *own = subdomain->currents; own < subdomain->currents + 2; own++)
             WM_TRY(add_entries_before(own->rows, own->starts, row, &before));
         for (int slot = 0; slot < subdomain->terms->count; slot++)
-            WM_TRY(add_entries_before(subdomain->points[slot].rows, subdomain->points[slot].starts, row,
-                                      &before));
+            WM_TRY(add_entries_before(subdomain->points[slot].rows, NULL, row, &before));
         most = WM_MAX(most, before - total);
         total = before;
     }
@@ -77,19 +78,21 @@ static wm_status judge_gain(const wm_fdtd_subdomain *subdomain, const wm_fdtd_sw
 wm_status wm_fdtd_blocking_open(wm_fdtd_subdomain *subdomain, int *most_steps) {
     *most_steps = 0;
     const int wanted = subdomain->tuning->steps;
-    bool allowed = subdomain->plan->context.partitions->count == 1 && subdomain->ghosts.wrapped == 0;
+    if (subdomain->tuning->tiled)
+        return wm_fdtd_tiles_open(subdomain, most_steps);
+    bool allowed = !subdomain->poles.is_crowded;
     WM_FOR_EACH_TERM(term, subdomain->terms) {
-        allowed &= !term->acts || term->type->in_sweeps;
+        allowed &= !term->acts || term->type->in_sweeps || term->type->in_update;
     }
     if (!allowed || !wm_fdtd_sweeps(subdomain->tuning) || wanted < 0)
         return WM_OK;
     WM_TRY(index_lists(subdomain));
     const wm_fdtd_box all = wm_fdtd_all_sites(subdomain->layout);
     const wm_fdtd_sweep_plan plan =
-        wm_fdtd_sweep_over(subdomain, &all, wanted > 0 ? wanted : WM_FDTD_MOST_SWEPT_STEPS);
+        wm_fdtd_sweep_over(subdomain, &all, wanted > 0 ? wanted : WM_FDTD_MOST_BLOCK_STEPS);
     bool gains = false;
     WM_TRY(judge_gain(subdomain, &plan, &gains));
-    *most_steps = gains || wanted > 0 ? plan.steps : 0;
+    *most_steps = gains || wanted > 0 ? plan.block.steps : 0;
     return WM_OK;
 }
 
@@ -112,7 +115,7 @@ static wm_status launch(const wm_fdtd_subdomain *subdomain, const wm_fdtd_sweep_
     char names[WM_COUNT(arguments)][NAME_SIZE];
     size_t count = FIXED_ARGUMENTS;
     WM_FOR_EACH_TERM(term, subdomain->terms) {
-        if (!term->type->in_sweeps)
+        if (!term->type->in_sweeps && !term->type->in_update)
             continue;
         wm_fdtd_term_arguments(subdomain, term, arguments + count);
         for (const size_t end = count + WM_FDTD_TERM_ARGUMENTS; count < end; count++) {
@@ -123,19 +126,31 @@ static wm_status launch(const wm_fdtd_subdomain *subdomain, const wm_fdtd_sweep_
     return wm_fdtd_sweep_launch(subdomain, "update_steps", plan, arguments, count);
 }
 
-wm_status wm_fdtd_blocking_sweep(wm_fdtd_subdomain *subdomain, int most_steps, int first, int steps) {
-    const wm_fdtd_box all = wm_fdtd_all_sites(subdomain->layout);
-    wm_fdtd_sweep_plan plan = wm_fdtd_sweep_over(subdomain, &all, most_steps);
-    plan.steps = steps;
-    plan.signal_count = (uint32_t)wm_fdtd_signal_count(subdomain);
-    plan.first_signal = plan.signal_count * (uint32_t)first;
+static wm_fdtd_block_plan plan_block(const wm_fdtd_subdomain *subdomain, int first, int steps) {
+    const uint32_t signals = (uint32_t)wm_fdtd_signal_count(subdomain);
+    wm_fdtd_block_plan plan = {
+        .steps = steps, .first_signal = signals * (uint32_t)first, .signal_count = signals};
     for (int kind = 0; kind < WM_FDTD_RECORDERS; kind++) {
-        wm_fdtd_recorded *recorder = &subdomain->recorders[kind];
-        plan.sample_counts[kind] = (uint32_t)recorder->count;
-        for (int step = 0; step < steps; step++) {
-            plan.slots[kind][step] = recorder->wanted[first + step] - 1;
-            recorder->wanted[first + step] = 0;
-        }
+        plan.sample_counts[kind] = (uint32_t)subdomain->recorders[kind].count;
+        for (int step = 0; step < steps; step++)
+            plan.slots[kind][step] = subdomain->recorders[kind].wanted[first + step] - 1;
     }
+    return plan;
+}
+
+wm_status wm_fdtd_blocking_begin(wm_fdtd_subdomain *subdomain, int first, int steps) {
+    const wm_fdtd_block_plan block = plan_block(subdomain, first, steps);
+    return subdomain->tuning->tiled ? wm_fdtd_tiles_interior(subdomain, &block) : WM_OK;
+}
+
+wm_status wm_fdtd_blocking_finish(wm_fdtd_subdomain *subdomain, int first, int steps) {
+    const wm_fdtd_block_plan block = plan_block(subdomain, first, steps);
+    for (int kind = 0; kind < WM_FDTD_RECORDERS; kind++)
+        memset(subdomain->recorders[kind].wanted + first, 0, (size_t)steps * sizeof(int));
+    if (subdomain->tuning->tiled)
+        return wm_fdtd_tiles_border(subdomain, &block);
+    const wm_fdtd_box all = wm_fdtd_all_sites(subdomain->layout);
+    wm_fdtd_sweep_plan plan = wm_fdtd_sweep_over(subdomain, &all, steps);
+    plan.block = block;
     return launch(subdomain, &plan);
 }

@@ -2,7 +2,7 @@
 // the old H.
 #pragma once
 
-#include "engine/fdtd/materials/raster.h"
+#include "engine/fdtd/raster/raster.h"
 
 struct wm_fdtd_archive;
 struct wm_fdtd_solver;
@@ -29,11 +29,12 @@ typedef struct wm_fdtd_term_type {
     // Of a term without a key; NULL if it always acts.
     bool (*acts_in)(const wm_fdtd_geometry *geometry);
     const char *kernels; // a file under kernels/, or NULL
-    const char *energy;  // its TERM_ENERGY kernel; NULL if it stores none that outlasts the field
-    int state_count;     // the reals that it keeps for each entry
+    const char *energy;  // a kernel like sum_energy; NULL if it stores none that outlasts the field
+    int state_count;     // the reals that it keeps for each point
     bool magnetic;       // it corrects the old H instead, before the magnetic currents
     // Whether it allows several steps in a pass. It must then be a TERM_KERNEL that reads only its own point.
     bool in_sweeps;
+    bool in_update; // the update applies it, and `apply` only what that has deferred
 
     // Lists its points. May be NULL.
     wm_status (*open)(const wm_fdtd_term *term, struct wm_fdtd_subdomain *subdomain,

@@ -6,10 +6,10 @@
 enum { GROUP_SIZE = 128, WIDEST_GROUP = 32, SITES_AHEAD = 1 << 14 };
 
 // H needs the E of the next site, and E the H of the one before: so it stays `depth` from a low cut, counting
-// the ghost itself, and 1 from a high cut.
+// the ghost itself, and 1 from a high cut. A single step does not overlap the exchange of a deep halo.
 static wm_fdtd_box interior_sites(const wm_fdtd_layout *layout, int depth) {
     wm_fdtd_box box = wm_fdtd_all_sites(layout);
-    for (int axis = 0; axis < 3; axis++) {
+    for (int axis = 0; layout->depth == 1 && axis < 3; axis++) {
         box.end[axis] -= layout->remote[axis][1];
         box.first[axis] = WM_MIN(layout->remote[axis][0] ? depth : 0, box.end[axis]);
     }
@@ -80,11 +80,6 @@ wm_status wm_fdtd_update_shell(wm_fdtd_subdomain *subdomain) {
         return update_around(subdomain, 2, "update_electric");
     }
     WM_TRY(update_around(subdomain, 2, "update_fused"));
-    for (int index = 0; index < WM_FDTD_ARRAYS; index++)
-        if (subdomain->new_arrays[index]) {
-            wm_buffer *old = subdomain->arrays[index];
-            subdomain->arrays[index] = subdomain->new_arrays[index];
-            subdomain->new_arrays[index] = old;
-        }
+    wm_fdtd_swap_arrays(subdomain, false);
     return WM_OK;
 }

@@ -49,8 +49,28 @@ void add_four(exact_sum *sum, real4 values) {
         exact_sum_add(sum, term);
 }
 
-kernel void sum_energy(EACH_FIELD(READ, E, ), EACH_FIELD(READ, H, ), MEDIUM_PARAMETERS, box sites,
-                       global const real *restrict weights, real coupling, global ulong *sums, uint row) {
+INLINE void add_vector(exact_sum *sum, lanes values) {
+    add_four(sum, values.s0123);
+#if LANES >= 8
+    add_four(sum, values.s4567);
+#endif
+#if LANES == 16
+    add_four(sum, values.s89ab);
+    add_four(sum, values.scdef);
+#endif
+}
+
+// A material term's kernel for its energy takes these too.
+#define ENERGY_PARAMETERS                                                                                    \
+    box sites, global const real *restrict weights, real coupling, global ulong *sums, uint row
+#define FOR_SHARED_SITES(i, j, k, sites)                                                                     \
+    for (int k = (sites).first[2] + (int)get_global_id(2); k < (sites).end[2]; k += (int)get_global_size(2)) \
+        for (int j = (sites).first[1] + (int)get_global_id(1); j < (sites).end[1];                           \
+             j += (int)get_global_size(1))                                                                   \
+            for (int i = (sites).first[0] + (int)get_global_id(0); i < (sites).end[0];                       \
+                 i += (int)get_global_size(0))
+
+kernel void sum_energy(EACH_FIELD(READ, E, ), EACH_FIELD(READ, H, ), MEDIUM_PARAMETERS, ENERGY_PARAMETERS) {
     // With zeros written out for the CPML auxiliary fields, Mesa 22 gets invalid SPIR-V and crashes.
     const grid g = {.fields = {{Ex, Ey, Ez}, {Hx, Hy, Hz}},
                     .profiles = profiles,
@@ -59,52 +79,12 @@ kernel void sum_energy(EACH_FIELD(READ, E, ), EACH_FIELD(READ, H, ), MEDIUM_PARA
                     .shape = layout};
     exact_sum sum;
     exact_sum_clear(&sum);
-    for (int k = sites.first[2] + (int)get_global_id(2); k < sites.end[2]; k += (int)get_global_size(2))
-        for (int j = sites.first[1] + (int)get_global_id(1); j < sites.end[1]; j += (int)get_global_size(1))
-            for (int i = sites.first[0] + (int)get_global_id(0); i < sites.end[0];
-                 i += (int)get_global_size(0)) {
-                const site at = site_at(&g, i, j, k);
-                const stencil h = stored_stencil(&g, at);
-                const lanes energy = energy_of(&g, weights, 0, at, &h, coupling) +
-                                     energy_of(&g, weights, 1, at, &h, coupling) +
-                                     energy_of(&g, weights, 2, at, &h, coupling);
-                add_four(&sum, energy.s0123);
-#if LANES >= 8
-                add_four(&sum, energy.s4567);
-#endif
-#if LANES == 16
-                add_four(&sum, energy.s89ab);
-                add_four(&sum, energy.scdef);
-#endif
-            }
+    FOR_SHARED_SITES(i, j, k, sites) {
+        const site at = site_at(&g, i, j, k);
+        const stencil h = stored_stencil(&g, at);
+        add_vector(&sum, energy_of(&g, weights, 0, at, &h, coupling) +
+                             energy_of(&g, weights, 1, at, &h, coupling) +
+                             energy_of(&g, weights, 2, at, &h, coupling));
+    }
     exact_sum_commit(sums + row * EXACT_SUM_WORDS, &sum);
 }
-
-// The share of a listed point's cell that counts. `starts` has the first weight along each axis, and then the
-// distance to those between the nodes.
-INLINE real share_at(global const real *weights, int4 starts, long4 strides, long origin, ulong address) {
-    const uint component = (uint)address & 7;
-    const long cell = (long)(address >> 5) - origin, in_plane = DIMENSIONS == 3 ? cell % strides.z : cell;
-    const real across = weights[starts.x + (component == 0 ? starts.w : 0) + in_plane % strides.y] *
-                        weights[starts.y + (component == 1 ? starts.w : 0) + in_plane / strides.y];
-    return DIMENSIONS == 3 ? across * weights[starts.z + (component == 2 ? starts.w : 0) + cell / strides.z]
-                           : across;
-}
-
-// Heads what one `point` of a material term holds, in the units of sum_energy. It becomes the kernel NAME.
-#define TERM_ENERGY(NAME)                                                                                    \
-    INLINE real NAME##_at(FIELD_PARAMETERS, const term_points *points, size_t point, real coupling);         \
-    kernel void NAME(FIELD_PARAMETERS, TERM_PARAMETERS(), uint count, global const real *cell_shares,        \
-                     int4 share_starts, long4 strides, long origin, real coupling, global ulong *sums,       \
-                     uint row) {                                                                             \
-        const term_points points = TERM_POINTS();                                                            \
-        exact_sum sum;                                                                                       \
-        exact_sum_clear(&sum);                                                                               \
-        for (size_t point = get_global_id(0); point < count; point += get_global_size(0)) {                  \
-            const real share = share_at(cell_shares, share_starts, strides, origin, addresses[point]);       \
-            if (share > 0)                                                                                   \
-                exact_sum_add(&sum, NAME##_at(FIELD_ARGUMENTS, &points, point, coupling) * share);           \
-        }                                                                                                    \
-        exact_sum_commit(sums + row * EXACT_SUM_WORDS, &sum);                                                \
-    }                                                                                                        \
-    INLINE real NAME##_at(FIELD_PARAMETERS, const term_points *points, size_t point, real coupling)

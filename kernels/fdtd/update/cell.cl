@@ -5,8 +5,9 @@
 // H is stored times the impedance of vacuum. A derivative is a difference times a factor from the axis's
 // profile: c dt / spacing, or 0 or twice that at a wall, so that walls need no code.
 //
-// The host defines DIMENSIONS, the masks COMPONENTS and ABSORBING_AXES, and the flags DIELECTRIC, LOSSY and
-// MAGNETIC. Arguments named `field`, `axis` and `component` are constants once the calls are inlined.
+// The host defines DIMENSIONS, the masks COMPONENTS and ABSORBING_AXES, and the flags DIELECTRIC, LOSSY,
+// MAGNETIC and POLES. Arguments named `field`, `axis` and `component` are constants once the calls are
+// inlined.
 
 enum { ELECTRIC, MAGNETIC_FIELD };
 enum { FACTOR, DECAY, GAIN, PROFILE_KINDS };
@@ -15,6 +16,15 @@ enum { FACTOR, DECAY, GAIN, PROFILE_KINDS };
 #define ABSORBS(axis) ((ABSORBING_AXES >> (axis)&1) != 0)
 #define NEXT(axis) (((axis) + 1) % 3)
 #define PREVIOUS(axis) (((axis) + 2) % 3)
+
+// Tiles have no registers to spare for long offsets.
+#ifdef TILE_ITEMS
+typedef int offset_type;
+#define PROFILE_STRIDE(g) PROFILE_LENGTH
+#else
+typedef long offset_type;
+#define PROFILE_STRIDE(g) (g)->shape.profile_length
+#endif
 
 // Lengths and offsets count vectors. This matches wm_fdtd_strides.
 typedef struct strides {
@@ -32,12 +42,24 @@ typedef struct shape {
 // A vector of cells, by its indices in the partition's arrays.
 typedef struct site {
     int i, j, k;
-    long cell;
+    offset_type cell;
+    uint block; // of coefficients
 } site;
 
 typedef struct triple {
     lanes x, y, z;
 } triple;
+
+// poles.cl explains these.
+typedef struct pole_arrays {
+    global const uint *first_units; // of each site; 0 if it has none
+    global const uint *starts;      // of each block's poles
+    global const uint *kinds;       // of each of those, as are the shares
+    global const lanes *shares;
+    global const real *recurrences;
+    global const lanes *damped, *states;
+    global lanes *new_states;
+} pole_arrays;
 
 // What a kernel reads and writes. An update in place has the same arrays on both sides.
 typedef struct grid {
@@ -49,30 +71,44 @@ typedef struct grid {
     global const uint *blocks;
     global const lanes *coefficients;
     shape shape;
+    pole_arrays poles;
 } grid;
 
 #define ALONG(values, axis) ((axis) == 0 ? (values).x : (axis) == 1 ? (values).y : (values).z)
 #define INDEX(at, axis) ((axis) == 0 ? (at).i : (axis) == 1 ? (at).j : (at).k)
 
+// Vectors of like cells share one block of coefficients: the weights of curl H, of the old E, and of curl E.
+enum { BLOCK_SIZE = 3 * (DIELECTRIC + LOSSY + MAGNETIC) };
+
+INLINE uint block_at(const grid *g, offset_type cell) {
+    return BLOCK_SIZE > 0 ? g->blocks[cell] : 0;
+}
+
+INLINE offset_type offset_in(strides of, int i, int j, int k) {
+    return (offset_type)of.origin + i + j * (offset_type)of.row + k * (offset_type)of.plane;
+}
+
 INLINE site site_at(const grid *g, int i, int j, int k) {
-    const site at = {i, j, k, g->shape.cells.origin + i + j * g->shape.cells.row + k * g->shape.cells.plane};
+    const offset_type cell = offset_in(g->shape.cells, i, j, k);
+    const site at = {i, j, k, cell, block_at(g, cell)};
     return at;
 }
 
-INLINE long stride_along(const grid *g, int axis) {
+INLINE offset_type stride_along(const grid *g, int axis) {
     return axis == 0 ? 1 : axis == 1 ? g->shape.cells.row : g->shape.cells.plane;
 }
 
 INLINE site site_before(const grid *g, site at, int axis) {
-    const site before = {at.i - (axis == 0), at.j - (axis == 1), at.k - (axis == 2),
-                         at.cell - stride_along(g, axis)};
+    const offset_type cell = at.cell - stride_along(g, axis);
+    const site before = {at.i - (axis == 0), at.j - (axis == 1), at.k - (axis == 2), cell, block_at(g, cell)};
     return before;
 }
 
 INLINE lanes profile(const grid *g, int field, int kind, int axis, site at) {
     global const real *values =
-        g->profiles + (field * PROFILE_KINDS + kind) * g->shape.profile_length + g->shape.profile_start[axis];
-    return axis == 0 ? ((global const lanes *)values)[at.i] : (lanes)(values[INDEX(at, axis)]);
+        g->profiles + (g->shape.profile_start[axis] + INDEX(at, axis) * (axis == 0 ? LANES : 1));
+    values += (field * PROFILE_KINDS + kind) * PROFILE_STRIDE(g);
+    return axis == 0 ? *(global const lanes *)values : (lanes)(*values);
 }
 
 INLINE lanes value_of(const grid *g, int field, int component, site at) {
@@ -84,11 +120,8 @@ INLINE triple values_of(const grid *g, int field, site at) {
     return values;
 }
 
-// Vectors of like cells share one block of coefficients: the weights of curl H, of the old E, and of curl E.
-enum { BLOCK_SIZE = 3 * (DIELECTRIC + LOSSY + MAGNETIC) };
-
 INLINE lanes coefficient(const grid *g, int entry, site at) {
-    return g->coefficients[(ulong)g->blocks[at.cell] * BLOCK_SIZE + entry];
+    return g->coefficients[(ulong)at.block * BLOCK_SIZE + entry];
 }
 
 INLINE lanes curl_weight(const grid *g, int field, int component, site at) {
@@ -101,18 +134,20 @@ INLINE lanes old_weight(const grid *g, int field, int component, site at) {
     return LOSSY && field == ELECTRIC ? coefficient(g, 3 + component, at) : (lanes)(1);
 }
 
-// The forward difference of the old E.
+INLINE lanes forward_difference(lanes own, lanes next, int axis) {
+    return (axis == 0 ? AFTER(own, next) : next) - own;
+}
+
+INLINE lanes backward_difference(lanes own, lanes before, int axis) {
+    return own - (axis == 0 ? BEFORE(own, before) : before);
+}
+
+// That of the old E.
 INLINE lanes electric_difference(const grid *g, int component, int axis, site at) {
     if (!HOLDS(ELECTRIC, component) || axis >= DIMENSIONS)
         return (lanes)(0);
     global const lanes *values = g->fields[ELECTRIC][component] + at.cell;
-    const lanes own = values[0], next = values[stride_along(g, axis)];
-    return (axis == 0 ? AFTER(own, next) : next) - own;
-}
-
-// The backward difference of H, given at a site and at the site before it.
-INLINE lanes magnetic_difference(lanes own, lanes before, int axis) {
-    return own - (axis == 0 ? BEFORE(own, before) : before);
+    return forward_difference(values[0], values[stride_along(g, axis)], axis);
 }
 
 // The differences are along the next axis and along the previous one.
@@ -125,13 +160,13 @@ INLINE lanes curl(const grid *g, int field, int component, site at, lanes along_
 }
 
 // The new value outside the absorbing layers.
-INLINE lanes advanced(const grid *g, int field, int component, site at, lanes along_next,
+INLINE lanes advanced(const grid *g, int field, int component, site at, lanes old, lanes along_next,
                       lanes along_previous) {
     if (!HOLDS(field, component))
         return (lanes)(0);
     return fma(curl_weight(g, field, component, at),
                curl(g, field, component, at, along_next, along_previous),
-               old_weight(g, field, component, at) * value_of(g, field, component, at));
+               old_weight(g, field, component, at) * old);
 }
 
 INLINE bool in_layer(const grid *g, int axis, site at) {
@@ -140,26 +175,33 @@ INLINE bool in_layer(const grid *g, int axis, site at) {
                              INDEX(at, axis) >= g->shape.high_start[axis]);
 }
 
-INLINE long layer_offset(const grid *g, int axis, site at) {
+INLINE offset_type layer_offset(const grid *g, int axis, site at) {
     const int gap = g->shape.high_start[axis] - g->shape.low_end[axis];
     const int skipped = INDEX(at, axis) >= g->shape.high_start[axis] ? gap : 0;
-    return g->shape.layers[axis].origin + (at.i - (axis == 0 ? skipped : 0)) +
-           (at.j - (axis == 1 ? skipped : 0)) * g->shape.layers[axis].row +
-           (at.k - (axis == 2 ? skipped : 0)) * g->shape.layers[axis].plane;
+    return offset_in(g->shape.layers[axis], at.i - (axis == 0 ? skipped : 0),
+                     at.j - (axis == 1 ? skipped : 0), at.k - (axis == 2 ? skipped : 0));
 }
 
-// Adds psi, the CPML auxiliary field of the layer across `axis`. Only a site's owner may `keep` it.
+// Psi is the CPML auxiliary field of the layer across `axis`.
+INLINE lanes advanced_psi(const grid *g, int field, int axis, site at, lanes psi, lanes difference) {
+    return fma(profile(g, field, DECAY, axis, at), psi, profile(g, field, GAIN, axis, at) * difference);
+}
+
+INLINE lanes with_psi(const grid *g, int field, int component, int axis, site at, lanes value, lanes psi) {
+    return fma(curl_weight(g, field, component, at), component == NEXT(axis) ? -psi : psi, value);
+}
+
+// Advances psi and adds it. Only a site's owner may `keep` it.
 INLINE lanes absorbed(const grid *g, int field, int component, int axis, site at, lanes value,
                       lanes difference, bool keep) {
     if (!HOLDS(field, component))
         return value;
     const int which = component == NEXT(axis) ? 0 : 1;
     const long offset = layer_offset(g, axis, at);
-    const lanes psi = fma(profile(g, field, DECAY, axis, at), g->psi[field][axis][which][offset],
-                          profile(g, field, GAIN, axis, at) * difference);
+    const lanes psi = advanced_psi(g, field, axis, at, g->psi[field][axis][which][offset], difference);
     if (keep)
         g->new_psi[field][axis][which][offset] = psi;
-    return fma(curl_weight(g, field, component, at), which == 0 ? -psi : psi, value);
+    return with_psi(g, field, component, axis, at, value, psi);
 }
 
 INLINE void set_along(triple *values, int axis, lanes value) {
@@ -175,8 +217,8 @@ INLINE void set_along(triple *values, int axis, lanes value) {
 
 INLINE lanes plain_magnetic_component(const grid *g, int component, site at) {
     const int next = NEXT(component), previous = PREVIOUS(component);
-    return advanced(g, MAGNETIC_FIELD, component, at, electric_difference(g, previous, next, at),
-                    electric_difference(g, next, previous, at));
+    return advanced(g, MAGNETIC_FIELD, component, at, value_of(g, MAGNETIC_FIELD, component, at),
+                    electric_difference(g, previous, next, at), electric_difference(g, next, previous, at));
 }
 
 INLINE triple plain_magnetic(const grid *g, site at) {
@@ -226,13 +268,13 @@ INLINE stencil stored_stencil(const grid *g, site at) {
 }
 
 INLINE lanes stencil_difference(const stencil *h, int component, int axis) {
-    return magnetic_difference(ALONG(h->own, component), ALONG(h->before[axis], component), axis);
+    return backward_difference(ALONG(h->own, component), ALONG(h->before[axis], component), axis);
 }
 
 INLINE lanes plain_electric_component(const grid *g, int component, site at, const stencil *h) {
     const int next = NEXT(component), previous = PREVIOUS(component);
-    return advanced(g, ELECTRIC, component, at, stencil_difference(h, previous, next),
-                    stencil_difference(h, next, previous));
+    return advanced(g, ELECTRIC, component, at, value_of(g, ELECTRIC, component, at),
+                    stencil_difference(h, previous, next), stencil_difference(h, next, previous));
 }
 
 INLINE void absorb_electric(const grid *g, int axis, site at, const stencil *h, triple *e) {
@@ -276,17 +318,28 @@ INLINE void store(int field, global lanes *x, global lanes *y, global lanes *z, 
     global const real *restrict profiles, global const uint *restrict blocks,                                \
         global const lanes *restrict coefficients, shape layout
 
+#define POLE_PARAMETERS(ACCESS)                                                                              \
+    global const uint *restrict first_units, global const uint *restrict pole_starts,                        \
+        global const uint *restrict pole_kinds, READ(pole_shares),                                           \
+        global const real *restrict pole_recurrences, READ(damped_recurrences), ACCESS(pole_states)
+#define POLE_ARRAYS(new_states)                                                                              \
+    {                                                                                                        \
+        first_units, pole_starts, pole_kinds, pole_shares, pole_recurrences, damped_recurrences,             \
+            pole_states, new_states                                                                          \
+    }
+
 #define AUXILIARY_OF(F)                                                                                      \
     {                                                                                                        \
         {F##y_x, F##z_x}, {F##z_y, F##x_y}, {                                                                \
             F##x_z, F##y_z                                                                                   \
         }                                                                                                    \
     }
-// `NEW_H` is the prefix of the arrays that receive the auxiliary fields of H.
-#define GRID(NEW_H)                                                                                          \
+// The arguments begin the names of the arrays that receive the auxiliary fields and the states of the poles.
+#define GRID(NEW_E, NEW_H, NEW_POLE)                                                                         \
     {                                                                                                        \
         {{Ex, Ey, Ez}, {Hx, Hy, Hz}}, {AUXILIARY_OF(E), AUXILIARY_OF(H)},                                    \
-            {AUXILIARY_OF(E), AUXILIARY_OF(NEW_H)}, profiles, blocks, coefficients, layout                   \
+            {AUXILIARY_OF(NEW_E), AUXILIARY_OF(NEW_H)}, profiles, blocks, coefficients, layout,              \
+            POLE_ARRAYS(NEW_POLE##_states)                                                                   \
     }
 
 // Sites from `first` up to `end`. This matches wm_fdtd_box.

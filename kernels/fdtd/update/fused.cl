@@ -38,6 +38,8 @@ INLINE void fetch_ahead(const grid *g, site at, int rows) {
     FETCH(g->fields[MAGNETIC_FIELD][2] + cell);
     if (BLOCK_SIZE > 0)
         FETCH(g->blocks + cell);
+    if (POLES)
+        FETCH(g->poles.first_units + cell);
     fetch_layer(g, 0, at, rows);
     fetch_layer(g, 1, at, rows);
     fetch_layer(g, 2, at, rows);
@@ -47,11 +49,13 @@ INLINE void fetch_ahead(const grid *g, site at, int rows) {
 kernel void update_fused(EACH_FIELD(READ, E, ), EACH_FIELD(READ, H, ), EACH_AUXILIARY(WRITTEN, E, ),
                          EACH_AUXILIARY(READ, H, ), EACH_FIELD(WRITTEN, E, new_),
                          EACH_FIELD(WRITTEN, H, new_), EACH_AUXILIARY(WRITTEN, H, new_), MEDIUM_PARAMETERS,
-                         box sites, int rows_ahead) {
-    const grid g = GRID(new_H);
+                         POLE_PARAMETERS(WRITTEN), box sites, int rows_ahead) {
+    const grid g = GRID(E, new_H, pole);
     OWN_ROW(j, k, sites);
     FOR_OWN_SITES(i, sites) {
         const site at = site_at(&g, i, j, k);
+        const uint unit = first_unit_at(&g, at);
+        fetch_states(&g, unit);
         if (DIMENSIONS == 3)
             fetch_ahead(&g, at, k + 2 < sites.end[2] ? rows_ahead : 0);
         stencil h = {plain_magnetic(&g, at),
@@ -60,7 +64,8 @@ kernel void update_fused(EACH_FIELD(READ, E, ), EACH_FIELD(READ, H, ), EACH_AUXI
         absorb_stencil(&g, 0, at, &h);
         absorb_stencil(&g, 1, at, &h);
         absorb_stencil(&g, 2, at, &h);
-        store(ELECTRIC, new_Ex, new_Ey, new_Ez, at, new_electric(&g, at, &h));
+        const triple e = new_electric(&g, at, &h);
         store(MAGNETIC_FIELD, new_Hx, new_Hy, new_Hz, at, h.own);
+        store(ELECTRIC, new_Ex, new_Ey, new_Ez, at, polarised(&g, at, unit, e));
     }
 }

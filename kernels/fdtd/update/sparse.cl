@@ -1,4 +1,4 @@
-// Work on listed points: sources, material terms, halos and probes. It costs nothing where there are none.
+// Work on listed points: sources, material terms and probes. It costs nothing where there are none.
 
 // Point p has the entries from starts[p] up to starts[p + 1], each a weight times a column of the signals.
 typedef struct current_list {
@@ -29,30 +29,23 @@ kernel void add_currents(FIELD_PARAMETERS, CURRENT_PARAMETERS(), uint count, glo
         add_current(FIELD_ARGUMENTS, &list, get_global_id(0), signals + row);
 }
 
-// The points of a material term. With `starts`, point p has the entries from starts[p] up to starts[p + 1];
-// otherwise it has entry p alone. For a term with a key, `scale` times a point's weight is the key's value
+// The points of a material term. For a term with a key, `scale` times a point's weight is the key's value
 // over the permittivity there, in the units of the arrays.
 typedef struct term_points {
-    global const ulong *addresses; // of each point, as are the next two
-    global const uint *starts;
+    global const ulong *addresses; // of each point, as are the next three
     global const real *weights;
-    global const ushort *kinds; // of each entry, as are the next two
-    global const real *shares;
+    global const ushort *kinds;
     global real *states;
     global const real *constants;
     real scale;
 } term_points;
 
 #define TERM_PARAMETERS(prefix)                                                                              \
-    global const ulong *prefix##addresses, global const uint *prefix##starts,                                \
-        global const real *prefix##weights, global const ushort *prefix##kinds,                              \
-        global const real *prefix##shares, global real *prefix##states,                                      \
+    global const ulong *prefix##addresses, global const real *prefix##weights,                               \
+        global const ushort *prefix##kinds, global real *prefix##states,                                     \
         global const real *prefix##constants, real prefix##scale
 #define TERM_POINTS(prefix)                                                                                  \
-    {                                                                                                        \
-        prefix##addresses, prefix##starts, prefix##weights, prefix##kinds, prefix##shares, prefix##states,   \
-            prefix##constants, prefix##scale                                                                 \
-    }
+    { prefix##addresses, prefix##weights, prefix##kinds, prefix##states, prefix##constants, prefix##scale }
 
 // Heads the work on one `point` of `points`. It becomes the kernel NAME, and the function NAME_at for a
 // sweep.
@@ -64,31 +57,6 @@ typedef struct term_points {
             NAME##_at(FIELD_ARGUMENTS, &points, get_global_id(0));                                           \
     }                                                                                                        \
     INLINE void NAME##_at(FIELD_PARAMETERS, const term_points *points, size_t point)
-
-// The first `sent` values go into the message. The rest wrap round a periodic side to `targets`.
-kernel void pack_halo(FIELD_PARAMETERS, global const ulong *addresses, global const ulong *targets, uint sent,
-                      uint count, global real *message) {
-    const size_t index = get_global_id(0);
-    if (index >= count)
-        return;
-    const ulong address = addresses[index];
-    const real value = VALUE_AT(address);
-    if (index < sent) {
-        message[index] = value;
-    } else {
-        const ulong target = targets[index - sent];
-        VALUE_AT(target) = value;
-    }
-}
-
-kernel void unpack_halo(FIELD_PARAMETERS, global const ulong *addresses, uint count,
-                        global const real *message) {
-    const size_t index = get_global_id(0);
-    if (index >= count)
-        return;
-    const ulong address = addresses[index];
-    VALUE_AT(address) = message[index];
-}
 
 kernel void sample_points(FIELD_PARAMETERS, global const ulong *addresses, uint count, global real *samples,
                           ulong row) {

@@ -6,17 +6,12 @@
 // nothing from its neighbours. A second launch fills the wedges between the slabs. In 2-D a plane is a single
 // row.
 
-enum { RECORDERS = 2, MOST_STEPS = 16 };
-
 // This matches wm_fdtd_sweep_plan.
 typedef struct sweep_plan {
     box sites;
     int electric_first[3]; // E is advanced from here on
-    int slabs, strip, steps;
-    uint first_signal, signal_count;
-    uint sample_counts[RECORDERS];
-    // The row of a recorder that each step fills; negative if it takes none.
-    int slots[RECORDERS * MOST_STEPS];
+    int slabs, strip;
+    block_plan block;
 } sweep_plan;
 
 typedef struct recorder {
@@ -43,6 +38,8 @@ typedef struct listed_work {
     global const uint *current_rows[2];
     global const real *signals;
     recorder recorders[RECORDERS];
+    global const ulong *deferred_addresses; // of poles
+    global const uint *deferred_rows;
     EACH_SWEPT_TERM(SWEPT_MEMBERS)
 } listed_work;
 
@@ -59,7 +56,7 @@ INLINE void drive_row(const listed_work *work, const sweep_plan *plan, int field
     const uint2 points = points_in_row(work->current_rows[field], row);
     for (uint point = points.x; point < points.y; point++)
         add_current(FIELDS_OF(work), &work->currents[field], point,
-                    work->signals + plan->first_signal + (uint)step * plan->signal_count);
+                    signals_of(&plan->block, work->signals, step));
 }
 
 INLINE void begin_row(const listed_work *work, const sweep_plan *plan, int step, long row) {
@@ -67,15 +64,17 @@ INLINE void begin_row(const listed_work *work, const sweep_plan *plan, int step,
     drive_row(work, plan, MAGNETIC_FIELD, step, row);
 }
 
-INLINE void finish_row(const listed_work *work, const sweep_plan *plan, int step, long row) {
+INLINE void finish_row(const grid *g, const listed_work *work, const sweep_plan *plan, int step, long row) {
     drive_row(work, plan, ELECTRIC, step, row);
     EACH_ELECTRIC_TERM(APPLY_IN_ROW);
+    for (uint2 span = points_in_row(work->deferred_rows, row); POLES && span.x < span.y; span.x++)
+        finish_poles(g, AS_LANES(work, E), work->deferred_addresses[span.x], true, true);
     for (int kind = 0; kind < RECORDERS; kind++) {
         const recorder *own = &work->recorders[kind];
-        const int slot = plan->slots[kind * MOST_STEPS + step];
+        const int slot = plan->block.slots[kind * MOST_STEPS + step];
         const uint2 points = points_in_row(own->rows, row);
         for (uint point = points.x; slot >= 0 && point < points.y; point++)
-            own->samples[(ulong)slot * plan->sample_counts[kind] + point] =
+            own->samples[(ulong)slot * plan->block.sample_counts[kind] + point] =
                 *value_in(FIELDS_OF(work), own->addresses[point]);
     }
 }
@@ -92,9 +91,9 @@ INLINE void sweep_slab(const grid *g, const listed_work *work, const sweep_plan 
     const int first_row = DIMENSIONS == 3 ? sites.first[1] : 0, end_row = DIMENSIONS == 3 ? sites.end[1] : 1;
     const int first = slab_start(plan, slab), end = slab_start(plan, slab + !wedge);
     const long rows_in_plane = g->shape.cells.plane / g->shape.cells.row;
-    for (int strip = first_row; strip < end_row + row_lag * (plan->steps - 1); strip += plan->strip)
-        for (int front = first; front < end + (1 - slope) * (plan->steps - 1) + wedge; front++)
-            for (int step = 0; step < plan->steps; step++) {
+    for (int strip = first_row; strip < end_row + row_lag * (plan->block.steps - 1); strip += plan->strip)
+        for (int front = first; front < end + (1 - slope) * (plan->block.steps - 1) + wedge; front++)
+            for (int step = 0; step < plan->block.steps; step++) {
                 const int plane = front - step, low = first + slope * step, high = end - slope * step;
                 const bool magnetic = plane >= low && plane < high;
                 const bool electric = plane >= low + (slope > 0) && plane < high + wedge;
@@ -111,7 +110,7 @@ INLINE void sweep_slab(const grid *g, const listed_work *work, const sweep_plan 
                     if (electric && j >= plan->electric_first[1] && k >= plan->electric_first[2]) {
                         for (int i = plan->electric_first[0]; i < sites.end[0]; i++)
                             advance_electric(g, AS_LANES(work, E), site_at(g, i, j, k));
-                        finish_row(work, plan, step, j + k * rows_in_plane);
+                        finish_row(g, work, plan, step, j + k * rows_in_plane);
                     }
                 }
             }
@@ -125,7 +124,7 @@ INLINE void sweep(const grid *g, const listed_work *work, const sweep_plan *plan
 
 // The two laws alone. A launch costs less without the lists' arguments.
 kernel void update_sweep(IN_PLACE_PARAMETERS, sweep_plan plan, int slope) {
-    const grid g = GRID(H);
+    const grid g = GRID(E, H, pole);
     const listed_work none = {AS_VALUES(E), AS_VALUES(H)};
     sweep(&g, &none, &plan, slope);
 }
@@ -136,15 +135,18 @@ kernel void update_sweep(IN_PLACE_PARAMETERS, sweep_plan plan, int slope) {
 kernel void update_steps(IN_PLACE_PARAMETERS, sweep_plan plan, int slope, CURRENT_PARAMETERS(magnetic_),
                          CURRENT_PARAMETERS(electric_), global const uint *magnetic_rows,
                          global const uint *electric_rows, global const real *signals,
-                         RECORDER_PARAMETERS(monitor_),
-                         RECORDER_PARAMETERS(port_) EACH_SWEPT_TERM(SWEPT_PARAMETERS)) {
-    const grid g = GRID(H);
-    const listed_work work = {AS_VALUES(E),
-                              AS_VALUES(H),
-                              {CURRENT_LIST(electric_), CURRENT_LIST(magnetic_)},
-                              {electric_rows, magnetic_rows},
-                              signals,
-                              {{monitor_addresses, monitor_samples, monitor_rows},
-                               {port_addresses, port_samples, port_rows}} EACH_SWEPT_TERM(SWEPT_VALUES)};
+                         RECORDER_PARAMETERS(monitor_), RECORDER_PARAMETERS(port_),
+                         global const ulong *poles_addresses,
+                         global const uint *poles_rows EACH_SWEPT_TERM(SWEPT_PARAMETERS)) {
+    const grid g = GRID(E, H, pole);
+    const listed_work work = {
+        AS_VALUES(E),
+        AS_VALUES(H),
+        {CURRENT_LIST(electric_), CURRENT_LIST(magnetic_)},
+        {electric_rows, magnetic_rows},
+        signals,
+        {{monitor_addresses, monitor_samples, monitor_rows}, {port_addresses, port_samples, port_rows}},
+        poles_addresses,
+        poles_rows EACH_SWEPT_TERM(SWEPT_VALUES)};
     sweep(&g, &work, &plan, slope);
 }

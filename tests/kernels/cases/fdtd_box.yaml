@@ -1,6 +1,7 @@
 # run: --set fdtd.update=fused --device 0 --device 0
-# run: "WAVEMOTE_FDTD_TUNING=whole_rows=1 slabs=2" --set fdtd.update=in_place
+# run: "WAVEMOTE_FDTD_TUNING=whole_rows=1 slabs=2 steps=-1" --set fdtd.update=in_place
 # run: "WAVEMOTE_FDTD_TUNING=whole_rows=1 slabs=2" --set fdtd.update=in_place --set fdtd.boundaries.y=pec --set time.end=0.1fs
+# run: "WAVEMOTE_FDTD_TUNING=steps=2 items=32" --set fdtd.update=fused --set probes.map.every=0.04fs
 # run: --set fdtd.update=in_place --steps 1
 wavemote: 1
 title: Each kind of side, a metal and a spectrum

@@ -1,4 +1,4 @@
-#include "engine/fdtd/materials/raster.h"
+#include "engine/fdtd/raster/raster.h"
 
 #include "engine/fdtd/grid/reals.h"
 #include "engine/fdtd/materials/mosaic.h"
@@ -9,6 +9,7 @@
 
 // A row is halved until it is one vector; each halving has its own list of solids.
 enum { STRIP_ROWS = 32, MOST_HALVINGS = 32, LARGEST_BLOCK = 9 * WM_FDTD_WIDEST_VECTOR };
+enum { FEWEST_SAMPLED_STRIPS = 8, MOST_SAMPLED_STRIPS = 256, LEAST_SAMPLING_STRIDE = 24 };
 
 typedef struct painter {
     const wm_fdtd_geometry *geometry;
@@ -16,6 +17,8 @@ typedef struct painter {
     wm_fdtd_raster *raster;
     wm_fdtd_strip *strip;
     int **scratches; // by thread
+    const wm_fdtd_listed_pole *poles;
+    wm_fdtd_pole_draft *draft;
 } painter;
 
 static void set_coefficients(const painter *brush, void *block, int component, int lane,
@@ -37,10 +40,13 @@ static wm_status add_block(const painter *brush, const void *block) {
     WM_RESERVE(&brush->strip->blocks, brush->strip->blocks.count + bytes);
     memcpy(brush->strip->blocks.items + brush->strip->blocks.count, block, bytes);
     brush->strip->blocks.count += bytes;
-    return WM_OK;
+    return brush->geometry->pole_count > 0
+               ? wm_fdtd_block_poles_append(&brush->strip->poles, &brush->draft->packed)
+               : WM_OK;
 }
 
 static wm_status paint_pure_blocks(const painter *brush) {
+    WM_TRY(wm_fdtd_draft_pack(brush->draft));
     for (int material = 0; material < brush->geometry->material_count; material++) {
         const wm_fdtd_average pure = {.count = 1, .materials = {material}, .fills = {1}};
         double block[LARGEST_BLOCK] = {0};
@@ -55,54 +61,13 @@ static wm_status paint_pure_blocks(const painter *brush) {
     return WM_OK;
 }
 
-static int by_id(const void *first, const void *second) {
-    const uint64_t a = ((const wm_fdtd_pole_entry *)first)->id, b = ((const wm_fdtd_pole_entry *)second)->id;
-    return (a > b) - (a < b);
-}
-
-static wm_status add_load_poles(const painter *brush, uint64_t point,
-                                const struct wm_fdtd_placed_load *placed) {
-    const wm_fdtd_load *load = placed->load;
-    for (int branch = 0; load->first_pole >= 0 && branch < load->branch_count; branch++) {
-        const int count =
-            wm_fdtd_branch_step_of(&load->branches[branch], brush->geometry->grid->time_step).pole_count;
-        const int first = load->first_pole + branch * WM_FDTD_BRANCH_POLES;
-        for (int pole = first; pole < first + count; pole++)
-            WM_APPEND(&brush->strip->entries,
-                      (wm_fdtd_pole_entry){(point << 16) + (unsigned)pole, placed->share});
+// Gives the sites from this one on the poles that have just been drafted.
+static void add_units(const painter *brush, size_t site, size_t count) {
+    const size_t poles = brush->draft->packed.poles.count;
+    for (const size_t end = site + count; poles > 0 && site < end; site++) {
+        brush->raster->first_unit_of_site[site] = (uint32_t)brush->strip->unit_count + 1;
+        brush->strip->unit_count += poles;
     }
-    return WM_OK;
-}
-
-static wm_status add_poles(const painter *brush, int component, const int index[3],
-                           const wm_fdtd_average *average, const wm_fdtd_response *response) {
-    const wm_fdtd_box whole = wm_fdtd_all_points(brush->geometry->grid);
-    const uint64_t point = wm_fdtd_box_place(&whole, index) * 3 + (unsigned)component;
-    wm_fdtd_strip *strip = brush->strip;
-    const size_t first = strip->entries.count;
-    for (int slot = 0; slot < average->count; slot++) {
-        const wm_fdtd_material *material =
-            wm_fdtd_material_along(brush->geometry, average->materials[slot], component);
-        for (size_t pole = 0; response->shares[slot] > 0 && pole < material->optics->pole_count; pole++) {
-            const wm_fdtd_like_pole *like = &brush->geometry->like_poles[material->first_pole + pole];
-            const uint64_t id = (point << 16) + (size_t)like->first;
-            size_t entry = first;
-            while (entry < strip->entries.count && strip->entries.items[entry].id != id)
-                entry++;
-            if (entry == strip->entries.count)
-                WM_APPEND(&strip->entries, (wm_fdtd_pole_entry){id, 0});
-            strip->entries.items[entry].share += like->ratio * response->shares[slot];
-        }
-    }
-    for (int load = 0; load < average->subcell.load_count; load++)
-        WM_TRY(add_load_poles(brush, point, &average->subcell.loads[load]));
-    const size_t count = strip->entries.count - first;
-    if (count > 1)
-        qsort(strip->entries.items + first, count, sizeof(wm_fdtd_pole_entry), by_id);
-    if (count > 0)
-        WM_APPEND(&strip->points, (wm_fdtd_dispersive_point){wm_fdtd_address(brush->layout, component, index),
-                                                             response->curl_weight, (int)count});
-    return WM_OK;
 }
 
 // The number of a block that the strip or the pure materials hold already, or else of a new one. Flat faces
@@ -117,10 +82,11 @@ static wm_status number_block(const painter *brush, const void *block, int row, 
         own_count > 0 ? pure_count + (uint32_t)own_count - 1 : 0,
         has_row_before ? raster->block_of_site[site - (size_t)brush->layout->shape.cells.row] : 0};
     for (const uint32_t *number = candidates; number < candidates + WM_COUNT(candidates); number++) {
-        const unsigned char *known = *number < pure_count
-                                         ? raster->strips[0].blocks.items + *number * bytes
-                                         : brush->strip->blocks.items + (*number - pure_count) * bytes;
-        if (memcmp(known, block, bytes) == 0) {
+        const wm_fdtd_strip *holder = *number < pure_count ? raster->strips : brush->strip;
+        const size_t known = *number < pure_count ? *number : *number - pure_count;
+        if (memcmp(holder->blocks.items + known * bytes, block, bytes) == 0 &&
+            (brush->geometry->pole_count == 0 ||
+             wm_fdtd_draft_matches(brush->draft, &holder->poles, known))) {
             raster->block_of_site[site] = *number;
             return WM_OK;
         }
@@ -132,6 +98,9 @@ static wm_status number_block(const painter *brush, const void *block, int row, 
 static wm_status paint_cell(const painter *brush, const wm_fdtd_overlay *overlay, int *scratch,
                             const int index[3], int lane, void *block) {
     const wm_fdtd_geometry *geometry = brush->geometry;
+    int wrapped[3];
+    for (int axis = 0; axis < 3; axis++)
+        wrapped[axis] = wm_fdtd_wrap(geometry->grid, axis, index[axis]);
     // The block begins with the base's coefficients.
     const bool changes_h =
         geometry->magnetic && (geometry->permeable || wm_fdtd_has_subcells(&geometry->subcells) ||
@@ -139,13 +108,14 @@ static wm_status paint_cell(const painter *brush, const wm_fdtd_overlay *overlay
     WM_FOR_COMPONENTS (component, geometry->grid->components & (changes_h ? ~0U : WM_FDTD_ELECTRIC_MASK)) {
         wm_fdtd_average average;
         wm_fdtd_response response;
-        wm_fdtd_average_cell(geometry, overlay, scratch, component, index, &average);
+        wm_fdtd_average_cell(geometry, overlay, scratch, component, wrapped, &average);
         wm_fdtd_respond(geometry, &average, component, &response);
         if (geometry->pole_count > 0 && component < WM_HX)
-            wm_fdtd_damp_response(geometry, &average, component, index, &response);
+            wm_fdtd_damp_response(geometry, &average, component, wrapped, &response);
         set_coefficients(brush, block, component, lane, &response);
-        if (geometry->pole_count > 0 && component < WM_HX && wm_fdtd_box_holds(&brush->layout->own, index))
-            WM_TRY(add_poles(brush, component, index, &average, &response));
+        if (geometry->pole_count > 0 && component < WM_HX &&
+            wm_fdtd_box_holds(wm_fdtd_electric_cells(brush->layout), index))
+            WM_TRY(wm_fdtd_draft_poles(brush->draft, component, lane, wrapped, &average, &response));
         const wm_fdtd_lining *wall = &average.subcell.wall;
         if (wall->skin)
             WM_APPEND(&brush->strip->walls,
@@ -158,18 +128,33 @@ static wm_status paint_cell(const painter *brush, const wm_fdtd_overlay *overlay
     return WM_OK;
 }
 
-// Gives the material if some cells of a row hold one solid without poles or subcell models, which needs no
-// work for each cell; or else -1.
-static int plain_material(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay,
-                          const wm_fdtd_box *cells) {
+// Gives the material if some cells of a row hold one solid without subcell models; or else -1.
+static int sole_material(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay,
+                         const wm_fdtd_box *cells) {
     if (overlay->count > 0 || wm_fdtd_subcells_touch(&geometry->subcells, cells))
         return -1;
     wm_fdtd_average pure;
     wm_fdtd_make_pure(geometry, overlay->base, &pure);
-    for (int axis = 0; axis < 3; axis++)
-        if (wm_fdtd_material_along(geometry, pure.materials[0], axis)->optics->pole_count > 0)
-            return -1;
     return pure.materials[0];
+}
+
+// Such a material needs no work for each cell.
+static bool is_plain(const wm_fdtd_geometry *geometry, int material) {
+    bool plain = material >= 0;
+    for (int axis = 0; plain && axis < 3; axis++)
+        plain = wm_fdtd_material_along(geometry, material, axis)->optics->pole_count == 0;
+    return plain;
+}
+
+// Whether some cells of a row are whole vectors, whose poles are all advanced and are damped alike.
+static bool have_like_poles(const painter *brush, const wm_fdtd_box *cells) {
+    const wm_fdtd_axis *axis = &brush->geometry->grid->axes[0];
+    const wm_fdtd_layout *layout = brush->layout;
+    const wm_fdtd_box *advanced = wm_fdtd_electric_cells(layout);
+    const int first = cells->first[0], end = cells->end[0];
+    return (first - layout->offset[0]) % layout->lanes == 0 && (end - first) % layout->lanes == 0 &&
+           first >= advanced->first[0] && (axis->layers[0] == 0 || first > axis->layers[0]) &&
+           (axis->layers[1] == 0 || end < axis->cells - axis->layers[1]);
 }
 
 // `cells` lie in one vector.
@@ -192,13 +177,16 @@ static wm_status paint_vector(const painter *brush, const wm_fdtd_overlay *overl
             own = *overlay;
         else
             wm_fdtd_narrow_to_box(geometry, overlay, &cell, &own);
-        const int material = plain_material(geometry, &own, &cell);
-        if (material < 0)
+        const int material = sole_material(geometry, &own, &cell);
+        const bool plain = is_plain(geometry, material);
+        if (!plain)
             WM_TRY(paint_cell(brush, &own, scratch + own.count, cell.first, (int)lane, block));
-        for (size_t value = lane; material >= 0 && value < values; value += lanes)
+        for (size_t value = lane; plain && value < values; value += lanes)
             wm_real_set(precision, block, value,
                         wm_real_get(precision, pure_blocks, (size_t)material * values + value));
     }
+    WM_TRY(geometry->pole_count > 0 ? wm_fdtd_draft_pack(brush->draft) : WM_OK);
+    add_units(brush, offset / lanes, 1);
     return bytes > 0 ? number_block(brush, block, cells->first[1], offset / lanes, overlay->base) : WM_OK;
 }
 
@@ -210,24 +198,43 @@ static wm_status paint_row(const painter *brush, const wm_fdtd_overlay *wide, in
     wm_fdtd_narrow_to_box(brush->geometry, wide, &cells, &overlay);
     const int first = (cells.first[0] - layout->offset[0]) / layout->lanes;
     const int count = (cells.end[0] - 1 - layout->offset[0]) / layout->lanes + 1 - first;
-    const int material = plain_material(brush->geometry, &overlay, &cells);
-    if (material >= 0) {
-        const size_t start = wm_fdtd_offset(layout, -1, cells.first) / (size_t)layout->lanes;
+    const int material = sole_material(brush->geometry, &overlay, &cells);
+    const size_t start = wm_fdtd_offset(layout, -1, cells.first) / (size_t)layout->lanes;
+    if (is_plain(brush->geometry, material)) {
         for (int site = 0; brush->raster->block_of_site && site < count; site++)
             brush->raster->block_of_site[start + (size_t)site] = (uint32_t)material;
         return WM_OK;
     }
     if (count == 1)
         return paint_vector(brush, &overlay, scratch + overlay.count, &cells);
+    if (material >= 0 && have_like_poles(brush, &cells)) {
+        cells.end[0] = cells.first[0] + layout->lanes;
+        WM_TRY(paint_vector(brush, &overlay, scratch, &cells));
+        for (int site = 1; site < count; site++)
+            brush->raster->block_of_site[start + (size_t)site] = brush->raster->block_of_site[start];
+        add_units(brush, start + 1, (size_t)count - 1);
+        return WM_OK;
+    }
     wm_fdtd_box rest = cells;
     cells.end[0] = rest.first[0] = layout->offset[0] + (first + count / 2) * layout->lanes;
     WM_TRY(paint_row(brush, &overlay, scratch + overlay.count, cells));
     return paint_row(brush, &overlay, scratch + overlay.count, rest);
 }
 
+static size_t painted_count(const wm_fdtd_raster *raster) {
+    return WM_MAX((raster->strip_count - 1) / raster->stride, 1);
+}
+
+static wm_fdtd_strip *painted_strip(const wm_fdtd_raster *raster, size_t index) {
+    return &raster->strips[1 + WM_MIN(raster->stride / 2 + index * raster->stride, raster->strip_count - 2)];
+}
+
 static wm_status paint_strip(void *context, size_t index, int worker) {
     painter brush = *(const painter *)context;
-    brush.strip = &brush.raster->strips[index + 1];
+    WM_SCOPED(wm_fdtd_draft_free)
+    wm_fdtd_pole_draft draft = {brush.geometry, brush.poles, .lanes = brush.layout->lanes};
+    brush.strip = painted_strip(brush.raster, index);
+    brush.draft = &draft;
     wm_fdtd_overlay overlay = {.cutting = brush.scratches[worker]};
     wm_fdtd_box row = brush.strip->box;
     wm_fdtd_narrow_to_box(brush.geometry, &brush.geometry->everywhere, &row, &overlay);
@@ -245,30 +252,44 @@ static wm_status paint_in_parallel(painter brush) {
     for (int thread = 0; thread < threads; thread++)
         WM_TAKE(&arena, brush.scratches[thread],
                 (size_t)(brush.geometry->everywhere.count + 16) * (MOST_HALVINGS + 3));
-    WM_TRY_CONTEXT(wm_run_jobs(brush.raster->strip_count - 1, threads, paint_strip, &brush),
+    WM_TRY_CONTEXT(wm_run_jobs(painted_count(brush.raster), threads, paint_strip, &brush),
                    "laying the bodies onto the grid");
     return WM_OK;
 }
 
-// Each strip has numbered its own blocks as if they followed the pure ones.
+// Each strip has numbered its own blocks as if they followed the pure ones, and its units from 1.
 static wm_status renumber_blocks(const wm_fdtd_geometry *geometry, const wm_fdtd_layout *layout,
                                  wm_fdtd_raster *raster) {
     size_t before = 0;
     for (const wm_fdtd_strip *strip = raster->strips + 1; strip < raster->strips + raster->strip_count;
          strip++) {
-        uint32_t *numbers =
-            raster->block_of_site + wm_fdtd_offset(layout, -1, strip->box.first) / (size_t)layout->lanes;
+        const size_t start = wm_fdtd_offset(layout, -1, strip->box.first) / (size_t)layout->lanes;
+        uint32_t *numbers = raster->block_of_site + start;
         const int64_t count = (strip->box.end[1] - strip->box.first[1]) * layout->shape.cells.row;
         for (int64_t site = 0; strip->blocks.count > 0 && site < count; site++)
             numbers[site] += numbers[site] >= (uint32_t)geometry->material_count ? (uint32_t)before : 0;
         before += strip->blocks.count / raster->block_bytes;
+        for (size_t site = start; strip->unit_count > 0 && site < start + (size_t)count; site++)
+            raster->first_unit_of_site[site] +=
+                raster->first_unit_of_site[site] ? (uint32_t)raster->unit_count : 0;
+        raster->unit_count += strip->unit_count;
     }
     int narrow = 0;
+    // The kernels keep two flags beside a unit's number.
+    WM_TRY(wm_narrow_to_int(2 * raster->unit_count + 2, "twice the number of poles in a partition's vectors",
+                            &narrow));
     return wm_narrow_to_int(before, "the number of vectors with mixed materials", &narrow);
 }
 
-wm_status wm_fdtd_rasterise(const wm_fdtd_geometry *geometry, const wm_fdtd_layout *layout,
-                            wm_fdtd_raster *raster) {
+// A sample has a share of the strips, from all places in the planes.
+static size_t sampling_stride(size_t strips, size_t per_plane) {
+    const size_t stride =
+        WM_MAX(strips / MOST_SAMPLED_STRIPS, WM_MIN(strips / FEWEST_SAMPLED_STRIPS, LEAST_SAMPLING_STRIDE));
+    return stride < per_plane ? stride | 1 : stride / per_plane * per_plane + (per_plane > 1);
+}
+
+static wm_status paint(const wm_fdtd_geometry *geometry, const wm_fdtd_layout *layout, bool samples,
+                       wm_fdtd_raster *raster) {
     const size_t entries = 3 * (size_t)(geometry->dielectric + geometry->lossy + geometry->magnetic);
     *raster = (wm_fdtd_raster){.block_bytes =
                                    entries * (size_t)layout->lanes * wm_type_size(geometry->grid->precision)};
@@ -282,23 +303,54 @@ wm_status wm_fdtd_rasterise(const wm_fdtd_geometry *geometry, const wm_fdtd_layo
             raster->strips[raster->strip_count++].box =
                 (wm_fdtd_box){{cells->first[0], row, plane},
                               {cells->end[0], WM_MIN(row + STRIP_ROWS, cells->end[1]), plane + 1}};
+    const size_t sites = layout->cell_values / (size_t)layout->lanes;
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    wm_fdtd_listed_pole *poles = NULL;
+    WM_TRY(wm_fdtd_list_poles(geometry, &arena, &poles));
+    if (geometry->pole_count > 0)
+        WM_TRY_MEMORY(raster->first_unit_of_site = calloc(sites, sizeof(uint32_t)));
     if (entries > 0) {
-        WM_TRY_MEMORY(raster->block_of_site =
-                          calloc(layout->cell_values / (size_t)layout->lanes, sizeof(uint32_t)));
-        WM_TRY(paint_pure_blocks(&(painter){geometry, layout, raster, raster->strips, NULL}));
+        WM_SCOPED(wm_fdtd_draft_free) wm_fdtd_pole_draft none = {.geometry = geometry};
+        WM_TRY_MEMORY(raster->block_of_site = calloc(sites, sizeof(uint32_t)));
+        WM_TRY(paint_pure_blocks(&(painter){geometry, layout, raster, raster->strips, .draft = &none}));
     }
-    WM_TRY(paint_in_parallel((painter){geometry, layout, raster, NULL, NULL}));
+    raster->stride = samples ? sampling_stride(raster->strip_count - 1, per_plane) : 1;
+    WM_TRY(paint_in_parallel((painter){geometry, layout, raster, .poles = poles}));
     return entries > 0 ? renumber_blocks(geometry, layout, raster) : WM_OK;
+}
+
+wm_status wm_fdtd_rasterise(const wm_fdtd_geometry *geometry, const wm_fdtd_layout *layout,
+                            wm_fdtd_raster *raster) {
+    return paint(geometry, layout, false, raster);
+}
+
+wm_status wm_fdtd_estimate_medium(const wm_fdtd_geometry *geometry, const wm_fdtd_layout *layout,
+                                  wm_fdtd_medium_bytes *bytes) {
+    WM_SCOPED(wm_fdtd_raster_free) wm_fdtd_raster raster = {0};
+    WM_TRY(paint(geometry, layout, true, &raster));
+    size_t sampled = 0, blocks = 0;
+    for (size_t index = 0; index < painted_count(&raster); index++) {
+        const wm_fdtd_strip *strip = painted_strip(&raster, index);
+        sampled += wm_fdtd_box_count(&strip->box);
+        blocks += strip->blocks.count + strip->poles.shares.count + strip->poles.damped.count +
+                  (strip->poles.ends.count + strip->poles.poles.count) * sizeof(uint32_t);
+    }
+    const double scale = (double)wm_fdtd_box_count(&layout->updated) / (double)WM_MAX(sampled, 1),
+                 unit_values = 2.0 * wm_fdtd_electric_count(geometry->grid) * layout->lanes;
+    bytes->blocks = scale * (double)blocks;
+    bytes->pole_states =
+        scale * (double)raster.unit_count * unit_values * (double)wm_type_size(geometry->grid->precision);
+    return WM_OK;
 }
 
 void wm_fdtd_raster_free(wm_fdtd_raster *raster) {
     for (size_t index = 0; index < raster->strip_count; index++) {
         free(raster->strips[index].blocks.items);
-        free(raster->strips[index].points.items);
-        free(raster->strips[index].entries.items);
+        wm_fdtd_block_poles_free(&raster->strips[index].poles);
         free(raster->strips[index].walls.items);
     }
     free(raster->strips);
     free(raster->block_of_site);
+    free(raster->first_unit_of_site);
     *raster = (wm_fdtd_raster){0};
 }

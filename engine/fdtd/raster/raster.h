@@ -2,21 +2,7 @@
 #pragma once
 
 #include "engine/fdtd/grid/layout.h"
-#include "engine/fdtd/materials/response.h"
-#include "engine/util/list.h"
-
-// One pole at one component. Its id is ((cell * 3 + component) << 16) + pole, with the cell's place in the
-// whole grid.
-typedef struct wm_fdtd_pole_entry {
-    uint64_t id;
-    double share;
-} wm_fdtd_pole_entry;
-
-typedef struct wm_fdtd_dispersive_point {
-    uint64_t address;
-    double curl_weight;
-    int entry_count;
-} wm_fdtd_dispersive_point;
+#include "engine/fdtd/raster/block_poles.h"
 
 // A component of H beside a metal wall. `weight` turns the wall's voltage into a change of H.
 typedef struct wm_fdtd_wall_point {
@@ -24,12 +10,12 @@ typedef struct wm_fdtd_wall_point {
     double weight;
 } wm_fdtd_wall_point;
 
-// What some rows hold. Points and entries are in ascending order of id.
+// What some rows hold.
 typedef struct wm_fdtd_strip {
     wm_fdtd_box box;
     WM_LIST(unsigned char) blocks; // in the grid's precision
-    WM_LIST(wm_fdtd_dispersive_point) points;
-    WM_LIST(wm_fdtd_pole_entry) entries;
+    wm_fdtd_block_poles poles;     // of those, if the scene has any
+    size_t unit_count;
     WM_LIST(wm_fdtd_wall_point) walls; // the low ghosts' too
 } wm_fdtd_strip;
 
@@ -37,12 +23,26 @@ typedef struct wm_fdtd_raster {
     // For each vector of cells its block of coefficients, counted through the strips. NULL if none is needed.
     uint32_t *block_of_site;
     size_t block_bytes;
-    // The first strip has no rows, and one block for each pure material.
+    // A unit is the state of one pole in one vector. They count from 1, and a vector without poles has 0.
+    // NULL in a scene without poles.
+    uint32_t *first_unit_of_site;
+    size_t unit_count;
+    // The first strip has no rows, and one block for each pure material, without its poles.
     wm_fdtd_strip *strips;
     size_t strip_count;
+    size_t stride; // from one painted strip to the next; 1 unless it is a sample
 } wm_fdtd_raster;
 
 // Free the raster also after a failure.
 wm_status wm_fdtd_rasterise(const wm_fdtd_geometry *geometry, const wm_fdtd_layout *layout,
                             wm_fdtd_raster *raster);
 void wm_fdtd_raster_free(wm_fdtd_raster *raster);
+
+// On the device, beside the arrays that have a value for each site.
+typedef struct wm_fdtd_medium_bytes {
+    double blocks, pole_states;
+} wm_fdtd_medium_bytes;
+
+// From a sample of the rows.
+wm_status wm_fdtd_estimate_medium(const wm_fdtd_geometry *geometry, const wm_fdtd_layout *layout,
+                                  wm_fdtd_medium_bytes *bytes);
