@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const char *sweep_grating(int ranks, const char *folder, const char *options) {
@@ -90,6 +91,15 @@ static void small_grids_share_the_device_with_the_same_bits(void) {
                       "--set time.end=5fs --set 'sweep.grid={period: [300 nm, 320 nm, 700 nm]}'", 3, 3);
 }
 
+// As on an NVIDIA GPU.
+static void tiles_share_the_device_with_the_same_bits(void) {
+    REQUIRE(setenv("WAVEMOTE_FDTD_TUNING", "steps=3 lanes=4 whole_rows=0", 1) == 0);
+    check_shared_runs(
+        "cases/gold_grating.yaml",
+        "--set time.end=3fs --set fdtd.update=fused --set 'sweep.grid={period: [300 nm, 700 nm]}'", 2, 2);
+    unsetenv("WAVEMOTE_FDTD_TUNING");
+}
+
 static void a_large_run_goes_alone(void) {
     check_shared_runs("cases/dipole_3d.yaml", "--set time.end=20ps --set 'sweep.grid={n: [66, 160, 70]}'", 3,
                       2);
@@ -141,6 +151,7 @@ int main(int argc, char **argv) {
         TEST(each_row_equals_a_single_run),
         TEST(only_the_first_run_compiles),
         TEST(small_grids_share_the_device_with_the_same_bits),
+        LONG_TEST(tiles_share_the_device_with_the_same_bits),
         LONG_TEST(a_large_run_goes_alone),
         LONG_TEST(particles_and_coupled_runs_share_the_device_with_the_same_bits),
         LONG_TEST(bench_times_a_sweep_and_leaves_no_file),
