@@ -88,7 +88,7 @@ static int execute(const wm_command *command, wm_invocation *invocation, wm_stat
     if (invocation->ranks)
         status = wm_ranks_agree(invocation->ranks, status);
     if (status != WM_OK)
-        wm_console_line(&invocation->console, "%s", wm_error_message());
+        wm_console_say(&invocation->console, "error", "%s", wm_error_message());
     wm_console_close(&invocation->console);
     return status == WM_OK ? invocation->exit_status : (int)status;
 }

@@ -20,16 +20,26 @@ static void erase_bar(wm_console *console) {
     console->shows_bar = false;
 }
 
-void wm_console_line(wm_console *console, const char *format, ...) {
+// A program that starts this one can then tell its messages apart, also from those of MPI and the drivers.
+static bool tags_lines(void) {
+    const char *value = getenv("WAVEMOTE_TAG_MESSAGES");
+    return value && strcmp(value, "1") == 0;
+}
+
+void wm_console_say(wm_console *console, const char *kind, const char *format, ...) {
     if (!console || !console->speaks)
         return;
-    char line[WM_MESSAGE_SIZE];
+    char message[WM_MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(line, sizeof line, format, arguments);
+    vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     erase_bar(console);
-    fprintf(stderr, "%s\n", line);
+    if (!tags_lines())
+        fprintf(stderr, "%s\n", message);
+    else
+        for (char *rest = message; rest;)
+            fprintf(stderr, "@%s %s\n", kind, strsep(&rest, "\n"));
 }
 
 static void take_warning(wm_console *console, const char *line, size_t length, bool is_shown) {
@@ -38,7 +48,7 @@ static void take_warning(wm_console *console, const char *line, size_t length, b
         if (strlen(seen->items[index]) == length && strncmp(seen->items[index], line, length) == 0)
             return;
     if (is_shown)
-        wm_console_line(console, "%.*s", (int)length, line);
+        wm_console_say(console, "warning", "%.*s", (int)length, line);
     const char *copy = wm_arena_print(&console->arena, "%.*s", (int)length, line);
     const char **grown =
         copy ? wm_list_grow(seen->items, &seen->capacity, seen->count + 1, sizeof copy) : NULL;
@@ -59,8 +69,8 @@ void wm_console_recall(wm_console *console, const char *lines) {
 }
 
 void wm_console_open(bool speaks, wm_console *console) {
-    *console = (wm_console){.speaks = speaks, .is_terminal = isatty(STDERR_FILENO)};
-    console->progress_pause = console->is_terminal ? redraw_seconds : first_log_seconds;
+    *console = (wm_console){.speaks = speaks, .is_terminal = isatty(STDERR_FILENO) && !tags_lines()};
+    console->progress_pause = console->is_terminal || tags_lines() ? redraw_seconds : first_log_seconds;
     wm_console_listen(console);
 }
 
@@ -95,8 +105,9 @@ void wm_console_progress(wm_console *console, const wm_progress *progress) {
     char line[160], bar[BAR_WIDTH + 1] = "";
     print_progress(progress, line, sizeof line);
     if (!console->is_terminal) {
-        console->progress_pause = fmin(1.5 * console->progress_pause, longest_log_seconds);
-        wm_console_line(console, "%s", line);
+        if (!tags_lines())
+            console->progress_pause = fmin(1.5 * console->progress_pause, longest_log_seconds);
+        wm_console_say(console, "progress", "%s", line);
         return;
     }
     for (int cell = 0; cell < BAR_WIDTH; cell++)

@@ -19,8 +19,9 @@ void wm_console_open(bool speaks, wm_console *console);
 void wm_console_listen(wm_console *console);
 void wm_console_close(wm_console *console);
 
-// These take a NULL console.
-void wm_console_line(wm_console *console, const char *format, ...) WM_PRINTF(2, 3);
+// These take a NULL console. `kind` is "note", "warning", "error" or "progress".
+void wm_console_say(wm_console *console, const char *kind, const char *format, ...) WM_PRINTF(3, 4);
+#define wm_console_line(console, ...) wm_console_say(console, "note", __VA_ARGS__)
 // Keeps an earlier process's warnings, each ended by a newline, without showing them again.
 void wm_console_recall(wm_console *console, const char *lines);
 

@@ -11,8 +11,9 @@
 static void show_warnings(const wm_sweep_request *request, const wm_sweep_table *table) {
     const wm_sweep_warnings found = wm_sweep_list_warnings(table, request->shard, request->shard_count);
     for (const struct wm_sweep_warning *item = found.items; item < found.items + found.count; item++)
-        wm_console_line(request->console, "%.*s (run %zu%s)", item->length, item->line, item->first_run,
-                        item->repeats > 0 ? wm_path_print(" and %zu more", item->repeats).text : "");
+        wm_console_say(request->console, "warning", "%.*s (run %zu%s)", item->length, item->line,
+                       item->first_run,
+                       item->repeats > 0 ? wm_path_print(" and %zu more", item->repeats).text : "");
     if (found.left_out > 0)
         wm_console_line(request->console, "Any further warnings are in " WM_SWEEP_FILE_NAME ".");
 }
