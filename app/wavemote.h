@@ -36,6 +36,9 @@ const char *wavemote_error(void);
 // For a program that leaves MPI to Wavemote: these take the place of MPI_Init and MPI_Finalize.
 wavemote_status wavemote_start_mpi(int *argc, char ***argv);
 void wavemote_end_mpi(void);
+// For a program that starts MPI itself: sets the environment for Open MPI's files and PoCL's threads. Call it
+// before either is used.
+void wavemote_prepare_process(void);
 
 // `path` is a case file or a checkpoint. `device` is what `--device` takes, or NULL for the default.
 // On failure `*simulation` is NULL.

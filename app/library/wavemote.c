@@ -1,4 +1,6 @@
-// The public calls: each guards its arguments, leaves the caller's locale aside, and makes the ranks agree.
+// The public calls: each guards its arguments, keeps the caller's locale and signal handlers, and makes the
+// ranks agree.
+#include "app/library/handlers.h"
 #include "app/library/session.h"
 #include "engine/parallel/ranks_mpi.h"
 #include "engine/util/log.h"
@@ -6,21 +8,28 @@
 #include <locale.h>
 #include <stdlib.h>
 
-// Gives the caller's locale. In some, the numbers in kernels and messages would have decimal commas.
-static locale_t enter(wavemote *session) {
+// What a call puts back when it returns.
+typedef struct callers_settings {
+    locale_t locale; // in some, the numbers in kernels and messages would have decimal commas
+    wm_signal_handlers handlers;
+} callers_settings;
+
+static void enter(wavemote *session, callers_settings *callers) {
     static locale_t plain;
     if (!plain)
         plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     wm_console_listen(&session->console);
-    return uselocale(plain);
+    callers->locale = uselocale(plain);
+    wm_signal_handlers_save(&callers->handlers);
 }
 
-static wavemote_status leave(wavemote *session, locale_t callers, wm_status status) {
+static wavemote_status leave(wavemote *session, const callers_settings *callers, wm_status status) {
     status = wm_ranks_agree(session->ranks, status);
     if (status != WM_OK && wm_ranks_recover(session->ranks) != WM_OK)
         session->is_broken = true;
     wm_log_set_sink(NULL, NULL);
-    uselocale(callers);
+    wm_signal_handlers_restore(&callers->handlers);
+    uselocale(callers->locale);
     return (wavemote_status)status;
 }
 
@@ -39,9 +48,10 @@ static wm_status require_usable(const wavemote *session, bool has_arguments) {
     do {                                                                                                     \
         if (!(session))                                                                                      \
             return (wavemote_status)refuse_null();                                                           \
-        locale_t callers = enter(session);                                                                   \
+        callers_settings callers;                                                                            \
+        enter(session, &callers);                                                                            \
         const wm_status usable = require_usable((session), (has_arguments));                                 \
-        return leave((session), callers, usable == WM_OK ? (call) : usable);                                 \
+        return leave((session), &callers, usable == WM_OK ? (call) : usable);                                \
     } while (0)
 
 const char *wavemote_version(void) {
@@ -56,11 +66,20 @@ wavemote_status wavemote_start_mpi(int *argc, char ***argv) {
     if (wm_ranks_have_started())
         return (wavemote_status)wm_refuse("MPI has been started already");
     wm_hdf5_prepare();
-    return (wavemote_status)wm_ranks_start_process(argc, argv);
+    // MPI's search for hardware may start PoCL.
+    wm_signal_handlers handlers;
+    wm_signal_handlers_save(&handlers);
+    const wm_status status = wm_ranks_start_process(argc, argv);
+    wm_signal_handlers_restore(&handlers);
+    return (wavemote_status)status;
 }
 
 void wavemote_end_mpi(void) {
     wm_ranks_end_process();
+}
+
+void wavemote_prepare_process(void) {
+    wm_ranks_prepare_process();
 }
 
 static wavemote_status open_session(wavemote *session, const char *path, const char *device) {

@@ -41,16 +41,20 @@ static int start_mpi(int *argc, char ***argv, bool is_lone) {
     return code;
 }
 
-wm_status wm_ranks_start_process(int *argc, char ***argv) {
-    const wm_launcher launcher = wm_launcher_find();
-    // MPI would abort with a message of its own.
-    if (!launcher.offers_mpi && launcher.tasks > 1)
-        return refuse_lone_tasks(&launcher);
+void wm_ranks_prepare_process(void) {
     wm_device_prepare_process();
     // The vulcan component is reported to corrupt collective writes.
     setenv("OMPI_MCA_fcoll", "^vulcan", 0);
     // HDF5 uses no shared file pointers. Opening a file hangs if their side files fail on one rank.
     setenv("OMPI_MCA_sharedfp", "^sm,lockedfile", 0);
+}
+
+wm_status wm_ranks_start_process(int *argc, char ***argv) {
+    const wm_launcher launcher = wm_launcher_find();
+    // MPI would abort with a message of its own.
+    if (!launcher.offers_mpi && launcher.tasks > 1)
+        return refuse_lone_tasks(&launcher);
+    wm_ranks_prepare_process();
     bool is_ours[WM_COUNT(lone_settings)];
     for (size_t index = 0; index < WM_COUNT(lone_settings); index++) {
         const setting *lone = &lone_settings[index];

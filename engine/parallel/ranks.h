@@ -12,6 +12,8 @@
 typedef struct wm_ranks wm_ranks;
 typedef enum wm_reduction { WM_SUM, WM_MINIMUM, WM_MAXIMUM, WM_BITWISE_OR } wm_reduction;
 
+// Sets what PoCL reads from the environment when it starts, and Open MPI when it first opens a file.
+void wm_ranks_prepare_process(void);
 // Sets the environment that Open MPI and PoCL need, then starts MPI. Not for programs that start it
 // themselves. Call wm_ranks_end_process even if this fails.
 wm_status wm_ranks_start_process(int *argc, char ***argv);
