@@ -5,6 +5,8 @@
 #include <math.h>
 
 enum { POINT_WETNESS, POINT_PRESSURE, POINT_DENSITY, POINT_VELOCITY };
+// On a GPU, where one work-item would wait for each neighbour in turn.
+enum { ITEMS_FOR_SITE = 32 };
 
 // A point on the surface has a wetness of 1/2, and counts as wet.
 static const double least_wetness = 0.4;
@@ -26,12 +28,16 @@ static wm_status sample(wm_sph *sph, const wm_sph_reading *reading, size_t row_s
         all->sampled_step = sph->context.clock->step + 1;
     }
     WM_TRY(sites.count > 0 ? wm_sph_refresh_halo(sph, WM_FLUID) : WM_OK);
-    for (wm_sph_subdomain *sub = sph->subdomains;
-         sites.count > 0 && sub < sph->subdomains + sph->subdomain_count; sub++)
-        WM_TRY(WM_SPH_RUN(&sub->sets[WM_FLUID], sub->probe_program, "sample_sites", sites.count,
-                          WM_UNSIGNED("first", sites.first), WM_UNSIGNED("count", sites.count),
-                          WM_BUFFER("sites", sites.buffers[sub - sph->subdomains]),
-                          WM_BUFFER("samples", sub->samples), WM_UNSIGNED("row_slot", row_slot)));
+    WM_FOR_SUBDOMAINS (sub, sph) {
+        const size_t group = wm_device_describe(sub->device)->is_gpu ? ITEMS_FOR_SITE : 1;
+        const wm_argument arguments[] = {WM_UNSIGNED("first", sites.first), WM_UNSIGNED("count", sites.count),
+                                         WM_BUFFER("sites", sites.buffers[sub - sph->subdomains]),
+                                         WM_BUFFER("samples", sub->samples),
+                                         WM_UNSIGNED("row_slot", row_slot)};
+        WM_TRY(wm_sph_launch(&sub->sets[WM_FLUID], sub->probe_program, "sample_sites",
+                             (wm_range){.items = {sites.count * group}, .group = {group}}, arguments,
+                             WM_COUNT(arguments)));
+    }
     return WM_OK;
 }
 

@@ -79,54 +79,66 @@ SPH_INLINE real screen_point(const coordinate *position, const footprint *print,
 }
 
 // Shepard interpolation, with pressures carried hydrostatically to the point, so that a point on a wall
-// reads the wall's pressure. The subdomain that owns a site's cell samples it.
+// reads the wall's pressure.
+SPH_INLINE void add_fluid(const probe_site *site, const coordinate *position, const real *screens,
+                          __global const fluid_halo *fields, const cell_window *window,
+                          const sph_constants *k, point_sums *sums) {
+    const fluid_halo b = *fields;
+    pair p = pair_with_fluid(position, &b, k);
+    weigh_fluid(&p, screens, -1, &b, k);
+    const real weight = p.weight * k->weight_scale;
+    real head = 0;
+    FOR_AXES (axis) {
+        head += window->periodic[axis] ? 0 : k->gravity[axis] * p.separation[axis];
+        sums->velocity[axis] += weight * b.velocity[axis];
+        if (axis < site->field_count)
+            sums->field[axis] += weight * ((__global const real *)fields)[site->field_offset + axis];
+        const real moment = weight * p.separation[axis] * k->inverse_spacing;
+        sums->offset[axis] += moment;
+        FOR_AXES (other) {
+            sums->spread[axis][other] += moment * p.separation[other] * k->inverse_spacing;
+            sums->shear[axis][other] += moment * b.velocity[other];
+        }
+    }
+    sums->fluid += weight;
+    sums->pressure += weight * (b.pressure + b.density * head);
+    sums->density += weight * b.density;
+}
+
+// A work-group takes a site, if the subdomain owns its cell. Each piece of the cells around has sums of its
+// own, so the bits do not depend on the size of the group.
 __kernel void sample_sites(uint first, uint count, __global const probe_site *sites,
                            __global const fluid_halo *fluid_halo_fields,
                            __global const wall_halo *wall_halo_fields, __global const uint *fluid_starts,
                            __global const uint *wall_starts, cell_window window, sph_constants kc,
                            __global ulong *samples, uint row_slot) {
-    if (get_global_id(0) >= count)
-        return;
-    const probe_site site = sites[first + get_global_id(0)];
+    __local point_sums parts[2 * NEIGHBOUR_ROWS];
+    const probe_site site = sites[first + min((uint)get_group_id(0), count - 1)];
     coordinate position[DIMENSIONS];
     FOR_AXES (axis)
         position[axis] = (coordinate)site.position[axis];
-    if (!owns(position, &window))
-        return;
+    const int pieces = get_group_id(0) < count && owns(position, &window) ? piece_count(&window) : 0;
     const footprint print = footprint_at(position, &window);
-    const real per_spacing = 1 / kc.spacing;
-    point_sums sums = {0};
     real screens[SCREEN_COUNT * SCREEN_SIZE];
-    const real hidden = screen_point(position, &print, wall_halo_fields, wall_starts, &window, &kc, screens);
-    FOR_CANDIDATES (row, &print, fluid_starts, &window, &kc) {
-        const fluid_halo b = fluid_halo_fields[row];
-        pair p = pair_with_fluid(position, &b, &kc);
-        weigh_fluid(&p, screens, -1, &b, &kc);
-        const real weight = p.weight * kc.weight_scale;
-        real head = 0;
-        FOR_AXES (axis) {
-            head += window.periodic[axis] ? 0 : kc.gravity[axis] * p.separation[axis];
-            sums.velocity[axis] += weight * b.velocity[axis];
-            if (axis < site.field_count)
-                sums.field[axis] +=
-                    weight * ((__global const real *)(fluid_halo_fields + row))[site.field_offset + axis];
-            const real moment = weight * p.separation[axis] * per_spacing;
-            sums.offset[axis] += moment;
-            FOR_AXES (other) {
-                sums.spread[axis][other] += moment * p.separation[other] * per_spacing;
-                sums.shear[axis][other] += moment * b.velocity[other];
-            }
+    const real hidden =
+        pieces > 0 ? screen_point(position, &print, wall_halo_fields, wall_starts, &window, &kc, screens) : 0;
+    for (int piece = get_local_id(0); piece < pieces; piece += get_local_size(0)) {
+        point_sums part = {0};
+        for (uint2 rows = piece_rows(&print, piece, fluid_starts, &window, &kc); rows.x < rows.y; rows.x++)
+            add_fluid(&site, position, screens, fluid_halo_fields + rows.x, &window, &kc, &part);
+        for (uint2 rows = piece_rows(&print, piece, wall_starts, &window, &kc); rows.x < rows.y; rows.x++) {
+            const wall_halo b = wall_halo_fields[rows.x];
+            part.solid += pair_with_wall(position, &b, &kc).weight * kc.weight_scale * CELL_SHARE(&b);
         }
-        sums.fluid += weight;
-        sums.pressure += weight * (b.pressure + b.density * head);
-        sums.density += weight * b.density;
+        parts[piece] = part;
     }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    point_sums sums = {0};
+    for (int piece = 0; piece < pieces && get_local_id(0) == 0; piece++)
+        FOR_EACH (index, (int)(sizeof sums / sizeof(real)))
+            ((real *)&sums)[index] += ((__local const real *)(parts + piece))[index];
     if (sums.fluid < REAL(0.01))
         return;
-    FOR_CANDIDATES (row, &print, wall_starts, &window, &kc) {
-        const wall_halo b = wall_halo_fields[row];
-        sums.solid += pair_with_wall(position, &b, &kc).weight * kc.weight_scale * CELL_SHARE(&b);
-    }
 
     // The fluid's share of the space that is not solid is 1/2 on a flat surface.
     const real solid = fmax(sums.solid, hidden), wetness = sums.fluid / fmax(1 - solid, REAL(0.05));
