@@ -23,7 +23,7 @@ static wm_status fit_memory(wm_sph *sph, double doubt, const char *advice) {
             wm_partitions_require_memory(sph->context.partitions, local, room_to_grow * memory.bytes,
                                          memory.largest_buffer, where, advice) == WM_OK)
             continue;
-        sub->tuning.list_quads = 0;
+        sub->tuning.list_runs = 0;
         memory = wm_sph_memory_needed(sph, sub);
         WM_TRY(wm_partitions_require_memory(sph->context.partitions, local, doubt * memory.bytes,
                                             doubt * memory.largest_buffer, where, advice));
@@ -132,7 +132,7 @@ wm_status wm_sph_describe(void *model, wm_text *text) {
     wm_text_print(text, "device memory: about %s%s, %s neighbour lists\n",
                   wm_bytes_format(wm_sph_memory_needed(sph, sph->subdomains).bytes).characters,
                   sph->context.partitions->count > 1 ? " on each device" : "",
-                  sph->subdomains->tuning.list_quads > 0 ? "with" : "without");
+                  sph->subdomains->tuning.list_runs > 0 ? "with" : "without");
     const wm_scheme *scheme = sph->context.scheme;
     for (int index = 0; index < sph->schedule_count; index++) {
         if (wm_scheme_is_staggered(scheme))

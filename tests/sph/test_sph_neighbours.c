@@ -1,11 +1,13 @@
 // The neighbour lists against brute force, after a stirred flow has disordered the particles.
 #include "app/process/models.h"
+#include "engine/sph/particles/particles.h"
 #include "engine/sph/physics/fluid/fluid.h"
 #include "io/case/read_case.h"
 #include "tests/support/partitions.h"
 #include "tests/support/scratch.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static wm_partitions partitions;
@@ -54,27 +56,39 @@ typedef struct pair_counts {
     size_t found, wrong;
 } pair_counts;
 
+// As in kernels/sph/particles/types.cl.
+typedef struct host_cluster {
+    uint32_t first;
+    uint16_t count, near_sets;
+    uint32_t listed[2];
+} host_cluster;
+enum { LENGTH_OF_RUN = 1 << 20 };
+
 // Each true neighbour must be listed exactly once.
 static void compare_lists(const wm_sph *sph, int set, int source, pair_counts *counts) {
     const wm_sph_subdomain *sub = sph->subdomains;
     const host_particle *own = download_particles(sph, sub, set),
                         *others = download_particles(sph, sub, source);
-    const uint32_t(*clusters)[4] = download(sub->sets[set].clusters),
-          (*quads)[4] = download(sub->sets[set].lists);
+    const host_cluster *clusters = download(sub->sets[set].clusters);
+    const uint32_t(*runs)[2] = download(sub->sets[set].lists);
     const size_t block = (size_t)sub->tuning.list_block, other_count = sub->sets[source].count;
-    uint8_t *listed = scratch_memory(other_count + 1, 1),
+    uint8_t *listed = scratch_memory(other_count + 32, 1),
             *clustered = scratch_memory(sub->sets[set].count + 1, 1);
     for (size_t index = 0; index < sub->sets[set].cluster_count; index++) {
-        const uint32_t *cluster = clusters[index], length = cluster[2 + source];
-        memset(clustered + cluster[0], 1, cluster[1]);
-        if (length == UINT32_MAX)
+        const host_cluster *cluster = &clusters[index];
+        memset(clustered + cluster->first, 1, cluster->count);
+        if (cluster->listed[source] == UINT32_MAX)
             continue;
-        const size_t first = index / block * sub->tuning.list_quads * block + index % block;
-        const size_t skipped = source == WM_WALL ? wm_divide_up(cluster[2], 4) : 0;
+        const size_t first =
+            index / block * wm_sph_list_runs(&sub->tuning, &sph->sets[set]) * block + index % block;
+        const size_t skipped = source == WM_WALL ? cluster->listed[WM_FLUID] / LENGTH_OF_RUN : 0;
         memset(listed, 0, other_count);
-        for (size_t entry = 0; entry < length; entry++)
-            listed[quads[first + (skipped + entry / 4) * block][entry % 4]]++;
-        for (size_t row = cluster[0]; row < cluster[0] + cluster[1]; row++)
+        for (size_t entry = 0; entry < cluster->listed[source] / LENGTH_OF_RUN; entry++) {
+            const uint32_t *run = runs[first + (skipped + entry) * block];
+            for (uint32_t bit = 0; bit < 32; bit++)
+                listed[run[0] + bit] += run[1] >> (31 - bit) & 1;
+        }
+        for (size_t row = cluster->first; row < cluster->first + cluster->count; row++)
             for (size_t other = 0; other < other_count; other++)
                 if (are_neighbours(sph, &own[row], &others[other]))
                     (*(listed[other] == 1 ? &counts->found : &counts->wrong))++;
@@ -100,6 +114,7 @@ static void check_case(const char *text, double least_neighbours) {
     for (int round = 0; round < 4; round++) {
         for (int step = 0; step < 37; step++)
             REQUIRE_OK(simulation.type->step(simulation.model));
+        REQUIRE_OK(wm_sph_list_neighbours(sph, sph->subdomains));
         pair_counts counts = {0};
         compare_lists(sph, WM_FLUID, WM_FLUID, &counts);
         compare_lists(sph, WM_FLUID, WM_WALL, &counts);
@@ -120,6 +135,21 @@ static const char slug[] =
 
 static void in_three_dimensions(void) {
     check_case(slug, 50);
+}
+
+static void for_single_particles_as_on_a_gpu(void) {
+    setenv("WAVEMOTE_SPH_TUNING", "1,32", 1);
+    check_case(slug, 50);
+    unsetenv("WAVEMOTE_SPH_TUNING");
+}
+
+// The search ignores a period under about seven cells, and places wrap many times along the channel.
+static void in_a_long_channel_with_a_short_period(void) {
+    check_case("wavemote: 1\ndomain: {min: [0, 0, 0], max: [1.7, 0.14, 0.2]}\ntime: {end: 1}\n"
+               "sph:\n  spacing: 20 mm\n  gravity: [0, 0, -9.81]\n  sound_speed: 30\n"
+               "  boundaries: {x: wall, y: periodic, z: no_slip}\n"
+               "  fluids: {sheet: {material: water, where: z < 0.08, velocity: [sin(40 * z), 2, 0]}}\n",
+               40);
 }
 
 static void across_two_periods(void) {
@@ -147,7 +177,7 @@ static const host_particle *run_in_memory(uint64_t share, bool keeps_lists, size
         }
         REQUIRE_OK(simulation.type->step(simulation.model));
     }
-    CHECK((sph->subdomains->tuning.list_quads > 0) == keeps_lists);
+    CHECK((sph->subdomains->tuning.list_runs > 0) == keeps_lists);
     const host_particle *particles = download_particles(sph, sph->subdomains, WM_FLUID);
     *count = sph->subdomains->sets[WM_FLUID].count;
     wm_device_set_sharers(device, 1);
@@ -170,7 +200,8 @@ static void lists_give_way_when_memory_runs_out(void) {
 }
 
 int main(int argc, char **argv) {
-    static const test_case tests[] = {TEST(in_three_dimensions), TEST(across_two_periods),
+    static const test_case tests[] = {TEST(in_three_dimensions), LONG_TEST(for_single_particles_as_on_a_gpu),
+                                      TEST(in_a_long_channel_with_a_short_period), TEST(across_two_periods),
                                       TEST(lists_give_way_when_memory_runs_out)};
     return run_tests_on(&partitions, argc, argv, tests, WM_COUNT(tests));
 }

@@ -58,8 +58,9 @@ static void periodic_sides(void) {
 }
 
 static void tuning_changes_no_bit(void) {
-    // No lists; lists that mostly overflow; a GPU's interleaved lists with an odd group; two lanes.
-    static const char *const tunings[] = {",,,0", ",,,60", "1,4,48", "2,2"};
+    // No lists; lists that mostly overflow; a GPU's interleaved lists with an odd group; lists without a
+    // skin.
+    static const char *const tunings[] = {",,,0", ",,,3", "1,32,48", "2,2,,,1"};
     const char *path = write_case(drifting_vortices), *folder = run_case(1, path, "--steps 100");
     for (size_t index = 0; index < WM_COUNT(tunings); index++) {
         setenv("WAVEMOTE_SPH_TUNING", tunings[index], 1);

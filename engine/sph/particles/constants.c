@@ -27,6 +27,22 @@ double wm_sph_constant(const wm_sph *sph, const char *name) {
     return index < sph->constants.added_count ? sph->constants.added[index] : 0;
 }
 
+// See `place_word` in kernels/sph/particles/lists.cl. The search ignores a period that is too short for it.
+static void set_places(const wm_sph_lattice *lattice, wm_sph_constants *k) {
+    static const int bits[] = {12, 10, 10};
+    k->place_error = 0;
+    for (int axis = 0; axis < lattice->dimensions; axis++) {
+        const double reach = wm_sph_cluster_reach(lattice, axis, axis == 0 ? WM_SPH_MOST_CLUSTER_CELLS : 1);
+        k->place_factor[axis] = fmin(fmax(floor(lattice->range[axis] / (2 * reach)), 1), 0x1p24);
+        const double turn = wm_sph_longest_cluster(lattice, axis) > 0
+                                ? lattice->range[axis] / k->place_factor[axis] / lattice->cutoff
+                                : 0;
+        k->place_over_cutoff[axis] = ldexp(turn, -32);
+        k->place_error = hypot(k->place_error, ldexp(turn, -bits[axis]));
+    }
+    k->place_error += 1e-3; // for rounding
+}
+
 static void set_geometry(const wm_sph_lattice *lattice, wm_sph_constants *k) {
     for (int axis = 0; axis < lattice->dimensions; axis++) {
         k->unit[axis] = wm_sph_unit(lattice, axis);
@@ -34,8 +50,9 @@ static void set_geometry(const wm_sph_lattice *lattice, wm_sph_constants *k) {
         k->origin[axis] = wm_sph_position(lattice, axis, 0, 0);
         k->margin[axis] = lattice->margin[axis];
         k->cell_over_cutoff[axis] = lattice->cell_size[axis] / lattice->cutoff;
-        k->word_over_cutoff[axis] = ldexp(lattice->range[axis], -32) / lattice->cutoff;
     }
+    set_places(lattice, k);
+    k->support_over_cutoff = lattice->support / (lattice->support + lattice->skin);
     k->cutoff_over_cell = 1 / k->cell_over_cutoff[0];
     k->spacing = lattice->spacing;
     k->inverse_spacing = 1 / lattice->spacing;

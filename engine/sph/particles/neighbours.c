@@ -2,7 +2,8 @@
 #include "engine/sph/particles/particles.h"
 #include "engine/util/log.h"
 
-enum { QUAD_BYTES = 16 };
+// The search loads places in batches, and a pass loads runs ahead. Both may reach beyond the last.
+enum { SPARE_PLACES = 32, SPARE_RUNS = 2 };
 
 static wm_status read_total(const wm_buffer *scanned, size_t count, size_t *total) {
     uint32_t value = 0;
@@ -11,7 +12,7 @@ static wm_status read_total(const wm_buffer *scanned, size_t count, size_t *tota
     return WM_OK;
 }
 
-static wm_status sort_rows(wm_sph_particles *own) {
+wm_status wm_sph_sort(wm_sph_particles *own) {
     const wm_sph_subdomain *sub = own->sub;
     const size_t count = own->count, cells = wm_sph_window_cells(&sub->window);
     int narrow;
@@ -38,6 +39,7 @@ static wm_status sort_rows(wm_sph_particles *own) {
         if (!own->set->moves)
             WM_TRY(wm_buffer_empty(own->spare[kind]));
     }
+    own->is_placed = false;
     return read_total(own->starts, cells, &own->count);
 }
 
@@ -50,80 +52,87 @@ static wm_status scan_strips(const wm_sph_particles *own, size_t strips, wm_buff
                       WM_BUFFER("offsets", sub->tallies), WM_BUFFER("clusters", clusters));
 }
 
-wm_status wm_sph_sort(wm_sph_particles *own) {
+static wm_status cut_set(wm_sph_particles *own) {
     const wm_sph_subdomain *sub = own->sub;
     const wm_cell_box *box = &sub->window.owned;
     const size_t strips =
         wm_divide_up((size_t)(box->high[0] - box->low[0]), (size_t)sub->tuning.strip_cells) *
         (size_t)(box->high[1] - box->low[1]) * (size_t)(box->high[2] - box->low[2]);
-    const bool is_integrated = own->set->substeps > 0;
-    wm_buffer *clusters = is_integrated ? own->clusters : own->all_clusters;
-    size_t *count = is_integrated ? &own->cluster_count : &own->all_cluster_count;
-    WM_TRY(sort_rows(own));
+    own->cluster_count = own->border_count = 0;
+    if (own->count == 0)
+        return WM_OK;
     WM_TRY(wm_buffer_reserve(sub->tallies, 2 * strips + 1, 0));
     WM_TRY(scan_strips(own, strips, NULL));
     WM_TRY(wm_scan(sub->tallies, 2 * strips));
-    WM_TRY(read_total(sub->tallies, 2 * strips, count));
-    own->border_count = 0;
-    if (is_integrated && sub->peer_count > 0)
+    WM_TRY(read_total(sub->tallies, 2 * strips, &own->cluster_count));
+    if (own->set->substeps > 0 && sub->peer_count > 0)
         WM_TRY(read_total(sub->tallies, strips, &own->border_count));
-    WM_TRY(wm_buffer_reserve(clusters, *count * wm_sph_cluster_bytes(own->sph), 0));
-    return *count > 0 ? scan_strips(own, strips, clusters) : WM_OK;
-}
-
-static wm_status keep_wet_clusters(wm_sph_particles *own) {
-    wm_buffer *tallies = own->sub->tallies;
-    const size_t count = own->all_cluster_count;
-    own->cluster_count = 0;
-    if (count == 0)
-        return WM_OK;
-    const wm_argument number = WM_UNSIGNED("count", count), all = WM_BUFFER("clusters", own->all_clusters),
-                      offsets = WM_BUFFER("offsets", tallies);
-    WM_TRY(wm_buffer_reserve(tallies, count + 1, 0));
-    WM_TRY(WM_SPH_RUN(own, own->program, "mark_wet", count, number, all, offsets));
-    WM_TRY(wm_scan(tallies, count));
-    WM_TRY(read_total(tallies, count, &own->cluster_count));
     WM_TRY(wm_buffer_reserve(own->clusters, own->cluster_count * wm_sph_cluster_bytes(own->sph), 0));
-    return WM_SPH_RUN(own, own->program, "keep_marked", count, number, all, offsets,
-                      WM_BUFFER("kept", own->clusters));
+    return own->cluster_count > 0 ? scan_strips(own, strips, own->clusters) : WM_OK;
 }
 
 static size_t list_bytes(const wm_sph_particles *own) {
     const wm_sph_tuning *tuning = &own->sub->tuning;
-    return wm_round_up(own->cluster_count, (size_t)tuning->list_block) * (size_t)tuning->list_quads *
-           QUAD_BYTES;
+    const size_t block = (size_t)tuning->list_block,
+                 runs = wm_divide_up(own->cluster_count, block) * wm_sph_list_runs(tuning, own->set);
+    return runs > 0 ? (runs + SPARE_RUNS) * block * WM_SPH_RUN_BYTES : 0;
 }
 
-wm_status wm_sph_list_neighbours(const wm_sph *sph, wm_sph_subdomain *sub) {
-    WM_FOR_SETS (set, sph)
-        if (sph->sets[set].substeps == 0)
-            WM_TRY(keep_wet_clusters(&sub->sets[set]));
-    if (sub->tuning.list_quads == 0)
-        return WM_OK;
+wm_status wm_sph_cut_clusters(const wm_sph *sph, wm_sph_subdomain *sub) {
+    wm_sph_particles *const end = sub->sets + sph->set_count;
+    sub->is_listed = false;
+    for (wm_sph_particles *own = sub->sets; own < end; own++) {
+        WM_TRY(cut_set(own));
+        WM_TRY(wm_buffer_reserve(own->places, own->count + SPARE_PLACES, 0));
+    }
     // A splash or an inlet makes more clusters. Once their lists outgrow the device, the run goes on without.
     bool fits = true;
-    for (const wm_sph_particles *own = sub->sets; own < sub->sets + sph->set_count; own++) {
+    for (const wm_sph_particles *own = sub->sets; own < end; own++) {
         WM_TRY(wm_buffer_reserve(own->lists, list_bytes(own), 0));
         fits = fits && wm_buffer_count(own->lists) >= list_bytes(own);
     }
-    for (const wm_sph_particles *own = sub->sets; own < sub->sets + sph->set_count; own++)
-        WM_TRY(fits ? WM_SPH_RUN(own, own->program, "list_neighbours", own->cluster_count,
-                                 WM_BUFFER("lists", own->lists),
-                                 WM_UNSIGNED("list_quads", sub->tuning.list_quads))
-                    : wm_buffer_empty(own->lists));
-    if (!fits) {
-        sub->tuning.list_quads = 0;
-        wm_warn(
-            sph->description->sph->where,
+    if (fits)
+        return WM_OK;
+    for (const wm_sph_particles *own = sub->sets; own < end; own++)
+        WM_TRY(wm_buffer_empty(own->lists));
+    sub->tuning.list_runs = 0;
+    wm_warn(sph->description->sph->where,
             "the neighbour lists no longer fit the memory of %s; the run goes on without them, more slowly",
             wm_device_describe(sub->device)->name);
+    return WM_OK;
+}
+
+void wm_sph_outdate_lists(const wm_sph *sph) {
+    WM_FOR_SUBDOMAINS (sub, sph)
+        for (int set = 0; sub->tuning.lists_each_step && set < sph->set_count; set++) {
+            sub->sets[set].is_placed &= !sph->sets[set].moves;
+            sub->is_listed = false;
+        }
+}
+
+wm_status wm_sph_list_neighbours(const wm_sph *sph, wm_sph_subdomain *sub) {
+    wm_sph_particles *const end = sub->sets + sph->set_count;
+    if (sub->is_listed || sub->tuning.list_runs == 0)
+        return WM_OK;
+    sub->is_listed = true;
+    for (wm_sph_particles *own = sub->sets; own < end; own++) {
+        if (!own->is_placed)
+            WM_TRY(
+                WM_SPH_RUN(own, own->program, "pack_places", own->count, WM_BUFFER("places", own->places)));
+        own->is_placed = true;
     }
+    for (const wm_sph_particles *own = sub->sets; own < end; own++)
+        if (wm_sph_has_lists(own))
+            WM_TRY(WM_SPH_RUN(own, own->program, "list_neighbours", own->cluster_count,
+                              WM_BUFFER("lists", own->lists),
+                              WM_UNSIGNED("list_runs", wm_sph_list_runs(&sub->tuning, own->set))));
     return WM_OK;
 }
 
 wm_status wm_sph_drop_outgrown_lists(const wm_sph_particles *own) {
-    const wm_sph_subdomain *sub = own->sub;
+    wm_sph_subdomain *sub = own->sub;
     const wm_argument outgrown = WM_BUFFER("outgrown", sub->tallies);
+    WM_TRY(wm_sph_list_neighbours(own->sph, sub));
     WM_TRY(wm_sph_clear_tallies(sub, 1));
     WM_TRY(WM_SPH_RUN(own, own->program, "find_outgrown", own->count, outgrown));
     for (const wm_sph_particles *other = sub->sets; other < sub->sets + own->sph->set_count; other++)

@@ -35,10 +35,14 @@ void wm_sph_fill(wm_sph_batch *batch, const char *name, double value);
 
 // ---- neighbours.c. Sorting, clusters and neighbour lists on one subdomain.
 
-// Orders the set by (cell, id), without its dropped rows and those outside the window, and cuts the owned
-// rows into clusters.
+// Orders the set by (cell, id), without its dropped rows and those outside the window.
 wm_status wm_sph_sort(wm_sph_particles *own);
-// With all sets sorted: lists the neighbours of the clusters that are integrated, or near any that are.
+// With all sets sorted: cuts the owned rows that are integrated, or near any that are, into clusters, and
+// makes room for their lists.
+wm_status wm_sph_cut_clusters(const wm_sph *sph, wm_sph_subdomain *sub);
+// Says that particles have moved, which ends the lists that have no skin.
+void wm_sph_outdate_lists(const wm_sph *sph);
+// Before a pass over neighbours: queues the making of the lists, if they are out of date.
 wm_status wm_sph_list_neighbours(const wm_sph *sph, wm_sph_subdomain *sub);
 // Queues the check that the lists still cover every kernel of a set with variable h, those of the halo too.
 wm_status wm_sph_drop_outgrown_lists(const wm_sph_particles *own);

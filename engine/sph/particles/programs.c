@@ -66,12 +66,15 @@ static wm_status write_types(const wm_sph_particles *own, int lanes, wm_text *co
     const wm_sph_tuning *tuning = &own->sub->tuning;
     wm_text_print(code, "#define DIMENSIONS %d\n#define IS_GPU %d\n#define MOST_STAGES %d\n",
                   sph->lattice.dimensions, wm_device_describe(own->sub->device)->is_gpu, WM_MAX_STAGES);
+    // Leaving the periods out speeds up a GPU's search. On a CPU it would only make more programs to compile.
+    const wm_sph_lattice *lattice = &sph->lattice;
+    wm_text_print(code, "#define MAY_BE_PERIODIC %d\n",
+                  tuning->lanes > 1 || lattice->periodic[0] || lattice->periodic[1] || lattice->periodic[2]);
     wm_text_print(code, "#define IS_STAGGERED %d\n#define HOLDS %d\n",
                   wm_scheme_is_staggered(sph->context.scheme), sph->holds);
-    wm_text_print(code, "#define LANES %d\n#define SHARE %d\n#define LIST_BLOCK %d", lanes, tuning->share,
-                  tuning->list_block);
+    wm_text_print(code, "#define LANES %d\n#define LIST_BLOCK %d\n#define LISTS_EACH_STEP %d", lanes,
+                  tuning->list_block, tuning->lists_each_step);
     print_width(code, "\n#define LANES_SUFFIX ", lanes);
-    print_width(code, "\n#define CLUSTER_SUFFIX ", lanes * tuning->share);
     define_each_set(sph, "SETS", ~0U, code);
     define_each_set(sph, "SOURCES", own->set->sources, code);
     wm_text_print(code, "\n#define SET_COUNT %d\n#define OWN %s\n", sph->set_count, own->set->name);
@@ -121,7 +124,8 @@ static wm_status build_set_program(wm_sph_particles *own) {
     WM_SCOPED(wm_text_free) wm_text code = {0};
     WM_TRY(write_types(own, own->sub->tuning.lanes, &code));
     WM_TRY(WM_APPEND_SOURCES(&code, "sph/particles/sort.cl", "sph/particles/send_lists.cl",
-                             "sph/particles/neighbours.cl", "sph/particles/export.cl"));
+                             "sph/particles/clusters.cl", "sph/particles/lists.cl",
+                             "sph/particles/export.cl"));
     return wm_sph_build(own, "SPH neighbour search", &code, &own->program);
 }
 

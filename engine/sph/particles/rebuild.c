@@ -77,7 +77,7 @@ static wm_status get_ready_to_step(wm_sph *sph) {
             WM_TRY(wm_buffer_reserve(
                 own->kept_rates, count * own->set->rate_bytes * (size_t)wm_scheme_kept_stages(scheme), 0));
         }
-        WM_TRY(wm_sph_list_neighbours(sph, sub));
+        WM_TRY(wm_sph_cut_clusters(sph, sub));
     }
     return measure_load(sph);
 }

@@ -165,6 +165,9 @@ wm_status wm_sph_await_halo(wm_sph *sph) {
         return WM_OK;
     sph->halo_under_way = WM_SPH_NO_HALO;
     WM_TRY(wm_exchange_finish(sph->exchange));
+    if (sph->moved_sets >> set & 1)
+        wm_sph_outdate_lists(sph);
+    sph->moved_sets &= ~(1U << set);
     WM_FOR_SUBDOMAINS (sub, sph) {
         const wm_sph_particles *own = &sub->sets[set];
         WM_TRY(WM_SPH_RUN(own, own->program, "unpack_rows", own->receives.total,

@@ -3,7 +3,7 @@
 #include <string.h>
 
 wm_status wm_sph_add_set(wm_sph *sph, wm_sph_set set) {
-    static const char *const suffixes[] = {"halo_fields", "local_fields", "starts"};
+    static const char *const suffixes[] = {"halo_fields", "local_fields", "starts", "places"};
     if (sph->set_count == WM_MAX_SETS)
         return wm_fail("there may be at most %d sets of particles", WM_MAX_SETS);
     const int index = sph->set_count++;
@@ -41,6 +41,14 @@ int wm_sph_find_property(const wm_sph_set *set, const char *name) {
             return property->flags & WM_SPH_DECLARED ? -1 : index;
     }
     return -1;
+}
+
+void wm_sph_swap_properties(wm_sph_set *set, const char *one, const char *other) {
+    wm_property *first = &set->table->properties[wm_sph_find_property(set, one)],
+                *second = &set->table->properties[wm_sph_find_property(set, other)];
+    const wm_property kept = *first;
+    *first = *second;
+    *second = kept;
 }
 
 static wm_status insert(const wm_sph *sph, const wm_calc *calc, wm_calc *list, int *count, int place) {

@@ -56,7 +56,7 @@ typedef struct wm_sph_set {
     size_t rate_bytes;
     wm_property_mask compensated; // those of them that the case declares, whose rounding is carried along
     unsigned sources;             // the sets that its calcs read
-    const char *arguments[3];     // the names of its two kinds of row and of its cell table in kernels
+    const char *arguments[4];     // the names of its two kinds of row and of its cell table in kernels
     int64_t count;                // on all ranks
 } wm_sph_set;
 
@@ -67,6 +67,8 @@ wm_status wm_sph_add_set(wm_sph *sph, wm_sph_set set);
 wm_status wm_sph_add_property(wm_sph *sph, int set, const char *name, const char *unit, unsigned flags);
 // The index of a property that is not the case's own, or -1.
 int wm_sph_find_property(const wm_sph_set *set, const char *name);
+// While the features declare: exchanges the places of two properties in the rows.
+void wm_sph_swap_properties(wm_sph_set *set, const char *one, const char *other);
 
 // Calc NAME is the file NAME.cl anywhere under kernels/sph/physics, unless its `details` are one of these.
 typedef struct wm_sph_written_calc {

@@ -31,10 +31,11 @@ typedef struct wm_sph_particles {
     wm_buffer *written;             // the same, but for the next stage's while the set advances
     wm_buffer *starts;              // the first row of each cell of the window
     wm_buffer *clusters;            // the owned rows that passes run on
-    wm_buffer *all_clusters;        // of a set that is not integrated: also those that nothing is near
-    size_t cluster_count, all_cluster_count;
+    size_t cluster_count;
     size_t border_count;             // an integrated set's leading clusters, which hold all rows near a cut
+    wm_buffer *places;               // of each row, which the search for neighbours tests
     wm_buffer *lists;                // expendable
+    bool is_placed;                  // whether the places are up to date
     wm_sph_row_list sends, receives; // of the halo
     wm_program *program;             // sorts, sends and lists this set
 } wm_sph_particles;
@@ -65,6 +66,7 @@ struct wm_sph_subdomain {
     wm_sph_tuning tuning;
     wm_sph_window window;
     wm_sph_particles sets[WM_MAX_SETS];
+    bool is_listed; // whether their lists are up to date
 
     int *peers;
     int peer_count;
@@ -137,6 +139,7 @@ struct wm_sph {
     int halo_under_way;  // a set, or WM_SPH_NO_HALO
     unsigned stale_sets; // that have advanced since the last preparation
     bool ran_on_demand;  // since then
+    unsigned moved_sets; // whose halos have yet to get their new positions
 
     wm_sph_control control;
     int reduction_slot;                                     // that the next step writes
@@ -155,7 +158,7 @@ struct wm_sph {
 // Queues a kernel. Unless `arguments` has them, the kernel gets those of these that it names:
 //   window, kc, tableau, reductions, reduction_slot                     of the subdomain
 //   count, halo_fields, local_fields, starts, cluster_count, clusters   of these particles
-//   SET_halo_fields, SET_local_fields, SET_starts                       of each set
+//   SET_halo_fields, SET_local_fields, SET_starts, SET_places           of each set
 wm_status wm_sph_launch(const wm_sph_particles *own, wm_program *program, const char *name, wm_range range,
                         const wm_argument *arguments, size_t count);
 

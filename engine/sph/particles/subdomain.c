@@ -28,7 +28,7 @@ static wm_status open_set(wm_sph *sph, wm_sph_particles *own) {
     WM_TRY(wm_sph_new_buffer(sub, "rates", WM_BYTES, 0, &own->kept_rates));
     WM_TRY(wm_sph_new_buffer(sub, "cell table", WM_U32, 0, &own->starts));
     WM_TRY(wm_sph_new_buffer(sub, "clusters", WM_BYTES, 0, &own->clusters));
-    WM_TRY(wm_sph_new_buffer(sub, "clusters", WM_BYTES, 0, &own->all_clusters));
+    WM_TRY(wm_sph_new_buffer(sub, "places", WM_U32, 0, &own->places));
     WM_TRY(wm_sph_new_buffer(sub, "neighbour lists", WM_BYTES, 0, &own->lists));
     WM_TRY(wm_sph_new_buffer(sub, "send lists", WM_U32, 0, &own->sends.rows));
     WM_TRY(wm_sph_new_buffer(sub, "receive lists", WM_U32, 0, &own->receives.rows));
@@ -98,12 +98,13 @@ wm_status wm_sph_launch(const wm_sph_particles *own, wm_program *program, const 
                                             WM_BUFFER("clusters", own->clusters)};
     if (count > MOST_GIVEN)
         return wm_fail("kernel '%s' is given more than %d arguments", name, MOST_GIVEN);
-    wm_argument all[MOST_GIVEN + STANDARD + 3 * WM_MAX_SETS], *next = all + count + STANDARD;
+    wm_argument all[MOST_GIVEN + STANDARD + 4 * WM_MAX_SETS], *next = all + count + STANDARD;
     memcpy(all + count, standard, sizeof standard);
     for (const wm_sph_particles *other = sub->sets; other < sub->sets + sph->set_count; other++) {
         *next++ = WM_BUFFER(other->set->arguments[0], other->current);
         *next++ = WM_BUFFER(other->set->arguments[1], other->rows[WM_LOCAL_FIELDS]);
         *next++ = WM_BUFFER(other->set->arguments[2], other->starts);
+        *next++ = WM_BUFFER(other->set->arguments[3], other->places);
     }
     for (size_t index = 0; all + index < next; index++)
         if (index < count)

@@ -3,30 +3,26 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { WARP = 32, LARGEST_CLUSTER = 16 };
+// A list's length has 12 bits for its runs.
+enum { WARP = 32, LARGEST_CLUSTER = 16, RUN_ROWS = 32, MOST_RUNS = 4000 };
 
-// The lattice sites within the cutoff of a box with these edges.
-static double sites_near_box(const wm_sph_lattice *lattice, double length, double width) {
-    const double r = lattice->cutoff;
-    if (lattice->dimensions == 2)
-        return (WM_PI * r * r + 2 * r * (length + width) + length * width) / lattice->volume;
-    return (4 * WM_PI * r * r * r / 3 + WM_PI * r * r * (length + 2 * width) +
-            2 * r * width * (2 * length + width) + length * width * width) /
-           lattice->volume;
-}
-
-// A cluster is at worst a single file of the lattice, or a disordered stretch of a row of cells.
-static int list_length(const wm_sph *sph, int cluster_size) {
+// Each row of cells around a cluster takes a run, or more if its neighbours there are too many for one.
+static int runs_for_one_set(const wm_sph *sph, int lanes) {
     const wm_sph_lattice *lattice = &sph->lattice;
     double crowding = 1;
     WM_FOR_SETS (set, sph)
         crowding = fmax(crowding, pow(lattice->spacing / sph->sets[set].spacing, lattice->dimensions));
-    const double cell = lattice->cutoff / WM_SPH_CUTOFF_CELLS, others = cluster_size - 1;
-    const double stretch = others * lattice->volume / pow(cell, lattice->dimensions - 1);
-    const double single_file = sites_near_box(lattice, others * lattice->spacing, 0);
-    const double disordered =
-        sites_near_box(lattice, stretch + 0.5 * cell * others / cluster_size, cell * others / (others + 2));
-    return (int)(1.2 * crowding * fmax(single_file, disordered)) + 8;
+    const double cell = lattice->cutoff / WM_SPH_CUTOFF_CELLS,
+                 length = 2 * lattice->cutoff + cell + (lanes - 1) * lattice->spacing;
+    const double rows = crowding * length * pow(cell, lattice->dimensions - 1) / lattice->volume;
+    const int pieces = lattice->dimensions == 3 ? 23 : 6;
+    return pieces * ((int)ceil((1.2 * rows + 3) / RUN_ROWS) + lattice->periodic[0]);
+}
+
+// Further sets share the space around a particle with the first, but split its rows of cells.
+size_t wm_sph_list_runs(const wm_sph_tuning *tuning, const wm_sph_set *set) {
+    const int sources = __builtin_popcount(set->sources);
+    return sources == 0 ? 0 : (size_t)fmin(ceil(tuning->list_runs * (1 + 0.45 * (sources - 1))), MOST_RUNS);
 }
 
 static bool is_power_of_two(int value) {
@@ -53,39 +49,42 @@ wm_status wm_sph_tuning_choose(const wm_sph *sph, wm_sph_subdomain *sub) {
     wm_sph_tuning *tuning = &sub->tuning;
     const int vector = WM_MAX(1, (int)device->float_lanes * 32 / lattice->coordinate_bits);
     *tuning = device->is_gpu
-                  ? (wm_sph_tuning){.lanes = 1, .share = 4, .group = 128}
-                  : (wm_sph_tuning){.lanes = WM_MIN(vector, LARGEST_CLUSTER), .share = 1, .group = 8};
-    int length = -1;
-    WM_TRY(read_overrides((int *[]){&tuning->lanes, &tuning->share, &tuning->group, &length}, 4));
-    if (!is_power_of_two(tuning->lanes) || !is_power_of_two(tuning->share) || tuning->group < 1 ||
-        (int64_t)tuning->lanes * tuning->share > LARGEST_CLUSTER)
-        return wm_refuse("in WAVEMOTE_SPH_TUNING the lanes and the share must be powers of two whose product "
-                         "is at most %d, "
-                         "and the group at least 1",
-                         LARGEST_CLUSTER);
+                  ? (wm_sph_tuning){.lanes = 1, .list_block = WARP, .group = 128}
+                  : (wm_sph_tuning){.lanes = WM_MIN(vector, LARGEST_CLUSTER), .list_block = 1, .group = 8};
+    // In 2-D the skin adds fewer pairs, and launches count for more.
+    tuning->lists_each_step = lattice->dimensions == 3;
+    tuning->list_runs = -1;
+    WM_TRY(read_overrides((int *[]){&tuning->lanes, &tuning->list_block, &tuning->group, &tuning->list_runs,
+                                    &tuning->lists_each_step},
+                          5));
+    if (!is_power_of_two(tuning->lanes) || tuning->lanes > LARGEST_CLUSTER || tuning->list_block < 1 ||
+        tuning->list_block > WARP || tuning->group < 1)
+        return wm_refuse("in WAVEMOTE_SPH_TUNING the lanes must be a power of two up to %d, the block from 1 "
+                         "to %d, and the group at least 1",
+                         LARGEST_CLUSTER, WARP);
     tuning->group = (int)WM_MIN((size_t)tuning->group, device->largest_group);
-    tuning->list_block = device->is_gpu || tuning->share > 1 ? WARP / tuning->share : 1;
-    tuning->list_quads =
-        (int)wm_divide_up((size_t)(length < 0 ? list_length(sph, tuning->lanes * tuning->share) : length), 4);
-    tuning->strip_cells = tuning->lanes * tuning->share > 4 ? 64 : 32;
+    tuning->list_runs = tuning->list_runs < 0 ? runs_for_one_set(sph, tuning->lanes) : tuning->list_runs;
+    // Only the passes of a staggered step all see the same positions and kernels.
+    tuning->lists_each_step = tuning->lists_each_step && !sph->holds && !sph->variable_h;
+    tuning->strip_cells = tuning->lanes > 1 ? 64 : 8;
     wm_sph_tuning_fit_cells(lattice, tuning);
     return WM_OK;
 }
 
+double wm_sph_cluster_reach(const wm_sph_lattice *lattice, int axis, int cells) {
+    return cells * lattice->cell_size[axis] + 1.1 * lattice->cutoff;
+}
+
+int wm_sph_longest_cluster(const wm_sph_lattice *lattice, int axis) {
+    const double room = lattice->range[axis] / 2 - wm_sph_cluster_reach(lattice, axis, 0);
+    return (int)fmin(lattice->periodic[axis] ? room / lattice->cell_size[axis] : HUGE_VAL,
+                     WM_SPH_MOST_CLUSTER_CELLS);
+}
+
 void wm_sph_tuning_fit_cells(const wm_sph_lattice *lattice, wm_sph_tuning *tuning) {
     // Enough for a single file of the lattice to fill a cluster.
-    tuning->cluster_cells =
-        (int)ceil((tuning->lanes * tuning->share - 1) * lattice->step[0] / lattice->cell_size[0]) + 1;
-
-    // Listing measures from a cluster's first member to the nearest image, so all within the cutoff of the
-    // cluster must lie within half a period of it.
-    for (int axis = 0; axis < lattice->dimensions; axis++) {
-        const int longest = lattice->cells[axis] / 2 - WM_SPH_CUTOFF_CELLS;
-        if (lattice->periodic[axis] && longest < 1)
-            tuning->list_quads = 0;
-        else if (lattice->periodic[axis] && axis == 0)
-            tuning->cluster_cells = WM_MIN(tuning->cluster_cells, longest);
-    }
+    const int wanted = (int)ceil((tuning->lanes - 1) * lattice->step[0] / lattice->cell_size[0]) + 1;
+    tuning->cluster_cells = WM_MAX(WM_MIN(wanted, wm_sph_longest_cluster(lattice, 0)), 1);
 }
 
 wm_sph_memory wm_sph_memory_needed(const wm_sph *sph, const wm_sph_subdomain *sub) {
@@ -96,23 +95,25 @@ wm_sph_memory wm_sph_memory_needed(const wm_sph *sph, const wm_sph_subdomain *su
     const double slack = 1.0625 * fmin(1, 1.25 * share);
     const double cell_table =
         4 * slack * sph->lattice.cells[0] * sph->lattice.cells[1] * sph->lattice.cells[2];
-    const double clusters_per_particle = 1.05 / (sub->tuning.lanes * sub->tuning.share);
-    const double list = 16.0 * sub->tuning.list_quads * clusters_per_particle;
+    const double clusters_per_particle = sub->tuning.lanes > 1 ? 1.05 / sub->tuning.lanes : 1;
     const int stages = sph->context.scheme->stage_count;
-    double integrated = 0, others = 0, scratch = 0;
+    double integrated = 0, scratch = 0;
+    WM_FOR_SETS (set, sph)
+        integrated += sph->sets[set].substeps > 0 ? slack * sph->sets[set].expected_count : 0;
     wm_sph_memory memory = {.largest_buffer = cell_table};
     for (const wm_sph_set *set = sph->sets; set < sph->sets + sph->set_count; set++) {
         const double count = slack * set->expected_count, halo = (double)set->bytes[WM_HALO_FIELDS],
                      local = (double)set->bytes[WM_LOCAL_FIELDS];
-        *(set->substeps > 0 ? &integrated : &others) += count;
+        const double clusters =
+            clusters_per_particle * (set->substeps > 0 ? count : fmin(count, 0.2 * integrated));
+        const double lists = clusters * WM_SPH_RUN_BYTES * (double)wm_sph_list_runs(&sub->tuning, set);
         scratch = fmax(scratch, 24 * count);
-        memory.bytes += cell_table + count * (2 * (halo + local) +
-                                              (double)wm_sph_cluster_bytes(sph) * clusters_per_particle);
+        memory.bytes += cell_table + count * (2 * (halo + local) + sizeof(uint32_t)) + lists +
+                        clusters * (double)wm_sph_cluster_bytes(sph);
         // Longer schemes keep a third row of halo fields and the rates of their stages.
         memory.bytes += set->substeps > 0 && stages > 2 ? count * halo * stages : 0;
-        memory.largest_buffer =
-            fmax(memory.largest_buffer, count * fmax(fmax(halo, local), set->substeps > 0 ? list : 0));
+        memory.largest_buffer = fmax(memory.largest_buffer, fmax(count * fmax(halo, local), lists));
     }
-    memory.bytes += scratch + list * (integrated + fmin(others, 0.2 * integrated));
+    memory.bytes += scratch;
     return memory;
 }

@@ -27,16 +27,18 @@ static cluster_span clusters_of(const wm_sph_particles *own, region where) {
     return spans[where];
 }
 
-static wm_status launch(const wm_sph_subdomain *sub, const wm_sph_pass_code *code, const pass_run *run,
+static wm_status launch(wm_sph_subdomain *sub, const wm_sph_pass_code *code, const pass_run *run,
                         region where) {
     const wm_pass *pass = run->pass;
     const wm_sph_particles *own = &sub->sets[pass->set];
     const cluster_span span = clusters_of(own, where);
+    WM_FOR_SETS (set, own->sph)
+        WM_TRY(pass->neighbour_reads[set] ? wm_sph_list_neighbours(own->sph, sub) : WM_OK);
     const wm_argument arguments[] = {
         WM_UNSIGNED("first_cluster", span.first),
         WM_UNSIGNED("end_cluster", span.end),
         WM_BUFFER("lists", own->lists),
-        WM_UNSIGNED("list_quads", wm_sph_has_lists(own) ? sub->tuning.list_quads : 0),
+        WM_UNSIGNED("list_runs", wm_sph_has_lists(own) ? wm_sph_list_runs(&sub->tuning, own->set) : 0),
         WM_BUFFER("written_halo_fields", own->written),
         WM_BUFFER("constants", sub->literals),
         WM_BUFFER("start_halo_fields", own->rows[WM_HALO_FIELDS]),
@@ -45,8 +47,8 @@ static wm_status launch(const wm_sph_subdomain *sub, const wm_sph_pass_code *cod
         WM_UNSIGNED("ends_step", run->ends_step)};
     enum { ARGUMENTS_TO_ADVANCE = 4 };
     // An advancing pass also clears the next reductions, so it runs even without particles.
-    const size_t items = WM_MAX((span.end - span.first) * (size_t)sub->tuning.share,
-                                (size_t)(pass->advances && (where == BORDER || where == EVERYWHERE)));
+    const size_t items =
+        WM_MAX(span.end - span.first, (size_t)(pass->advances && (where == BORDER || where == EVERYWHERE)));
     return wm_sph_launch(own, code->program, code->name,
                          (wm_range){.items = {items}, .group = {(size_t)sub->tuning.group}}, arguments,
                          WM_COUNT(arguments) - (pass->advances ? 0 : ARGUMENTS_TO_ADVANCE));
@@ -146,6 +148,9 @@ wm_status wm_sph_advance(wm_sph *sph, unsigned sets, const wm_scheme *scheme, in
                 wm_sph_swap_rows(own, WM_HALO_FIELDS);
             own->current = own->written;
         }
+    if (ends_step)
+        wm_sph_outdate_lists(sph);
+    sph->moved_sets |= ends_step ? sets : 0;
     sph->stale_sets = sets;
     sph->next_schedule = schedule_after_next(sph);
     return WM_OK;

@@ -5,6 +5,7 @@
 #define CUTOFF_CELLS 2
 #define ROW_SPAN (2 * CUTOFF_CELLS + 1)
 #define NEIGHBOUR_ROWS (DIMENSIONS == 3 ? ROW_SPAN * ROW_SPAN : ROW_SPAN)
+#define IS_PERIODIC(window, axis) (MAY_BE_PERIODIC && (window)->periodic[axis])
 
 SPH_INLINE uint leading_word(coordinate position) {
     return (uint)(position >> (8 * sizeof(coordinate) - 32));
@@ -13,7 +14,7 @@ SPH_INLINE uint leading_word(coordinate position) {
 // The cell in the high word and the place within it in the low one. An axis that is not periodic uses
 // only the lower half of its range, so that no difference wraps.
 SPH_INLINE ulong cell_and_fraction(coordinate position, int axis, const cell_window *window) {
-    return (ulong)leading_word(position) * (uint)(window->cells[axis] * (window->periodic[axis] ? 1 : 2));
+    return (ulong)leading_word(position) * (uint)(window->cells[axis] * (IS_PERIODIC(window, axis) ? 1 : 2));
 }
 
 SPH_INLINE void cell_of(const coordinate *position, const cell_window *window, int *cell) {
@@ -29,7 +30,7 @@ SPH_INLINE bool box_holds(const cell_box *box, const int *cell, int margin, cons
     FOR_AXES (axis) {
         const int width = box->high[axis] - box->low[axis];
         int along = cell[axis] - box->low[axis] + margin;
-        if (window->periodic[axis])
+        if (IS_PERIODIC(window, axis))
             along = (along + window->cells[axis]) % window->cells[axis];
         inside = inside && width > 0 && along >= 0 && along < width + 2 * margin;
     }
@@ -43,7 +44,8 @@ SPH_INLINE bool owns(const coordinate *position, const cell_window *window) {
 }
 
 SPH_INLINE uint local_cell(int cell, int axis, const cell_window *window) {
-    return cell - window->origin[axis] - (cell >= window->gap_start[axis] ? window->gap[axis] : 0);
+    return cell - window->origin[axis] -
+           (MAY_BE_PERIODIC && cell >= window->gap_start[axis] ? window->gap[axis] : 0);
 }
 
 // Ascends with the global cell, x fastest.
@@ -79,14 +81,14 @@ SPH_INLINE footprint footprint_at(const coordinate *rebuild_position, const cell
 
 // Each row is one piece, or two where x is periodic: the one at the low end first.
 SPH_INLINE int piece_count(const cell_window *window) {
-    return NEIGHBOUR_ROWS << window->periodic[0];
+    return NEIGHBOUR_ROWS << IS_PERIODIC(window, 0);
 }
 
-// The rows of particles, from .x up to .y, in one piece of the cells within the cutoff of the footprint.
-// Every particle meets its neighbours in the same order, whatever else is in the footprint.
-SPH_INLINE uint2 piece_rows(const footprint *print, int piece, __global const uint *starts,
-                            const cell_window *window, const sph_constants *k) {
-    const int row = piece >> window->periodic[0];
+// The cells, from .x up to .y, of one piece of those within the cutoff of the footprint. Every particle meets
+// its neighbours in the same order, whatever else is in the footprint.
+SPH_INLINE uint2 piece_cells(const footprint *print, int piece, const cell_window *window,
+                             const sph_constants *k) {
+    const int row = piece >> IS_PERIODIC(window, 0);
     const int shift[3] = {0, row % ROW_SPAN - CUTOFF_CELLS, row / ROW_SPAN - CUTOFF_CELLS};
     int cell[3] = {0, 0, 0};
     float room = 1; // the squared share of the cutoff that is left for x
@@ -97,7 +99,7 @@ SPH_INLINE uint2 piece_rows(const footprint *print, int piece, __global const ui
         cell[axis] = print->cell[axis] + shift[axis];
         float gap = max(
             max((float)shift[axis] - print->high[axis], print->low[axis] - (float)(shift[axis] + 1)), 0.0f);
-        if (window->periodic[axis]) {
+        if (IS_PERIODIC(window, axis)) {
             cell[axis] += cell[axis] < 0 ? cells : cell[axis] >= cells ? -cells : 0;
             // On a short period one row lies on both sides: visit it once, and whole.
             if (shift[axis] + CUTOFF_CELLS >= cells)
@@ -109,14 +111,16 @@ SPH_INLINE uint2 piece_rows(const footprint *print, int piece, __global const ui
         gap *= (float)k->cell_over_cutoff[axis];
         room -= gap * gap;
     }
-    if (room <= 0)
+    // A GPU overlaps the loads of several pieces only if no branch parts them.
+    if (LANES > 1 && room <= 0)
         return (uint2)(0, 0);
 
     const int cells = window->cells[0];
-    const float half_width = min(native_sqrt(room) * (float)k->cutoff_over_cell, (float)CUTOFF_CELLS);
+    const float half_width =
+        min(native_sqrt(max(room, 0.0f)) * (float)k->cutoff_over_cell, (float)CUTOFF_CELLS);
     int first = print->cell[0] + (int)(print->low[0] - half_width + CUTOFF_CELLS) - CUTOFF_CELLS;
     int last = print->cell[0] + (int)(print->high[0] + half_width);
-    if (window->periodic[0]) {
+    if (IS_PERIODIC(window, 0)) {
         const bool high_piece = piece & 1;
         const bool whole = last - first >= cells - 1;
         const int turn = first < 0 ? (high_piece ? cells : 0) : (high_piece ? 0 : -cells);
@@ -125,10 +129,17 @@ SPH_INLINE uint2 piece_rows(const footprint *print, int piece, __global const ui
     }
     first = max(first, 0);
     last = min(last, cells - 1);
-    if (first > last)
-        return (uint2)(0, 0);
     const uint index = cell_index(first, cell[1], cell[2], window);
-    return (uint2)(starts[index], starts[index + (last - first) + 1]);
+    return room > 0 && first <= last ? (uint2)(index, index + (last - first) + 1) : (uint2)(0, 0);
+}
+
+SPH_INLINE uint2 rows_in(uint2 cells, __global const uint *starts) {
+    return (uint2)(starts[cells.x], starts[cells.y]);
+}
+
+SPH_INLINE uint2 piece_rows(const footprint *print, int piece, __global const uint *starts,
+                            const cell_window *window, const sph_constants *k) {
+    return rows_in(piece_cells(print, piece, window, k), starts);
 }
 
 #define FOR_CANDIDATES(row, print, starts, window, k)                                                        \
@@ -146,7 +157,7 @@ SPH_INLINE footprint footprint_of(cluster members, __global const own_local *loc
                                   const cell_window *window) {
     LOAD_REBUILD_POSITION(first, local_fields, members.first);
     footprint print = footprint_at(first, window);
-    for (uint member = 1; member < members.count; member++) {
+    for (uint member = 1; member < min((uint)members.count, (uint)LANES); member++) {
         LOAD_REBUILD_POSITION(rebuild_position, local_fields, members.first + member);
         footprint_add(&print, rebuild_position, window);
     }

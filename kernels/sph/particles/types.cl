@@ -1,4 +1,4 @@
-// Types of every SPH program. The host puts DIMENSIONS, LANES, SHARE, LIST_BLOCK and the rest of
+// Types of every SPH program. The host puts DIMENSIONS, LANES, LIST_BLOCK and the rest of
 // engine/sph/particles/programs.c before this file.
 
 #define SPH_INLINE static inline __attribute__((always_inline))
@@ -60,8 +60,10 @@ typedef struct {
 
 // Consecutive particles in one row of cells, which share a list of neighbours from each set.
 typedef struct __attribute__((aligned(16))) {
-    uint first, count;
-    uint listed[SET_COUNT];
+    uint first;
+    ushort count;
+    ushort near_sets;       // a bit for each set that has particles in the cells around
+    uint listed[SET_COUNT]; // the length of each list
 } cluster;
 
 // For SETS: the cluster `members` then walks the cells.
@@ -116,8 +118,12 @@ SPH_INLINE real2 weights_of(uint earlier, uint stage, __global const real *table
 #endif
 }
 
-// Lists are stored in fours, those of LIST_BLOCK clusters side by side, so that a warp reads one run.
-// Gives the index of a cluster's first four; the next follow at intervals of LIST_BLOCK.
-SPH_INLINE size_t list_start(uint cluster_index, uint list_quads) {
-    return (size_t)(cluster_index / LIST_BLOCK) * list_quads * LIST_BLOCK + cluster_index % LIST_BLOCK;
+// A list is made of runs: a row in .x, and in .y a bit for each of the 32 rows from there on, the highest
+// first. Its length holds the number of its runs above that of its entries.
+enum { LENGTH_OF_RUN = 1 << 20 };
+
+// The runs of LIST_BLOCK clusters lie side by side, so that a warp reads one stretch of memory. Gives the
+// index of a cluster's first; the next follow at intervals of LIST_BLOCK.
+SPH_INLINE size_t list_start(uint cluster_index, uint list_runs) {
+    return (size_t)(cluster_index / LIST_BLOCK) * list_runs * LIST_BLOCK + cluster_index % LIST_BLOCK;
 }

@@ -56,11 +56,11 @@ SPH_INLINE real place_on_axis(const coordinate *position, int axis, const sph_co
 
 // (v_b - v_a) . (x_a - x_b), which is positive while the two approach.
 SPH_INLINE lanes approach(const pair *p, const lanes *velocity_a, const real *velocity_b) {
-    lanes product = (velocity_b[0] - velocity_a[0]) * p->separation[0];
+    lanes product = (velocity_a[0] - velocity_b[0]) * p->separation[0];
 #pragma unroll
     for (int axis = 1; axis < DIMENSIONS; axis++)
-        product = MAD(velocity_b[axis] - velocity_a[axis], p->separation[axis], product);
-    return product;
+        product = MAD(velocity_a[axis] - velocity_b[axis], p->separation[axis], product);
+    return -product;
 }
 
 SPH_INLINE void add_along(const pair *p, lanes size, lanes *sum) {

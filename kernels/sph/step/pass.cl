@@ -1,5 +1,5 @@
-// One pass of the schedule. SHARE work-items take a cluster, LANES particles each, and walk its list
-// together, so each source is loaded once for all of them. The host lists the pass's calcs in macros.
+// One pass of the schedule. A work-item takes a cluster of up to LANES particles, so each source is loaded
+// once for all of them. The host lists the pass's calcs in macros.
 
 #define DECLARE_SUMS(name) lanes name[name##_sums];
 #define NO_SUMS(name)
@@ -30,51 +30,73 @@ typedef struct {
 
 #define ADD_TERMS(name, set) name##_with_##set(&p, a, &b, sums->name, k);
 #define DEFINE_VISIT(set)                                                                                    \
-    SPH_INLINE void visit_##set(const own_lanes *a, const set##_halo b, pass_sums *sums,                     \
-                                const sph_constants *k, CONSTANTS_SPACE real *constants) {                   \
+    SPH_INLINE pair meet_##set(const own_lanes *a, const set##_halo b, const sph_constants *k,               \
+                               CONSTANTS_SPACE real *constants) {                                            \
         pair p = PAIR_WITH(set);                                                                             \
         WEIGH(set);                                                                                          \
         p.constants = constants;                                                                             \
+        return p;                                                                                            \
+    }                                                                                                        \
+    SPH_INLINE void visit_##set(const pair p, const own_lanes *a, const set##_halo b, pass_sums *sums,       \
+                                const sph_constants *k) {                                                    \
         set##_CALCS(ADD_TERMS)                                                                               \
     }
 SOURCES(DEFINE_VISIT)
 
-#define VISIT(set, row) visit_##set(&a, set##_halo_fields[row], &sums, &kc, constants)
-
-#if LIST_BLOCK == 1
-#define WALK_LIST(set, length)                                                                               \
-    for (uint entry = 0; entry < (length); entry++)                                                          \
-        VISIT(set, ((__global const uint *)list)[entry]);
-#else
-// The next four are fetched ahead, because they come from far memory and the fields from the cache.
-#define WALK_LIST(set, length)                                                                               \
-    if ((length) > 0) {                                                                                      \
-        uint4 rows = list[0];                                                                                \
-        for (uint quad = 1; quad <= (length) / 4; quad++) {                                                  \
-            const uint4 ahead = list[min(quad, ((length)-1) / 4) * LIST_BLOCK];                              \
-            VISIT(set, rows.x);                                                                              \
-            VISIT(set, rows.y);                                                                              \
-            VISIT(set, rows.z);                                                                              \
-            VISIT(set, rows.w);                                                                              \
-            rows = ahead;                                                                                    \
-        }                                                                                                    \
-        _Pragma("unroll 1") for (uint left = (length) % 4; left > 0; left--, rows = rows.yzwx)               \
-            VISIT(set, rows.x);                                                                              \
+#define VISIT(set, count, next)                                                                              \
+    {                                                                                                        \
+        set##_halo sources[count];                                                                           \
+        pair pairs[count];                                                                                   \
+        FOR_EACH (entry, count)                                                                              \
+            sources[entry] = set##_halo_fields[next];                                                        \
+        FOR_EACH (entry, count)                                                                              \
+            pairs[entry] = meet_##set(&a, sources[entry], &kc, constants);                                   \
+        FOR_EACH (entry, count)                                                                              \
+            visit_##set(pairs[entry], &a, sources[entry], &sums, &kc);                                       \
     }
-#endif
+
+// The run after the present one is fetched ahead, because it comes from far memory.
+typedef struct {
+    uint row, mask;
+    uint2 ahead;
+    __global const uint2 *next;
+} list_reader;
+
+SPH_INLINE uint next_row(list_reader *reader) {
+    const uint skipped = clz(reader->mask), row = reader->row + skipped;
+    reader->mask ^= 0x80000000u >> skipped;
+    if (reader->mask == 0) {
+        reader->row = reader->ahead.x;
+        reader->mask = reader->ahead.y;
+        reader->ahead = *reader->next;
+        reader->next += LIST_BLOCK;
+    }
+    return row;
+}
+
+// A GPU takes several sources at a time, so that their waits for memory overlap.
+#define AT_ONCE (IS_GPU ? 4 : 1)
+#define WALK_LIST(set, entries)                                                                              \
+    {                                                                                                        \
+        list_reader reader = {list->x, list->y, list[LIST_BLOCK], list + 2 * LIST_BLOCK};                    \
+        uint left = entries;                                                                                 \
+        _Pragma("unroll 1") for (; AT_ONCE > 1 && left >= AT_ONCE; left -= AT_ONCE)                          \
+            VISIT(set, AT_ONCE, next_row(&reader));                                                          \
+        _Pragma("unroll 1") for (; left > 0; left--) VISIT(set, 1, next_row(&reader));                       \
+    }
 
 #define WALK_SOURCE(set) WALK(set, members.listed[set##_index])
 #define WALK(set, length)                                                                                    \
-    if (!set##_is_read) {                                                                                    \
-        list += ((length) + 3) / 4 * LIST_BLOCK;                                                             \
-    } else if ((length) != UNLISTED) {                                                                       \
-        WALK_LIST(set, length)                                                                               \
-        list += ((length) + 3) / 4 * LIST_BLOCK;                                                             \
-    } else {                                                                                                 \
-        const footprint print = footprint_of(members, local_fields, &window);                                \
-        FOR_CANDIDATES (row, &print, set##_starts, &window, &kc)                                             \
-            VISIT(set, row);                                                                                 \
-    }
+    if (set##_is_read && members.near_sets >> set##_index & 1) {                                             \
+        if ((length) == UNLISTED) {                                                                          \
+            const footprint print = footprint_of(members, local_fields, &window);                            \
+            FOR_CANDIDATES (row, &print, set##_starts, &window, &kc)                                         \
+                VISIT(set, 1, row)                                                                           \
+        } else if ((length) > 0) {                                                                           \
+            WALK_LIST(set, (length) % LENGTH_OF_RUN)                                                         \
+        }                                                                                                    \
+    }                                                                                                        \
+    list += (length) / LENGTH_OF_RUN * LIST_BLOCK;
 
 #define LOAD_SCALAR(type, name) LANE(type, staged.name) = fields.name;
 #define LOAD_VECTOR(type, name, count)                                                                       \
@@ -114,6 +136,10 @@ SPH_INLINE bool fits_list(const own_lanes *a, __global const own_local *local_fi
         name##_finish(&one, sum, &kc, &around);                                                              \
     }
 #define RUN_APPLY(name) name##_apply(&one, &kc, &around);
+#define COPY_SCALAR(type, name) written.name = one.halo.name;
+#define COPY_VECTOR(type, name, count)                                                                       \
+    FOR_EACH (part, count)                                                                                   \
+    COPY_SCALAR(type, name[part])
 #define PUBLISH_SCALAR(rows, kind, name) rows[row].name = one.kind.name;
 #define PUBLISH_VECTOR(rows, kind, name, count)                                                              \
     FOR_EACH (part, count)                                                                                   \
@@ -125,7 +151,7 @@ SPH_INLINE bool fits_list(const own_lanes *a, __global const own_local *local_fi
 
 // An advancing pass starts from `start_halo_fields` and writes whole rows.
 __kernel void PASS_NAME(uint first_cluster, uint end_cluster, __global const cluster *restrict clusters,
-                        __global const uint4 *restrict lists, uint list_quads,
+                        __global const uint2 *restrict lists, uint list_runs,
                         SETS(SOURCE_ARGUMENTS) __global own_halo *written_halo_fields,
                         __global own_local *local_fields, cell_window window, sph_constants kc,
                         CONSTANTS_SPACE real *constants, __global step_reductions *reductions,
@@ -141,17 +167,15 @@ __kernel void PASS_NAME(uint first_cluster, uint end_cluster, __global const clu
     if (get_global_id(0) == 0 && stage == 0)
         reductions[1 - reduction_slot] = (step_reductions){0};
 #endif
-    const uint index = first_cluster + get_global_id(0) / SHARE, skipped = get_global_id(0) % SHARE * LANES;
+    const uint index = first_cluster + get_global_id(0);
     if (index >= end_cluster)
         return;
     cluster members = clusters[index];
-    if (skipped >= members.count)
-        return;
     // The device may have taken back the lists' memory since they were made.
-    if (list_quads == 0) {
+    if (list_runs == 0) {
         SETS(UNLIST)
     }
-    const uint first = members.first + skipped, count = min(members.count - skipped, (uint)LANES);
+    const uint first = members.first, count = members.count;
 
     own_lanes a = load_lanes(OWN_FIELDS + first, count);
     pass_sums sums = {0};
@@ -164,7 +188,7 @@ __kernel void PASS_NAME(uint first_cluster, uint end_cluster, __global const clu
 #elif defined(WALKS_AGAIN)
     do {
 #endif
-        __global const uint4 *list = lists + list_start(index, list_quads);
+        __global const uint2 *list = lists + list_start(index, list_runs);
         SOURCES(WALK_SOURCE)
 #ifdef ITERATES_SMOOTHING
         if (round == MOST_SMOOTHING_ROUNDS || !improve_smoothing(&a, sums.ITERATES_SMOOTHING, &kc))
@@ -191,7 +215,10 @@ __kernel void PASS_NAME(uint first_cluster, uint end_cluster, __global const clu
         if (!KICKS && ends_step)
             reduce(&one, around.reduced, &kc);
         keep_integrator_state(&one.locals, local_fields + row);
-        written_halo_fields[row] = one.halo;
+        // Copied whole, the particle would leave NVIDIA's registers.
+        own_halo written = {0};
+        OWN_HALO_FIELDS(COPY_SCALAR, COPY_VECTOR)
+        written_halo_fields[row] = written;
 #endif
         PUBLISHED(PUBLISH_SCALAR, PUBLISH_VECTOR)
     }

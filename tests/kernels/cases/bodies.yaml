@@ -1,4 +1,4 @@
-# run: WAVEMOTE_SPH_TUNING=1,4
+# run: WAVEMOTE_SPH_TUNING=1,4,,,1
 # run: --set precision=double --set sph.integrator=rk4 --device 0 --device 0
 # not inlined
 wavemote: 1

@@ -1,4 +1,4 @@
-# run: WAVEMOTE_SPH_TUNING=1,4
+# run: WAVEMOTE_SPH_TUNING=1,4,,,1
 wavemote: 1
 domain: {min: [0, 0], max: [0.3, 0.4]}
 time: {end: 8 ms, step: 2 ms}

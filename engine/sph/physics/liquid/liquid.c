@@ -176,6 +176,9 @@ static wm_status declare(wm_sph *sph) {
     for (size_t index = 0; corrected && index < WM_COUNT(fitted); index++)
         WM_TRY(
             wm_sph_add_property(sph, WM_FLUID, fitted[index].name, fitted[index].unit, fitted[index].flags));
+    // Continuity then finds all that it reads of a neighbour in the first 32 bytes of its row.
+    if (corrected)
+        wm_sph_swap_properties(&sph->sets[WM_FLUID], "density", "surface_exposure");
     if (wm_sph_find_property(&sph->sets[WM_FLUID], "rest_density") >= 0)
         WM_TRY(wm_sph_add_property(sph, WM_WALL, "light_pressure", "Pa",
                                    WM_PROPERTY_HALO | WM_PROPERTY_INTERNAL));

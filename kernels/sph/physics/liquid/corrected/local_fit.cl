@@ -28,9 +28,12 @@ PAIR(local_fit, fluid) {
         add_moment(p, p->cell_factor - factor, sum + FIT_OTHER_MOMENT);
     add_along(p, factor, sum + FIT_LEVER);
     FOR_AXES (row) {
-        const lanes slip = factor * (a->velocity[row] - b->velocity[row]);
-        sum[FIT_SLIP + row] += slip;
-        add_along(p, slip, sum + FIT_SHEAR + row * DIMENSIONS);
+        const lanes slip = a->velocity[row] - b->velocity[row];
+        sum[FIT_SLIP + row] = MAD(factor, slip, sum[FIT_SLIP + row]);
+        FOR_AXES (column) {
+            lanes *shear = sum + FIT_SHEAR + row * DIMENSIONS + column;
+            *shear = MAD(slip, factor * p->separation[column], *shear);
+        }
     }
     sum[FIT_AGITATION] = MAD(factor, squared(approach(p, a->velocity, b->velocity)), sum[FIT_AGITATION]);
     sum[FIT_W] += p->w;
@@ -123,7 +126,7 @@ FINISH(local_fit) {
     const real by_walls = REAL(1.4) * a->halo.density * k->gradient_scale * sum[FIT_WALL_APPROACH];
     const real parting = -sum[FIT_WALL_APPROACH] *
                          QUICK_INVERSE(QUICK_ROOT(length_squared(sum + FIT_WALL_LEVER)) + REAL(1e-20));
-    const real fast = ramp(parting / sound, REAL(0.015), REAL(0.03));
+    const real fast = ramp(parting / sound, REAL(0.0175), REAL(0.035));
     const real leaving =
         larger(fast, ramp(-by_walls * k->stiff_length / (rest_density * sound), REAL(0.003), REAL(0.006)));
     const real spending = larger((a->halo.density - aired_density) * sound / k->stiff_length +
