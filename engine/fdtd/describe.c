@@ -1,6 +1,7 @@
 #include "engine/fdtd/describe.h"
 
 #include "engine/fdtd/materials/cuts.h"
+#include "engine/fdtd/plan/memory.h"
 #include "engine/util/number_text.h"
 
 #include <math.h>
@@ -154,22 +155,22 @@ static void describe_step(const wm_fdtd_solver *solver, wm_text *text) {
     describe_components("  halo of grid:", wm_fdtd_halo_components(plan), text);
 }
 
-wm_status wm_fdtd_describe(const wm_fdtd_solver *solver, double probe_bytes, wm_text *text) {
+wm_status wm_fdtd_describe(const wm_fdtd_solver *solver, double probe_bytes, double map_bytes,
+                           wm_text *text) {
     const wm_fdtd_plan *plan = solver->plan;
-    int64_t bytes[2] = {0, (int64_t)probe_bytes};
-    for (int local = 0; local < plan->context.partitions->local_count; local++)
-        bytes[0] += (int64_t)plan->shares[local].bytes;
-    WM_TRY(wm_ranks_reduce(plan->context.partitions->ranks, bytes, 2, WM_I64, WM_SUM));
+    wm_fdtd_memory memory;
+    WM_TRY(wm_fdtd_predict_memory(plan, probe_bytes, map_bytes, &memory));
     describe_grid(&plan->grid, text);
     describe_rounding(plan, text);
     describe_metals(&plan->scenes[WM_FDTD_MAIN], text);
     describe_time(plan, text);
-    wm_text_print(text, "device memory: %s for the grid (%.1f bytes a cell) and %s for spectra%s\n",
-                  wm_bytes_format((double)bytes[0]).characters,
-                  (double)bytes[0] / (double)wm_fdtd_cell_count(&plan->grid),
-                  wm_bytes_format((double)bytes[1]).characters,
-                  plan->fdtd->scene.body_count > 0 && plan->scenes->pole_count == 0
-                      ? ", plus the bodies' surfaces"
+    wm_text_print(text, "device memory: %s for the grid (%.1f bytes a cell) and %s for spectra\n",
+                  wm_bytes_format(memory.grid).characters,
+                  memory.grid / (double)wm_fdtd_cell_count(&plan->grid),
+                  wm_bytes_format(memory.spectra).characters);
+    wm_text_print(text, "host memory: about %s%s\n", wm_bytes_format(memory.host).characters,
+                  wm_device_describe(plan->context.partitions->devices[0])->shares_host_memory
+                      ? ", the device's included"
                       : "");
     describe_partitions(plan, text);
     describe_step(solver, text);

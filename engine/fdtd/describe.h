@@ -3,5 +3,5 @@
 
 #include "engine/fdtd/update/solver.h"
 
-// Collective. `probe_bytes` is what the spectra take on this rank.
-wm_status wm_fdtd_describe(const wm_fdtd_solver *solver, double probe_bytes, wm_text *text);
+// Collective. The two sizes are those of this rank's spectra.
+wm_status wm_fdtd_describe(const wm_fdtd_solver *solver, double probe_bytes, double map_bytes, wm_text *text);

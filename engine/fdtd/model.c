@@ -83,7 +83,8 @@ static void destroy(void *handle) {
 
 static wm_status describe(void *handle, wm_text *text) {
     const fdtd_model *model = handle;
-    WM_TRY(wm_fdtd_describe(&model->solvers[WM_FDTD_MAIN], model->spectra.bytes, text));
+    WM_TRY(wm_fdtd_describe(&model->solvers[WM_FDTD_MAIN], model->spectra.bytes, model->spectra.map_bytes,
+                            text));
     wm_fdtd_describe_circuit(&model->plan.grid, &model->plan.fdtd->scene.circuit, text);
     wm_fdtd_user_describe(model->user, text);
     wm_fdtd_spectra_describe(&model->spectra, text);

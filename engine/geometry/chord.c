@@ -1,6 +1,7 @@
 #include "engine/geometry/chord.h"
 
 #include "engine/geometry/condition.h"
+#include "engine/geometry/space/vector.h"
 
 // The search for a sheet halves the segment this often, and gives up once so many stretches may hold it. That
 // passes over a sheet which it meets at under some 15 degrees, or 1 where a miss would be a leak
@@ -10,6 +11,8 @@ enum { FEWEST_HALVINGS = 8, MOST_HALVINGS = 32, FEW_SUSPECTS = 8, MOST_SUSPECTS 
 static const double segment_tolerance = 2e-5, chord_tolerance = 1e-3, crossing_tolerance = 1e-7;
 // Further crossings are not looked for within this share of one that is known.
 static const double least_apart = 4e-3;
+// Of the change in distance along a segment.
+static const double level_tolerance = 1e-10;
 
 typedef struct segment {
     const wm_shape *shape;
@@ -115,11 +118,80 @@ static int find_some_crossings(const wm_shape *shape, const double start[3], con
     return 2;
 }
 
+// A place on a segment, and how far the distance from a convex shape is above some level there.
+typedef struct sounding {
+    double share, height;
+} sounding;
+
+static sounding sound(const segment *line, double level, double share) {
+    return (sounding){share, wm_shape_distance(line->shape, point_at(line, share).at, INFINITY) - level};
+}
+
+// By the Illinois method, between heights of opposite sign.
+static double find_level(const segment *line, double level, sounding kept, sounding last) {
+    const double settled = level_tolerance * fabs(kept.height - last.height);
+    for (int round = 0; round < 2 * MOST_HALVINGS && fabs(last.height) > settled; round++) {
+        const sounding next = sound(
+            line, level, last.share + (kept.share - last.share) * last.height / (last.height - kept.height));
+        kept = (next.height < 0) == (last.height < 0) ? (sounding){kept.share, kept.height / 2} : last;
+        last = next;
+    }
+    return last.share;
+}
+
+// The distance from a convex shape is a convex function, so the secant of one half bounds it in the other.
+static int cross_level(const segment *line, double level, const double distances[2], double length,
+                       double *shares) {
+    sounding low = {0, distances[0] - level}, high = {1, distances[1] - level};
+    if ((low.height < 0) != (high.height < 0)) {
+        shares[0] = find_level(line, level, low, high);
+        return 1;
+    }
+    if (low.height < 0 || low.height + high.height > length)
+        return 0;
+    sounding middle = sound(line, level, 0.5);
+    while (middle.height >= 0) {
+        if (2 * middle.height >= fmax(low.height, high.height) || high.share - low.share < crossing_tolerance)
+            return 0;
+        const sounding left = sound(line, level, (low.share + middle.share) / 2),
+                       right = left.height < middle.height
+                                   ? high
+                                   : sound(line, level, (middle.share + high.share) / 2);
+        if (left.height < middle.height) {
+            high = middle;
+            middle = left;
+        } else if (right.height < middle.height) {
+            low = middle;
+            middle = right;
+        } else {
+            low = left;
+            high = right;
+        }
+    }
+    shares[0] = find_level(line, level, low, middle);
+    shares[1] = find_level(line, level, high, middle);
+    return 2;
+}
+
+// Of a convex shape, or of a wall around one.
+static int cross_convex(const wm_shape *shape, const double start[3], const double end[3], double *shares) {
+    const segment line = {shape->is_convex ? shape : shape->inner, start, end};
+    double way[3];
+    wm_subtract(end, start, way);
+    const double length = sqrt(wm_dot(way, way)),
+                 distances[2] = {sound(&line, 0, 0).height, sound(&line, 0, 1).height};
+    if (shape->is_convex)
+        return cross_level(&line, 0, distances, length, shares);
+    const int count = cross_level(&line, shape->outward, distances, length, shares);
+    return count + cross_level(&line, -shape->inward, distances, length, shares + count);
+}
+
 // What lies between those that are found is searched again, as at the tip of a thin V.
 int wm_shape_crossings(const wm_shape *shape, const double start[3], const double end[3],
                        double shares[WM_MOST_CROSSINGS]) {
-    if (shape->is_convex && !shape->condition)
-        return find_some_crossings(shape, start, end, shares);
+    if (!shape->condition && (shape->is_convex || (wm_shape_is_hollow(shape) && shape->inner->is_convex &&
+                                                   !shape->inner->condition)))
+        return cross_convex(shape, start, end, shares);
     double unsearched[2 * WM_MOST_CROSSINGS][2];
     unsearched[0][0] = 0;
     unsearched[0][1] = 1;

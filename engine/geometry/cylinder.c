@@ -49,9 +49,14 @@ static wm_cover cylinder_cover(const wm_shape *shape, const wm_bounds *box, doub
     wm_subtract(centre, shape->from, centre);
     wm_subtract(shape->to, shape->from, span);
     const double length = wm_dot(span, span), along = wm_dot(span, centre);
-    const double along_reach = fabs(span[0]) * half[0] + fabs(span[1]) * half[1] + fabs(span[2]) * half[2];
+    const double parts[3] = {fabs(span[0]) * half[0], fabs(span[1]) * half[1], fabs(span[2]) * half[2]},
+                 along_reach = parts[0] + parts[1] + parts[2],
+                 longest = WM_MAX(parts[0], WM_MAX(parts[1], parts[2])),
+                 least_along = WM_MAX(2 * longest - along_reach, 0);
     const double distance = sqrt(fmax(wm_dot(centre, centre) - along * along / length, 0));
-    const double reach = sqrt(wm_dot(half, half)) + margin;
+    // No corner is further across the axis than this.
+    const double reach =
+        sqrt(fmax(wm_dot(half, half) - 0.999 * least_along * least_along / length, 0)) + margin;
     if (distance - reach > shape->radius || along + along_reach < 0 || along - along_reach > length)
         return WM_COVER_NONE;
     return distance + reach < shape->radius && along - along_reach > 0 && along + along_reach < length

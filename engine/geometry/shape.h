@@ -15,7 +15,7 @@ typedef struct wm_shape {
     bool is_prism[3]; // it has one section along the axis, and ends wherever `min` and `max` are put
     bool is_blocky;   // but for its condition, all of its faces lie across the axes
     bool is_stepped;  // its faces may be far smaller than a cell, so that no plane fits them
-    bool is_convex;   // but for its condition
+    bool is_convex;   // but for its condition, and so is its distance as a function
     bool is_surface;  // it is open, and has a back and no inside
     double thinnest;  // the size of a part that its bounds do not show to be thin
 

@@ -11,6 +11,7 @@
     }
 
 typedef WM_LIST(double) wm_numbers;
+typedef WM_LIST(unsigned char) wm_bytes;
 
 // Gives `items` with room for `needed` items, or NULL, leaving `items` as it was.
 void *wm_list_grow(void *items, size_t *capacity, size_t needed, size_t size);

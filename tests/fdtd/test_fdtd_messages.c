@@ -2,7 +2,9 @@
 #include "tests/support/case_reading.h"
 #include "tests/support/fdtd_cases.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 static const char base_case[] =
     "wavemote: 1\n"
@@ -140,9 +142,44 @@ static void check_describes_the_run(void) {
     set_fdtd_tuning("");
 }
 
+// The size that follows a label in what `check` prints.
+static double size_after(const char *output, const char *label) {
+    const char *found = strstr(output, label);
+    REQUIRE(found != NULL);
+    char *unit = NULL;
+    const double number = strtod(found + strlen(label), &unit);
+    return number * (unit[1] == 'G' ? 0x1p30 : unit[1] == 'M' ? 0x1p20 : unit[1] == 'K' ? 0x1p10 : 1);
+}
+
+// Gives the host's share.
+static double check_memory(const char *options) {
+    const char *path = source_path("tests/fdtd/busy_metals.yaml"),
+               *output = REQUIRE_EXIT(run_program(1, "check '%s' %s", path, options), 0).output;
+    CHECK_NEAR(
+        reported("device",
+                 (size_after(output, "device memory: ") + size_after(output, "a cell) and ")) /
+                     summary_number(run_case(1, path, text_of("%s --steps 1", options)), "device_bytes")),
+        1, 0.2);
+    return size_after(output, "host memory: about ");
+}
+
+static void check_predicts_device_memory(void) {
+    check_memory("");
+}
+
+// It is by far the largest run of this program.
+static void check_predicts_host_memory(void) {
+    const double predicted = check_memory(
+        "--set fdtd.spacing=0.14mm --set 'probes.map={fields: all, field: E, frequency: [9 GHz, 10 GHz]}'");
+    struct rusage usage;
+    REQUIRE(getrusage(RUSAGE_CHILDREN, &usage) == 0);
+    CHECK_NEAR(reported("host", predicted / (1024.0 * (double)usage.ru_maxrss)), 1, 0.2);
+}
+
 int main(int argc, char **argv) {
-    const test_case tests[] = {TEST(the_reader_names_the_cause), TEST(the_model_says_what_to_change),
+    const test_case tests[] = {TEST(the_reader_names_the_cause),       TEST(the_model_says_what_to_change),
                                TEST(doubtful_results_carry_a_warning), TEST(growing_fields_stop_the_run),
-                               TEST(check_describes_the_run)};
+                               TEST(check_describes_the_run),          TEST(check_predicts_device_memory),
+                               LONG_TEST(check_predicts_host_memory)};
     return RUN_TESTS(argc, argv, tests);
 }

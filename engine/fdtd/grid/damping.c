@@ -9,19 +9,29 @@ static const double highest_rate = 32;  // of level 0, in a step
 static const double most_damping = 1.5; // over the top of the negative band
 
 // It follows the loss one cell further out, since the slowest waves turn round in the first cell.
+wm_status wm_fdtd_damping_tabulate(const wm_fdtd_grid *grid, wm_arena *arena, wm_fdtd_damping *damping) {
+    for (int axis = 0; axis < wm_fdtd_axis_count(grid->dimensions); axis++) {
+        if (damping->shares[axis][0] + damping->shares[axis][1] == 0)
+            continue;
+        double *rates = NULL;
+        WM_TAKE(arena, rates, 2 * grid->axes[axis].cells + 2);
+        damping->rates[axis] = rates;
+        for (int half = 0; half < 2 * grid->axes[axis].cells + 2; half++) {
+            const int end = half > 2 * grid->axes[axis].layers[0];
+            rates[half] = damping->shares[axis][end] * grid->time_step *
+                          wm_fdtd_absorption_at(grid, axis, half / 2.0 + (end ? 1 : -1)).loss;
+        }
+    }
+    return WM_OK;
+}
+
 int wm_fdtd_damping_level(const wm_fdtd_grid *grid, const wm_fdtd_damping *damping, int component,
                           const int index[3]) {
     double rate = 0;
-    for (int axis = 0; axis < wm_fdtd_axis_count(grid->dimensions); axis++) {
-        const wm_fdtd_axis *along = &grid->axes[axis];
-        if (index[axis] > along->layers[0] && index[axis] < along->cells - along->layers[1] - 1)
-            continue;
-        const double coordinate = index[axis] + wm_fdtd_stagger(grid, component, axis);
-        const int end = coordinate > along->layers[0];
-        if (damping->shares[axis][end] > 0)
-            rate += damping->shares[axis][end] * grid->time_step *
-                    wm_fdtd_absorption_at(grid, axis, coordinate + (end ? 1 : -1)).loss;
-    }
+    for (int axis = 0; axis < 3; axis++)
+        if (damping->rates[axis])
+            rate += damping->rates[axis][2 * WM_MIN(WM_MAX(index[axis], 0), grid->axes[axis].cells) +
+                                         (wm_fdtd_stagger(grid, component, axis) > 0)];
     return rate > 0
                ? (int)fmin(fmax(round(LEVELS_PER_OCTAVE * log2(highest_rate / rate)), 0), WM_FDTD_UNDAMPED)
                : WM_FDTD_UNDAMPED;

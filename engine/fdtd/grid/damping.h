@@ -9,10 +9,14 @@
 enum { WM_FDTD_UNDAMPED = 180 };
 
 typedef struct wm_fdtd_damping {
-    double shares[3][2]; // of each layer's loss
-    double frequency;    // near which the materials should change least
-    double densest;      // the highest permittivity that a surface may face
+    double shares[3][2];    // of each layer's loss
+    double frequency;       // near which the materials should change least
+    double densest;         // the highest permittivity that a surface may face
+    const double *rates[3]; // in a step, by twice the coordinate; NULL along an axis that has none
 } wm_fdtd_damping;
+
+// Once the shares are set.
+wm_status wm_fdtd_damping_tabulate(const wm_fdtd_grid *grid, wm_arena *arena, wm_fdtd_damping *damping);
 
 // Both in Hz. As a circuit, a pole gains a resistor in series with its inductor, or one across that, or both.
 typedef struct wm_fdtd_pole_damping {

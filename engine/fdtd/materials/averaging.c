@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_FACES = 32, BISECTIONS = 16 };
+enum { MOST_FACES = 32, BISECTIONS = 16, ROUGH_BISECTIONS = 7 };
 
 // A first look at the cell gives the surfaces' areas as seen along each axis, and so the normal. A second
 // one, at the cell scaled about its centre, fills the average.
@@ -25,6 +25,7 @@ typedef struct lattice {
     const wm_fdtd_overlay *overlay;
     wm_fdtd_splits along[3];
     bool boxes_only;
+    int bisections;
 } lattice;
 
 void wm_fdtd_make_pure(const wm_fdtd_geometry *geometry, int solid, wm_fdtd_average *average) {
@@ -63,11 +64,16 @@ static void plan_lattice(const wm_fdtd_geometry *geometry, const wm_bounds *cell
     const wm_fdtd_overlay *overlay = lines->overlay;
     const int dimensions = geometry->grid->dimensions;
     lines->boxes_only = true;
+    // A fitted conductor only hides some of the others.
+    bool is_rough = geometry->answers != NULL;
     for (int index = 0; index < overlay->count; index++) {
         const wm_shape *shape = &geometry->solids[overlay->cutting[index]].shape;
-        lines->boxes_only &= shape->is_blocky && !shape->condition;
+        const bool is_box = shape->is_blocky && !shape->condition;
+        lines->boxes_only &= is_box;
+        is_rough &= is_box || wm_fdtd_optics_of(geometry, overlay->cutting[index])->perfect_conductor;
     }
-    const int parts = lines->boxes_only ? 1 : dimensions == 2 ? 16 : 4;
+    const int parts = lines->boxes_only ? 1 : dimensions == 2 ? 16 : is_rough ? 2 : 4;
+    lines->bisections = is_rough ? ROUGH_BISECTIONS : BISECTIONS;
     for (int axis = 0; axis < 3; axis++) {
         wm_fdtd_splits *list = &lines->along[axis];
         wm_fdtd_splits_open(cell->min[axis], cell->max[axis], WM_FDTD_ROUNDING, list);
@@ -87,7 +93,7 @@ static void plan_lattice(const wm_fdtd_geometry *geometry, const wm_bounds *cell
 static double find_surface(const tally *sum, const lattice *lines, int axis, const double point[3],
                            double from, int inner) {
     double middle[3] = {point[0], point[1], point[2]}, to = point[axis];
-    for (int round = 0; round < BISECTIONS; round++) {
+    for (int round = 0; round < lines->bisections; round++) {
         middle[axis] = (from + to) / 2;
         *(wm_fdtd_solid_at(sum->geometry, lines->overlay, middle) == inner ? &from : &to) = middle[axis];
     }

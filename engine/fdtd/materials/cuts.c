@@ -8,7 +8,7 @@
 #include <string.h>
 
 // The cells are laid plane by plane, so a few planes' answers are kept, within these numbers.
-enum { ANSWERS_BY_CELL = 24, FEWEST_ANSWERS = 1 << 14, MOST_ANSWERS = 1 << 19 };
+enum { ANSWERS_BY_CELL = 8, FEWEST_ANSWERS = 1 << 14, MOST_ANSWERS = 1 << 19 };
 // In cells: what counts as a tie.
 static const double tie = 1e-6;
 // A way round an obstacle keeps this share of its length aside, which clears a square corner.
@@ -27,7 +27,7 @@ wm_status wm_fdtd_answers_open(const wm_fdtd_grid *grid, wm_arena *arena, struct
     WM_TAKE(arena, *answers, 1);
     const size_t wanted =
         ANSWERS_BY_CELL * (size_t)grid->axes[0].cells * (grid->dimensions == 3 ? grid->axes[1].cells : 1);
-    (*answers)->count = WM_MIN(WM_MAX(wanted, FEWEST_ANSWERS), MOST_ANSWERS);
+    (*answers)->count = (size_t)1 << wm_bits_for(WM_MIN(WM_MAX(wanted, FEWEST_ANSWERS), MOST_ANSWERS) - 1);
     WM_TAKE(arena, (*answers)->kept, (*answers)->count);
     return WM_OK;
 }
@@ -37,13 +37,15 @@ wm_fdtd_answer wm_fdtd_ask(const wm_fdtd_view *view, int question, const int ind
                            wm_fdtd_answerer *find) {
     const wm_fdtd_grid *grid = view->geometry->grid;
     int key[4] = {[3] = question + 1};
-    uint64_t hash = (uint64_t)question << 32;
+    uint64_t hash = 1;
     for (int axis = 0; axis < wm_fdtd_axis_count(grid->dimensions); axis++) {
         key[axis] = wm_fdtd_wrap(grid, axis, index[axis]);
-        hash = (hash + (uint64_t)key[axis]) * 0x9E3779B97F4A7C15U;
+        hash = (hash + (uint64_t)(key[axis] >> (axis == 0 ? 2 : 0))) * 0x9E3779B97F4A7C15U;
         hash ^= hash >> 32;
     }
-    struct kept_answer *slot = &view->geometry->answers->kept[hash % view->geometry->answers->count];
+    // Neighbours lie together, for the processor's caches.
+    hash += (uint64_t)(key[0] & 3) * (WM_FDTD_NODE_QUESTION + 1) + (uint64_t)question;
+    struct kept_answer *slot = &view->geometry->answers->kept[hash & (view->geometry->answers->count - 1)];
     wm_fdtd_answer answer;
     if (!atomic_exchange_explicit(&slot->is_busy, true, memory_order_acquire)) {
         const bool is_known = memcmp(slot->key, key, sizeof key) == 0;

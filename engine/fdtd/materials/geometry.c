@@ -13,6 +13,9 @@
 // In cells: how far a conductor reaches beyond the nodes that it holds.
 static const double conductor_skin = 2e-3;
 
+// In cells: a face borrows from the next, whose nodes move onto a wall that is half a cell away.
+static const double cut_range = 1.5 + 2 * WM_FDTD_NUDGE;
+
 // In 2-D a thin circle is a wire.
 static bool misses_nodes(const wm_fdtd_grid *grid, const wm_shape *shape) {
     double node[3] = {0};
@@ -293,13 +296,13 @@ void wm_fdtd_narrow(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *wid
     }
 }
 
-static wm_bounds bounds_around(const wm_fdtd_grid *grid, const wm_fdtd_box *box, int reach) {
+static wm_bounds bounds_around(const wm_fdtd_grid *grid, const wm_fdtd_box *box, double below, double above) {
     wm_bounds bounds = {0};
     for (int axis = 0; axis < grid->dimensions; axis++) {
         const bool wraps = wm_fdtd_is_periodic(grid, axis) &&
-                           (box->first[axis] <= reach || box->end[axis] + reach > grid->axes[axis].cells);
-        bounds.min[axis] = wraps ? -INFINITY : wm_fdtd_position(grid, axis, box->first[axis] - reach - 0.5);
-        bounds.max[axis] = wraps ? INFINITY : wm_fdtd_position(grid, axis, box->end[axis] + reach);
+                           (box->first[axis] < below || box->end[axis] + above > grid->axes[axis].cells);
+        bounds.min[axis] = wraps ? -INFINITY : wm_fdtd_position(grid, axis, box->first[axis] - below);
+        bounds.max[axis] = wraps ? INFINITY : wm_fdtd_position(grid, axis, box->end[axis] + above);
         wm_fdtd_clip(&grid->axes[axis], &bounds.min[axis], &bounds.max[axis]);
     }
     return bounds;
@@ -307,7 +310,7 @@ static wm_bounds bounds_around(const wm_fdtd_grid *grid, const wm_fdtd_box *box,
 
 void wm_fdtd_narrow_around(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *wide,
                            const wm_fdtd_box *box, int reach, wm_fdtd_overlay *narrow) {
-    const wm_bounds bounds = bounds_around(geometry->grid, box, reach);
+    const wm_bounds bounds = bounds_around(geometry->grid, box, reach + 0.5, reach);
     wm_fdtd_narrow(geometry, wide, &bounds, false, narrow);
 }
 
@@ -322,7 +325,7 @@ bool wm_fdtd_is_near_conductor(const wm_fdtd_geometry *geometry, const wm_fdtd_o
                                const wm_fdtd_box *box, int *scratch) {
     if (!geometry->answers || overlay->count == 0 || !wm_fdtd_holds_conductor(geometry, overlay))
         return false;
-    const wm_bounds bounds = bounds_around(geometry->grid, box, WM_FDTD_CUT_RANGE);
+    const wm_bounds bounds = bounds_around(geometry->grid, box, cut_range, cut_range);
     wm_fdtd_overlay near = {.cutting = scratch};
     wm_fdtd_narrow(geometry, overlay, &bounds, true, &near);
     return near.count > 0 && wm_fdtd_holds_conductor(geometry, &near);

@@ -8,9 +8,8 @@
 
 // In cells: a face this near to a box's own counts as lying on it.
 #define WM_FDTD_ROUNDING 1e-6
-// In cells: how far away a conductor may change a component, and how far that change may depend on the
-// solids.
-enum { WM_FDTD_CUT_RANGE = 2, WM_FDTD_CUT_REACH = 9 };
+// In cells: how far a cut face or edge may depend on the solids.
+enum { WM_FDTD_CUT_REACH = 9 };
 
 typedef struct wm_fdtd_method {
     bool smoothing;
@@ -32,10 +31,11 @@ typedef struct wm_fdtd_leak {
 typedef struct wm_fdtd_solid {
     wm_shape shape;
     int material;
-    const wm_fdtd_skin *skin;   // of a metal whose material is a perfect conductor in its place
-    const wm_fdtd_leak *leak;   // likewise, or NULL
-    atomic_bool seen;           // whether any cell has held some of it
-    int first_part, part_count; // of a mosaic, the solids that it stands for; else 0
+    const wm_fdtd_skin *skin;     // of a metal whose material is a perfect conductor in its place
+    const wm_fdtd_leak *leak;     // likewise, or NULL
+    atomic_bool seen;             // whether any cell has held some of it
+    int first_part, part_count;   // of a mosaic, the solids that it stands for; else 0
+    struct wm_fdtd_mosaic *cells; // where the grid's cells lie among a mosaic's voxels
 } wm_fdtd_solid;
 
 typedef struct wm_fdtd_material {

@@ -4,6 +4,65 @@
 
 #include <math.h>
 
+enum { MOST_ACROSS = 16 };
+
+// The voxels that a cell meets along an axis. The two beside the array stand for all that is beyond it.
+typedef struct range {
+    int first, count;
+    double low, high; // in voxels
+} range;
+
+typedef struct cell_span {
+    range whole;
+    double centre, below, above; // in voxels, before the cell is clipped
+} cell_span;
+
+typedef struct wm_fdtd_mosaic {
+    struct mosaic_axis {
+        const cell_span *cells; // by twice the coordinate of their centres
+        double min, max, depth; // of the domain and its surface, in voxels
+        double slack, before, after, per_voxel;
+    } axes[3];
+} wm_fdtd_mosaic;
+
+static inline int voxel_at(const struct mosaic_axis *axis, double place) {
+    return (int)(WM_MIN(WM_MAX(place + 1e-9, axis->before), axis->after) + 1) - 1;
+}
+
+// It is clipped as by wm_fdtd_clip.
+static inline range range_of(const struct mosaic_axis *axis, const cell_span *cell, double scale) {
+    const double low = WM_MIN(WM_MAX(cell->centre - scale * cell->below, axis->min), axis->max - axis->depth),
+                 high =
+                     WM_MAX(WM_MIN(cell->centre + scale * cell->above, axis->max), axis->min + axis->depth);
+    const int first = voxel_at(axis, low + axis->slack);
+    return (range){first, voxel_at(axis, high - axis->slack) + 1 - first, low, high};
+}
+
+static wm_status plan_axis(const wm_fdtd_grid *grid, const wm_voxels *voxels, int direction, wm_arena *arena,
+                           struct mosaic_axis *axis) {
+    const wm_fdtd_axis *own = &grid->axes[direction];
+    const double origin = voxels->origin[direction], step = voxels->step[direction];
+    const int count = 2 * own->points + 2;
+    cell_span *cells = NULL;
+    WM_TAKE(arena, cells, count);
+    *axis = (struct mosaic_axis){cells,
+                                 (own->min - origin) / step,
+                                 (own->max - origin) / step,
+                                 WM_FDTD_SURFACE_DEPTH * own->spacing / step,
+                                 WM_FDTD_ROUNDING * own->spacing / step,
+                                 (double)voxels->first[direction] - 1,
+                                 (double)voxels->end[direction],
+                                 1 / step};
+    for (int half = 0; half < count; half++) {
+        const double centre = wm_fdtd_position(grid, direction, half / 2.0);
+        cells[half] = (cell_span){.centre = (centre - origin) / step,
+                                  (centre - wm_fdtd_position(grid, direction, (half - 1) / 2.0)) / step,
+                                  (wm_fdtd_position(grid, direction, (half + 1) / 2.0) - centre) / step};
+        cells[half].whole = range_of(axis, &cells[half], 1);
+    }
+    return WM_OK;
+}
+
 static bool may_join(const wm_fdtd_geometry *geometry, int solid) {
     const wm_optics *optics = wm_fdtd_optics_of(geometry, solid);
     return !optics->perfect_conductor && !optics->nonlinear;
@@ -29,7 +88,11 @@ static wm_status join_run(wm_fdtd_geometry *geometry, int first, int end, wm_are
     *mosaic = (wm_fdtd_solid){
         .material = geometry->solids[joined].material, .first_part = first, .part_count = end - first};
     all->cutting[all->count++] = geometry->solid_count++;
-    return wm_voxels_join(arena, parts, end - first, &mosaic->shape);
+    WM_TRY(wm_voxels_join(arena, parts, end - first, &mosaic->shape));
+    WM_TAKE(arena, mosaic->cells, 1);
+    for (int axis = 0; axis < wm_fdtd_axis_count(geometry->grid->dimensions); axis++)
+        WM_TRY(plan_axis(geometry->grid, mosaic->shape.voxels, axis, arena, &mosaic->cells->axes[axis]));
+    return WM_OK;
 }
 
 wm_status wm_fdtd_join_mosaics(wm_fdtd_geometry *geometry, wm_arena *arena) {
@@ -47,97 +110,75 @@ wm_status wm_fdtd_join_mosaics(wm_fdtd_geometry *geometry, wm_arena *arena) {
     return WM_OK;
 }
 
-// The voxels that a cell meets along an axis. The two beside the array stand for all that is beyond it.
-typedef struct range {
-    int64_t first, last;
-    double low, high; // in voxels
-} range;
-
+// The voxels in a cell, with x fastest.
 typedef struct window {
-    const wm_fdtd_geometry *geometry;
-    const wm_voxels *voxels;
-    int base, first_part;
     range along[3];
+    double widths[3][MOST_ACROSS];
+    int solids[MOST_ACROSS * MOST_ACROSS * MOST_ACROSS], materials[MOST_ACROSS * MOST_ACROSS * MOST_ACROSS];
 } window;
 
-static inline int64_t voxel_at(const wm_voxels *voxels, int axis, double place) {
-    const double held =
-        WM_MIN(WM_MAX(place + 1e-9, (double)voxels->first[axis] - 1), (double)voxels->end[axis]);
-    return (int64_t)(held + 1) - 1;
-}
-
-static inline void open_window(window *cell, const double centre[3], double scale) {
-    const wm_fdtd_grid *grid = cell->geometry->grid;
-    const wm_voxels *voxels = cell->voxels;
-    cell->along[2] = (range){0, 0, 0, 1};
-    for (int axis = 0; axis < wm_fdtd_axis_count(grid->dimensions); axis++) {
-        double low = wm_fdtd_position(grid, axis, centre[axis] - scale / 2),
-               high = wm_fdtd_position(grid, axis, centre[axis] + scale / 2);
-        wm_fdtd_clip(&grid->axes[axis], &low, &high);
-        const double per_voxel = 1 / voxels->step[axis],
-                     slack = WM_FDTD_ROUNDING * grid->axes[axis].spacing * per_voxel;
-        low = (low - voxels->origin[axis]) * per_voxel;
-        high = (high - voxels->origin[axis]) * per_voxel;
-        cell->along[axis] =
-            (range){voxel_at(voxels, axis, low + slack), voxel_at(voxels, axis, high - slack), low, high};
+// Of a part of the window. The others have the width 0.
+static inline void measure_widths(window *cell, int axis, range part) {
+    const range *whole = &cell->along[axis];
+    for (int step = 0; step < whole->count; step++) {
+        const int voxel = whole->first + step, last = part.first + part.count - 1;
+        cell->widths[axis][step] =
+            (voxel >= part.first && voxel <= last) *
+            ((voxel == last ? part.high : voxel + 1) - (voxel == part.first ? part.low : voxel));
     }
 }
 
-static inline double width_in(const range *along, int64_t voxel) {
-    return (voxel == along->last ? along->high : (double)(voxel + 1)) -
-           (voxel == along->first ? along->low : (double)voxel);
-}
-
-static inline int solid_of(const window *cell, int64_t x, int64_t y, int64_t z) {
-    const int part = wm_voxels_part(cell->voxels, x, y, z);
-    return part < 0 ? cell->base : cell->first_part + part;
-}
-
-static inline int material_of(const window *cell, int64_t x, int64_t y, int64_t z) {
-    return cell->geometry->solids[solid_of(cell, x, y, z)].material;
-}
-
-// The areas between materials, as seen along each axis.
-static void project_faces(const window *cell, double areas[3]) {
+// Also gives the areas between materials, as seen along each axis.
+static void look_up(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay, window *cell,
+                    double areas[3]) {
+    const wm_fdtd_solid *mosaic = &geometry->solids[overlay->cutting[0]];
     const range *along = cell->along;
-    for (int64_t z = along[2].first; z <= along[2].last; z++)
-        for (int64_t y = along[1].first; y <= along[1].last; y++) {
-            const double depth = width_in(&along[1], y), height = width_in(&along[2], z);
-            for (int64_t x = along[0].first; x <= along[0].last; x++) {
-                const int own = material_of(cell, x, y, z);
-                const double width = width_in(&along[0], x);
-                if (x > along[0].first)
-                    areas[0] += (own != material_of(cell, x - 1, y, z)) * depth * height;
-                if (y > along[1].first)
-                    areas[1] += (own != material_of(cell, x, y - 1, z)) * width * height;
-                if (z > along[2].first)
-                    areas[2] += (own != material_of(cell, x, y, z - 1)) * width * depth;
+    const int row = along[0].count, plane = row * along[1].count;
+    double sums[3] = {0};
+    for (int z = 0, place = 0; z < along[2].count; z++)
+        for (int y = 0; y < along[1].count; y++) {
+            const double depth = cell->widths[1][y], height = cell->widths[2][z];
+            const int before = y > 0 ? row : 0, below = z > 0 ? plane : 0;
+            for (int x = 0; x < row; x++, place++) {
+                const int part = wm_voxels_part(mosaic->shape.voxels, along[0].first + x, along[1].first + y,
+                                                along[2].first + z),
+                          solid = cell->solids[place] = part < 0 ? overlay->base : mosaic->first_part + part,
+                          own = cell->materials[place] = geometry->solids[solid].material;
+                sums[0] += (own != cell->materials[place - (x > 0)]) * (depth * height);
+                sums[1] += (own != cell->materials[place - before]) * (cell->widths[0][x] * height);
+                sums[2] += (own != cell->materials[place - below]) * (cell->widths[0][x] * depth);
             }
         }
-    for (int axis = 0; axis < cell->voxels->dimensions; axis++)
-        areas[axis] /= cell->voxels->step[axis];
+    for (int axis = 0; axis < 3; axis++)
+        areas[axis] = sums[axis] * mosaic->cells->axes[axis].per_voxel;
 }
 
 void wm_fdtd_average_mosaic(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay, int direction,
                             const double centre[3], wm_fdtd_average *average) {
-    const wm_fdtd_solid *mosaic = &geometry->solids[overlay->cutting[0]];
+    const struct mosaic_axis *axes = geometry->solids[overlay->cutting[0]].cells->axes;
+    const int dimensions = wm_fdtd_axis_count(geometry->grid->dimensions);
+    const cell_span *spans[3];
     window cell;
-    cell.geometry = geometry;
-    cell.voxels = mosaic->shape.voxels;
-    cell.base = overlay->base;
-    cell.first_part = mosaic->first_part;
-    open_window(&cell, centre, 1);
-    double areas[3] = {0};
-    project_faces(&cell, areas);
+    cell.along[2] = (range){0, 1, 0, 1};
+    cell.widths[2][0] = 1;
+    for (int axis = 0; axis < dimensions; axis++) {
+        spans[axis] = &axes[axis].cells[WM_MIN(WM_MAX((int)(2 * centre[axis]), 0),
+                                               2 * geometry->grid->axes[axis].points + 1)];
+        cell.along[axis] = spans[axis]->whole;
+        if (cell.along[axis].count > MOST_ACROSS)
+            return;
+        measure_widths(&cell, axis, cell.along[axis]);
+    }
+    double areas[3];
+    look_up(geometry, overlay, &cell, areas);
     const double scale = wm_fdtd_face_surface(areas, direction, average);
-    if (scale < 1)
-        open_window(&cell, centre, scale);
-    const range *along = cell.along;
-    for (int64_t z = along[2].first; z <= along[2].last; z++)
-        for (int64_t y = along[1].first; y <= along[1].last; y++) {
-            const double area = width_in(&along[1], y) * width_in(&along[2], z);
-            for (int64_t x = along[0].first; x <= along[0].last; x++)
-                wm_fdtd_add_fill_of(geometry, solid_of(&cell, x, y, z), area * width_in(&along[0], x),
-                                    average);
+    for (int axis = 0; axis < dimensions && scale < 1; axis++)
+        measure_widths(&cell, axis, range_of(&axes[axis], spans[axis], scale));
+    for (int z = 0, place = 0; z < cell.along[2].count; z++)
+        for (int y = 0; y < cell.along[1].count; y++, place += cell.along[0].count) {
+            const double area = cell.widths[1][y] * cell.widths[2][z];
+            for (int x = 0; area > 0 && x < cell.along[0].count; x++)
+                if (cell.widths[0][x] > 0)
+                    wm_fdtd_add_fill_of(geometry, cell.solids[place + x], area * cell.widths[0][x], average);
         }
 }

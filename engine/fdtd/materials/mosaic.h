@@ -8,7 +8,7 @@
 wm_status wm_fdtd_join_mosaics(wm_fdtd_geometry *geometry, wm_arena *arena);
 
 // What subpixel averaging gives for the cell at `centre`, in which the overlay has a mosaic alone. The fills
-// are not yet divided by their sum.
+// are not yet divided by their sum. It adds none where the voxels are far finer than the cell.
 void wm_fdtd_average_mosaic(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay, int direction,
                             const double centre[3], wm_fdtd_average *average);
 

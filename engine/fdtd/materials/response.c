@@ -32,8 +32,8 @@ static double series_weight(const wm_optics *optics, double fill, double series)
 
 // Layers lie in series along the normal, and side by side across it. The two means blend as in the
 // contour-path permittivity of Mohammadi, Nadgaran and Agio (Optics Express 13, 2005, 10367).
-static double smoothed(const wm_fdtd_geometry *geometry, const wm_fdtd_average *average, int component) {
-    const double series = clear_series(geometry, average, component);
+static double smoothed(const wm_fdtd_geometry *geometry, const wm_fdtd_average *average, int component,
+                       double series) {
     double mean = 0, mean_inverse = 0, weighted = 0;
     for (int slot = 0; slot < average->count; slot++) {
         const wm_optics *optics =
@@ -95,7 +95,7 @@ void wm_fdtd_respond(const wm_fdtd_geometry *geometry, const wm_fdtd_average *av
     const double time_step = geometry->grid->time_step;
     const int largest = largest_slot(average);
     const double series = clear_series(geometry, average, component);
-    weights sum = {.instant = smoothed(geometry, average, component)};
+    weights sum = {.instant = smoothed(geometry, average, component, series)};
     for (int slot = 0; electric && slot < average->count; slot++) {
         const wm_optics *optics =
             wm_fdtd_material_along(geometry, average->materials[slot], component)->optics;
@@ -124,8 +124,10 @@ void wm_fdtd_damp_response(const wm_fdtd_geometry *geometry, const wm_fdtd_avera
                            const int index[3], wm_fdtd_response *response) {
     const wm_fdtd_grid *grid = geometry->grid;
     const int level = wm_fdtd_damping_level(grid, &geometry->damping, component, index);
+    if (level == WM_FDTD_UNDAMPED)
+        return;
     double of_new = 0, of_old = 0;
-    for (int slot = 0; level != WM_FDTD_UNDAMPED && slot < average->count; slot++) {
+    for (int slot = 0; slot < average->count; slot++) {
         const wm_optics *optics = optics_in(geometry, average, slot, component);
         for (const wm_pole *pole = optics->poles; pole < optics->poles + optics->pole_count; pole++) {
             const wm_fdtd_pole_damping damping =
@@ -146,7 +148,7 @@ double complex wm_fdtd_permittivity(const wm_fdtd_geometry *geometry, const wm_f
                                     int component, double frequency) {
     const int largest = largest_slot(average);
     const double series = clear_series(geometry, average, component);
-    double complex sum = smoothed(geometry, average, component);
+    double complex sum = smoothed(geometry, average, component, series);
     for (int slot = 0; component < WM_HX && slot < average->count; slot++) {
         const wm_optics *optics =
             wm_fdtd_material_along(geometry, average->materials[slot], component)->optics;

@@ -115,7 +115,7 @@ static const wm_optics *survey_layer(const wm_fdtd_geometry *geometry, int direc
 
 // A layer of one material amplifies only the tails of waves that bodies trap. It is left exact without
 // bodies, or if the domain is too narrow for a wave across it and the band's own waves travel in it.
-wm_status wm_fdtd_survey_layers(wm_fdtd_geometry *geometry, double frequency) {
+wm_status wm_fdtd_survey_layers(wm_fdtd_geometry *geometry, double frequency, wm_arena *kept) {
     const wm_fdtd_grid *grid = geometry->grid;
     WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     int *scratch = NULL;
@@ -139,5 +139,5 @@ wm_status wm_fdtd_survey_layers(wm_fdtd_geometry *geometry, double frequency) {
         geometry->damping.shares[side / 2][side % 2] = plain ? bulk_damping : surface_damping;
         geometry->lossy = geometry->dielectric = true;
     }
-    return WM_OK;
+    return wm_fdtd_damping_tabulate(grid, kept, &geometry->damping);
 }

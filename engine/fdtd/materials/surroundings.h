@@ -16,7 +16,7 @@ wm_status wm_fdtd_survey_plane(const wm_fdtd_geometry *geometry, int normal, int
                                const wm_fdtd_box *cells, wm_fdtd_surroundings *surroundings);
 
 // Sets the damping of the poles that run into the absorbing layers.
-wm_status wm_fdtd_survey_layers(wm_fdtd_geometry *geometry, double frequency);
+wm_status wm_fdtd_survey_layers(wm_fdtd_geometry *geometry, double frequency, wm_arena *kept);
 
 static inline double wm_fdtd_index_of(const wm_optics *medium, double frequency) {
     return sqrt(wm_optics_clear_permittivity(medium, frequency) * medium->permeability);

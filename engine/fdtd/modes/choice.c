@@ -78,6 +78,10 @@ static wm_status find_sent_mode(const wm_fdtd_geometry *geometry, const wm_fdtd_
     WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     chosen->choice = choice_on(chosen->section, sent);
     chosen->frequency = sent->frequency;
+    if (chosen->fingerprint == sent->fingerprint) {
+        *profile = sent->profile;
+        return WM_OK;
+    }
     wm_fdtd_mode_request request = {geometry, chosen->section, chosen->choice,
                                     .least_square = (1 - same_square) * sent->profile.square};
     if (faces(chosen->section, sent->section)) {

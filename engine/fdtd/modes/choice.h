@@ -10,6 +10,7 @@
 // A mode where it was chosen.
 typedef struct wm_fdtd_chosen_mode {
     const wm_fdtd_section *section;
+    uint64_t fingerprint; // of the section's extent and materials
     wm_mode_choice choice;
     double frequency;
     wm_fdtd_profile profile;

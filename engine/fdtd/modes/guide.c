@@ -29,19 +29,12 @@ static wm_status take_fingerprint(const wm_fdtd_geometry *geometry, const wm_fdt
                                   wm_fdtd_guide *guide) {
     const wm_fdtd_section *section = &guide->section;
     const int *across = section->across, *first = section->box.first;
-    const double facts[] = {wish->choice.number,
-                            wish->choice.electric_axis,
-                            wish->band[0],
-                            wish->band[1],
-                            wish->is_probe,
-                            section->normal,
-                            first[across[0]],
-                            first[across[1]],
-                            section->cells[across[0]],
-                            section->cells[across[1]]};
-    mix(&guide->fingerprint, facts, sizeof facts);
-    mix(&guide->fingerprint, guide->frequencies, sizeof guide->frequencies);
+    const int extent[] = {section->normal, first[across[0]], first[across[1]], section->cells[across[0]],
+                          section->cells[across[1]]};
+    mix(&guide->chosen.fingerprint, extent, sizeof extent);
     WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    const double frequency =
+        geometry->method.frequency > 0 ? geometry->method.frequency : guide->frequencies[0];
     wm_fdtd_sampler sampler;
     WM_TRY(wm_fdtd_sampler_open(geometry, &arena, &sampler));
     wm_fdtd_sampler_narrow(&sampler, &section->box);
@@ -49,10 +42,15 @@ static wm_status take_fingerprint(const wm_fdtd_geometry *geometry, const wm_fdt
         WM_FOR_COMPONENTS (component, section->grid->components) {
             wm_fdtd_sampler_visit(&sampler, component, index);
             const double values[] = {sampler.response.curl_weight, sampler.average.subcell.excess,
-                                     creal(wm_fdtd_sampler_relative(&sampler, guide->frequencies[0]))};
-            mix(&guide->fingerprint, values, sizeof values);
+                                     creal(wm_fdtd_sampler_relative(&sampler, frequency))};
+            mix(&guide->chosen.fingerprint, values, sizeof values);
         }
     }
+    const double wanted[] = {wish->choice.number, wish->choice.electric_axis, wish->band[0], wish->band[1],
+                             wish->is_probe};
+    guide->fingerprint = guide->chosen.fingerprint;
+    mix(&guide->fingerprint, wanted, sizeof wanted);
+    mix(&guide->fingerprint, guide->frequencies, sizeof guide->frequencies);
     return WM_OK;
 }
 

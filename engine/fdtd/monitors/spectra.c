@@ -1,5 +1,6 @@
 #include "engine/fdtd/monitors/spectra.h"
 
+#include "engine/fdtd/monitors/field_map.h"
 #include "engine/fdtd/monitors/spectrum.h"
 
 #define FOR_EACH_SPECTRUM(spectrum, spectra)                                                                 \
@@ -50,7 +51,21 @@ static wm_status require_memory(wm_fdtd_spectra *spectra, int local) {
     return WM_OK;
 }
 
+// Every rank gathers all components, beside its own part of them, and fills the table.
+static double map_bytes(const wm_fdtd_spectrum *spectrum) {
+    if (!spectrum->table || spectrum->table->kind != WM_FIELD_TABLE)
+        return 0;
+    const wm_fdtd_map map = wm_fdtd_map_of(spectrum);
+    const double gathered = (double)spectrum->surfaces[WM_FDTD_OWN].transform.patch_count * 2 *
+                            (1 + 1.0 / spectrum->plan->context.partitions->count);
+    return (double)(wm_fdtd_box_count(&map.points) * spectrum->probe->frequency_count * sizeof(double)) *
+           ((double)spectrum->table->column_count + gathered);
+}
+
 wm_status wm_fdtd_spectra_require_memory(wm_fdtd_spectra *spectra) {
+    FOR_EACH_SPECTRUM(spectrum, spectra) {
+        spectra->map_bytes += map_bytes(spectrum);
+    }
     for (int local = 0; local < spectra->plan->context.partitions->local_count; local++)
         WM_TRY(require_memory(spectra, local));
     return WM_OK;

@@ -11,6 +11,7 @@ typedef struct wm_fdtd_spectra {
     size_t count;
     const wm_fdtd_probe *first; // NULL without any
     double bytes;               // what they take on this rank's devices
+    double map_bytes;           // what maps of fields take on its host at the end
 } wm_fdtd_spectra;
 
 // Collective. Checks the probe and adds its table. `plan` and `sources` are set, and the rest starts as 0.

@@ -44,7 +44,8 @@ static size_t points_before(const wm_fdtd_grid *grid, const wm_fdtd_transform *t
 double wm_fdtd_transform_bytes(const wm_fdtd_plan *plan, const wm_fdtd_transform *transform, int local) {
     return (double)points_before(&plan->grid, transform, &plan->shares[local].layout,
                                  transform->patch_count) *
-           (double)(2 * transform->probe->frequency_count * wm_type_size(plan->grid.precision));
+           (double)(2 * transform->probe->frequency_count * wm_type_size(plan->grid.precision) +
+                    sizeof(uint64_t));
 }
 
 int wm_fdtd_transform_pieces(const wm_fdtd_transform *transform) {

@@ -195,7 +195,8 @@ wm_status wm_fdtd_plan_make(const wm_model_context *context, wm_fdtd_plan *plan)
         WM_TRY(wm_fdtd_check_scene_symmetry(&plan->scenes[scene], fdtd->mirrors));
     WM_TRY(plan_sources(plan));
     for (int scene = 0; scene < plan->scene_count; scene++)
-        WM_TRY(wm_fdtd_survey_layers(&plan->scenes[scene], wm_fdtd_middle_frequency(plan->waveforms)));
+        WM_TRY(wm_fdtd_survey_layers(&plan->scenes[scene], wm_fdtd_middle_frequency(plan->waveforms),
+                                     &plan->arena));
     const wm_partitions *partitions = context->partitions;
     int wanted[3] = {0};
     wm_fdtd_read_tuning("cuts", wanted, 3);

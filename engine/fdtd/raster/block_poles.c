@@ -141,18 +141,28 @@ void wm_fdtd_draft_free(wm_fdtd_pole_draft *draft) {
     wm_fdtd_block_poles_free(&draft->packed);
 }
 
-wm_status wm_fdtd_block_poles_append(wm_fdtd_block_poles *list, const wm_fdtd_block_poles *more) {
+wm_status wm_fdtd_block_poles_list(wm_fdtd_block_poles *list, const wm_fdtd_block_poles *more,
+                                   size_t damped_bytes) {
+    WM_RESERVE(&list->ends, list->ends.count + more->ends.count + 1);
+    WM_RESERVE(&list->poles, list->poles.count + more->poles.count + 1);
     for (size_t block = 0; block < more->ends.count; block++)
-        WM_APPEND(&list->ends, (uint32_t)list->poles.count + more->ends.items[block]);
-    if (more->poles.count == 0)
-        return WM_OK;
+        list->ends.items[list->ends.count++] = (uint32_t)list->poles.count + more->ends.items[block];
     const size_t damped_before =
-        list->damped.count / (WM_FDTD_RECURRENCE_SIZE * more->shares.count / more->poles.count);
+        more->damped.count == 0
+            ? 0
+            : damped_bytes / (WM_FDTD_RECURRENCE_SIZE * more->shares.count / more->poles.count);
     for (size_t index = 0; index < more->poles.count; index++) {
         wm_fdtd_block_pole own = more->poles.items[index];
         own.damped += own.damped ? (uint32_t)damped_before : 0;
-        WM_APPEND(&list->poles, own);
+        list->poles.items[list->poles.count++] = own;
     }
+    return WM_OK;
+}
+
+wm_status wm_fdtd_block_poles_append(wm_fdtd_block_poles *list, const wm_fdtd_block_poles *more) {
+    WM_TRY(wm_fdtd_block_poles_list(list, more, list->damped.count));
+    if (more->poles.count == 0)
+        return WM_OK;
     WM_RESERVE(&list->shares, list->shares.count + more->shares.count);
     memcpy(list->shares.items + list->shares.count, more->shares.items, more->shares.count);
     list->shares.count += more->shares.count;

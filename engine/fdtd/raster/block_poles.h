@@ -20,7 +20,7 @@ typedef struct wm_fdtd_block_pole {
 typedef struct wm_fdtd_block_poles {
     WM_LIST(uint32_t) ends; // of each block's poles, which ascend
     WM_LIST(wm_fdtd_block_pole) poles;
-    WM_LIST(unsigned char) shares, damped;
+    wm_bytes shares, damped;
 } wm_fdtd_block_poles;
 
 // A block's poles while its vector is painted.
@@ -45,6 +45,9 @@ bool wm_fdtd_draft_matches(const wm_fdtd_pole_draft *draft, const wm_fdtd_block_
 void wm_fdtd_draft_free(wm_fdtd_pole_draft *draft);
 
 wm_status wm_fdtd_block_poles_append(wm_fdtd_block_poles *list, const wm_fdtd_block_poles *more);
+// The same without the shares and the damped recurrences, of which so many bytes have come before.
+wm_status wm_fdtd_block_poles_list(wm_fdtd_block_poles *list, const wm_fdtd_block_poles *more,
+                                   size_t damped_bytes);
 void wm_fdtd_block_poles_free(wm_fdtd_block_poles *list);
 
 static inline uint32_t wm_fdtd_first_pole_of(const wm_fdtd_block_poles *list, size_t block) {

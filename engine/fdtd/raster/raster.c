@@ -2,6 +2,7 @@
 
 #include "engine/fdtd/grid/reals.h"
 #include "engine/fdtd/materials/mosaic.h"
+#include "engine/fdtd/materials/trace.h"
 #include "engine/util/threads.h"
 
 #include <stdlib.h>
@@ -229,6 +230,37 @@ static wm_fdtd_strip *painted_strip(const wm_fdtd_raster *raster, size_t index) 
     return &raster->strips[1 + WM_MIN(raster->stride / 2 + index * raster->stride, raster->strip_count - 2)];
 }
 
+// An absorbing layer repeats the domain's surface. Voxels, unlike other shapes, are seen within one cell
+// alone.
+static bool repeats_row_before(const painter *brush, const wm_fdtd_overlay *overlay, const wm_fdtd_box *row) {
+    const wm_fdtd_geometry *geometry = brush->geometry;
+    const wm_fdtd_axis *axis = &geometry->grid->axes[1];
+    const int index = row->first[1];
+    const wm_fdtd_box *advanced = wm_fdtd_electric_cells(brush->layout);
+    return index > WM_MAX(brush->strip->box.first[1], advanced->first[1]) && index < advanced->end[1] &&
+           (index < axis->layers[0] || index > axis->cells - axis->layers[1] + 1) &&
+           brush->raster->block_of_site && !geometry->damping.rates[1] &&
+           !wm_fdtd_has_subcells(&geometry->subcells) &&
+           (overlay->count == 0 || wm_fdtd_is_mosaic_alone(geometry, overlay));
+}
+
+static void repeat_row_before(const painter *brush, const wm_fdtd_box *row) {
+    const wm_fdtd_raster *raster = brush->raster;
+    const size_t length = (size_t)brush->layout->shape.cells.row,
+                 start = wm_fdtd_offset(brush->layout, -1, row->first) / (size_t)brush->layout->lanes;
+    const size_t units_before = brush->strip->unit_count;
+    uint32_t shift = 0;
+    for (size_t site = start; site < start + (size_t)brush->layout->sites[0]; site++) {
+        raster->block_of_site[site] = raster->block_of_site[site - length];
+        const uint32_t unit = units_before > 0 ? raster->first_unit_of_site[site - length] : 0;
+        if (unit == 0)
+            continue;
+        shift = shift > 0 ? shift : (uint32_t)units_before + 1 - unit;
+        raster->first_unit_of_site[site] = unit + shift;
+    }
+    brush->strip->unit_count += shift;
+}
+
 static wm_status paint_strip(void *context, size_t index, int worker) {
     painter brush = *(const painter *)context;
     WM_SCOPED(wm_fdtd_draft_free)
@@ -240,7 +272,10 @@ static wm_status paint_strip(void *context, size_t index, int worker) {
     wm_fdtd_narrow_to_box(brush.geometry, &brush.geometry->everywhere, &row, &overlay);
     for (; row.first[1] < brush.strip->box.end[1]; row.first[1]++) {
         row.end[1] = row.first[1] + 1;
-        WM_TRY(paint_row(&brush, &overlay, overlay.cutting + overlay.count, row));
+        if (repeats_row_before(&brush, &overlay, &row))
+            repeat_row_before(&brush, &row);
+        else
+            WM_TRY(paint_row(&brush, &overlay, overlay.cutting + overlay.count, row));
     }
     return WM_OK;
 }
@@ -324,19 +359,49 @@ wm_status wm_fdtd_rasterise(const wm_fdtd_geometry *geometry, const wm_fdtd_layo
     return paint(geometry, layout, false, raster);
 }
 
+// Of the components of E.
+static size_t count_nonlinear(const wm_fdtd_geometry *geometry, const wm_fdtd_strip *strip, int *scratch) {
+    wm_fdtd_overlay overlay = {.cutting = scratch};
+    wm_fdtd_narrow_to_box(geometry, &geometry->everywhere, &strip->box, &overlay);
+    size_t count = 0;
+    WM_FOR_EACH_INDEX(index, strip->box) {
+        const wm_point centre = {{index[0] + 0.25, index[1] + 0.25, index[2] + 0.25}};
+        count += wm_fdtd_optics_of(geometry, wm_fdtd_solid_in(&(wm_fdtd_view){geometry, &overlay}, centre))
+                     ->nonlinear != NULL;
+    }
+    return count * (size_t)wm_fdtd_electric_count(geometry->grid);
+}
+
 wm_status wm_fdtd_estimate_medium(const wm_fdtd_geometry *geometry, const wm_fdtd_layout *layout,
                                   wm_fdtd_medium_bytes *bytes) {
     WM_SCOPED(wm_fdtd_raster_free) wm_fdtd_raster raster = {0};
     WM_TRY(paint(geometry, layout, true, &raster));
-    size_t sampled = 0, blocks = 0;
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    int *scratch = NULL;
+    WM_TAKE(&arena, scratch, geometry->everywhere.count);
+    size_t sampled = 0, blocks = 0, poles = 0, walls = 0, nonlinear = 0;
     for (size_t index = 0; index < painted_count(&raster); index++) {
         const wm_fdtd_strip *strip = painted_strip(&raster, index);
         sampled += wm_fdtd_box_count(&strip->box);
+        poles += strip->poles.poles.count;
+        walls += strip->walls.count;
+        nonlinear += geometry->nonlinear ? count_nonlinear(geometry, strip, scratch) : 0;
         blocks += strip->blocks.count + strip->poles.shares.count + strip->poles.damped.count +
                   (strip->poles.ends.count + strip->poles.poles.count) * sizeof(uint32_t);
     }
     const double scale = (double)wm_fdtd_box_count(&layout->updated) / (double)WM_MAX(sampled, 1),
                  unit_values = 2.0 * wm_fdtd_electric_count(geometry->grid) * layout->lanes;
+    // A listed point has an address, a kind, a weight and its states, and on the host an id.
+    const size_t real = wm_type_size(geometry->grid->precision),
+                 head = sizeof(uint64_t) + sizeof(uint16_t) + real,
+                 sites = layout->cell_values / (size_t)layout->lanes;
+    bytes->listed = scale * (double)(walls * (head + WM_FDTD_SKIN_POLES * real) + nonlinear * (head + real));
+    bytes->kept_on_host = scale * (double)(poles * (sizeof(wm_fdtd_block_pole) + sizeof(uint32_t)) +
+                                           (walls + nonlinear) * sizeof(uint64_t));
+    bytes->while_laid =
+        scale * (double)(blocks + poles * sizeof(wm_fdtd_block_pole) +
+                         (walls + nonlinear) * 4 * sizeof(double) + walls * sizeof(wm_fdtd_wall_point)) +
+        (double)(sites * sizeof(uint32_t) * (geometry->pole_count > 0 ? 3 : 1));
     bytes->blocks = scale * (double)blocks;
     bytes->pole_states =
         scale * (double)raster.unit_count * unit_values * (double)wm_type_size(geometry->grid->precision);

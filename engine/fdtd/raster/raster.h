@@ -13,8 +13,8 @@ typedef struct wm_fdtd_wall_point {
 // What some rows hold.
 typedef struct wm_fdtd_strip {
     wm_fdtd_box box;
-    WM_LIST(unsigned char) blocks; // in the grid's precision
-    wm_fdtd_block_poles poles;     // of those, if the scene has any
+    wm_bytes blocks;           // in the grid's precision
+    wm_fdtd_block_poles poles; // of those, if the scene has any
     size_t unit_count;
     WM_LIST(wm_fdtd_wall_point) walls; // the low ghosts' too
 } wm_fdtd_strip;
@@ -38,9 +38,11 @@ wm_status wm_fdtd_rasterise(const wm_fdtd_geometry *geometry, const wm_fdtd_layo
                             wm_fdtd_raster *raster);
 void wm_fdtd_raster_free(wm_fdtd_raster *raster);
 
-// On the device, beside the arrays that have a value for each site.
 typedef struct wm_fdtd_medium_bytes {
-    double blocks, pole_states;
+    // On the device, beside the arrays that have a value for each site. The last is of walls and nonlinear
+    // media.
+    double blocks, pole_states, listed;
+    double kept_on_host, while_laid; // the second comes on top, for one scene at a time
 } wm_fdtd_medium_bytes;
 
 // From a sample of the rows.

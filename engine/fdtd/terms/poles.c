@@ -38,8 +38,10 @@ static wm_status upload_blocks(wm_fdtd_subdomain *subdomain, const wm_fdtd_liste
                                const wm_fdtd_raster *raster) {
     wm_fdtd_pole_arrays *poles = &subdomain->poles;
     wm_fdtd_block_poles *all = &poles->listed;
-    for (size_t strip = 0; strip < raster->strip_count; strip++)
-        WM_TRY(wm_fdtd_block_poles_append(all, &raster->strips[strip].poles));
+    for (size_t strip = 0, damped = 0; strip < raster->strip_count; strip++) {
+        WM_TRY(wm_fdtd_block_poles_list(all, &raster->strips[strip].poles, damped));
+        damped += raster->strips[strip].poles.damped.count;
+    }
     WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     uint32_t *starts = NULL, *kinds = NULL;
     WM_TAKE(&arena, starts, all->ends.count + 1);
@@ -55,14 +57,10 @@ static wm_status upload_blocks(wm_fdtd_subdomain *subdomain, const wm_fdtd_liste
     }
     WM_TRY(wm_fdtd_upload(subdomain, "pole starts", WM_U32, all->ends.count + 1, starts, &poles->starts));
     WM_TRY(wm_fdtd_upload(subdomain, "pole kinds", WM_U32, all->poles.count, kinds, &poles->kinds));
-    WM_TRY(wm_fdtd_upload(subdomain, "pole shares", WM_BYTES, all->shares.count, all->shares.items,
-                          &poles->shares));
-    WM_TRY(wm_fdtd_upload(subdomain, "damped recurrences", WM_BYTES, all->damped.count, all->damped.items,
-                          &poles->damped));
-    free(all->shares.items);
-    free(all->damped.items);
-    *all = (wm_fdtd_block_poles){.ends = all->ends, .poles = all->poles};
-    return WM_OK;
+    WM_TRY(wm_fdtd_upload_strips(subdomain, "pole shares", raster, offsetof(wm_fdtd_strip, poles.shares),
+                                 &poles->shares));
+    return wm_fdtd_upload_strips(subdomain, "damped recurrences", raster,
+                                 offsetof(wm_fdtd_strip, poles.damped), &poles->damped);
 }
 
 // A sweep leaves the poles of a thin metal to one thread, where a launch of their own shares them among all.

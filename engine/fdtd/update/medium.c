@@ -3,23 +3,44 @@
 
 #include <string.h>
 
+// The strips are gathered in pieces that stay in cache.
+enum { PIECE_BYTES = 1 << 20 };
+
+static const wm_bytes *bytes_of(const wm_fdtd_raster *raster, size_t strip, size_t offset) {
+    return (const wm_bytes *)((const char *)&raster->strips[strip] + offset);
+}
+
+wm_status wm_fdtd_upload_strips(wm_fdtd_subdomain *subdomain, const char *name, const wm_fdtd_raster *raster,
+                                size_t offset, wm_buffer **buffer) {
+    size_t total = 0, written = 0;
+    for (size_t strip = 0; strip < raster->strip_count; strip++)
+        total += bytes_of(raster, strip, offset)->count;
+    WM_TRY(wm_fdtd_upload(subdomain, name, WM_BYTES, total, NULL, buffer));
+    WM_SCOPED(wm_list_free) wm_bytes piece = {0};
+    for (size_t strip = 0; strip < raster->strip_count; strip++) {
+        const wm_bytes *own = bytes_of(raster, strip, offset);
+        if (own->count == 0)
+            continue;
+        WM_RESERVE(&piece, piece.count + own->count);
+        memcpy(piece.items + piece.count, own->items, own->count);
+        piece.count += own->count;
+        if (piece.count >= PIECE_BYTES || written + piece.count == total) {
+            WM_TRY(wm_buffer_write(*buffer, written, piece.count, piece.items));
+            written += piece.count;
+            piece.count = 0;
+        }
+    }
+    return WM_OK;
+}
+
 static wm_status upload_coefficients(wm_fdtd_subdomain *subdomain, const wm_fdtd_raster *raster) {
     if (!raster->block_of_site)
         return WM_OK;
     WM_TRY(wm_fdtd_upload(subdomain, "blocks", WM_U32,
                           subdomain->layout->cell_values / (size_t)subdomain->layout->lanes,
                           raster->block_of_site, &subdomain->blocks));
-    size_t bytes = 0;
-    for (size_t strip = 0; strip < raster->strip_count; strip++)
-        bytes += raster->strips[strip].blocks.count;
-    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
-    unsigned char *joined = NULL;
-    WM_TAKE(&arena, joined, bytes);
-    unsigned char *next = joined;
-    for (const wm_fdtd_strip *strip = raster->strips; strip < raster->strips + raster->strip_count; strip++)
-        if (strip->blocks.count > 0)
-            next = mempcpy(next, strip->blocks.items, strip->blocks.count);
-    return wm_fdtd_upload(subdomain, "coefficients", WM_BYTES, bytes, joined, &subdomain->coefficients);
+    return wm_fdtd_upload_strips(subdomain, "coefficients", raster, offsetof(wm_fdtd_strip, blocks),
+                                 &subdomain->coefficients);
 }
 
 wm_status wm_fdtd_medium_lay(wm_fdtd_subdomain *subdomain) {

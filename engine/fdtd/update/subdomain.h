@@ -102,6 +102,9 @@ wm_status wm_fdtd_upload(wm_fdtd_subdomain *subdomain, const char *name, wm_type
                          const void *values, wm_buffer **buffer);
 wm_status wm_fdtd_upload_reals(wm_fdtd_subdomain *subdomain, const char *name, size_t count,
                                const double *values, wm_buffer **buffer);
+// Joins the wm_bytes that lie at this offset in each strip.
+wm_status wm_fdtd_upload_strips(wm_fdtd_subdomain *subdomain, const char *name, const wm_fdtd_raster *raster,
+                                size_t offset, wm_buffer **buffer);
 // These convert from and to the buffer's precision, and wait.
 wm_status wm_fdtd_write_reals(wm_buffer *buffer, size_t first, size_t count, const double *values);
 wm_status wm_fdtd_read_reals(const wm_buffer *buffer, size_t first, size_t count, double *values);
