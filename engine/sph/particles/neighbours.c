@@ -12,6 +12,15 @@ static wm_status read_total(const wm_buffer *scanned, size_t count, size_t *tota
     return WM_OK;
 }
 
+// Puts the sorted rows of one kind into the spare buffer.
+static wm_status gather_rows(const wm_sph_particles *own, int kind) {
+    const size_t words = own->set->bytes[kind] / wm_sph_row_alignment(kind);
+    return WM_SPH_RUN(own, own->program, kind == WM_HALO_FIELDS ? "gather_halo" : "gather_local",
+                      own->count * (wm_device_describe(own->sub->device)->is_gpu ? words : 1),
+                      WM_BUFFER("sources", own->sub->slots), WM_BUFFER("unsorted", own->rows[kind]),
+                      WM_BUFFER("sorted", own->spare));
+}
+
 wm_status wm_sph_sort(wm_sph_particles *own) {
     const wm_sph_subdomain *sub = own->sub;
     const size_t count = own->count, cells = wm_sph_window_cells(&sub->window);
@@ -21,8 +30,8 @@ wm_status wm_sph_sort(wm_sph_particles *own) {
     WM_TRY(wm_buffer_reserve(sub->cells, count, 0));
     WM_TRY(wm_buffer_reserve(sub->slots, count, 0));
     WM_TRY(wm_buffer_reserve(sub->ids, count, 0));
-    for (int kind = 0; kind < WM_ROW_KINDS; kind++)
-        WM_TRY(wm_buffer_reserve(own->spare[kind], count * own->set->bytes[kind], 0));
+    const size_t *bytes = own->set->bytes;
+    WM_TRY(wm_buffer_reserve(own->spare, count * WM_MAX(bytes[WM_HALO_FIELDS], bytes[WM_LOCAL_FIELDS]), 0));
 
     const wm_argument row_cells = WM_BUFFER("cells", sub->cells), slots = WM_BUFFER("slots", sub->slots),
                       ids = WM_BUFFER("ids", sub->ids);
@@ -30,17 +39,17 @@ wm_status wm_sph_sort(wm_sph_particles *own) {
     WM_TRY(WM_SPH_RUN(own, own->program, "count_cells", count, row_cells, slots));
     WM_TRY(wm_scan(own->starts, cells));
     WM_TRY(WM_SPH_RUN(own, own->program, "group_ids", count, row_cells, slots, ids));
-    WM_TRY(WM_SPH_RUN(own, own->program, "settle_rows", count, row_cells, ids,
-                      WM_BUFFER("sorted_halo_fields", own->spare[WM_HALO_FIELDS]),
-                      WM_BUFFER("sorted_local_fields", own->spare[WM_LOCAL_FIELDS])));
-    for (int kind = 0; kind < WM_ROW_KINDS; kind++) {
-        wm_sph_swap_rows(own, kind);
-        // What never moves is sorted only when the domain is cut.
-        if (!own->set->moves)
-            WM_TRY(wm_buffer_empty(own->spare[kind]));
-    }
+    WM_TRY(
+        WM_SPH_RUN(own, own->program, "rank_rows", count, row_cells, ids, WM_BUFFER("sources", sub->slots)));
+    WM_TRY(read_total(own->starts, cells, &own->count));
+    // Copying the local fields back saves a spare buffer of their own.
+    WM_TRY(gather_rows(own, WM_LOCAL_FIELDS));
+    WM_TRY(wm_buffer_copy(own->rows[WM_LOCAL_FIELDS], 0, own->spare, 0, own->count * bytes[WM_LOCAL_FIELDS]));
+    WM_TRY(gather_rows(own, WM_HALO_FIELDS));
+    wm_sph_swap_halo_fields(own);
     own->is_placed = false;
-    return read_total(own->starts, cells, &own->count);
+    // What never moves is sorted only when the domain is cut.
+    return own->set->moves ? WM_OK : wm_buffer_empty(own->spare);
 }
 
 // Counts each strip's clusters if `clusters` is NULL, and otherwise writes them.

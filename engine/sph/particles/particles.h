@@ -20,8 +20,8 @@ wm_status wm_sph_clear_tallies(const wm_sph_subdomain *sub, size_t count);
 wm_status wm_sph_reserve_rows(wm_sph_particles *own, size_t count);
 // Adds `count` rows from the host to the end.
 wm_status wm_sph_append_rows(wm_sph_particles *own, char *const rows[WM_ROW_KINDS], size_t count);
-// Makes the spare rows of one kind the set's rows.
-void wm_sph_swap_rows(wm_sph_particles *own, int row_kind);
+// Makes the spare buffer the set's halo fields.
+void wm_sph_swap_halo_fields(wm_sph_particles *own);
 
 // ---- populate.c. Puts the initial particles on the devices. Each subdomain makes its own share.
 

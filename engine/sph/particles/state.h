@@ -25,12 +25,12 @@ typedef struct wm_sph_particles {
     wm_sph_subdomain *sub;
     size_t count;
     wm_buffer *rows[WM_ROW_KINDS];
-    wm_buffer *spare[WM_ROW_KINDS]; // for sorting; between rebuilds the spare halo fields hold a stage
-    wm_buffer *third, *kept_rates;  // only for schemes that need them
-    wm_buffer *current;             // the halo fields of the present stage; not owned
-    wm_buffer *written;             // the same, but for the next stage's while the set advances
-    wm_buffer *starts;              // the first row of each cell of the window
-    wm_buffer *clusters;            // the owned rows that passes run on
+    wm_buffer *spare;              // for sorting; between rebuilds it holds the halo fields of a stage
+    wm_buffer *third, *kept_rates; // only for schemes that need them
+    wm_buffer *current;            // the halo fields of the present stage; not owned
+    wm_buffer *written;            // the same, but for the next stage's while the set advances
+    wm_buffer *starts;             // the first row of each cell of the window
+    wm_buffer *clusters;           // the owned rows that passes run on
     size_t cluster_count;
     size_t border_count;             // an integrated set's leading clusters, which hold all rows near a cut
     wm_buffer *places;               // of each row, which the search for neighbours tests

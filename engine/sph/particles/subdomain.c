@@ -20,10 +20,9 @@ wm_status wm_sph_new_staging(wm_sph_subdomain *sub, size_t bytes, wm_staging **s
 
 static wm_status open_set(wm_sph *sph, wm_sph_particles *own) {
     wm_sph_subdomain *sub = own->sub;
-    for (int kind = 0; kind < WM_ROW_KINDS; kind++) {
+    for (int kind = 0; kind < WM_ROW_KINDS; kind++)
         WM_TRY(wm_sph_new_buffer(sub, "particles", WM_BYTES, 0, &own->rows[kind]));
-        WM_TRY(wm_sph_new_buffer(sub, "particles", WM_BYTES, 0, &own->spare[kind]));
-    }
+    WM_TRY(wm_sph_new_buffer(sub, "particles", WM_BYTES, 0, &own->spare));
     WM_TRY(wm_sph_new_buffer(sub, "particles", WM_BYTES, 0, &own->third));
     WM_TRY(wm_sph_new_buffer(sub, "rates", WM_BYTES, 0, &own->kept_rates));
     WM_TRY(wm_sph_new_buffer(sub, "cell table", WM_U32, 0, &own->starts));
@@ -150,9 +149,9 @@ wm_status wm_sph_append_rows(wm_sph_particles *own, char *const rows[WM_ROW_KIND
     return WM_OK;
 }
 
-void wm_sph_swap_rows(wm_sph_particles *own, int row_kind) {
-    wm_buffer *rows = own->spare[row_kind];
-    own->spare[row_kind] = own->rows[row_kind];
-    own->rows[row_kind] = rows;
+void wm_sph_swap_halo_fields(wm_sph_particles *own) {
+    wm_buffer *rows = own->spare;
+    own->spare = own->rows[WM_HALO_FIELDS];
+    own->rows[WM_HALO_FIELDS] = rows;
     own->current = own->written = own->rows[WM_HALO_FIELDS];
 }

@@ -108,7 +108,7 @@ wm_sph_memory wm_sph_memory_needed(const wm_sph *sph, const wm_sph_subdomain *su
             clusters_per_particle * (set->substeps > 0 ? count : fmin(count, 0.2 * integrated));
         const double lists = clusters * WM_SPH_RUN_BYTES * (double)wm_sph_list_runs(&sub->tuning, set);
         scratch = fmax(scratch, 24 * count);
-        memory.bytes += cell_table + count * (2 * (halo + local) + sizeof(uint32_t)) + lists +
+        memory.bytes += cell_table + count * (local + 2 * fmax(halo, local) + sizeof(uint32_t)) + lists +
                         clusters * (double)wm_sph_cluster_bytes(sph);
         // Longer schemes keep a third row of halo fields and the rates of their stages.
         memory.bytes += set->substeps > 0 && stages > 2 ? count * halo * stages : 0;

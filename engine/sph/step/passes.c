@@ -123,9 +123,7 @@ static void set_stage(wm_sph *sph, const wm_stage *stage, int index, double star
 // The set's own rows keep the start of the step. Stages alternate between two other buffers, and the last
 // overwrites the start, each particle its own, so nothing is ever copied.
 static wm_buffer *next_halo_fields(const wm_sph_particles *own, int stage, bool ends_step) {
-    return stage > 0 && ends_step ? own->rows[WM_HALO_FIELDS]
-           : stage % 2            ? own->third
-                                  : own->spare[WM_HALO_FIELDS];
+    return stage > 0 && ends_step ? own->rows[WM_HALO_FIELDS] : stage % 2 ? own->third : own->spare;
 }
 
 wm_status wm_sph_advance(wm_sph *sph, unsigned sets, const wm_scheme *scheme, int stage, double start,
@@ -145,7 +143,7 @@ wm_status wm_sph_advance(wm_sph *sph, unsigned sets, const wm_scheme *scheme, in
     WM_FOR_SUBDOMAINS (sub, sph)
         for (wm_sph_particles *own = sub->sets; own < sub->sets + sph->set_count; own++) {
             if (own->written != own->current && stage == 0 && ends_step)
-                wm_sph_swap_rows(own, WM_HALO_FIELDS);
+                wm_sph_swap_halo_fields(own);
             own->current = own->written;
         }
     if (ends_step)

@@ -39,18 +39,29 @@ __kernel void group_ids(uint count, __global const own_local *local_fields, __gl
         ids[starts[cells[row]] + slots[row]] = local_fields[row].id;
 }
 
-__kernel void settle_rows(uint count, __global const own_halo *halo_fields,
-                          __global const own_local *local_fields, __global const uint *starts,
-                          __global const uint *cells, __global const ulong *ids,
-                          __global own_halo *sorted_halo_fields, __global own_local *sorted_local_fields) {
+// Gives each sorted row the one that it comes from.
+__kernel void rank_rows(uint count, __global const own_local *local_fields, __global const uint *starts,
+                        __global const uint *cells, __global const ulong *ids, __global uint *sources) {
     const uint row = get_global_id(0);
     if (row >= count || cells[row] == UINT_MAX)
         return;
-    const own_local locals = local_fields[row];
+    const ulong id = local_fields[row].id;
     const uint first = starts[cells[row]], end = starts[cells[row] + 1];
     uint place = first;
     for (uint other = first; other < end; other++)
-        place += ids[other] < locals.id;
-    sorted_halo_fields[place] = halo_fields[row];
-    sorted_local_fields[place] = locals;
+        place += ids[other] < id;
+    sources[place] = row;
 }
+
+// A work-item takes one word of a row on a GPU, so that a warp writes one stretch of memory, and else the
+// row.
+#define DEFINE_GATHER(kind, word)                                                                            \
+    __kernel void gather_##kind(uint count, __global const uint *restrict sources,                           \
+                                __global const word *restrict unsorted, __global word *restrict sorted) {    \
+        const uint words = sizeof(own_##kind) / sizeof(word), taken = IS_GPU ? 1 : words;                    \
+        const size_t first = get_global_id(0) * taken, row = first / words;                                  \
+        for (uint index = 0; row < count && index < taken; index++)                                          \
+            sorted[first + index] = unsorted[(size_t)sources[row] * words + first % words + index];          \
+    }
+DEFINE_GATHER(halo, uint4)
+DEFINE_GATHER(local, uint2)

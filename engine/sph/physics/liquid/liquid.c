@@ -81,10 +81,11 @@ static const wm_calc laminar_viscosity = {
 
 // The corrected scheme. Its forces use the fit of the stage before, so they must finish before the next fit.
 enum { FITTED = WM_SPH_HALO_STATE | WM_PROPERTY_INTERNAL | WM_SPH_SINCE_4 };
-static const wm_sph_property fitted[] = {{"damping_pressure", "Pa", FITTED},
-                                         {"surface_exposure", "1", FITTED},
-                                         {"kernel_correction", "1", FITTED | WM_SPH_SYMMETRIC},
+// What the forces read of a neighbour lies together, since a GPU pays for each load.
+static const wm_sph_property fitted[] = {{"kernel_correction", "1", FITTED | WM_SPH_SYMMETRIC},
                                          {"velocity_roughness", "m^3/s^2", FITTED | WM_SPH_VECTOR},
+                                         {"damping_pressure", "Pa", FITTED},
+                                         {"surface_exposure", "1", FITTED},
                                          {"air_pressure", "Pa", FITTED},
                                          {"local_crowding", "1/m", WM_SPH_VECTOR | WM_PROPERTY_INTERNAL}};
 #define PUSHING "position pressure damping_pressure kernel_correction density rest_density?"
