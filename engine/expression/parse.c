@@ -131,12 +131,12 @@ static wm_status call_scope_function(parser *self, const char *name, wm_term *te
 }
 
 static wm_status find_function(const char *name, const wm_operation **function) {
-    wm_suggestion suggestion = {.word = name};
-    for (*function = wm_operations; (*function)->name; ++*function) {
+    for (*function = wm_operations; (*function)->name; ++*function)
         if (wm_same_word((*function)->name, name))
             return WM_OK;
-        wm_suggestion_offer(&suggestion, (*function)->name);
-    }
+    wm_suggestion suggestion = {.word = name};
+    for (const wm_operation *known = wm_operations; known->name; known++)
+        wm_suggestion_offer(&suggestion, known->name);
     return wm_refuse("unknown function '%s'%s", name, suggestion.text);
 }
 

@@ -39,7 +39,12 @@ void wm_scan_normalise(const char *text, wm_text *plain) {
         {"\u2009", " "},  {"\u202f", " "},
     };
     while (*text) {
-        if (take_exponent(&text, plain))
+        size_t unchanged = 0;
+        while (text[unchanged] && (unsigned char)text[unchanged] < 0x80 && !strchr("*&|", text[unchanged]))
+            unchanged++;
+        wm_text_append(plain, text, unchanged);
+        text += unchanged;
+        if (!*text || take_exponent(&text, plain))
             continue;
         const char *replacement = NULL;
         size_t length = 1;
@@ -56,7 +61,8 @@ void wm_scan_normalise(const char *text, wm_text *plain) {
 }
 
 void wm_scan_spaces(const char **at) {
-    *at += strspn(*at, " \t\r\n");
+    while (**at == ' ' || **at == '\t' || **at == '\r' || **at == '\n')
+        ++*at;
 }
 
 bool wm_scan_name(const char **at, char name[WM_NAME_SIZE]) {
@@ -78,8 +84,9 @@ bool wm_scan_symbol(const char **at, const char *symbol) {
     wm_scan_spaces(at);
     const char *after = *at;
     char name[WM_NAME_SIZE];
-    const bool found = wm_is_letter(symbol[0]) ? wm_scan_name(&after, name) && wm_same_word(name, symbol)
-                                               : strncmp(*at, symbol, strlen(symbol)) == 0;
+    const bool found = wm_is_letter(symbol[0])
+                           ? wm_scan_name(&after, name) && wm_same_word(name, symbol)
+                           : **at == symbol[0] && strncmp(*at, symbol, strlen(symbol)) == 0;
     if (found)
         *at += strlen(symbol);
     return found;

@@ -228,12 +228,14 @@ bool wm_fdtd_is_wire(const wm_fdtd_geometry *geometry, int solid, const wm_optic
                      : low < grid->axes[axis].min || high > grid->axes[axis].max)
             return false;
     }
+    const wm_fdtd_span span = span_of(geometry, solid);
+    if (!is_too_thin(grid, &span, rod))
+        return false;
     for (int later = solid + 1; later <= geometry->everywhere.count; later++)
         if (geometry->scene->bodies[later - 1].optics != optics &&
             overlap(grid, shape, &geometry->solids[later].shape))
             return false;
-    const wm_fdtd_span span = span_of(geometry, solid);
-    return is_too_thin(grid, &span, rod);
+    return true;
 }
 
 static bool lies_on_nodes(const wm_fdtd_grid *grid, const wm_shape *shape, double tolerance) {
@@ -260,33 +262,36 @@ static bool is_plasmonic(const wm_fdtd_material *material) {
     return material->is_plasmonic;
 }
 
-// Whether a solid is of a kind of material, or may be cut out of an earlier one that is.
-static bool shapes(const wm_fdtd_geometry *geometry, int solid, bool is_of_kind(const wm_fdtd_material *)) {
-    const wm_shape *own = &geometry->solids[solid].shape;
-    for (int number = solid; number >= 0; number--) {
-        const wm_fdtd_solid *earlier = &geometry->solids[number];
-        if (is_of_kind(&geometry->materials[earlier->material]) &&
-            (number == 0 || number == solid || overlap(geometry->grid, &earlier->shape, own)))
-            return true;
-    }
+static bool is_off_nodes(const wm_fdtd_grid *grid, const wm_shape *shape, double tolerance) {
+    return tolerance < 0 ? !shape->is_blocky : !lies_on_nodes(grid, shape, tolerance);
+}
+
+// Whether a solid that lies off the nodes is of a kind of material, or may be cut out of an earlier one that
+// is. With a negative tolerance only curved solids count.
+static bool is_shaped_off_nodes(const wm_fdtd_geometry *geometry, bool is_of_kind(const wm_fdtd_material *),
+                                double tolerance) {
+    const wm_fdtd_solid *solids = geometry->solids;
+    int last = geometry->everywhere.count;
+    while (last > 0 && !is_off_nodes(geometry->grid, &solids[last].shape, tolerance))
+        last--;
+    for (int own = 0; own <= last; own++)
+        for (int later = WM_MAX(own, 1);
+             later <= last && is_of_kind(&geometry->materials[solids[own].material]); later++)
+            if ((own == 0 || own == later ||
+                 overlap(geometry->grid, &solids[own].shape, &solids[later].shape)) &&
+                is_off_nodes(geometry->grid, &solids[later].shape, tolerance))
+                return true;
     return false;
 }
 
 bool wm_fdtd_conductors_cut_cells(const wm_fdtd_geometry *geometry, double tolerance) {
-    for (int solid = 1; solid <= geometry->everywhere.count; solid++)
-        if (!lies_on_nodes(geometry->grid, &geometry->solids[solid].shape, tolerance) &&
-            shapes(geometry, solid, is_conductor))
-            return true;
-    return false;
+    return is_shaped_off_nodes(geometry, is_conductor, tolerance);
 }
 
 // Ez in 2-D runs along every surface, and has no plasmons.
 bool wm_fdtd_plasmons_are_curved(const wm_fdtd_geometry *geometry) {
-    for (int solid = 1;
-         wm_fdtd_holds(geometry->grid->components, WM_EX) && solid <= geometry->everywhere.count; solid++)
-        if (!geometry->solids[solid].shape.is_blocky && shapes(geometry, solid, is_plasmonic))
-            return true;
-    return false;
+    return wm_fdtd_holds(geometry->grid->components, WM_EX) &&
+           is_shaped_off_nodes(geometry, is_plasmonic, -1);
 }
 
 bool wm_fdtd_is_thin_along(const wm_fdtd_grid *grid, const wm_shape *shape, int axis) {
