@@ -142,7 +142,10 @@ class Survey:
             if isinstance(answer, bool):
                 self.learn(case, route, place, events, answer)
                 return answer, set(events)
-            events.setdefault(routes[answer[0]], []).append(answer[1:])
+            # The copies of a body repeat each other's.
+            known = events.setdefault(routes[answer[0]], [])
+            if answer[1:] not in known:
+                known.append(answer[1:])
         raise RuntimeError("the reader crashed on:\n" + "\n".join(lines))
 
     def learn_node(self, form: str, place: Place, model: str, events: list[Any], is_split: bool) -> tuple[Row, ...]:

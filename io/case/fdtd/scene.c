@@ -3,6 +3,7 @@
 #include "io/case/fdtd/fdtd.h"
 #include "io/case/geometry/shape.h"
 #include "io/case/materials/materials.h"
+#include "io/case/yaml/copies.h"
 
 const wm_key wm_fdtd_scene_keys[] = {
     {"background", "the material around the bodies; vacuum", WM_OPTIONAL},
@@ -14,7 +15,7 @@ const wm_key wm_fdtd_scene_keys[] = {
     {"reference", "{bodies, incident}: the scene that gives the incident power", WM_OPTIONAL},
     {0}};
 
-static const wm_key body_keys[] = {{"material", "the name of a material", WM_REQUIRED}, {0}};
+static const wm_key body_keys[] = {{"material", "the name of a material", WM_REQUIRED}, WM_REPEAT_KEY, {0}};
 
 static const wm_key reference_keys[] = {
     {"background", "the material around the bodies; that of the scene", WM_OPTIONAL},
@@ -64,10 +65,12 @@ static wm_status read_scene(wm_reader *reader, const wm_node *section, wm_fdtd_s
     WM_TRY(read_optics_of(reader, wm_node_find(section, "background"), &scene->background));
     const wm_node *entries = NULL;
     size_t count = 0;
-    WM_TRY(wm_read_named(reader, wm_node_find(section, "bodies"), &entries, &count));
+    WM_TRY(wm_read_copies(reader, wm_node_find(section, "bodies"), &entries, &count));
     WM_SCOPED(wm_list_free) body_list bodies = {0};
-    for (size_t index = 0; index < count; index++)
-        WM_TRY(add_bodies(reader, &entries[index], &bodies));
+    for (size_t index = 0; index < count; index++) {
+        wm_copy_enter(reader, &entries[index]);
+        WM_TRY(wm_copy_leave(reader, add_bodies(reader, &entries[index], &bodies)));
+    }
     WM_COPY(reader->arena, scene->bodies, bodies.items, bodies.count);
     scene->body_count = bodies.count;
     return WM_OK;

@@ -50,7 +50,9 @@ static wm_status read_condition(wm_reader *reader, const wm_node *node, wm_shape
     WM_TRY(wm_read_term(reader, node, WM_USES_SPACE, &term));
     if (!wm_expression_is_condition(term.expression))
         return wm_refuse_at(node->where, "'where' must be a condition, such as y < 0.5");
-    shape->condition = term.expression;
+    // One that always holds would only cost the shape its exact surface.
+    if (wm_expression_variables(term.expression) != 0 || wm_expression_value(term.expression, NULL, 0) == 0)
+        shape->condition = term.expression;
     return WM_OK;
 }
 

@@ -1,6 +1,7 @@
 #include "engine/geometry/voxels.h"
 #include "io/case/geometry/shape.h"
 #include "io/case/materials/materials.h"
+#include "io/case/yaml/copies.h"
 #include "io/formats/gprmax_materials.h"
 #include "io/hdf5/voxel_file.h"
 
@@ -225,7 +226,8 @@ wm_status wm_read_voxel_bodies(wm_reader *reader, const wm_node *body, const wm_
     if (rival)
         return wm_refuse_at(rival->key_where, "give '%s' or the voxels' 'materials', not both", rival->key);
     int row = 0;
-    WM_TRY(wm_read_keys(body, wm_shape_keys(), NULL));
+    static const wm_key keys[] = {WM_REPEAT_KEY, {0}};
+    WM_TRY(wm_read_keys(body, wm_shape_keys(), keys));
     WM_TRY(wm_read_one_of(body, wm_shape_kind_keys(), &row, &node));
     WM_TRY(open_source(reader, node, &source));
     legend_entry *legend = NULL;

@@ -1,5 +1,6 @@
 #include "io/case/sph/bodies.h"
 #include "io/case/geometry/shape.h"
+#include "io/case/yaml/copies.h"
 
 static const wm_key body_keys[] = {
     {"surface", "wall or no_slip; wall", WM_OPTIONAL},
@@ -7,6 +8,7 @@ static const wm_key body_keys[] = {
     {"motion", "a displacement and a rotation against time; at rest", WM_OPTIONAL},
     {"free", "the mass of a body that forces move, and what holds it", WM_OPTIONAL},
     {"wave_maker", "the waves that the body makes as a paddle", WM_OPTIONAL},
+    WM_REPEAT_KEY,
     {0}};
 
 static const wm_key surfaces[] = {
@@ -51,12 +53,14 @@ static wm_status read_body(wm_reader *reader, const wm_node *node, const wm_sph_
 
 wm_status wm_read_sph_bodies(wm_reader *reader, const wm_node *section, wm_sph_case *sph,
                              const wm_node **entries) {
-    WM_TRY(wm_read_named(reader, wm_node_find(section, "bodies"), entries, &sph->body_count));
+    WM_TRY(wm_read_copies(reader, wm_node_find(section, "bodies"), entries, &sph->body_count));
     wm_sph_body *bodies = NULL;
     WM_TAKE(reader->arena, bodies, sph->body_count);
     sph->bodies = bodies;
-    for (size_t index = 0; index < sph->body_count; index++)
-        WM_TRY(read_body(reader, &(*entries)[index], sph, &bodies[index]));
+    for (size_t index = 0; index < sph->body_count; index++) {
+        wm_copy_enter(reader, &(*entries)[index]);
+        WM_TRY(wm_copy_leave(reader, read_body(reader, &(*entries)[index], sph, &bodies[index])));
+    }
     WM_TRY(wm_read_links(reader, *entries, sph));
     return wm_read_damping_zones(reader, wm_node_find(section, "damping_zones"), sph);
 }

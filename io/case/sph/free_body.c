@@ -1,5 +1,6 @@
 // A body's `free`: its mass, its freedoms, and its springs and lines.
 #include "io/case/sph/bodies.h"
+#include "io/case/yaml/copies.h"
 
 static const wm_key free_keys[] = {
     {"density", "the density of the shape; or give the mass", WM_OPTIONAL},
@@ -186,10 +187,14 @@ wm_status wm_read_links(wm_reader *reader, const wm_node *bodies, wm_sph_case *s
         size_t count = 0;
         WM_TRY(wm_read_named(reader, links_of(&bodies[group / 2], group % 2), &entries, &count));
         for (const wm_node *entry = entries; entry < entries + count; entry++) {
-            all[sph->link_count] = *entry;
+            wm_node *named = &all[sph->link_count];
             wm_link *link = &links[sph->link_count++];
-            *link = (wm_link){entry->key, entry->key_where, group % 2, .bodies = {group / 2, WM_NO_BODY}};
-            WM_TRY(read_link(reader, entry, bodies, sph->body_count, link));
+            *named = *entry;
+            wm_copy_enter(reader, &bodies[group / 2]);
+            WM_TRY_MEMORY(named->key =
+                              wm_arena_print(reader->arena, "%s%s", entry->key, wm_copy_suffix(reader)));
+            *link = (wm_link){named->key, entry->key_where, group % 2, .bodies = {group / 2, WM_NO_BODY}};
+            WM_TRY(wm_copy_leave(reader, read_link(reader, entry, bodies, sph->body_count, link)));
         }
     }
     return wm_node_check_unique(all, sph->link_count, false);

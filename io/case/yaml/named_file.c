@@ -1,4 +1,4 @@
-#include "io/case/yaml/reader.h"
+#include "io/case/yaml/copies.h"
 #include "io/case/yaml/watch.h"
 #include "io/files/input_text.h"
 
@@ -45,10 +45,7 @@ static wm_status load_file(wm_reader *reader, const wm_node *node, size_t limit,
     return status;
 }
 
-wm_status wm_read_named_file(wm_reader *reader, const wm_node *node, size_t limit, wm_input_file *file) {
-    WM_EXPECT(node, .kind = "reference", .text = "file");
-    if (!node)
-        return WM_OK;
+static wm_status take_file(wm_reader *reader, const wm_node *node, size_t limit, wm_input_file *file) {
     if (!node->text[0])
         return wm_refuse_at(node->where, "'%s' must be the name of a file", node->key);
     const wm_case *description = reader->description;
@@ -65,6 +62,14 @@ wm_status wm_read_named_file(wm_reader *reader, const wm_node *node, size_t limi
                             node->text);
     *file = (wm_input_file){node->text, known->bytes, known->size};
     return keep_file(reader, file);
+}
+
+wm_status wm_read_named_file(wm_reader *reader, const wm_node *node, size_t limit, wm_input_file *file) {
+    WM_EXPECT(node, .kind = "reference", .text = "file");
+    if (!node)
+        return WM_OK;
+    WM_TRY(take_file(reader, node, limit, file));
+    return wm_copy_allow_file(reader, node, file->size);
 }
 
 wm_status wm_add_note(wm_reader *reader, const char *note) {

@@ -10,6 +10,8 @@ enum { WM_MAX_NESTING = 32, WM_MAX_NODES = 500000 };
 
 typedef enum wm_node_kind { WM_NODE_TEXT, WM_NODE_LIST, WM_NODE_MAP } wm_node_kind;
 
+typedef struct wm_copy wm_copy;
+
 typedef struct wm_node {
     wm_node_kind kind;
     wm_location where;
@@ -18,6 +20,7 @@ typedef struct wm_node {
     const char *text; // empty for a list, a map, or a key without a value
     struct wm_node *children;
     size_t count;
+    const wm_copy *copy; // of an entry that `repeat` has made; see copies.h
 } wm_node;
 
 // Reads one document of UTF-8, expanding aliases and merge keys and refusing duplicate keys. Places have

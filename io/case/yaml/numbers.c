@@ -1,5 +1,5 @@
 #include "engine/util/number_text.h"
-#include "io/case/yaml/reader.h"
+#include "io/case/yaml/copies.h"
 #include "io/case/yaml/watch.h"
 
 #include <string.h>
@@ -18,7 +18,7 @@ wm_status wm_read_term(wm_reader *reader, const wm_node *node, unsigned variable
         return wm_refuse_at(node->where, "'%s' needs a number here, not a list or a map", node->key);
     if (!node->text[0])
         return wm_refuse_at(node->key_where, "'%s' has no value", node->key);
-    const wm_status status = wm_expression_parse(&reader->scope, node->text, term);
+    const wm_status status = wm_copy_parse(reader, node->text, variables, term);
     if (status != WM_OK) {
         wm_error_set(node->where, "in '%.60s%s': %s", node->text, strlen(node->text) > 60 ? "..." : "",
                      wm_error_cause());

@@ -45,7 +45,7 @@ static wm_status descend(wm_arena *arena, const char *name, wm_location where, w
     if (!name[0])
         return wm_refuse_at(where, "a name is missing; write NAME=VALUE, as in dp=10mm or time.end=2s");
     if (wm_node_is(parent, "") || wm_node_is(parent, "none"))
-        *parent = (wm_node){WM_NODE_MAP, where, parent->key, parent->key_where, "", NULL, 0};
+        *parent = (wm_node){WM_NODE_MAP, where, parent->key, parent->key_where, "", NULL, 0, NULL};
     if (parent->kind == WM_NODE_TEXT)
         return wm_refuse_at(where, "'%s' is '%.60s', which has no '%s'; set '%s' as a whole", parent->key,
                             parent->text, name, parent->key);
@@ -55,7 +55,8 @@ static wm_status descend(wm_arena *arena, const char *name, wm_location where, w
         index = find_named(parent, name, true);
     if (parent->kind == WM_NODE_MAP) {
         if (index == parent->count)
-            parent->children[parent->count++] = (wm_node){WM_NODE_TEXT, where, name, where, "", NULL, 0};
+            parent->children[parent->count++] =
+                (wm_node){WM_NODE_TEXT, where, name, where, "", NULL, 0, NULL};
         *node = &parent->children[index];
     } else if (index < parent->count) {
         WM_TRY(copy_children(arena, &parent->children[index]));

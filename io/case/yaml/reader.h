@@ -20,6 +20,8 @@ typedef struct wm_reader {
     double highest_frequency;          // of the pulses and continuous waves, once they are known; or 0
     bool has_precision;                // the case names one
     double sheet_thickness;            // that a shape without any gets; 0 where such a shape is refused
+    const wm_copy *copy;               // that is being read, if any
+    double copied_bytes;               // of text, by all copies so far
 } wm_reader;
 
 // A key of a section, or a word that a key may have as its value. A table ends with `{0}`.
