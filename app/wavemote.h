@@ -58,7 +58,8 @@ int wavemote_has_ended(const wavemote *simulation);
 // The warnings so far, each ended by a newline. The first rank has them all. Lasts until the next call.
 const char *wavemote_warnings(wavemote *simulation);
 
-// A property such as "sph/fluid/velocity" or "fdtd/grid/Ez". The error for an unknown name lists them.
+// A property such as "sph/fluid/velocity", "sph/bodies/float/force" or "fdtd/grid/Ez". The error for an
+// unknown name lists them.
 wavemote_status wavemote_read(wavemote *simulation, const char *property, wavemote_array *array);
 // Takes the first rank's `count` values, laid out as they are read. Other ranks may pass NULL.
 wavemote_status wavemote_write(wavemote *simulation, const char *property, const double *values,

@@ -3,6 +3,7 @@
 #include "io/files/files.h"
 #include "io/hdf5/library.h"
 #include "io/hdf5/row_merge.h"
+#include "io/results/checkpoint.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -180,7 +181,8 @@ static wm_status read_array(wm_reader *reader, const char *path, const wm_array 
 }
 
 wm_status wm_memory_store_restore(const wm_memory_store *store, wm_simulation *simulation) {
-    memory_reader self = {{read_length, read_values, read_rows, read_array, false}, store};
+    memory_reader self = {
+        {read_length, read_values, read_rows, read_array, (int)wm_checkpoint_format.version}, store};
     return wm_simulation_restore(simulation, &self.reader);
 }
 

@@ -27,7 +27,7 @@ static wm_status create_model(wavemote *session) {
 }
 
 static wm_status set_up(wavemote *session) {
-    WM_TRY(create_model(session));
+    WM_TRY(session->simulation.model ? WM_OK : create_model(session));
     WM_TRY(session->pending.list.count > 0 ? wm_memory_store_restore(&session->pending, &session->simulation)
                                            : wm_simulation_start(&session->simulation));
     wm_memory_store_free(&session->pending);
@@ -150,15 +150,43 @@ wm_status wm_session_step(wavemote *session, int64_t count) {
     return status;
 }
 
+// Leaves `request->unit` NULL unless the name is a control's.
+static wm_status control(wavemote *session, wm_control *request) {
+    const wm_simulation *simulation = &session->simulation;
+    if (strncmp(request->name, "sph/bodies/", strlen("sph/bodies/")) != 0)
+        return WM_OK;
+    WM_TRY(make_ready(session));
+    WM_TRY(simulation->type->control ? simulation->type->control(simulation->model, request) : WM_OK);
+    return request->unit ? WM_OK : wm_refuse("there is no property '%s', since no body moves", request->name);
+}
+
 wm_status wm_session_read(wavemote *session, const char *property, wavemote_array *array) {
     WM_TRY(make_ready(session));
+    wm_control request = {.name = property};
+    WM_TRY(control(session, &request));
     wm_arena_free(&session->results);
+    if (request.unit) {
+        *array = (wavemote_array){NULL, request.count, {1, 1, 1}, (int)request.count, request.unit};
+        WM_COPY(&session->results, array->values, request.values, request.count);
+        return WM_OK;
+    }
     WM_SCOPED(wm_memory_store_free) wm_memory_store store = {0};
     WM_TRY(wm_memory_store_fill(&session->simulation, property, &store));
     return wm_properties_read(&store, property, &session->results, array);
 }
 
 wm_status wm_session_write(wavemote *session, const char *property, const double *values, size_t count) {
+    struct {
+        size_t count;
+        double values[3];
+    } few = {.count = values ? count : 0};
+    for (size_t index = 0; index < WM_MIN(few.count, WM_COUNT(few.values)); index++)
+        few.values[index] = values[index];
+    WM_TRY(wm_ranks_broadcast(session->ranks, &few, sizeof few, 0));
+    wm_control request = {property, true, few.count, {few.values[0], few.values[1], few.values[2]}, NULL};
+    WM_TRY(control(session, &request));
+    if (request.unit)
+        return WM_OK;
     WM_TRY(hold_state(session));
     wm_memory_store *store = &session->pending;
     WM_TRY(wm_ranks_agree(session->ranks,

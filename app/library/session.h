@@ -18,7 +18,7 @@ struct wavemote {
     wm_simulation simulation;
     double step_seconds;
 
-    // Writes change this copy of the state, and the model is set up from it when it is next needed.
+    // Writes change this copy of the state, and the model takes it back when it is next needed.
     wm_memory_store pending;
     wm_arena results;
     bool is_broken;

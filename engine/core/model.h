@@ -30,6 +30,15 @@ typedef struct wm_figure {
 
 typedef WM_LIST(wm_figure) wm_figures;
 
+// A few numbers in SI that a controller reads or sets between steps, such as the force on a body.
+typedef struct wm_control {
+    const char *name;
+    bool is_written;
+    size_t count; // of a write, as given: it may exceed the room
+    double values[3];
+    const char *unit; // stays NULL if the model has no such control
+} wm_control;
+
 typedef struct wm_model_type {
     const char *name;
     // Checks the case and that it fits the devices, with no device work. Sets `*model` before it can fail,
@@ -39,7 +48,8 @@ typedef struct wm_model_type {
     // For `check`: sizes, what was rounded, memory, time step and schedule.
     wm_status (*describe)(void *model, wm_text *text);
 
-    // One of these two follows `create`. The clock and the probe rows are restored already.
+    // One of these two follows `create`. The clock and the probe rows are restored already. A drained model
+    // may be restored again from what it has just saved, with some values changed; that sets nothing up anew.
     wm_status (*start)(void *model);
     wm_status (*restore)(void *model, wm_reader *reader);
 
@@ -55,6 +65,8 @@ typedef struct wm_model_type {
     // Fills the derived tables and gives closing warnings. May be NULL.
     wm_status (*conclude)(void *model);
     wm_status (*figures)(void *model, wm_figures *figures);
+    // May be NULL. A refusal changes nothing.
+    wm_status (*control)(void *model, wm_control *control);
 } wm_model_type;
 
 // Whether the step that just ended reached or passed a multiple of `every`; always at step 0 or if `every`

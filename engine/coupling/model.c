@@ -107,6 +107,8 @@ static wm_status describe(void *handle, wm_text *text) {
 }
 
 static wm_status open_transfers(coupled_model *model) {
+    if (model->lattice.exchange)
+        return WM_OK;
     WM_TRY(wm_exchange_create(model->context.partitions, &model->lattice.exchange));
     WM_TRY(wm_liquid_open(&model->lattice, model->sph, &model->medium.lit, &model->arena, &model->liquid));
     return wm_medium_open(&model->medium, wm_fdtd_model_insides(model->fields.model).plan, &model->arena);
@@ -276,6 +278,10 @@ static wm_status figures(void *handle, wm_figures *list) {
     return WM_OK;
 }
 
+static wm_status control(void *handle, wm_control *request) {
+    return wm_sph_model.control(((coupled_model *)handle)->sph, request);
+}
+
 const wm_model_type wm_coupled_model = {.name = "sph and fdtd",
                                         .create = create,
                                         .destroy = destroy,
@@ -287,4 +293,5 @@ const wm_model_type wm_coupled_model = {.name = "sph and fdtd",
                                         .save = save,
                                         .snapshot = snapshot,
                                         .conclude = conclude,
-                                        .figures = figures};
+                                        .figures = figures,
+                                        .control = control};

@@ -28,6 +28,7 @@ typedef struct fdtd_model {
     wm_fdtd_network network;
     wm_fdtd_user *user;
     unsigned snapshot_components;
+    bool is_open;
 } fdtd_model;
 
 static wm_status plan_probe(fdtd_model *model, const wm_fdtd_probe *probe) {
@@ -92,6 +93,9 @@ static wm_status describe(void *handle, wm_text *text) {
 }
 
 static wm_status open_devices(fdtd_model *model) {
+    if (model->is_open)
+        return WM_OK;
+    model->is_open = true;
     for (int scene = 0; scene < model->plan.scene_count; scene++)
         WM_TRY(wm_fdtd_solver_open(&model->solvers[scene]));
     WM_TRY(wm_fdtd_time_monitors_open(&model->monitors, &model->solvers[WM_FDTD_MAIN]));

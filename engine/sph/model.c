@@ -75,9 +75,19 @@ static wm_status start(void *model) {
     return wm_sph_begin(sph);
 }
 
+static wm_status drop_particles(wm_sph *sph) {
+    WM_TRY(wm_sph_await_halo(sph));
+    WM_FOR_SUBDOMAINS (sub, sph) {
+        sub->window = wm_sph_whole_window(&sph->lattice);
+        WM_FOR_SETS (set, sph)
+            sub->sets[set].count = 0;
+    }
+    return WM_OK;
+}
+
 static wm_status restore(void *model, wm_reader *reader) {
     wm_sph *sph = model;
-    WM_TRY(wm_ranks_agree(sph->ranks, open_devices(sph)));
+    WM_TRY(wm_ranks_agree(sph->ranks, sph->exchange ? drop_particles(sph) : open_devices(sph)));
     WM_TRY(wm_sph_load(sph, reader));
     wm_sph_set_time(sph, sph->context.clock->time);
     WM_TRY(wm_sph_distribute(sph));
@@ -135,6 +145,12 @@ static wm_status figures(void *model, wm_figures *list) {
     return WM_OK;
 }
 
+static wm_status control(void *model, wm_control *request) {
+    wm_sph *sph = model;
+    WM_SPH_HOOK(sph, control, sph, request);
+    return WM_OK;
+}
+
 const wm_model_type wm_sph_model = {.name = "sph",
                                     .create = create,
                                     .destroy = destroy,
@@ -146,4 +162,5 @@ const wm_model_type wm_sph_model = {.name = "sph",
                                     .save = wm_sph_save,
                                     .snapshot = snapshot,
                                     .conclude = conclude,
-                                    .figures = figures};
+                                    .figures = figures,
+                                    .control = control};

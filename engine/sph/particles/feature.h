@@ -65,6 +65,9 @@ typedef struct wm_sph_feature {
     // Fails if one of its kernels has raised `feature_fault` to this code.
     wm_status (*explain_fault)(const wm_sph *sph, uint32_t code);
 
+    // Between steps. It leaves a name alone that is not its own.
+    wm_status (*control)(wm_sph *sph, wm_control *control);
+
     // ---- Output
     void (*conclude)(const wm_sph *sph);
     wm_status (*save)(wm_sph *sph, wm_writer *writer);

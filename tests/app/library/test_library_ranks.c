@@ -1,6 +1,7 @@
 // The public interface against exact solutions, on the caller's communicator.
 #include "app/wavemote.h"
 #include "engine/case/optics.h"
+#include "io/hdf5/compare.h"
 #include "tests/support/scratch.h"
 #include "tests/support/suite.h"
 
@@ -133,6 +134,89 @@ static void written_particles_drift_as_told(void) {
     wavemote_close(simulation);
 }
 
+// The drop only gives the case a fluid, and the crate never meets it. It has 20 kg and 1/6 kg m^2 a metre.
+static const char crate[] =
+    "wavemote: 1\ndomain: {min: [0, 0], max: [1, 1]}\ntime: {end: 1 s}\n"
+    "sph:\n  spacing: 25 mm\n  sound_speed: 20\n"
+    "  fluids: {drop: {material: water, box: {min: [0, 0], max: [0.1, 0.1]}}}\n"
+    "  bodies:\n    crate: {box: {center: [0.5, 0.5], size: [0.2, 0.2]}, free: {mass: 20, inertia: 1/6}}\n"
+    "    ram: {box: {center: [0.2, 0.8], size: [0.1, 0.1]}, free: {mass: 20, locked: [x, y, rotation]}}\n";
+
+static double read_one(wavemote *simulation, const char *name, size_t index) {
+    wavemote_array array;
+    REQUIRE_DONE(wavemote_read(simulation, name, &array));
+    REQUIRE(index < array.count);
+    return array.values[index];
+}
+
+static void a_controller_pushes_and_steers_bodies(void) {
+    const char *path = shared_path(fresh_path("checkpoint"));
+    wavemote *simulation = NULL, *resumed = NULL;
+    REQUIRE_DONE(wavemote_open(MPI_COMM_WORLD, shared_path(write_case(crate)), NULL, &simulation));
+    REQUIRE_DONE(
+        wavemote_write(simulation, "sph/bodies/crate/force", self == 0 ? (double[]){60, -20} : NULL, 2));
+    REQUIRE_DONE(wavemote_write(simulation, "sph/bodies/crate/torque", (double[]){1}, 1));
+    REQUIRE_DONE(wavemote_write(simulation, "sph/bodies/ram/velocity", (double[]){0.5, 0}, 2));
+    REQUIRE_DONE(wavemote_write(simulation, "sph/bodies/ram/force", (double[]){500, 500}, 2));
+    REQUIRE_DONE(wavemote_step(simulation, 15));
+    REQUIRE_DONE(wavemote_checkpoint(simulation, path));
+    REQUIRE_DONE(wavemote_open(MPI_COMM_SELF, path, NULL, &resumed));
+    CHECK_REFUSED(wavemote_write(simulation, "sph/bodies/crate/force", (double[]){1}, 1), "needs 2 values");
+    CHECK_REFUSED(wavemote_write(simulation, "sph/bodies/crate/position", (double[]){1, 1}, 2),
+                  "only be read");
+    CHECK_REFUSED(wavemote_write(simulation, "sph/bodies/crate/torque", (double[]){NAN}, 1), "out of range");
+    CHECK_REFUSED(wavemote_write(simulation, "sph/bodies/ram/velocity", (double[]){9, 0}, 2), "sound speed");
+    CHECK_REFUSED(wavemote_write(simulation, "sph/bodies/box/force", (double[]){1, 1}, 2), "no body 'box'");
+    REQUIRE_DONE(wavemote_step(simulation, 25));
+    REQUIRE_DONE(wavemote_step(resumed, 25));
+    const double time = wavemote_time(simulation);
+    CHECK_NEAR(read_one(simulation, "sph/bodies/crate/position", 0), 0.5 + 1.5 * time * time, 1e-6);
+    CHECK_NEAR(read_one(simulation, "sph/bodies/crate/velocity", 1), -time, 1e-6);
+    CHECK_NEAR(read_one(simulation, "sph/bodies/crate/rotation", 0), 3 * time * time, 1e-6);
+    CHECK_NEAR(read_one(simulation, "sph/bodies/ram/position", 0), 0.2 + 0.5 * time, 1e-6);
+    CHECK(read_one(resumed, "sph/bodies/crate/position", 0) ==
+          read_one(simulation, "sph/bodies/crate/position", 0));
+    wavemote_close(simulation);
+    wavemote_close(resumed);
+}
+
+// Writing back what was read must not disturb any other state.
+static void check_rewriting(const char *path, const char *property) {
+    wavemote *both[2] = {NULL, NULL};
+    wavemote_array arrays[2];
+    for (int rewrites = 0; rewrites < 2; rewrites++) {
+        REQUIRE_DONE(wavemote_open(MPI_COMM_WORLD, path, NULL, &both[rewrites]));
+        for (int round = 0; round < 4; round++) {
+            REQUIRE_DONE(wavemote_step(both[rewrites], 7));
+            REQUIRE_DONE(wavemote_read(both[rewrites], property, &arrays[rewrites]));
+            if (rewrites && round < 3)
+                REQUIRE_DONE(wavemote_write(both[1], property, arrays[1].values, arrays[1].count));
+        }
+    }
+    const char *stored[] = {shared_path(fresh_path("plain")), shared_path(fresh_path("rewritten"))};
+    for (int index = 0; index < 2; index++) {
+        REQUIRE_DONE(wavemote_checkpoint(both[index], stored[index]));
+        wavemote_close(both[index]);
+    }
+    wm_comparison comparison = {.tolerance = -1};
+    REQUIRE_OK(self == 0 ? wm_hdf5_compare(stored[0], stored[1], &comparison) : WM_OK);
+    CHECK_CONTAINS("", wm_text_string(&comparison.report));
+    wm_text_free(&comparison.report);
+}
+
+static void rewriting_changes_no_bit(void) {
+    check_rewriting(shared_path(write_case(cavity)), "fdtd/grid/Ez");
+    check_rewriting(source_path("tests/io/kept/bodies.yaml"), "sph/fluid/velocity");
+}
+
+static void rewriting_changes_no_bit_of_any_model(void) {
+    static const char *const cases[][2] = {{"inlets", "sph/fluid/position"},  {"gas", "sph/fluid/velocity"},
+                                           {"coupled", "sph/fluid/velocity"}, {"spectra", "fdtd/grid/Ey"},
+                                           {"network", "fdtd/grid/Ez"},       {"fdtd", "fdtd/grid/Ey"}};
+    for (size_t index = 0; index < WM_COUNT(cases); index++)
+        check_rewriting(source_path(text_of("tests/io/kept/%s.yaml", cases[index][0])), cases[index][1]);
+}
+
 static void failures_are_returned(void) {
     wavemote *simulation = NULL;
     const char *path = shared_path(write_case(cavity));
@@ -155,7 +239,11 @@ static void failures_are_returned(void) {
 int main(int argc, char **argv) {
     static const test_case tests[] = {TEST(a_written_mode_rings_at_its_frequency),
                                       TEST(ranks_and_checkpoints_change_no_bit),
-                                      TEST(written_particles_drift_as_told), TEST(failures_are_returned)};
+                                      TEST(written_particles_drift_as_told),
+                                      TEST(a_controller_pushes_and_steers_bodies),
+                                      TEST(rewriting_changes_no_bit),
+                                      LONG_TEST(rewriting_changes_no_bit_of_any_model),
+                                      TEST(failures_are_returned)};
     if (wavemote_start_mpi(&argc, &argv) != WAVEMOTE_OK)
         return 1;
     MPI_Comm_rank(MPI_COMM_WORLD, &self);

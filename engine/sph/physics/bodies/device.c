@@ -58,7 +58,6 @@ static wm_status open_subdomain(wm_sph *sph, wm_sph_subdomain *sub) {
         WM_TRY(wm_sph_new_buffer(sub, "bodies", WM_I64, all->word_count, &own->sums[slot]));
         WM_TRY(wm_sph_new_staging(sub, driven * wm_type_size(real), &own->uploads[slot]));
     }
-    WM_TRY(wm_sph_write_reals(own->constants, all->constants, constants));
     return wm_sph_write_reals(own->links, all->links, links);
 }
 
@@ -76,6 +75,14 @@ wm_status wm_bodies_open(wm_sph *sph) {
     WM_TAKE(&sph->arena, all->incoming, all->word_count);
     WM_FOR_SUBDOMAINS (sub, sph)
         WM_TRY(open_subdomain(sph, sub));
+    return wm_bodies_write_constants(sph);
+}
+
+wm_status wm_bodies_write_constants(wm_sph *sph) {
+    const wm_sph_bodies *all = wm_bodies_of(sph);
+    WM_FOR_SUBDOMAINS (sub, sph)
+        WM_TRY(wm_sph_write_reals(wm_body_subdomain_of(sph, sub)->constants, all->constants,
+                                  all->count * WM_REALS_IN(wm_body_constants)));
     return WM_OK;
 }
 

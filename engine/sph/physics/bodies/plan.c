@@ -204,6 +204,7 @@ const wm_sph_feature wm_sph_bodies_feature = {.is_used = wm_sph_follows_bodies,
                                               .demand_sound = wm_bodies_demand_sound,
                                               .limit_step = limit_step,
                                               .explain_fault = wm_bodies_explain_fault,
+                                              .control = wm_bodies_control,
                                               .save = wm_bodies_save,
                                               .restore = wm_bodies_load,
                                               .snapshot = wm_bodies_snapshot};

@@ -26,6 +26,7 @@ typedef enum wm_body_kind { WM_BODY_FIXED, WM_BODY_DRIVEN, WM_BODY_FREE } wm_bod
     SCALAR(relaxation) /* of the acceleration that its walls show, in each stage */                          \
     SCALAR(mobility)   /* the most acceleration that a unit force gives any of its points */                 \
     SCALAR(damping_ratio)                                                                                    \
+    ARRAY(applied, WM_FREEDOMS) /* the force and the torque that a controller adds; state */                 \
     SCALAR(friction)                                                                                         \
     /* An absorbing paddle: lines of sites that start `gauge_depth` below still water. */                    \
     ARRAY(gauge_foot, 3)                                                                                     \
@@ -150,6 +151,12 @@ static inline wm_body_subdomain *wm_body_subdomain_of(const wm_sph *sph, const w
     return &wm_bodies_of(sph)->subdomains[sub - sph->subdomains];
 }
 
+// Of the reference point.
+static inline void wm_body_position(const wm_body *body, const wm_body_pose *pose, double position[3]) {
+    for (int axis = 0; axis < 3; axis++)
+        position[axis] = body->reference[axis] + pose->shift[axis] + pose->shift_carry[axis];
+}
+
 // The arguments that nearly all of the bodies' kernels take.
 #define WM_BODY_SHARED_ARGUMENT(sph)                                                                         \
     WM_VALUE("shared", wm_bodies_of(sph)->packed_shared, wm_bodies_of(sph)->packed_size)
@@ -181,10 +188,11 @@ double wm_body_highest_speed(const wm_body *body, const wm_body_pose *pose);
 // host.
 wm_status wm_bodies_write_state(wm_sph *sph);
 wm_status wm_bodies_read_state(wm_sph *sph);
+wm_status wm_bodies_write_constants(wm_sph *sph);
 wm_status wm_bodies_open(wm_sph *sph);
 wm_status wm_bodies_write_program(const wm_sph *sph, wm_text *code);
 
-// ---- The hooks in motion.c, probes.c and storage.c
+// ---- The hooks in motion.c, controls.c, probes.c and storage.c
 
 wm_status wm_bodies_start(wm_sph *sph);
 // Sends the prescribed poses for the stages of the next step.
@@ -196,6 +204,7 @@ wm_status wm_bodies_gather(wm_sph *sph, int stage_index);
 // After the fluid's advance, whose weights it uses: moves the bodies and their walls on to the next stage.
 wm_status wm_bodies_advance(wm_sph *sph, int stage_index, bool ends_step);
 wm_status wm_bodies_explain_fault(const wm_sph *sph, uint32_t fault);
+wm_status wm_bodies_control(wm_sph *sph, wm_control *request);
 wm_status wm_bodies_plan_probe(wm_sph *sph, wm_sph_reading *reading);
 wm_status wm_bodies_save(wm_sph *sph, wm_writer *writer);
 wm_status wm_bodies_load(wm_sph *sph, wm_reader *reader);

@@ -6,7 +6,24 @@
 #include <string.h>
 
 static const char poses_path[] = "sph/bodies/poses", grips_path[] = "sph/bodies/grips",
-                  memories_path[] = "sph/bodies/memories", heads_path[] = "sph/bodies/heads";
+                  memories_path[] = "sph/bodies/memories", heads_path[] = "sph/bodies/heads",
+                  applied_path[] = "sph/bodies/applied";
+
+// Writes what controllers apply, or reads it if there is no writer.
+static wm_status transfer_applied(wm_sph *sph, wm_writer *writer, wm_reader *reader) {
+    const wm_sph_bodies *all = wm_bodies_of(sph);
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    double(*applied)[WM_FREEDOMS];
+    WM_TAKE(&arena, applied, all->count);
+    for (size_t index = 0; index < all->count; index++)
+        memcpy(applied[index], all->constants[index].applied, sizeof *applied);
+    if (writer)
+        return writer->values(writer, applied_path, WM_F64, WM_FREEDOMS * all->count, applied);
+    WM_TRY(reader->values(reader, applied_path, WM_F64, WM_FREEDOMS * all->count, applied));
+    for (size_t index = 0; index < all->count; index++)
+        memcpy(all->constants[index].applied, applied[index], sizeof *applied);
+    return wm_ranks_agree(sph->ranks, wm_bodies_write_constants(sph));
+}
 
 wm_status wm_bodies_save(wm_sph *sph, wm_writer *writer) {
     const wm_sph_bodies *all = wm_bodies_of(sph);
@@ -15,6 +32,7 @@ wm_status wm_bodies_save(wm_sph *sph, wm_writer *writer) {
     WM_TRY(writer->values(writer, memories_path, WM_F64, all->count * WM_REALS_IN(wm_body_memory),
                           all->memories));
     WM_TRY(writer->values(writer, heads_path, WM_F64, 2 * all->count, all->heads));
+    WM_TRY(transfer_applied(sph, writer, NULL));
     return all->free_count > 0 ? writer->values(writer, grips_path, WM_F64, all->grip_reals, all->grips)
                                : WM_OK;
 }
@@ -34,6 +52,7 @@ wm_status wm_bodies_load(wm_sph *sph, wm_reader *reader) {
     const bool has_new_walls = reader->version < sph->sets[WM_WALL].first_version;
     if (!has_new_walls)
         WM_TRY(reader->values(reader, heads_path, WM_F64, 2 * all->count, all->heads));
+    WM_TRY(reader->version >= 5 ? transfer_applied(sph, NULL, reader) : WM_OK);
     if (reader->version >= 3)
         WM_TRY(reader->values(reader, memories_path, WM_F64, all->count * WM_REALS_IN(wm_body_memory),
                               all->memories));
@@ -48,16 +67,16 @@ wm_status wm_bodies_load(wm_sph *sph, wm_reader *reader) {
 enum { ID, POSITION, START, ROTATION, VELOCITY, ANGULAR_VELOCITY, COLUMN_COUNT };
 
 static void find_vector(const wm_body *body, const wm_body_pose *pose, int column, double vector[3]) {
-    if (column == ROTATION) {
+    if (column == ROTATION)
         wm_turn_difference(pose->turn, (const double[]){0, 0, 0, 1}, vector);
-        return;
-    }
-    for (int axis = 0; axis < 3; axis++)
-        vector[axis] = column == POSITION
-                           ? body->reference[axis] + pose->shift[axis] + pose->shift_carry[axis]
-                       : column == START    ? body->reference[axis]
-                       : column == VELOCITY ? pose->velocity[axis]
-                                            : pose->spin[axis];
+    else if (column == POSITION)
+        wm_body_position(body, pose, vector);
+    else
+        memcpy(vector,
+               column == START      ? body->reference
+               : column == VELOCITY ? pose->velocity
+                                    : pose->spin,
+               3 * sizeof *vector);
 }
 
 static wm_status read_rows(void *context, int column, size_t first, size_t count, void *values) {

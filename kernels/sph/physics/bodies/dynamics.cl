@@ -117,7 +117,8 @@ SPH_INLINE twist free_rates(const body_scene *scene, uint index, uint link_count
     wrench load = wrench_in(scene->sums + index * BODY_WORDS, scene->n->particle_mass * scene->n->load_unit,
                             body->radius);
     const real3 weight = body->mass * VECTOR(scene->k->gravity), spin = VECTOR(pose->spin);
-    load.force += weight;
+    load.force += weight + VECTOR(body->applied);
+    load.torque += VECTOR(body->applied + 3);
     load.torque += outer(turned(TURN(pose), VECTOR(body->center)), weight) -
                    outer(spin, inertia_times(body, TURN(pose), spin));
     for (uint link = 0; link < link_count; link++)
