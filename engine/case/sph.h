@@ -71,6 +71,10 @@ typedef struct wm_sph_fluid {
     const wm_expression *pressure;    // of x, y and z; NULL for the hydrostatic start
 } wm_sph_fluid;
 
+static inline double wm_sph_rest_density_at(const wm_sph_fluid *fluid, const double point[3]) {
+    return fluid->density ? wm_expression_value(fluid->density, point, 0) : fluid->material->density.value;
+}
+
 // In spacings: what a body that is drawn without thickness has.
 #define WM_SPH_SHEET_THICKNESS 0.002
 

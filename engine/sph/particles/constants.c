@@ -29,7 +29,6 @@ double wm_sph_constant(const wm_sph *sph, const char *name) {
 
 // See `place_word` in kernels/sph/particles/lists.cl. The search ignores a period that is too short for it.
 static void set_places(const wm_sph_lattice *lattice, wm_sph_constants *k) {
-    static const int bits[] = {12, 10, 10};
     k->place_error = 0;
     for (int axis = 0; axis < lattice->dimensions; axis++) {
         const double reach = wm_sph_cluster_reach(lattice, axis, axis == 0 ? WM_SPH_MOST_CLUSTER_CELLS : 1);
@@ -38,7 +37,7 @@ static void set_places(const wm_sph_lattice *lattice, wm_sph_constants *k) {
                                 ? lattice->range[axis] / k->place_factor[axis] / lattice->cutoff
                                 : 0;
         k->place_over_cutoff[axis] = ldexp(turn, -32);
-        k->place_error = hypot(k->place_error, ldexp(turn, -bits[axis]));
+        k->place_error = hypot(k->place_error, ldexp(turn, axis == 0 ? -12 : -10));
     }
     k->place_error += 1e-3; // for rounding
 }

@@ -9,10 +9,6 @@ typedef struct bubble {
 
 typedef enum way { FREE, BLOCKED, DRY } way;
 
-static double density_at(const wm_sph_fluid *fluid, const double point[3]) {
-    return fluid->density ? wm_expression_value(fluid->density, point, 0) : fluid->material->density.value;
-}
-
 // Moves it by a cell if the way is free, and otherwise only counts the half up to that cell's face.
 static way move(const wm_sph_fit *fit, bubble *at, int axis, int direction) {
     const wm_sph_case *sph = fit->description->sph;
@@ -23,7 +19,7 @@ static way move(const wm_sph_fit *fit, bubble *at, int axis, int direction) {
     const way found = !is_inside || wm_sph_is_blocked(sph, from.at, to.at) ? BLOCKED
                       : wm_sph_fluid_at(sph, to.at) == WM_SPH_NOTHING      ? DRY
                                                                            : FREE;
-    const double weight = density_at(&sph->fluids[wm_sph_fluid_at(sph, from.at)], from.at) *
+    const double weight = wm_sph_rest_density_at(&sph->fluids[wm_sph_fluid_at(sph, from.at)], from.at) *
                           wm_expression_value(sph->gravity[axis], from.at, 0);
     if (!fit->lattice.periodic[axis])
         at->pressure += weight * (from.at[axis] - to.at[axis]) * (found == FREE ? 1 : 0.5);
@@ -72,7 +68,7 @@ double wm_sph_pressure_under_body(const wm_sph_fit *fit, const int64_t cell[3], 
                 continue;
             const double lower = (double)-around.offset[axis] * fit->lattice.step[axis];
             const bubble at = {{around.index[0], around.index[1], around.index[2]},
-                               lower * density_at(&sph->fluids[fluid], centre.at) *
+                               lower * wm_sph_rest_density_at(&sph->fluids[fluid], centre.at) *
                                    wm_expression_value(sph->gravity[axis], centre.at, 0)};
             return rise(fit, at, axis, up);
         }

@@ -132,9 +132,7 @@ static double head_under_lid(const site_walk *walk) {
 }
 
 static double rest_density_of(const site_walk *walk, size_t index) {
-    const wm_sph_fluid *fluid = &walk->description->sph->fluids[index];
-    return fluid->density ? wm_expression_value(fluid->density, walk->site.position, 0)
-                          : fluid->material->density.value;
+    return wm_sph_rest_density_at(&walk->description->sph->fluids[index], walk->site.position);
 }
 
 // The site's nearest point on the domain, where an inlet's expressions are evaluated.

@@ -202,7 +202,7 @@ static wm_status read_repetition(wm_reader *reader, const wm_node *node, size_t 
     }
     WM_TRY(wm_read_named(reader, with, &all->definitions, &all->definition_count));
     if (all->definition_count > MOST_DEFINITIONS)
-        return wm_refuse_at(with->key_where, "'with' takes at most %d names", MOST_DEFINITIONS);
+        return wm_refuse_at(node->key_where, "'with' takes at most %d names", MOST_DEFINITIONS);
     for (size_t index = 0; index < all->definition_count; index++)
         WM_TRY(wm_node_find(node, all->definitions[index].key)
                    ? wm_refuse_at(all->definitions[index].key_where, "'%s' is also a key of 'repeat'",
