@@ -187,11 +187,16 @@ static int cross_convex(const wm_shape *shape, const double start[3], const doub
 }
 
 // What lies between those that are found is searched again, as at the tip of a thin V.
-int wm_shape_crossings(const wm_shape *shape, const double start[3], const double end[3],
+int wm_shape_crossings(const wm_shape *shape, const double start[3], const double end[3], bool finds_all,
                        double shares[WM_MOST_CROSSINGS]) {
     if (!shape->condition && (shape->is_convex || (wm_shape_is_hollow(shape) && shape->inner->is_convex &&
                                                    !shape->inner->condition)))
         return cross_convex(shape, start, end, shares);
+    double way[3];
+    wm_subtract(end, start, way);
+    if (!finds_all ||
+        (wm_shape_is_hollow(shape) && !shape->condition && shape->thinnest > sqrt(wm_dot(way, way))))
+        return find_some_crossings(shape, start, end, shares);
     double unsearched[2 * WM_MOST_CROSSINGS][2];
     unsearched[0][0] = 0;
     unsearched[0][1] = 1;

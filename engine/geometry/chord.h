@@ -18,7 +18,8 @@ wm_chord wm_shape_chord(const wm_shape *shape, const double start[3], const doub
 
 enum { WM_MOST_CROSSINGS = 16 };
 
-// Where the segment enters or leaves the shape, in shares that are in no order. Gives their number.
-int wm_shape_crossings(const wm_shape *shape, const double start[3], const double end[3],
+// Where the segment enters or leaves the shape, in shares that are in no order. Gives their number. Without
+// `finds_all` it may stop at one, or at the two of a sheet.
+int wm_shape_crossings(const wm_shape *shape, const double start[3], const double end[3], bool finds_all,
                        double shares[WM_MOST_CROSSINGS]);
 bool wm_shape_blocks(const wm_shape *shape, const double start[3], const double end[3]);

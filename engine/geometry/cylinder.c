@@ -8,7 +8,9 @@ static double cylinder_distance(const wm_shape *shape, const double point[3], do
     wm_subtract(point, shape->from, offset);
     wm_cross(span, offset, across);
     const double length = sqrt(wm_dot(span, span)), along = wm_dot(span, offset) / length;
-    return fmax(sqrt(wm_dot(across, across)) / length - shape->radius, fmax(-along, along - length));
+    const double beside = sqrt(wm_dot(across, across)) / length - shape->radius,
+                 beyond = WM_MAX(-along, along - length);
+    return WM_MAX(beside, beyond);
 }
 
 static wm_bounds cylinder_bounds(const wm_shape *shape, double margin) {
@@ -85,10 +87,12 @@ wm_shape wm_cylinder_shape(int dimensions, const double from[3], const double to
                                        .is_square_to = lies_along,
                                        .as_rod = cylinder_as_rod,
                                        .move = wm_shape_move_points};
+    double span[3];
+    wm_subtract(to, from, span);
     return wm_shape_bounded((wm_shape){.type = &type,
                                        .dimensions = dimensions,
                                        .is_convex = true,
-                                       .thinnest = radius,
+                                       .thinnest = fmin(radius, sqrt(wm_dot(span, span))),
                                        .radius = radius,
                                        .from = {from[0], from[1], from[2]},
                                        .to = {to[0], to[1], to[2]}});

@@ -124,6 +124,14 @@ static void many_partitions_cut_all_axes(void) {
     }
 }
 
+// Its bounds are wide along every axis. The last cell before the rim may be lost.
+static void a_tilted_disc_is_a_thin_layer(void) {
+    const double volume = volume_of(
+        "a: {material: glass, cylinder: {from: [16, 16, 16], to: [16.002, 16.003, 16.006], radius: 13}}",
+        WM_EX);
+    CHECK_BETWEEN(sqrt(volume / (WM_PI * 0.007)), 12, 13.1);
+}
+
 enum { KINDS = 5, VOXELS = 4 * 3 * 5 };
 
 // One body for each kind of voxel in the first scene, and one for each voxel in the second. Kind 0 is none.
@@ -219,9 +227,12 @@ static void a_line_meets_every_wall_near_a_tip(void) {
 }
 
 int main(int argc, char **argv) {
-    const test_case tests[] = {
-        TEST(faces_along_a_component_are_measured_exactly), TEST(oblique_surfaces_keep_their_volume),
-        TEST(voxels_are_averaged_as_their_boxes_are),       TEST(a_line_meets_every_wall_near_a_tip),
-        TEST(cuts_follow_speeds_layers_and_poles),          TEST(many_partitions_cut_all_axes)};
+    const test_case tests[] = {TEST(faces_along_a_component_are_measured_exactly),
+                               TEST(oblique_surfaces_keep_their_volume),
+                               TEST(a_tilted_disc_is_a_thin_layer),
+                               TEST(voxels_are_averaged_as_their_boxes_are),
+                               TEST(a_line_meets_every_wall_near_a_tip),
+                               TEST(cuts_follow_speeds_layers_and_poles),
+                               TEST(many_partitions_cut_all_axes)};
     return RUN_TESTS(argc, argv, tests);
 }

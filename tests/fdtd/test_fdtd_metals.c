@@ -365,7 +365,7 @@ int main(int argc, char **argv) {
     const test_case tests[] = {TEST(a_round_cavity_converges_at_second_order),
                                LONG_TEST(a_thin_wall_holds_a_round_cavity),
                                TEST(a_box_cavity_may_be_turned_and_shifted),
-                               TEST(a_thin_wall_keeps_its_corners),
+                               LONG_TEST(a_thin_wall_keeps_its_corners),
                                LONG_TEST(a_spherical_cavity_converges),
                                TEST(only_cut_cells_shorten_the_time_step),
                                TEST(a_shield_may_be_turned_and_shifted),

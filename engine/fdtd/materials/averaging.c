@@ -77,7 +77,14 @@ static void plan_lattice(const wm_fdtd_geometry *geometry, const wm_bounds *cell
     for (int axis = 0; axis < 3; axis++) {
         wm_fdtd_splits *list = &lines->along[axis];
         wm_fdtd_splits_open(cell->min[axis], cell->max[axis], WM_FDTD_ROUNDING, list);
-        for (int part = 1; axis < dimensions && part < parts; part++)
+        // Prisms change along their axis only at their ends.
+        bool is_even = dimensions == 3 && !geometry->method.is_of_old_run;
+        for (int index = 0; index < overlay->count; index++) {
+            const wm_shape *shape = &geometry->solids[overlay->cutting[index]].shape;
+            is_even &= (shape->is_blocky || shape->is_convex || shape->is_prism[axis]) &&
+                       wm_shape_is_square_to(shape, axis);
+        }
+        for (int part = 1; axis < dimensions && !is_even && part < parts; part++)
             wm_fdtd_split_at(list, cell->min[axis] + (cell->max[axis] - cell->min[axis]) * part / parts);
         for (int index = 0; axis < dimensions && index < overlay->count; index++) {
             const wm_shape *shape = &geometry->solids[overlay->cutting[index]].shape;
@@ -257,7 +264,8 @@ static bool may_hold_layer(const wm_fdtd_geometry *geometry, const wm_fdtd_overl
     bool may = false;
     for (int index = 0; index < overlay->count; index++) {
         const wm_shape *shape = &geometry->solids[overlay->cutting[index]].shape;
-        const double cell = geometry->grid->axes[0].widest + geometry->grid->axes[1].widest;
+        const double cell =
+            (geometry->grid->axes[0].widest + geometry->grid->axes[1].widest) / (shape->is_convex ? 2 : 1);
         may |=
             shape->condition ||
             (!shape->is_blocky && !wm_fdtd_optics_of(geometry, overlay->cutting[index])->perfect_conductor &&

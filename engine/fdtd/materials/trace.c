@@ -91,11 +91,11 @@ static void extend(const wm_fdtd_view *view, wm_fdtd_trace *trace, int solid, do
     trace->stretches[trace->count - 1].to = to;
 }
 
-static void split_at_surface(const wm_shape *shape, const double from[3], const double to[3],
+static void split_at_surface(const wm_shape *shape, const double from[3], const double to[3], bool finds_all,
                              wm_fdtd_splits *list) {
     if (!shape->is_blocky || shape->condition) {
         double shares[WM_MOST_CROSSINGS];
-        for (int count = wm_shape_crossings(shape, from, to, shares); count > 0; count--)
+        for (int count = wm_shape_crossings(shape, from, to, finds_all, shares); count > 0; count--)
             wm_fdtd_split_at(list, shares[count - 1]);
         return;
     }
@@ -109,6 +109,8 @@ static void split_at_surface(const wm_shape *shape, const double from[3], const 
 
 void wm_fdtd_trace_line(const wm_fdtd_view *view, wm_point start, wm_point end, wm_fdtd_trace *trace) {
     const wm_fdtd_geometry *geometry = view->geometry;
+    // A wall that is missed would leak.
+    const bool shields = wm_fdtd_holds_conductor(geometry, view->overlay);
     wm_fdtd_splits pieces, surfaces;
     wm_fdtd_splits_open(0, 1, shortest, &pieces);
     split_where_bent(geometry->grid, start, end, &pieces);
@@ -121,7 +123,7 @@ void wm_fdtd_trace_line(const wm_fdtd_view *view, wm_point start, wm_point end, 
                                                 middle);
         wm_fdtd_splits_open(0, 1, shortest, &surfaces);
         for (int index = view->overlay->count - 1; index >= 0; index--)
-            split_at_surface(&geometry->solids[view->overlay->cutting[index]].shape, from.at, to.at,
+            split_at_surface(&geometry->solids[view->overlay->cutting[index]].shape, from.at, to.at, shields,
                              &surfaces);
         for (const double *part = surfaces.at; part + 1 < surfaces.at + surfaces.count; part++)
             extend(view, trace,
