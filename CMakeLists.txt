@@ -1,6 +1,12 @@
 cmake_minimum_required(VERSION 3.20)
-project(wavemote VERSION 0.1.0 LANGUAGES C CXX
+project(wavemote VERSION 0.1.0 LANGUAGES NONE
         DESCRIPTION "Simulates particles (SPH) and electromagnetic fields (FDTD)")
+
+set(WAVEMOTE_BUILT_IN "" CACHE PATH "For a wheel: a build folder whose binaries it takes, in place of compiling")
+if(WAVEMOTE_BUILT_IN)
+  install(SCRIPT ${WAVEMOTE_BUILT_IN}/cmake_install.cmake COMPONENT python)
+  return()
+endif()
 
 option(WAVEMOTE_STRICT "Treat compiler warnings as errors" OFF)
 option(WAVEMOTE_TESTS "Build the tests" ON)
@@ -10,6 +16,7 @@ option(WAVEMOTE_FUZZ "Build the libFuzzer targets, which needs Clang" OFF)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
+include(cmake/dependencies.cmake)
 set(CMAKE_C_FLAGS_RELEASE "-O2")
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 set(CMAKE_C_STANDARD 11)
@@ -18,21 +25,6 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # One file is C++, to call Clipper. The C compiler still links, so that its sanitizers find their libraries.
 set(CMAKE_CXX_LINKER_PREFERENCE_PROPAGATES OFF)
-
-find_package(PkgConfig REQUIRED)
-find_package(OpenCL REQUIRED)
-find_package(Threads REQUIRED)
-find_package(MPI REQUIRED COMPONENTS C)
-include(cmake/hdf5.cmake)
-pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
-# Not an imported target, as utf8proc's flags are those for building utf8proc itself.
-pkg_check_modules(TEXT REQUIRED libutf8proc jansson)
-pkg_check_modules(LAPACKE REQUIRED IMPORTED_TARGET lapacke)
-pkg_check_modules(PICTURES REQUIRED IMPORTED_TARGET libpng stb)
-pkg_check_modules(CLIPPER REQUIRED IMPORTED_TARGET polyclipping)
-find_package(GIF 5.1 REQUIRED)
-find_path(WAVEMOTE_FONT_DIR DejaVuSans.ttf REQUIRED DOC "The folder of the font that pictures use"
-          PATHS /usr/share/fonts /usr/local/share/fonts PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts TTF)
 
 # Contraction is off on the host too: time steps and initial states must not depend on the compiler.
 add_compile_options(-ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
@@ -101,6 +93,7 @@ target_link_options(wavemote_shared PRIVATE LINKER:--as-needed)
 target_include_directories(wavemote_shared INTERFACE $<BUILD_INTERFACE:${CMAKE_SOURCE_DIR}/app>)
 
 include(cmake/install.cmake)
+include(cmake/python.cmake)
 
 if(WAVEMOTE_TESTS)
   enable_testing()

@@ -20,8 +20,9 @@ Installs what is missing and builds with warnings as errors. Then it runs:
 END
 }
 
-test_packages=(groff-base locales oclgrind python3-h5py python3-jsonschema python3-pandas python3-yaml)
-lint_packages=(mypy python3-typeshed shellcheck)
+test_packages=(groff-base locales oclgrind python3-h5py python3-jsonschema python3-matplotlib python3-mpi4py
+    python3-pandas python3-pip python3-pytest python3-yaml)
+lint_packages=(mypy python3-numpy python3-typeshed shellcheck)
 failures=()
 
 # Runs one check. A failure does not hide the checks after it.
@@ -132,7 +133,8 @@ fi
 if [[ $mode == validation ]]; then
     # The check with ParaView's reader is skipped unless python3-paraview, which is large, is there too.
     # So is the one with Slurm unless slurmctld, slurmd and munge are, which would start as services.
-    install_packages python3-h5py oclgrind
+    # The comparison with Meep needs python3-meep.
+    install_packages python3-h5py python3-pip oclgrind
     # One at a time, since each uses the whole device, and verbose, since each prints its figures.
     check validation run_tests -L validation --verbose "$@"
 fi

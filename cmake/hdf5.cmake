@@ -23,7 +23,9 @@ set(HDF5_PREFER_PARALLEL ON)
 set(HDF5_NO_FIND_PACKAGE_CONFIG_FILE ON)
 find_package(HDF5 COMPONENTS C)
 if(NOT HDF5_FOUND OR NOT HDF5_IS_PARALLEL)
-  message(FATAL_ERROR "No parallel HDF5 was found. Install one (Debian and Ubuntu: libhdf5-openmpi-dev), or put its "
-                      "hdf5.pc on PKG_CONFIG_PATH or its h5pcc on PATH, and configure a new build folder.")
+  message(SEND_ERROR "No parallel HDF5 was found. Install one (Debian and Ubuntu: libhdf5-openmpi-dev), or put its "
+                     "hdf5.pc on PKG_CONFIG_PATH or its h5pcc on PATH, and configure a new build folder.")
+  list(APPEND missing_packages libhdf5-openmpi-dev)
+  return()
 endif()
 target_link_libraries(parallel_hdf5 INTERFACE HDF5::HDF5)

@@ -51,7 +51,7 @@ check_python() {
     mapfile -d '' files < <(find_sources '.*\.py')
     ((${#files[@]} > 0)) || return 0
     tool=$(command -v ruff || from_pypi ruff "$ruff_version") || return
-    "$tool" check --no-cache "${files[@]}"
+    "$tool" check --no-cache "${files[@]}" && "$tool" format --no-cache --check --quiet python tests/python
 }
 
 # Tests need no annotations. Each folder is checked apart, since two may have modules of one name.

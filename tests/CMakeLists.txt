@@ -92,6 +92,17 @@ add_executable(watch_reader ${CMAKE_SOURCE_DIR}/scripts/keys/watch_reader.c)
 target_link_libraries(watch_reader PRIVATE wavemote_library ${CMAKE_DL_LIBS})
 register(describe_keys keys 500 ${python} ${CMAKE_SOURCE_DIR}/scripts/keys/describe_keys.py $<TARGET_FILE:watch_reader>)
 
+# Each installs the Python package in a new environment. Only the last two compile the engine again.
+set(in_environment ${python} ${CMAKE_CURRENT_SOURCE_DIR}/python/in_new_environment.py)
+file(GLOB python_tests CONFIGURE_DEPENDS python/test_*.py)
+file(GLOB python_validations CONFIGURE_DEPENDS python/validate_*.py)
+list(FILTER python_validations EXCLUDE REGEX "gdsfactory\\.py$")
+register(test_python python 600 ${in_environment} built ${CMAKE_BINARY_DIR} ${python_tests})
+register(validate_python_gdsfactory python 0 ${in_environment} gdsfactory ${CMAKE_BINARY_DIR} -s
+         ${CMAKE_CURRENT_SOURCE_DIR}/python/validate_python_gdsfactory.py)
+register(validate_python_sdist python 0 ${in_environment} sdist ${CMAKE_BINARY_DIR} -s ${python_tests} ${python_validations})
+register(validate_python_git python 0 ${in_environment} git ${CMAKE_BINARY_DIR} ${python_tests})
+
 include(docs/recipes.cmake)
 
 add_dependencies(test_install product)

@@ -19,7 +19,7 @@ import jsonschema
 import yaml
 from pages import ROOT, Page, Piece, all_pages, simple_commands
 
-SOURCE_PATH = re.compile(r"(app|benchmarks|cases|cmake|docs|engine|examples|integrators|io|kernels|scripts|tests)/[\w/.*-]*")
+SOURCE_PATH = re.compile(r"(app|benchmarks|cases|cmake|docs|engine|examples|integrators|io|kernels|python|scripts|tests)/[\w/.*-]*")
 PLACEHOLDER = re.compile(r"^\[|\.\.\.|\$|^[A-Z]+(=[A-Z]+)?$|[/_]NAME|/$")
 
 

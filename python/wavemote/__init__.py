@@ -1,0 +1,34 @@
+"""Simulates particles (SPH) and electromagnetic fields (FDTD). The manual's page is docs/python.md."""
+
+from importlib import metadata
+
+import wavemote_native
+
+from . import gdsfactory
+from ._commands import check, preview, resume, run, sweep
+from ._errors import CaseError, CaseWarning, RunError
+from ._results import Result, SweepResult, open
+from ._simulation import Simulation
+from ._snapshots import Snapshot
+from ._tables import Table
+
+wavemote_native.require_libraries()
+__version__ = metadata.version("wavemote")
+
+__all__ = [
+    "CaseError",
+    "CaseWarning",
+    "Result",
+    "RunError",
+    "Simulation",
+    "Snapshot",
+    "SweepResult",
+    "Table",
+    "check",
+    "gdsfactory",
+    "open",
+    "preview",
+    "resume",
+    "run",
+    "sweep",
+]
