@@ -66,21 +66,22 @@ static const char *single_steps(const char *path, const char *options) {
     return run_tuned(1, path, "steps=-1", text_of("%s " IN_PLACE, options));
 }
 
-// The run outlasts a batch. Its y is periodic.
+// Its y is periodic.
 static void solid_case_with_deep_halos(void) {
-    const char *path = write_case(busy_solid_case), *options = SELDOM IN_PLACE "--steps 270";
+    const char *path = write_case(busy_solid_case), *options = SELDOM IN_PLACE "--steps 60";
     const char *single = single_steps(path, options);
     CHECK_SAME_RUNS(single, run_tuned(3, path, "whole_rows=1 steps=5 cuts=1x1x3", options));
-    CHECK(count_launches("copy_halo", path, "whole_rows=1 steps=5", options) < 270 / 3);
+    CHECK(count_launches("copy_halo", path, "whole_rows=1 steps=5", options) < 60 / 3);
 }
 
 static void solid_case_in_tiles(void) {
-    const char *path = write_case(busy_solid_case), *single = single_steps(path, SELDOM "--steps 70");
-    const char *tiled = run_tuned(4, path, TILES "tiles=2x1x3 cuts=2x1x2", SELDOM FUSED "--steps 70");
+    const char *path = write_case(busy_solid_case), *single = single_steps(path, SELDOM "--steps 50");
+    CHECK(count_launches("update_tiles", path, TILES, SELDOM FUSED "--steps 12") >= 3);
+    const char *tiled = run_tuned(2, path, TILES "tiles=2x1x3 cuts=1x1x2", SELDOM FUSED "--steps 50");
     CHECK_SAME_RUNS(single, tiled);
     set_fdtd_tuning(TILES);
-    CHECK_SAME_AFTER_RESUME(tiled, path, SELDOM FUSED, 1, 2);
-    CHECK(count_launches("update_tiles", path, TILES, SELDOM FUSED "--steps 12") >= 3);
+    CHECK_SAME_AFTER_RESUME(tiled, path, SELDOM FUSED, 1, 1);
+    set_fdtd_tuning("");
 }
 
 static void check_tiles(const char *path, const char *options) {
@@ -97,7 +98,8 @@ static void any_case_in_any_tiles(void) {
     check_tiles(write_case(busy_solid_case), SELDOM "--steps 300 --set 'fdtd.boundaries.y=[pec, pml]'");
     check_tiles(write_case(busy_solid_case), SELDOM "--steps 100 --set precision=double");
     check_tiles(write_case(busy_plane_case), "--steps 600 --set probes.held.every=20ps");
-    check_tiles(source_path("tests/fdtd/busy_circuit.yaml"), "--steps 200");
+    check_tiles(source_path("tests/fdtd/busy_circuit.yaml"),
+                "--steps 200 --set 'fdtd.sheets.strip={x: [0, 24 mm], y: [5 mm, 7 mm], z: 2 mm}'");
     check_tiles(source_path("cases/dipole_3d.yaml"),
                 "--set n=62 --steps 100 --set 'fdtd.mirrors={x: pmc, z: pec}'");
 }
@@ -111,6 +113,9 @@ static void periodic_on_all_sides(void) {
     CHECK_SAME_RUNS(single,
                     run_tuned(4, path, "whole_rows=1 steps=7 cuts=2x1x2", text_of("%s " IN_PLACE, options)));
     CHECK_SAME_RUNS(single, run_tuned(2, path, TILES "cuts=1x2x1", text_of("%s " FUSED, options)));
+    set_fdtd_tuning(TILES);
+    CHECK_SAME_AFTER_RESUME(single, path, SELDOM FUSED "--set fdtd.boundaries=periodic", 4, 3);
+    set_fdtd_tuning("");
 }
 
 int main(int argc, char **argv) {

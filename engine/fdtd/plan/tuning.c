@@ -6,6 +6,12 @@
 
 // So many work items of a tile fill the registers of a multiprocessor.
 enum { TILE_STEPS = 3, TILE_ITEMS = 384, ROW_ITEMS = 128 };
+// With fewer cells for each multiprocessor, the tiles are so short that a step less is faster.
+enum { FEW_CELLS = 10000 };
+// A deep halo doubles the bytes that cross a cut. They must pass in the time that the cells take, so a
+// partition needs this many for each cell of its cuts and each of its compute units; within a rank a quarter
+// as many.
+enum { SWEPT_THICKNESS = 2, TILED_THICKNESS = 4 };
 // On a CPU, in the time that a cell's step takes from cache: fetching the cell, copying a ghost, and the
 // launches and messages of a block.
 static const double fetch_cost = 1.2, ghost_cost = 2, block_cost = 5e4;
@@ -48,8 +54,11 @@ static wm_status choose_tiles(const wm_fdtd_plan *plan, const wm_device_info *de
                     (tuning->steps > 1 || (tuning->steps == 0 && suits));
     if (!tuning->tiled)
         return WM_OK;
-    tuning->is_forced = tuning->steps > 0;
-    tuning->steps = tuning->steps > 0 ? WM_MIN(tuning->steps, WM_FDTD_MOST_TILE_STEPS) : TILE_STEPS;
+    const bool is_small = plan->grid.dimensions == 3 &&
+                          wm_fdtd_cell_count(&plan->grid) <
+                              (int64_t)FEW_CELLS * device->compute_units * plan->context.partitions->count;
+    tuning->steps =
+        tuning->steps > 0 ? WM_MIN(tuning->steps, WM_FDTD_MOST_TILE_STEPS) : TILE_STEPS - is_small;
     tuning->items =
         plan->grid.dimensions == 2 ? ROW_ITEMS : TILE_ITEMS / (plan->grid.precision == WM_F64 ? 2 : 1);
     tuning->items = (int)WM_MIN((size_t)tuning->items, device->largest_group);
@@ -76,6 +85,7 @@ wm_status wm_fdtd_choose_tuning(const wm_fdtd_plan *plan, const wm_device_info *
     wm_fdtd_read_tuning("strip", &tuning->strip, 1);
     wm_fdtd_read_tuning("steps", &tuning->steps, 1);
     wm_fdtd_read_tuning("slabs", &tuning->slabs, 1);
+    tuning->is_forced = tuning->steps > 0;
     tuning->whole_rows = whole_rows != 0;
     tuning->fused =
         plan->fdtd->update == WM_UPDATE_AUTOMATIC ? device->is_gpu : plan->fdtd->update == WM_UPDATE_FUSED;
@@ -89,16 +99,18 @@ wm_status wm_fdtd_choose_tuning(const wm_fdtd_plan *plan, const wm_device_info *
 // The thinnest partition along each axis, and how many of its sides have ghosts.
 typedef struct thinnest {
     int cells[3], sides[3];
+    double cut_share; // its cells beside a cut, over all
 } thinnest;
 
 static thinnest find_thinnest(const wm_fdtd_plan *plan) {
-    thinnest found;
+    thinnest found = {0};
     for (int axis = 0; axis < 3; axis++) {
         const int count = plan->decomposition.counts[axis], *cuts = plan->decomposition.cuts[axis];
         found.sides[axis] = wm_fdtd_is_periodic(&plan->grid, axis) ? 2 : WM_MIN(count - 1, 2);
         found.cells[axis] = cuts[1] - cuts[0];
         for (int cut = 1; cut < count; cut++)
             found.cells[axis] = WM_MIN(found.cells[axis], cuts[cut + 1] - cuts[cut]);
+        found.cut_share += count > 1 ? (double)found.sides[axis] / found.cells[axis] : 0;
     }
     return found;
 }
@@ -113,8 +125,15 @@ static double swept_step_cost(const thinnest *part, int lanes, int depth) {
     return held + (fetch_cost * held + ghost_cost * (held - own) + block_cost) / depth;
 }
 
-static int wanted_depth(const wm_fdtd_plan *plan, const thinnest *part, const wm_fdtd_tuning *tuning) {
+static int wanted_depth(const wm_fdtd_plan *plan, const thinnest *part, int local) {
+    const wm_partitions *partitions = plan->context.partitions;
+    const wm_fdtd_tuning *tuning = &plan->shares[local].tuning;
     if (tuning->steps < 0 || !(tuning->tiled || wm_fdtd_sweeps(tuning)))
+        return 1;
+    const double least_thickness = (double)wm_device_describe(partitions->devices[local])->compute_units *
+                                   (tuning->tiled ? TILED_THICKNESS : SWEPT_THICKNESS) /
+                                   (partitions->count == partitions->local_count ? 4 : 1);
+    if (!tuning->is_forced && least_thickness * part->cut_share > 1)
         return 1;
     if (tuning->steps > 0)
         return WM_MIN(tuning->steps, WM_FDTD_MOST_BLOCK_STEPS);
@@ -134,7 +153,7 @@ wm_status wm_fdtd_choose_halo_depth(wm_fdtd_plan *plan) {
     for (int axis = 0; axis < 3; axis++)
         depth = part.sides[axis] > 0 ? WM_MIN(depth, part.cells[axis]) : depth;
     for (int local = 0; local < partitions->local_count; local++)
-        depth = WM_MIN(depth, wanted_depth(plan, &part, &plan->shares[local].tuning));
+        depth = WM_MIN(depth, wanted_depth(plan, &part, local));
     WM_TRY(wm_ranks_reduce(partitions->ranks, &depth, 1, WM_I32, WM_MINIMUM));
     plan->halo_depth = depth;
     for (int local = 0; has_ghosts && depth == 1 && local < partitions->local_count; local++) {

@@ -12,7 +12,7 @@ typedef struct wm_fdtd_tuning {
     bool whole_rows; // a work item takes a row, not a vector
     bool fused;
     bool tiled;     // fused, with temporal blocking
-    bool is_forced; // the tiles were asked for
+    bool is_forced; // temporal blocking was asked for
     int group[3];   // 0: chosen for each launch
     int strip;      // rows that a sweep keeps in cache; 0: chosen; negative: no sweep
     int steps;      // that a pass may take at once; 0: chosen; negative: no temporal blocking

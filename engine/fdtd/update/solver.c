@@ -3,7 +3,7 @@
 #include "engine/fdtd/update/bloch.h"
 #include "engine/fdtd/update/currents.h"
 #include "engine/fdtd/update/recorder.h"
-#include "engine/fdtd/update/temporal_blocking.h"
+#include "engine/fdtd/update/tiles.h"
 #include "engine/fdtd/update/update.h"
 #include "engine/util/log.h"
 
@@ -55,6 +55,7 @@ wm_status wm_fdtd_solver_open(wm_fdtd_solver *solver) {
     for (int index = 0; index < total; index++) {
         wm_fdtd_subdomain *subdomain = &solver->subdomains[index];
         WM_TRY(wm_fdtd_subdomain_open(solver->plan, solver->scene, &solver->terms, index % count, subdomain));
+        WM_TRY(subdomain->tuning->tiled ? wm_fdtd_tiles_start(subdomain) : WM_OK);
         subdomain->imaginary = index >= count;
         WM_TRY(wm_fdtd_currents_place(subdomain, solver->sources));
         WM_TRY(wm_fdtd_medium_lay(subdomain));

@@ -100,7 +100,22 @@ static wm_status mark_sites(wm_fdtd_subdomain *subdomain, const wm_fdtd_addresse
     return listed ? wm_buffer_empty(listed) : WM_OK;
 }
 
-wm_status wm_fdtd_tasks_open(wm_fdtd_subdomain *subdomain) {
+static void bound_sites(const wm_fdtd_subdomain *subdomain, const wm_fdtd_addresses *marks,
+                        wm_fdtd_box *tasked) {
+    const wm_fdtd_strides *cells = &subdomain->layout->shape.cells;
+    for (size_t mark = 0; mark < marks->count; mark += 2) {
+        const int64_t site = (int64_t)marks->items[mark] - cells->origin;
+        const int index[3] = {(int)(site % cells->row), (int)(site % cells->plane / cells->row),
+                              (int)(site / cells->plane)};
+        wm_fdtd_box *own = &tasked[index[wm_fdtd_axis_count(subdomain->plan->grid.dimensions) - 1]];
+        for (int axis = 0; axis < 3; axis++) {
+            own->first[axis] = own->end[axis] > 0 ? WM_MIN(own->first[axis], index[axis]) : index[axis];
+            own->end[axis] = WM_MAX(own->end[axis], index[axis] + 1);
+        }
+    }
+}
+
+wm_status wm_fdtd_tasks_open(wm_fdtd_subdomain *subdomain, wm_fdtd_box *tasked) {
     WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     cursor lists[KINDS] = {0};
     WM_TRY(read_currents(&subdomain->currents[0], &arena, &lists[MAGNETIC_CURRENT]));
@@ -116,5 +131,6 @@ wm_status wm_fdtd_tasks_open(wm_fdtd_subdomain *subdomain) {
                           &subdomain->tiles.tasks));
     WM_TRY(wm_fdtd_upload_reals(subdomain, "task weights", all.weights.count, all.weights.items,
                                 &subdomain->tiles.task_weights));
+    bound_sites(subdomain, &all.marks, tasked);
     return mark_sites(subdomain, &all.marks);
 }

@@ -3,6 +3,8 @@
 
 #include "engine/fdtd/update/temporal_blocking.h"
 
+// Starts to build their program, which goes on while the medium is laid.
+wm_status wm_fdtd_tiles_start(wm_fdtd_subdomain *subdomain);
 // As wm_fdtd_blocking_open.
 wm_status wm_fdtd_tiles_open(wm_fdtd_subdomain *subdomain, int *most_steps);
 // Queues the tiles that read no ghost of another partition.

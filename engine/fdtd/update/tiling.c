@@ -7,7 +7,7 @@ enum { RESIDENT_ITEMS = 384, TRIALS = 1024 };
 // In sites, what each row of a tile wastes of the cache lines at its ends.
 static const double row_cost = 2;
 // What a plane of a tile takes longer in the absorbing layers across each axis.
-static const double layer_costs[3] = {0.4, 0.7, 0.8};
+static const double layer_costs[3] = {0.35, 0.55, 0.6};
 // The last tiles leave the device partly idle, for about this share of the time that one takes.
 static const double tail = 0.6;
 

@@ -6,8 +6,8 @@
 // registers. The sites of a plane meet in local memory. A rim round the tile, one cell wide for each step, is
 // worked out again, so tiles need nothing from each other.
 //
-// The host defines TILE_ITEMS, TILE_STEPS, PROFILE_LENGTH, POOL_SIZE, MOST_POLES (of a site) and
-// BYPASSES_CACHE. A vector has four lanes, which is the most steps too.
+// The host defines TILE_ITEMS, TILE_STEPS, PROFILE_LENGTH, POOL_SIZE, POOL_OVERFLOWS, MOST_POLES (of a site)
+// and BYPASSES_CACHE. A vector has four lanes, which is the most steps too.
 
 enum { OUTER = DIMENSIONS - 1, NO_ITEM = TILE_ITEMS, ROW_SLOTS = DIMENSIONS == 3 ? TILE_ITEMS + 1 : 1 };
 
@@ -38,6 +38,12 @@ typedef struct shown_field {
     lanes x[ROW_SLOTS], z[ROW_SLOTS];
     real2 edges[TILE_ITEMS + 1]; // the y and z of the outermost lane
 } shown_field;
+
+// This matches engine/fdtd/update/tiles.c.
+typedef struct listed_tile {
+    box sites;
+    int first_tasked, end_tasked; // it and its rim have no tasks outside these planes
+} listed_tile;
 
 // A work item's sites, one in each plane.
 typedef struct column {
@@ -148,15 +154,19 @@ INLINE lanes plain_in_tile(const grid *g, int field, int component, site at, tri
 
 #define ABSORBED(axis, which) (((axis) + 1 + (which)) % 3)
 
+INLINE bool is_pooled(const turn *now, int axis) {
+    return axis == 0 && (!POOL_OVERFLOWS || now->in_pool < POOL_SIZE);
+}
+
 INLINE void keep_psi(const turn *now, int field, int axis, int which, lanes psi) {
-    if (axis == 0 && now->in_pool < POOL_SIZE)
+    if (is_pooled(now, axis))
         now->pool->psi[field][which][now->in_pool] = psi;
     else
         now->kept->psi[field][axis][which] = psi;
 }
 
 INLINE lanes old_psi(const grid *g, const turn *now, int field, int axis, int which) {
-    if (axis == 0 && now->in_pool < POOL_SIZE)
+    if (is_pooled(now, axis))
         return now->pool->psi[field][which][now->in_pool];
     return axis > 0 && now->is_first ? stream_in(g->psi[field][axis][which] + layer_offset(g, axis, now->at))
                                      : now->kept->psi[field][axis][which];
@@ -246,7 +256,7 @@ INLINE triple polarised_in_tile(const grid *g, const turn *now, uint unit, tripl
 // The H of a plane, and the E of the next. Nothing is read from plane `end` on. The `marks` are left for
 // later, so that nothing waits for them before all loads are under way.
 INLINE passing loaded(const grid *g, global const uint *first_tasks, const column *own, int plane, int end,
-                      uint2 *marks) {
+                      bool has_tasks, uint2 *marks) {
     const triple zeros = {(lanes)(0), (lanes)(0), (lanes)(0)};
     passing fields = {zeros, zeros, 0};
     if (own->steps >= 0 && plane + 1 < end)
@@ -255,7 +265,7 @@ INLINE passing loaded(const grid *g, global const uint *first_tasks, const colum
         const site at = site_in(g, own, plane, 0);
         fields.h = streamed_field(g, MAGNETIC_FIELD, at);
         fields.block = block_at(g, at.cell);
-        *marks = (uint2)(first_tasks[at.cell], first_unit_at(g, at));
+        *marks = (uint2)(has_tasks ? first_tasks[at.cell] : 0, first_unit_at(g, at));
     }
     return fields;
 }
@@ -269,14 +279,13 @@ INLINE void fetch_psi(const grid *g, int axis, site at) {
     }
 }
 
-INLINE void fetch_plane(const grid *g, global const uint *first_tasks, site at) {
+INLINE void fetch_plane(const grid *g, site at) {
     UNROLLED for (int array = 0; array < 6; array++) {
         if (HOLDS(array / 3, array % 3))
             FETCH(g->fields[array / 3][array % 3] + at.cell + (array < 3 ? stride_along(g, OUTER) : 0));
     }
     if (BLOCK_SIZE > 0)
         FETCH(g->blocks + at.cell);
-    FETCH(first_tasks + at.cell);
     if (POLES)
         FETCH(g->poles.first_units + at.cell);
     fetch_psi(g, 0, at);
@@ -289,7 +298,7 @@ update_tiles(EACH_FIELD(READ, E, ), EACH_FIELD(READ, H, ), EACH_AUXILIARY(READ, 
              EACH_AUXILIARY(READ, H, ), EACH_FIELD(WRITTEN, E, new_), EACH_FIELD(WRITTEN, H, new_),
              EACH_AUXILIARY(WRITTEN, E, new_), EACH_AUXILIARY(WRITTEN, H, new_), MEDIUM_PARAMETERS,
              POLE_PARAMETERS(READ), WRITTEN(new_pole_states), block_plan plan, box sites,
-             global const box *restrict tiles, uint first_tile, int planes_ahead,
+             global const listed_tile *restrict tiles, uint first_tile, int planes_ahead,
              global const uint *restrict first_tasks, global const task *restrict tasks,
              global const real *restrict task_weights, global const real *restrict signals,
              global real *restrict monitor_samples, global real *restrict port_samples) {
@@ -297,7 +306,8 @@ update_tiles(EACH_FIELD(READ, E, ), EACH_FIELD(READ, H, ), EACH_AUXILIARY(READ, 
     local psi_pool pools[TILE_STEPS];
     const grid g = GRID(new_E, new_H, new_pole);
     const site_work work = {tasks, task_weights, signals, {monitor_samples, port_samples}};
-    const box tile = tiles[first_tile + get_group_id(0)];
+    const listed_tile listed = tiles[first_tile + get_group_id(0)];
+    const box tile = listed.sites;
     const column own = column_in(&g, &tile, &sites, plan.steps);
     const int first = tile.first[OUTER], start = max(first - plan.steps, 0),
               end = min(tile.end[OUTER] + plan.steps, sites.end[OUTER]);
@@ -317,7 +327,8 @@ update_tiles(EACH_FIELD(READ, E, ), EACH_FIELD(READ, H, ), EACH_AUXILIARY(READ, 
 
     for (int front = start; front < tile.end[OUTER] + TILE_STEPS - 1; front++) {
         uint2 marks = 0;
-        passing fields = loaded(&g, first_tasks, &own, front, end, &marks);
+        passing fields = loaded(&g, first_tasks, &own, front, end,
+                                front >= listed.first_tasked && front < listed.end_tasked, &marks);
         UNROLLED for (int step = 0; step < TILE_STEPS; step++) {
             const int plane = front - step, left = plan.steps - step;
             const turn now = {
@@ -334,7 +345,7 @@ update_tiles(EACH_FIELD(READ, E, ), EACH_FIELD(READ, H, ), EACH_AUXILIARY(READ, 
             if (step == 0 && is_needed)
                 bring_psi(&g, &now);
             if (step == 0 && planes_ahead > 0 && own.steps >= 0 && front + planes_ahead + 1 < end)
-                fetch_plane(&g, first_tasks, site_in(&g, &own, front + planes_ahead, 0));
+                fetch_plane(&g, site_in(&g, &own, front + planes_ahead, 0));
             if (step == 0)
                 fields.block |= (marks.x ? HAS_TASKS : 0) | (marks.y ? HAS_POLES : 0);
             const passing before = held[step];
