@@ -1,5 +1,6 @@
 #include "engine/util/number_text.h"
 
+#include "engine/util/number_digits.h"
 #include "engine/util/words.h"
 
 #include <math.h>
@@ -83,6 +84,8 @@ wm_number_text wm_number_format(double value) {
     if (isinf(value))
         return value > 0 ? (wm_number_text){"inf"} : (wm_number_text){"-inf"};
     wm_number_text text = {""};
+    if (wm_number_digits(value, text.characters, sizeof text.characters))
+        return text;
     for (int digits = 15; digits <= 17; digits++) {
         snprintf(text.characters, sizeof text.characters, "%.*g", digits, value);
         if (strtod(text.characters, NULL) == value)

@@ -4,6 +4,7 @@
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static void every_double_round_trips(void) {
@@ -15,6 +16,19 @@ static void every_double_round_trips(void) {
         const wm_number_text text = wm_number_format(value);
         if (isfinite(value))
             REQUIRE(wm_number_parse(text.characters, 0, &again) == strlen(text.characters) && again == value);
+    }
+}
+
+static void numbers_print_as_printf_has_them(void) {
+    uint64_t seed = 2;
+    for (int trial = 0; trial < 20000; trial++) {
+        const double value = ldexp(trial % 5 ? (double)(random_bits(&seed) >> trial % 64) : 1,
+                                   trial % 2 ? trial % 2030 - 1074 : -trial % 70);
+        char wanted[32];
+        for (int digits = 15; digits <= 17; digits++)
+            if (snprintf(wanted, sizeof wanted, "%.*g", digits, value) > 0 && strtod(wanted, NULL) == value)
+                break;
+        REQUIRE(strcmp(wm_number_format(value).characters, wanted) == 0);
     }
 }
 
@@ -60,8 +74,8 @@ static void a_distant_digit_breaks_a_tie(void) {
 }
 
 int main(int argc, char **argv) {
-    static const test_case tests[] = {TEST(every_double_round_trips), TEST(numbers_print_briefly),
-                                      TEST(parsing_stops_where_the_number_ends),
+    static const test_case tests[] = {TEST(every_double_round_trips), TEST(numbers_print_as_printf_has_them),
+                                      TEST(numbers_print_briefly), TEST(parsing_stops_where_the_number_ends),
                                       TEST(a_distant_digit_breaks_a_tie)};
     return RUN_TESTS(argc, argv, tests);
 }
