@@ -186,6 +186,32 @@ static void a_spherical_shell_passes_its_share(void) {
     check_shell((film){1, 2650, 1e-6}, 2, "--set dx=2mm");
 }
 
+static const char line_case[] =
+    "wavemote: 1\n"
+    "domain: {min: [0, 0], max: [60 mm, 20 mm]}\n"
+    "time: {end: 20 ns}\n"
+    "materials: {film: {conductivity: 2000}}\n"
+    "fdtd:\n"
+    "  spacing: 1 mm\n"
+    "  boundaries: {x: pml, y: pec}\n"
+    "  bodies:\n"
+    "    load: {material: film, box: {center: [30.3 mm, 10 mm], size: [10 um, 60 mm]}, rotate: 40 deg}\n"
+    "    floor: {material: pec, where: y < 2.3 mm}\n"
+    "  sources: {feed: {sheet: {x: 5 mm, y: [3 mm, 20 mm]}, field: Ey, pulse: {frequency: [0.05 GHz, 0.5 "
+    "GHz]}}}\n"
+    "probes: {behind: {fields: [55 mm, 10 mm], field: Ey, frequency: [0.1 GHz]}}\n";
+
+// A slanting film of 50 ohm is a resistor between two plates, into one of which it runs between the nodes.
+static void a_film_joins_the_conductors_that_it_meets(void) {
+    const char *folder = run_case(1, write_case(line_case), "");
+    const double incident = WM_VACUUM_IMPEDANCE / 2 * 17 / 17.7,
+                 passed = 1 / (1 + WM_VACUUM_IMPEDANCE / 2 / 50 * cos(40 * WM_PI / 180));
+    CHECK_NEAR(reported("film", hypot(last_value(folder, "behind", "Ey_real"),
+                                      last_value(folder, "behind", "Ey_imaginary")) /
+                                    (incident * passed)),
+               1, 0.02);
+}
+
 static const char cylinder_case[] =
     "wavemote: 1\n"
     "parameters: {dx: 1.7 nm, r: 34 nm}\n"
@@ -259,6 +285,7 @@ int main(int argc, char **argv) {
                                TEST(a_thin_tube_passes_its_share),
                                TEST(a_thin_layer_needs_no_cells_of_its_own),
                                TEST(a_tube_that_shields_well_passes_its_share),
+                               TEST(a_film_joins_the_conductors_that_it_meets),
                                LONG_TEST(a_spherical_shell_passes_its_share),
                                TEST(a_silver_cylinder_follows_mie),
                                LONG_TEST(silver_converges)};
