@@ -185,7 +185,6 @@ wm_status wm_fdtd_subdomain_open(const wm_fdtd_plan *plan, int scene, const wm_f
                                      .geometry = &plan->scenes[scene],
                                      .layout = &plan->shares[local].layout,
                                      .tuning = &plan->shares[local].tuning,
-                                     .medium_bytes = &plan->shares[local].medium,
                                      .terms = terms,
                                      .device = plan->context.partitions->devices[local]};
     const size_t recorders = WM_FDTD_RECORDERS + (plan->fdtd->user ? plan->fdtd->user->probe_count : 0);

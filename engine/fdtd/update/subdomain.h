@@ -65,7 +65,6 @@ typedef struct wm_fdtd_subdomain {
     const wm_fdtd_geometry *geometry;
     const wm_fdtd_layout *layout;
     const wm_fdtd_tuning *tuning;
-    const wm_fdtd_medium_bytes *medium_bytes; // of all scenes
     const wm_fdtd_terms *terms;
     bool imaginary; // it holds the imaginary part of the fields, between Bloch sides
     wm_device *device;

@@ -12,12 +12,8 @@ enum {
 };
 
 static int choose_strip(const wm_fdtd_subdomain *subdomain, int steps) {
-    const wm_fdtd_plan *plan = subdomain->plan;
-    const wm_fdtd_medium_bytes *medium = subdomain->medium_bytes;
-    const double cell_bytes =
-        WM_COMPONENTS * (double)wm_type_size(plan->grid.precision) +
-        (medium->blocks + medium->pole_states) / ((double)subdomain->layout->cell_values * plan->scene_count);
-    const size_t row_bytes = (size_t)subdomain->layout->strides[1] * (size_t)cell_bytes;
+    const size_t row_bytes =
+        (size_t)subdomain->layout->strides[1] * WM_COMPONENTS * wm_type_size(subdomain->plan->grid.precision);
     const size_t bytes = steps > 1 ? STRIP_BYTES : ONE_STEP_STRIP_BYTES;
     const size_t usual = WM_MAX(bytes / (row_bytes * (size_t)(steps + 2)), FEWEST_STRIP_ROWS);
     return WM_MIN(subdomain->tuning->strip > 0 ? subdomain->tuning->strip : (int)usual,
