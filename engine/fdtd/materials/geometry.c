@@ -241,6 +241,8 @@ wm_status wm_fdtd_geometry_plan(const wm_fdtd_grid *grid, const wm_fdtd_scene *s
     WM_TAKE(arena, geometry->materials, 4 * (scene->body_count + 1));
     WM_TAKE(arena, geometry->skins, scene->body_count + 1 + scene->circuit.sheet_count);
     WM_TAKE(arena, geometry->everywhere.cutting, scene->body_count);
+    // A metal is sounded before it has its material, and so is the background.
+    geometry->materials[0].optics = &wm_vacuum_optics;
     wm_fdtd_circuit circuit = scene->circuit;
     WM_TRY(plan_solids(geometry, arena, &circuit));
     WM_TRY(method.is_of_old_run ? WM_OK : wm_fdtd_join_mosaics(geometry, arena));
