@@ -18,7 +18,8 @@ static void the_mirrored_metasurface_equals_the_whole(void) {
     const char *path = source_path("cases/metasurface.yaml");
     const char *mirrored = run_case(1, path, "--set report=none"),
                *whole = run_case(1, path, "--set report=none --set fdtd.mirrors=none");
-    CHECK_NEAR(summary_number(whole, "cells") / summary_number(mirrored, "cells"), 4, 1e-9);
+    // Each mirror halves 39 cells, and keeps the one that it cuts.
+    CHECK_NEAR(summary_number(whole, "cells") / summary_number(mirrored, "cells"), 1.95 * 1.95, 1e-9);
     CHECK_BETWEEN(
         reported("largest difference in R", largest_difference(read_probe(whole, "R", "reflectance"),
                                                                read_probe(mirrored, "R", "reflectance"))),
