@@ -1,6 +1,5 @@
 #include "engine/fdtd/describe.h"
 
-#include "engine/fdtd/materials/cuts.h"
 #include "engine/fdtd/plan/memory.h"
 #include "engine/util/number_text.h"
 
@@ -122,9 +121,10 @@ static void describe_terms(const wm_fdtd_solver *solver, bool magnetic, wm_text 
 }
 
 static void describe_metals(const wm_fdtd_geometry *geometry, wm_text *text) {
-    if (geometry->cuts_cells)
-        wm_text_print(text, "conductors lie between the nodes, so the stability limit is %g of the grid's\n",
-                      WM_FDTD_CUT_STEP);
+    if (geometry->cut_step < 1)
+        wm_text_print(text,
+                      "conductors lie between the nodes, so the stability limit is %.3g of the grid's\n",
+                      geometry->cut_step);
     for (int material = 0; material < geometry->material_count; material++) {
         bool kinds[2] = {false, false};
         for (const wm_fdtd_solid *solid = geometry->solids; solid < geometry->solids + geometry->solid_count;

@@ -143,6 +143,24 @@ static void only_cut_cells_shorten_the_time_step(void) {
     CHECK_ERROR(run_program(1, "check '%s' --set time.step=%gs", path, whole), 0, "metals are staircases");
 }
 
+// With a permittivity of 2.02 the whole step is just allowed, so the frequency shows any growth.
+static void a_filled_cavity_keeps_the_whole_time_step(void) {
+    static const char filled[] =
+        "--set 'materials.resin={permittivity: 2.02}' --set fdtd.bodies.room.material=resin "
+        "--set fdtd.background=pec --set 'f=70 MHz'";
+    const char *path = write_case(round_case);
+    CHECK_NEAR(time_step_of(path, filled), 0.99 / (15 * sqrt(2) * WM_LIGHT_SPEED), 1e-16);
+    const char *folder = run_case(
+        1, path,
+        text_of("%s --set fdtd.sources.feed.field=Hz --set probes.mode.field=Hz --set 'time.end=500 / f' "
+                "--set 'probes.mode.frequency=[55 MHz, 70 MHz]' --set 'fdtd.bodies.room.translate=%s'",
+                filled, placings[2].plane_shift));
+    // The first zero of the slope of J1.
+    const double frequency = 1.84118378 * WM_LIGHT_SPEED / (2 * WM_PI * sqrt(2.02));
+    CHECK_NEAR(read_probe(folder, "mode", "frequency").values[0], frequency, 2e-3 * frequency);
+    CHECK(fabs(read_probe(folder, "mode", "Q").values[0]) > 1e5);
+}
+
 static const char shield_case[] =
     "wavemote: 1\n"
     "parameters: {dx: 5 mm}\n"
@@ -368,6 +386,7 @@ int main(int argc, char **argv) {
                                LONG_TEST(a_thin_wall_keeps_its_corners),
                                LONG_TEST(a_spherical_cavity_converges),
                                TEST(only_cut_cells_shorten_the_time_step),
+                               TEST(a_filled_cavity_keeps_the_whole_time_step),
                                TEST(a_shield_may_be_turned_and_shifted),
                                LONG_TEST(shields_of_any_shape_and_thickness_hold),
                                TEST(a_sphere_may_be_shifted),

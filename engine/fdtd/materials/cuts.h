@@ -5,8 +5,10 @@
 
 #include "engine/fdtd/materials/trace.h"
 
-// The share of the grid's time step that cut faces allow. See area_needed in cut_faces.c.
+// The share of the grid's time step that cut faces allow in vacuum. See area_needed in cut_faces.c.
 #define WM_FDTD_CUT_STEP 0.705
+// The share that they allow in the scene's materials; 1 if there are none.
+wm_status wm_fdtd_find_cut_step(const wm_fdtd_geometry *geometry, double *share);
 
 // In cells: how far beyond an edge a thin wall is looked for.
 #define WM_FDTD_OVERHANG 2.0

@@ -257,7 +257,7 @@ wm_status wm_fdtd_geometry_plan(const wm_fdtd_grid *grid, const wm_fdtd_scene *s
     geometry->lossy |= subcells->load_count > 0;
     geometry->magnetic =
         geometry->permeable || subcells->magnetic || geometry->cuts_cells || geometry->skin_count > 0;
-    return WM_OK;
+    return wm_fdtd_find_cut_step(geometry, &geometry->cut_step);
 }
 
 // Most of a large box is clear of a condition's surface too.

@@ -79,6 +79,7 @@ typedef struct wm_fdtd_geometry {
     int skin_count;
     bool leaks;                      // some solid does
     bool cuts_cells;                 // some conductor's surface lies between the nodes
+    double cut_step;                 // the share of the grid's time step that this leaves
     bool gathers;                    // a plasmonic metal may have a curved or oblique surface
     struct wm_fdtd_answers *answers; // NULL if the conductors are staircases without loss
     wm_fdtd_damping damping;

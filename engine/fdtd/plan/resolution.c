@@ -1,7 +1,6 @@
 #include "engine/fdtd/plan/resolution.h"
 
 #include "engine/fdtd/materials/conductors.h"
-#include "engine/fdtd/materials/cuts.h"
 #include "engine/fdtd/materials/plasmons.h"
 #include "engine/util/log.h"
 
@@ -50,7 +49,7 @@ static double stability_limit(const wm_fdtd_plan *plan, bool fitted, const char 
     FOR_EACH_MATERIAL(material, plan) {
         permittivity = fmin(permittivity, material->optics->permittivity);
         permeability = fmin(permeability, material->optics->permeability);
-        share = fitted && scene->cuts_cells ? WM_FDTD_CUT_STEP : share;
+        share = fitted ? fmin(scene->cut_step, share) : share;
     }
     const double grid_limit = share * wm_fdtd_grid_limit(&plan->grid, permittivity * permeability);
     double least = grid_limit;
