@@ -180,7 +180,7 @@ static wm_status build_children(builder *self, int depth, bool in_flow, wm_node 
     if (node->kind == WM_NODE_MAP)
         WM_TRY(close_map(self, first));
     node->count = self->pending.count - first;
-    WM_COPY(self->arena, node->children, self->pending.items + first, node->count);
+    WM_COPY(self->arena, node->children, node->count > 0 ? self->pending.items + first : NULL, node->count);
     self->pending.count = first;
     return WM_OK;
 }
