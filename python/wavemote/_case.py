@@ -5,6 +5,7 @@ import os
 import re
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -37,8 +38,8 @@ class StagedCase:
     """A case and its overrides as the program takes them. The files last until `close`."""
 
     def __init__(self, case: Case, overrides: Mapping[str, object] | None = None, parent: str | None = None) -> None:
-        self._folder = tempfile.TemporaryDirectory(prefix=".wavemote-", dir=parent)
-        self._root = Path(self._folder.name).absolute()
+        self._parent = parent
+        self._folder: tempfile.TemporaryDirectory[str] | None = None
         self._is_dict = isinstance(case, Mapping)
         self._files: dict[bytes, Path] = {}
         self._numbers = itertools.count(1)
@@ -58,7 +59,14 @@ class StagedCase:
         self.close()
 
     def close(self) -> None:
-        self._folder.cleanup()
+        if self._folder:
+            self._folder.cleanup()
+
+    @cached_property
+    def _root(self) -> Path:
+        """Made only when it is needed, since a kill leaves it behind."""
+        self._folder = tempfile.TemporaryDirectory(prefix=".wavemote-", dir=self._parent)
+        return Path(self._folder.name).absolute()
 
     def text(self, value: object, name: str) -> str:
         """The value for a dotted name, as `--set` takes it."""
@@ -72,7 +80,7 @@ class StagedCase:
 
         if self._is_dict:
             message = re.sub(re.escape(self.path) + r"(?::(\d+)(?::\d+)?)?", keys_of, message)
-        return message.replace(f"{self._root}/", "")
+        return message.replace(f"{self._root}/", "") if self._folder else message
 
     def _write(self, case: Mapping[Any, Any]) -> str:
         path = self._root / "case.yaml"

@@ -9,7 +9,7 @@ from typing import Any
 
 Progress = bool | Callable[[float, str], None]
 
-_BAR_WIDTH = 16
+_BAR_WIDTH = 10
 
 
 def _notebook() -> Any:
