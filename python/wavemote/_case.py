@@ -20,6 +20,7 @@ Keys = tuple[Any, ...]  # those that lead from the top of a case to a value
 
 _DEEPEST = 64  # beyond what the program takes; only a dict that holds itself needs stopping here
 _PLAIN = re.compile(r"(?!(?i:null)$)(?:[\w(+./]|-[\w(.])(?:[\w ()+*/^.<>=-]*[\w).])?", re.ASCII)
+_PLACE = re.compile(r"\0(?::(\d+)(?::\d+)?)?")  # with a NUL for the case file's path
 _ESCAPED = re.compile('[\x00-\x1f"\\\\\x7f-\xa0\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]')
 
 
@@ -79,7 +80,7 @@ class StagedCase:
             return _place(self._line_keys[min(int(found[1]), len(self._line_keys)) - 1] if found[1] else ())
 
         if self._is_dict:
-            message = re.sub(re.escape(self.path) + r"(?::(\d+)(?::\d+)?)?", keys_of, message)
+            message = _PLACE.sub(keys_of, message.replace(self.path, "\0"))
         return message.replace(f"{self._root}/", "") if self._folder else message
 
     def _write(self, case: Mapping[Any, Any]) -> str:

@@ -8,6 +8,7 @@ import resource
 import sys
 from pathlib import Path
 
+import numpy
 import pytest
 import wavemote
 from small_cases import assert_same_bits, box, run_script, tank
@@ -78,10 +79,13 @@ def test_200_runs_leak_nothing(once):
     cases = itertools.cycle([tank(), box()])
     for case in itertools.islice(cases, 40):
         once(case)
-    before = held()
-    for case in itertools.islice(cases, 200):
-        once(case)
-    growth = {name: value - before[name] for name, value in held().items()}
-    print(f"{once.__name__}: {growth} on {before}")
-    assert growth["heap"] < 200 * 1024 and growth["resident"] < 4 * 2**20 and growth["objects"] < 1000
-    assert growth["files"] == growth["threads"] == 0
+    marks = [held()]
+    for _ in range(5):
+        for case in itertools.islice(cases, 40):
+            once(case)
+        marks.append(held())
+    growth = {name: numpy.diff([mark[name] for mark in marks]) for name in marks[0]}
+    print(f"{once.__name__}, in each 40 runs: {growth}")
+    # A leak shows in each of those, and the growth of a hash table in one.
+    assert numpy.median(growth["heap"]) < 40 * 512 and growth["resident"].sum() < 4 * 2**20
+    assert growth["objects"].sum() < 1000 and growth["files"].sum() == growth["threads"].sum() == 0
