@@ -105,6 +105,23 @@ SPH_INLINE void add_fluid(const probe_site *site, const coordinate *position, co
     sums->density += weight * b.density;
 }
 
+// Member by member, since Mesa 22 loses what is written to a private struct through a cast.
+SPH_INLINE void add_part(__local const point_sums *part, point_sums *sums) {
+    sums->fluid += part->fluid;
+    sums->solid += part->solid;
+    sums->pressure += part->pressure;
+    sums->density += part->density;
+    FOR_AXES (axis) {
+        sums->velocity[axis] += part->velocity[axis];
+        sums->field[axis] += part->field[axis];
+        sums->offset[axis] += part->offset[axis];
+        FOR_AXES (other) {
+            sums->spread[axis][other] += part->spread[axis][other];
+            sums->shear[axis][other] += part->shear[axis][other];
+        }
+    }
+}
+
 // A work-group takes a site, if the subdomain owns its cell. Each piece of the cells around has sums of its
 // own, so the bits do not depend on the size of the group.
 __kernel void sample_sites(uint first, uint count, __global const probe_site *sites,
@@ -135,8 +152,7 @@ __kernel void sample_sites(uint first, uint count, __global const probe_site *si
     barrier(CLK_LOCAL_MEM_FENCE);
     point_sums sums = {0};
     for (int piece = 0; piece < pieces && get_local_id(0) == 0; piece++)
-        FOR_EACH (index, (int)(sizeof sums / sizeof(real)))
-            ((real *)&sums)[index] += ((__local const real *)(parts + piece))[index];
+        add_part(parts + piece, &sums);
     if (sums.fluid < REAL(0.01))
         return;
 
