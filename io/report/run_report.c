@@ -4,35 +4,42 @@
 #include "engine/case/sph.h"
 #include "engine/util/number_text.h"
 #include "io/case/read_case.h"
-#include "io/case/yaml/node.h"
 #include "io/files/files.h"
 #include "io/files/run_names.h"
 #include "io/report/materials.h"
 #include "io/report/probes/probes.h"
 #include "io/results/results_file.h"
 
+#include <jansson.h>
 #include <math.h>
 #include <string.h>
 
-// JSON is YAML too.
-static wm_status read_summary(wm_arena *arena, const char *path, wm_node *summary) {
-    WM_SCOPED(wm_text_free) wm_text text = {0};
-    WM_TRY(wm_file_read(path, &text));
-    WM_TRY(wm_node_parse(arena, wm_text_string(&text), (wm_location){0}, summary));
-    return wm_node_find(summary, "status") ? WM_OK : wm_refuse("%s has no 'status'", path);
+static void release(json_t **value) {
+    json_decref(*value);
 }
 
-static const char *text_in(const wm_node *summary, const char *key) {
-    const wm_node *node = wm_node_find(summary, key);
-    return node ? node->text : "";
+static wm_status read_summary(const char *path, json_t **summary) {
+    json_error_t error;
+    *summary = json_load_file(path, 0, &error);
+    if (!*summary)
+        return wm_refuse("%s: %s", path, error.text);
+    return json_object_get(*summary, "status") ? WM_OK : wm_refuse("%s has no 'status'", path);
 }
 
-static double number_in(const wm_node *summary, const char *key) {
-    double value = NAN;
-    return wm_number_parse(text_in(summary, key), 0, &value) > 0 ? value : NAN;
+static const char *text_of(const json_t *value) {
+    return json_is_string(value) ? json_string_value(value) : "";
 }
 
-static void add_tiles(wm_text *page, const wm_node *summary, const wm_case *description) {
+static const char *text_in(const json_t *summary, const char *key) {
+    return text_of(json_object_get(summary, key));
+}
+
+static double number_in(const json_t *summary, const char *key) {
+    const json_t *value = json_object_get(summary, key);
+    return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+static void add_tiles(wm_text *page, const json_t *summary, const wm_case *description) {
     static const char *const counts[] = {"steps",          "fluid_particles", "wall_particles",
                                          "lost_particles", "cells",           "field_solves"};
     wm_markup(page, "<dl class='tiles'>\n");
@@ -51,12 +58,12 @@ static void add_tiles(wm_text *page, const wm_node *summary, const wm_case *desc
     wm_markup(page, "</dl>\n");
 }
 
-static void add_warnings(wm_text *page, const wm_node *warnings) {
-    if (!warnings || warnings->count == 0)
+static void add_warnings(wm_text *page, const json_t *warnings) {
+    if (json_array_size(warnings) == 0)
         return;
     wm_markup(page, "<h2>Warnings</h2>\n<ul class='warnings'>\n");
-    for (size_t index = 0; index < warnings->count; index++)
-        wm_markup(page, "<li>%s</li>\n", warnings->children[index].text);
+    for (size_t index = 0; index < json_array_size(warnings); index++)
+        wm_markup(page, "<li>%s</li>\n", text_of(json_array_get(warnings, index)));
     wm_markup(page, "</ul>\n");
 }
 
@@ -64,7 +71,7 @@ static void add_fact(wm_text *page, const char *name, const char *value) {
     wm_markup(page, "<tr><th>%s</th><td class='text'>%s</td></tr>\n", name, value);
 }
 
-static void add_durations(wm_text *page, const wm_node *summary) {
+static void add_durations(wm_text *page, const json_t *summary) {
     static const char *const parts[][2] = {
         {"setup_seconds", "set-up"}, {"step_seconds", "stepping"}, {"output_seconds", "output"}};
     double total = 0;
@@ -83,19 +90,19 @@ static void add_durations(wm_text *page, const wm_node *summary) {
 }
 
 // Neighbours of the same name are counted.
-static void add_devices(wm_text *page, const wm_node *devices) {
-    for (size_t first = 0, end = 0; devices && first < devices->count; first = end) {
-        const char *name = devices->children[first].text;
-        while (end < devices->count && strcmp(devices->children[end].text, name) == 0)
+static void add_devices(wm_text *page, const json_t *devices) {
+    for (size_t first = 0, end = 0; first < json_array_size(devices); first = end) {
+        const char *name = text_of(json_array_get(devices, first));
+        while (end < json_array_size(devices) && strcmp(text_of(json_array_get(devices, end)), name) == 0)
             end++;
         add_fact(page, first == 0 ? "devices" : "", wm_label_print("%zu × %s", end - first, name).text);
     }
 }
 
-static void add_speed(wm_text *page, const wm_node *summary) {
+static void add_speed(wm_text *page, const json_t *summary) {
     const double rate = number_in(summary, "steps") / number_in(summary, "step_seconds");
     // The steps of a coupled run are those of its particles.
-    const double cells = wm_node_find(summary, "field_solves") ? 0 : number_in(summary, "cells");
+    const double cells = json_object_get(summary, "field_solves") ? 0 : number_in(summary, "cells");
     const double size =
         cells > 0 ? cells : number_in(summary, "fluid_particles") + number_in(summary, "wall_particles");
     if (isfinite(rate * size) && rate > 0)
@@ -105,13 +112,13 @@ static void add_speed(wm_text *page, const wm_node *summary) {
                      .text);
 }
 
-static void add_timings(wm_text *page, const wm_node *summary) {
+static void add_timings(wm_text *page, const json_t *summary) {
     wm_markup(page, "<h2>Timings</h2>\n<div class='figures'>\n");
     add_durations(page, summary);
     wm_markup(page, "<div><table class='facts'>\n");
     add_speed(page, summary);
-    add_fact(page, "ranks", text_in(summary, "ranks"));
-    add_devices(page, wm_node_find(summary, "devices"));
+    add_fact(page, "ranks", wm_number_format(number_in(summary, "ranks")).characters);
+    add_devices(page, json_object_get(summary, "devices"));
     add_fact(page, "device memory", wm_bytes_format(fmax(number_in(summary, "device_bytes"), 0)).characters);
     add_fact(page, "version", text_in(summary, "version"));
     wm_markup(page, "</table></div>\n</div>\n");
@@ -119,15 +126,13 @@ static void add_timings(wm_text *page, const wm_node *summary) {
 
 static void fill_page(wm_text *page, const char *folder, const wm_case *description,
                       double animation_seconds) {
-    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
-    wm_node summary = {0};
-    const wm_status status =
-        read_summary(&arena, wm_path_print("%s/" WM_SUMMARY_NAME, folder).text, &summary);
+    WM_SCOPED(release) json_t *summary = NULL;
+    const wm_status status = read_summary(wm_path_print("%s/" WM_SUMMARY_NAME, folder).text, &summary);
     wm_page_excuse(page, status, "the status and the timings");
     if (status == WM_OK) {
-        wm_page_status(page, text_in(&summary, "status"), text_in(&summary, "reason"));
-        add_tiles(page, &summary, description);
-        add_warnings(page, wm_node_find(&summary, "warnings"));
+        wm_page_status(page, text_in(summary, "status"), text_in(summary, "reason"));
+        add_tiles(page, summary, description);
+        add_warnings(page, json_object_get(summary, "warnings"));
     }
     wm_page_pictures(page, description, folder, animation_seconds);
     wm_page_excuse(page,
@@ -135,7 +140,7 @@ static void fill_page(wm_text *page, const char *folder, const wm_case *descript
                    "the probes");
     wm_page_excuse(page, wm_report_materials(page, description), "the fitted materials");
     if (status == WM_OK)
-        add_timings(page, &summary);
+        add_timings(page, summary);
     wm_page_case(page, description);
 }
 
