@@ -1,6 +1,7 @@
 // Reads the values of a table that has been parsed.
 #include "io/csv/csv.h"
 
+#include "engine/util/words.h"
 #include "io/csv/headings.h"
 #include "io/csv/number.h"
 #include "io/csv/remarks.h"
@@ -82,7 +83,7 @@ wm_status wm_csv_read_text(const wm_csv_table *table, size_t row, size_t column,
     wm_csv_number number;
     *text = cell->text;
     table->is_read[column] = true;
-    if (!cell->text[0])
+    if (!cell->text[0] || wm_same_word(cell->text, "nan"))
         return wm_refuse_at(cell->where, "this row has no value for '%s'", heading->name);
     if (cell->text[0] == '(' && strcmp(cell->text + 1 + strspn(cell->text + 1, "0123456789.,"), ")") == 0)
         return wm_refuse_at(cell->where,

@@ -140,11 +140,17 @@ static wm_status check_last_row(const wm_csv_table *table) {
         wm_csv_cell_at(table, last, 0)->where,
         "this row is the %s of those above it; remove it or start it with '##', or if it is data, "
         "%s",
-        is_sum ? "sum" : "mean", lacks_label ? "give it a label" : "move it higher up");
+        is_sum ? "sum" : "mean", lacks_label ? "give it a label" : "put the line '## end of data' below it");
+}
+
+static bool is_vouched_for(const wm_csv_table *table) {
+    const wm_csv_cell *remark = table->remark_count ? table->remarks[table->remark_count - 1].cells : NULL;
+    return remark && wm_same_word(remark->text + strspn(remark->text, "# "), "end of data") &&
+           remark->where.line > wm_csv_cell_at(table, table->row_count - 1, 0)->where.line;
 }
 
 wm_status wm_csv_check_rows(const wm_csv_table *table) {
-    if (table->is_version_1)
+    if (table->is_version_1 || is_vouched_for(table))
         return WM_OK;
     size_t last_read = 0;
     for (size_t column = 0; column < table->column_count; column++) {

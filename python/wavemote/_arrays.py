@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 # The keys under which an array is not a list of numbers.
 _GRID_KEYS = ("voxels", "design")
 _TABLE_KEYS = ("particles", "index_table", "compare", "rows", "repeat", "displacement", "rotation")
+_UNIT = re.compile(r"\s*[(\[].*|$")
 
 
 class File(NamedTuple):
@@ -19,15 +21,27 @@ class File(NamedTuple):
     ending: str
 
 
+def plain(values: Any) -> NDArray[Any]:
+    """NumPy alone would drop a mask and give what lies under it."""
+    array = numpy.asanyarray(values)
+    if not array.dtype.names and numpy.any(getattr(array, "mask", False)):
+        raise ValueError("the array has masked values; fill them in or leave them out")
+    return numpy.asarray(array)
+
+
 def as_file(value: Any, keys: tuple[Any, ...]) -> File | None:
     """The file that a value under these keys stands for, if it stands for one."""
     if isinstance(value, bytes):
         return File(value, "")
     if hasattr(value, "columns") and hasattr(value, "iloc"):
+        # Columns that were never named are only numbered.
+        if list(value.columns) == list(range(len(value.columns))) and not any(value.index.names):
+            return as_file(value.to_numpy(), keys)
         frame = value.reset_index() if any(value.index.names) else value
         return _table({str(name): frame[name] for name in frame.columns})
     if isinstance(value, numpy.ndarray) and value.dtype.names:
         return _table({name: value[name] for name in value.dtype.names})
+    value = plain(value) if isinstance(value, numpy.ndarray) else value
     names = [key.lower() for key in keys if isinstance(key, str)]
     is_file = names[-1:] == ["file"] and len(names) > 1
     owner = names[-2] if is_file else names[-1] if names else ""
@@ -55,11 +69,11 @@ def _grid(array: NDArray[Any]) -> File:
 
 def _components(columns: Mapping[Any, Any]) -> Iterator[tuple[str, NDArray[Any]]]:
     for name, values in columns.items():
-        array = numpy.asarray(values)
+        array = plain(values)
         if array.ndim == 1:
             yield str(name), array
         elif array.ndim == 2 and array.shape[1] <= 3:
-            yield from ((f"{name}_{axis}", component) for axis, component in zip("xyz", array.T))
+            yield from ((_UNIT.sub(rf"_{axis}\g<0>", str(name), count=1), component) for axis, component in zip("xyz", array.T))
         else:
             raise ValueError(f"the column {name!r} needs a number or a vector in each row, but has the shape {array.shape}")
 
@@ -78,5 +92,7 @@ def _rows(array: NDArray[Any]) -> File:
 
 def _csv(rows: list[Any]) -> File:
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(rows)
+    # Quotes keep a '#' from starting a comment, and the last line says that no row is a spreadsheet's total.
+    csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
+    text.write("## end of data\n")
     return File(text.getvalue().encode(), ".csv")

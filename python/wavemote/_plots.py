@@ -75,8 +75,8 @@ def _add_colour_bar(ax: Any, drawn: Any, values: NDArray[Any], label: str) -> No
 
 
 def _frame(ax: Any, places: dict[str, NDArray[Any]]) -> None:
-    for axis, (name, values) in zip((ax.xaxis, ax.yaxis), places.items()):
-        _name_axis(axis, name, "m", values)
+    for axis, name in zip((ax.xaxis, ax.yaxis), places):
+        _name_axis(axis, name, "m", numpy.concatenate(list(places.values())))
     width, height = (numpy.ptp(values) for values in places.values())
     ax.set_aspect("equal" if max(width, height) <= 10 * min(width, height) else "auto")
 
@@ -273,7 +273,7 @@ def plot_snapshot(
                 side = getattr(axes, f"{name}axis")
                 side.set_major_locator(MaxNLocator(round(2 + 4 * numpy.ptp(ends) / numpy.ptp(snapshot.domain, axis=0).max())))
                 side.labelpad = 12
-                _name_axis(side, name, "m", ends)
+                _name_axis(side, name, "m", snapshot.domain)
         else:
             _frame(axes, shown)
     places = [_value_text(axis, place, "m") for axis, place in plane.items()]

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy
 from numpy.typing import ArrayLike, NDArray
 
-from . import _library
+from . import _arrays, _library
 from ._case import Case, FilePath, StagedCase
 from ._errors import CaseError, RunError, error_for, warn
 
@@ -131,9 +131,10 @@ class Simulation:
 
     def __setitem__(self, name: str, values: ArrayLike) -> None:
         """The values are broadcast as by NumPy."""
-        if numpy.iscomplexobj(values):
-            raise CaseError(f"error: '{name}' needs real numbers")
-        array = numpy.asarray(values, numpy.float64)
+        try:
+            array = _arrays.plain(values).astype(numpy.float64, casting="same_kind", copy=False)
+        except (TypeError, ValueError) as error:
+            raise CaseError(f"error: '{name}' needs real numbers, in SI: {error}") from None
         # The library only counts the values, and so would take a transposed array.
         if array.shape != self._shapes.get(name):
             shape = self[name].shape

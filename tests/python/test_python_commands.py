@@ -101,9 +101,20 @@ def test_arrays_give_the_bits_of_their_files():
 def test_tables_and_particles_take_many_forms():
     points = numpy.array([[0.01, 0.03], [0.03, 0.03], [0.05, 0.07]])
     record = numpy.rec.fromarrays(1000 * points.T, names=["x (mm)", "y (mm)"])
-    for particles in (points, {"position": points}, {"file": record}, pandas.DataFrame(points, columns=["x", "y"])):
+    frames = pandas.DataFrame(points), pandas.DataFrame(points, columns=["x", "y"])
+    labelled = {"label": ["## a", "total", "# c"], "position (cm)": 100 * points}
+    for particles in (points, {"position": points}, {"file": record}, labelled, *frames):
         text = wavemote.check(tank(), set={"sph.fluids.pool": {"material": "water", "particles": particles}})
         assert "3 particles\n  bounds x 0.01 to 0.05 m, y 0.03 to 0.07 m" in text
+
+
+def test_an_array_is_data_even_if_it_adds_up_and_never_loses_its_mask():
+    points = numpy.array([[0.01, 0.01], [0.03, 0.02], [0.05, 0.04], [0.09, 0.07]])
+    assert "4 particles" in wavemote.check(tank(), set={"sph.fluids.pool": {"material": "water", "particles": points}})
+    masked = numpy.ma.masked_greater(points, 0.08)
+    for particles in (masked, {"position": masked}):
+        with pytest.raises(wavemote.CaseError, match="masked values"):
+            wavemote.check(tank(), set={"sph.fluids.pool": {"material": "water", "particles": particles}})
 
 
 def test_a_table_repeats_a_body_and_moves_one():

@@ -36,6 +36,9 @@ def test_fields_are_linear_in_what_is_written():
             second["fdtd/grid/Ez"] = field.T
         with pytest.raises(wavemote.CaseError, match="no property 'Ez'; choose from: fdtd/grid/"):
             second["Ez"] = 0
+        for wrong in ("5 V/m", 1j, numpy.ma.masked_greater(field, 0)):
+            with pytest.raises(wavemote.CaseError, match="needs real numbers"):
+                second["fdtd/grid/Ez"] = wrong
         second["fdtd/grid/Ez"] = 0
         assert not second["fdtd/grid/Ez"].any()
 
