@@ -74,6 +74,17 @@ static void solid_case_with_deep_halos(void) {
     CHECK(count_launches("copy_halo", path, "whole_rows=1 steps=5", options) < 60 / 3);
 }
 
+// The deep ghosts beyond each side hold the voxels of the other side, not copies of the last row.
+static void voxels_across_a_periodic_side(void) {
+    const char *path = source_path("cases/voxel_ground.yaml"),
+               *options =
+                   "--set fdtd.boundaries.y=periodic --set domain.max=[0.6,0.2] --set "
+                   "fdtd.sources.antenna.dipole=[0.28,0.19] "
+                   "--set probes.echo.point=[0.32,0.18] --set report=none --set snapshots=none --steps 300";
+    CHECK_SAME_RUNS(single_steps(path, options),
+                    run_tuned(1, path, "whole_rows=1 steps=8", text_of("%s " IN_PLACE, options)));
+}
+
 static void solid_case_in_tiles(void) {
     const char *path = write_case(busy_solid_case), *single = single_steps(path, SELDOM "--steps 50");
     CHECK(count_launches("update_tiles", path, TILES, SELDOM FUSED "--steps 12") >= 3);
@@ -122,7 +133,8 @@ int main(int argc, char **argv) {
     const test_case tests[] = {
         TEST(solid_case_in_any_sweep),    TEST(plane_case_in_any_sweep),
         TEST(ports_in_any_sweep),         TEST(a_point_probe_does_not_break_up_a_sweep),
-        TEST(solid_case_with_deep_halos), TEST(solid_case_in_tiles),
-        LONG_TEST(any_case_in_any_tiles), LONG_TEST(periodic_on_all_sides)};
+        TEST(solid_case_with_deep_halos), TEST(voxels_across_a_periodic_side),
+        TEST(solid_case_in_tiles),        LONG_TEST(any_case_in_any_tiles),
+        LONG_TEST(periodic_on_all_sides)};
     return RUN_TESTS(argc, argv, tests);
 }

@@ -238,6 +238,7 @@ static bool repeats_row_before(const painter *brush, const wm_fdtd_overlay *over
     const int index = row->first[1];
     const wm_fdtd_box *advanced = wm_fdtd_electric_cells(brush->layout);
     return index > WM_MAX(brush->strip->box.first[1], advanced->first[1]) && index < advanced->end[1] &&
+           !wm_fdtd_is_periodic(geometry->grid, 1) &&
            (index < axis->layers[0] || index > axis->cells - axis->layers[1] + 1) &&
            brush->raster->block_of_site && !geometry->damping.rates[1] &&
            !wm_fdtd_has_subcells(&geometry->subcells) &&
