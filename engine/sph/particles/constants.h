@@ -12,10 +12,10 @@
     ARRAY(origin, 3)                                                                                         \
     ARRAY(margin, 3)                                                                                         \
     ARRAY(cell_over_cutoff, 3)                                                                               \
-    ARRAY(place_factor, 3) \
-    ARRAY(place_over_cutoff, 3) \
-    SCALAR(place_error) \
-    SCALAR(support_over_cutoff)                                                                               \
+    ARRAY(place_factor, 3)                                                                                   \
+    ARRAY(place_over_cutoff, 3)                                                                              \
+    SCALAR(place_error)                                                                                      \
+    SCALAR(support_over_cutoff)                                                                              \
     SCALAR(cutoff_over_cell)                                                                                 \
     SCALAR(spacing)                                                                                          \
     SCALAR(inverse_spacing)                                                                                  \

@@ -26,8 +26,10 @@ static const wm_sph_property properties[] = {{"pressure", "Pa", WM_PROPERTY_HALO
                                              {"load", "m/s^2", WM_SPH_VECTOR},
                                              {0}};
 
-static const wm_calc stop_at_sides = {
-    .name = "stop_at_sides", .reads = "position velocity inlet?", .writes = "position velocity", .group = WM_SPH_DRIFT};
+static const wm_calc stop_at_sides = {.name = "stop_at_sides",
+                                      .reads = "position velocity inlet?",
+                                      .writes = "position velocity",
+                                      .group = WM_SPH_DRIFT};
 
 // Fitting takes long at a spacing that is far too fine, so a sample of the sites comes first.
 static wm_status fit_to_bodies(wm_sph *sph) {
