@@ -25,6 +25,12 @@ typedef struct wm_fdtd_spectrum_type {
     wm_status (*fill)(const wm_fdtd_spectrum *spectrum, const double complex *drive, wm_arena *arena);
     // For `wavemote check`; may be NULL.
     void (*describe)(const wm_fdtd_spectrum *spectrum, wm_text *text);
+    // Collective, after `fill`; NULL if it has no gradient. `slopes` has an objective's derivative by each
+    // cell of the table. Adds to `weights` so that the objective changes by the real part of the sum of
+    // weight times change of the own transform. It has an array for each patch, laid out as
+    // wm_fdtd_patch_gather gives it, and all ranks fill all of it alike.
+    wm_status (*pull_back)(const wm_fdtd_spectrum *spectrum, const double complex *drive,
+                           const double *slopes, wm_arena *arena, double complex *const *weights);
 } wm_fdtd_spectrum_type;
 
 extern const wm_fdtd_spectrum_type wm_fdtd_power_spectrum, wm_fdtd_cross_section_spectrum,

@@ -51,4 +51,5 @@ static wm_status fill_cross_section(const wm_fdtd_spectrum *spectrum, const doub
     return WM_OK;
 }
 
-const wm_fdtd_spectrum_type wm_fdtd_cross_section_spectrum = {plan_cross_section, fill_cross_section, NULL};
+const wm_fdtd_spectrum_type wm_fdtd_cross_section_spectrum = {plan_cross_section, fill_cross_section, NULL,
+                                                              NULL};

@@ -137,4 +137,4 @@ static wm_status fill_far_field(const wm_fdtd_spectrum *spectrum, const double c
     return WM_OK;
 }
 
-const wm_fdtd_spectrum_type wm_fdtd_far_spectrum = {plan_far_field, fill_far_field, NULL};
+const wm_fdtd_spectrum_type wm_fdtd_far_spectrum = {plan_far_field, fill_far_field, NULL, NULL};

@@ -33,4 +33,4 @@ static wm_status fill_fields(const wm_fdtd_spectrum *spectrum, const double comp
     return wm_fdtd_map_fill(spectrum, read_field, &all);
 }
 
-const wm_fdtd_spectrum_type wm_fdtd_field_spectrum = {plan_fields, fill_fields, NULL};
+const wm_fdtd_spectrum_type wm_fdtd_field_spectrum = {plan_fields, fill_fields, NULL, NULL};

@@ -168,4 +168,4 @@ static wm_status fill_heating(const wm_fdtd_spectrum *spectrum, const double com
     return WM_OK;
 }
 
-const wm_fdtd_spectrum_type wm_fdtd_heating_spectrum = {plan_heating, fill_heating, NULL};
+const wm_fdtd_spectrum_type wm_fdtd_heating_spectrum = {plan_heating, fill_heating, NULL, NULL};

@@ -189,7 +189,7 @@ static void describe_port(const wm_fdtd_spectrum *spectrum, wm_text *text) {
     wm_fdtd_guide_describe(&((const port *)spectrum->details)->guide, spectrum->probe->name, text);
 }
 
-const wm_fdtd_spectrum_type wm_fdtd_mode_spectrum = {plan_amplitudes, fill_amplitudes, describe_port};
+const wm_fdtd_spectrum_type wm_fdtd_mode_spectrum = {plan_amplitudes, fill_amplitudes, describe_port, NULL};
 
 static wm_status plan_profile(wm_fdtd_spectrum *spectrum) {
     WM_TRY(solve_port(spectrum));
@@ -213,4 +213,4 @@ static wm_status fill_profile(const wm_fdtd_spectrum *spectrum, const double com
     return wm_fdtd_map_fill(spectrum, read_mode, spectrum);
 }
 
-const wm_fdtd_spectrum_type wm_fdtd_mode_profile_spectrum = {plan_profile, fill_profile, describe_port};
+const wm_fdtd_spectrum_type wm_fdtd_mode_profile_spectrum = {plan_profile, fill_profile, describe_port, NULL};

@@ -100,4 +100,4 @@ static wm_status fill_power(const wm_fdtd_spectrum *spectrum, const double compl
     return WM_OK;
 }
 
-const wm_fdtd_spectrum_type wm_fdtd_power_spectrum = {plan_power, fill_power, NULL};
+const wm_fdtd_spectrum_type wm_fdtd_power_spectrum = {plan_power, fill_power, NULL, NULL};
