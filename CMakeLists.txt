@@ -51,8 +51,8 @@ target_include_directories(wavemote_dependencies INTERFACE ${CMAKE_SOURCE_DIR} $
 target_compile_definitions(wavemote_dependencies INTERFACE _GNU_SOURCE CL_TARGET_OPENCL_VERSION=120
                                                            WM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(wavemote_dependencies INTERFACE OpenCL::OpenCL MPI::MPI_C parallel_hdf5 PkgConfig::YAML
-                      PkgConfig::LAPACKE PkgConfig::PICTURES PkgConfig::CLIPPER GIF::GIF ${TEXT_LINK_LIBRARIES}
-                      Threads::Threads resolv m)
+                      PkgConfig::LAPACKE PkgConfig::PICTURES PkgConfig::CLIPPER PkgConfig::NLOPT GIF::GIF
+                      ${TEXT_LINK_LIBRARIES} Threads::Threads resolv m)
 
 # All the code, for the program, the shared library and the tests.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS engine/*.c engine/*.cpp integrators/*.c io/*.c app/*.c)

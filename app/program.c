@@ -12,10 +12,12 @@
 #include <string.h>
 
 const wm_command *const wm_commands[] = {
-    &wm_run_command,    &wm_resume_command, &wm_sweep_command,     &wm_new_command,
-    &wm_check_command,  &wm_diff_command,   &wm_devices_command,   &wm_bench_command,
-    &wm_info_command,   &wm_export_command, &wm_sample_command,    &wm_spectrum_command,
-    &wm_render_command, &wm_report_command, &wm_reference_command, NULL,
+    &wm_run_command,      &wm_resume_command,    &wm_sweep_command,
+    &wm_optimize_command, &wm_gradient_command,  &wm_new_command,
+    &wm_check_command,    &wm_diff_command,      &wm_devices_command,
+    &wm_bench_command,    &wm_info_command,      &wm_export_command,
+    &wm_sample_command,   &wm_spectrum_command,  &wm_render_command,
+    &wm_report_command,   &wm_reference_command, NULL,
 };
 
 static wm_status find_command(const char *name, const wm_command **command) {

@@ -43,6 +43,8 @@ pkg_check_modules(PICTURES IMPORTED_TARGET libpng stb)
 want(PICTURES_FOUND libpng-dev libstb-dev)
 pkg_check_modules(CLIPPER IMPORTED_TARGET polyclipping)
 want(CLIPPER_FOUND libpolyclipping-dev)
+pkg_check_modules(NLOPT IMPORTED_TARGET nlopt)
+want(NLOPT_FOUND libnlopt-dev)
 find_package(GIF 5.1)
 want(GIF_FOUND libgif-dev)
 find_path(WAVEMOTE_FONT_DIR DejaVuSans.ttf DOC "The folder of the font that pictures use"

@@ -5,7 +5,7 @@ build="${root:?}/build"
 
 build_packages=(gcc g++ libc6-dev cmake make ninja-build pkg-config ocl-icd-opencl-dev pocl-opencl-icd libopenmpi-dev
     openmpi-bin libhdf5-openmpi-dev libyaml-dev liblapacke-dev libcunit1-dev libpng-dev libgif-dev libstb-dev
-    libutf8proc-dev libjansson-dev libpolyclipping-dev fonts-dejavu-core)
+    libnlopt-dev libutf8proc-dev libjansson-dev libpolyclipping-dev fonts-dejavu-core)
 
 say() {
     printf '==> %s\n' "$*" >&2

@@ -1,16 +1,22 @@
 #include "app/cli/command.h"
 
+#include "app/design/optimize.h"
 #include "app/run/run.h"
 #include "engine/util/scoped.h"
 #include "io/case/read_case.h"
+#include "io/results/optimization.h"
 
 #include <string.h>
 
-wm_status wm_invocation_read_case(const wm_invocation *invocation, wm_case **description) {
+wm_case_request wm_invocation_case(const wm_invocation *invocation) {
     const wm_options *options = &invocation->options;
-    const wm_case_request request = {.path = options->operands.items[0],
-                                     .overrides = options->overrides.items,
-                                     .override_count = options->overrides.count};
+    return (wm_case_request){.path = options->operands.items[0],
+                             .overrides = options->overrides.items,
+                             .override_count = options->overrides.count};
+}
+
+wm_status wm_invocation_read_case(const wm_invocation *invocation, wm_case **description) {
+    const wm_case_request request = wm_invocation_case(invocation);
     return wm_ranks_agree(invocation->ranks, wm_case_read(&request, description));
 }
 
@@ -63,4 +69,26 @@ wm_status wm_invocation_run(wm_invocation *invocation, const wm_case *descriptio
     WM_TRY(wm_run(&partitions, &request, &outcome));
     report(invocation, folder, &outcome);
     return WM_OK;
+}
+
+wm_status wm_invocation_optimize(wm_invocation *invocation, wm_case_request source, const char *folder) {
+    const wm_options *options = &invocation->options;
+    WM_SCOPED(wm_partitions_close) wm_partitions partitions = {0};
+    WM_SCOPED(wm_objective_close) wm_objective objective = {0};
+    const wm_optimize_request request = {
+        &objective, folder, options->given & WM_OPTION_OVERWRITE,
+        options->wall_time > 0 ? invocation->started + options->wall_time : 0, &invocation->console};
+    bool has_stopped = false;
+    WM_TRY(wm_invocation_open_devices(invocation, &partitions));
+    WM_TRY(wm_objective_open(&partitions, invocation->models, source, &objective));
+    WM_TRY(wm_optimize(&request, &has_stopped));
+    invocation->exit_status = has_stopped ? WM_EXIT_STOPPED : 0;
+    return WM_OK;
+}
+
+wm_status wm_invocation_spare_optimization(const wm_invocation *invocation, const char *folder) {
+    const bool is_taken = wm_ranks_self(invocation->ranks) == 0 && wm_folder_has_optimization(folder);
+    return wm_ranks_agree(invocation->ranks,
+                          is_taken ? wm_refuse("%s holds an optimisation; -o chooses another folder", folder)
+                                   : WM_OK);
 }

@@ -1,12 +1,15 @@
 #include "io/report/page/report.h"
 #include "app/cli/command.h"
 #include "io/files/run_names.h"
+#include "io/results/optimization.h"
 #include "io/results/results.h"
 #include "io/results/sweep_file.h"
 
 static const wm_option runs_option = {.name = "--runs", .help = "for a sweep, also write each run's report"};
 
 static wm_status report_run(const char *folder) {
+    if (wm_folder_has_optimization(folder))
+        return wm_report_optimization(folder);
     const wm_path results = wm_path_print("%s/" WM_RESULTS_NAME, folder);
     if (!wm_path_exists(results.text))
         return wm_refuse("%s holds neither " WM_RESULTS_NAME " nor " WM_SWEEP_FILE_NAME
@@ -38,7 +41,7 @@ const wm_command wm_report_command = {
     .operands = "DIR",
     .operand_count = 1,
     .own_options = (const wm_option *const[]){&runs_option, NULL},
-    .summary = "write report.html again from the files of a run or a sweep",
+    .summary = "write report.html again from the files of a run, a sweep or an optimisation",
     .examples = "  wavemote report dam_break_3d.out\n"
                 "  wavemote report gold_grating.out --runs\n",
     .run = write_report,

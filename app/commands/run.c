@@ -15,6 +15,7 @@ static wm_status run_case(wm_invocation *invocation) {
     WM_SCOPED(wm_case_release) wm_case *description = NULL;
     WM_TRY(wm_invocation_read_case(invocation, &description));
     WM_TRY(wm_ranks_agree(invocation->ranks, spare_sweep(invocation, folder.text)));
+    WM_TRY(wm_invocation_spare_optimization(invocation, folder.text));
     return wm_invocation_run(invocation, description, folder.text);
 }
 

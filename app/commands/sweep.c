@@ -58,6 +58,7 @@ static wm_status check_runs(wm_invocation *invocation, const wm_sweep_request *r
 
 static wm_status do_runs(wm_invocation *invocation, const wm_sweep_request *request) {
     wm_sweep_outcome outcome;
+    WM_TRY(wm_invocation_spare_optimization(invocation, request->folder));
     WM_TRY(wm_sweep(invocation->ranks, request, &outcome));
     wm_console_line(
         &invocation->console,
@@ -72,9 +73,7 @@ static wm_status do_runs(wm_invocation *invocation, const wm_sweep_request *requ
 static wm_status sweep_case(wm_invocation *invocation) {
     const wm_options *options = &invocation->options;
     const wm_path folder = wm_invocation_folder(invocation);
-    const wm_case_request case_request = {.path = options->operands.items[0],
-                                          .overrides = options->overrides.items,
-                                          .override_count = options->overrides.count};
+    const wm_case_request case_request = wm_invocation_case(invocation);
     WM_SCOPED(wm_sweep_plan_free) wm_sweep_plan plan = {0};
     wm_sweep_request request = {.plan = &plan,
                                 .models = invocation->models,

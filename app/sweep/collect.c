@@ -1,8 +1,10 @@
 // The parser folds constants, so an expression's value comes from parsing it with each name bound to a
-// number. A reduction does that with its argument for every row.
+// number. A reduction does that with its argument for every row. For a derivative, what depends on a
+// probe is bound as an input instead, and each value goes on a tape.
 #include "app/sweep/collect.h"
 
 #include "app/sweep/reductions.h"
+#include "app/sweep/tape.h"
 #include "engine/util/numbers.h"
 #include "engine/util/scoped.h"
 #include "engine/util/words.h"
@@ -13,12 +15,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ARGUMENTS = 3, DEEPEST_NESTING = 8 };
+enum { MOST_ARGUMENTS = 3, DEEPEST_NESTING = 8, FIRST_INPUT = 4 };
+
+// A soft extreme's width, as shares of its samples' spread and of its own size.
+static const double soft_share = 0.2, least_soft_share = 1e-4;
 
 typedef struct known_call {
     const wm_sample_reduction *reduction;
     const char *arguments;
-    wm_term term; // empty if it is the ordinary `min` or `max`
+    bool is_ordinary; // the `min` or `max` of numbers
+    wm_taped result;
+    wm_dimension dimension;
 } known_call;
 
 typedef struct collector {
@@ -27,6 +34,8 @@ typedef struct collector {
     wm_arena arena;
     WM_LIST(const char *) names;
     WM_LIST(known_call) calls; // so that a reduction inside another is worked out once
+    wm_tape tape;
+    size_t extreme_count;
 } collector;
 
 // Where an expression is being read: outside any reduction, or at one row inside one.
@@ -37,7 +46,32 @@ typedef struct binding {
     bool has_row;
     size_t row;
     const wm_probe_table *table; // the first that the argument has named
+    WM_LIST(wm_taped) inputs;    // of the expression that is being parsed
 } binding;
+
+static wm_status bind_value(binding *place, wm_taped value, wm_dimension dimension, wm_term *term) {
+    if (value.entry == 0)
+        return wm_term_constant(place->arena, value.value, dimension, term);
+    WM_APPEND(&place->inputs, value);
+    return wm_term_input(place->arena, FIRST_INPUT + (int)place->inputs.count - 1, dimension, term);
+}
+
+static wm_status trace_cell(const binding *place, const wm_probe_table *table, size_t column,
+                            wm_taped *value) {
+    const wm_probe_tables *tables = place->all->input->probes;
+    wm_collect_tracing *tracing = place->all->input->tracing;
+    bool varies = false;
+    WM_TRY(tracing->check_column(tracing->context, table, column, &varies));
+    if (!varies)
+        return WM_OK;
+    size_t number = 0;
+    while (tables->list.items[number] != table)
+        number++;
+    if (!tracing->slopes[number])
+        WM_TAKE(tracing->arena, tracing->slopes[number], table->values.count + table->column_count);
+    return wm_tape_source(&place->all->tape,
+                          tracing->slopes[number] + place->row * table->column_count + column, value);
+}
 
 static wm_dimension dimension_of(const wm_probe_column *column) {
     double value = 0;
@@ -75,8 +109,9 @@ static wm_status bind_column(binding *place, const wm_probe_table *table, const 
         (rows > 0 && cell(table, place->row, 0) != cell(first, place->row, 0)))
         return wm_refuse("'%s' and '%s' are not sampled alike, so one reduction cannot take both",
                          first->name, table->name);
-    return wm_term_constant(place->arena, cell(table, place->row, column),
-                            dimension_of(&table->columns[column]), term);
+    wm_taped value = {cell(table, place->row, column), 0};
+    WM_TRY(place->all->input->tracing ? trace_cell(place, table, column, &value) : WM_OK);
+    return bind_value(place, value, dimension_of(&table->columns[column]), term);
 }
 
 static wm_status find_name(void *context, const char *name, wm_term *term) {
@@ -90,7 +125,7 @@ static wm_status find_name(void *context, const char *name, wm_term *term) {
 
 static wm_status call_function(void *context, const char *name, const char *arguments, wm_term *term);
 
-static wm_status evaluate(binding *place, const char *text, wm_term *term, double *value) {
+static wm_status parse_bound(binding *place, const char *text, wm_term *term, wm_taped *result) {
     const wm_scope scope = {.arena = place->arena,
                             .dimensions = 3,
                             .context = place,
@@ -99,25 +134,104 @@ static wm_status evaluate(binding *place, const char *text, wm_term *term, doubl
                             .names = place->all->names.items,
                             .name_count = place->all->names.count};
     WM_TRY(wm_expression_parse(&scope, text, term));
-    if (wm_expression_variables(term->expression))
+    const size_t count = FIRST_INPUT + place->inputs.count;
+    double *variables = NULL, *slopes = NULL;
+    *result = (wm_taped){0};
+    if (count > FIRST_INPUT) {
+        WM_TAKE(place->arena, variables, count);
+        WM_TAKE(place->arena, slopes, count);
+        for (size_t index = FIRST_INPUT; index < count; index++)
+            variables[index] = place->inputs.items[index - FIRST_INPUT].value;
+        WM_TRY(wm_expression_slopes(term->expression, variables, slopes));
+    } else if (wm_expression_variables(term->expression)) {
         return wm_refuse("x, y, z and t have no value here; a probe's times are PROBE.time");
-    *value = wm_expression_value(term->expression, NULL, 0);
-    return WM_OK;
+    }
+    result->value = wm_expression_value_of(term->expression, variables);
+    return slopes ? wm_tape_join(&place->all->tape, place->inputs.items, slopes + FIRST_INPUT,
+                                 place->inputs.count, result)
+                  : WM_OK;
 }
 
-static wm_status read_samples(binding rows, const char *text, wm_samples *samples) {
+static wm_status evaluate(binding *place, const char *text, wm_term *term, wm_taped *result) {
+    const wm_status status = parse_bound(place, text, term, result);
+    free(place->inputs.items);
+    memset(&place->inputs, 0, sizeof place->inputs);
+    return status;
+}
+
+// A place or a rank.
+static wm_status evaluate_fixed(const binding *rows, const char *text, wm_term *term, double *value) {
+    binding outside = {.all = rows->all, .arena = rows->arena, .depth = rows->depth};
+    wm_taped result = {0};
+    WM_TRY(evaluate(&outside, text, term, &result));
+    *value = result.value;
+    return result.entry == 0 ? WM_OK
+                             : wm_refuse("'%s' depends on a probe, so what it picks has no gradient", text);
+}
+
+static wm_status read_samples(binding rows, const char *text, wm_taped *taped, wm_samples *samples) {
     const size_t count = wm_probe_table_rows(rows.table);
     double *axis = NULL, *values = NULL;
     WM_TAKE(&rows.all->arena, axis, count);
     WM_TAKE(&rows.all->arena, values, count);
-    *samples = (wm_samples){axis, values, count};
+    *samples = (wm_samples){.axis = axis, .values = values, .count = count};
     for (rows.row = 0; rows.row < count; rows.row++) {
         WM_SCOPED(wm_arena_free) wm_arena scratch = {0};
         rows.arena = &scratch;
         axis[rows.row] = cell(rows.table, rows.row, 0);
-        WM_TRY(evaluate(&rows, text, &(wm_term){0}, &values[rows.row]));
+        WM_TRY(evaluate(&rows, text, &(wm_term){0}, &taped[rows.row]));
+        values[rows.row] = taped[rows.row].value;
     }
     return WM_OK;
+}
+
+static bool is_extreme(const wm_sample_reduction *reduction) {
+    return strcmp(reduction->name, "min") == 0 || strcmp(reduction->name, "max") == 0;
+}
+
+static double find_softness(collector *all, const wm_samples *samples, const double window[2]) {
+    wm_softness *softness = all->input->tracing->softness;
+    if (!softness || all->extreme_count == WM_MOST_SOFT_EXTREMES)
+        return 0;
+    double *width = &softness->widths[all->extreme_count++];
+    if (softness->renews) {
+        const double low = wm_sample_reductions[0].reduce(samples, window[0], window[1]),
+                     high = wm_sample_reductions[1].reduce(samples, window[0], window[1]);
+        *width = fmax(soft_share * (high - low), least_soft_share * fmax(fabs(low), fabs(high)));
+    }
+    return isfinite(*width) ? *width : 0;
+}
+
+static wm_status apply(collector *all, wm_samples samples, const wm_taped *taped, const double window[2],
+                       known_call *call) {
+    if (all->input->tracing) {
+        samples.softness = is_extreme(call->reduction) ? find_softness(all, &samples, window) : 0;
+        WM_TAKE(&all->arena, samples.slopes, samples.count);
+    }
+    call->result.value =
+        isnan(window[0]) || isnan(window[1]) ? NAN : call->reduction->reduce(&samples, window[0], window[1]);
+    return samples.slopes ? wm_tape_join(&all->tape, taped, samples.slopes, samples.count, &call->result)
+                          : WM_OK;
+}
+
+// Outside a reduction, the ordinary `min` and `max` of an objective can be softened too.
+static wm_status take_ordinary(const binding *place, const char *const *parts, size_t count,
+                               known_call *call) {
+    const wm_collect_tracing *tracing = place->all->input->tracing;
+    call->is_ordinary = !tracing || !tracing->softness || place->has_row || count > MOST_ARGUMENTS;
+    if (call->is_ordinary)
+        return WM_OK;
+    wm_taped taped[MOST_ARGUMENTS] = {0};
+    double values[MOST_ARGUMENTS] = {0};
+    for (size_t index = 0; index < count; index++) {
+        wm_term term = {0};
+        WM_TRY(evaluate(&(binding){.all = place->all, .arena = &place->all->arena, .depth = place->depth + 1},
+                        parts[index], &term, &taped[index]));
+        values[index] = taped[index].value;
+        call->dimension = term.has_unit ? term.dimension : call->dimension;
+    }
+    return apply(place->all, (wm_samples){.axis = values, .values = values, .count = count}, taped,
+                 (const double[]){-INFINITY, INFINITY}, call);
 }
 
 // Cuts the text at the commas outside parentheses. Gives the number of parts, which may exceed those kept.
@@ -137,10 +251,9 @@ static size_t split_arguments(char *text, const char *parts[MOST_ARGUMENTS]) {
 
 static wm_status read_window(const binding *rows, const char *const *bounds, size_t count, double window[2]) {
     const wm_probe_column *axis = &rows->table->columns[0];
-    binding outside = {.all = rows->all, .arena = rows->arena, .depth = rows->depth};
     for (size_t index = 0; index < count; index++) {
         wm_term term = {0};
-        WM_TRY(evaluate(&outside, bounds[index], &term, &window[index]));
+        WM_TRY(evaluate_fixed(rows, bounds[index], &term, &window[index]));
         if (!wm_term_fits(&term, dimension_of(axis)))
             return wm_refuse("'%s' runs along %s, but '%s' is %s", rows->table->name, axis->name,
                              bounds[index], wm_dimension_describe(term.dimension).characters);
@@ -157,9 +270,8 @@ static wm_status read_window(const binding *rows, const char *const *bounds, siz
 }
 
 static wm_status read_rank(const binding *rows, const char *text, double window[2]) {
-    binding outside = {.all = rows->all, .arena = rows->arena, .depth = rows->depth};
     wm_term term = {0};
-    WM_TRY(evaluate(&outside, text, &term, window));
+    WM_TRY(evaluate_fixed(rows, text, &term, window));
     if (!wm_term_fits(&term, WM_PURE_NUMBER) || !(window[0] >= 1) || window[0] != floor(window[0]))
         return wm_refuse("'nth' counts 1, 2, 3 and so on from the smallest value, not '%s'", text);
     window[1] = window[0];
@@ -179,26 +291,29 @@ static void explain_gap(collector *all, const known_call *call, const wm_probe_t
                  samples->axis[samples->count - 1], table->columns[0].unit);
 }
 
-static wm_status reduce(collector *all, int depth, known_call *call) {
+static wm_status reduce(const binding *place, known_call *call) {
+    collector *all = place->all;
+    const int depth = place->depth + 1;
     const wm_sample_reduction *reduction = call->reduction;
     static const char *const forms[] = {"), or with a window (PROBE, FROM, TO", ", PLACE", ", N"};
     const char *parts[MOST_ARGUMENTS] = {0};
     char *text = wm_arena_print(&all->arena, "%s", call->arguments);
     WM_TRY_MEMORY(text);
     const size_t count = split_arguments(text, parts);
-    const bool has_namesake = strcmp(reduction->name, "min") == 0 || strcmp(reduction->name, "max") == 0;
+    const bool has_namesake = is_extreme(reduction);
     if (reduction->argument != WM_TAKES_WINDOW ? count != 2 : count != 1 && count != 3)
-        return has_namesake ? WM_OK
+        return has_namesake ? take_ordinary(place, parts, count, call)
                             : wm_refuse("write %s(PROBE%s)", reduction->name, forms[reduction->argument]);
     if (depth > DEEPEST_NESTING)
         return wm_refuse("reductions are nested more than %d deep", DEEPEST_NESTING);
     binding rows = {.all = all, .arena = &all->arena, .depth = depth, .has_row = true};
     wm_term term = {0};
-    double value = 0, window[2] = {-INFINITY, INFINITY};
+    wm_taped value = {0}, *taped = NULL;
+    double window[2] = {-INFINITY, INFINITY};
     WM_TRY(evaluate(&rows, parts[0], &term, &value));
     if (!rows.table)
         return has_namesake && count > 1
-                   ? WM_OK
+                   ? take_ordinary(place, parts, count, call)
                    : wm_refuse("'%s' needs a probe, but '%s' names none", reduction->name, parts[0]);
     WM_TRY(reduction->argument == WM_TAKES_RANK ? read_rank(&rows, parts[1], window)
                                                 : read_window(&rows, parts + 1, count - 1, window));
@@ -208,19 +323,27 @@ static wm_status reduce(collector *all, int depth, known_call *call) {
             "or max, or a probe of one frequency",
             rows.table->name, reduction->name);
     wm_samples samples = {0};
-    WM_TRY(read_samples(rows, parts[0], &samples));
-    value = isnan(window[0]) || isnan(window[1]) ? NAN : reduction->reduce(&samples, window[0], window[1]);
-    if (isnan(value))
+    if (value.entry != 0 && reduction->unit == WM_UNIT_OF_AXIS)
+        return wm_refuse("'%s' jumps from one sample to another, and so has no gradient", reduction->name);
+    WM_TAKE(&all->arena, taped, wm_probe_table_rows(rows.table));
+    WM_TRY(read_samples(rows, parts[0], taped, &samples));
+    WM_TRY(apply(all, samples, taped, window, call));
+    // Before a run there are no rows, but what follows must know that this depends on them.
+    call->result.entry = samples.count > 0 ? call->result.entry : value.entry;
+    if (isnan(call->result.value))
         explain_gap(all, call, rows.table, &samples);
     const wm_dimension own = reduction->unit == WM_UNIT_OF_AXIS ? WM_PURE_NUMBER : term.dimension;
-    return wm_term_constant(
-        &all->arena, value,
-        wm_dimension_combine(own, dimension_of(&rows.table->columns[0]), reduction->unit != WM_UNIT_OF_VALUE),
-        &call->term);
+    call->dimension =
+        wm_dimension_combine(own, dimension_of(&rows.table->columns[0]), reduction->unit != WM_UNIT_OF_VALUE);
+    return WM_OK;
+}
+
+static wm_status bind_call(binding *place, const known_call *call, wm_term *term) {
+    return call->is_ordinary ? WM_OK : bind_value(place, call->result, call->dimension, term);
 }
 
 static wm_status call_function(void *context, const char *name, const char *arguments, wm_term *term) {
-    const binding *place = context;
+    binding *place = context;
     collector *all = place->all;
     known_call call = {.reduction = wm_sample_reductions};
     while (call.reduction->name && !wm_same_word(call.reduction->name, name))
@@ -229,21 +352,19 @@ static wm_status call_function(void *context, const char *name, const char *argu
         return WM_OK;
     for (size_t index = 0; index < all->calls.count; index++) {
         const known_call *known = &all->calls.items[index];
-        if (known->reduction == call.reduction && strcmp(known->arguments, arguments) == 0) {
-            *term = known->term;
-            return WM_OK;
-        }
+        if (known->reduction == call.reduction && strcmp(known->arguments, arguments) == 0)
+            return bind_call(place, known, term);
     }
     WM_TRY_MEMORY(call.arguments = wm_arena_print(&all->arena, "%s", arguments));
-    WM_TRY(reduce(all, place->depth + 1, &call));
+    WM_TRY(reduce(place, &call));
     WM_APPEND(&all->calls, call);
-    *term = call.term;
-    return WM_OK;
+    return bind_call(place, &call, term);
 }
 
 static void release_collector(collector *all) {
     free(all->names.items);
     free(all->calls.items);
+    wm_tape_free(&all->tape);
     wm_arena_free(&all->arena);
 }
 
@@ -262,7 +383,12 @@ wm_status wm_collect(const wm_collect_input *input, const char *text, wm_collect
     for (size_t index = 0; index < input->parameters->name_count; index++)
         WM_APPEND(&all.names, input->parameters->names[index]);
     wm_term term = {0};
-    WM_TRY(evaluate(&(binding){.all = &all, .arena = &all.arena}, text, &term, &result->value));
+    wm_taped value = {0};
+    if (input->tracing)
+        WM_TAKE(input->tracing->arena, input->tracing->slopes, input->probes->list.count);
+    WM_TRY(evaluate(&(binding){.all = &all, .arena = &all.arena}, text, &term, &value));
+    wm_tape_rewind(&all.tape, value);
+    result->value = value.value;
     result->dimension = term.dimension;
     // A comparison, or the ordinary `min` and `max`, would hide the gap behind a plausible number.
     if (result->gap[0])

@@ -14,6 +14,16 @@ static bool is_usable(const wm_samples *samples, size_t index, double low, doubl
     return !isnan(samples->values[index]) && lies_within(samples->axis[index], low, high);
 }
 
+static void add_slope(const wm_samples *samples, size_t index, double slope, bool squared) {
+    if (samples->slopes)
+        samples->slopes[index] += slope * (squared ? 2 * samples->values[index] : 1);
+}
+
+static void scale_slopes(const wm_samples *samples, double factor) {
+    for (size_t index = 0; samples->slopes && index < samples->count; index++)
+        samples->slopes[index] *= factor;
+}
+
 typedef enum choice { LOWEST, HIGHEST, FIRST, LAST } choice;
 
 // The entry of `wanted` at the sample chosen. Of equal extremes the first counts.
@@ -25,15 +35,33 @@ static double choose(const wm_samples *samples, double low, double high, choice 
             (best == samples->count || rule == LAST || (rule == LOWEST && values[index] < values[best]) ||
              (rule == HIGHEST && values[index] > values[best])))
             best = index;
+    if (best < samples->count && samples->slopes)
+        samples->slopes[best] = 1;
     return best < samples->count ? wanted[best] : NAN;
 }
 
+// The logarithm of a mean of exponentials, which lies between the extreme and the mean.
+static double extreme(const wm_samples *samples, double low, double high, choice rule) {
+    const double best = choose(samples, low, high, rule, samples->values),
+                 width = rule == HIGHEST ? samples->softness : -samples->softness;
+    if (width == 0 || !samples->slopes || !isfinite(best))
+        return best;
+    double sum = 0, count = 0;
+    for (size_t index = 0; index < samples->count; index++)
+        if (is_usable(samples, index, low, high)) {
+            sum += samples->slopes[index] = exp((samples->values[index] - best) / width);
+            count++;
+        }
+    scale_slopes(samples, 1 / sum);
+    return best + width * log(sum / count);
+}
+
 static double lowest(const wm_samples *samples, double low, double high) {
-    return choose(samples, low, high, LOWEST, samples->values);
+    return extreme(samples, low, high, LOWEST);
 }
 
 static double highest(const wm_samples *samples, double low, double high) {
-    return choose(samples, low, high, HIGHEST, samples->values);
+    return extreme(samples, low, high, HIGHEST);
 }
 
 static double place_of_lowest(const wm_samples *samples, double low, double high) {
@@ -62,10 +90,14 @@ static bool is_curve(const wm_samples *samples) {
     return rises || falls;
 }
 
-// On the line from this sample's value to the next one's, or from square to square.
-static double interpolate(const wm_samples *samples, size_t index, double place, bool squared) {
+// On the line from this sample's value to the next one's, or from square to square. It counts with `weight`
+// in the slopes.
+static double interpolate(const wm_samples *samples, size_t index, double place, bool squared,
+                          double weight) {
     const double *axis = samples->axis + index, *values = samples->values + index;
     const double share = (place - axis[0]) / (axis[1] - axis[0]);
+    add_slope(samples, index, weight * (1 - share), squared);
+    add_slope(samples, index + 1, weight * share, squared);
     return (1 - share) * values[0] * (squared ? values[0] : 1) +
            share * values[1] * (squared ? values[1] : 1);
 }
@@ -76,7 +108,7 @@ static double value_at(const wm_samples *samples, double place, double same_plac
         return sampled;
     for (size_t index = 0; index + 1 < samples->count; index++)
         if ((samples->axis[index] < place) != (samples->axis[index + 1] < place))
-            return interpolate(samples, index, place, false);
+            return interpolate(samples, index, place, false, 1);
     return NAN;
 }
 
@@ -91,7 +123,9 @@ static double integrate(const wm_samples *samples, double low, double high, bool
         if (from >= to || isnan(samples->values[index]) || isnan(samples->values[index + 1]))
             continue;
         sum += (to - from) *
-               (interpolate(samples, index, from, squared) + interpolate(samples, index, to, squared)) / 2;
+               (interpolate(samples, index, from, squared, (to - from) / 2) +
+                interpolate(samples, index, to, squared, (to - from) / 2)) /
+               2;
         *covered += to - from;
     }
     return *covered > 0 ? sum : NAN;
@@ -106,14 +140,18 @@ static double integral(const wm_samples *samples, double low, double high) {
 static double average(const wm_samples *samples, double low, double high, bool squared) {
     double covered = 0, sum = 0, count = 0;
     const double area = integrate(samples, low, high, squared, &covered);
-    if (covered > 0)
+    if (covered > 0) {
+        scale_slopes(samples, 1 / covered);
         return area / covered;
+    }
     for (size_t index = 0; index < samples->count; index++) {
         if (is_usable(samples, index, low, high)) {
             sum += samples->values[index] * (squared ? samples->values[index] : 1);
+            add_slope(samples, index, 1, squared);
             count++;
         }
     }
+    scale_slopes(samples, 1 / count);
     return count > 0 ? sum / count : NAN;
 }
 
@@ -122,7 +160,9 @@ static double mean(const wm_samples *samples, double low, double high) {
 }
 
 static double root_mean_square(const wm_samples *samples, double low, double high) {
-    return sqrt(average(samples, low, high, true));
+    const double root = sqrt(average(samples, low, high, true));
+    scale_slopes(samples, root > 0 ? 0.5 / root : 0);
+    return root;
 }
 
 // Equal samples count once each.
@@ -144,6 +184,11 @@ static double nth_smallest(const wm_samples *samples, double rank, double same_r
             return NAN;
         passed += equal;
     }
+    for (size_t index = 0; index < samples->count; index++)
+        if (samples->values[index] == value) {
+            add_slope(samples, index, 1, false);
+            break;
+        }
     return value;
 }
 

@@ -7,6 +7,9 @@
 typedef struct wm_samples {
     const double *axis, *values;
     size_t count;
+    double *slopes; // if given, it starts as 0 and receives the result's derivative by each value
+    double
+        softness; // if above 0, `min` and `max` blend the samples that lie within about this of the extreme
 } wm_samples;
 
 typedef enum wm_result_unit { WM_UNIT_OF_VALUE, WM_UNIT_OF_AXIS, WM_UNIT_OF_PRODUCT } wm_result_unit;

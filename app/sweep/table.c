@@ -197,7 +197,8 @@ static wm_status read_results(const wm_sweeper *sweep, wm_sweep_table *table, si
         WM_TRY_MEMORY(table->reason[run] = wm_arena_print(&table->arena, "%s", wm_error_cause()));
         return WM_OK;
     }
-    WM_TRY(collect_results(sweep, table, run, &(wm_collect_input){&source->parameters, &probes, INFINITY}));
+    WM_TRY(collect_results(sweep, table, run,
+                           &(wm_collect_input){&source->parameters, &probes, INFINITY, NULL}));
     for (size_t index = 0; index < probes.list.count; index++)
         WM_TRY(join_probe(table, run, probes.list.items[index]));
     return WM_OK;

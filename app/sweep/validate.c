@@ -87,7 +87,8 @@ static wm_status check_run(wm_sweeper *sweep, size_t run) {
         ranks, wm_models_create(sweep->request->models, description, sweep->partitions, &simulation)));
     sweep->checksums[run] = wm_case_checksum(description);
     sweep->planned_bytes[run] = bytes_needed(sweep, description);
-    const wm_collect_input input = {&source.parameters, &simulation.probes, description->time.end.value};
+    const wm_collect_input input = {&source.parameters, &simulation.probes, description->time.end.value,
+                                    NULL};
     return wm_ranks_agree(ranks, check_collect(sweep, run, &input));
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/case/fdtd_circuit.h"
+#include "engine/case/fdtd_design.h"
 
 typedef struct wm_fdtd_body {
     const char *name;
@@ -16,4 +17,7 @@ typedef struct wm_fdtd_scene {
     const wm_fdtd_body *bodies;
     size_t body_count;
     wm_fdtd_circuit circuit;
+    // NULL if there is none. It is this body, of its second material, over one of its first.
+    const wm_fdtd_design *design;
+    size_t design_body;
 } wm_fdtd_scene;

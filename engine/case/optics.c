@@ -4,8 +4,9 @@
 
 const wm_optics wm_vacuum_optics = {.name = "vacuum", .permittivity = 1, .permeability = 1};
 
-double complex wm_optics_permittivity(const wm_optics *optics, double frequency) {
-    const double angular = 2 * WM_PI * frequency;
+// `cosine` is what the mean of two steps leaves of a sine.
+static double complex permittivity_of(const wm_optics *optics, double frequency, double cosine) {
+    const double angular = 2 * WM_PI * frequency / cosine;
     double complex sum =
         CMPLX(optics->permittivity, optics->conductivity / (angular * WM_VACUUM_PERMITTIVITY));
     for (size_t index = 0; index < optics->pole_count; index++) {
@@ -16,9 +17,18 @@ double complex wm_optics_permittivity(const wm_optics *optics, double frequency)
             sum += pole->strength / CMPLX(1, -angular * pole->relaxation_time);
         else
             sum += pole->strength * square /
-                   CMPLX(restoring - frequency * frequency, -pole->damping * frequency);
+                   CMPLX(restoring - frequency * frequency, -pole->damping * frequency * cosine);
     }
     return sum;
+}
+
+double complex wm_optics_permittivity(const wm_optics *optics, double frequency) {
+    return permittivity_of(optics, frequency, 1);
+}
+
+double complex wm_optics_stepped_permittivity(const wm_optics *optics, double frequency, double time_step) {
+    const double turn = WM_PI * frequency * time_step;
+    return permittivity_of(optics, turn != 0 ? sin(turn) / (WM_PI * time_step) : frequency, cos(turn));
 }
 
 double wm_optics_clear_permittivity(const wm_optics *optics, double frequency) {

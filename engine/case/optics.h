@@ -46,6 +46,8 @@ extern const wm_optics wm_vacuum_optics;
 
 // The relative permittivity, conductivity and poles included.
 double complex wm_optics_permittivity(const wm_optics *optics, double frequency);
+// The same as steps of this length have it.
+double complex wm_optics_stepped_permittivity(const wm_optics *optics, double frequency, double time_step);
 // 0 where a wave dies within its own length, as in a metal.
 double wm_optics_travelling_index(const wm_optics *optics, double frequency);
 

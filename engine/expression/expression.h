@@ -18,3 +18,6 @@ double wm_expression_value_of(const wm_expression *expression, const double *var
 // Appends one OpenCL C expression of type `real` in the names `x`, `y`, `z`, `t` and `constants[i]`.
 // Its numbers are appended to `constants`, so the code stays the same when a parameter changes.
 wm_status wm_expression_emit(const wm_expression *expression, wm_text *code, wm_numbers *constants);
+// Adds the derivative by each input to `slopes`, which is numbered as `variables`. Refuses an operation that
+// jumps, such as a comparison, if it takes an input.
+wm_status wm_expression_slopes(const wm_expression *expression, const double *variables, double *slopes);

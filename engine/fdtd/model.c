@@ -1,5 +1,6 @@
 #include "engine/fdtd/model.h"
 
+#include "engine/fdtd/adjoint/adjoint.h"
 #include "engine/fdtd/describe.h"
 #include "engine/fdtd/materials/circuit_rounding.h"
 #include "engine/fdtd/monitors/decay_check.h"
@@ -27,6 +28,7 @@ typedef struct fdtd_model {
     wm_fdtd_spectra spectra;
     wm_fdtd_network network;
     wm_fdtd_user *user;
+    wm_fdtd_adjoint adjoint;
     unsigned snapshot_components;
     bool is_open;
 } fdtd_model;
@@ -45,6 +47,16 @@ static wm_status plan_probe(fdtd_model *model, const wm_fdtd_probe *probe) {
     return wm_fdtd_spectra_add(&model->spectra, probe, components);
 }
 
+static void make_solvers(fdtd_model *model) {
+    const wm_fdtd_terms terms = wm_fdtd_list_terms();
+    for (int scene = 0; scene < model->plan.scene_count; scene++) {
+        model->solvers[scene] =
+            (wm_fdtd_solver){.plan = &model->plan, .sources = &model->sources, .scene = scene};
+        for (int slot = 0; slot < terms.count; slot++)
+            wm_fdtd_solver_add_term(&model->solvers[scene], terms.items[slot].type, NULL);
+    }
+}
+
 static wm_status create(const wm_model_context *context, void **handle) {
     fdtd_model *model = *handle = calloc(1, sizeof *model);
     WM_TRY_MEMORY(model);
@@ -58,12 +70,7 @@ static wm_status create(const wm_model_context *context, void **handle) {
         model->sources.accepted_context = &model->network.records;
     }
     WM_TAKE(&plan->arena, model->solvers, plan->scene_count);
-    const wm_fdtd_terms terms = wm_fdtd_list_terms();
-    for (int scene = 0; scene < plan->scene_count; scene++) {
-        model->solvers[scene] = (wm_fdtd_solver){.plan = plan, .sources = &model->sources, .scene = scene};
-        for (int slot = 0; slot < terms.count; slot++)
-            wm_fdtd_solver_add_term(&model->solvers[scene], terms.items[slot].type, NULL);
-    }
+    make_solvers(model);
     model->spectra = (wm_fdtd_spectra){.plan = plan, .sources = &model->sources};
     for (size_t index = 0; index < plan->fdtd->probe_count; index++)
         WM_TRY(plan_probe(model, &plan->fdtd->probes[index]));
@@ -72,12 +79,17 @@ static wm_status create(const wm_model_context *context, void **handle) {
     return wm_fdtd_snapshot_components(plan, &model->snapshot_components);
 }
 
-static void destroy(void *handle) {
-    fdtd_model *model = handle;
+static void close_devices(fdtd_model *model) {
     for (int scene = 0; model->solvers && scene < model->plan.scene_count; scene++)
         wm_fdtd_solver_close(&model->solvers[scene]);
     wm_fdtd_time_monitors_close(&model->monitors);
     wm_fdtd_network_close(&model->network);
+    model->is_open = false;
+}
+
+static void destroy(void *handle) {
+    fdtd_model *model = handle;
+    close_devices(model);
     wm_arena_free(&model->plan.arena);
     free(model);
 }
@@ -104,12 +116,14 @@ static wm_status open_devices(fdtd_model *model) {
         WM_TRY(wm_fdtd_solver_prepare(&model->solvers[scene]));
     WM_TRY(wm_fdtd_user_open(model->user));
     WM_TRY(wm_fdtd_spectra_open(&model->spectra, model->solvers));
+    WM_TRY(wm_fdtd_spectra_open(&model->adjoint.watched, model->solvers));
     return wm_fdtd_decay_check_open(model->solvers, &model->plan.arena, &model->decay);
 }
 
 static wm_status sample(fdtd_model *model) {
     WM_TRY(wm_fdtd_user_advance(model->user));
     WM_TRY(wm_fdtd_spectra_sample(&model->spectra));
+    WM_TRY(wm_fdtd_spectra_sample(&model->adjoint.watched));
     WM_TRY(wm_fdtd_port_records_sample(&model->network.records));
     return wm_fdtd_time_monitors_sample(&model->monitors);
 }
@@ -152,6 +166,7 @@ static wm_status begin_batch(fdtd_model *model) {
 static int steps_due(const fdtd_model *model, const wm_fdtd_solver *solver) {
     if (solver->block_steps == 0 || wm_fdtd_decay_check_is_due(&model->plan) ||
         wm_fdtd_spectra_need_fields(&model->spectra, solver) ||
+        wm_fdtd_spectra_need_fields(&model->adjoint.watched, solver) ||
         (solver->scene == WM_FDTD_MAIN && wm_fdtd_time_monitors_need_fields(&model->monitors)))
         return wm_fdtd_lag(solver);
     return wm_fdtd_lag(solver) > solver->block_steps ? solver->block_steps : 0;
@@ -220,6 +235,47 @@ static wm_status figures(void *handle, wm_figures *list) {
 wm_fdtd_insides wm_fdtd_model_insides(void *handle) {
     fdtd_model *model = handle;
     return (wm_fdtd_insides){&model->plan, &model->sources, model->solvers, model->snapshot_components};
+}
+
+wm_status wm_fdtd_model_check_column(void *handle, const wm_probe_table *table, size_t column, bool *varies) {
+    return wm_fdtd_adjoint_check_column(&((const fdtd_model *)handle)->spectra, table, column, varies);
+}
+
+wm_status wm_fdtd_model_watch_design(void *handle, double *const *slopes) {
+    fdtd_model *model = handle;
+    return wm_fdtd_adjoint_plan(&model->spectra, slopes, &model->adjoint);
+}
+
+// The adjoint run has the scene itself, without the probes and the scenes beside it.
+static wm_status run_adjoint(fdtd_model *model, const wm_fdtd_adjoint_run *run, double *gradient) {
+    wm_fdtd_plan *plan = &model->plan;
+    close_devices(model);
+    model->monitors = (wm_fdtd_time_monitors){.plan = plan};
+    model->network = (wm_fdtd_network){0};
+    model->spectra.count = 0;
+    plan->scene_count = 1;
+    WM_TRY(wm_fdtd_adjoint_begin(&model->adjoint, run, &model->sources));
+    make_solvers(model);
+    wm_clock *clock = plan->context.clock;
+    *clock = (wm_clock){0};
+    WM_TRY(start(model));
+    while (!clock->end_reason && !wm_clock_has_reached(clock, plan->context.description->time.end.value))
+        WM_TRY(step(model));
+    WM_TRY(drain(model));
+    return wm_fdtd_adjoint_gradient(&model->adjoint, run, gradient);
+}
+
+wm_status wm_fdtd_model_gradient(void *handle, double *const *slopes, double *gradient, int64_t *steps) {
+    fdtd_model *model = handle;
+    WM_TRY(wm_fdtd_adjoint_turn(&model->spectra, slopes, &model->adjoint));
+    *steps = 0;
+    for (size_t index = 0; index < model->adjoint.run_count; index++) {
+        if (model->adjoint.runs[index].signals.count == 0)
+            continue;
+        WM_TRY(run_adjoint(model, &model->adjoint.runs[index], gradient));
+        *steps += model->plan.context.clock->step;
+    }
+    return WM_OK;
 }
 
 const wm_model_type wm_fdtd_model = {.name = "fdtd",

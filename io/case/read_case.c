@@ -30,6 +30,7 @@ static const wm_key root_keys[] = {
     {"snapshots", "{every, fields}, or none", WM_OPTIONAL},
     {"checkpoint", "{wall_time, steps}, or none", WM_OPTIONAL},
     {"sweep", "runs over several values of the parameters; a single run ignores it", WM_OPTIONAL},
+    {"optimize", "what a design should achieve; a single run ignores it", WM_OPTIONAL},
     {0}};
 
 static const wm_key time_keys[] = {

@@ -1,4 +1,4 @@
-// The names in the folder of a run or a sweep.
+// The names in the folder of a run, a sweep or an optimisation.
 #pragma once
 
 #define WM_SUMMARY_NAME "summary.json"
@@ -25,3 +25,10 @@
 #define WM_RUNS_NAME "runs"
 // A format that takes the sweep's folder and the run's number.
 #define WM_SWEPT_RUN_PATH "%s/" WM_RUNS_NAME "/%04zu"
+
+#define WM_OPTIMIZATION_NAME "optimization.h5"
+#define WM_HISTORY_NAME "history.csv"
+#define WM_ITERATIONS_NAME "iterations"
+#define WM_DESIGN_NAME "design.h5"
+#define WM_LAYOUT_NAME "design.gds"
+#define WM_FINAL_NAME "final"

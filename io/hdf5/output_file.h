@@ -58,6 +58,9 @@ wm_status wm_output_text_attribute(wm_output_file *file, const char *object, con
 // These take what every rank holds alike. `unit` may be NULL.
 wm_status wm_output_values(wm_output_file *file, const char *name, wm_type type, size_t count,
                            const void *values, const char *unit);
+// Without units, and with the last axis varying fastest.
+wm_status wm_output_block(wm_output_file *file, const char *name, wm_type type, int rank, const hsize_t *size,
+                          const void *values);
 wm_status wm_output_text(wm_output_file *file, const char *name, const char *text, size_t length);
 wm_status wm_output_texts(wm_output_file *file, const char *name, const char *const *texts, size_t count);
 

@@ -116,6 +116,16 @@ wm_status wm_output_values(wm_output_file *file, const char *name, wm_type type,
     return status;
 }
 
+wm_status wm_output_block(wm_output_file *file, const char *name, wm_type type, int rank, const hsize_t *size,
+                          const void *values) {
+    WM_SCOPED(wm_hdf5_release) hid_t dataset = H5I_INVALID_HID;
+    WM_TRY(create_dataset(file, name, wm_hdf5_type(type), rank, size, &dataset));
+    return !wm_output_is_first(file) ||
+                   H5Dwrite(dataset, wm_hdf5_type(type), H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0
+               ? WM_OK
+               : wm_hdf5_fail("write", name, file->path.text);
+}
+
 // One string if `count` is NULL.
 static wm_status put_strings(wm_output_file *file, const char *name, const char *characters, size_t width,
                              const hsize_t *count) {

@@ -45,6 +45,12 @@ static wm_status read_values(hid_t dataset, const char *name, double file_bytes,
             "'%s' has %.3g values, more than %g for each byte of the file; write all of the array, "
             "or crop it",
             name, count, most_voxels_in_byte);
+    if (array->takes_fractions) {
+        WM_TAKE(arena, array->fractions, count);
+        return H5Dread(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, array->fractions) >= 0
+                   ? WM_OK
+                   : wm_hdf5_refuse(name, "the file");
+    }
     WM_TAKE(arena, array->values, count);
     bool is_inexact = false;
     WM_SCOPED(wm_hdf5_release) const hid_t transfer = H5Pcreate(H5P_DATASET_XFER);

@@ -1,5 +1,6 @@
 #include "io/render/glyphs.h"
 
+#include "engine/case/fdtd.h"
 #include "engine/case/particle_table.h"
 #include "engine/geometry/voxels.h"
 
@@ -95,4 +96,25 @@ wm_status wm_glyph_of_fluid(const wm_case *description, const wm_sph_fluid *flui
         if (wm_shape_contains(&fluid->shape, fluid->particles->positions[row]))
             add_particle(cells, fluid->particles->positions[row], fmax(0.7 * spacing, step));
     return make_shape(arena, wm_voxel_shape(cells), shape);
+}
+
+wm_status wm_glyph_of_design(const wm_case *description, wm_arena *arena, const wm_shape **shape) {
+    const wm_fdtd_design *design = description->fdtd->scene.design;
+    wm_voxels *voxels = NULL;
+    WM_COPY(arena, voxels, &(wm_voxels){.dimensions = description->dimensions}, 1);
+    for (int axis = 0; axis < 3; axis++) {
+        voxels->origin[axis] = design->min[axis];
+        voxels->step[axis] = design->pixels.sizes[axis];
+        voxels->end[axis] = design->pixels.counts[axis];
+    }
+    WM_TRY(wm_voxels_allocate(arena, voxels));
+    for (size_t place = 0; place < wm_pixel_count(&design->pixels); place++) {
+        int index[3];
+        wm_pixel_index(&design->pixels, place, index);
+        if (design->densities[place] >= 0.5)
+            wm_voxels_add(voxels, (const int64_t[]){index[0], index[1], index[2]});
+    }
+    const wm_shape made = wm_voxel_shape(voxels);
+    WM_COPY(arena, *shape, &made, 1);
+    return WM_OK;
 }

@@ -16,3 +16,5 @@ wm_status wm_glyph_of_body(const wm_case *description, const wm_shape *body, wm_
 // Gives the fluid's own shape unless it has a list of particles.
 wm_status wm_glyph_of_fluid(const wm_case *description, const wm_sph_fluid *fluid, wm_arena *arena,
                             const wm_shape **shape);
+// The pixels of the case's design that are mostly its second material.
+wm_status wm_glyph_of_design(const wm_case *description, wm_arena *arena, const wm_shape **shape);

@@ -176,8 +176,13 @@ static wm_status add_fdtd(wm_scene *scene, const wm_case *description) {
         const wm_shape *shape = NULL;
         const bool is_hole = background && !wm_optics_is_empty(background) ? body->optics == background
                                                                            : wm_optics_is_empty(body->optics);
-        WM_TRY(wm_glyph_of_body(description, &body->shape, &scene->arena, &shape));
-        WM_TRY(add_part(scene, is_hole ? WM_PART_HOLE : WM_PART_SOLID, body->optics->name, shape));
+        const wm_fdtd_design *design =
+            body == fdtd->scene.bodies + fdtd->scene.design_body ? fdtd->scene.design : NULL;
+        const bool is_blank = design && !design->is_given;
+        WM_TRY(design && !is_blank ? wm_glyph_of_design(description, &scene->arena, &shape)
+                                   : wm_glyph_of_body(description, &body->shape, &scene->arena, &shape));
+        WM_TRY(add_part(scene, is_hole && !is_blank ? WM_PART_HOLE : WM_PART_SOLID,
+                        is_blank ? "design" : body->optics->name, shape));
     }
     WM_TRY(add_circuit(scene, description));
     for (const wm_fdtd_source_case *source = fdtd->sources; source < fdtd->sources + fdtd->source_count;

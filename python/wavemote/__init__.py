@@ -5,9 +5,9 @@ from importlib import metadata
 import wavemote_native
 
 from . import gdsfactory
-from ._commands import check, preview, resume, run, sweep
+from ._commands import check, gradient, optimize, preview, resume, run, sweep
 from ._errors import CaseError, CaseWarning, RunError
-from ._results import Result, SweepResult, open
+from ._results import OptimizationResult, Result, SweepResult, open
 from ._simulation import Simulation
 from ._snapshots import Snapshot
 from ._tables import Table
@@ -18,6 +18,7 @@ __version__ = metadata.version("wavemote")
 __all__ = [
     "CaseError",
     "CaseWarning",
+    "OptimizationResult",
     "Result",
     "RunError",
     "Simulation",
@@ -26,7 +27,9 @@ __all__ = [
     "Table",
     "check",
     "gdsfactory",
+    "gradient",
     "open",
+    "optimize",
     "preview",
     "resume",
     "run",

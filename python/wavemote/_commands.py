@@ -3,15 +3,20 @@
 import contextlib
 import itertools
 import os
+import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from . import _program
+import numpy
+from numpy.typing import ArrayLike, NDArray
+
+from . import _files, _program
 from ._case import Case, FilePath, StagedCase
 from ._errors import warn
 from ._progress import Bar, Progress
-from ._results import Result, SweepResult
+from ._results import OptimizationResult, Result, SweepResult
+from ._results import open as open_folder
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -104,9 +109,9 @@ def resume(
     wall_time: str | float | None = None,
     progress: Progress = True,
 ) -> Result:
-    """Continues a run from its folder, or extends it to a new `end`."""
+    """Continues a run or an optimisation from its folder, or extends a run to a new `end`."""
     _follow(_words("resume", folder, device, end=end, steps=steps, wall_time=_in_seconds(wall_time)), ranks, progress)
-    return Result(folder)
+    return open_folder(folder)
 
 
 def sweep(
@@ -136,6 +141,39 @@ def sweep(
             if status == "failed":
                 warn(f"run {number} failed: {staged.restate(result.reasons[number])}")
         return result
+
+
+def optimize(
+    case: Case,
+    output: FilePath | None = None,
+    *,
+    ranks: int = 1,
+    set: Overrides = None,
+    device: Devices = None,
+    wall_time: str | float | None = None,
+    overwrite: bool = False,
+    progress: Progress = True,
+) -> OptimizationResult:
+    """Finds the design that does best by the case's `optimize` section, as `wavemote optimize` does."""
+    with _stage(case, set, ranks) as staged, _output_folder(case, output, overwrite) as folder:
+        words = _words("optimize", staged, device, output=folder, overwrite=overwrite, wall_time=_in_seconds(wall_time))
+        _follow(words, ranks, progress, staged.restate)
+        return OptimizationResult(folder)
+
+
+def gradient(
+    case: Case, design: ArrayLike | None = None, *, ranks: int = 1, set: Overrides = None, device: Devices = None
+) -> tuple[float, NDArray[Any]]:
+    """The objective of the case's `optimize` section, and its derivative by each pixel.
+
+    `design` has values from 0 to 1, indexed [x, y], in place of the case's own.
+    """
+    pixels = {} if design is None else {"design.value": "none", "design.file": numpy.asanyarray(design)}
+    with _stage(case, {**(set or {}), **pixels}, ranks) as staged, tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "gradient.h5")
+        _program.call(_words("gradient", staged, device, output=path), ranks, staged.restate)
+        with _files.open_hdf5(path) as file:
+            return float(file["data"].attrs["objective"]), _files.values(file["data"])
 
 
 def check(case: Case, *, ranks: int = 1, set: Overrides = None, device: Devices = None) -> str:

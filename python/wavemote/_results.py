@@ -1,4 +1,4 @@
-"""The folder of a run or of a sweep."""
+"""The folder of a run, a sweep or an optimisation."""
 
 import html
 import os
@@ -162,6 +162,26 @@ class SweepResult(Result):
         return self.table.plot(*columns, ax=ax, **style)
 
 
+class OptimizationResult(Result):
+    """An optimisation's folder. Its probes and snapshots are those of the fresh run of the binary design."""
+
+    history: Table  # the columns of history.csv
+    score: float  # NaN until it has finished
+    design: NDArray[Any] | None  # indexed [x, y]; None until then
+
+    def _read(self) -> None:
+        with _files.open_hdf5(self.folder / "optimization.h5") as file:
+            self.history = _read_probes(file, self.folder)["history"]
+            self.score = float(file.attrs["score"])
+            self.summary = {name: _files.attribute(file, name) for name in ("status", "reason")}
+        self.probes, self.design = _Probes(), None
+        if self.summary["status"] == "finished":
+            final = Result(self.folder / "final")
+            self.probes, self.series = final.probes, final.series
+            with _files.open_hdf5(self.folder / "design.h5") as file:
+                self.design = _files.values(file["data"])
+
+
 class _Runs(Sequence[Result]):
     def __init__(self, folders: list[Path]) -> None:
         self._folders = folders
@@ -178,5 +198,7 @@ class _Runs(Sequence[Result]):
 
 
 def open(folder: FilePath) -> Result:
-    """Opens the folder of any run, or as a `SweepResult` that of a sweep."""
+    """Opens the folder of any run, or as a `SweepResult` or an `OptimizationResult` one of those."""
+    if Path(folder, "optimization.h5").exists():
+        return OptimizationResult(folder)
     return SweepResult(folder) if Path(folder, "sweep.h5").exists() else Result(folder)

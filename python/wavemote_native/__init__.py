@@ -22,6 +22,7 @@ _PACKAGES = {
     "libpng": "libpng-dev",
     "libstb": "libstb-dev",
     "libgif": "libgif-dev",
+    "libnlopt": "libnlopt-dev",
     "libpolyclipping": "libpolyclipping-dev",
     "libutf8proc": "libutf8proc-dev",
     "libjansson": "libjansson-dev",

@@ -2,6 +2,7 @@
 //
 // Each line of input is "FIRST LAST PATH". The output is a JSON line for each expectation of a node on those
 // lines of the file, and then `true` or `false` for whether the case was accepted.
+#include "io/case/optimize/goal.h"
 #include "io/case/sweep/plan.h"
 #include "io/case/yaml/reader.h"
 #include "io/case/yaml/watch.h"
@@ -49,8 +50,9 @@ static wm_status read_case(void) {
     const wm_case_request request = {.path = path, .source = &source};
     WM_TRY(wm_case_read(&request, &description));
     wm_sweep_plan plan = {0};
-    const wm_status status =
-        wm_node_find(&source.root, "sweep") ? wm_sweep_plan_read(&request, &plan) : WM_OK;
+    wm_status status = wm_node_find(&source.root, "sweep") ? wm_sweep_plan_read(&request, &plan) : WM_OK;
+    if (status == WM_OK && wm_node_find(&source.root, "optimize"))
+        status = wm_read_goal(description, &source, &(wm_goal){0});
     wm_sweep_plan_free(&plan);
     wm_case_free(description);
     return status;

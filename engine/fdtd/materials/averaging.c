@@ -1,6 +1,7 @@
 #include "engine/fdtd/materials/averaging.h"
 
 #include "engine/fdtd/materials/cuts.h"
+#include "engine/fdtd/materials/design.h"
 #include "engine/fdtd/materials/layers.h"
 #include "engine/fdtd/materials/mosaic.h"
 #include "engine/fdtd/materials/plasmons.h"
@@ -388,8 +389,8 @@ static void average_leaky_edge(const wm_fdtd_geometry *geometry, const wm_fdtd_o
     subcell->loads[subcell->load_count++] = (struct wm_fdtd_placed_load){&leak->of_all, cut->breadth};
 }
 
-void wm_fdtd_average_cell(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay, int *scratch,
-                          int component, const int index[3], wm_fdtd_average *average) {
+void wm_fdtd_average_bodies(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay, int *scratch,
+                            int component, const int index[3], wm_fdtd_average *average) {
     const wm_fdtd_view view = {geometry, overlay};
     const bool electric = component < WM_HX;
     wm_fdtd_cut cut = {.share = 1, .solid = -1};
@@ -409,4 +410,11 @@ void wm_fdtd_average_cell(const wm_fdtd_geometry *geometry, const wm_fdtd_overla
     if (geometry->cuts_cells && cut.share > 0 && cut.share != 1)
         subcell->excess = (1 + subcell->excess) * (electric ? 1 / cut.share : cut.share) - 1;
     wm_fdtd_lining_add(&subcell->wall, cut.wall);
+}
+
+void wm_fdtd_average_cell(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay, int *scratch,
+                          int component, const int index[3], wm_fdtd_average *average) {
+    wm_fdtd_average_bodies(geometry, overlay, scratch, component, index, average);
+    if (geometry->scene->design && wm_fdtd_design_slot(geometry, average) >= 0)
+        wm_fdtd_design_mix(geometry, component, wm_fdtd_design_measure(geometry, component, index), average);
 }

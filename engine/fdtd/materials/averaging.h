@@ -24,6 +24,9 @@ typedef struct wm_fdtd_average {
 // component or none; what it cuts off is in the subcell's `excess`. Marks the solids that it finds as seen.
 void wm_fdtd_average_cell(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay, int *scratch,
                           int component, const int index[3], wm_fdtd_average *average);
+// The same, but a design stays one material.
+void wm_fdtd_average_bodies(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay, int *scratch,
+                            int component, const int index[3], wm_fdtd_average *average);
 void wm_fdtd_make_pure(const wm_fdtd_geometry *geometry, int solid, wm_fdtd_average *average);
 
 static inline void wm_fdtd_mark_seen(const wm_fdtd_geometry *geometry, int solid) {

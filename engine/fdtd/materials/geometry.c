@@ -64,7 +64,8 @@ static int material_for(wm_fdtd_geometry *geometry, const wm_optics *optics) {
                            {number, number, number},
                            NULL,
                            !optics->axes && geometry->method.frequency > 0 &&
-                               creal(wm_optics_permittivity(optics, geometry->method.frequency)) < 0};
+                               creal(wm_optics_permittivity(optics, geometry->method.frequency)) < 0,
+                           false};
     geometry->pole_count += (int)optics->pole_count;
     geometry->lossy |= optics->conductivity > 0;
     for (size_t pole = 0; pole < optics->pole_count; pole++)
@@ -166,6 +167,24 @@ static wm_status turn_into_wire(wm_fdtd_geometry *geometry, int solid, const wm_
     return WM_OK;
 }
 
+// Its two bodies have been filled. A copy of the optics keeps the region apart from bodies of that material.
+static wm_status mark_design(wm_fdtd_geometry *geometry, wm_arena *arena) {
+    const wm_fdtd_design *design = geometry->scene->design;
+    wm_fdtd_solid *solids = geometry->solids + geometry->scene->design_body;
+    for (int end = 0; end < 2; end++) {
+        geometry->design_materials[end] = solids[end].material;
+        const wm_optics *laid = geometry->materials[solids[end].material].optics;
+        if (laid != design->materials[end] || laid->perfect_conductor)
+            return wm_refuse_at(design->where, "'%s' conducts too well to be mixed in a design", laid->name);
+    }
+    wm_optics *copy = NULL;
+    WM_COPY(arena, copy, design->materials[1], 1);
+    solids[0].seen = true;
+    solids[1].material = material_for(geometry, copy);
+    geometry->materials[solids[1].material].is_design = true;
+    return WM_OK;
+}
+
 // `circuit` is the scene's, and gains the wires that were drawn as bodies.
 static wm_status plan_solids(wm_fdtd_geometry *geometry, wm_arena *arena, wm_fdtd_circuit *circuit) {
     const wm_fdtd_scene *scene = geometry->scene;
@@ -196,6 +215,7 @@ static wm_status plan_solids(wm_fdtd_geometry *geometry, wm_arena *arena, wm_fdt
         if (geometry->pole_count > UINT16_MAX)
             return wm_refuse_at(body->where, "the materials have more than %d poles in all", UINT16_MAX);
     }
+    WM_TRY(scene->design ? mark_design(geometry, arena) : WM_OK);
     geometry->gathers = geometry->method.fitted && wm_fdtd_plasmons_are_curved(geometry);
     geometry->cuts_cells = geometry->leaks || (geometry->method.fitted &&
                                                wm_fdtd_conductors_cut_cells(geometry, WM_FDTD_NUDGE / 2));
@@ -238,7 +258,7 @@ wm_status wm_fdtd_geometry_plan(const wm_fdtd_grid *grid, const wm_fdtd_scene *s
     *geometry = (wm_fdtd_geometry){
         .grid = grid, .scene = scene, .method = method, .solid_count = (int)scene->body_count + 1};
     WM_TAKE(arena, geometry->solids, 2 * scene->body_count + 1);
-    WM_TAKE(arena, geometry->materials, 4 * (scene->body_count + 1));
+    WM_TAKE(arena, geometry->materials, 4 * (scene->body_count + 2));
     WM_TAKE(arena, geometry->skins, scene->body_count + 1 + scene->circuit.sheet_count);
     WM_TAKE(arena, geometry->everywhere.cutting, scene->body_count);
     // A metal is sounded before it has its material, and so is the background.

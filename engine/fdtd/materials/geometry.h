@@ -44,6 +44,7 @@ typedef struct wm_fdtd_material {
     int along[3];   // the material that the components along each axis see: itself, unless it is anisotropic
     const wm_optics *metal; // that this perfect conductor stands for under a skin, or NULL
     bool is_plasmonic;      // its permittivity is negative
+    bool is_design;         // it stands for the design's pixels
 } wm_fdtd_material;
 
 // Debye poles with one relaxation time differ only in strength, so at a point one state serves them all.
@@ -69,6 +70,7 @@ typedef struct wm_fdtd_geometry {
     wm_fdtd_material *materials;
     wm_fdtd_like_pole *like_poles; // for each pole of the materials
     int solid_count, material_count, pole_count;
+    int design_materials[2];
     // Which coefficients differ from those of vacuum anywhere: of curl H, of the old E, and of curl E.
     bool dielectric, lossy, magnetic;
     bool permeable;             // some material is magnetic itself

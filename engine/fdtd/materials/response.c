@@ -144,8 +144,8 @@ void wm_fdtd_damp_response(const wm_fdtd_geometry *geometry, const wm_fdtd_avera
     response->curl_weight /= scale;
 }
 
-double complex wm_fdtd_permittivity(const wm_fdtd_geometry *geometry, const wm_fdtd_average *average,
-                                    int component, double frequency) {
+double complex wm_fdtd_bulk_permittivity(const wm_fdtd_geometry *geometry, const wm_fdtd_average *average,
+                                         int component, double frequency, double time_step) {
     const int largest = largest_slot(average);
     const double series = clear_series(geometry, average, component);
     double complex sum = smoothed(geometry, average, component, series);
@@ -153,8 +153,14 @@ double complex wm_fdtd_permittivity(const wm_fdtd_geometry *geometry, const wm_f
         const wm_optics *optics =
             wm_fdtd_material_along(geometry, average->materials[slot], component)->optics;
         sum += share_of(average, slot, largest, optics, series) *
-               (wm_optics_permittivity(optics, frequency) - optics->permittivity);
+               (wm_optics_stepped_permittivity(optics, frequency, time_step) - optics->permittivity);
     }
+    return sum;
+}
+
+double complex wm_fdtd_permittivity(const wm_fdtd_geometry *geometry, const wm_fdtd_average *average,
+                                    int component, double frequency) {
+    double complex sum = wm_fdtd_bulk_permittivity(geometry, average, component, frequency, 0);
     for (int index = 0; index < average->subcell.load_count; index++) {
         const struct wm_fdtd_placed_load *placed = &average->subcell.loads[index];
         for (int branch = 0; branch < placed->load->branch_count; branch++)

@@ -18,3 +18,6 @@ void wm_fdtd_damp_response(const wm_fdtd_geometry *geometry, const wm_fdtd_avera
 // nothing on a perfect conductor.
 double complex wm_fdtd_permittivity(const wm_fdtd_geometry *geometry, const wm_fdtd_average *average,
                                     int component, double frequency);
+// The bodies' part of that, as steps of this length have it; 0 gives the limit of short ones.
+double complex wm_fdtd_bulk_permittivity(const wm_fdtd_geometry *geometry, const wm_fdtd_average *average,
+                                         int component, double frequency, double time_step);

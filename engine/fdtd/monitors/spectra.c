@@ -126,13 +126,9 @@ wm_status wm_fdtd_spectra_archive(const wm_fdtd_archive *archive, const wm_fdtd_
 }
 
 static wm_status fill_table(const wm_fdtd_spectrum *spectrum) {
-    const wm_fdtd_probe *probe = spectrum->probe;
     WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     double complex *drive = NULL;
-    WM_TAKE(&arena, drive, probe->frequency_count);
-    for (size_t index = 0; index < probe->frequency_count; index++)
-        drive[index] = wm_fdtd_source_spectrum(spectrum->sources, probe->frequencies[index],
-                                               spectrum->plan->context.clock->step);
+    WM_TRY(wm_fdtd_spectrum_drive(spectrum, &arena, &drive));
     spectrum->table->values.count = 0;
     return spectrum->type->fill(spectrum, drive, &arena);
 }

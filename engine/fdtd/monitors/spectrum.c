@@ -37,6 +37,15 @@ wm_status wm_fdtd_check_frequencies(const wm_fdtd_plan *plan, const wm_fdtd_prob
     return WM_OK;
 }
 
+wm_status wm_fdtd_spectrum_drive(const wm_fdtd_spectrum *spectrum, wm_arena *arena, double complex **drive) {
+    const wm_fdtd_probe *probe = spectrum->probe;
+    WM_TAKE(arena, *drive, probe->frequency_count);
+    for (size_t index = 0; index < probe->frequency_count; index++)
+        (*drive)[index] = wm_fdtd_source_spectrum(spectrum->sources, probe->frequencies[index],
+                                                  spectrum->plan->context.clock->step);
+    return WM_OK;
+}
+
 wm_probe_column wm_fdtd_frequency_axis(const wm_fdtd_probe *probe) {
     return probe->by_wavelength ? (wm_probe_column){"wavelength", "m"} : (wm_probe_column){"frequency", "Hz"};
 }

@@ -41,6 +41,8 @@ extern const wm_fdtd_spectrum_type wm_fdtd_power_spectrum, wm_fdtd_cross_section
 void wm_fdtd_probe_band(const wm_fdtd_probe *probe, double band[2]);
 // Refuses or warns of frequencies that the grid, the materials or the first source do not cover.
 wm_status wm_fdtd_check_frequencies(const wm_fdtd_plan *plan, const wm_fdtd_probe *probe);
+// The first source's spectrum so far, at each of the probe's frequencies.
+wm_status wm_fdtd_spectrum_drive(const wm_fdtd_spectrum *spectrum, wm_arena *arena, double complex **drive);
 // The first column of its table.
 wm_probe_column wm_fdtd_frequency_axis(const wm_fdtd_probe *probe);
 wm_status wm_fdtd_require_rows(const wm_fdtd_probe *probe, double rows_per_frequency);

@@ -136,7 +136,7 @@ static int sole_material(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay
         return -1;
     wm_fdtd_average pure;
     wm_fdtd_make_pure(geometry, overlay->base, &pure);
-    return pure.materials[0];
+    return geometry->materials[pure.materials[0]].is_design ? -1 : pure.materials[0];
 }
 
 // Such a material needs no work for each cell.

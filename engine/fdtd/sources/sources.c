@@ -18,7 +18,7 @@ static const wm_fdtd_source_type *const types[] = {[WM_SOURCE_DIPOLE] = &wm_fdtd
                                                    [WM_SOURCE_TOTAL_FIELD] = &wm_fdtd_plane_wave_source};
 
 wm_status wm_fdtd_sources_plan(wm_fdtd_plan *plan, wm_fdtd_sources *sources) {
-    *sources = (wm_fdtd_sources){.plan = plan};
+    *sources = (wm_fdtd_sources){.plan = plan, .count = plan->fdtd->source_count};
     WM_TAKE(&plan->arena, sources->items, plan->fdtd->source_count);
     for (size_t index = 0; index < plan->fdtd->source_count; index++) {
         const wm_fdtd_source_case *spec = &plan->fdtd->sources[index];
@@ -48,8 +48,7 @@ wm_status wm_fdtd_sources_plan(wm_fdtd_plan *plan, wm_fdtd_sources *sources) {
 
 void wm_fdtd_sources_fill(wm_fdtd_sources *sources, int64_t step) {
     const wm_fdtd_plan *plan = sources->plan;
-    for (const wm_fdtd_source *source = sources->items; source < sources->items + plan->fdtd->source_count;
-         source++)
+    for (const wm_fdtd_source *source = sources->items; source < sources->items + sources->count; source++)
         for (size_t row = 0; row < WM_FDTD_BATCH_STEPS; row++)
             source->type->fill(source, step + (int64_t)row, source->scale / plan->field_unit,
                                sources->rows + row * sources->column_count + source->first_column);

@@ -6,7 +6,7 @@
 typedef struct wm_fdtd_sources {
     const wm_fdtd_plan *plan;
     wm_fdtd_source *items; // in the case's order
-    size_t column_count;
+    size_t count, column_count;
     double *rows;
     int64_t first_step, next_step; // the rows hold these steps
 

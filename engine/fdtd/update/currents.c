@@ -95,8 +95,7 @@ static wm_status place_field(wm_fdtd_subdomain *subdomain, const wm_fdtd_sources
     WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     WM_TRY(wm_fdtd_sampler_open(subdomain->geometry, &arena, &sampler));
     WM_SCOPED(wm_list_free) current_entries entries = {0};
-    for (const wm_fdtd_source *source = sources->items;
-         source < sources->items + subdomain->plan->fdtd->source_count; source++)
+    for (const wm_fdtd_source *source = sources->items; source < sources->items + sources->count; source++)
         WM_FOR_COMPONENTS (component, subdomain->plan->grid.components & WM_FDTD_ELECTRIC_MASK
                                                                              << (electric ? 0 : WM_HX)) {
             wm_fdtd_visit visit = {subdomain->geometry->excitation, component, 0};

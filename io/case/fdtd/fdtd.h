@@ -50,3 +50,8 @@ wm_status wm_read_fdtd_circuit(wm_reader *reader, const wm_node *section, const 
                                wm_fdtd_circuit *circuit);
 // Settles what depends on the sources and probes, which have been read.
 wm_status wm_read_fdtd_scenes_finish(wm_reader *reader, wm_fdtd_case *fdtd);
+// The optics of the material that the node names.
+wm_status wm_read_optics_of(wm_reader *reader, const wm_node *name, const wm_optics **optics);
+// For a body with the key `design`, whose shape has been read, as have the sides and the mirrors.
+wm_status wm_read_design(wm_reader *reader, const wm_node *body, const wm_shape *shape,
+                         const wm_fdtd_design **design);

@@ -15,7 +15,12 @@ const wm_key wm_fdtd_scene_keys[] = {
     {"reference", "{bodies, incident}: the scene that gives the incident power", WM_OPTIONAL},
     {0}};
 
-static const wm_key body_keys[] = {{"material", "the name of a material", WM_REQUIRED}, WM_REPEAT_KEY, {0}};
+static const wm_key body_keys[] = {
+    {"material", "the name of a material", WM_OPTIONAL},
+    {"design", "in place of 'material', pixels that mix two: {materials, spacing, minimum_feature, file}",
+     WM_OPTIONAL},
+    WM_REPEAT_KEY,
+    {0}};
 
 static const wm_key reference_keys[] = {
     {"background", "the material around the bodies; that of the scene", WM_OPTIONAL},
@@ -26,7 +31,7 @@ static const wm_key reference_keys[] = {
     {"incident", "the plane that the incident power crosses", WM_REQUIRED},
     {0}};
 
-static wm_status read_optics_of(wm_reader *reader, const wm_node *name, const wm_optics **optics) {
+wm_status wm_read_optics_of(wm_reader *reader, const wm_node *name, const wm_optics **optics) {
     const wm_material *material = NULL;
     if (!name)
         return WM_OK;
@@ -41,14 +46,33 @@ static wm_status read_optics_of(wm_reader *reader, const wm_node *name, const wm
 static wm_status read_body(wm_reader *reader, const wm_node *node, wm_fdtd_body *body) {
     *body = (wm_fdtd_body){.name = node->key, .where = node->key_where};
     WM_TRY(wm_read_keys(node, body_keys, wm_shape_keys()));
-    WM_TRY(read_optics_of(reader, wm_node_find(node, "material"), &body->optics));
+    if (!wm_node_find(node, "material") == !wm_node_find(node, "design"))
+        return wm_refuse_at(node->key_where, "'%s' needs the key 'material', or else 'design'", node->key);
+    WM_TRY(wm_read_optics_of(reader, wm_node_find(node, "material"), &body->optics));
     return wm_read_shape(reader, node, &body->shape);
 }
 
 typedef WM_LIST(wm_fdtd_body) body_list;
 
+// A design gives two, so that all that looks at the bodies' materials finds both.
+static wm_status add_design(wm_reader *reader, const wm_node *node, body_list *bodies, wm_fdtd_scene *scene) {
+    wm_fdtd_body body;
+    WM_TRY(read_body(reader, node, &body));
+    if (scene->design || scene != &reader->description->fdtd->scene)
+        return wm_refuse_at(node->key_where, "a case can have one design, and none in its 'reference'");
+    WM_TRY(wm_read_design(reader, node, &body.shape, &scene->design));
+    for (int end = 0; end < 2; end++) {
+        body.optics = scene->design->materials[end];
+        scene->design_body = bodies->count;
+        WM_APPEND(bodies, body);
+    }
+    return WM_OK;
+}
+
 // An array of voxels gives a body for each of its materials.
-static wm_status add_bodies(wm_reader *reader, const wm_node *node, body_list *bodies) {
+static wm_status add_bodies(wm_reader *reader, const wm_node *node, body_list *bodies, wm_fdtd_scene *scene) {
+    if (wm_node_find(node, "design"))
+        return add_design(reader, node, bodies, scene);
     if (!wm_node_find(wm_node_find(node, "voxels"), "materials")) {
         WM_APPEND(bodies, (wm_fdtd_body){0});
         return read_body(reader, node, &bodies->items[bodies->count - 1]);
@@ -62,14 +86,14 @@ static wm_status add_bodies(wm_reader *reader, const wm_node *node, body_list *b
 }
 
 static wm_status read_scene(wm_reader *reader, const wm_node *section, wm_fdtd_scene *scene) {
-    WM_TRY(read_optics_of(reader, wm_node_find(section, "background"), &scene->background));
+    WM_TRY(wm_read_optics_of(reader, wm_node_find(section, "background"), &scene->background));
     const wm_node *entries = NULL;
     size_t count = 0;
     WM_TRY(wm_read_copies(reader, wm_node_find(section, "bodies"), &entries, &count));
     WM_SCOPED(wm_list_free) body_list bodies = {0};
     for (size_t index = 0; index < count; index++) {
         wm_copy_enter(reader, &entries[index]);
-        WM_TRY(wm_copy_leave(reader, add_bodies(reader, &entries[index], &bodies)));
+        WM_TRY(wm_copy_leave(reader, add_bodies(reader, &entries[index], &bodies, scene)));
     }
     WM_COPY(reader->arena, scene->bodies, bodies.items, bodies.count);
     scene->body_count = bodies.count;

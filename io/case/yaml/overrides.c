@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 // The child that a name stands for: a key of a map, or of an item in a list of one-key maps.
 static const wm_node *named_child(const wm_node *parent, size_t index) {
@@ -83,6 +84,15 @@ static wm_status refuse_parameter(const wm_node *parameters, const char *name, w
                                             : "; any other key needs its path, as in time.end");
 }
 
+// `design.KEY` stands for the path through the one body that has a design.
+static const char *find_design(const wm_node *root) {
+    const wm_node *bodies = wm_node_find(wm_node_find(root, "fdtd"), "bodies");
+    for (size_t index = 0; bodies && index < bodies->count; index++)
+        if (wm_node_find(named_child(bodies, index), "design"))
+            return named_child(bodies, index)->key;
+    return NULL;
+}
+
 // Moves `*node` from the root to the node that the path names. Cuts the path at its dots.
 static wm_status follow_path(wm_arena *arena, char *path, const wm_key *root_keys, wm_location where,
                              wm_node **node) {
@@ -116,6 +126,11 @@ wm_status wm_override_apply(wm_arena *arena, const char *override, const wm_key 
     wm_node value = {0};
     WM_TRY(wm_node_parse(arena, equals + 1, where, &value));
     wm_node *target = root;
+    if (strncasecmp(path, "design.", strlen("design.")) == 0) {
+        if (!find_design(root))
+            return wm_refuse_at(where, "no body has the key 'design'");
+        WM_TRY_MEMORY(path = wm_arena_print(arena, "fdtd.bodies.%s.%s", find_design(root), path));
+    }
     WM_TRY(follow_path(arena, path, root_keys, where, &target));
     wm_node_set_key(&value, target->key, where);
     *target = value;

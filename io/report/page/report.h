@@ -11,3 +11,5 @@
 wm_status wm_report_run(const char *folder, const wm_case *description, double animation_seconds);
 // From sweep.h5. `with_runs` first writes the report of each run that has results.
 wm_status wm_report_sweep(const char *folder, bool with_runs);
+// From optimization.h5.
+wm_status wm_report_optimization(const char *folder);

@@ -1,6 +1,9 @@
 // Reductions and convergence estimates against closed forms.
 #include "app/sweep/collect.h"
 #include "app/sweep/convergence.h"
+#include "engine/expression/tree.h"
+#include "engine/util/scoped.h"
+#include "engine/util/words.h"
 #include "tests/support/suite.h"
 
 #include <math.h>
@@ -38,7 +41,7 @@ static void make_probes(void) {
 static wm_status collect(const char *text, wm_collected *result) {
     if (probes.list.count == 0)
         make_probes();
-    return wm_collect(&(wm_collect_input){&(wm_scope){0}, &probes, 2}, text, result);
+    return wm_collect(&(wm_collect_input){&(wm_scope){0}, &probes, 2, NULL}, text, result);
 }
 
 static void reductions_match_closed_forms(void) {
@@ -130,9 +133,65 @@ static void a_power_law_gives_back_its_order_and_limit(void) {
     CHECK(wm_convergence_fit(spacing, (double[]){1, 2, 2}).extrapolated == 2);
 }
 
+static wm_status all_but_the_axis(void *context, const wm_probe_table *table, size_t column, bool *varies) {
+    (void)context, (void)table;
+    *varies = column > 0;
+    return WM_OK;
+}
+
+static double traced(const char *text, wm_collect_tracing *tracing) {
+    wm_collected result;
+    REQUIRE_OK(wm_collect(&(wm_collect_input){&(wm_scope){0}, &probes, 2, tracing}, text, &result));
+    return result.value;
+}
+
+static void check_slopes(const char *text, bool is_soft) {
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    wm_softness softness = {.renews = true};
+    wm_collect_tracing tracing = {all_but_the_axis, NULL, is_soft ? &softness : NULL, &arena, NULL};
+    wm_collected plain;
+    REQUIRE_OK(collect(text, &plain));
+    const double value = traced(text, &tracing), step = 1e-6;
+    CHECK(is_soft || value == plain.value);
+    softness.renews = false;
+    const double *slopes = tracing.slopes[2];
+    for (size_t cell = 1; cell < 6; cell += 2) {
+        double *own = &probes.list.items[2]->values.items[cell];
+        const double start = *own;
+        *own = start + step;
+        const double above = traced(text, &tracing);
+        *own = start - step;
+        const double difference = (above - traced(text, &tracing)) / (2 * step);
+        *own = start;
+        record_check(fabs(slopes[cell] - difference) < 1e-6 * (1 + fabs(difference)), __FILE__, __LINE__,
+                     "%s has the slope %g, not %g", text, slopes[cell], difference);
+    }
+}
+
+static void slopes_match_differences(void) {
+    static const char *const texts[] = {
+        "min(T) - max(T, 550 nm, 1 um) * first(T) / last(T)",
+        "at(T, 530 nm) ^ nth(T, 2)",
+        "integral(T^3) / 100 nm",
+        "rms(T - mean(T))",
+        "mean(T, 590 nm, 610 nm) + rms(T, 600 nm, 600 nm)",
+        "min(max(T), 2 * mean(T), 0.95)",
+        "mean(if(T.wavelength > 550 nm, T, -T) + (T.wavelength < 650 nm) * max(T, 0.3))",
+        "mean(hypot(T, 2 * T^2) + atan2(T, 1 - T) / 1 rad + pow(2, T) + min(T, 0.3))"};
+    for (size_t index = 0; index < 2 * WM_COUNT(texts); index++)
+        check_slopes(texts[index / 2], index % 2);
+    for (const wm_operation *own = wm_operations; own->name; own++) {
+        static const char *const jumps[] = {"-", "^2", "not", "sign", "floor", "ceil", "round"};
+        char text[64];
+        snprintf(text, sizeof text, "mean(%s(T + %d))", own->name, own->unary == acosh);
+        if (own->unary && !wm_word_is_among(own->name, jumps, WM_COUNT(jumps)))
+            check_slopes(text, false);
+    }
+}
+
 int main(int argc, char **argv) {
     static const test_case tests[] = {TEST(reductions_match_closed_forms), TEST(no_number_is_made_up),
-                                      TEST(mistakes_are_named),
+                                      TEST(mistakes_are_named), TEST(slopes_match_differences),
                                       TEST(a_power_law_gives_back_its_order_and_limit)};
     const int status = RUN_TESTS(argc, argv, tests);
     wm_probe_tables_free(&probes);

@@ -185,11 +185,49 @@ static wm_status fill_amplitudes(const wm_fdtd_spectrum *spectrum, const double 
     return WM_OK;
 }
 
+// The derivative by the overlap of E (0) or H (1). The waves are linear in those.
+static double complex slope_by_overlap(const wm_fdtd_spectrum *spectrum, size_t row, double complex drive,
+                                       const double *slopes, int field) {
+    enum { POWERS = 1, AMPLITUDES = 3 };
+    const size_t first = row * spectrum->table->column_count;
+    const double *values = spectrum->table->values.items + first;
+    wm_exact_sum unit[SUMS] = {0};
+    wm_exact_sum_add(&unit[2 * field], 1);
+    double complex waves[2], slope = 0;
+    split_waves(spectrum, &((const port *)spectrum->details)->modes[row], unit, drive, waves);
+    for (size_t way = 0, real = AMPLITUDES; way < 2; way++, real += 2)
+        slope += (2 * slopes[first + POWERS + way] * CMPLX(values[real], -values[real + 1]) +
+                  CMPLX(slopes[first + real], -slopes[first + real + 1])) *
+                 waves[way != (spectrum->probe->direction < 0)];
+    return slope;
+}
+
+static wm_status pull_back_amplitudes(const wm_fdtd_spectrum *spectrum, const double complex *drive,
+                                      const double *slopes, wm_arena *arena, double complex *const *weights) {
+    const wm_fdtd_surface *surface = &spectrum->surfaces[WM_FDTD_OWN];
+    const wm_fdtd_patch *patches = surface->transform.patches;
+    const port *own = spectrum->details;
+    const size_t count = spectrum->probe->frequency_count;
+    (void)arena;
+    for (size_t patch = 0; patch < surface->transform.patch_count; patch++)
+        for (size_t row = 0; row < count; row++) {
+            const double complex slope = slope_by_overlap(spectrum, row, drive[row], slopes, patch % 2 != 0);
+            WM_FOR_EACH_INDEX(index, patches[patch].box) {
+                weights[patch][wm_fdtd_box_place(&patches[patch].box, index) * count + row] +=
+                    slope * surface->pair_weights[patch / 2] *
+                    wm_fdtd_section_area(&own->guide.section, patches[patch - patch % 2].component, index) *
+                    creal(wm_fdtd_mode_field(&own->modes[row], patches[patch ^ 1].component, index));
+            }
+        }
+    return WM_OK;
+}
+
 static void describe_port(const wm_fdtd_spectrum *spectrum, wm_text *text) {
     wm_fdtd_guide_describe(&((const port *)spectrum->details)->guide, spectrum->probe->name, text);
 }
 
-const wm_fdtd_spectrum_type wm_fdtd_mode_spectrum = {plan_amplitudes, fill_amplitudes, describe_port, NULL};
+const wm_fdtd_spectrum_type wm_fdtd_mode_spectrum = {plan_amplitudes, fill_amplitudes, describe_port,
+                                                     pull_back_amplitudes};
 
 static wm_status plan_profile(wm_fdtd_spectrum *spectrum) {
     WM_TRY(solve_port(spectrum));

@@ -1,5 +1,5 @@
 // Flux, and reflectance and transmittance: the flux over the incident power.
-#include "engine/fdtd/monitors/spectrum.h"
+#include "engine/fdtd/monitors/field_map.h"
 
 // How many cells the probe's plane lies past the wave's start, in its direction.
 static double distance_downstream(const wm_fdtd_spectrum *spectrum) {
@@ -78,26 +78,72 @@ static double share_of_wave(const wm_fdtd_spectrum *spectrum, double frequency, 
     return spec->kind == WM_SOURCE_PLANE_WAVE ? onward : fabs(onward);
 }
 
-static wm_status fill_power(const wm_fdtd_spectrum *spectrum, const double complex *drive, wm_arena *arena) {
-    const wm_fdtd_probe *probe = spectrum->probe;
+static wm_status measure(const wm_fdtd_spectrum *spectrum, wm_arena *arena, double **flux,
+                         double **incident) {
     const wm_fdtd_surface *unscattered = &spectrum->surfaces[WM_FDTD_UNSCATTERED],
                           *reference = &spectrum->surfaces[WM_FDTD_INCIDENT];
-    double *flux = NULL, *incident = NULL;
-    WM_TAKE(arena, flux, probe->frequency_count);
-    WM_TAKE(arena, incident, probe->frequency_count);
+    WM_TAKE(arena, *flux, spectrum->probe->frequency_count);
+    WM_TAKE(arena, *incident, spectrum->probe->frequency_count);
     WM_TRY(wm_fdtd_surface_flux(&spectrum->surfaces[WM_FDTD_OWN],
-                                unscattered->transform.probe ? unscattered : NULL, flux));
-    if (reference->transform.probe)
-        WM_TRY(wm_fdtd_surface_flux(reference, NULL, incident));
+                                unscattered->transform.probe ? unscattered : NULL, *flux));
+    return reference->transform.probe ? wm_fdtd_surface_flux(reference, NULL, *incident) : WM_OK;
+}
+
+static double value_of(const wm_fdtd_spectrum *spectrum, size_t index, double complex drive, double flux,
+                       double incident) {
+    if (spectrum->surfaces[WM_FDTD_INCIDENT].transform.probe)
+        return fabs(flux / incident);
+    const double power = flux / cabs(drive) / cabs(drive);
+    return spectrum->probe->kind == WM_FDTD_FLUX
+               ? power
+               : share_of_wave(spectrum, spectrum->probe->frequencies[index], power);
+}
+
+static wm_status fill_power(const wm_fdtd_spectrum *spectrum, const double complex *drive, wm_arena *arena) {
+    const wm_fdtd_probe *probe = spectrum->probe;
+    double *flux = NULL, *incident = NULL;
+    WM_TRY(measure(spectrum, arena, &flux, &incident));
     for (size_t index = 0; index < probe->frequency_count; index++) {
-        double value = flux[index] / cabs(drive[index]) / cabs(drive[index]);
-        if (reference->transform.probe)
-            value = fabs(flux[index] / incident[index]);
-        else if (probe->kind != WM_FDTD_FLUX)
-            value = share_of_wave(spectrum, probe->frequencies[index], value);
+        const double value = value_of(spectrum, index, drive[index], flux[index], incident[index]);
         WM_TRY(wm_probe_table_append(spectrum->table, (const double[]){probe->axis_values[index], value}));
     }
     return WM_OK;
 }
 
-const wm_fdtd_spectrum_type wm_fdtd_power_spectrum = {plan_power, fill_power, NULL, NULL};
+// Each field of a pair is weighed by the other's conjugate.
+static wm_status pull_back_patch(const wm_fdtd_spectrum *spectrum, size_t patch, const double *by_flux,
+                                 double complex *weights) {
+    const wm_fdtd_surface *surface = &spectrum->surfaces[WM_FDTD_OWN];
+    const wm_fdtd_transform *unscattered = &spectrum->surfaces[WM_FDTD_UNSCATTERED].transform;
+    const size_t count = spectrum->probe->frequency_count;
+    const double unit = spectrum->plan->field_unit * (double)surface->transform.stride;
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    double complex *other = NULL, *less = NULL;
+    WM_TRY(wm_fdtd_patch_gather(&surface->transform, patch ^ 1, &arena, &other));
+    WM_TRY(unscattered->probe ? wm_fdtd_patch_gather(unscattered, patch ^ 1, &arena, &less) : WM_OK);
+    size_t place = 0;
+    WM_FOR_EACH_INDEX(index, surface->transform.patches[patch].box) {
+        const double weight = wm_fdtd_surface_area(&spectrum->plan->grid, surface, patch / 2, index) * unit *
+                              unit / (2 * WM_VACUUM_IMPEDANCE);
+        for (size_t frequency = 0; frequency < count; frequency++, place++)
+            weights[place] += weight * by_flux[frequency] * conj(other[place] - (less ? less[place] : 0));
+    }
+    return WM_OK;
+}
+
+static wm_status pull_back_power(const wm_fdtd_spectrum *spectrum, const double complex *drive,
+                                 const double *slopes, wm_arena *arena, double complex *const *weights) {
+    double *flux = NULL, *incident = NULL;
+    WM_TRY(measure(spectrum, arena, &flux, &incident));
+    // The value is linear in a flux of one sign.
+    for (size_t index = 0; index < spectrum->probe->frequency_count; index++) {
+        const double rise = value_of(spectrum, index, drive[index], 2 * flux[index], incident[index]) -
+                            wm_table_cell(spectrum->table, index, 1);
+        flux[index] = flux[index] != 0 ? slopes[2 * index + 1] * rise / flux[index] : 0;
+    }
+    for (size_t patch = 0; patch < spectrum->surfaces[WM_FDTD_OWN].transform.patch_count; patch++)
+        WM_TRY(pull_back_patch(spectrum, patch, flux, weights[patch]));
+    return WM_OK;
+}
+
+const wm_fdtd_spectrum_type wm_fdtd_power_spectrum = {plan_power, fill_power, NULL, pull_back_power};

@@ -1,0 +1,239 @@
+// L-BFGS moves the values behind the filter, while the projection sharpens and then narrow features cost more
+// and more. A brush traces the result, which makes the minimum feature certain, and retouches its edges.
+#include "app/design/search.h"
+
+#include "engine/numerics/brush.h"
+
+#include <math.h>
+#include <nlopt.h>
+
+typedef struct stage {
+    double share; // of the iterations
+    double sharpness;
+    double pressure; // how steep the cost of narrowness starts, against the objective
+} stage;
+
+// What they leave is for the brush.
+static const stage stages[] = {{0.08, 4, 0},   {0.08, 8, 0},   {0.08, 16, 0},  {0.08, 32, 0},
+                               {0.06, 1e6, 0}, {0.08, 1e6, 1}, {0.08, 1e6, 2}, {0.08, 1e6, 3},
+                               {0.08, 1e6, 4}, {0.08, 1e6, 4}};
+// The most that a stage's first step changes a value, and the noise on a grey start.
+static const double first_step = 0.1, noise = 0.1;
+// The first retouch changes this share of the pixels.
+static const double first_retouch = 0.004;
+// Without a minimum feature, the filter's radius in pixels.
+static const double least_radius = 3;
+
+typedef struct searcher {
+    const wm_search *search;
+    size_t count;
+    int stage;
+    int64_t taken, limit; // evaluations so far, and where the stage ends
+    wm_shaper shaper;
+    wm_softness softness;
+    wm_evaluation last; // its soft value and its gradient are those of a merit, which should rise
+    double *values, *best, *best_slopes;
+    double best_merit, weight, scale;
+    nlopt_opt optimiser;
+    wm_status status;
+} searcher;
+
+static wm_status evaluate(searcher *self) {
+    WM_TRY(self->search->evaluate(self->search->context, self->stage, &self->softness, &self->last));
+    self->softness.renews = false;
+    self->taken++;
+    const double sign = self->search->goal->maximizes ? 1 : -1;
+    self->last.soft_value *= sign;
+    for (size_t pixel = 0; pixel < self->count; pixel++)
+        self->last.gradient[pixel] *= sign;
+    return WM_OK;
+}
+
+static wm_status evaluate_values(searcher *self, const double *values) {
+    wm_shaper_apply(&self->shaper, values);
+    memcpy(self->search->design->densities, self->shaper.densities, self->count * sizeof *values);
+    return evaluate(self);
+}
+
+static void keep(searcher *self, const double *values, double merit) {
+    self->best_merit = merit;
+    memcpy(self->best, values, self->count * sizeof *values);
+    memcpy(self->best_slopes, self->last.gradient, self->count * sizeof *values);
+}
+
+static double penalised_merit(searcher *self) {
+    wm_shaper_pull_back(&self->shaper, -self->weight, self->last.gradient);
+    return self->last.soft_value -
+           (self->weight > 0 ? self->weight * wm_shaper_narrowness(&self->shaper) : 0);
+}
+
+static double merit_for_nlopt(unsigned count, const double *values, double *slopes, void *context) {
+    searcher *self = context;
+    double merit = self->best_merit;
+    const double *found = self->best_slopes;
+    if (self->status != WM_OK || self->taken >= self->limit) {
+        nlopt_force_stop(self->optimiser);
+    } else if (memcmp(values, self->best, count * sizeof *values) != 0) {
+        self->status = evaluate_values(self, values);
+        merit = self->status == WM_OK ? penalised_merit(self) : merit;
+        found = self->last.gradient;
+        if (merit > self->best_merit)
+            keep(self, values, merit);
+    }
+    for (size_t pixel = 0; slopes && pixel < count; pixel++)
+        slopes[pixel] = self->scale * found[pixel];
+    return self->scale * merit;
+}
+
+// Leaves out the values that a bound holds.
+static double steepness(const searcher *self, const double *slopes, double *largest) {
+    double sum = 0;
+    *largest = 0;
+    for (size_t pixel = 0; pixel < self->count; pixel++)
+        if (slopes[pixel] > 0 ? self->values[pixel] < 1 : self->values[pixel] > 0) {
+            sum += slopes[pixel] * slopes[pixel];
+            *largest = fmax(*largest, fabs(slopes[pixel]));
+        }
+    return sqrt(sum);
+}
+
+// Follows the stage's first evaluation.
+static void choose_weight(searcher *self, double pressure) {
+    double *slopes = self->best_slopes, largest = 0;
+    memcpy(slopes, self->last.gradient, self->count * sizeof *slopes);
+    wm_shaper_pull_back(&self->shaper, 0, slopes);
+    const double of_objective = steepness(self, slopes, &largest);
+    memset(slopes, 0, self->count * sizeof *slopes);
+    wm_shaper_pull_back(&self->shaper, -1, slopes);
+    const double of_narrowness = steepness(self, slopes, &largest);
+    self->weight = of_narrowness > 0 ? pressure * of_objective / of_narrowness : self->weight;
+}
+
+static void release(nlopt_opt *optimiser) {
+    nlopt_destroy(*optimiser);
+}
+
+static wm_status climb(searcher *self) {
+    WM_SCOPED(release)
+    nlopt_opt optimiser = self->optimiser = nlopt_create(NLOPT_LD_LBFGS, (unsigned)self->count);
+    WM_TRY_MEMORY(optimiser);
+    double merit = 0;
+    const bool is_set = nlopt_set_lower_bounds1(optimiser, 0) > 0 &&
+                        nlopt_set_upper_bounds1(optimiser, 1) > 0 &&
+                        nlopt_set_vector_storage(optimiser, 20) > 0 &&
+                        nlopt_set_maxeval(optimiser, 2 * (int)(self->limit - self->taken) + 2) > 0 &&
+                        nlopt_set_max_objective(optimiser, merit_for_nlopt, self) > 0;
+    const nlopt_result result =
+        is_set ? nlopt_optimize(optimiser, self->values, &merit) : NLOPT_OUT_OF_MEMORY;
+    WM_TRY(self->status);
+    // A line search that rounding has ended is no failure.
+    return result == NLOPT_OUT_OF_MEMORY || result == NLOPT_INVALID_ARGS
+               ? wm_fail("NLopt failed: %s", nlopt_result_to_string(result))
+               : WM_OK;
+}
+
+static wm_status run_stage(searcher *self, const stage *own) {
+    self->shaper.sharpness = own->sharpness;
+    self->softness.renews = true;
+    WM_TRY(evaluate_values(self, self->values));
+    if (own->pressure > 0)
+        choose_weight(self, own->pressure);
+    keep(self, self->values, penalised_merit(self));
+    for (double step = first_step; self->taken < self->limit; step /= 4) {
+        double largest = 0;
+        const int64_t before = self->taken;
+        steepness(self, self->best_slopes, &largest);
+        self->scale = step / largest;
+        WM_TRY(isfinite(self->scale) ? climb(self) : WM_OK);
+        memcpy(self->values, self->best, self->count * sizeof *self->values);
+        if (self->taken == before)
+            break;
+    }
+    return WM_OK;
+}
+
+// SplitMix64, from -0.5 to 0.5.
+static double random_at(uint64_t seed, uint64_t place) {
+    uint64_t bits = (seed << 32 ^ place) * 0x9e3779b97f4a7c15U + 0x9e3779b97f4a7c15U;
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9U;
+    bits = (bits ^ bits >> 27) * 0x94d049bb133111ebU;
+    return ldexp((double)((bits ^ bits >> 31) >> 11), -53) - 0.5;
+}
+
+static wm_status shape(searcher *self) {
+    const wm_fdtd_design *design = self->search->design;
+    const wm_goal *goal = self->search->goal;
+    // A symmetric start may be a saddle, as when the objective is a mode of the other parity.
+    const double size = design->is_given
+                            ? 0
+                            : noise * pow(wm_pixels_under_filter(&design->pixels, self->shaper.radius), 0.25);
+    for (size_t pixel = 0; pixel < self->count; pixel++)
+        self->values[pixel] =
+            fmin(fmax(design->values[pixel] + size * random_at((uint64_t)goal->seed, pixel), 0), 1);
+    double share = 0;
+    for (const stage *own = stages; own < stages + WM_COUNT(stages); own++) {
+        if (own->pressure > 0 && design->minimum_feature == 0)
+            break;
+        share += own->share * (design->minimum_feature > 0 ? 1 : 2);
+        self->limit = (int64_t)(share * (double)goal->iterations);
+        self->stage += self->limit > self->taken + 1;
+        WM_TRY(self->limit > self->taken + 1 ? run_stage(self, own) : WM_OK);
+    }
+    wm_shaper_apply(&self->shaper, self->values);
+    return WM_OK;
+}
+
+// After a retouch that fails, the mean of the gradients before and after it says better what its parts are
+// worth.
+static wm_status retouch(searcher *self, wm_painting *painting) {
+    double *densities = self->search->design->densities,
+           budget = fmax(first_retouch * (double)self->count, 1);
+    self->stage++;
+    self->softness.renews = true;
+    WM_TRY(evaluate(self));
+    keep(self, densities, self->last.soft_value);
+    while (self->taken < self->search->goal->iterations) {
+        size_t changed = 0;
+        WM_TRY(wm_painting_retouch(painting, self->best_slopes, budget, &changed));
+        if (changed == 0)
+            break;
+        wm_painting_read(painting, densities);
+        WM_TRY(evaluate(self));
+        if (self->last.soft_value > self->best_merit) {
+            keep(self, densities, self->last.soft_value);
+            budget = 1.3 * (double)changed;
+            continue;
+        }
+        for (size_t pixel = 0; pixel < self->count; pixel++)
+            if (densities[pixel] != self->best[pixel])
+                self->best_slopes[pixel] = (self->best_slopes[pixel] + self->last.gradient[pixel]) / 2;
+        budget = (double)changed / 2;
+        wm_painting_restore(painting, self->best);
+    }
+    memcpy(densities, self->best, self->count * sizeof *densities);
+    return WM_OK;
+}
+
+static double filter_radius(const wm_fdtd_design *design) {
+    double widest = 0;
+    for (int axis = 0; axis < 3; axis++)
+        widest = fmax(widest, design->pixels.counts[axis] > 1 ? design->pixels.sizes[axis] : 0);
+    return design->filter > 0 ? design->filter : fmax(design->minimum_feature, least_radius * widest);
+}
+
+wm_status wm_search_run(const wm_search *search) {
+    const wm_fdtd_design *design = search->design;
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    searcher self = {.search = search, .count = wm_pixel_count(&design->pixels)};
+    wm_painting painting;
+    WM_TAKE(&arena, self.values, self.count);
+    WM_TAKE(&arena, self.best, self.count);
+    WM_TAKE(&arena, self.best_slopes, self.count);
+    WM_TAKE(&arena, self.last.gradient, self.count);
+    WM_TRY(wm_shaper_open(&design->pixels, filter_radius(design), &arena, &self.shaper));
+    WM_TRY(wm_painting_open(&design->pixels, design->minimum_feature, &arena, &painting));
+    WM_TRY(shape(&self));
+    WM_TRY(wm_painting_trace(&painting, self.shaper.densities));
+    wm_painting_read(&painting, design->densities);
+    return retouch(&self, &painting);
+}

@@ -1,0 +1,40 @@
+#include "io/case/optimize/goal.h"
+
+#include "engine/case/fdtd.h"
+#include "io/case/yaml/reader.h"
+
+enum { USUAL_ITERATIONS = 300, MOST_ITERATIONS = 100000 };
+
+static const wm_key directions[] = {
+    {"maximize", "an expression over the probes, as in 'sweep.collect'", WM_OPTIONAL},
+    {"minimize", "the same, for an objective that should fall", WM_OPTIONAL},
+    {0}};
+
+static const wm_key goal_keys[] = {
+    {"iterations", "the most gradients to take, each of two runs; 300", WM_OPTIONAL},
+    {"seed", "of the slight noise that breaks the symmetry of a grey start; 0", WM_OPTIONAL},
+    {0}};
+
+wm_status wm_read_goal(wm_case *description, const wm_case_source *source, wm_goal *goal) {
+    const wm_node *section = wm_node_find(&source->root, "optimize"), *objective = NULL;
+    if (!section)
+        return wm_refuse_at(
+            (wm_location){.file = description->files[0].name},
+            "the case has no 'optimize' section; add one such as 'optimize: {maximize: min(PROBE)}'");
+    wm_reader reader = {
+        .description = description, .arena = &description->arena, .scope = source->parameters};
+    int row = 0;
+    WM_TRY(wm_read_keys(section, directions, goal_keys));
+    WM_TRY(wm_read_one_of(section, directions, &row, &objective));
+    *goal = (wm_goal){.where = objective->where, .maximizes = row == 0, .iterations = USUAL_ITERATIONS};
+    WM_TRY(wm_read_text(objective, &goal->objective));
+    WM_TRY(
+        wm_read_integer(&reader, wm_node_find(section, "iterations"), 1, MOST_ITERATIONS, &goal->iterations));
+    WM_TRY(wm_read_integer(&reader, wm_node_find(section, "seed"), 0, INT32_MAX, &goal->seed));
+    if (description->sph)
+        return wm_refuse_at(section->key_where,
+                            "a case with particles has no gradient, so it cannot be optimised");
+    if (!description->fdtd->scene.design)
+        return wm_refuse_at(section->key_where, "there is nothing to vary; give a body the key 'design'");
+    return WM_OK;
+}
