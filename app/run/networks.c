@@ -16,15 +16,11 @@ static wm_status write_network(const char *path, const wm_fdtd_case *fdtd, const
     WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     const size_t size = probe->ports.count, entries = size * size;
     const char **names = NULL;
-    double *impedances = NULL;
     double complex *matrices = NULL;
     WM_TAKE(&arena, names, size);
-    WM_TAKE(&arena, impedances, size);
     WM_TAKE(&arena, matrices, probe->frequency_count * entries);
-    for (size_t place = 0; place < size; place++) {
+    for (size_t place = 0; place < size; place++)
         names[place] = fdtd->scene.circuit.ports[probe->ports.numbers[place]].name;
-        impedances[place] = fdtd->scene.circuit.ports[probe->ports.numbers[place]].impedance;
-    }
     for (size_t row = 0; row < probe->frequency_count; row++)
         for (size_t entry = 0; entry < entries; entry++) {
             const double *parts = &table->values.items[row * table->column_count + 1 + 3 * entry];
@@ -32,7 +28,7 @@ static wm_status write_network(const char *path, const wm_fdtd_case *fdtd, const
                 return wm_file_remove(path);
             matrices[row * entries + entry % size * size + entry / size] = CMPLX(parts[0], parts[1]);
         }
-    return wm_touchstone_write(path, &(wm_touchstone){size, probe->frequency_count, names, impedances,
+    return wm_touchstone_write(path, &(wm_touchstone){size, probe->frequency_count, names, table->references,
                                                       probe->frequencies, matrices});
 }
 

@@ -40,13 +40,16 @@ typedef struct wm_fdtd_lumped {
     bool in_series;
 } wm_fdtd_lumped;
 
-// A resistor across a gap, behind which a source may put a voltage.
+// A resistor across a gap, behind which a source may put a voltage. A wave port has neither: its
+// `gap` is its plane, with the way into the structure.
 typedef struct wm_fdtd_port {
     const char *name;
     wm_location where;
     wm_fdtd_gap gap;
-    double impedance;
-    // A microstrip port is seen from the plane at `reference` along this axis. -1 for a lumped port.
+    double impedance; // 0 for a wave port that is referred to its mode
+    bool is_wave, has_impedance;
+    wm_mode_choice mode;
+    // A microstrip or wave port is seen from the plane at `reference` along this axis. -1 for a lumped port.
     int line_axis;
     wm_setting reference;
 } wm_fdtd_port;
@@ -68,3 +71,19 @@ typedef struct wm_fdtd_circuit {
     const double *marks[3];
     size_t mark_counts[3];
 } wm_fdtd_circuit;
+
+// The first that has terminals, or NULL if all are wave ports. With one, the signal that drives them is a
+// voltage.
+static inline const wm_fdtd_port *wm_fdtd_first_generator(const wm_fdtd_circuit *circuit,
+                                                          const wm_fdtd_port_list *list) {
+    for (size_t place = 0; place < list->count; place++)
+        if (!circuit->ports[list->numbers[place]].is_wave)
+            return &circuit->ports[list->numbers[place]];
+    return NULL;
+}
+
+// What a sine of amplitude 1 offers at that port, and sends from each wave port of the list.
+static inline double wm_fdtd_available_power(const wm_fdtd_circuit *circuit, const wm_fdtd_port_list *list) {
+    const wm_fdtd_port *generator = wm_fdtd_first_generator(circuit, list);
+    return generator ? 1 / (8 * generator->impedance) : 1;
+}

@@ -1,4 +1,4 @@
-// The components and regions that the parts of an `fdtd` section share.
+// The components, regions and modes that the parts of an `fdtd` section share.
 #pragma once
 
 #include "engine/case/case.h"
@@ -17,3 +17,9 @@ typedef struct wm_fdtd_region {
     double min[3], max[3];
     wm_location where;
 } wm_fdtd_region;
+
+// Modes count from 1, by falling effective index.
+typedef struct wm_mode_choice {
+    int number;        // 0 if the case gives none
+    int electric_axis; // only modes whose E across the guide lies mainly along this axis count; -1 for all
+} wm_mode_choice;

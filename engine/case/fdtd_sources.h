@@ -24,12 +24,6 @@ typedef enum wm_fdtd_source_kind {
     WM_SOURCE_TOTAL_FIELD // a plane wave within a box
 } wm_fdtd_source_kind;
 
-// Modes count from 1, by falling effective index.
-typedef struct wm_mode_choice {
-    int number;        // 0 if the case gives none
-    int electric_axis; // only modes whose E across the guide lies mainly along this axis count; -1 for all
-} wm_mode_choice;
-
 typedef struct wm_fdtd_source_case {
     const char *name;
     wm_location where;

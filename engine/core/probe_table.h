@@ -33,6 +33,8 @@ typedef struct wm_probe_table {
     wm_table_kind kind;
     // Each solve of a coupled run's fields adds a table of that kind, behind a first column with its time.
     bool repeated;
+    // Of S-parameters while they are measured: each port's resistance, or 0 where they refer to its own mode.
+    const double *references;
 } wm_probe_table;
 
 typedef struct wm_probe_tables {

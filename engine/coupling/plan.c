@@ -164,7 +164,7 @@ static wm_status check_resolution(const wm_fdtd_plan *fields, size_t fluid, cons
 static double unit_power(const wm_coupling_plan *plan, const wm_fdtd_source *source) {
     const wm_fdtd_source_case *spec = source->spec;
     if (spec->kind == WM_SOURCE_PORT)
-        return 1 / (8 * source->plan->fdtd->scene.circuit.ports[spec->ports.numbers[0]].impedance);
+        return wm_fdtd_available_power(&source->plan->fdtd->scene.circuit, &spec->ports);
     if (!wm_fdtd_source_is_wave(spec) || spec->kind == WM_SOURCE_TOTAL_FIELD)
         return 0;
     double power = source->type->power(source, plan->frequency);

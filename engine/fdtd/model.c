@@ -99,6 +99,7 @@ static wm_status describe(void *handle, wm_text *text) {
     WM_TRY(wm_fdtd_describe(&model->solvers[WM_FDTD_MAIN], model->spectra.bytes, model->spectra.map_bytes,
                             text));
     wm_fdtd_describe_circuit(&model->plan.grid, &model->plan.fdtd->scene.circuit, text);
+    wm_fdtd_wave_ports_describe(&model->plan, text);
     wm_fdtd_user_describe(model->user, text);
     wm_fdtd_spectra_describe(&model->spectra, text);
     return WM_OK;

@@ -8,6 +8,7 @@
 
 #define OPENING "! Scattering parameters from Wavemote\n"
 #define PORT_COMMENT "! Port["
+#define MODE_COMMENT "! Normalised to its own mode, whose impedance counts as 1: port "
 
 enum { PAIRS_PER_LINE = 4 };
 
@@ -21,6 +22,10 @@ static size_t next_above(const wm_touchstone *network, double last) {
     return best;
 }
 
+static double impedance_of(const wm_touchstone *network, size_t port) {
+    return network->impedances[port] > 0 ? network->impedances[port] : 1;
+}
+
 static void print_version_2_heading(FILE *stream, const wm_touchstone *network) {
     size_t count = 0;
     for (size_t index = next_above(network, -INFINITY); index < network->frequency_count;
@@ -29,7 +34,7 @@ static void print_version_2_heading(FILE *stream, const wm_touchstone *network) 
     fprintf(stream, "[Number of Ports] %zu\n%s[Number of Frequencies] %zu\n[Reference]", network->port_count,
             network->port_count == 2 ? "[Two-Port Data Order] 21_12\n" : "", count);
     for (size_t port = 0; port < network->port_count; port++)
-        fprintf(stream, " %s", wm_number_format(network->impedances[port]).characters);
+        fprintf(stream, " %s", wm_number_format(impedance_of(network, port)).characters);
     fputs("\n[Network Data]\n", stream);
 }
 
@@ -51,10 +56,13 @@ static void print_network(FILE *stream, const void *content) {
     fputs(OPENING, stream);
     for (size_t port = 0; port < size; port++) {
         fprintf(stream, PORT_COMMENT "%zu] = %s\n", port + 1, network->port_names[port]);
-        differ |= network->impedances[port] != network->impedances[0];
+        differ |= impedance_of(network, port) != impedance_of(network, 0);
     }
+    for (size_t port = 0; port < size; port++)
+        if (network->impedances[port] == 0)
+            fprintf(stream, MODE_COMMENT "%zu\n", port + 1);
     fprintf(stream, "%s# Hz S RI R %s\n", differ ? "[Version] 2.0\n" : "",
-            wm_number_format(network->impedances[0]).characters);
+            wm_number_format(impedance_of(network, 0)).characters);
     if (differ)
         print_version_2_heading(stream, network);
     for (size_t index = next_above(network, -INFINITY); index < network->frequency_count;
@@ -74,6 +82,7 @@ bool wm_touchstone_is_ours(const char *path) {
     bool is_ours =
         wm_file_read(path, &text) == WM_OK && strncmp(wm_text_string(&text), OPENING, strlen(OPENING)) == 0;
     for (const char *comment = wm_text_string(&text); is_ours && (comment = strchr(comment + 1, '!'));)
-        is_ours = strncmp(comment, PORT_COMMENT, strlen(PORT_COMMENT)) == 0;
+        is_ours = strncmp(comment, PORT_COMMENT, strlen(PORT_COMMENT)) == 0 ||
+                  strncmp(comment, MODE_COMMENT, strlen(MODE_COMMENT)) == 0;
     return is_ours;
 }

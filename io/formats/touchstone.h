@@ -9,8 +9,8 @@
 typedef struct wm_touchstone {
     size_t port_count, frequency_count;
     const char *const *port_names;
-    const double *impedances;
-    const double *frequencies;      // in Hz and in any order; the file has each once, ascending
+    const double *impedances;  // 0 for a port that is normalised to its own mode, which the file gives as 1
+    const double *frequencies; // in Hz and in any order; the file has each once, ascending
     const double complex *matrices; // by frequency, then row by row, with time as exp(+j w t)
 } wm_touchstone;
 

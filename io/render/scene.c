@@ -139,10 +139,12 @@ static wm_status add_circuit(wm_scene *scene, const wm_case *description) {
         const bool is_port = index < circuit->port_count;
         const wm_fdtd_region *region = is_port ? &circuit->ports[index].gap.region
                                                : &circuit->elements[index - circuit->port_count].gap.region;
-        const wm_scene_mark mark = {.name = is_port ? circuit->ports[index].name
-                                                    : circuit->elements[index - circuit->port_count].name,
-                                    .is_source = true,
-                                    .kind = is_port ? "port" : "element"};
+        wm_scene_mark mark = {.name = is_port ? circuit->ports[index].name
+                                              : circuit->elements[index - circuit->port_count].name,
+                              .is_source = true,
+                              .kind = is_port ? "port" : "element"};
+        if (is_port && circuit->ports[index].is_wave)
+            mark.travel[circuit->ports[index].gap.axis] = circuit->ports[index].gap.direction;
         WM_TRY(add_mark(scene, description, mark, region->min, region->max));
     }
     return WM_OK;

@@ -113,6 +113,18 @@ static const trial scenes[] = {
     {"solid", "mean(T)", {REGION "design.extrude=none", REGION "box.min.x=0.2 um"}},
 };
 
+// The modes are complex.
+static const trial lossy_guide = {"plane",
+                                  "min(output.forward_power) + first(input.backward_amplitude_real)",
+                                  {"fdtd.bodies.guide.material=lossy",
+                                   "fdtd.ports={a: {wave: {x: -1 um, direction: +x}, field: Hz}}",
+                                   "fdtd.sources.feed={port: a, pulse: {wavelength: [1.3 um, 1.8 um]}}",
+                                   "probes.R={flux: {x: 0.9 um}, wavelength: 1.55 um}"}};
+
+static void a_lossy_guide_behind_a_wave_port(void) {
+    check_gradient(&lossy_guide, true);
+}
+
 static void each_kind_of_probe(void) {
     for (size_t index = 0; index < WM_COUNT(kinds); index++)
         check_gradient(&kinds[index], false);
@@ -156,6 +168,7 @@ static void what_has_no_gradient_is_refused_before_any_run(void) {
 
 int main(int argc, char **argv) {
     const test_case tests[] = {TEST(each_kind_of_probe), TEST(what_has_no_gradient_is_refused_before_any_run),
-                               LONG_TEST(each_kind_in_double_precision), LONG_TEST(each_kind_of_scene)};
+                               LONG_TEST(each_kind_in_double_precision), LONG_TEST(each_kind_of_scene),
+                               LONG_TEST(a_lossy_guide_behind_a_wave_port)};
     return run_tests_on(&partitions, argc, argv, tests, WM_COUNT(tests));
 }

@@ -28,10 +28,13 @@ fdtd:
     line: {microstrip: {x: 0, y: [5 mm, 7 mm], z: [0, 2 mm]}, reference: {x: 7 mm}}
     foot: {lumped: {x: 4 mm, y: 0, z: [0, 2 mm]}}
     gap: {lumped: {x: 12 mm, y: 11 mm, z: [4 mm, 7 mm]}, direction: -z}
+    end: {wave: {x: 24 mm, direction: -x}, reference: {x: 22.4 mm}}
   sources:
     drive: {port: all, pulse: {frequency: [0, 14 GHz]}}
 probes:
-  S: {s_parameters: all, frequency: [9 GHz, 4 GHz]}
+  S: {s_parameters: [line, foot, gap], frequency: [9 GHz, 4 GHz]}
+  mixed: {s_parameters: [end, line], frequency: [9 GHz, 4 GHz]}
+  guide: {line: end, frequency: 4 GHz}
   Z: {impedance: line, frequency: 5 GHz}
   terminals: {port: gap}
   near: {point: [12 mm, 6 mm, 5 mm], field: E}

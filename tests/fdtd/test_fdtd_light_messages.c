@@ -78,7 +78,7 @@ static void the_model_says_what_to_change(void) {
     // One rank seeks a mode, and the others must not wait for it.
     CHECK_ERROR(run_program(2, "check '%s' --set '%s'", write_case(base_case),
                             SOURCE("mode: {x: 3 um, y: [0, 0.85 um]}") FLUX),
-                2, "is cut off or turns into another");
+                2, "mode 1 is cut off below");
 }
 
 static void doubtful_cases_carry_a_warning(void) {

@@ -83,6 +83,7 @@ static void the_same_bits_on_any_ranks_and_after_a_resume(void) {
     CHECK_SAME_RUNS(one, run_tuned(1, busy_case(), "lanes=4 whole_rows=0 group=4x2x2",
                                    "--steps 300 --set fdtd.update=fused"));
     CHECK(cabs(read_entry(one, "S", "S31", 0)) > 1e-4);
+    CHECK(cabs(read_entry(one, "mixed", "S21", 0)) > 1e-4);
 }
 
 // Three ports take a line for each row of the matrix, and the frequencies ascend.

@@ -135,6 +135,8 @@ wm_status wm_fdtd_subcells_plan(const wm_fdtd_grid *grid, const wm_fdtd_circuit 
     for (size_t index = 0; index < circuit->wire_count; index++)
         WM_TRY(add_wire(&work, &circuit->wires[index]));
     for (const wm_fdtd_port *port = circuit->ports; port < circuit->ports + circuit->port_count; port++) {
+        if (port->is_wave)
+            continue;
         last = port->where;
         WM_TRY(add_element(&work,
                            &(wm_fdtd_lumped){port->name, last, port->gap, .resistance = port->impedance}));

@@ -39,7 +39,9 @@ static void list_move(listing *list, const char *kind, const char *name, double 
 void wm_fdtd_describe_circuit(const wm_fdtd_grid *grid, const wm_fdtd_circuit *circuit, wm_text *text) {
     listing list = {grid, text, 0};
     for (const wm_fdtd_port *port = circuit->ports; port < circuit->ports + circuit->port_count; port++)
-        list_move(&list, "port", port->name, largest_move(grid, port->gap.region.min, port->gap.region.max));
+        if (!port->is_wave)
+            list_move(&list, "port", port->name,
+                      largest_move(grid, port->gap.region.min, port->gap.region.max));
     for (const wm_fdtd_lumped *part = circuit->elements; part < circuit->elements + circuit->element_count;
          part++)
         list_move(&list, "element", part->name,

@@ -1,85 +1,83 @@
 #include "engine/fdtd/modes/arnoldi.h"
 
-#include "engine/fdtd/modes/band.h"
-
 #include <math.h>
-#include <string.h>
 
 enum { ORDER = 48, CHECK_EVERY = 4, RESTARTS = 30, SQUARINGS = 36 };
 static const double tolerance = 1e-10;
 
-// By column.
-typedef double projection[ORDER][ORDER + 1];
+// The small matrices are stored by column. The last has only two: the Ritz vector and its image.
+enum { HESSENBERG, POWER, SQUARE, RITZ, ROWS = ORDER + 1, ENTRIES = ORDER * ROWS };
+
+static wm_values column_of(const wm_arnoldi *method, int matrix, size_t column) {
+    return wm_values_from(method->matrices, (size_t)matrix * ENTRIES + column * ROWS);
+}
 
 wm_status wm_arnoldi_open(wm_arnoldi *method, wm_arena *arena) {
-    WM_TAKE(arena, method->basis, (ORDER + 1) * method->size);
-    return WM_OK;
+    WM_TRY(wm_values_take(RITZ * ENTRIES + 2 * ROWS, method->is_complex, arena, &method->matrices));
+    return wm_values_take(ROWS * method->size, method->is_complex, arena, &method->basis);
 }
 
-static double normalise(double *vector, size_t size) {
-    const double length = sqrt(wm_vector_dot(vector, vector, size));
-    for (size_t index = 0; length > 0 && index < size; index++)
-        vector[index] /= length;
-    return length;
-}
-
-static void multiply(projection matrix, size_t rows, size_t columns, const double *vector, double *product) {
-    memset(product, 0, (ORDER + 1) * sizeof *product);
+static void multiply(wm_values matrix, size_t rows, size_t columns, wm_values vector, wm_values product) {
+    wm_values_clear(product, ROWS);
     for (size_t column = 0; column < columns; column++)
-        wm_vector_add(product, vector[column], matrix[column], rows);
+        wm_values_add(product, wm_values_at(vector, column), wm_values_from(matrix, column * ROWS), rows);
 }
 
 // A high power of the small matrix leaves only its dominant eigenvector. Gives the relative residual.
-static double find_ritz_pair(projection hessenberg, size_t order, double *weights, double *value) {
-    projection power, square;
-    memcpy(power, hessenberg, order * sizeof *power);
+static double find_ritz_pair(const wm_arnoldi *method, size_t order, double complex *value) {
+    const wm_values hessenberg = column_of(method, HESSENBERG, 0), power = column_of(method, POWER, 0),
+                    weights = column_of(method, RITZ, 0), image = column_of(method, RITZ, 1);
+    wm_values_copy(power, hessenberg, order * ROWS);
     for (int round = 0; round < SQUARINGS; round++) {
         for (size_t column = 0; column < order; column++)
-            multiply(power, order, order, power[column], square[column]);
-        memcpy(power, square, order * sizeof *power);
-        normalise((double *)power, order * (ORDER + 1));
+            multiply(power, order, order, column_of(method, POWER, column),
+                     column_of(method, SQUARE, column));
+        wm_values_copy(power, column_of(method, SQUARE, 0), order * ROWS);
+        wm_values_normalise(power, order * ROWS);
     }
-    memcpy(weights, power[0], sizeof *power);
-    normalise(weights, order);
-    double image[ORDER + 1];
+    wm_values_copy(weights, power, ROWS);
+    wm_values_normalise(weights, order);
     multiply(hessenberg, order + 1, order, weights, image);
-    *value = wm_vector_dot(weights, image, order);
-    wm_vector_add(image, -*value, weights, order);
-    return normalise(image, order + 1) / fabs(*value);
+    *value = wm_values_inner(weights, image, order);
+    wm_values_add(image, -*value, weights, order);
+    return wm_values_normalise(image, order + 1) / cabs(*value);
 }
 
 // Gram and Schmidt twice, which keeps the basis orthogonal. False if it spans all that the guess reaches.
-static bool extend(const wm_arnoldi *method, size_t order, double *column) {
+static bool extend(const wm_arnoldi *method, size_t order) {
     const size_t size = method->size;
-    double *next = method->basis + order * size;
-    memcpy(next, next - size, size * sizeof *next);
+    const wm_values next = wm_values_from(method->basis, order * size),
+                    column = column_of(method, HESSENBERG, order - 1);
+    wm_values_copy(next, wm_values_from(method->basis, (order - 1) * size), size);
     method->apply(method->context, next);
     for (int pass = 0; pass < 2; pass++)
         for (size_t earlier = 0; earlier < order; earlier++) {
-            const double part = wm_vector_dot(method->basis + earlier * size, next, size);
-            wm_vector_add(next, -part, method->basis + earlier * size, size);
-            column[earlier] += part;
+            const wm_values other = wm_values_from(method->basis, earlier * size);
+            const double complex part = wm_values_inner(other, next, size);
+            wm_values_add(next, -part, other, size);
+            wm_values_raise(column, earlier, part);
         }
-    column[order] = normalise(next, size);
-    return column[order] > 1e-12 * sqrt(wm_vector_dot(column, column, order));
+    column.real[order] = wm_values_normalise(next, size);
+    return column.real[order] > 1e-12 * sqrt(creal(wm_values_inner(column, column, order)));
 }
 
-bool wm_arnoldi_find(const wm_arnoldi *method, double *vector, double *value) {
+bool wm_arnoldi_find(const wm_arnoldi *method, wm_values vector, double complex *value) {
     const size_t size = method->size;
-    for (int restart = 0; restart < RESTARTS && normalise(vector, size) > 0; restart++) {
-        projection hessenberg = {{0}};
-        double weights[ORDER + 1] = {0}, residual = INFINITY;
-        memcpy(method->basis, vector, size * sizeof *vector);
+    for (int restart = 0; restart < RESTARTS && wm_values_normalise(vector, size) > 0; restart++) {
+        double residual = INFINITY;
+        wm_values_clear(column_of(method, HESSENBERG, 0), ENTRIES);
+        wm_values_copy(method->basis, vector, size);
         size_t order = 0;
         for (bool grows = true; grows && order < ORDER && !(residual < tolerance);) {
             order++;
-            grows = extend(method, order, hessenberg[order - 1]);
+            grows = extend(method, order);
             if (!grows || order % CHECK_EVERY == 0)
-                residual = find_ritz_pair(hessenberg, order, weights, value);
+                residual = find_ritz_pair(method, order, value);
         }
-        memset(vector, 0, size * sizeof *vector);
+        wm_values_clear(vector, size);
         for (size_t index = 0; index < order; index++)
-            wm_vector_add(vector, weights[index], method->basis + index * size, size);
+            wm_values_add(vector, wm_values_at(column_of(method, RITZ, 0), index),
+                          wm_values_from(method->basis, index * size), size);
         if (residual < tolerance)
             return true;
     }

@@ -1,5 +1,6 @@
 #include "engine/fdtd/modes/choice.h"
 
+#include "engine/fdtd/modes/metal.h"
 #include "engine/util/threads.h"
 
 #include <math.h>
@@ -14,28 +15,32 @@ enum { MOST_HALVINGS = 3 };
 // Of the band matrices that are solved side by side.
 static const double shared_bytes = 4e9;
 
-static bool is_on_rim(const wm_fdtd_section *section, const int index[3]) {
+static bool is_on_rim(const wm_fdtd_section *section, const bool *open_sides, const int index[3]) {
     for (int axis = 0; axis < 3; axis++) {
         const int first = section->box.first[axis];
         const double place = wm_fdtd_length(section->grid, axis, first, index[axis] + 0.25),
                      length = wm_fdtd_length(section->grid, axis, first, first + section->cells[axis]);
-        if ((section->cut_off[axis][0] && place < rim * length) ||
-            (section->cut_off[axis][1] && place > (1 - rim) * length))
+        if ((open_sides[2 * axis] && place < rim * length) ||
+            (open_sides[2 * axis + 1] && place > (1 - rim) * length))
             return true;
     }
     return false;
 }
 
 double wm_fdtd_rim_share(const wm_fdtd_section *section, const wm_fdtd_profile *profile) {
+    bool open_sides[6];
+    for (int side = 0; side < 6; side++)
+        open_sides[side] = wm_fdtd_rim_is_open(section, profile, side / 2, side % 2);
     double outer = 0, whole = 0;
     size_t point = 0;
     WM_FOR_EACH_INDEX(index, section->box) {
         for (int which = 0; which < 2; which++) {
             const int electric = section->across[which], magnetic = WM_HX + section->across[1 - which];
-            const double power = wm_fdtd_section_area(section, electric, index) *
-                                 profile->fields[electric][point] * profile->fields[magnetic][point];
+            const double power =
+                wm_fdtd_section_area(section, electric, index) *
+                creal(profile->fields[electric][point] * conj(profile->fields[magnetic][point]));
             whole += power;
-            outer += is_on_rim(section, index) ? power : 0;
+            outer += is_on_rim(section, open_sides, index) ? power : 0;
         }
         point++;
     }
@@ -83,18 +88,19 @@ static wm_status find_sent_mode(const wm_fdtd_geometry *geometry, const wm_fdtd_
         return WM_OK;
     }
     wm_fdtd_mode_request request = {geometry, chosen->section, chosen->choice,
-                                    .least_square = (1 - same_square) * sent->profile.square};
+                                    .least_square = (1 - same_square) * creal(sent->profile.square)};
     if (faces(chosen->section, sent->section)) {
         WM_TRY(carry_over(sent, chosen->section, &arena, &moved));
         request.similar = &moved;
         request.least_likeness = same_shape;
         WM_TRY(wm_fdtd_mode_search(&request, sent->frequency, profile));
-        if (fabs(profile->square / sent->profile.square - 1) < same_square)
+        if (cabs(profile->square / sent->profile.square - 1) < same_square)
             return WM_OK;
         request.similar = NULL;
     }
     WM_TRY(wm_fdtd_mode_search(&request, sent->frequency, profile));
-    profile->square = profile->square < (1 + same_square) * sent->profile.square ? profile->square : 0;
+    profile->square =
+        creal(profile->square) < (1 + same_square) * creal(sent->profile.square) ? profile->square : 0;
     return WM_OK;
 }
 
@@ -105,13 +111,14 @@ static wm_status count_modes(const wm_fdtd_geometry *geometry, const wm_fdtd_mod
     const wm_fdtd_mode_request request = {geometry, chosen->section, chosen->choice, .least_square = 0};
     wm_fdtd_profile *profile = &chosen->profile;
     WM_TRY(wm_fdtd_mode_search(&request, chosen->frequency, profile));
-    bool settled = profile->square > 0 && (!must_be_guided || wm_fdtd_rim_share(chosen->section, profile) <=
-                                                                  WM_FDTD_TOLERABLE_RIM_SHARE);
+    bool settled =
+        wm_fdtd_travels(profile) &&
+        (!must_be_guided || wm_fdtd_rim_share(chosen->section, profile) <= WM_FDTD_TOLERABLE_RIM_SHARE);
     while (!settled && wish->is_probe && chosen->frequency < fmax(highest, wish->band[1])) {
         chosen->frequency =
             chosen->frequency < wish->band[1] ? wish->band[1] : (1 + stride) * chosen->frequency;
         WM_TRY(wm_fdtd_mode_search(&request, chosen->frequency, profile));
-        settled = profile->square > 0;
+        settled = wm_fdtd_travels(profile);
     }
     return WM_OK;
 }
@@ -127,7 +134,7 @@ wm_status wm_fdtd_mode_choose(const wm_fdtd_geometry *geometry, const wm_fdtd_mo
         if (wish->choice.number > 0 || (axis >= 0 && axis != choice_on(section, sent).electric_axis))
             continue;
         WM_TRY(find_sent_mode(geometry, sent, chosen));
-        if (chosen->profile.square > 0)
+        if (wm_fdtd_travels(&chosen->profile))
             return WM_OK;
     }
     const wm_mode_choice led = lead ? choice_on(section, lead) : (wm_mode_choice){0, -1};
@@ -138,13 +145,28 @@ wm_status wm_fdtd_mode_choose(const wm_fdtd_geometry *geometry, const wm_fdtd_mo
         chosen->frequency = lead ? lead->frequency : middle > 0 ? middle : highest;
         const bool is_leads = chosen->choice.number == led.number && tried == led.electric_axis;
         WM_TRY(count_modes(geometry, wish, highest, wish->is_probe && !is_leads, chosen));
-        if (chosen->profile.square > 0)
+        if (wm_fdtd_travels(&chosen->profile))
             return WM_OK;
         if (tried == axis)
             return wm_refuse("there is no mode %d at %.5g Hz, where %d can travel%s", chosen->choice.number,
                              chosen->frequency, chosen->profile.counted,
                              axis < 0 ? "" : " with this 'field'");
     }
+}
+
+// Times the square of the frequency, the square of the index passes through a cut-off about linearly in that.
+static wm_status explain_loss(wm_fdtd_mode_request request, double start, double end,
+                              wm_fdtd_profile *profile) {
+    request.least_square = -1;
+    WM_TRY(wm_fdtd_mode_search(&request, end, profile));
+    const double above = creal(request.similar->square) * start * start,
+                 below = creal(profile->square) * end * end;
+    if (below < 0 && end < start)
+        return wm_refuse(
+            "mode %d is cut off below %.4g Hz; keep the source's band and the probes' frequencies above that",
+            request.choice.number, sqrt((above * end * end - below * start * start) / (above - below)));
+    return wm_refuse("mode %d is cut off or turns into another at %.5g Hz; use a narrower band",
+                     request.choice.number, end);
 }
 
 // `from` is at `start`. A step that loses the mode is halved.
@@ -155,16 +177,15 @@ static wm_status take_step(wm_fdtd_mode_request request, const wm_fdtd_profile *
         profile->square = from->square;
         for (int component = 0; component < WM_COMPONENTS; component++)
             memcpy(profile->fields[component], from->fields[component],
-                   request.section->points * sizeof(double));
+                   request.section->points * sizeof(double complex));
         return WM_OK;
     }
     request.similar = from;
     WM_TRY(wm_fdtd_mode_search(&request, end, profile));
-    if (profile->square > 0)
+    if (wm_fdtd_travels(profile))
         return WM_OK;
     if (halvings == MOST_HALVINGS)
-        return wm_refuse("mode %d is cut off or turns into another at %.5g Hz; use a narrower band",
-                         request.choice.number, end);
+        return explain_loss(request, start, end, profile);
     WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     wm_fdtd_profile midway;
     WM_TRY(wm_fdtd_profile_take(request.section, &arena, &midway));
@@ -219,6 +240,6 @@ wm_status wm_fdtd_mode_follow(const wm_fdtd_geometry *geometry, const wm_fdtd_ch
             *step++ = (last_step){&request, reached, at, frequencies[index], &profiles[index]};
         }
     }
-    return wm_run_jobs((size_t)count, (int)fmin(shared_bytes / band_bytes(chosen->section), count),
-                       take_last_step, steps);
+    const double bytes = band_bytes(chosen->section) * (cimag(chosen->profile.square) != 0 ? 2 : 1);
+    return wm_run_jobs((size_t)count, (int)fmin(shared_bytes / bytes, count), take_last_step, steps);
 }

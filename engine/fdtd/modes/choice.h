@@ -23,6 +23,7 @@ typedef struct wm_fdtd_mode_wish {
     // For a probe, the modes that the sources send.
     const wm_fdtd_chosen_mode *sent;
     size_t sent_count;
+    bool is_port;
 } wm_fdtd_mode_wish;
 
 // `chosen` has its section and its profile's arrays. `highest` is the highest frequency that is wanted.

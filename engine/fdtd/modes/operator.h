@@ -14,27 +14,31 @@
 typedef struct wm_fdtd_star {
     int count, unknowns[4];
     double factors[4];
-    double weight; // 1 over the material along the normal
+    double complex weight; // 1 over the material along the normal
     double area;
 } wm_fdtd_star;
 
 typedef struct wm_fdtd_operator {
     size_t size;
-    int *unknown_of;                                 // by slot; -1 where E is 0
-    double *areas, *permittivities, *permeabilities; // by unknown
-    wm_fdtd_star *curls, *divergences;               // by point
+    int *unknown_of; // by slot; -1 where E is 0
+    double *areas;   // by unknown, as are the next two
+    double complex *permittivities, *permeabilities;
+    wm_fdtd_star *curls, *divergences; // by point
     size_t points;
-    double ceiling; // above the square of any effective index
+    bool has_loss, has_stiff_edges; // the latter are shorts that are unknowns all the same
+    double complex ceiling; // the square of an effective index; its real part is above that of any mode
 } wm_fdtd_operator;
 
-// Takes the real part of the materials. `components` is a mask of those that may be other than 0.
+// Whether the imaginary part of a permittivity or a permeability counts.
+bool wm_fdtd_counts_as_loss(const wm_fdtd_geometry *geometry, double complex relative);
+// `components` is a mask of those that may be other than 0.
 wm_status wm_fdtd_operator_make(const wm_fdtd_geometry *geometry, const wm_fdtd_section *section,
                                 unsigned components, double frequency, wm_arena *arena,
                                 wm_fdtd_operator *result);
 // The ceiling less the map from e to K^2 e.
 wm_status wm_fdtd_operator_shifted(const wm_fdtd_operator *map, wm_arena *arena, wm_band *band);
-void wm_fdtd_operator_magnetic(const wm_fdtd_operator *map, const double *electric, double *magnetic);
+void wm_fdtd_operator_magnetic(const wm_fdtd_operator *map, wm_values electric, wm_values magnetic);
 // div (eps e) / eps at a point, which is -i K times the E along the normal.
-double wm_fdtd_operator_divergence(const wm_fdtd_operator *map, size_t point, const double *electric);
+double complex wm_fdtd_operator_divergence(const wm_fdtd_operator *map, size_t point, wm_values electric);
 // curl e / mu at a point, which is i times the H along the normal.
-double wm_fdtd_operator_curl(const wm_fdtd_operator *map, size_t point, const double *electric);
+double complex wm_fdtd_operator_curl(const wm_fdtd_operator *map, size_t point, wm_values electric);

@@ -3,13 +3,13 @@
 
 #include "engine/fdtd/modes/operator.h"
 
-// The six components on a section's points, each made real and smooth in frequency. In the terms of
-// operator.h: e; along the normal the divergence and the curl; and g in the place of the H that crosses each
-// E.
+// The six components on a section's points, smooth in frequency, and real in a guide without loss. In the
+// terms of operator.h: e; along the normal the divergence and the curl; and g in the place of the H that
+// crosses each E.
 typedef struct wm_fdtd_profile {
-    double square; // of the effective index; 0 if a search found no such mode
-    int counted;   // how many modes of the wanted polarisation the search met
-    double *fields[WM_COMPONENTS];
+    double complex square; // of the effective index; 0 if a search found no such mode
+    int counted;           // how many modes of the wanted polarisation the search met
+    double complex *fields[WM_COMPONENTS];
 } wm_fdtd_profile;
 
 typedef struct wm_fdtd_mode_request {
@@ -20,11 +20,15 @@ typedef struct wm_fdtd_mode_request {
     // with this one.
     const wm_fdtd_profile *similar;
     double least_likeness;
-    double least_square; // at which the search gives up
+    double least_square; // the real part at which the search gives up
 } wm_fdtd_mode_request;
+
+static inline bool wm_fdtd_travels(const wm_fdtd_profile *profile) {
+    return creal(profile->square) > 0;
+}
 
 // Its six arrays follow each other.
 wm_status wm_fdtd_profile_take(const wm_fdtd_section *section, wm_arena *arena, wm_fdtd_profile *profile);
-// Fills the profile's arrays. The mean square of its e is 1.
+// Fills the profile's arrays. The mean of its e times e, not conjugated, is 1.
 wm_status wm_fdtd_mode_search(const wm_fdtd_mode_request *request, double frequency,
                               wm_fdtd_profile *profile);

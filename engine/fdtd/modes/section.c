@@ -51,6 +51,14 @@ int64_t wm_fdtd_section_point(const wm_fdtd_section *section, int component, con
     return (int64_t)wm_fdtd_box_place(&section->box, held);
 }
 
+wm_fdtd_box wm_fdtd_section_nodes(const wm_fdtd_section *section) {
+    wm_fdtd_box nodes = section->box;
+    for (const int *axis = section->across; axis < section->across + 2; axis++)
+        if (*axis < section->grid->dimensions)
+            nodes.end[*axis] = nodes.first[*axis] + section->cells[*axis] + !section->wraps[*axis];
+    return nodes;
+}
+
 double wm_fdtd_section_width(const wm_fdtd_section *section, int component, int axis, int index) {
     const wm_fdtd_grid *grid = section->grid;
     const bool on_wall = axis < grid->dimensions && !section->wraps[axis] &&

@@ -57,6 +57,7 @@ typedef struct wm_fdtd_plan {
     wm_fdtd_geometry *scenes;
     int scene_count;
     const struct wm_fdtd_guide *last_guide; // whose mode has been solved
+    struct wm_fdtd_wave_port *wave_ports;   // one for each port
     wm_fdtd_waveform *waveforms;            // of each source
     double sources_end;
     double highest_frequency; // the fields hold none above it; infinite if that is not known

@@ -2,6 +2,7 @@
 
 #include "engine/fdtd/monitors/spectrum.h"
 #include "engine/fdtd/ports/phasors.h"
+#include "engine/util/log.h"
 
 #include <lapacke.h>
 #include <math.h>
@@ -63,6 +64,23 @@ static wm_status name_entries(wm_fdtd_plan *plan, const wm_fdtd_probe *probe, wm
     return WM_OK;
 }
 
+static wm_status note_references(const wm_fdtd_plan *plan, const wm_fdtd_probe *probe,
+                                 wm_probe_table *table) {
+    double *references = NULL;
+    WM_TAKE(&plan->context.probes->arena, references, probe->ports.count);
+    table->references = references;
+    for (size_t place = 0; place < probe->ports.count; place++) {
+        const wm_fdtd_port *port = &plan->fdtd->scene.circuit.ports[probe->ports.numbers[place]];
+        references[place] = wm_fdtd_port_resistance(plan, probe->ports.numbers[place]);
+        if (port->has_impedance && references[place] != port->impedance)
+            wm_warn(probe->where,
+                    "'%s' refers '%s' to its mode and not to %g ohm, which needs it to be driven too, as in "
+                    "{port: all, pulse: ...}",
+                    probe->name, port->name, port->impedance);
+    }
+    return WM_OK;
+}
+
 wm_status wm_fdtd_network_add(wm_fdtd_network *network, const wm_fdtd_probe *probe) {
     wm_fdtd_plan *plan = network->records.plan;
     const wm_fdtd_port *port = &plan->fdtd->scene.circuit.ports[probe->ports.numbers[0]];
@@ -71,7 +89,8 @@ wm_status wm_fdtd_network_add(wm_fdtd_network *network, const wm_fdtd_probe *pro
                                  {"impedance_real", "ohm"},
                                  {"impedance_imaginary", "ohm"},
                                  {"effective_permittivity", "1"},
-                                 {"attenuation", "dB/m"}};
+                                 {"attenuation", "dB/m"},
+                                 {"phase_constant", "rad/m"}};
     wm_probe_column *columns = probe->kind == WM_FDTD_PORT ? in_time : of_line;
     size_t count = probe->kind == WM_FDTD_PORT ? WM_COUNT(in_time) : WM_COUNT(of_line);
     if (probe->kind == WM_FDTD_S_PARAMETERS || probe->kind == WM_FDTD_IMPEDANCE)
@@ -79,8 +98,13 @@ wm_status wm_fdtd_network_add(wm_fdtd_network *network, const wm_fdtd_probe *pro
     else if (probe->ports.count > 1)
         return wm_refuse_at(probe->where, "'%s' takes one port; give each a probe of its own", probe->name);
     if (probe->kind == WM_FDTD_LINE && port->line_axis < 0)
-        return wm_refuse_at(probe->where, "'%s' needs a 'microstrip' port, and '%s' is lumped", probe->name,
-                            port->name);
+        return wm_refuse_at(probe->where, "'%s' needs a 'microstrip' or 'wave' port, and '%s' is lumped",
+                            probe->name, port->name);
+    if (probe->kind == WM_FDTD_PORT && port->is_wave)
+        return wm_refuse_at(probe->where,
+                            "'%s' follows the terminals of a port in time, and the wave port '%s' has none; "
+                            "use a 'point' probe",
+                            probe->name, port->name);
     if (probe->kind != WM_FDTD_PORT) {
         WM_TRY(wm_fdtd_check_frequencies(plan, probe));
         columns[0] = wm_fdtd_frequency_axis(probe);
@@ -91,6 +115,7 @@ wm_status wm_fdtd_network_add(wm_fdtd_network *network, const wm_fdtd_probe *pro
     table->derived = true;
     if (probe->kind != WM_FDTD_PORT)
         table->kind = probe->kind == WM_FDTD_S_PARAMETERS ? WM_S_PARAMETERS_TABLE : WM_IMPEDANCE_TABLE;
+    WM_TRY(probe->kind == WM_FDTD_S_PARAMETERS ? note_references(plan, probe, table) : WM_OK);
     WM_APPEND(&network->probes, (struct wm_fdtd_network_probe){probe, table});
     return WM_OK;
 }
@@ -98,7 +123,7 @@ wm_status wm_fdtd_network_add(wm_fdtd_network *network, const wm_fdtd_probe *pro
 static wm_status fill_in_time(const wm_fdtd_port_records *records, int port, wm_probe_table *table) {
     const wm_fdtd_plan *plan = records->plan;
     const wm_fdtd_terminal *terminal = &records->terminals.ports[port];
-    const size_t width = records->terminals.readings.ends.count;
+    const size_t width = records->terminals.width;
     for (size_t sample = 0; sample < records->excitations->readings.count / width; sample++) {
         const double time = (double)((int64_t)sample * records->stride) * plan->grid.time_step;
         const double voltage = records->excitations->readings.items[sample * width + terminal->first_reading];
@@ -112,17 +137,33 @@ static wm_status fill_in_time(const wm_fdtd_port_records *records, int port, wm_
     return WM_OK;
 }
 
+// A wave varies as exp(-rate distance).
+static void find_line(const wm_fdtd_port_records *records, int port, double frequency,
+                      double complex *impedance, double complex *rate) {
+    const wm_fdtd_wave_port *wave = &records->plan->wave_ports[port];
+    if (wave->port) {
+        const wm_fdtd_mode mode = wm_fdtd_wave_port_mode(wave, frequency);
+        const double complex own = wm_fdtd_wave_port_impedance(wave, &mode);
+        *impedance = CMPLX(creal(own), 0 - cimag(own));
+        *rate = CMPLX(cimag(mode.effective_index), creal(mode.effective_index)) * 2 * WM_PI * frequency /
+                WM_LIGHT_SPEED;
+        return;
+    }
+    const wm_fdtd_line_constants line = wm_fdtd_line_constants_at(records, port, frequency);
+    *impedance = csqrt(line.series / line.shunt);
+    *rate = line.shunt * *impedance;
+}
+
 static wm_status fill_line(const wm_fdtd_port_records *records, const wm_fdtd_probe *probe,
                            wm_probe_table *table) {
     for (size_t index = 0; index < probe->frequency_count; index++) {
         const double frequency = probe->frequencies[index];
-        const wm_fdtd_line_constants line =
-            wm_fdtd_line_constants_at(records, probe->ports.numbers[0], frequency);
-        const double complex impedance = csqrt(line.series / line.shunt), rate = line.shunt * impedance;
+        double complex impedance, rate;
+        find_line(records, probe->ports.numbers[0], frequency, &impedance, &rate);
         const double slowness = cimag(rate) * WM_LIGHT_SPEED / (2 * WM_PI * frequency);
         WM_TRY(wm_probe_table_append(table, (const double[]){probe->axis_values[index], creal(impedance),
                                                              cimag(impedance), slowness * slowness,
-                                                             20 / log(10) * creal(rate)}));
+                                                             20 / log(10) * creal(rate), cimag(rate)}));
     }
     return WM_OK;
 }
@@ -140,12 +181,12 @@ static void gather_responses(const wm_fdtd_port_records *records, const wm_fdtd_
                              double frequency, const responses *work) {
     const matrix_shape *shape = &work->shape;
     for (size_t row = 0; row < shape->rows; row++) {
-        const double resistance = records->terminals.ports[probe->ports.numbers[row]].port->impedance;
+        const double complex root =
+            csqrt(wm_fdtd_port_reference(records->plan, probe->ports.numbers[row], frequency));
         wm_fdtd_port_phasors(records, probe->ports.numbers[row], frequency, work->phasors);
         for (size_t column = 0; column < shape->columns; column++) {
             const wm_fdtd_phasors *own = &work->phasors[shape->excitations[column]];
-            const double complex voltage = own->voltage / sqrt(resistance),
-                                 current = own->current * sqrt(resistance);
+            const double complex voltage = own->voltage / root, current = own->current * root;
             const bool scatters = probe->kind == WM_FDTD_S_PARAMETERS;
             work->causes[row * shape->columns + column] = scatters ? voltage + current : own->current;
             work->effects[row * shape->columns + column] = scatters ? voltage - current : own->voltage;

@@ -109,9 +109,58 @@ static wm_fdtd_phasors line_phasors(const wm_fdtd_port_records *records, const w
     return mean;
 }
 
+// E is the sum of the two waves on the port's node, and H their difference half a cell ahead. A wave's
+// square is its overlap with itself, not conjugated, which keeps S symmetric also with loss. The cosine of
+// the half step is the one that a lumped port has.
+static wm_fdtd_phasors wave_phasors(const wm_fdtd_port_records *records, int port, int excitation,
+                                    double frequency, const wm_fdtd_mode *mode) {
+    const wm_fdtd_wave_port *wave = &records->plan->wave_ports[port];
+    const double half_step = WM_PI * frequency * records->plan->grid.time_step;
+    double complex fields[2];
+    for (int field = 0; field < 2; field++) {
+        const wm_fdtd_shapes *shapes = &records->terminals.ports[port].shapes[field];
+        double complex overlaps[WM_FDTD_MOST_SHAPES];
+        wm_fdtd_port_records_transform(records, excitation, shapes->first_overlap, shapes->count, frequency,
+                                       overlaps);
+        for (size_t shape = 0; shape < shapes->count; shape++)
+            overlaps[shape] = conj(overlaps[shape]);
+        fields[field] = wm_fdtd_shapes_combine(shapes, mode, overlaps) *
+                        csqrt(mode->overlap * cos(half_step)) / wm_fdtd_wave_port_product(mode);
+    }
+    // H is half a step older than E.
+    const double complex difference = fields[1] * mode->effective_index * cexp(CMPLX(0, -half_step)),
+                         incoming = (difference + fields[0] * cexp(-I * mode->half_turn)) /
+                                    (2 * ccos(mode->half_turn)),
+                         onward = cexp(I * wm_fdtd_wave_port_travel(wave, mode)), in = incoming * onward,
+                         out = (fields[0] - incoming) / onward,
+                         root = csqrt(wm_fdtd_wave_port_impedance(wave, mode));
+    return (wm_fdtd_phasors){conj(sqrt(2) * (in + out) * root), conj(sqrt(2) * (in - out) / root)};
+}
+
+double wm_fdtd_port_resistance(const wm_fdtd_plan *plan, int port) {
+    const wm_fdtd_wave_port *wave = &plan->wave_ports[port];
+    if (!wave->port)
+        return plan->fdtd->scene.circuit.ports[port].impedance;
+    return wm_fdtd_excitation_of(plan->fdtd, port) < 0 ? 0 : wave->resistance;
+}
+
+double complex wm_fdtd_port_reference(const wm_fdtd_plan *plan, int port, double frequency) {
+    const double resistance = wm_fdtd_port_resistance(plan, port);
+    if (resistance > 0)
+        return resistance;
+    const wm_fdtd_mode mode = wm_fdtd_wave_port_mode(&plan->wave_ports[port], frequency);
+    return conj(wm_fdtd_wave_port_impedance(&plan->wave_ports[port], &mode));
+}
+
 void wm_fdtd_port_phasors(const wm_fdtd_port_records *records, int port, double frequency,
                           wm_fdtd_phasors *excitations) {
     const wm_fdtd_terminal *terminal = &records->terminals.ports[port];
+    if (terminal->port->is_wave) {
+        const wm_fdtd_mode mode = wm_fdtd_wave_port_mode(&records->plan->wave_ports[port], frequency);
+        for (int excitation = 0; excitation < records->excitation_count; excitation++)
+            excitations[excitation] = wave_phasors(records, port, excitation, frequency, &mode);
+        return;
+    }
     const wm_fdtd_line_constants constants = terminal->stations > 0
                                                  ? wm_fdtd_line_constants_at(records, port, frequency)
                                                  : (wm_fdtd_line_constants){0};

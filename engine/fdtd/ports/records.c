@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 // Of the highest frequency that is driven.
 enum { SAMPLES_PER_PERIOD = 8 };
@@ -46,13 +47,30 @@ wm_status wm_fdtd_port_records_sample(wm_fdtd_port_records *records) {
     return WM_OK;
 }
 
+static wm_status gather(const wm_fdtd_port_records *records, size_t samples,
+                        struct wm_fdtd_excitation *excitation) {
+    const wm_fdtd_terminals *terminals = &records->terminals;
+    const wm_fdtd_terminal *end = terminals->ports + records->plan->fdtd->scene.circuit.port_count;
+    WM_SCOPED(wm_list_free) wm_numbers fresh = {0};
+    wm_numbers *kept = &excitation->readings;
+    WM_TRY(wm_fdtd_recorder_gather(excitation->solver, WM_FDTD_PORT_RECORDER, &terminals->readings, samples,
+                                   records->plan->field_unit, &fresh));
+    WM_RESERVE(kept, kept->count + samples * terminals->width);
+    for (size_t sample = 0; sample < samples; sample++, kept->count += terminals->width) {
+        const double *readings = fresh.items + sample * terminals->readings.ends.count;
+        memcpy(kept->items + kept->count, readings, terminals->plain_count * sizeof *readings);
+        for (const wm_fdtd_terminal *terminal = terminals->ports; terminal < end; terminal++)
+            for (int field = 0; field < 2; field++)
+                wm_fdtd_shapes_overlap(&terminal->shapes[field], readings, kept->items + kept->count);
+    }
+    return WM_OK;
+}
+
 wm_status wm_fdtd_port_records_flush(wm_fdtd_port_records *records) {
     const size_t samples = (size_t)records->pending;
     records->pending = 0;
     for (int number = 0; number < records->excitation_count; number++)
-        WM_TRY(wm_fdtd_recorder_gather(records->excitations[number].solver, WM_FDTD_PORT_RECORDER,
-                                       &records->terminals.readings, samples, records->plan->field_unit,
-                                       &records->excitations[number].readings));
+        WM_TRY(gather(records, samples, &records->excitations[number]));
     return WM_OK;
 }
 
@@ -60,8 +78,8 @@ wm_status wm_fdtd_port_records_archive(const wm_fdtd_archive *archive, wm_fdtd_p
     for (int excitation = 0; excitation < records->excitation_count; excitation++) {
         char path[WM_FDTD_PATH_SIZE];
         snprintf(path, sizeof path, "fdtd/ports/turn_%d", excitation);
-        const size_t count = (size_t)(records->plan->context.clock->step / records->stride + 1) *
-                             records->terminals.readings.ends.count;
+        const size_t count =
+            (size_t)(records->plan->context.clock->step / records->stride + 1) * records->terminals.width;
         WM_TRY(wm_fdtd_archive_series(archive, path, count, &records->excitations[excitation].readings));
     }
     return WM_OK;
@@ -76,8 +94,7 @@ void wm_fdtd_port_records_transform(const wm_fdtd_port_records *records, int exc
     double complex phasor = stride;
     for (size_t reading = 0; reading < count; reading++)
         sums[reading] = 0;
-    for (size_t start = first; start < readings->count;
-         start += records->terminals.readings.ends.count, phasor *= rotation)
+    for (size_t start = first; start < readings->count; start += records->terminals.width, phasor *= rotation)
         for (size_t reading = 0; reading < count; reading++)
             sums[reading] += readings->items[start + reading] * phasor;
 }

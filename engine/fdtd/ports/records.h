@@ -13,11 +13,11 @@ typedef struct wm_fdtd_port_records {
     int pending;          // samples that are still on the devices
     struct wm_fdtd_excitation {
         const wm_fdtd_solver *solver;
-        wm_numbers readings; // sample by sample, in V and A
+        wm_numbers readings; // sample by sample, in V and A, or overlaps in V m
     } * excitations;
 } wm_fdtd_port_records;
 
-// Close them also after a failure.
+// Collective. Close them also after a failure.
 wm_status wm_fdtd_port_records_plan(wm_fdtd_plan *plan, wm_fdtd_port_records *records);
 wm_status wm_fdtd_port_records_open(wm_fdtd_port_records *records, const wm_fdtd_solver *solvers);
 void wm_fdtd_port_records_close(wm_fdtd_port_records *records);

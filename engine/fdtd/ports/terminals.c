@@ -186,13 +186,21 @@ wm_status wm_fdtd_terminals_plan(wm_fdtd_plan *plan, wm_fdtd_terminals *terminal
         WM_TRY(check_gap(&work, &circuit->elements[index].gap, circuit->elements[index].name));
     for (size_t index = 0; index < circuit->port_count; index++) {
         const wm_fdtd_port *port = &circuit->ports[index];
-        const wm_fdtd_bridge bridge = wm_fdtd_bridge_of(&plan->grid, &port->gap);
         terminals->ports[index] =
             (wm_fdtd_terminal){.port = port, .first_reading = terminals->readings.ends.count};
+        if (port->is_wave)
+            continue;
+        const wm_fdtd_bridge bridge = wm_fdtd_bridge_of(&plan->grid, &port->gap);
         WM_TRY(check_gap(&work, &port->gap, port->name));
         WM_TRY(add_voltage(&work, &bridge));
         if (port->line_axis >= 0)
             WM_TRY(add_line(&work, bridge, &terminals->ports[index]));
     }
+    terminals->width = terminals->plain_count = terminals->readings.ends.count;
+    WM_TRY(wm_fdtd_wave_ports_plan(plan));
+    for (size_t index = 0; index < circuit->port_count; index++)
+        if (circuit->ports[index].is_wave)
+            WM_TRY(wm_fdtd_shapes_plan(&plan->wave_ports[index], &plan->arena, &terminals->readings,
+                                       &terminals->width, terminals->ports[index].shapes));
     return WM_OK;
 }

@@ -11,11 +11,11 @@ static const double tolerance = 1e-5, ridge = 1e-11;
 static wm_status plan_fit(wm_fdtd_delays *delays) {
     const int taps = delays->taps, middle = taps / 2;
     double entries[WM_FDTD_MOST_TAPS * (2 * WM_FDTD_MOST_TAPS + 1)] = {0};
-    const wm_band normal = {(size_t)taps, (size_t)taps, entries};
+    const wm_band normal = {(size_t)taps, (size_t)taps, {entries, NULL}};
     for (int row = 0; row < taps; row++)
         for (int column = 0; column < taps; column++)
             for (int sample = 0; sample < taps; sample++)
-                *wm_band_at(&normal, (size_t)row, (size_t)column) +=
+                *wm_band_from(&normal, (size_t)row, (size_t)column).real +=
                     cos(2 * WM_PI * delays->frequencies[sample] * delays->interval * (row - column)) +
                     ridge * (row == column);
     if (!wm_band_factor(&normal))
@@ -25,8 +25,8 @@ static wm_status plan_fit(wm_fdtd_delays *delays) {
         for (int tap = 0; tap < taps; tap++)
             sincos(2 * WM_PI * delays->frequencies[sample] * delays->interval * (middle - tap),
                    &imaginary[tap], &real[tap]);
-        wm_band_solve(&normal, real);
-        wm_band_solve(&normal, imaginary);
+        wm_band_solve(&normal, (wm_values){real, NULL});
+        wm_band_solve(&normal, (wm_values){imaginary, NULL});
         for (int tap = 0; tap < taps; tap++)
             delays->fit[sample][tap] = CMPLX(real[tap], imaginary[tap]);
     }
@@ -36,7 +36,8 @@ static wm_status plan_fit(wm_fdtd_delays *delays) {
 wm_status wm_fdtd_delays_plan(wm_fdtd_source *source, double earliest, double latest,
                               wm_fdtd_delays *delays) {
     const double *band = source->waveform->band, centre = (band[0] + band[1]) / 2, reach = band[1] - centre;
-    if (source->spec->signal.kind == WM_SIGNAL_EXPRESSION || band[0] <= 0)
+    if (source->spec->signal.kind == WM_SIGNAL_EXPRESSION ||
+        (band[0] <= 0 && source->spec->kind != WM_SOURCE_PORT))
         return wm_refuse_at(source->spec->signal.where,
                             "the shape of '%s' depends on frequency, so it needs a 'pulse' whose band starts "
                             "above 0, or 'continuous'",

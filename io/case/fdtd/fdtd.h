@@ -39,6 +39,9 @@ wm_status wm_read_wave(wm_reader *reader, const wm_node *place, const wm_node *f
 // A plane with `number` and `direction`, which is + without the key. `field` may be NULL.
 wm_status wm_read_mode_plane(wm_reader *reader, const wm_node *place, const wm_node *field,
                              wm_fdtd_region *region, int *axis, int *direction, wm_mode_choice *choice);
+// The same for a wave port, which needs its `direction`.
+wm_status wm_read_port_plane(wm_reader *reader, const wm_node *place, const wm_node *field,
+                             wm_fdtd_gap *plane, wm_mode_choice *choice);
 
 #define WM_VOLTAGE ((wm_dimension){.kilogram = 1, .metre = 2, .second = -3, .ampere = -1})
 

@@ -26,12 +26,17 @@ static const wm_key connections[] = {{"parallel", "the parts share a voltage", W
 static const wm_key port_kinds[] = {
     {"lumped", "the line, rectangle or box that it bridges", WM_OPTIONAL},
     {"microstrip", "the rectangle between the ground and the start of the strip", WM_OPTIONAL},
+    {"wave", "a plane across a guide or a line, with the direction into the structure", WM_OPTIONAL},
     {0}};
+
+enum { LUMPED, MICROSTRIP, WAVE };
 
 static const wm_key port_options[] = {
     DIRECTION_KEY,
-    {"impedance", "its resistance, to which S-parameters refer; 50 ohm", WM_OPTIONAL},
-    {"reference", "the plane on a microstrip to which results refer, as in {x: 10 mm}", WM_OPTIONAL},
+    {"impedance", "to which S-parameters refer, or for a wave port 'mode'; 50 ohm, but a hollow guide's mode",
+     WM_OPTIONAL},
+    {"reference", "the plane on a line or a guide to which results refer, as in {x: 10 mm}", WM_OPTIONAL},
+    {"field", "the polarisation of a wave port's mode, such as Ez", WM_OPTIONAL},
     {0}};
 
 // `usual_axis` is taken where the region leaves a choice, unless it is -1.
@@ -102,21 +107,56 @@ static wm_status read_microstrip(wm_reader *reader, const wm_node *node, const w
     return WM_OK;
 }
 
+static wm_status read_wave_port(wm_reader *reader, const wm_node *node, const wm_node *place,
+                                wm_fdtd_port *port) {
+    const wm_node *field = wm_node_find(node, "field"), *reference = wm_node_find(node, "reference"),
+                  *direction = wm_node_find(node, "direction");
+    wm_fdtd_gap *plane = &port->gap;
+    if (direction)
+        return wm_refuse_at(
+            direction->key_where,
+            "the 'direction' of a wave port belongs in its plane, as in wave: {x: 0, direction: +x}");
+    WM_TRY(wm_read_port_plane(reader, place, field, plane, &port->mode));
+    if (!field && wm_axis_count(reader) == 2)
+        return wm_refuse_at(node->key_where, "in 2-D '%s' needs the key 'field': Ez or Hz", node->key);
+    port->is_wave = true;
+    port->line_axis = plane->axis;
+    wm_fdtd_region seen_from = plane->region;
+    WM_TRY(reference && reference->kind == WM_NODE_MAP ? wm_read_region(reader, reference, NULL, &seen_from)
+                                                       : WM_OK);
+    if (reference &&
+        (reference->kind != WM_NODE_MAP || seen_from.min[plane->axis] != seen_from.max[plane->axis] ||
+         wm_region_flatness(reader, &seen_from) != 1))
+        return wm_refuse_at(reference->where,
+                            "the 'reference' of '%s' must be a plane across its guide, as in {%c: 10 mm}",
+                            node->key, "xyz"[plane->axis]);
+    port->reference = (wm_setting){seen_from.min[plane->axis], reference != NULL, seen_from.where};
+    return WM_OK;
+}
+
 wm_status wm_read_fdtd_port(wm_reader *reader, const wm_node *node, void *result) {
     wm_fdtd_port *port = result;
     *port = (wm_fdtd_port){.name = node->key, .where = node->key_where, .impedance = 50, .line_axis = -1};
     if (wm_same_word(node->key, "all"))
         return wm_refuse_at(node->key_where, "'all' stands for every port; give this one another name");
     WM_TRY(wm_read_keys(node, port_kinds, port_options));
-    int is_microstrip = 0;
-    const wm_node *place = node, *reference = wm_node_find(node, "reference");
-    WM_TRY(wm_read_one_of(node, port_kinds, &is_microstrip, &place));
-    WM_TRY(wm_read_number(reader, wm_node_find(node, "impedance"), WM_RESISTANCE, WM_RESISTANCE_LIMITS,
-                          &port->impedance));
-    if (is_microstrip)
+    int kind = LUMPED;
+    const wm_node *place = node, *reference = wm_node_find(node, "reference"),
+                  *field = wm_node_find(node, "field"), *impedance = wm_node_find(node, "impedance");
+    WM_TRY(wm_read_one_of(node, port_kinds, &kind, &place));
+    port->has_impedance = impedance != NULL;
+    if (impedance && kind == WAVE && wm_node_is(impedance, "mode"))
+        port->impedance = 0;
+    else
+        WM_TRY(wm_read_number(reader, impedance, WM_RESISTANCE, WM_RESISTANCE_LIMITS, &port->impedance));
+    if (kind == WAVE)
+        return read_wave_port(reader, node, place, port);
+    if (field)
+        return wm_refuse_at(field->key_where, "only a 'wave' port takes a 'field'");
+    if (kind == MICROSTRIP)
         return read_microstrip(reader, node, place, port);
     if (reference)
-        return wm_refuse_at(reference->key_where, "only a 'microstrip' port takes a 'reference'");
+        return wm_refuse_at(reference->key_where, "only a 'microstrip' or 'wave' port takes a 'reference'");
     return read_gap(reader, node, place, -1, &port->gap);
 }
 

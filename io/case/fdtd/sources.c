@@ -32,13 +32,14 @@ static const wm_key ramp_keys[] = {{"ramp", "the time to reach the full amplitud
                                    {0}};
 
 // A current density in A/m^2 or V/m^2, times a metre for each axis on which it is flat; a wave's own field;
-// or for a mode the root of its power.
+// or for a mode and a wave port the root of its power.
 static wm_dimension signal_dimension(const wm_reader *reader, const wm_fdtd_source_case *source) {
     const wm_dimension volt = WM_VOLTAGE, ampere = {.ampere = 1};
     const bool electric = source->component < WM_HX;
-    if (source->kind == WM_SOURCE_PORT)
+    if (source->kind == WM_SOURCE_PORT &&
+        wm_fdtd_first_generator(&reader->description->fdtd->scene.circuit, &source->ports))
         return volt;
-    if (source->kind == WM_SOURCE_MODE)
+    if (source->kind == WM_SOURCE_MODE || source->kind == WM_SOURCE_PORT)
         return (wm_dimension){
             .kilogram = 0.5, .metre = (reader->description->dimensions - 1) / 2.0, .second = -1.5};
     if (wm_fdtd_source_is_wave(source))
@@ -81,11 +82,12 @@ static wm_status read_signal(wm_reader *reader, const wm_node *source, wm_dimens
 static wm_status read_port(wm_reader *reader, const wm_node *place, const wm_node *field,
                            wm_fdtd_source_case *source) {
     if (field)
-        return wm_refuse_at(field->key_where, "a 'port' takes no 'field'; its gap has a direction");
+        return wm_refuse_at(field->key_where,
+                            "a 'port' source takes no 'field'; the port itself has a direction or a field");
     WM_TRY(wm_read_port_list(reader, place, &source->ports));
-    const wm_fdtd_gap *gap = &reader->description->fdtd->scene.circuit.ports[source->ports.numbers[0]].gap;
-    source->region = gap->region;
-    source->component = (wm_component)gap->axis;
+    const wm_fdtd_port *port = &reader->description->fdtd->scene.circuit.ports[source->ports.numbers[0]];
+    source->region = port->gap.region;
+    source->component = (wm_component)(port->is_wave ? WM_MAX(port->mode.electric_axis, 0) : port->gap.axis);
     return WM_OK;
 }
 

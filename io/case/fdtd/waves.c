@@ -22,6 +22,9 @@ static const wm_key mode_keys[] = {
     {"number", "the mode's place by falling effective index; 1, or for a probe the source's mode",
      WM_OPTIONAL},
     {0}};
+static const wm_key port_keys[] = {{"direction", "into the structure: +x, -x, +y, -y, +z or -z", WM_REQUIRED},
+                                   {"number", "the mode's place by falling effective index; 1", WM_OPTIONAL},
+                                   {0}};
 static const wm_key angle_keys[] = {{"theta", "the angle from +z; 90 deg", WM_OPTIONAL},
                                     {"phi", "the angle about z, from +x towards +y; 0", WM_OPTIONAL},
                                     {0}};
@@ -143,16 +146,15 @@ static wm_status read_beam(wm_reader *reader, const wm_node *place, wm_fdtd_sour
     return wm_read_number(reader, wm_node_find(place, "waist"), WM_LENGTH, WM_POSITIVE, &source->waist);
 }
 
-wm_status wm_read_mode_plane(wm_reader *reader, const wm_node *place, const wm_node *field,
-                             wm_fdtd_region *region, int *axis, int *direction, wm_mode_choice *choice) {
-    WM_TRY(read_plane(reader, place, mode_keys, region, axis));
+static wm_status read_mode(wm_reader *reader, const wm_node *place, const wm_node *field, int axis,
+                           int *direction, wm_mode_choice *choice) {
     const wm_node *way = wm_node_find(place, "direction");
-    int row = 2 * *axis;
+    int row = 2 * axis;
     int64_t number = 0;
     WM_TRY(wm_read_word(way, wm_axis_directions, &row));
-    if (row / 2 != *axis)
+    if (row / 2 != axis)
         return wm_refuse_at(way->where, "a mode crosses its plane, so its 'direction' is +%c or -%c",
-                            "xyz"[*axis], "xyz"[*axis]);
+                            "xyz"[axis], "xyz"[axis]);
     *direction = row % 2 == 0 ? 1 : -1;
     WM_TRY(wm_read_integer(reader, wm_node_find(place, "number"), 1, MOST_MODES, &number));
     *choice = (wm_mode_choice){(int)number, -1};
@@ -161,13 +163,25 @@ wm_status wm_read_mode_plane(wm_reader *reader, const wm_node *place, const wm_n
     unsigned components = 0;
     WM_TRY(wm_read_components(field, false, &components));
     const int component = __builtin_ctz(components);
-    if (component % 3 == *axis)
+    if (component % 3 == axis)
         return wm_refuse_at(
             field->where,
             "'field' names the mode's main component, which lies across the guide, not along %c",
-            "xyz"[*axis]);
-    choice->electric_axis = component < WM_HX ? component : 3 - *axis - component % 3;
+            "xyz"[axis]);
+    choice->electric_axis = component < WM_HX ? component : 3 - axis - component % 3;
     return WM_OK;
+}
+
+wm_status wm_read_mode_plane(wm_reader *reader, const wm_node *place, const wm_node *field,
+                             wm_fdtd_region *region, int *axis, int *direction, wm_mode_choice *choice) {
+    WM_TRY(read_plane(reader, place, mode_keys, region, axis));
+    return read_mode(reader, place, field, *axis, direction, choice);
+}
+
+wm_status wm_read_port_plane(wm_reader *reader, const wm_node *place, const wm_node *field,
+                             wm_fdtd_gap *plane, wm_mode_choice *choice) {
+    WM_TRY(read_plane(reader, place, port_keys, &plane->region, &plane->axis));
+    return read_mode(reader, place, field, plane->axis, &plane->direction, choice);
 }
 
 wm_status wm_read_wave(wm_reader *reader, const wm_node *place, const wm_node *field,

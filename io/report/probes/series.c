@@ -45,13 +45,20 @@ static int family_of(const wm_curve *curve) {
     return strstr(curve->name, "_index") ? 1 : strcmp(curve->name, "efficiency") == 0 ? 2 : 0;
 }
 
+static bool is_no_loss(const wm_probe_report *report, const wm_curve *curve) {
+    bool is_zero = report->table->kind == WM_SPECTRUM_TABLE && strcmp(curve->name, "attenuation") == 0;
+    for (size_t row = 0; is_zero && row < report->curves.rows; row++)
+        is_zero = curve->values[row] == 0;
+    return is_zero;
+}
+
 // A far field's one direction is no result, and a mode's powers tell its magnitudes.
 static bool is_worth_drawing(const wm_probe_report *report, const wm_curve *curve) {
     if (report->only)
         return wm_report_shows(report, curve->name);
     const bool is_direction = report->table->kind == WM_PATTERN_TABLE &&
                               (strcmp(curve->name, "theta") == 0 || strcmp(curve->name, "phi") == 0);
-    return curve->part != WM_PART_CARTESIAN && !is_direction &&
+    return curve->part != WM_PART_CARTESIAN && !is_direction && !is_no_loss(report, curve) &&
            !(curve->part == WM_PART_MAGNITUDE && wm_table_column(report->table, "forward_power"));
 }
 

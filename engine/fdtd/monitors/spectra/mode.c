@@ -1,6 +1,6 @@
 // How much of one mode of a guide crosses a plane each way, and the mode's own fields. Modes are orthogonal
-// in the integral of e x h, so the overlap of E gives the sum of the two amplitudes and that of H their
-// difference.
+// in the integral of e x h, which with loss is not conjugated, so the overlap of E gives the sum of the two
+// amplitudes and that of H their difference.
 #include "engine/fdtd/modes/guide.h"
 #include "engine/fdtd/monitors/field_map.h"
 #include "engine/util/exact_sum.h"
@@ -40,7 +40,7 @@ static wm_status make_wish(const wm_fdtd_spectrum *spectrum, wm_arena *arena, wm
     const size_t count = spectrum->plan->fdtd->source_count;
     wm_fdtd_chosen_mode *sent = NULL;
     WM_TAKE(arena, sent, count);
-    *wish = (wm_fdtd_mode_wish){spectrum->probe->mode, spectrum->plan->waveforms->band, true, sent, 0};
+    *wish = (wm_fdtd_mode_wish){spectrum->probe->mode, spectrum->plan->waveforms->band, true, .sent = sent};
     for (size_t index = 0; index < count; index++)
         if (spectrum->sources->items[index].mode)
             sent[wish->sent_count++] = *spectrum->sources->items[index].mode;
@@ -70,7 +70,7 @@ static wm_status solve_port(wm_fdtd_spectrum *spectrum) {
     for (size_t index = 0; index < probe->frequency_count; index++) {
         own->modes[index] = wm_fdtd_guide_mode(&own->guide, probe->frequencies[index],
                                                wm_fdtd_width(&plan->grid, axis, own->node + 0.5));
-        if (!isfinite(own->modes[index].half_turn))
+        if (!isfinite(creal(own->modes[index].half_turn)))
             return wm_refuse_at(probe->region.where, "the cells are too long to carry the mode of '%s'",
                                 probe->name);
     }
@@ -105,8 +105,11 @@ static wm_status plan_amplitudes(wm_fdtd_spectrum *spectrum) {
         span.high[along] = span.low[along] + own->guide.section.cells[along];
     }
     WM_TRY(wm_fdtd_surface_lay(plan, spectrum->probe, &span, axis, &spectrum->surfaces[WM_FDTD_OWN]));
-    // A mode source's own unit is 1 W, so these are then shares of its power.
-    const bool is_share = plan->fdtd->sources->kind == WM_SOURCE_MODE;
+    // The unit of a mode source or a wave port is 1 W, so these are then shares of its power.
+    const wm_fdtd_source_case *first = plan->fdtd->sources;
+    const bool is_share = first->kind == WM_SOURCE_MODE ||
+                          (first->kind == WM_SOURCE_PORT &&
+                           !wm_fdtd_first_generator(&plan->fdtd->scene.circuit, &first->ports));
     const char *power = is_share ? "1" : wm_fdtd_power_unit(plan->grid.dimensions);
     const char *root = is_share ? "1" : plan->grid.dimensions == 3 ? "sqrt(W)" : "sqrt(W/m)";
     wm_fdtd_columns columns = {0};
@@ -116,6 +119,7 @@ static wm_status plan_amplitudes(wm_fdtd_spectrum *spectrum) {
     WM_TRY(wm_fdtd_complex_column(&columns, &plan->arena, "backward_amplitude", root));
     wm_fdtd_column(&columns, "effective_index", "1");
     wm_fdtd_column(&columns, "group_index", "1");
+    wm_fdtd_column(&columns, "attenuation", "dB/m");
     return wm_fdtd_spectrum_add_table(spectrum, WM_SPECTRUM_TABLE, &columns);
 }
 
@@ -136,8 +140,7 @@ static void add_overlaps(void *context, size_t pair, const int index[3], const d
     for (size_t frequency = 0; frequency < spectrum->probe->frequency_count; frequency++)
         for (int field = 0; field < 2; field++) {
             const double complex term =
-                area *
-                creal(wm_fdtd_mode_field(&own->modes[frequency], patches[1 - field].component, index)) *
+                area * wm_fdtd_mode_field(&own->modes[frequency], patches[1 - field].component, index) *
                 (field ? magnetic : electric)[frequency];
             wm_exact_sum *sums = total->sums + SUMS * frequency + 2 * field;
             wm_exact_sum_add(sums, creal(term));
@@ -153,12 +156,13 @@ static void split_waves(const wm_fdtd_spectrum *spectrum, const wm_fdtd_mode *mo
     const wm_fdtd_grid *grid = &spectrum->plan->grid;
     const double above = wm_fdtd_width(grid, spectrum->probe->axis, own->node + 0.5),
                  around = wm_fdtd_width(grid, spectrum->probe->axis, own->node);
-    const double complex scale = wm_fdtd_steady_scale(spectrum, drive) / (2 * WM_VACUUM_IMPEDANCE);
+    const double complex scale =
+        wm_fdtd_steady_scale(spectrum, drive) / (2 * WM_VACUUM_IMPEDANCE) / mode->overlap;
     const double complex electric = scale * CMPLX(wm_exact_sum_value(&sums[0]), wm_exact_sum_value(&sums[1])),
                          magnetic = scale * CMPLX(wm_exact_sum_value(&sums[2]), wm_exact_sum_value(&sums[3]));
-    const double complex sum = electric * cos(mode->half_turn),
-                         difference = magnetic - electric * CMPLX(0, mode->wavenumber * (above - around) / 2),
-                         onward = cexp(CMPLX(0, 2 * mode->half_turn * own->offset / above));
+    const double complex sum = electric * ccos(mode->half_turn),
+                         difference = magnetic - electric * (I * (mode->wavenumber * (above - around) / 2)),
+                         onward = cexp(I * (2 * mode->half_turn * own->offset / above));
     up_and_down[0] = (sum + difference) / 2 * onward;
     up_and_down[1] = (sum - difference) / 2 / onward;
 }
@@ -176,11 +180,12 @@ static wm_status fill_amplitudes(const wm_fdtd_spectrum *spectrum, const double 
         double complex waves[2];
         split_waves(spectrum, mode, total.sums + SUMS * index, drive[index], waves);
         const double complex forward = waves[probe->direction < 0], backward = waves[probe->direction > 0];
-        WM_TRY(wm_probe_table_append(spectrum->table,
-                                     (const double[]){probe->axis_values[index], wm_fdtd_squared(forward),
-                                                      wm_fdtd_squared(backward), creal(forward),
-                                                      cimag(forward), creal(backward), cimag(backward),
-                                                      mode->effective_index, mode->group_index}));
+        WM_TRY(wm_probe_table_append(
+            spectrum->table,
+            (const double[]){probe->axis_values[index], wm_fdtd_squared(forward), wm_fdtd_squared(backward),
+                             creal(forward), cimag(forward), creal(backward), cimag(backward),
+                             creal(mode->effective_index), mode->group_index,
+                             wm_fdtd_mode_attenuation(mode, probe->frequencies[index])}));
     }
     return WM_OK;
 }
@@ -216,7 +221,7 @@ static wm_status pull_back_amplitudes(const wm_fdtd_spectrum *spectrum, const do
                 weights[patch][wm_fdtd_box_place(&patches[patch].box, index) * count + row] +=
                     slope * surface->pair_weights[patch / 2] *
                     wm_fdtd_section_area(&own->guide.section, patches[patch - patch % 2].component, index) *
-                    creal(wm_fdtd_mode_field(&own->modes[row], patches[patch ^ 1].component, index));
+                    wm_fdtd_mode_field(&own->modes[row], patches[patch ^ 1].component, index);
             }
         }
     return WM_OK;
