@@ -18,7 +18,7 @@ static wm_status write_gradient(const wm_objective *objective, const wm_evaluati
     WM_TRY(wm_shaper_open(&design->pixels, design->filter, &arena, &shaper));
     shaper.sharpness = design->sharpness;
     wm_shaper_apply(&shaper, design->values);
-    wm_shaper_pull_back(&shaper, 0, result->gradient);
+    wm_shaper_pull_back(&shaper, 0, NULL, result->gradient);
     return wm_design_file_write(path, &wm_gradient_format, design, result->gradient, result->value);
 }
 

@@ -1,5 +1,6 @@
-// L-BFGS moves the values behind the filter, while the projection sharpens and then narrow features cost more
-// and more. A brush traces the result, which makes the minimum feature certain, and retouches its edges.
+// L-BFGS moves the values behind the filter, while the projection sharpens and what a round brush could not
+// paint costs more and more. The brush then traces the result, which makes the minimum feature certain, and
+// retouches its edges.
 #include "app/design/search.h"
 
 #include "engine/numerics/brush.h"
@@ -10,17 +11,20 @@
 typedef struct stage {
     double share; // of the iterations
     double sharpness;
-    double pressure; // how steep the cost of narrowness starts, against the objective
+    // What a pixel costs for each unit of narrowness and of misfit, where 1 for all is the gain so far.
+    double narrowness, misfit;
 } stage;
 
-// What they leave is for the brush.
-static const stage stages[] = {{0.08, 4, 0},   {0.08, 8, 0},   {0.08, 16, 0},  {0.08, 32, 0},
-                               {0.06, 1e6, 0}, {0.08, 1e6, 1}, {0.08, 1e6, 2}, {0.08, 1e6, 3},
-                               {0.08, 1e6, 4}, {0.08, 1e6, 4}};
-// The most that a stage's first step changes a value, and the noise on a grey start.
-static const double first_step = 0.1, noise = 0.1;
+// What they leave is for the brush. Narrowness gives the filtered values their contrast, without which the
+// misfit could shrink and the shape stay the same.
+static const stage stages[] = {{0.06, 4, 0, 0},      {0.07, 8, 4, 40},     {0.08, 16, 12, 120},
+                               {0.09, 32, 20, 300},  {0.11, 1e6, 20, 600}, {0.13, 1e6, 10, 1200},
+                               {0.14, 1e6, 5, 3500}, {0.14, 1e6, 3, 10000}};
+// The most that a stage's first step changes a value: this over the sharpness, or the least.
+static const double first_step = 0.4, least_first_step = 0.02;
+static const double noise = 0.1;
 // The first retouch changes this share of the pixels.
-static const double first_retouch = 0.004;
+static const double first_retouch = 0.002;
 // Without a minimum feature, the filter's radius in pixels.
 static const double least_radius = 3;
 
@@ -33,7 +37,11 @@ typedef struct searcher {
     wm_softness softness;
     wm_evaluation last; // its soft value and its gradient are those of a merit, which should rise
     double *values, *best, *best_slopes;
-    double best_merit, weight, scale;
+    double *by_filtered;
+    double best_merit, scale;
+    double first_value, gain, unit; // the last is what a cost of 1 is worth in this stage
+    const stage *rules;
+    wm_painting painting;
     nlopt_opt optimiser;
     wm_status status;
 } searcher;
@@ -44,6 +52,8 @@ static wm_status evaluate(searcher *self) {
     self->taken++;
     const double sign = self->search->goal->maximizes ? 1 : -1;
     self->last.soft_value *= sign;
+    self->first_value = self->taken == 1 ? self->last.soft_value : self->first_value;
+    self->gain = fmax(self->gain, self->last.soft_value - self->first_value);
     for (size_t pixel = 0; pixel < self->count; pixel++)
         self->last.gradient[pixel] *= sign;
     return WM_OK;
@@ -62,9 +72,15 @@ static void keep(searcher *self, const double *values, double merit) {
 }
 
 static double penalised_merit(searcher *self) {
-    wm_shaper_pull_back(&self->shaper, -self->weight, self->last.gradient);
-    return self->last.soft_value -
-           (self->weight > 0 ? self->weight * wm_shaper_narrowness(&self->shaper) : 0);
+    const double narrowness = self->unit * self->rules->narrowness, misfit = self->unit * self->rules->misfit;
+    double merit = self->last.soft_value;
+    memset(self->by_filtered, 0, self->count * sizeof *self->by_filtered);
+    if (misfit > 0)
+        merit -=
+            narrowness * wm_shaper_narrowness(&self->shaper) +
+            misfit * wm_painting_misfit(&self->painting, self->shaper.filtered, -misfit, self->by_filtered);
+    wm_shaper_pull_back(&self->shaper, -narrowness, self->by_filtered, self->last.gradient);
+    return merit;
 }
 
 static double merit_for_nlopt(unsigned count, const double *values, double *slopes, void *context) {
@@ -86,27 +102,12 @@ static double merit_for_nlopt(unsigned count, const double *values, double *slop
 }
 
 // Leaves out the values that a bound holds.
-static double steepness(const searcher *self, const double *slopes, double *largest) {
-    double sum = 0;
-    *largest = 0;
+static double steepest_slope(const searcher *self) {
+    double largest = 0;
     for (size_t pixel = 0; pixel < self->count; pixel++)
-        if (slopes[pixel] > 0 ? self->values[pixel] < 1 : self->values[pixel] > 0) {
-            sum += slopes[pixel] * slopes[pixel];
-            *largest = fmax(*largest, fabs(slopes[pixel]));
-        }
-    return sqrt(sum);
-}
-
-// Follows the stage's first evaluation.
-static void choose_weight(searcher *self, double pressure) {
-    double *slopes = self->best_slopes, largest = 0;
-    memcpy(slopes, self->last.gradient, self->count * sizeof *slopes);
-    wm_shaper_pull_back(&self->shaper, 0, slopes);
-    const double of_objective = steepness(self, slopes, &largest);
-    memset(slopes, 0, self->count * sizeof *slopes);
-    wm_shaper_pull_back(&self->shaper, -1, slopes);
-    const double of_narrowness = steepness(self, slopes, &largest);
-    self->weight = of_narrowness > 0 ? pressure * of_objective / of_narrowness : self->weight;
+        if (self->best_slopes[pixel] > 0 ? self->values[pixel] < 1 : self->values[pixel] > 0)
+            largest = fmax(largest, fabs(self->best_slopes[pixel]));
+    return largest;
 }
 
 static void release(nlopt_opt *optimiser) {
@@ -136,14 +137,13 @@ static wm_status run_stage(searcher *self, const stage *own) {
     self->shaper.sharpness = own->sharpness;
     self->softness.renews = true;
     WM_TRY(evaluate_values(self, self->values));
-    if (own->pressure > 0)
-        choose_weight(self, own->pressure);
+    self->rules = own;
+    self->unit = self->search->design->minimum_feature > 0 ? self->gain / (double)self->count : 0;
     keep(self, self->values, penalised_merit(self));
-    for (double step = first_step; self->taken < self->limit; step /= 4) {
-        double largest = 0;
+    for (double step = fmax(first_step / own->sharpness, least_first_step); self->taken < self->limit;
+         step /= 4) {
         const int64_t before = self->taken;
-        steepness(self, self->best_slopes, &largest);
-        self->scale = step / largest;
+        self->scale = step / steepest_slope(self);
         WM_TRY(isfinite(self->scale) ? climb(self) : WM_OK);
         memcpy(self->values, self->best, self->count * sizeof *self->values);
         if (self->taken == before)
@@ -172,9 +172,7 @@ static wm_status shape(searcher *self) {
             fmin(fmax(design->values[pixel] + size * random_at((uint64_t)goal->seed, pixel), 0), 1);
     double share = 0;
     for (const stage *own = stages; own < stages + WM_COUNT(stages); own++) {
-        if (own->pressure > 0 && design->minimum_feature == 0)
-            break;
-        share += own->share * (design->minimum_feature > 0 ? 1 : 2);
+        share += own->share;
         self->limit = (int64_t)(share * (double)goal->iterations);
         self->stage += self->limit > self->taken + 1;
         WM_TRY(self->limit > self->taken + 1 ? run_stage(self, own) : WM_OK);
@@ -185,7 +183,8 @@ static wm_status shape(searcher *self) {
 
 // After a retouch that fails, the mean of the gradients before and after it says better what its parts are
 // worth.
-static wm_status retouch(searcher *self, wm_painting *painting) {
+static wm_status retouch(searcher *self) {
+    wm_painting *painting = &self->painting;
     double *densities = self->search->design->densities,
            budget = fmax(first_retouch * (double)self->count, 1);
     self->stage++;
@@ -225,15 +224,15 @@ wm_status wm_search_run(const wm_search *search) {
     const wm_fdtd_design *design = search->design;
     WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     searcher self = {.search = search, .count = wm_pixel_count(&design->pixels)};
-    wm_painting painting;
+    WM_TAKE(&arena, self.by_filtered, self.count);
     WM_TAKE(&arena, self.values, self.count);
     WM_TAKE(&arena, self.best, self.count);
     WM_TAKE(&arena, self.best_slopes, self.count);
     WM_TAKE(&arena, self.last.gradient, self.count);
     WM_TRY(wm_shaper_open(&design->pixels, filter_radius(design), &arena, &self.shaper));
-    WM_TRY(wm_painting_open(&design->pixels, design->minimum_feature, &arena, &painting));
+    WM_TRY(wm_painting_open(&design->pixels, design->minimum_feature, &arena, &self.painting));
     WM_TRY(shape(&self));
-    WM_TRY(wm_painting_trace(&painting, self.shaper.densities));
-    wm_painting_read(&painting, design->densities);
-    return retouch(&self, &painting);
+    WM_TRY(wm_painting_trace(&self.painting, self.shaper.densities));
+    wm_painting_read(&self.painting, design->densities);
+    return retouch(&self);
 }

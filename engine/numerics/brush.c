@@ -7,34 +7,8 @@
 enum { VOID, SOLID, UNPAINTED, MOST_IMAGES = 8 };
 // A retouch may change this share of a brush; more would be too far from the derivative.
 static const double largest_move = 0.15;
-
-wm_status wm_painting_open(const wm_pixels *pixels, double width, wm_arena *arena, wm_painting *painting) {
-    *painting = (wm_painting){.pixels = pixels, .touches = *pixels};
-    wm_pixels box = {0};
-    for (int axis = 0; axis < 3; axis++) {
-        box.counts[axis] =
-            pixels->counts[axis] > 1 ? (int)fmax(ceil(width / pixels->sizes[axis] - 1e-6), 1) : 1;
-        painting->touches.counts[axis] += box.counts[axis] % 2 == 0 && !pixels->wraps[axis];
-    }
-    WM_TAKE(arena, painting->bristles, wm_pixel_count(&box));
-    for (size_t place = 0; place < wm_pixel_count(&box); place++) {
-        int *offset = painting->bristles[painting->bristle_count];
-        double square = 0;
-        wm_pixel_index(&box, place, offset);
-        for (int axis = 0; axis < 3; axis++) {
-            square += pow((2.0 * offset[axis] + 1) / box.counts[axis] - 1, 2);
-            offset[axis] -= box.counts[axis] / 2;
-        }
-        painting->bristle_count += square < 1;
-    }
-    WM_TAKE(arena, painting->colours, wm_pixel_count(pixels));
-    WM_TAKE(arena, painting->pending, wm_pixel_count(pixels));
-    for (int colour = 0; colour < 2; colour++) {
-        WM_TAKE(arena, painting->blockers[colour], wm_pixel_count(&painting->touches));
-        WM_TAKE(arena, painting->covers[colour], wm_pixel_count(pixels));
-    }
-    return WM_OK;
-}
+// A misfit of less than this in level is rounded off.
+static const double gentle_level = 0.02;
 
 // Goes through the pixels under a touch, or the touches over a pixel.
 typedef struct walk {
@@ -104,7 +78,8 @@ static void set_colour(wm_painting *painting, size_t pixel, int colour) {
     if (old != UNPAINTED)
         count_pixel(painting, pixel, old, -1);
     painting->colours[pixel] = (unsigned char)colour;
-    count_pixel(painting, pixel, colour, 1);
+    if (colour != UNPAINTED)
+        count_pixel(painting, pixel, colour, 1);
 }
 
 // Itself included. Some may be the same.
@@ -127,12 +102,6 @@ static void paint_pixel(wm_painting *painting, size_t pixel, int colour) {
         set_colour(painting, images[image], colour);
 }
 
-static void paint_touch(wm_painting *painting, size_t touch, int colour) {
-    FOR_PIXELS_UNDER(pixel, touch) {
-        paint_pixel(painting, pixel.place, colour);
-    }
-}
-
 typedef struct stroke {
     double worth;
     size_t touch;
@@ -146,20 +115,89 @@ static int best_first(const void *first, const void *second) {
     return a->touch != b->touch ? (a->touch > b->touch) - (a->touch < b->touch) : a->colour - b->colour;
 }
 
-// A pixel that the other colour can no longer reach gets this one at once, before it is lost to both.
-static void lay_stroke(wm_painting *painting, const stroke *by_touch, size_t touch, int colour) {
-    paint_touch(painting, touch, colour);
-    while (painting->pending_count > 0) {
+typedef struct tracer {
+    wm_painting *painting;
+    const double *densities;
+    const stroke *by_touch;
+    size_t *painted, painted_count; // by the present stroke, without their images
+    double cost;                    // of those, in pixels of the wrong colour
+} tracer;
+
+static void paint_touch(tracer *self, const stroke *own) {
+    wm_painting *painting = self->painting;
+    FOR_PIXELS_UNDER(pixel, own->touch) {
+        if (painting->colours[pixel.place] != UNPAINTED)
+            continue;
+        self->painted[self->painted_count++] = pixel.place;
+        self->cost += fmax(2 * fabs(self->densities[pixel.place] - own->colour) - 1, 0);
+        paint_pixel(painting, pixel.place, own->colour);
+    }
+}
+
+// A pixel that the other colour can no longer reach gets this one at once, before it is lost to both. That
+// can spread far, so all is taken back if it costs too much.
+static void lay_stroke(tracer *self, const stroke *own, double allowance) {
+    wm_painting *painting = self->painting;
+    self->painted_count = 0;
+    self->cost = 0;
+    paint_touch(self, own);
+    while (painting->pending_count > 0 && self->cost <= allowance) {
         const size_t needy = painting->pending[--painting->pending_count];
         const stroke *best = NULL;
-        FOR_TOUCHES_OVER(other, needy) {
-            const stroke *own = &by_touch[2 * other.place + (size_t)colour];
-            best = painting->blockers[colour][other.place] == 0 && (!best || own->worth > best->worth) ? own
-                                                                                                       : best;
+        for (walk other = walk_from(painting, needy, -1);
+             painting->colours[needy] == UNPAINTED && walk_on(&other);) {
+            const stroke *choice = &self->by_touch[2 * other.place + (size_t)own->colour];
+            if (painting->blockers[own->colour][other.place] == 0 && (!best || choice->worth > best->worth))
+                best = choice;
         }
-        if (best && painting->colours[needy] == UNPAINTED)
-            paint_touch(painting, best->touch, colour);
+        if (best)
+            paint_touch(self, best);
     }
+    painting->pending_count = 0;
+    while (self->cost > allowance && self->painted_count > 0)
+        paint_pixel(painting, self->painted[--self->painted_count], UNPAINTED);
+}
+
+static void wipe(wm_painting *painting) {
+    const size_t pixels = wm_pixel_count(painting->pixels), touches = wm_pixel_count(&painting->touches);
+    memset(painting->colours, UNPAINTED, pixels);
+    painting->stranded = painting->pending_count = 0;
+    for (int colour = 0; colour < 2; colour++) {
+        memset(painting->blockers[colour], 0, touches * sizeof(int));
+        memset(painting->covers[colour], 0, pixels * sizeof(int));
+        for (size_t touch = 0; touch < touches; touch++)
+            change_covers(painting, colour, touch, 1);
+    }
+}
+
+wm_status wm_painting_open(const wm_pixels *pixels, double width, wm_arena *arena, wm_painting *painting) {
+    *painting = (wm_painting){.pixels = pixels, .touches = *pixels};
+    wm_pixels box = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        box.counts[axis] =
+            pixels->counts[axis] > 1 ? (int)fmax(ceil(width / pixels->sizes[axis] - 1e-6), 1) : 1;
+        painting->touches.counts[axis] += box.counts[axis] % 2 == 0 && !pixels->wraps[axis];
+    }
+    WM_TAKE(arena, painting->bristles, wm_pixel_count(&box));
+    for (size_t place = 0; place < wm_pixel_count(&box); place++) {
+        int *offset = painting->bristles[painting->bristle_count];
+        double square = 0;
+        wm_pixel_index(&box, place, offset);
+        for (int axis = 0; axis < 3; axis++) {
+            square += pow((2.0 * offset[axis] + 1) / box.counts[axis] - 1, 2);
+            offset[axis] -= box.counts[axis] / 2;
+        }
+        painting->bristle_count += square < 1;
+    }
+    WM_TAKE(arena, painting->colours, wm_pixel_count(pixels));
+    WM_TAKE(arena, painting->pending, 2 * wm_pixel_count(pixels));
+    WM_TAKE(arena, painting->weakest, 2 * wm_pixel_count(&painting->touches));
+    for (int colour = 0; colour < 2; colour++) {
+        WM_TAKE(arena, painting->blockers[colour], wm_pixel_count(&painting->touches));
+        WM_TAKE(arena, painting->covers[colour], wm_pixel_count(pixels));
+    }
+    wipe(painting);
+    return WM_OK;
 }
 
 wm_status wm_painting_trace(wm_painting *painting, const double *densities) {
@@ -167,20 +205,24 @@ wm_status wm_painting_trace(wm_painting *painting, const double *densities) {
     WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     stroke *by_touch = NULL, *by_worth = NULL;
     WM_TAKE(&arena, by_touch, count);
-    memset(painting->colours, UNPAINTED, wm_pixel_count(painting->pixels));
+    wipe(painting);
     for (size_t index = 0; index < count; index++) {
         stroke *own = &by_touch[index];
         *own = (stroke){0, index / 2, (int)(index % 2)};
-        change_covers(painting, own->colour, own->touch, 1);
         FOR_PIXELS_UNDER(pixel, own->touch) {
             own->worth -= pow(densities[pixel.place] - own->colour, 2);
         }
     }
     WM_COPY(&arena, by_worth, by_touch, count);
     qsort(by_worth, count, sizeof *by_worth, best_first);
-    for (const stroke *own = by_worth; own < by_worth + count; own++)
-        if (painting->blockers[own->colour][own->touch] == 0)
-            lay_stroke(painting, by_touch, own->touch, own->colour);
+    tracer self = {painting, densities, by_touch, NULL, 0, 0};
+    WM_TAKE(&arena, self.painted, wm_pixel_count(painting->pixels));
+    for (int pass = -2; memchr(painting->colours, UNPAINTED, wm_pixel_count(painting->pixels)); pass++) {
+        const double allowance = pass < -1 ? 0 : ldexp(1, pass);
+        for (const stroke *own = by_worth; own < by_worth + count; own++)
+            if (painting->blockers[own->colour][own->touch] == 0)
+                lay_stroke(&self, own, allowance);
+    }
     return WM_OK;
 }
 
@@ -240,6 +282,47 @@ wm_status wm_painting_retouch(wm_painting *painting, const double *slopes, doubl
 void wm_painting_restore(wm_painting *painting, const double *densities) {
     for (size_t pixel = 0; pixel < wm_pixel_count(painting->pixels); pixel++)
         set_colour(painting, pixel, densities[pixel] > 0.5);
+}
+
+// The pixel under a touch that lies deepest in the other colour.
+static size_t find_weakest(wm_painting *painting, size_t touch, int colour, const double *levels) {
+    size_t *known = &painting->weakest[2 * touch + (size_t)colour];
+    if (*known == SIZE_MAX)
+        FOR_PIXELS_UNDER(pixel, touch) {
+            const bool is_weaker =
+                *known == SIZE_MAX || (colour == SOLID ? levels[pixel.place] < levels[*known]
+                                                       : levels[pixel.place] > levels[*known]);
+            *known = is_weaker ? pixel.place : *known;
+        }
+    return *known;
+}
+
+// A stranded pixel can cross to the other colour, or the touch that is nearest to clear can become so. It
+// costs half the harmonic mean of those two changes of level.
+double wm_painting_misfit(wm_painting *painting, const double *levels, double weight, double *slopes) {
+    double sum = 0;
+    wm_painting_restore(painting, levels);
+    memset(painting->weakest, 0xff, 2 * wm_pixel_count(&painting->touches) * sizeof(size_t));
+    for (size_t pixel = 0; pixel < wm_pixel_count(painting->pixels); pixel++) {
+        const int colour = painting->colours[pixel];
+        if (painting->covers[colour][pixel] > 0)
+            continue;
+        const double sign = colour == SOLID ? 1 : -1, own = sign * (levels[pixel] - 0.5);
+        double other = INFINITY;
+        size_t blocker = pixel;
+        FOR_TOUCHES_OVER(touch, pixel) {
+            const size_t weakest = find_weakest(painting, touch.place, colour, levels);
+            if (sign * (0.5 - levels[weakest]) < other) {
+                other = sign * (0.5 - levels[weakest]);
+                blocker = weakest;
+            }
+        }
+        const double both = own + other + gentle_level;
+        sum += own * other / both;
+        slopes[pixel] += weight * sign * other * (other + gentle_level) / (both * both);
+        slopes[blocker] -= weight * sign * own * (own + gentle_level) / (both * both);
+    }
+    return sum;
 }
 
 void wm_painting_read(const wm_painting *painting, double *densities) {

@@ -13,7 +13,7 @@ typedef struct wm_painting {
     // For each colour: the pixels of the other one under each touch, and the clear touches over each pixel.
     int *blockers[2], *covers[2];
     size_t stranded; // pixels that no clear touch of their colour covers
-    size_t *pending, pending_count;
+    size_t *pending, pending_count, *weakest;
 } wm_painting;
 
 // A width of 0 gives a brush of one pixel.
@@ -23,6 +23,9 @@ wm_status wm_painting_trace(wm_painting *painting, const double *densities);
 // Moves edges where that raises an objective most steeply, by about `budget` pixels in all. Gives how many
 // changed.
 wm_status wm_painting_retouch(wm_painting *painting, const double *slopes, double budget, size_t *changed);
-// Goes back to an earlier design.
+// Takes the design that is solid where `levels` are above 0.5, and gives how far they are from one that the
+// brush can paint: 0 if it can. Adds `weight` times the derivative to `slopes`.
+double wm_painting_misfit(wm_painting *painting, const double *levels, double weight, double *slopes);
+// Takes a design as it is.
 void wm_painting_restore(wm_painting *painting, const double *densities);
 void wm_painting_read(const wm_painting *painting, double *densities);

@@ -182,12 +182,13 @@ static void spread(const stencil *at, size_t place, local function, double weigh
             slopes[at->sides[axis][side]] += weight * function.by_rises[axis] * (side - 0.5);
 }
 
-void wm_shaper_pull_back(wm_shaper *shaper, double weight, double *slopes) {
+void wm_shaper_pull_back(wm_shaper *shaper, double weight, const double *by_filtered, double *slopes) {
     const size_t count = wm_pixel_count(shaper->pixels);
     memset(shaper->scratch, 0, count * sizeof *slopes);
     for (size_t place = 0; place < count; place++) {
         const stencil at = stencil_at(shaper, place);
         spread(&at, place, project(shaper->sharpness, &at), slopes[place], shaper->scratch);
+        shaper->scratch[place] += by_filtered ? by_filtered[place] : 0;
         if (weight != 0)
             spread(&at, place, narrowness_at(shaper, &at), weight, shaper->scratch);
     }

@@ -48,5 +48,6 @@ void wm_shaper_apply(wm_shaper *shaper, const double *values);
 // These follow wm_shaper_apply. The first is about 0 if no feature or gap is narrower than the filter's
 // radius (Zhou et al., Comput. Methods Appl. Mech. Eng. 293, 2015, 266).
 double wm_shaper_narrowness(const wm_shaper *shaper);
-// Turns the derivative by the densities into that by the values, and adds `weight` times the narrowness's.
-void wm_shaper_pull_back(wm_shaper *shaper, double weight, double *slopes);
+// Turns the derivative by the densities into that by the values, and adds `weight` times the narrowness's and
+// what follows from a derivative by the filtered values, which may be NULL.
+void wm_shaper_pull_back(wm_shaper *shaper, double weight, const double *by_filtered, double *slopes);
