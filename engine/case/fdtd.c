@@ -15,6 +15,7 @@ double wm_fdtd_lowest_radiated(const wm_fdtd_probe *probe) {
     const bool sees_radiation = kind == WM_FDTD_FLUX || kind == WM_FDTD_SCATTERING ||
                                 kind == WM_FDTD_ABSORPTION || kind == WM_FDTD_FAR_FIELD ||
                                 kind == WM_FDTD_RADIATION || kind == WM_FDTD_RADAR_CROSS_SECTION ||
+                                kind == WM_FDTD_PROJECTION || kind == WM_FDTD_LDOS ||
                                 kind == WM_FDTD_IMPEDANCE || kind == WM_FDTD_RESONANCES;
     double lowest = INFINITY;
     for (size_t index = 0; sees_radiation && index < probe->frequency_count; index++)

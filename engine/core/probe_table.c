@@ -53,6 +53,11 @@ size_t wm_table_column(const wm_probe_table *table, const char *name) {
 }
 
 bool wm_table_repeats_axis(const wm_probe_table *table) {
-    return (table->repeated || table->kind == WM_FIELD_TABLE || table->kind == WM_PATTERN_TABLE) &&
+    // Each frequency has its own number of orders.
+    for (size_t row = 1; table->kind == WM_ORDERS_TABLE && row < wm_probe_table_rows(table); row++)
+        if (wm_table_cell(table, row - 1, 0) == wm_table_cell(table, row, 0))
+            return true;
+    return (table->repeated || table->kind == WM_FIELD_TABLE || table->kind == WM_PATTERN_TABLE ||
+            table->kind == WM_POINTS_TABLE) &&
            wm_probe_table_rows(table) > 1 && wm_table_cell(table, 0, 0) == wm_table_cell(table, 1, 0);
 }

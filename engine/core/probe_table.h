@@ -20,6 +20,8 @@ typedef enum wm_table_kind {
     WM_RESONANCES_TABLE,   // one for each mode, with its `Q`
     WM_FIELD_TABLE,        // points: `x` varies first, then `y`, `z` and the frequency
     WM_PATTERN_TABLE,      // directions: `phi` varies first, then `theta` and the frequency
+    WM_ORDERS_TABLE,       // the orders of diffraction that each frequency has
+    WM_POINTS_TABLE,       // listed points, numbered by `point`, which varies first
     WM_TABLE_KINDS
 } wm_table_kind;
 

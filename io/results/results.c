@@ -10,7 +10,9 @@ const char *const wm_table_kind_names[WM_TABLE_KINDS] = {[WM_SERIES_TABLE] = "se
                                                          [WM_IMPEDANCE_TABLE] = "impedance",
                                                          [WM_RESONANCES_TABLE] = "resonances",
                                                          [WM_FIELD_TABLE] = "field",
-                                                         [WM_PATTERN_TABLE] = "pattern"};
+                                                         [WM_PATTERN_TABLE] = "pattern",
+                                                         [WM_ORDERS_TABLE] = "orders",
+                                                         [WM_POINTS_TABLE] = "points"};
 
 static wm_status write_table(wm_output_file *file, const wm_probe_table *table) {
     const size_t rows = wm_probe_table_rows(table);

@@ -112,6 +112,10 @@ def _default_columns(table: Table) -> list[str]:
         raise CaseError(f"error: '{table.name}' has no values to plot")
     if table.kind == "s_parameters":
         return [name for name in names if name.endswith("_dB")]
+    if table.kind == "points":
+        return [name for name in names if table[name].dtype.kind == "c"][:1]
+    if table.kind == "orders":
+        return ["power"]
     if table.kind not in ("series", "spectrum", "impedance"):
         return names[:1]
     # A mode's powers share the unit 1 with its indices.
@@ -153,6 +157,8 @@ def _draw_curves(table: Table, columns: Sequence[str], along: str, ax: Any, styl
         table.kind == "resonances" or table.kind == "sweep" and len(families) > min(len(table[along]) // 2, _MOST_CURVES)
     )
     curves: list[tuple[Any, Any]] = [((), slice(None))] if is_scattered or not families else list(families.items())
+    if table.kind == "orders":
+        curves = sorted(curves, key=lambda curve: -table["power"][curve[1]].max(initial=0))[:_MOST_CURVES]
     curves = curves[:: -(-len(curves) // _MOST_CURVES)]
     marks = {"marker": "o"} if is_scattered or table.kind == "sweep" or len(table[along]) < 12 * len(curves) else {}
     parts = {label: values for column in columns for label, values in _real_parts(table, column).items()}
@@ -196,6 +202,10 @@ def plot_table(table: Table, chosen: Sequence[str], ax: Axes | None, style: Styl
     if places or angles:
         table = _cut(table, places or angles)
     drawn = places or angles or (varying or table.axes)[-1:]
+    if table.kind in ("orders", "points"):
+        spectral = [axis for axis in varying if axis in ("frequency", "wavelength")]
+        drawn = spectral or drawn
+        style = style if spectral else {"marker": "o", "linestyle": "none", **style}
     if table.kind == "sweep":
         drawn = [max(table.axes, key=lambda axis: (table[axis].dtype.kind == "f", len(numpy.unique(table[axis]))))]
     axes = _new_axes(ax, "polar" if len(angles) == 1 else None)

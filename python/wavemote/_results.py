@@ -22,7 +22,12 @@ if TYPE_CHECKING:
     import xarray
     from matplotlib.axes import Axes
 
-_PLACES = {"field": ("z", "y", "x"), "pattern": ("theta", "phi")}
+_PLACES = {
+    "field": ("z", "y", "x"),
+    "pattern": ("theta", "phi"),
+    "orders": ("order_z", "order_y", "order_x"),
+    "points": ("point",),
+}
 _SERIES = ("particles", "fields", "bodies", "body_particles")
 
 

@@ -18,6 +18,9 @@ static const wm_fdtd_spectrum_type *const types[] = {[WM_FDTD_FLUX] = &wm_fdtd_p
                                                      [WM_FDTD_FAR_FIELD] = &wm_fdtd_far_spectrum,
                                                      [WM_FDTD_RADIATION] = &wm_fdtd_far_spectrum,
                                                      [WM_FDTD_RADAR_CROSS_SECTION] = &wm_fdtd_far_spectrum,
+                                                     [WM_FDTD_DIFFRACTION] = &wm_fdtd_diffraction_spectrum,
+                                                     [WM_FDTD_PROJECTION] = &wm_fdtd_projection_spectrum,
+                                                     [WM_FDTD_LDOS] = &wm_fdtd_ldos_spectrum,
                                                      [WM_FDTD_ABSORBED_POWER] = &wm_fdtd_heating_spectrum,
                                                      [WM_FDTD_SPECIFIC_ABSORPTION_RATE] =
                                                          &wm_fdtd_heating_spectrum};
@@ -53,8 +56,8 @@ static wm_status require_memory(wm_fdtd_spectra *spectra, int local) {
 
 // Every rank gathers all components, beside its own part of them, and fills the table.
 static double map_bytes(const wm_fdtd_spectrum *spectrum) {
-    if (!spectrum->table || spectrum->table->kind != WM_FIELD_TABLE)
-        return 0;
+    if (spectrum->host_bytes > 0 || !spectrum->table || spectrum->table->kind != WM_FIELD_TABLE)
+        return spectrum->host_bytes;
     const wm_fdtd_map map = wm_fdtd_map_of(spectrum);
     const double gathered = (double)spectrum->surfaces[WM_FDTD_OWN].transform.patch_count * 2 *
                             (1 + 1.0 / spectrum->plan->context.partitions->count);

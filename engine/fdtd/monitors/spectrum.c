@@ -82,7 +82,10 @@ wm_status wm_fdtd_require_rows(const wm_fdtd_probe *probe, double rows_per_frequ
             probe->where,
             "'%s' would have %.0f rows, and a probe holds at most %.0f; use %s or fewer frequencies",
             probe->name, rows, most_rows,
-            probe->kind == WM_FDTD_FAR_FIELD ? "fewer angles" : "a smaller region");
+            probe->kind == WM_FDTD_FAR_FIELD     ? "fewer angles"
+            : probe->kind == WM_FDTD_PROJECTION  ? "fewer points"
+            : probe->kind == WM_FDTD_DIFFRACTION ? "one 'order'"
+                                                 : "a smaller region");
     return WM_OK;
 }
 

@@ -15,7 +15,8 @@ typedef struct wm_fdtd_spectrum {
     unsigned components; // those of the probe that the grid holds
     wm_probe_table *table;
     wm_fdtd_surface surfaces[WM_FDTD_ROLES]; // one that is not needed has no probe
-    void *details;                           // the type's own
+    double host_bytes; // that filling takes, if the type knows better than a map of its region would
+    void *details;     // the type's own
 } wm_fdtd_spectrum;
 
 typedef struct wm_fdtd_spectrum_type {
@@ -36,6 +37,8 @@ typedef struct wm_fdtd_spectrum_type {
 extern const wm_fdtd_spectrum_type wm_fdtd_power_spectrum, wm_fdtd_cross_section_spectrum,
     wm_fdtd_field_spectrum, wm_fdtd_mode_spectrum, wm_fdtd_mode_profile_spectrum, wm_fdtd_far_spectrum,
     wm_fdtd_heating_spectrum;
+extern const wm_fdtd_spectrum_type wm_fdtd_diffraction_spectrum, wm_fdtd_projection_spectrum,
+    wm_fdtd_ldos_spectrum;
 
 // The lowest and the highest of the probe's frequencies.
 void wm_fdtd_probe_band(const wm_fdtd_probe *probe, double band[2]);
@@ -59,7 +62,7 @@ wm_status wm_fdtd_accepted_plan(wm_fdtd_spectrum *spectrum, bool *known);
 wm_status wm_fdtd_accepted_power(const wm_fdtd_spectrum *spectrum, const double complex *drive,
                                  wm_arena *arena, double *watts);
 
-enum { WM_FDTD_MOST_COLUMNS = 4 + 2 * WM_COMPONENTS };
+enum { WM_FDTD_MOST_COLUMNS = 5 + 2 * WM_COMPONENTS };
 
 // The columns after the axis. `{0}` has none.
 typedef struct wm_fdtd_columns {

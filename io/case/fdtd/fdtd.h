@@ -24,6 +24,12 @@ wm_status wm_read_fdtd_source(wm_reader *reader, const wm_node *node, wm_fdtd_so
 // The keys that give a probe its kind.
 extern const wm_key *const wm_fdtd_probe_kinds;
 wm_status wm_read_fdtd_probe(wm_reader *reader, const wm_node *node, wm_fdtd_probe *probe);
+// These two set the region. `order` may be NULL, and the sources have been read.
+wm_status wm_read_diffraction(wm_reader *reader, const wm_node *place, const wm_node *order,
+                              wm_fdtd_probe *probe);
+wm_status wm_read_emitter(const wm_reader *reader, const wm_node *place, wm_fdtd_probe *probe);
+// The key `at` of a probe.
+wm_status wm_read_projected_points(wm_reader *reader, const wm_node *probe, wm_fdtd_places *points);
 
 // `lines` and `grading`. They come last, since the wavelength follows from the sources. Sets the spacing if
 // the case leaves it out.

@@ -21,6 +21,9 @@ static const wm_key kinds[] = {
     {"radar_cross_section", "a box around a plane wave's: the echo towards its source", WM_OPTIONAL},
     {"absorbed_power", "a point, line, plane or box: the heat in each unit of volume", WM_OPTIONAL},
     {"specific_absorption_rate", "a point, line, plane or box: the heat in each unit of mass", WM_OPTIONAL},
+    {"diffraction", "a plane across a periodic cell: the power and amplitudes of each order", WM_OPTIONAL},
+    {"projection", "a plane or a box: the fields that it radiates to the points of `at`", WM_OPTIONAL},
+    {"ldos", "the name of a dipole: its power over that in its own medium alone", WM_OPTIONAL},
     {"s_parameters", "all, or a list of ports: their scattering matrix", WM_OPTIONAL},
     {"impedance", "a port, a list or all: their impedance matrix", WM_OPTIONAL},
     {"line", "a microstrip port: the impedance and effective permittivity of its line", WM_OPTIONAL},
@@ -29,17 +32,29 @@ static const wm_key kinds[] = {
 const wm_key *const wm_fdtd_probe_kinds = kinds;
 
 static const wm_key options[] = {
-    {"field", "a component; for point and fields also E, H or a list", WM_OPTIONAL},
+    {"field", "a component; for point, fields and projection also E, H or a list", WM_OPTIONAL},
     {"every", "the time between samples; as often as needed", WM_OPTIONAL},
     {"frequency", "the frequencies of a spectrum, or the band of resonances", WM_OPTIONAL},
     {"wavelength", "the same as wavelengths in vacuum", WM_OPTIONAL},
     {"theta", "far_field: the angles from +z; 0 to 180 deg in steps of 5", WM_OPTIONAL},
     {"phi", "far_field: the angles about z from +x; all round in steps of 5 deg, in 2-D of 1", WM_OPTIONAL},
     {"mass", "specific_absorption_rate: average over cubes of this mass; none", WM_OPTIONAL},
+    {"order", "diffraction: only this order, as in [1, 0], or in 2-D 1; all that travel", WM_OPTIONAL},
+    {"at", "projection: a point, a list of points, or the coordinates along each axis", WM_OPTIONAL},
     WM_COMPARE_KEY,
     {0}};
 
-typedef enum place_kind { POINT, ANY_REGION, VOLUME, PLANE, PLANE_OR_VOLUME, MODE_PLANE, PORTS } place_kind;
+typedef enum place_kind {
+    POINT,
+    ANY_REGION,
+    VOLUME,
+    PLANE,
+    PLANE_OR_VOLUME,
+    MODE_PLANE,
+    PERIOD,
+    DIPOLE,
+    PORTS
+} place_kind;
 // The bit of each row of `options`, but for `compare`.
 enum {
     FIELD = 1,
@@ -47,7 +62,9 @@ enum {
     FREQUENCY = 4 | 8,
     ANGLES = 16 | 32,
     MASS = 64,
-    OPTION_BITS = 7,
+    ORDER = 128,
+    AT = 256,
+    OPTION_BITS = 9,
     SPECTRUM = EVERY | FREQUENCY
 };
 
@@ -71,6 +88,9 @@ static const struct {
              [WM_FDTD_RADAR_CROSS_SECTION] = {VOLUME, SPECTRUM},
              [WM_FDTD_ABSORBED_POWER] = {ANY_REGION, SPECTRUM},
              [WM_FDTD_SPECIFIC_ABSORPTION_RATE] = {ANY_REGION, MASS | SPECTRUM},
+             [WM_FDTD_DIFFRACTION] = {PERIOD, ORDER | SPECTRUM},
+             [WM_FDTD_PROJECTION] = {PLANE_OR_VOLUME, FIELD | AT | SPECTRUM},
+             [WM_FDTD_LDOS] = {DIPOLE, SPECTRUM},
              [WM_FDTD_S_PARAMETERS] = {PORTS, FREQUENCY},
              [WM_FDTD_IMPEDANCE] = {PORTS, FREQUENCY},
              [WM_FDTD_LINE] = {PORTS, FREQUENCY},
@@ -86,7 +106,7 @@ static wm_status refuse_other_options(const wm_node *probe, wm_fdtd_probe_kind k
     return WM_OK;
 }
 
-static wm_status read_place(wm_reader *reader, const wm_node *node, const wm_node *field,
+static wm_status read_place(wm_reader *reader, const wm_node *node, const wm_node *entry,
                             wm_fdtd_probe *probe) {
     const place_kind place = forms[probe->kind].place;
     if (place == PORTS) {
@@ -95,8 +115,12 @@ static wm_status read_place(wm_reader *reader, const wm_node *node, const wm_nod
         return wm_read_port_list(reader, node, &probe->ports);
     }
     if (place == MODE_PLANE)
-        return wm_read_mode_plane(reader, node, field, &probe->region, &probe->axis, &probe->direction,
-                                  &probe->mode);
+        return wm_read_mode_plane(reader, node, wm_node_find(entry, "field"), &probe->region, &probe->axis,
+                                  &probe->direction, &probe->mode);
+    if (place == PERIOD)
+        return wm_read_diffraction(reader, node, wm_node_find(entry, "order"), probe);
+    if (place == DIPOLE)
+        return wm_read_emitter(reader, node, probe);
     if (place == POINT)
         WM_TRY(wm_read_point(reader, node, probe->region.min));
     WM_TRY(wm_read_region(reader, node, NULL, &probe->region));
@@ -178,7 +202,10 @@ static wm_status read_masses(wm_reader *reader, const wm_node *node, wm_fdtd_pro
 static wm_status check_comparison(const wm_reader *reader, const wm_node *compare,
                                   const wm_fdtd_probe *probe) {
     const bool is_map = forms[probe->kind].place == ANY_REGION || probe->kind == WM_FDTD_MODE_PROFILE;
-    if (compare && is_map && wm_region_flatness(reader, &probe->region) < reader->description->dimensions)
+    if (compare && probe->kind == WM_FDTD_DIFFRACTION && !probe->has_order)
+        return wm_refuse_at(compare->key_where, "a 'diffraction' probe takes 'compare' only with an 'order'");
+    if (compare && (probe->points.count > 1 ||
+                    (is_map && wm_region_flatness(reader, &probe->region) < reader->description->dimensions)))
         return wm_refuse_at(compare->key_where, "a '%s' probe takes 'compare' only at a single point",
                             kinds[probe->kind].name);
     if (compare && probe->angle_counts[0] * probe->angle_counts[1] > 1)
@@ -194,9 +221,10 @@ wm_status wm_read_fdtd_probe(wm_reader *reader, const wm_node *node, wm_fdtd_pro
     WM_TRY(wm_read_one_of(node, kinds, &kind, &place));
     *probe = (wm_fdtd_probe){.name = node->key, .where = node->key_where, .kind = (wm_fdtd_probe_kind)kind};
     WM_TRY(refuse_other_options(node, probe->kind));
-    WM_TRY(read_place(reader, place, wm_node_find(node, "field"), probe));
+    WM_TRY(read_place(reader, place, node, probe));
     WM_TRY(forms[kind].options & ANGLES ? read_angles(reader, node, probe) : WM_OK);
     WM_TRY(forms[kind].options & MASS ? read_masses(reader, node, probe) : WM_OK);
+    WM_TRY(forms[kind].options & AT ? wm_read_projected_points(reader, node, &probe->points) : WM_OK);
     WM_TRY(check_comparison(reader, wm_node_find(node, "compare"), probe));
     WM_TRY(read_field(node, probe));
     WM_TRY(wm_read_number(reader, wm_node_find(node, "every"), WM_TIME, WM_POSITIVE, &probe->every));

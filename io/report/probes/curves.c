@@ -162,6 +162,8 @@ wm_status wm_curves_make(wm_arena *arena, const wm_probe_table *table, wm_curves
         const char *name = table->columns[column].name;
         if (table->kind == WM_FIELD_TABLE && strlen(name) == 1 && strchr("xyz", name[0]))
             continue;
+        if (table->kind == WM_ORDERS_TABLE && strncmp(name, "order_", strlen("order_")) == 0)
+            continue;
         WM_TRY(take_column(arena, table, column, order, &items[curves->count++]));
         if (wm_table_imaginary_part(table, column - 1)) {
             WM_TRY(add_polar_parts(arena, curves->rows, &items[curves->count - 2]));

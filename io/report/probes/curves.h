@@ -21,8 +21,8 @@ typedef struct wm_curves {
     const char *name;
     size_t rows;
     wm_curve axis;
-    // Without the coordinates of a field. `Ez_real` and `Ez_imaginary` are followed by `Ez_magnitude`
-    // and `Ez_phase`.
+    // Without the coordinates of a field or the numbers of an order. `Ez_real` and `Ez_imaginary` are
+    // followed by `Ez_magnitude` and `Ez_phase`.
     const wm_curve *items;
     size_t count;
 } wm_curves;

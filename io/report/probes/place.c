@@ -26,6 +26,13 @@ static wm_label describe_region(const double *min, const double *max, int axes) 
                           unit.text);
 }
 
+static wm_label describe_points(const wm_fdtd_places *points, int axes) {
+    double first[3], last[3];
+    wm_fdtd_place_of(points, 0, first);
+    wm_fdtd_place_of(points, points->count - 1, last);
+    return points->listed ? (wm_label){""} : describe_region(first, last, axes);
+}
+
 static wm_label describe_sph_probe(const wm_case *description, const wm_sph_probe *probe) {
     if (probe->kind == WM_PROBE_FORCE)
         return wm_label_print(" on %s", description->sph->bodies[probe->body].name);
@@ -43,6 +50,8 @@ wm_label wm_probe_place(const wm_case *description, const char *name) {
             return describe_sph_probe(description, &sph->probes[index]);
     for (size_t index = 0; fdtd && index < fdtd->probe_count; index++) {
         const wm_fdtd_probe *probe = &fdtd->probes[index];
+        if (strcmp(probe->name, name) == 0 && probe->kind == WM_FDTD_PROJECTION)
+            return describe_points(&probe->points, description->dimensions);
         if (strcmp(probe->name, name) == 0 && probe->kind != WM_FDTD_ENERGY)
             return describe_region(probe->region.min, probe->region.max, description->dimensions);
     }

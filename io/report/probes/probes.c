@@ -23,7 +23,9 @@ static wm_status report_table(wm_probe_report *report, const wm_case *descriptio
         table = report->table = rest;
     }
     if (wm_table_repeats_axis(table))
-        return table->kind == WM_FIELD_TABLE ? wm_report_field(report) : wm_report_pattern(report);
+        return table->kind == WM_FIELD_TABLE     ? wm_report_field(report)
+               : table->kind == WM_PATTERN_TABLE ? wm_report_pattern(report)
+                                                 : wm_report_families(report);
     WM_TRY(wm_curves_make(&report->arena, table, &report->curves));
     WM_TRY(description ? wm_measured_load(&report->arena, description, &report->curves, &report->measured)
                        : WM_OK);

@@ -47,6 +47,7 @@ void wm_report_agreements(wm_text *page, const wm_text *rows);
 wm_status wm_report_history(wm_probe_report *report, wm_probe_table *rest);
 wm_status wm_report_field(wm_probe_report *report);
 wm_status wm_report_pattern(wm_probe_report *report);
+wm_status wm_report_families(wm_probe_report *report);
 // These need the report's curves. The first two make a series and a plot over their axis.
 wm_series wm_report_series(const wm_probe_report *report, wm_label label, const double *values,
                            size_t number);
