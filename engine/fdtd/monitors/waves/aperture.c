@@ -12,7 +12,7 @@ static wm_status find_walls(const wm_fdtd_spectrum *spectrum, wm_fdtd_aperture *
     const wm_fdtd_probe *probe = spectrum->probe;
     for (int side = 0; side < 2 * grid->dimensions; side++) {
         const int axis = side / 2, end = side % 2;
-        const wm_fdtd_side kind = grid->axes[axis].sides[end];
+        const wm_fdtd_side kind = spectrum->plan->fdtd->sides[axis][end];
         if (kind == WM_FDTD_PML || (axis == aperture->normal && end != (aperture->way > 0)))
             continue;
         if (kind == WM_FDTD_PERIODIC || aperture->walls[axis].sign != 0)

@@ -49,7 +49,7 @@ static wm_status check_plane(const wm_fdtd_spectrum *spectrum, grating *own) {
     const wm_fdtd_span *span = &spectrum->surfaces[WM_FDTD_OWN].span;
     for (int side = 0; side < grid->dimensions - 1; side++) {
         const int axis = own->axes[side];
-        if (!wm_fdtd_is_periodic(grid, axis))
+        if (!wm_fdtd_repeats(spectrum->plan, axis))
             return wm_refuse_at(probe->where,
                                 "'%s' needs 'periodic' sides on %c; for a structure of finite size use "
                                 "'projection' or 'far_field'",
@@ -260,12 +260,16 @@ static void analyse(const wm_fdtd_spectrum *spectrum, const analysis *work, size
                  rows = (size_t)work->lists[1].cells, count = (size_t)work->lists[0].count;
     const double complex *along = weights_of(spectrum, work, patch, 0),
                          *across = weights_of(spectrum, work, patch, 1);
+    // With a mirror, a patch may also hold the last node, which repeats the first.
+    const int axis = ((const grating *)spectrum->details)->axes[0];
+    const size_t width = (size_t)spectrum->surfaces[WM_FDTD_OWN].transform.patches[patch].box.end[axis];
     memset(work->lines, 0, rows * count * sizeof *work->lines);
     for (size_t place = 0; back && place < work->count; place++)
         for (size_t row = 0; row < rows; row++)
             work->lines[row * count + place % count] += across[place / count * rows + row] * harmonics[place];
     for (size_t cell = 0; cell < rows * columns; cell++) {
-        double complex *line = work->lines + cell / columns * count, *value = values + cell * stride;
+        double complex *line = work->lines + cell / columns * count,
+                       *value = values + (cell / columns * width + cell % columns) * stride;
         const double complex *weight = along + cell % columns;
         for (size_t number = 0; number < count; number++, weight += columns)
             if (back)

@@ -16,7 +16,7 @@ wm_status wm_fdtd_plane_lay(wm_fdtd_spectrum *spectrum, int normal) {
     wm_fdtd_plan *plan = spectrum->plan;
     const wm_fdtd_probe *probe = spectrum->probe;
     const wm_fdtd_axis *axis = &plan->grid.axes[normal];
-    if (wm_fdtd_is_periodic(&plan->grid, normal))
+    if (wm_fdtd_repeats(plan, normal))
         return wm_refuse_at(probe->region.where, "'%s' cannot lie across the periodic axis %c", probe->name,
                             "xyz"[normal]);
     const int lowest = axis->layers[0] + 1, highest = axis->cells - axis->layers[1] - 1;

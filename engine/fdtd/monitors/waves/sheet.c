@@ -3,7 +3,7 @@
 #include <math.h>
 
 // A tile has so many points along an axis beyond those that its phase needs, for an error near 1e-5.
-enum { SPARE_POINTS = 7 };
+enum { SPARE_POINTS = 4 };
 // A tile is far from what lies this many of its half lengths away. Wider ones than the phase are split, since
 // moving a current costs a term for each point along an axis.
 static const double separation = 1.5, widest_phase = 40;
