@@ -1,7 +1,7 @@
 # The run ends just above the pillars, and `projection` carries the light on to the focus.
 wavemote: 1
 title: The focus of a small lens of pillars, by projection
-parameters: {dx: 25 nm, pitch: 350 nm, rings: 6, height: 600 nm, focal_length: 4 um, edge: rings * pitch + 0.7 um, room: 300 nm}
+parameters: {dx: 25 nm, pitch: 350 nm, rings: 4, height: 600 nm, focal_length: 2 um, edge: rings * pitch + 0.7 um, room: 300 nm}
 
 domain: {min: [-edge, -edge, -0.4 um], max: [edge, edge, height + room]}
 time: {end: 400 fs, decay: 1e-5}
@@ -11,7 +11,7 @@ fdtd:
   spacing: dx
   mirrors: {x: pec, y: pmc}
   sources:
-    light: {gaussian_beam: {z: -0.2 um, direction: +z, waist: edge / 2}, field: Ex, pulse: {wavelength: [570 nm, 710 nm]}}
+    light: {gaussian_beam: {z: -0.2 um, direction: +z, waist: edge / 2}, field: Ex, pulse: {wavelength: [605 nm, 700 nm]}}
   bodies:
     wafer: {material: glass, box: {min: [-edge, -edge, -0.4 um], max: [edge, edge, 0]}}
     pillar:
@@ -37,6 +37,6 @@ probes:
     wavelength: 633 nm
   axial_plane:
     projection: {z: height + 100 nm}
-    at: {x: {from: -2 um, to: 2 um, count: 41}, y: 0, z: {from: 1 um, to: 9 um, count: 81}}
+    at: {x: {from: -2 um, to: 2 um, count: 41}, y: 0, z: {from: 1 um, to: 6 um, count: 81}}
     field: Ex
     wavelength: 633 nm

@@ -99,8 +99,8 @@ static const char *check_deflector(lighting light, const char *options, double p
 static void a_deflector_has_the_orders_of_coupled_waves(void) {
     const char *folder = check_deflector(
         (lighting){0, 0, true},
-        "--set 'probes.second={diffraction: {y: -900 nm}, order: -2, wavelength: [880 nm, 1020 nm]}'", 0.01,
-        0.04);
+        "--set 'probes.second={diffraction: {y: -900 nm}, order: -2, wavelength: [880 nm, 1020 nm]}'", 0.005,
+        0.015);
     CHECK(read_probe(folder, "first", "power").count == 13);
     CHECK_NEAR(probe_value(folder, "first", "power", 0), probe_value(folder, "T", "power", 2), 1e-12);
     // Behind the source, and where the order no longer travels.
@@ -113,20 +113,20 @@ static void a_deflector_has_the_orders_of_coupled_waves(void) {
 
 static void both_polarisations_converge_between_the_nodes(void) {
     for (int along_bars = 0; along_bars < 2; along_bars++) {
-        check_deflector((lighting){3.7e-9, 0, along_bars}, "", 0.01, 0.04);
-        check_deflector((lighting){3.7e-9, 0, along_bars}, "--set dx=5nm", 0.003, 0.01);
+        check_deflector((lighting){3.7e-9, 0, along_bars}, "", 0.005, 0.015);
+        check_deflector((lighting){3.7e-9, 0, along_bars}, "--set dx=5nm", 0.001, 0.003);
     }
 }
 
 static void at_oblique_incidence(void) {
     for (int along_bars = 0; along_bars < 2; along_bars++)
-        check_deflector((lighting){3.7e-9, 4e5, along_bars}, "", 0.01, 0.04);
+        check_deflector((lighting){3.7e-9, 4e5, along_bars}, "", 0.005, 0.015);
 }
 
 static void on_a_graded_grid(void) {
     for (int way = 0; way < 4; way++)
         check_deflector((lighting){3.7e-9, way / 2 * 4e5, way % 2},
-                        "--set dx=40nm --set fdtd.grading=automatic", 0.05, 0.3);
+                        "--set dx=40nm --set fdtd.grading=automatic", 0.02, 0.05);
 }
 
 static void with_a_reference_scene(void) {
@@ -194,7 +194,7 @@ static void a_diagonal_grating_splits_the_polarisations(void) {
             worst = fmax(worst, fmax(cabs(probe_phasor(folder, "T", "s_amplitude", row) - exact_s),
                                      cabs(probe_phasor(folder, "T", "p_amplitude", row) - exact_p)));
         }
-        CHECK(reported("error of an amplitude", worst) < 0.05);
+        CHECK(reported("error of an amplitude", worst) < 0.02);
         CHECK(reported("sum less 1", sum_error(folder)) < 0.002);
     }
 }
@@ -234,6 +234,7 @@ static void mirrors_change_nothing(void) {
     }
 }
 
+// The score lies on the flank of a resonance of Q 570, which needs two cells across each pixel.
 static const char metagrating[] =
     "wavemote: 1\n"
     "parameters: {px: 1050 nm / sin(50 deg), py: 525 nm, height: 325 nm}\n"
@@ -242,8 +243,8 @@ static const char metagrating[] =
     "materials: {si: {index: 3.45}, oxide: {index: 1.45}}\n"
     "fdtd:\n"
     "  spacing: 45 nm\n"
-    "  lines: {x: {from: 0, to: px, count: 119}, y: {from: -py / 2, to: py / 2, count: 46}, z: {from: 0, to: "
-    "height, count: 25}}\n"
+    "  lines: {x: {from: 0, to: px, count: 237}, y: {from: -py / 2, to: py / 2, count: 91}, z: {from: 0, to: "
+    "height, count: 21}}\n"
     "  boundaries: {x: periodic, y: periodic}\n"
     "  mirrors: {y: pmc}\n"
     "  bodies:\n"

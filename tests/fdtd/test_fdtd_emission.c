@@ -151,11 +151,15 @@ static void dipoles_between_the_nodes(void) {
 static void the_near_field_converges(void) {
     double errors[3];
     for (int level = 0; level < 3; level++) {
-        const char *folder = run_case(1, source_path("cases/dipole_mirror.yaml"),
-            text_of("--set dx=%dnm --set height=160nm --set fdtd.boundaries=pml --set 'fdtd.mirrors={x: pec, y: pmc, z: pmc}' "
+        const char *folder = run_case(
+            1, source_path("cases/dipole_mirror.yaml"),
+            text_of("--set dx=%dnm --set height=160nm --set fdtd.boundaries=pml --set 'fdtd.mirrors={x: pec, "
+                    "y: pmc, z: pmc}' "
                     "--set 'probes.above.at=[[150 nm, 0, height], [0, 0, 10 nm], [90 nm, -80 nm, 300 nm]]' "
-                    "--set probes.above.wavelength=1200nm --set 'probes.above.field=[E, H]'", 20 >> level));
-        errors[level] = reported("error of the projection", projection_error(folder, &(dipole){3, WM_EX, {0, 0, 160e-9}, 1, 0}, 63));
+                    "--set probes.above.wavelength=1200nm --set 'probes.above.field=[E, H]'",
+                    20 >> level));
+        errors[level] = reported("error of the projection",
+                                 projection_error(folder, &(dipole){3, WM_EX, {0, 0, 160e-9}, 1, 0}, 63));
     }
     CHECK(errors[2] < 0.01);
     CHECK_NEAR(reported("order", log2(errors[1] / errors[2])), 2, 0.2);
@@ -219,7 +223,7 @@ static void a_dipole_on_a_bloch_side(void) {
 
 static void a_lens_has_the_focus_of_a_longer_run(void) {
     const char *folder = run_case(1, source_path("cases/metalens_focus.yaml"),
-                                  "--set rings=4 --set focal_length=2um --set room=2.2um --set "
+                                  "--set room=2.2um --set "
                                   "'probes={above: {projection: {z: 700 nm}, at: {x: {from: -1 "
                                   "um, to: 1 um, count: 81}, y: 0, z: 2.6 um}, field: Ex, wavelength: 633 "
                                   "nm}, direct: {fields: {x: [-1 um, 1 "
@@ -292,7 +296,8 @@ static void tiles_give_the_plain_sum_and_its_transpose(void) {
 int main(int argc, char **argv) {
     const test_case tests[] = {TEST(tiles_give_the_plain_sum_and_its_transpose),
                                TEST(a_dipole_before_a_mirror),
-                               LONG_TEST(dipoles_between_the_nodes),LONG_TEST(the_near_field_converges),
+                               LONG_TEST(dipoles_between_the_nodes),
+                               LONG_TEST(the_near_field_converges),
                                LONG_TEST(a_dipole_in_a_dielectric_on_a_graded_grid),
                                LONG_TEST(a_dipole_near_a_mirror_that_is_a_body),
                                LONG_TEST(line_currents_of_each_kind),

@@ -23,6 +23,8 @@ static const char base_case[] =
 #define PROBE(text) "probes.p={wavelength: 1.5 um, " text "}"
 #define AND "' --set '"
 #define FLUX AND PROBE("flux: all")
+#define PROJECTION(text) PROBE("field: Ez, projection: " text)
+#define GRATING "fdtd.boundaries.y=periodic" AND SOURCE("plane_wave: {x: -3 um, direction: +x}") AND
 
 static void the_reader_names_the_cause(void) {
     const refusal refusals[] = {
@@ -42,6 +44,19 @@ static void the_reader_names_the_cause(void) {
         {PROBE("far_field: all, theta: 10 deg"), "no 'theta'"},
         {PROBE("radiation: all, phi: 10 deg"), "takes no 'phi'"},
         {PROBE("specific_absorption_rate: all"), "needs a material with a 'density'"},
+        {PROBE("diffraction: all"), "must be a plane"},
+        {PROBE("diffraction: {x: 0, direction: +y}"), "is +x or -x"},
+        {PROBE("diffraction: {x: 0}, order: [1, 0]"), "each axis in the plane, as in [1]"},
+        {PROBE("diffraction: {x: 0}, order: 0.5"), "whole number"},
+        {PROBE("flux: all, order: 1"), "takes no 'order'"},
+        {PROJECTION("all"), "needs the key 'at'"},
+        {PROJECTION("all, at: [0, 0, 9 um]"), "'at'"},
+        {PROJECTION("all, at: {x: 9 um}"), "'y'"},
+        {PROJECTION("all, at: {x: 9 um, y: [0, 1 um, 0]}"), "has 0 m twice"},
+        {PROJECTION("all, at: {x: {from: 1, to: 2, count: 5000}, y: {from: 1, to: 2, count: 5000}}"),
+         "at most 16777216 points"},
+        {PROBE("ldos: s"), "'s' is none"},
+        {PROBE("ldos: [0, 0]"), "the name of a 'dipole'"},
     };
     check_overrides_refused(base_case, refusals, WM_COUNT(refusals));
 }
@@ -73,6 +88,25 @@ static void the_model_says_what_to_change(void) {
          "misses its plane"},
         {"materials.glass.density=1" AND PROBE("specific_absorption_rate: all, mass: 1 g"),
          "needs a box in 3-D"},
+        {PROBE("diffraction: {x: 3 um}"), "needs to know the incident power"},
+        {SOURCE("plane_wave: {x: -3 um, direction: +x}") AND PROBE("diffraction: {x: 3 um}"),
+         "'periodic' sides on y"},
+        {GRATING PROBE("diffraction: {x: 0}"), "but meets 'glass'"},
+        {GRATING PROBE("diffraction: {x: -3 um}"), "lies on the start of 's'"},
+        {GRATING PROBE("diffraction: {y: 3 um}"), "a plane across the wave"},
+        {GRATING PROBE("diffraction: {x: 3 um, y: [0, 1 um]}"), "must span the whole period"},
+        {GRATING PROJECTION("{x: 3 um}, at: [9 um, 0]"), "a periodic structure has 'diffraction'"},
+        {PROJECTION("all, at: [[9 um, 0], [4.05 um, 0]]"),
+         "(4.05e-06, 0) m of 'p' must lie at least 2 cells outside"},
+        {PROJECTION("{x: 3 um}, at: {x: [0, 9 um], y: 0}"), "on the same side"},
+        {"fdtd.boundaries.y=[pec, pml]" AND PROJECTION("all, at: [0, -9 um]"), "lies behind a wall"},
+        {SOURCE("dipole: [0, 0]") AND
+         "probes.p={projection: all, field: Ez, at: {x: 4.1 um, y: {from: 0, to: 1 um, count: 800}}, "
+         "wavelength: {from: 1.2 um, to: 1.8 um, count: 20000}}" AND
+         "fdtd.boundaries={x: [pmc, pml], y: [pmc, pml]}",
+         "minutes after the run"},
+        {SOURCE("dipole: [0, 0]") AND "materials.glass={conductivity: 1e3}" AND PROBE("ldos: s"),
+         "but 's' lies in 'glass'"},
     };
     check_messages(refusals, WM_COUNT(refusals), 2);
     // One rank seeks a mode, and the others must not wait for it.

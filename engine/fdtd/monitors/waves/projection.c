@@ -8,7 +8,7 @@
 // The cost is estimated from so many points.
 enum { SAMPLES = 256 };
 // What a term takes on one core, in 2-D and in 3-D, and what all may take.
-static const double term_seconds[] = {100e-9, 40e-9}, most_seconds = 1800;
+static const double term_seconds[] = {130e-9, 60e-9}, most_seconds = 1800;
 
 typedef struct projection {
     wm_fdtd_aperture aperture;
