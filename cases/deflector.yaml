@@ -20,4 +20,5 @@ fdtd:
 probes:
   T: {diffraction: {y: height + 400 nm}, wavelength: {from: 800 nm, to: 920 nm, count: 13}}
   R: {diffraction: {y: -400 nm}, wavelength: {from: 800 nm, to: 920 nm, count: 13}}
+  zeroth: {diffraction: {y: height + 400 nm}, order: 0, wavelength: {from: 800 nm, to: 920 nm, count: 13}}
   first: {diffraction: {y: height + 400 nm}, order: [1], wavelength: {from: 800 nm, to: 920 nm, count: 13}}

@@ -30,6 +30,7 @@ fdtd:
         radius: 1 nm * min(170.2 - 216.4 * lead + 245.8 * lead^2 - 129.6 * lead^3, 150)   # fits a lone pillar's mode
 
 probes:
+  focus: {projection: {z: height + 100 nm}, at: [0, 0, height + focal_length], field: Ex, wavelength: {from: 610 nm, to: 690 nm, count: 17}}
   focal_plane:
     projection: {z: height + 100 nm}
     at: {x: {from: -1.5 um, to: 1.5 um, count: 41}, y: {from: -1.5 um, to: 1.5 um, count: 41}, z: height + focal_length}

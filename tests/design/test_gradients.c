@@ -79,6 +79,15 @@ static void check_gradient(const trial *own, bool is_double) {
 
 #define IN_PLANE "fdtd.sources.feed.field=Hz"
 #define REGION "fdtd.bodies.region."
+#define PROBE(text) "probes={p: {" text "}}"
+// These leave the plane case a grating, or a scatterer around or beside a dipole.
+#define GRATING                                                                                              \
+    "fdtd.boundaries={y: periodic}", "fdtd.bodies.guide.material=oxide", "time.decay=1e-10",                 \
+        "fdtd.sources.feed={plane_wave: {x: -0.9 um, direction: +x}, field: Ez, pulse: {wavelength: [1.45 "  \
+        "um, 1.75 um]}}"
+#define DIPOLE(text)                                                                                         \
+    "fdtd.bodies.guide.material=oxide", "fdtd.sources.feed={" text ", pulse: {wavelength: [1.3 um, 1.8 "     \
+                                        "um]}}"
 
 // One for each kind of probe.
 static const trial kinds[] = {
@@ -87,6 +96,17 @@ static const trial kinds[] = {
     {"plane",
      "log(mean(hypot(spot.Ez_real, spot.Ez_imaginary)) / (1 V/m)) + last(spot.Hx_imaginary) / (100 A/m)",
      {0}},
+    {"plane",
+     "min(p.power)",
+     {PROBE("diffraction: {x: 0.81 um}, order: [1], wavelength: [1.55 um, 1.6 um]"), GRATING}},
+    {"plane",
+     "max(hypot(p.Ez_real, p.Ez_imaginary)) + 377 V/A * last(p.Hy_imaginary)",
+     {PROBE("projection: {x: 0.71 um}, at: [[3 um, 0.2 um], [0.9 um, 0]], field: [Ez, Hy], wavelength: [1.5 "
+            "um, 1.6 um]"),
+      DIPOLE("dipole: [-0.62 um, 0.03 um], field: Ez")}},
+    {"plane",
+     "mean(p)",
+     {PROBE("ldos: feed, wavelength: [1.5 um, 1.6 um]"), DIPOLE("dipole: [0.013 um, 0.04 um], field: Ez")}},
 };
 
 static const trial scenes[] = {
@@ -125,6 +145,35 @@ static void a_lossy_guide_behind_a_wave_port(void) {
     check_gradient(&lossy_guide, true);
 }
 
+// An adjoint source drives its order directly, so the pulse must leave out the wavelengths at which that
+// grazes.
+#define NARROW "fdtd.sources.light.pulse.wavelength=[1.05 um, 1.15 um]"
+
+static const trial waves[] = {
+    {"solid",
+     "max(p.power) + first(p.s_amplitude_real) + last(p.p_amplitude_imaginary)",
+     {PROBE("diffraction: {z: -0.17 um}, wavelength: [1.08 um, 1.12 um]"), NARROW,
+      "fdtd.bloch={wavevector: [2e5, 0, 0]}"}},
+    {"solid",
+     "mean(p.power)",
+     {PROBE("diffraction: {z: -0.37 um}, order: [1, 0], wavelength: [1.08 um, 1.12 um]"), NARROW,
+      "fdtd.mirrors={y: pmc}", "fdtd.lines={x: [0.2 um, 0.23 um], z: [-0.33 um, -0.3 um]}"}},
+    {"solid",
+     "rms(p.Ex_real) + 377 V/A * first(p.Hy_imaginary)",
+     {PROBE("projection: all, at: {x: [0.4 um, 2 um], y: 0.1 um, z: [0.8 um, 3 um]}, field: [Ex, Hy], "
+            "wavelength: 1.1 um"),
+      "fdtd.boundaries={z: [pec, pml]}", "fdtd.pml_cells=6", "fdtd.bodies.substrate.material=vacuum",
+      REGION "box={min: [0.2 um, -0.09 um, 0], max: [0.7 um, 0.09 um, 0.23 um]}",
+      "fdtd.sources.light={dipole: [0.43 um, 0.01 um, -0.12 um], field: Ex, pulse: {wavelength: [1 um, 1.2 "
+      "um]}}"}},
+    {"plane",
+     "min(p)",
+     {PROBE("ldos: feed, wavelength: [1.5 um, 1.6 um]"), DIPOLE("dipole: [-0.52 um, 0.03 um], field: Hz")}},
+    {"plane",
+     "max(p)",
+     {PROBE("ldos: feed, wavelength: 1.5 um"), DIPOLE("dipole: [0.013 um, 0.04 um], field: Ey")}},
+};
+
 static void each_kind_of_probe(void) {
     for (size_t index = 0; index < WM_COUNT(kinds); index++)
         check_gradient(&kinds[index], false);
@@ -140,6 +189,11 @@ static void each_kind_of_scene(void) {
         check_gradient(&scenes[index / 2], index % 2);
 }
 
+static void orders_projections_and_emitters(void) {
+    for (size_t index = 0; index < 2 * WM_COUNT(waves); index++)
+        check_gradient(&waves[index / 2], index % 2);
+}
+
 static void what_has_no_gradient_is_refused_before_any_run(void) {
     static const struct {
         trial own;
@@ -152,6 +206,11 @@ static void what_has_no_gradient_is_refused_before_any_run(void) {
         {{"plane", "if(max(R), 1, 2)", {0}}, "'if' of a probe's value jumps"},
         {{"plane", "at(side, 1.5 um * max(R))", {0}}, "depends on a probe"},
         {{"plane", "max(side.wavelength)", {0}}, "reads no probe that 'region' could change"},
+        {{"plane",
+          "max(p.power)",
+          {PROBE("diffraction: {x: 0}, wavelength: 1.6 um"), REGION "box.min.y=-0.8 um",
+           REGION "box.max.y=0.8 um", GRATING}},
+         "meets the design 'region'"},
         {{"plane", "max(R) + x", {0}}, "x, y, z and t have no value here"},
         {{"plane", "max(R)", {"time.end=10 fs"}}, "needs pulses that end before"},
         {{"plane", "max(R)", {REGION "box.max.y=0.8 um"}}, "runs into an absorbing layer along y"},
@@ -169,6 +228,8 @@ static void what_has_no_gradient_is_refused_before_any_run(void) {
 int main(int argc, char **argv) {
     const test_case tests[] = {TEST(each_kind_of_probe), TEST(what_has_no_gradient_is_refused_before_any_run),
                                LONG_TEST(each_kind_in_double_precision), LONG_TEST(each_kind_of_scene),
-                               LONG_TEST(a_lossy_guide_behind_a_wave_port)};
+                               LONG_TEST(a_lossy_guide_behind_a_wave_port),
+
+                               LONG_TEST(orders_projections_and_emitters)};
     return run_tests_on(&partitions, argc, argv, tests, WM_COUNT(tests));
 }

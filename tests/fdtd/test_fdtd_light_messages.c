@@ -96,12 +96,12 @@ static void the_model_says_what_to_change(void) {
         {GRATING PROBE("diffraction: {y: 3 um}"), "a plane across the wave"},
         {GRATING PROBE("diffraction: {x: 3 um, y: [0, 1 um]}"), "must span the whole period"},
         {GRATING PROJECTION("{x: 3 um}, at: [9 um, 0]"), "a periodic structure has 'diffraction'"},
-        {PROJECTION("all, at: [[9 um, 0], [4.05 um, 0]]"),
-         "(4.05e-06, 0) m of 'p' must lie at least 2 cells outside"},
+        {PROJECTION("all, at: [[9 um, 0], [4 um, 0]]"),
+         "(4e-06, 0) m of 'p' must lie at least 2 cells outside"},
         {PROJECTION("{x: 3 um}, at: {x: [0, 9 um], y: 0}"), "on the same side"},
         {"fdtd.boundaries.y=[pec, pml]" AND PROJECTION("all, at: [0, -9 um]"), "lies behind a wall"},
         {SOURCE("dipole: [0, 0]") AND
-         "probes.p={projection: all, field: Ez, at: {x: 4.1 um, y: {from: 0, to: 1 um, count: 800}}, "
+         "probes.p={projection: all, field: Ez, at: {x: 4.05 um, y: {from: 0, to: 1 um, count: 800}}, "
          "wavelength: {from: 1.2 um, to: 1.8 um, count: 20000}}" AND
          "fdtd.boundaries={x: [pmc, pml], y: [pmc, pml]}",
          "minutes after the run"},

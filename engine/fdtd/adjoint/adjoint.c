@@ -26,7 +26,7 @@ static const wm_fdtd_spectrum *spectrum_of(const wm_fdtd_spectra *spectra, const
 
 wm_status wm_fdtd_adjoint_check_column(const wm_fdtd_spectra *spectra, const wm_probe_table *table,
                                        size_t column, bool *varies) {
-    static const char *const places[] = {"x", "y", "z", "order_x", "order_y", "order_z"};
+    static const char *const places[] = {"x", "y", "z", "point", "order_x", "order_y", "order_z"};
     const wm_fdtd_spectrum *spectrum = spectrum_of(spectra, table);
     *varies = column > 0 && !wm_word_is_among(table->columns[column].name, places, WM_COUNT(places));
     if (spectrum && spectrum->type->pull_back)

@@ -6,6 +6,23 @@
 // In cells from the surface's nodes. Nearer than this, a point would see the single currents.
 static const double least_distance = 1.499;
 
+// On the nearest nodes, but so that the H beside them lies outside the absorbing layers.
+static wm_status lay_box(wm_fdtd_spectrum *spectrum) {
+    const wm_fdtd_grid *grid = &spectrum->plan->grid;
+    const wm_fdtd_probe *probe = spectrum->probe;
+    wm_fdtd_span span = wm_fdtd_span_of(grid, &probe->region, false);
+    for (int axis = 0; axis < wm_fdtd_axis_count(grid->dimensions); axis++) {
+        const int *layers = grid->axes[axis].layers;
+        span.low[axis] = fmax(wm_fdtd_face_near(span.low[axis], 0), layers[0] + (layers[0] > 0));
+        span.high[axis] =
+            fmin(wm_fdtd_face_near(span.high[axis], 1), grid->axes[axis].cells - layers[1] - (layers[1] > 0));
+        if (span.high[axis] <= span.low[axis])
+            return wm_refuse_at(probe->region.where, "the box is less than a cell long along %c",
+                                "xyz"[axis]);
+    }
+    return wm_fdtd_surface_lay(spectrum->plan, probe, &span, -1, &spectrum->surfaces[WM_FDTD_OWN]);
+}
+
 // What lies behind a plane has no part in the fields before it.
 static wm_status find_walls(const wm_fdtd_spectrum *spectrum, wm_fdtd_aperture *aperture) {
     const wm_fdtd_grid *grid = &spectrum->plan->grid;
@@ -112,8 +129,7 @@ wm_status wm_fdtd_aperture_plan(wm_fdtd_spectrum *spectrum, wm_fdtd_aperture *ap
     wm_fdtd_place_of(&probe->points, 0, first);
     *aperture = (wm_fdtd_aperture){.normal = normal,
                                    .way = normal >= 0 && first[normal] < probe->region.min[normal] ? -1 : 1};
-    WM_TRY(normal >= 0 ? wm_fdtd_plane_lay(spectrum, normal)
-                       : wm_fdtd_surface_of_nodes(spectrum->plan, probe, &spectrum->surfaces[WM_FDTD_OWN]));
+    WM_TRY(normal >= 0 ? wm_fdtd_plane_lay(spectrum, normal) : lay_box(spectrum));
     WM_TRY(find_walls(spectrum, aperture));
     if (normal < 0 && wm_fdtd_only_source(spectrum, WM_SOURCE_TOTAL_FIELD))
         WM_TRY(wm_fdtd_check_against_box(spectrum, true));

@@ -1,5 +1,7 @@
 #include "engine/fdtd/monitors/waves/plane.h"
 
+#include <stdio.h>
+
 // On a wave's first node, H is the mean of a total and a scattered field.
 static wm_status check_clear_of_waves(const wm_fdtd_spectrum *spectrum, int normal, int node) {
     const wm_fdtd_source *items = spectrum->sources->items;
@@ -37,5 +39,16 @@ wm_status wm_fdtd_plane_survey(const wm_fdtd_plan *plan, const wm_fdtd_span *spa
         cells.first[axis] = (int)span->low[axis];
         cells.end[axis] = WM_MAX((int)ceil(span->high[axis]), cells.first[axis] + 1);
     }
-    return wm_fdtd_survey_plane(&plan->scenes[WM_FDTD_MAIN], normal, node, &cells, found);
+    WM_TRY(wm_fdtd_survey_plane(&plan->scenes[WM_FDTD_MAIN], normal, node, &cells, found));
+    // The survey takes a design for its second material.
+    const wm_fdtd_design *design = plan->fdtd->scene.design;
+    bool meets = design != NULL;
+    for (int axis = 0; meets && axis < wm_fdtd_axis_count(plan->grid.dimensions); axis++)
+        meets = design->min[axis] <
+                    wm_fdtd_position(&plan->grid, axis, axis == normal ? node + 0.49 : cells.end[axis]) &&
+                design->max[axis] >
+                    wm_fdtd_position(&plan->grid, axis, axis == normal ? node - 0.49 : cells.first[axis]);
+    if (meets)
+        snprintf(found->intruder, sizeof found->intruder, "the design '%s'", design->name);
+    return WM_OK;
 }
