@@ -89,9 +89,10 @@ wm_status wm_fdtd_adjoint_source_plan(wm_fdtd_plan *plan, const uint64_t *keys, 
         next[-1].end[0]++;
     }
     // Between Bloch sides a point takes its phase from the middle of the region, and here none has any.
+    // So all points, from the first node to the middle of the last cell, lie within half a period of it.
     for (int axis = 0; axis < 3; axis++)
         own->spec.region.min[axis] = own->spec.region.max[axis] =
-            (plan->grid.axes[axis].min + plan->grid.axes[axis].max) / 2;
+            wm_fdtd_position(&plan->grid, axis, plan->grid.axes[axis].cells / 2.0 - 0.25);
     *sources = (wm_fdtd_sources){.plan = plan, .count = 1, .column_count = COLUMNS * signals->count};
     WM_TAKE(&plan->arena, sources->items, 1);
     *sources->items = (wm_fdtd_source){
