@@ -226,8 +226,10 @@ static void what_has_no_gradient_is_refused_before_any_run(void) {
 }
 
 int main(int argc, char **argv) {
-    const test_case tests[] = {TEST(each_kind_of_probe), TEST(what_has_no_gradient_is_refused_before_any_run),
-                               LONG_TEST(each_kind_in_double_precision), LONG_TEST(each_kind_of_scene),
+    const test_case tests[] = {TEST(each_kind_of_probe),
+                               TEST(what_has_no_gradient_is_refused_before_any_run),
+                               LONG_TEST(each_kind_in_double_precision),
+                               LONG_TEST(each_kind_of_scene),
                                LONG_TEST(a_lossy_guide_behind_a_wave_port),
 
                                LONG_TEST(orders_projections_and_emitters)};

@@ -60,6 +60,15 @@ def test_the_readme():
     assert front[0] == pytest.approx(0.05715, rel=0.03) and front.max() == pytest.approx(5 * 0.05715, rel=0.03)
 
 
+def test_orders_and_points_are_drawn():
+    orders = wavemote.run(ROOT / "cases/deflector.yaml").probes["T"]
+    curves = {line.get_label(): line.get_ydata() for line in orders.plot().lines}
+    assert len(curves) == 3 and numpy.array_equal(curves["order_x = 1"], orders.select(order_x=1)["power"])
+    assert list(orders.select(wavelength=850e-9).plot().lines[0].get_xdata()) == [-1, 0, 1]
+    points = wavemote.run(ROOT / "cases/dipole_mirror.yaml").probes["above"]
+    assert numpy.array_equal(points.plot().lines[1].get_ydata(), abs(points.select(point=2)["Ex"]))
+
+
 def test_a_dipoles_pattern_is_drawn():
     result = wavemote.run(ROOT / "cases/short_dipole.yaml")
     (pattern,) = (probe for probe in result.probes.values() if probe.kind == "pattern")
