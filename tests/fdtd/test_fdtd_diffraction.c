@@ -125,7 +125,7 @@ static void at_oblique_incidence(void) {
 
 static void on_a_graded_grid(void) {
     for (int way = 0; way < 4; way++)
-        check_deflector((lighting){3.7e-9, way / 2 * 4e5, way % 2},
+        check_deflector((lighting){3.7e-9, way < 2 ? 0 : 4e5, way % 2},
                         "--set dx=40nm --set fdtd.grading=automatic", 0.02, 0.05);
 }
 

@@ -20,8 +20,8 @@ void wm_fdtd_green(const wm_fdtd_space *space, int component, const double offse
         value = CMPLX(cosine, sine) * (k * inverse / (4 * WM_PI));
         slope = CMPLX(-cimag(value), creal(value)) - inverse * value;
     } else {
-        value = CMPLX(-y0(phase), j0(phase)) / 4;
-        slope = CMPLX(y1(phase), -j1(phase)) / 4;
+        value = CMPLX(-y0(phase), j0(phase)) * 0.25;
+        slope = CMPLX(y1(phase), -j1(phase)) * 0.25;
     }
     const bool is_electric = component < WM_HX;
     const double strength = k * (is_electric ? space->impedance : 1 / space->impedance);
