@@ -158,7 +158,7 @@ def _draw_curves(table: Table, columns: Sequence[str], along: str, ax: Any, styl
     )
     curves: list[tuple[Any, Any]] = [((), slice(None))] if is_scattered or not families else list(families.items())
     if table.kind == "orders":
-        curves = sorted(curves, key=lambda curve: -table["power"][curve[1]].max(initial=0))[:_MOST_CURVES]
+        curves = sorted(curves, key=lambda curve: -float(table["power"][curve[1]].max(initial=0)))[:_MOST_CURVES]
     curves = curves[:: -(-len(curves) // _MOST_CURVES)]
     marks = {"marker": "o"} if is_scattered or table.kind == "sweep" or len(table[along]) < 12 * len(curves) else {}
     parts = {label: values for column in columns for label, values in _real_parts(table, column).items()}
