@@ -234,7 +234,7 @@ static void mirrors_change_nothing(void) {
     }
 }
 
-// The score lies on the flank of a resonance of Q 570, which needs two cells across each pixel.
+// The score lies on the flank of a resonance of Q 550, which needs two cells across each pixel.
 static const char metagrating[] =
     "wavemote: 1\n"
     "parameters: {px: 1050 nm / sin(50 deg), py: 525 nm, height: 325 nm}\n"
