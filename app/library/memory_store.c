@@ -33,13 +33,17 @@ static size_t words_of(const wm_memory_item *item) {
     return wm_divide_up(wm_memory_item_count(item) * wm_type_size(item->property.type), sizeof(uint64_t));
 }
 
+static bool wants(const memory_writer *self, const char *path) {
+    return !self->only || strcmp(self->only, path) == 0;
+}
+
 // The new item is the store's last.
-static wm_status add_item(const memory_writer *self, wm_memory_item item) {
+static wm_status add_item(const memory_writer *self, wm_memory_item item, bool is_held) {
     wm_arena *arena = &self->store->arena;
     WM_TRY_MEMORY(item.path = wm_arena_print(arena, "%s", item.path));
     WM_TRY_MEMORY(item.property.unit = wm_arena_print(arena, "%s", item.property.unit));
     item.property.name = wm_path_name(item.path);
-    if (!self->only || (item.is_property ? strcmp(self->only, item.path) == 0 : item.size[0] <= SHORT_LIST))
+    if (is_held)
         WM_TRY_MEMORY(item.bytes = wm_arena_take(arena, words_of(&item), sizeof(uint64_t)));
     WM_APPEND(&self->store->list, item);
     return WM_OK;
@@ -61,17 +65,10 @@ static wm_status share_item(wm_ranks *ranks, const wm_memory_item *item) {
 static wm_status write_values(wm_writer *writer, const char *path, wm_type type, size_t count,
                               const void *values) {
     const memory_writer *self = (memory_writer *)writer;
-    WM_TRY(add_item(self, (wm_memory_item){path, false, {"", type, 1, "", 0}, {count, 1, 1}, NULL}));
+    WM_TRY(add_item(self, (wm_memory_item){path, false, {"", type, 1, "", 0}, {count, 1, 1}, NULL},
+                    !self->only || count <= SHORT_LIST));
     if (last_items(self, 1)->bytes && count > 0)
         memcpy(last_items(self, 1)->bytes, values, count * wm_type_size(type));
-    return WM_OK;
-}
-
-static wm_status take_rows(void *columns, int column, uint64_t first, size_t count, const void *values) {
-    const wm_memory_item *item = (wm_memory_item *)columns + column;
-    const size_t bytes = wm_property_bytes(&item->property);
-    if (item->bytes && count > 0)
-        memcpy(item->bytes + first * bytes, values, count * bytes);
     return WM_OK;
 }
 
@@ -79,23 +76,70 @@ static wm_status write_series(wm_writer *writer, const char *path, size_t count,
     return write_values(writer, path, WM_F64, count, values);
 }
 
+// The columns of some rows that the store holds, so that no other leaves the device.
+typedef struct held_columns {
+    wm_memory_item *items; // of all columns
+    int *numbers;          // among those
+} held_columns;
+
+typedef struct held_source {
+    const wm_row_source *whole;
+    const held_columns *held;
+} held_source;
+
+static wm_status read_held(void *context, int column, size_t first, size_t count, void *values) {
+    const held_source *source = context;
+    return source->whole->read(source->whole->context, source->held->numbers[column], first, count, values);
+}
+
+static wm_status take_rows(void *context, int column, uint64_t first, size_t count, const void *values) {
+    const held_columns *held = context;
+    const wm_memory_item *item = &held->items[held->numbers[column]];
+    const size_t bytes = wm_property_bytes(&item->property);
+    memcpy(item->bytes + first * bytes, values, count * bytes);
+    return WM_OK;
+}
+
+static wm_status merge_held(wm_ranks *ranks, const wm_rows *rows, wm_memory_item *items) {
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    held_columns held = {.items = items};
+    wm_property *columns;
+    held_source *contexts;
+    wm_row_source *sources;
+    WM_TAKE(&arena, held.numbers, rows->column_count);
+    WM_TAKE(&arena, columns, rows->column_count);
+    WM_TAKE(&arena, contexts, rows->source_count);
+    WM_TAKE(&arena, sources, rows->source_count);
+    int count = 0;
+    for (int column = 0; column < rows->column_count; column++)
+        if (items[column].bytes) {
+            columns[count] = rows->columns[column];
+            held.numbers[count++] = column;
+        }
+    for (size_t index = 0; index < rows->source_count; index++) {
+        contexts[index] = (held_source){&rows->sources[index], &held};
+        sources[index] = (wm_row_source){rows->sources[index].count, &contexts[index], read_held};
+    }
+    WM_TRY(wm_rows_merge(ranks, &(wm_rows){columns, count, sources, rows->source_count}, BUCKET_ROWS,
+                         take_rows, &held));
+    for (int column = 0; column < rows->column_count; column++)
+        WM_TRY(share_item(ranks, &items[column]));
+    return WM_OK;
+}
+
 static wm_status write_rows(wm_writer *writer, const char *path, const wm_rows *rows) {
     const memory_writer *self = (memory_writer *)writer;
     uint64_t total = 0;
     WM_TRY(wm_rows_count(self->ranks, rows, &total));
-    bool is_wanted = false;
-    for (const wm_property *column = rows->columns; column < rows->columns + rows->column_count; column++) {
-        const wm_path name = wm_path_print("%s/%s", path, column->name);
-        WM_TRY(add_item(self, (wm_memory_item){name.text, true, *column, {total, 1, 1}, NULL}));
-        is_wanted = is_wanted || last_items(self, 1)->bytes;
-    }
-    if (!is_wanted)
-        return WM_OK;
-    wm_memory_item *columns = last_items(self, (size_t)rows->column_count);
-    WM_TRY(wm_rows_merge(self->ranks, rows, BUCKET_ROWS, take_rows, columns));
+    bool wants_any = false;
     for (int column = 0; column < rows->column_count; column++)
-        WM_TRY(share_item(self->ranks, &columns[column]));
-    return WM_OK;
+        wants_any = wants_any || wants(self, wm_path_print("%s/%s", path, rows->columns[column].name).text);
+    for (int column = 0; column < rows->column_count; column++) {
+        const wm_path name = wm_path_print("%s/%s", path, rows->columns[column].name);
+        WM_TRY(add_item(self, (wm_memory_item){name.text, true, rows->columns[column], {total, 1, 1}, NULL},
+                        column == 0 ? wants_any : wants(self, name.text)));
+    }
+    return wants_any ? merge_held(self->ranks, rows, last_items(self, (size_t)rows->column_count)) : WM_OK;
 }
 
 static void copy_piece(const wm_memory_item *item, const wm_region *piece, char *dense, bool into_item) {
@@ -116,7 +160,8 @@ static wm_status take_piece(void *item, const wm_block *block, const wm_region *
 static wm_status write_array(wm_writer *writer, const char *path, const wm_array *array) {
     const memory_writer *self = (memory_writer *)writer;
     const uint64_t *size = array->size;
-    WM_TRY(add_item(self, (wm_memory_item){path, true, array->property, {size[0], size[1], size[2]}, NULL}));
+    WM_TRY(add_item(self, (wm_memory_item){path, true, array->property, {size[0], size[1], size[2]}, NULL},
+                    wants(self, path)));
     wm_memory_item *item = last_items(self, 1);
     if (item->bytes)
         WM_TRY(wm_array_visit_pieces(array, take_piece, item));
@@ -180,10 +225,19 @@ static wm_status read_array(wm_reader *reader, const char *path, const wm_array 
     return wm_array_visit_pieces(array, give_piece, item);
 }
 
-wm_status wm_memory_store_restore(const wm_memory_store *store, wm_simulation *simulation) {
-    memory_reader self = {
+static memory_reader reader_of(const wm_memory_store *store) {
+    return (memory_reader){
         {read_length, read_values, read_rows, read_array, (int)wm_checkpoint_format.version}, store};
+}
+
+wm_status wm_memory_store_restore(const wm_memory_store *store, wm_simulation *simulation) {
+    memory_reader self = reader_of(store);
     return wm_simulation_restore(simulation, &self.reader);
+}
+
+wm_status wm_memory_store_amend(const wm_memory_store *store, const char *path, wm_simulation *simulation) {
+    memory_reader self = reader_of(store);
+    return simulation->type->amend(simulation->model, &self.reader, path);
 }
 
 void wm_memory_store_free(wm_memory_store *store) {

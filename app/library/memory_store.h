@@ -16,11 +16,13 @@ typedef struct wm_memory_store {
     WM_LIST(wm_memory_item) list;
 } wm_memory_store;
 
-// Collective, after a drain. With `only`, it holds that property and the short lists of values, and just
-// names the rest.
+// Collective, after a drain. With `only`, it holds that property, the ids of its rows and the short lists of
+// values, and just names the rest.
 wm_status wm_memory_store_fill(wm_simulation *simulation, const char *only, wm_memory_store *store);
 // Collective. Restores a simulation that has just been created.
 wm_status wm_memory_store_restore(const wm_memory_store *store, wm_simulation *simulation);
+// Collective. Gives a drained simulation the one property at `path`, which its model must be able to amend.
+wm_status wm_memory_store_amend(const wm_memory_store *store, const char *path, wm_simulation *simulation);
 void wm_memory_store_free(wm_memory_store *store);
 // NULL if there is none.
 wm_memory_item *wm_memory_store_find(const wm_memory_store *store, const char *path);

@@ -12,6 +12,7 @@
 typedef struct scale {
     double origin[3], unit[3];
     const char *unit_name;
+    size_t axes; // that have a scale of their own
 } scale;
 
 static bool is_position(const wm_memory_item *item) {
@@ -51,9 +52,10 @@ static wm_status copy_numbers(const wm_memory_store *store, const char *path, do
 }
 
 static wm_status find_scale(const wm_memory_store *store, const wm_memory_item *item, scale *found) {
-    *found = (scale){.unit = {1}, .unit_name = item->property.unit};
+    *found = (scale){.unit = {1}, .unit_name = item->property.unit, .axes = 1};
     if (is_position(item)) {
         found->unit_name = "m";
+        found->axes = (size_t)item->property.components;
         WM_TRY(copy_numbers(store, "sph/position_origin", found->origin));
         return copy_numbers(store, "sph/position_unit", found->unit);
     }
@@ -66,11 +68,11 @@ static wm_status find_scale(const wm_memory_store *store, const wm_memory_item *
     return WM_OK;
 }
 
-static int axis_of(const wm_memory_item *item, size_t index) {
-    return is_position(item) ? (int)(index % (size_t)item->property.components) : 0;
+static int axis_of(const scale *by, size_t index) {
+    return by->axes > 1 ? (int)(index % by->axes) : 0;
 }
 
-static double stored_value(const wm_memory_item *item, size_t index) {
+static inline double stored_value(const wm_memory_item *item, size_t index) {
     const void *values = item->bytes;
     switch (item->property.type) {
     case WM_F32:
@@ -92,8 +94,8 @@ static double stored_value(const wm_memory_item *item, size_t index) {
     }
 }
 
-static double value_in_si(const wm_memory_item *item, const scale *by, size_t index) {
-    const int axis = axis_of(item, index);
+static inline double value_in_si(const wm_memory_item *item, const scale *by, size_t index) {
+    const int axis = axis_of(by, index);
     return by->origin[axis] + by->unit[axis] * stored_value(item, index);
 }
 
@@ -122,25 +124,35 @@ static wm_status require_writable(const wm_memory_item *item) {
     return WM_OK;
 }
 
-static wm_status check_value(const wm_memory_item *item, const scale *by, const wm_case *description,
-                             size_t index, double value) {
-    const int axis = axis_of(item, index);
-    const double stored = value / by->unit[axis];
-    if (!isfinite(item->property.type == WM_F32 ? (float)stored : stored))
-        return wm_refuse("value %zu of '%s' is %g, which is out of range", index, item->path, value);
+// A value that comes back as it was read keeps its bits, which the conversion might not.
+static inline bool changes(const wm_memory_item *item, const scale *by, size_t index, double value) {
+    return value != value_in_si(item, by, index);
+}
+
+static wm_status check_values(const wm_memory_item *item, const scale *by, const wm_case *description,
+                              const double *values, size_t count) {
     const wm_coupled_side *own = description->coupling ? &description->coupling->liquid : NULL;
     const double *min = own ? own->domain_min : description->domain_min,
                  *max = own ? own->domain_max : description->domain_max;
-    if (is_position(item) && (value < min[axis] || value > max[axis]))
-        return wm_refuse("value %zu of '%s' is outside the domain: %c = %g m", index, item->path, "xyz"[axis],
-                         value);
-    if (strcmp(item->property.name, "density") == 0 && value <= 0)
-        return wm_refuse("value %zu of '%s' must be positive, not %g", index, item->path, value);
+    const bool is_bounded = is_position(item), is_positive = strcmp(item->property.name, "density") == 0;
+    for (size_t index = 0; index < count; index++) {
+        const int axis = axis_of(by, index);
+        const double value = values[index], stored = value / by->unit[axis];
+        if (!changes(item, by, index, value))
+            continue;
+        if (!isfinite(item->property.type == WM_F32 ? (float)stored : stored))
+            return wm_refuse("value %zu of '%s' is %g, which is out of range", index, item->path, value);
+        if (is_bounded && (value < min[axis] || value > max[axis]))
+            return wm_refuse("value %zu of '%s' is outside the domain: %c = %g m", index, item->path,
+                             "xyz"[axis], value);
+        if (is_positive && value <= 0)
+            return wm_refuse("value %zu of '%s' must be positive, not %g", index, item->path, value);
+    }
     return WM_OK;
 }
 
 static void store_value(wm_memory_item *item, const scale *by, size_t index, double value) {
-    const int axis = axis_of(item, index);
+    const int axis = axis_of(by, index);
     const double stored = (value - by->origin[axis]) / by->unit[axis];
     void *values = item->bytes;
     // The high end of a periodic axis wraps to the low one.
@@ -164,15 +176,12 @@ wm_status wm_properties_write(wm_memory_store *store, const wm_case *description
     if (count != wm_memory_item_count(item) || (!values && count > 0))
         return wm_refuse("'%s' needs %zu values, not %zu", name, wm_memory_item_count(item),
                          values ? count : 0);
-    // A value that comes back as it was read keeps its bits, which the conversion might not.
-    for (size_t index = 0; index < count; index++)
-        if (values[index] != value_in_si(item, &by, index))
-            WM_TRY(check_value(item, &by, description, index, values[index]));
+    WM_TRY(check_values(item, &by, description, values, count));
     // Neighbours are found from a particle's anchor, so that has to move with it.
     wm_memory_item *anchor = is_position(item) ? wm_memory_store_find(store, "sph/fluid/anchor") : NULL;
     const size_t bytes = wm_type_size(item->property.type);
     for (size_t index = 0; index < count; index++) {
-        if (values[index] == value_in_si(item, &by, index))
+        if (!changes(item, &by, index, values[index]))
             continue;
         store_value(item, &by, index, values[index]);
         if (anchor)

@@ -27,6 +27,7 @@ static wm_status create_model(wavemote *session) {
 }
 
 static wm_status set_up(wavemote *session) {
+    wm_memory_store_free(&session->recent);
     WM_TRY(session->simulation.model ? WM_OK : create_model(session));
     WM_TRY(session->pending.list.count > 0 ? wm_memory_store_restore(&session->pending, &session->simulation)
                                            : wm_simulation_start(&session->simulation));
@@ -40,15 +41,24 @@ static wm_status make_ready(wavemote *session) {
     return is_ready ? WM_OK : commit(session, set_up(session));
 }
 
-static wm_status hold_state(wavemote *session) {
-    if (session->pending.list.count > 0)
-        return WM_OK;
+static wm_status fill_store(wavemote *session, const char *only, wm_memory_store *store) {
     WM_TRY(make_ready(session));
+    wm_memory_store_free(store);
     const wm_status status =
-        wm_ranks_agree(session->ranks, wm_memory_store_fill(&session->simulation, NULL, &session->pending));
+        wm_ranks_agree(session->ranks, wm_memory_store_fill(&session->simulation, only, store));
     if (status != WM_OK)
-        wm_memory_store_free(&session->pending);
+        wm_memory_store_free(store);
     return status;
+}
+
+static wm_status hold_state(wavemote *session) {
+    return session->pending.list.count > 0 ? WM_OK : fill_store(session, NULL, &session->pending);
+}
+
+static wm_status hold_property(wavemote *session, const char *property) {
+    WM_TRY(make_ready(session));
+    const wm_memory_item *item = wm_memory_store_find(&session->recent, property);
+    return item && item->bytes ? WM_OK : fill_store(session, property, &session->recent);
 }
 
 // `path` may be the old case's own.
@@ -101,6 +111,7 @@ void wm_session_close(wavemote *session) {
     wm_case_free(session->extended);
     wm_case_free(session->written);
     wm_memory_store_free(&session->pending);
+    wm_memory_store_free(&session->recent);
     wm_arena_free(&session->results);
     wm_arena_free(&session->arena);
     wm_text_free(&session->warnings);
@@ -144,18 +155,24 @@ wm_status wm_session_step(wavemote *session, int64_t count) {
     if (count < 0)
         return wm_refuse("the number of steps must be 0 or more, not %" PRId64, count);
     WM_TRY(make_ready(session));
+    wm_memory_store_free(&session->recent);
     const double began = wm_wall_seconds();
     const wm_status status = commit(session, take_steps(&session->simulation, count));
     session->step_seconds += wm_wall_seconds() - began;
     return status;
 }
 
+static bool lies_in(const char *name, const char *folder) {
+    return strncmp(name, folder, strlen(folder)) == 0;
+}
+
 // Leaves `request->unit` NULL unless the name is a control's.
 static wm_status control(wavemote *session, wm_control *request) {
     const wm_simulation *simulation = &session->simulation;
-    if (strncmp(request->name, "sph/bodies/", strlen("sph/bodies/")) != 0)
+    if (!lies_in(request->name, "sph/bodies/"))
         return WM_OK;
     WM_TRY(make_ready(session));
+    wm_memory_store_free(&session->recent);
     WM_TRY(simulation->type->control ? simulation->type->control(simulation->model, request) : WM_OK);
     return request->unit ? WM_OK : wm_refuse("there is no property '%s', since no body moves", request->name);
 }
@@ -170,9 +187,36 @@ wm_status wm_session_read(wavemote *session, const char *property, wavemote_arra
         WM_COPY(&session->results, array->values, request.values, request.count);
         return WM_OK;
     }
-    WM_SCOPED(wm_memory_store_free) wm_memory_store store = {0};
-    WM_TRY(wm_memory_store_fill(&session->simulation, property, &store));
-    return wm_properties_read(&store, property, &session->results, array);
+    WM_TRY(hold_property(session, property));
+    return wm_properties_read(&session->recent, property, &session->results, array);
+}
+
+// Only the first rank has the values.
+static wm_status change_store(const wavemote *session, wm_memory_store *store, const char *property,
+                              const double *values, size_t count) {
+    WM_TRY(wm_ranks_agree(session->ranks,
+                          is_first(session)
+                              ? wm_properties_write(store, wm_session_case(session), property, values, count)
+                              : WM_OK));
+    // One write can change other properties of its set.
+    const size_t folder = (size_t)(wm_path_name(property) - property);
+    for (const wm_memory_item *item = store->list.items; item < store->list.items + store->list.count; item++)
+        if (item->bytes && strncmp(item->path, property, folder) == 0)
+            WM_TRY(wm_ranks_broadcast(session->ranks, item->bytes,
+                                      wm_memory_item_count(item) * wm_type_size(item->property.type), 0));
+    return WM_OK;
+}
+
+// Particles that are moved must be sorted and shared out anew.
+static bool can_be_amended(const char *property) {
+    return lies_in(property, "fdtd/") ||
+           (lies_in(property, "sph/fluid/") && strcmp(property, "sph/fluid/position") != 0);
+}
+
+static wm_status amend(wavemote *session, const char *property) {
+    const wm_status status = wm_memory_store_amend(&session->recent, property, &session->simulation);
+    wm_memory_store_free(&session->recent);
+    return status == WM_OK ? wm_simulation_drain(&session->simulation) : status;
 }
 
 wm_status wm_session_write(wavemote *session, const char *property, const double *values, size_t count) {
@@ -187,19 +231,13 @@ wm_status wm_session_write(wavemote *session, const char *property, const double
     WM_TRY(control(session, &request));
     if (request.unit)
         return WM_OK;
-    WM_TRY(hold_state(session));
-    wm_memory_store *store = &session->pending;
-    WM_TRY(wm_ranks_agree(session->ranks,
-                          is_first(session)
-                              ? wm_properties_write(store, wm_session_case(session), property, values, count)
-                              : WM_OK));
-    // One write can change other properties of its set.
-    const size_t folder = (size_t)(wm_path_name(property) - property);
-    for (const wm_memory_item *item = store->list.items; item < store->list.items + store->list.count; item++)
-        if (strncmp(item->path, property, folder) == 0)
-            WM_TRY(wm_ranks_broadcast(session->ranks, item->bytes,
-                                      wm_memory_item_count(item) * wm_type_size(item->property.type), 0));
-    return WM_OK;
+    if (session->pending.list.count > 0 || !can_be_amended(property)) {
+        WM_TRY(hold_state(session));
+        return change_store(session, &session->pending, property, values, count);
+    }
+    WM_TRY(hold_property(session, property));
+    WM_TRY(change_store(session, &session->recent, property, values, count));
+    return commit(session, amend(session, property));
 }
 
 static wm_status refuse_name(const char *what, const char *name, const wm_text *known) {

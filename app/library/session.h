@@ -18,8 +18,9 @@ struct wavemote {
     wm_simulation simulation;
     double step_seconds;
 
-    // Writes change this copy of the state, and the model takes it back when it is next needed.
+    // Writes that the model cannot amend change this copy of the state, which it takes back when next needed.
     wm_memory_store pending;
+    wm_memory_store recent; // the property last read, until the state changes
     wm_arena results;
     bool is_broken;
 };

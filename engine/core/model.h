@@ -52,6 +52,10 @@ typedef struct wm_model_type {
     // may be restored again from what it has just saved, with some values changed; that sets nothing up anew.
     wm_status (*start)(void *model);
     wm_status (*restore)(void *model, wm_reader *reader);
+    // Gives the state that such a restore would, if only the property at `path` has changed: a field of a
+    // grid, or a column of the fluid that is no position. It reads nothing else but the ids of the column's
+    // rows.
+    wm_status (*amend)(void *model, wm_reader *reader, const char *path);
 
     // Queues one step and its probe samples, and advances the clock.
     wm_status (*step)(void *model);

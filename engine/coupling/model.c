@@ -9,6 +9,7 @@
 #include "engine/util/number_text.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // Of what lies under "coupling/" in a checkpoint.
 enum { STATE_VERSION = 1 };
@@ -240,6 +241,13 @@ static wm_status restore(void *handle, wm_reader *reader) {
     return archive_fills(&archive, model);
 }
 
+static wm_status amend(void *handle, wm_reader *reader, const char *path) {
+    const coupled_model *model = handle;
+    return strncmp(path, "sph/", strlen("sph/")) == 0
+               ? wm_sph_model.amend(model->sph, reader, path)
+               : wm_fdtd_model.amend(model->fields.model, reader, path);
+}
+
 static wm_status save(void *handle, wm_writer *writer) {
     coupled_model *model = handle;
     const wm_fdtd_archive archive = {.writer = writer};
@@ -288,6 +296,7 @@ const wm_model_type wm_coupled_model = {.name = "sph and fdtd",
                                         .describe = describe,
                                         .start = start,
                                         .restore = restore,
+                                        .amend = amend,
                                         .step = step,
                                         .drain = drain,
                                         .save = save,

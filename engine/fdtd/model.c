@@ -207,6 +207,13 @@ static wm_status restore(void *handle, wm_reader *reader) {
     return archive_model(&(wm_fdtd_archive){.reader = reader}, handle);
 }
 
+static wm_status amend(void *handle, wm_reader *reader, const char *path) {
+    const fdtd_model *model = handle;
+    for (int scene = 0; scene < model->plan.scene_count; scene++)
+        WM_TRY(wm_fdtd_restore_array(reader, path, &model->solvers[scene]));
+    return WM_OK;
+}
+
 static wm_status save(void *handle, wm_writer *writer) {
     return archive_model(&(wm_fdtd_archive){.writer = writer}, handle);
 }
@@ -285,6 +292,7 @@ const wm_model_type wm_fdtd_model = {.name = "fdtd",
                                      .describe = describe,
                                      .start = start,
                                      .restore = restore,
+                                     .amend = amend,
                                      .step = step,
                                      .drain = drain,
                                      .save = save,

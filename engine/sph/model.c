@@ -95,6 +95,13 @@ static wm_status restore(void *model, wm_reader *reader) {
     return wm_sph_prepare(sph, WM_SPH_ALL_SETS);
 }
 
+static wm_status amend(void *model, wm_reader *reader, const char *path) {
+    wm_sph *sph = model;
+    WM_TRY(wm_sph_await_halo(sph));
+    WM_TRY(wm_ranks_agree(sph->ranks, wm_sph_load_property(sph, reader, path)));
+    return wm_sph_prepare(sph, WM_SPH_ALL_SETS);
+}
+
 static wm_status drain(void *model) {
     wm_sph *sph = model;
     WM_TRY(wm_sph_probes_collect(sph));
@@ -157,6 +164,7 @@ const wm_model_type wm_sph_model = {.name = "sph",
                                     .describe = wm_sph_describe,
                                     .start = start,
                                     .restore = restore,
+                                    .amend = amend,
                                     .step = wm_sph_step,
                                     .drain = drain,
                                     .save = wm_sph_save,

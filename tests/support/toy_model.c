@@ -206,8 +206,18 @@ static wm_status plan(const wm_case *description, wm_scheme *scheme) {
     return WM_OK;
 }
 
-static const wm_model_type toy_type = {"toy", create, destroy,  describe, start,   restore, step,
-                                       drain, save,   snapshot, conclude, figures, NULL};
+static const wm_model_type toy_type = {.name = "toy",
+                                       .create = create,
+                                       .destroy = destroy,
+                                       .describe = describe,
+                                       .start = start,
+                                       .restore = restore,
+                                       .step = step,
+                                       .drain = drain,
+                                       .save = save,
+                                       .snapshot = snapshot,
+                                       .conclude = conclude,
+                                       .figures = figures};
 
 const wm_model_wiring toy_models[] = {{&toy_type, applies, plan}, {0}};
 

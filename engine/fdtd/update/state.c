@@ -1,6 +1,7 @@
 #include "engine/fdtd/update/state.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum { GROUP_SIZE = 64 };
 
@@ -93,19 +94,39 @@ static wm_status archive_group(const wm_fdtd_archive *archive, const wm_fdtd_sub
     return WM_OK;
 }
 
-wm_status wm_fdtd_archive_state(const wm_fdtd_archive *archive, wm_fdtd_solver *solver) {
+// Of the part of the scene that begins with the subdomain `first`.
+static void name_group(const wm_fdtd_solver *solver, int first, char group[GROUP_SIZE]) {
     const int excitation = solver->plan->scenes[solver->scene].excitation;
+    const char *suffix = first > 0 ? "_imaginary" : "";
+    if (excitation > 0)
+        snprintf(group, GROUP_SIZE, "fdtd/turn_%d%s", excitation, suffix);
+    else
+        snprintf(group, GROUP_SIZE, "fdtd/%s%s", solver->scene == WM_FDTD_MAIN ? "grid" : "reference",
+                 suffix);
+}
+
+wm_status wm_fdtd_archive_state(const wm_fdtd_archive *archive, wm_fdtd_solver *solver) {
     for (int first = 0; first < solver->subdomain_count; first += solver->local_count) {
-        const char *suffix = first > 0 ? "_imaginary" : "";
         char group[GROUP_SIZE];
-        if (excitation > 0)
-            snprintf(group, sizeof group, "fdtd/turn_%d%s", excitation, suffix);
-        else
-            snprintf(group, sizeof group, "fdtd/%s%s", solver->scene == WM_FDTD_MAIN ? "grid" : "reference",
-                     suffix);
+        name_group(solver, first, group);
         WM_TRY(archive_group(archive, solver->subdomains + first, group));
     }
     if (archive->reader)
         WM_TRY(wm_fdtd_solver_exchange(solver));
+    return wm_fdtd_halo_finish(&solver->halo);
+}
+
+wm_status wm_fdtd_restore_array(wm_reader *reader, const char *path, wm_fdtd_solver *solver) {
+    for (int first = 0; first < solver->subdomain_count; first += solver->local_count)
+        for (int array = 0; array < WM_FDTD_ARRAYS; array++) {
+            char group[GROUP_SIZE], own[WM_FDTD_PATH_SIZE];
+            name_group(solver, first, group);
+            snprintf(own, sizeof own, "%s/%s", group, wm_fdtd_arrays[array].name);
+            if (strcmp(own, path) != 0)
+                continue;
+            WM_TRY(archive_array(&(wm_fdtd_archive){.reader = reader}, solver->subdomains + first, group,
+                                 array));
+            WM_TRY(wm_fdtd_solver_exchange(solver));
+        }
     return wm_fdtd_halo_finish(&solver->halo);
 }

@@ -31,30 +31,36 @@ wm_fdtd_window wm_fdtd_window_onto(const wm_fdtd_subdomain *subdomain, int array
     return window;
 }
 
-// Each plane of the piece moves in one transfer, with the gaps between its rows. Exactly one of `out` and
-// `in` is given.
+// A transfer moves a plane of the piece with the gaps between its rows, or several if they are small. Exactly
+// one of `out` and `in` is given.
 static wm_status move_piece(const wm_fdtd_window *window, const wm_region *piece, char *out, const char *in) {
+    enum { JOINED_BYTES = 1 << 19 };
     const size_t point_bytes = window->components * wm_type_size(wm_buffer_type(window->buffer));
     const size_t row_bytes = piece->size[0] * point_bytes,
                  points = (piece->size[1] - 1) * window->row + piece->size[0];
+    const size_t fitting = JOINED_BYTES / (WM_MAX(window->plane, points) * point_bytes),
+                 joined = WM_MAX(WM_MIN(fitting, piece->size[2]), 1);
     const uint64_t *start = window->region.start;
     size_t first = window->first + (piece->start[0] - start[0]) + (piece->start[1] - start[1]) * window->row +
                    (piece->start[2] - start[2]) * window->plane;
     WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     char *stored = NULL;
-    WM_TAKE(&arena, stored, points * point_bytes);
-    for (size_t plane = 0, done = 0; plane < piece->size[2]; plane++, first += window->plane) {
-        WM_TRY(
-            wm_buffer_read(window->buffer, first * window->components, points * window->components, stored));
-        for (size_t row = 0; row < piece->size[1]; row++, done += row_bytes) {
-            if (out)
-                memcpy(out + done, stored + row * window->row * point_bytes, row_bytes);
-            if (in)
-                memcpy(stored + row * window->row * point_bytes, in + done, row_bytes);
-        }
+    WM_TAKE(&arena, stored, ((joined - 1) * window->plane + points) * point_bytes);
+    for (size_t taken = 0, done = 0; taken < piece->size[2];
+         taken += joined, first += joined * window->plane) {
+        const size_t planes = WM_MIN(joined, piece->size[2] - taken),
+                     count = ((planes - 1) * window->plane + points) * window->components;
+        WM_TRY(wm_buffer_read(window->buffer, first * window->components, count, stored));
+        for (size_t plane = 0; plane < planes; plane++)
+            for (size_t row = 0; row < piece->size[1]; row++, done += row_bytes) {
+                char *held = stored + (plane * window->plane + row * window->row) * point_bytes;
+                if (out)
+                    memcpy(out + done, held, row_bytes);
+                if (in)
+                    memcpy(held, in + done, row_bytes);
+            }
         if (in)
-            WM_TRY(wm_buffer_write(window->buffer, first * window->components, points * window->components,
-                                   stored));
+            WM_TRY(wm_buffer_write(window->buffer, first * window->components, count, stored));
     }
     return WM_OK;
 }

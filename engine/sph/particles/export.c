@@ -10,6 +10,7 @@ enum { WORD_BYTES = 4, BATCH_ROWS = 1 << 20 };
 typedef struct row_source {
     const wm_sph_export *export;
     const wm_sph_particles *own;
+    bool is_ordered; // which waits until a row is wanted
 } row_source;
 
 // Floats serve unless they would blur a position by more than this share of a spacing.
@@ -70,14 +71,25 @@ static void widen_vectors(const wm_sph_export *export, int column, size_t count,
     }
 }
 
+static wm_status order_by_id(const wm_sph_particles *own) {
+    const wm_sph_subdomain *sub = own->sub;
+    WM_TRY(wm_buffer_reserve(sub->ids, own->count, 0));
+    WM_TRY(wm_buffer_reserve(sub->slots, own->count, 0));
+    WM_TRY(WM_SPH_RUN(own, own->program, "list_ids", own->count, WM_UNSIGNED("beyond", own->set->id_limit),
+                      WM_BUFFER("ids", sub->ids), WM_BUFFER("rows", sub->slots)));
+    return wm_sort(sub->ids, sub->slots, own->count, wm_bits_for(own->set->id_limit));
+}
+
 static wm_status read_rows(void *context, int column, size_t first, size_t count, void *values) {
-    const row_source *source = context;
+    row_source *source = context;
     const wm_sph_export *export = source->export;
     const wm_sph_particles *own = source->own;
     const int index = export->properties[column];
     const wm_property *property = &export->sph->tables[export->set].properties[index];
     const size_t bytes = wm_property_bytes(property);
     const int kind = wm_sph_row_kind(property);
+    WM_TRY(source->is_ordered ? WM_OK : order_by_id(own));
+    source->is_ordered = true;
     for (size_t done = 0; done < count; done += BATCH_ROWS) {
         const size_t rows = WM_MIN(count - done, BATCH_ROWS);
         WM_TRY(wm_buffer_reserve(own->sub->inbox, rows * bytes, 0));
@@ -95,15 +107,6 @@ static wm_status read_rows(void *context, int column, size_t first, size_t count
     return WM_OK;
 }
 
-static wm_status order_by_id(const wm_sph_particles *own) {
-    const wm_sph_subdomain *sub = own->sub;
-    WM_TRY(wm_buffer_reserve(sub->ids, own->count, 0));
-    WM_TRY(wm_buffer_reserve(sub->slots, own->count, 0));
-    WM_TRY(WM_SPH_RUN(own, own->program, "list_ids", own->count, WM_UNSIGNED("beyond", own->set->id_limit),
-                      WM_BUFFER("ids", sub->ids), WM_BUFFER("rows", sub->slots)));
-    return wm_sort(sub->ids, sub->slots, own->count, wm_bits_for(own->set->id_limit));
-}
-
 wm_status wm_sph_export_prepare(wm_sph_export *export, wm_property_mask properties) {
     const wm_sph *sph = export->sph;
     for (int index = 0; index < sph->tables[export->set].count; index++)
@@ -115,8 +118,7 @@ wm_status wm_sph_export_prepare(wm_sph_export *export, wm_property_mask properti
     WM_TAKE(&export->arena, contexts, sph->subdomain_count);
     for (int local = 0; local < sph->subdomain_count; local++) {
         const wm_sph_particles *own = &sph->subdomains[local].sets[export->set];
-        WM_TRY(order_by_id(own));
-        contexts[local] = (row_source){export, own};
+        contexts[local] = (row_source){export, own, export->is_ordered};
         sources[local] = (wm_row_source){wm_sph_owned_count(own), &contexts[local], read_rows};
     }
     export->rows.columns = export->columns;

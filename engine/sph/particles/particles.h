@@ -78,3 +78,5 @@ double wm_sph_wanted_width(const wm_sph *sph);
 wm_status wm_sph_save(void *model, wm_writer *writer);
 // Restores the control and the constants, and gives each subdomain an equal run of the stored particles.
 wm_status wm_sph_load(wm_sph *sph, wm_reader *reader);
+// Not collective. Replaces the property at `path` in the rows where they lie, those of the halos too.
+wm_status wm_sph_load_property(wm_sph *sph, wm_reader *reader, const char *path);

@@ -90,9 +90,10 @@ static wm_status load_set(wm_sph *sph, int set, wm_reader *reader, wm_arena *are
     snprintf(ids, sizeof ids, "sph/%s/id", sph->sets[set].name);
     uint64_t total = 0;
     WM_TRY(reader->length(reader, ids, &total));
+    const size_t batch = WM_MIN(total, BATCH_ROWS);
     for (int kind = 0; kind < WM_ROW_KINDS; kind++)
-        WM_TAKE(arena, loader.rows[kind], BATCH_ROWS * bytes[kind]);
-    WM_TAKE(arena, loader.column, BATCH_ROWS * WM_MAX(bytes[WM_HALO_FIELDS], bytes[WM_LOCAL_FIELDS]));
+        WM_TAKE(arena, loader.rows[kind], batch * bytes[kind]);
+    WM_TAKE(arena, loader.column, batch * WM_MAX(bytes[WM_HALO_FIELDS], bytes[WM_LOCAL_FIELDS]));
     const uint64_t partitions = (uint64_t)sph->context.partitions->count;
     WM_FOR_SUBDOMAINS (sub, sph) {
         const uint64_t begin = total * (uint64_t)sub->index / partitions,
@@ -117,4 +118,75 @@ wm_status wm_sph_load(wm_sph *sph, wm_reader *reader) {
     }
     WM_SPH_HOOK(sph, restore, sph, reader);
     return WM_OK;
+}
+
+// One property of all of a set's particles, in order of id.
+typedef struct stored_column {
+    int property;
+    uint64_t count, *ids;
+    char *values;
+} stored_column;
+
+// The last row whose id is at most `id`.
+static size_t find_id(const stored_column *column, uint64_t id) {
+    size_t first = 0;
+    for (size_t left = column->count; left > 1; left -= left / 2)
+        first += column->ids[first + left / 2] <= id ? left / 2 : 0;
+    return first;
+}
+
+static wm_status replace_column(const wm_sph_particles *own, const stored_column *column) {
+    const wm_sph_set *set = own->set;
+    const wm_property *property = &set->table->properties[column->property];
+    const int kind = wm_sph_row_kind(property);
+    const size_t *bytes = set->bytes, size = wm_property_bytes(property),
+                 batch = WM_MIN(own->count, BATCH_ROWS);
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    char *rows[WM_ROW_KINDS];
+    for (int each = 0; each < WM_ROW_KINDS; each++)
+        WM_TAKE(&arena, rows[each], batch * bytes[each]);
+    for (size_t first = 0; first < own->count; first += batch) {
+        const size_t count = WM_MIN(own->count - first, batch);
+        for (int each = 0; each < WM_ROW_KINDS; each++)
+            WM_TRY(wm_buffer_read(own->rows[each], first * bytes[each], count * bytes[each], rows[each]));
+        for (size_t row = 0; row < count; row++) {
+            uint64_t id;
+            memcpy(&id, rows[WM_LOCAL_FIELDS] + row * bytes[WM_LOCAL_FIELDS] + set->offset[WM_SPH_ID],
+                   sizeof id);
+            memcpy(rows[kind] + row * bytes[kind] + set->offset[column->property],
+                   column->values + find_id(column, id) * size, size);
+        }
+        WM_TRY(wm_buffer_write(own->rows[kind], first * bytes[kind], count * bytes[kind], rows[kind]));
+    }
+    return WM_OK;
+}
+
+static wm_status load_column(wm_sph *sph, int set, int property, wm_reader *reader) {
+    const wm_property *properties = sph->tables[set].properties;
+    char path[PATH_SIZE];
+    snprintf(path, sizeof path, "sph/%s", sph->sets[set].name);
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    stored_column column = {.property = property, .count = (uint64_t)sph->sets[set].count};
+    WM_TAKE(&arena, column.ids, column.count);
+    WM_TAKE(&arena, column.values, column.count * wm_property_bytes(&properties[property]));
+    WM_TRY(reader->rows(reader, path, &properties[WM_SPH_ID], 0, column.count, column.ids));
+    WM_TRY(reader->rows(reader, path, &properties[property], 0, column.count, column.values));
+    WM_FOR_SUBDOMAINS (sub, sph) {
+        WM_TRY(replace_column(&sub->sets[set], &column));
+        // The lists of kernels that vary follow from their lengths.
+        sub->is_listed &= !sph->variable_h;
+    }
+    return WM_OK;
+}
+
+wm_status wm_sph_load_property(wm_sph *sph, wm_reader *reader, const char *path) {
+    WM_FOR_SETS (set, sph)
+        for (int index = 0; index < sph->tables[set].count; index++) {
+            char own[4 * PATH_SIZE];
+            snprintf(own, sizeof own, "sph/%s/%s", sph->sets[set].name,
+                     sph->tables[set].properties[index].name);
+            if (strcmp(own, path) == 0)
+                return load_column(sph, set, index, reader);
+        }
+    return wm_fail("the particles have no '%s'", path);
 }

@@ -180,6 +180,18 @@ static void a_controller_pushes_and_steers_bodies(void) {
     wavemote_close(resumed);
 }
 
+static void check_same_state(wavemote *both[2]) {
+    const char *stored[] = {shared_path(fresh_path("first")), shared_path(fresh_path("second"))};
+    for (int index = 0; index < 2; index++) {
+        REQUIRE_DONE(wavemote_checkpoint(both[index], stored[index]));
+        wavemote_close(both[index]);
+    }
+    wm_comparison comparison = {.tolerance = -1};
+    REQUIRE_OK(self == 0 ? wm_hdf5_compare(stored[0], stored[1], &comparison) : WM_OK);
+    CHECK_CONTAINS("", wm_text_string(&comparison.report));
+    wm_text_free(&comparison.report);
+}
+
 // Writing back what was read must not disturb any other state.
 static void check_rewriting(const char *path, const char *property) {
     wavemote *both[2] = {NULL, NULL};
@@ -193,15 +205,45 @@ static void check_rewriting(const char *path, const char *property) {
                 REQUIRE_DONE(wavemote_write(both[1], property, arrays[1].values, arrays[1].count));
         }
     }
-    const char *stored[] = {shared_path(fresh_path("plain")), shared_path(fresh_path("rewritten"))};
-    for (int index = 0; index < 2; index++) {
-        REQUIRE_DONE(wavemote_checkpoint(both[index], stored[index]));
-        wavemote_close(both[index]);
-    }
-    wm_comparison comparison = {.tolerance = -1};
-    REQUIRE_OK(self == 0 ? wm_hdf5_compare(stored[0], stored[1], &comparison) : WM_OK);
-    CHECK_CONTAINS("", wm_text_string(&comparison.report));
-    wm_text_free(&comparison.report);
+    check_same_state(both);
+}
+
+// A write leaves nothing stale, in a halo or elsewhere: the run goes on as from its checkpoint.
+static void check_changing(const char *path, const char *property) {
+    const char *stored = shared_path(fresh_path("changed"));
+    wavemote *both[2] = {NULL, NULL};
+    wavemote_array array;
+    REQUIRE_DONE(wavemote_open(MPI_COMM_WORLD, path, NULL, &both[0]));
+    REQUIRE_DONE(wavemote_step(both[0], 9));
+    REQUIRE_DONE(wavemote_read(both[0], property, &array));
+    const size_t count = array.count;
+    double *values = scratch_memory(count, sizeof *values);
+    for (size_t index = 0; index < count; index++)
+        values[index] = array.values[index] * (1 + 1e-3 * (double)(index % 7));
+    REQUIRE_DONE(wavemote_write(both[0], property, values, count));
+    REQUIRE_DONE(wavemote_read(both[0], property, &array));
+    for (size_t index = 0; index < count; index++)
+        REQUIRE(fabs(array.values[index] - values[index]) <= 1e-6 * fabs(values[index]) + 1e-30);
+    REQUIRE_DONE(wavemote_checkpoint(both[0], stored));
+    REQUIRE_DONE(wavemote_open(MPI_COMM_WORLD, stored, NULL, &both[1]));
+    for (int index = 0; index < 2; index++)
+        REQUIRE_DONE(wavemote_step(both[index], 5));
+    check_same_state(both);
+}
+
+static void a_changed_run_goes_on_as_its_checkpoint(void) {
+    check_changing(shared_path(write_case(cavity)), "fdtd/grid/Hx");
+    check_changing(source_path("tests/io/kept/bodies.yaml"), "sph/fluid/velocity");
+}
+
+static void a_changed_run_of_any_model_goes_on_as_its_checkpoint(void) {
+    static const char *const cases[][2] = {
+        {"inlets", "sph/fluid/density"},       {"gas", "sph/fluid/velocity"},
+        {"gas", "sph/fluid/anchor_smoothing"}, {"bodies", "sph/fluid/last_acceleration"},
+        {"coupled", "sph/fluid/velocity"},     {"spectra", "fdtd/grid/Ey"},
+        {"network", "fdtd/grid/Ez"},           {"fdtd", "fdtd/grid/Ey"}};
+    for (size_t index = 0; index < WM_COUNT(cases); index++)
+        check_changing(source_path(text_of("tests/io/kept/%s.yaml", cases[index][0])), cases[index][1]);
 }
 
 static void rewriting_changes_no_bit(void) {
@@ -243,6 +285,8 @@ int main(int argc, char **argv) {
                                       TEST(a_controller_pushes_and_steers_bodies),
                                       TEST(rewriting_changes_no_bit),
                                       LONG_TEST(rewriting_changes_no_bit_of_any_model),
+                                      TEST(a_changed_run_goes_on_as_its_checkpoint),
+                                      LONG_TEST(a_changed_run_of_any_model_goes_on_as_its_checkpoint),
                                       TEST(failures_are_returned)};
     if (wavemote_start_mpi(&argc, &argv) != WAVEMOTE_OK)
         return 1;

@@ -94,11 +94,13 @@ static wm_status read_rows(void *context, int column, size_t first, size_t count
     return WM_OK;
 }
 
-// Reorders the partition's rows for the export so that those of moving bodies come first, and counts those.
+// Orders the partition's rows for the export so that those of moving bodies come first, and counts those.
 static wm_status put_moving_first(const wm_sph *sph, const wm_sph_subdomain *sub, size_t *count) {
     const wm_body_subdomain *own = wm_body_subdomain_of(sph, sub);
     const wm_sph_particles *walls = &sub->sets[WM_WALL];
     const uint64_t beyond = walls->set->id_limit;
+    WM_TRY(wm_buffer_reserve(sub->ids, walls->count, 0));
+    WM_TRY(wm_buffer_reserve(sub->slots, walls->count, 0));
     WM_TRY(wm_sph_clear_tallies(sub, 1));
     WM_TRY(WM_SPH_RUN(walls, own->program, "list_moving_ids", walls->count,
                       WM_BUFFER("bodies", own->constants), WM_UNSIGNED("beyond", beyond),
@@ -113,6 +115,7 @@ static wm_status put_moving_first(const wm_sph *sph, const wm_sph_subdomain *sub
 static wm_status write_particles(wm_sph_export *export, wm_snapshot_writer *writer) {
     const wm_sph *sph = export->sph;
     const wm_sph_set *walls = &sph->sets[WM_WALL];
+    export->is_ordered = true;
     WM_TRY(wm_sph_export_prepare(export, wm_property_bit(wm_sph_find_property(walls, "solid")) |
                                              wm_property_bit(wm_sph_find_property(walls, "motion"))));
     export->columns[2].name = "body";
