@@ -52,13 +52,19 @@ wm_status wm_sph_sort(wm_sph_particles *own) {
     return own->set->moves ? WM_OK : wm_buffer_empty(own->spare);
 }
 
+static wm_range search_range(const wm_sph_subdomain *sub, size_t items) {
+    return (wm_range){.items = {items}, .group = {(size_t)sub->tuning.search_group}};
+}
+
 // Counts each strip's clusters if `clusters` is NULL, and otherwise writes them.
 static wm_status scan_strips(const wm_sph_particles *own, size_t strips, wm_buffer *clusters) {
     const wm_sph_subdomain *sub = own->sub;
-    return WM_SPH_RUN(own, own->program, "cut_clusters", strips, WM_UNSIGNED("strip_count", strips),
-                      WM_UNSIGNED("strip_cells", sub->tuning.strip_cells),
-                      WM_UNSIGNED("cluster_cells", sub->tuning.cluster_cells),
-                      WM_BUFFER("offsets", sub->tallies), WM_BUFFER("clusters", clusters));
+    const wm_argument arguments[] = {WM_UNSIGNED("strip_count", strips),
+                                     WM_UNSIGNED("strip_cells", sub->tuning.strip_cells),
+                                     WM_UNSIGNED("cluster_cells", sub->tuning.cluster_cells),
+                                     WM_BUFFER("offsets", sub->tallies), WM_BUFFER("clusters", clusters)};
+    return wm_sph_launch(own, own->program, "cut_clusters", search_range(sub, strips), arguments,
+                         WM_COUNT(arguments));
 }
 
 static wm_status cut_set(wm_sph_particles *own) {
@@ -130,11 +136,13 @@ wm_status wm_sph_list_neighbours(const wm_sph *sph, wm_sph_subdomain *sub) {
                 WM_SPH_RUN(own, own->program, "pack_places", own->count, WM_BUFFER("places", own->places)));
         own->is_placed = true;
     }
-    for (const wm_sph_particles *own = sub->sets; own < end; own++)
+    for (const wm_sph_particles *own = sub->sets; own < end; own++) {
+        const wm_argument arguments[] = {WM_BUFFER("lists", own->lists),
+                                         WM_UNSIGNED("list_runs", wm_sph_list_runs(&sub->tuning, own->set))};
         if (wm_sph_has_lists(own))
-            WM_TRY(WM_SPH_RUN(own, own->program, "list_neighbours", own->cluster_count,
-                              WM_BUFFER("lists", own->lists),
-                              WM_UNSIGNED("list_runs", wm_sph_list_runs(&sub->tuning, own->set))));
+            WM_TRY(wm_sph_launch(own, own->program, "list_neighbours", search_range(sub, own->cluster_count),
+                                 arguments, WM_COUNT(arguments)));
+    }
     return WM_OK;
 }
 

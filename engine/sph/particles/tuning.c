@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 // A list's length has 12 bits for its runs.
-enum { WARP = 32, LARGEST_CLUSTER = 16, RUN_ROWS = 32, MOST_RUNS = 4000 };
+enum { WARP = 32, LARGEST_CLUSTER = 16, LARGEST_VECTOR_GROUP = 16, RUN_ROWS = 32, MOST_RUNS = 4000 };
 
 // Each row of cells around a cluster takes a run, or more if its neighbours there are too many for one.
 static int runs_for_one_set(const wm_sph *sph, int lanes) {
@@ -51,6 +51,9 @@ wm_status wm_sph_tuning_choose(const wm_sph *sph, wm_sph_subdomain *sub) {
     *tuning = device->is_gpu
                   ? (wm_sph_tuning){.lanes = 1, .list_block = WARP, .group = 128}
                   : (wm_sph_tuning){.lanes = WM_MIN(vector, LARGEST_CLUSTER), .list_block = 1, .group = 8};
+    // Threads share out whole groups, and each of these work-items is long.
+    if (!device->prefers_many_items)
+        tuning->group = tuning->search_group = 1;
     // In 2-D the skin adds fewer pairs, and launches count for more.
     tuning->lists_each_step = lattice->dimensions == 3;
     tuning->list_runs = -1;
@@ -63,6 +66,9 @@ wm_status wm_sph_tuning_choose(const wm_sph *sph, wm_sph_subdomain *sub) {
                          "to %d, and the group at least 1",
                          LARGEST_CLUSTER, WARP);
     tuning->group = (int)WM_MIN((size_t)tuning->group, device->largest_group);
+    // PoCL keeps each work-item's private arrays on one thread's stack, and those of a pass take 17 KB.
+    if (!device->is_gpu && tuning->lanes > 1)
+        tuning->group = WM_MIN(tuning->group, LARGEST_VECTOR_GROUP);
     tuning->list_runs = tuning->list_runs < 0 ? runs_for_one_set(sph, tuning->lanes) : tuning->list_runs;
     // Only the passes of a staggered step all see the same positions and kernels.
     tuning->lists_each_step = tuning->lists_each_step && !sph->holds && !sph->variable_h;

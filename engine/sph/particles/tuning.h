@@ -12,6 +12,7 @@ typedef struct wm_sph_tuning {
     int lanes;           // particles in a cluster, which is one work-item's
     int list_block;      // clusters whose lists are interleaved
     int group;           // work-items in a group
+    int search_group;    // the same for cutting clusters and listing them; 0 for the device's usual
     int strip_cells;     // along x, for each work-item that cuts clusters
     int cluster_cells;   // the most that a cluster spans
     int list_runs;       // that a cluster has room for if it reads one set; 0 for no lists

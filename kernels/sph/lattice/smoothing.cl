@@ -106,6 +106,36 @@ SPH_INLINE pair empty_pair(const coordinate_lanes *a, const coordinate *b, const
     return p;
 }
 
+// What a pair is made from: the destinations' position, or with vectors a geometry that was found ahead.
+#if HAS_VECTORS
+typedef struct {
+    lanes separation[DIMENSIONS], distance;
+} pair_origin;
+
+SPH_INLINE pair_origin find_geometry(const coordinate_lanes *a, const coordinate *b, const sph_constants *k) {
+    const pair p = empty_pair(a, b, k);
+    pair_origin geometry;
+    FOR_AXES (axis)
+        geometry.separation[axis] = p.separation[axis];
+    geometry.distance = p.distance;
+    return geometry;
+}
+
+SPH_INLINE pair pair_at(const pair_origin *geometry) {
+    pair p = {.distance = geometry->distance, .share = (lanes)1};
+    FOR_AXES (axis) {
+        p.separation[axis] = geometry->separation[axis];
+        p.distance_squared = axis == 0 ? squared(p.separation[0])
+                                       : MAD(p.separation[axis], p.separation[axis], p.distance_squared);
+    }
+    return p;
+}
+#define BEGIN_PAIR(a, b, k) pair_at(a)
+#else
+typedef coordinate_lanes pair_origin;
+#define BEGIN_PAIR(a, b, k) empty_pair(a, b, k)
+#endif
+
 // It lies in the upper half of `surface`, which keeps a wall's halo fields within one 32-byte load.
 #define CELL_SHARE(fields) ((real)((fields)->surface >> 16) * REAL(0x1p-14f))
 // Below that lies the number of the body, from 1.

@@ -17,23 +17,25 @@ SPH_INLINE bool is_near_cut(int first, int end, int axis, const cell_window *win
         near |= (uint)(span.x < span.y) << set##_index;                                                      \
     }
 
-// A bit for each set that has particles within the cutoff of `length` cells from (x, y, z) along x.
+#define BIT_IF_INTEGRATED(set) | set##_is_integrated << set##_index
+#define INTEGRATED_SETS (0 SETS(BIT_IF_INTEGRATED))
+#define ALL_SETS ((1 << SET_COUNT) - 1)
+
+// A bit for each set that has particles within the cutoff of `length` cells from (x, y, z) along x. A CPU
+// only asks whether any integrated ones are, since its search soon finds that a set has none.
 SPH_INLINE uint sets_near(int x, int y, int z, int length, const cell_window *window,
                           const sph_constants *k SETS(STARTS_ARGUMENT)) {
     const footprint print = {{x, y, z}, {0, 0, 0}, {length - 0x1p-16f, 1, 1}};
-    uint near = 0;
+    uint near = !HAS_VECTORS ? 0 : TRAIT(OWN, is_integrated) ? ALL_SETS : ALL_SETS & ~INTEGRATED_SETS;
 #if IS_GPU
 #pragma unroll 25
 #endif
-    for (int piece = 0; piece < piece_count(window); piece++) {
+    for (int piece = 0; piece < piece_count(window) && !(HAS_VECTORS && near & INTEGRATED_SETS); piece++) {
         const uint2 cells = piece_cells(&print, piece, window, k);
         SETS(NOTE_IF_NEAR)
     }
-    return near;
+    return HAS_VECTORS && near & INTEGRATED_SETS ? ALL_SETS : near;
 }
-
-#define BIT_IF_INTEGRATED(set) | set##_is_integrated << set##_index
-#define INTEGRATED_SETS (0 SETS(BIT_IF_INTEGRATED))
 
 // Rows with no integrated particles near them are dry, and never run.
 SPH_INLINE bool are_wet(uint near_sets, uint first, uint count, __global const own_local *local_fields) {
@@ -66,6 +68,10 @@ __kernel void cut_clusters(uint strip_count, uint strip_cells, uint cluster_cell
     uint border = clusters ? offsets[strip] : 0, interior = clusters ? offsets[strip_count + strip] : 0;
     if (clusters && border == offsets[strip + 1] && interior == offsets[strip_count + strip + 1])
         return;
+    // Most walls lie in strips that are dry from end to end.
+    const uint near_strip = HAS_VECTORS && starts[index] < end
+                                ? sets_near(x, y, z, end_cell - index, &window, &kc SETS(STARTS_OF))
+                                : ALL_SETS;
     for (uint first = starts[index], cell = index, count; first < end; first += count) {
         while (starts[cell + 1] <= first)
             cell++;
@@ -74,9 +80,9 @@ __kernel void cut_clusters(uint strip_count, uint strip_cells, uint cluster_cell
         while (starts[beyond - 1] >= first + count)
             beyond--;
         const int along = x + (int)(cell - index), length = beyond - cell;
-        const uint near = clusters || !TRAIT(OWN, is_integrated)
+        const uint near = near_strip & INTEGRATED_SETS && (clusters || !TRAIT(OWN, is_integrated))
                               ? sets_near(along, y, z, length, &window, &kc SETS(STARTS_OF))
-                              : 0;
+                              : near_strip;
         const bool is_border =
             TRAIT(OWN, is_integrated) && (is_border_row || is_near_cut(along, along + length, 0, &window));
         const uint made = are_wet(near, first, count, local_fields) ? (count + LANES - 1) / LANES : 0,

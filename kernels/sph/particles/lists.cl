@@ -134,6 +134,29 @@ SOURCES(DEFINE_TEST)
 
 // Runs start at a multiple of four, so that their places are aligned. Once a list does not fit, the later
 // ones have no place.
+#if HAS_VECTORS
+// No branch waits for a test: an empty run is written too, and then overwritten, so a list needs one to
+// spare.
+#define LIST_SOURCE(set)                                                                                     \
+    members.listed[set##_index] = 0;                                                                         \
+    pieces = 0;                                                                                              \
+    for (int piece = 0; members.near_sets >> set##_index & 1 && piece < piece_count(&window); piece++) {     \
+        firsts[pieces] = set##_starts[first_cells[piece]];                                                   \
+        ends[pieces] = set##_starts[end_cells[piece]];                                                       \
+        pieces += firsts[pieces] < ends[pieces];                                                             \
+    }                                                                                                        \
+    for (int piece = 0; piece < pieces; piece++)                                                             \
+        for (uint row = firsts[piece], base = row & ~3u; row < ends[piece]; row = base += 32) {              \
+            const uint mask = test_##set(&test, base, min(ends[piece] - base, 32u), set##_places,            \
+                                         set##_local_fields, &kc) &                                          \
+                              UINT_MAX >> (row - base);                                                      \
+            list[min(runs, list_runs - 1) * LIST_BLOCK] = (uint2)(base, mask);                               \
+            runs += mask != 0;                                                                               \
+            members.listed[set##_index] += (mask != 0) * LENGTH_OF_RUN + popcount(mask);                     \
+        }                                                                                                    \
+    if (runs >= list_runs)                                                                                   \
+        members.listed[set##_index] = UNLISTED;
+#else
 #define LIST_SOURCE(set)                                                                                     \
     members.listed[set##_index] = 0;                                                                         \
     pieces = members.near_sets >> set##_index & 1 ? piece_count(&window) : 0;                                \
@@ -153,6 +176,7 @@ SOURCES(DEFINE_TEST)
     }                                                                                                        \
     if (runs > list_runs)                                                                                    \
         members.listed[set##_index] = UNLISTED;
+#endif
 
 #define SOURCE_ARGUMENTS(set)                                                                                \
     , __global const set##_local *restrict set##_local_fields,                                               \
@@ -171,7 +195,17 @@ __kernel void list_neighbours(uint cluster_count, __global cluster *clusters,
     __global uint2 *list = lists + list_start(index, list_runs);
     uint runs = 0;
     int pieces;
+#if HAS_VECTORS
+    enum { MOST_PIECES = 2 * NEIGHBOUR_ROWS };
+    uint first_cells[MOST_PIECES], end_cells[MOST_PIECES], firsts[MOST_PIECES], ends[MOST_PIECES];
+    for (int piece = 0; piece < piece_count(&window); piece++) {
+        const uint2 cells = piece_cells(&print, piece, &window, &kc);
+        first_cells[piece] = cells.x;
+        end_cells[piece] = cells.y;
+    }
+#else
     uint2 ahead;
+#endif
     SOURCES(LIST_SOURCE)
     clusters[index] = members;
 }

@@ -17,10 +17,10 @@ SPH_INLINE real SPH_JOIN(volume_of_, SET)(const TRAIT(SET, halo) * b, const sph_
 }
 
 // For a destination that has no variable kernel of its own. Two fixed kernels use their mean width.
-SPH_INLINE pair SPH_JOIN(pair_with_, SET)(const coordinate_lanes *a, const TRAIT(SET, halo) * b,
+SPH_INLINE pair SPH_JOIN(pair_with_, SET)(const pair_origin *a, const TRAIT(SET, halo) * b,
                                           const sph_constants *k) {
     const real volume = SPH_JOIN(volume_of_, SET)(b, k);
-    pair p = empty_pair(a, b->position, k);
+    pair p = BEGIN_PAIR(a, b->position, k);
 #if TRAIT(SET, variable_h)
     p.other_factor = add_kernel(&p, SHARPNESS(b), volume, k);
 #elif TRAIT(SET, is_resized) || TRAIT(OWN, is_resized)
@@ -35,10 +35,10 @@ SPH_INLINE pair SPH_JOIN(pair_with_, SET)(const coordinate_lanes *a, const TRAIT
 }
 
 // For one that has. Two variable kernels use their mean.
-SPH_INLINE pair SPH_JOIN(variable_pair_with_, SET)(const coordinate_lanes *a, lanes sharpness,
+SPH_INLINE pair SPH_JOIN(variable_pair_with_, SET)(const pair_origin *a, lanes sharpness,
                                                    const TRAIT(SET, halo) * b, const sph_constants *k) {
     const real volume = SPH_JOIN(volume_of_, SET)(b, k);
-    pair p = empty_pair(a, b->position, k);
+    pair p = BEGIN_PAIR(a, b->position, k);
 #if TRAIT(SET, variable_h)
     p.own_factor = add_kernel(&p, sharpness, REAL(0.5) * volume, k);
     p.other_factor = add_kernel(&p, SHARPNESS(b), REAL(0.5) * volume, k);

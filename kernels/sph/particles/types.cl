@@ -37,6 +37,9 @@ typedef COORDINATE coordinate;
 // One value for each destination particle of a work-item.
 typedef SPH_JOIN(SCALAR, LANES_SUFFIX) lanes;
 
+// Clusters are vectors on a CPU, which a wrong guess at a branch holds up more than memory does.
+#define HAS_VECTORS (LANES > 1)
+
 #define DROPPED ULONG_MAX // the id of a row that the next sort removes
 #define UNLISTED UINT_MAX
 
@@ -62,7 +65,7 @@ typedef struct {
 typedef struct __attribute__((aligned(16))) {
     uint first;
     ushort count;
-    ushort near_sets;       // a bit for each set that has particles in the cells around
+    ushort near_sets;       // a bit for each set that may have particles in the cells around
     uint listed[SET_COUNT]; // the length of each list
 } cluster;
 

@@ -9,9 +9,9 @@ typedef struct {
 } pass_sums;
 
 #if TRAIT(OWN, variable_h)
-#define PAIR_WITH(set) variable_pair_with_##set(a->position, SHARPNESS(a), &b, k)
+#define PAIR_WITH(set) variable_pair_with_##set(origin, SHARPNESS(a), &b, k)
 #else
-#define PAIR_WITH(set) pair_with_##set(a->position, &b, k)
+#define PAIR_WITH(set) pair_with_##set(origin, &b, k)
 #endif
 
 // The calcs that find the screens cannot heed them.
@@ -30,8 +30,8 @@ typedef struct {
 
 #define ADD_TERMS(name, set) name##_with_##set(&p, a, &b, sums->name, k);
 #define DEFINE_VISIT(set)                                                                                    \
-    SPH_INLINE pair meet_##set(const own_lanes *a, const set##_halo b, const sph_constants *k,               \
-                               CONSTANTS_SPACE real *constants) {                                            \
+    SPH_INLINE pair meet_##set(const pair_origin *origin, const own_lanes *a, const set##_halo b,            \
+                               const sph_constants *k, CONSTANTS_SPACE real *constants) {                    \
         pair p = PAIR_WITH(set);                                                                             \
         WEIGH(set);                                                                                          \
         p.constants = constants;                                                                             \
@@ -43,6 +43,67 @@ typedef struct {
     }
 SOURCES(DEFINE_VISIT)
 
+#if HAS_VECTORS
+// A CPU takes a few dozen sources at a time: first their rows, then their distances, and then their terms. In
+// one loop the terms would wait for each square root, with too many of them in flight to start the next.
+enum { MOST_TAKEN = 64 };
+
+// Through a list, or else through the cells.
+typedef struct {
+    __global const uint2 *run;
+    uint runs_left;
+    int piece, pieces;
+    uint2 span;
+} source_walk;
+
+// The places of the bits that are set in each group of four, from the highest.
+__constant uint4 set_bits[16] = {
+    (uint4)(0, 0, 0, 0), (uint4)(3, 0, 0, 0), (uint4)(2, 0, 0, 0), (uint4)(2, 3, 0, 0),
+    (uint4)(1, 0, 0, 0), (uint4)(1, 3, 0, 0), (uint4)(1, 2, 0, 0), (uint4)(1, 2, 3, 0),
+    (uint4)(0, 0, 0, 0), (uint4)(0, 3, 0, 0), (uint4)(0, 2, 0, 0), (uint4)(0, 2, 3, 0),
+    (uint4)(0, 1, 0, 0), (uint4)(0, 1, 3, 0), (uint4)(0, 1, 2, 0), (uint4)(0, 1, 2, 3)};
+
+// Gives the number of rows, which is 0 at the end.
+SPH_INLINE uint take_rows(source_walk *walk, const footprint *print, __global const uint *starts,
+                          const cell_window *window, const sph_constants *k, uint *rows) {
+    uint taken = 0;
+    for (; walk->runs_left > 0 && taken <= MOST_TAKEN - 32; walk->runs_left--, walk->run += LIST_BLOCK) {
+        const uint2 run = *walk->run;
+        FOR_EACH (part, 8) {
+            const uint bits = run.y >> (28 - 4 * part) & 15;
+            vstore4(run.x + 4 * part + set_bits[bits], 0, rows + taken);
+            taken += popcount(bits);
+        }
+    }
+    while (taken < MOST_TAKEN && (walk->span.x < walk->span.y || walk->piece < walk->pieces)) {
+        if (walk->span.x < walk->span.y)
+            rows[taken++] = walk->span.x++;
+        else
+            walk->span = piece_rows(print, walk->piece++, starts, window, k);
+    }
+    return taken;
+}
+
+#define WALK(set, length)                                                                                    \
+    if (set##_is_read && members.near_sets >> set##_index & 1) {                                             \
+        const bool is_listed = (length) != UNLISTED;                                                         \
+        source_walk walk = {list, is_listed ? (length) / LENGTH_OF_RUN : 0, 0,                               \
+                            is_listed ? 0 : piece_count(&window)};                                           \
+        footprint print;                                                                                     \
+        if (!is_listed)                                                                                      \
+            print = footprint_of(members, local_fields, &window);                                            \
+        for (uint taken; (taken = take_rows(&walk, &print, set##_starts, &window, &kc, rows)) > 0;) {        \
+            _Pragma("unroll 1") for (uint entry = 0; entry < taken; entry++) {                               \
+                const set##_halo b = set##_halo_fields[rows[entry]];                                         \
+                geometries[entry] = find_geometry(a.position, b.position, &kc);                              \
+            }                                                                                                \
+            _Pragma("unroll 1") for (uint entry = 0; entry < taken; entry++) {                               \
+                const set##_halo b = set##_halo_fields[rows[entry]];                                         \
+                visit_##set(meet_##set(geometries + entry, &a, b, &kc, constants), &a, b, &sums, &kc);       \
+            }                                                                                                \
+        }                                                                                                    \
+    }
+#else
 #define VISIT(set, count, next)                                                                              \
     {                                                                                                        \
         set##_halo sources[count];                                                                           \
@@ -50,7 +111,7 @@ SOURCES(DEFINE_VISIT)
         FOR_EACH (entry, count)                                                                              \
             sources[entry] = set##_halo_fields[next];                                                        \
         FOR_EACH (entry, count)                                                                              \
-            pairs[entry] = meet_##set(&a, sources[entry], &kc, constants);                                   \
+            pairs[entry] = meet_##set(a.position, &a, sources[entry], &kc, constants);                       \
         FOR_EACH (entry, count)                                                                              \
             visit_##set(pairs[entry], &a, sources[entry], &sums, &kc);                                       \
     }
@@ -85,7 +146,6 @@ SPH_INLINE uint next_row(list_reader *reader) {
         _Pragma("unroll 1") for (; left > 0; left--) VISIT(set, 1, next_row(&reader));                       \
     }
 
-#define WALK_SOURCE(set) WALK(set, members.listed[set##_index])
 #define WALK(set, length)                                                                                    \
     if (set##_is_read && members.near_sets >> set##_index & 1) {                                             \
         if ((length) == UNLISTED) {                                                                          \
@@ -95,8 +155,12 @@ SPH_INLINE uint next_row(list_reader *reader) {
         } else if ((length) > 0) {                                                                           \
             WALK_LIST(set, (length) % LENGTH_OF_RUN)                                                         \
         }                                                                                                    \
-    }                                                                                                        \
-    list += (length) / LENGTH_OF_RUN * LIST_BLOCK;
+    }
+#endif
+
+#define WALK_SOURCE(set)                                                                                     \
+    WALK(set, members.listed[set##_index])                                                                   \
+    list += members.listed[set##_index] / LENGTH_OF_RUN * LIST_BLOCK;
 
 #define LOAD_SCALAR(type, name) LANE(type, staged.name) = fields.name;
 #define LOAD_VECTOR(type, name, count)                                                                       \
@@ -113,7 +177,8 @@ SPH_INLINE own_lanes load_lanes(__global const own_halo *halo_fields, uint count
     return staged;
 }
 
-// A calc that has a pass to itself may define WALKS_AGAIN(sums), which is asked after each walk.
+// A calc that has a pass to itself may define WALKS_AGAIN(sums), which is asked after each walk, and
+// IS_NEEDED_FOR(halo fields), which is false for particles whose results nothing reads.
 // One that finds variable smoothing lengths defines ITERATES_SMOOTHING as its name, `improve_smoothing`,
 // MOST_SMOOTHING_ROUNDS, and SMOOTHING_TRIAL as the sum that is to hold the last length tried.
 #ifdef ITERATES_SMOOTHING
@@ -177,8 +242,20 @@ __kernel void PASS_NAME(uint first_cluster, uint end_cluster, __global const clu
     }
     const uint first = members.first, count = members.count;
 
+#if defined(IS_NEEDED_FOR) && HAS_VECTORS
+    bool is_needed = false;
+    for (uint lane = 0; lane < count; lane++)
+        is_needed |= IS_NEEDED_FOR(OWN_FIELDS + first + lane);
+    if (!is_needed)
+        return;
+#endif
+
     own_lanes a = load_lanes(OWN_FIELDS + first, count);
     pass_sums sums = {0};
+#if HAS_VECTORS
+    uint rows[MOST_TAKEN];
+    pair_origin geometries[MOST_TAKEN];
+#endif
 #ifdef ITERATES_SMOOTHING
     a.smoothing_length = a.smoothing_guess;
     for (int round = 1;; round++) {

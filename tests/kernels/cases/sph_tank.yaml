@@ -1,5 +1,6 @@
 # run: --device 0 --device 0 --set sph.density=summation
 # run: WAVEMOTE_SPH_TUNING=4,1,8,0 WAVEMOTE_PRIMITIVES=cpu --set sph.boundaries.x=periodic --steps 1
+# run: WAVEMOTE_SPH_TUNING=4,1,1 --steps 1
 wavemote: 1
 title: Walls, a body, every probe, and fluid fast enough for a rebuild
 domain: {min: [0, 0], max: [0.16, 0.1]}

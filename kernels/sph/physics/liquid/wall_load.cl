@@ -8,6 +8,8 @@ enum {
     wall_load_sums = 3 * DIMENSIONS
 };
 
+#define IS_NEEDED_FOR(fields) (((fields)->surface & SURFACE_OF_BODY) != 0)
+
 // What body_barrier.cl does to the source.
 SPH_INLINE void add_barrier(const pair *p, const lanes *facet_area, lanes thinness, lanes weight, lanes *sum,
                             const sph_constants *k) {
