@@ -42,6 +42,7 @@ static const struct {
     {"libyaml", "<yaml\\.h>|\\<yaml_[a-z_]+\\(", {"io/"}},
     {"HDF5", "<hdf5\\.h>|\\<H5[A-Za-z_0-9]+\\(", {"io/"}},
     {"Jansson or utf8proc", "<(jansson|utf8proc)\\.h>", {"io/"}},
+    {"NLopt", "<nlopt\\.h>", {"app/design/"}},
     {"libpng", "<png\\.h>|\\<png_[a-z_]+\\(", {"io/"}},
 };
 

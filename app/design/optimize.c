@@ -147,11 +147,9 @@ static wm_status evaluate(void *context, int stage, wm_softness *softness, wm_ev
 
 static wm_status write_design(optimiser *self) {
     const wm_fdtd_design *design = self->objective->design;
-    const wm_path layout = wm_run_folder_file(&self->folder, WM_LAYOUT_NAME);
     WM_TRY(keep_frame(self, self->record.frames.count / self->count, &(double){0}));
-    WM_TRY(wm_design_file_write(wm_run_folder_file(&self->folder, WM_DESIGN_NAME).text, &wm_design_format,
-                                design, design->densities, self->record.score));
-    return design->extrusion < 3 ? wm_gds_write_design(layout.text, design) : wm_file_remove(layout.text);
+    return wm_design_file_write(wm_run_folder_file(&self->folder, WM_DESIGN_NAME).text, &wm_design_format,
+                                design, design->densities, self->record.score);
 }
 
 static wm_status lead(optimiser *self, order *last) {
@@ -172,6 +170,7 @@ static wm_status lead(optimiser *self, order *last) {
         WM_TRY(write_record(self, "running", ""));
         WM_TRY(wm_file_remove(wm_run_folder_file(&self->folder, WM_DESIGN_NAME).text));
         WM_TRY(wm_file_remove(wm_run_folder_file(&self->folder, WM_LAYOUT_NAME).text));
+        WM_TRY(wm_file_remove(wm_run_folder_file(&self->folder, WM_HISTORY_NAME).text));
     }
     const wm_status status = wm_search_run(&(wm_search){objective->design, &objective->goal, evaluate, self});
     if (self->has_stopped) {
@@ -233,6 +232,10 @@ static wm_status conclude(optimiser *self, const char *final) {
     WM_TRY(wm_results_read_probes(wm_path_print("%s/" WM_RESULTS_NAME, final).text, NULL, &probes));
     WM_TRY(wm_objective_value(self->objective, &probes, &self->record.score));
     WM_TRY(write_design(self));
+    if (self->objective->design->extrusion < 3)
+        WM_TRY(wm_gds_write_design(wm_run_folder_file(&self->folder, WM_LAYOUT_NAME).text,
+                                   self->objective->design));
+    WM_TRY(wm_optimization_export(self->folder.path, &self->record));
     WM_TRY(write_record(self, "finished", ""));
     wm_console_line(self->request->console,
                     "Finished: a fresh run of the binary design scores %.6g. The results are in %s",

@@ -22,6 +22,8 @@ static const stage stages[] = {{0.06, 4, 0, 0},      {0.07, 8, 4, 40},     {0.08
                                {0.14, 1e6, 5, 3500}, {0.14, 1e6, 3, 10000}};
 // The most that a stage's first step changes a value: this over the sharpness, or the least.
 static const double first_step = 0.4, least_first_step = 0.02;
+// A binary start is only refined, from this stage on.
+enum { FIRST_REFINING_STAGE = 5 };
 static const double noise = 0.1;
 // The first retouch changes this share of the pixels.
 static const double first_retouch = 0.002;
@@ -32,6 +34,7 @@ typedef struct searcher {
     const wm_search *search;
     size_t count;
     int stage;
+    bool refines;
     int64_t taken, limit; // evaluations so far, and where the stage ends
     wm_shaper shaper;
     wm_softness softness;
@@ -53,7 +56,9 @@ static wm_status evaluate(searcher *self) {
     const double sign = self->search->goal->maximizes ? 1 : -1;
     self->last.soft_value *= sign;
     self->first_value = self->taken == 1 ? self->last.soft_value : self->first_value;
-    self->gain = fmax(self->gain, self->last.soft_value - self->first_value);
+    // A refinement gains little, and so goes by the objective's size.
+    self->gain =
+        fmax(self->gain, self->refines ? fabs(self->first_value) : self->last.soft_value - self->first_value);
     for (size_t pixel = 0; pixel < self->count; pixel++)
         self->last.gradient[pixel] *= sign;
     return WM_OK;
@@ -167,13 +172,21 @@ static wm_status shape(searcher *self) {
     const double size = design->is_given
                             ? 0
                             : noise * pow(wm_pixels_under_filter(&design->pixels, self->shaper.radius), 0.25);
-    for (size_t pixel = 0; pixel < self->count; pixel++)
+    bool has_edge = false;
+    self->refines = true;
+    for (size_t pixel = 0; pixel < self->count; pixel++) {
+        self->refines &= design->values[pixel] == 0 || design->values[pixel] == 1;
         self->values[pixel] =
             fmin(fmax(design->values[pixel] + size * random_at((uint64_t)goal->seed, pixel), 0), 1);
-    double share = 0;
+        // Without an edge there is nothing to refine.
+        has_edge |= design->values[pixel] != design->values[0];
+    }
+    self->refines &= has_edge;
+    const stage *first = stages + (self->refines ? FIRST_REFINING_STAGE : 0);
+    double share = 0, skipped = 0;
     for (const stage *own = stages; own < stages + WM_COUNT(stages); own++) {
-        share += own->share;
-        self->limit = (int64_t)(share * (double)goal->iterations);
+        *(own < first ? &skipped : &share) += own->share;
+        self->limit = (int64_t)(share / (1 - skipped) * (double)goal->iterations);
         self->stage += self->limit > self->taken + 1;
         WM_TRY(self->limit > self->taken + 1 ? run_stage(self, own) : WM_OK);
     }

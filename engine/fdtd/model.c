@@ -267,8 +267,10 @@ static wm_status run_adjoint(fdtd_model *model, const wm_fdtd_adjoint_run *run, 
     wm_clock *clock = plan->context.clock;
     *clock = (wm_clock){0};
     WM_TRY(start(model));
-    while (!clock->end_reason && !wm_clock_has_reached(clock, plan->context.description->time.end.value))
+    while (!clock->end_reason && !wm_clock_has_reached(clock, plan->context.description->time.end.value)) {
         WM_TRY(step(model));
+        WM_TRY(wm_fdtd_adjoint_watch(&model->adjoint, run));
+    }
     WM_TRY(drain(model));
     return wm_fdtd_adjoint_gradient(&model->adjoint, run, gradient);
 }

@@ -1,6 +1,6 @@
 #include "io/formats/gds_write.h"
 
-#include "io/files/files.h"
+#include "io/files/export_file.h"
 
 #include <math.h>
 
@@ -87,7 +87,7 @@ static void put_run(FILE *stream, const layout *own, int i, int first, int end) 
     put_record(stream, ENDEL, 0, NULL, 0);
 }
 
-static void print_layout(FILE *stream, const void *content) {
+static wm_status print_layout(FILE *stream, void *content) {
     static const int64_t dates[] = {2000, 1, 1, 0, 0, 0, 2000, 1, 1, 0, 0, 0};
     const layout *own = content;
     const int *counts = own->design->pixels.counts;
@@ -106,6 +106,7 @@ static void print_layout(FILE *stream, const void *content) {
         }
     put_record(stream, ENDSTR, 0, NULL, 0);
     put_record(stream, ENDLIB, 0, NULL, 0);
+    return WM_OK;
 }
 
 // The usual nanometre, unless the pixels need less or 32 bits reach too short.
@@ -117,5 +118,5 @@ wm_status wm_gds_write_design(const char *path, const wm_fdtd_design *design) {
     for (int axis = 0; axis < 2; axis++)
         while (fmax(-design->min[own.axes[axis]], design->max[own.axes[axis]]) > INT32_MAX * own.unit)
             own.unit *= 10;
-    return wm_file_print(path, print_layout, &own);
+    return wm_export_file_produce(path, print_layout, &own);
 }

@@ -118,8 +118,8 @@ static void add_tiles(wm_text *page, const wm_optimization *record, const wm_goa
     wm_page_tile(page, "runs took", wm_duration_label(seconds));
     wm_markup(page, "</dl>\n");
     if (!isnan(record->score))
-        wm_markup(page, "<p>The score is from a fresh run, which has <a href='" WM_FINAL_NAME
-                        "/" WM_REPORT_NAME "'>its own report</a>.</p>\n");
+        wm_markup(page, "<p>The score is from a fresh run, whose report is <code>" WM_FINAL_NAME
+                        "/" WM_REPORT_NAME "</code>.</p>\n");
 }
 
 wm_status wm_report_optimization(const char *folder) {

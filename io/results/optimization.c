@@ -1,6 +1,7 @@
 #include "io/results/optimization.h"
 
 #include "io/csv/probe_csv.h"
+#include "io/files/export_file.h"
 #include "io/files/run_names.h"
 #include "io/results/own_files.h"
 #include "io/results/results.h"
@@ -45,9 +46,17 @@ wm_status wm_optimization_write(const char *folder, const wm_optimization *recor
     wm_output_file file;
     const wm_status status = wm_output_file_create(NULL, path.text, &optimization_format, &file);
     WM_TRY(wm_output_file_close(&file, status == WM_OK ? fill_record(&file, record) : status));
-    WM_TRY(wm_file_publish(path.text));
-    return wm_file_print(wm_path_print("%s/" WM_HISTORY_NAME, folder).text, wm_probe_csv_print,
-                         record->tables.list.items[0]);
+    return wm_file_publish(path.text);
+}
+
+static wm_status print_history(FILE *stream, void *table) {
+    wm_probe_csv_print(stream, table);
+    return WM_OK;
+}
+
+wm_status wm_optimization_export(const char *folder, const wm_optimization *record) {
+    return wm_export_file_produce(wm_path_print("%s/" WM_HISTORY_NAME, folder).text, print_history,
+                                  record->tables.list.items[0]);
 }
 
 wm_status wm_optimization_read(const char *folder, wm_optimization *record) {

@@ -26,8 +26,9 @@ typedef struct wm_optimization {
 
 // Adds the empty history. `unit` is the objective's.
 wm_status wm_optimization_begin(const wm_case *description, const char *unit, wm_optimization *record);
-// Also writes history.csv.
 wm_status wm_optimization_write(const char *folder, const wm_optimization *record);
+// Writes history.csv.
+wm_status wm_optimization_export(const char *folder, const wm_optimization *record);
 // Free it after a failure too.
 wm_status wm_optimization_read(const char *folder, wm_optimization *record);
 // It points into the record.

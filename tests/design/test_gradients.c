@@ -125,6 +125,7 @@ static const trial scenes[] = {
      {"fdtd.reference={bodies: {guide: {material: core, box: {center: [0, 0], size: [2 um, 400 nm]}}}, "
       "incident: {x: -0.62 um}}"}},
     {"plane", "mean(side)", {"fdtd.bodies.post.material=pec", IN_PLANE}},
+    {"plane", "max(side)", {"probes.side={flux: {y: 0.8 um}, wavelength: 1.5 um}"}},
     {"solid", "mean(T)", {0}},
     {"solid", "mean(T) + first(spot.Ez_real) / (1 V/m)", {"fdtd.mirrors={y: pmc}"}},
     {"solid", "100 * first(spot.Hy_real)", {"fdtd.mirrors={y: pmc}", "fdtd.spacing=43 nm"}},

@@ -17,7 +17,7 @@ import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-OPTIONAL = ["pandas", "xarray", "scikit-rf", "nbclient", "ipykernel"]
+OPTIONAL = ["pandas", "xarray", "scikit-rf", "nbclient", "ipykernel", "scipy"]
 
 
 def python(*arguments, **settings):

@@ -1,4 +1,4 @@
-"""xarray, scikit-rf, notebooks, and a build that lacks its libraries."""
+"""xarray, scikit-rf, SciPy, notebooks, and a build that lacks its libraries."""
 
 import os
 import subprocess
@@ -75,3 +75,7 @@ def test_a_dipoles_pattern_is_drawn():
     assert pattern.plot().collections[0].get_array().max() == pytest.approx(1.5, rel=0.02)
     theta, decibels = pattern.select(phi=0).plot().lines[0].get_data()
     assert 10 ** (decibels / 10) == pytest.approx(1.5 * numpy.sin(theta) ** 2, abs=0.03)
+
+
+def test_scipy_finds_the_coating_of_the_manual():
+    print(follow_page("docs/inverse-design.md")["best"])

@@ -16,6 +16,9 @@ static const double same_frequency = 1e-9, tolerable_misfit = 1e-3;
 static const double deviations = 6;
 // The adjoint signals may last so many forward runs.
 static const double longest_signals = 8;
+// The spectra have settled once their square changes by `time.decay`, or this, in a part of the forward run.
+static const double least_change = 1e-9;
+enum { LOOKS_IN_FORWARD_RUN = 6 };
 
 static const wm_fdtd_spectrum *spectrum_of(const wm_fdtd_spectra *spectra, const wm_probe_table *table) {
     for (size_t index = 0; index < spectra->count; index++)
@@ -310,6 +313,7 @@ wm_status wm_fdtd_adjoint_turn(const wm_fdtd_spectra *spectra, double *const *sl
     wm_fdtd_plan *plan = spectra->plan;
     WM_TRY(gather(adjoint, &plan->arena, adjoint->forward));
     WM_TRY(fit_runs(spectra, slopes, adjoint));
+    adjoint->look_interval = plan->context.clock->step / LOOKS_IN_FORWARD_RUN + 1;
     adjoint->description = *plan->context.description;
     adjoint->decay = adjoint->description.time.decay.value;
     plan->context.description = &adjoint->description;
@@ -331,6 +335,36 @@ wm_status wm_fdtd_adjoint_begin(wm_fdtd_adjoint *adjoint, const wm_fdtd_adjoint_
         wm_fdtd_highest_sampled(&adjoint->probe) + deviations / (2 * WM_PI * signals->edge);
     WM_TRY(wm_fdtd_adjoint_source_plan(plan, run->keys, run->point_count, signals, sources));
     return watch_design(plan, adjoint);
+}
+
+// A probe may excite slow waves at other frequencies, such as an order that grazes, which keep the energy up
+// long after the spectra have stopped changing.
+wm_status wm_fdtd_adjoint_watch(wm_fdtd_adjoint *adjoint, const wm_fdtd_adjoint_run *run) {
+    const wm_fdtd_plan *plan = adjoint->watched.plan;
+    const wm_fdtd_transform *transform = &adjoint->watched.items->surfaces[WM_FDTD_OWN].transform;
+    wm_clock *clock = plan->context.clock;
+    if (adjoint->decay == 0 || clock->time < plan->sources_end || clock->step % adjoint->look_interval != 0)
+        return WM_OK;
+    const size_t count = adjoint->probe.frequency_count;
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    double complex *fields[WM_COMPONENTS] = {0};
+    double size = 0, change = 0;
+    WM_TRY(gather(adjoint, &arena, fields));
+    for (size_t patch = 0; patch < transform->patch_count; patch++) {
+        const size_t values = wm_fdtd_box_count(&transform->patches[patch].box) * count;
+        if (!adjoint->earlier[patch])
+            WM_TAKE(&adjoint->watched.plan->arena, adjoint->earlier[patch], values);
+        for (size_t index = 0; index < values; index++) {
+            const double weight =
+                wm_fdtd_squared(run->signals.scales[index % count] * adjoint->forward[patch][index]);
+            size += weight * wm_fdtd_squared(fields[patch][index]);
+            change += weight * wm_fdtd_squared(fields[patch][index] - adjoint->earlier[patch][index]);
+        }
+        memcpy(adjoint->earlier[patch], fields[patch], values * sizeof **fields);
+    }
+    if (change < fmax(adjoint->decay, least_change) * size)
+        clock->end_reason = "the spectra have settled";
+    return WM_OK;
 }
 
 // The objective's change for a change of the pixels' mean. `products` are its derivatives by the

@@ -15,6 +15,8 @@ typedef struct wm_fdtd_adjoint {
     wm_fdtd_spectra watched; // E in the design, at all the objective's frequencies; empty without a gradient
     wm_fdtd_probe probe;
     double complex *forward[WM_COMPONENTS]; // by patch, as sums over all steps
+    double complex *earlier[WM_COMPONENTS]; // the adjoint field at the last look
+    int64_t look_interval;
     wm_fdtd_adjoint_run *runs;
     size_t run_count;
     wm_case description; // with the adjoint run's time
@@ -34,6 +36,8 @@ wm_status wm_fdtd_adjoint_turn(const wm_fdtd_spectra *spectra, double *const *sl
 // Gives the plan and the sources to one run, for which the solver must be opened anew.
 wm_status wm_fdtd_adjoint_begin(wm_fdtd_adjoint *adjoint, const wm_fdtd_adjoint_run *run,
                                 wm_fdtd_sources *sources);
+// Collective, after each of its steps. It may set the clock's end reason.
+wm_status wm_fdtd_adjoint_watch(wm_fdtd_adjoint *adjoint, const wm_fdtd_adjoint_run *run);
 // Collective, after that run. Adds to `gradient`.
 wm_status wm_fdtd_adjoint_gradient(const wm_fdtd_adjoint *adjoint, const wm_fdtd_adjoint_run *run,
                                    double *gradient);
