@@ -89,7 +89,11 @@ static wm_status run_iteration(optimiser *self, const wm_softness *softness, wm_
         return wm_fail("%s", reason);
     order next = {EVALUATE, *softness};
     WM_TRY(pass_order(self, &next));
-    WM_TRY(wm_objective_evaluate(self->objective, &next.softness, result));
+    // Each iteration would warn of the same, with other numbers.
+    wm_log_mute(!softness->renews);
+    const wm_status status = wm_objective_evaluate(self->objective, &next.softness, result);
+    wm_log_mute(false);
+    WM_TRY(status);
     *found = (outcome){
         result->value, result->soft_value, result->forward_seconds + result->adjoint_seconds, 0, {0}};
     memcpy(found->widths, next.softness.widths, sizeof found->widths);

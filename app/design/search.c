@@ -5,6 +5,7 @@
 
 #include "engine/numerics/brush.h"
 
+#include <float.h>
 #include <math.h>
 #include <nlopt.h>
 
@@ -22,9 +23,13 @@ static const stage stages[] = {{0.06, 4, 0, 0},      {0.07, 8, 4, 40},     {0.08
                                {0.14, 1e6, 5, 3500}, {0.14, 1e6, 3, 10000}};
 // The most that a stage's first step changes a value: this over the sharpness, or the least.
 static const double first_step = 0.4, least_first_step = 0.02;
-// A binary start is only refined, from this stage on.
-enum { FIRST_REFINING_STAGE = 5 };
-static const double noise = 0.1;
+// So many stages are run for each start. A binary start is only refined, in those that begin by mending.
+enum { OPENING_STAGES = 4, FIRST_MENDING_STAGE = 5 };
+// The deviation of the noise on a grey first start, and on later ones.
+static const double first_noise = 0.015, later_noise = 0.2;
+// Mending aims for this far beyond 0.5.
+static const double mending_margin = 0.005;
+enum { MOST_MENDING_ROUNDS = 60 };
 // The first retouch changes this share of the pixels.
 static const double first_retouch = 0.002;
 // Without a minimum feature, the filter's radius in pixels.
@@ -38,10 +43,11 @@ typedef struct searcher {
     int64_t taken, limit; // evaluations so far, and where the stage ends
     wm_shaper shaper;
     wm_softness softness;
-    wm_evaluation last; // its soft value and its gradient are those of a merit, which should rise
+    wm_evaluation last; // its values and its gradient are those of a merit, which should rise
     double *values, *best, *best_slopes;
     double *by_filtered;
-    double best_merit, scale;
+    double best_merit, best_value, scale;
+    double planned;                 // iterations, up to the end of this stage
     double first_value, gain, unit; // the last is what a cost of 1 is worth in this stage
     const stage *rules;
     wm_painting painting;
@@ -54,6 +60,7 @@ static wm_status evaluate(searcher *self) {
     self->softness.renews = false;
     self->taken++;
     const double sign = self->search->goal->maximizes ? 1 : -1;
+    self->last.value *= sign;
     self->last.soft_value *= sign;
     self->first_value = self->taken == 1 ? self->last.soft_value : self->first_value;
     // A refinement gains little, and so goes by the objective's size.
@@ -72,6 +79,7 @@ static wm_status evaluate_values(searcher *self, const double *values) {
 
 static void keep(searcher *self, const double *values, double merit) {
     self->best_merit = merit;
+    self->best_value = self->last.value;
     memcpy(self->best, values, self->count * sizeof *values);
     memcpy(self->best_slopes, self->last.gradient, self->count * sizeof *values);
 }
@@ -139,7 +147,6 @@ static wm_status climb(searcher *self) {
 }
 
 static wm_status run_stage(searcher *self, const stage *own) {
-    self->shaper.sharpness = own->sharpness;
     self->softness.renews = true;
     WM_TRY(evaluate_values(self, self->values));
     self->rules = own;
@@ -165,31 +172,106 @@ static double random_at(uint64_t seed, uint64_t place) {
     return ldexp((double)((bits ^ bits >> 31) >> 11), -53) - 0.5;
 }
 
-static wm_status shape(searcher *self) {
+// A symmetric start may be a saddle, as when the objective is a mode of the other parity.
+static void begin_start(searcher *self, int64_t start) {
     const wm_fdtd_design *design = self->search->design;
-    const wm_goal *goal = self->search->goal;
-    // A symmetric start may be a saddle, as when the objective is a mode of the other parity.
-    const double size = design->is_given
-                            ? 0
-                            : noise * pow(wm_pixels_under_filter(&design->pixels, self->shaper.radius), 0.25);
-    bool has_edge = false;
-    self->refines = true;
-    for (size_t pixel = 0; pixel < self->count; pixel++) {
-        self->refines &= design->values[pixel] == 0 || design->values[pixel] == 1;
+    for (size_t pixel = 0; pixel < self->count; pixel++)
         self->values[pixel] =
-            fmin(fmax(design->values[pixel] + size * random_at((uint64_t)goal->seed, pixel), 0), 1);
-        // Without an edge there is nothing to refine.
-        has_edge |= design->values[pixel] != design->values[0];
+            random_at((uint64_t)self->search->goal->seed, (uint64_t)start * self->count + pixel);
+    wm_shaper_apply(&self->shaper, self->values);
+    const double *noise = self->shaper.filtered, size = start > 0          ? later_noise
+                                                        : design->is_given ? 0
+                                                                           : first_noise;
+    double square = DBL_MIN;
+    for (size_t pixel = 0; pixel < self->count; pixel++)
+        square += noise[pixel] * noise[pixel] / (double)self->count;
+    for (size_t pixel = 0; pixel < self->count; pixel++)
+        self->values[pixel] = fmin(fmax(design->values[pixel] + size * noise[pixel] / sqrt(square), 0), 1);
+}
+
+// A pinch or a speck has next to no misfit, and so can last. This moves the values until they give what the
+// brush makes of them, while there are still iterations left to make up for that.
+static wm_status mend(searcher *self) {
+    double *wanted = self->best, *push = self->best_slopes;
+    wm_shaper_apply(&self->shaper, self->values);
+    WM_TRY(wm_painting_trace(&self->painting, self->shaper.densities));
+    wm_painting_read(&self->painting, wanted);
+    for (size_t pixel = 0; pixel < self->count; pixel++)
+        wanted[pixel] = wanted[pixel] > 0.5 ? 1 : -1;
+    for (int round = 0; round < MOST_MENDING_ROUNDS; round++) {
+        for (size_t pixel = 0; pixel < self->count; pixel++) {
+            const double lack = wanted[pixel] * (0.5 - self->shaper.filtered[pixel]);
+            self->by_filtered[pixel] = lack > 0 ? wanted[pixel] * (lack + mending_margin) : 0;
+            push[pixel] = 0;
+        }
+        wm_shaper_pull_back(&self->shaper, 0, self->by_filtered, push);
+        for (size_t pixel = 0; pixel < self->count; pixel++)
+            self->values[pixel] = fmin(fmax(self->values[pixel] + 4 * push[pixel], 0), 1);
+        wm_shaper_apply(&self->shaper, self->values);
     }
-    self->refines &= has_edge;
-    const stage *first = stages + (self->refines ? FIRST_REFINING_STAGE : 0);
-    double share = 0, skipped = 0;
-    for (const stage *own = stages; own < stages + WM_COUNT(stages); own++) {
-        *(own < first ? &skipped : &share) += own->share;
-        self->limit = (int64_t)(share / (1 - skipped) * (double)goal->iterations);
-        self->stage += self->limit > self->taken + 1;
-        WM_TRY(self->limit > self->taken + 1 ? run_stage(self, own) : WM_OK);
+    return WM_OK;
+}
+
+static double share_of(size_t first, size_t end) {
+    double share = 0;
+    for (size_t index = first; index < end; index++)
+        share += stages[index].share;
+    return share;
+}
+
+// `iterations` are those for a share of 1.
+static wm_status run_stages(searcher *self, size_t first, size_t end, double iterations) {
+    for (size_t index = first; index < end; index++) {
+        self->planned += stages[index].share * iterations;
+        self->limit = (int64_t)self->planned;
+        self->shaper.sharpness = stages[index].sharpness;
+        if (self->limit <= self->taken + 1)
+            continue;
+        self->stage++;
+        WM_TRY(index >= FIRST_MENDING_STAGE && self->search->design->minimum_feature > 0 ? mend(self)
+                                                                                         : WM_OK);
+        WM_TRY(run_stage(self, &stages[index]));
     }
+    return WM_OK;
+}
+
+// Goes on from the start whose opening ends best.
+static wm_status open_starts(searcher *self, double iterations) {
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    double *winner = NULL, record = -INFINITY;
+    WM_TAKE(&arena, winner, self->count);
+    for (int64_t start = 0; start < self->search->goal->starts; start++) {
+        begin_start(self, start);
+        WM_TRY(run_stages(self, 0, OPENING_STAGES, iterations));
+        if (start == 0 || self->best_value > record) {
+            record = self->best_value;
+            memcpy(winner, self->values, self->count * sizeof *winner);
+        }
+    }
+    memcpy(self->values, winner, self->count * sizeof *winner);
+    return WM_OK;
+}
+
+static bool is_a_shape(const double *values, size_t count) {
+    bool is_binary = true, has_edge = false;
+    for (size_t pixel = 0; pixel < count; pixel++) {
+        is_binary &= values[pixel] == 0 || values[pixel] == 1;
+        has_edge |= values[pixel] != values[0];
+    }
+    return is_binary && has_edge;
+}
+
+static wm_status shape(searcher *self) {
+    const wm_goal *goal = self->search->goal;
+    self->refines = goal->starts == 1 && is_a_shape(self->search->design->values, self->count);
+    const size_t first = self->refines ? FIRST_MENDING_STAGE : OPENING_STAGES;
+    const double iterations =
+        (double)goal->iterations / (1 + share_of(0, first) * (self->refines ? -1 : (double)goal->starts - 1));
+    if (self->refines)
+        begin_start(self, 0);
+    else
+        WM_TRY(open_starts(self, iterations));
+    WM_TRY(run_stages(self, first, WM_COUNT(stages), iterations));
     wm_shaper_apply(&self->shaper, self->values);
     return WM_OK;
 }

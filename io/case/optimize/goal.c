@@ -3,7 +3,7 @@
 #include "engine/case/fdtd.h"
 #include "io/case/yaml/reader.h"
 
-enum { USUAL_ITERATIONS = 300, MOST_ITERATIONS = 100000 };
+enum { USUAL_ITERATIONS = 300, MOST_ITERATIONS = 100000, MOST_STARTS = 32 };
 
 static const wm_key directions[] = {
     {"maximize", "an expression over the probes, as in 'sweep.collect'", WM_OPTIONAL},
@@ -12,7 +12,9 @@ static const wm_key directions[] = {
 
 static const wm_key goal_keys[] = {
     {"iterations", "the most gradients to take, each of two runs; 300", WM_OPTIONAL},
-    {"seed", "of the slight noise that breaks the symmetry of a grey start; 0", WM_OPTIONAL},
+    {"starts", "how many to try, of which the best goes on; 1", WM_OPTIONAL},
+    {"seed", "of the noise that tells the starts apart, and breaks the symmetry of a grey one; 0",
+     WM_OPTIONAL},
     {0}};
 
 wm_status wm_read_goal(wm_case *description, const wm_case_source *source, wm_goal *goal) {
@@ -26,10 +28,12 @@ wm_status wm_read_goal(wm_case *description, const wm_case_source *source, wm_go
     int row = 0;
     WM_TRY(wm_read_keys(section, directions, goal_keys));
     WM_TRY(wm_read_one_of(section, directions, &row, &objective));
-    *goal = (wm_goal){.where = objective->where, .maximizes = row == 0, .iterations = USUAL_ITERATIONS};
+    *goal = (wm_goal){
+        .where = objective->where, .maximizes = row == 0, .iterations = USUAL_ITERATIONS, .starts = 1};
     WM_TRY(wm_read_text(objective, &goal->objective));
     WM_TRY(
         wm_read_integer(&reader, wm_node_find(section, "iterations"), 1, MOST_ITERATIONS, &goal->iterations));
+    WM_TRY(wm_read_integer(&reader, wm_node_find(section, "starts"), 1, MOST_STARTS, &goal->starts));
     WM_TRY(wm_read_integer(&reader, wm_node_find(section, "seed"), 0, INT32_MAX, &goal->seed));
     if (description->sph)
         return wm_refuse_at(section->key_where,

@@ -7,7 +7,7 @@ typedef struct wm_goal {
     const char *objective; // an expression as in `collect`
     wm_location where;     // of that
     bool maximizes;
-    int64_t iterations, seed;
+    int64_t iterations, starts, seed;
 } wm_goal;
 
 // Refuses a case without that section or without a design.
