@@ -30,6 +30,8 @@ static const double first_noise = 0.015, later_noise = 0.2;
 // Mending aims for this far beyond 0.5.
 static const double mending_margin = 0.005;
 enum { MOST_MENDING_ROUNDS = 60 };
+// A value may lie this far from 0.5, so that 0 and 1 can still move.
+static const double reach = 0.55;
 // The first retouch changes this share of the pixels.
 static const double first_retouch = 0.002;
 // Without a minimum feature, the filter's radius in pixels.
@@ -45,7 +47,8 @@ typedef struct searcher {
     wm_softness softness;
     wm_evaluation last; // its values and its gradient are those of a merit, which should rise
     double *values, *best, *best_slopes;
-    double *by_filtered;
+    double *by_filtered, *angles;
+    bool has_begun; // NLopt has had the stage's best so far
     double best_merit, best_value, scale;
     double planned;                 // iterations, up to the end of this stage
     double first_value, gain, unit; // the last is what a cost of 1 is worth in this stage
@@ -96,30 +99,35 @@ static double penalised_merit(searcher *self) {
     return merit;
 }
 
-static double merit_for_nlopt(unsigned count, const double *values, double *slopes, void *context) {
+// NLopt's own bounds would end each step at the first value to reach one. So it moves angles.
+static double merit_for_nlopt(unsigned count, const double *angles, double *slopes, void *context) {
     searcher *self = context;
     double merit = self->best_merit;
     const double *found = self->best_slopes;
     if (self->status != WM_OK || self->taken >= self->limit) {
         nlopt_force_stop(self->optimiser);
-    } else if (memcmp(values, self->best, count * sizeof *values) != 0) {
-        self->status = evaluate_values(self, values);
+    } else if (self->has_begun) {
+        for (size_t pixel = 0; pixel < count; pixel++)
+            self->values[pixel] = 0.5 + reach * sin(angles[pixel]);
+        self->status = evaluate_values(self, self->values);
         merit = self->status == WM_OK ? penalised_merit(self) : merit;
         found = self->last.gradient;
         if (merit > self->best_merit)
-            keep(self, values, merit);
+            keep(self, self->values, merit);
     }
+    self->has_begun = true;
     for (size_t pixel = 0; slopes && pixel < count; pixel++)
-        slopes[pixel] = self->scale * found[pixel];
+        slopes[pixel] = self->scale * found[pixel] * reach * cos(angles[pixel]);
     return self->scale * merit;
 }
 
-// Leaves out the values that a bound holds.
-static double steepest_slope(const searcher *self) {
+// Gives the most that a step along the gradient changes a value.
+static double find_angles(const searcher *self) {
     double largest = 0;
-    for (size_t pixel = 0; pixel < self->count; pixel++)
-        if (self->best_slopes[pixel] > 0 ? self->values[pixel] < 1 : self->values[pixel] > 0)
-            largest = fmax(largest, fabs(self->best_slopes[pixel]));
+    for (size_t pixel = 0; pixel < self->count; pixel++) {
+        self->angles[pixel] = asin(fmin(fmax((self->values[pixel] - 0.5) / reach, -1), 1));
+        largest = fmax(largest, fabs(self->best_slopes[pixel]) * pow(reach * cos(self->angles[pixel]), 2));
+    }
     return largest;
 }
 
@@ -132,13 +140,11 @@ static wm_status climb(searcher *self) {
     nlopt_opt optimiser = self->optimiser = nlopt_create(NLOPT_LD_LBFGS, (unsigned)self->count);
     WM_TRY_MEMORY(optimiser);
     double merit = 0;
-    const bool is_set = nlopt_set_lower_bounds1(optimiser, 0) > 0 &&
-                        nlopt_set_upper_bounds1(optimiser, 1) > 0 &&
-                        nlopt_set_vector_storage(optimiser, 20) > 0 &&
+    const bool is_set = nlopt_set_vector_storage(optimiser, 20) > 0 &&
                         nlopt_set_maxeval(optimiser, 2 * (int)(self->limit - self->taken) + 2) > 0 &&
                         nlopt_set_max_objective(optimiser, merit_for_nlopt, self) > 0;
     const nlopt_result result =
-        is_set ? nlopt_optimize(optimiser, self->values, &merit) : NLOPT_OUT_OF_MEMORY;
+        is_set ? nlopt_optimize(optimiser, self->angles, &merit) : NLOPT_OUT_OF_MEMORY;
     WM_TRY(self->status);
     // A line search that rounding has ended is no failure.
     return result == NLOPT_OUT_OF_MEMORY || result == NLOPT_INVALID_ARGS
@@ -155,7 +161,8 @@ static wm_status run_stage(searcher *self, const stage *own) {
     for (double step = fmax(first_step / own->sharpness, least_first_step); self->taken < self->limit;
          step /= 4) {
         const int64_t before = self->taken;
-        self->scale = step / steepest_slope(self);
+        self->scale = step / find_angles(self);
+        self->has_begun = false;
         WM_TRY(isfinite(self->scale) ? climb(self) : WM_OK);
         memcpy(self->values, self->best, self->count * sizeof *self->values);
         if (self->taken == before)
@@ -206,7 +213,7 @@ static wm_status mend(searcher *self) {
         }
         wm_shaper_pull_back(&self->shaper, 0, self->by_filtered, push);
         for (size_t pixel = 0; pixel < self->count; pixel++)
-            self->values[pixel] = fmin(fmax(self->values[pixel] + 4 * push[pixel], 0), 1);
+            self->values[pixel] = fmin(fmax(self->values[pixel] + 4 * push[pixel], 0.5 - reach), 0.5 + reach);
         wm_shaper_apply(&self->shaper, self->values);
     }
     return WM_OK;
@@ -320,6 +327,7 @@ wm_status wm_search_run(const wm_search *search) {
     WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     searcher self = {.search = search, .count = wm_pixel_count(&design->pixels)};
     WM_TAKE(&arena, self.by_filtered, self.count);
+    WM_TAKE(&arena, self.angles, self.count);
     WM_TAKE(&arena, self.values, self.count);
     WM_TAKE(&arena, self.best, self.count);
     WM_TAKE(&arena, self.best_slopes, self.count);
