@@ -165,8 +165,8 @@ static void make_voxels(double step, wm_arena *arena, wm_fdtd_scene scenes[2]) {
         }
         *box++ = (wm_fdtd_body){"box", .optics = &kinds[kind], wm_box_shape(3, bounds)};
     }
-    scenes[0] = (wm_fdtd_scene){kinds, bodies + 1, KINDS - 1 - (step < 2), {0}};
-    scenes[1] = (wm_fdtd_scene){kinds, bodies + KINDS, (size_t)(box - bodies - KINDS), {0}};
+    scenes[0] = (wm_fdtd_scene){kinds, bodies + 1, .body_count = KINDS - 1 - (step < 2)};
+    scenes[1] = (wm_fdtd_scene){kinds, bodies + KINDS, .body_count = (size_t)(box - bodies - KINDS)};
 }
 
 static void voxels_are_averaged_as_their_boxes_are(void) {
