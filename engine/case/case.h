@@ -19,11 +19,18 @@ typedef struct wm_material {
     wm_location where;
     wm_setting density;
     double kinematic_viscosity;
+    // A paste has the stress yield_stress + consistency rate^flow_index in place of that viscosity. All three
+    // are 0 in a Newtonian liquid.
+    double consistency, flow_index, yield_stress;
     wm_setting thermal_conductivity, specific_heat;
     double thermal_expansion;
     const struct wm_optics *optics; // NULL for a fluid without optical keys
     bool is_used;
 } wm_material;
+
+static inline bool wm_material_is_paste(const wm_material *material) {
+    return material->flow_index > 0;
+}
 
 // `time.end`, and `time.step` to fix the step.
 typedef struct wm_time_case {

@@ -188,6 +188,13 @@ static inline bool wm_sph_is_corrected(const wm_sph_case *sph) {
     return sph->scheme == WM_SCHEME_WEAKLY_COMPRESSIBLE && !sph->summation_density;
 }
 
+static inline bool wm_sph_has_pastes(const wm_sph_case *sph) {
+    for (size_t index = 0; index < sph->fluid_count; index++)
+        if (wm_material_is_paste(sph->fluids[index].material))
+            return true;
+    return false;
+}
+
 static inline double wm_sph_usual_cfl(const wm_sph_case *sph) {
     return strcmp(sph->integrator.name, "staggered") == 0 ? 0.8 : 0.2;
 }

@@ -108,10 +108,15 @@ static wm_status compile_case(const char *name, const char *override, const wm_c
 }
 
 static void every_calc_keeps_to_its_declarations(void) {
-    static const char *const cases[][2] = {
-        {"sph_tank"},      {"bodies", "sph.turbulence=true"},     {"gas"},
-        {"sheets"},        {"edac", "sph.boundaries=wall"},       {"open_flow"},
-        {"back_pressure"}, {"own_calcs", "sph.density=summation"}};
+    static const char *const cases[][2] = {{"sph_tank"},
+                                           {"bodies", "sph.turbulence=true"},
+                                           {"gas"},
+                                           {"sheets"},
+                                           {"edac", "sph.boundaries=wall"},
+                                           {"open_flow"},
+                                           {"back_pressure"},
+                                           {"pastes"},
+                                           {"own_calcs", "sph.density=summation"}};
     for (size_t index = 0; index < WM_COUNT(cases); index++)
         REQUIRE_OK(compile_case(cases[index][0], cases[index][1], NULL));
     for (const wm_embedded_file *file = wm_embedded_kernels; file->path; file++)

@@ -13,6 +13,12 @@ enum { MAX_MATERIALS = 10000 };
 static const wm_key fluid_keys[] = {
     {"density", "the mass density at rest", WM_OPTIONAL},
     {"kinematic_viscosity", "dynamic viscosity over density; 0", WM_OPTIONAL},
+    {"consistency",
+     "K in the shear stress yield_stress + K rate^flow_index, in SI units; density times kinematic_viscosity",
+     WM_OPTIONAL},
+    {"flow_index", "from 0.05 to 3: below 1 the liquid thins with shear, and above 1 it thickens; 1",
+     WM_OPTIONAL},
+    {"yield_stress", "the shear stress below which the liquid does not flow; 0", WM_OPTIONAL},
     {"thermal_conductivity", "the conductivity for heat", WM_OPTIONAL},
     {"specific_heat", "the heat capacity per mass", WM_OPTIONAL},
     {"thermal_expansion", "the relative growth of the volume with temperature; 0", WM_OPTIONAL},
@@ -28,6 +34,32 @@ static wm_status read_heat(wm_reader *reader, const wm_node *node, wm_material *
                           WM_ANY_VALUE, &material->thermal_expansion);
 }
 
+// What turns out to be Newtonian keeps only its kinematic viscosity.
+static wm_status read_paste(wm_reader *reader, const wm_node *node, wm_material *material) {
+    const wm_node *given = wm_node_find(node, "consistency"), *power = wm_node_find(node, "flow_index");
+    double consistency = material->density.value * material->kinematic_viscosity, index = 1;
+    WM_TRY(wm_read_number(reader, power, WM_PURE_NUMBER, (wm_limits){0.05, 3, false}, &index));
+    // Units have whole powers, so only Pa s can be written out.
+    const wm_dimension unit =
+        index == 1 ? (wm_dimension){.kilogram = 1, .metre = -1, .second = -1} : WM_PURE_NUMBER;
+    WM_TRY(wm_read_number(reader, given, unit, WM_AT_LEAST(0), &consistency));
+    WM_TRY(wm_read_number(reader, wm_node_find(node, "yield_stress"), WM_PRESSURE, WM_AT_LEAST(0),
+                          &material->yield_stress));
+    if (given && wm_node_find(node, "kinematic_viscosity"))
+        return wm_refuse_at(given->key_where,
+                            "a material takes 'kinematic_viscosity' or 'consistency', not both");
+    if (power && !given)
+        return wm_refuse_at(power->key_where, "'flow_index' needs the key 'consistency'");
+    if (material->yield_stress > 0 || (index != 1 && consistency > 0)) {
+        material->consistency = consistency;
+        material->flow_index = index;
+        material->kinematic_viscosity = 0;
+    } else if (given && material->density.given) {
+        material->kinematic_viscosity = consistency / material->density.value;
+    }
+    return WM_OK;
+}
+
 static wm_status add_material(wm_reader *reader, const wm_node *node) {
     wm_material *material = NULL;
     WM_TAKE(reader->arena, material, 1);
@@ -38,6 +70,7 @@ static wm_status add_material(wm_reader *reader, const wm_node *node) {
     WM_TRY(wm_read_setting(reader, node, "density", WM_DENSITY, WM_POSITIVE, &material->density));
     WM_TRY(wm_read_number(reader, wm_node_find(node, "kinematic_viscosity"), WM_DIFFUSIVITY, WM_AT_LEAST(0),
                           &material->kinematic_viscosity));
+    WM_TRY(read_paste(reader, node, material));
     WM_TRY(read_heat(reader, node, material));
     WM_APPEND(&reader->materials, material);
     return WM_OK;

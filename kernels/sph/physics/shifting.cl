@@ -75,7 +75,7 @@ FINISH(shifting) {
         shift[axis] = fma(share, crowding[axis], parting * sum[SHIFT_PARTING + axis]);
     // Without flow or pressure nothing needs it, and a lattice stays as it is.
     const real load = QUICK_ROOT(fabs(a->halo.pressure + k->pressure_offset) / REST_DENSITY(&a->halo));
-    const real pace = k->shifting * smaller(sound, 100 * fma(mach, sound, load));
+    const real pace = BY_FLUIDITY(k->shifting, &a->halo) * smaller(sound, 100 * fma(mach, sound, load));
     // Shifting diffuses the particles' concentration, and has that limit on its step.
     const real speed =
         smaller(smaller(pace, h / (2 * k->step_size)),

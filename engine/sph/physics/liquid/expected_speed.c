@@ -14,28 +14,45 @@ double wm_sph_highest_viscosity(const wm_sph_case *sph) {
 }
 
 // The acceleration that holds a mean speed of 1 against friction at the no-slip sides.
-static double friction_rate(const wm_case *description) {
+static double friction_rate(const wm_case *description, double viscosity) {
     const wm_sph_case *sph = description->sph;
     double rate = 0;
     for (int axis = 0; axis < description->dimensions; axis++) {
         const int gripping =
             (sph->sides[axis][0].kind == WM_SIDE_NO_SLIP) + (sph->sides[axis][1].kind == WM_SIDE_NO_SLIP);
         const double width = description->domain_max[axis] - description->domain_min[axis];
-        rate = fmax(rate, 3 * gripping * gripping * wm_sph_highest_viscosity(sph) / (width * width));
+        rate = fmax(rate, 3 * gripping * gripping * viscosity / (width * width));
     }
     return rate;
 }
 
 // The same for the no-slip bodies, as in a plane channel with their wetted area for each volume of fluid.
-static double drawn_friction_rate(const wm_sph *sph) {
+static double drawn_friction_rate(const wm_sph *sph, double viscosity) {
     double faces = 0;
     for (size_t index = 0; index < sph->fit->facets.count; index++) {
         const wm_sph_facet *facet = &sph->fit->facets.items[index];
         if (sph->description->sph->bodies[facet->body].no_slip && wm_sph_facet_is_wet(sph->fit, facet))
             faces += facet->area;
     }
-    return 3 * wm_sph_highest_viscosity(sph->description->sph) *
-           pow(faces / (fmax(sph->survey.fluid_count, 1) * sph->lattice.spacing), 2);
+    return 3 * viscosity * pow(faces / (fmax(sph->survey.fluid_count, 1) * sph->lattice.spacing), 2);
+}
+
+static double duct_friction_rate(const wm_sph *sph, double viscosity) {
+    return fmax(friction_rate(sph->description, viscosity), drawn_friction_rate(sph, viscosity));
+}
+
+// The highest kinematic viscosity, with that of the pastes at the rate of shear on the walls of that channel.
+static double duct_viscosity(const wm_sph *sph) {
+    const wm_sph_case *description = sph->description->sph;
+    const double rate = sqrt(3 * duct_friction_rate(sph, 1)) * sph->survey.highest_speed;
+    double highest = wm_sph_highest_viscosity(description);
+    for (size_t index = 0; rate > 0 && index < description->fluid_count; index++) {
+        const wm_material *material = description->fluids[index].material;
+        highest =
+            fmax(highest, (material->yield_stress + material->consistency * pow(rate, material->flow_index)) /
+                              (rate * material->density.value));
+    }
+    return highest;
 }
 
 // Of a fall, and along a period of a run over the domain's length, unless viscosity at the walls holds it.
@@ -50,8 +67,10 @@ static double speed_by_gravity(const void *model, double time, double interval) 
         else
             head += fabs(gravity[axis]) * sph->survey.fall[axis];
     }
-    return hypot(sqrt(2 * head), fmin(sqrt(2 * drive * wm_sph_longest_edge(sph->description)),
-                                      drive * peak_over_mean / friction_rate(sph->description)));
+    return hypot(sqrt(2 * head),
+                 fmin(sqrt(2 * drive * wm_sph_longest_edge(sph->description)),
+                      drive * peak_over_mean /
+                          friction_rate(sph->description, wm_sph_highest_viscosity(sph->description->sph))));
 }
 
 double wm_sph_expected_speed(const wm_sph *sph) {
@@ -63,7 +82,7 @@ double wm_sph_expected_speed(const wm_sph *sph) {
     const unsigned inlets = wm_sph_sides_of_kind(description->sph, WM_SIDE_INLET);
     for (int axis = 0; axis < sph->lattice.dimensions; axis++)
         if (inlets >> 2 * axis & 3) {
-            head += fmax(friction_rate(description), drawn_friction_rate(sph)) * survey->highest_speed *
+            head += duct_friction_rate(sph, duct_viscosity(sph)) * survey->highest_speed *
                     (double)sph->lattice.sites[axis] * sph->lattice.step[axis];
             speed = peak_over_mean * survey->highest_speed;
         }

@@ -40,7 +40,8 @@ static const wm_calc wall_load = {
     .reads = WALL_PRESSURE " velocity? surface ghost_cell? facet_area fluid_sum "
                            "pocket_pressure? seeping_pressure? bears_datum?",
     .neighbour_reads = {"position pressure velocity density rest_density? viscosity? damping_pressure? "
-                        "kernel_correction? surface_exposure? air_pressure? fitted_gradient?"},
+                        "kernel_correction? surface_exposure? air_pressure? fitted_gradient? "
+                        "corrected_stress? hourglass_force? stress_on_wall?"},
     .writes = "load load_couple?"};
 enum { SHOWN_TO_FLUID = WM_PROPERTY_HALO | WM_PROPERTY_INTERNAL };
 static const wm_sph_property mirror[] = {{"mirroring", "1", SHOWN_TO_FLUID},
@@ -52,9 +53,10 @@ static const wm_calc continuity = {
     .neighbour_reads = {"position velocity density rest_density?", "position motion?"},
     .integrating = true,
     .group = WM_SPH_DRIFT};
+#define DIFFUSING "position pressure density rest_density? fluidity?"
 static const wm_calc density_diffusion = {.name = "density_diffusion",
-                                          .reads = "position pressure density rest_density?",
-                                          .neighbour_reads = {"position pressure density rest_density?"},
+                                          .reads = DIFFUSING,
+                                          .neighbour_reads = {DIFFUSING},
                                           .integrating = true,
                                           .group = WM_SPH_DRIFT};
 static const wm_calc momentum = {
@@ -136,7 +138,7 @@ static bool resolves_stress(const wm_sph *sph) {
     double gravity[3];
     wm_sph_central_gravity(sph->description, 0, gravity);
     return wm_sph_is_corrected(description) &&
-           (wm_sph_setting(description, "turbulence") > 0 ||
+           (wm_sph_setting(description, "turbulence") > 0 || wm_sph_has_pastes(description) ||
             wm_sph_highest_viscosity(description) >
                 spacing * sqrt(sqrt(wm_dot(gravity, gravity)) * spacing) / highest_resolved_reynolds);
 }

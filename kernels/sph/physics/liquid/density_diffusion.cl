@@ -6,9 +6,12 @@ enum { density_diffusion_sums = DIMENSIONS + 1 };
 
 PAIR(density_diffusion, fluid) {
 #if MIXES_DENSITIES
-    const lanes factor = a->rest_density == b->rest_density ? PAIR_FACTOR(p) : (lanes)0;
+    lanes factor = a->rest_density == b->rest_density ? PAIR_FACTOR(p) : (lanes)0;
 #else
-    const lanes factor = PAIR_FACTOR(p);
+    lanes factor = PAIR_FACTOR(p);
+#endif
+#if HAS(fluid, fluidity)
+    factor *= harmonic_mean(a->fluidity, b->fluidity);
 #endif
     add_along(p, factor, sum);
     sum[DIMENSIONS] = MAD(factor, b->pressure - a->pressure, sum[DIMENSIONS]);

@@ -99,6 +99,13 @@ SPH_INLINE lanes viscous_pressure(const pair *p, lanes approach_rate, const sph_
 #define VISCOSITY(fields) k->dynamic_viscosity
 #endif
 
+// Diffusion and shifting would let a paste creep, so there they act only as far as it is sheared.
+#if HAS(fluid, fluidity)
+#define BY_FLUIDITY(value, fields) ((value) * (fields)->fluidity)
+#else
+#define BY_FLUIDITY(value, fields) (value)
+#endif
+
 // Where it is too weak to be resolved, the residual viscosity carries it between fluid particles at no cost.
 #define FOLDS_VISCOSITY (IS_CORRECTED && !HAS(fluid, fitted_gradient) && !VARIES_VISCOSITY)
 

@@ -15,6 +15,12 @@ enum { SYMMETRIC = DIMENSIONS * (DIMENSIONS + 1) / 2 };
         FOR_AXES (column)                                                                                    \
     (sum)[row] = MAD((matrix)[ENTRY(row, column)], (vector)[column], (sum)[row])
 
+SPH_INLINE void add_moment(const pair *p, lanes factor, lanes *moment) {
+    FOR_LOWER (row, column)
+        moment[ENTRY(row, column)] =
+            MAD(factor * p->separation[row], p->separation[column], moment[ENTRY(row, column)]);
+}
+
 SPH_INLINE real row_times(const real *matrix, int row, const real *vector) {
     real product = 0;
     FOR_AXES (column)

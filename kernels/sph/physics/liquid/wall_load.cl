@@ -43,12 +43,21 @@ PAIR(wall_load, fluid) {
     ADD_PRODUCT(b->kernel_correction, lever, sum);
 #endif
     lanes push = own + (PUSHING_PRESSURE(b) - k->pressure_datum);
+#if HAS(fluid, elastic_stress)
+    push -= 2 * (1 - BITS_OF(a, SURFACE_NO_SLIP)) * b->stress_on_wall;
+#endif
 #if HAS_NO_SLIP
     const lanes grip = BITS_OF(a, SURFACE_NO_SLIP);
     push += BY_MASS_SHARE(grip, b) * viscous_pressure(p, approach(p, a->velocity, b->velocity), k);
     lanes drag[DIMENSIONS];
     FOR_AXES (axis) {
         drag[axis] = 2 * VISCOSITY(b) * grip * area * STRAINING(p, a, b, b, b, axis);
+#if HAS(fluid, elastic_stress)
+        lanes pull = b->hourglass_force[axis];
+        FOR_AXES (column)
+            pull = MAD(-b->corrected_stress[axis * DIMENSIONS + column], p->separation[column], pull);
+        drag[axis] = MAD(2 * grip * area, pull, drag[axis]);
+#endif
         sum[LOAD_FORCE + axis] += drag[axis];
     }
     FOR_EACH (axis, DIMENSIONS == 2 ? 1 : 3) {

@@ -15,12 +15,6 @@ enum {
     local_fit_sums = FIT_WALL_LEVER + DIMENSIONS
 };
 
-SPH_INLINE void add_moment(const pair *p, lanes factor, lanes *moment) {
-    FOR_LOWER (row, column)
-        moment[ENTRY(row, column)] =
-            MAD(factor * p->separation[row], p->separation[column], moment[ENTRY(row, column)]);
-}
-
 PAIR(local_fit, fluid) {
     const lanes factor = BY_INERTIA(p->cell_factor, a, b);
     add_moment(p, factor, sum + FIT_MOMENT);
