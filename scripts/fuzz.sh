@@ -8,9 +8,9 @@ source "$root/scripts/setup.sh"
 reader=${1:-}
 case $reader in
 case | calc) seeds=("$root/cases" "$root/tests/kernels/cases") ;;
-expression | csv | index | stl | gdsii) seeds=("$root/tests/fuzz/seeds/$reader") ;;
+expression | csv | index | stl | gdsii | bed) seeds=("$root/tests/fuzz/seeds/$reader") ;;
 *)
-    echo "usage: scripts/fuzz.sh case|expression|calc|csv|index|stl|gdsii [SECONDS [LIBFUZZER OPTION]...]" >&2
+    echo "usage: scripts/fuzz.sh case|expression|calc|csv|index|stl|gdsii|bed [SECONDS [LIBFUZZER OPTION]...]" >&2
     exit 2
     ;;
 esac

@@ -58,13 +58,16 @@ typedef struct wm_heading {
 typedef struct wm_wave_maker {
     wm_location where;
     bool is_flap, is_irregular, is_second_order, absorbs;
-    double height;     // the significant height of irregular waves
+    bool is_solitary, is_focused;
+    double height;     // the significant height of irregular waves; the crest of a solitary or focused one
     wm_setting period; // their peak period
     double peak_enhancement;
     uint64_t seed;
     double ramp;
     wm_heading direction;
-    wm_setting hinge; // a coordinate on the last axis
+    wm_setting hinge;             // a coordinate on the last axis
+    wm_setting focus, focus_time; // the first is a coordinate along the direction
+    double focus_phase;
 } wm_wave_maker;
 
 typedef struct wm_damping_zone {

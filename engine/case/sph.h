@@ -94,6 +94,7 @@ typedef enum wm_sph_probe_kind {
     WM_PROBE_ENERGY, // `energy: all`, or `energy:` alone
     WM_PROBE_EXTENT, // `extent: all`: the fluid's bounding box
     WM_PROBE_FLOW_RATE,
+    WM_PROBE_RUN_UP,
     WM_PROBE_MEAN,
     WM_PROBE_HEAT,
     WM_PROBE_HEAT_FLOW, // its `body` is a solid
@@ -116,8 +117,10 @@ typedef struct wm_sph_probe {
     const char *name;
     wm_location where;
     wm_sph_probe_kind kind;
-    double every;    // 0: each step
-    double point[3]; // inside the domain; for a surface height, the horizontal coordinates
+    double every;       // 0: each step
+    double point[3];    // inside the domain; for a surface height, the horizontal coordinates
+    double landward[3]; // run-up: the end of the line that starts at `point`
+    wm_setting level;   // and the height that it counts from
     wm_sph_field field;
     const char *field_name; // of any other field, as written; the model checks it
     wm_location field_where;

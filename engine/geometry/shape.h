@@ -26,6 +26,7 @@ typedef struct wm_shape {
     const struct wm_outline *outline;
     const struct wm_mesh *mesh;
     const struct wm_voxels *voxels;
+    const struct wm_height_grid *heights;
     const struct wm_shape *inner;
     double inward, outward;
     wm_placement to_inner;
@@ -89,6 +90,8 @@ wm_shape wm_cylinder_shape(int dimensions, const double from[3], const double to
 wm_shape wm_polygon_shape(int dimensions, const struct wm_outline *outline, int axis, const double ends[2]);
 wm_shape wm_mesh_shape(const struct wm_mesh *mesh);
 wm_shape wm_voxel_shape(const struct wm_voxels *voxels);
+// All that lies under the grid, along the last axis.
+wm_shape wm_ground_shape(int dimensions, const struct wm_height_grid *grid);
 // The shape, with its condition, in another place. It points to `shape`.
 wm_shape wm_shape_placed(const wm_shape *shape, const wm_placement *placement);
 

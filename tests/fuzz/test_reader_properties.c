@@ -67,6 +67,7 @@ static void damaged_tables(void) {
 
 static void damaged_shapes(void) {
     check_damaged(exercise_stl, "tests/fuzz/seeds/stl", ".stl", 300);
+    check_damaged(exercise_bed, "tests/fuzz/seeds/bed", ".grid", 1000);
     // A damaged array has up to half a million copies, which takes seconds, so array.gdsii is left to the
     // fuzzer.
     check_damaged(exercise_gdsii, "tests/fuzz/seeds/gdsii", ".gds", 600);

@@ -116,6 +116,10 @@ const char *exercise_stl(const char *bytes, size_t size) {
     return fault ? fault : exercise_shape("stl: {file: shape, thickness: 0.1}", bytes, size);
 }
 
+const char *exercise_bed(const char *bytes, size_t size) {
+    return exercise_shape("bed: {file: shape, missing: nearest}", bytes, size);
+}
+
 const char *exercise_gdsii(const char *bytes, size_t size) {
     return exercise_shape("gds: {file: shape, layer: 1, z: [0, 1]}", bytes, size);
 }

@@ -17,6 +17,7 @@ reader_exercise exercise_calc;
 // These two read the file as a case's shape.
 reader_exercise exercise_stl;
 reader_exercise exercise_gdsii;
+reader_exercise exercise_bed;
 
 // How many inputs the readers have accepted so far.
 extern size_t accepted_inputs;

@@ -14,7 +14,8 @@
     DO(polygon) \
     DO(stl) \
     DO(gds) \
-    DO(voxels)
+    DO(voxels) \
+    DO(bed)
 // clang-format on
 
 #define DECLARE(name) extern const wm_shape_reader wm_##name##_reader;
@@ -67,13 +68,17 @@ static wm_status read_hollow(wm_reader *reader, const wm_node *node, wm_shape *s
     return wm_read_wall(reader, node, false, shape);
 }
 
+void wm_pivot_of(wm_bounds whole, double pivot[3]) {
+    for (int axis = 0; axis < 3; axis++)
+        pivot[axis] =
+            isfinite(whole.max[axis] - whole.min[axis]) ? (whole.min[axis] + whole.max[axis]) / 2 : 0;
+}
+
 wm_status wm_read_shape_changes(wm_reader *reader, const wm_node *map, wm_bounds whole, wm_shape *shape) {
     const wm_node *hollow = wm_node_find(map, "hollow"), *condition = wm_node_find(map, "where");
     if (wm_node_find(map, "rotate") || wm_node_find(map, "translate")) {
         double pivot[3];
-        for (int axis = 0; axis < 3; axis++)
-            pivot[axis] =
-                isfinite(whole.max[axis] - whole.min[axis]) ? (whole.min[axis] + whole.max[axis]) / 2 : 0;
+        wm_pivot_of(whole, pivot);
         wm_placement placement;
         WM_TRY(wm_read_placement(reader, map, shape->dimensions, pivot, &placement));
         WM_TRY(wm_shape_move(reader->arena, &placement, shape));

@@ -47,6 +47,8 @@ wm_status wm_read_lengths(wm_reader *reader, const wm_node *node, wm_limits limi
                           double lengths[3]);
 // Reads the map's `x`, `y` or `z`, which gives a polygon its axis and its ends.
 wm_status wm_read_extrusion(wm_reader *reader, const wm_node *map, int *along, double band[2]);
+// The middle, or 0 along an axis without end.
+void wm_pivot_of(wm_bounds whole, double pivot[3]);
 // Applies the map's `rotate`, by default about the middle of `whole`, and its `translate`, `hollow` and
 // `where`.
 wm_status wm_read_shape_changes(wm_reader *reader, const wm_node *map, wm_bounds whole, wm_shape *shape);

@@ -11,6 +11,7 @@ static const wm_key kinds[] = {
     {"energy", "all: the fluid's energy", WM_OPTIONAL},
     {"extent", "all: the fluid's bounding box", WM_OPTIONAL},
     {"flow_rate", "a plane across an axis, as in {x: 1 m}", WM_OPTIONAL},
+    {"run_up", "a horizontal line from the water to the land: {from, to, level}", WM_OPTIONAL},
     {"mean", "the name of a property: its mean over the fluid's mass", WM_OPTIONAL},
     {"heat", "all: the fluid's mean temperature and heat content", WM_OPTIONAL},
     {"heat_flow", "a body, or a side such as min_x: the heat that it gives the fluid", WM_OPTIONAL},
@@ -68,6 +69,20 @@ static wm_status read_horizontal_place(wm_reader *reader, const wm_node *node, d
     return WM_OK;
 }
 
+static wm_status read_transect(wm_reader *reader, const wm_node *node, wm_sph_probe *probe) {
+    static const wm_key keys[] = {
+        {"from", "the horizontal coordinates of a place that stays under water", WM_REQUIRED},
+        {"to", "those of a place beyond the water's reach", WM_REQUIRED},
+        {"level", "the height that the run-up counts from; the water's edge at the start", WM_OPTIONAL},
+        {0}};
+    WM_TRY(wm_read_keys(node, keys, NULL));
+    WM_TRY(read_horizontal_place(reader, wm_node_find(node, "from"), probe->point));
+    WM_TRY(read_horizontal_place(reader, wm_node_find(node, "to"), probe->landward));
+    if (probe->point[0] == probe->landward[0] && probe->point[1] == probe->landward[1])
+        return wm_refuse_at(node->where, "'from' and 'to' are the same place");
+    return wm_read_setting(reader, node, "level", WM_LENGTH, WM_ANY_VALUE, &probe->level);
+}
+
 static wm_status read_section(wm_reader *reader, const wm_node *node, wm_sph_probe *probe) {
     static const wm_key axes[] = {{"x", "the plane's coordinate, or [low, high] within it; all", WM_OPTIONAL},
                                   {"y", "the plane's coordinate, or [low, high] within it; all", WM_OPTIONAL},
@@ -121,6 +136,8 @@ wm_status wm_read_sph_probe(wm_reader *reader, const wm_node *node, const wm_sph
         return wm_read_sph_total(reader, subject, probe);
     case WM_PROBE_FLOW_RATE:
         return read_section(reader, subject, probe);
+    case WM_PROBE_RUN_UP:
+        return read_transect(reader, subject, probe);
     case WM_PROBE_TENSION:
         return wm_read_link_name(reader, subject, sph, &probe->link);
     case WM_PROBE_POSITION:

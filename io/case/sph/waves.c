@@ -4,11 +4,15 @@
 
 static const wm_key maker_keys[] = {
     {"type", "piston or flap; piston", WM_OPTIONAL},
-    {"height", "from trough to crest; with a spectrum, the significant height", WM_REQUIRED},
-    {"period", "of the waves; with a spectrum, the peak period", WM_REQUIRED},
+    {"height",
+     "from trough to crest; of a sea, the significant height; of a solitary or focused wave, the crest over "
+     "the still level",
+     WM_REQUIRED},
+    {"period", "of the waves, or of a spectrum's peak; needed unless the wave is solitary", WM_OPTIONAL},
     {"direction", "the way that the waves run; +x", WM_OPTIONAL},
     {"order", "of the theory for regular waves, 1 or 2; 2", WM_OPTIONAL},
-    {"spectrum", "regular or jonswap; regular", WM_OPTIONAL},
+    {"spectrum", "regular, jonswap, focused or solitary; regular", WM_OPTIONAL},
+    {"focus", "where and when the crests of a focused wave meet: {position, time, phase}", WM_OPTIONAL},
     {"peak_enhancement", "the factor gamma of the spectrum, from 1 to 20; 3.3", WM_OPTIONAL},
     {"seed", "a whole number that picks the phases of the spectrum; 0", WM_OPTIONAL},
     {"ramp", "the time over which the waves grow; one period", WM_OPTIONAL},
@@ -19,9 +23,19 @@ static const wm_key maker_keys[] = {
 static const wm_key paddles[] = {
     {"piston", "slides along the bed", WM_OPTIONAL}, {"flap", "turns about a hinge", WM_OPTIONAL}, {0}};
 
-static const wm_key spectra[] = {{"regular", "one height and period", WM_OPTIONAL},
-                                 {"jonswap", "an irregular sea with the JONSWAP spectrum", WM_OPTIONAL},
-                                 {0}};
+enum { REGULAR, JONSWAP, FOCUSED, SOLITARY };
+static const wm_key spectra[] = {
+    {"regular", "one height and period", WM_OPTIONAL},
+    {"jonswap", "an irregular sea with the JONSWAP spectrum", WM_OPTIONAL},
+    {"focused", "one group with that spectrum, whose crests meet at the focus", WM_OPTIONAL},
+    {"solitary", "one crest of permanent form", WM_OPTIONAL},
+    {0}};
+
+static const wm_key focus_keys[] = {
+    {"position", "the coordinate along the waves' direction", WM_REQUIRED},
+    {"time", "at which the crests meet; as soon as the short waves can be there", WM_OPTIONAL},
+    {"phase", "0 for a crest and 180 deg for a trough; 0", WM_OPTIONAL},
+    {0}};
 
 static const wm_key zone_keys[] = {
     {"box", "{min, max} or {center, size}", WM_REQUIRED},
@@ -53,20 +67,57 @@ static wm_status refuse_unless(const wm_node *map, const char *key, bool allowed
     return node && !allowed ? wm_refuse_at(node->key_where, "'%s' needs '%s'", key, need) : WM_OK;
 }
 
+static wm_status read_focus(wm_reader *reader, const wm_node *node, wm_wave_maker *maker) {
+    const wm_node *focus = wm_node_find(node, "focus");
+    WM_TRY(refuse_unless(node, "focus", maker->is_focused, "spectrum: focused"));
+    if (!focus)
+        return maker->is_focused
+                   ? wm_refuse_at(node->key_where, "a focused wave needs a 'focus', as in {position: 4 m}")
+                   : WM_OK;
+    WM_TRY(wm_read_keys(focus, focus_keys, NULL));
+    const wm_node *position = wm_node_find(focus, "position");
+    maker->focus = (wm_setting){.given = true, .where = position->where};
+    WM_TRY(wm_read_coordinate(reader, position, maker->direction.axis, &maker->focus.value));
+    WM_TRY(wm_read_setting(reader, focus, "time", WM_TIME, WM_POSITIVE, &maker->focus_time));
+    return wm_read_number(reader, wm_node_find(focus, "phase"), WM_ANGLE, WM_ANY_VALUE, &maker->focus_phase);
+}
+
+// Its height and the depth fix all else.
+static wm_status check_solitary(const wm_node *node, const wm_wave_maker *maker) {
+    static const char *const others[] = {"period", "order", "ramp"};
+    for (size_t index = 0; index < WM_COUNT(others); index++) {
+        const wm_node *other = wm_node_find(node, others[index]);
+        if (other)
+            return wm_refuse_at(other->key_where,
+                                "a solitary wave has no '%s'; its height and the depth give its form",
+                                other->key);
+    }
+    if (maker->is_flap || maker->absorbs)
+        return wm_refuse_at(wm_node_find(node, maker->is_flap ? "type" : "absorption")->where,
+                            "a solitary wave needs a piston without 'absorption'");
+    return WM_OK;
+}
+
 static wm_status read_sea(wm_reader *reader, const wm_node *node, wm_wave_maker *maker) {
     int spectrum = 0;
     WM_TRY(wm_read_word(wm_node_find(node, "spectrum"), spectra, &spectrum));
-    maker->is_irregular = spectrum;
-    WM_TRY(wm_read_number(reader, wm_node_find(node, "height"), WM_LENGTH, WM_AT_LEAST(0), &maker->height));
+    maker->is_irregular = spectrum == JONSWAP;
+    maker->is_focused = spectrum == FOCUSED;
+    maker->is_solitary = spectrum == SOLITARY;
+    WM_TRY(wm_read_number(reader, wm_node_find(node, "height"), WM_LENGTH,
+                          maker->is_solitary ? WM_POSITIVE : WM_AT_LEAST(0), &maker->height));
+    if (!maker->is_solitary && !wm_node_find(node, "period"))
+        return wm_refuse_at(node->key_where, "'%s' needs the key 'period'", node->key);
     WM_TRY(wm_read_setting(reader, node, "period", WM_TIME, WM_POSITIVE, &maker->period));
     int64_t order = spectrum ? 1 : 2, seed = 0;
     WM_TRY(wm_read_integer(reader, wm_node_find(node, "order"), 1, 2, &order));
     maker->is_second_order = order == 2;
-    if (spectrum && order == 2)
+    if (spectrum && order == 2 && !maker->is_solitary)
         return wm_refuse_at(wm_node_find(node, "order")->where,
                             "irregular waves are made to first order only");
-    WM_TRY(refuse_unless(node, "seed", spectrum, "spectrum: jonswap"));
-    WM_TRY(refuse_unless(node, "peak_enhancement", spectrum, "spectrum: jonswap"));
+    WM_TRY(refuse_unless(node, "seed", maker->is_irregular, "spectrum: jonswap"));
+    WM_TRY(refuse_unless(node, "peak_enhancement", maker->is_irregular || maker->is_focused,
+                         "spectrum: jonswap"));
     WM_TRY(wm_read_integer(reader, wm_node_find(node, "seed"), 0, INT64_MAX, &seed));
     maker->seed = (uint64_t)seed;
     maker->peak_enhancement = 3.3;
@@ -91,8 +142,10 @@ wm_status wm_read_wave_maker(wm_reader *reader, const wm_node *node, const wm_wa
     read->ramp = read->period.value;
     WM_TRY(wm_read_number(reader, wm_node_find(node, "ramp"), WM_TIME, WM_AT_LEAST(0), &read->ramp));
     WM_TRY(wm_read_flag(wm_node_find(node, "absorption"), &read->absorbs));
-    return read_heading(wm_node_find(node, "direction"), reader->description->dimensions - 1,
-                        &read->direction);
+    WM_TRY(
+        read_heading(wm_node_find(node, "direction"), reader->description->dimensions - 1, &read->direction));
+    WM_TRY(read_focus(reader, node, read));
+    return read->is_solitary ? check_solitary(node, read) : WM_OK;
 }
 
 // The one horizontal axis on which the box touches exactly one side of the domain.

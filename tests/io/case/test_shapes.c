@@ -114,7 +114,7 @@ static void touching_shapes_share_no_point(void) {
 
 static void bad_shapes_are_refused(void) {
     static const refusal plane[] = {
-        {"sph.bodies.it={}", "'it' needs a shape: box, circle, polygon, stl, gds, voxels or where"},
+        {"sph.bodies.it={}", "'it' needs a shape: box, circle, polygon, stl, gds, voxels, bed or where"},
         {"sph.bodies.it.box={min: [0, 1], max: [1, 0]}", "'box' is empty along y"},
         {"sph.bodies.it.box={min: [0, 0], size: [1, 1]}", "either 'min' and 'max', or 'center' and 'size'"},
         {"sph.bodies.it.box={center: [0, 0], size: [1, -1]}", "'size' must be at least 0, not -1"},

@@ -70,8 +70,48 @@ static void a_sea_has_its_height_and_period_and_follows_its_seed(void) {
     CHECK(fabs(stroke - wm_paddle_stroke(&other, 10)) > 1e-4);
 }
 
+// The paddle moves with the mean velocity c e / (d + e) of the wave e at its place, and sweeps the wave's
+// volume.
+static void a_solitary_wave_carries_its_paddle(void) {
+    const wm_wave_maker maker = {.height = 0.3, .is_solitary = true};
+    const wm_paddle paddle = paddle_for(&maker, INFINITY);
+    const double k = sqrt(3 * 0.3 / (4 * depth * depth * (depth + 0.3))), speed = sqrt(9.81 * (depth + 0.3));
+    const double whole = wm_paddle_stroke(&paddle, 100);
+    CHECK(wm_paddle_stroke(&paddle, 0) == 0);
+    CHECK_NEAR(whole * depth, 2 * 0.3 / k, 1e-3);
+    for (int sample = 1; sample < 10; sample++) {
+        const double time = sample * paddle.crest_time / 5,
+                     place = wm_paddle_stroke(&paddle, time) - whole / 2;
+        const double surface = 0.3 / pow(cosh(k * (place - speed * (time - paddle.crest_time))), 2);
+        CHECK_NEAR((wm_paddle_stroke(&paddle, time + 1e-5) - wm_paddle_stroke(&paddle, time - 1e-5)) / 2e-5,
+                   speed * surface / (depth + surface), 1e-3);
+    }
+}
+
+static void the_crests_of_a_group_meet_at_its_focus(void) {
+    const wm_wave_maker maker = {.height = height,
+                                 .period.value = period,
+                                 .is_focused = true,
+                                 .peak_enhancement = 3.3,
+                                 .ramp = period};
+    wm_paddle paddle = {
+        .maker = &maker, .gravity = 9.81, .depth = depth, .arm = INFINITY, .focus_distance = 6};
+    wm_paddle_design(&paddle);
+    double crest = 0;
+    for (const wm_wave_component *wave = paddle.components; wave < paddle.components + paddle.component_count;
+         wave++)
+        crest += wave->height * cos(wave->frequency * paddle.crest_time + wave->phase -
+                                    2 * WM_PI * 6 / linear_wavelength(2 * WM_PI / wave->frequency, depth));
+    CHECK_NEAR(crest, height, 1e-9);
+    CHECK(paddle.least_focus_time > 6 / sqrt(9.81 * depth) && paddle.crest_time > paddle.least_focus_time);
+    CHECK(wm_paddle_stroke(&paddle, paddle.crest_time + 4.1 * period) == 0);
+}
+
 int main(int argc, char **argv) {
-    static const test_case tests[] = {TEST(regular_strokes), TEST(flaps_with_any_hinge),
+    static const test_case tests[] = {TEST(regular_strokes),
+                                      TEST(flaps_with_any_hinge),
+                                      TEST(a_solitary_wave_carries_its_paddle),
+                                      TEST(the_crests_of_a_group_meet_at_its_focus),
                                       TEST(the_local_wave_of_a_quick_piston),
                                       TEST(a_sea_has_its_height_and_period_and_follows_its_seed)};
     return RUN_TESTS(argc, argv, tests);

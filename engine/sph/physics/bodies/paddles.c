@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_GAUGE_LINES = 8 };
+enum { MOST_GAUGE_LINES = 8, GROUP_SAMPLES = 1000 };
 static const double spacings_between_gauge_lines = 8;
 
 static wm_status find_gravity(const wm_sph *sph, const wm_wave_maker *maker, double *size) {
@@ -26,9 +26,32 @@ static void find_face(const wm_body *body, double face[3]) {
     face[heading.axis] = heading.sign > 0 ? body->bulk.max[heading.axis] : body->bulk.min[heading.axis];
 }
 
+// McCowan's limit of height.
+static wm_status check_solitary(const wm_paddle *paddle) {
+    if (paddle->maker->height > 0.78 * paddle->depth)
+        return wm_refuse_at(paddle->maker->where,
+                            "a solitary wave breaks above a height of %.3g m in %.3g m of water",
+                            0.78 * paddle->depth, paddle->depth);
+    return WM_OK;
+}
+
+static wm_status check_focus(const wm_sph *sph, const wm_paddle *paddle) {
+    const wm_wave_maker *maker = paddle->maker;
+    const wm_setting *end = &sph->description->time.end;
+    if (paddle->focus_distance <= 0)
+        return wm_refuse_at(maker->focus.where, "the focus lies %.3g m behind the paddle's face",
+                            fabs(paddle->focus_distance));
+    if (paddle->crest_time < paddle->least_focus_time)
+        return wm_refuse_at(maker->focus_time.where,
+                            "the waves cannot reach the focus before %.3g s; give a later 'time', or none",
+                            paddle->least_focus_time);
+    if (paddle->crest_time > end->value)
+        wm_warn(maker->focus.where, "the waves focus at %.4g s, after the run's end", paddle->crest_time);
+    return WM_OK;
+}
+
 // Miche's limit of steepness, and Madsen's of the second order in shallow water.
-static wm_status check_waves(const wm_sph *sph, const wm_body *body, double level) {
-    const wm_paddle *paddle = body->paddle;
+static wm_status check_waves(const wm_sph *sph, const wm_paddle *paddle) {
     const wm_wave_maker *maker = paddle->maker;
     const double length = paddle->wavelength, spacing = sph->lattice.spacing;
     const double highest = 0.142 * length * tanh(2 * WM_PI * paddle->depth / length);
@@ -36,6 +59,7 @@ static wm_status check_waves(const wm_sph *sph, const wm_body *body, double leve
         return wm_refuse_at(maker->period.where,
                             "waves of this period are %.3g m long, which the spacing of %g m cannot carry",
                             length, spacing);
+    // A group may be meant to break at its focus, but must leave the paddle whole.
     if (maker->height > highest)
         return wm_refuse_at(maker->where,
                             "waves of this period break above a height of %.3g m in %.3g m of water", highest,
@@ -43,13 +67,12 @@ static wm_status check_waves(const wm_sph *sph, const wm_body *body, double leve
     if (maker->is_second_order &&
         maker->height * length * length > 8 * WM_PI * WM_PI / 3 * pow(paddle->depth, 3))
         wm_warn(maker->where, "these waves are too long for their depth for the second order to hold");
-    if (maker->height > 0 && maker->height < 4 * spacing)
+    const double range = maker->height * (maker->is_focused ? 2 : 1);
+    if (range > 0 && range < 4 * spacing)
         wm_warn(maker->where,
                 "the waves are only %.2g spacings high, so they will fade quickly; use 4 or more",
-                maker->height / spacing);
-    if (body->bulk.max[sph->lattice.dimensions - 1] < level + maker->height / 2)
-        wm_warn(maker->where, "the waves will spill over the top of '%s'", body->description->name);
-    return WM_OK;
+                range / spacing);
+    return maker->is_focused ? check_focus(sph, paddle) : WM_OK;
 }
 
 // A paddle cannot draw water past a side of the domain.
@@ -59,7 +82,10 @@ static void check_room(const wm_sph *sph, const wm_body *body, const double face
     double square = 0;
     for (int index = 0; index < paddle->component_count; index++)
         square += paddle->components[index].stroke * paddle->components[index].stroke;
-    const double stroke = sqrt(square) * (paddle->maker->is_irregular ? 2 : 1);
+    double stroke = sqrt(square) * (paddle->maker->is_irregular ? 2 : 1);
+    for (int sample = 0; paddle->maker->is_focused && sample < GROUP_SAMPLES; sample++)
+        stroke = fmax(stroke, -wm_paddle_stroke(paddle, (paddle->crest_time + paddle->period) * sample /
+                                                            GROUP_SAMPLES));
     const double room = heading.sign > 0 ? face[heading.axis] - sph->description->domain_min[heading.axis]
                                          : sph->description->domain_max[heading.axis] - face[heading.axis];
     if (stroke > room && !sph->lattice.periodic[heading.axis])
@@ -111,17 +137,20 @@ static wm_status plan_paddle(wm_sph *sph, size_t index, const double water[2]) {
     if (hinge > level - sph->lattice.spacing)
         return wm_refuse_at(maker->hinge.where, "the hinge must lie under the still water level of %g m",
                             level);
+    double face[3], forward[3] = {0}, upward[3] = {0};
+    find_face(body, face);
     WM_TAKE(&sph->arena, body->paddle, 1);
     *body->paddle = (wm_paddle){.maker = maker,
                                 .depth = level - bed,
                                 .arm = maker->is_flap ? level - hinge : (double)INFINITY,
-                                .gauge_distance = sph->lattice.support};
+                                .gauge_distance = sph->lattice.support,
+                                .focus_distance = maker->direction.sign *
+                                                  (maker->focus.value - face[maker->direction.axis])};
     WM_TRY(find_gravity(sph, maker, &body->paddle->gravity));
     wm_paddle_design(body->paddle);
-    WM_TRY(check_waves(sph, body, level));
-
-    double face[3], forward[3] = {0}, upward[3] = {0};
-    find_face(body, face);
+    WM_TRY(maker->is_solitary ? check_solitary(body->paddle) : check_waves(sph, body->paddle));
+    if (body->bulk.max[up] < level + maker->height / (maker->is_solitary || maker->is_focused ? 1 : 2))
+        wm_warn(maker->where, "the waves will spill over the top of '%s'", body->description->name);
     check_room(sph, body, face);
     forward[maker->direction.axis] = maker->direction.sign;
     upward[up] = 1 / body->paddle->arm;

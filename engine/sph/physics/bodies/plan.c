@@ -156,7 +156,7 @@ static double viscous_loss(const wm_sph *sph, const wm_paddle *paddle) {
          wm_sph_constant(sph, "artificial_viscosity") / (4 * (sph->lattice.dimensions + 2))) /
         sph->constants.rest_density;
     const double k = 2 * WM_PI / paddle->wavelength, twice_kh = 2 * k * paddle->depth;
-    const double time = 2 * paddle->maker->period.value / (1 + twice_kh / sinh(twice_kh));
+    const double time = 2 * paddle->period / (1 + twice_kh / sinh(twice_kh));
     return -expm1(-2 * viscosity * k * k * time);
 }
 
@@ -171,7 +171,12 @@ static void describe(const wm_sph *sph, wm_text *text) {
             continue;
         wm_text_print(text, "wave maker %s: depth %.6g m, wavelength %.6g m", body->description->name,
                       paddle->depth, paddle->wavelength);
-        if (!paddle->maker->is_irregular)
+        if (paddle->maker->is_solitary)
+            wm_text_print(text, ", stroke %.6g m forwards, crest at the paddle at %.6g s",
+                          wm_paddle_solitary_stroke(paddle), paddle->crest_time);
+        else if (paddle->maker->is_focused)
+            wm_text_print(text, ", focus at %.6g s", paddle->crest_time);
+        else if (!paddle->maker->is_irregular)
             wm_text_print(text, ", stroke %.6g m", 2 * paddle->components[0].stroke);
         wm_text_print(text, "; viscosity takes about %.2g%% of the height in each wavelength\n",
                       100 * viscous_loss(sph, paddle));

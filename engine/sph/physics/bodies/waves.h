@@ -18,11 +18,14 @@ typedef struct wm_paddle {
     double gravity, depth;
     double arm;            // from a flap's hinge up to the still level; infinite for a piston
     double gauge_distance; // from the paddle
+    double focus_distance; // likewise
 
     // wm_paddle_design fills the rest. Regular waves of the second order have their harmonic as a component.
     wm_wave_component components[WM_SEA_COMPONENTS];
     int component_count;
-    double wavelength; // at the period
+    double period, wavelength; // a solitary wave's are those of its wave number
+    double crest_time;         // when a solitary crest leaves the paddle, or a focused one is at the focus
+    double least_focus_time;   // before which a fifth of a focused crest would be missing
     // Absorption adds a stroke x with x'' = -(gains[0] e + gains[1] x' + gains[2] x), where the gauge reads e
     // too high.
     double gains[3];
@@ -30,5 +33,7 @@ typedef struct wm_paddle {
 
 void wm_paddle_design(wm_paddle *paddle);
 double wm_paddle_stroke(const wm_paddle *paddle, double time);
+// The whole of it, forwards.
+double wm_paddle_solitary_stroke(const wm_paddle *paddle);
 // At the gauge, which follows the paddle.
 double wm_paddle_elevation(const wm_paddle *paddle, double time, double stroke);

@@ -51,13 +51,34 @@ typedef struct wm_sph_probe_sites {
     size_t first, count;
     double floor_height, site_height; // of a surface height: where its sites start, and each one's share
     double dry_height;                // that it reads without fluid; all from the domain's bottom
+    const struct wm_sph_wire *wire;   // of a run-up
     wm_sph_probe_site model;          // all but the position
     wm_buffer **buffers;              // of all probes' sites, for each subdomain
 } wm_sph_probe_sites;
 
 // ---- gauges.c
 
+// Of an upright line, from the domain's bottom. It is empty if there is none.
+typedef struct wm_sph_stretch {
+    double from, to;
+} wm_sph_stretch;
+
+// As kernels/sph/physics/fluid/points.cl packs it.
+typedef struct wm_sph_gauge_site {
+    double wetness, solid;
+} wm_sph_gauge_site;
+
+enum { WM_SPH_ANY_FIXED_BODY = -1, WM_SPH_SITES_PER_SLOT = sizeof(wm_exact_sum) / sizeof(uint32_t) };
+
+wm_sph_stretch wm_sph_lowest_solid(const wm_sph *sph, const double place[3], ptrdiff_t chosen);
+wm_sph_gauge_site wm_sph_gauge_site_in(const wm_exact_sum *samples, size_t index);
 void wm_sph_plan_gauge(const wm_sph *sph, wm_sph_reading *reading);
 // Starts the sites on the lowest stretch of this body on the line. Gives false if it has none.
 bool wm_sph_stand_gauge_on(const wm_sph *sph, size_t body, wm_sph_reading *reading);
 double wm_sph_gauge_height(const wm_sph *sph, const wm_sph_probe_sites *sites, const wm_exact_sum *samples);
+
+// ---- run_up.c
+
+wm_status wm_sph_plan_run_up(wm_sph *sph, wm_sph_reading *reading);
+// Of a site of its wire, from the domain's low corner.
+double wm_sph_wire_offset(const wm_sph *sph, const wm_sph_reading *reading, size_t site, int axis);

@@ -4,19 +4,12 @@
 
 #include <string.h>
 
-enum { ANY_FIXED_BODY = -1, SITES_PER_SLOT = sizeof(wm_exact_sum) / sizeof(uint32_t) };
-
-// From the domain's bottom. It is empty if there is none.
-typedef struct stretch {
-    double from, to;
-} stretch;
-
-static stretch lowest_solid(const wm_sph *sph, const double place[3], ptrdiff_t chosen) {
+wm_sph_stretch wm_sph_lowest_solid(const wm_sph *sph, const double place[3], ptrdiff_t chosen) {
     const wm_sph_lattice *lattice = &sph->lattice;
     const wm_sph_case *description = sph->description->sph;
     const int up = lattice->dimensions == 3 ? 2 : 1;
     const double step = lattice->step[up], height = (double)lattice->sites[up] * step, seam = 1e-3 * step;
-    stretch found = {0, 0};
+    wm_sph_stretch found = {0, 0};
     for (double low = 0; low < height;) {
         const double from = low + seam * (found.to > 0 || low == 0), to = fmin(low + step, height);
         double start[3] = {place[0], place[1], 0}, end[3] = {place[0], place[1], 0};
@@ -25,8 +18,8 @@ static stretch lowest_solid(const wm_sph *sph, const double place[3], ptrdiff_t 
         wm_chord first = {1, 1};
         for (size_t body = 0; body < description->body_count && from < to; body++) {
             const wm_chord chord = wm_shape_chord(&description->bodies[body].shape, start, end);
-            if (chosen == ANY_FIXED_BODY ? wm_body_moves(&description->bodies[body].motion)
-                                         : chosen != (ptrdiff_t)body)
+            if (chosen == WM_SPH_ANY_FIXED_BODY ? wm_body_moves(&description->bodies[body].motion)
+                                                : chosen != (ptrdiff_t)body)
                 continue;
             if (chord.from < chord.to &&
                 (chord.from < first.from || (chord.from == first.from && chord.to > first.to)))
@@ -36,7 +29,7 @@ static stretch lowest_solid(const wm_sph *sph, const double place[3], ptrdiff_t 
             break;
         low = from + first.to * (to - from);
         if (first.from < 1)
-            found = (stretch){found.to > 0 ? found.from : from + first.from * (to - from), low};
+            found = (wm_sph_stretch){found.to > 0 ? found.from : from + first.from * (to - from), low};
     }
     return found;
 }
@@ -52,29 +45,24 @@ void wm_sph_plan_gauge(const wm_sph *sph, wm_sph_reading *reading) {
     const wm_sph_lattice *lattice = &sph->lattice;
     const int up = lattice->dimensions - 1;
     wm_sph_probe_sites *sites = reading->details;
-    const stretch solid = lowest_solid(sph, reading->probe->point, ANY_FIXED_BODY);
+    const wm_sph_stretch solid = wm_sph_lowest_solid(sph, reading->probe->point, WM_SPH_ANY_FIXED_BODY);
     start_sites_at(lattice, solid.from < lattice->spacing / 2 ? solid.to : 0, sites);
     if (lattice->sides[up][0] == WM_SIDE_OPEN)
         sites->dry_height = solid.to;
-    reading->slot_count = wm_divide_up(2 * (size_t)lattice->sites[up], SITES_PER_SLOT);
+    reading->slot_count = wm_divide_up(2 * (size_t)lattice->sites[up], WM_SPH_SITES_PER_SLOT);
     wm_sph_add_column(reading, "surface_height", -1, "m");
 }
 
 bool wm_sph_stand_gauge_on(const wm_sph *sph, size_t body, wm_sph_reading *reading) {
-    const stretch solid = lowest_solid(sph, reading->probe->point, (ptrdiff_t)body);
+    const wm_sph_stretch solid = wm_sph_lowest_solid(sph, reading->probe->point, (ptrdiff_t)body);
     start_sites_at(&sph->lattice, solid.to, reading->details);
     return solid.to > 0 && ((wm_sph_probe_sites *)reading->details)->count > 0;
 }
 
-// As kernels/sph/physics/fluid/points.cl packs it.
-typedef struct gauge_site {
-    double wetness, solid;
-} gauge_site;
-
-static gauge_site site_in(const wm_exact_sum *samples, size_t index) {
+wm_sph_gauge_site wm_sph_gauge_site_in(const wm_exact_sum *samples, size_t index) {
     uint32_t bits;
     memcpy(&bits, (const char *)samples + index * sizeof bits, sizeof bits);
-    return (gauge_site){ldexp(bits >> 8, -22), (bits & 255) / 255.0};
+    return (wm_sph_gauge_site){ldexp(bits >> 8, -22), (bits & 255) / 255.0};
 }
 
 // Wetness fades within a floor, so these first sites of a wet stretch count as floor. A line along a wall has
@@ -83,7 +71,7 @@ static size_t buried_sites(const wm_sph_probe_sites *sites, const wm_exact_sum *
     enum { MOST = 8 };
     size_t count = 0;
     for (size_t index = first; index < sites->count && index < first + MOST; index++) {
-        const gauge_site site = site_in(samples, index);
+        const wm_sph_gauge_site site = wm_sph_gauge_site_in(samples, index);
         if (site.wetness == 0 || (site.solid < 0.4 && index > first))
             return count;
         count = site.solid > 0.45 ? index + 1 - first : count;
@@ -97,18 +85,19 @@ double wm_sph_gauge_height(const wm_sph *sph, const wm_sph_probe_sites *sites, c
     double level = 0, wetted = 0; // in sites
     bool was_under_solid = false;
     for (size_t index = 0; index < sites->count; index++) {
-        if (site_in(samples, index).wetness == 0)
+        if (wm_sph_gauge_site_in(samples, index).wetness == 0)
             continue;
         const size_t first = index;
         const size_t buried = buried_sites(sites, samples, first);
         double length = 0;
-        for (index += buried; index < sites->count && site_in(samples, index).wetness > 0; index++)
-            length += site_in(samples, index).wetness;
-        const bool rests =
-            fmax(site_in(samples, first).solid, site_in(samples, WM_MIN(first + 1, index - 1)).solid) > 0.2;
+        for (index += buried; index < sites->count && wm_sph_gauge_site_in(samples, index).wetness > 0;
+             index++)
+            length += wm_sph_gauge_site_in(samples, index).wetness;
+        const bool rests = fmax(wm_sph_gauge_site_in(samples, first).solid,
+                                wm_sph_gauge_site_in(samples, WM_MIN(first + 1, index - 1)).solid) > 0.2;
         level = (rests && (was_under_solid || length > wetted) ? (double)(first + buried) : level) + length;
         wetted += length;
-        was_under_solid = site_in(samples, index - 1).solid > 0.2;
+        was_under_solid = wm_sph_gauge_site_in(samples, index - 1).solid > 0.2;
     }
     return sph->lattice.domain_min[sph->lattice.dimensions - 1] +
            (wetted > 0 ? sites->floor_height + sites->site_height * level : sites->dry_height);

@@ -1,4 +1,5 @@
-// The probes that interpolate at sites: a point, and a surface height, which has an upright line of them.
+// The probes that interpolate at sites: a point, and a surface height and a run-up, which have a line of
+// them.
 #include "engine/sph/physics/fluid/fluid.h"
 #include "engine/sph/step/step.h"
 
@@ -62,7 +63,7 @@ static void read_sites(const wm_sph *sph, const wm_sph_reading *reading, const w
 
 static wm_status plan_probe(wm_sph *sph, wm_sph_reading *reading) {
     const wm_sph_probe *probe = reading->probe;
-    const bool is_gauge = probe->kind == WM_PROBE_SURFACE_HEIGHT;
+    const bool is_gauge = probe->kind == WM_PROBE_SURFACE_HEIGHT || probe->kind == WM_PROBE_RUN_UP;
     if (!is_gauge && probe->kind != WM_PROBE_POINT)
         return WM_OK;
     wm_sph_probe_sites *sites;
@@ -74,7 +75,9 @@ static wm_status plan_probe(wm_sph *sph, wm_sph_reading *reading) {
     reading->sample = sample;
     reading->read = read_sites;
     reading->details = sites;
-    if (is_gauge) {
+    if (probe->kind == WM_PROBE_RUN_UP) {
+        WM_TRY(wm_sph_plan_run_up(sph, reading));
+    } else if (is_gauge) {
         wm_sph_plan_gauge(sph, reading);
     } else if (probe->field == WM_FIELD_OTHER) {
         WM_TRY(wm_sph_plan_field_columns(sph, reading, &sites->model.field_offset));
@@ -90,7 +93,8 @@ static wm_status plan_probe(wm_sph *sph, wm_sph_reading *reading) {
     return WM_OK;
 }
 
-static wm_sph_probe_site site_at(const wm_sph_lattice *lattice, const wm_sph_reading *reading, size_t index) {
+static wm_sph_probe_site site_at(const wm_sph *sph, const wm_sph_reading *reading, size_t index) {
+    const wm_sph_lattice *lattice = &sph->lattice;
     const wm_sph_probe_sites *sites = reading->details;
     wm_sph_probe_site site = sites->model;
     site.field_offset += (uint32_t)index;
@@ -98,8 +102,9 @@ static wm_sph_probe_site site_at(const wm_sph_lattice *lattice, const wm_sph_rea
         const bool along_gauge = site.is_gauge && axis + 1 == lattice->dimensions;
         site.position[axis] =
             wm_sph_coordinate(lattice, axis,
-                              along_gauge ? sites->floor_height + ((double)index + 0.5) * sites->site_height
-                                          : reading->probe->point[axis] - lattice->domain_min[axis]);
+                              sites->wire   ? wm_sph_wire_offset(sph, reading, index, axis)
+                              : along_gauge ? sites->floor_height + ((double)index + 0.5) * sites->site_height
+                                            : reading->probe->point[axis] - lattice->domain_min[axis]);
     }
     return site;
 }
@@ -125,7 +130,7 @@ static wm_status open_sites(wm_sph *sph) {
     WM_FOR_READINGS (reading, sph) {
         const wm_sph_probe_sites *sites = reading->details;
         for (size_t index = 0; reading->sample == sample && index < sites->count; index++)
-            list[sites->first + index] = site_at(&sph->lattice, reading, index);
+            list[sites->first + index] = site_at(sph, reading, index);
     }
     for (int local = 0; local < sph->subdomain_count; local++) {
         WM_TRY(wm_sph_new_buffer(&sph->subdomains[local], "probe sites", WM_BYTES, total * sizeof *list,

@@ -159,7 +159,7 @@ __kernel void sample_sites(uint first, uint count, __global const probe_site *si
     // The fluid's share of the space that is not solid is 1/2 on a flat surface.
     const real solid = fmax(sums.solid, hidden), wetness = sums.fluid / fmax(1 - solid, REAL(0.05));
     if (site.is_gauge) {
-        // As `gauge_site` in engine/sph/physics/fluid/gauges.c.
+        // As wm_sph_gauge_site in engine/sph/physics/fluid/fluid.h.
         ((__global uint *)(samples + (row_slot + site.slot) * EXACT_SUM_WORDS))[site.field_offset] =
             (uint)(ramp(wetness, REAL(0.25), REAL(0.75)) * 0x1p22f) << 8 | (uint)(255 * ramp(solid, 0, 1));
         return;
