@@ -39,6 +39,14 @@ typedef struct wm_free_body {
 
 #define WM_NO_BODY SIZE_MAX
 
+// What a line with mass has besides. In 2-D there is one such line in each metre.
+typedef struct wm_cable {
+    double mass_per_length, diameter;
+    double drag, axial_drag, added_mass; // coefficients
+    double friction;                     // on the bed
+    size_t node_count;
+} wm_cable;
+
 // A spring or a mooring line, from a free body to the ground or to another body.
 typedef struct wm_link {
     const char *name;
@@ -47,7 +55,23 @@ typedef struct wm_link {
     size_t bodies[2]; // the second may be WM_NO_BODY
     double points[2][3];
     double length, stiffness, damping;
+    const wm_cable *cable; // NULL if it is straight and has no mass
 } wm_link;
+
+typedef enum wm_joint_kind { WM_JOINT_HINGE, WM_JOINT_SLIDER, WM_JOINT_BALL, WM_JOINT_FIXED } wm_joint_kind;
+
+// Its travel is the angle or the displacement of the first body against the second, from the start. In 2-D a
+// ball is a hinge.
+typedef struct wm_joint {
+    const char *name;
+    wm_location where;
+    wm_joint_kind kind;
+    size_t bodies[2];         // either may be WM_NO_BODY
+    double point[3], axis[3]; // the axis has length 1, and turns with the second body
+    double stiffness, rest, damping, friction;
+    double stops[2]; // of the travel; perhaps infinite
+    bool keeps_contact;
+} wm_joint;
 
 // A way along one axis.
 typedef struct wm_heading {

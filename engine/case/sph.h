@@ -103,7 +103,10 @@ typedef enum wm_sph_probe_kind {
     WM_PROBE_BODY_VELOCITY,
     WM_PROBE_ATTITUDE,
     WM_PROBE_TORQUE,
-    WM_PROBE_TENSION
+    WM_PROBE_TENSION,
+    WM_PROBE_TRAVEL,
+    WM_PROBE_REACTION,
+    WM_PROBE_POWER
 } wm_sph_probe_kind;
 
 typedef enum wm_sph_field {
@@ -128,6 +131,7 @@ typedef struct wm_sph_probe {
     int component;         // `velocity_x` is 0; -1 for the whole field
     size_t body;           // an index into the bodies
     size_t link;           // tension: an index into the links
+    size_t joint;          // an index into the joints
     bool rides;            // on the body
 } wm_sph_probe;
 
@@ -177,6 +181,8 @@ typedef struct wm_sph_case {
     size_t body_count;
     const wm_link *links;
     size_t link_count;
+    const wm_joint *joints;
+    size_t joint_count;
     const wm_damping_zone *damping_zones;
     size_t damping_zone_count;
     const wm_sph_probe *probes;
@@ -196,6 +202,19 @@ static inline bool wm_sph_has_pastes(const wm_sph_case *sph) {
         if (wm_material_is_paste(sph->fluids[index].material))
             return true;
     return false;
+}
+
+// Rigging is joints, and lines with mass.
+static inline bool wm_sph_has_rigging(const wm_sph_case *sph) {
+    bool has = sph->joint_count > 0;
+    for (size_t index = 0; index < sph->link_count; index++)
+        has |= sph->links[index].cable != NULL;
+    return has;
+}
+
+static inline bool wm_sph_probe_is_of_rigging(const wm_sph_case *sph, const wm_sph_probe *probe) {
+    return probe->kind == WM_PROBE_TENSION ? sph->links[probe->link].cable != NULL
+                                           : probe->kind >= WM_PROBE_TRAVEL && probe->kind <= WM_PROBE_POWER;
 }
 
 static inline double wm_sph_usual_cfl(const wm_sph_case *sph) {

@@ -5,15 +5,19 @@
 #include <math.h>
 
 // In ems.
-static const double name_size = 0.9, longest_name = 10;
+static const double name_size = 0.9, longest_name = 10, path_width = 0.12;
 
 typedef WM_LIST(wm_area) areas;
 
-static wm_colour colour_of(bool is_source) {
-    return is_source ? (wm_colour){200, 50, 30} : (wm_colour){0, 115, 85};
+static wm_colour colour_of(const wm_scene_mark *mark) {
+    if (mark->is_rigging)
+        return (wm_colour){90, 45, 120};
+    return mark->is_source ? (wm_colour){200, 50, 30} : (wm_colour){0, 115, 85};
 }
 
-static void draw_point(const wm_viewport *viewport, wm_spot spot, bool is_source, wm_canvas *canvas) {
+static void draw_point(const wm_viewport *viewport, wm_spot spot, const wm_scene_mark *mark,
+                       wm_canvas *canvas) {
+    const bool is_source = mark->is_source;
     for (int pass = 0; pass < 2; pass++) {
         const double size = viewport->em * ((is_source ? 0.44 : 0.22) + (pass == 0 ? 0.09 : 0));
         const wm_spot diamond[] = {{spot.x - size, spot.y},
@@ -24,7 +28,11 @@ static void draw_point(const wm_viewport *viewport, wm_spot spot, bool is_source
             wm_canvas_polygon(canvas, diamond, 4);
         else
             wm_canvas_line(canvas, spot, spot, 2 * size);
-        wm_canvas_paint(canvas, pass == 0 ? WM_WHITE : colour_of(is_source), 1);
+        wm_canvas_paint(canvas, pass == 0 ? WM_WHITE : colour_of(mark), 1);
+    }
+    if (mark->is_rigging) {
+        wm_canvas_line(canvas, spot, spot, 0.2 * viewport->em);
+        wm_canvas_paint(canvas, WM_WHITE, 1);
     }
 }
 
@@ -69,11 +77,13 @@ static void draw_edge(const wm_viewport *viewport, const wm_scene_mark *mark, wm
 
 void wm_draw_mark_key(const wm_viewport *viewport, const wm_scene_mark *mark, wm_spot from, wm_spot to,
                       wm_canvas *canvas) {
-    if (is_point(viewport, mark))
-        draw_point(viewport, wm_spot_between(from, to, 0.5), mark->is_source, canvas);
+    if (mark->path)
+        wm_canvas_line(canvas, from, to, path_width * viewport->em);
+    else if (is_point(viewport, mark))
+        draw_point(viewport, wm_spot_between(from, to, 0.5), mark, canvas);
     else
         draw_edge(viewport, mark, from, to, canvas);
-    wm_canvas_paint(canvas, colour_of(mark->is_source), 1);
+    wm_canvas_paint(canvas, colour_of(mark), 1);
 }
 
 static void draw_region(const wm_viewport *viewport, const wm_scene_mark *mark, wm_canvas *canvas) {
@@ -84,7 +94,7 @@ static void draw_region(const wm_viewport *viewport, const wm_scene_mark *mark, 
         if (is_flat && !viewport->is_flat)
             wm_viewport_face(viewport, canvas, mark->min, mark->max, axis, 0);
     }
-    wm_canvas_paint(canvas, colour_of(mark->is_source), 0.1);
+    wm_canvas_paint(canvas, colour_of(mark), 0.1);
     for (int edge = 0; edge < 24; edge++) {
         const int corner = edge / 3, along = 1 << edge % 3;
         if (!(corner & (along | flat_axes)) && !(along & flat_axes))
@@ -92,7 +102,7 @@ static void draw_region(const wm_viewport *viewport, const wm_scene_mark *mark, 
                       wm_viewport_corner(viewport, mark->min, mark->max, corner | along), canvas);
     }
     draw_arrow(viewport, mark, canvas);
-    wm_canvas_paint(canvas, colour_of(mark->is_source), 1);
+    wm_canvas_paint(canvas, colour_of(mark), 1);
 }
 
 // A corner at the mark's top.
@@ -134,7 +144,7 @@ static wm_status draw_name(const wm_viewport *viewport, const wm_scene_mark *mar
                            style, mark->name);
         wm_canvas_paint(canvas, WM_WHITE, 0.8);
         wm_canvas_text(canvas, start, style, mark->name);
-        wm_canvas_paint(canvas, colour_of(mark->is_source), 1);
+        wm_canvas_paint(canvas, colour_of(mark), 1);
         WM_APPEND(taken, wanted);
         break;
     }
@@ -154,19 +164,45 @@ static bool trim(const wm_viewport *viewport, const wm_scene_mark *whole, wm_sce
     return true;
 }
 
+// As far as it lies in the viewport's box, or before and behind a slice.
+static void draw_path(const wm_viewport *viewport, const wm_scene_mark *mark, wm_canvas *canvas) {
+    for (size_t index = 1; index < mark->path_count; index++) {
+        const double *from = mark->path[index - 1], *to = mark->path[index];
+        double low = 0, high = 1;
+        for (int axis = 0; axis < 3; axis++) {
+            if (viewport->is_flat && axis == viewport->normal)
+                continue;
+            const double room = 1e-3 * (viewport->max[axis] - viewport->min[axis]),
+                         run = to[axis] - from[axis];
+            const double first = (viewport->min[axis] - room - from[axis]) / run,
+                         second = (viewport->max[axis] + room - from[axis]) / run;
+            low = fmax(low, fmin(first, second));
+            high = fmin(high, fmax(first, second));
+        }
+        const wm_spot ends[] = {wm_viewport_project(viewport, from, NULL),
+                                wm_viewport_project(viewport, to, NULL)};
+        if (low < high)
+            wm_canvas_line(canvas, wm_spot_between(ends[0], ends[1], low),
+                           wm_spot_between(ends[0], ends[1], high), path_width * viewport->em);
+    }
+    wm_canvas_paint(canvas, colour_of(mark), 1);
+}
+
 wm_status wm_draw_marks(const wm_scene *scene, const wm_viewport *viewport, wm_canvas *canvas) {
     WM_SCOPED(wm_list_free) areas taken = {0};
     const wm_scene_mark *first = scene->marks.items, *end = first + scene->marks.count;
     wm_scene_mark mark;
     for (const wm_scene_mark *whole = first; whole < end; whole++)
-        if (trim(viewport, whole, &mark) && !is_point(viewport, &mark))
+        if (whole->path)
+            draw_path(viewport, whole, canvas);
+        else if (trim(viewport, whole, &mark) && !is_point(viewport, &mark))
             draw_region(viewport, &mark, canvas);
     for (const wm_scene_mark *whole = first; whole < end; whole++) {
-        if (!trim(viewport, whole, &mark) || !is_point(viewport, &mark))
+        if (whole->path || !trim(viewport, whole, &mark) || !is_point(viewport, &mark))
             continue;
         const wm_spot spot = anchor_of(viewport, &mark);
         const int reach = (int)(0.25 * viewport->em);
-        draw_point(viewport, spot, mark.is_source, canvas);
+        draw_point(viewport, spot, &mark, canvas);
         WM_APPEND(&taken, (wm_area){(int)spot.x - reach, (int)spot.y - reach, (int)spot.x + reach,
                                     (int)spot.y + reach});
     }

@@ -1,6 +1,7 @@
 #include "io/render/scene.h"
 
 #include "engine/case/coupling.h"
+#include "engine/sph/physics/rigging/cable.h"
 #include "io/canvas/canvas.h"
 #include "io/render/glyphs.h"
 
@@ -87,6 +88,36 @@ static wm_status add_sph_probe(wm_scene *scene, const wm_case *description, cons
     return add_mark(scene, description, (wm_scene_mark){.name = probe->name}, min, max);
 }
 
+static wm_status add_link(wm_scene *scene, const wm_case *description, const wm_link *link) {
+    wm_cable_run cable = {0};
+    if (link->cable)
+        WM_TRY(wm_cable_lay(&scene->arena, description, link, &cable));
+    double(*path)[3], middle[3];
+    const size_t last = cable.count + 1;
+    WM_TAKE(&scene->arena, path, last + 1);
+    for (size_t index = 0; index <= last; index++)
+        memcpy(path[index],
+               index == 0 || index == last ? link->points[index > 0] : cable.nodes[index - 1].place,
+               sizeof *path);
+    for (int axis = 0; axis < 3; axis++)
+        middle[axis] = (path[last / 2][axis] + path[last / 2 + 1][axis]) / 2;
+    const wm_scene_mark mark = {link->name, .kind = link->goes_slack ? "line" : "spring", .is_rigging = true,
+                                .path = (const double(*)[3])path, .path_count = last + 1};
+    return add_mark(scene, description, mark, middle, middle);
+}
+
+static wm_status add_rigging(wm_scene *scene, const wm_case *description) {
+    const wm_sph_case *sph = description->sph;
+    for (size_t index = 0; index < sph->link_count; index++)
+        WM_TRY(add_link(scene, description, &sph->links[index]));
+    for (size_t index = 0; index < sph->joint_count; index++) {
+        const wm_joint *joint = &sph->joints[index];
+        WM_TRY(add_mark(scene, description, (wm_scene_mark){joint->name, .kind = "joint", .is_rigging = true},
+                        joint->point, joint->point));
+    }
+    return WM_OK;
+}
+
 static wm_status add_sph(wm_scene *scene, const wm_case *description, bool with_fluids) {
     const wm_scene_side sides[] = {[WM_SIDE_WALL] = {"wall", WM_LOOK_WALL, {70, 76, 86}},
                                    [WM_SIDE_NO_SLIP] = {"no-slip wall", WM_LOOK_WALL, {130, 78, 50}},
@@ -112,7 +143,7 @@ static wm_status add_sph(wm_scene *scene, const wm_case *description, bool with_
         WM_TRY(add_part(scene, WM_PART_SOLID, sph->bodies[index].name, &sph->bodies[index].shape));
     for (size_t index = 0; index < sph->probe_count; index++)
         WM_TRY(add_sph_probe(scene, description, &sph->probes[index]));
-    return WM_OK;
+    return with_fluids ? add_rigging(scene, description) : WM_OK;
 }
 
 static bool is_everywhere(const wm_fdtd_region *region, int dimensions) {

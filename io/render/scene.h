@@ -25,7 +25,10 @@ typedef struct wm_scene_mark {
     bool is_source;
     const char *kind; // for the legend, if it is neither a source nor a probe
     double min[3], max[3];
-    double travel[3]; // the unit vector along which a wave travels; otherwise 0
+    double travel[3];        // the unit vector along which a wave travels; otherwise 0
+    bool is_rigging;         // a joint, a spring or a line
+    const double (*path)[3]; // of the last two, from end to end; their `min` and `max` are one point of it
+    size_t path_count;
 } wm_scene_mark;
 
 typedef enum wm_side_look { WM_LOOK_WALL, WM_LOOK_PERIODIC, WM_LOOK_OPEN, WM_LOOK_ABSORBING } wm_side_look;

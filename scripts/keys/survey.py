@@ -225,11 +225,16 @@ class Survey:
         """Gives each key values of every form, in a few of the maps where it may stand."""
         reached: dict[Row, int] = {}
         attempts: dict[Row, int] = {}
+        tried: set[tuple[Row, int]] = set()
         while self.sites:
             site = self.sites.popleft()
+            commas = str(site.case.get("domain", "")).count(",")
             for row in site.rows:
-                if reached.get(row, 0) >= MAPS_PER_KEY or attempts.get(row, 0) >= ATTEMPTS_PER_KEY:
+                # A key whose form depends on the number of dimensions is tried in both.
+                is_new = ("3-D" in row.help or row.name == "z") and (row, commas) not in tried
+                if not is_new and (reached.get(row, 0) >= MAPS_PER_KEY or attempts.get(row, 0) >= ATTEMPTS_PER_KEY):
                     continue
+                tried.add((row, commas))
                 attempts[row] = attempts.get(row, 0) + 1
                 if any(self.try_value(site, row, value) for value in ("1", {}, ["1", "2"])):
                     reached[row] = reached.get(row, 0) + 1

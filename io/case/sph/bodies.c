@@ -62,6 +62,7 @@ wm_status wm_read_sph_bodies(wm_reader *reader, const wm_node *section, wm_sph_c
         WM_TRY(wm_copy_leave(reader, read_body(reader, &(*entries)[index], sph, &bodies[index])));
     }
     WM_TRY(wm_read_links(reader, *entries, sph));
+    WM_TRY(wm_read_joints(reader, wm_node_find(section, "joints"), *entries, sph));
     return wm_read_damping_zones(reader, wm_node_find(section, "damping_zones"), sph);
 }
 

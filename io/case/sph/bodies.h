@@ -4,15 +4,24 @@
 #include "engine/case/sph.h"
 #include "io/case/yaml/reader.h"
 
-// Reads `bodies` and `damping_zones`. `entries` are the nodes that the bodies came from.
+// Reads `bodies`, `joints` and `damping_zones`. `entries` are the nodes that the bodies came from.
 wm_status wm_read_sph_bodies(wm_reader *reader, const wm_node *section, wm_sph_case *sph,
                              const wm_node **entries);
 
 // The name of a spring or a line.
 wm_status wm_read_link_name(wm_reader *reader, const wm_node *node, const wm_sph_case *sph, size_t *link);
+// That of a joint, for a probe whose kind is set.
+wm_status wm_read_joint_name(wm_reader *reader, const wm_node *node, const wm_sph_case *sph,
+                             wm_sph_probe *probe);
 // A probe's `riding_on`.
 wm_status wm_read_carrier(const wm_node *node, const wm_sph_case *sph, const wm_node *bodies,
                           wm_sph_probe *probe);
+
+// kg m^metre s^second, and that per metre in 2-D.
+static inline wm_dimension wm_mass_times(const wm_reader *reader, double metre, double second) {
+    return (wm_dimension){
+        .kilogram = 1, .metre = metre + reader->description->dimensions - 3, .second = second};
+}
 
 // ---- The parts of a body (read_motion.c, read_free_body.c, read_waves.c)
 
@@ -21,5 +30,6 @@ wm_status wm_read_prescribed_motion(wm_reader *reader, const wm_node *node,
 wm_status wm_read_free_body(wm_reader *reader, const wm_node *node, const wm_free_body **body);
 // The springs and lines of all free bodies.
 wm_status wm_read_links(wm_reader *reader, const wm_node *bodies, wm_sph_case *sph);
+wm_status wm_read_joints(wm_reader *reader, const wm_node *node, const wm_node *bodies, wm_sph_case *sph);
 wm_status wm_read_wave_maker(wm_reader *reader, const wm_node *node, const wm_wave_maker **maker);
 wm_status wm_read_damping_zones(wm_reader *reader, const wm_node *node, wm_sph_case *sph);

@@ -34,15 +34,20 @@ static const wm_key link_keys[] = {{"point", "where it holds the body", WM_REQUI
                                    {"length", "the length without a force; that at the start", WM_OPTIONAL},
                                    {0}};
 
+static const wm_key cable_keys[] = {
+    {"mass_per_length", "makes the line hang, drag and lie on the bed; none, and it is straight",
+     WM_OPTIONAL},
+    {"diameter", "of a round line with the same volume; needed with a mass", WM_OPTIONAL},
+    {"drag", "the coefficient of drag across the line, on its diameter; 1.2", WM_OPTIONAL},
+    {"axial_drag", "that along the line, on its circumference; 0.01", WM_OPTIONAL},
+    {"added_mass", "the coefficient of added mass across the line; 1", WM_OPTIONAL},
+    {"friction", "the coefficient of friction on the bed; 0.5", WM_OPTIONAL},
+    {"nodes", "the number of point masses that stand for the line; 32", WM_OPTIONAL},
+    {0}};
+
 enum { TRANSLATIONS = 07, ROTATIONS = 070, OUT_OF_PLANE = 034 };
 
 static const wm_dimension angular_speed = {.radian = 1, .second = -1};
-
-// kg m^metre s^second, and that per metre in 2-D.
-static wm_dimension mass_times(const wm_reader *reader, double metre, double second) {
-    return (wm_dimension){
-        .kilogram = 1, .metre = metre + reader->description->dimensions - 3, .second = second};
-}
 
 static wm_status read_locks(const wm_reader *reader, const wm_node *node, unsigned *locked) {
     const bool is_plane = reader->description->dimensions == 2;
@@ -63,7 +68,7 @@ static wm_status read_locks(const wm_reader *reader, const wm_node *node, unsign
 
 static wm_status read_inertia_matrix(wm_reader *reader, const wm_node *node, double inertia[3][3]) {
     for (int row = 0; row < 3; row++)
-        WM_TRY(wm_read_numbers(reader, &node->children[row], mass_times(reader, 2, 0), WM_ANY_VALUE, 3,
+        WM_TRY(wm_read_numbers(reader, &node->children[row], wm_mass_times(reader, 2, 0), WM_ANY_VALUE, 3,
                                inertia[row]));
     double(*m)[3] = inertia;
     if (m[0][1] != m[1][0] || m[0][2] != m[2][0] || m[1][2] != m[2][1])
@@ -85,9 +90,9 @@ static wm_status read_inertia(wm_reader *reader, const wm_node *node, wm_free_bo
         return read_inertia_matrix(reader, node, body->inertia);
     double moments[3] = {0};
     if (reader->description->dimensions == 3) {
-        WM_TRY(wm_read_numbers(reader, node, mass_times(reader, 2, 0), WM_POSITIVE, 3, moments));
+        WM_TRY(wm_read_numbers(reader, node, wm_mass_times(reader, 2, 0), WM_POSITIVE, 3, moments));
     } else {
-        WM_TRY(wm_read_number(reader, node, mass_times(reader, 2, 0), WM_POSITIVE, moments));
+        WM_TRY(wm_read_number(reader, node, wm_mass_times(reader, 2, 0), WM_POSITIVE, moments));
         moments[1] = moments[2] = moments[0];
     }
     for (int axis = 0; axis < 3; axis++)
@@ -97,7 +102,7 @@ static wm_status read_inertia(wm_reader *reader, const wm_node *node, wm_free_bo
 
 static wm_status read_mass(wm_reader *reader, const wm_node *node, wm_free_body *body) {
     WM_TRY(wm_read_setting(reader, node, "density", WM_DENSITY, WM_POSITIVE, &body->density));
-    WM_TRY(wm_read_setting(reader, node, "mass", mass_times(reader, 0, 0), WM_POSITIVE, &body->mass));
+    WM_TRY(wm_read_setting(reader, node, "mass", wm_mass_times(reader, 0, 0), WM_POSITIVE, &body->mass));
     if (body->density.given == body->mass.given)
         return wm_refuse_at(node->key_where, "'free' needs either 'density' or 'mass'");
     const wm_node *center = wm_node_find(node, "center");
@@ -147,9 +152,44 @@ wm_status wm_read_free_body(wm_reader *reader, const wm_node *node, const wm_fre
     return read_start(reader, node, read);
 }
 
+static wm_status read_cable(wm_reader *reader, const wm_node *node, wm_link *link) {
+    const wm_node *mass = wm_node_find(node, "mass_per_length"), *diameter = wm_node_find(node, "diameter");
+    for (const wm_key *key = cable_keys; !mass && key->name; key++) {
+        const wm_node *given = wm_node_find(node, key->name);
+        if (given)
+            return wm_refuse_at(given->key_where, "'%s' needs the line's 'mass_per_length'", key->name);
+    }
+    if (!mass)
+        return WM_OK;
+    if (!diameter)
+        return wm_refuse_at(node->key_where,
+                            "'%s' has a mass, so it needs a 'diameter' for its buoyancy and drag",
+                            link->name);
+    if (link->length == 0 || link->stiffness == 0)
+        return wm_refuse_at(node->key_where, "'%s' has a mass, so its '%s' must be above 0", link->name,
+                            link->length == 0 ? "length" : "stiffness");
+    // Beyond the domain there is neither a bed nor a fluid.
+    WM_TRY(wm_read_point(reader, wm_node_find(node, "point"), link->points[0]));
+    WM_TRY(wm_read_point(reader, wm_node_find(node, "anchor"), link->points[1]));
+    wm_cable *cable = NULL;
+    WM_TAKE(reader->arena, cable, 1);
+    link->cable = cable;
+    *cable = (wm_cable){.drag = 1.2, .axial_drag = 0.01, .added_mass = 1, .friction = 0.5};
+    WM_TRY(wm_read_number(reader, mass, wm_mass_times(reader, -1, 0), WM_POSITIVE, &cable->mass_per_length));
+    WM_TRY(wm_read_number(reader, diameter, WM_LENGTH, WM_POSITIVE, &cable->diameter));
+    double *const coefficients[] = {&cable->drag, &cable->axial_drag, &cable->added_mass, &cable->friction};
+    for (size_t index = 0; index < WM_COUNT(coefficients); index++)
+        WM_TRY(wm_read_number(reader, wm_node_find(node, cable_keys[2 + index].name), WM_PURE_NUMBER,
+                              WM_AT_LEAST(0), coefficients[index]));
+    int64_t nodes = 32;
+    WM_TRY(wm_read_integer(reader, wm_node_find(node, "nodes"), 2, 500, &nodes));
+    cable->node_count = (size_t)nodes;
+    return WM_OK;
+}
+
 static wm_status read_link(wm_reader *reader, const wm_node *node, const wm_node *bodies, size_t body_count,
                            wm_link *link) {
-    WM_TRY(wm_read_keys(node, link_keys, NULL));
+    WM_TRY(wm_read_keys(node, link_keys, link->goes_slack ? cable_keys : NULL));
     WM_TRY(wm_read_vector(reader, wm_node_find(node, "point"), WM_LENGTH, link->points[0]));
     WM_TRY(wm_read_vector(reader, wm_node_find(node, "anchor"), WM_LENGTH, link->points[1]));
     const wm_node *other = wm_node_find(node, "anchor_on");
@@ -161,10 +201,11 @@ static wm_status read_link(wm_reader *reader, const wm_node *node, const wm_node
     for (int axis = 0; axis < 3; axis++)
         link->length = hypot(link->length, link->points[1][axis] - link->points[0][axis]);
     WM_TRY(wm_read_number(reader, wm_node_find(node, "length"), WM_LENGTH, WM_AT_LEAST(0), &link->length));
-    WM_TRY(wm_read_number(reader, wm_node_find(node, "stiffness"), mass_times(reader, 0, -2), WM_AT_LEAST(0),
-                          &link->stiffness));
-    return wm_read_number(reader, wm_node_find(node, "damping"), mass_times(reader, 0, -1), WM_AT_LEAST(0),
-                          &link->damping);
+    WM_TRY(wm_read_number(reader, wm_node_find(node, "stiffness"), wm_mass_times(reader, 0, -2),
+                          WM_AT_LEAST(0), &link->stiffness));
+    WM_TRY(wm_read_number(reader, wm_node_find(node, "damping"), wm_mass_times(reader, 0, -1), WM_AT_LEAST(0),
+                          &link->damping));
+    return read_cable(reader, node, link);
 }
 
 static const wm_node *links_of(const wm_node *body, bool lines) {

@@ -20,6 +20,9 @@ static const wm_key kinds[] = {
     {"attitude_of", "the name of a body", WM_OPTIONAL},
     {"torque_on", "the name of a body", WM_OPTIONAL},
     {"tension_of", "the name of a line or a spring", WM_OPTIONAL},
+    {"travel_of", "the name of a joint: its angle or displacement, and the rate of that", WM_OPTIONAL},
+    {"reaction_of", "the name of a joint: its force and torque on the first body", WM_OPTIONAL},
+    {"power_of", "the name of a joint: the power and the energy that its dampers take", WM_OPTIONAL},
     {0}};
 
 static const wm_key options[] = {{"field", "the field that a point probe samples", WM_OPTIONAL},
@@ -140,6 +143,10 @@ wm_status wm_read_sph_probe(wm_reader *reader, const wm_node *node, const wm_sph
         return read_transect(reader, subject, probe);
     case WM_PROBE_TENSION:
         return wm_read_link_name(reader, subject, sph, &probe->link);
+    case WM_PROBE_TRAVEL:
+    case WM_PROBE_REACTION:
+    case WM_PROBE_POWER:
+        return wm_read_joint_name(reader, subject, sph, probe);
     case WM_PROBE_POSITION:
     case WM_PROBE_BODY_VELOCITY:
     case WM_PROBE_ATTITUDE:

@@ -22,6 +22,7 @@ static const wm_key sph_keys[] = {
     {"boundaries", "one word, or per axis one word or [low, high]; wall", WM_OPTIONAL},
     {"fluids", "named regions of fluid; needed unless there is an inlet", WM_OPTIONAL},
     {"bodies", "named solid bodies", WM_OPTIONAL},
+    {"joints", "named joints between bodies, or to the ground", WM_OPTIONAL},
     {"damping_zones", "named boxes in which waves die away", WM_OPTIONAL},
     {"heat", "gives liquids a temperature", WM_OPTIONAL},
     WM_CALC_KEYS,

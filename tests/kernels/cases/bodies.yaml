@@ -21,18 +21,23 @@ sph:
       free:
         density: 500
         velocity: [1, 0]
-        lines: {rope: {point: [0.8, 0.3], anchor: [0.1, 0.3], anchor_on: paddle, stiffness: 100}}
+        lines:
+          rope: {point: [0.8, 0.3], anchor: [0.1, 0.3], anchor_on: paddle, stiffness: 100}
+          chain: {point: [0.8, 0.3], anchor: [0.3, 0], length: 0.7, stiffness: 100, mass_per_length: 1, diameter: 0.01, nodes: 4}
     block:
       box: {min: [1, 0], max: [1.2, 0.5]}
       free: {mass: 100, velocity: [0, -1]}
     gate:
       box: {min: [1.2, 0.4], max: [1.3, 0.8]}
       motion: {displacement: [-t * 1 m/s, 0], rotation: t * 1 rad/s}
+  joints:
+    rail: {slider: {point: [1.1, 0.2], axis: [0, 1]}, between: [block, ground], damping: 1}
   damping_zones:
     beach: {box: {min: [0.6, 0], max: [1.4, 0.8]}}
 probes:
   place: {position_of: raft}
   torque: {torque_on: raft}
   pull: {tension_of: rope}
+  rail: {travel_of: rail}
   keel: {point: [0.9, 0.3], field: pressure, riding_on: raft}
 snapshots: {every: 1}

@@ -135,9 +135,38 @@ static void an_irregular_sea(void) {
     CHECK_BETWEEN(error, 0, 0.1);
 }
 
+// The waves that run along x and against it, from two gauges of which the second is a quarter wavelength on.
+static void split_waves(const char *folder, const char *first, const char *second, double squares[2]) {
+    const double complex near = harmonic_of(gauge(folder, first), 1.2, 2),
+                         far = harmonic_of(gauge(folder, second), 1.2, 2);
+    squares[0] = pow(cabs(near + CMPLX(0, 1) * far) / 2, 2);
+    squares[1] = pow(cabs(near - CMPLX(0, 1) * far) / 2, 2);
+}
+
+// What the waves bring to the flap and do not take away again, by linear theory, is what its damper takes.
+static void a_flap_takes_what_the_waves_lose(void) {
+    const double period = 1.2, depth = 0.4, length = linear_wavelength(period, depth),
+                 twice_kh = 4 * WM_PI * depth / length;
+    const double flux = 1000 * 9.81 / 2 * length / period * (1 + twice_kh / sinh(twice_kh)) / 2;
+    const char *folder = run_validation(source_path("cases/wave_flap.yaml"), "");
+    double before[2], behind[2];
+    split_waves(folder, "far_before", "before", before);
+    split_waves(folder, "behind", "far_behind", behind);
+    const trace energy = read_trace(folder, "power", "energy");
+    const double end = energy.times[energy.count - 1];
+    const double taken = (trace_at(energy, end) - trace_at(energy, end - 2 * period)) / (2 * period) / flux;
+    const double incoming = before[0] + behind[1];
+    reported("incident power in W/m", flux * incoming);
+    const double sum = reported("reflected", before[1] / incoming) +
+                       reported("transmitted", behind[0] / incoming) + reported("absorbed", taken / incoming);
+    CHECK_NEAR(reported("sum", sum), 1, 0.1);
+    CHECK_NEAR(reported("absorbed over lost", taken / (incoming - before[1] - behind[0])), 1, 0.1);
+}
+
 int main(int argc, char **argv) {
-    static const test_case tests[] = {TEST(regular_waves_of_a_piston), TEST(regular_waves_of_a_flap),
-                                      TEST(the_ciemito_flume),         TEST(absorption_by_a_piston),
-                                      TEST(absorption_by_a_flap),      TEST(an_irregular_sea)};
+    static const test_case tests[] = {
+        TEST(regular_waves_of_a_piston),       TEST(regular_waves_of_a_flap), TEST(the_ciemito_flume),
+        TEST(absorption_by_a_piston),          TEST(absorption_by_a_flap),    TEST(an_irregular_sea),
+        TEST(a_flap_takes_what_the_waves_lose)};
     return RUN_TESTS(argc, argv, tests);
 }

@@ -9,17 +9,20 @@
     wm_text_print(code, " } %s;\n", #name)
 
 wm_status wm_bodies_write_program(const wm_sph *sph, wm_text *code) {
-    wm_text_print(code, "#define BODY_COUNT %zu\n", wm_bodies_of(sph)->count);
+    const bool has_rigging = wm_sph_has_rigging(sph->description->sph);
+    wm_text_print(code, "#define BODY_COUNT %zu\n#define HAS_RIGGING %d\n", wm_bodies_of(sph)->count,
+                  has_rigging);
     PRINT_STRUCT(body_constants, WM_BODY_CONSTANTS);
     PRINT_STRUCT(body_pose, WM_BODY_POSE);
     PRINT_STRUCT(body_memory, WM_BODY_MEMORY);
     PRINT_STRUCT(body_link, WM_BODY_LINK);
     PRINT_STRUCT(body_shared, WM_BODY_SHARED);
-    return WM_APPEND_SOURCES(code, "primitives/exact_sum.cl", "sph/probes/sums.cl",
+    WM_TRY(WM_APPEND_SOURCES(code, "primitives/exact_sum.cl", "sph/probes/sums.cl",
                              "sph/physics/bodies/pose.cl", "sph/physics/bodies/sums.cl",
                              "sph/physics/bodies/facets.cl", "sph/physics/bodies/seepage.cl",
                              "sph/physics/bodies/contact.cl", "sph/physics/bodies/walls.cl",
-                             "sph/physics/bodies/dynamics.cl", "sph/physics/bodies/probes.cl");
+                             "sph/physics/bodies/dynamics.cl", "sph/physics/bodies/probes.cl"));
+    return has_rigging ? wm_source_append(code, "sph/physics/bodies/rigging.cl") : WM_OK;
 }
 
 static wm_status read_reals(const wm_sph *sph, wm_buffer *buffer, void *values, size_t count) {
@@ -37,6 +40,11 @@ static wm_status read_reals(const wm_sph *sph, wm_buffer *buffer, void *values, 
     return WM_OK;
 }
 
+static size_t joined_count(const wm_sph *sph) {
+    return wm_bodies_of(sph)->joined ? wm_bodies_of(sph)->free_count * wm_sph_solid_count(sph->description)
+                                     : 0;
+}
+
 static wm_status open_subdomain(wm_sph *sph, wm_sph_subdomain *sub) {
     const wm_sph_bodies *all = wm_bodies_of(sph);
     wm_body_subdomain *own = wm_body_subdomain_of(sph, sub);
@@ -46,7 +54,7 @@ static wm_status open_subdomain(wm_sph *sph, wm_sph_subdomain *sub) {
                  links = sph->description->sph->link_count * WM_REALS_IN(wm_body_link),
                  driven = poses * (size_t)sph->context.scheme->stage_count;
     own->program = sub->programs[wm_sph_place_of(sph, &wm_sph_bodies_feature)];
-    WM_TRY(wm_sph_new_buffer(sub, "bodies", real, constants, &own->constants));
+    WM_TRY(wm_sph_new_buffer(sub, "bodies", real, constants + joined_count(sph), &own->constants));
     WM_TRY(wm_sph_new_buffer(sub, "bodies", real, links, &own->links));
     WM_TRY(wm_sph_new_buffer(sub, "bodies", real, driven, &own->driven));
     WM_TRY(wm_sph_new_buffer(sub, "bodies", real, poses, &own->start_poses));
@@ -57,6 +65,12 @@ static wm_status open_subdomain(wm_sph *sph, wm_sph_subdomain *sub) {
         WM_TRY(wm_sph_new_buffer(sub, "bodies", real, poses, &own->poses[slot]));
         WM_TRY(wm_sph_new_buffer(sub, "bodies", WM_I64, all->word_count, &own->sums[slot]));
         WM_TRY(wm_sph_new_staging(sub, driven * wm_type_size(real), &own->uploads[slot]));
+    }
+    if (all->joined) {
+        void *mapped;
+        WM_TRY(wm_buffer_map(own->constants, constants, joined_count(sph), true, &mapped));
+        wm_sph_store_reals(mapped, real, all->joined, joined_count(sph));
+        WM_TRY(wm_buffer_unmap(own->constants, mapped));
     }
     return wm_sph_write_reals(own->links, all->links, links);
 }
@@ -107,4 +121,16 @@ wm_status wm_bodies_read_state(wm_sph *sph) {
                       all->count * WM_REALS_IN(wm_body_memory)));
     WM_TRY(read_reals(sph, all->subdomains[0].heads, all->heads, 2 * all->count));
     return read_reals(sph, all->subdomains[0].grips, all->grips, all->grip_reals);
+}
+
+// The next poses are free until the bodies advance.
+wm_status wm_bodies_report(wm_sph *sph, wm_body_pose *poses) {
+    const wm_sph_bodies *all = wm_bodies_of(sph);
+    const wm_body_subdomain *own = all->subdomains;
+    WM_TRY(WM_SPH_RUN(
+        &sph->subdomains[0].sets[WM_WALL], own->program, "report_bodies", all->count, WM_BODY_SCENE(sph, own),
+        WM_UNSIGNED("link_count", sph->description->sph->link_count), WM_BUFFER("links", own->links),
+        WM_BUFFER("sums", own->sums[0]), WM_BUFFER("memories", own->memories),
+        WM_REAL("lag", sph->context.clock->last_step_size / 2), WM_BUFFER("reports", own->poses[1])));
+    return read_reals(sph, own->poses[1], poses, all->count * WM_REALS_IN(wm_body_pose));
 }

@@ -155,8 +155,8 @@ wm_status wm_bodies_plan_links(wm_sph *sph) {
         wm_body_link *link = &all->links[index];
         *link = (wm_body_link){.bodies = {-1, -1},
                                .length = given->length,
-                               .stiffness = given->stiffness,
-                               .damping = given->damping,
+                               .stiffness = given->cable ? 0 : given->stiffness,
+                               .damping = given->cable ? 0 : given->damping,
                                .goes_slack = given->goes_slack};
         for (int axis = 0; axis < 3; axis++)
             link->span[axis] = given->points[1][axis] - given->points[0][axis];
@@ -170,15 +170,20 @@ wm_status wm_bodies_plan_links(wm_sph *sph) {
                 mobility += mobility_at(&all->constants[body], link->levers + 3 * end);
         }
         double *rate = rates[given->bodies[0]];
-        rate[0] += mobility * link->stiffness;
-        rate[1] += mobility * link->damping;
+        rate[0] += mobility * given->stiffness;
+        rate[1] += mobility * given->damping;
+        if (given->cable) {
+            // The waves that a body sends along a line brake it, by the line's impedance.
+            const double mass = given->cable->mass_per_length * given->length;
+            rate[1] += mobility * (sqrt(given->stiffness * mass) + mobility * mass * given->damping);
+        }
         all->link_step = fmin(all->link_step, most_phase_in_step / fmax(sqrt(rate[0]), rate[1] / 4));
         // A link that starts stretched flings its body.
         const double stretch = wm_vector_length(link->span) - link->length;
         if (stretch > 0 || !given->goes_slack)
             sph->survey.highest_speed =
                 fmax(sph->survey.highest_speed,
-                     fabs(stretch) * sqrt(link->stiffness / all->constants[given->bodies[0]].mass));
+                     fabs(stretch) * sqrt(given->stiffness / all->constants[given->bodies[0]].mass));
     }
     return WM_OK;
 }

@@ -122,7 +122,7 @@ wm_status wm_bodies_plan_probe(wm_sph *sph, wm_sph_reading *reading) {
                                 "'%s' rides on '%s', so it needs a floor or a deck of that body under it",
                                 probe->name, sph->description->sph->bodies[probe->body].name);
     }
-    if (wm_sph_probe_is_of_motion(probe)) {
+    if (wm_sph_probe_is_of_motion(probe) && !wm_sph_probe_is_of_rigging(sph->description->sph, probe)) {
         add_columns(sph, reading);
         reading->slot_count = probe->kind == WM_PROBE_TENSION  ? 1
                               : probe->kind == WM_PROBE_TORQUE ? 3

@@ -27,6 +27,14 @@ typedef enum wm_body_kind { WM_BODY_FIXED, WM_BODY_DRIVEN, WM_BODY_FREE } wm_bod
     SCALAR(mobility)   /* the most acceleration that a unit force gives any of its points */                 \
     SCALAR(damping_ratio)                                                                                    \
     ARRAY(applied, WM_FREEDOMS) /* the force and the torque that a controller adds; state */                 \
+    ARRAY(pull, WM_FREEDOMS)    /* those of its rigging in this step */                                      \
+    ARRAY(last_pull, WM_FREEDOMS)                                                                            \
+    SCALAR(pull_lag) /* half of the last step */                                                             \
+    /* A joint that holds it to what stands still; see `is_left_to_joint` in contact.cl. */                  \
+    ARRAY(guide_point, 3)                                                                                    \
+    ARRAY(guide_axis, 3)                                                                                     \
+    SCALAR(guide_kind)                                                                                       \
+    SCALAR(guide_lever) /* 0 without one */                                                                  \
     SCALAR(friction)                                                                                         \
     /* An absorbing paddle: lines of sites that start `gauge_depth` below still water. */                    \
     ARRAY(gauge_foot, 3)                                                                                     \
@@ -122,6 +130,7 @@ typedef struct wm_sph_bodies {
     wm_body *bodies;
     wm_body_constants *constants;
     wm_body_link *links;
+    double *joined; // with joints, 1 for each free body and solid that make no contact; follows the constants
     size_t gauge_sites; // the most of any paddle
 
     double link_step;   // the longest time step that the springs and lines allow
@@ -188,6 +197,8 @@ double wm_body_highest_speed(const wm_body *body, const wm_body_pose *pose);
 // host.
 wm_status wm_bodies_write_state(wm_sph *sph);
 wm_status wm_bodies_read_state(wm_sph *sph);
+// Gives the poses as `report_bodies` in kernels/sph/physics/bodies/rigging.cl makes them.
+wm_status wm_bodies_report(wm_sph *sph, wm_body_pose *poses);
 wm_status wm_bodies_write_constants(wm_sph *sph);
 wm_status wm_bodies_open(wm_sph *sph);
 wm_status wm_bodies_write_program(const wm_sph *sph, wm_text *code);

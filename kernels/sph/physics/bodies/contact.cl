@@ -80,6 +80,32 @@ SPH_INLINE touch touch_with_side(facet own, const coordinate *position, int side
                    is_before};
 }
 
+// As wm_joint_kind in engine/case/bodies.h.
+enum { HINGE, SLIDER, BALL, WELD };
+
+// Bodies that a joint ties together pass through each other; their table follows the bodies' constants. A
+// body that is jointed to what stands still also ignores the solids that hardly resist its travel, as the
+// floor under a hinge, since those would only jam it.
+SPH_INLINE bool is_left_to_joint(uint solid, touch found, real3 place, __global const body_constants *bodies,
+                                 const body_shared *n) {
+    if (!HAS_RIGGING)
+        return false;
+    const bool is_free = bodies[solid].kind == FREE;
+    __global const body_constants *body = bodies + (is_free ? solid : found.other);
+    const uint other = is_free ? found.other : solid;
+    __global const real *joined = (__global const real *)(bodies + BODY_COUNT);
+    if (joined[contact_index(body, other)] != 0)
+        return true;
+    if (body->guide_lever == 0 || (other < BODY_COUNT && bodies[other].kind != FIXED))
+        return false;
+    const real3 moment = outer(nearest_image(place - VECTOR(body->guide_point), n), found.normal);
+    const real lever =
+        body->guide_kind == BALL
+            ? sqrt(inner(moment, moment))
+            : fabs(inner(VECTOR(body->guide_axis), body->guide_kind == SLIDER ? found.normal : moment));
+    return body->guide_kind == WELD || lever < body->guide_lever;
+}
+
 __kernel void sum_contacts(SCENE_ARGUMENTS, uint count, __global const wall_halo *halo_fields,
                            __global wall_local *local_fields, __global const uint *starts,
                            __global const real *grips, __global const real *heads, cell_window window,
@@ -94,7 +120,7 @@ __kernel void sum_contacts(SCENE_ARGUMENTS, uint count, __global const wall_halo
     const real3 centre = place_of(position, &kc);
     const facet own = facet_of(halo_fields + row);
     facet_gap gap = {0, false};
-    bool in_domain = true;
+    bool in_domain = true, may_collide = false;
     for (int side = 0; side < 2 * DIMENSIONS; side++) {
         if (shared.period[side / 2] > 0)
             continue;
@@ -103,20 +129,27 @@ __kernel void sum_contacts(SCENE_ARGUMENTS, uint count, __global const wall_halo
         if (shared.is_wall[side] == 0 || bodies[solid].kind != FREE)
             continue;
         narrow_gap(&gap, own, found);
+        if (is_left_to_joint(solid, found, centre, bodies, &shared))
+            continue;
+        may_collide = may_collide || is_close(found);
         if (found.depth > 0)
             add_touch(solid, found, centre, bodies, poses, grips, &kc, &shared, sums);
     }
     const wall_search search = {halo_fields, local_fields, starts, bodies, &window, &kc, &shared};
     for (uint least = 0; in_domain && local_fields[row].is_near && least < BODY_COUNT;) {
         touch found = next_touch(&search, row, least);
-        if (found.other < BODY_COUNT)
+        least = found.other + 1;
+        if (found.other < BODY_COUNT) {
             narrow_gap(&gap, own, found);
+            if (is_left_to_joint(solid, found, centre, bodies, &shared))
+                continue;
+            may_collide = may_collide || is_close(found);
+        }
         found.depth -= local_fields[row].overlap;
         if (found.depth > 0)
             add_touch(solid, found, centre, bodies, poses, grips, &kc, &shared, sums);
-        least = found.other + 1;
     }
-    if (gap.is_near)
+    if (may_collide)
         raise_to(&reductions[reduction_slot].in_contact, 1);
     if (bodies[solid].kind == FREE)
         local_fields[row].seeping_pressure =

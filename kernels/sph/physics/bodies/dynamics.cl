@@ -109,9 +109,13 @@ SPH_INLINE void follow_grips(const body_scene *scene, __global const body_consta
     }
 }
 
+SPH_INLINE wrench wrench_of(__global const real *values) {
+    return (wrench){VECTOR(values), VECTOR(values + 3)};
+}
+
 // Newton's and Euler's equations, about the centre of mass or a fixed pivot.
 SPH_INLINE twist free_rates(const body_scene *scene, uint index, uint link_count,
-                            __global const body_link *links) {
+                            __global const body_link *links, wrench rigging) {
     __global const body_constants *body = scene->bodies + index;
     __global const body_pose *pose = scene->poses + index;
     wrench load = wrench_in(scene->sums + index * BODY_WORDS, scene->n->particle_mass * scene->n->load_unit,
@@ -135,6 +139,8 @@ SPH_INLINE twist free_rates(const body_scene *scene, uint index, uint link_count
             load.force += contact.force;
             load.torque += contact.torque;
         }
+    if (HAS_RIGGING)
+        load = (wrench){load.force + rigging.force, load.torque + rigging.torque};
     return response(scene, index, load);
 }
 
@@ -242,6 +248,16 @@ SPH_INLINE body_pose add_stroke(__global const body_constants *body, body_pose p
     return pose;
 }
 
+// The rigging's pull is found once in a step, and acts from the middle of the step before, as in a leapfrog.
+// The staggered kick does that to all forces.
+SPH_INLINE void catch_up_pull(const body_scene *scene, uint index, __global body_pose *start) {
+    __global const body_constants *body = scene->bodies + index;
+    const wrench now = wrench_of(body->pull), last = wrench_of(body->last_pull);
+    const twist change = response(scene, index, (wrench){now.force - last.force, now.torque - last.torque});
+    STORE(start->velocity, VECTOR(start->velocity) + body->pull_lag * change.linear);
+    STORE(start->spin, VECTOR(start->spin) + body->pull_lag * change.angular);
+}
+
 // Reads one set of poses and sums and writes the other, whose sums it clears. `driven` holds what the host
 // has prescribed for each stage of the step.
 __kernel void move_bodies(SCENE_ARGUMENTS, uint link_count, __global const body_link *links,
@@ -259,13 +275,15 @@ __kernel void move_bodies(SCENE_ARGUMENTS, uint link_count, __global const body_
         next_sums[index * BODY_WORDS + word] = 0;
     if (stage == 0 || IS_STAGGERED)
         start_poses[index] = poses[index];
+    if (HAS_RIGGING && !IS_STAGGERED && stage == 0 && body->kind == FREE)
+        catch_up_pull(&scene, index, start_poses + index);
     const body_pose start = start_poses[index];
     twist rate = {(real3)0, (real3)0}, kick, drift;
     if (body->kind == FREE) {
         for (uint word = 0; word < SOLID_COUNT * CONTACT_WORDS; word++)
             next_sums[contact_start(body, 0) + word] = 0;
         if (FINDS_RATES(stage))
-            rate = free_rates(&scene, index, link_count, links);
+            rate = free_rates(&scene, index, link_count, links, wrench_of(body->pull));
         if (stage == 0) {
             follow_grips(&scene, body, grips);
             follow_head(sums + index * BODY_WORDS, heads + 2 * index, &kc);

@@ -8,8 +8,12 @@ typedef struct {
     bool is_near;
 } facet_gap;
 
+SPH_INLINE bool is_close(touch found) {
+    return found.gap < REAL(1.5);
+}
+
 SPH_INLINE void narrow_gap(facet_gap *gap, facet own, touch found) {
-    gap->is_near = gap->is_near || found.gap < REAL(1.5);
+    gap->is_near = gap->is_near || is_close(found);
     if (found.is_before && inner(own.normal, found.normal) < REAL(-0.7))
         gap->closure = larger(gap->closure, 1 - ramp(found.gap, 1, REAL(1.5)));
 }

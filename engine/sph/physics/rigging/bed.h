@@ -1,0 +1,18 @@
+// What a line can rest on: the domain's walls, and the fixed bodies.
+#pragma once
+
+#include "engine/case/sph.h"
+
+enum { WM_MOST_BED_PLANES = 3 };
+
+// A point x is clear of it by normal . x - level.
+typedef struct wm_bed_plane {
+    double normal[3], level;
+} wm_bed_plane;
+
+// Gives the number of the nearest surfaces within `reach` of the place. Those of bodies are moved out by
+// `radius`.
+int wm_bed_near(const wm_case *description, const double place[3], double reach, double radius,
+                wm_bed_plane planes[WM_MOST_BED_PLANES]);
+// Takes a place into the domain along its periodic axes.
+void wm_bed_wrap(const wm_case *description, const double place[3], double wrapped[3]);
