@@ -102,13 +102,14 @@ typedef struct wm_damping_zone {
     wm_setting strength;
 } wm_damping_zone;
 
-// At most one of the three is set.
+// At most one of these is set.
 typedef struct wm_body_motion {
     const wm_prescribed_motion *prescribed;
     const wm_free_body *free;
     const wm_wave_maker *wave_maker;
+    const struct wm_elastic_solid *elastic;
 } wm_body_motion;
 
 static inline bool wm_body_moves(const wm_body_motion *motion) {
-    return motion->prescribed || motion->free || motion->wave_maker;
+    return motion->prescribed || motion->free || motion->wave_maker || motion->elastic;
 }

@@ -24,6 +24,7 @@ typedef struct wm_material {
     double consistency, flow_index, yield_stress;
     wm_setting thermal_conductivity, specific_heat;
     double thermal_expansion;
+    wm_setting youngs_modulus, poisson_ratio;
     const struct wm_optics *optics; // NULL for a fluid without optical keys
     bool is_used;
 } wm_material;

@@ -1,7 +1,7 @@
 // The `sph` section of a case, with the probes that belong to it.
 #pragma once
 
-#include "engine/case/bodies.h"
+#include "engine/case/solids.h"
 
 #include <string.h>
 
@@ -125,7 +125,8 @@ typedef struct wm_sph_probe {
     double landward[3]; // run-up: the end of the line that starts at `point`
     wm_setting level;   // and the height that it counts from
     wm_sph_field field;
-    const char *field_name; // of any other field, as written; the model checks it
+    wm_solid_field solid_field; // of a point in an elastic solid, which is then its `body`
+    const char *field_name;     // of any other field, as written; the model checks it
     wm_location field_where;
     double min[3], max[3]; // flow rate: a plane, flat along one axis and perhaps infinite along the others
     int component;         // `velocity_x` is 0; -1 for the whole field
@@ -175,10 +176,12 @@ typedef struct wm_sph_case {
     const wm_expression *gravity[3]; // of x, y, z and t
     wm_sph_side sides[3][2];         // walls by default; `periodic` always holds for both ends
 
-    const wm_sph_fluid *fluids; // at least one; later ones replace earlier ones, and the inlets come last
+    // Later ones replace earlier ones, and the inlets come last. Without any, a first one still has a
+    // material.
+    const wm_sph_fluid *fluids;
     size_t fluid_count;
     const wm_sph_body *bodies;
-    size_t body_count;
+    size_t body_count, elastic_count; // the last of the bodies are the elastic solids
     const wm_link *links;
     size_t link_count;
     const wm_joint *joints;

@@ -118,7 +118,7 @@ static wm_status conclude(void *model) {
     const wm_sph *sph = model;
     const wm_location where = sph->description->sph->where;
     WM_FOR_SETS (set, sph)
-        if (sph->sets[set].substeps > 0 && sph->sets[set].count == 0)
+        if (sph->sets[set].substeps > 0 && sph->sets[set].count == 0 && sph->sets[set].expected_count > 0)
             wm_warn(where, "all the %s has left through open sides", sph->sets[set].name);
     // Now and then a lone jet is held; more often means that the flow is not resolved in time.
     if (sph->control.held > sph->context.clock->step)

@@ -14,7 +14,7 @@
 #define WM_JOURNAL_ENDING ".journal"
 
 // Patterns for fnmatch with FNM_EXTMATCH.
-#define WM_STEM_PATTERN "@(particles|fields|bodies|body_particles|lines)"
+#define WM_STEM_PATTERN "@(particles|solid_particles|fields|bodies|body_particles|lines)"
 #define WM_SNAPSHOT_PATTERN WM_STEM_PATTERN "@(_[0-9][0-9][0-9][0-9][0-9]+([0-9]).hdf|" WM_SERIES_ENDING ")"
 #define WM_NETWORK_PATTERN "*.s+([0-9])p"
 #define WM_JOURNAL_PATTERN "checkpoint.+([0-9a-f])" WM_JOURNAL_ENDING

@@ -44,7 +44,9 @@ static wm_status open_lone_snapshot(const char *path, wm_sequence *sequence) {
 }
 
 wm_status wm_sequence_open(const char *source, wm_sequence *sequence) {
-    static const char *const places[] = {"snapshots/particles", "snapshots/fields", "particles", "fields"};
+    static const char *const places[] = {
+        "snapshots/particles", "snapshots/fields", "snapshots/solid_particles",
+        "particles",           "fields",           "solid_particles"};
     *sequence = (wm_sequence){0};
     WM_TRY(wm_source_check(source));
     if (!wm_path_is_folder(source))

@@ -5,6 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+static const wm_colour solid_colour = {190, 105, 70};
+
 typedef struct splatter {
     wm_layer *layer;
     const wm_colour_scale *scale;
@@ -48,7 +50,8 @@ static wm_status draw_batch(void *context, const wm_batch *batch) {
         draw_ball(self,
                   (wm_spot){(spot.x - viewport->area.left) * WM_SAMPLES_ACROSS,
                             (spot.y - viewport->area.top) * WM_SAMPLES_ACROSS},
-                  viewport->is_flat ? -0.5 * fabs(depth) : depth, wm_colour_of_value(self->scale, row[3]));
+                  viewport->is_flat ? -0.5 * fabs(depth) : depth,
+                  self->scale ? wm_colour_of_value(self->scale, row[3]) : solid_colour);
     }
     return WM_OK;
 }
@@ -135,8 +138,8 @@ static wm_status light_surface(wm_layer *layer, int reach, double roundness) {
     return WM_OK;
 }
 
-wm_status wm_draw_particles(const wm_selection *selection, double share, const wm_colour_scale *scale,
-                            wm_layer *layer) {
+wm_status wm_draw_particles(const wm_selection *selection, const wm_selection *solids, double share,
+                            const wm_colour_scale *scale, wm_layer *layer) {
     const wm_viewport *viewport = layer->viewport;
     const wm_snapshot_space *space = &selection->snapshot.space;
     // A random few leave gaps that a lattice does not.
@@ -154,6 +157,8 @@ wm_status wm_draw_particles(const wm_selection *selection, double share, const w
         self.radius[side] = fmin(fmax(radius * pixels[side] * WM_SAMPLES_ACROSS, 0.75), layer->width);
     wm_layer_clear(layer);
     WM_TRY(wm_batches_visit(selection, share, draw_batch, &self));
+    self.scale = NULL;
+    WM_TRY(solids ? wm_batches_visit(solids, share, draw_batch, &self) : WM_OK);
     return viewport->is_flat ? WM_OK
                              : light_surface(layer, wm_clamp(pixels[0] + 1, 2, layer->width), roundness);
 }

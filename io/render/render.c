@@ -249,14 +249,27 @@ void wm_renderer_close(wm_renderer *renderer) {
     free(renderer);
 }
 
+// With those of any elastic solids, from the file beside the fluid's.
+static wm_status draw_particles(wm_renderer *self, size_t frame) {
+    const char *path = self->request->frames->entries.items[frame].path, *field = "body";
+    const wm_path beside = wm_path_print("%s/solid_%s", wm_path_parent(path).text, wm_path_name(path));
+    const bool has_solids = wm_path_exists(beside.text);
+    WM_SCOPED(wm_selection_close) wm_selection solids = {0};
+    WM_TRY(has_solids ? wm_selection_open(
+                            beside.text, &(wm_selection_request){.fields = &field, .field_count = 1}, &solids)
+                      : WM_OK);
+    return wm_draw_particles(&self->selection, has_solids ? &solids : NULL,
+                             share_for(&self->selection, self->request->most_particles), &self->scale,
+                             &self->particles);
+}
+
 static wm_status draw_values(wm_renderer *self, size_t frame) {
     if (self->is_image) {
         WM_TRY(wm_slice_read(&self->selection, &self->viewport, &self->slice));
         wm_draw_slice(&self->slice, &self->viewport, &self->scale, &self->canvas);
         return WM_OK;
     }
-    WM_TRY(wm_draw_particles(&self->selection, share_for(&self->selection, self->request->most_particles),
-                             &self->scale, &self->particles));
+    WM_TRY(draw_particles(self, frame));
     WM_TRY(draw_moving_bodies(self, frame));
     wm_layers_draw(&self->solids, &self->particles, 1, &self->canvas);
     wm_section_fill(&self->section, &self->canvas);

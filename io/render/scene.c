@@ -139,7 +139,8 @@ static wm_status add_sph(wm_scene *scene, const wm_case *description, bool with_
         WM_TRY(fluid->is_inlet ? WM_OK : add_part(scene, WM_PART_FLUID, fluid->material->name, shape));
     }
     scene->first_body = scene->parts.count;
-    for (size_t index = 0; index < sph->body_count; index++)
+    // Like fluids, elastic solids have particles of their own in a snapshot.
+    for (size_t index = 0; index < sph->body_count - (with_fluids ? 0 : sph->elastic_count); index++)
         WM_TRY(add_part(scene, WM_PART_SOLID, sph->bodies[index].name, &sph->bodies[index].shape));
     for (size_t index = 0; index < sph->probe_count; index++)
         WM_TRY(add_sph_probe(scene, description, &sph->probes[index]));

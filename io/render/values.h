@@ -5,9 +5,10 @@
 #include "io/render/annotations.h"
 #include "io/render/layer.h"
 
-// Fills the layer. A `share` below 1 takes only that part of the particles, and draws them larger.
-wm_status wm_draw_particles(const wm_selection *selection, double share, const wm_colour_scale *scale,
-                            wm_layer *layer);
+// Fills the layer. A `share` below 1 takes only that part of the particles, and draws them larger. The
+// particles of `solids`, unless that is NULL, join them in one colour.
+wm_status wm_draw_particles(const wm_selection *selection, const wm_selection *solids, double share,
+                            const wm_colour_scale *scale, wm_layer *layer);
 
 // An image's values on a flat viewport's plane, at no more points than there are pixels.
 typedef struct wm_slice {

@@ -28,7 +28,7 @@ _PLACES = {
     "orders": ("order_z", "order_y", "order_x"),
     "points": ("point",),
 }
-_SERIES = ("particles", "fields", "bodies", "body_particles", "lines")
+_SERIES = ("particles", "fields", "solid_particles", "bodies", "body_particles", "lines")
 
 
 class _Probes(dict[str, Table]):
@@ -74,7 +74,7 @@ class Result:
     folder: Path
     summary: dict[str, Any]
     probes: dict[str, Table]
-    series: dict[str, list[Snapshot]]  # "particles", "fields", "bodies", "body_particles" and "lines", if the run has them
+    series: dict[str, list[Snapshot]]  # "particles", "fields" and the others in snapshots/, if the run has them
 
     def __init__(self, folder: FilePath) -> None:
         self.folder = Path(folder).absolute()

@@ -24,8 +24,10 @@ wm_sph_features wm_sph_built_in_features(void) {
     ADD(wm_sph_transport_feature);
     ADD(wm_sph_open_sides_feature);
     ADD(wm_sph_gravity_feature);
+    ADD(wm_sph_solid_loads_feature);
     ADD(wm_sph_bodies_feature);
     ADD(wm_sph_rigging_feature);
+    ADD(wm_sph_solids_feature);
     ADD(wm_sph_air_feature);
     ADD(wm_sph_damping_feature);
     ADD(wm_sph_heat_feature);

@@ -37,7 +37,7 @@ uint64_t wm_sph_id_limit(const wm_case *description, const wm_sph_lattice *latti
 }
 
 double wm_sph_highest_density(const wm_sph_case *sph) {
-    double densest = 0;
+    double densest = sph->fluids->material->density.value;
     for (size_t index = 0; index < sph->fluid_count; index++)
         densest = fmax(densest, sph->fluids[index].material->density.value);
     return densest;

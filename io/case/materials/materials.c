@@ -19,6 +19,8 @@ static const wm_key fluid_keys[] = {
     {"flow_index", "from 0.05 to 3: below 1 the liquid thins with shear, and above 1 it thickens; 1",
      WM_OPTIONAL},
     {"yield_stress", "the shear stress below which the liquid does not flow; 0", WM_OPTIONAL},
+    {"youngs_modulus", "the stiffness of an elastic solid", WM_OPTIONAL},
+    {"poisson_ratio", "how an elastic solid narrows as it is stretched, from 0 to 0.499", WM_OPTIONAL},
     {"thermal_conductivity", "the conductivity for heat", WM_OPTIONAL},
     {"specific_heat", "the heat capacity per mass", WM_OPTIONAL},
     {"thermal_expansion", "the relative growth of the volume with temperature; 0", WM_OPTIONAL},
@@ -72,6 +74,10 @@ static wm_status add_material(wm_reader *reader, const wm_node *node) {
                           &material->kinematic_viscosity));
     WM_TRY(read_paste(reader, node, material));
     WM_TRY(read_heat(reader, node, material));
+    WM_TRY(
+        wm_read_setting(reader, node, "youngs_modulus", WM_PRESSURE, WM_POSITIVE, &material->youngs_modulus));
+    WM_TRY(wm_read_setting(reader, node, "poisson_ratio", WM_PURE_NUMBER, WM_FROM_TO(0, 0.499),
+                           &material->poisson_ratio));
     WM_APPEND(&reader->materials, material);
     return WM_OK;
 }

@@ -11,8 +11,14 @@ static const wm_key body_keys[] = {
     WM_REPEAT_KEY,
     {0}};
 
-static const wm_key surfaces[] = {
-    {"wall", "free slip", WM_OPTIONAL}, {"no_slip", "the fluid sticks to it", WM_OPTIONAL}, {0}};
+wm_status wm_read_surface(const wm_node *node, bool *no_slip) {
+    static const wm_key surfaces[] = {
+        {"wall", "free slip", WM_OPTIONAL}, {"no_slip", "the fluid sticks to it", WM_OPTIONAL}, {0}};
+    int row = *no_slip;
+    WM_TRY(wm_read_word(node, surfaces, &row));
+    *no_slip = row;
+    return WM_OK;
+}
 
 static wm_status read_motion(wm_reader *reader, const wm_node *node, const wm_sph_case *sph,
                              wm_body_motion *motion) {
@@ -42,10 +48,9 @@ static wm_status read_body(wm_reader *reader, const wm_node *node, const wm_sph_
     reader->sheet_thickness = 0;
     WM_TRY(read_motion(reader, node, sph, &body->motion));
     const wm_node *velocity = wm_node_find(node, "surface_velocity");
-    int no_slip = velocity != NULL;
-    WM_TRY(wm_read_word(wm_node_find(node, "surface"), surfaces, &no_slip));
-    body->no_slip = no_slip;
-    if (velocity && !no_slip)
+    body->no_slip = velocity != NULL;
+    WM_TRY(wm_read_surface(wm_node_find(node, "surface"), &body->no_slip));
+    if (velocity && !body->no_slip)
         return wm_refuse_at(velocity->key_where, "'surface_velocity' needs 'surface: no_slip'");
     return wm_read_expressions(reader, velocity, WM_VELOCITY, WM_USES_SPACE | WM_USES_TIME,
                                body->surface_velocity);

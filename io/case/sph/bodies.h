@@ -8,6 +8,13 @@
 wm_status wm_read_sph_bodies(wm_reader *reader, const wm_node *section, wm_sph_case *sph,
                              const wm_node **entries);
 
+// Appends the elastic `solids` to the bodies and to their entries.
+wm_status wm_read_sph_solids(wm_reader *reader, const wm_node *section, wm_sph_case *sph,
+                             const wm_node **entries);
+// Once a probe is read: finds whether it is one of an elastic solid, and refuses what solids rule out.
+wm_status wm_read_solid_probe(const wm_reader *reader, const wm_node *node, wm_sph_probe *probe);
+wm_status wm_read_surface(const wm_node *node, bool *no_slip);
+
 // The name of a spring or a line.
 wm_status wm_read_link_name(wm_reader *reader, const wm_node *node, const wm_sph_case *sph, size_t *link);
 // That of a joint, for a probe whose kind is set.

@@ -27,7 +27,7 @@ static const wm_key kinds[] = {
 
 static const wm_key options[] = {{"field", "the field that a point probe samples", WM_OPTIONAL},
                                  {"every", "the time between samples; each step", WM_OPTIONAL},
-                                 {"riding_on", "the body that carries the probe", WM_OPTIONAL},
+                                 {"riding_on", "the body or the solid that carries the probe", WM_OPTIONAL},
                                  WM_COMPARE_KEY,
                                  {0}};
 

@@ -20,8 +20,9 @@ static const wm_key sph_keys[] = {
      WM_OPTIONAL},
     {"gravity", "the acceleration of the fluid, of x, y, z and t; 0", WM_OPTIONAL},
     {"boundaries", "one word, or per axis one word or [low, high]; wall", WM_OPTIONAL},
-    {"fluids", "named regions of fluid; needed unless there is an inlet", WM_OPTIONAL},
-    {"bodies", "named solid bodies", WM_OPTIONAL},
+    {"fluids", "named regions of fluid; needed unless there is an inlet or a solid", WM_OPTIONAL},
+    {"solids", "named elastic solids", WM_OPTIONAL},
+    {"bodies", "named rigid bodies", WM_OPTIONAL},
     {"joints", "named joints between bodies, or to the ground", WM_OPTIONAL},
     {"damping_zones", "named boxes in which waves die away", WM_OPTIONAL},
     {"heat", "gives liquids a temperature", WM_OPTIONAL},
@@ -85,7 +86,12 @@ static wm_status read_fluids_and_sides(wm_reader *reader, const wm_node *section
     for (size_t index = 0; index < sph->fluid_count; index++)
         WM_TRY(read_fluid(reader, &entries[index], sph->scheme == WM_SCHEME_GAS, &fluids[index]));
     WM_TRY(wm_read_sph_sides(reader, wm_node_find(section, "boundaries"), sph, fluids));
-    if (sph->fluid_count == 0)
+    // Its density only sets the scale of the loads.
+    static const wm_material no_fluid = {.name = "none", .density = {.value = 1000}};
+    const wm_node *solids = wm_node_find(section, "solids");
+    if (sph->fluid_count == 0 && solids && solids->count > 0)
+        fluids->material = &no_fluid;
+    else if (sph->fluid_count == 0)
         return node ? wm_refuse_at(node->key_where, "'fluids' needs at least one fluid")
                     : wm_refuse_at(sph->where, "'sph' needs the key 'fluids', or an inlet");
     return WM_OK;
@@ -119,13 +125,16 @@ static wm_status read_sph(wm_reader *reader, const wm_node *section, const wm_no
 
     const wm_node *body_nodes = NULL;
     WM_TRY(wm_read_sph_bodies(reader, section, sph, &body_nodes));
+    WM_TRY(wm_read_sph_solids(reader, section, sph, &body_nodes));
     WM_TRY(wm_read_sph_calcs(reader, section, sph));
 
     wm_sph_probe *probes = NULL;
     WM_TAKE(reader->arena, probes, probe_count);
     sph->probes = probes;
-    for (size_t index = 0; index < probe_count; index++)
+    for (size_t index = 0; index < probe_count; index++) {
         WM_TRY(wm_read_sph_probe(reader, &probe_nodes[index], sph, body_nodes, &probes[index]));
+        WM_TRY(wm_read_solid_probe(reader, &probe_nodes[index], &probes[index]));
+    }
     // Last, since a fine pour takes long and a mistake elsewhere should not wait for it.
     return wm_read_particles_and_pours(reader, section);
 }

@@ -3,20 +3,15 @@
 
 #include <string.h>
 
-#define PRINT_STRUCT(name, FIELDS)                                                                           \
-    wm_text_print(code, "typedef struct {");                                                                 \
-    FIELDS(WM_SPH_PRINT_SCALAR, WM_SPH_PRINT_ARRAY)                                                          \
-    wm_text_print(code, " } %s;\n", #name)
-
 wm_status wm_bodies_write_program(const wm_sph *sph, wm_text *code) {
     const bool has_rigging = wm_sph_has_rigging(sph->description->sph);
     wm_text_print(code, "#define BODY_COUNT %zu\n#define HAS_RIGGING %d\n", wm_bodies_of(sph)->count,
                   has_rigging);
-    PRINT_STRUCT(body_constants, WM_BODY_CONSTANTS);
-    PRINT_STRUCT(body_pose, WM_BODY_POSE);
-    PRINT_STRUCT(body_memory, WM_BODY_MEMORY);
-    PRINT_STRUCT(body_link, WM_BODY_LINK);
-    PRINT_STRUCT(body_shared, WM_BODY_SHARED);
+    WM_BODY_PRINT_STRUCT(body_constants, WM_BODY_CONSTANTS);
+    WM_BODY_PRINT_STRUCT(body_pose, WM_BODY_POSE);
+    WM_BODY_PRINT_STRUCT(body_memory, WM_BODY_MEMORY);
+    WM_BODY_PRINT_STRUCT(body_link, WM_BODY_LINK);
+    WM_BODY_PRINT_STRUCT(body_shared, WM_BODY_SHARED);
     WM_TRY(WM_APPEND_SOURCES(code, "primitives/exact_sum.cl", "sph/probes/sums.cl",
                              "sph/physics/bodies/pose.cl", "sph/physics/bodies/sums.cl",
                              "sph/physics/bodies/facets.cl", "sph/physics/bodies/seepage.cl",
@@ -25,7 +20,7 @@ wm_status wm_bodies_write_program(const wm_sph *sph, wm_text *code) {
     return has_rigging ? wm_source_append(code, "sph/physics/bodies/rigging.cl") : WM_OK;
 }
 
-static wm_status read_reals(const wm_sph *sph, wm_buffer *buffer, void *values, size_t count) {
+wm_status wm_bodies_read_reals(const wm_sph *sph, wm_buffer *buffer, void *values, size_t count) {
     char *bytes = values;
     if (count == 0)
         return WM_OK;
@@ -116,11 +111,12 @@ wm_status wm_bodies_write_state(wm_sph *sph) {
 
 wm_status wm_bodies_read_state(wm_sph *sph) {
     const wm_sph_bodies *all = wm_bodies_of(sph);
-    WM_TRY(read_reals(sph, all->subdomains[0].poses[0], all->poses, all->count * WM_REALS_IN(wm_body_pose)));
-    WM_TRY(read_reals(sph, all->subdomains[0].memories, all->memories,
-                      all->count * WM_REALS_IN(wm_body_memory)));
-    WM_TRY(read_reals(sph, all->subdomains[0].heads, all->heads, 2 * all->count));
-    return read_reals(sph, all->subdomains[0].grips, all->grips, all->grip_reals);
+    WM_TRY(wm_bodies_read_reals(sph, all->subdomains[0].poses[0], all->poses,
+                                all->count * WM_REALS_IN(wm_body_pose)));
+    WM_TRY(wm_bodies_read_reals(sph, all->subdomains[0].memories, all->memories,
+                                all->count * WM_REALS_IN(wm_body_memory)));
+    WM_TRY(wm_bodies_read_reals(sph, all->subdomains[0].heads, all->heads, 2 * all->count));
+    return wm_bodies_read_reals(sph, all->subdomains[0].grips, all->grips, all->grip_reals);
 }
 
 // The next poses are free until the bodies advance.
@@ -132,5 +128,5 @@ wm_status wm_bodies_report(wm_sph *sph, wm_body_pose *poses) {
         WM_UNSIGNED("link_count", sph->description->sph->link_count), WM_BUFFER("links", own->links),
         WM_BUFFER("sums", own->sums[0]), WM_BUFFER("memories", own->memories),
         WM_REAL("lag", sph->context.clock->last_step_size / 2), WM_BUFFER("reports", own->poses[1])));
-    return read_reals(sph, own->poses[1], poses, all->count * WM_REALS_IN(wm_body_pose));
+    return wm_bodies_read_reals(sph, own->poses[1], poses, all->count * WM_REALS_IN(wm_body_pose));
 }

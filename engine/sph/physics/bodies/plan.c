@@ -100,6 +100,10 @@ static wm_status plan_body(wm_sph *sph, size_t index) {
         constants->radius = hypot(constants->radius,
                                   fmax(body->bulk.max[axis] - reference, reference - body->bulk.min[axis]));
     }
+    // An elastic solid has no pose, and places its own walls.
+    constants->is_elastic = motion->elastic != NULL;
+    if (motion->elastic)
+        return WM_OK;
     constants->kind = motion->free ? WM_BODY_FREE : wm_body_moves(motion) ? WM_BODY_DRIVEN : WM_BODY_FIXED;
     wm_bodies_of(sph)->driven_count += constants->kind == WM_BODY_DRIVEN;
     return motion->free            ? wm_bodies_plan_free(sph, index)

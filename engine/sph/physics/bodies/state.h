@@ -12,6 +12,7 @@ typedef enum wm_body_kind { WM_BODY_FIXED, WM_BODY_DRIVEN, WM_BODY_FREE } wm_bod
 // A body's motion is that of its reference point: its pivot or hinge, or else its centre of mass.
 #define WM_BODY_CONSTANTS(SCALAR, ARRAY)                                                                     \
     SCALAR(kind)                                                                                             \
+    SCALAR(is_elastic)                                                                                       \
     ARRAY(reference, 3) /* from coordinate 0 */                                                              \
     ARRAY(center, 3)    /* of mass, from the reference point */                                              \
     SCALAR(radius)      /* about the reference point, of a ball that holds the body */                       \
@@ -92,6 +93,12 @@ typedef enum wm_body_kind { WM_BODY_FIXED, WM_BODY_DRIVEN, WM_BODY_FREE } wm_bod
     typedef struct wm_##name {                                                                               \
         FIELDS(WM_SPH_SCALAR_FIELD, WM_SPH_ARRAY_FIELD)                                                      \
     } wm_##name
+
+// The same in the text `code`.
+#define WM_BODY_PRINT_STRUCT(name, FIELDS)                                                                   \
+    wm_text_print(code, "typedef struct {");                                                                 \
+    FIELDS(WM_SPH_PRINT_SCALAR, WM_SPH_PRINT_ARRAY)                                                          \
+    wm_text_print(code, " } %s;\n", #name)
 
 WM_BODY_STRUCT(body_constants, WM_BODY_CONSTANTS);
 WM_BODY_STRUCT(body_pose, WM_BODY_POSE);
@@ -199,6 +206,8 @@ wm_status wm_bodies_write_state(wm_sph *sph);
 wm_status wm_bodies_read_state(wm_sph *sph);
 // Gives the poses as `report_bodies` in kernels/sph/physics/bodies/rigging.cl makes them.
 wm_status wm_bodies_report(wm_sph *sph, wm_body_pose *poses);
+// Waits for the start of a buffer of reals, as doubles.
+wm_status wm_bodies_read_reals(const wm_sph *sph, wm_buffer *buffer, void *values, size_t count);
 wm_status wm_bodies_write_constants(wm_sph *sph);
 wm_status wm_bodies_open(wm_sph *sph);
 wm_status wm_bodies_write_program(const wm_sph *sph, wm_text *code);

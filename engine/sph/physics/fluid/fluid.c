@@ -112,11 +112,20 @@ wm_status wm_sph_find_field(const wm_sph *sph, const char *name, wm_location whe
     return status;
 }
 
+// Their snapshots always hold these.
+static bool is_of_solids(const wm_sph *sph, const char *name) {
+    return sph->description->sph->elastic_count > 0 &&
+           (wm_same_word(name, "displacement") || wm_same_word(name, "stress") ||
+            wm_same_word(name, "von_mises_stress"));
+}
+
 static wm_status choose_snapshot_fields(const wm_sph *sph, wm_property_mask *wanted) {
     const wm_snapshot_case *snapshots = &sph->description->snapshots;
     *wanted = snapshots->field_count == 0 ? wm_property_select(&sph->tables[WM_FLUID], WM_SPH_SHOWN) : 0;
     for (size_t index = 0; index < snapshots->field_count; index++) {
         int property;
+        if (is_of_solids(sph, snapshots->fields[index]))
+            continue;
         WM_TRY(
             wm_sph_find_field(sph, snapshots->fields[index], snapshots->field_places[index], 0, &property));
         *wanted |= wm_property_bit(property);
@@ -129,6 +138,8 @@ static wm_status check(const wm_sph *sph) {
 }
 
 static wm_status snapshot(wm_sph *sph, wm_snapshot_writer *writer) {
+    if (sph->description->sph->fluid_count == 0)
+        return WM_OK;
     wm_property_mask wanted;
     WM_TRY(choose_snapshot_fields(sph, &wanted));
     wm_sph_export export = {.sph = sph, .set = WM_FLUID, .for_users = true};

@@ -64,7 +64,7 @@ static void read_sites(const wm_sph *sph, const wm_sph_reading *reading, const w
 static wm_status plan_probe(wm_sph *sph, wm_sph_reading *reading) {
     const wm_sph_probe *probe = reading->probe;
     const bool is_gauge = probe->kind == WM_PROBE_SURFACE_HEIGHT || probe->kind == WM_PROBE_RUN_UP;
-    if (!is_gauge && probe->kind != WM_PROBE_POINT)
+    if ((!is_gauge && probe->kind != WM_PROBE_POINT) || probe->solid_field)
         return WM_OK;
     wm_sph_probe_sites *sites;
     WM_TAKE(&sph->arena, sites, 1);

@@ -239,7 +239,7 @@ static wm_status set_constants(wm_sph *sph) {
     // Artificial viscosity and density diffusion limit the step as a viscosity does.
     sph->viscosity = (dynamic + artificial / 8) / density;
     sph->diffusivity = diffusion * c * c / 2;
-    k->fastest_sound = 0;
+    k->fastest_sound = c;
     for (size_t index = 0; index < description->fluid_count; index++)
         k->fastest_sound =
             fmax(k->fastest_sound, c * sqrt(density / description->fluids[index].material->density.value));

@@ -141,7 +141,8 @@ static wm_status fill(const wm_sph *sph, const wm_sph_site *site, wm_sph_batch *
     wm_sph_fill(batch, "wall_depth", wall->depth);
     // A rim matters to ghosts that lie a support nearer to the fluid.
     wm_sph_fill(batch, "keeps_running",
-                facet && (facet->is_at_end || description->bodies[wall->solid].motion.free));
+                facet && (facet->is_at_end || description->bodies[wall->solid].motion.free ||
+                          description->bodies[wall->solid].motion.elastic));
     wm_sph_fill(batch, "solid", (double)site->source);
     return WM_OK;
 }

@@ -34,6 +34,7 @@ typedef struct wm_sph_wall_particle {
     double share, ghost_share; // of a cell
     double depth;              // under the surface
     int32_t solid, facet;      // the latter is WM_SPH_NOTHING for all else
+    int32_t nearest_facet;     // that it lies behind, or is
 } wm_sph_wall_particle;
 
 // A cell whose fluid particle is not simply at its centre.

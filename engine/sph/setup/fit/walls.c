@@ -107,7 +107,8 @@ static wm_status add(wm_sph_fit *fit, const backing *cell, const wm_sph_part *pa
                                      .ghost_share = is_ghost ? part->share : 0,
                                      .depth = fabs(height),
                                      .solid = body,
-                                     .facet = WM_SPH_NOTHING});
+                                     .facet = WM_SPH_NOTHING,
+                                     .nearest_facet = cell->facet});
     return WM_OK;
 }
 
@@ -163,7 +164,13 @@ wm_status wm_sph_place_walls(wm_sph_fit *fit) {
         WM_APPEND(&fit->walls,
                   (wm_sph_wall_particle){.position = {facet->centre[0], facet->centre[1], facet->centre[2]},
                                          .solid = facet->body,
-                                         .facet = (int32_t)index});
+                                         .facet = (int32_t)index,
+                                         .nearest_facet = (int32_t)index});
+    }
+    // Bodies meet each other by their facets alone.
+    if (fit->description->sph->fluid_count == 0) {
+        fit->has_thin_walls = false;
+        return WM_OK;
     }
     WM_TRY(fill_behind(fit, false));
     return fill_behind(fit, true);

@@ -22,8 +22,15 @@ SPH_INLINE real3 vector_between(const coordinate *to, const coordinate *from, co
     return VECTOR(separation);
 }
 
+// Elastic solids find their own contacts, in a program of their own.
 SPH_INLINE bool can_touch(uint solid, uint other, __global const body_constants *bodies) {
-    return other != solid && other < BODY_COUNT && (bodies[solid].kind == FREE || bodies[other].kind == FREE);
+#ifdef FIRST_ELASTIC
+    return other != solid && other < BODY_COUNT;
+#else
+    return other != solid && other < BODY_COUNT &&
+           (bodies[solid].kind == FREE || bodies[other].kind == FREE) &&
+           bodies[solid].is_elastic + bodies[other].is_elastic == 0;
+#endif
 }
 
 typedef struct {
@@ -52,6 +59,7 @@ typedef struct {
     real depth, gap;     // of the point, and of the facet's centre
     real3 normal, point; // the solid's, and from that centre
     bool is_before;      // the point lies over the solid's face, which looks its way
+    uint row;            // of the facet that it meets
 } touch;
 
 // The nearest facet to a point of the row's, of the first body from `least` up to `most` that has one near.
@@ -91,7 +99,8 @@ SPH_INLINE touch nearest_facet(const wall_search *search, uint own_row, real3 po
             found =
                 (touch){other,  (are_sheets ? REAL(0.4) : 0) - height,
                         height, met.normal,
-                        point,  !is_alike && beyond < REAL(0.25) && height > (are_sheets ? REAL(-0.3) : -1)};
+                        point,  !is_alike && beyond < REAL(0.25) && height > (are_sheets ? REAL(-0.3) : -1),
+                        row};
         }
     }
     return found;
@@ -105,7 +114,7 @@ SPH_INLINE touch next_touch(const wall_search *search, uint own_row, uint least)
     if (lead > 0 && found.depth + lead > 0) {
         const touch led = nearest_facet(search, own_row, point, found.other, found.other);
         if (inner(led.normal, found.normal) > REAL(0.5)) {
-            found = (touch){led.other, led.depth, found.gap, led.normal, point, led.is_before};
+            found = (touch){led.other, led.depth, found.gap, led.normal, point, led.is_before, led.row};
         }
     }
     found.depth = found.is_before ? found.depth : -1;

@@ -1,0 +1,201 @@
+// Elastic solids against exact solutions, benchmarks and an experiment. docs/solids.md has the figures.
+#include "tests/support/waves.h"
+
+#include <math.h>
+#include <stdio.h>
+
+static const char *run_own(const char *name, const char *options) {
+    return run_validation(source_path(text_of("tests/sph/solids/cases/%s.yaml", name)), options);
+}
+
+typedef struct swing {
+    double mean, amplitude, period;
+} swing;
+
+// From this time on. The period is that of the falls through the mean.
+static swing swing_of(trace series, double from) {
+    double low = INFINITY, high = -INFINITY, first = NAN, last = NAN;
+    for (size_t row = 0; row < series.count; row++)
+        if (series.times[row] >= from) {
+            low = fmin(low, series.values[row]);
+            high = fmax(high, series.values[row]);
+        }
+    const double mean = (low + high) / 2;
+    int falls = 0;
+    for (size_t row = 1; row < series.count; row++) {
+        const double before = series.values[row - 1] - mean, after = series.values[row] - mean;
+        if (series.times[row] < from || before <= 0 || after > 0)
+            continue;
+        last = series.times[row] + (series.times[row] - series.times[row - 1]) * after / (before - after);
+        first = falls++ == 0 ? last : first;
+    }
+    return (swing){mean, (high - low) / 2, (last - first) / (falls - 1)};
+}
+
+static void check_share(const char *what, double value, double expected, double share) {
+    printf("\n    %s %.5g, %+.2f%% from %.5g ", what, value, 100 * (value / expected - 1), expected);
+    CHECK_NEAR(value, expected, share * fabs(expected));
+}
+
+static void a_cantilever_swings_at_its_period(void) {
+    const char *path = source_path("cases/cantilever.yaml");
+    const char *folder = run_validation(path, "");
+    const swing tip = swing_of(read_trace(folder, "tip", "displacement_y"), 0);
+    check_share("period", tip.period, 0.254, 0.03);
+    // The mode's curvature a tenth of the way along is 0.8624 of that at the root, 3.516 / L^2 times the
+    // tip's sway.
+    const double stress = 2e6 / (1 - 0.3975 * 0.3975) * 0.01 * 0.8624 * 3.516 / 0.04 * tip.amplitude;
+    check_share("stress", swing_of(read_trace(folder, "root", "stress_xx"), 0).amplitude, stress, 0.03);
+
+    // Ten times as slender, so that thin-plate theory holds.
+    double last_error = INFINITY;
+    for (int spacing = 40; spacing >= 10; spacing /= 2) {
+        folder = run_validation(
+            path, text_of("--set dp=%dmm --set thickness=2mm --set tip_speed=3mm/s --set time.end=6s "
+                          "--set domain.min=[-0.2,-0.2] --set domain.max=[0.4,0.2] --set snapshots.every=6s",
+                          spacing));
+        const double period = swing_of(read_trace(folder, "tip", "displacement_y"), 0).period;
+        check_share("thin: period", period, 2.5401, 0.03);
+        CHECK(fabs(period - 2.5401) < last_error);
+        last_error = fabs(period - 2.5401);
+    }
+}
+
+static void the_flag_of_csm3_falls(void) {
+    const char *folder = run_own("hanging_flag", "");
+    const swing along = swing_of(read_trace(folder, "tip", "displacement_x"), 8),
+                down = swing_of(read_trace(folder, "tip", "displacement_y"), 8);
+    check_share("mean x", along.mean, -14.305e-3, 0.05);
+    check_share("amplitude x", along.amplitude, 14.305e-3, 0.05);
+    check_share("mean y", down.mean, -63.607e-3, 0.05);
+    check_share("amplitude y", down.amplitude, 65.160e-3, 0.05);
+    check_share("period", down.period, 0.9095, 0.01);
+}
+
+// The sag is 0.001265 q a^4 / D, and the moment in the middle 0.0229 q a^2.
+static void a_turned_plate_sags(void) {
+    const char *folder = run_own("clamped_plate", "");
+    const double load = 1000 * 0.002 * 0.1, stiffness = 1e8 * pow(0.002, 3) / (12 * 0.91);
+    check_share("sag", last_value(folder, "middle", "displacement_z") / cos(WM_PI / 6),
+                0.001265 * load * pow(0.2, 4) / stiffness, 0.01);
+    check_share("stress", last_value(folder, "face", "stress_xx"), 0.0229 * load * 0.04 * 6 / pow(0.002, 2),
+                0.01);
+}
+
+static void a_hoop_rings(void) {
+    const double frequency = sqrt(36.0 / 5) * sqrt(1e7 / 0.91 * 0.01 * 0.01 / 12 / 1000) / (0.1 * 0.1);
+    check_share("period",
+                swing_of(read_trace(run_own("ringing_hoop", ""), "side", "displacement_x"), 0).period,
+                2 * WM_PI / frequency, 0.03);
+}
+
+static void a_block_slides_or_sticks(void) {
+    const char *on_floor = "--set domain.min=[0,0.2]";
+    check_share("slide",
+                last_value(run_own("blocks", text_of("%s --set sph.gravity=[5,-10]", on_floor)), "block",
+                           "displacement_x"),
+                (5 - 0.3 * 10) * 0.4 * 0.4 / 2, 0.02);
+    const trace held = read_trace(run_own("blocks", text_of("%s --set sph.gravity=[2,-10]", on_floor)),
+                                  "block", "displacement_x");
+    CHECK_NEAR(trace_at(held, 0.4), trace_at(held, 0.1), 1e-5);
+}
+
+// Both weigh 10 kg/m, so their displacements add up to that of the first alone.
+static void collisions_keep_momentum(void) {
+    static const char *const others[][2] = {
+        {"--set 'sph.solids.other={material: rubber, box: {min: [0.4, 0.21], max: [0.5, 0.31]}}' "
+         "--set 'probes.other={point: [0.45, 0.26], field: displacement, riding_on: other}'",
+         "displacement_x"},
+        {"--set 'sph.bodies.other={circle: {center: [0.45, 0.25], radius: 0.05}, free: {mass: 10}}' "
+         "--set 'probes.other={position_of: other}'",
+         "position_x"}};
+    for (size_t index = 0; index < WM_COUNT(others); index++) {
+        const char *folder =
+            run_own("blocks", text_of("--set sph.solids.block.velocity=[1,0] %s", others[index][0]));
+        const trace other = read_trace(folder, "other", others[index][1]);
+        const double own = trace_at(read_trace(folder, "block", "displacement_x"), 0.39),
+                     pushed = trace_at(other, 0.39) - other.values[0];
+        check_share("sum", own + pushed, 0.39, 0.002);
+        CHECK(pushed > own);
+    }
+}
+
+static void bodies_carry_solids(void) {
+    // A free body of 5 kg/m is thrown against gravity, with the block on its side. Their centre of mass flies
+    // freely.
+    const char *hub = "--set 'sph.solids.block.clamped={to: hub}' --set 'sph.bodies.hub={box: {min: [0.15, "
+                      "0.2], max: [0.2, 0.3]}, ";
+    const char *folder = run_own(
+        "blocks",
+        text_of("%s free: {mass: 5, velocity: [0.5, 1], angular_velocity: 4}}' --set sph.gravity=[0,-3] "
+                "--set 'probes.hub={position_of: hub}'",
+                hub));
+    const double rise = (5 * (trace_at(read_trace(folder, "hub", "position_y"), 0.39) - 0.25) +
+                         10 * trace_at(read_trace(folder, "block", "displacement_y"), 0.39)) /
+                        15;
+    check_share("rise", rise, (1 + 4 * 0.075 * 10 / 15) * 0.39 - 3 * 0.39 * 0.39 / 2, 0.002);
+
+    // A steady acceleration bends a blade as gravity would: by q L^4 / 8D, and 1.3% more by shear.
+    folder =
+        run_own("blocks",
+                text_of("%s motion: {displacement: [0, t^2 * 1 m/s^2]}}' --set sph.solids.block.damping=150 "
+                        "--set 'sph.solids.block.box={min: [0.2, 0.245], max: [0.3, 0.255]}' "
+                        "--set probes.block.point=[0.3,0.25]",
+                        hub));
+    const trace tip = read_trace(folder, "block", "displacement_y");
+    check_share("bend", pow(tip.times[tip.count - 1], 2) - tip.values[tip.count - 1],
+                1.013 * 20 * 1e-4 / (8 * 1e7 * 1e-6 / 12 / 0.91), 0.03);
+}
+
+static void water_sags_a_plate(void) {
+    check_share("sag",
+                trace_mean(read_trace(run_own("water_on_a_plate", ""), "middle", "displacement_y"), 0.3, 0.5),
+                -68.6e-6, 0.07);
+}
+
+static void foam_rises_and_floats(void) {
+    // It frees 0.2 m by 0.04 m of the pool's 0.6 m, and then draws 0.04 m.
+    const double keel = trace_mean(read_trace(run_own("floating_foam", ""), "keel", "displacement_y"), 2, 4);
+    CHECK_NEAR(reported("keel", keel), 0.15 - 0.2 * 0.04 / 0.6 - 0.04, 0.005);
+}
+
+static void the_gate_of_antoci(void) {
+    const char *folder = run_validation(source_path("cases/elastic_gate.yaml"), "");
+    const swing out = swing_of(read_trace(folder, "tip", "displacement_x"), 0),
+                up = swing_of(read_trace(folder, "tip", "displacement_y"), 0);
+    check_share("peak", out.mean + out.amplitude, 46.0e-3, 0.15);
+    reported("lift", up.mean + up.amplitude);
+}
+
+static void the_flag_of_fsi2_flaps(void) {
+    const char *folder = run_own("flapping_flag", "");
+    const swing across = swing_of(read_trace(folder, "tip", "displacement_y"), 20);
+    check_share("amplitude", across.amplitude, 80.6e-3, 0.15);
+    check_share("period", across.period, 0.5, 0.15);
+}
+
+static void the_same_bits_on_any_ranks(void) {
+    const char *path = source_path("tests/sph/solids/cases/crowded_pool.yaml"), *options = "--steps 150";
+    const char *folder = CHECK_SAME_ON_RANKS(path, options, 2, 3);
+    CHECK(summary_number(folder, "rebuilds") > 5);
+    CHECK_SAME_AFTER_RESUME(folder, path, "", 2, 3);
+    CHECK_SAME_RUNS(folder, run_case(1, path, text_of("%s --device 0 --device 0", options)));
+    path = source_path("cases/cantilever.yaml");
+    CHECK_SAME_AFTER_RESUME(CHECK_SAME_ON_RANKS(path, "--steps 60", 2), path, "", 1, 2);
+}
+
+int main(int argc, char **argv) {
+    static const test_case tests[] = {TEST(a_cantilever_swings_at_its_period),
+                                      TEST(the_flag_of_csm3_falls),
+                                      TEST(a_turned_plate_sags),
+                                      TEST(a_hoop_rings),
+                                      TEST(a_block_slides_or_sticks),
+                                      TEST(collisions_keep_momentum),
+                                      TEST(bodies_carry_solids),
+                                      TEST(water_sags_a_plate),
+                                      TEST(foam_rises_and_floats),
+                                      TEST(the_gate_of_antoci),
+                                      TEST(the_flag_of_fsi2_flaps),
+                                      TEST(the_same_bits_on_any_ranks)};
+    return RUN_TESTS(argc, argv, tests);
+}
