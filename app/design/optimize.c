@@ -6,6 +6,7 @@
 #include "app/run/run.h"
 #include "engine/util/clock.h"
 #include "engine/util/log.h"
+#include "engine/util/number_text.h"
 #include "io/formats/gds_write.h"
 #include "io/report/page/report.h"
 #include "io/results/design_file.h"
@@ -16,6 +17,9 @@
 
 #define RESULT_NAME "the optimised design"
 
+// With `time.decay`, runs may take so many times `time.end`. Near an optimum the gradient is small, and
+// fields that still ring would swamp it.
+static const double late_patience = 4, last_patience = 8;
 // The record and the report may take this share of the time.
 static const double writing_share = 0.03;
 
@@ -23,6 +27,7 @@ static const double writing_share = 0.03;
 typedef struct order {
     enum { EVALUATE, RUN_RESULT, LEAVE } task;
     wm_softness softness;
+    bool is_late;
 } order;
 
 // The numbers that an iteration stores.
@@ -48,6 +53,15 @@ static wm_status pass_order(const optimiser *self, order *next) {
     return next->task == EVALUATE ? wm_ranks_broadcast(self->ranks, self->objective->design->densities,
                                                        self->count * sizeof(double), 0)
                                   : WM_OK;
+}
+
+static wm_status carry_out(const optimiser *self, order *next, wm_evaluation *result) {
+    wm_case *description = self->objective->description;
+    const double end = description->time.end.value;
+    description->time.end.value *= next->is_late && description->time.decay.given ? late_patience : 1;
+    const wm_status status = wm_objective_evaluate(self->objective, &next->softness, result);
+    description->time.end.value = end;
+    return status;
 }
 
 static wm_status write_record(optimiser *self, const char *status, const char *reason) {
@@ -81,17 +95,15 @@ static const char *reason_to_stop(const optimiser *self) {
                                                                                 : NULL;
 }
 
-static wm_status run_iteration(optimiser *self, const wm_softness *softness, wm_evaluation *result,
-                               outcome *found) {
+static wm_status run_iteration(optimiser *self, order next, wm_evaluation *result, outcome *found) {
     const char *reason = reason_to_stop(self);
     self->has_stopped = reason != NULL;
     if (reason)
         return wm_fail("%s", reason);
-    order next = {EVALUATE, *softness};
     WM_TRY(pass_order(self, &next));
     // Each iteration would warn of the same, with other numbers.
-    wm_log_mute(!softness->renews);
-    const wm_status status = wm_objective_evaluate(self->objective, &next.softness, result);
+    wm_log_mute(!next.softness.renews || !next.is_late);
+    const wm_status status = carry_out(self, &next, result);
     wm_log_mute(false);
     WM_TRY(status);
     *found = (outcome){
@@ -119,7 +131,8 @@ static wm_status keep_frame(optimiser *self, size_t stage, double *grey) {
     return WM_OK;
 }
 
-static wm_status evaluate(void *context, int stage, wm_softness *softness, wm_evaluation *result) {
+static wm_status evaluate(void *context, int stage, bool is_late, wm_softness *softness,
+                          wm_evaluation *result) {
     optimiser *self = context;
     wm_probe_table *history = self->record.tables.list.items[0];
     const size_t number = wm_probe_table_rows(history) + 1;
@@ -130,7 +143,7 @@ static wm_status evaluate(void *context, int stage, wm_softness *softness, wm_ev
         if (!self->is_live && number > 1)
             wm_console_line(self->request->console, "Resuming after iteration %zu.", number - 1);
         self->is_live = true;
-        WM_TRY(run_iteration(self, softness, result, &found));
+        WM_TRY(run_iteration(self, (order){EVALUATE, *softness, is_late}, result, &found));
         WM_TRY(wm_iteration_write(self->folder.path, number, &stored));
         wm_console_say(self->request->console, "progress", "%3d%%  iteration %zu  stage %d  objective %.6g",
                        (int)(100 * (int64_t)number / self->objective->goal.iterations), number, stage,
@@ -197,15 +210,19 @@ static wm_status follow(optimiser *self, order *next) {
         WM_TRY(pass_order(self, next));
         if (next->task != EVALUATE)
             return WM_OK;
-        WM_TRY(wm_objective_evaluate(self->objective, &next->softness, &result));
+        WM_TRY(carry_out(self, next, &result));
     }
 }
 
 // The case as it is, but with the design from the file that was written.
 static wm_status read_result(optimiser *self, wm_case **description) {
-    static const char *const settings[] = {"design.file=" RESULT_NAME, "design.value=none",
-                                           "design.filter=none", "design.sharpness=none"};
     const wm_case *own = self->objective->description;
+    const char *end = wm_arena_print(
+        &self->arena, "time.end=%s s",
+        wm_number_format(own->time.end.value * (own->time.decay.given ? last_patience : 1)).characters);
+    WM_TRY_MEMORY(end);
+    const char *const settings[] = {end, "design.file=" RESULT_NAME, "design.value=none",
+                                    "design.filter=none", "design.sharpness=none"};
     WM_SCOPED(wm_text_free) wm_text text = {0};
     WM_TRY(wm_ranks_self(self->ranks) == 0
                ? wm_file_read(wm_run_folder_file(&self->folder, WM_DESIGN_NAME).text, &text)

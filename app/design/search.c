@@ -18,18 +18,21 @@ typedef struct stage {
 
 // What they leave is for the brush. Narrowness gives the filtered values their contrast, without which the
 // misfit could shrink and the shape stay the same.
-static const stage stages[] = {{0.06, 4, 0, 0},      {0.07, 8, 4, 40},     {0.08, 16, 12, 120},
-                               {0.09, 32, 20, 300},  {0.11, 1e6, 20, 600}, {0.13, 1e6, 10, 1200},
-                               {0.14, 1e6, 5, 3500}, {0.14, 1e6, 3, 10000}};
+static const stage stages[] = {{0.06, 4, 0, 0},     {0.07, 8, 2, 20},     {0.08, 16, 6, 60},
+                               {0.09, 32, 10, 200}, {0.13, 1e6, 10, 400}, {0.12, 1e6, 5, 600},
+                               {0.1, 1e6, 2, 1000}, {0.1, 1e6, 1, 2000}};
 // The most that a stage's first step changes a value: this over the sharpness, or the least.
 static const double first_step = 0.4, least_first_step = 0.02;
 // So many stages are run for each start. A binary start is only refined, in those that begin by mending.
 enum { OPENING_STAGES = 4, FIRST_MENDING_STAGE = 5 };
-// The deviation of the noise on a grey first start, and on later ones.
-static const double first_noise = 0.015, later_noise = 0.2;
+// The deviation of the noise on a grey first start, and on later ones, whose mean also ranges this widely.
+static const double first_noise = 0.015, later_noise = 0.08, later_shift = 0.3;
 // Mending aims for this far beyond 0.5.
 static const double mending_margin = 0.005;
-enum { MOST_MENDING_ROUNDS = 60 };
+enum { MOST_MENDING_ROUNDS = 60, NOISE_SMOOTHINGS = 8 };
+// A climb ends once so many iterations have added less than this share of the gain, as at a kink.
+enum { PATIENCE = 6 };
+static const double least_progress = 2e-4;
 // A value may lie this far from 0.5, so that 0 and 1 can still move.
 static const double reach = 0.55;
 // The first retouch changes this share of the pixels.
@@ -41,7 +44,7 @@ typedef struct searcher {
     const wm_search *search;
     size_t count;
     int stage;
-    bool refines;
+    bool refines, is_late;
     int64_t taken, limit; // evaluations so far, and where the stage ends
     wm_shaper shaper;
     wm_softness softness;
@@ -49,7 +52,9 @@ typedef struct searcher {
     double *values, *best, *best_slopes;
     double *by_filtered, *angles;
     bool has_begun; // NLopt has had the stage's best so far
-    double best_merit, best_value, scale;
+    double best_merit, scale;
+    double mark; // the merit at the last progress
+    int64_t last_progress;
     double planned;                 // iterations, up to the end of this stage
     double first_value, gain, unit; // the last is what a cost of 1 is worth in this stage
     const stage *rules;
@@ -59,7 +64,8 @@ typedef struct searcher {
 } searcher;
 
 static wm_status evaluate(searcher *self) {
-    WM_TRY(self->search->evaluate(self->search->context, self->stage, &self->softness, &self->last));
+    WM_TRY(self->search->evaluate(self->search->context, self->stage, self->is_late, &self->softness,
+                                  &self->last));
     self->softness.renews = false;
     self->taken++;
     const double sign = self->search->goal->maximizes ? 1 : -1;
@@ -82,7 +88,6 @@ static wm_status evaluate_values(searcher *self, const double *values) {
 
 static void keep(searcher *self, const double *values, double merit) {
     self->best_merit = merit;
-    self->best_value = self->last.value;
     memcpy(self->best, values, self->count * sizeof *values);
     memcpy(self->best_slopes, self->last.gradient, self->count * sizeof *values);
 }
@@ -104,7 +109,7 @@ static double merit_for_nlopt(unsigned count, const double *angles, double *slop
     searcher *self = context;
     double merit = self->best_merit;
     const double *found = self->best_slopes;
-    if (self->status != WM_OK || self->taken >= self->limit) {
+    if (self->status != WM_OK || self->taken >= WM_MIN(self->limit, self->last_progress + PATIENCE)) {
         nlopt_force_stop(self->optimiser);
     } else if (self->has_begun) {
         for (size_t pixel = 0; pixel < count; pixel++)
@@ -114,6 +119,10 @@ static double merit_for_nlopt(unsigned count, const double *angles, double *slop
         found = self->last.gradient;
         if (merit > self->best_merit)
             keep(self, self->values, merit);
+        if (merit > self->mark + least_progress * self->gain) {
+            self->mark = merit;
+            self->last_progress = self->taken;
+        }
     }
     self->has_begun = true;
     for (size_t pixel = 0; slopes && pixel < count; pixel++)
@@ -158,14 +167,16 @@ static wm_status run_stage(searcher *self, const stage *own) {
     self->rules = own;
     self->unit = self->search->design->minimum_feature > 0 ? self->gain / (double)self->count : 0;
     keep(self, self->values, penalised_merit(self));
+    int failures = 0;
     for (double step = fmax(first_step / own->sharpness, least_first_step); self->taken < self->limit;
          step /= 4) {
-        const int64_t before = self->taken;
+        const int64_t before = self->last_progress = self->taken;
+        self->mark = self->best_merit;
         self->scale = step / find_angles(self);
         self->has_begun = false;
         WM_TRY(isfinite(self->scale) ? climb(self) : WM_OK);
         memcpy(self->values, self->best, self->count * sizeof *self->values);
-        if (self->taken == before)
+        if (self->last_progress == before && ++failures == 2)
             break;
     }
     return WM_OK;
@@ -182,26 +193,32 @@ static double random_at(uint64_t seed, uint64_t place) {
 // A symmetric start may be a saddle, as when the objective is a mode of the other parity.
 static void begin_start(searcher *self, int64_t start) {
     const wm_fdtd_design *design = self->search->design;
+    const uint64_t seed = (uint64_t)self->search->goal->seed, first = (uint64_t)start * (self->count + 1);
+    const double size = start > 0          ? later_noise
+                        : design->is_given ? 0
+                                           : first_noise,
+                 shift = start > 0 ? later_shift * random_at(seed, first + self->count) : 0;
+    double *noise = self->values, square = DBL_MIN;
     for (size_t pixel = 0; pixel < self->count; pixel++)
-        self->values[pixel] =
-            random_at((uint64_t)self->search->goal->seed, (uint64_t)start * self->count + pixel);
-    wm_shaper_apply(&self->shaper, self->values);
-    const double *noise = self->shaper.filtered, size = start > 0          ? later_noise
-                                                        : design->is_given ? 0
-                                                                           : first_noise;
-    double square = DBL_MIN;
+        noise[pixel] = random_at(seed, first + pixel);
+    for (int round = 0; round < (start > 0 ? NOISE_SMOOTHINGS : 1); round++) {
+        wm_shaper_apply(&self->shaper, noise);
+        memcpy(noise, self->shaper.filtered, self->count * sizeof *noise);
+    }
     for (size_t pixel = 0; pixel < self->count; pixel++)
         square += noise[pixel] * noise[pixel] / (double)self->count;
     for (size_t pixel = 0; pixel < self->count; pixel++)
-        self->values[pixel] = fmin(fmax(design->values[pixel] + size * noise[pixel] / sqrt(square), 0), 1);
+        self->values[pixel] =
+            fmin(fmax(design->values[pixel] + shift + size * noise[pixel] / sqrt(square), 0), 1);
 }
 
 // A pinch or a speck has next to no misfit, and so can last. This moves the values until they give what the
-// brush makes of them, while there are still iterations left to make up for that.
+// brush makes of them, while there are still iterations left to make up for that. At the start of a
+// refinement it undoes what the filter would change.
 static wm_status mend(searcher *self) {
     double *wanted = self->best, *push = self->best_slopes;
     wm_shaper_apply(&self->shaper, self->values);
-    WM_TRY(wm_painting_trace(&self->painting, self->shaper.densities));
+    WM_TRY(wm_painting_trace(&self->painting, self->taken > 0 ? self->shaper.densities : self->values));
     wm_painting_read(&self->painting, wanted);
     for (size_t pixel = 0; pixel < self->count; pixel++)
         wanted[pixel] = wanted[pixel] > 0.5 ? 1 : -1;
@@ -235,8 +252,9 @@ static wm_status run_stages(searcher *self, size_t first, size_t end, double ite
         if (self->limit <= self->taken + 1)
             continue;
         self->stage++;
-        WM_TRY(index >= FIRST_MENDING_STAGE && self->search->design->minimum_feature > 0 ? mend(self)
-                                                                                         : WM_OK);
+        WM_TRY(index >= FIRST_MENDING_STAGE && (self->search->design->minimum_feature > 0 || self->taken == 0)
+                   ? mend(self)
+                   : WM_OK);
         WM_TRY(run_stage(self, &stages[index]));
     }
     return WM_OK;
@@ -250,8 +268,8 @@ static wm_status open_starts(searcher *self, double iterations) {
     for (int64_t start = 0; start < self->search->goal->starts; start++) {
         begin_start(self, start);
         WM_TRY(run_stages(self, 0, OPENING_STAGES, iterations));
-        if (start == 0 || self->best_value > record) {
-            record = self->best_value;
+        if (start == 0 || self->best_merit > record) {
+            record = self->best_merit;
             memcpy(winner, self->values, self->count * sizeof *winner);
         }
     }
@@ -278,6 +296,7 @@ static wm_status shape(searcher *self) {
         begin_start(self, 0);
     else
         WM_TRY(open_starts(self, iterations));
+    self->is_late = true;
     WM_TRY(run_stages(self, first, WM_COUNT(stages), iterations));
     wm_shaper_apply(&self->shaper, self->values);
     return WM_OK;

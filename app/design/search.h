@@ -7,8 +7,9 @@
 typedef struct wm_search {
     const wm_fdtd_design *design;
     const wm_goal *goal;
-    // Of the design's present densities. `stage` counts from 1.
-    wm_status (*evaluate)(void *context, int stage, wm_softness *softness, wm_evaluation *result);
+    // Of the design's present densities. `stage` counts from 1, and is late once a start has been chosen.
+    wm_status (*evaluate)(void *context, int stage, bool is_late, wm_softness *softness,
+                          wm_evaluation *result);
     void *context;
 } wm_search;
 

@@ -74,7 +74,7 @@ static wm_status pass_down(const wm_expression *expression, const double *variab
                   operation->binary ? wm_expression_value_of(expression->operands[1], variables) : 0, shares);
     if (!is_smooth)
         return wm_refuse("'%s' of a probe's value jumps, and so has no gradient", operation->name);
-    for (int operand = 0; operand < operation->operand_count; operand++)
+    for (int operand = 0; operand < WM_MIN(operation->operand_count, WM_MAX_OPERANDS); operand++)
         WM_TRY(pass_down(expression->operands[operand], variables, slope != 0 ? slope * shares[operand] : 0,
                          slopes));
     return WM_OK;

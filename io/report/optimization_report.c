@@ -10,6 +10,8 @@
 
 #include <math.h>
 
+enum { FEWEST_POINTS = 150 };
+
 static wm_status draw_history(wm_text *page, const wm_probe_table *history, const char *name,
                               const char *caption, wm_arena *arena) {
     const size_t rows = wm_probe_table_rows(history), column = wm_table_column(history, name);
@@ -40,8 +42,12 @@ static wm_status draw_frame(wm_text *page, const wm_fdtd_design *design, const u
     static const char *const axis_names[] = {"x", "y", "z"};
     const wm_pixels *pixels = &design->pixels;
     const int axes[2] = {design->extrusion == 0, design->extrusion >= 2 ? 1 : 2};
-    // A picture needs two points along each axis.
-    const int counts[2] = {WM_MAX(pixels->counts[axes[0]], 2), WM_MAX(pixels->counts[axes[1]], 2)};
+    // A field's picture blends its points, so a large pixel gets several.
+    int counts[2], repeats[2];
+    for (int side = 0; side < 2; side++) {
+        repeats[side] = 1 + FEWEST_POINTS / pixels->counts[axes[side]];
+        counts[side] = repeats[side] * pixels->counts[axes[side]];
+    }
     WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     double *places[2] = {0}, *values = NULL;
     for (int side = 0; side < 2; side++) {
@@ -54,8 +60,8 @@ static wm_status draw_frame(wm_text *page, const wm_fdtd_design *design, const u
     WM_TAKE(&arena, values, counts[0] * counts[1]);
     for (int place = 0; place < counts[0] * counts[1]; place++) {
         int index[3] = {0, 0, pixels->counts[2] / 2};
-        index[axes[0]] = wm_pixel_within(pixels, axes[0], place % counts[0]);
-        index[axes[1]] = wm_pixel_within(pixels, axes[1], place / counts[0]);
+        index[axes[0]] = place % counts[0] / repeats[0];
+        index[axes[1]] = place / counts[0] / repeats[1];
         values[place] = frame[wm_pixel_place(pixels, index)] / 255.0;
     }
     const wm_label caption =

@@ -44,7 +44,7 @@ static wm_status check_case(const wm_fdtd_plan *plan) {
     if (plan->scenes->nonlinear || plan->fdtd->user)
         return wm_refuse_at(design->where, "a gradient needs linear materials, and no 'calcs'");
     for (size_t index = 0; index < plan->fdtd->source_count; index++)
-        if (plan->waveforms[index].end > plan->context.description->time.end.value)
+        if (plan->waveforms[index].end >= plan->context.description->time.end.value)
             return wm_refuse_at(
                 plan->fdtd->sources[index].signal.where,
                 "a gradient needs pulses that end before 'time.end', and that of '%s' does not",
@@ -105,6 +105,7 @@ wm_status wm_fdtd_adjoint_plan(const wm_fdtd_spectra *spectra, double *const *sl
     wm_fdtd_plan *plan = spectra->plan;
     const wm_fdtd_design *design = plan->fdtd->scene.design;
     WM_TRY(check_case(plan));
+    plan->fades = true;
     adjoint->probe = (wm_fdtd_probe){.name = design->name, .where = design->where};
     for (int axis = 0; axis < 3; axis++) {
         adjoint->probe.region.min[axis] = design->min[axis];

@@ -6,6 +6,8 @@
 #include <stdio.h>
 
 enum { PHASOR_ROWS = 128 };
+// Of the time after the sources.
+static const double fading_share = 0.7;
 
 wm_status wm_fdtd_transform_plan(const wm_fdtd_plan *plan, const wm_fdtd_probe *probe,
                                  wm_fdtd_transform *transform) {
@@ -105,6 +107,13 @@ static wm_status write_phasors(const wm_fdtd_transform *transform, int imaginary
     return WM_OK;
 }
 
+// A resonance that is cut off sharply leaks into all frequencies.
+static double fade_at(const wm_fdtd_plan *plan, double time) {
+    const double end = plan->context.description->time.end.value,
+                 length = fading_share * (end - plan->sources_end);
+    return plan->fades && time > end - length ? pow(sin(WM_PI / 2 * fmax(end - time, 0) / length), 2) : 1;
+}
+
 static wm_status load_phasors(wm_fdtd_transform *transform, int64_t first) {
     const size_t count = transform->probe->frequency_count;
     const double time_step = transform->solver->plan->grid.time_step;
@@ -115,6 +124,10 @@ static wm_status load_phasors(wm_fdtd_transform *transform, int64_t first) {
                 const double turns = transform->probe->frequencies[index] *
                                      ((double)(sample * transform->stride) - 0.5 * field) * time_step;
                 sincos(2 * WM_PI * (turns - round(turns)), next + 1, next);
+                const double fade = fade_at(transform->solver->plan,
+                                            ((double)(sample * transform->stride) - 0.5 * field) * time_step);
+                next[0] *= fade;
+                next[1] *= fade;
             }
     transform->first_sample = first;
     transform->end_sample = first + PHASOR_ROWS;

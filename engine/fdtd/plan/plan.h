@@ -60,6 +60,7 @@ typedef struct wm_fdtd_plan {
     struct wm_fdtd_wave_port *wave_ports;   // one for each port
     wm_fdtd_waveform *waveforms;            // of each source
     double sources_end;
+    bool fades;               // the transforms weigh the last part of the time ever less
     double highest_frequency; // the fields hold none above it; infinite if that is not known
     wm_fdtd_decomposition decomposition;
     int halo_depth;        // in cells; so many steps may pass between two exchanges

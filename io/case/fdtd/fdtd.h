@@ -63,4 +63,4 @@ wm_status wm_read_fdtd_scenes_finish(wm_reader *reader, wm_fdtd_case *fdtd);
 wm_status wm_read_optics_of(wm_reader *reader, const wm_node *name, const wm_optics **optics);
 // For a body with the key `design`, whose shape has been read, as have the sides and the mirrors.
 wm_status wm_read_design(wm_reader *reader, const wm_node *body, const wm_shape *shape,
-                         const wm_fdtd_design **design);
+                         const wm_fdtd_design **result);
