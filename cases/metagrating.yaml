@@ -7,13 +7,16 @@ parameters:
   period: 1050 nm / sin(50 deg)
   width: 525 nm
   height: 325 nm
-  dx: 25 nm
+  dx: 17.5 nm
+  duration: 1.1 ps
+  middle: 1050 nm
+  band: 3 nm
 
 domain:
   min: [0, -width / 2, -700 nm]
   max: [period, width / 2, height + 250 nm]
 
-time: {end: 0.55 ps, decay: 1e-5}
+time: {end: duration, decay: 1e-5}
 
 materials:
   glass: {index: 1.45}
@@ -38,8 +41,15 @@ fdtd:
 
 probes:
   first: {diffraction: {z: height + 150 nm}, order: [1, 0], wavelength: 1050 nm}
+  near:
+    diffraction: {z: height + 150 nm}
+    order: [1, 0]
+    wavelength: {from: middle - band, to: middle + band, count: 5}
   orders: {diffraction: {z: height + 150 nm}, wavelength: 1050 nm}
 
 optimize:
-  maximize: min(first.power)
-  iterations: 200
+  maximize: mean(near.power)
+  iterations: 700
+  starts: 10
+  # The coarse grid moves resonances by 2%. A band keeps the design from leaning on a narrow one.
+  draft: {dx: 35 nm, duration: 0.5 ps, middle: 1068 nm, band: 12 nm}

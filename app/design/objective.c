@@ -2,8 +2,10 @@
 
 #include "engine/fdtd/model.h"
 #include "engine/util/clock.h"
+#include "engine/util/log.h"
 
 #include <math.h>
+#include <stdio.h>
 
 static wm_status collect(const wm_objective *objective, const wm_probe_tables *probes,
                          wm_collect_tracing *tracing, wm_collected *result) {
@@ -41,6 +43,35 @@ wm_status wm_objective_open(const wm_partitions *partitions, const wm_model_wiri
     WM_TRY(wm_ranks_agree(partitions->ranks, create(objective, &arena, &simulation, &tracing, &blank)));
     objective->dimension = blank.dimension;
     return WM_OK;
+}
+
+wm_status wm_objective_open_draft(const wm_objective *objective, wm_objective *draft) {
+    const wm_case *own = objective->description;
+    const wm_goal *goal = &objective->goal;
+    if (goal->draft_count == 0)
+        return WM_OK;
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    const char **overrides = NULL;
+    WM_TAKE(&arena, overrides, own->override_count + goal->draft_count);
+    memcpy(overrides, own->overrides, own->override_count * sizeof *overrides);
+    memcpy(overrides + own->override_count, goal->draft, goal->draft_count * sizeof *overrides);
+    const wm_case_request request = {.overrides = overrides,
+                                     .override_count = own->override_count + goal->draft_count,
+                                     .files = own->files,
+                                     .file_count = own->file_count};
+    // A draft is meant to be coarse.
+    wm_log_mute(true);
+    const wm_status status = wm_objective_open(objective->partitions, objective->models, request, draft);
+    wm_log_mute(false);
+    if (status != WM_OK) {
+        char message[WM_MESSAGE_SIZE];
+        snprintf(message, sizeof message, "%s", wm_error_message());
+        return wm_refuse_at(goal->draft_where, "the draft cannot be run: %s", message);
+    }
+    const int *counts = objective->design->pixels.counts;
+    return memcmp(draft->design->pixels.counts, counts, 3 * sizeof *counts) == 0
+               ? WM_OK
+               : wm_refuse_at(goal->draft_where, "the draft must leave the design's pixels as they are");
 }
 
 void wm_objective_close(wm_objective *objective) {

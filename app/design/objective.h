@@ -19,6 +19,8 @@ typedef struct wm_objective {
 // Reads the case, and refuses what has no gradient, with no device work. Close it after a failure too.
 wm_status wm_objective_open(const wm_partitions *partitions, const wm_model_wiring *models,
                             wm_case_request request, wm_objective *objective);
+// The same for the case with the parameters of `optimize.draft`. Without those it stays empty.
+wm_status wm_objective_open_draft(const wm_objective *objective, wm_objective *draft);
 void wm_objective_close(wm_objective *objective);
 
 // Not collective.

@@ -17,9 +17,9 @@
 
 #define RESULT_NAME "the optimised design"
 
-// With `time.decay`, runs may take so many times `time.end`. Near an optimum the gradient is small, and
-// fields that still ring would swamp it.
-static const double late_patience = 4, last_patience = 8;
+// With `time.decay` the last run may take so many times `time.end`, lest its score be of fields that still
+// ring.
+static const double patience = 8;
 // The record and the report may take this share of the time.
 static const double writing_share = 0.03;
 
@@ -40,6 +40,7 @@ typedef struct optimiser {
     const wm_objective *objective;
     wm_ranks *ranks;
     size_t count;
+    wm_objective draft;
     wm_arena arena;
     wm_run_folder folder;
     wm_optimization record;
@@ -56,12 +57,10 @@ static wm_status pass_order(const optimiser *self, order *next) {
 }
 
 static wm_status carry_out(const optimiser *self, order *next, wm_evaluation *result) {
-    wm_case *description = self->objective->description;
-    const double end = description->time.end.value;
-    description->time.end.value *= next->is_late && description->time.decay.given ? late_patience : 1;
-    const wm_status status = wm_objective_evaluate(self->objective, &next->softness, result);
-    description->time.end.value = end;
-    return status;
+    if (next->is_late || !self->draft.design)
+        return wm_objective_evaluate(self->objective, &next->softness, result);
+    memcpy(self->draft.design->densities, self->objective->design->densities, self->count * sizeof(double));
+    return wm_objective_evaluate(&self->draft, &next->softness, result);
 }
 
 static wm_status write_record(optimiser *self, const char *status, const char *reason) {
@@ -102,7 +101,7 @@ static wm_status run_iteration(optimiser *self, order next, wm_evaluation *resul
         return wm_fail("%s", reason);
     WM_TRY(pass_order(self, &next));
     // Each iteration would warn of the same, with other numbers.
-    wm_log_mute(!next.softness.renews || !next.is_late);
+    wm_log_mute(!next.softness.renews || (!next.is_late && self->draft.design));
     const wm_status status = carry_out(self, &next, result);
     wm_log_mute(false);
     WM_TRY(status);
@@ -219,7 +218,7 @@ static wm_status read_result(optimiser *self, wm_case **description) {
     const wm_case *own = self->objective->description;
     const char *end = wm_arena_print(
         &self->arena, "time.end=%s s",
-        wm_number_format(own->time.end.value * (own->time.decay.given ? last_patience : 1)).characters);
+        wm_number_format(own->time.end.value * (own->time.decay.given ? patience : 1)).characters);
     WM_TRY_MEMORY(end);
     const char *const settings[] = {end, "design.file=" RESULT_NAME, "design.value=none",
                                     "design.filter=none", "design.sharpness=none"};
@@ -290,6 +289,7 @@ static wm_status run_result(optimiser *self) {
 
 static wm_status optimise(optimiser *self) {
     order last = {0};
+    WM_TRY(wm_objective_open_draft(self->objective, &self->draft));
     if (wm_ranks_self(self->ranks) == 0) {
         WM_TRY(lead(self, &last));
         WM_TRY(pass_order(self, &last));
@@ -316,6 +316,7 @@ wm_status wm_optimize(const wm_optimize_request *request, bool *has_stopped) {
     *has_stopped = self.has_stopped;
     wm_run_folder_unlock(&self.folder);
     wm_optimization_free(&self.record);
+    wm_objective_close(&self.draft);
     wm_arena_free(&self.arena);
     return status;
 }

@@ -12,7 +12,8 @@
 #define ONE_PROBE                                                                                            \
     "--set 'probes={output: {mode: {x: 0.81 um}, wavelength: [1.5 um, 1.6 um]}}' --set time.decay=1e-7 "
 #define SEARCH                                                                                               \
-    ONE_PROBE "--set design.value=none --set design.minimum_feature=150nm --set optimize.iterations=40 "
+    ONE_PROBE "--set design.value=none --set design.minimum_feature=150nm --set optimize.iterations=40 "     \
+              "--set 'parameters={rest: 1e-7}' --set time.decay=rest --set optimize.draft.rest=1e-4 "
 
 static const char *plane(void) {
     return source_path("tests/design/plane.yaml");
@@ -104,6 +105,14 @@ static void bad_designs_are_refused(void) {
     CHECK_ERROR(run_program(1, "optimize '%s' --set 'optimize.maximize=argmax(side)' -o %s", plane(),
                             scratch_path("none")),
                 2, "jumps");
+    CHECK_ERROR(
+        run_program(1, "optimize '%s' --set optimize.draft.size=1 -o %s", plane(), scratch_path("none")), 2,
+        "'size' is not among the case's 'parameters'");
+    CHECK_ERROR(run_program(1,
+                            "optimize '%s' --set 'parameters={pixel: 39 nm}' --set design.spacing=pixel "
+                            "--set optimize.draft.pixel=78nm -o %s",
+                            plane(), scratch_path("none")),
+                2, "must leave the design's pixels as they are");
     CHECK(access(scratch_path("none"), F_OK) != 0);
 }
 

@@ -13,9 +13,27 @@ static const wm_key directions[] = {
 static const wm_key goal_keys[] = {
     {"iterations", "the most gradients to take, each of two runs; 300", WM_OPTIONAL},
     {"starts", "how many to try, of which the best goes on; 1", WM_OPTIONAL},
+    {"draft", "other values of parameters, such as a coarser grid's, until a start is chosen", WM_OPTIONAL},
     {"seed", "of the noise that tells the starts apart, and breaks the symmetry of a grey one; 0",
      WM_OPTIONAL},
     {0}};
+
+static wm_status read_draft(wm_reader *reader, const wm_node *root, const wm_node *draft, wm_goal *goal) {
+    const wm_node *parameters = wm_node_find(root, "parameters"), *entries = NULL;
+    WM_TRY(wm_read_named(reader, draft, &entries, &goal->draft_count));
+    WM_TAKE(reader->arena, goal->draft, goal->draft_count);
+    for (size_t index = 0; index < goal->draft_count; index++) {
+        const wm_node *entry = &entries[index];
+        const char *value = NULL;
+        if (!parameters || !wm_node_find(parameters, entry->key))
+            return wm_refuse_at(entry->key_where, "'%s' is not among the case's 'parameters'", entry->key);
+        WM_TRY(wm_read_text(entry, &value));
+        WM_TRY_MEMORY(goal->draft[index] =
+                          wm_arena_print(reader->arena, "parameters.%s=%s", entry->key, value));
+        goal->draft_where = draft->key_where;
+    }
+    return WM_OK;
+}
 
 wm_status wm_read_goal(wm_case *description, const wm_case_source *source, wm_goal *goal) {
     const wm_node *section = wm_node_find(&source->root, "optimize"), *objective = NULL;
@@ -35,6 +53,7 @@ wm_status wm_read_goal(wm_case *description, const wm_case_source *source, wm_go
         wm_read_integer(&reader, wm_node_find(section, "iterations"), 1, MOST_ITERATIONS, &goal->iterations));
     WM_TRY(wm_read_integer(&reader, wm_node_find(section, "starts"), 1, MOST_STARTS, &goal->starts));
     WM_TRY(wm_read_integer(&reader, wm_node_find(section, "seed"), 0, INT32_MAX, &goal->seed));
+    WM_TRY(read_draft(&reader, &source->root, wm_node_find(section, "draft"), goal));
     if (description->sph)
         return wm_refuse_at(section->key_where,
                             "a case with particles has no gradient, so it cannot be optimised");

@@ -8,6 +8,9 @@ typedef struct wm_goal {
     wm_location where;     // of that
     bool maximizes;
     int64_t iterations, starts, seed;
+    const char **draft; // as `--set` takes them
+    size_t draft_count;
+    wm_location draft_where;
 } wm_goal;
 
 // Refuses a case without that section or without a design.
