@@ -10,7 +10,7 @@
 #define WARNINGS_ITEM "run/warnings"
 #define MARK_ITEM "run/journal/mark"
 
-const wm_hdf5_format wm_checkpoint_format = {.name = "checkpoint", .version = 5, .sealed = true};
+const wm_hdf5_format wm_checkpoint_format = {.name = "checkpoint", .version = 6, .sealed = true};
 
 static wm_status refer_to_journal(wm_output_file *file, wm_journal *journal) {
     const char *name = wm_path_name(journal->path.text);

@@ -125,6 +125,7 @@ static void later_versions_resume(void) {
     check_later_version(3, NULL);
     check_later_version(4, "2e-2");
     check_later_version(5, "2e-2");
+    check_later_version(6, "2e-2");
 }
 
 static void version_1_of_fdtd_resumes(void) {

@@ -120,6 +120,43 @@ static void friction_holds_up_to_its_limit(void) {
     CHECK_NEAR(trace_at(read_trace(folder, "b", "position_x"), 0.2) - 1, slide, 0.03 * friction_distance);
 }
 
+// Twelve bars tumble in a box without gravity, and often meet corner to corner.
+static void tumbling_bars_gain_no_energy(void) {
+    static const double thicknesses[] = {0.01, 0.025, 0.075};
+    for (size_t index = 0; index < WM_COUNT(thicknesses); index++) {
+        const char *probes = "";
+        for (int bar = 0; bar < 12; bar++)
+            probes =
+                text_of("%s  v%d: {velocity_of: bar_%d_%d, every: 2 ms}\n", probes, bar, bar / 3, bar % 3);
+        const char *folder = run_case(
+            1,
+            write_case(text_of(
+                "wavemote: 1\ndomain: {min: [0, 0], max: [0.7, 0.55]}\ntime: {end: 0.6}\nreport: none\n"
+                "sph:\n  spacing: 25 mm\n  sound_speed: 40\n"
+                "  fluids: {drop: {material: water, box: {min: [0, 0], max: [0.025, 0.025]}}}\n"
+                "  bodies:\n    bar:\n      repeat: {i: 4, j: 3}\n"
+                "      box: {center: [0.125 + 0.15 * i, 0.125 + 0.15 * j], size: [0.125, %g]}\n"
+                "      free: {mass: 10, inertia: 0.014, restitution: 0.8, friction: 0, angular_velocity: "
+                "20 rad/s * sin(5 * i + 3 * j),\n             velocity: [1.5 * sin(7 * i + j), 1.5 * cos(2 * "
+                "i + 9 * j)]}\n"
+                "probes:\n%s",
+                thicknesses[index], probes)),
+            "");
+        double energies[256] = {0}, highest = 0;
+        static const char *const columns[] = {"velocity_x", "velocity_y", "angular_velocity_z"};
+        for (int part = 0; part < 36; part++) {
+            const trace speed = read_trace(folder, text_of("v%d", part / 3), columns[part % 3]);
+            REQUIRE(speed.count > WM_COUNT(energies));
+            for (size_t row = 0; row < WM_COUNT(energies); row++)
+                energies[row] += (part % 3 < 2 ? 10 : 0.014) * pow(speed.values[row], 2) / 2;
+        }
+        for (size_t row = 0; row < WM_COUNT(energies); row++)
+            highest = fmax(highest, energies[row]);
+        CHECK_BETWEEN(reported("highest energy over the first", highest / energies[0]), 0, 1.001);
+        CHECK_BETWEEN(energies[WM_COUNT(energies) - 1] / energies[0], 0, 0.7);
+    }
+}
+
 static double gate_height(double time) {
     return 0.5 + 8 * time * time;
 }
@@ -230,6 +267,7 @@ int main(int argc, char **argv) {
                                       TEST(bounces_keep_the_square_of_the_restitution),
                                       TEST(collisions_keep_momentum_and_friction_stops_a_slide),
                                       TEST(friction_holds_up_to_its_limit),
+                                      LONG_TEST(tumbling_bars_gain_no_energy),
                                       TEST(prescribed_motion_and_release),
                                       LONG_TEST(a_light_body_floats_at_its_draught),
                                       TEST(waves_and_contact_keep_their_bits),

@@ -5,8 +5,8 @@
 
 wm_status wm_bodies_write_program(const wm_sph *sph, wm_text *code) {
     const bool has_rigging = wm_sph_has_rigging(sph->description->sph);
-    wm_text_print(code, "#define BODY_COUNT %zu\n#define HAS_RIGGING %d\n", wm_bodies_of(sph)->count,
-                  has_rigging);
+    wm_text_print(code, "#define BODY_COUNT %zu\n#define FREE_COUNT %zu\n#define HAS_RIGGING %d\n",
+                  wm_bodies_of(sph)->count, wm_bodies_of(sph)->free_count, has_rigging);
     WM_BODY_PRINT_STRUCT(body_constants, WM_BODY_CONSTANTS);
     WM_BODY_PRINT_STRUCT(body_pose, WM_BODY_POSE);
     WM_BODY_PRINT_STRUCT(body_memory, WM_BODY_MEMORY);
@@ -74,7 +74,7 @@ wm_status wm_bodies_open(wm_sph *sph) {
     wm_sph_bodies *all = wm_bodies_of(sph);
     const size_t contacts = all->free_count * wm_sph_solid_count(sph->description);
     all->word_count = all->count * WM_BODY_WORDS + contacts * WM_CONTACT_WORDS;
-    all->grip_reals = 3 * contacts;
+    all->grip_reals = 4 * contacts;
     WM_TAKE(&sph->arena, all->grips, all->grip_reals);
     WM_TAKE(&sph->arena, all->heads, 2 * all->count);
     WM_TAKE(&sph->arena, all->memories, all->count);
@@ -126,7 +126,7 @@ wm_status wm_bodies_report(wm_sph *sph, wm_body_pose *poses) {
     WM_TRY(WM_SPH_RUN(
         &sph->subdomains[0].sets[WM_WALL], own->program, "report_bodies", all->count, WM_BODY_SCENE(sph, own),
         WM_UNSIGNED("link_count", sph->description->sph->link_count), WM_BUFFER("links", own->links),
-        WM_BUFFER("sums", own->sums[0]), WM_BUFFER("memories", own->memories),
+        WM_BUFFER("sums", own->sums[0]), WM_BUFFER("grips", own->grips), WM_BUFFER("memories", own->memories),
         WM_REAL("lag", sph->context.clock->last_step_size / 2), WM_BUFFER("reports", own->poses[1])));
     return wm_bodies_read_reals(sph, own->poses[1], poses, all->count * WM_REALS_IN(wm_body_pose));
 }

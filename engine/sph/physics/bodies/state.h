@@ -150,7 +150,7 @@ typedef struct wm_sph_bodies {
     wm_body_subdomain *subdomains;
     wm_body_pose *poses;      // room for those of all stages
     wm_body_memory *memories; // likewise
-    double *grips;            // room for a vector for each free body and solid
+    double *grips;            // room for a vector for each free body and solid, and then a depth for each
     double *heads;            // room for two numbers for each body; see kernels/sph/physics/bodies/seepage.cl
     int64_t *sums, *incoming;
     size_t grip_reals, word_count;

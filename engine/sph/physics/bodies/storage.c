@@ -7,7 +7,7 @@
 
 static const char poses_path[] = "sph/bodies/poses", grips_path[] = "sph/bodies/grips",
                   memories_path[] = "sph/bodies/memories", heads_path[] = "sph/bodies/heads",
-                  applied_path[] = "sph/bodies/applied";
+                  depths_path[] = "sph/bodies/depths", applied_path[] = "sph/bodies/applied";
 
 // Writes what controllers apply, or reads it if there is no writer.
 static wm_status transfer_applied(wm_sph *sph, wm_writer *writer, wm_reader *reader) {
@@ -33,8 +33,11 @@ wm_status wm_bodies_save(wm_sph *sph, wm_writer *writer) {
                           all->memories));
     WM_TRY(writer->values(writer, heads_path, WM_F64, 2 * all->count, all->heads));
     WM_TRY(transfer_applied(sph, writer, NULL));
-    return all->free_count > 0 ? writer->values(writer, grips_path, WM_F64, all->grip_reals, all->grips)
-                               : WM_OK;
+    if (all->free_count == 0)
+        return WM_OK;
+    const size_t contacts = all->grip_reals / 4;
+    WM_TRY(writer->values(writer, grips_path, WM_F64, 3 * contacts, all->grips));
+    return writer->values(writer, depths_path, WM_F64, contacts, all->grips + 3 * contacts);
 }
 
 // Walls that have been made anew lie where their bodies started.
@@ -57,8 +60,11 @@ wm_status wm_bodies_load(wm_sph *sph, wm_reader *reader) {
         WM_TRY(reader->values(reader, memories_path, WM_F64, all->count * WM_REALS_IN(wm_body_memory),
                               all->memories));
     WM_TRY(reader->values(reader, poses_path, WM_F64, all->count * WM_REALS_IN(wm_body_pose), all->poses));
-    if (all->free_count > 0)
-        WM_TRY(reader->values(reader, grips_path, WM_F64, all->grip_reals, all->grips));
+    const size_t contacts = all->grip_reals / 4;
+    if (contacts > 0)
+        WM_TRY(reader->values(reader, grips_path, WM_F64, 3 * contacts, all->grips));
+    if (contacts > 0 && reader->version >= 6)
+        WM_TRY(reader->values(reader, depths_path, WM_F64, contacts, all->grips + 3 * contacts));
     WM_TRY(wm_ranks_agree(sph->ranks, wm_bodies_write_state(sph)));
     wm_sph_pack_constants(sph);
     return has_new_walls ? wm_ranks_agree(sph->ranks, catch_up_walls(sph)) : WM_OK;

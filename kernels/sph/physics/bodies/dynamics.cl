@@ -12,7 +12,12 @@ typedef struct {
     __global const long *sums;
     const sph_constants *k;
     const body_shared *n;
+    __global const real *depths; // that each free body's contacts bore at the last start of a step
+    uint stage;
 } body_scene;
+
+// They follow the grips.
+#define DEPTHS_IN(grips) ((grips) + 3 * FREE_COUNT * SOLID_COUNT)
 
 SPH_INLINE real3 inertia_times(__global const body_constants *body, real4 turn, real3 vector) {
     const real3 own = turned((real4)(-turn.xyz, turn.w), vector);
@@ -58,22 +63,55 @@ SPH_INLINE wrench reaction(const body_scene *scene, uint keeper, uint other, wre
     return (wrench){-action.force, -action.torque - outer(arm, action.force)};
 }
 
+SPH_INLINE __global const long *contact_words(const body_scene *scene, uint index, uint solid) {
+    const bool keeps = keeps_contact(index, solid, scene->bodies);
+    return scene->sums + contact_start(scene->bodies + (keeps ? index : solid), keeps ? solid : index);
+}
+
+SPH_INLINE real mean_depth(__global const long *words) {
+    return from_word(words[CONTACT_DEPTH_SQUARED]) / from_word(words[CONTACT_DEPTH]);
+}
+
+// Where corners meet, a facet can find itself deep in the other body at once, and the spring would hand out
+// energy that nothing has put in. So it bears only the depth that the approach explains, with some room, and
+// creeps towards the rest.
+SPH_INLINE real borne_depth(const body_scene *scene, uint index, uint solid) {
+    __global const long *words = contact_words(scene, index, solid);
+    if (words[CONTACT_DEPTH] <= 0)
+        return 0;
+    const real depth = mean_depth(words), scale = 1 / from_word(words[CONTACT_DEPTH]);
+    const wrench spring = wrench_in(words + CONTACT_SPRING, scale, 1),
+                 damper = wrench_in(words + CONTACT_DAMPER, scale, 1);
+    const real square = inner(spring.force, spring.force) + inner(spring.torque, spring.torque);
+    const real approach =
+        square > 0
+            ? depth * (inner(spring.force, damper.force) + inner(spring.torque, damper.torque)) / square
+            : 0;
+    const real last = scene->depths[contact_index(scene->bodies + index, solid)];
+    const real phase =
+        scene->n->contact_frequency * (scene->stage == 0 ? 2 * scene->k->last_weight : scene->k->step_size);
+    const real growth =
+        (scene->stage == 0 ? approach : fmax(approach, REAL(0.0))) + REAL(0.16) * last + REAL(0.004);
+    return clamp(last + phase * growth, REAL(0.0), depth);
+}
+
 // A spring and a damper (Cundall and Strack 1979) on the mean over the touching particles, weighted by depth,
 // so that a face is as stiff as a corner. The damper is matched to the mass that this contact has to stop.
 SPH_INLINE wrench contact_on(const body_scene *scene, uint index, uint solid) {
     const bool keeps = keeps_contact(index, solid, scene->bodies);
     const uint keeper = keeps ? index : solid, other = keeps ? solid : index;
     __global const body_constants *body = scene->bodies + keeper;
-    __global const long *words = scene->sums + contact_start(body, other);
+    __global const long *words = contact_words(scene, index, solid);
     const wrench nothing = {(real3)0, (real3)0};
     if (words[CONTACT_DEPTH] <= 0)
         return nothing;
     const bool both_free = other < BODY_COUNT && scene->bodies[other].kind == FREE;
     const real mobility = body->mobility + (both_free ? scene->bodies[other].mobility : 0);
     const real scale = 1 / from_word(words[CONTACT_DEPTH]);
-    const wrench spring = wrench_in(words + CONTACT_SPRING, scale, body->radius),
+    const real depth = mean_depth(words), borne = depth > 0 ? borne_depth(scene, index, solid) / depth : 1;
+    const wrench spring = wrench_in(words + CONTACT_SPRING, borne * scale, body->radius),
                  damper = wrench_in(words + CONTACT_DAMPER, scale, body->radius),
-                 friction = wrench_in(words + CONTACT_FRICTION, scale, body->radius);
+                 friction = wrench_in(words + CONTACT_FRICTION, borne * scale, body->radius);
     const real push = sqrt(inner(spring.force, spring.force));
     real met = 0;
     if (push > 0) {
@@ -270,7 +308,7 @@ __kernel void move_bodies(SCENE_ARGUMENTS, uint link_count, __global const body_
     if (index >= BODY_COUNT || bodies[index].kind == FIXED)
         return;
     __global const body_constants *body = bodies + index;
-    const body_scene scene = {bodies, poses, sums, &kc, &shared};
+    const body_scene scene = {bodies, poses, sums, &kc, &shared, DEPTHS_IN(grips), stage};
     for (int word = 0; word < BODY_WORDS; word++)
         next_sums[index * BODY_WORDS + word] = 0;
     if (stage == 0 || IS_STAGGERED)
@@ -286,6 +324,8 @@ __kernel void move_bodies(SCENE_ARGUMENTS, uint link_count, __global const body_
             rate = free_rates(&scene, index, link_count, links, wrench_of(body->pull));
         if (stage == 0) {
             follow_grips(&scene, body, grips);
+            for (uint solid = 0; solid < SOLID_COUNT; solid++)
+                DEPTHS_IN(grips)[contact_index(body, solid)] = borne_depth(&scene, index, solid);
             follow_head(sums + index * BODY_WORDS, heads + 2 * index, &kc);
         }
     } else if (body->gauge_rows > 0) {

@@ -3,8 +3,8 @@
 // The poses at the start of a step. That of a free body has its velocities in the middle of the step before,
 // which was `lag` ago, and the accelerations that it would now have without its rigging.
 __kernel void report_bodies(SCENE_ARGUMENTS, uint link_count, __global const body_link *links,
-                            __global const long *sums, __global const body_memory *memories, real lag,
-                            __global body_pose *reports) {
+                            __global const long *sums, __global const real *grips,
+                            __global const body_memory *memories, real lag, __global body_pose *reports) {
     const uint index = get_global_id(0);
     if (index >= BODY_COUNT)
         return;
@@ -13,7 +13,7 @@ __kernel void report_bodies(SCENE_ARGUMENTS, uint link_count, __global const bod
     *report = poses[index];
     if (body->kind != FREE || kc.time < body->release)
         return;
-    const body_scene scene = {bodies, poses, sums, &kc, &shared};
+    const body_scene scene = {bodies, poses, sums, &kc, &shared, DEPTHS_IN(grips), 0};
     const twist rate = free_rates(&scene, index, link_count, links, (wrench){(real3)0, (real3)0});
 #if IS_STAGGERED
     const twist last = {VECTOR(memories[index].rates), VECTOR(memories[index].rates + 3)};
