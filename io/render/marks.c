@@ -172,7 +172,7 @@ static void draw_path(const wm_viewport *viewport, const wm_scene_mark *mark, wm
         for (int axis = 0; axis < 3; axis++) {
             if (viewport->is_flat && axis == viewport->normal)
                 continue;
-            const double room = 1e-3 * (viewport->max[axis] - viewport->min[axis]),
+            const double room = 0.02 * (viewport->max[axis] - viewport->min[axis]),
                          run = to[axis] - from[axis];
             const double first = (viewport->min[axis] - room - from[axis]) / run,
                          second = (viewport->max[axis] + room - from[axis]) / run;
@@ -185,17 +185,21 @@ static void draw_path(const wm_viewport *viewport, const wm_scene_mark *mark, wm
             wm_canvas_line(canvas, wm_spot_between(ends[0], ends[1], low),
                            wm_spot_between(ends[0], ends[1], high), path_width * viewport->em);
     }
-    wm_canvas_paint(canvas, colour_of(mark), 1);
+}
+
+void wm_draw_paths(const wm_scene *scene, const wm_viewport *viewport, wm_colour colour, wm_canvas *canvas) {
+    for (size_t index = 0; index < scene->marks.count; index++)
+        draw_path(viewport, &scene->marks.items[index], canvas);
+    wm_canvas_paint(canvas, colour, 1);
 }
 
 wm_status wm_draw_marks(const wm_scene *scene, const wm_viewport *viewport, wm_canvas *canvas) {
     WM_SCOPED(wm_list_free) areas taken = {0};
     const wm_scene_mark *first = scene->marks.items, *end = first + scene->marks.count;
     wm_scene_mark mark;
+    wm_draw_paths(scene, viewport, colour_of(&(wm_scene_mark){.is_rigging = true}), canvas);
     for (const wm_scene_mark *whole = first; whole < end; whole++)
-        if (whole->path)
-            draw_path(viewport, whole, canvas);
-        else if (trim(viewport, whole, &mark) && !is_point(viewport, &mark))
+        if (!whole->path && trim(viewport, whole, &mark) && !is_point(viewport, &mark))
             draw_region(viewport, &mark, canvas);
     for (const wm_scene_mark *whole = first; whole < end; whole++) {
         if (whole->path || !trim(viewport, whole, &mark) || !is_point(viewport, &mark))

@@ -69,6 +69,34 @@ static wm_status add_images(const wm_case *description, size_t part, const wm_pl
     return WM_OK;
 }
 
+// From the file of the lines' nodes, and the ends that the bodies have carried along.
+static wm_status read_lines(const char *path, const wm_sph_case *sph, const wm_placement *placements,
+                            wm_poses *poses) {
+    WM_SCOPED(wm_snapshot_file_close) wm_snapshot_file snapshot = {0};
+    double *nodes;
+    WM_TRY(wm_snapshot_file_open(path, &snapshot));
+    WM_TRY(read_column(&snapshot, "Points", 3, &poses->arena, &nodes));
+    size_t first = 0;
+    for (const wm_link *link = sph->links; link < sph->links + sph->link_count; link++) {
+        if (!link->cable)
+            continue;
+        const size_t count = link->cable->node_count;
+        if (first + count > snapshot.size[0])
+            return wm_refuse("%s has fewer nodes than the case", path);
+        double(*points)[3];
+        WM_TAKE(&poses->arena, points, count + 2);
+        memcpy(points + 1, nodes + 3 * first, count * sizeof *points);
+        for (int end = 0; end < 2; end++)
+            wm_placement_apply(&placements[WM_MIN(link->bodies[end], sph->body_count)], link->points[end],
+                               points[end * (count + 1)]);
+        WM_APPEND(
+            &poses->lines.marks,
+            (wm_scene_mark){.is_rigging = true, .path = (const double(*)[3])points, .path_count = count + 2});
+        first += count;
+    }
+    return WM_OK;
+}
+
 wm_status wm_poses_read(const char *snapshot_path, const wm_case *description, const wm_scene *scene,
                         wm_poses *poses) {
     const char *number = strrchr(wm_path_name(snapshot_path), '_');
@@ -87,11 +115,15 @@ wm_status wm_poses_read(const char *snapshot_path, const wm_case *description, c
             read_column(&snapshot, names[column], column == BODY ? 1 : 3, &poses->arena, &columns[column]));
     for (size_t part = 0; part < scene->parts.count; part++)
         WM_APPEND(&poses->posed.parts, scene->parts.items[part]);
+    wm_placement *placements; // of the bodies, and then of the ground
+    WM_TAKE(&poses->arena, placements, description->sph->body_count + 1);
+    for (size_t body = 0; body <= description->sph->body_count; body++)
+        placements[body] = WM_IN_PLACE;
     for (size_t row = 0; row < snapshot.size[0]; row++) {
         const double body = columns[BODY][row];
         if (!(body >= 0 && body < (double)description->sph->body_count))
             return wm_refuse("%s has a body that the case has not", path.text);
-        const wm_placement placement = placement_of(columns, row);
+        const wm_placement placement = placements[(size_t)body] = placement_of(columns, row);
         WM_TRY(add_images(description, scene->first_body + (size_t)body, &placement, columns[PLACE] + 3 * row,
                           poses));
     }
@@ -101,13 +133,15 @@ wm_status wm_poses_read(const char *snapshot_path, const wm_case *description, c
         WM_APPEND(rests ? &poses->resting.parts : &poses->moving.parts, poses->posed.parts.items[part]);
     }
     poses->has_moving = poses->moving.parts.count > 0;
-    return WM_OK;
+    const wm_path lines = wm_path_print("%s/lines%s", wm_path_parent(snapshot_path).text, number);
+    return wm_path_exists(lines.text) ? read_lines(lines.text, description->sph, placements, poses) : WM_OK;
 }
 
 void wm_poses_free(wm_poses *poses) {
     wm_scene_free(&poses->resting);
     wm_scene_free(&poses->moving);
     wm_scene_free(&poses->posed);
+    wm_scene_free(&poses->lines);
     wm_arena_free(&poses->arena);
     *poses = (wm_poses){0};
 }

@@ -8,6 +8,7 @@
 typedef struct wm_poses {
     bool has_moving;
     wm_scene resting, moving, posed;
+    wm_scene lines; // a mark for each line with mass
     wm_arena arena;
 } wm_poses;
 

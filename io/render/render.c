@@ -2,6 +2,7 @@
 
 #include "engine/case/coupling.h"
 #include "io/canvas/encoders.h"
+#include "io/render/marks.h"
 #include "io/render/poses.h"
 #include "io/render/section.h"
 #include "io/render/solids.h"
@@ -293,6 +294,7 @@ wm_status wm_renderer_draw(wm_renderer *renderer, size_t frame, wm_canvas **canv
     const bool is_dark = renderer->is_image && renderer->map != WM_MAP_BALANCE;
     wm_section_outline(&renderer->section, fmax(1.2, 0.08 * viewport->em), picture);
     wm_canvas_paint(picture, is_dark ? WM_WHITE : WM_INK, renderer->is_image ? 0.8 : 1);
+    wm_draw_paths(&renderer->poses.lines, viewport, (wm_colour){230, 60, 50}, picture);
     wm_draw_frame(viewport, picture);
     wm_draw_note(viewport, print_time(renderer, frame).text, picture);
     return WM_OK;

@@ -78,6 +78,10 @@ static wm_label shared_name(const wm_curve *first, const wm_curve *last) {
         return wm_label_print("directivity and %s", last->name);
     if (strcmp(first->name, "peak_phi") == 0)
         return wm_label_print("direction of the peak");
+    if (ending && strcmp(ending + 1, last->name) == 0)
+        return wm_words_label(last->name);
+    if (other_ending && strcmp(other_ending + 1, first->name) == 0)
+        return wm_words_label(first->name);
     if (!ending || !other_ending)
         return wm_label_print("%.1s", first->name);
     if (strcmp(first->name, "min_x") == 0)

@@ -62,7 +62,8 @@ static void a_line_starts_as_a_catenary(void) {
 // The line's axis lies half its diameter above a body.
 static void a_line_rests_on_fixed_bodies(void) {
     const catenary exact = catenary_of(0.3, 0.7);
-    static const char *const beds[] = {"bed: {box: {min: [0, 0], max: [2, 0.11]}}", "bed: {where: y < 0.11}"};
+    static const char *const beds[] = {"bed: {box: {min: [0, 0], max: [2, 0.11]}}", "bed: {where: y < 0.11}",
+                                       "bed: {box: {min: [0, 0.11], max: [1.9, 0.11]}}"};
     for (size_t index = 0; index < WM_COUNT(beds); index++)
         CHECK_NEAR(tension_at_rest(tank_case(line_of(exact, 0.1165), beds[index], ""), ""), exact.tension,
                    0.02 * exact.tension);
@@ -126,6 +127,22 @@ static void the_bed_brakes_a_line(void) {
     CHECK_NEAR(reported("error of the tension", excess / (0.5 * wet_weight + 0.2) - 1), 0, 0.02);
 }
 
+// A tug lifts and lowers the top, so that nodes land on the bed in turn. A true chain lands without a jolt.
+static void a_line_lands_softly(void) {
+    const catenary shape = catenary_of(0.3, 0.7);
+    const char *line = text_of("point: [0.1, 0], anchor: [%.9g, 0.4], anchor_on: tug, length: %.9g, %s",
+                               0.1 + shape.span, shape.length, chain);
+    const char *tug = "tug: {box: {min: [1, 0.68], max: [1.2, 0.8]}, motion: {displacement: [0, -0.02 * (1 - "
+                      "cos(3 * t / 1 s))^2 / 2]}}";
+    const trace tension =
+        read_trace(run_case(1, tank_case(line, tug, ""), "--set time.end=2"), "l", "anchor_tension");
+    double jolt = 0;
+    for (size_t row = 1; row < tension.count; row++)
+        jolt = fmax(jolt, fabs(tension.values[row] - tension.values[row - 1]));
+    CHECK_BETWEEN(reported("largest change in 2 ms", jolt / shape.tension), 0, 0.01);
+    CHECK_BETWEEN(trace_at(tension, 1.05) / shape.tension, 0.6, 0.9);
+}
+
 // A mass M hangs on a line of mass m and stiffness k, and bobs at b sqrt(k / m), where b tan b = m / M.
 static void a_heavy_line_slows_a_bob(void) {
     const double root = 0.6532711871, frequency = root * sqrt(4000 / 5.0);
@@ -164,6 +181,7 @@ int main(int argc, char **argv) {
         TEST(a_line_starts_as_a_catenary),     TEST(a_line_rests_on_fixed_bodies),
         TEST(a_long_chain_in_space_stretches), LONG_TEST(a_catenary_stays_in_still_water),
         LONG_TEST(a_current_bends_a_line),     LONG_TEST(the_bed_brakes_a_line),
-        LONG_TEST(a_heavy_line_slows_a_bob),   TEST(impossible_lines_are_refused)};
+        LONG_TEST(a_line_lands_softly),        LONG_TEST(a_heavy_line_slows_a_bob),
+        TEST(impossible_lines_are_refused)};
     return RUN_TESTS(argc, argv, tests);
 }

@@ -67,6 +67,16 @@ static surface surface_of(const wm_case *description, const wm_shape *shape, con
     return found;
 }
 
+static bool is_thin(const wm_shape *shape, const double place[3], surface found, double thickness) {
+    const double size = sqrt(wm_dot(found.normal, found.normal));
+    if (!(isfinite(found.clearance) && size > 0))
+        return false;
+    double point[3];
+    for (int axis = 0; axis < 3; axis++)
+        point[axis] = place[axis] - (found.clearance + thickness) * found.normal[axis] / size;
+    return !wm_shape_contains(shape, point);
+}
+
 // Inserts it in order of clearance.
 static int keep_nearest(surface *kept, int count, surface found, double reach) {
     const double size = sqrt(wm_dot(found.normal, found.normal));
@@ -81,7 +91,7 @@ static int keep_nearest(surface *kept, int count, surface found, double reach) {
     return WM_MIN(count + 1, WM_MOST_BED_PLANES);
 }
 
-int wm_bed_near(const wm_case *description, const double place[3], double reach, double radius,
+int wm_bed_near(const wm_case *description, const double place[3], double reach, double radius, double give,
                 wm_bed_plane planes[WM_MOST_BED_PLANES]) {
     const wm_sph_case *sph = description->sph;
     surface kept[WM_MOST_BED_PLANES + 1];
@@ -99,7 +109,8 @@ int wm_bed_near(const wm_case *description, const double place[3], double reach,
     for (const wm_sph_body *body = sph->bodies; body < sph->bodies + sph->body_count; body++)
         if (!wm_body_moves(&body->motion)) {
             surface found = surface_of(description, &body->shape, wrapped, reach + radius);
-            found.clearance -= radius;
+            found.clearance -=
+                is_thin(&body->shape, wrapped, found, 3 * give) ? fmax(radius, 1.5 * give) : radius;
             count = keep_nearest(kept, count, found, reach);
         }
     for (int index = 0; index < count; index++) {

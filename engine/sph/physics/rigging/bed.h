@@ -11,8 +11,8 @@ typedef struct wm_bed_plane {
 } wm_bed_plane;
 
 // Gives the number of the nearest surfaces within `reach` of the place. Those of bodies are moved out by
-// `radius`.
-int wm_bed_near(const wm_case *description, const double place[3], double reach, double radius,
+// `radius`, or by more than `give` where a node that sinks in so far could fall through.
+int wm_bed_near(const wm_case *description, const double place[3], double reach, double radius, double give,
                 wm_bed_plane planes[WM_MOST_BED_PLANES]);
 // Takes a place into the domain along its periodic axes.
 void wm_bed_wrap(const wm_case *description, const double place[3], double wrapped[3]);

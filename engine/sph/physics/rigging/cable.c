@@ -12,9 +12,13 @@
 
 enum { MOST_ROUNDS = 200, MOST_CUTS = 40 };
 
-// The share of its piece's length by which a node sinks into the bed, or slips before it slides, under the
-// weight that it has on Earth.
+// The share of its piece's length by which a node slips before it slides, under the weight that it has on
+// Earth.
 static const double bed_give = 1e-5, standard_gravity = 9.81;
+// A line comes down on the bed smoothly, but a node would strike it and make the tension ring. So a cushion
+// takes its weight over this share of a piece, half above the bed and half below, which leaves the catenary
+// as it is.
+static const double cushion_share = 0.1;
 
 typedef double matrix[3][3];
 
@@ -24,6 +28,8 @@ typedef struct wm_cable_work {
     double load[3];    // the force if it does not move
     wm_bed_plane planes[WM_MOST_BED_PLANES];
     int plane_count;
+    double weight,
+        cushions[WM_MOST_BED_PLANES][2]; // the stiffness with its damper, and the height as that shifts it
     double grip_limit, grip_normal[3];
     double span[3], stiffness, length; // the spring at the start; with its damper, and as that shifts it
 
@@ -40,6 +46,11 @@ typedef struct cable_step {
 
 static double piece_of(const wm_cable_run *cable) {
     return cable->link->length / (double)cable->count;
+}
+
+// Deeper in the bed, a node would feel no fluid.
+static double cushion_of(const wm_cable_run *cable) {
+    return fmin(cushion_share * piece_of(cable), cable->description->sph->spacing.value / 2);
 }
 
 static double section_of(const wm_cable *given) {
@@ -90,12 +101,16 @@ static void touch_bed(const cable_step *step, const wm_cable_node *node, cable_w
                       const double move[3]) {
     memset(work->support, 0, sizeof work->support);
     memset(work->grip, 0, sizeof work->grip);
-    for (const wm_bed_plane *plane = work->planes; plane < work->planes + work->plane_count; plane++) {
+    const double hard_depth = cushion_of(step->cable);
+    for (int index = 0; index < work->plane_count; index++) {
+        const wm_bed_plane *plane = &work->planes[index];
         const double depth = plane->level - wm_dot(plane->normal, node->place) - wm_dot(plane->normal, move);
-        for (int axis = 0; axis < 3 && depth > 0; axis++)
-            work->support[axis] += step->bed_stiffness * depth * plane->normal[axis];
-        if (depth > 0)
-            add_axial(work->block, plane->normal, step->bed_stiffness, 0);
+        const double soft = fmax(depth + work->cushions[index][1], 0), hard = fmax(depth - hard_depth, 0);
+        for (int axis = 0; axis < 3; axis++)
+            work->support[axis] +=
+                (work->cushions[index][0] * soft + step->bed_stiffness * hard) * plane->normal[axis];
+        add_axial(work->block, plane->normal,
+                  (soft > 0) * work->cushions[index][0] + (hard > 0) * step->bed_stiffness, 0);
     }
     if (work->grip_limit == 0)
         return;
@@ -226,6 +241,23 @@ static void find_moves(const cable_step *step) {
 
 // ---- A step
 
+// Its damper grows with the depth, and is critical under a node at rest.
+static void load_cushions(const wm_cable_run *cable, size_t index, double mass, double time) {
+    cable_work *work = &cable->work[index];
+    // Next to an end, which cannot sink, it lies higher. Or that end would lift the line and spare it
+    // friction.
+    const double cushion = cushion_of(cable), stiffness = work->weight / cushion;
+    const double height = cushion * fmax(1.4 - 0.45 * (double)WM_MIN(index, cable->count - 1 - index), 0.5);
+    for (int plane = 0; plane < work->plane_count; plane++) {
+        const double depth = fmax(height + work->planes[plane].level -
+                                      wm_dot(work->planes[plane].normal, cable->nodes[index].place),
+                                  0);
+        const double damping = 2 * sqrt(stiffness * mass) * depth / cushion / time;
+        work->cushions[plane][0] = stiffness + damping;
+        work->cushions[plane][1] = height - (damping > 0 ? depth * damping / (stiffness + damping) : 0);
+    }
+}
+
 static void load_node(const wm_cable_run *cable, size_t index, const double gravity[3], double time) {
     const wm_cable *given = cable->link->cable;
     const wm_cable_node *node = &cable->nodes[index];
@@ -254,7 +286,9 @@ static void load_node(const wm_cable_run *cable, size_t index, const double grav
     }
     work->grip_limit = given->friction * normalize(work->grip_normal);
     work->plane_count = wm_bed_near(cable->description, node->place, piece + 2 * wm_vector_length(work->move),
-                                    given->diameter / 2, work->planes);
+                                    given->diameter / 2, cushion_of(cable), work->planes);
+    work->weight = fmax(fabs(mass - displaced), mass / 20) * wm_vector_length(gravity);
+    load_cushions(cable, index, mass + given->added_mass * displaced, time);
 }
 
 // A damper acts only on the stretch beyond the spring's length.
@@ -299,10 +333,12 @@ void wm_cable_advance(wm_cable_run *cable, double places[2][3], const double gra
 }
 
 double wm_cable_grounded_length(const wm_cable_run *cable) {
-    size_t count = 0;
-    for (size_t index = 0; index < cable->count; index++)
-        count += wm_vector_length(cable->nodes[index].support) > 0;
-    return (double)count * piece_of(cable);
+    double count = 0;
+    for (size_t index = 0; index < cable->count; index++) {
+        const double support = wm_vector_length(cable->nodes[index].support);
+        count += support > 0 ? fmin(support / cable->work[index].weight, 1) : 0;
+    }
+    return count * piece_of(cable);
 }
 
 // ---- The start
