@@ -42,7 +42,9 @@ static const wm_key cable_keys[] = {
     {"axial_drag", "that along the line, on its circumference; 0.01", WM_OPTIONAL},
     {"added_mass", "the coefficient of added mass across the line; 1", WM_OPTIONAL},
     {"friction", "the coefficient of friction on the bed; 0.5", WM_OPTIONAL},
-    {"nodes", "the number of point masses that stand for the line; 32", WM_OPTIONAL},
+    {"nodes",
+     "the number of point masses that stand for the line; 25 to the height between its ends, from 32 to 200",
+     WM_OPTIONAL},
     {0}};
 
 enum { TRANSLATIONS = 07, ROTATIONS = 070, OUT_OF_PLANE = 034 };
@@ -181,7 +183,10 @@ static wm_status read_cable(wm_reader *reader, const wm_node *node, wm_link *lin
     for (size_t index = 0; index < WM_COUNT(coefficients); index++)
         WM_TRY(wm_read_number(reader, wm_node_find(node, cable_keys[2 + index].name), WM_PURE_NUMBER,
                               WM_AT_LEAST(0), coefficients[index]));
-    int64_t nodes = 32;
+    // In shallow water most of a line lies on the bed, and the part that hangs still needs its nodes.
+    const int up = reader->description->dimensions - 1;
+    const double rise = fabs(link->points[0][up] - link->points[1][up]);
+    int64_t nodes = rise > 0 ? (int64_t)fmin(fmax(25 * link->length / rise, 32), 200) : 32;
     WM_TRY(wm_read_integer(reader, wm_node_find(node, "nodes"), 2, 500, &nodes));
     cable->node_count = (size_t)nodes;
     return WM_OK;

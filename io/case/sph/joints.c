@@ -37,7 +37,17 @@ static wm_status read_place(wm_reader *reader, const wm_node *node, wm_joint *jo
     if (!axis && has_axis)
         return wm_refuse_at(node->key_where, "a '%s' needs the key 'axis'", node->key);
     joint->axis[2] = !axis;
-    WM_TRY(wm_read_vector(reader, axis, WM_PURE_NUMBER, joint->axis));
+    if (axis && axis->kind != WM_NODE_LIST) {
+        static const wm_key names[] = {
+            {"x", "along x", WM_OPTIONAL}, {"y", "along y", WM_OPTIONAL}, {"z", "along z", WM_OPTIONAL}, {0}};
+        int row = 0;
+        WM_TRY(wm_read_word(axis, names, &row));
+        if (row == 2 && is_plane)
+            return wm_refuse_at(axis->where, "in 2-D nothing slides along z");
+        joint->axis[row] = 1;
+    } else {
+        WM_TRY(wm_read_vector(reader, axis, WM_PURE_NUMBER, joint->axis));
+    }
     const double length = hypot(hypot(joint->axis[0], joint->axis[1]), joint->axis[2]);
     if (axis && !isnormal(length))
         return wm_refuse_at(axis->where, "the 'axis' has no direction");

@@ -20,7 +20,9 @@ static const wm_key sph_keys[] = {
      WM_OPTIONAL},
     {"gravity", "the acceleration of the fluid, of x, y, z and t; 0", WM_OPTIONAL},
     {"boundaries", "one word, or per axis one word or [low, high]; wall", WM_OPTIONAL},
-    {"fluids", "named regions of fluid; needed unless there is an inlet or a solid", WM_OPTIONAL},
+    {"fluids",
+     "named regions of fluid; needed unless there is an inlet, a solid, a joint or a line with mass",
+     WM_OPTIONAL},
     {"solids", "named elastic solids", WM_OPTIONAL},
     {"bodies", "named rigid bodies", WM_OPTIONAL},
     {"joints", "named joints between bodies, or to the ground", WM_OPTIONAL},
@@ -88,13 +90,17 @@ static wm_status read_fluids_and_sides(wm_reader *reader, const wm_node *section
     WM_TRY(wm_read_sph_sides(reader, wm_node_find(section, "boundaries"), sph, fluids));
     // Its density only sets the scale of the loads.
     static const wm_material no_fluid = {.name = "none", .density = {.value = 1000}};
-    const wm_node *solids = wm_node_find(section, "solids");
-    if (sph->fluid_count == 0 && solids && solids->count > 0)
+    if (sph->fluid_count == 0)
         fluids->material = &no_fluid;
-    else if (sph->fluid_count == 0)
-        return node ? wm_refuse_at(node->key_where, "'fluids' needs at least one fluid")
-                    : wm_refuse_at(sph->where, "'sph' needs the key 'fluids', or an inlet");
     return WM_OK;
+}
+
+static wm_status require_matter(const wm_node *section, const wm_sph_case *sph) {
+    const wm_node *node = wm_node_find(section, "fluids");
+    if (sph->fluid_count > 0 || sph->elastic_count > 0 || wm_sph_has_rigging(sph))
+        return WM_OK;
+    return node ? wm_refuse_at(node->key_where, "'fluids' needs at least one fluid")
+                : wm_refuse_at(sph->where, "'sph' needs the key 'fluids', or an inlet");
 }
 
 static wm_status check_materials(const wm_sph_case *sph) {
@@ -126,6 +132,7 @@ static wm_status read_sph(wm_reader *reader, const wm_node *section, const wm_no
     const wm_node *body_nodes = NULL;
     WM_TRY(wm_read_sph_bodies(reader, section, sph, &body_nodes));
     WM_TRY(wm_read_sph_solids(reader, section, sph, &body_nodes));
+    WM_TRY(require_matter(section, sph));
     WM_TRY(wm_read_sph_calcs(reader, section, sph));
 
     wm_sph_probe *probes = NULL;

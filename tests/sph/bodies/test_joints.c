@@ -1,5 +1,5 @@
-// Joints against exact results, in the air beside a drop of water. The quick cases have one structure, so
-// that their kernels are compiled once.
+// Joints against exact results, most of them in the air. The 2-D cases have a drop of water and the structure
+// of those in test_bodies.c, so that few kernels are compiled.
 #include "tests/support/particles.h"
 
 #include <math.h>
@@ -19,7 +19,6 @@ static const char *space_case(double end, const char *bodies, const char *joints
     return write_case(
         text_of("wavemote: 1\ndomain: {min: [0, 0, 0], max: [1.2, 1.2, 1]}\ntime: {end: %g}\nreport: none\n"
                 "sph:\n  spacing: 50 mm\n  gravity: [0, 0, -9.81]\n  boundaries: open\n"
-                "  fluids: {drop: {material: water, box: {min: [0, 0, 0.9], max: [0.05, 0.05, 0.95]}}}\n"
                 "  bodies: {%s}\n  joints: {%s}\nprobes: {%s}\n",
                 end, bodies, joints, probes));
 }
@@ -121,7 +120,7 @@ static void stops_and_the_floor(void) {
                             "b: {box: {min: [1, 0], max: [1.1, 0.3]}, free: {mass: 10}},"
                             "c: {box: {min: [1.3, 0], max: [1.8, 0.05]}, free: {mass: 10}}",
                             "a: {hinge: {point: [0.43, 0]}, between: [a, ground], stops: [-40 deg, 0 deg]},"
-                            "b: {slider: {point: [1, 0], axis: [0, 1]}, between: [b, ground]},"
+                            "b: {slider: {point: [1, 0], axis: y}, between: [b, ground]},"
                             "c: {hinge: {point: [1.325, 0.025]}, between: [c, ground]}",
                             joint_probes("abc")),
                  "");
@@ -310,12 +309,20 @@ static void rigging_in_water_keeps_its_bits(void) {
                    "b: {hinge: {point: [0.575, 0.3]}, between: [b, a]}",
                    text_of("%s chain: {tension_of: chain}", joint_probes("ab")));
     const char *options =
-        "--set 'sph.fluids.drop={material: water, box: {min: [0, 0], max: [2, 0.3]}, velocity: "
-        "[0.6 * sin(pi * x / 2), 0]}' --set snapshots.every=20ms";
+        "--set 'sph.fluids={pool: {material: water, box: {min: [0, 0], max: [2, 0.3]}, velocity: "
+        "[0.6 * sin(pi * x / 2), 0]}}' --set snapshots.every=20ms";
     const char *folder = run_case(1, path, text_of("%s --steps 120", options));
     CHECK_NEAR(extreme(read_trace(folder, "a", "angle"), -1), -2 * WM_PI / 180, 1e-6);
     CHECK(last_value(folder, "a_power", "energy") > 0 && last_value(folder, "chain", "grounded_length") > 0);
     CHECK_SAME_AFTER_RESUME(folder, path, options, 3, 2);
+}
+
+static void rigging_in_space_keeps_its_bits(void) {
+    const char *path = source_path("cases/point_absorber.yaml"),
+               *options = "--set dp=50mm --set sph.integrator=symplectic --set report=none";
+    const char *folder = run_case(1, path, text_of("%s --steps 60", options));
+    CHECK(last_value(folder, "power", "energy") > 0);
+    CHECK_SAME_AFTER_RESUME(folder, path, options, 2, 3);
 }
 
 static void impossible_joints_are_refused(void) {
@@ -347,12 +354,17 @@ static void impossible_joints_are_refused(void) {
 }
 
 int main(int argc, char **argv) {
-    static const test_case tests[] = {
-        TEST(hinge_spring_and_dampers),         TEST(stops_and_the_floor),
-        TEST(a_driven_crank_moves_a_piston),    LONG_TEST(a_turned_pendulum_keeps_its_period),
-        LONG_TEST(a_chain_of_five_links_holds), LONG_TEST(a_chain_holds_with_other_integrators),
-        LONG_TEST(pendulums_in_space),          LONG_TEST(welds_and_spare_hinges_in_space),
-        LONG_TEST(cones_and_sliders_in_space),  LONG_TEST(rigging_in_water_keeps_its_bits),
-        TEST(impossible_joints_are_refused)};
+    static const test_case tests[] = {TEST(hinge_spring_and_dampers),
+                                      TEST(stops_and_the_floor),
+                                      TEST(a_driven_crank_moves_a_piston),
+                                      LONG_TEST(a_turned_pendulum_keeps_its_period),
+                                      LONG_TEST(a_chain_of_five_links_holds),
+                                      LONG_TEST(a_chain_holds_with_other_integrators),
+                                      LONG_TEST(pendulums_in_space),
+                                      LONG_TEST(welds_and_spare_hinges_in_space),
+                                      LONG_TEST(cones_and_sliders_in_space),
+                                      LONG_TEST(rigging_in_water_keeps_its_bits),
+                                      LONG_TEST(rigging_in_space_keeps_its_bits),
+                                      TEST(impossible_joints_are_refused)};
     return RUN_TESTS(argc, argv, tests);
 }

@@ -69,6 +69,25 @@ static void a_line_rests_on_fixed_bodies(void) {
                    0.02 * exact.tension);
 }
 
+// Six times as long as the water is deep, it hangs straight down and the rest lies slack.
+static void a_slack_line_carries_what_hangs(void) {
+    const char *line = text_of("point: [0.1, 0.3], anchor: [1.2, 0], length: 1.8, %s", chain);
+    CHECK_NEAR(reported("error of the tension",
+                        tension_at_rest(tank_case(line, "", ""), "") / (0.3 * wet_weight) - 1),
+               0, 0.02);
+}
+
+// Without friction the tension grows by the weight of the height, whatever the line lies on.
+static void a_line_lies_over_a_sill(void) {
+    const char *line = text_of("point: [0.1, 0.4], anchor: [1.8, 0], length: 1.9, %s", chain);
+    const char *path = tank_case(line, "sill: {circle: {center: [1.2, 0], radius: 0.3}}", "");
+    const char *output = REQUIRE_EXIT(run_program(1, "check '%s'", path), 0).output;
+    const double top = number_after(output, "tension at rest ");
+    CHECK_NEAR(top - number_after(output, "N/m, and "), height * wet_weight, 0.02 * top);
+    // Under the sill, all that is not needed for the height would lie on the floor.
+    CHECK_BETWEEN(number_after(output, "at the anchor; "), 0.1, (1.9 - height) / 2);
+}
+
 // 850 m of chain in 186 m of water, askew to the axes. Its stretch counts: EA is 384 MN.
 static void a_long_chain_in_space_stretches(void) {
     const double weight = g * (77.7 - 1000 * WM_PI / 4 * 0.09 * 0.09), pull = 7e5, lift = 5e5, axial = 384e6,
@@ -149,7 +168,6 @@ static void a_heavy_line_slows_a_bob(void) {
     const char *path =
         write_case("wavemote: 1\ndomain: {min: [0, 0], max: [1, 1]}\ntime: {end: 1.2}\nreport: none\n"
                    "sph:\n  spacing: 40 mm\n  gravity: [0, -9.81]\n"
-                   "  fluids: {drop: {material: water, box: {min: [0, 0], max: [0.04, 0.04]}}}\n"
                    "  bodies: {bob: {box: {center: [0.6, 0.32], size: [0.08, 0.08]}, free: {mass: 10, lines: "
                    "{l: {point: [0.6, 0.36],\n"
                    "    anchor: [0.6, 0.88], length: 0.495, stiffness: 4000, mass_per_length: 5 / 0.495, "
@@ -169,16 +187,21 @@ static void impossible_lines_are_refused(void) {
         {"anchor: [1, 0], stiffness: 0, mass_per_length: 1, diameter: 0.01",
          "its 'stiffness' must be above 0"},
         {"anchor: [1, 0], stiffness: 1, mass_per_length: 1, diameter: 0.01, nodes: 1", "'nodes' must be"},
-        {"anchor: [1, -1], stiffness: 1, mass_per_length: 1, diameter: 0.01", "outside the domain"}};
+        {"anchor: [1, -1], stiffness: 1, mass_per_length: 1, diameter: 0.01", "outside the domain"},
+        {"anchor: [1.6, 0.1], stiffness: 1, mass_per_length: 1, diameter: 0.01", "lies inside 'pier'"},
+        {"anchor: [1.9, 0], stiffness: 1e4, mass_per_length: 1, diameter: 0.01",
+         "cannot pass through 'pier'"}};
     for (size_t index = 0; index < WM_COUNT(refusals); index++)
         CHECK_ERROR(run_program(1, "check '%s'",
-                                tank_case(text_of("point: [0.1, 0.4], %s", refusals[index][0]), "", "")),
+                                tank_case(text_of("point: [0.1, 0.4], %s", refusals[index][0]),
+                                          "pier: {box: {min: [1.5, 0], max: [1.7, 0.8]}}", "")),
                     2, refusals[index][1]);
 }
 
 int main(int argc, char **argv) {
     static const test_case tests[] = {
         TEST(a_line_starts_as_a_catenary),     TEST(a_line_rests_on_fixed_bodies),
+        TEST(a_slack_line_carries_what_hangs), TEST(a_line_lies_over_a_sill),
         TEST(a_long_chain_in_space_stretches), LONG_TEST(a_catenary_stays_in_still_water),
         LONG_TEST(a_current_bends_a_line),     LONG_TEST(the_bed_brakes_a_line),
         LONG_TEST(a_line_lands_softly),        LONG_TEST(a_heavy_line_slows_a_bob),

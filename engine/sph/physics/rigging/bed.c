@@ -17,6 +17,51 @@ void wm_bed_wrap(const wm_case *description, const double place[3], double wrapp
     }
 }
 
+// A body that stands on a wall goes on behind it.
+static bool holds(const wm_case *description, const wm_sph_body *body, const double place[3]) {
+    const double inset = 1e-6 * description->sph->spacing.value;
+    double point[3];
+    wm_bed_wrap(description, place, point);
+    for (int axis = 0; axis < 3 && axis < description->dimensions; axis++)
+        point[axis] = fmin(fmax(point[axis], description->domain_min[axis] + inset),
+                           description->domain_max[axis] - inset);
+    return wm_shape_contains(&body->shape, point);
+}
+
+const wm_sph_body *wm_bed_around(const wm_case *description, const double place[3], double depth) {
+    const wm_sph_case *sph = description->sph;
+    for (const wm_sph_body *body = sph->bodies; body < sph->bodies + sph->body_count; body++) {
+        bool is_within = !wm_body_moves(&body->motion) && holds(description, body, place);
+        for (int side = 0; side < 6 && side < 2 * description->dimensions && depth > 0 && is_within; side++) {
+            double point[3] = {place[0], place[1], place[2]};
+            point[side / 2] += side % 2 ? depth : -depth;
+            is_within = holds(description, body, point);
+        }
+        if (is_within)
+            return body;
+    }
+    return NULL;
+}
+
+void wm_bed_lift(const wm_case *description, double place[3], const double up[3]) {
+    enum { STEPS = 1000, HALVINGS = 20 };
+    if (!wm_bed_around(description, place, 0))
+        return;
+    double size[3], point[3];
+    wm_subtract(description->domain_max, description->domain_min, size);
+    double step = fabs(wm_dot(size, up)) / STEPS, height = 0;
+    for (int round = 0, halvings = 0; round < STEPS + 2 * HALVINGS && halvings < HALVINGS; round++) {
+        for (int axis = 0; axis < 3; axis++)
+            point[axis] = place[axis] + (height + step) * up[axis];
+        if (wm_bed_around(description, point, 0))
+            height += step;
+        else if (++halvings < HALVINGS)
+            step /= 2;
+        else
+            memcpy(place, point, sizeof point);
+    }
+}
+
 // How far along an axis the shape begins or ends, if that is within `reach`, which has a sign. Otherwise
 // infinity.
 static double crossing(const wm_shape *shape, const double place[3], bool is_inside, int axis, double reach) {

@@ -285,8 +285,10 @@ static void load_node(const wm_cable_run *cable, size_t index, const double grav
         work->grip_normal[row] = node->support[row];
     }
     work->grip_limit = given->friction * normalize(work->grip_normal);
+    // An end may lie on a body's surface.
+    const double from_end = ((double)WM_MIN(index, cable->count - 1 - index) + 0.5) * piece;
     work->plane_count = wm_bed_near(cable->description, node->place, piece + 2 * wm_vector_length(work->move),
-                                    given->diameter / 2, cushion_of(cable), work->planes);
+                                    fmin(given->diameter / 2, from_end / 4), cushion_of(cable), work->planes);
     work->weight = fmax(fabs(mass - displaced), mass / 20) * wm_vector_length(gravity);
     load_cushions(cable, index, mass + given->added_mass * displaced, time);
 }
@@ -404,6 +406,40 @@ static void settle(wm_cable_run *cable, const double gravity[3]) {
         memset(cable->nodes[index].velocity, 0, sizeof cable->nodes[index].velocity);
 }
 
+static wm_status check_ends(const wm_cable_run *cable, const double up[3]) {
+    const wm_link *link = cable->link;
+    for (int end = 0; end < 2; end++) {
+        const wm_sph_body *body = wm_bed_around(cable->description, link->points[end], piece_of(cable) / 4);
+        if (!body)
+            continue;
+        double surface[3];
+        memcpy(surface, link->points[end], sizeof surface);
+        wm_bed_lift(cable->description, surface, up);
+        wm_subtract(surface, link->points[end], surface);
+        return wm_refuse_at(link->where,
+                            "the '%s' of '%s' lies inside '%s', %.4g m under its top; put it on the surface",
+                            end == 0 ? "point" : "anchor", link->name, body->name, wm_vector_length(surface));
+    }
+    return WM_OK;
+}
+
+static wm_status check_way(const wm_cable_run *cable) {
+    for (size_t index = 0; index <= cable->count; index++) {
+        double middle[3], span[3];
+        wm_subtract(place_of(cable, index + 1), place_of(cable, index), span);
+        for (int axis = 0; axis < 3; axis++)
+            middle[axis] = place_of(cable, index)[axis] + span[axis] / 2;
+        const wm_sph_body *body =
+            wm_bed_around(cable->description, middle, 0.4 * fmax(wm_vector_length(span), piece_of(cable)));
+        if (body)
+            return wm_refuse_at(
+                cable->link->where,
+                "'%s' has a mass, so it cannot pass through '%s', and it finds no way over it",
+                cable->link->name, body->name);
+    }
+    return WM_OK;
+}
+
 wm_status wm_cable_lay(wm_arena *arena, const wm_case *description, const wm_link *link,
                        wm_cable_run *cable) {
     *cable = (wm_cable_run){description, link, .count = link->cable->node_count};
@@ -411,13 +447,18 @@ wm_status wm_cable_lay(wm_arena *arena, const wm_case *description, const wm_lin
     WM_TAKE(arena, cable->flows, cable->count);
     WM_TAKE(arena, cable->work, cable->count + 1);
     memcpy(cable->ends.places, link->points, sizeof link->points);
-    for (size_t index = 0; index < cable->count; index++)
-        for (int axis = 0; axis < 3; axis++)
-            cable->nodes[index].place[axis] =
-                link->points[0][axis] + ((double)index + 0.5) / (double)cable->count *
-                                            (link->points[1][axis] - link->points[0][axis]);
     double gravity[3] = {0};
     wm_sph_central_gravity(description, 0, gravity);
+    double up[3] = {-gravity[0], -gravity[1], -gravity[2]};
+    normalize(up);
+    WM_TRY(check_ends(cable, up));
+    for (size_t index = 0; index < cable->count; index++) {
+        const double share = ((double)index + 0.5) / (double)cable->count;
+        for (int axis = 0; axis < 3; axis++)
+            cable->nodes[index].place[axis] =
+                link->points[0][axis] + share * (link->points[1][axis] - link->points[0][axis]);
+        wm_bed_lift(description, cable->nodes[index].place, up);
+    }
     settle(cable, gravity);
-    return WM_OK;
+    return check_way(cable);
 }
