@@ -1,6 +1,7 @@
 // The `sph` section of a case, with the probes that belong to it.
 #pragma once
 
+#include "engine/case/openings.h"
 #include "engine/case/solids.h"
 
 #include <string.h>
@@ -66,6 +67,7 @@ typedef struct wm_sph_fluid {
     const wm_sph_pool *pool; // of a poured fluid that meets a body; its shape is then the cells of its sites
     const struct wm_particle_table *particles; // if given, it starts as those of them that are in the shape
     bool is_inlet;                    // then only the shape's condition counts, and the velocity may use t
+    bool is_of_opening;               // an inlet that the lattice knows nothing of
     const wm_expression *velocity[3]; // of x, y and z
     const wm_expression *density;     // of a gas, of x, y and z; NULL for the material's
     const wm_expression *pressure;    // of x, y and z; NULL for the hydrostatic start
@@ -85,6 +87,7 @@ typedef struct wm_sph_body {
     bool no_slip;                             // `surface: wall | no_slip`
     const wm_expression *surface_velocity[3]; // of x, y, z and t: a no-slip surface that slides
     wm_body_motion motion;
+    bool is_casing; // of an opening
 } wm_sph_body;
 
 typedef enum wm_sph_probe_kind {
@@ -94,6 +97,7 @@ typedef enum wm_sph_probe_kind {
     WM_PROBE_ENERGY, // `energy: all`, or `energy:` alone
     WM_PROBE_EXTENT, // `extent: all`: the fluid's bounding box
     WM_PROBE_FLOW_RATE,
+    WM_PROBE_FLOW_THROUGH,
     WM_PROBE_RUN_UP,
     WM_PROBE_MEAN,
     WM_PROBE_HEAT,
@@ -133,6 +137,7 @@ typedef struct wm_sph_probe {
     size_t body;           // an index into the bodies
     size_t link;           // tension: an index into the links
     size_t joint;          // an index into the joints
+    size_t opening;        // an index into the openings
     bool rides;            // on the body
 } wm_sph_probe;
 
@@ -186,6 +191,8 @@ typedef struct wm_sph_case {
     size_t link_count;
     const wm_joint *joints;
     size_t joint_count;
+    wm_opening *openings;
+    size_t opening_count;
     const wm_damping_zone *damping_zones;
     size_t damping_zone_count;
     const wm_sph_probe *probes;

@@ -27,6 +27,7 @@ typedef struct wm_shape {
     const struct wm_mesh *mesh;
     const struct wm_voxels *voxels;
     const struct wm_height_grid *heights;
+    const struct wm_casing *casing;
     const struct wm_shape *inner;
     double inward, outward;
     wm_placement to_inner;

@@ -116,6 +116,7 @@ static void every_calc_keeps_to_its_declarations(void) {
                                            {"open_flow"},
                                            {"back_pressure"},
                                            {"pastes"},
+                                           {"openings"},
                                            {"own_calcs", "sph.density=summation"}};
     for (size_t index = 0; index < WM_COUNT(cases); index++)
         REQUIRE_OK(compile_case(cases[index][0], cases[index][1], NULL));

@@ -60,6 +60,8 @@ typedef struct wm_sph_feature {
     wm_status (*raise_sound_speed)(wm_sph *sph);
     // May shorten the next step, unless the case fixes it.
     void (*limit_step)(wm_sph *sph);
+    // Asks for one, though no particle has drifted far.
+    bool (*needs_rebuild)(const wm_sph *sph);
     // May append particles, and adds them to their set's count.
     wm_status (*before_rebuild)(wm_sph *sph);
     // Fails if one of its kernels has raised `feature_fault` to this code.

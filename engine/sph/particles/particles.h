@@ -28,6 +28,10 @@ void wm_sph_swap_halo_fields(wm_sph_particles *own);
 wm_status wm_sph_populate(wm_sph *sph, unsigned sets);
 // Adds a particle with the site's id, `offset` from the domain's low corner, and lets the features fill it.
 wm_status wm_sph_add_particle(wm_sph_batch *batch, int set, const wm_sph_site *site, const double offset[3]);
+// Before a rebuild: gives every subdomain the `count` particles that `place` adds, the same on all ranks. The
+// rebuild leaves each with its owner alone.
+wm_status wm_sph_add_to_all(wm_sph *sph, int set, size_t count,
+                            wm_status (*place)(void *context, wm_sph_batch *batch), void *context);
 // Sets a property of the particle that is being added, by index. Nothing happens for -1.
 void wm_sph_fill_at(wm_sph_batch *batch, int property, const double *values);
 // The same for a scalar, by name, if the set has it.

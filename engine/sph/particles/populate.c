@@ -78,3 +78,20 @@ wm_status wm_sph_populate(wm_sph *sph, unsigned sets) {
     }
     return WM_OK;
 }
+
+wm_status wm_sph_add_to_all(wm_sph *sph, int set, size_t count,
+                            wm_status (*place)(void *context, wm_sph_batch *batch), void *context) {
+    if (count == 0)
+        return WM_OK;
+    WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+    wm_sph_batch batch = {.sph = sph, .sets = 1U << set};
+    for (int kind = 0; kind < WM_ROW_KINDS; kind++)
+        WM_TAKE(&arena, batch.rows[set][kind], WM_MIN(count, BATCH_ROWS) * sph->sets[set].bytes[kind]);
+    WM_FOR_SUBDOMAINS (sub, sph) {
+        batch.sub = sub;
+        WM_TRY(place(context, &batch));
+        WM_TRY(upload(&batch, set));
+    }
+    sph->sets[set].count += (int64_t)count;
+    return WM_OK;
+}

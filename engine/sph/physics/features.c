@@ -29,6 +29,7 @@ wm_sph_features wm_sph_built_in_features(void) {
     ADD(wm_sph_rigging_feature);
     ADD(wm_sph_solids_feature);
     ADD(wm_sph_air_feature);
+    ADD(wm_sph_openings_feature);
     ADD(wm_sph_damping_feature);
     ADD(wm_sph_heat_feature);
     ADD(wm_sph_user_feature);

@@ -43,6 +43,13 @@ wm_sph_pressure_range wm_sph_outlet_pressures(const wm_case *description) {
                 range = (wm_sph_pressure_range){fmin(range.lowest, pressure), fmax(range.highest, pressure)};
         }
     }
+    for (size_t index = 0; index < description->sph->opening_count; index++) {
+        const wm_opening *opening = &description->sph->openings[index];
+        const double pressure = wm_expression_value(opening->given, opening->casing.frame.shift, 0);
+        if ((opening->kind == WM_OPENING_PRESSURE || opening->kind == WM_OPENING_STATIC_PRESSURE) &&
+            isfinite(pressure))
+            range = (wm_sph_pressure_range){fmin(range.lowest, pressure), fmax(range.highest, pressure)};
+    }
     return range.lowest <= range.highest ? range : (wm_sph_pressure_range){0};
 }
 
@@ -181,7 +188,9 @@ static wm_status tally_all(tally *sums, const wm_sph_fit *fit, wm_ranks *ranks) 
     WM_TRY(wm_ranks_reduce(ranks, sums->counts, source_count(sums->description) + 2, WM_U64, WM_SUM));
     WM_TRY(wm_ranks_reduce(ranks, sums->extremes, WM_COUNT(sums->extremes), WM_F64, WM_MAXIMUM));
     for (size_t index = 0; index < sph->fluid_count; index++)
-        if (sums->counts[index] == 0 && sph->fluids[index].is_inlet)
+        if (sph->fluids[index].is_of_opening)
+            continue;
+        else if (sums->counts[index] == 0 && sph->fluids[index].is_inlet)
             return wm_refuse_at(
                 sph->fluids[index].where,
                 "the inlet is closed: its 'where' holds nowhere on the side, or bodies cover it");
@@ -192,7 +201,7 @@ static wm_status tally_all(tally *sums, const wm_sph_fit *fit, wm_ranks *ranks) 
                 "covered by bodies or later fluids",
                 sph->fluids[index].name, lattice->spacing);
     for (size_t index = 0; index < sph->body_count; index++)
-        if (sums->counts[sph->fluid_count + index] == 0)
+        if (sums->counts[sph->fluid_count + index] == 0 && !sph->bodies[index].is_casing)
             wm_warn(
                 sph->bodies[index].where,
                 "body '%s' has no particles: it is hidden by other bodies, lies outside the domain, or is "

@@ -62,6 +62,9 @@ wm_status wm_sph_plan_step(wm_sph *sph) {
 
 bool wm_sph_needs_rebuild(const wm_sph *sph) {
     const wm_sph_control *control = &sph->control;
+    WM_FOR_HOOKS (feature, sph, needs_rebuild)
+        if ((*feature)->needs_rebuild(sph))
+            return true;
     const double time = sph->holds ? control->step_size : 0;
     return control->drift + (speed_margin * control->speed + control->acceleration * time) * time >
                sph->constants.leeway ||

@@ -11,6 +11,7 @@ static const wm_key kinds[] = {
     {"energy", "all: the fluid's energy", WM_OPTIONAL},
     {"extent", "all: the fluid's bounding box", WM_OPTIONAL},
     {"flow_rate", "a plane across an axis, as in {x: 1 m}", WM_OPTIONAL},
+    {"flow_through", "the name of an opening", WM_OPTIONAL},
     {"run_up", "a horizontal line from the water to the land: {from, to, level}", WM_OPTIONAL},
     {"mean", "the name of a property: its mean over the fluid's mass", WM_OPTIONAL},
     {"heat", "all: the fluid's mean temperature and heat content", WM_OPTIONAL},
@@ -139,6 +140,8 @@ wm_status wm_read_sph_probe(wm_reader *reader, const wm_node *node, const wm_sph
         return wm_read_sph_total(reader, subject, probe);
     case WM_PROBE_FLOW_RATE:
         return read_section(reader, subject, probe);
+    case WM_PROBE_FLOW_THROUGH:
+        return wm_read_opening_name(reader, subject, sph, &probe->opening);
     case WM_PROBE_RUN_UP:
         return read_transect(reader, subject, probe);
     case WM_PROBE_TENSION:

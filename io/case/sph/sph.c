@@ -21,11 +21,13 @@ static const wm_key sph_keys[] = {
     {"gravity", "the acceleration of the fluid, of x, y, z and t; 0", WM_OPTIONAL},
     {"boundaries", "one word, or per axis one word or [low, high]; wall", WM_OPTIONAL},
     {"fluids",
-     "named regions of fluid; needed unless there is an inlet, a solid, a joint or a line with mass",
+     "named regions of fluid; needed unless there is an inlet, an opening, a solid, a joint or a line with "
+     "mass",
      WM_OPTIONAL},
     {"solids", "named elastic solids", WM_OPTIONAL},
     {"bodies", "named rigid bodies", WM_OPTIONAL},
     {"joints", "named joints between bodies, or to the ground", WM_OPTIONAL},
+    {"openings", "named inlets and outlets within the domain", WM_OPTIONAL},
     {"damping_zones", "named boxes in which waves die away", WM_OPTIONAL},
     {"heat", "gives liquids a temperature", WM_OPTIONAL},
     WM_CALC_KEYS,
@@ -83,11 +85,12 @@ static wm_status read_fluids_and_sides(wm_reader *reader, const wm_node *section
     const wm_node *node = wm_node_find(section, "fluids"), *entries = NULL;
     WM_TRY(wm_read_named(reader, node, &entries, &sph->fluid_count));
     wm_sph_fluid *fluids = NULL;
-    WM_TAKE(reader->arena, fluids, sph->fluid_count + 6);
+    WM_TAKE(reader->arena, fluids, sph->fluid_count + 6 + WM_MOST_OPENINGS);
     sph->fluids = fluids;
     for (size_t index = 0; index < sph->fluid_count; index++)
         WM_TRY(read_fluid(reader, &entries[index], sph->scheme == WM_SCHEME_GAS, &fluids[index]));
     WM_TRY(wm_read_sph_sides(reader, wm_node_find(section, "boundaries"), sph, fluids));
+    WM_TRY(wm_read_sph_openings(reader, wm_node_find(section, "openings"), sph, fluids));
     // Its density only sets the scale of the loads.
     static const wm_material no_fluid = {.name = "none", .density = {.value = 1000}};
     if (sph->fluid_count == 0)
@@ -131,6 +134,7 @@ static wm_status read_sph(wm_reader *reader, const wm_node *section, const wm_no
 
     const wm_node *body_nodes = NULL;
     WM_TRY(wm_read_sph_bodies(reader, section, sph, &body_nodes));
+    WM_TRY(wm_add_sph_casings(reader, sph, &body_nodes));
     WM_TRY(wm_read_sph_solids(reader, section, sph, &body_nodes));
     WM_TRY(require_matter(section, sph));
     WM_TRY(wm_read_sph_calcs(reader, section, sph));

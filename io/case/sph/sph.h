@@ -14,6 +14,13 @@ wm_status wm_read_sph_method(wm_reader *reader, const wm_node *section, const wm
 wm_status wm_read_liquid(wm_reader *reader, const wm_node *node, const wm_material **material);
 // Appends each inlet to `fluids`, which has room for one on every side.
 wm_status wm_read_sph_sides(wm_reader *reader, const wm_node *node, wm_sph_case *sph, wm_sph_fluid *fluids);
+// Likewise for each opening, with room for as many as a case may have.
+wm_status wm_read_sph_openings(wm_reader *reader, const wm_node *node, wm_sph_case *sph,
+                               wm_sph_fluid *fluids);
+// Appends the openings' casings to the bodies, and their names to the bodies' entries.
+wm_status wm_add_sph_casings(wm_reader *reader, wm_sph_case *sph, const wm_node **entries);
+wm_status wm_read_opening_name(wm_reader *reader, const wm_node *node, const wm_sph_case *sph,
+                               size_t *opening);
 // `bodies` are the entries that `sph->bodies` came from.
 wm_status wm_read_sph_probe(wm_reader *reader, const wm_node *node, const wm_sph_case *sph,
                             const wm_node *bodies, wm_sph_probe *probe);

@@ -1,0 +1,27 @@
+// Replaces the rates of the particles in a buffer, which follow the flow as fast as sound does.
+APPLY(opening_rates) {
+    if (a->locals.opening == 0)
+        return;
+    CONSTANTS_SPACE real *numbers = NUMBERS_OF(a->locals.opening - 1);
+    const real rate = OWN_SOUND_SPEED(&a->halo) / k->smoothing_length;
+    const own_rates own = a->rate;
+    a->rate = (own_rates){0};
+    if (numbers[OPENING_KIND] <= GIVES_SPEED) {
+        a->rate.density = rate * a->locals.opening_lag * a->halo.density / k->bulk_modulus;
+        return;
+    }
+    // Particles with none ahead to follow move by their own forces. So does the first layer, or it would hold
+    // back a flow that converges; but not in a creeping flow, where its friction would lengthen the duct.
+    real place[3], speed = a->locals.opening_lag;
+    place_at_opening(a->halo.position, numbers, k, place);
+    FOR_AXES (axis)
+        speed += a->halo.velocity[axis] * a->halo.opening_normal[axis];
+    const real reynolds = fabs(speed) * k->spacing * a->halo.density / (VISCOSITY(&a->halo) + REAL(1e-20));
+    const real freedom =
+        larger(a->locals.opening_lead, ramp(place[2] * k->inverse_spacing, -2, -1) * ramp(reynolds, 1, 4));
+    FOR_AXES (axis) {
+        a->rate.velocity[axis] = mix(rate * (speed * a->halo.opening_normal[axis] - a->halo.velocity[axis]),
+                                     own.velocity[axis], freedom);
+        a->rate.position[axis] = freedom * own.position[axis];
+    }
+}
