@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 static const char *run_own(const char *name, const char *options) {
     return run_validation(source_path(text_of("tests/sph/solids/cases/%s.yaml", name)), options);
@@ -159,6 +160,19 @@ static void foam_rises_and_floats(void) {
     CHECK_NEAR(reported("keel", keel), 0.15 - 0.2 * 0.04 / 0.6 - 0.04, 0.005);
 }
 
+// Each of these shakes itself apart if the liquid's late answer feeds its vibrations.
+static void blades_stay_still_in_still_water(void) {
+    static const double blades[][3] = {
+        {0.003, 2e11, 7800}, {0.01, 1e9, 2700}, {0.003, 1e8, 1000}, {0.08, 3e6, 500}};
+    for (size_t index = 0; index < WM_COUNT(blades); index++) {
+        const char *folder =
+            run_own("still_blade", text_of("--set thickness=%g --set modulus=%g --set density=%g",
+                                           blades[index][0], blades[index][1], blades[index][2]));
+        CHECK(reported("speed", swing_of(read_trace(folder, "tip", "velocity_x"), 0.1).amplitude) <
+              0.01 * sqrt(9.81 * 0.22));
+    }
+}
+
 static void the_gate_of_antoci(void) {
     const char *folder = run_validation(source_path("cases/elastic_gate.yaml"), "");
     const swing out = swing_of(read_trace(folder, "tip", "displacement_x"), 0),
@@ -180,8 +194,19 @@ static void the_same_bits_on_any_ranks(void) {
     CHECK(summary_number(folder, "rebuilds") > 5);
     CHECK_SAME_AFTER_RESUME(folder, path, "", 2, 3);
     CHECK_SAME_RUNS(folder, run_case(1, path, text_of("%s --device 0 --device 0", options)));
+    CHECK_SAME_ON_RANKS(path, "--steps 20 --set precision=double", 2);
     path = source_path("cases/cantilever.yaml");
     CHECK_SAME_AFTER_RESUME(CHECK_SAME_ON_RANKS(path, "--steps 60", 2), path, "", 1, 2);
+}
+
+// One thread takes a whole step in one launch, and two share each phase of a sub-step.
+static void the_same_bits_on_any_threads(void) {
+    const char *folders[2];
+    for (int threads = 1; threads <= 2; threads++) {
+        setenv("POCL_MAX_PTHREAD_COUNT", text_of("%d", threads), 1);
+        folders[threads - 1] = run_case(1, source_path("cases/cantilever.yaml"), "--steps 20 --set dp=2mm");
+    }
+    CHECK_SAME_RUNS(folders[0], folders[1]);
 }
 
 int main(int argc, char **argv) {
@@ -194,8 +219,10 @@ int main(int argc, char **argv) {
                                       TEST(bodies_carry_solids),
                                       TEST(water_sags_a_plate),
                                       TEST(foam_rises_and_floats),
+                                      TEST(blades_stay_still_in_still_water),
                                       TEST(the_gate_of_antoci),
                                       TEST(the_flag_of_fsi2_flaps),
-                                      TEST(the_same_bits_on_any_ranks)};
+                                      TEST(the_same_bits_on_any_ranks),
+                                      TEST(the_same_bits_on_any_threads)};
     return RUN_TESTS(argc, argv, tests);
 }

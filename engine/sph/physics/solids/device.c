@@ -44,6 +44,7 @@ static wm_status open_subdomain(wm_sph *sph, wm_sph_subdomain *sub) {
         {&own->facets, real, all->facet_count * WM_REALS_IN(wm_facet_state), NULL},
         {&own->carriers, real, all->team_count * WM_REALS_IN(wm_carrier_state), NULL},
         {&own->corner_forces, real, 4 * all->cells.count << sph->lattice.dimensions, NULL},
+        {&own->shared, real, WM_REALS_IN(wm_body_shared), NULL},
         {&own->words, WM_I64, all->word_count, NULL},
         {&own->stiffenings, WM_U32, all->team_count, NULL}};
     for (const table *each = tables; each < tables + WM_COUNT(tables); each++) {

@@ -21,20 +21,24 @@ static wm_status place_coats(const wm_sph *sph, const wm_sph_subdomain *sub, boo
 
 static wm_status gather_on(const wm_sph *sph, const wm_sph_subdomain *sub) {
     const wm_sph_solids *all = wm_solids_of(sph);
-    const wm_solid_subdomain *own = wm_solid_subdomain_of(sph, sub);
+    wm_solid_subdomain *own = wm_solid_subdomain_of(sph, sub);
     const wm_body_subdomain *bodies = wm_body_subdomain_of(sph, sub);
     const wm_sph_particles *walls = &sub->sets[WM_WALL];
     const wm_argument words = WM_BUFFER("words", own->words),
                       facet_count = WM_UNSIGNED("facet_count", all->facet_count);
+    if (own->shared_sound_speed != sph->constants.sound_speed)
+        WM_TRY(wm_sph_write_reals(own->shared, &wm_bodies_of(sph)->shared, WM_REALS_IN(wm_body_shared)));
+    own->shared_sound_speed = sph->constants.sound_speed;
     WM_TRY(wm_buffer_zero(own->words, 0, all->word_count));
     if (sph->description->sph->fluid_count > 0)
         WM_TRY(WM_SPH_RUN(walls, own->program, "collect_loads", walls->cluster_count,
                           WM_BODY_SHARED_ARGUMENT(sph), facet_count, words));
-    return WM_SPH_RUN(walls, own->program, "find_touches", walls->count, WM_BODY_SCENE(sph, bodies),
-                      WM_BUFFER("solids", own->constants), WM_BUFFER("coats", own->coats),
-                      WM_BUFFER("facets", own->facets), WM_BUFFER("surface_masses", own->surface_masses),
-                      WM_BUFFER("heads", bodies->heads), WM_REAL("step_size", all->step_size), facet_count,
-                      words, WM_BUFFER("sums", bodies->sums[0]));
+    return WM_SPH_RUN(
+        walls, own->program, "find_touches", walls->count, WM_BUFFER("bodies", bodies->constants),
+        WM_BUFFER("poses", bodies->poses[0]), WM_BUFFER("stored_shared", own->shared),
+        WM_BUFFER("solids", own->constants), WM_BUFFER("coats", own->coats), WM_BUFFER("facets", own->facets),
+        WM_BUFFER("surface_masses", own->surface_masses), WM_BUFFER("heads", bodies->heads),
+        WM_REAL("step_size", all->step_size), facet_count, words, WM_BUFFER("sums", bodies->sums[0]));
 }
 
 wm_status wm_solids_note_step(wm_sph *sph, const wm_scheme *scheme, double step_size) {

@@ -176,6 +176,13 @@ static void free_points(shown_points *points) {
     free(points->spots.items);
 }
 
+static double wrapped(const wm_sph_lattice *lattice, int axis, double position) {
+    return lattice->periodic[axis]
+               ? position - lattice->range[axis] *
+                                floor((position - lattice->domain_min[axis]) / lattice->range[axis])
+               : position;
+}
+
 static wm_status read_rows(void *context, int column, size_t first, size_t count, void *values) {
     const shown_points *points = context;
     const wm_sph *sph = points->sph;
@@ -195,10 +202,11 @@ static wm_status read_rows(void *context, int column, size_t first, size_t count
         } else if (column == BODY) {
             ((uint32_t *)values)[row] = (uint32_t)all->solids[cell->solid].body;
         } else if (column < VON_MISES) {
-            const wm_point vector = interpolate(sph, spot, corners),
-                           home = column == POSITION ? wm_solid_home(sph, spot) : (wm_point){0};
+            const wm_point vector = interpolate(sph, spot, corners), home = wm_solid_home(sph, spot);
             for (int axis = 0; axis < 3; axis++)
-                ((double *)values)[3 * row + (size_t)axis] = home.at[axis] + vector.at[axis];
+                ((double *)values)[3 * row + (size_t)axis] =
+                    column == POSITION ? wrapped(&sph->lattice, axis, home.at[axis] + vector.at[axis])
+                                       : vector.at[axis];
         } else {
             wm_solid_stress(sph, spot, corners, stress);
             ((float *)values)[row] =

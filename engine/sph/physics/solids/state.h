@@ -104,7 +104,8 @@ typedef struct wm_solid_subdomain {
     wm_buffer *constants, *shapes, *cells, *links, *levers, *clamped, *coats, *coat_places, *clamps,
         *surface_masses;
     wm_buffer *nodes, *facets, *carriers; // state
-    wm_buffer *corner_forces, *words, *stiffenings;
+    wm_buffer *corner_forces, *words, *stiffenings, *shared;
+    double shared_sound_speed; // that the last was written for
 } wm_solid_subdomain;
 
 typedef struct wm_sph_solids {

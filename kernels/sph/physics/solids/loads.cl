@@ -49,9 +49,12 @@ SPH_INLINE real3 yielding_force(touch found, real3 slip, real mass, real frictio
     return push * found.normal + rub(grip, slip, found.normal, spring / rate, damper, friction * push);
 }
 
-// `surface_masses` has for each body the least mass that moves with a unit of its area.
-__kernel void find_touches(SCENE_ARGUMENTS, uint count, __global const wall_halo *halo_fields,
-                           __global wall_local *local_fields, __global const uint *starts, cell_window window,
+// `surface_masses` has for each body the least mass that moves with a unit of its area. The bodies' shared
+// numbers come in a buffer, since the arguments have no room for them.
+__kernel void find_touches(__global const body_constants *bodies, __global const body_pose *poses,
+                           sph_constants kc, __global const body_shared *stored_shared, uint count,
+                           __global const wall_halo *halo_fields, __global wall_local *local_fields,
+                           __global const uint *starts, cell_window window,
                            __global const solid_constants *solids, __global const coat_links *coats,
                            __global const facet_state *facets, __global const real *surface_masses,
                            __global const real *heads, real step_size, uint facet_count, __global long *words,
@@ -61,6 +64,7 @@ __kernel void find_touches(SCENE_ARGUMENTS, uint count, __global const wall_halo
     LOAD_REBUILD_POSITION(rebuild_position, local_fields, row);
     if (locals->coat == 0 || coats[locals->coat - 1].facet == NONE || !owns(rebuild_position, &window))
         return;
+    const body_shared shared = *stored_shared;
     const uint body = locals->solid, number = coats[locals->coat - 1].facet;
     __global const solid_constants *solid = solids + (body - FIRST_ELASTIC);
     LOAD_POSITION(position, halo_fields, row);
