@@ -101,6 +101,56 @@ static void a_block_slides_or_sticks(void) {
     CHECK_NEAR(trace_at(held, 0.4), trace_at(held, 0.1), 1e-5);
 }
 
+// A disc rolls with two thirds of the acceleration of a slide.
+static void a_disc_rolls_down_a_ramp(void) {
+    const char *folder = run_own("blocks", "--set sph.gravity=[0,-10] --set 'sph.bodies.ramp={where: y < 0.4 "
+                                           "- 0.25 * x}' --set probes.block.point=[0.2,0.4015] "
+                                           "--set 'sph.solids.block={material: rubber, circle: {center: "
+                                           "[0.2, 0.35 + 0.05 * sqrt(1.0625)], radius: 0.05}}'");
+    check_share("way", last_value(folder, "block", "displacement_x"),
+                2.0 / 3 * 10 * 0.25 / 1.0625 * 0.4 * 0.4 / 2, 0.02);
+}
+
+// To four fifths of its height, without friction. The energy's derivative by the width is then 0.
+static void a_ram_squeezes_a_block(void) {
+    const char *folder =
+        run_own("blocks", "--set domain.min=[0,0.2] --set sph.solids.block.friction=0 "
+                          "--set 'sph.bodies.ram={box: {min: [0.15, 0.3], max: [0.35, 0.35]}, motion: "
+                          "{displacement: [0, -0.02 * sin(pi * t / 0.8)^2]}}' "
+                          "--set 'probes.middle={point: [0.25, 0.25], field: stress, riding_on: block}'");
+    const double shear = 1e7 / 2.6, swelling = shear / 0.4, height = 0.8,
+                 width = (shear + swelling) * height / (shear + swelling * height * height);
+    check_share("stress", last_value(folder, "middle", "stress_yy"),
+                shear * (height / width - 1) + swelling * (width * height - 1), 0.05);
+}
+
+// It falls on a corner: on the floor, on the corner of a post, and on a rubber mat.
+static void a_tumbling_block_gains_no_energy(void) {
+    static const char *const grounds[] = {
+        "", "--set 'sph.bodies.post={box: {min: [0.18, 0], max: [0.27, 0.14]}, rotate: 10 deg}'",
+        "--set 'sph.solids.mat={material: rubber, box: {min: [0, 0.1], max: [1, 0.13]}, clamped: {where: y < "
+        "0.1}}'"};
+    for (size_t index = 0; index < WM_COUNT(grounds); index++) {
+        const char *folder = run_own(
+            "blocks",
+            text_of("--set sph.gravity=[0,-10] --set sph.solids.block.rotate=20deg --set time.end=1.2 %s",
+                    grounds[index]));
+        const trace along = read_trace(folder, "block", "displacement_x"),
+                    up = read_trace(folder, "block", "displacement_y");
+        // The centre rings, so its speed is a mean.
+        const double interval = 0.04;
+        double most = -INFINITY;
+        for (int window = 6; window < 29; window++) {
+            const double from = window * interval, to = from + interval;
+            const double speed =
+                hypot(trace_at(along, to) - trace_at(along, from), trace_at(up, to) - trace_at(up, from)) /
+                interval;
+            most = fmax(most, 10 * trace_mean(up, from, to) + speed * speed / 2);
+        }
+        CHECK(reported("gain", most) < 0);
+    }
+}
+
 // Both weigh 10 kg/m, so their displacements add up to that of the first alone.
 static void collisions_keep_momentum(void) {
     static const char *const others[][2] = {
@@ -215,6 +265,9 @@ int main(int argc, char **argv) {
                                       TEST(a_turned_plate_sags),
                                       TEST(a_hoop_rings),
                                       TEST(a_block_slides_or_sticks),
+                                      TEST(a_disc_rolls_down_a_ramp),
+                                      TEST(a_ram_squeezes_a_block),
+                                      TEST(a_tumbling_block_gains_no_energy),
                                       TEST(collisions_keep_momentum),
                                       TEST(bodies_carry_solids),
                                       TEST(water_sags_a_plate),

@@ -46,7 +46,7 @@ static wm_status open_subdomain(wm_sph *sph, wm_sph_subdomain *sub) {
         {&own->corner_forces, real, 4 * all->cells.count << sph->lattice.dimensions, NULL},
         {&own->shared, real, WM_REALS_IN(wm_body_shared), NULL},
         {&own->words, WM_I64, all->word_count, NULL},
-        {&own->stiffenings, WM_U32, all->team_count, NULL}};
+        {&own->needs, WM_U32, 2 * all->team_count, NULL}};
     for (const table *each = tables; each < tables + WM_COUNT(tables); each++) {
         WM_TRY(wm_sph_new_buffer(sub, "solids", each->type, each->count, each->buffer));
         if (each->values && each->count > 0)
@@ -61,11 +61,11 @@ wm_status wm_solids_open(wm_sph *sph) {
     const size_t dimensions = (size_t)sph->lattice.dimensions;
     // As in kernels/sph/physics/solids/loads.cl.
     all->word_count =
-        all->count * WM_BODY_WORDS + all->facet_count * (3 * dimensions + 1) + all->coat_count * dimensions;
+        all->count * WM_BODY_WORDS + all->facet_count * (3 * dimensions + 2) + all->coat_count * dimensions;
     const size_t shared_words = sph->context.partitions->count > 1 ? all->word_count : 0;
     WM_TAKE(&sph->arena, all->words, shared_words);
     WM_TAKE(&sph->arena, all->incoming, shared_words);
-    WM_TAKE(&sph->arena, all->stiffenings, all->team_count);
+    WM_TAKE(&sph->arena, all->needs, 2 * all->team_count);
     WM_TAKE(&sph->arena, all->subdomains, sph->subdomain_count);
     WM_FOR_SUBDOMAINS (sub, sph)
         WM_TRY(open_subdomain(sph, sub));

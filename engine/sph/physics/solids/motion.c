@@ -94,8 +94,7 @@ static wm_status run_phases(const team_step *step, wm_range range, size_t first,
         WM_BUFFER("corner_forces", own->corner_forces), WM_BUFFER("facets", own->facets),
         WM_BUFFER("carriers", own->carriers), WM_BUFFER("words", own->words),
         WM_UNSIGNED("facet_count", wm_solids_of(sph)->facet_count),
-        WM_REAL("force_unit", shared->particle_mass * shared->load_unit),
-        WM_BUFFER("stiffenings", own->stiffenings),
+        WM_REAL("force_unit", shared->particle_mass * shared->load_unit), WM_BUFFER("needs", own->needs),
         WM_VALUE("kc", sph->constants.packed, sph->constants.packed_size),
         WM_BUFFER("reductions", step->sub->reductions), WM_UNSIGNED("reduction_slot", sph->reduction_slot));
 }
@@ -147,12 +146,19 @@ static wm_status advance_team(const team_step *step) {
                       WM_UNSIGNED("ends_step", 0));
 }
 
+// Near a plane the sub-steps are halved, which leaves room for a contact twenty times as firm.
 static wm_status kick_team(const wm_sph *sph, const wm_solid_team *team) {
     wm_solid_pace *pace = &wm_solids_of(sph)->paces[team->span.index];
     const double size = wm_solids_of(sph)->step_size, lagging = wm_solids_lagging(sph, team, size),
-                 count = ceil(size * sqrt(pace->stiffening / (1 - lagging)) / team->stable_step);
+                 count = ceil((pace->is_near_plane != 0 ? 2 : 1) * size *
+                              sqrt(pace->stiffening / (1 - lagging)) / team->stable_step);
     // As `step_sizes` in kernels/sph/physics/solids/carrier.cl.
-    double sizes[] = {size, size / count, sph->context.clock->last_step_size, pace->last_substep, lagging};
+    double sizes[] = {size,
+                      size / count,
+                      sph->context.clock->last_step_size,
+                      pace->last_substep,
+                      lagging,
+                      pace->is_near_plane != 0 ? 8 : 0.4};
     pace->last_substep = size / count;
     const size_t bytes = wm_sph_store_reals(sizes, sph->description->precision, sizes, WM_COUNT(sizes));
     WM_FOR_SUBDOMAINS (sub, sph)
@@ -195,11 +201,12 @@ wm_status wm_solids_advance(wm_sph *sph, int stage, bool ends_step) {
 
 wm_status wm_solids_read_paces(wm_sph *sph) {
     const wm_sph_solids *all = wm_solids_of(sph);
-    WM_TRY(wm_buffer_read(all->subdomains[0].stiffenings, 0, all->team_count, all->stiffenings));
+    WM_TRY(wm_buffer_read(all->subdomains[0].needs, 0, 2 * all->team_count, all->needs));
     for (size_t team = 0; team < all->team_count; team++) {
         float factor;
-        memcpy(&factor, &all->stiffenings[team], sizeof factor);
+        memcpy(&factor, &all->needs[2 * team], sizeof factor);
         all->paces[team].stiffening = fmax(factor, 1);
+        all->paces[team].is_near_plane = all->needs[2 * team + 1] != 0;
     }
     return WM_OK;
 }

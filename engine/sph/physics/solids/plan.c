@@ -109,7 +109,7 @@ static wm_status make_team(wm_sph *sph, size_t first) {
         if (all->solids[index].description->motion.elastic->carrier == carrier)
             WM_TRY(add_to_team(sph, index, team));
     weigh_clamps(all, &team->span, &all->clamps[team->span.index]);
-    all->paces[team->span.index].stiffening = 1;
+    all->paces[team->span.index] = (wm_solid_pace){.stiffening = 1, .is_near_plane = 1};
     return WM_OK;
 }
 

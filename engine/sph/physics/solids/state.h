@@ -90,7 +90,7 @@ typedef struct wm_solid_team {
 
 // State of a team.
 typedef struct wm_solid_pace {
-    double stiffening, last_substep;
+    double stiffening, is_near_plane, last_substep;
 } wm_solid_pace;
 
 // A place in a cell.
@@ -104,7 +104,7 @@ typedef struct wm_solid_subdomain {
     wm_buffer *constants, *shapes, *cells, *links, *levers, *clamped, *coats, *coat_places, *clamps,
         *surface_masses;
     wm_buffer *nodes, *facets, *carriers; // state
-    wm_buffer *corner_forces, *words, *stiffenings, *shared;
+    wm_buffer *corner_forces, *words, *needs, *shared;
     double shared_sound_speed; // that the last was written for
 } wm_solid_subdomain;
 
@@ -132,7 +132,7 @@ typedef struct wm_sph_solids {
     wm_solid_subdomain *subdomains;
     wm_node_state *nodes; // room for them
     int64_t *words, *incoming;
-    uint32_t *stiffenings;
+    uint32_t *needs;
 } wm_sph_solids;
 
 extern const wm_sph_feature wm_sph_solids_feature;
@@ -198,7 +198,7 @@ wm_status wm_solids_note_step(wm_sph *sph, const wm_scheme *scheme, double step_
 wm_status wm_solids_gather(wm_sph *sph, int stage);
 // Takes the sub-steps after the kick, and moves the coats after the drift. It follows the bodies' advance.
 wm_status wm_solids_advance(wm_sph *sph, int stage, bool ends_step);
-// Once a step is over: reads how much stiffer the solids have become.
+// Once a step is over: reads what sub-steps the next one needs.
 wm_status wm_solids_read_paces(wm_sph *sph);
 wm_status wm_solids_plan_probe(wm_sph *sph, wm_sph_reading *reading);
 wm_status wm_solids_snapshot(wm_sph *sph, wm_snapshot_writer *writer);

@@ -90,10 +90,17 @@ SPH_INLINE touch nearest_facet(const wall_search *search, uint own_row, real3 po
         const real height = inner(away, met.normal),
                    beyond = fmax(sqrt(fmax(inner(away, away) - height * height, REAL(0.0))) - met.radius,
                                  REAL(0.0));
+#ifdef FIRST_ELASTIC
+        // A solid's contact is stiff, so its depth must not jump. Beside a corner, the face that it lies
+        // before counts.
+        const real aside = fmax(beyond - REAL(0.1), REAL(0.0));
+        const real distance = sqrt(height * height + aside * aside) - REAL(0.3) * height;
+#else
         // A face that looks this way is preferred, or an edge that slides along would catch.
         const real distance = height * height + beyond * beyond +
                               (inner(own.normal, met.normal) < REAL(-0.5) ? 0 : REAL(0.15)) +
                               (are_sheets && height < 0 ? REAL(1e-3) : 0);
+#endif
         if (other < found.other || distance < nearest) {
             nearest = distance;
             found =

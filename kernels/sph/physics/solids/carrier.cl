@@ -15,7 +15,8 @@ typedef struct {
 
 typedef struct {
     real step, substep, last_step, last_substep;
-    real lagging; // see `trail` in substeps.cl
+    real lagging;  // see `trail` in substeps.cl
+    real firmness; // of a contact with a plane: the square of its frequency times a cell's stable step
 } step_sizes;
 
 SPH_INLINE real3 carried_arm(__global const carrier_state *carrier, real3 lever) {

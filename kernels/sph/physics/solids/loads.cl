@@ -7,6 +7,7 @@ enum {
     PLANE_VELOCITY = DIMENSIONS,
     FACET_GRIP = 2 * DIMENSIONS,
     PLANE_DEPTH = 3 * DIMENSIONS,
+    FACET_DEPTH,
     FACET_WORDS
 };
 #define SOLID_WORDS_OF(solid) ((solid)*BODY_WORDS)
@@ -15,9 +16,17 @@ enum {
 
 // A facet's contacts. The plane is that of a solid which does not give way, along the axes of the grid.
 typedef struct {
-    real4 plane, plane_velocity; // the first is its normal, and the facet's depth at the start of the step
-    real4 plane_grip, grip;      // the friction of that, and of a solid that does
+    real4 plane;          // its normal, and the facet's depth at the start of the step
+    real4 plane_velocity; // and the depth that the facet has reached
+    real4 plane_grip;     // its friction
+    real4 grip;           // that of a solid that does give way, and the depth in that
 } facet_state;
+
+// Near a corner the depth that is found may jump, and a spring would turn that into energy. So it counts only
+// as far as motion has reached it, and the rest grows in slowly.
+SPH_INLINE real earned_depth(real found, real reached, real step, const sph_constants *k) {
+    return smaller(found, larger(reached, 0) + REAL(0.001) * k->sound_speed * step);
+}
 
 SPH_INLINE void commit_vector(__global long *words, real3 vector) {
     FOR_AXES (axis)
@@ -43,12 +52,13 @@ __kernel void collect_loads(uint cluster_count, __global const cluster *clusters
 // as stiff as the lighter surface allows. Two solids each find half of it.
 SPH_INLINE real3 yielding_force(touch found, real3 slip, real mass, real friction, real3 *grip,
                                 const sph_constants *k, const body_shared *n) {
-    const real rate = n->contact_frequency / n->contact_phase, spring = REAL(0.5) * mass * rate * rate,
-               damper = REAL(0.3) * mass * rate;
+    const real rate = n->contact_frequency / n->contact_phase, spring = REAL(0.25) * mass * rate * rate,
+               damper = REAL(0.2) * mass * rate;
     const real push = larger(spring * found.depth * k->spacing - damper * inner(slip, found.normal), 0);
     return push * found.normal + rub(grip, slip, found.normal, spring / rate, damper, friction * push);
 }
 
+// A facet touches with its centre, where its force acts too; any other point would make energy as it turns.
 // `surface_masses` has for each body the least mass that moves with a unit of its area. The bodies' shared
 // numbers come in a buffer, since the arguments have no room for them.
 __kernel void find_touches(__global const body_constants *bodies, __global const body_pose *poses,
@@ -74,13 +84,14 @@ __kernel void find_touches(__global const body_constants *bodies, __global const
     const real slack = starts_run ? 0 : locals->overlap, force_unit = shared.particle_mass * shared.load_unit;
     touch plane = {.depth = -1};
     real3 plane_velocity = 0, grip = 0;
-    real overlap = 0;
+    real overlap = 0, deepest = 0;
     facet_gap gap = {0, false};
     bool in_domain = true;
     for (int side = 0; side < 2 * DIMENSIONS; side++) {
         if (shared.period[side / 2] > 0)
             continue;
-        const touch found = touch_with_side(own, position, side, &kc);
+        touch found = touch_with_side(own, position, side, &kc);
+        found.depth = -found.gap;
         in_domain = in_domain && found.gap > REAL(-0.5);
         if (shared.is_wall[side] == 0)
             continue;
@@ -90,7 +101,8 @@ __kernel void find_touches(__global const body_constants *bodies, __global const
     }
     const wall_search search = {halo_fields, local_fields, starts, bodies, &window, &kc, &shared};
     for (uint least = 0; BODY_COUNT > 1 && in_domain && least < BODY_COUNT;) {
-        touch found = next_touch(&search, row, least);
+        touch found = nearest_facet(&search, row, (real3)0, least, BODY_COUNT);
+        found.depth = found.is_before ? found.depth : -1;
         least = found.other + 1;
         if (found.other == BODY_COUNT)
             break;
@@ -114,10 +126,16 @@ __kernel void find_touches(__global const body_constants *bodies, __global const
                           (is_elastic ? REAL(0.5) : 1),
                    friction = is_elastic ? solids[found.other - FIRST_ELASTIC].friction
                                          : bodies[found.other].friction;
+        const real3 slip = PADDED(halo_fields[row].motion) - motion;
+        found.depth = earned_depth(found.depth * kc.spacing,
+                                   facets[number].grip.w + larger(-inner(slip, found.normal), 0) * step_size,
+                                   step_size, &kc) /
+                      kc.spacing;
+        deepest = larger(deepest, found.depth);
         grip = facets[number].grip.xyz;
-        const real3 force = yielding_force(found, PADDED(halo_fields[row].motion) - motion, mass,
-                                           (friction + solid->friction) / 2, &grip, &kc, &shared) /
-                            force_unit;
+        const real3 force =
+            yielding_force(found, slip, mass, (friction + solid->friction) / 2, &grip, &kc, &shared) /
+            force_unit;
         commit_vector(words + COAT_WORDS_OF(locals->coat - 1), force);
         if (is_elastic) {
             commit_vector(words + COAT_WORDS_OF(local_fields[found.row].coat - 1), -force);
@@ -134,6 +152,7 @@ __kernel void find_touches(__global const body_constants *bodies, __global const
         locals->overlap = fmax(overlap, plane.depth);
     __global long *own_words = words + FACET_WORDS_OF(number);
     commit_vector(own_words + FACET_GRIP, grip / force_unit);
+    commit_word(own_words + FACET_DEPTH, to_word(deepest));
     commit_vector(own_words + PLANE_NORMAL, plane.normal);
     commit_vector(own_words + PLANE_VELOCITY, plane_velocity / kc.sound_speed);
     commit_word(own_words + PLANE_DEPTH, to_word(plane.depth - slack));

@@ -56,9 +56,11 @@ SPH_INLINE void spread_loads(const solid_scene *scene, uint cell, __global const
         __global facet_state *facet = scene->facets + scene->coats[coat].facet;
         __global const long *own = words + FACET_WORDS_OF(scene->coats[coat].facet);
         const real3 normal = to_grid(solid, vector_in(own + PLANE_NORMAL));
-        facet->plane = (real4)(normal, k->spacing * from_word(own[PLANE_DEPTH]));
-        facet->plane_velocity.xyz = k->sound_speed * to_grid(solid, vector_in(own + PLANE_VELOCITY));
-        facet->grip.xyz = force_unit * vector_in(own + FACET_GRIP);
+        facet->plane = (real4)(normal, earned_depth(k->spacing * from_word(own[PLANE_DEPTH]),
+                                                    facet->plane_velocity.w, scene->sizes.step, k));
+        facet->plane_velocity = (real4)(k->sound_speed * to_grid(solid, vector_in(own + PLANE_VELOCITY)), 0);
+        facet->grip =
+            (real4)(force_unit * vector_in(own + FACET_GRIP), k->spacing * from_word(own[FACET_DEPTH]));
         is_near_plane = is_near_plane || inner(normal, normal) > 0;
     }
     store_forces(scene, cell, forces, is_near_plane);
@@ -94,10 +96,11 @@ SPH_INLINE void press_on_planes(const solid_scene *scene, uint cell, real elapse
         }
         const real3 normal = facet->plane.xyz;
         const real depth = facet->plane.w - inner(travel, normal);
+        facet->plane_velocity.w = depth - scene->sizes.substep * inner(slip, normal);
         real3 grip = 0;
         if (depth > 0) {
             const real rate = 1 / solid->stable_step, wanted = 10 * k->sound_speed * k->inverse_spacing;
-            const real spring = fmin(REAL(0.4) * place.w * rate * rate,
+            const real spring = fmin(scene->sizes.firmness * place.w * rate * rate,
                                      solid->density * scene->coat_places[2 * coat + 1].w * k->spacing *
                                          wanted * wanted),
                        damper = fmin(REAL(0.2) * place.w * rate, spring / fmin(rate, wanted));
@@ -182,15 +185,17 @@ SPH_INLINE void move_node(const solid_scene *scene, uint index, bool is_carried,
     node->travel += scene->sizes.substep * node->velocity;
 }
 
-SPH_INLINE void check_cell(const solid_scene *scene, uint cell, __global uint *stiffening,
+// Raises the team's `needs`: how much stiffer it has become, and whether it is near a plane.
+SPH_INLINE void check_cell(const solid_scene *scene, uint cell, __global uint *needs,
                            __global step_reductions *reduced) {
     real3 modes[CORNERS];
     displacement_in(scene->cells + cell, scene->nodes, 0, scene->shapes[cell].centroid.xyz,
                     scene->shapes[cell].inverse_size.xyz, modes);
     const deformation at = deformation_of(modes);
     const real factor = stiffening_of(&at);
+    raise_to(needs + 1, scene->corner_forces[cell * CORNERS].w);
     if (at.swelling > REAL(-0.9) && factor < 100)
-        raise_to(stiffening, factor);
+        raise_to(needs, factor);
     else
         atomic_max(&reduced->feature_fault, BODY_COUNT + 1 + scene->cells[cell].solid);
 }
@@ -205,7 +210,7 @@ __kernel void advance_solids(team_span span, step_sizes sizes, uint first_phase,
                              __global const real4 *coat_places, __global node_state *nodes,
                              __global real4 *corner_forces, __global facet_state *facets,
                              __global carrier_state *carriers, __global const long *words, uint facet_count,
-                             real force_unit, __global uint *stiffenings, sph_constants kc,
+                             real force_unit, __global uint *needs, sph_constants kc,
                              __global step_reductions *reductions, uint reduction_slot) {
     const solid_scene scene = {solids,
                                shapes,
@@ -232,7 +237,7 @@ __kernel void advance_solids(team_span span, step_sizes sizes, uint first_phase,
             FOR_OWN (cell, cell)
                 spread_loads(&scene, cell, words, facet_count, force_unit, &kc);
             if (item == 0)
-                stiffenings[span.index] = 0;
+                needs[2 * span.index] = needs[2 * span.index + 1] = 0;
         } else if (phase == 1) {
             FOR_OWN (node, node)
                 begin_node(&scene, node, &kc);
@@ -241,7 +246,7 @@ __kernel void advance_solids(team_span span, step_sizes sizes, uint first_phase,
                 nodes[node].mean_velocity = nodes[node].travel / sizes.step;
         } else if (phase > closing) {
             FOR_OWN (cell, cell)
-                check_cell(&scene, cell, stiffenings + span.index, reductions + reduction_slot);
+                check_cell(&scene, cell, needs + 2 * span.index, reductions + reduction_slot);
         } else if (part == 0) {
             FOR_OWN (cell, cell)
                 strain_cell(&scene, cell, (real)substep * sizes.substep, &kc);
