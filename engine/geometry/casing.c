@@ -108,8 +108,8 @@ wm_status wm_casing_cut(wm_arena *arena, const wm_shape *shape, const wm_bounds 
         if (shared.min[axis] > shared.max[axis])
             return WM_OK;
     }
-    const wm_placement back = wm_placement_inverse(&casing->frame);
-    const wm_bounds own = wm_placement_bounds(&back, &shared);
+    casing->to_own = wm_placement_inverse(&casing->frame);
+    const wm_bounds own = wm_placement_bounds(&casing->to_own, &shared);
     sampling self = {
         shape, domain, solids, solid_count, casing, {0, -1.5 * casing->depth}, {step, casing->depth}, {0, 4}};
     for (int axis = 0; axis < 2 && axis + 1 < shape->dimensions; axis++) {
@@ -136,7 +136,7 @@ wm_status wm_casing_cut(wm_arena *arena, const wm_shape *shape, const wm_bounds 
 static wm_bounds own_box(const wm_shape *shape, wm_bounds box) {
     if (shape->dimensions == 2)
         box.min[2] = box.max[2] = 0;
-    return wm_placement_bounds(&shape->to_inner, &box);
+    return wm_placement_bounds(&shape->casing->to_own, &box);
 }
 
 // The bore ends a little before the mouth, so that it opens a solid which is nearly flush with that.
@@ -197,7 +197,7 @@ static wm_status take_bore_from(wm_arena *arena, const wm_casing *casing, wm_sha
                         .dimensions = solid->dimensions,
                         .thinnest = wm_shape_thinnest(solid),
                         .casing = casing,
-                        .to_inner = wm_placement_inverse(&casing->frame)};
+                        .to_inner = WM_IN_PLACE};
     WM_COPY(arena, pierced.inner, solid, 1);
     wm_shape_set_bounds(&pierced, wm_shape_bounds(solid));
     *solid = pierced;

@@ -7,7 +7,9 @@
 typedef struct wm_casing {
     wm_placement frame; // from those to the case's
     double depth, wall; // of the bore, and the least thickness around it
-    wm_bounds mouth;    // in its own coordinates; wm_casing_cut finds it
+    // wm_casing_cut finds the rest.
+    wm_placement to_own;
+    wm_bounds mouth; // in its own coordinates
     const struct wm_outline *outline;
 } wm_casing;
 
