@@ -303,11 +303,19 @@ static void blocks_slide_down_a_drawn_ramp(void) {
                1, 0.02);
 }
 
+// Whether the last particles are caught under it is a matter of chance, so several hulls are tried.
 static void a_hull_settles_on_a_bed_and_lifts_off(void) {
-    const char *folder = run_wall_case("grounded_hull", "");
-    CHECK_NEAR(reported("aground", trace_at(read_trace(folder, "place", "position_y"), 1)),
-               0.077 + 0.06 + 0.04, 0.2 * spacing);
-    CHECK_NEAR(reported("afloat", mean_after(folder, "place", "position_y", 2.2)), 0.15, 0.3 * spacing);
+    for (int density = 575; density <= 675; density += 25) {
+        const char *folder =
+            run_wall_case("grounded_hull", text_of("--set sph.bodies.hull.free.density=%d", density));
+        const trace height = read_trace(folder, "place", "position_y");
+        for (int tenths = 9; tenths <= 11; tenths++)
+            CHECK_NEAR(reported("aground", trace_at(height, 0.1 * tenths)),
+                       0.077 + 0.04 + 0.06 * pow(sin(WM_PI * tenths / 20), 2), 0.2 * spacing);
+        // The hull displaces 0.14 m of the tank's 0.5 m, and starts with a draught of 0.05 m.
+        CHECK_NEAR(reported("afloat", mean_after(folder, "place", "position_y", 2.2)),
+                   0.15 - (0.08 * density / 1000 - 0.05) * (1 - 0.14 / 0.5), 0.3 * spacing);
+    }
 }
 
 // Air works its way in from the sides, and the water then falls freely.
