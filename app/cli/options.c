@@ -6,7 +6,8 @@
 #include <string.h>
 
 static const wm_option all_options[] = {
-    {WM_OPTION_OUTPUT, "--output", "-o", "DIR", "the run's folder; by default the case's stem plus .out"},
+    {WM_OPTION_OUTPUT, "--output", "-o", "DIR",
+     "the run's folder, or a gradient's HDF5 file; by default named after the case"},
     {WM_OPTION_SET, "--set", NULL, "NAME=VALUE", "change a parameter or a dotted path; may be repeated"},
     {WM_OPTION_STEPS, "--steps", NULL, "N", "stop at step N, counted from the start of the case"},
     {WM_OPTION_END, "--end", NULL, "T", "a new end time, such as 8s"},

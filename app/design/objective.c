@@ -32,17 +32,31 @@ static wm_status read_case(wm_case_request request, wm_objective *objective) {
     return WM_OK;
 }
 
-wm_status wm_objective_open(const wm_partitions *partitions, const wm_model_wiring *models,
-                            wm_case_request request, wm_objective *objective) {
-    *objective = (wm_objective){.partitions = partitions, .models = models};
-    WM_TRY(wm_ranks_agree(partitions->ranks, read_case(request, objective)));
+// The ranks keep the message that they agree on, so a draft takes the blame first.
+static wm_status agree(const wm_objective *objective, const wm_location *draft, wm_status status) {
+    if (draft && status != WM_OK) {
+        char message[WM_MESSAGE_SIZE];
+        snprintf(message, sizeof message, "%s", wm_error_cause());
+        wm_error_set(*draft, "with the values of 'draft': %s", message);
+    }
+    return wm_ranks_agree(objective->partitions->ranks, status);
+}
+
+static wm_status open_case(wm_case_request request, const wm_location *draft, wm_objective *objective) {
+    WM_TRY(agree(objective, draft, read_case(request, objective)));
     WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     WM_SCOPED(wm_simulation_destroy) wm_simulation simulation = {0};
     wm_collect_tracing tracing;
     wm_collected blank = {0};
-    WM_TRY(wm_ranks_agree(partitions->ranks, create(objective, &arena, &simulation, &tracing, &blank)));
+    WM_TRY(agree(objective, draft, create(objective, &arena, &simulation, &tracing, &blank)));
     objective->dimension = blank.dimension;
     return WM_OK;
+}
+
+wm_status wm_objective_open(const wm_partitions *partitions, const wm_model_wiring *models,
+                            wm_case_request request, wm_objective *objective) {
+    *objective = (wm_objective){.partitions = partitions, .models = models};
+    return open_case(request, NULL, objective);
 }
 
 wm_status wm_objective_open_draft(const wm_objective *objective, wm_objective *draft) {
@@ -59,19 +73,19 @@ wm_status wm_objective_open_draft(const wm_objective *objective, wm_objective *d
                                      .override_count = own->override_count + goal->draft_count,
                                      .files = own->files,
                                      .file_count = own->file_count};
+    *draft = (wm_objective){.partitions = objective->partitions, .models = objective->models};
     // A draft is meant to be coarse.
     wm_log_mute(true);
-    const wm_status status = wm_objective_open(objective->partitions, objective->models, request, draft);
+    const wm_status status = open_case(request, &goal->draft_where, draft);
     wm_log_mute(false);
-    if (status != WM_OK) {
-        char message[WM_MESSAGE_SIZE];
-        snprintf(message, sizeof message, "%s", wm_error_message());
-        return wm_refuse_at(goal->draft_where, "the draft cannot be run: %s", message);
-    }
-    const int *counts = objective->design->pixels.counts;
-    return memcmp(draft->design->pixels.counts, counts, 3 * sizeof *counts) == 0
+    WM_TRY(status);
+    const wm_fdtd_design *design = objective->design, *other = draft->design;
+    return memcmp(other->pixels.counts, design->pixels.counts, sizeof design->pixels.counts) == 0 &&
+                   other->minimum_feature == design->minimum_feature && other->filter == design->filter
                ? WM_OK
-               : wm_refuse_at(goal->draft_where, "the draft must leave the design's pixels as they are");
+               : wm_refuse_at(
+                     goal->draft_where,
+                     "the draft must leave the design's pixels, filter and minimum feature as they are");
 }
 
 void wm_objective_close(wm_objective *objective) {

@@ -288,7 +288,7 @@ static bool is_a_shape(const double *values, size_t count) {
 
 static wm_status shape(searcher *self) {
     const wm_goal *goal = self->search->goal;
-    self->refines = goal->starts == 1 && is_a_shape(self->search->design->values, self->count);
+    self->refines = is_a_shape(self->search->design->values, self->count);
     const size_t first = self->refines ? FIRST_MENDING_STAGE : OPENING_STAGES;
     const double iterations =
         (double)goal->iterations / (1 + share_of(0, first) * (self->refines ? -1 : (double)goal->starts - 1));

@@ -92,7 +92,8 @@ static wm_status add_progress(wm_text *page, const wm_optimization *record, cons
     WM_TRY(draw_frame(page, design, record->frames.items + (count - 1) * size,
                       isnan(record->score) ? "latest design" : "final design"));
     WM_TRY(draw_history(page, history, "objective",
-                        "of each design that was tried. It drops where a stage begins.", &arena));
+                        "of each design that was tried. It worsens where a stage or a start begins.",
+                        &arena));
     WM_TRY(
         draw_history(page, history, "grey", "1 if all pixels are 0.5, and 0 for a binary design.", &arena));
     wm_markup(page, "</div>\n");

@@ -112,7 +112,14 @@ static void bad_designs_are_refused(void) {
                             "optimize '%s' --set 'parameters={pixel: 39 nm}' --set design.spacing=pixel "
                             "--set optimize.draft.pixel=78nm -o %s",
                             plane(), scratch_path("none")),
-                2, "must leave the design's pixels as they are");
+                2, "must leave the design's pixels");
+    CHECK_ERROR(run_program(1,
+                            "optimize '%s' --set 'parameters={dx: 50 nm}' --set fdtd.spacing=dx --set "
+                            "optimize.draft.dx=0 -o %s",
+                            plane(), scratch_path("none")),
+                2, "with the values of 'draft': ");
+    CHECK_ERROR(run_program(1, "optimize '%s' --set optimize.starts=30 -o %s", plane(), scratch_path("none")),
+                2, "30 starts need at least 320 iterations");
     CHECK(access(scratch_path("none"), F_OK) != 0);
 }
 

@@ -53,6 +53,11 @@ wm_status wm_read_goal(wm_case *description, const wm_case_source *source, wm_go
         wm_read_integer(&reader, wm_node_find(section, "iterations"), 1, MOST_ITERATIONS, &goal->iterations));
     WM_TRY(wm_read_integer(&reader, wm_node_find(section, "starts"), 1, MOST_STARTS, &goal->starts));
     WM_TRY(wm_read_integer(&reader, wm_node_find(section, "seed"), 0, INT32_MAX, &goal->seed));
+    // With fewer, the first stages of a start would have no time to tell it from the others.
+    const int64_t needed = 20 + 10 * goal->starts;
+    if (goal->starts > 1 && goal->iterations < needed)
+        return wm_refuse_at(wm_node_find(section, "starts")->where, "%d starts need at least %d iterations",
+                            (int)goal->starts, (int)needed);
     WM_TRY(read_draft(&reader, &source->root, wm_node_find(section, "draft"), goal));
     if (description->sph)
         return wm_refuse_at(section->key_where,
