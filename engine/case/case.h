@@ -14,6 +14,12 @@ typedef struct wm_setting {
     wm_location where;
 } wm_setting;
 
+typedef struct wm_interfacial_tension {
+    const char *other; // the name of a material
+    wm_location where;
+    double tension;
+} wm_interfacial_tension;
+
 typedef struct wm_material {
     const char *name;
     wm_location where;
@@ -22,6 +28,9 @@ typedef struct wm_material {
     // A paste has the stress yield_stress + consistency rate^flow_index in place of that viscosity. All three
     // are 0 in a Newtonian liquid.
     double consistency, flow_index, yield_stress;
+    double surface_tension;
+    const wm_interfacial_tension *interfacial_tensions;
+    size_t interfacial_tension_count;
     wm_setting thermal_conductivity, specific_heat;
     double thermal_expansion;
     wm_setting youngs_modulus, poisson_ratio;

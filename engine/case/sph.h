@@ -47,6 +47,7 @@ typedef struct wm_sph_side {
     const wm_expression *velocity[3]; // of a sliding wall, of x, y, z and t
     const wm_expression *pressure;    // of an outlet, of x, y, z and t; NULL for the default
     size_t fluid;                     // of an inlet: an index into the fluids
+    wm_setting contact_angle;         // of a wall
 } wm_sph_side;
 
 static inline bool wm_sph_has_buffer(wm_sph_side_kind kind) {
@@ -88,6 +89,7 @@ typedef struct wm_sph_body {
     const wm_expression *surface_velocity[3]; // of x, y, z and t: a no-slip surface that slides
     wm_body_motion motion;
     bool is_casing; // of an opening
+    wm_setting contact_angle;
 } wm_sph_body;
 
 typedef enum wm_sph_probe_kind {
@@ -162,6 +164,14 @@ typedef struct wm_sph_value {
     double value;
 } wm_sph_value;
 
+enum { WM_SPH_MOST_INTERFACES = 8 };
+
+// Two materials of the fluids, of which the first gives the tension between them.
+typedef struct wm_sph_interface {
+    const wm_material *materials[2];
+    double tension;
+} wm_sph_interface;
+
 typedef struct wm_sph_case {
     wm_location where;
     wm_setting spacing;
@@ -185,6 +195,8 @@ typedef struct wm_sph_case {
     // material.
     const wm_sph_fluid *fluids;
     size_t fluid_count;
+    wm_sph_interface interfaces[WM_SPH_MOST_INTERFACES];
+    size_t interface_count;
     const wm_sph_body *bodies;
     size_t body_count, elastic_count; // the last of the bodies are the elastic solids
     const wm_link *links;
@@ -225,6 +237,16 @@ static inline bool wm_sph_has_rigging(const wm_sph_case *sph) {
 static inline bool wm_sph_probe_is_of_rigging(const wm_sph_case *sph, const wm_sph_probe *probe) {
     return probe->kind == WM_PROBE_TENSION ? sph->links[probe->link].cable != NULL
                                            : probe->kind >= WM_PROBE_TRAVEL && probe->kind <= WM_PROBE_POWER;
+}
+
+static inline bool wm_sph_has_surface_tension(const wm_sph_case *sph) {
+    for (size_t index = 0; index < sph->fluid_count; index++)
+        if (sph->fluids[index].material->surface_tension > 0)
+            return true;
+    for (size_t index = 0; index < sph->interface_count; index++)
+        if (sph->interfaces[index].tension > 0)
+            return true;
+    return false;
 }
 
 static inline double wm_sph_usual_cfl(const wm_sph_case *sph) {

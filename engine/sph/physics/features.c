@@ -18,6 +18,7 @@ wm_sph_features wm_sph_built_in_features(void) {
     ADD(wm_sph_sound_speed_feature);
     ADD(wm_sph_turbulence_feature);
     ADD(wm_sph_pastes_feature);
+    ADD(wm_sph_surface_tension_feature);
     ADD(wm_sph_barrier_feature);
     ADD(wm_sph_datum_load_feature);
     ADD(wm_sph_shifting_feature);

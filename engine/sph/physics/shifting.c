@@ -17,14 +17,15 @@ static bool is_used(const wm_sph_case *description) {
 static wm_status declare(wm_sph *sph) {
     const bool corrected = wm_sph_is_corrected(sph->description->sph);
     return wm_sph_add_calc(
-        sph, &(wm_calc){.name = "shifting",
-                        .reads = "position velocity pressure density local_crowding? surface_exposure? "
-                                 "rest_density? fluidity?",
-                        .neighbour_reads = {"position velocity density surface_exposure? rest_density?",
-                                            "position surface facet_area?"},
-                        .writes = corrected ? "position density" : "position",
-                        .integrating = true,
-                        .group = WM_SPH_DRIFT});
+        sph,
+        &(wm_calc){.name = "shifting",
+                   .reads = "position velocity pressure density local_crowding? surface_exposure? "
+                            "rest_density? fluidity? phase?",
+                   .neighbour_reads = {"position velocity density surface_exposure? rest_density? phase?",
+                                       "position surface facet_area?"},
+                   .writes = corrected ? "position density" : "position",
+                   .integrating = true,
+                   .group = WM_SPH_DRIFT});
 }
 
 static wm_status set_constants(wm_sph *sph) {

@@ -53,9 +53,10 @@ void wm_sph_central_gravity(const wm_case *description, double time, double grav
 
 wm_sph_solid wm_sph_solid_at(const wm_sph_case *sph, size_t solid) {
     if (solid < sph->body_count)
-        return (wm_sph_solid){sph->bodies[solid].no_slip, sph->bodies[solid].surface_velocity};
+        return (wm_sph_solid){sph->bodies[solid].no_slip, sph->bodies[solid].surface_velocity,
+                              sph->bodies[solid].contact_angle};
     const wm_sph_side *side = &sph->sides[(solid - sph->body_count) / 2][(solid - sph->body_count) % 2];
-    return (wm_sph_solid){side->kind == WM_SIDE_NO_SLIP, side->velocity};
+    return (wm_sph_solid){side->kind == WM_SIDE_NO_SLIP, side->velocity, side->contact_angle};
 }
 
 static void place(site_walk *walk, int axis, int64_t index) {

@@ -44,6 +44,7 @@ static inline size_t wm_sph_solid_count(const wm_case *description) {
 typedef struct wm_sph_solid {
     bool no_slip;
     const wm_expression *const *velocity;
+    wm_setting contact_angle;
 } wm_sph_solid;
 
 wm_sph_solid wm_sph_solid_at(const wm_sph_case *sph, size_t solid);

@@ -21,6 +21,10 @@ static const wm_key fluid_keys[] = {
     {"yield_stress", "the shear stress below which the liquid does not flow; 0", WM_OPTIONAL},
     {"youngs_modulus", "the stiffness of an elastic solid", WM_OPTIONAL},
     {"poisson_ratio", "how an elastic solid narrows as it is stretched, from 0 to 0.499", WM_OPTIONAL},
+    {"surface_tension", "the tension of a free surface; 0", WM_OPTIONAL},
+    {"interfacial_tension",
+     "the tension against other liquids, by their materials; the difference of the surface tensions",
+     WM_OPTIONAL},
     {"thermal_conductivity", "the conductivity for heat", WM_OPTIONAL},
     {"specific_heat", "the heat capacity per mass", WM_OPTIONAL},
     {"thermal_expansion", "the relative growth of the volume with temperature; 0", WM_OPTIONAL},
@@ -62,6 +66,23 @@ static wm_status read_paste(wm_reader *reader, const wm_node *node, wm_material 
     return WM_OK;
 }
 
+static wm_status read_tensions(wm_reader *reader, const wm_node *node, wm_material *material) {
+    const wm_dimension unit = {.kilogram = 1, .second = -2};
+    const wm_node *entries = NULL;
+    wm_interfacial_tension *tensions = NULL;
+    WM_TRY(wm_read_named(reader, wm_node_find(node, "interfacial_tension"), &entries,
+                         &material->interfacial_tension_count));
+    WM_TAKE(reader->arena, tensions, material->interfacial_tension_count);
+    material->interfacial_tensions = tensions;
+    for (size_t index = 0; index < material->interfacial_tension_count; index++) {
+        tensions[index] =
+            (wm_interfacial_tension){.other = entries[index].key, .where = entries[index].key_where};
+        WM_TRY(wm_read_number(reader, &entries[index], unit, WM_AT_LEAST(0), &tensions[index].tension));
+    }
+    return wm_read_number(reader, wm_node_find(node, "surface_tension"), unit, WM_AT_LEAST(0),
+                          &material->surface_tension);
+}
+
 static wm_status add_material(wm_reader *reader, const wm_node *node) {
     wm_material *material = NULL;
     WM_TAKE(reader->arena, material, 1);
@@ -73,6 +94,7 @@ static wm_status add_material(wm_reader *reader, const wm_node *node) {
     WM_TRY(wm_read_number(reader, wm_node_find(node, "kinematic_viscosity"), WM_DIFFUSIVITY, WM_AT_LEAST(0),
                           &material->kinematic_viscosity));
     WM_TRY(read_paste(reader, node, material));
+    WM_TRY(read_tensions(reader, node, material));
     WM_TRY(read_heat(reader, node, material));
     WM_TRY(
         wm_read_setting(reader, node, "youngs_modulus", WM_PRESSURE, WM_POSITIVE, &material->youngs_modulus));

@@ -1,10 +1,12 @@
 #include "io/case/sph/bodies.h"
 #include "io/case/geometry/shape.h"
+#include "io/case/sph/sph.h"
 #include "io/case/yaml/copies.h"
 
 static const wm_key body_keys[] = {
     {"surface", "wall or no_slip; wall", WM_OPTIONAL},
     {"surface_velocity", "the velocity at which a no-slip surface slides, of x, y, z and t", WM_OPTIONAL},
+    WM_CONTACT_ANGLE_KEY,
     {"motion", "a displacement and a rotation against time; at rest", WM_OPTIONAL},
     {"free", "the mass of a body that forces move, and what holds it", WM_OPTIONAL},
     {"wave_maker", "the waves that the body makes as a paddle", WM_OPTIONAL},
@@ -47,6 +49,7 @@ static wm_status read_body(wm_reader *reader, const wm_node *node, const wm_sph_
     WM_TRY(wm_read_shape(reader, node, &body->shape));
     reader->sheet_thickness = 0;
     WM_TRY(read_motion(reader, node, sph, &body->motion));
+    WM_TRY(wm_read_contact_angle(reader, node, &body->contact_angle));
     const wm_node *velocity = wm_node_find(node, "surface_velocity");
     body->no_slip = velocity != NULL;
     WM_TRY(wm_read_surface(wm_node_find(node, "surface"), &body->no_slip));

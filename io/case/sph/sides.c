@@ -13,14 +13,17 @@ static const wm_key side_kinds[] = {
     {"outlet", "fluid leaves as if the domain went on", WM_OPTIONAL},
     {0}};
 
-enum { SLIDING_WALL, INLET, OUTLET };
-static const wm_key detailed_sides[] = {{"no_slip", "{velocity: [...]} for a sliding wall", WM_OPTIONAL},
+enum { SLIDING_WALL, INLET, OUTLET, SLIP_WALL };
+static const wm_key detailed_sides[] = {{"no_slip", "{velocity, contact_angle}", WM_OPTIONAL},
                                         {"inlet", "{material, velocity, where}", WM_OPTIONAL},
                                         {"outlet", "{pressure}", WM_OPTIONAL},
+                                        {"wall", "{contact_angle}", WM_OPTIONAL},
                                         {0}};
 
-static const wm_key sliding_keys[] = {{"velocity", "in the plane of the wall, of x, y, z and t", WM_OPTIONAL},
-                                      {0}};
+static const wm_key sliding_keys[] = {
+    {"velocity", "in the plane of the wall, of x, y, z and t", WM_OPTIONAL}, WM_CONTACT_ANGLE_KEY, {0}};
+
+static const wm_key slip_keys[] = {WM_CONTACT_ANGLE_KEY, {0}};
 
 static const wm_key inlet_keys[] = {
     {"material", "the name of a material with a density", WM_REQUIRED},
@@ -32,9 +35,18 @@ static const wm_key outlet_keys[] = {
     {"pressure", "of x, y, z and t; hydrostatic, or under a free surface what the fluid brings", WM_OPTIONAL},
     {0}};
 
+wm_status wm_read_contact_angle(wm_reader *reader, const wm_node *wall, wm_setting *angle) {
+    WM_TRY(wm_read_setting(reader, wall, "contact_angle", WM_ANGLE, WM_ANY_VALUE, angle));
+    if (angle->value < 0 || angle->value > WM_PI + 1e-9)
+        return wm_refuse_at(angle->where, "'contact_angle' must be from 0 to 180 deg, not %g deg",
+                            angle->value * 180 / WM_PI);
+    return WM_OK;
+}
+
 static wm_status read_sliding_wall(wm_reader *reader, const wm_node *wall, int axis, wm_sph_side *side) {
     side->kind = WM_SIDE_NO_SLIP;
     WM_TRY(wm_read_keys(wall, sliding_keys, NULL));
+    WM_TRY(wm_read_contact_angle(reader, wall, &side->contact_angle));
     const wm_node *velocity = wm_node_find(wall, "velocity");
     WM_TRY(wm_read_expressions(reader, velocity, WM_VELOCITY, SPACE_AND_TIME, side->velocity));
     const wm_expression *normal = side->velocity[axis];
@@ -80,6 +92,10 @@ static wm_status read_side(wm_reader *reader, const wm_node *node, int axis, int
     WM_TRY(wm_read_one_of(node, detailed_sides, &kind, &details));
     if (kind == SLIDING_WALL)
         return read_sliding_wall(reader, details, axis, side);
+    if (kind == SLIP_WALL) {
+        WM_TRY(wm_read_keys(details, slip_keys, NULL));
+        return wm_read_contact_angle(reader, details, &side->contact_angle);
+    }
     if (kind == INLET) {
         side->kind = WM_SIDE_INLET;
         side->fluid = sph->fluid_count++;

@@ -106,17 +106,6 @@ static wm_status require_matter(const wm_node *section, const wm_sph_case *sph) 
                 : wm_refuse_at(sph->where, "'sph' needs the key 'fluids', or an inlet");
 }
 
-static wm_status check_materials(const wm_sph_case *sph) {
-    for (const wm_sph_fluid *fluid = sph->fluids; fluid < sph->fluids + sph->fluid_count; fluid++)
-        if (wm_material_is_paste(fluid->material) && !wm_sph_is_corrected(sph))
-            return wm_refuse_at(
-                fluid->where,
-                "the material '%s' has a yield stress or a flow index, which needs the scheme "
-                "'weakly_compressible' with 'density: continuity'",
-                fluid->material->name);
-    return WM_OK;
-}
-
 static wm_status read_sph(wm_reader *reader, const wm_node *section, const wm_node *probe_nodes,
                           size_t probe_count) {
     wm_sph_case *sph = NULL;
@@ -130,7 +119,7 @@ static wm_status read_sph(wm_reader *reader, const wm_node *section, const wm_no
     WM_TRY(wm_read_expressions(reader, wm_node_find(section, "gravity"), WM_ACCELERATION, SPACE_AND_TIME,
                                sph->gravity));
     WM_TRY(read_fluids_and_sides(reader, section, sph));
-    WM_TRY(check_materials(sph));
+    WM_TRY(wm_read_sph_liquids(sph));
 
     const wm_node *body_nodes = NULL;
     WM_TRY(wm_read_sph_bodies(reader, section, sph, &body_nodes));

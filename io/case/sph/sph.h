@@ -24,3 +24,14 @@ wm_status wm_read_opening_name(wm_reader *reader, const wm_node *node, const wm_
 // `bodies` are the entries that `sph->bodies` came from.
 wm_status wm_read_sph_probe(wm_reader *reader, const wm_node *node, const wm_sph_case *sph,
                             const wm_node *bodies, wm_sph_probe *probe);
+
+// Lists the interfaces that the fluids' materials give, and refuses what the scheme cannot do with those.
+wm_status wm_read_sph_liquids(wm_sph_case *sph);
+
+#define WM_CONTACT_ANGLE_KEY                                                                                 \
+    {                                                                                                        \
+        "contact_angle", "at which a surface with tension meets it, measured in the liquid; 90 deg",         \
+            WM_OPTIONAL                                                                                      \
+    }
+// Of a body or a side.
+wm_status wm_read_contact_angle(wm_reader *reader, const wm_node *wall, wm_setting *angle);

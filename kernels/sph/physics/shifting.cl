@@ -61,7 +61,8 @@ FINISH(shifting) {
                kernel_sum = KERNEL_SUM(sum[SHIFT_W]);
     const real bulk = ramp(kernel_sum, REAL(0.5), REAL(0.65)),
                jet = bulk * ramp(mach, REAL(0.02), REAL(0.04));
-    const real rough = bulk * ramp(mach, REAL(0.0025), REAL(0.0075)) - jet;
+    const real rough =
+        bulk * WITH_CAPILLARITY(ramp(mach, REAL(0.0025), REAL(0.0075)), 1 - k->confinement) - jet;
     const real share =
         depth + (1 - depth) * rough * mending_share(QUICK_ROOT(length_squared(crowding)), kernel_sum);
 #else

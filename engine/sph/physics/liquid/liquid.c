@@ -41,7 +41,7 @@ static const wm_calc wall_load = {
                            "pocket_pressure? seeping_pressure? bears_datum?",
     .neighbour_reads = {"position pressure velocity density rest_density? viscosity? damping_pressure? "
                         "kernel_correction? surface_exposure? air_pressure? fitted_gradient? "
-                        "corrected_stress? hourglass_force? stress_on_wall?"},
+                        "corrected_stress? hourglass_force? stress_on_wall? line_load?"},
     .writes = "load load_couple?"};
 enum { SHOWN_TO_FLUID = WM_PROPERTY_HALO | WM_PROPERTY_INTERNAL };
 static const wm_sph_property mirror[] = {{"mirroring", "1", SHOWN_TO_FLUID},
@@ -53,7 +53,7 @@ static const wm_calc continuity = {
     .neighbour_reads = {"position velocity density rest_density?", "position motion?"},
     .integrating = true,
     .group = WM_SPH_DRIFT};
-#define DIFFUSING "position pressure density rest_density? fluidity?"
+#define DIFFUSING "position pressure density rest_density? fluidity? phase?"
 static const wm_calc density_diffusion = {.name = "density_diffusion",
                                           .reads = DIFFUSING,
                                           .neighbour_reads = {DIFFUSING},
@@ -107,8 +107,9 @@ static const wm_calc residual_viscosity = {
     .group = WM_SPH_KICK};
 static const wm_calc local_fit = {
     .name = "local_fit",
-    .reads = "position velocity density pressure air_pressure rest_density?",
-    .neighbour_reads = {"position velocity density surface_exposure rest_density?", "position motion?"},
+    .reads = "position velocity density pressure air_pressure rest_density? phase?",
+    .neighbour_reads = {"position velocity density surface_exposure rest_density? phase?",
+                        "position motion?"},
     .writes = "position density",
     .integrating = true,
     .leaves = "damping_pressure surface_exposure kernel_correction velocity_roughness fitted_gradient?",

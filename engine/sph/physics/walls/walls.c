@@ -138,6 +138,8 @@ static wm_status fill(const wm_sph *sph, const wm_sph_site *site, wm_sph_batch *
         surface += SURFACE_FACET + SURFACE_THIN * facet->is_thin + SURFACE_AT_END * facet->is_at_end;
     wm_sph_fill(batch, "surface", surface);
     wm_sph_fill_at(batch, wm_sph_find_property(&sph->sets[WM_WALL], "facet_area"), area);
+    const wm_setting angle = wm_sph_solid_at(description, site->source).contact_angle;
+    wm_sph_fill(batch, "wetting", angle.given ? cos(angle.value) : 0);
     wm_sph_fill(batch, "wall_depth", wall->depth);
     // A rim matters to ghosts that lie a support nearer to the fluid.
     wm_sph_fill(batch, "keeps_running",

@@ -5,7 +5,9 @@
 enum { density_diffusion_sums = DIMENSIONS + 1 };
 
 PAIR(density_diffusion, fluid) {
-#if MIXES_DENSITIES
+#if HAS(fluid, phase)
+    lanes factor = a->phase == b->phase ? PAIR_FACTOR(p) : (lanes)0;
+#elif MIXES_DENSITIES
     lanes factor = a->rest_density == b->rest_density ? PAIR_FACTOR(p) : (lanes)0;
 #else
     lanes factor = PAIR_FACTOR(p);

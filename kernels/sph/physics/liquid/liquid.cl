@@ -1,13 +1,23 @@
 // What all kernels know of a liquid.
 
+// A liquid with surface tension clings to a wall. Its surface is never gentle, so what calms and mends a
+// rough one acts at least as far as the capillary speed sets the sound speed.
+#if HAS(fluid, surface_tension)
+#define WITH_CAPILLARITY(value, scale) larger(value, (scale)*k->capillarity)
+#define LESS_ADHESION(pressure) ((pressure)-k->adhesion)
+#else
+#define WITH_CAPILLARITY(value, scale) (value)
+#define LESS_ADHESION(pressure) (pressure)
+#endif
+
 // What pushes: the pressure of the equation of state, and that of the acoustic damper.
 #if HAS(fluid, kernel_correction)
 #define IS_CORRECTED 1
-#define AIR_PRESSURE(fields) (fields)->air_pressure
+#define AIR_PRESSURE(fields) LESS_ADHESION((fields)->air_pressure)
 #define PUSHING_PRESSURE(fields) ((fields)->pressure + (fields)->damping_pressure)
 // Air gets between a wall and a particle of the surface, so the wall gives back what suction that has.
 #define AIRED_SUCTION(fields)                                                                                \
-    ((fields)->surface_exposure * positive_part((lanes)((fields)->air_pressure - PUSHING_PRESSURE(fields))))
+    ((fields)->surface_exposure * positive_part((lanes)(AIR_PRESSURE(fields) - PUSHING_PRESSURE(fields))))
 #else
 #define IS_CORRECTED 0
 #define AIR_PRESSURE(fields) 0
@@ -71,8 +81,11 @@ SPH_INLINE lanes approach_to_rest(const pair *p, const lanes *velocity) {
     (MIXES_DENSITIES ? k->sound_speed / sqrt((real)MASS_SHARE(fields)) : k->sound_speed)
 
 #if IS_CORRECTED
-// A much lighter or heavier neighbour counts as one of a free surface.
-#if MIXES_DENSITIES
+// A much lighter or heavier neighbour counts as one of a free surface, and so does any across a tense
+// interface.
+#if HAS(fluid, phase)
+#define EXPOSURE_TO(a, b) ((a)->phase == (b)->phase ? (lanes)((b)->surface_exposure) : (lanes)1)
+#elif MIXES_DENSITIES
 #define EXPOSURE_TO(a, b) ((b)->surface_exposure + fabs(BY_INERTIA(1, a, b) - 1))
 #else
 #define EXPOSURE_TO(a, b) (b)->surface_exposure

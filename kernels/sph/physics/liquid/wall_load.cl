@@ -66,6 +66,11 @@ PAIR(wall_load, fluid) {
             REAL(0.5) * (p->separation[second] * drag[first] - p->separation[first] * drag[second]);
     }
 #endif
+#if HAS(fluid, line_load)
+    FOR_AXES (axis)
+        sum[LOAD_FORCE + axis] =
+            MAD(p->w, k->inverse_rest_density * b->line_load[axis], sum[LOAD_FORCE + axis]);
+#endif
     add_along(p, push * area, sum + LOAD_FORCE);
     add_barrier(p, a->facet_area, BITS_OF(a, SURFACE_THIN), (lanes)MASS_SHARE(b), sum + LOAD_BARRIER, k);
 }

@@ -96,7 +96,7 @@ FINISH(wall_state) {
 #else
     const real acceleration[DIMENSIONS] = {0};
 #endif
-    const real air = sum[WALL_AIR_PRESSURE] / (sum[WALL_EXPOSURE] + REAL(1e-30)),
+    const real air = LESS_ADHESION(sum[WALL_AIR_PRESSURE] / (sum[WALL_EXPOSURE] + REAL(1e-30))),
                seal = IS_CORRECTED ? 1 - ramp(sum[WALL_EXPOSURE] * share, 0, REAL(0.05)) : k->confinement;
     a->halo.pressure = mean_pressure(sum + WALL_HEAVY, a->halo.position, acceleration, air, seal, around);
 #if MIXES_DENSITIES

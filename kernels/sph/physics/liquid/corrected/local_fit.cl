@@ -132,8 +132,10 @@ FINISH(local_fit) {
     a->halo.damping_pressure = k->acoustic_damping * k->stiff_length * sound * a->rate.density;
 
     const real load = QUICK_ROOT(fabs(a->halo.pressure + k->pressure_offset) / rest_density);
-    find_roughness(fit, gradient, REAL(0.3) * load + REAL(0.005) * sound, depth, exposure,
-                   a->halo.velocity_roughness, k);
+    find_roughness(fit, gradient,
+                   WITH_CAPILLARITY(REAL(0.3) * load + REAL(0.005) * sound,
+                                    fma(-REAL(0.12), k->confinement, REAL(0.22)) * sound),
+                   depth, exposure, a->halo.velocity_roughness, k);
 #if FOLDS_VISCOSITY
     FOR_AXES (axis)
         a->halo.velocity_roughness[axis] += 2 * k->dynamic_viscosity / rest_density * a->halo.velocity[axis];
