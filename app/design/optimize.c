@@ -220,7 +220,7 @@ static wm_status read_result(optimiser *self, wm_case **description) {
         &self->arena, "time.end=%s s",
         wm_number_format(own->time.end.value * (own->time.decay.given ? patience : 1)).characters);
     WM_TRY_MEMORY(end);
-    const char *const settings[] = {end, "design.file=" RESULT_NAME, "design.value=none",
+    const char *const settings[] = {end, ("design.file=" RESULT_NAME), "design.value=none",
                                     "design.filter=none", "design.sharpness=none"};
     WM_SCOPED(wm_text_free) wm_text text = {0};
     WM_TRY(wm_ranks_self(self->ranks) == 0

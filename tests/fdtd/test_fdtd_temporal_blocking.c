@@ -131,7 +131,7 @@ static void periodic_on_all_sides(void) {
 
 int main(int argc, char **argv) {
     const test_case tests[] = {
-        TEST(solid_case_in_any_sweep),    TEST(plane_case_in_any_sweep),
+        TEST(solid_case_in_any_sweep),    LONG_TEST(plane_case_in_any_sweep),
         TEST(ports_in_any_sweep),         TEST(a_point_probe_does_not_break_up_a_sweep),
         TEST(solid_case_with_deep_halos), TEST(voxels_across_a_periodic_side),
         TEST(solid_case_in_tiles),        LONG_TEST(any_case_in_any_tiles),

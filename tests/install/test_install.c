@@ -70,7 +70,7 @@ static const char *completions(const char *words) {
 static void the_man_page_and_the_completion_know_the_commands(void) {
     CHECK(strcmp(completions("sw"), "sweep") == 0);
     CHECK(strcmp(completions("run a.yaml --o"), "--output --overwrite") == 0);
-    CHECK(strcmp(completions("new a --from poi"), "poiseuille") == 0);
+    CHECK(strcmp(completions("new a --from pois"), "poiseuille") == 0);
     CHECK(strcmp(completions("reference m"), "man") == 0);
     CHECK(strcmp(completions("run ca"), "") == 0);
     const program_result page =

@@ -271,7 +271,7 @@ int main(int argc, char **argv) {
                                       TEST(prescribed_motion_and_release),
                                       LONG_TEST(a_light_body_floats_at_its_draught),
                                       TEST(waves_and_contact_keep_their_bits),
-                                      TEST(a_free_top_precesses),
-                                      TEST(a_splash_in_three_dimensions_keeps_its_bits)};
+                                      LONG_TEST(a_free_top_precesses),
+                                      LONG_TEST(a_splash_in_three_dimensions_keeps_its_bits)};
     return RUN_TESTS(argc, argv, tests);
 }

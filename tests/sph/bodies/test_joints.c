@@ -356,7 +356,7 @@ static void impossible_joints_are_refused(void) {
 int main(int argc, char **argv) {
     static const test_case tests[] = {TEST(hinge_spring_and_dampers),
                                       TEST(stops_and_the_floor),
-                                      TEST(a_driven_crank_moves_a_piston),
+                                      LONG_TEST(a_driven_crank_moves_a_piston),
                                       LONG_TEST(a_turned_pendulum_keeps_its_period),
                                       LONG_TEST(a_chain_of_five_links_holds),
                                       LONG_TEST(a_chain_holds_with_other_integrators),
