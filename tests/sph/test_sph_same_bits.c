@@ -100,12 +100,19 @@ static void other_methods_in_double_precision(void) {
     CHECK_SAME_AFTER_RESUME(folder, path, "", 2, 1);
 }
 
+static void structures_openings_and_pastes_together(void) {
+    const char *path = source_path("tests/sph/cases/reed_and_flap.yaml");
+    const char *folder = CHECK_SAME_ON_RANKS(path, "--steps 400", 3);
+    CHECK_SAME_AFTER_RESUME(folder, path, "", 2, 1);
+}
+
 int main(int argc, char **argv) {
     static const test_case tests[] = {TEST(three_dimensions_with_walls_and_losses),
                                       LONG_TEST(new_cuts_follow_the_fluid),
                                       LONG_TEST(periodic_sides),
                                       LONG_TEST(tuning_changes_no_bit),
                                       TEST(ranks_without_particles),
-                                      LONG_TEST(other_methods_in_double_precision)};
+                                      LONG_TEST(other_methods_in_double_precision),
+                                      LONG_TEST(structures_openings_and_pastes_together)};
     return RUN_TESTS(argc, argv, tests);
 }
