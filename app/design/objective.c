@@ -5,14 +5,12 @@
 #include "engine/util/log.h"
 
 #include <math.h>
-#include <stdio.h>
 
 static wm_status collect(const wm_objective *objective, const wm_probe_tables *probes,
                          wm_collect_tracing *tracing, wm_collected *result) {
     const wm_collect_input input = {&objective->source.parameters, probes,
                                     objective->description->time.end.value, tracing};
-    const wm_status status = wm_collect(&input, objective->goal.objective, result);
-    return status == WM_OK ? WM_OK : wm_error_place(status, objective->goal.where);
+    return wm_error_place(wm_collect(&input, objective->goal.objective, result), objective->goal.where);
 }
 
 static wm_status create(const wm_objective *objective, wm_arena *arena, wm_simulation *simulation,
@@ -34,11 +32,8 @@ static wm_status read_case(wm_case_request request, wm_objective *objective) {
 
 // The ranks keep the message that they agree on, so a draft takes the blame first.
 static wm_status agree(const wm_objective *objective, const wm_location *draft, wm_status status) {
-    if (draft && status != WM_OK) {
-        char message[WM_MESSAGE_SIZE];
-        snprintf(message, sizeof message, "%s", wm_error_cause());
-        wm_error_set(*draft, "with the values of 'draft': %s", message);
-    }
+    if (draft && status != WM_OK)
+        wm_error_set(*draft, "with the values of 'draft': %s", wm_error_cause());
     return wm_ranks_agree(objective->partitions->ranks, status);
 }
 
@@ -59,20 +54,27 @@ wm_status wm_objective_open(const wm_partitions *partitions, const wm_model_wiri
     return open_case(request, NULL, objective);
 }
 
-wm_status wm_objective_open_draft(const wm_objective *objective, wm_objective *draft) {
+wm_status wm_objective_amend(const wm_objective *objective, const char *const *settings, size_t count,
+                             wm_arena *arena, wm_case_request *request) {
     const wm_case *own = objective->description;
+    const char **overrides = NULL;
+    WM_TAKE(arena, overrides, own->override_count + count);
+    memcpy(overrides, own->overrides, own->override_count * sizeof *overrides);
+    memcpy(overrides + own->override_count, settings, count * sizeof *overrides);
+    *request = (wm_case_request){.overrides = overrides,
+                                 .override_count = own->override_count + count,
+                                 .files = own->files,
+                                 .file_count = own->file_count};
+    return WM_OK;
+}
+
+wm_status wm_objective_open_draft(const wm_objective *objective, wm_objective *draft) {
     const wm_goal *goal = &objective->goal;
     if (goal->draft_count == 0)
         return WM_OK;
     WM_SCOPED(wm_arena_free) wm_arena arena = {0};
-    const char **overrides = NULL;
-    WM_TAKE(&arena, overrides, own->override_count + goal->draft_count);
-    memcpy(overrides, own->overrides, own->override_count * sizeof *overrides);
-    memcpy(overrides + own->override_count, goal->draft, goal->draft_count * sizeof *overrides);
-    const wm_case_request request = {.overrides = overrides,
-                                     .override_count = own->override_count + goal->draft_count,
-                                     .files = own->files,
-                                     .file_count = own->file_count};
+    wm_case_request request;
+    WM_TRY(wm_objective_amend(objective, goal->draft, goal->draft_count, &arena, &request));
     *draft = (wm_objective){.partitions = objective->partitions, .models = objective->models};
     // A draft is meant to be coarse.
     wm_log_mute(true);

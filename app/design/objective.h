@@ -23,6 +23,9 @@ wm_status wm_objective_open(const wm_partitions *partitions, const wm_model_wiri
 wm_status wm_objective_open_draft(const wm_objective *objective, wm_objective *draft);
 void wm_objective_close(wm_objective *objective);
 
+// Not collective. Asks for the case as it was read, with these overrides after its own.
+wm_status wm_objective_amend(const wm_objective *objective, const char *const *settings, size_t count,
+                             wm_arena *arena, wm_case_request *request);
 // Not collective.
 wm_status wm_objective_value(const wm_objective *objective, const wm_probe_tables *probes, double *value);
 

@@ -232,19 +232,14 @@ static wm_status read_result(optimiser *self, wm_case **description) {
     WM_TAKE(&self->arena, bytes, size);
     memcpy(bytes, wm_text_string(&text), text.length);
     WM_TRY(wm_ranks_broadcast(self->ranks, bytes, size, 0));
+    wm_case_request request;
+    WM_TRY(wm_objective_amend(self->objective, settings, WM_COUNT(settings), &self->arena, &request));
     wm_input_file *files = NULL;
-    const char **overrides = NULL;
     WM_TAKE(&self->arena, files, own->file_count + 1);
-    WM_TAKE(&self->arena, overrides, own->override_count + WM_COUNT(settings));
     memcpy(files, own->files, own->file_count * sizeof *files);
-    files[own->file_count] = (wm_input_file){RESULT_NAME, bytes, size};
-    memcpy(overrides, own->overrides, own->override_count * sizeof *overrides);
-    memcpy(overrides + own->override_count, settings, sizeof settings);
-    return wm_case_read(&(wm_case_request){.overrides = overrides,
-                                           .override_count = own->override_count + WM_COUNT(settings),
-                                           .files = files,
-                                           .file_count = own->file_count + 1},
-                        description);
+    files[request.file_count++] = (wm_input_file){RESULT_NAME, bytes, size};
+    request.files = files;
+    return wm_case_read(&request, description);
 }
 
 static wm_status conclude(optimiser *self, const char *final) {

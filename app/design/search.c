@@ -182,12 +182,10 @@ static wm_status run_stage(searcher *self, const stage *own) {
     return WM_OK;
 }
 
-// SplitMix64, from -0.5 to 0.5.
+// From -0.5 to 0.5. The multiplier is the generator's stride, so this skips ahead to the place.
 static double random_at(uint64_t seed, uint64_t place) {
-    uint64_t bits = (seed << 32 ^ place) * 0x9e3779b97f4a7c15U + 0x9e3779b97f4a7c15U;
-    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9U;
-    bits = (bits ^ bits >> 27) * 0x94d049bb133111ebU;
-    return ldexp((double)((bits ^ bits >> 31) >> 11), -53) - 0.5;
+    uint64_t state = (seed << 32 ^ place) * 0x9E3779B97F4A7C15U;
+    return wm_random_unit(&state) - 0.5;
 }
 
 // A symmetric start may be a saddle, as when the objective is a mode of the other parity.
