@@ -74,14 +74,6 @@ wm_status wm_read_sph_bodies(wm_reader *reader, const wm_node *section, wm_sph_c
     return wm_read_damping_zones(reader, wm_node_find(section, "damping_zones"), sph);
 }
 
-wm_status wm_read_link_name(wm_reader *reader, const wm_node *node, const wm_sph_case *sph, size_t *link) {
-    wm_node *names = NULL;
-    WM_TAKE(reader->arena, names, sph->link_count);
-    for (size_t index = 0; index < sph->link_count; index++)
-        names[index].key = sph->links[index].name;
-    return wm_read_reference(node, "line or spring", names, sph->link_count, link);
-}
-
 wm_status wm_read_carrier(const wm_node *node, const wm_sph_case *sph, const wm_node *bodies,
                           wm_sph_probe *probe) {
     if (!node)

@@ -15,11 +15,8 @@ wm_status wm_read_sph_solids(wm_reader *reader, const wm_node *section, wm_sph_c
 wm_status wm_read_solid_probe(const wm_reader *reader, const wm_node *node, wm_sph_probe *probe);
 wm_status wm_read_surface(const wm_node *node, bool *no_slip);
 
-// The name of a spring or a line.
-wm_status wm_read_link_name(wm_reader *reader, const wm_node *node, const wm_sph_case *sph, size_t *link);
-// That of a joint, for a probe whose kind is set.
-wm_status wm_read_joint_name(wm_reader *reader, const wm_node *node, const wm_sph_case *sph,
-                             wm_sph_probe *probe);
+// The name of a joint, for a probe whose kind is set.
+wm_status wm_read_joint_name(const wm_node *node, const wm_sph_case *sph, wm_sph_probe *probe);
 // A probe's `riding_on`.
 wm_status wm_read_carrier(const wm_node *node, const wm_sph_case *sph, const wm_node *bodies,
                           wm_sph_probe *probe);

@@ -151,13 +151,8 @@ wm_status wm_read_joints(wm_reader *reader, const wm_node *node, const wm_node *
     return WM_OK;
 }
 
-wm_status wm_read_joint_name(wm_reader *reader, const wm_node *node, const wm_sph_case *sph,
-                             wm_sph_probe *probe) {
-    wm_node *names = NULL;
-    WM_TAKE(reader->arena, names, sph->joint_count);
-    for (size_t index = 0; index < sph->joint_count; index++)
-        names[index].key = sph->joints[index].name;
-    WM_TRY(wm_read_reference(node, "joint", names, sph->joint_count, &probe->joint));
+wm_status wm_read_joint_name(const wm_node *node, const wm_sph_case *sph, wm_sph_probe *probe) {
+    WM_TRY(WM_READ_NAME(node, "joint", sph->joints, sph->joint_count, &probe->joint));
     if (sph->joints[probe->joint].kind == WM_JOINT_FIXED && probe->kind != WM_PROBE_REACTION)
         return wm_refuse_at(node->where, "'%s' is fixed, so it has no travel and takes no power",
                             sph->joints[probe->joint].name);

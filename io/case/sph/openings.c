@@ -182,12 +182,3 @@ wm_status wm_add_sph_casings(wm_reader *reader, wm_sph_case *sph, const wm_node 
     *entries = nodes;
     return WM_OK;
 }
-
-wm_status wm_read_opening_name(wm_reader *reader, const wm_node *node, const wm_sph_case *sph,
-                               size_t *opening) {
-    wm_node *names = NULL;
-    WM_TAKE(reader->arena, names, sph->opening_count);
-    for (size_t index = 0; index < sph->opening_count; index++)
-        names[index].key = sph->openings[index].name;
-    return wm_read_reference(node, "opening", names, sph->opening_count, opening);
-}

@@ -141,15 +141,15 @@ wm_status wm_read_sph_probe(wm_reader *reader, const wm_node *node, const wm_sph
     case WM_PROBE_FLOW_RATE:
         return read_section(reader, subject, probe);
     case WM_PROBE_FLOW_THROUGH:
-        return wm_read_opening_name(reader, subject, sph, &probe->opening);
+        return WM_READ_NAME(subject, "opening", sph->openings, sph->opening_count, &probe->opening);
     case WM_PROBE_RUN_UP:
         return read_transect(reader, subject, probe);
     case WM_PROBE_TENSION:
-        return wm_read_link_name(reader, subject, sph, &probe->link);
+        return WM_READ_NAME(subject, "line or spring", sph->links, sph->link_count, &probe->link);
     case WM_PROBE_TRAVEL:
     case WM_PROBE_REACTION:
     case WM_PROBE_POWER:
-        return wm_read_joint_name(reader, subject, sph, probe);
+        return wm_read_joint_name(subject, sph, probe);
     case WM_PROBE_POSITION:
     case WM_PROBE_BODY_VELOCITY:
     case WM_PROBE_ATTITUDE:

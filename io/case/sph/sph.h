@@ -19,8 +19,6 @@ wm_status wm_read_sph_openings(wm_reader *reader, const wm_node *node, wm_sph_ca
                                wm_sph_fluid *fluids);
 // Appends the openings' casings to the bodies, and their names to the bodies' entries.
 wm_status wm_add_sph_casings(wm_reader *reader, wm_sph_case *sph, const wm_node **entries);
-wm_status wm_read_opening_name(wm_reader *reader, const wm_node *node, const wm_sph_case *sph,
-                               size_t *opening);
 // `bodies` are the entries that `sph->bodies` came from.
 wm_status wm_read_sph_probe(wm_reader *reader, const wm_node *node, const wm_sph_case *sph,
                             const wm_node *bodies, wm_sph_probe *probe);

@@ -52,6 +52,11 @@ wm_status wm_read_named(wm_reader *reader, const wm_node *node, const wm_node **
 // Gives the index of the entry that the node names. `what` is "body" or the like.
 wm_status wm_read_reference(const wm_node *node, const char *what, const wm_node *entries, size_t count,
                             size_t *index);
+// The same among any items with a `name`, whose names lie `stride` bytes apart.
+wm_status wm_read_name_among(const wm_node *node, const char *what, const char *const *names, size_t stride,
+                             size_t count, size_t *index);
+#define WM_READ_NAME(node, what, items, count, index)                                                        \
+    wm_read_name_among(node, what, (count) > 0 ? &(items)->name : NULL, sizeof *(items), count, index)
 // Splits `boundaries` into the node of each side, low and high; NULL where it says nothing.
 // Refuses an axis that is `periodic` at one end only.
 wm_status wm_read_sides(const wm_reader *reader, const wm_node *node, const wm_node *sides[3][2]);

@@ -159,20 +159,29 @@ wm_status wm_read_named(wm_reader *reader, const wm_node *node, const wm_node **
     return wm_node_check_unique(named, node->count, false);
 }
 
-wm_status wm_read_reference(const wm_node *node, const char *what, const wm_node *entries, size_t count,
-                            size_t *index) {
+static const char *name_at(const char *const *names, size_t stride, size_t index) {
+    return *(const char *const *)(const void *)((const char *)names + index * stride);
+}
+
+wm_status wm_read_name_among(const wm_node *node, const char *what, const char *const *names, size_t stride,
+                             size_t count, size_t *index) {
     WM_EXPECT(node, .kind = "reference", .text = what);
     if (!node)
         return WM_OK;
     if (!node->text[0])
         return wm_refuse_at(node->where, "'%s' must be the name of a %s", node->key, what);
     for (*index = 0; *index < count; ++*index)
-        if (strcmp(entries[*index].key, node->text) == 0)
+        if (strcmp(name_at(names, stride, *index), node->text) == 0)
             return WM_OK;
     wm_suggestion suggestion = {.word = node->text};
     for (size_t known = 0; known < count; known++)
-        wm_suggestion_offer(&suggestion, entries[known].key);
+        wm_suggestion_offer(&suggestion, name_at(names, stride, known));
     return wm_refuse_at(node->where, "unknown %s '%.80s'%s", what, node->text, suggestion.text);
+}
+
+wm_status wm_read_reference(const wm_node *node, const char *what, const wm_node *entries, size_t count,
+                            size_t *index) {
+    return wm_read_name_among(node, what, count > 0 ? &entries->key : NULL, sizeof *entries, count, index);
 }
 
 wm_status wm_read_sides(const wm_reader *reader, const wm_node *node, const wm_node *sides[3][2]) {
