@@ -1,5 +1,5 @@
 # A Herschel-Bulkley paste flows between two plates. With G = density * drive, it moves as a plug within
-# yield / G of the middle. `--set yield=0` gives a power-law liquid, and `--set index=1` a Bingham plastic.
+# yield / G of the middle. `--set yield=0Pa` gives a power-law liquid, and `--set index=1` a Bingham plastic.
 wavemote: 1
 title: A paste between two plates
 

@@ -127,6 +127,31 @@ static void a_cylinder_sinks_only_in_weak_mud(void) {
           0.1);
 }
 
+// Bingham's plastic with a plug of half the slot's width, which takes 400 kPa/m and creeps at 0.5 mm/s
+// (Buckingham's equation). An opening pushes it, and then a piston.
+static void a_pushed_paste_takes_its_pressure(void) {
+    static const char *const pushers[] = {
+        "openings: {pump: {where: x < 1, point: [0, 0], direction: [1, 0], speed: 0.5 mm/s}}",
+        "bodies: {piston: {box: {min: [-0.8 mm, -1], max: [0, 1]}, motion: {displacement: [0.5 mm/s * t, "
+        "0]}}}"};
+    const double gradient = 4e5, consistency = gradient * 1e-6 / 3 * (1 - 0.75 + 0.0625) / 0.0005;
+    for (size_t index = 0; index < WM_COUNT(pushers); index++) {
+        const char *folder = run_case(
+            1,
+            write_case(text_of(
+                "wavemote: 1\ndomain: {min: [-0.8 mm, -1 mm], max: [12 mm, 1 mm]}\ntime: {end: 0.25}\n"
+                "materials: {paste: {density: 1300, yield_stress: 200, consistency: %g}}\n"
+                "sph:\n  spacing: 0.2 mm\n  boundaries: {x: [wall, open], y: no_slip}\n"
+                "  fluids: {slot: {material: paste, where: x < 10 mm}}\n  %s\n"
+                "probes:\n  near: {point: [3 mm, 0], field: pressure, every: 0.05}\n  far: {point: [7 mm, "
+                "0], field: pressure, every: 0.05}\n",
+                consistency, pushers[index])),
+            "");
+        const double drop = last_value(folder, "near", "pressure") - last_value(folder, "far", "pressure");
+        CHECK_NEAR(reported("gradient", drop / 0.004 / gradient), 1, 0.05);
+    }
+}
+
 static void pastes_keep_their_bits(void) {
     const char *path = write_case(buried_cylinder);
     const char *options =
@@ -141,6 +166,7 @@ static void impossible_pastes_are_refused(void) {
         {"materials.mud.flow_index=0", "'flow_index' must be at least 0.05"},
         {"materials.mud.kinematic_viscosity=1", "'kinematic_viscosity' or 'consistency', not both"},
         {"materials.mud={density: 1000, flow_index: 0.5}", "'flow_index' needs the key 'consistency'"},
+        {"materials.mud.plastic_viscosity=1", "give 'consistency' in Pa*s"},
         {"sph.scheme=edac", "needs the scheme 'weakly_compressible'"}};
     for (size_t index = 0; index < WM_COUNT(faults); index++)
         CHECK_ERROR(
@@ -156,6 +182,7 @@ int main(int argc, char **argv) {
                                       LONG_TEST(a_pipe_has_its_profile),
                                       LONG_TEST(a_heap_stays_put),
                                       LONG_TEST(a_cylinder_sinks_only_in_weak_mud),
+                                      LONG_TEST(a_pushed_paste_takes_its_pressure),
                                       LONG_TEST(pastes_keep_their_bits)};
     return RUN_TESTS(argc, argv, tests);
 }

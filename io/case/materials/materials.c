@@ -66,6 +66,20 @@ static wm_status read_paste(wm_reader *reader, const wm_node *node, wm_material 
     return WM_OK;
 }
 
+// The nearest key would be 'kinematic_viscosity', where the same number means a thousand times as much.
+static wm_status refuse_dynamic_viscosity(const wm_node *node) {
+    static const char *const names[] = {"viscosity", "dynamic_viscosity", "plastic_viscosity"};
+    for (size_t index = 0; index < WM_COUNT(names); index++) {
+        const wm_node *given = wm_node_find(node, names[index]);
+        if (given)
+            return wm_refuse_at(
+                given->key_where,
+                "unknown key '%s'; give 'consistency' in Pa*s, or 'kinematic_viscosity' in m^2/s",
+                given->key);
+    }
+    return WM_OK;
+}
+
 static wm_status read_tensions(wm_reader *reader, const wm_node *node, wm_material *material) {
     const wm_dimension unit = {.kilogram = 1, .second = -2};
     const wm_node *entries = NULL;
@@ -88,6 +102,7 @@ static wm_status add_material(wm_reader *reader, const wm_node *node) {
     WM_TAKE(reader->arena, material, 1);
     material->name = node->key;
     material->where = node->key_where;
+    WM_TRY(refuse_dynamic_viscosity(node));
     WM_TRY(wm_read_keys(node, fluid_keys, wm_optics_keys().rows));
     WM_TRY(wm_read_optics_along_axes(reader, node, &material->optics));
     WM_TRY(wm_read_setting(reader, node, "density", WM_DENSITY, WM_POSITIVE, &material->density));

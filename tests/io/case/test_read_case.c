@@ -105,7 +105,7 @@ static void bad_values_are_refused(void) {
         {"checkpoint.steps=2.5", "whole number"},
         {"checkpoint.steps=1e30", "at most"},
         {"materials.oil.density=1 kg", "must be a density"},
-        {"materials.oil.viscosity=1", "did you mean 'kinematic_viscosity'?"},
+        {"materials.oil.kinematic=1", "did you mean 'kinematic_viscosity'?"},
         {"probes={P: {energy: all}, p: {energy: all}}", "differ in more than letter case"},
         {"probes={../p: {energy: all}}", "not a valid name"},
         {"probes=[{a: {}, b: {}}]", "a map with one key"},

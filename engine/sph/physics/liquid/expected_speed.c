@@ -13,6 +13,18 @@ double wm_sph_highest_viscosity(const wm_sph_case *sph) {
     return highest;
 }
 
+// The highest shear stress over density of the pastes, at this rate of shear.
+static double paste_stress(const wm_sph_case *sph, double rate) {
+    double highest = 0;
+    for (size_t index = 0; rate > 0 && index < sph->fluid_count; index++) {
+        const wm_material *material = sph->fluids[index].material;
+        highest =
+            fmax(highest, (material->yield_stress + material->consistency * pow(rate, material->flow_index)) /
+                              material->density.value);
+    }
+    return highest;
+}
+
 // The acceleration that holds a mean speed of 1 against friction at the no-slip sides.
 static double friction_rate(const wm_case *description, double viscosity) {
     const wm_sph_case *sph = description->sph;
@@ -45,14 +57,7 @@ static double duct_friction_rate(const wm_sph *sph, double viscosity) {
 static double duct_viscosity(const wm_sph *sph) {
     const wm_sph_case *description = sph->description->sph;
     const double rate = sqrt(3 * duct_friction_rate(sph, 1)) * sph->survey.highest_speed;
-    double highest = wm_sph_highest_viscosity(description);
-    for (size_t index = 0; rate > 0 && index < description->fluid_count; index++) {
-        const wm_material *material = description->fluids[index].material;
-        highest =
-            fmax(highest, (material->yield_stress + material->consistency * pow(rate, material->flow_index)) /
-                              (rate * material->density.value));
-    }
-    return highest;
+    return fmax(wm_sph_highest_viscosity(description), rate > 0 ? paste_stress(description, rate) / rate : 0);
 }
 
 // Of a fall, and along a period of a run over the domain's length, unless viscosity at the walls holds it.
@@ -73,6 +78,18 @@ static double speed_by_gravity(const void *model, double time, double interval) 
                           friction_rate(sph->description, wm_sph_highest_viscosity(sph->description->sph))));
 }
 
+// However slowly an opening or a piston pushes a paste, that takes its shear stress, and in a duct many times
+// that.
+static double head_to_push_paste(const wm_sph *sph) {
+    const double speed = sph->survey.highest_speed;
+    double length = 0;
+    for (int axis = 0; axis < sph->lattice.dimensions; axis++)
+        if (!sph->lattice.periodic[axis])
+            length = fmax(length, (double)sph->lattice.sites[axis] * sph->lattice.step[axis]);
+    return fmax(paste_stress(sph->description->sph, speed / wm_sph_longest_edge(sph->description)),
+                duct_friction_rate(sph, duct_viscosity(sph)) * speed * length);
+}
+
 double wm_sph_expected_speed(const wm_sph *sph) {
     const wm_case *description = sph->description;
     const wm_sph_survey *survey = &sph->survey;
@@ -86,5 +103,7 @@ double wm_sph_expected_speed(const wm_sph *sph) {
                     (double)sph->lattice.sites[axis] * sph->lattice.step[axis];
             speed = peak_over_mean * survey->highest_speed;
         }
+    if (wm_sph_has_pastes(description->sph))
+        head = fmax(head, head_to_push_paste(sph));
     return hypot(hypot(sqrt(2 * head), survey->driven_speed), speed);
 }
