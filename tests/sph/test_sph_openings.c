@@ -116,6 +116,38 @@ static void a_round_jet_and_a_sunken_drain(void) {
     CHECK_SAME_AFTER_RESUME(CHECK_SAME_ON_RANKS(path, "--steps 80", 3), path, "", 2, 1);
 }
 
+// Without friction the speed tends to Bernoulli's, though the head is a hundredth of the depth.
+static void a_deep_culvert_has_its_flow(void) {
+    const char *folder =
+        run_validation(write_case("wavemote: 1\ndomain: {min: [-0.4, 0], max: [2.4, 1]}\ntime: {end: 14}\n"
+                                  "sph:\n  spacing: 0.1\n  gravity: [0, -9.81]\n  fluids: {all: {material: "
+                                  "water, where: y > 0}}\n  openings:\n"
+                                  "    high: {where: y > 0, point: [0, 0], direction: [1, 0], level: 10.1}\n"
+                                  "    low: {where: y > 0, point: [2, 0], direction: [-1, 0], level: 10}\n"
+                                  "probes: {high: {flow_through: high, every: 50 ms}}\n"),
+                       "");
+    const trace volume = read_trace(folder, "high", "volume");
+    const double exact = sqrt(2 * 9.81 * 0.1),
+                 flow = trace_mean(read_trace(folder, "high", "flow_rate"), 12, 14);
+    printf("\n    flow %+.1f%% ", 100 * (flow / exact - 1));
+    CHECK_NEAR(flow, exact, 0.02 * exact);
+    CHECK_NEAR((trace_at(volume, 14) - trace_at(volume, 12)) / 2, flow, 0.005 * exact);
+}
+
+// The drain is as wide as the tube, so the water falls freely.
+static void a_drain_starts_at_once(void) {
+    const char *folder = run_validation(
+        write_case("wavemote: 1\ndomain: {min: [0, -0.05], max: [0.1, 0.7]}\ntime: {end: 0.2}\n"
+                   "sph:\n  spacing: 0.01\n  gravity: [0, -9.81]\n  fluids: {column: {material: water, "
+                   "where: 0 < y < 0.6}}\n"
+                   "  openings: {drain: {where: x > 0, point: [0, 0], direction: [0, 1], pressure: 0}}\n"
+                   "probes: {drain: {flow_through: drain}}\n"),
+        "");
+    const double exact = 0.1 * 9.81 * 0.2 * 0.2 / 2, drained = -last_value(folder, "drain", "volume");
+    printf("\n    volume %+.1f%% ", 100 * (drained / exact - 1));
+    CHECK_NEAR(drained, exact, 0.04 * exact);
+}
+
 static void impossible_openings_are_refused(void) {
     static const refusal refusals[] = {
         {"point: [0.5, 0], direction: [1, 0]", "needs a 'level', a 'pressure'"},
@@ -126,7 +158,15 @@ static void impossible_openings_are_refused(void) {
         {"point: [0.5, 0], direction: [1, 0], flow_rate: 1 m^3/s", "m^2/s"},
         {"point: [0.5, 0], direction: [1, 0], speed: 1 / t", "no finite value at t = 0"},
         {"point: [0.05, 0], direction: [1, 0], speed: 1", "needs 0.1 m of the domain behind it"},
-        {"point: [0.5, 0.7], direction: [0, 1], speed: 1", "is closed"},
+        {"point: [0.5, 0.7], direction: [0, 1], speed: 1", "is closed, since the plane"},
+        {"box: {center: [3, 0.3], size: [0, 0.2]}, direction: [1, 0], speed: 1", "lies outside the domain"},
+        {"box: {center: [0.5, 0.3], size: [0, 0.02]}, direction: [1, 0], pressure: 0", "too narrow"},
+        {"point: [0.5, 0], direction: [1, 0], speed: sqrt(1e-6 - t)", "no finite value at t = 0."},
+        {"point: [0.5, 0], direction: [1, 0], speed: 1}}\n  bodies: {lid: {where: x > 0.5",
+         "a body stands before it"},
+        {"point: [0.5, 0], direction: [1, 0], speed: 1}}\n  bodies: {ram: {circle: {center: [0.45, 0.3], "
+         "radius: 0.04}, motion: {displacement: [0, t]}",
+         "'ram' moves, so it must keep out"},
         {"point: [0.5, 0], direction: [1, 0], speed: 1}, other: {where: y > 0, point: [0.45, 0], direction: "
          "[-1, 0], speed: 1",
          "blocks"}};
@@ -140,9 +180,10 @@ static void impossible_openings_are_refused(void) {
 
 int main(int argc, char **argv) {
     static const test_case tests[] = {
-        TEST(flow_rates_bring_their_volumes),     TEST(impossible_openings_are_refused),
-        LONG_TEST(openings_keep_their_bits),      LONG_TEST(a_tide_keeps_its_volume),
-        LONG_TEST(a_turned_duct_flows_both_ways), LONG_TEST(a_river_meets_a_reservoir),
-        LONG_TEST(a_round_jet_and_a_sunken_drain)};
+        TEST(flow_rates_bring_their_volumes),      TEST(impossible_openings_are_refused),
+        LONG_TEST(openings_keep_their_bits),       LONG_TEST(a_tide_keeps_its_volume),
+        LONG_TEST(a_turned_duct_flows_both_ways),  LONG_TEST(a_river_meets_a_reservoir),
+        LONG_TEST(a_round_jet_and_a_sunken_drain), LONG_TEST(a_deep_culvert_has_its_flow),
+        LONG_TEST(a_drain_starts_at_once)};
     return RUN_TESTS(argc, argv, tests);
 }

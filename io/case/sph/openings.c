@@ -108,12 +108,19 @@ static wm_status cut_mouth(wm_reader *reader, const wm_sph_case *sph, wm_opening
     WM_TRY(wm_error_place(wm_casing_cut(reader->arena, &opening->shape, &domain, solids.items, solids.count,
                                         sph->spacing.value / 2, &opening->casing),
                           opening->where));
-    if (!opening->casing.outline)
-        return wm_refuse_at(opening->where,
-                            "'%s' is closed: it lies outside the domain, a body stands before it, or it is "
-                            "flat and does not lie across its 'direction'",
+    if (opening->casing.outline)
+        return WM_OK;
+    if (!wm_bounds_meet(&domain, &own))
+        return wm_refuse_at(opening->where, "'%s' is closed, since it lies outside the domain",
                             opening->name);
-    return WM_OK;
+    WM_TRY(wm_error_place(wm_casing_cut(reader->arena, &opening->shape, &domain, NULL, 0,
+                                        sph->spacing.value / 2, &opening->casing),
+                          opening->where));
+    return wm_refuse_at(
+        opening->where, "'%s' is closed, since %s", opening->name,
+        opening->casing.outline
+            ? "a body stands before it; its 'direction' must point into the flow"
+            : "the plane across its 'direction' cuts nothing from its shape within the domain");
 }
 
 wm_status wm_read_sph_openings(wm_reader *reader, const wm_node *node, wm_sph_case *sph,

@@ -43,6 +43,10 @@ static bool is_fed(const feeding *self, const double mouth[3]) {
     const double height = mouth[self->sph->lattice.dimensions - 1];
     if (opening->kind <= WM_OPENING_SPEED && self->depths && !(given_at(self, mouth) > 0))
         return false;
+    // Left empty under liquid, the bore would be a pocket of air that holds it back.
+    if (opening->kind > WM_OPENING_SPEED && !self->depths &&
+        wm_opening_starts_wet(self->sph, self->plan, mouth))
+        return true;
     if (opening->level) {
         const double spent =
             opening->kind == WM_OPENING_LEVEL ? self->plan->state->mean_square / (2 * self->gravity) : 0;

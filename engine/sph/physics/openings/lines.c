@@ -1,6 +1,7 @@
 // Lays an opening's lines in its mouth.
 #include "engine/geometry/outlines/outline.h"
 #include "engine/sph/physics/openings/openings.h"
+#include "engine/util/log.h"
 
 #include <stdlib.h>
 
@@ -75,10 +76,52 @@ static wm_status check_line(const wm_sph *sph, const wm_opening_plan *plan, cons
     return WM_OK;
 }
 
+// Fixed bodies make way for the bore, but one that moves cannot.
+static wm_status check_bodies(const wm_sph *sph, const wm_opening_plan *plan) {
+    const wm_sph_case *description = sph->description->sph;
+    const double depth = wm_opening_room(sph, plan);
+    for (const wm_sph_body *body = description->bodies; body < description->bodies + description->body_count;
+         body++)
+        for (size_t line = 0; wm_body_moves(&body->motion) && line < plan->line_count; line++)
+            for (int part = 0; part < 4; part++)
+                if (wm_shape_contains(
+                        &body->shape,
+                        wm_opening_point(plan, plan->lines[line].mouth, (part + 0.5) * depth / 4).at))
+                    return wm_refuse_at(plan->description->where,
+                                        "'%s' moves, so it must keep out of the %g m behind '%s'", body->name,
+                                        depth, plan->description->name);
+    return WM_OK;
+}
+
+// A given velocity forces liquid through any gap, but a pressure does not.
+static wm_status check_width(const wm_sph *sph, const wm_opening_plan *plan, double area) {
+    const wm_opening *opening = plan->description;
+    const wm_bounds *mouth = &opening->casing.mouth;
+    const double spacing = sph->lattice.spacing,
+                 length = sph->lattice.dimensions == 2
+                              ? 1
+                              : fmax(mouth->max[0] - mouth->min[0], mouth->max[1] - mouth->min[1]);
+    const double width =
+        opening->kind <= WM_OPENING_SPEED ? (double)INFINITY : 1.001 * area / (length * spacing);
+    if (plan->line_count == 0 || !(fabs(log2(*plan->numbers.pitch / spacing)) < 1) || width < 1)
+        return wm_refuse_at(opening->where,
+                            "'%s' is too narrow for the spacing of %g m, or points out of the domain",
+                            opening->name, spacing);
+    if (width < 3)
+        wm_warn(opening->where, "'%s' is only %.2g spacings wide, so too little will flow; use 3 or more",
+                opening->name, width);
+    return WM_OK;
+}
+
 static int lowest_first(const void *first, const void *second, void *up) {
     const wm_opening_line *one = first, *other = second;
     const int order = wm_ascending_doubles(one->mouth + *(int *)up, other->mouth + *(int *)up);
     return order != 0 ? order : one->cell < other->cell ? -1 : 1;
+}
+
+bool wm_opening_starts_wet(const wm_sph *sph, const wm_opening_plan *plan, const double mouth[3]) {
+    return wm_sph_fluid_at(sph->description->sph,
+                           wm_opening_point(plan, mouth, -sph->lattice.spacing / 2).at) != WM_SPH_NOTHING;
 }
 
 static void measure_start(const wm_sph *sph, wm_opening_plan *plan) {
@@ -87,9 +130,7 @@ static void measure_start(const wm_sph *sph, wm_opening_plan *plan) {
     const double spacing = sph->lattice.spacing, top = sph->description->domain_max[up];
     plan->starts_full = true;
     for (const wm_opening_line *line = plan->lines; line < plan->lines + plan->line_count; line++)
-        plan->starts_full &=
-            wm_sph_fluid_at(description, wm_opening_point(plan, line->mouth, -spacing / 2).at) !=
-            WM_SPH_NOTHING;
+        plan->starts_full &= wm_opening_starts_wet(sph, plan, line->mouth);
     wm_point point = wm_opening_point(plan, plan->lines->mouth, -spacing / 2);
     while (point.at[up] < top && wm_sph_fluid_at(description, point.at) != WM_SPH_NOTHING)
         point.at[up] += spacing / 4;
@@ -201,10 +242,8 @@ wm_status wm_opening_lay_lines(wm_sph *sph, wm_opening_plan *plan) {
     plan->line_count = find_lines(sph, plan, &lines, plan->lines);
     plan->line_area = area / (double)plan->line_count;
     *numbers->pitch = sph->lattice.volume / plan->line_area;
-    if (plan->line_count == 0 || !(fabs(log2(*numbers->pitch / sph->lattice.spacing)) < 1))
-        return wm_refuse_at(opening->where,
-                            "'%s' is too narrow for the spacing of %g m, or points out of the domain",
-                            opening->name, sph->lattice.spacing);
+    WM_TRY(check_width(sph, plan, area));
+    WM_TRY(check_bodies(sph, plan));
     set_frame(&sph->lattice, &opening->casing, numbers);
     *numbers->kind = opening->kind;
     for (int own = 0; own < 2; own++) {

@@ -5,6 +5,8 @@
 
 // A level may rise over an empty buffer while nothing moves.
 enum { MOST_STEPS_UNFED = 32 };
+// What is given is tried at so many times before the run.
+enum { CHECKED_TIMES = 101 };
 enum { STATE_VALUES = sizeof(wm_opening_state) / sizeof(double) };
 
 static const char state_path[] = "sph/openings";
@@ -12,19 +14,18 @@ static const char state_path[] = "sph/openings";
 static const wm_calc opening_state = {.name = "opening_state",
                                       .reads = "position velocity rest_density?",
                                       .writes = "velocity density damping_pressure opening opening_normal"};
-static const wm_calc calcs[] = {
-    {.name = "opening_lag",
-     .reads = "position pressure velocity opening opening_normal",
-     .neighbour_reads = {"position pressure velocity density"},
-     .integrating = true,
-     .leaves = "opening_lag opening_lead"},
-    {.name = "opening_rates",
-     .reads =
-         "position velocity density rest_density? viscosity? opening opening_normal opening_lag opening_lead",
-     .writes = "position velocity density",
-     .integrating = true,
-     .overrules = true},
-    {0}};
+static const wm_calc calcs[] = {{.name = "opening_lag",
+                                 .reads = "position pressure velocity opening opening_normal",
+                                 .neighbour_reads = {"position pressure velocity density"},
+                                 .integrating = true,
+                                 .leaves = "opening_lag opening_lead"},
+                                {.name = "opening_rates",
+                                 .reads = "position velocity density pressure local_crowding rest_density? "
+                                          "viscosity? opening opening_normal opening_lag opening_lead",
+                                 .writes = "position velocity density",
+                                 .integrating = true,
+                                 .overrules = true},
+                                {0}};
 static const wm_sph_property properties[] = {
     {"opening", "1", WM_SPH_WHOLE | WM_SPH_INTERNAL_STATE},
     {"opening_normal", "1", WM_SPH_VECTOR | WM_SPH_HALO_STATE | WM_PROPERTY_INTERNAL},
@@ -94,6 +95,14 @@ static void expect_speeds(wm_sph *sph, const wm_opening_plan *plan) {
                  plan->lines->mouth[up] - sph->lattice.domain_min[up] + sph->lattice.spacing);
 }
 
+static wm_status check_finite(const wm_opening *opening, const double point[3], double time) {
+    if (!isfinite(wm_expression_value(opening->given, point, time) +
+                  wm_expression_value(opening->level, point, time)))
+        return wm_refuse_at(opening->where, "what '%s' is given has no finite value at t = %.6g s",
+                            opening->name, time);
+    return WM_OK;
+}
+
 static wm_status check_given(const wm_sph *sph, const wm_opening_plan *plan) {
     const wm_opening *opening = plan->description;
     double gravity[3];
@@ -102,10 +111,10 @@ static wm_status check_given(const wm_sph *sph, const wm_opening_plan *plan) {
         return wm_refuse_at(opening->where, "the 'level' of '%s' needs gravity along -%c", opening->name,
                             "xyz"[sph->lattice.dimensions - 1]);
     for (const wm_opening_line *line = plan->lines; line < plan->lines + plan->line_count; line++)
-        if (!isfinite(wm_expression_value(opening->given, line->mouth, 0) +
-                      wm_expression_value(opening->level, line->mouth, 0)))
-            return wm_refuse_at(opening->where, "what '%s' is given has no finite value at t = 0",
-                                opening->name);
+        WM_TRY(check_finite(opening, line->mouth, 0));
+    for (int sample = 1; sample < CHECKED_TIMES; sample++)
+        WM_TRY(check_finite(opening, plan->lines->mouth,
+                            sph->description->time.end.value * sample / CHECKED_TIMES));
     return WM_OK;
 }
 
@@ -200,10 +209,13 @@ static wm_status fill(const wm_sph *sph, const wm_sph_site *site, wm_sph_batch *
 
 static wm_status add_up_flow(wm_sph *sph, const wm_scheme *scheme, double step_size) {
     (void)scheme;
-    WM_FOR_OPENINGS(plan, sph)
-    if (plan->description->kind == WM_OPENING_FLOW_RATE)
-        plan->state->wanted += step_size * wm_expression_value(plan->description->given, plan->lines->mouth,
-                                                               sph->context.clock->time + step_size / 2);
+    const double time = sph->context.clock->time;
+    WM_FOR_OPENINGS(plan, sph) {
+        WM_TRY(check_finite(plan->description, plan->lines->mouth, time + step_size));
+        if (plan->description->kind == WM_OPENING_FLOW_RATE)
+            plan->state->wanted += step_size * wm_expression_value(plan->description->given,
+                                                                   plan->lines->mouth, time + step_size / 2);
+    }
     return WM_OK;
 }
 

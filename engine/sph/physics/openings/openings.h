@@ -83,6 +83,8 @@ static inline wm_sph_openings *wm_openings_of(const wm_sph *sph) {
 wm_status wm_opening_lay_lines(wm_sph *sph, wm_opening_plan *plan);
 // This far behind the mouth.
 wm_point wm_opening_point(const wm_opening_plan *plan, const double mouth[3], double depth);
+// Whether one of the case's fluids stands before the mouth of a line.
+bool wm_opening_starts_wet(const wm_sph *sph, const wm_opening_plan *plan, const double mouth[3]);
 // That its buffer takes behind it.
 double wm_opening_room(const wm_sph *sph, const wm_opening_plan *plan);
 // Along the last axis, downwards.

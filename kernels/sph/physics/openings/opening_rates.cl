@@ -19,9 +19,17 @@ APPLY(opening_rates) {
     const real reynolds = fabs(speed) * k->spacing * a->halo.density / (VISCOSITY(&a->halo) + REAL(1e-20));
     const real freedom =
         larger(a->locals.opening_lead, ramp(place[2] * k->inverse_spacing, -2, -1) * ramp(reynolds, 1, 4));
+    // The buffer ends within its support, and that gap must draw it back neither by pressure nor by shifting.
+    real push = 0, shift = 0;
     FOR_AXES (axis) {
+        push += 2 * (a->halo.pressure + k->pressure_offset) / REST_DENSITY(&a->halo) *
+                a->locals.local_crowding[axis] * a->halo.opening_normal[axis];
+        shift += own.position[axis] * a->halo.opening_normal[axis];
+    }
+    FOR_AXES (axis) {
+        const real back = (1 - a->locals.opening_lead) * a->halo.opening_normal[axis];
         a->rate.velocity[axis] = mix(rate * (speed * a->halo.opening_normal[axis] - a->halo.velocity[axis]),
-                                     own.velocity[axis], freedom);
-        a->rate.position[axis] = freedom * own.position[axis];
+                                     own.velocity[axis] - back * push, freedom);
+        a->rate.position[axis] = freedom * (own.position[axis] - back * shift);
     }
 }
