@@ -186,6 +186,14 @@ static wm_status choose_separators(scanner *scan, const header *found, const wm_
     if (count != needed)
         return wm_refuse_at(found->places[ROWS], "%zu rows of %zu need %zu heights, but the file has %zu",
                             grid->counts[1], grid->counts[0], needed, count);
+    // Read as wrapped rows, these would scramble the bed.
+    uneven_count = 0;
+    count_words(*scan, grid->counts[1], &uneven, &uneven_count);
+    if (uneven_count == 0 && grid->counts[1] > 1 && grid->counts[1] != grid->counts[0])
+        return wm_refuse_at(
+            found->places[COLUMNS],
+            "the file has %zu lines of %zu heights, so 'ncols' and 'nrows' seem to be swapped",
+            grid->counts[0], grid->counts[1]);
     return needed <= WM_MOST_SURVEY_NODES
                ? WM_OK
                : wm_refuse_at(found->places[ROWS], "the grid has more than %d cells; crop it",
@@ -201,12 +209,12 @@ wm_status wm_esri_grid_parse(wm_arena *arena, const wm_input_file *file, wm_surv
     header found = {.values[NO_DATA] = NAN};
     wm_height_grid *grid = &survey->grid;
     WM_TRY(read_header(&scan, &found));
-    for (int axis = 0; axis < 2; axis++)
-        WM_TRY(lay_out_axis(arena, &found, file, axis, grid));
     scanner first = scan;
     first.separators = with_commas;
     if (next_word(&first) && wm_is_letter(first.word[0]) && !wm_csv_is_missing(first.word))
         return wm_refuse_at(scan.where, "'%.60s' is neither a key of an ESRI grid nor a height", first.word);
+    for (int axis = 0; axis < 2; axis++)
+        WM_TRY(lay_out_axis(arena, &found, file, axis, grid));
     WM_TRY(choose_separators(&scan, &found, grid));
     WM_TAKE(arena, grid->heights, grid->counts[0] * grid->counts[1]);
     WM_TAKE(arena, survey->file_lines, grid->counts[0] * grid->counts[1]);

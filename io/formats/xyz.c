@@ -13,7 +13,6 @@ static const double rounding = 0.02;
 static const double least_filled = 0.1;
 
 #define NO_COLUMN SIZE_MAX
-enum { DEPTH_NAME = 2 }; // among those of z
 
 static const char *const names[3][10] = {
     {"x", "easting", "east", "e", "distance", "chainage"},
@@ -31,8 +30,12 @@ static wm_status refuse_degrees(const wm_csv_table *table) {
     return WM_OK;
 }
 
+static bool names_depths(const char *heading) {
+    return strcasestr(heading, "depth") || strcasestr(heading, "sounding") || strcasestr(heading, "bathy");
+}
+
 // By name; those that no name gives take the columns that are left, if there are just enough.
-static wm_status find_columns(const wm_csv_table *table, size_t columns[3], wm_survey *survey) {
+static wm_status find_columns(const wm_csv_table *table, size_t columns[3]) {
     size_t named = 0;
     for (int axis = 0; axis < 3; axis++) {
         columns[axis] = NO_COLUMN;
@@ -40,13 +43,14 @@ static wm_status find_columns(const wm_csv_table *table, size_t columns[3], wm_s
             if (wm_csv_find_column(table, names[axis][index], &found)) {
                 columns[axis] = found;
                 named++;
-                survey->depths =
-                    axis == 2 && index == DEPTH_NAME ? table->columns[found].where : survey->depths;
             }
     }
     if (named == 3)
         return WM_OK;
     WM_TRY(refuse_degrees(table));
+    // A profile with other columns, unless one stands where y would.
+    if (named == 2 && columns[1] == NO_COLUMN && columns[2] != columns[0] + 2)
+        return WM_OK;
     if (table->column_count != 2 && table->column_count != 3)
         return wm_refuse_at(table->columns[0].where,
                             "this table has %zu column%s; a bed needs x, y and z, which a header must name "
@@ -104,6 +108,18 @@ static wm_status find_lines(wm_arena *arena, wm_arena *scratch, const double *pl
     return WM_OK;
 }
 
+// Successive rows of a profile with the same x draw an upright face, which gets a hair's width.
+static wm_status part_steps(wm_arena *scratch, size_t count, const double *values[3]) {
+    const double *given = values[0], hair = 1e-7 * (given[count - 1] - given[0]);
+    double *places;
+    WM_COPY(scratch, places, given, count);
+    for (size_t row = 1; row < count; row++)
+        if (given[row] == given[row - 1])
+            places[row] = places[row - 1] + hair;
+    values[0] = places;
+    return WM_OK;
+}
+
 static wm_status place_points(const wm_csv_table *table, const double *const values[3], wm_survey *survey) {
     wm_height_grid *grid = &survey->grid;
     for (size_t node = 0; node < grid->counts[0] * grid->counts[1]; node++)
@@ -135,7 +151,9 @@ wm_status wm_xyz_parse(wm_arena *arena, const wm_input_file *file, wm_survey *su
                             WM_MAX_CSV_BYTES >> 20);
     WM_TRY(wm_csv_parse(
         &scratch, &(wm_csv_source){.name = file->name, .bytes = file->bytes, .size = file->size}, &table));
-    WM_TRY(find_columns(&table, columns, survey));
+    WM_TRY(find_columns(&table, columns));
+    if (names_depths(table.columns[columns[2]].name))
+        survey->depths = table.columns[columns[2]].where;
     survey->depths.file = file->name;
     WM_TAKE(&scratch, values[1], table.row_count);
     values[0] = values[2] = values[1];
@@ -149,6 +167,7 @@ wm_status wm_xyz_parse(wm_arena *arena, const wm_input_file *file, wm_survey *su
                                     "xy"[axis]);
     }
     WM_TRY(wm_csv_check_rows(&table));
+    WM_TRY(columns[1] == NO_COLUMN ? part_steps(&scratch, table.row_count, values) : WM_OK);
     wm_height_grid *grid = &survey->grid;
     WM_TRY(find_lines(arena, &scratch, values[1], table.row_count, rounding, 1, grid));
     WM_TRY(

@@ -1,5 +1,6 @@
 // The ground under a surveyed grid of heights.
 #include "engine/geometry/space/vector.h"
+#include "engine/util/log.h"
 #include "io/case/geometry/shape.h"
 #include "io/formats/survey.h"
 
@@ -48,6 +49,35 @@ static bool is_usual_mark(double height) {
     return height == -9999 || height == -99999 || height == -32767 || height == -32768 || fabs(height) > 1e30;
 }
 
+// These might also be heights: nines, as in -999 or 9999.9, and the largest of 16 bits.
+static bool may_be_mark(double height) {
+    static const double marks[] = {99, 999, 9999, 99999, 999999, 9999999, 32767, 65535};
+    for (size_t index = 0; index < WM_COUNT(marks); index++)
+        if (floor(fabs(height)) == marks[index])
+            return true;
+    return false;
+}
+
+static wm_status refuse_doubtful_marks(const bed *self) {
+    const wm_height_grid *grid = &self->survey.grid;
+    const size_t count = grid->counts[0] * grid->counts[1];
+    double low = INFINITY, high = -INFINITY;
+    for (const double *height = grid->heights; height < grid->heights + count; height++)
+        if (!is_usual_mark(*height) && !may_be_mark(*height)) {
+            low = fmin(low, *height);
+            high = fmax(high, *height);
+        }
+    for (size_t node = 0; low <= high && node < count; node++) {
+        const double height = grid->heights[node];
+        if (!is_usual_mark(height) && fmax(low - height, height - high) > 3 * (high - low) + 10)
+            return wm_refuse_at(((wm_location){self->file.name, self->survey.file_lines[node], 0}),
+                                "%.10g lies far from the other heights; give the bed 'no_data: %.10g' if it "
+                                "marks a missing one, or else any other 'no_data'",
+                                height, height);
+    }
+    return WM_OK;
+}
+
 static wm_status read_frame(wm_reader *reader, bed *self) {
     const wm_node *origin = wm_node_find(self->node, "origin"),
                   *positive = wm_node_find(self->node, "positive");
@@ -62,6 +92,7 @@ static wm_status read_frame(wm_reader *reader, bed *self) {
     if (self->survey.depths.line > 0 && !positive)
         return wm_refuse_at(self->survey.depths, "depths may count down or up; give the bed 'positive: "
                                                  "down', or 'positive: up' if they are negative under water");
+    WM_TRY(isnan(mark) ? refuse_doubtful_marks(self) : WM_OK);
     self->scale[2] *= is_down ? -1 : 1;
     for (int axis = 0; axis < 2; axis++) {
         double *lines = grid->lines[axis];
@@ -118,13 +149,12 @@ static wm_status read_section(wm_reader *reader, bed *self) {
 
 // The box around the domain, in the bed's coordinates before it is turned and shifted.
 static wm_status find_used_part(wm_reader *reader, const wm_node *map, const wm_shape *shape,
-                                wm_bounds *used) {
+                                wm_placement *placement, wm_bounds *used) {
     const wm_bounds domain = wm_bounds_of(reader->description->domain_min, reader->description->domain_max);
     double pivot[3];
     wm_pivot_of(wm_shape_bounds(shape), pivot);
-    wm_placement placement;
-    WM_TRY(wm_read_placement(reader, map, shape->dimensions, pivot, &placement));
-    const wm_placement back = wm_placement_inverse(&placement);
+    WM_TRY(wm_read_placement(reader, map, shape->dimensions, pivot, placement));
+    const wm_placement back = wm_placement_inverse(placement);
     *used = wm_placement_bounds(&back, &domain);
     return WM_OK;
 }
@@ -213,6 +243,59 @@ static wm_status check_place(const bed *self, const wm_shape *shape, const wm_bo
     return WM_OK;
 }
 
+// Clear of its floor and of its upright sides.
+static bool is_well_within(const wm_case *description, const double point[3]) {
+    for (int axis = 0; axis < description->dimensions; axis++) {
+        const double low = description->domain_min[axis], high = description->domain_max[axis],
+                     margin = 0.01 * (high - low);
+        if (point[axis] < low + margin || (point[axis] > high - margin && axis + 1 < description->dimensions))
+            return false;
+    }
+    return true;
+}
+
+// There is no ground beyond the survey, so water would fill a pit there.
+static void warn_of_cliff(const wm_case *description, const bed *self, const wm_shape *shape,
+                          const wm_placement *placement, const wm_bounds *used) {
+    enum { SAMPLES = 100 };
+    const int up = shape->dimensions - 1;
+    for (int side = 0; side < 2 * up; side++)
+        for (int sample = 0; sample < SAMPLES; sample++) {
+            const int axis = side / 2, along = 1 - axis;
+            const double from = fmax(shape->min[along], used->min[along]),
+                         to = fmin(shape->max[along], used->max[along]);
+            double own[3] = {0}, point[3];
+            own[axis] = shape->heights->edges[axis][side % 2];
+            own[along] = from + (sample + 0.5) / SAMPLES * (to - from);
+            if (!isfinite(own[axis]))
+                break;
+            own[up] = wm_height_at(shape->heights, own[0], own[1]);
+            wm_placement_apply(placement, own, point);
+            if (is_well_within(description, point)) {
+                wm_warn(self->node->key_where,
+                        "%s ends within the domain, at %c = %.10g m, in a cliff down to the floor; check its "
+                        "'origin' and 'scale', or trim it with 'where'",
+                        self->file.name, "xy"[axis], point[axis]);
+                return;
+            }
+        }
+}
+
+static wm_status refuse_other_formats(const wm_input_file *file) {
+    static const char *const starts[][2] = {
+        {"II*", "a TIFF"},     {"II+", "a TIFF"},      {"DSAA", "a Surfer"},
+        {"DSBB", "a Surfer"},  {"DSRB", "a Surfer"},   {"CDF\1", "a NetCDF"},
+        {"CDF\2", "a NetCDF"}, {"\x89HDF", "an HDF5"}, {"north:", "a GRASS"}};
+    for (size_t index = 0; index < WM_COUNT(starts); index++)
+        if (file->size >= strlen(starts[index][0]) &&
+            memcmp(file->bytes, starts[index][0], strlen(starts[index][0])) == 0)
+            return wm_refuse_at(
+                (wm_location){.file = file->name},
+                "this is %s file; make an ESRI ASCII grid of it, as with 'gdal_translate -of AAIGrid'",
+                starts[index][1]);
+    return WM_OK;
+}
+
 static wm_status note_bed(wm_reader *reader, const wm_node *map, const bed *self, const wm_shape *shape) {
     const wm_height_grid *grid = shape->heights;
     const size_t count = grid->counts[0] * grid->counts[1];
@@ -237,15 +320,19 @@ static wm_status read_bed(wm_reader *reader, const wm_node *map, const wm_node *
     WM_TRY(node->kind == WM_NODE_TEXT ? WM_OK : wm_read_keys(node, bed_keys, NULL));
     WM_TRY(wm_read_named_file(reader, node->kind == WM_NODE_TEXT ? node : wm_node_find(node, "file"),
                               WM_MAX_GEOMETRY_BYTES, &self.file));
+    WM_TRY(refuse_other_formats(&self.file));
     WM_TRY((wm_is_esri_grid(&self.file) ? wm_esri_grid_parse : wm_xyz_parse)(reader->arena, &self.file,
                                                                              &self.survey));
     WM_TRY(read_frame(reader, &self));
     WM_TRY(read_section(reader, &self));
     WM_TRY(make_ground(reader, &self, shape));
     wm_bounds used;
-    WM_TRY(find_used_part(reader, map, shape, &used));
+    wm_placement placement;
+    WM_TRY(find_used_part(reader, map, shape, &placement, &used));
     WM_TRY(wm_node_find(node, "missing") ? WM_OK : refuse_gaps(&self, shape->dimensions, &used));
     WM_TRY(check_place(&self, shape, &used));
+    if (!wm_node_find(map, "where"))
+        warn_of_cliff(reader->description, &self, shape, &placement, &used);
     return note_bed(reader, map, &self, shape);
 }
 

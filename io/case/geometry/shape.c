@@ -97,9 +97,13 @@ wm_status wm_note_shape(wm_reader *reader, const wm_node *map, const wm_input_fi
     wm_text note = {0};
     wm_text_print(&note, "%s, from %s: %s\n  bounds", map->key, file->name, facts);
     for (int axis = 0, shown = 0; axis < 3; axis++)
-        if (isfinite(bounds.min[axis]))
-            wm_text_print(&note, "%s %c %.6g to %.6g m", shown++ ? "," : "", "xyz"[axis], bounds.min[axis],
-                          bounds.max[axis]);
+        if (isfinite(bounds.min[axis])) {
+            // Map coordinates are large against the shape's size.
+            const double offset = fabs(bounds.min[axis]) / (bounds.max[axis] - bounds.min[axis]);
+            const int digits = offset > 1e3 && isfinite(offset) ? 10 : 6;
+            wm_text_print(&note, "%s %c %.*g to %.*g m", shown++ ? "," : "", "xyz"[axis], digits,
+                          bounds.min[axis], digits, bounds.max[axis]);
+        }
     wm_text_print(&note, "\n");
     return wm_add_note(reader, wm_text_keep(reader->arena, &note));
 }

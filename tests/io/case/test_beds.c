@@ -1,4 +1,5 @@
 // Beds from ESRI grids and from tables, against the surface that the files were written from.
+#include "engine/util/log.h"
 #include "tests/support/case_reading.h"
 #include "tests/support/scratch.h"
 
@@ -59,7 +60,7 @@ static void every_form_gives_the_same_bed(void) {
         {"Survey of "
          "2020\r\n\r\nNCOLS\t3\r\nNROWS\t2\r\nXLLCENTER\t0,1\r\nYLLCENTRE\t0,3\r\nDX\t0,4\r\nDY\t0,"
          "4\r\nNODATA_VALUE\t-9999\r\n"
-         "0,3425 0,6125\r\n0,8825 0,2325\r\n\r\n0,4625 0,6925\r\n",
+         "0,3425 0,6125\r\n0,8825\r\n0,2325\r\n\r\n0,4625 0,6925\r\n",
          ""},
         {"ncols,3,\nnrows,2,\nxllcorner,-0.1,\nyllcorner,0.1,\ncellsize,0.4,\n0.3425,0.6125,0.8825\n0.2325,0."
          "4625,0.6925",
@@ -93,9 +94,42 @@ static void sections_profiles_and_turned_beds(void) {
     const bed_body profile = body_of("distance,y\n0,0.1\n0.7,0.1\n0.7001,0.5\n1,0.8\n", "", "");
     check_bed(plane_case, profile, 0.70005, 0, 0.3);
     check_bed(solid_case, profile, 0.69, 0.9, 0.1);
+    const bed_body quay =
+        body_of("id,x,z,surveyor\n4,1,0.8,AB\n9,0.7,0.5,AB\n2,0.7,0.1,CD\n7,0,0.1,CD\n", "", "");
+    check_bed(plane_case, quay, 0.6999, 0, 0.1);
+    check_bed(plane_case, quay, 0.7001, 0, 0.5001);
+}
+
+static void count_cliffs(void *count, const char *line) {
+    *(int *)count += strstr(line, "ends within the domain") != NULL;
+}
+
+static void a_cliff_draws_a_warning(void) {
+    static const struct {
+        const char *file, *beside;
+        int cliffs;
+    } beds[] = {{HEADER HEIGHTS, "translate: [0.3, -0.1, 0]", 1},
+                {"x,z\n-0.3,0.1\n1.3,0.2\n", "rotate: {angle: 45 deg, about: [0.5, 0.5, 0]}", 0},
+                {"x,z\n0.4,0\n1,0.5\n", "", 0},
+                {"x,z\n0.4,0.2\n1,0.5\n", "", 1},
+                {"x,z\n0.4,0.2\n1,0.5\n", "where: x > 0.5", 0}};
+    for (size_t index = 0; index < WM_COUNT(beds); index++) {
+        int count = 0;
+        wm_case *description = NULL;
+        wm_log_set_sink(count_cliffs, &count);
+        const wm_status status =
+            read_bed(solid_case, body_of(beds[index].file, "", beds[index].beside), &description);
+        wm_log_set_sink(NULL, NULL);
+        CHECK(status == WM_OK && count == beds[index].cliffs);
+        wm_case_free(description);
+    }
 }
 
 static void missing_heights(void) {
+    const char *marked = HEADER "0.3425 0.6125 -999\n0.2325 0.4625 0.6925\n";
+    check_refused(body_of(marked, "missing: 0.4 m", ""), ":6: error: -999 lies far from the other heights");
+    check_bed(solid_case, body_of(marked, "no_data: -999, missing: 0.4 m", ""), 0.9, 0.7, 0.4);
+    check_bed(plane_case, body_of("0 500\n1000 999\n", "scale: 1 mm, no_data: -1", ""), 0.5, 0, 0.7495);
     const char *holed = HEADER "NODATA_value -1\n0.3425 0.6125 -1\n0.2325 0.4625 0.6925\n";
     check_refused(body_of(holed, "", ""), ":7: error: there is no height at (0.9, 0.7)");
     check_refused(body_of("0 0 0.1\n1 0 0.1\n0 1 -9999\n1 1 0.2\n", "", ""),
@@ -125,6 +159,11 @@ static void impossible_grids(void) {
         {HEADER HEIGHTS, "positive: down", "lies wholly below the domain"},
         {HEADER HEIGHTS, "section: 0.5", "'section' is for a 2-D case"},
         {"x,y,depth\n0,0,1\n1,0,2\n", "", "depths may count down or up"},
+        {"x,y,Water depth (m)\n0,0,1\n1,0,2\n", "", "depths may count down or up"},
+        {"ncols 2\nnrows 3\nxllcorner 0\nyllcorner 0\ncellsize 1\n" HEIGHTS, "",
+         ":1: error: the file has 2 lines of 3 heights"},
+        {"ncols 3\nnrows 2\nxllcornr 0\n", "", ":3: error: 'xllcornr' is neither a key"},
+        {"DSAA\n2 2\n0 1\n0 1\n0 1\n0 1\n0 1\n", "", "this is a Surfer file"},
         {"lon,lat,z\n0,0,1\n1,0,2\n", "", "'lon' is in degrees"},
         {"0 0 0.1\n1 0 0.2\n0 0 0.3\n", "", "but 0.1 on line 1"},
         {"0.1 0.7 0.1\n0.4 0.2 0.2\n0.8 0.9 0.3\n0.6 0.5 0.3\n", "", "these 4 points lie on no grid"}};
@@ -135,6 +174,6 @@ static void impossible_grids(void) {
 int main(int argc, char **argv) {
     static const test_case tests[] = {TEST(every_form_gives_the_same_bed),
                                       TEST(sections_profiles_and_turned_beds), TEST(missing_heights),
-                                      TEST(impossible_grids)};
+                                      TEST(a_cliff_draws_a_warning), TEST(impossible_grids)};
     return RUN_TESTS(argc, argv, tests);
 }
