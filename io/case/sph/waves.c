@@ -133,9 +133,14 @@ wm_status wm_read_wave_maker(wm_reader *reader, const wm_node *node, const wm_wa
     WM_TAKE(reader->arena, read, 1);
     *maker = read;
     read->where = node->key_where;
-    WM_TRY(read_sea(reader, node, read));
+    const wm_node *type = wm_node_find(node, "type");
+    for (const wm_key *spectrum = spectra; type && spectrum->name; spectrum++)
+        if (wm_node_is(type, spectrum->name))
+            return wm_refuse_at(type->where, "'type' is piston or flap; write 'spectrum: %s'",
+                                spectrum->name);
     int paddle = 0;
-    WM_TRY(wm_read_word(wm_node_find(node, "type"), paddles, &paddle));
+    WM_TRY(wm_read_word(type, paddles, &paddle));
+    WM_TRY(read_sea(reader, node, read));
     read->is_flap = paddle;
     WM_TRY(refuse_unless(node, "hinge", paddle, "type: flap"));
     WM_TRY(wm_read_setting(reader, node, "hinge", WM_LENGTH, WM_ANY_VALUE, &read->hinge));

@@ -46,6 +46,7 @@ static void bad_bodies_are_refused(void) {
         {"wave_maker: {height: 0.1, period: 1, direction: -x}", "", "no water touches the -x face"},
         {"wave_maker: {height: 0.4, period: 1}", "", "break above a height of"},
         {"wave_maker: {height: 0.01, period: 0.2}", "", "which the spacing of 0.02 m cannot carry"},
+        {"wave_maker: {height: 0.1, type: solitary}", "", "write 'spectrum: solitary'"},
         {"wave_maker: {height: 0.4, spectrum: solitary}", "", "a solitary wave breaks above"},
         {"wave_maker: {height: 0.1, period: 1, spectrum: solitary}", "", "a solitary wave has no 'period'"},
         {"wave_maker: {height: 0.05, period: 1, spectrum: focused, focus: {position: 0.9, time: 1}}", "",

@@ -27,11 +27,14 @@ static void find_face(const wm_body *body, double face[3]) {
 }
 
 // McCowan's limit of height.
-static wm_status check_solitary(const wm_paddle *paddle) {
+static wm_status check_solitary(const wm_sph *sph, const wm_paddle *paddle) {
     if (paddle->maker->height > 0.78 * paddle->depth)
         return wm_refuse_at(paddle->maker->where,
                             "a solitary wave breaks above a height of %.3g m in %.3g m of water",
                             0.78 * paddle->depth, paddle->depth);
+    if (paddle->crest_time > sph->description->time.end.value)
+        wm_warn(paddle->maker->where, "the crest leaves the paddle at %.4g s, after the run's end",
+                paddle->crest_time);
     return WM_OK;
 }
 
@@ -148,7 +151,7 @@ static wm_status plan_paddle(wm_sph *sph, size_t index, const double water[2]) {
                                                   (maker->focus.value - face[maker->direction.axis])};
     WM_TRY(find_gravity(sph, maker, &body->paddle->gravity));
     wm_paddle_design(body->paddle);
-    WM_TRY(maker->is_solitary ? check_solitary(body->paddle) : check_waves(sph, body->paddle));
+    WM_TRY(maker->is_solitary ? check_solitary(sph, body->paddle) : check_waves(sph, body->paddle));
     if (body->bulk.max[up] < level + maker->height / (maker->is_solitary || maker->is_focused ? 1 : 2))
         wm_warn(maker->where, "the waves will spill over the top of '%s'", body->description->name);
     check_room(sph, body, face);
