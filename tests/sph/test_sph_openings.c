@@ -148,6 +148,24 @@ static void a_drain_starts_at_once(void) {
     CHECK_NEAR(drained, exact, 0.04 * exact);
 }
 
+// Each riser of a closed mould has a vent, so both fill alike.
+static void air_leaves_through_vents(void) {
+    const char *folder = run_validation(
+        write_case(
+            "wavemote: 1\ndomain: {min: [0, -0.04], max: [0.5, 0.35]}\ntime: {end: 2}\n"
+            "sph:\n  spacing: 0.01\n  gravity: [0, -9.81]\n  fluids: {melt: {material: water, where: 0 < y < "
+            "0.1}}\n"
+            "  bodies: {mould: {where: y < 0 or y > 0.3 or (0.2 < x < 0.3 and y > 0.06)}}\n  openings:\n"
+            "    gate: {where: 0.2 < x < 0.3, point: [0.25, 0], direction: [0, 1], flow_rate: 0.01}\n"
+            "    left: {where: 0.05 < x < 0.1, point: [0.1, 0.3], direction: [0, -1], pressure: 0}\n"
+            "    right: {where: 0.4 < x < 0.45, point: [0.4, 0.3], direction: [0, -1], pressure: 0}\n"
+            "probes: {left: {surface_height: 0.1}, right: {surface_height: 0.4}}\n"),
+        "");
+    CHECK(summary_number(folder, "air_pockets") == 0);
+    CHECK_NEAR(last_value(folder, "left", "surface_height"), 0.15, 0.005);
+    CHECK_NEAR(last_value(folder, "right", "surface_height"), 0.15, 0.005);
+}
+
 static void impossible_openings_are_refused(void) {
     static const refusal refusals[] = {
         {"point: [0.5, 0], direction: [1, 0]", "needs a 'level', a 'pressure'"},
@@ -184,6 +202,6 @@ int main(int argc, char **argv) {
         LONG_TEST(openings_keep_their_bits),       LONG_TEST(a_tide_keeps_its_volume),
         LONG_TEST(a_turned_duct_flows_both_ways),  LONG_TEST(a_river_meets_a_reservoir),
         LONG_TEST(a_round_jet_and_a_sunken_drain), LONG_TEST(a_deep_culvert_has_its_flow),
-        LONG_TEST(a_drain_starts_at_once)};
+        LONG_TEST(a_drain_starts_at_once),         LONG_TEST(air_leaves_through_vents)};
     return RUN_TESTS(argc, argv, tests);
 }

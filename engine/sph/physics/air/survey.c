@@ -1,4 +1,5 @@
 // Decides which empty regions are pockets of air. A region inherits the air of those that it overlaps.
+#include "engine/geometry/outlines/outline.h"
 #include "engine/sph/physics/air/air.h"
 
 // A smaller bubble, in cells that nothing is near, is too coarse to count.
@@ -63,6 +64,44 @@ static wm_air_pocket pocket_of(const wm_sph *sph, const wm_air_region *region, c
     return (wm_air_pocket){cells * sph->lattice.volume, pressure, pressure};
 }
 
+static bool enters_bore(const wm_sph *sph, const wm_air_run *run, const wm_opening *opening) {
+    const wm_sph_lattice *lattice = &sph->lattice;
+    const wm_shape *casing = &sph->description->sph->bodies[opening->body].shape;
+    const int64_t cell[3] = {0, run->row % lattice->sites[1], run->row / lattice->sites[1]};
+    double point[3] = {0}, own[3];
+    for (int axis = 1; axis < 3 && axis < lattice->dimensions; axis++) {
+        point[axis] = lattice->domain_min[axis] + ((double)cell[axis] + 0.5) * lattice->step[axis];
+        if (point[axis] < casing->min[axis] || point[axis] > casing->max[axis])
+            return false;
+    }
+    for (uint32_t column = run->first; column < run->end; column++) {
+        point[0] = lattice->domain_min[0] + (column + 0.5) * lattice->step[0];
+        wm_placement_apply(&opening->casing.to_own, point, own);
+        if (own[2] < 0 && own[2] > -opening->casing.depth &&
+            wm_outline_contains(opening->casing.outline, (double[]){own[0], own[1], 0}))
+            return true;
+    }
+    return false;
+}
+
+// Air passes an opening with a given pressure or level. A bubble in its bore is no vessel's surface.
+static void ventilate_openings(const wm_sph *sph, const wm_air_runs *runs, wm_air_regions *regions) {
+    const wm_sph_case *description = sph->description->sph;
+    for (const wm_opening *opening = description->openings;
+         opening < description->openings + description->opening_count; opening++) {
+        const wm_bounds *mouth = &opening->casing.mouth;
+        const double bore = opening->casing.depth * (mouth->max[0] - mouth->min[0]) *
+                            (sph->lattice.dimensions == 3 ? mouth->max[1] - mouth->min[1] : 1);
+        for (size_t index = 0; opening->kind > WM_OPENING_SPEED && index < runs->count; index++) {
+            wm_air_region *region = &regions->items[runs->items[index].region];
+            if (!region->is_open && enters_bore(sph, &runs->items[index], opening)) {
+                region->is_open = true;
+                region->shore = region->cells * sph->lattice.volume > bore ? region->shore : 0;
+            }
+        }
+    }
+}
+
 // A closed vessel's own surface stands for the atmosphere.
 static void ventilate_main_surface(wm_air_regions *regions) {
     wm_air_region *main = NULL;
@@ -124,6 +163,7 @@ wm_status wm_air_survey(wm_sph *sph) {
     succession next = {air, NULL};
     WM_TAKE(&arena, next.heirs, regions.count);
     wm_air_visit_overlaps(&runs, &air->runs, inherit, &next);
+    ventilate_openings(sph, &runs, &regions);
     ventilate_main_surface(&regions);
     WM_TRY(renew_pockets(sph, &regions, next.heirs));
     air->runs.count = 0;
