@@ -135,7 +135,9 @@ wm_status wm_bodies_plan_free(wm_sph *sph, size_t index) {
     constants->relaxation = weight / (1 + weight);
     const double layers = weight * mean_thickness(sph, &body->bulk);
     const bool is_damped = wm_sph_is_corrected(sph->description->sph);
-    all->highest_cfl = fmin(all->highest_cfl, is_damped ? braking_cfl * layers : bouncing_cfl * sqrt(layers));
+    if (sph->description->sph->fluid_count > 0)
+        all->highest_cfl =
+            fmin(all->highest_cfl, is_damped ? braking_cfl * layers : bouncing_cfl * sqrt(layers));
     constants->mobility = highest_mobility(body, constants);
     const double decay = -log(fmax(given->restitution, 0.01));
     constants->damping_ratio = decay / hypot(WM_PI, decay);

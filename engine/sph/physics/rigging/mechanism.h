@@ -43,12 +43,16 @@ wm_status wm_mechanism_open(wm_arena *arena, wm_member *members, size_t body_cou
                             size_t joint_count, wm_mechanism *mechanism);
 // The joints' forces act for `duration`, and the members then coast for `step`, both above 0.
 void wm_mechanism_solve(wm_mechanism *mechanism, double step, double duration);
+// After a solve that was only to find the forces at the start: takes back its travel.
+void wm_mechanism_note_start(const wm_mechanism *mechanism);
 // Whether the members' locks and the joints leave this one any travel.
 bool wm_mechanism_lets_travel(wm_mechanism *mechanism, size_t joint);
 // How fast the members' twists tear the joint apart, in m/s and in rad/s.
 void wm_mechanism_find_tearing(wm_mechanism *mechanism, size_t joint, double speeds[2]);
 // Of the fastest swing that the reactions allow, in rad/s: a light link under a heavy load is a taut string.
 double wm_mechanism_frequency(const wm_mechanism *mechanism);
+// After a solve: that of the fastest spring that is slower than `highest`.
+double wm_mechanism_spring_frequency(const wm_mechanism *mechanism, double highest);
 
 static inline wm_member *wm_mechanism_member(const wm_mechanism *mechanism, size_t body) {
     return &mechanism->members[body == WM_NO_BODY ? mechanism->body_count : body];

@@ -5,6 +5,9 @@
 
 // The radians of the fastest swing of loaded links in one step.
 static const double most_phase_in_step = 0.5;
+// Without a fluid, those of a spring's vibration, unless that needs so many times the steps that the spring
+// is as good as rigid.
+static const double most_spring_phase = 0.05, most_spring_steps = 300;
 // A joint has broken beyond this many spacings or radians.
 static const double widest_gap = 0.1;
 
@@ -135,20 +138,23 @@ static wm_status pull_joints(const wm_sph *sph, double step, double duration) {
     wm_mechanism *mechanism = &rigging->mechanism;
     wm_mechanism_solve(mechanism, step, duration);
     rigging->longest_step = most_phase_in_step / wm_mechanism_frequency(mechanism);
+    if (sph->description->sph->fluid_count == 0) {
+        const double highest = most_spring_steps * most_spring_phase / wm_bodies_of(sph)->longest_step;
+        rigging->longest_step = fmin(rigging->longest_step,
+                                     most_spring_phase / wm_mechanism_spring_frequency(mechanism, highest));
+    }
     for (size_t index = 0; index < mechanism->joint_count; index++) {
         const wm_joint *joint = &mechanism->joints[index];
-        wm_joint_state *state = &mechanism->states[index];
+        const wm_joint_state *state = &mechanism->states[index];
         if (!(state->gap < widest_gap * sph->lattice.spacing && state->twist < widest_gap))
             return wm_fail(
                 "the joint '%s' came apart in step %" PRId64 ", near t = %.6g s. Likely cause: a "
                 "prescribed motion pulls where the joints, the locks or a 'release' let nothing follow%s",
                 joint->name, sph->context.clock->step, sph->context.clock->time,
                 sph->description->time.step.given ? ", or 'time.step' is too large" : "");
-        if (rigging->step_size == 0) {
-            memset(state->travel, 0, sizeof state->travel);
-            state->energy = 0;
-        }
     }
+    if (rigging->step_size == 0)
+        wm_mechanism_note_start(mechanism);
     return WM_OK;
 }
 
