@@ -171,7 +171,8 @@ static void note_row(const wm_mechanism *mechanism, const joint_row *row, double
 static double coordinate_rate(const joint_frame *frame, int coordinate, bool is_last) {
     double rate = 0;
     for (int end = 0; end < 2; end++)
-        rate += dot_twist(frame->gradients[coordinate][end], is_last ? frame->members[end]->last_twist : frame->members[end]->twist);
+        rate += dot_twist(frame->gradients[coordinate][end],
+                          is_last ? frame->members[end]->last_twist : frame->members[end]->twist);
     return rate;
 }
 
@@ -181,7 +182,8 @@ static void note_travel(const wm_mechanism *mechanism, size_t index, double step
     wm_joint_state *state = &mechanism->states[index];
     for (int part = 0; part < travel_count(joint); part++) {
         const int coordinate = first_travel(joint) + part;
-        const double rate = coordinate_rate(frame, coordinate, false), last = coordinate_rate(frame, coordinate, true);
+        const double rate = coordinate_rate(frame, coordinate, false),
+                     last = coordinate_rate(frame, coordinate, true);
         state->travel[part] = frame->next[coordinate];
         // The rate is that of the middle of the step. One that has jumped, as at a stop, is not carried on.
         state->rate[part] =

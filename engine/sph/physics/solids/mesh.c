@@ -146,6 +146,14 @@ static wm_status add_node(wm_sph *sph, size_t index, const int64_t node[3], cons
     return WM_OK;
 }
 
+bool wm_solid_cell_is_held(const wm_sph *sph, uint32_t cell) {
+    const wm_sph_solids *all = wm_solids_of(sph);
+    bool is_held = true;
+    for (int corner = 0; corner < 1 << sph->lattice.dimensions; corner++)
+        is_held &= all->links.items[all->cells.items[cell].nodes[corner]].is_clamped != 0;
+    return is_held;
+}
+
 static wm_status link_cell(wm_sph *sph, size_t index, const int64_t at[3], wm_index_map *node_map) {
     wm_sph_solids *all = wm_solids_of(sph);
     wm_solid *solid = &all->solids[index];
@@ -155,7 +163,6 @@ static wm_status link_cell(wm_sph *sph, size_t index, const int64_t at[3], wm_in
     const double place[] = {mass_place(shape->centroid[0]), mass_place(shape->centroid[1]),
                             mass_place(shape->centroid[2])};
     wm_cell_links cell = {.solid = (uint32_t)index};
-    bool is_held = true;
     for (int corner = 0; corner < corners; corner++) {
         const int64_t node[] = {at[0] + (corner & 1), at[1] + (corner >> 1 & 1), at[2] + (corner >> 2)};
         size_t found;
@@ -170,12 +177,11 @@ static wm_status link_cell(wm_sph *sph, size_t index, const int64_t at[3], wm_in
             (uint32_t)(all->cells.count * (size_t)corners) + (uint32_t)corner;
         all->levers.items[found].mass +=
             constants->density * shape->volume * wm_corner_weight(dimensions, corner, place);
-        is_held &= all->links.items[found].is_clamped != 0;
     }
-    if (!is_held)
+    WM_APPEND(&all->cells, cell);
+    if (!wm_solid_cell_is_held(sph, (uint32_t)all->cells.count - 1))
         constants->stable_step = fmin(constants->stable_step, stable_step(constants, shape, dimensions));
     solid->mass += constants->density * shape->volume;
-    WM_APPEND(&all->cells, cell);
     return WM_OK;
 }
 

@@ -18,9 +18,10 @@ static wm_point interpolate(const wm_sph *sph, const wm_solid_spot *spot, double
 
 // ---- Probes
 
-// The places of a probe's point in all the cells that meet there, whose stresses differ a little.
+// A probe's point as its own cell sees it, and for a stress also as the next cell along each axis does.
 typedef struct probe_spots {
-    wm_solid_spot spots[8];
+    wm_solid_spot spots[4];
+    double weights[4];
     size_t count;
 } probe_spots;
 
@@ -58,7 +59,7 @@ static void read_sums(const wm_sph *sph, const wm_sph_reading *reading, const wm
         else
             memcpy(own, interpolate(sph, spot, corners).at, sizeof(wm_point));
         for (int part = 0; part < 6; part++)
-            parts[part] += own[part] / (double)at->count;
+            parts[part] += own[part] * at->weights[spot - at->spots];
     }
     if (field == WM_SOLID_VON_MISES)
         *values = wm_von_mises(parts);
@@ -120,21 +121,48 @@ static wm_status carry_site(wm_sph *sph, const wm_sph_reading *reading) {
     return WM_OK;
 }
 
-static void add_cells_around(const wm_sph *sph, const wm_sph_probe *probe, probe_spots *at) {
-    const wm_solid_grid *grid = &wm_solids_of(sph)->solids[probe->body - wm_first_elastic(sph)].grid;
-    const wm_point home = wm_solid_home(sph, at->spots);
-    for (int corner = 0; corner < 1 << sph->lattice.dimensions; corner++) {
-        double nudge[3] = {0};
-        for (int axis = 0; axis < sph->lattice.dimensions && axis < 3; axis++)
-            nudge[axis] = (corner >> axis & 1 ? 1e-4 : -1e-4) * grid->spacing;
-        wm_subtract(home.at, wm_solid_from_grid(grid, nudge).at, nudge);
-        wm_solid_spot spot;
-        bool is_new = locate_probe(sph, probe, nudge, 0, &spot) == 0;
-        for (size_t index = 0; is_new && index < at->count; index++)
-            is_new = at->spots[index].cell != spot.cell;
-        if (is_new && at->count < WM_COUNT(at->spots))
-            at->spots[at->count++] = spot;
+// Of a cell.
+static const double nudge = 1e-4;
+
+// Finds the cell at a place beyond another. One that the clamp holds whole has no stress, and does not count.
+static bool find_strained(const wm_sph *sph, const wm_sph_probe *probe, wm_solid_spot beyond,
+                          wm_solid_spot *found) {
+    return locate_probe(sph, probe, wm_solid_home(sph, &beyond).at, 0, found) == 0 &&
+           !wm_solid_cell_is_held(sph, found->cell);
+}
+
+// The next cell towards the point, or else that on the other side, gives the slope along an axis.
+static void add_next_cell(const wm_sph *sph, const wm_sph_probe *probe, int axis, probe_spots *at) {
+    const wm_cell_shape *shapes = wm_solids_of(sph)->shapes.items, *own = &shapes[at->spots->cell];
+    const double place = at->spots->place[axis];
+    for (int turn = 0; turn < 2; turn++) {
+        const int side = (place > own->centroid[axis]) != turn;
+        wm_solid_spot beyond = *at->spots, *next = &at->spots[at->count];
+        beyond.place[axis] = side ? 1 + nudge : -nudge;
+        if (!find_strained(sph, probe, beyond, next))
+            continue;
+        const double ratio = shapes[next->cell].inverse_size[axis] / own->inverse_size[axis],
+                     centroid = side + (shapes[next->cell].centroid[axis] - !side) / ratio;
+        next->place[axis] = !side + (place - side) * ratio;
+        at->weights[at->count] = (place - own->centroid[axis]) / (centroid - own->centroid[axis]);
+        at->weights[0] -= at->weights[at->count++];
+        return;
     }
+}
+
+// A cell's stress holds at its centroid, so that at the point is interpolated, or extrapolated to an end.
+static void add_cells_around(const wm_sph *sph, const wm_sph_probe *probe, probe_spots *at) {
+    const int dimensions = sph->lattice.dimensions;
+    bool is_strained = false;
+    for (int corner = 0; corner < 1 << dimensions && !is_strained; corner++) {
+        wm_solid_spot beyond = *at->spots, found;
+        for (int axis = 0; axis < dimensions && axis < 3; axis++)
+            beyond.place[axis] += corner >> axis & 1 ? nudge : -nudge;
+        is_strained = find_strained(sph, probe, beyond, &found);
+        *at->spots = is_strained ? found : *at->spots;
+    }
+    for (int axis = 0; is_strained && axis < dimensions && axis < 3; axis++)
+        add_next_cell(sph, probe, axis, at);
 }
 
 wm_status wm_solids_plan_probe(wm_sph *sph, wm_sph_reading *reading) {
@@ -153,6 +181,7 @@ wm_status wm_solids_plan_probe(wm_sph *sph, wm_sph_reading *reading) {
         return WM_OK;
     }
     at->count = 1;
+    at->weights[0] = 1;
     if (probe->solid_field >= WM_SOLID_STRESS)
         add_cells_around(sph, probe, at);
     add_columns(sph, reading);

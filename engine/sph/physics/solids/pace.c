@@ -8,6 +8,9 @@ static const double braking_cfl = 0.27;
 // The lagging mass over the liquid's impedance times the step, and its highest share.
 static const double lag_over_impedance = 2.8, most_lagging = 0.8;
 
+// A tenth of the sound speed of water, beyond which the liquid would be too stiff.
+static const double most_ringing_speed = 150;
+
 // In spacings: how far shear waves carry a load in a step, or else its cell does.
 static double reach_of(const wm_sph *sph, size_t index) {
     const wm_sph_solids *all = wm_solids_of(sph);
@@ -46,4 +49,41 @@ double wm_solids_lagging(const wm_sph *sph, const wm_solid_team *team, double st
     }
     return fmin(lag_over_impedance * sph->constants.sound_speed * step / (least * sph->lattice.spacing),
                 most_lagging);
+}
+
+// Of the initial velocity, from the mean square of its gradient beyond a spin of the whole.
+static double start_wavenumber(const wm_sph *sph, const wm_solid *solid) {
+    const wm_sph_solids *all = wm_solids_of(sph);
+    const int dimensions = sph->lattice.dimensions, corners = 1 << dimensions;
+    double sums[3][3] = {0}, volume = 0, slopes = 0, speeds = 0;
+    for (uint32_t cell = solid->first_cell; cell < solid->end_cell; cell++) {
+        const wm_cell_shape *shape = &all->shapes.items[cell];
+        double modes[8][3];
+        for (int corner = 0; corner < corners; corner++)
+            memcpy(modes[corner], all->nodes[all->cells.items[cell].nodes[corner]].velocity, sizeof *modes);
+        wm_solid_differentiate(shape, dimensions, modes);
+        volume += shape->volume;
+        speeds += shape->volume * wm_dot(modes[0], modes[0]);
+        for (int axis = 0; axis < dimensions && axis < 3; axis++) {
+            slopes += shape->volume * wm_dot(modes[1 << axis], modes[1 << axis]);
+            for (int part = 0; part < 3; part++)
+                sums[axis][part] += shape->volume * modes[1 << axis][part];
+        }
+    }
+    for (int axis = 0; axis < 3; axis++)
+        slopes -= pow(sums[axis][(axis + 1) % 3] - sums[(axis + 1) % 3][axis], 2) / (2 * volume);
+    return slopes > 0 && speeds > 0 ? sqrt(slopes / speeds) : 0;
+}
+
+// The liquid adds its mass to a vibration only if sound is far faster than these waves.
+double wm_solid_ringing_speed(const wm_sph *sph, size_t index) {
+    const wm_solid *solid = &wm_solids_of(sph)->solids[index];
+    const wm_solid_constants *constants = &wm_solids_of(sph)->constants[index];
+    const double slenderness = start_wavenumber(sph, solid) * wm_solid_thickness(sph->fit, solid->body),
+                 modulus = fmin(constants->plate_modulus * slenderness * slenderness / 12,
+                                constants->shear_modulus);
+    return slenderness > 0
+               ? fmin(sqrt(modulus / (constants->density + 2 * sph->constants.rest_density / slenderness)),
+                      most_ringing_speed)
+               : 0;
 }

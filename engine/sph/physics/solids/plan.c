@@ -166,8 +166,10 @@ static void plan_coupling(wm_sph *sph, size_t index) {
     constants->relaxation = 0.1 * weight / (1 + weight);
     all->surface_masses[solid->body] =
         constants->density * fmin(thickness, spacing) / 2 * sph->lattice.volume / spacing;
-    if (sph->description->sph->fluid_count > 0)
+    if (sph->description->sph->fluid_count > 0) {
+        sph->survey.driven_speed = fmax(sph->survey.driven_speed, wm_solid_ringing_speed(sph, index));
         return;
+    }
     // Without a fluid a step only has to sample the slowest vibrations well, which are those of bending.
     const double length = wm_bounds_longest_edge(&sph->fit->bodies[solid->body].bounds),
                  crossing = length / sqrt(constants->plate_modulus / constants->density),

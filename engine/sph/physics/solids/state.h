@@ -164,11 +164,14 @@ wm_status wm_solids_mesh(wm_sph *sph, size_t index);
 // The nearest place to a point within `reach` of it, whose distance it gives; or else infinity.
 double wm_solid_locate(const wm_sph *sph, const wm_solid *solid, const double point[3], double reach,
                        wm_solid_spot *spot);
+bool wm_solid_cell_is_held(const wm_sph *sph, uint32_t cell);
 // Where the spot lies at the start.
 wm_point wm_solid_home(const wm_sph *sph, const wm_solid_spot *spot);
 
 // ---- pace.c
 
+// That of the bending waves which the initial velocity sets off in the liquid, or 0.
+double wm_solid_ringing_speed(const wm_sph *sph, size_t index);
 // That light or thin solids allow.
 double wm_solids_longest_step(const wm_sph *sph);
 // The share of the team's mass that must lag in a step of this size; see
@@ -182,6 +185,8 @@ wm_status wm_solids_attach_coats(wm_sph *sph);
 
 // ---- stress.c
 
+// At the centroid, as `differentiate` in kernels/sph/physics/solids/cells.cl.
+void wm_solid_differentiate(const wm_cell_shape *shape, int dimensions, double modes[8][3]);
 // Cauchy's, along the domain's axes, in the order of WM_STRESS_PARTS. `shifts` are those of the cell's
 // corners.
 void wm_solid_stress(const wm_sph *sph, const wm_solid_spot *spot, double shifts[8][3], double stress[6]);

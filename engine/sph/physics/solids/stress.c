@@ -2,8 +2,7 @@
 // in kernels/sph/physics/solids/cells.cl.
 #include "engine/sph/physics/solids/state.h"
 
-// As `differentiate` in that file.
-static void differentiate(const wm_cell_shape *shape, int dimensions, double modes[8][3]) {
+void wm_solid_differentiate(const wm_cell_shape *shape, int dimensions, double modes[8][3]) {
     for (int axis = 0; axis < dimensions && axis < 3; axis++)
         for (int low = 0; low < 1 << dimensions; low++)
             for (int part = 0; !(low >> axis & 1) && part < 3; part++) {
@@ -42,7 +41,7 @@ void wm_solid_stress(const wm_sph *sph, const wm_solid_spot *spot, double shifts
     const int dimensions = sph->lattice.dimensions;
     double modes[8][3] = {0}, columns[3][3], apart[3] = {0}, bending[3][3] = {0}, normal[3];
     memcpy(modes, shifts, sizeof *modes << dimensions);
-    differentiate(shape, dimensions, modes);
+    wm_solid_differentiate(shape, dimensions, modes);
     for (int axis = 0; axis < 3; axis++) {
         memcpy(columns[axis], modes[1 << axis], sizeof *columns);
         columns[axis][axis] += 1;
