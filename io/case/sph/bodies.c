@@ -70,8 +70,16 @@ wm_status wm_read_sph_bodies(wm_reader *reader, const wm_node *section, wm_sph_c
         WM_TRY(wm_copy_leave(reader, read_body(reader, &(*entries)[index], sph, &bodies[index])));
     }
     WM_TRY(wm_read_links(reader, *entries, sph));
-    WM_TRY(wm_read_joints(reader, wm_node_find(section, "joints"), *entries, sph));
+    WM_TRY(wm_read_joints(reader, section, sph));
     return wm_read_damping_zones(reader, wm_node_find(section, "damping_zones"), sph);
+}
+
+wm_status wm_read_holder(const wm_node *node, const wm_sph_case *sph, size_t *body) {
+    bool is_ground = wm_node_is(node, "ground");
+    for (size_t index = 0; is_ground && index < sph->body_count; index++)
+        is_ground = strcmp(sph->bodies[index].name, "ground") != 0;
+    *body = WM_NO_BODY;
+    return is_ground || !node ? WM_OK : WM_READ_NAME(node, "body", sph->bodies, sph->body_count, body);
 }
 
 wm_status wm_read_carrier(const wm_node *node, const wm_sph_case *sph, const wm_node *bodies,

@@ -15,6 +15,8 @@ wm_status wm_read_sph_solids(wm_reader *reader, const wm_node *section, wm_sph_c
 wm_status wm_read_solid_probe(const wm_reader *reader, const wm_node *node, wm_sph_probe *probe);
 wm_status wm_read_surface(const wm_node *node, bool *no_slip);
 
+// The name of a body, or `ground`, which gives WM_NO_BODY unless a body is so named.
+wm_status wm_read_holder(const wm_node *node, const wm_sph_case *sph, size_t *body);
 // The name of a joint, for a probe whose kind is set.
 wm_status wm_read_joint_name(const wm_node *node, const wm_sph_case *sph, wm_sph_probe *probe);
 // A probe's `riding_on`.
@@ -34,6 +36,6 @@ wm_status wm_read_prescribed_motion(wm_reader *reader, const wm_node *node,
 wm_status wm_read_free_body(wm_reader *reader, const wm_node *node, const wm_free_body **body);
 // The springs and lines of all free bodies.
 wm_status wm_read_links(wm_reader *reader, const wm_node *bodies, wm_sph_case *sph);
-wm_status wm_read_joints(wm_reader *reader, const wm_node *node, const wm_node *bodies, wm_sph_case *sph);
+wm_status wm_read_joints(wm_reader *reader, const wm_node *section, wm_sph_case *sph);
 wm_status wm_read_wave_maker(wm_reader *reader, const wm_node *node, const wm_wave_maker **maker);
 wm_status wm_read_damping_zones(wm_reader *reader, const wm_node *node, wm_sph_case *sph);

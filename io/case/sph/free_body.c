@@ -1,4 +1,5 @@
 // A body's `free`: its mass, its freedoms, and its springs and lines.
+#include "engine/util/log.h"
 #include "io/case/sph/bodies.h"
 #include "io/case/yaml/copies.h"
 
@@ -179,6 +180,18 @@ static wm_status read_cable(wm_reader *reader, const wm_node *node, wm_link *lin
     *cable = (wm_cable){.drag = 1.2, .axial_drag = 0.01, .added_mass = 1, .friction = 0.5};
     WM_TRY(wm_read_number(reader, mass, wm_mass_times(reader, -1, 0), WM_POSITIVE, &cable->mass_per_length));
     WM_TRY(wm_read_number(reader, diameter, WM_LENGTH, WM_POSITIVE, &cable->diameter));
+    // The digits of the nodes' places must hold the stretch under the line's own weight.
+    const double stiffest = 5e9 * cable->mass_per_length,
+                 density = cable->mass_per_length / (WM_PI / 4 * pow(cable->diameter, 2));
+    if (link->stiffness > stiffest)
+        return wm_refuse_at(wm_node_find(node, "stiffness")->where,
+                            "'%s' is far stiffer than steel of its mass; its 'stiffness' is EA over its "
+                            "length, and at most %.3g",
+                            link->name, stiffest);
+    if (density < 1 || density > 1e5)
+        wm_warn(diameter->where,
+                "the mass and the diameter give '%s' a density of %.3g kg/m^3; check their units", link->name,
+                density);
     double *const coefficients[] = {&cable->drag, &cable->axial_drag, &cable->added_mass, &cable->friction};
     for (size_t index = 0; index < WM_COUNT(coefficients); index++)
         WM_TRY(wm_read_number(reader, wm_node_find(node, cable_keys[2 + index].name), WM_PURE_NUMBER,

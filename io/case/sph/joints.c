@@ -58,19 +58,19 @@ static wm_status read_place(wm_reader *reader, const wm_node *node, wm_joint *jo
     return WM_OK;
 }
 
-static wm_status read_partners(const wm_node *node, const wm_node *bodies, const wm_sph_case *sph,
+static wm_status read_partners(const wm_node *node, const wm_node *solids, const wm_sph_case *sph,
                                wm_joint *joint) {
     if (node->kind != WM_NODE_LIST || node->count != 2)
         return wm_refuse_at(node->where, "'between' takes two names, as in [flap, ground]");
-    bool has_free = false, has_ground_body = false;
-    for (size_t index = 0; index < sph->body_count; index++)
-        has_ground_body |= strcmp(sph->bodies[index].name, "ground") == 0;
+    bool has_free = false;
     for (int end = 0; end < 2; end++) {
-        joint->bodies[end] = WM_NO_BODY;
-        if (wm_node_is(&node->children[end], "ground") && !has_ground_body)
-            continue;
-        WM_TRY(wm_read_reference(&node->children[end], "body", bodies, sph->body_count, &joint->bodies[end]));
-        has_free |= sph->bodies[joint->bodies[end]].motion.free != NULL;
+        const wm_node *name = &node->children[end];
+        if (wm_node_find(solids, name->text))
+            return wm_refuse_at(name->where,
+                                "the solid '%s' takes no joint; clamp it to a free body that has one",
+                                name->text);
+        WM_TRY(wm_read_holder(name, sph, &joint->bodies[end]));
+        has_free |= joint->bodies[end] != WM_NO_BODY && sph->bodies[joint->bodies[end]].motion.free;
     }
     if (joint->bodies[0] == joint->bodies[1])
         return wm_refuse_at(node->where, "'%s' cannot join a body to itself", joint->name);
@@ -120,7 +120,7 @@ static wm_status read_travel(wm_reader *reader, const wm_node *node, wm_joint *j
     return read_stops(reader, wm_node_find(node, "stops"), travel, joint);
 }
 
-static wm_status read_joint(wm_reader *reader, const wm_node *node, const wm_node *bodies,
+static wm_status read_joint(wm_reader *reader, const wm_node *node, const wm_node *solids,
                             const wm_sph_case *sph, wm_joint *joint) {
     WM_TRY(wm_read_keys(node, kinds, options));
     int kind = 0;
@@ -128,7 +128,7 @@ static wm_status read_joint(wm_reader *reader, const wm_node *node, const wm_nod
     WM_TRY(wm_read_one_of(node, kinds, &kind, &place));
     *joint = (wm_joint){node->key, node->key_where, (wm_joint_kind)kind, .stops = {-INFINITY, INFINITY}};
     WM_TRY(read_place(reader, place, joint));
-    WM_TRY(read_partners(wm_node_find(node, "between"), bodies, sph, joint));
+    WM_TRY(read_partners(wm_node_find(node, "between"), solids, sph, joint));
     const wm_node *contact = wm_node_find(node, "contact");
     if (contact && (joint->bodies[0] == WM_NO_BODY || joint->bodies[1] == WM_NO_BODY))
         return wm_refuse_at(contact->key_where,
@@ -138,8 +138,8 @@ static wm_status read_joint(wm_reader *reader, const wm_node *node, const wm_nod
     return read_travel(reader, node, joint);
 }
 
-wm_status wm_read_joints(wm_reader *reader, const wm_node *node, const wm_node *bodies, wm_sph_case *sph) {
-    const wm_node *entries = NULL;
+wm_status wm_read_joints(wm_reader *reader, const wm_node *section, wm_sph_case *sph) {
+    const wm_node *node = wm_node_find(section, "joints"), *entries = NULL;
     WM_TRY(wm_read_named(reader, node, &entries, &sph->joint_count));
     if (sph->joint_count > MOST_JOINTS)
         return wm_refuse_at(node->key_where, "a case may have at most %d joints", MOST_JOINTS);
@@ -147,7 +147,7 @@ wm_status wm_read_joints(wm_reader *reader, const wm_node *node, const wm_node *
     WM_TAKE(reader->arena, joints, sph->joint_count);
     sph->joints = joints;
     for (size_t index = 0; index < sph->joint_count; index++)
-        WM_TRY(read_joint(reader, &entries[index], bodies, sph, &joints[index]));
+        WM_TRY(read_joint(reader, &entries[index], wm_node_find(section, "solids"), sph, &joints[index]));
     return WM_OK;
 }
 

@@ -28,22 +28,8 @@ static wm_status read_elastic_material(wm_reader *reader, const wm_node *node, c
                    : WM_OK;
 }
 
-static wm_status check_carrier(const wm_node *node, const wm_sph_case *sph, size_t carrier) {
-    if (sph->bodies[carrier].motion.wave_maker)
-        return wm_refuse_at(node->where, "a wave maker cannot hold a solid; give '%s' a 'motion' instead",
-                            node->text);
-    for (const wm_joint *joint = sph->joints;
-         sph->bodies[carrier].motion.free && joint < sph->joints + sph->joint_count; joint++)
-        if (joint->bodies[0] == carrier || joint->bodies[1] == carrier)
-            return wm_refuse_at(node->where,
-                                "'%s' has the joint '%s', so it cannot also hold a solid; hold it with "
-                                "'pivot', 'locked' or 'springs' instead",
-                                node->text, joint->name);
-    return WM_OK;
-}
-
 static wm_status read_clamp(wm_reader *reader, const wm_node *node, const wm_sph_case *sph,
-                            const wm_node *bodies, wm_elastic_solid *solid) {
+                            wm_elastic_solid *solid) {
     static const wm_key keys[] = {
         {"to", "the body that holds it, whose shape is the region by default; the ground", WM_OPTIONAL}, {0}};
     WM_TRY(wm_read_keys(node, keys, wm_shape_keys()));
@@ -51,17 +37,18 @@ static wm_status read_clamp(wm_reader *reader, const wm_node *node, const wm_sph
         return WM_OK;
     solid->is_clamped = true;
     solid->clamp_where = node->key_where;
-    const wm_node *to = wm_node_find(node, "to");
-    WM_TRY(wm_read_reference(to, "body", bodies, sph->body_count, &solid->carrier));
-    WM_TRY(to ? check_carrier(to, sph, solid->carrier) : WM_OK);
-    if (!to || node->count > 1)
+    WM_TRY(wm_read_holder(wm_node_find(node, "to"), sph, &solid->carrier));
+    if (solid->carrier != WM_NO_BODY && sph->bodies[solid->carrier].motion.wave_maker)
+        return wm_refuse_at(node->key_where, "a wave maker cannot hold a solid; give '%s' a 'motion' instead",
+                            sph->bodies[solid->carrier].name);
+    if (solid->carrier == WM_NO_BODY || node->count > 1)
         return wm_read_shape(reader, node, &solid->clamp);
     solid->clamp = sph->bodies[solid->carrier].shape;
     return WM_OK;
 }
 
 static wm_status read_solid(wm_reader *reader, const wm_node *node, const wm_sph_case *sph,
-                            const wm_node *bodies, wm_sph_body *body) {
+                            wm_sph_body *body) {
     wm_elastic_solid *solid = NULL;
     WM_TAKE(reader->arena, solid, 1);
     *solid = (wm_elastic_solid){.spacing = {.value = sph->spacing.value}, .carrier = WM_NO_BODY};
@@ -72,7 +59,7 @@ static wm_status read_solid(wm_reader *reader, const wm_node *node, const wm_sph
     WM_TRY(wm_read_keys(node, solid_keys, wm_shape_keys()));
     WM_TRY(read_elastic_material(reader, wm_node_find(node, "material"), &solid->material));
     WM_TRY(wm_read_shape(reader, node, &body->shape));
-    WM_TRY(read_clamp(reader, wm_node_find(node, "clamped"), sph, bodies, solid));
+    WM_TRY(read_clamp(reader, wm_node_find(node, "clamped"), sph, solid));
     WM_TRY(wm_read_surface(wm_node_find(node, "surface"), &body->no_slip));
     WM_TRY(wm_read_setting(reader, node, "spacing", WM_LENGTH, WM_POSITIVE, &solid->spacing));
     const wm_node *damping = wm_node_find(node, "damping");
@@ -124,8 +111,8 @@ wm_status wm_read_sph_solids(wm_reader *reader, const wm_node *section, wm_sph_c
     for (size_t index = 0; index < count; index++) {
         nodes[sph->body_count + index] = solids[index];
         wm_copy_enter(reader, &solids[index]);
-        WM_TRY(wm_copy_leave(
-            reader, read_solid(reader, &solids[index], sph, *entries, &bodies[sph->body_count + index])));
+        WM_TRY(
+            wm_copy_leave(reader, read_solid(reader, &solids[index], sph, &bodies[sph->body_count + index])));
     }
     sph->bodies = bodies;
     sph->body_count += count;

@@ -43,7 +43,7 @@ wm_status wm_read_expression(wm_reader *reader, const wm_node *node, wm_dimensio
     wm_term term = {0};
     WM_TRY(wm_read_term(reader, node, variables, &term));
     // An angle needs a unit, unless it is 0.
-    if (!wm_term_fits(&term, dimension) && !wm_node_is(node, "0")) {
+    if (!wm_term_fits(&term, dimension) && strcmp(node->text, "0") != 0) {
         const bool has_factors = strstr(node->text, "*") || strstr(node->text, " / ");
         return wm_refuse_at(node->where, "'%s' must be %s, but '%.60s' is %s%s", node->key,
                             wm_dimension_describe(dimension).characters, node->text,

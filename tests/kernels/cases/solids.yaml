@@ -12,6 +12,9 @@ sph:
     pool: {material: water, box: {min: [0, 0], max: [0.1, 0.2]}}
   bodies:
     raft: {box: {min: [0.1, 0.2], max: [0.3, 0.4]}, free: {density: 500}}
+    skiff: {box: {min: [0.6, 0.2], max: [0.8, 0.4]}, free: {density: 500}}
+  joints:
+    pin: {hinge: {point: [0.45, 0.35]}, between: [raft, skiff]}
   solids:
     keel: {material: gel, box: {min: [0.1, 0], max: [0.3, 0.2]}, clamped: {to: raft}}
     lump: {material: gel, box: {min: [0.3, 0], max: [0.5, 0.3]}, velocity: [-1, -1]}

@@ -110,6 +110,38 @@ static void hinge_spring_and_dampers(void) {
     CHECK_NEAR(last_value(folder, "c_force", "force_y"), -10 * g, 0.01);
 }
 
+// A small bob on a long arm, and a block on a slider that is drawn far from it, both at 50 rad/s.
+static void check_far_springs(const char *options) {
+    const char *folder = run_case(
+        1,
+        plane_case(0.6,
+                   "a: {circle: {center: [0.5, 0.2], radius: 0.04}, free: {mass: 40, inertia: 0.032, "
+                   "velocity: [0.07, 0], angular_velocity: 0.1}},"
+                   "b: {box: {center: [1.2, 0.2], size: [0.05, 0.05]}, free: {mass: 20, velocity: [0.1, 0]}},"
+                   "c: {box: {center: [1.6, 0.5], size: [0.1, 0.1]}, free: {mass: 10}}",
+                   "a: {hinge: {point: [0.5, 0.9]}, between: [a, ground], stiffness: 2500 * 19.632 - 40 * "
+                   "9.81 * 0.7, stops: [-1 rad, 1 rad]},"
+                   "b: {slider: {point: [1.2, 0.9], axis: x}, between: [b, ground], stiffness: 2500 * 20},"
+                   "c: {hinge: {point: [1.55, 0.5]}, between: [c, ground], stiffness: 1e14}",
+                   joint_probes("abc")),
+        options);
+    CHECK_NEAR(value_at(folder, "a", "angular_velocity", 0), 0.1, 1e-6);
+    const double crest = 8.5 * WM_PI / 50;
+    CHECK_NEAR(reported("error of the swing", value_at(folder, "a", "angle", crest) / 0.002 - 1), 0, 0.005);
+    CHECK_NEAR(value_at(folder, "b", "displacement", crest), 0.002, 1e-5);
+    CHECK_NEAR(last_value(folder, "c", "angle"), 0, 1e-6);
+    CHECK(summary_number(folder, "steps") < 5000);
+}
+
+static void springs_far_from_their_bodies_keep_their_energy(void) {
+    check_far_springs("");
+}
+
+// Nothing else would keep its step short.
+static void a_dry_case_resolves_its_springs(void) {
+    check_far_springs("--set 'sph.fluids={}' --set 'sph.gravity=[0, 0]' --set sph.joints.a.stiffness=49080");
+}
+
 // A flap whose foot would jam on the floor falls onto its stop. A gate on a slider and a lid on a hinge both
 // rest on the floor, which is in their way.
 static void stops_and_the_floor(void) {
@@ -119,7 +151,7 @@ static void stops_and_the_floor(void) {
                             "a: {box: {min: [0.4, 0], max: [0.5, 0.4]}, free: {mass: 10}},"
                             "b: {box: {min: [1, 0], max: [1.1, 0.3]}, free: {mass: 10}},"
                             "c: {box: {min: [1.3, 0], max: [1.8, 0.05]}, free: {mass: 10}}",
-                            "a: {hinge: {point: [0.43, 0]}, between: [a, ground], stops: [-40 deg, 0 deg]},"
+                            "a: {hinge: {point: [0.43, 0]}, between: [a, ground], stops: [-40 deg, 0]},"
                             "b: {slider: {point: [1, 0], axis: y}, between: [b, ground]},"
                             "c: {hinge: {point: [1.325, 0.025]}, between: [c, ground]}",
                             joint_probes("abc")),
@@ -291,8 +323,10 @@ static void cones_and_sliders_in_space(void) {
     CHECK_NEAR(last_value(folder, "place", "position_z"), 0.7 - 0.15, 1e-5);
     CHECK_NEAR(last_value(folder, "a_power", "energy"), WM_PI / 6, 0.005);
     CHECK_NEAR(value_at(folder, "b", "displacement", 0.8), 0.1 * (1 - cos(8)), 1e-4);
-    CHECK_NEAR(value_at(folder, "b_force", "torque_x", 0.8), 2 * g * -0.1 - 0.1 * -0.8 * 200 * 0.1 * cos(8),
-               0.02);
+    // The last row has the force at the start of the last step.
+    const trace torque = read_trace(folder, "b_force", "torque_x");
+    CHECK_NEAR(torque.values[torque.count - 1],
+               2 * g * -0.1 - 0.1 * -0.8 * 200 * 0.1 * cos(10 * torque.times[torque.count - 2]), 0.002);
 }
 
 // A flap with all that a hinge can have carries a float on a chain, in water that sloshes.
@@ -355,6 +389,8 @@ static void impossible_joints_are_refused(void) {
 
 int main(int argc, char **argv) {
     static const test_case tests[] = {TEST(hinge_spring_and_dampers),
+                                      TEST(springs_far_from_their_bodies_keep_their_energy),
+                                      LONG_TEST(a_dry_case_resolves_its_springs),
                                       TEST(stops_and_the_floor),
                                       LONG_TEST(a_driven_crank_moves_a_piston),
                                       LONG_TEST(a_turned_pendulum_keeps_its_period),

@@ -187,6 +187,7 @@ static void impossible_lines_are_refused(void) {
         {"anchor: [1, 0], stiffness: 0, mass_per_length: 1, diameter: 0.01",
          "its 'stiffness' must be above 0"},
         {"anchor: [1, 0], stiffness: 1, mass_per_length: 1, diameter: 0.01, nodes: 1", "'nodes' must be"},
+        {"anchor: [1, 0], stiffness: 1e12, mass_per_length: 1, diameter: 0.01", "far stiffer than steel"},
         {"anchor: [1, -1], stiffness: 1, mass_per_length: 1, diameter: 0.01", "outside the domain"},
         {"anchor: [1.6, 0.1], stiffness: 1, mass_per_length: 1, diameter: 0.01", "lies inside 'pier'"},
         {"anchor: [1.9, 0], stiffness: 1e4, mass_per_length: 1, diameter: 0.01",
@@ -196,6 +197,13 @@ static void impossible_lines_are_refused(void) {
                                 tank_case(text_of("point: [0.1, 0.4], %s", refusals[index][0]),
                                           "pier: {box: {min: [1.5, 0], max: [1.7, 0.8]}}", "")),
                     2, refusals[index][1]);
+    CHECK_CONTAINS(
+        run_program(
+            1, "check '%s'",
+            tank_case("point: [0.1, 0.4], anchor: [1, 0], stiffness: 1e4, mass_per_length: 1, diameter: 7",
+                      "", ""))
+            .errors,
+        "a density of 0.026 kg/m^3");
 }
 
 int main(int argc, char **argv) {

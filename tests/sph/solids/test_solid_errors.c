@@ -53,9 +53,14 @@ static void bad_solids_are_refused(void) {
         {BAR ", clamped: {to: post}", POST ", wave_maker: {height: 0.01, period: 1}}}",
          "a wave maker cannot hold"},
         {BAR ", clamped: {to: post}, damping: 1", POST ", free: {mass: 1}}}", "would brake 'bar' as a whole"},
-        {BAR ", clamped: {to: post}",
-         POST ", free: {mass: 1}}}\n  joints: {pin: {hinge: {point: [0.3, 0.3]}, between: [post, ground]}}",
-         "cannot also hold a solid"},
+        {BAR ", clamped: {to: post}}, rod: {material: rubber, box: {min: [0.5, 0], max: [0.53, 0.2]}, "
+             "clamped: {to: pile}",
+         POST ", free: {mass: 1}}, pile: {box: {min: [0.5, 0.2], max: [0.6, 0.3]}, free: {mass: 1}}}\n"
+              "  joints: {pin: {hinge: {point: [0.45, 0.3]}, between: [post, pile]}}",
+         "joints link 'post' and 'pile', and only one of them can hold"},
+        {BAR, "  joints: {pin: {hinge: {point: [0.3, 0.2]}, between: [bar, ground]}}",
+         "the solid 'bar' takes no joint"},
+        {BAR ", clamped: {to: ground}", "", "'clamped' needs a shape"},
         {BAR ", damping: 1", "", "would brake 'bar' as a whole"},
         {BAR ", velocity: [sqrt(y - 0.1), 0]", "", "initial velocity of 'bar' is not finite"},
         {BAR ", spacing: 1 um", "", "wider 'spacing'"},

@@ -83,6 +83,39 @@ static void a_turned_plate_sags(void) {
                 0.01);
 }
 
+// The moment is q (L^2 - 6 L x + 6 x^2) / 12.
+static void stress_peaks_at_a_clamp(void) {
+    const char *folder = run_own("concrete_beam", "");
+    const double scale = 2400 * 9.81 * 0.8 / 12 * 6 / (0.8 * 0.8);
+    check_share("root", last_value(folder, "root", "stress_xx"), scale * 900, 0.01);
+    check_share("end", last_value(folder, "end", "stress_xx"), -scale * 900, 0.01);
+    check_share("near", last_value(folder, "near", "stress_xx"), scale * (900 - 180 * 1.3 + 6 * 1.3 * 1.3),
+                0.01);
+}
+
+// Rayleigh's quotient, with the added mass of potential flow for each cosine in the mode.
+static void water_slows_a_plate(void) {
+    enum { PLACES = 1000 };
+    const double length = 0.3, root = 7.8532;
+    double added = 0, square = 0;
+    for (int order = 1; order < 60; order++) {
+        double share = 0;
+        square = 0;
+        for (int place = 0; place < PLACES; place++) {
+            const double x = (place + 0.5) / PLACES,
+                         mode = cosh(root * x) - cos(root * x) - 1.000777 * (sinh(root * x) - sin(root * x));
+            share += mode * cos(order * WM_PI * x) / PLACES;
+            square += mode * mode / PLACES;
+        }
+        const double wavenumber = order * WM_PI / length;
+        added += 4 * 1000 * share * share / (wavenumber * tanh(wavenumber * 0.15));
+    }
+    const double frequency =
+        pow(root / length, 2) * sqrt(2.1e9 / 0.91 * pow(0.004, 3) / 12 / (7850 * 0.004 + added / square));
+    check_share("period", swing_of(read_trace(run_own("wet_plate", ""), "crest", "displacement_y"), 0).period,
+                2 * WM_PI / frequency, 0.03);
+}
+
 static void a_hoop_rings(void) {
     const double frequency = sqrt(36.0 / 5) * sqrt(1e7 / 0.91 * 0.01 * 0.01 / 12 / 1000) / (0.1 * 0.1);
     check_share("period",
@@ -198,6 +231,50 @@ static void bodies_carry_solids(void) {
                 1.013 * 20 * 1e-4 / (8 * 1e7 * 1e-6 / 12 / 0.91), 0.03);
 }
 
+static void joints_carry_solids(void) {
+    // It swings from level to level. The cart recoils, so that the centre of mass only falls.
+    const double mass = 16.4, moment = 0.4 * 0.05 + 16 * 0.3,
+                 inertia = 0.4 * (0.0025 + 0.0116 / 12) + 16 * (0.09 + 0.1616 / 12);
+    const char *folder = run_own("hinged_blade", "");
+    check_share("recoil", 2 * swing_of(read_trace(folder, "cart", "position_x"), 0).amplitude,
+                2 * moment / (mass + 10), 0.002);
+    folder =
+        run_own("hinged_blade", "--set 'sph.joints.rail={fixed: {point: [0, 0]}, between: [cart, ground]}'");
+    const double quarter = 1.8540747 * sqrt(inertia / (moment * 9.81));
+    const trace angle = read_trace(folder, "pin", "angle");
+    check_share("angle", trace_at(angle, quarter), -WM_PI / 2, 0.005);
+    check_share("swing", 2 * swing_of(angle, 0).amplitude, WM_PI, 0.002);
+    check_share("bearing",
+                trace_mean(read_trace(folder, "bearing", "force_y"), quarter - 0.005, quarter + 0.005),
+                9.81 * (mass + 2 * moment * moment / inertia), 0.02);
+
+    folder = run_own("swinging_rod", "");
+    const double across = 0.16 * 0.01 / 3 + 0.64 * (0.09 + 0.16 / 12) - 0.8 * 0.0016 / 12,
+                 rate = sqrt(9.81 * 0.2 / (across * cos(WM_PI / 6)));
+    check_share("round",
+                atan2(trace_at(read_trace(folder, "tip", "displacement_y"), 0.49),
+                      0.25 + trace_at(read_trace(folder, "tip", "displacement_x"), 0.49)),
+                rate * 0.49, 0.01);
+    check_share("weight", trace_mean(read_trace(folder, "bearing", "force_z"), 0.05, 0.49), 0.8 * 9.81, 0.01);
+}
+
+// The rigid flap has the same shape, mass and inertia.
+static void a_stiff_blade_flaps_as_a_rigid_one(void) {
+    const char *folder = run_own("bladed_flap", "");
+    const char *rigid =
+        run_own("bladed_flap", "--set 'sph.solids={}' --set 'sph.bodies.hub={polygon: [[0.47, 0], [0.53, 0], "
+                               "[0.53, 0.1], [0.51, 0.1], [0.51, 0.4], [0.49, 0.4], [0.49, 0.1], [0.47, "
+                               "0.1]], free: {mass: 18, center: [0.5, 0.23], inertia: 0.18888}}'");
+    const trace angle = read_trace(folder, "pin", "angle"), wanted = read_trace(rigid, "pin", "angle");
+    const double stop = 14 * WM_PI / 180;
+    double apart = 0;
+    for (int moment = 0; moment < 100; moment++)
+        apart = fmax(apart, fabs(trace_at(angle, 0.01 * moment) - trace_at(wanted, 0.01 * moment)));
+    CHECK_BETWEEN(reported("apart, over the swing", apart / stop), 0, 0.02);
+    check_share("swing", 2 * swing_of(angle, 0).amplitude, stop, 0.001);
+    check_share("energy", last_value(folder, "power", "energy"), last_value(rigid, "power", "energy"), 0.02);
+}
+
 static void water_sags_a_plate(void) {
     check_share("sag",
                 trace_mean(read_trace(run_own("water_on_a_plate", ""), "middle", "displacement_y"), 0.3, 0.5),
@@ -249,6 +326,15 @@ static void the_same_bits_on_any_ranks(void) {
     CHECK_SAME_AFTER_RESUME(CHECK_SAME_ON_RANKS(path, "--steps 60", 2), path, "", 1, 2);
 }
 
+static void the_same_bits_in_space(void) {
+    const char *path = source_path("tests/sph/solids/cases/reed_and_stone.yaml");
+    const char *folder = CHECK_SAME_ON_RANKS(path, "--steps 60", 3);
+    CHECK(last_value(folder, "pin", "energy") > 0);
+    CHECK_SAME_AFTER_RESUME(folder, path, "", 3, 2);
+    const char *options = "--set precision=double";
+    CHECK_SAME_AFTER_RESUME(run_case(1, path, text_of("%s --steps 30", options)), path, options, 3, 2);
+}
+
 // One thread takes a whole step in one launch, and two share each phase of a sub-step.
 static void the_same_bits_on_any_threads(void) {
     const char *folders[2];
@@ -263,6 +349,8 @@ int main(int argc, char **argv) {
     static const test_case tests[] = {TEST(a_cantilever_swings_at_its_period),
                                       TEST(the_flag_of_csm3_falls),
                                       TEST(a_turned_plate_sags),
+                                      TEST(stress_peaks_at_a_clamp),
+                                      TEST(water_slows_a_plate),
                                       TEST(a_hoop_rings),
                                       TEST(a_block_slides_or_sticks),
                                       TEST(a_disc_rolls_down_a_ramp),
@@ -270,12 +358,15 @@ int main(int argc, char **argv) {
                                       TEST(a_tumbling_block_gains_no_energy),
                                       TEST(collisions_keep_momentum),
                                       TEST(bodies_carry_solids),
+                                      TEST(joints_carry_solids),
+                                      TEST(a_stiff_blade_flaps_as_a_rigid_one),
                                       TEST(water_sags_a_plate),
                                       TEST(foam_rises_and_floats),
                                       TEST(blades_stay_still_in_still_water),
                                       TEST(the_gate_of_antoci),
                                       TEST(the_flag_of_fsi2_flaps),
                                       TEST(the_same_bits_on_any_ranks),
+                                      TEST(the_same_bits_in_space),
                                       TEST(the_same_bits_on_any_threads)};
     return RUN_TESTS(argc, argv, tests);
 }

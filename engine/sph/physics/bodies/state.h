@@ -123,6 +123,12 @@ typedef struct wm_body {
     wm_body_bulk bulk;
     double reference[3];
     wm_paddle *paddle; // of a wave maker
+
+    // Joints link it to this free body, perhaps itself, which holds elastic solids. The joints reckon with
+    // the carrier's `burden`, the solids' wrench in the last step. What they pull beyond that moves the
+    // linked bodies by their `response`, a twist for each part of a wrench.
+    struct wm_body *carrier;
+    double burden[WM_FREEDOMS], response[WM_FREEDOMS][WM_FREEDOMS];
 } wm_body;
 
 typedef struct wm_body_subdomain {

@@ -7,13 +7,14 @@
 // A body, or the ground, at the start of a step.
 typedef struct wm_member {
     bool is_free;
+    bool is_burdened;    // by elastic solids, which may give it another twist than the one that is foreseen
     double reference[3]; // where its reference point started
     double shift[3], turn[4];
     double inverse_mass[3], inverse_inertia[3][3]; // 0 along what it is not free to do
     double last_twist[WM_FREEDOMS];                // over the last step
     double twist[WM_FREEDOMS]; // over this one: first without the joints, and then with them
     double pull[WM_FREEDOMS];  // the joints add their wrench
-    double trial[WM_FREEDOMS]; // for the solver
+    double trial[WM_FREEDOMS]; // a change of the twist that is being tried
 } wm_member;
 
 // All of it is state. Travel has three components in a ball, and otherwise one.
@@ -22,6 +23,7 @@ typedef struct wm_joint_state {
     double reaction[WM_FREEDOMS]; // on the first body, about the joint's point
     double friction[3];           // its share of that along the travel
     double power, energy;         // that the dampers take
+    double slips, is_stopped;     // whether its friction was overcome, and whether a stop bore a load
     double gap, twist;            // by how many metres and radians it is broken
 } wm_joint_state;
 
@@ -43,6 +45,10 @@ wm_status wm_mechanism_open(wm_arena *arena, wm_member *members, size_t body_cou
                             size_t joint_count, wm_mechanism *mechanism);
 // The joints' forces act for `duration`, and the members then coast for `step`, both above 0.
 void wm_mechanism_solve(wm_mechanism *mechanism, double step, double duration);
+// Once after each solve: finds the joints' travel and power from the twists that the members took.
+void wm_mechanism_note_motion(const wm_mechanism *mechanism, double step, double duration);
+// After a solve: changes the members' trials as the joints would, with the stops and the friction that held.
+void wm_mechanism_answer_trials(const wm_mechanism *mechanism);
 // After a solve that was only to find the forces at the start: takes back its travel.
 void wm_mechanism_note_start(const wm_mechanism *mechanism);
 // Whether the members' locks and the joints leave this one any travel.

@@ -140,6 +140,29 @@ static void expect_speed(wm_sph *sph, const wm_joint *joint) {
     }
 }
 
+// The solids' sub-steps move all that is linked to their carrier, so two carriers would disturb each other.
+static wm_status link_to_carrier(const wm_sph *sph, size_t carrier) {
+    const wm_mechanism *mechanism = &wm_rigging_of(sph)->mechanism;
+    wm_body *bodies = wm_bodies_of(sph)->bodies;
+    for (bool grows = bodies[carrier].carrier != &bodies[carrier]; grows;) {
+        grows = false;
+        for (size_t index = 0; index < 2 * mechanism->joint_count; index++) {
+            const wm_joint *joint = &mechanism->joints[index / 2];
+            const size_t body = joint->bodies[index % 2], other = joint->bodies[1 - index % 2];
+            if (!wm_mechanism_member(mechanism, body)->is_free || bodies[body].carrier == &bodies[carrier] ||
+                (body != carrier && (other == WM_NO_BODY || bodies[other].carrier != &bodies[carrier])))
+                continue;
+            if (bodies[body].carrier)
+                return wm_refuse_at(
+                    joint->where, "joints link '%s' and '%s', and only one of them can hold elastic solids",
+                    bodies[body].carrier->description->name, bodies[carrier].description->name);
+            bodies[body].carrier = &bodies[carrier];
+            grows = wm_rigging_of(sph)->has_carriers = mechanism->members[body].is_burdened = true;
+        }
+    }
+    return WM_OK;
+}
+
 static wm_status plan_joints(wm_sph *sph) {
     const wm_sph_case *description = sph->description->sph;
     wm_sph_bodies *all = wm_bodies_of(sph);
@@ -165,6 +188,11 @@ static wm_status plan_joints(wm_sph *sph) {
         expect_speed(sph, joint);
         for (int end = 0; end < 2; end++)
             end_contact(sph, joint, joint->bodies[end], joint->bodies[1 - end]);
+    }
+    for (size_t index = 0; index < all->count; index++) {
+        const wm_elastic_solid *solid = description->bodies[index].motion.elastic;
+        if (solid && wm_mechanism_member(&wm_rigging_of(sph)->mechanism, solid->carrier)->is_free)
+            WM_TRY(link_to_carrier(sph, solid->carrier));
     }
     return WM_OK;
 }
@@ -231,6 +259,7 @@ const wm_sph_feature wm_sph_rigging_feature = {.is_used = wm_sph_has_rigging,
                                                .open = open_rigging,
                                                .before_step = note_step,
                                                .before_stage = wm_rigging_pull,
+                                               .after_stage = wm_rigging_note_motion,
                                                .limit_step = limit_step,
                                                .save = wm_rigging_save,
                                                .restore = wm_rigging_load,

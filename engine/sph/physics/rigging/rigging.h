@@ -17,6 +17,7 @@ typedef struct wm_sph_rigging {
     wm_mechanism mechanism;
     wm_cable_run *cables; // for each link; a straight one has no nodes
     size_t node_count;    // of all
+    bool has_carriers;    // of elastic solids, among the jointed bodies
     double step_size;     // of the step that is being taken
     double longest_step;  // that the joints' reactions allow; state
 
@@ -44,6 +45,7 @@ static inline wm_sph_rigging *wm_rigging_of(const wm_sph *sph) {
 void wm_rigging_turn_member(wm_member *member, const wm_body_constants *constants, const double turn[4],
                             bool moves);
 wm_status wm_rigging_pull(wm_sph *sph, int stage);
+wm_status wm_rigging_note_motion(wm_sph *sph, int stage, bool ends_step);
 
 // ---- output.c
 

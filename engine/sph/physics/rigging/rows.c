@@ -73,7 +73,7 @@ static void aim_row(const wm_mechanism *mechanism, joint_row *row) {
     memset(row->gradient, 0, sizeof row->gradient);
     memset(row->response, 0, sizeof row->response);
     row->impulse = row->last_rate = row->compliance = 0;
-    row->has_responses = false;
+    row->is_fixed = row->has_responses = false;
     for (int end = 0; end < 2; end++) {
         for (int coordinate = 0; coordinate < WM_FREEDOMS; coordinate++)
             for (int part = 0; part < WM_FREEDOMS && row->weights[coordinate] != 0; part++)

@@ -21,6 +21,8 @@ typedef struct wm_joint_row {
     size_t first, start; // an equation's row of the factor begins at this column, and here in `factors`
     double mobility, inverse_pivot; // the first is its rate from a unit impulse while the earlier ones hold
     double excess, change;          // of one with bounds
+    double limit;                   // of the impulse of friction
+    bool is_fixed;                  // its impulse is not to be sought
     bool has_responses;
 } joint_row;
 
@@ -41,5 +43,6 @@ void wm_row_set_pivot(const wm_mechanism *mechanism, joint_row *row);
 // Turns the rates in `work` into the impulses that cause them.
 void wm_rows_substitute(const wm_mechanism *mechanism);
 void wm_rows_clear_trials(const wm_mechanism *mechanism);
-// Adds to the trials what the equations answer them with.
+// Adds to the trials what the equations answer them with, and leaves the opposite of those impulses in
+// `work`.
 void wm_rows_hold_trials(const wm_mechanism *mechanism);

@@ -111,6 +111,12 @@ static wm_status take_flows(const wm_sph *sph) {
     return WM_OK;
 }
 
+static void pull_member(wm_member *member, const double wrench[WM_FREEDOMS], double duration) {
+    wm_member_respond(member, wrench, duration, member->twist);
+    for (int part = 0; part < WM_FREEDOMS; part++)
+        member->pull[part] += wrench[part];
+}
+
 // The line catches up with its ends, which the last step has moved.
 static void pull_cable(const wm_sph *sph, wm_cable_run *cable, double last_step, double duration) {
     const wm_mechanism *mechanism = &wm_rigging_of(sph)->mechanism;
@@ -127,9 +133,7 @@ static void pull_cable(const wm_sph *sph, wm_cable_run *cable, double last_step,
         double wrench[WM_FREEDOMS];
         memcpy(wrench, cable->ends.forces[end], sizeof cable->ends.forces[end]);
         wm_cross(arms[end], wrench, wrench + WM_FIRST_ROTATION);
-        wm_member_respond(member, wrench, duration, member->twist);
-        for (int part = 0; part < WM_FREEDOMS; part++)
-            member->pull[part] += wrench[part];
+        pull_member(member, wrench, duration);
     }
 }
 
@@ -153,9 +157,30 @@ static wm_status pull_joints(const wm_sph *sph, double step, double duration) {
                 joint->name, sph->context.clock->step, sph->context.clock->time,
                 sph->description->time.step.given ? ", or 'time.step' is too large" : "");
     }
-    if (rigging->step_size == 0)
+    if (rigging->step_size == 0) {
+        wm_mechanism_note_motion(mechanism, step, duration);
         wm_mechanism_note_start(mechanism);
+    }
     return WM_OK;
+}
+
+// No two carriers are linked, so one trial serves them all.
+static void find_responses(const wm_sph *sph) {
+    const wm_sph_bodies *all = wm_bodies_of(sph);
+    const wm_mechanism *mechanism = &wm_rigging_of(sph)->mechanism;
+    for (int part = 0; part < WM_FREEDOMS; part++) {
+        double wrench[WM_FREEDOMS] = {0};
+        wrench[part] = 1;
+        for (size_t index = 0; index < all->count; index++) {
+            wm_member *member = &mechanism->members[index];
+            memset(member->trial, 0, sizeof member->trial);
+            if (all->bodies[index].carrier == &all->bodies[index])
+                wm_member_respond(member, wrench, 1, member->trial);
+        }
+        wm_mechanism_answer_trials(mechanism);
+        for (size_t index = 0; index < all->count; index++)
+            memcpy(all->bodies[index].response[part], mechanism->members[index].trial, sizeof wrench);
+    }
 }
 
 // The steps of length zero at the start need the forces too, and find those of a usual step.
@@ -169,11 +194,17 @@ wm_status wm_rigging_pull(wm_sph *sph, int stage) {
     WM_TRY(rigging->node_count > 0 ? queue_flows(sph) : WM_OK);
     WM_TRY(wm_bodies_report(sph, rigging->reports));
     WM_TRY(rigging->node_count > 0 ? take_flows(sph) : WM_OK);
-    for (size_t index = 0; index < all->count; index++)
+    for (size_t index = 0; index < all->count; index++) {
         place_member(sph, index, step, lag);
+        if (all->bodies[index].carrier == &all->bodies[index]) {
+            pull_member(&rigging->mechanism.members[index], all->bodies[index].burden, lag + step / 2);
+        }
+    }
     WM_FOR_CABLES (cable, sph)
         pull_cable(sph, cable, last_step, lag + step / 2);
     WM_TRY(pull_joints(sph, step, lag + step / 2));
+    if (rigging->has_carriers)
+        find_responses(sph);
     for (size_t index = 0; index < all->count; index++) {
         wm_body_constants *constants = &all->constants[index];
         memcpy(constants->last_pull, constants->pull, sizeof constants->pull);
@@ -181,4 +212,33 @@ wm_status wm_rigging_pull(wm_sph *sph, int stage) {
         constants->pull_lag = lag;
     }
     return wm_bodies_write_constants(sph);
+}
+
+// Elastic solids have changed its twist in their sub-steps.
+static void find_true_twist(const wm_body_pose *pose, double step, wm_member *member) {
+    double turn[4];
+    for (int part = 0; part < 4; part++)
+        turn[part] = pose->turn[part] + pose->turn_carry[part];
+    wm_turn_difference(turn, member->turn, member->twist + WM_FIRST_ROTATION);
+    for (int axis = 0; axis < 3; axis++) {
+        member->twist[axis] = (pose->shift[axis] + pose->shift_carry[axis] - member->shift[axis]) / step;
+        member->twist[WM_FIRST_ROTATION + axis] /= step;
+    }
+}
+
+wm_status wm_rigging_note_motion(wm_sph *sph, int stage, bool ends_step) {
+    (void)stage;
+    const wm_sph_bodies *all = wm_bodies_of(sph);
+    const wm_sph_rigging *rigging = wm_rigging_of(sph);
+    const double step = rigging->step_size;
+    if (!ends_step || step == 0)
+        return WM_OK;
+    if (rigging->has_carriers)
+        WM_TRY(wm_bodies_read_reals(sph, all->subdomains[0].poses[0], rigging->reports,
+                                    all->count * WM_REALS_IN(wm_body_pose)));
+    for (size_t index = 0; index < all->count; index++)
+        if (rigging->mechanism.members[index].is_burdened)
+            find_true_twist(&rigging->reports[index], step, &rigging->mechanism.members[index]);
+    wm_mechanism_note_motion(&rigging->mechanism, step, (sph->context.clock->last_step_size + step) / 2);
+    return WM_OK;
 }

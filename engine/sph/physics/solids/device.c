@@ -65,6 +65,7 @@ wm_status wm_solids_open(wm_sph *sph) {
     const size_t shared_words = sph->context.partitions->count > 1 ? all->word_count : 0;
     WM_TAKE(&sph->arena, all->words, shared_words);
     WM_TAKE(&sph->arena, all->incoming, shared_words);
+    WM_TAKE(&sph->arena, all->carriers, all->team_count);
     WM_TAKE(&sph->arena, all->needs, 2 * all->team_count);
     WM_TAKE(&sph->arena, all->subdomains, sph->subdomain_count);
     WM_FOR_SUBDOMAINS (sub, sph)

@@ -47,10 +47,31 @@ wm_status wm_solids_note_step(wm_sph *sph, const wm_scheme *scheme, double step_
     return WM_OK;
 }
 
+// The team's carrier, if that has joints.
+static wm_body *jointed_carrier(const wm_sph *sph, const wm_solid_team *team) {
+    return team->carrier == WM_NO_BODY ? NULL : wm_bodies_of(sph)->bodies[team->carrier].carrier;
+}
+
+static wm_status read_burdens(const wm_sph *sph) {
+    const wm_sph_solids *all = wm_solids_of(sph);
+    bool is_read = false;
+    for (size_t team = 0; team < all->team_count; team++) {
+        wm_body *carrier = jointed_carrier(sph, &all->teams[team]);
+        if (carrier && !is_read)
+            WM_TRY(wm_bodies_read_reals(sph, all->subdomains[0].carriers, all->carriers,
+                                        all->team_count * WM_REALS_IN(wm_carrier_state)));
+        is_read |= carrier != NULL;
+        for (int part = 0; carrier && part < WM_FREEDOMS; part++)
+            carrier->burden[part] = all->carriers[team].burden[part + part / 3];
+    }
+    return WM_OK;
+}
+
 wm_status wm_solids_gather(wm_sph *sph, int stage) {
     if (stage > 0)
         return WM_OK;
     const wm_sph_solids *all = wm_solids_of(sph);
+    WM_TRY(read_burdens(sph));
     WM_TRY(wm_sph_await_halo(sph));
     WM_TRY(sph->description->sph->fluid_count > 0 ? wm_sph_run_on_demand(sph) : WM_OK);
     WM_FOR_SUBDOMAINS (sub, sph)
@@ -121,6 +142,32 @@ static wm_status take_substeps(const team_step *step) {
     return WM_OK;
 }
 
+// As `body_response` in kernels/sph/physics/solids/carrier.cl.
+static wm_argument response_of(const wm_sph *sph, const wm_body *body,
+                               double room[WM_FREEDOMS * WM_FREEDOMS]) {
+    memcpy(room, body->response, sizeof body->response);
+    return WM_VALUE("jointed", room,
+                    wm_sph_store_reals(room, sph->description->precision, room, WM_REALS_IN(body->response)));
+}
+
+static wm_status move_linked(const wm_sph *sph, const wm_sph_subdomain *sub, const wm_solid_team *team,
+                             bool ends_step) {
+    const wm_sph_bodies *all = wm_bodies_of(sph);
+    const wm_solid_subdomain *own = wm_solid_subdomain_of(sph, sub);
+    const wm_body *carrier = jointed_carrier(sph, team);
+    double room[WM_FREEDOMS * WM_FREEDOMS];
+    for (size_t body = 0; carrier && body < all->count; body++)
+        if (all->bodies[body].carrier == carrier && body != team->carrier)
+            WM_TRY(WM_SPH_RUN(&sub->sets[WM_WALL], own->program, "follow_carrier", 1,
+                              WM_REAL("step_size", wm_solids_of(sph)->step_size),
+                              WM_BUFFER("memories", wm_body_subdomain_of(sph, sub)->memories),
+                              WM_UNSIGNED("body", body), WM_UNSIGNED("team", team->span.index),
+                              WM_UNSIGNED("ends_step", ends_step), response_of(sph, &all->bodies[body], room),
+                              WM_BUFFER("poses", wm_body_subdomain_of(sph, sub)->poses[0]),
+                              WM_BUFFER("carriers", own->carriers)));
+    return WM_OK;
+}
+
 static wm_status advance_team(const team_step *step) {
     const wm_solid_team *team = step->team;
     if (team->carrier == WM_NO_BODY)
@@ -133,15 +180,19 @@ static wm_status advance_team(const team_step *step) {
                       constants = WM_BUFFER("bodies", bodies->constants),
                       poses = WM_BUFFER("poses", bodies->poses[0]),
                       memories = WM_BUFFER("memories", bodies->memories),
-                      carriers = WM_BUFFER("carriers", own->carriers);
+                      carriers = WM_BUFFER("carriers", own->carriers),
+                      clamps = WM_BUFFER("clamps", own->clamps),
+                      has_joints = WM_UNSIGNED("has_joints", jointed_carrier(step->sph, team) != NULL);
+    double room[WM_FREEDOMS * WM_FREEDOMS];
     WM_TRY(WM_SPH_RUN(walls, own->program, "begin_carrier", 1, body, number, step->sizes, constants, poses,
-                      memories, carriers, WM_BUFFER("start_poses", bodies->start_poses),
-                      WM_BUFFER("clamps", own->clamps)));
+                      memories, carriers, WM_BUFFER("start_poses", bodies->start_poses), clamps, has_joints,
+                      response_of(step->sph, &wm_bodies_of(step->sph)->bodies[team->carrier], room)));
     WM_TRY(take_substeps(step));
     if (team->span.carrier_kind != WM_BODY_FREE)
         return WM_OK;
     WM_TRY(WM_SPH_RUN(walls, own->program, "end_carrier", 1, body, number, step->sizes, constants, poses,
-                      memories, carriers));
+                      carriers, clamps, has_joints));
+    WM_TRY(move_linked(step->sph, step->sub, team, false));
     return WM_SPH_RUN(walls, bodies->program, "place_walls", walls->count, WM_BODY_SCENE(step->sph, bodies),
                       WM_UNSIGNED("ends_step", 0));
 }
@@ -170,9 +221,11 @@ static wm_status settle_carrier(const wm_sph *sph, const wm_solid_team *team) {
     WM_FOR_SUBDOMAINS (sub, sph) {
         const wm_solid_subdomain *own = wm_solid_subdomain_of(sph, sub);
         WM_TRY(WM_SPH_RUN(&sub->sets[WM_WALL], own->program, "settle_carrier", 1,
+                          WM_BUFFER("memories", wm_body_subdomain_of(sph, sub)->memories),
                           WM_UNSIGNED("body", team->carrier), WM_UNSIGNED("team", team->span.index),
                           WM_BUFFER("poses", wm_body_subdomain_of(sph, sub)->poses[0]),
                           WM_BUFFER("carriers", own->carriers)));
+        WM_TRY(move_linked(sph, sub, team, true));
     }
     return WM_OK;
 }

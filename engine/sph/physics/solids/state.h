@@ -69,7 +69,8 @@ typedef struct wm_facet_state {
 } wm_facet_state;
 
 typedef struct wm_carrier_state {
-    double turn[4], start[8], change[8], travel[8], mean[8], drive[8], rest[8], halfway[4], response[36];
+    double turn[4], start[8], change[8], travel[8], mean[8], rate[8], drive[8], rest[8], halfway[4],
+        response[36], burden[8], impulse[8], mean_impulse[8];
 } wm_carrier_state;
 
 typedef struct wm_solid {
@@ -130,7 +131,8 @@ typedef struct wm_sph_solids {
     uint32_t *coat_of_wall; // one more than the index, for each of the fit's wall particles, or 0
 
     wm_solid_subdomain *subdomains;
-    wm_node_state *nodes; // room for them
+    wm_node_state *nodes;       // room for them
+    wm_carrier_state *carriers; // likewise
     int64_t *words, *incoming;
     uint32_t *needs;
 } wm_sph_solids;
