@@ -78,7 +78,7 @@ static void release(wm_buffer *buffer) {
 
 static wm_status find_memory(wm_buffer *buffer, size_t bytes) {
     wm_device *device = buffer->device;
-    WM_TRY(device->seat ? wm_seat_claim(buffer, bytes) : WM_OK);
+    WM_TRY(device->seat ? wm_seat_claim(buffer, bytes) : wm_device_await(device));
     if (buffer->memory)
         return WM_OK;
     // PoCL otherwise allocates at first use, and aborts if that fails.

@@ -37,24 +37,55 @@ static wm_status select_device(const char *specification, int host_rank, int hos
     return status;
 }
 
-wm_status wm_device_create_queues(wm_device *device, cl_command_queue_properties properties) {
+static cl_int create_queues(wm_device *device, cl_command_queue_properties properties) {
     cl_command_queue *queues[] = {&device->queue, &device->side_queue};
     for (size_t index = 0; index < WM_COUNT(queues); index++) {
         cl_int code = CL_SUCCESS;
         cl_command_queue queue = clCreateCommandQueue(device->context, device->id, properties, &code);
-        WM_TRY_OPENCL(device, code, "create a queue", NULL);
+        if (code != CL_SUCCESS)
+            return code;
         if (*queues[index])
             clReleaseCommandQueue(*queues[index]);
         *queues[index] = queue;
     }
-    return WM_OK;
+    return CL_SUCCESS;
 }
 
-static wm_status create_context(wm_device *device) {
-    cl_int code = CL_SUCCESS;
-    device->context = clCreateContext(NULL, 1, &device->id, NULL, NULL, &code);
-    WM_TRY_OPENCL(device, code, "create a context", NULL);
-    return wm_device_create_queues(device, 0);
+wm_status wm_device_create_queues(wm_device *device, cl_command_queue_properties properties) {
+    return wm_opencl_status(device, create_queues(device, properties), "create a queue", NULL);
+}
+
+static void *create_context(void *context) {
+    wm_device *device = context;
+    device->context = clCreateContext(NULL, 1, &device->id, NULL, NULL, &device->opening_code);
+    if (device->opening_code == CL_SUCCESS)
+        device->opening_code = create_queues(device, 0);
+    return NULL;
+}
+
+static void join_opener(wm_device *device) {
+    if (!device->is_opening)
+        return;
+    pthread_mutex_lock(&device->opening_lock);
+    if (device->is_opening)
+        pthread_join(device->opener, NULL);
+    device->is_opening = false;
+    pthread_mutex_unlock(&device->opening_lock);
+}
+
+wm_status wm_device_await(wm_device *device) {
+    join_opener(device);
+    return wm_opencl_status(device, device->opening_code, "create a context", NULL);
+}
+
+static wm_status start_context(wm_device *device) {
+    device->opening_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    device->is_opening =
+        wm_device_takes_threads(device) && pthread_create(&device->opener, NULL, create_context, device) == 0;
+    if (device->is_opening)
+        return WM_OK;
+    create_context(device);
+    return wm_device_await(device);
 }
 
 wm_status wm_device_open(const char *specification, int host_rank, int host_ranks, wm_device **device) {
@@ -64,7 +95,7 @@ wm_status wm_device_open(const char *specification, int host_rank, int host_rank
     (*device)->poisons = poison && strcmp(poison, "1") == 0;
     wm_status status = select_device(specification, host_rank, host_ranks, *device);
     if (status == WM_OK)
-        status = create_context(*device);
+        status = start_context(*device);
     if (status != WM_OK) {
         wm_device_close(*device);
         *device = NULL;
@@ -84,6 +115,7 @@ static void release_context(const wm_device *device) {
 void wm_device_close(wm_device *device) {
     if (!device)
         return;
+    join_opener(device);
     if (device->queue)
         clFinish(device->queue);
     give_up_turn(device);
@@ -120,6 +152,7 @@ wm_status wm_device_require_precision(const wm_device_info *info, wm_type precis
 wm_status wm_device_flush(wm_device *device) {
     if (wm_device_records(device))
         return WM_OK;
+    WM_TRY(wm_device_await(device));
     WM_TRY_OPENCL(device, clFlush(device->queue), "send queued work", NULL);
     return wm_opencl_status(device, clFlush(device->side_queue), "send queued transfers", NULL);
 }
@@ -127,6 +160,7 @@ wm_status wm_device_flush(wm_device *device) {
 wm_status wm_device_finish(wm_device *device) {
     if (wm_device_records(device))
         return wm_seat_drain(device->seat);
+    WM_TRY(wm_device_await(device));
     WM_TRY_OPENCL(device, clFinish(device->queue), "finish queued work", NULL);
     return wm_opencl_status(device, clFinish(device->side_queue), "finish queued transfers", NULL);
 }

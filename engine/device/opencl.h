@@ -6,6 +6,8 @@
 
 #include <CL/cl.h>
 #include <pthread.h>
+#include <stdatomic.h>
+#include <string.h>
 
 #define WM_POCL_NAME "Portable Computing Language"
 
@@ -19,6 +21,11 @@ struct wm_device {
     cl_context context;
     cl_command_queue queue;
     cl_command_queue side_queue; // for transfers that run beside the kernels
+    // A GPU's driver takes a tenth of a second over those three, so a thread makes them.
+    pthread_t opener;
+    pthread_mutex_t opening_lock;
+    atomic_bool is_opening;
+    cl_int opening_code;
     bool poisons;
     bool is_pocl; // on a CPU
     uint64_t held_bytes, peak_bytes, planned_bytes;
@@ -71,6 +78,14 @@ struct wm_program {
 // once on ranges of different lengths. Its devices share the host's cores anyway, so a launch first waits for
 // the device that launched last.
 wm_status wm_device_take_turn(wm_device *device);
+
+// Whether to open it and compile for it beside other work. PoCL would gain nothing, and Oclgrind crashes.
+static inline bool wm_device_takes_threads(const wm_device *device) {
+    return device->info.is_gpu && !strstr(device->info.platform, "Oclgrind");
+}
+
+// Waits for the context and the queues. Any thread may call it.
+wm_status wm_device_await(wm_device *device);
 
 // Replaces both queues, which must be idle.
 wm_status wm_device_create_queues(wm_device *device, cl_command_queue_properties properties);

@@ -126,20 +126,34 @@ static void compile(wm_program *program) {
     while (++attempts < MOST_BUILD_ATTEMPTS && failed_without_error(program));
 }
 
-static wm_status create_handle(wm_program *program) {
+static wm_status dump_source(const wm_program *program) {
+    const wm_text *source = &program->source;
+    return dump_folder() ? dump_file(program, dump_folder(), "cl", source->characters, source->length)
+                         : WM_OK;
+}
+
+static void create_and_compile(wm_program *program) {
     const char *text = program->source.characters;
-    if (dump_folder())
-        WM_TRY(dump_file(program, dump_folder(), "cl", text, program->source.length));
-    cl_int code = CL_SUCCESS;
-    program->handle = clCreateProgramWithSource(program->device->context, 1, &text, NULL, &code);
-    return wm_opencl_status(program->device, code, "create program", program->name);
+    program->build_code = CL_INVALID_CONTEXT;
+    if (wm_device_await(program->device) == WM_OK)
+        program->handle =
+            clCreateProgramWithSource(program->device->context, 1, &text, NULL, &program->build_code);
+    if (program->handle)
+        compile(program);
+}
+
+static wm_status check_build(const wm_program *program) {
+    WM_TRY(wm_device_await(program->device));
+    if (!program->handle)
+        return wm_opencl_status(program->device, program->build_code, "create program", program->name);
+    return program->build_code == CL_SUCCESS ? WM_OK : report_build_failure(program);
 }
 
 static wm_status build_merged(const wm_program *program, wm_program *merged) {
     WM_TRY(wm_program_write_merged(program, &merged->source));
-    WM_TRY(create_handle(merged));
-    compile(merged);
-    WM_TRY(merged->build_code == CL_SUCCESS ? WM_OK : report_build_failure(merged));
+    WM_TRY(dump_source(merged));
+    create_and_compile(merged);
+    WM_TRY(check_build(merged));
     return wm_program_list_merged(merged);
 }
 
@@ -155,17 +169,15 @@ static void try_merging(wm_program *program) {
 
 static void *run_compiler(void *context) {
     wm_program *program = context;
-    compile(program);
+    create_and_compile(program);
     if (program->wants_merging && program->build_code == CL_SUCCESS)
         try_merging(program);
     return NULL;
 }
 
 static wm_status start_compiler(wm_program *program) {
-    WM_TRY(create_handle(program));
-    // PoCL compiles one program at a time, so a thread would gain nothing. Oclgrind crashes on two at once.
-    const wm_device_info *info = &program->device->info;
-    program->building = info->is_gpu && !strstr(info->platform, "Oclgrind") &&
+    WM_TRY(dump_source(program));
+    program->building = wm_device_takes_threads(program->device) &&
                         pthread_create(&program->builder, NULL, run_compiler, program) == 0;
     if (!program->building)
         run_compiler(program);
@@ -180,8 +192,7 @@ static void join_compiler(wm_program *program) {
 
 static wm_status wait_for_build(wm_program *program) {
     join_compiler(program);
-    if (program->build_code != CL_SUCCESS)
-        return report_build_failure(program);
+    WM_TRY(check_build(program));
     return dump_folder() && program->kernels.count == 0 ? dump_binary(program, dump_folder()) : WM_OK;
 }
 

@@ -32,6 +32,7 @@ static void release(wm_staging *staging) {
 // OpenCL pins memory only as the mapping of a buffer.
 static wm_status allocate(wm_staging *staging, size_t bytes) {
     wm_device *device = staging->device;
+    WM_TRY(wm_device_await(device));
     bytes = WM_MAX(bytes, SMALLEST_STAGING);
     if (device->info.shares_host_memory || device->seat || bytes > device->info.largest_buffer_bytes) {
         staging->data = malloc(bytes);
