@@ -3,46 +3,89 @@
 #include "engine/util/numbers.h"
 
 #include <math.h>
+#include <stdint.h>
+#include <sys/mman.h>
 
-// So many real rows are eliminated together, so that each pivot row is loaded once for all of them.
-enum { BLOCK = 4 };
+// So many real pivots are taken together, so that each row is loaded once for all of them.
+enum { PANEL = 4, HUGE_PAGE = 1 << 21 };
 
-wm_status wm_band_open(size_t size, size_t reach, bool is_complex, wm_arena *arena, wm_band *band) {
-    *band = (wm_band){.size = size, .reach = reach};
-    return wm_values_take(size * (2 * reach + 1), is_complex, arena, &band->values);
+// Wider vectors change no bit, since each entry has its own chain of operations.
+#ifdef __x86_64__
+#define WITH_WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
+#else
+#define WITH_WIDE_VECTORS
+#endif
+typedef double quad __attribute__((vector_size(4 * sizeof(double)), aligned(sizeof(double)), may_alias));
+
+// Faults and misses on small pages would take a fifth of the time. It is only advice, so it may fail.
+static void ask_for_huge_pages(double *values, size_t count) {
+    const size_t skipped = -(uintptr_t)values % HUGE_PAGE, bytes = count * sizeof *values;
+    if (values && bytes > skipped + HUGE_PAGE)
+        (void)madvise((char *)values + skipped, (bytes - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
 }
 
-// Rows of the matrix are `stride` apart, and `factors` is the first one's entry under the pivot.
-static void eliminate_block(double *factors, size_t stride, const double *pivot, size_t count) {
-    double *a = factors, *b = a + stride, *c = b + stride, *d = c + stride;
-    const double by_a = *a /= *pivot, by_b = *b /= *pivot, by_c = *c /= *pivot, by_d = *d /= *pivot;
-    size_t index = 1;
-    for (; index + 1 <= count; index += 2) {
-        const wm_pair values = *(const wm_pair *)(pivot + index);
-        *(wm_pair *)(a + index) -= by_a * values;
-        *(wm_pair *)(b + index) -= by_b * values;
-        *(wm_pair *)(c + index) -= by_c * values;
-        *(wm_pair *)(d + index) -= by_d * values;
+wm_status wm_band_open(size_t size, size_t reach, bool is_complex, wm_arena *arena, wm_band *band) {
+    const size_t count = size * (2 * reach + 1);
+    *band = (wm_band){.size = size, .reach = reach};
+    WM_TRY(wm_values_take(count, is_complex, arena, &band->values));
+    ask_for_huge_pages(band->values.real, count);
+    ask_for_huge_pages(band->values.imaginary, count);
+    return WM_OK;
+}
+
+// Takes a multiple of the pivot's row from a later one, and leaves that factor under the pivot.
+static void eliminate(const wm_band *band, size_t step, size_t row) {
+    const wm_values pivot = wm_band_from(band, step, step), factor = wm_band_from(band, row, step);
+    if (pivot.imaginary)
+        wm_values_set(factor, 0, wm_values_at(factor, 0) / wm_values_at(pivot, 0));
+    else
+        *factor.real /= *pivot.real;
+    wm_values_add(wm_values_from(factor, 1), -wm_values_at(factor, 0), wm_values_from(pivot, 1),
+                  WM_MIN(band->reach, band->size - 1 - step));
+}
+
+// The same for a panel of pivots from `step` on, in all later rows that the first of them reaches.
+WITH_WIDE_VECTORS static void eliminate_panel(const wm_band *band, size_t step) {
+    const double *pivots[PANEL];
+    for (size_t index = 0; index < PANEL; index++)
+        pivots[index] = wm_band_from(band, step + index, step).real;
+    const size_t shared_end = (band->reach + 1) / PANEL * PANEL;
+    for (size_t row = step + PANEL; row <= step + band->reach; row++) {
+        double *own = wm_band_from(band, row, step).real;
+        for (size_t index = 0; index < PANEL; index++) {
+            own[index] /= pivots[index][index];
+            for (size_t column = index + 1; column < PANEL; column++)
+                own[column] -= own[index] * pivots[index][column];
+            for (size_t column = shared_end; column <= band->reach + index; column++)
+                own[column] -= own[index] * pivots[index][column];
+        }
+        const double a = own[0], b = own[1], c = own[2], d = own[3];
+        for (size_t column = PANEL; column < shared_end; column += 4)
+            *(quad *)(own + column) = *(quad *)(own + column) - a * *(const quad *)(pivots[0] + column) -
+                                      b * *(const quad *)(pivots[1] + column) -
+                                      c * *(const quad *)(pivots[2] + column) -
+                                      d * *(const quad *)(pivots[3] + column);
     }
-    for (size_t row = 0; index == count && row < BLOCK; row++)
-        factors[row * stride + index] -= factors[row * stride] * pivot[index];
 }
 
 bool wm_band_factor(const wm_band *band) {
-    for (size_t step = 0; step < band->size; step++) {
-        const wm_values pivot = wm_band_from(band, step, step);
-        if (!isnormal(cabs(wm_values_at(pivot, 0))))
-            return false;
-        const size_t count = WM_MIN(band->reach, band->size - 1 - step);
-        size_t row = 1;
-        for (; !pivot.imaginary && row + BLOCK - 1 <= count; row += BLOCK)
-            eliminate_block(wm_band_from(band, step + row, step).real, 2 * band->reach, pivot.real, count);
-        for (; row <= count; row++) {
-            const wm_values factor = wm_band_from(band, step + row, step);
-            wm_values_set(factor, 0, wm_values_at(factor, 0) / wm_values_at(pivot, 0));
-            wm_values_add(wm_values_from(factor, 1), -wm_values_at(factor, 0), wm_values_from(pivot, 1),
-                          count);
+    for (size_t first = 0; first < band->size; first += PANEL) {
+        const size_t end = WM_MIN(first + PANEL, band->size);
+        const bool is_panel =
+            !band->values.imaginary && band->reach >= PANEL && end + band->reach <= band->size;
+        for (size_t step = first; step < end; step++) {
+            if (!isnormal(cabs(wm_values_at(wm_band_from(band, step, step), 0))))
+                return false;
+            const size_t rows_end = is_panel ? end : WM_MIN(step + band->reach + 1, band->size);
+            for (size_t row = step + 1; row < rows_end; row++)
+                eliminate(band, step, row);
         }
+        if (!is_panel)
+            continue;
+        eliminate_panel(band, first);
+        for (size_t step = first + 1; step < end; step++)
+            for (size_t row = first + band->reach + 1; row <= step + band->reach; row++)
+                eliminate(band, step, row);
     }
     return true;
 }

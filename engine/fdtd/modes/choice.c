@@ -175,12 +175,14 @@ static wm_status take_step(wm_fdtd_mode_request request, const wm_fdtd_profile *
                            double end, int halvings, wm_fdtd_profile *profile) {
     if (fabs(end - start) <= 1e-12 * start) {
         profile->square = from->square;
+        profile->first_square = from->first_square;
         for (int component = 0; component < WM_COMPONENTS; component++)
             memcpy(profile->fields[component], from->fields[component],
                    request.section->points * sizeof(double complex));
         return WM_OK;
     }
     request.similar = from;
+    request.similar_frequency = start;
     WM_TRY(wm_fdtd_mode_search(&request, end, profile));
     if (wm_fdtd_travels(profile))
         return WM_OK;

@@ -8,6 +8,7 @@
 
 // So many modes of other polarisations, or that have crossed the wanted one, may come before it.
 enum { SPARE_MODES = 24 };
+static const double dispersion_margin = 0.05;
 
 typedef struct search {
     const wm_fdtd_mode_request *request;
@@ -179,6 +180,18 @@ wm_status wm_fdtd_profile_take(const wm_fdtd_section *section, wm_arena *arena, 
     return WM_OK;
 }
 
+// A search is the shorter, the nearer the ceiling lies above the first mode. Among clear dielectrics K^2
+// rises with k^2, and no faster than in the densest of them, so that mode at another frequency gives a bound.
+static void lower_ceiling(const wm_fdtd_mode_request *request, double frequency, wm_fdtd_operator *map) {
+    bool is_known = request->similar_frequency > 0 && request->similar->first_square > 0 && !map->has_loss &&
+                    request->section->grid->dimensions == 3 && !request->geometry->method.is_of_old_run;
+    for (size_t unknown = 0; is_known && unknown < map->size; unknown++)
+        is_known = creal(map->permittivities[unknown]) > 0;
+    if (is_known)
+        map->ceiling -= (1 - dispersion_margin) * fmin(pow(request->similar_frequency / frequency, 2), 1) *
+                        fmax(creal(map->ceiling) - request->similar->first_square, 0);
+}
+
 wm_status wm_fdtd_mode_search(const wm_fdtd_mode_request *request, double frequency,
                               wm_fdtd_profile *profile) {
     const wm_fdtd_profile *similar = request->similar;
@@ -188,6 +201,7 @@ wm_status wm_fdtd_mode_search(const wm_fdtd_mode_request *request, double freque
     WM_SCOPED(wm_arena_free) wm_arena arena = {0};
     WM_TRY(wm_fdtd_operator_make(request->geometry, request->section, components, frequency, &arena,
                                  &state.map));
+    lower_ceiling(request, frequency, &state.map);
     WM_TRY(wm_fdtd_operator_shifted(&state.map, &arena, &state.band));
     wm_arnoldi method = {state.map.size, state.map.has_loss, apply, .context = &state};
     WM_TRY(wm_arnoldi_open(&method, &arena));
@@ -197,6 +211,8 @@ wm_status wm_fdtd_mode_search(const wm_fdtd_mode_request *request, double freque
     profile->counted = 0;
     while (state.count < most) {
         WM_TRY(find_next(&state, &method, similar, &arena, &profile->square));
+        if (state.count == 1)
+            profile->first_square = creal(profile->square);
         if (!(creal(profile->square) > request->least_square))
             break;
         const double overlap = similar ? likeness(&state, similar) : 0;

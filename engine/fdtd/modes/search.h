@@ -8,6 +8,7 @@
 // crosses each E.
 typedef struct wm_fdtd_profile {
     double complex square; // of the effective index; 0 if a search found no such mode
+    double first_square;   // of the first mode that the search met, which has the highest index
     int counted;           // how many modes of the wanted polarisation the search met
     double complex *fields[WM_COMPONENTS];
 } wm_fdtd_profile;
@@ -20,7 +21,8 @@ typedef struct wm_fdtd_mode_request {
     // with this one.
     const wm_fdtd_profile *similar;
     double least_likeness;
-    double least_square; // the real part at which the search gives up
+    double similar_frequency; // 0 unless that is a mode of this very section
+    double least_square;      // the real part at which the search gives up
 } wm_fdtd_mode_request;
 
 static inline bool wm_fdtd_travels(const wm_fdtd_profile *profile) {
