@@ -348,13 +348,27 @@ static int smooth(tally *sum, const wm_fdtd_overlay *overlay, int *scratch, cons
     return measure_pieces(sum, overlay, scratch, centre);
 }
 
+static inline void find_centre(const wm_fdtd_grid *grid, int component, const int index[3],
+                               double centre[3]) {
+    for (int axis = 0; axis < 3; axis++)
+        centre[axis] = wm_fdtd_wrap(grid, axis, index[axis]) + wm_fdtd_stagger(grid, component, axis);
+}
+
+static inline void normalise(wm_fdtd_average *average) {
+    double volume = 0;
+    for (int slot = 0; slot < average->count; slot++)
+        volume += average->fills[slot];
+    for (int slot = 0; slot < average->count; slot++)
+        average->fills[slot] /= volume;
+    if (average->count == 1)
+        average->normal_share = 0;
+}
+
 // Conductors that are fitted take no part, and `otherwise` stands in where nothing else is found.
 static void mix_bodies(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay, int *scratch,
                        int component, const int index[3], int otherwise, wm_fdtd_average *average) {
-    double centre[3], volume = 0;
-    for (int axis = 0; axis < 3; axis++)
-        centre[axis] = wm_fdtd_wrap(geometry->grid, axis, index[axis]) +
-                       wm_fdtd_stagger(geometry->grid, component, axis);
+    double centre[3];
+    find_centre(geometry->grid, component, index, centre);
     tally sum = {.geometry = geometry, .average = average, .scale = 1};
     average->count = 0;
     average->surplus = 0;
@@ -369,12 +383,7 @@ static void mix_bodies(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *
                           average);
         return;
     }
-    for (int slot = 0; slot < average->count; slot++)
-        volume += average->fills[slot];
-    for (int slot = 0; slot < average->count; slot++)
-        average->fills[slot] /= volume;
-    if (average->count == 1)
-        average->normal_share = 0;
+    normalise(average);
 }
 
 static void average_leaky_edge(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay, int *scratch,
@@ -389,8 +398,28 @@ static void average_leaky_edge(const wm_fdtd_geometry *geometry, const wm_fdtd_o
     subcell->loads[subcell->load_count++] = (struct wm_fdtd_placed_load){&leak->of_all, cut->breadth};
 }
 
+// A short cut, since voxels put a surface in nearly every cell. False where it does not hold.
+static bool average_voxels(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay, int component,
+                           const int index[3], wm_fdtd_average *average) {
+    if (component >= WM_HX || !wm_fdtd_is_mosaic_alone(geometry, overlay) || !geometry->method.smoothing ||
+        wm_fdtd_has_subcells(&geometry->subcells))
+        return false;
+    double centre[3];
+    find_centre(geometry->grid, component, index, centre);
+    if (split_axes(geometry->grid, centre) != 0)
+        return false;
+    average->count = 0;
+    average->surplus = 0;
+    wm_fdtd_subcell_clear(&average->subcell);
+    wm_fdtd_average_mosaic(geometry, overlay, component, centre, average);
+    normalise(average);
+    return average->count > 0;
+}
+
 void wm_fdtd_average_bodies(const wm_fdtd_geometry *geometry, const wm_fdtd_overlay *overlay, int *scratch,
                             int component, const int index[3], wm_fdtd_average *average) {
+    if (average_voxels(geometry, overlay, component, index, average))
+        return;
     const wm_fdtd_view view = {geometry, overlay};
     const bool electric = component < WM_HX;
     wm_fdtd_cut cut = {.share = 1, .solid = -1};

@@ -9,18 +9,42 @@ static double middle_permittivity(const wm_optics *optics) {
     return wm_optics_clear_permittivity(optics, (optics->clear_band[0] + optics->clear_band[1]) / 2);
 }
 
+// An average as one component sees it.
+typedef struct mixture {
+    const wm_fdtd_average *average;
+    const wm_optics *optics[WM_FDTD_MOST_AVERAGED];
+    int largest;
+    double series;
+} mixture;
+
 // The harmonic mean of clear materials in the middle of their band, if some have poles; or else 0.
-static double clear_series(const wm_fdtd_geometry *geometry, const wm_fdtd_average *average, int component) {
+static inline double clear_series(const mixture *mix) {
+    const wm_fdtd_average *average = mix->average;
     bool disperses = false;
-    for (int slot = 0; component < WM_HX && average->normal_share > 0 && slot < average->count; slot++) {
-        if (!wm_optics_is_clear(optics_in(geometry, average, slot, component)))
+    for (int slot = 0; average->normal_share > 0 && slot < average->count; slot++) {
+        if (!wm_optics_is_clear(mix->optics[slot]))
             return 0;
-        disperses |= optics_in(geometry, average, slot, component)->clear_band[1] > 0;
+        disperses |= mix->optics[slot]->clear_band[1] > 0;
     }
     double inverse = 0;
     for (int slot = 0; disperses && slot < average->count; slot++)
-        inverse += average->fills[slot] / middle_permittivity(optics_in(geometry, average, slot, component));
+        inverse += average->fills[slot] / middle_permittivity(mix->optics[slot]);
     return disperses ? 1 / inverse : 0;
+}
+
+// Of two halves the later material wins, whatever rounding did, so that mirror images agree.
+static inline void open_mixture(const wm_fdtd_geometry *geometry, const wm_fdtd_average *average,
+                                int component, mixture *mix) {
+    int largest = 0;
+    for (int slot = 0; slot < average->count; slot++) {
+        mix->optics[slot] = optics_in(geometry, average, slot, component);
+        const double lead = average->fills[slot] - average->fills[largest];
+        largest =
+            lead > (average->materials[slot] > average->materials[largest] ? -1e-5 : 1e-5) ? slot : largest;
+    }
+    mix->average = average;
+    mix->largest = largest;
+    mix->series = component < WM_HX ? clear_series(mix) : 0;
 }
 
 // That mean's derivative by one permittivity. As weights, these give it with an error of second order in the
@@ -32,12 +56,12 @@ static double series_weight(const wm_optics *optics, double fill, double series)
 
 // Layers lie in series along the normal, and side by side across it. The two means blend as in the
 // contour-path permittivity of Mohammadi, Nadgaran and Agio (Optics Express 13, 2005, 10367).
-static double smoothed(const wm_fdtd_geometry *geometry, const wm_fdtd_average *average, int component,
-                       double series) {
+static inline double smoothed(const wm_fdtd_geometry *geometry, const mixture *mix, int component) {
+    const wm_fdtd_average *average = mix->average;
+    const double series = mix->series;
     double mean = 0, mean_inverse = 0, weighted = 0;
     for (int slot = 0; slot < average->count; slot++) {
-        const wm_optics *optics =
-            wm_fdtd_material_along(geometry, average->materials[slot], component)->optics;
+        const wm_optics *optics = mix->optics[slot];
         const double value = component < WM_HX ? optics->permittivity : optics->permeability;
         mean += average->fills[slot] * value;
         weighted += series > 0 ? series_weight(optics, average->fills[slot], series) * value : 0;
@@ -54,21 +78,11 @@ static double smoothed(const wm_fdtd_geometry *geometry, const wm_fdtd_average *
            (1 + average->subcell.excess);
 }
 
-// Of two halves the later material wins, whatever rounding did, so that mirror images agree.
-static int largest_slot(const wm_fdtd_average *average) {
-    int largest = 0;
-    for (int slot = 1; slot < average->count; slot++) {
-        const double lead = average->fills[slot] - average->fills[largest];
-        if (lead > 1e-5 || (lead > -1e-5 && average->materials[slot] > average->materials[largest]))
-            largest = slot;
-    }
-    return largest;
-}
-
 // Lossy layers in series have no such simple mean, so along the normal the largest fill decides.
-static double share_of(const wm_fdtd_average *average, int slot, int largest, const wm_optics *optics,
-                       double series) {
-    const double along = series > 0 ? series_weight(optics, average->fills[slot], series) : slot == largest;
+static inline double share_of(const mixture *mix, int slot) {
+    const wm_fdtd_average *average = mix->average;
+    const double along = mix->series > 0 ? series_weight(mix->optics[slot], average->fills[slot], mix->series)
+                                         : slot == mix->largest;
     return ((1 - average->normal_share) * average->fills[slot] + average->normal_share * along +
             average->surplus) *
            (1 + average->subcell.excess);
@@ -93,13 +107,12 @@ void wm_fdtd_respond(const wm_fdtd_geometry *geometry, const wm_fdtd_average *av
                      wm_fdtd_response *response) {
     const bool electric = component < WM_HX;
     const double time_step = geometry->grid->time_step;
-    const int largest = largest_slot(average);
-    const double series = clear_series(geometry, average, component);
-    weights sum = {.instant = smoothed(geometry, average, component, series)};
+    mixture mix;
+    open_mixture(geometry, average, component, &mix);
+    weights sum = {.instant = smoothed(geometry, &mix, component)};
     for (int slot = 0; electric && slot < average->count; slot++) {
-        const wm_optics *optics =
-            wm_fdtd_material_along(geometry, average->materials[slot], component)->optics;
-        const double share = response->shares[slot] = share_of(average, slot, largest, optics, series);
+        const wm_optics *optics = mix.optics[slot];
+        const double share = response->shares[slot] = share_of(&mix, slot);
         sum.conduction += share * optics->conductivity * time_step / (2 * WM_VACUUM_PERMITTIVITY);
         for (size_t pole = 0; pole < optics->pole_count; pole++)
             if (optics->poles[pole].kind == WM_POLE_DEBYE)
@@ -146,13 +159,12 @@ void wm_fdtd_damp_response(const wm_fdtd_geometry *geometry, const wm_fdtd_avera
 
 double complex wm_fdtd_bulk_permittivity(const wm_fdtd_geometry *geometry, const wm_fdtd_average *average,
                                          int component, double frequency, double time_step) {
-    const int largest = largest_slot(average);
-    const double series = clear_series(geometry, average, component);
-    double complex sum = smoothed(geometry, average, component, series);
+    mixture mix;
+    open_mixture(geometry, average, component, &mix);
+    double complex sum = smoothed(geometry, &mix, component);
     for (int slot = 0; component < WM_HX && slot < average->count; slot++) {
-        const wm_optics *optics =
-            wm_fdtd_material_along(geometry, average->materials[slot], component)->optics;
-        sum += share_of(average, slot, largest, optics, series) *
+        const wm_optics *optics = mix.optics[slot];
+        sum += share_of(&mix, slot) *
                (wm_optics_stepped_permittivity(optics, frequency, time_step) - optics->permittivity);
     }
     return sum;

@@ -20,17 +20,23 @@ static size_t share_bytes(const wm_fdtd_pole_draft *draft) {
     return place_count(draft) * wm_type_size(draft->geometry->grid->precision);
 }
 
-static wm_status add_share(wm_fdtd_pole_draft *draft, int pole, int place, int level, double share) {
+static wm_status insert_pole(wm_fdtd_pole_draft *draft, size_t slot, int pole) {
+    WM_RESERVE(&draft->poles, draft->poles.count + 1);
+    drafted_pole *added = &draft->poles.items[slot];
+    memmove(added + 1, added, (draft->poles.count++ - slot) * sizeof *added);
+    added->pole = pole;
+    added->places = 0;
+    memset(added->shares, 0, place_count(draft) * sizeof *added->shares);
+    memset(added->levels, WM_FDTD_UNDAMPED, sizeof added->levels);
+    return WM_OK;
+}
+
+static inline wm_status add_share(wm_fdtd_pole_draft *draft, int pole, int place, int level, double share) {
     size_t slot = 0;
     while (slot < draft->poles.count && draft->poles.items[slot].pole < pole)
         slot++;
-    if (slot == draft->poles.count || draft->poles.items[slot].pole != pole) {
-        WM_RESERVE(&draft->poles, draft->poles.count + 1);
-        drafted_pole *added = &draft->poles.items[slot];
-        memmove(added + 1, added, (draft->poles.count++ - slot) * sizeof *added);
-        *added = (drafted_pole){.pole = pole};
-        memset(added->levels, WM_FDTD_UNDAMPED, sizeof added->levels);
-    }
+    if (slot == draft->poles.count || draft->poles.items[slot].pole != pole)
+        WM_TRY(insert_pole(draft, slot, pole));
     drafted_pole *own = &draft->poles.items[slot];
     own->places |= (uint64_t)1 << place;
     own->shares[place] += share;

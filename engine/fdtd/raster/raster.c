@@ -9,7 +9,7 @@
 #include <string.h>
 
 // A row is halved until it is one vector; each halving has its own list of solids.
-enum { STRIP_ROWS = 32, MOST_HALVINGS = 32, LARGEST_BLOCK = 9 * WM_FDTD_WIDEST_VECTOR };
+enum { STRIP_ROWS = 32, MOST_HALVINGS = 32, LARGEST_BLOCK = 12 * WM_FDTD_WIDEST_VECTOR };
 enum { FEWEST_SAMPLED_STRIPS = 8, MOST_SAMPLED_STRIPS = 256, LEAST_SAMPLING_STRIDE = 24 };
 
 typedef struct painter {
@@ -20,6 +20,8 @@ typedef struct painter {
     int **scratches; // by thread
     const wm_fdtd_listed_pole *poles;
     wm_fdtd_pole_draft *draft;
+    const uint32_t *pure_numbers; // by material
+    uint32_t first_own;           // the first number after those
 } painter;
 
 static void set_coefficients(const painter *brush, void *block, int component, int lane,
@@ -36,28 +38,48 @@ static void set_coefficients(const painter *brush, void *block, int component, i
         wm_real_set(precision, block, 3 * lanes + place, response->old_weight);
 }
 
-static wm_status add_block(const painter *brush, const void *block) {
-    const size_t bytes = brush->raster->block_bytes;
-    WM_RESERVE(&brush->strip->blocks, brush->strip->blocks.count + bytes);
-    memcpy(brush->strip->blocks.items + brush->strip->blocks.count, block, bytes);
-    brush->strip->blocks.count += bytes;
-    return brush->geometry->pole_count > 0
-               ? wm_fdtd_block_poles_append(&brush->strip->poles, &brush->draft->packed)
-               : WM_OK;
+// That the strip's blocks take up.
+static uint32_t count_numbers(const painter *brush, const wm_fdtd_strip *strip) {
+    return (uint32_t)(strip->blocks.count / brush->raster->slot_bytes) << brush->geometry->magnetic;
 }
 
-static wm_status paint_pure_blocks(const painter *brush) {
+static bool weighs_curl_e(const painter *brush, const void *block) {
+    const wm_type precision = brush->geometry->grid->precision;
+    const char *weights = (const char *)block + brush->raster->electric_bytes;
+    bool does = false;
+    for (size_t place = 0; brush->geometry->magnetic && place < 3 * (size_t)brush->layout->lanes; place++)
+        does |= wm_real_get(precision, weights, place) != 1;
+    return does;
+}
+
+static wm_status add_block(const painter *brush, const void *block, size_t bytes) {
+    wm_fdtd_strip *strip = brush->strip;
+    WM_RESERVE(&strip->blocks, strip->blocks.count + bytes);
+    memcpy(strip->blocks.items + strip->blocks.count, block, bytes);
+    strip->blocks.count += bytes;
+    if (brush->geometry->pole_count == 0)
+        return WM_OK;
+    WM_TRY(wm_fdtd_block_poles_append(&strip->poles, &brush->draft->packed));
+    if (bytes > brush->raster->slot_bytes)
+        WM_APPEND(&strip->poles.ends, (uint32_t)strip->poles.poles.count);
+    return WM_OK;
+}
+
+// They are all whole, since mixed blocks begin as copies of them.
+static wm_status paint_pure_blocks(const painter *brush, uint32_t *numbers) {
+    const wm_fdtd_geometry *geometry = brush->geometry;
     WM_TRY(wm_fdtd_draft_pack(brush->draft));
-    for (int material = 0; material < brush->geometry->material_count; material++) {
+    for (int material = 0; material < geometry->material_count; material++) {
         const wm_fdtd_average pure = {.count = 1, .materials = {material}, .fills = {1}};
         double block[LARGEST_BLOCK] = {0};
         for (int component = 0; component < WM_COMPONENTS; component++) {
             wm_fdtd_response response;
-            wm_fdtd_respond(brush->geometry, &pure, component, &response);
+            wm_fdtd_respond(geometry, &pure, component, &response);
             for (int lane = 0; lane < brush->layout->lanes; lane++)
                 set_coefficients(brush, block, component, lane, &response);
         }
-        WM_TRY(add_block(brush, block));
+        numbers[material] = count_numbers(brush, brush->strip) + weighs_curl_e(brush, block);
+        WM_TRY(add_block(brush, block, brush->raster->whole_bytes));
     }
     return WM_OK;
 }
@@ -74,26 +96,27 @@ static void add_units(const painter *brush, size_t site, size_t count) {
 // The number of a block that the strip or the pure materials hold already, or else of a new one. Flat faces
 // repeat the block of the vector or the row before.
 static wm_status number_block(const painter *brush, const void *block, int row, size_t site, int base) {
+    const wm_fdtd_geometry *geometry = brush->geometry;
     const wm_fdtd_raster *raster = brush->raster;
-    const uint32_t pure_count = (uint32_t)brush->geometry->material_count;
-    const size_t bytes = raster->block_bytes, own_count = brush->strip->blocks.count / bytes;
-    const bool has_row_before = row > brush->strip->box.first[1];
+    const bool is_whole = weighs_curl_e(brush, block), has_row_before = row > brush->strip->box.first[1];
+    const size_t bytes = is_whole ? raster->whole_bytes : raster->slot_bytes;
     const uint32_t candidates[] = {
-        (uint32_t)brush->geometry->solids[base].material,
-        own_count > 0 ? pure_count + (uint32_t)own_count - 1 : 0,
+        brush->pure_numbers[geometry->solids[base].material], brush->strip->last_number,
         has_row_before ? raster->block_of_site[site - (size_t)brush->layout->shape.cells.row] : 0};
     for (const uint32_t *number = candidates; number < candidates + WM_COUNT(candidates); number++) {
-        const wm_fdtd_strip *holder = *number < pure_count ? raster->strips : brush->strip;
-        const size_t known = *number < pure_count ? *number : *number - pure_count;
-        if (memcmp(holder->blocks.items + known * bytes, block, bytes) == 0 &&
-            (brush->geometry->pole_count == 0 ||
-             wm_fdtd_draft_matches(brush->draft, &holder->poles, known))) {
+        const bool is_pure = *number < brush->first_own;
+        const wm_fdtd_strip *holder = is_pure ? raster->strips : brush->strip;
+        const size_t slot = wm_fdtd_slot_of(geometry, *number - (is_pure ? 0 : brush->first_own));
+        if ((*number & geometry->magnetic) == is_whole &&
+            memcmp(holder->blocks.items + slot * raster->slot_bytes, block, bytes) == 0 &&
+            (geometry->pole_count == 0 || wm_fdtd_draft_matches(brush->draft, &holder->poles, slot))) {
             raster->block_of_site[site] = *number;
             return WM_OK;
         }
     }
-    raster->block_of_site[site] = pure_count + (uint32_t)own_count;
-    return add_block(brush, block);
+    raster->block_of_site[site] = brush->strip->last_number =
+        brush->first_own + count_numbers(brush, brush->strip) + is_whole;
+    return add_block(brush, block, bytes);
 }
 
 static wm_status paint_cell(const painter *brush, const wm_fdtd_overlay *overlay, int *scratch,
@@ -106,16 +129,19 @@ static wm_status paint_cell(const painter *brush, const wm_fdtd_overlay *overlay
     const bool changes_h =
         geometry->magnetic && (geometry->permeable || wm_fdtd_has_subcells(&geometry->subcells) ||
                                wm_fdtd_holds_conductor(geometry, overlay));
+    const bool is_damped =
+                   geometry->damping.rates[0] || geometry->damping.rates[1] || geometry->damping.rates[2],
+               advances_poles = geometry->pole_count > 0 &&
+                                wm_fdtd_box_holds(wm_fdtd_electric_cells(brush->layout), index);
     WM_FOR_COMPONENTS (component, geometry->grid->components & (changes_h ? ~0U : WM_FDTD_ELECTRIC_MASK)) {
         wm_fdtd_average average;
         wm_fdtd_response response;
         wm_fdtd_average_cell(geometry, overlay, scratch, component, wrapped, &average);
         wm_fdtd_respond(geometry, &average, component, &response);
-        if (geometry->pole_count > 0 && component < WM_HX)
+        if (is_damped && component < WM_HX)
             wm_fdtd_damp_response(geometry, &average, component, wrapped, &response);
         set_coefficients(brush, block, component, lane, &response);
-        if (geometry->pole_count > 0 && component < WM_HX &&
-            wm_fdtd_box_holds(wm_fdtd_electric_cells(brush->layout), index))
+        if (advances_poles && component < WM_HX)
             WM_TRY(wm_fdtd_draft_poles(brush->draft, component, lane, wrapped, &average, &response));
         const wm_fdtd_lining *wall = &average.subcell.wall;
         if (wall->skin)
@@ -163,7 +189,7 @@ static wm_status paint_vector(const painter *brush, const wm_fdtd_overlay *overl
                               const wm_fdtd_box *cells) {
     const wm_fdtd_geometry *geometry = brush->geometry;
     const wm_type precision = geometry->grid->precision;
-    const size_t bytes = brush->raster->block_bytes, lanes = (size_t)brush->layout->lanes,
+    const size_t bytes = brush->raster->whole_bytes, lanes = (size_t)brush->layout->lanes,
                  values = bytes / wm_type_size(precision);
     const size_t offset = wm_fdtd_offset(brush->layout, -1, cells->first);
     const unsigned char *pure_blocks = brush->raster->strips[0].blocks.items;
@@ -203,7 +229,7 @@ static wm_status paint_row(const painter *brush, const wm_fdtd_overlay *wide, in
     const size_t start = wm_fdtd_offset(layout, -1, cells.first) / (size_t)layout->lanes;
     if (is_plain(brush->geometry, material)) {
         for (int site = 0; brush->raster->block_of_site && site < count; site++)
-            brush->raster->block_of_site[start + (size_t)site] = (uint32_t)material;
+            brush->raster->block_of_site[start + (size_t)site] = brush->pure_numbers[material];
         return WM_OK;
     }
     if (count == 1)
@@ -266,19 +292,23 @@ static wm_status paint_strip(void *context, size_t index, int worker) {
     painter brush = *(const painter *)context;
     WM_SCOPED(wm_fdtd_draft_free)
     wm_fdtd_pole_draft draft = {brush.geometry, brush.poles, .lanes = brush.layout->lanes};
-    brush.strip = painted_strip(brush.raster, index);
+    // In the raster it shares cache lines with those of other threads.
+    wm_fdtd_strip strip = *painted_strip(brush.raster, index);
+    brush.strip = &strip;
     brush.draft = &draft;
     wm_fdtd_overlay overlay = {.cutting = brush.scratches[worker]};
-    wm_fdtd_box row = brush.strip->box;
+    wm_fdtd_box row = strip.box;
     wm_fdtd_narrow_to_box(brush.geometry, &brush.geometry->everywhere, &row, &overlay);
-    for (; row.first[1] < brush.strip->box.end[1]; row.first[1]++) {
+    wm_status status = WM_OK;
+    for (; status == WM_OK && row.first[1] < strip.box.end[1]; row.first[1]++) {
         row.end[1] = row.first[1] + 1;
         if (repeats_row_before(&brush, &overlay, &row))
             repeat_row_before(&brush, &row);
         else
-            WM_TRY(paint_row(&brush, &overlay, overlay.cutting + overlay.count, row));
+            status = paint_row(&brush, &overlay, overlay.cutting + overlay.count, row);
     }
-    return WM_OK;
+    *painted_strip(brush.raster, index) = strip;
+    return status;
 }
 
 static wm_status paint_in_parallel(painter brush) {
@@ -294,8 +324,9 @@ static wm_status paint_in_parallel(painter brush) {
 }
 
 // Each strip has numbered its own blocks as if they followed the pure ones, and its units from 1.
-static wm_status renumber_blocks(const wm_fdtd_geometry *geometry, const wm_fdtd_layout *layout,
-                                 wm_fdtd_raster *raster) {
+static wm_status renumber_blocks(const painter *brush) {
+    const wm_fdtd_layout *layout = brush->layout;
+    wm_fdtd_raster *raster = brush->raster;
     size_t before = 0;
     for (const wm_fdtd_strip *strip = raster->strips + 1; strip < raster->strips + raster->strip_count;
          strip++) {
@@ -303,8 +334,8 @@ static wm_status renumber_blocks(const wm_fdtd_geometry *geometry, const wm_fdtd
         uint32_t *numbers = raster->block_of_site + start;
         const int64_t count = (strip->box.end[1] - strip->box.first[1]) * layout->shape.cells.row;
         for (int64_t site = 0; strip->blocks.count > 0 && site < count; site++)
-            numbers[site] += numbers[site] >= (uint32_t)geometry->material_count ? (uint32_t)before : 0;
-        before += strip->blocks.count / raster->block_bytes;
+            numbers[site] += numbers[site] >= brush->first_own ? (uint32_t)before : 0;
+        before += count_numbers(brush, strip);
         for (size_t site = start; strip->unit_count > 0 && site < start + (size_t)count; site++)
             raster->first_unit_of_site[site] +=
                 raster->first_unit_of_site[site] ? (uint32_t)raster->unit_count : 0;
@@ -314,7 +345,8 @@ static wm_status renumber_blocks(const wm_fdtd_geometry *geometry, const wm_fdtd
     // The kernels keep two flags beside a unit's number.
     WM_TRY(wm_narrow_to_int(2 * raster->unit_count + 2, "twice the number of poles in a partition's vectors",
                             &narrow));
-    return wm_narrow_to_int(before, "the number of vectors with mixed materials", &narrow);
+    return wm_narrow_to_int(2 * (before + brush->first_own), "twice the number of blocks of coefficients",
+                            &narrow);
 }
 
 // A sample has a share of the strips, from all places in the planes.
@@ -326,9 +358,12 @@ static size_t sampling_stride(size_t strips, size_t per_plane) {
 
 static wm_status paint(const wm_fdtd_geometry *geometry, const wm_fdtd_layout *layout, bool samples,
                        wm_fdtd_raster *raster) {
-    const size_t entries = 3 * (size_t)(geometry->dielectric + geometry->lossy + geometry->magnetic);
-    *raster = (wm_fdtd_raster){.block_bytes =
-                                   entries * (size_t)layout->lanes * wm_type_size(geometry->grid->precision)};
+    const size_t triple = 3 * (size_t)layout->lanes * wm_type_size(geometry->grid->precision),
+                 electric = triple * (size_t)(geometry->dielectric + geometry->lossy),
+                 slot = WM_MAX(electric, triple * geometry->magnetic);
+    *raster = (wm_fdtd_raster){.slot_bytes = slot,
+                               .electric_bytes = electric,
+                               .whole_bytes = geometry->magnetic ? electric + slot : slot};
     const wm_fdtd_box *cells = &layout->updated;
     const size_t per_plane = wm_divide_up((size_t)(cells->end[1] - cells->first[1]), STRIP_ROWS);
     WM_TRY_MEMORY(raster->strips = calloc(1 + per_plane * (size_t)(cells->end[2] - cells->first[2]),
@@ -345,14 +380,18 @@ static wm_status paint(const wm_fdtd_geometry *geometry, const wm_fdtd_layout *l
     WM_TRY(wm_fdtd_list_poles(geometry, &arena, &poles));
     if (geometry->pole_count > 0)
         WM_TRY_MEMORY(raster->first_unit_of_site = calloc(sites, sizeof(uint32_t)));
-    if (entries > 0) {
-        WM_SCOPED(wm_fdtd_draft_free) wm_fdtd_pole_draft none = {.geometry = geometry};
+    uint32_t *pure_numbers = NULL;
+    WM_TAKE(&arena, pure_numbers, geometry->material_count);
+    WM_SCOPED(wm_fdtd_draft_free) wm_fdtd_pole_draft none = {.geometry = geometry};
+    painter brush = {geometry, layout, raster, raster->strips, .poles = poles, &none, pure_numbers};
+    if (slot > 0) {
         WM_TRY_MEMORY(raster->block_of_site = calloc(sites, sizeof(uint32_t)));
-        WM_TRY(paint_pure_blocks(&(painter){geometry, layout, raster, raster->strips, .draft = &none}));
+        WM_TRY(paint_pure_blocks(&brush, pure_numbers));
+        brush.first_own = count_numbers(&brush, raster->strips);
     }
     raster->stride = samples ? sampling_stride(raster->strip_count - 1, per_plane) : 1;
-    WM_TRY(paint_in_parallel((painter){geometry, layout, raster, .poles = poles}));
-    return entries > 0 ? renumber_blocks(geometry, layout, raster) : WM_OK;
+    WM_TRY(paint_in_parallel(brush));
+    return slot > 0 ? renumber_blocks(&brush) : WM_OK;
 }
 
 wm_status wm_fdtd_rasterise(const wm_fdtd_geometry *geometry, const wm_fdtd_layout *layout,

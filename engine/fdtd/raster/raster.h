@@ -14,7 +14,8 @@ typedef struct wm_fdtd_wall_point {
 typedef struct wm_fdtd_strip {
     wm_fdtd_box box;
     wm_bytes blocks;           // in the grid's precision
-    wm_fdtd_block_poles poles; // of those, if the scene has any
+    wm_fdtd_block_poles poles; // of their slots, if the scene has any
+    uint32_t last_number;
     size_t unit_count;
     WM_LIST(wm_fdtd_wall_point) walls; // the low ghosts' too
 } wm_fdtd_strip;
@@ -22,7 +23,9 @@ typedef struct wm_fdtd_strip {
 typedef struct wm_fdtd_raster {
     // For each vector of cells its block of coefficients, counted through the strips. NULL if none is needed.
     uint32_t *block_of_site;
-    size_t block_bytes;
+    // A block takes one slot, or all of `whole_bytes` with weights of curl E. See
+    // kernels/fdtd/update/cell.cl.
+    size_t slot_bytes, electric_bytes, whole_bytes;
     // A unit is the state of one pole in one vector. They count from 1, and a vector without poles has 0.
     // NULL in a scene without poles.
     uint32_t *first_unit_of_site;
@@ -32,6 +35,10 @@ typedef struct wm_fdtd_raster {
     size_t strip_count;
     size_t stride; // from one painted strip to the next; 1 unless it is a sample
 } wm_fdtd_raster;
+
+static inline uint32_t wm_fdtd_slot_of(const wm_fdtd_geometry *geometry, uint32_t block) {
+    return block >> geometry->magnetic;
+}
 
 // Free the raster also after a failure.
 wm_status wm_fdtd_rasterise(const wm_fdtd_geometry *geometry, const wm_fdtd_layout *layout,

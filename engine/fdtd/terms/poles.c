@@ -38,6 +38,13 @@ static wm_status upload_blocks(wm_fdtd_subdomain *subdomain, const wm_fdtd_liste
                                const wm_fdtd_raster *raster) {
     wm_fdtd_pole_arrays *poles = &subdomain->poles;
     wm_fdtd_block_poles *all = &poles->listed;
+    size_t slots = 1, listed = 1;
+    for (size_t strip = 0; strip < raster->strip_count; strip++) {
+        slots += raster->strips[strip].poles.ends.count;
+        listed += raster->strips[strip].poles.poles.count;
+    }
+    WM_RESERVE(&all->ends, slots);
+    WM_RESERVE(&all->poles, listed);
     for (size_t strip = 0, damped = 0; strip < raster->strip_count; strip++) {
         WM_TRY(wm_fdtd_block_poles_list(all, &raster->strips[strip].poles, damped));
         damped += raster->strips[strip].poles.damped.count;
@@ -110,7 +117,10 @@ static wm_status upload_sites(wm_fdtd_subdomain *subdomain, const wm_fdtd_listed
             continue;
         const wm_fdtd_block_poles *listed = &subdomain->poles.listed;
         const uint32_t first =
-            listed->poles.items[wm_fdtd_first_pole_of(listed, raster->block_of_site[site])].pole;
+            listed->poles
+                .items[wm_fdtd_first_pole_of(
+                    listed, wm_fdtd_slot_of(subdomain->geometry, raster->block_of_site[site]))]
+                .pole;
         first_units[site] |= freedom_of(subdomain, &table[first]) | (defers_all ? WM_FDTD_DEFERRED : 0);
         if (first_units[site] & WM_FDTD_DEFERRED)
             WM_APPEND(&addresses, site * lanes << 5);

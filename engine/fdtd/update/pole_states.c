@@ -19,8 +19,8 @@ static wm_status list_cell(const wm_fdtd_pole_map *map, size_t offset, uint64_t 
                  ranks = (size_t)wm_fdtd_electric_count(grid);
     if (first_unit == 0)
         return WM_OK;
-    const size_t first = wm_fdtd_first_pole_of(listed, map->blocks[site]),
-                 count = listed->ends.items[map->blocks[site]] - first;
+    const size_t block = wm_fdtd_slot_of(map->subdomain->geometry, map->blocks[site]),
+                 first = wm_fdtd_first_pole_of(listed, block), count = listed->ends.items[block] - first;
     WM_RESERVE(entries, entries->count + ranks * count);
     for (size_t rank = 0; rank < ranks; rank++)
         for (size_t slot = 0; slot < count; slot++) {

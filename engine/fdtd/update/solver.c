@@ -57,8 +57,12 @@ wm_status wm_fdtd_solver_open(wm_fdtd_solver *solver) {
         WM_TRY(wm_fdtd_subdomain_open(solver->plan, solver->scene, &solver->terms, index % count, subdomain));
         WM_TRY(subdomain->tuning->tiled ? wm_fdtd_tiles_start(subdomain) : WM_OK);
         subdomain->imaginary = index >= count;
+        // The host paints while the device opens and compiles.
+        WM_SCOPED(wm_fdtd_raster_free) wm_fdtd_raster raster = {0};
+        WM_TRY(wm_fdtd_medium_paint(subdomain, &raster));
+        WM_TRY(wm_fdtd_subdomain_allocate(subdomain));
         WM_TRY(wm_fdtd_currents_place(subdomain, solver->sources));
-        WM_TRY(wm_fdtd_medium_lay(subdomain));
+        WM_TRY(wm_fdtd_medium_lay(subdomain, &raster));
     }
     WM_TRY(solver->plan->scenes[solver->scene].excitation == 0 ? warn_of_hidden_bodies(solver) : WM_OK);
     for (int local = 0; local < total - count; local++)

@@ -189,7 +189,10 @@ wm_status wm_fdtd_subdomain_open(const wm_fdtd_plan *plan, int scene, const wm_f
                                      .device = plan->context.partitions->devices[local]};
     const size_t recorders = WM_FDTD_RECORDERS + (plan->fdtd->user ? plan->fdtd->user->probe_count : 0);
     WM_TRY_MEMORY(subdomain->recorders = calloc(recorders, sizeof *subdomain->recorders));
-    WM_TRY(build_program(subdomain));
+    return build_program(subdomain);
+}
+
+wm_status wm_fdtd_subdomain_allocate(wm_fdtd_subdomain *subdomain) {
     WM_TRY(allocate_arrays(subdomain));
     return upload_profiles(subdomain);
 }

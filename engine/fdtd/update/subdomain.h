@@ -85,16 +85,20 @@ typedef struct wm_fdtd_subdomain {
     wm_fdtd_recorded *recorders;
 } wm_fdtd_subdomain;
 
-// Builds the program, and allocates the arrays, all 0, and the profiles. Close it also after a failure.
+// Starts to build the program. Close it also after a failure.
 wm_status wm_fdtd_subdomain_open(const wm_fdtd_plan *plan, int scene, const wm_fdtd_terms *terms, int local,
                                  wm_fdtd_subdomain *subdomain);
+// The arrays, all 0, and the profiles.
+wm_status wm_fdtd_subdomain_allocate(wm_fdtd_subdomain *subdomain);
 // Begins the source of a program with the scene's constants and the update of a cell.
 wm_status wm_fdtd_begin_source(const wm_fdtd_subdomain *subdomain, wm_text *source);
 // After a pass that has written the second set of arrays. Only tiles write those of E in the layers, and of
 // the poles.
 void wm_fdtd_swap_arrays(wm_fdtd_subdomain *subdomain, bool after_tiles);
 // Uploads the coefficients, and opens the terms. The currents are in place.
-wm_status wm_fdtd_medium_lay(wm_fdtd_subdomain *subdomain);
+wm_status wm_fdtd_medium_lay(wm_fdtd_subdomain *subdomain, const wm_fdtd_raster *raster);
+// The host's part of that. Free the raster also after a failure.
+wm_status wm_fdtd_medium_paint(const wm_fdtd_subdomain *subdomain, wm_fdtd_raster *raster);
 void wm_fdtd_subdomain_close(wm_fdtd_subdomain *subdomain);
 
 // The subdomain owns these buffers. Without `values` the buffer is zeroed; with a count of 0 it is NULL.

@@ -27,7 +27,7 @@ static wm_range range_over(const wm_fdtd_subdomain *subdomain, const wm_fdtd_box
             range.group[axis] = (size_t)subdomain->tuning->group[axis];
     } else {
         // A group takes one cache line of many long rows, or else an even share of a few short ones.
-        range.group[0] = range.items[0] >= WM_FDTD_LONG_ROW
+        range.group[0] = range.items[0] >= (subdomain->tuning->fused ? WM_FDTD_LONG_ROW : WIDEST_GROUP)
                              ? WM_FDTD_LINE_SITES
                              : wm_divide_up(range.items[0], wm_divide_up(range.items[0], WIDEST_GROUP));
         range.group[1] = WM_MIN(GROUP_SIZE / range.group[0], range.items[1]);

@@ -47,7 +47,7 @@ kernel void pole_energy(EACH_FIELD(READ, E, ), MEDIUM_PARAMETERS, POLE_PARAMETER
         if (unit == 0)
             continue;
         lanes energy = 0;
-        for (uint pole = g.poles.starts[at.block]; pole < g.poles.starts[at.block + 1]; pole++, unit++)
+        for (uint pole = g.poles.starts[SLOT_OF(at)]; pole < g.poles.starts[SLOT_OF(at) + 1]; pole++, unit++)
             FOR_ELECTRIC(component) {
                 const uint kind = g.poles.kinds[pole];
                 const recurrence of =

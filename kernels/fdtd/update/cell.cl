@@ -78,10 +78,16 @@ typedef struct grid {
 #define INDEX(at, axis) ((axis) == 0 ? (at).i : (axis) == 1 ? (at).j : (at).k)
 
 // Vectors of like cells share one block of coefficients: the weights of curl H, of the old E, and of curl E.
-enum { BLOCK_SIZE = 3 * (DIELECTRIC + LOSSY + MAGNETIC) };
+// The last are mostly 1 and then left out: with MAGNETIC, the lowest bit of a block's number says whether it
+// has them, and the others give its first slot.
+enum {
+    ELECTRIC_SIZE = 3 * (DIELECTRIC + LOSSY),
+    SLOT_SIZE = ELECTRIC_SIZE > 0 ? ELECTRIC_SIZE : 3 * MAGNETIC
+};
+#define SLOT_OF(at) ((at).block >> MAGNETIC)
 
 INLINE uint block_at(const grid *g, offset_type cell) {
-    return BLOCK_SIZE > 0 ? g->blocks[cell] : 0;
+    return SLOT_SIZE > 0 ? g->blocks[cell] : 0;
 }
 
 INLINE offset_type offset_in(strides of, int i, int j, int k) {
@@ -121,13 +127,13 @@ INLINE triple values_of(const grid *g, int field, site at) {
 }
 
 INLINE lanes coefficient(const grid *g, int entry, site at) {
-    return g->coefficients[(ulong)at.block * BLOCK_SIZE + entry];
+    return g->coefficients[(ulong)SLOT_OF(at) * SLOT_SIZE + entry];
 }
 
 INLINE lanes curl_weight(const grid *g, int field, int component, site at) {
     if (field == ELECTRIC)
         return DIELECTRIC ? coefficient(g, component, at) : (lanes)(1);
-    return MAGNETIC ? -coefficient(g, BLOCK_SIZE - 3 + component, at) : (lanes)(-1);
+    return MAGNETIC && at.block & 1 ? -coefficient(g, ELECTRIC_SIZE + component, at) : (lanes)(-1);
 }
 
 INLINE lanes old_weight(const grid *g, int field, int component, site at) {

@@ -36,7 +36,7 @@ INLINE void fetch_ahead(const grid *g, site at, int rows) {
     FETCH(g->fields[MAGNETIC_FIELD][0] + cell);
     FETCH(g->fields[MAGNETIC_FIELD][1] + cell);
     FETCH(g->fields[MAGNETIC_FIELD][2] + cell);
-    if (BLOCK_SIZE > 0)
+    if (SLOT_SIZE > 0)
         FETCH(g->blocks + cell);
     if (POLES)
         FETCH(g->poles.first_units + cell);

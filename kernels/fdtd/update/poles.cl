@@ -100,7 +100,8 @@ INLINE triple less_currents(const grid *g, site at, triple e, triple currents) {
 
 INLINE triple take_pole_currents(const grid *g, site at, uint unit, triple e) {
     triple currents = {(lanes)(0), (lanes)(0), (lanes)(0)};
-    ROLLED for (uint pole = g->poles.starts[at.block]; pole < g->poles.starts[at.block + 1]; pole++, unit++) {
+    ROLLED for (uint pole = g->poles.starts[SLOT_OF(at)]; pole < g->poles.starts[SLOT_OF(at) + 1];
+                pole++, unit++) {
         FOR_ELECTRIC(component) {
             set_along(&currents, component,
                       ALONG(currents, component) + stored_state(g, FREE, unit, component).change);
@@ -110,7 +111,8 @@ INLINE triple take_pole_currents(const grid *g, site at, uint unit, triple e) {
 }
 
 INLINE void advance_poles(const grid *g, site at, uint unit, triple e) {
-    ROLLED for (uint pole = g->poles.starts[at.block]; pole < g->poles.starts[at.block + 1]; pole++, unit++) {
+    ROLLED for (uint pole = g->poles.starts[SLOT_OF(at)]; pole < g->poles.starts[SLOT_OF(at) + 1];
+                pole++, unit++) {
         const uint kind = g->poles.kinds[pole];
         pole_state states[3];
         FOR_ELECTRIC(component) {

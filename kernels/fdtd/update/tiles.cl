@@ -227,7 +227,8 @@ INLINE pole_state state_in_tile(const grid *g, const turn *now, uint kind, uint 
 }
 
 INLINE triple polarised_in_tile(const grid *g, const turn *now, uint unit, triple e) {
-    const uint first = g->poles.starts[now->at.block], count = g->poles.starts[now->at.block + 1] - first;
+    const uint first = g->poles.starts[SLOT_OF(now->at)],
+               count = g->poles.starts[SLOT_OF(now->at) + 1] - first;
     triple currents = {(lanes)(0), (lanes)(0), (lanes)(0)};
     ROLLED for (uint slot = 0; slot < count; slot++) {
         FOR_ELECTRIC(component) {
@@ -284,7 +285,7 @@ INLINE void fetch_plane(const grid *g, site at) {
         if (HOLDS(array / 3, array % 3))
             FETCH(g->fields[array / 3][array % 3] + at.cell + (array < 3 ? stride_along(g, OUTER) : 0));
     }
-    if (BLOCK_SIZE > 0)
+    if (SLOT_SIZE > 0)
         FETCH(g->blocks + at.cell);
     if (POLES)
         FETCH(g->poles.first_units + at.cell);
