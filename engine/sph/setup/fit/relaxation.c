@@ -3,6 +3,7 @@
 #include "engine/sph/lattice/smoothing.h"
 #include "engine/sph/setup/fit/stages.h"
 #include "engine/util/scoped.h"
+#include "engine/util/threads.h"
 
 enum { TILE_CELLS = 16, TABLE_SIZE = 1024 };
 enum { SWEEPS = 3, ROUNDS = 8 };
@@ -16,13 +17,25 @@ typedef struct link {
     uint32_t other;
 } link;
 
+// Those of one tile, so that they take little memory.
+typedef struct tile_links {
+    WM_LIST(link) all;
+    WM_LIST(size_t) ends;
+} tile_links;
+
+// One sweep over one tile's portions.
+typedef struct visit {
+    int64_t turn;
+    size_t first, end;
+} visit;
+
 typedef struct relaxation {
     wm_sph_fit *fit;
     wm_index_map firsts; // of each cell's portions
     float (*shifts)[3];  // of each portion's particle from its centre, in supports
     float pull[TABLE_SIZE + 1], push[TABLE_SIZE + 1]; // against the square of the distance
-    WM_LIST(link) links;
-    WM_LIST(size_t) ends;
+    WM_LIST(visit) visits;
+    size_t next_visit;
 } relaxation;
 
 static int by_tile(const void *one, const void *other) {
@@ -59,7 +72,7 @@ static void fill_tables(relaxation *self) {
     }
 }
 
-static wm_status list_links(relaxation *self, const wm_sph_portion *own) {
+static wm_status list_links(const relaxation *self, const wm_sph_portion *own, tile_links *links) {
     const wm_sph_fit *fit = self->fit;
     const wm_sph_lattice *lattice = &fit->lattice;
     const double reach = lattice->support + 0.2 * lattice->spacing;
@@ -72,15 +85,15 @@ static wm_status list_links(relaxation *self, const wm_sph_portion *own) {
             const wm_sph_portion *other = &fit->portions.items[index];
             const wm_point apart = wm_sph_separation(lattice, own->centre, other->centre);
             if (wm_dot(apart.at, apart.at) < reach * reach && !wm_sph_are_parted(fit, own, other))
-                WM_APPEND(&self->links, (link){{(float)(apart.at[0] / lattice->support),
-                                                (float)(apart.at[1] / lattice->support),
-                                                (float)(apart.at[2] / lattice->support)},
-                                               (float)other->share,
-                                               other->has_particle && other != own,
-                                               (uint32_t)index});
+                WM_APPEND(&links->all, (link){{(float)(apart.at[0] / lattice->support),
+                                               (float)(apart.at[1] / lattice->support),
+                                               (float)(apart.at[2] / lattice->support)},
+                                              (float)other->share,
+                                              other->has_particle && other != own,
+                                              (uint32_t)index});
         }
     }
-    WM_APPEND(&self->ends, self->links.count);
+    WM_APPEND(&links->ends, links->all.count);
     return WM_OK;
 }
 
@@ -140,28 +153,59 @@ static void move(relaxation *self, size_t index, const link *first, const link *
         shift[axis] = (float)((position[axis] - portion->centre[axis]) / lattice->support);
 }
 
-// A tile at a time, so that the links take little memory.
-static wm_status sweep(relaxation *self) {
+static void free_links(tile_links *links) {
+    free(links->all.items);
+    free(links->ends.items);
+}
+
+static wm_status relax_tile(void *context, size_t job, int worker) {
+    (void)worker;
+    relaxation *self = context;
+    const visit *tile = &self->visits.items[self->next_visit + job];
+    const wm_sph_portion *portions = self->fit->portions.items;
+    WM_SCOPED(free_links) tile_links links = {0};
+    WM_APPEND(&links.ends, 0);
+    for (size_t index = tile->first; index < tile->end; index++)
+        WM_TRY(list_links(self, &portions[index], &links));
+    for (int round = 0; round < ROUNDS; round++)
+        for (size_t index = tile->first; index < tile->end; index++)
+            if (portions[index].has_particle)
+                move(self, index, links.all.items + links.ends.items[index - tile->first],
+                     links.all.items + links.ends.items[index - tile->first + 1]);
+    return WM_OK;
+}
+
+static int by_turn(const void *one, const void *other) {
+    const visit *first = one, *second = other;
+    return (first->turn > second->turn) - (first->turn < second->turn);
+}
+
+// A wavefront: tiles that touch come in the order of the portions, sweep after sweep. So the visits of one
+// turn can run side by side, and any number of threads gives the same bits.
+static wm_status plan_visits(relaxation *self) {
+    const wm_sph_lattice *lattice = &self->fit->lattice;
+    int64_t strides[4] = {1};
+    for (int axis = 0; axis < 3; axis++)
+        strides[axis + 1] =
+            strides[axis] * (lattice->periodic[axis] ? lattice->sites[axis] / TILE_CELLS + 2 : 2);
     const wm_sph_portion *portions = self->fit->portions.items;
     for (size_t first = 0, end = 0; first < self->fit->portions.count; first = end) {
-        self->links.count = self->ends.count = 0;
-        WM_APPEND(&self->ends, 0);
-        for (; end < self->fit->portions.count && share_a_tile(&portions[first], &portions[end]); end++)
-            WM_TRY(list_links(self, &portions[end]));
-        for (int round = 0; round < ROUNDS; round++)
-            for (size_t index = first; index < end; index++)
-                if (portions[index].has_particle)
-                    move(self, index, self->links.items + self->ends.items[index - first],
-                         self->links.items + self->ends.items[index - first + 1]);
+        while (end < self->fit->portions.count && share_a_tile(&portions[first], &portions[end]))
+            end++;
+        int64_t turn = 0;
+        for (int axis = 0; axis < 3; axis++)
+            turn += portions[first].index[axis] / TILE_CELLS * strides[axis];
+        for (int sweep = 0; sweep < SWEEPS; sweep++)
+            WM_APPEND(&self->visits, (visit){turn + sweep * strides[3], first, end});
     }
+    qsort(self->visits.items, self->visits.count, sizeof(visit), by_turn);
     return WM_OK;
 }
 
 static void free_relaxation(relaxation *self) {
     wm_index_map_free(&self->firsts);
     free(self->shifts);
-    free(self->links.items);
-    free(self->ends.items);
+    free(self->visits.items);
 }
 
 wm_status wm_sph_fit_relax(wm_sph_fit *fit) {
@@ -176,8 +220,13 @@ wm_status wm_sph_fit_relax(wm_sph_fit *fit) {
                                   wm_sph_cell_key(&fit->lattice, fit->portions.items[index].index), index,
                                   &(size_t){0}));
     fill_tables(&self);
-    for (int round = 0; round < SWEEPS; round++)
-        WM_TRY(sweep(&self));
+    WM_TRY(plan_visits(&self));
+    for (size_t end = 0; end < self.visits.count; self.next_visit = end) {
+        while (end < self.visits.count &&
+               self.visits.items[end].turn == self.visits.items[self.next_visit].turn)
+            end++;
+        WM_TRY(wm_run_jobs(end - self.next_visit, WM_MOST_THREADS, relax_tile, &self));
+    }
     fit->portions.count = 0;
     return WM_OK;
 }
