@@ -50,6 +50,8 @@ static void print_set(const wm_sph *sph, const wm_sph_set *set, wm_text *code) {
         for (const wm_property *property = first; property < end; property++)
             if (wm_sph_row_kind(property) == kind)
                 wm_sph_print_field(code, property, 1);
+        if (kind == WM_HALO_FIELDS && set->is_padded)
+            wm_text_print(code, " uint padding[4];");
         wm_text_print(code, " } %s_%s;\n", name, kind == WM_HALO_FIELDS ? "halo" : "local");
     }
 }

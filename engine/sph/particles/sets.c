@@ -88,6 +88,9 @@ static void lay_out(wm_sph_set *set) {
     }
     for (int kind = 0; kind < WM_ROW_KINDS; kind++)
         set->bytes[kind] = wm_round_up(set->bytes[kind], wm_sph_row_alignment(kind));
+    // Neighbours' fields would all fall into the same banks of a GPU's cache, and load at half the speed.
+    set->is_padded = set->bytes[WM_HALO_FIELDS] % 64 == 0;
+    set->bytes[WM_HALO_FIELDS] += set->is_padded ? sizeof(uint32_t[4]) : 0;
 }
 
 static wm_status note_passes(wm_sph *sph, const wm_schedule *schedule) {

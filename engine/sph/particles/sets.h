@@ -57,6 +57,7 @@ typedef struct wm_sph_set {
     wm_property_mask compensated; // those of them that the case declares, whose rounding is carried along
     unsigned sources;             // the sets that its calcs read
     const char *arguments[4];     // the names of its two kinds of row and of its cell table in kernels
+    bool is_padded;               // its halo fields end with four spare words
     int64_t count;                // on all ranks
 } wm_sph_set;
 
