@@ -1,4 +1,6 @@
+#include "app/design/objective.h"
 #include "app/post/job.h"
+#include "engine/util/log.h"
 #include "engine/util/scoped.h"
 #include "io/case/read_case.h"
 
@@ -18,17 +20,33 @@ static wm_status describe_case(wm_invocation *invocation, const wm_case *descrip
     return simulation->type->describe(simulation->model, text);
 }
 
+// The case has given its warnings already.
+static wm_status check_goal(const wm_invocation *invocation, const wm_partitions *partitions) {
+    WM_SCOPED(wm_objective_close) wm_objective objective = {0};
+    WM_SCOPED(wm_objective_close) wm_objective draft = {0};
+    wm_log_mute(true);
+    const wm_status status =
+        wm_objective_open(partitions, invocation->models, wm_invocation_case(invocation), &objective);
+    wm_log_mute(false);
+    WM_TRY(status);
+    return wm_ranks_agree(invocation->ranks, wm_objective_open_draft(&objective, &draft));
+}
+
 static wm_status check_case(wm_invocation *invocation) {
     wm_ranks *ranks = invocation->ranks;
     WM_SCOPED(wm_case_release) wm_case *description = NULL;
     WM_SCOPED(wm_partitions_close) wm_partitions partitions = {0};
     WM_SCOPED(wm_simulation_destroy) wm_simulation simulation = {0};
-    WM_TRY(wm_invocation_read_case(invocation, &description));
+    wm_case_source source;
+    wm_case_request request = wm_invocation_case(invocation);
+    request.source = &source;
+    WM_TRY(wm_ranks_agree(ranks, wm_case_read(&request, &description)));
     // The picture comes first, since it may show why the model refuses the case.
     WM_TRY(
         wm_ranks_agree(ranks, wm_ranks_self(ranks) == 0 ? wm_job_preview(invocation, description) : WM_OK));
     WM_TRY(wm_invocation_open_devices(invocation, &partitions));
-    return wm_ranks_agree(ranks, describe_case(invocation, description, &partitions, &simulation));
+    WM_TRY(wm_ranks_agree(ranks, describe_case(invocation, description, &partitions, &simulation)));
+    return wm_node_find(&source.root, "optimize") ? check_goal(invocation, &partitions) : WM_OK;
 }
 
 const wm_command wm_check_command = {

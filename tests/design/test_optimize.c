@@ -87,6 +87,8 @@ static void bad_designs_are_refused(void) {
     write_scratch("small.csv", "0,1\n1,0\n");
     const char *file = text_of("design.value=none --set design.file=%s", scratch_path(""));
     const char *const refusals[][2] = {
+        {"optimize.maximize=none_such", "unknown name"},
+        {"optimize.starts=30", "30 starts need at least 320 iterations"},
         {"design.value=x/0.1um", "a pixel must lie from 0 to 1"},
         {text_of("%swide.csv", file), "wide.csv:2:3: error: a pixel must be a number from 0 to 1"},
         {text_of("%sgap.csv", file), "gap.csv:2"},
