@@ -122,8 +122,10 @@ static void friction_holds_up_to_its_limit(void) {
 
 // Twelve bars tumble in a box without gravity, and often meet corner to corner.
 static void tumbling_bars_gain_no_energy(void) {
-    static const double thicknesses[] = {0.01, 0.025, 0.075};
-    for (size_t index = 0; index < WM_COUNT(thicknesses); index++) {
+    // A thickness, a restitution, and a phase of the starting velocities.
+    static const double kinds[][3] = {
+        {0.01, 0.8, 0}, {0.025, 0.8, 0}, {0.075, 0.8, 0}, {0.005, 0.95, 1}, {0.025, 0.95, 1}};
+    for (size_t index = 0; index < WM_COUNT(kinds); index++) {
         const char *probes = "";
         for (int bar = 0; bar < 12; bar++)
             probes =
@@ -136,11 +138,12 @@ static void tumbling_bars_gain_no_energy(void) {
                 "  fluids: {drop: {material: water, box: {min: [0, 0], max: [0.025, 0.025]}}}\n"
                 "  bodies:\n    bar:\n      repeat: {i: 4, j: 3}\n"
                 "      box: {center: [0.125 + 0.15 * i, 0.125 + 0.15 * j], size: [0.125, %g]}\n"
-                "      free: {mass: 10, inertia: 0.014, restitution: 0.8, friction: 0, angular_velocity: "
-                "20 rad/s * sin(5 * i + 3 * j),\n             velocity: [1.5 * sin(7 * i + j), 1.5 * cos(2 * "
+                "      free: {mass: 10, inertia: 0.014, restitution: %g, friction: 0, angular_velocity: "
+                "20 rad/s * sin(5 * i + 3 * j + %g),\n             velocity: [1.5 * sin(7 * i + j + %g), 1.5 "
+                "* cos(2 * "
                 "i + 9 * j)]}\n"
                 "probes:\n%s",
-                thicknesses[index], probes)),
+                kinds[index][0], kinds[index][1], kinds[index][2], kinds[index][2], probes)),
             "");
         double energies[256] = {0}, highest = 0;
         static const char *const columns[] = {"velocity_x", "velocity_y", "angular_velocity_z"};

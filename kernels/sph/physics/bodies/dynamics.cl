@@ -72,9 +72,45 @@ SPH_INLINE real mean_depth(__global const long *words) {
     return from_word(words[CONTACT_DEPTH_SQUARED]) / from_word(words[CONTACT_DEPTH]);
 }
 
+SPH_INLINE bool is_free_solid(const body_scene *scene, uint solid) {
+    return solid < BODY_COUNT && scene->bodies[solid].kind == FREE;
+}
+
+// The most that any contact of the two can meet.
+SPH_INLINE real pair_mobility(const body_scene *scene, uint index, uint solid) {
+    return scene->bodies[index].mobility + (is_free_solid(scene, solid) ? scene->bodies[solid].mobility : 0);
+}
+
+// That which this wrench on the keeper meets.
+SPH_INLINE real met_mobility(const body_scene *scene, uint keeper, uint other, wrench spring) {
+    const real push = sqrt(inner(spring.force, spring.force));
+    if (!(push > 0))
+        return 0;
+    const wrench unit = {spring.force / push, spring.torque / push};
+    return mobility_along(scene, keeper, unit) +
+           (is_free_solid(scene, other) ? mobility_along(scene, other, reaction(scene, keeper, other, unit))
+                                        : 0);
+}
+
+SPH_INLINE real damping_ratio_of(const body_scene *scene, uint index, uint solid) {
+    const real own = scene->bodies[index].damping_ratio;
+    return is_free_solid(scene, solid) ? (own + scene->bodies[solid].damping_ratio) / 2 : own;
+}
+
+// The approach is that at the end of a step, in which the spring has slowed it by this much for each unit of
+// depth.
+SPH_INLINE real slowing_of(const body_scene *scene, uint index, uint solid) {
+    const bool keeps = keeps_contact(index, solid, scene->bodies);
+    const uint keeper = keeps ? index : solid, other = keeps ? solid : index;
+    const wrench spring =
+        wrench_in(contact_words(scene, index, solid) + CONTACT_SPRING, 1, scene->bodies[keeper].radius);
+    return scene->n->contact_phase / 2 * met_mobility(scene, keeper, other, spring) /
+           pair_mobility(scene, keeper, other);
+}
+
 // Where corners meet, a facet can find itself deep in the other body at once, and the spring would hand out
 // energy that nothing has put in. So it bears only the depth that the approach explains, with some room, and
-// creeps towards the rest.
+// creeps towards the rest. Both give energy, so they shrink with the damper that takes it back.
 SPH_INLINE real borne_depth(const body_scene *scene, uint index, uint solid) {
     __global const long *words = contact_words(scene, index, solid);
     if (words[CONTACT_DEPTH] <= 0)
@@ -90,8 +126,10 @@ SPH_INLINE real borne_depth(const body_scene *scene, uint index, uint solid) {
     const real last = scene->depths[contact_index(scene->bodies + index, solid)];
     const real phase =
         scene->n->contact_frequency * (scene->stage == 0 ? 2 * scene->k->last_weight : scene->k->step_size);
+    const real room = clamp(damping_ratio_of(scene, index, solid) / REAL(0.215), REAL(0.05), REAL(1.0));
+    const real slack = room < 1 ? mix(slowing_of(scene, index, solid), REAL(0.16), room) : REAL(0.16);
     const real growth =
-        (scene->stage == 0 ? approach : fmax(approach, REAL(0.0))) + REAL(0.16) * last + REAL(0.004);
+        (scene->stage == 0 ? approach : fmax(approach, REAL(0.0))) + slack * last + room * REAL(0.004);
     return clamp(last + phase * growth, REAL(0.0), depth);
 }
 
@@ -105,24 +143,14 @@ SPH_INLINE wrench contact_on(const body_scene *scene, uint index, uint solid) {
     const wrench nothing = {(real3)0, (real3)0};
     if (words[CONTACT_DEPTH] <= 0)
         return nothing;
-    const bool both_free = other < BODY_COUNT && scene->bodies[other].kind == FREE;
-    const real mobility = body->mobility + (both_free ? scene->bodies[other].mobility : 0);
+    const real mobility = pair_mobility(scene, keeper, other);
     const real scale = 1 / from_word(words[CONTACT_DEPTH]);
     const real depth = mean_depth(words), borne = depth > 0 ? borne_depth(scene, index, solid) / depth : 1;
     const wrench spring = wrench_in(words + CONTACT_SPRING, borne * scale, body->radius),
                  damper = wrench_in(words + CONTACT_DAMPER, scale, body->radius),
                  friction = wrench_in(words + CONTACT_FRICTION, borne * scale, body->radius);
-    const real push = sqrt(inner(spring.force, spring.force));
-    real met = 0;
-    if (push > 0) {
-        const wrench unit = {spring.force / push, spring.torque / push};
-        met = mobility_along(scene, keeper, unit);
-        if (both_free)
-            met += mobility_along(scene, other, reaction(scene, keeper, other, unit));
-    }
-    const real ratio =
-        both_free ? (body->damping_ratio + scene->bodies[other].damping_ratio) / 2 : body->damping_ratio;
-    const real damping = 2 * ratio * sqrt(mobility / fmax(met, mobility / 16));
+    const real damping = 2 * damping_ratio_of(scene, index, solid) *
+                         sqrt(mobility / fmax(met_mobility(scene, keeper, other, spring), mobility / 16));
     const real frequency = scene->n->contact_frequency;
     const real stiffness = frequency * frequency * scene->k->spacing / mobility;
     const wrench action = {stiffness * (spring.force + damping * damper.force + friction.force),
