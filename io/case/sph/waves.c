@@ -1,4 +1,5 @@
 // A body's `wave_maker`, and the `damping_zones`.
+#include "engine/util/words.h"
 #include "io/case/geometry/shape.h"
 #include "io/case/sph/bodies.h"
 
@@ -135,7 +136,7 @@ wm_status wm_read_wave_maker(wm_reader *reader, const wm_node *node, const wm_wa
     read->where = node->key_where;
     const wm_node *type = wm_node_find(node, "type");
     for (const wm_key *spectrum = spectra; type && spectrum->name; spectrum++)
-        if (wm_node_is(type, spectrum->name))
+        if (type->kind == WM_NODE_TEXT && wm_same_word(type->text, spectrum->name))
             return wm_refuse_at(type->where, "'type' is piston or flap; write 'spectrum: %s'",
                                 spectrum->name);
     int paddle = 0;
