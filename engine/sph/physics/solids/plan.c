@@ -227,12 +227,16 @@ static void describe(const wm_sph *sph, wm_text *text) {
     const wm_sph_solids *all = wm_solids_of(sph);
     for (size_t index = 0; index < all->count; index++) {
         const wm_solid *solid = &all->solids[index];
+        const wm_solid_team *team = all->teams;
+        while (solid->first_cell < team->span.first_cell || solid->first_cell >= team->span.end_cell)
+            team++;
         wm_text_print(text,
                       "elastic solid %s: mass %.6g kg%s, %" PRIu32
                       " cells of about %.3g m, %.0f sub-steps in a step\n",
                       solid->description->name, solid->mass, sph->lattice.dimensions == 2 ? "/m" : "",
                       solid->end_cell - solid->first_cell, solid->grid.spacing,
-                      ceil(usual_step(sph) / all->constants[index].stable_step));
+                      ceil(usual_step(sph) / team->stable_step /
+                           sqrt(1 - wm_solids_lagging(sph, team, usual_step(sph)))));
     }
     if (wm_solids_longest_step(sph) < wm_sph_stable_step(sph, 0, 0))
         wm_text_print(text, "light or thin solids limit the time step to %.6g s\n",
