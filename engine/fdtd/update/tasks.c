@@ -6,9 +6,6 @@
 enum { NO_TASK, MAGNETIC_CURRENT, ELECTRIC_CURRENT, MONITOR_SAMPLE, PORT_SAMPLE, KINDS };
 enum { LANES = 4 };
 
-// The kernel loads so many ahead.
-enum { SPARE_TASKS = 7 };
-
 typedef struct task {
     uint16_t kind, place;
     uint32_t index;
@@ -128,8 +125,6 @@ wm_status wm_fdtd_tasks_open(wm_fdtd_subdomain *subdomain, wm_fdtd_box *tasked) 
                               &lists[MONITOR_SAMPLE + kind]));
     WM_SCOPED(release) merged all = {0};
     WM_TRY(merge(lists, &all));
-    for (int spare = 0; spare < SPARE_TASKS; spare++)
-        WM_TRY(add_task(&all, (task){.kind = NO_TASK}, 0));
     int narrow = 0;
     WM_TRY(wm_narrow_to_int(all.tasks.count, "the number of a partition's listed points", &narrow));
     WM_TRY(wm_fdtd_upload(subdomain, "tasks", WM_BYTES, all.tasks.count * sizeof(task), all.tasks.items,

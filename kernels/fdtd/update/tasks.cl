@@ -1,9 +1,6 @@
 // For a tile, the listed points of a site are its tasks. They follow each other in the order of the step, up
 // to one of kind NO_TASK. This matches engine/fdtd/update/tasks.c.
 enum { NO_TASK, MAGNETIC_CURRENT, ELECTRIC_CURRENT, MONITOR_SAMPLE, PORT_SAMPLE };
-// A mode has many currents at a site, whose loads should go out together. In 3-D no registers are left for
-// that.
-enum { TASKS_AT_ONCE = DIMENSIONS == 2 ? 8 : 1 };
 
 typedef struct task {
     ushort kind, place; // the latter is the lane, plus 4 times the axis, plus 12 for H
@@ -30,25 +27,13 @@ INLINE lanes with_lane(lanes vector, uint lane, real value) {
 INLINE uint drive_site(const site_work *work, const block_plan *plan, int field, int step, uint next,
                        triple *values) {
     const uint kind = field == ELECTRIC ? ELECTRIC_CURRENT : MAGNETIC_CURRENT;
-    while (work->tasks[next].kind == kind) {
-        uint places[TASKS_AT_ONCE], count = 0;
-        real weights[TASKS_AT_ONCE], signals[TASKS_AT_ONCE];
-        UNROLLED for (uint index = 0; index < TASKS_AT_ONCE; index++) {
-            const task own = work->tasks[next + index];
-            count += count == index && own.kind == kind;
-            places[index] = own.place - 12 * field;
-            weights[index] = work->weights[next + index];
-            signals[index] = signals_of(plan, work->signals, step)[index < count ? own.index : 0];
-        }
-        UNROLLED for (uint index = 0; index < TASKS_AT_ONCE; index++) {
-            if (index >= count)
-                continue;
-            const real value = fma(weights[index], signals[index], lane_of(*values, places[index]));
-            values->x = with_lane(values->x, places[index], value);
-            values->y = with_lane(values->y, places[index] - 4, value);
-            values->z = with_lane(values->z, places[index] - 8, value);
-        }
-        next += count;
+    for (; work->tasks[next].kind == kind; next++) {
+        const uint place = work->tasks[next].place - 12 * field;
+        const real signal = signals_of(plan, work->signals, step)[work->tasks[next].index],
+                   value = fma(work->weights[next], signal, lane_of(*values, place));
+        values->x = with_lane(values->x, place, value);
+        values->y = with_lane(values->y, place - 4, value);
+        values->z = with_lane(values->z, place - 8, value);
     }
     return next;
 }
