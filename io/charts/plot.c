@@ -94,9 +94,11 @@ static wm_status draw_series(const wm_chart *chart, const wm_series *whole) {
     return WM_OK;
 }
 
+// A browser without Helvetica falls back on the wider font of a canvas, at its full size.
 static double entry_width(const wm_series *series) {
     const wm_label label = wm_label_shorten(series->label.text, LONGEST_LABEL);
-    return label.text[0] ? LEGEND_SAMPLE + 6 + wm_text_width(label.text) + LEGEND_GAP : 0;
+    return label.text[0] ? LEGEND_SAMPLE + 6 + wm_text_width(label.text) / WM_CANVAS_TEXT_SCALE + LEGEND_GAP
+                         : 0;
 }
 
 // A legend of several rows has columns of this width; for one of a single row it is 0.
