@@ -1,4 +1,5 @@
 // Which mode a probe reads, and sources that could drive nothing.
+#include "engine/fdtd/modes/band.h"
 #include "tests/support/fdtd_cases.h"
 
 // The two guides' indices cross near 1.33 um.
@@ -91,9 +92,37 @@ static void a_source_in_a_conductor_is_refused(void) {
                  0);
 }
 
+// Sizes and reaches of every remainder, since pivots are taken four at a time.
+static void band_systems_give_back_their_solution(void) {
+    uint64_t seed = 5;
+    for (int trial = 0; trial < 200; trial++) {
+        WM_SCOPED(wm_arena_free) wm_arena arena = {0};
+        const size_t size = 1 + random_bits(&seed) % 50, reach = random_bits(&seed) % 14;
+        const double imaginary = trial % 4 == 0;
+        wm_band band;
+        wm_values vector;
+        REQUIRE_OK(wm_band_open(size, reach, imaginary > 0, &arena, &band));
+        REQUIRE_OK(wm_values_take(size, imaginary > 0, &arena, &vector));
+        for (size_t row = 0; row < size; row++)
+            for (size_t column = row - WM_MIN(row, reach); column < WM_MIN(row + reach + 1, size); column++) {
+                const double complex entry =
+                    CMPLX(random_unit(&seed) + (column == row) * (3.0 * (double)reach + 1),
+                          imaginary * random_unit(&seed));
+                wm_values_set(wm_band_from(&band, row, column), 0, entry);
+                wm_values_raise(vector, row, entry * sin((double)column));
+            }
+        REQUIRE(wm_band_factor(&band));
+        wm_band_solve(&band, vector);
+        double error = 0;
+        for (size_t row = 0; row < size; row++)
+            error += cabs(wm_values_at(vector, row) - sin((double)row));
+        CHECK(error < 1e-12);
+    }
+}
+
 int main(int argc, char **argv) {
-    const test_case tests[] = {TEST(numbers_do_not_depend_on_the_listed_wavelengths),
-                               TEST(a_probe_reads_the_mode_of_its_source),
-                               TEST(a_source_in_a_conductor_is_refused)};
+    const test_case tests[] = {
+        TEST(numbers_do_not_depend_on_the_listed_wavelengths), TEST(a_probe_reads_the_mode_of_its_source),
+        TEST(a_source_in_a_conductor_is_refused), TEST(band_systems_give_back_their_solution)};
     return RUN_TESTS(argc, argv, tests);
 }
