@@ -1,5 +1,6 @@
 // Which mode a probe reads, and sources that could drive nothing.
 #include "engine/fdtd/modes/band.h"
+#include "engine/util/scoped.h"
 #include "tests/support/fdtd_cases.h"
 
 // The two guides' indices cross near 1.33 um.
