@@ -38,11 +38,6 @@ static void set_coefficients(const painter *brush, void *block, int component, i
         wm_real_set(precision, block, 3 * lanes + place, response->old_weight);
 }
 
-// That the strip's blocks take up.
-static uint32_t count_numbers(const painter *brush, const wm_fdtd_strip *strip) {
-    return (uint32_t)(strip->blocks.count / brush->raster->slot_bytes) << brush->geometry->magnetic;
-}
-
 static bool weighs_curl_e(const painter *brush, const void *block) {
     const wm_type precision = brush->geometry->grid->precision;
     const char *weights = (const char *)block + brush->raster->electric_bytes;
@@ -57,10 +52,12 @@ static wm_status add_block(const painter *brush, const void *block, size_t bytes
     WM_RESERVE(&strip->blocks, strip->blocks.count + bytes);
     memcpy(strip->blocks.items + strip->blocks.count, block, bytes);
     strip->blocks.count += bytes;
+    const bool takes_two_slots = bytes > brush->raster->slot_bytes;
+    strip->number_count += (1U + takes_two_slots) << brush->geometry->magnetic;
     if (brush->geometry->pole_count == 0)
         return WM_OK;
     WM_TRY(wm_fdtd_block_poles_append(&strip->poles, &brush->draft->packed));
-    if (bytes > brush->raster->slot_bytes)
+    if (takes_two_slots)
         WM_APPEND(&strip->poles.ends, (uint32_t)strip->poles.poles.count);
     return WM_OK;
 }
@@ -78,7 +75,7 @@ static wm_status paint_pure_blocks(const painter *brush, uint32_t *numbers) {
             for (int lane = 0; lane < brush->layout->lanes; lane++)
                 set_coefficients(brush, block, component, lane, &response);
         }
-        numbers[material] = count_numbers(brush, brush->strip) + weighs_curl_e(brush, block);
+        numbers[material] = brush->strip->number_count + weighs_curl_e(brush, block);
         WM_TRY(add_block(brush, block, brush->raster->whole_bytes));
     }
     return WM_OK;
@@ -115,7 +112,7 @@ static wm_status number_block(const painter *brush, const void *block, int row, 
         }
     }
     raster->block_of_site[site] = brush->strip->last_number =
-        brush->first_own + count_numbers(brush, brush->strip) + is_whole;
+        brush->first_own + brush->strip->number_count + is_whole;
     return add_block(brush, block, bytes);
 }
 
@@ -335,7 +332,7 @@ static wm_status renumber_blocks(const painter *brush) {
         const int64_t count = (strip->box.end[1] - strip->box.first[1]) * layout->shape.cells.row;
         for (int64_t site = 0; strip->blocks.count > 0 && site < count; site++)
             numbers[site] += numbers[site] >= brush->first_own ? (uint32_t)before : 0;
-        before += count_numbers(brush, strip);
+        before += strip->number_count;
         for (size_t site = start; strip->unit_count > 0 && site < start + (size_t)count; site++)
             raster->first_unit_of_site[site] +=
                 raster->first_unit_of_site[site] ? (uint32_t)raster->unit_count : 0;
@@ -387,7 +384,7 @@ static wm_status paint(const wm_fdtd_geometry *geometry, const wm_fdtd_layout *l
     if (slot > 0) {
         WM_TRY_MEMORY(raster->block_of_site = calloc(sites, sizeof(uint32_t)));
         WM_TRY(paint_pure_blocks(&brush, pure_numbers));
-        brush.first_own = count_numbers(&brush, raster->strips);
+        brush.first_own = raster->strips->number_count;
     }
     raster->stride = samples ? sampling_stride(raster->strip_count - 1, per_plane) : 1;
     WM_TRY(paint_in_parallel(brush));

@@ -13,9 +13,9 @@ typedef struct wm_fdtd_wall_point {
 // What some rows hold.
 typedef struct wm_fdtd_strip {
     wm_fdtd_box box;
-    wm_bytes blocks;           // in the grid's precision
-    wm_fdtd_block_poles poles; // of their slots, if the scene has any
-    uint32_t last_number;
+    wm_bytes blocks;                    // in the grid's precision
+    wm_fdtd_block_poles poles;          // of their slots, if the scene has any
+    uint32_t number_count, last_number; // that its blocks take up, and of the latest
     size_t unit_count;
     WM_LIST(wm_fdtd_wall_point) walls; // the low ghosts' too
 } wm_fdtd_strip;
