@@ -204,9 +204,26 @@ static wm_status take_bore_from(wm_arena *arena, const wm_casing *casing, wm_sha
     return WM_OK;
 }
 
-wm_status wm_casing_make(wm_arena *arena, int dimensions, const wm_casing *casing, wm_shape *shape) {
+static bool is_room_behind(const wm_casing *casing, int dimensions, const wm_bounds *domain, double depth) {
+    const wm_bounds *mouth = &casing->mouth;
+    double point[3];
+    wm_placement_apply(
+        &casing->frame,
+        (double[]){(mouth->min[0] + mouth->max[0]) / 2, (mouth->min[1] + mouth->max[1]) / 2, -depth}, point);
+    for (int axis = 0; axis < 3 && axis < dimensions; axis++)
+        if (point[axis] < domain->min[axis] || point[axis] > domain->max[axis])
+            return false;
+    return true;
+}
+
+wm_status wm_casing_make(wm_arena *arena, int dimensions, const wm_bounds *domain, const wm_casing *casing,
+                         wm_shape *shape) {
     wm_bounds block = wm_bounds_grown(casing->mouth, casing->wall);
     block.min[2] = -casing->depth - casing->wall;
+    // A sliver of liquid between its back and a side of the domain would be crushed.
+    if (is_room_behind(casing, dimensions, domain, -block.min[2]) &&
+        !is_room_behind(casing, dimensions, domain, casing->wall / 2 - block.min[2]))
+        block.min[2] -= casing->wall;
     block.max[2] = 0;
     wm_placement frame = casing->frame;
     if (dimensions == 2) {

@@ -20,5 +20,6 @@ wm_placement wm_casing_frame(int dimensions, const double center[3], const doubl
 wm_status wm_casing_cut(wm_arena *arena, const wm_shape *shape, const wm_bounds *domain,
                         const wm_shape *solids, size_t solid_count, double step, wm_casing *casing);
 // These two point to the casing. The second takes the bore out of a solid that is in its way.
-wm_status wm_casing_make(wm_arena *arena, int dimensions, const wm_casing *casing, wm_shape *shape);
+wm_status wm_casing_make(wm_arena *arena, int dimensions, const wm_bounds *domain, const wm_casing *casing,
+                         wm_shape *shape);
 wm_status wm_casing_pierce(wm_arena *arena, const wm_casing *casing, double step, wm_shape *solid);

@@ -72,6 +72,58 @@ static void a_turned_duct_flows_both_ways(void) {
     CHECK_NEAR(back, exact, 0.03 * exact);
 }
 
+// Three times as long as it is wide, and 14 particles across. The pressures bear 200 Pa on its walls.
+static const char short_duct[] =
+    "wavemote: 1\nparameters: {a: 0 deg, dp: 0.1 m / 14}\ndomain: {min: [-0.12, -0.12], max: [0.4, "
+    "0.25]}\ntime: {end: 2}\n"
+    "materials:\n  oil: {density: 1800, kinematic_viscosity: 60 / 1800}\n  mud: {density: 1800, "
+    "yield_stress: 100, consistency: 20}\n"
+    "sph:\n  spacing: dp\n  fluids: {all: {material: oil, where: x < 1}}\n  bodies:\n    walls:\n"
+    "      where: abs(y * cos(a) - x * sin(a)) > 0.05 or abs(x * cos(a) + y * sin(a) - 0.15) > 0.15 + 6 * "
+    "dp\n      surface: no_slip\n  openings:\n"
+    "    in: {circle: {center: [0, 0], radius: 0.05}, direction: [cos(a), sin(a)], static_pressure: 1200}\n"
+    "    out: {circle: {center: [0.3 * cos(a), 0.3 * sin(a)], radius: 0.05}, direction: [-cos(a), -sin(a)], "
+    "static_pressure: 0}\n"
+    "probes: {in: {flow_through: in, every: 10 ms}}\n";
+
+// The flows are Poiseuille's, and Buckingham's with a plug of half the width. Each spacing that the duct
+// seemed longer would take 2.4% from the first, and 7% from the second.
+static void pressures_act_at_their_planes(void) {
+    static const struct {
+        const char *material;
+        double flow;
+    } liquids[] = {{"oil", 200 * 0.01 / (6 * 60)}, {"mud", 200 * 0.01 / (6 * 20) * (1 - 0.75 + 0.0625)}};
+    const char *path = write_case(short_duct);
+    for (size_t index = 0; index < WM_COUNT(liquids); index++)
+        for (int angle = 0; angle <= 25; angle += 25) {
+            const char *options =
+                text_of("--set sph.fluids.all.material=%s --set a=%ddeg", liquids[index].material, angle);
+            const double flow = trace_mean(read_trace(run_case(1, path, options), "in", "flow_rate"), 1, 2);
+            CHECK_NEAR(reported(options, flow / liquids[index].flow), 1, 0.02);
+        }
+    const char *options = "--set sph.fluids.all.material=mud --set a=25deg --steps 300";
+    CHECK_SAME_AFTER_RESUME(CHECK_SAME_ON_RANKS(path, options, 3), path,
+                            "--set sph.fluids.all.material=mud --set a=25deg", 2, 1);
+}
+
+// Two walls of shear bear the block over the slot only if the yield stress is over rho g w / 2, or 736 Pa.
+static void a_hopper_holds_only_firm_mud(void) {
+    const char *path = write_case(
+        "wavemote: 1\nparameters: {yield: 720}\ndomain: {min: [0, -0.05], max: [0.4, 0.25]}\ntime: {end: "
+        "1.5}\n"
+        "materials: {mud: {density: 1500, yield_stress: yield, consistency: 2}}\n"
+        "sph:\n  spacing: 0.01\n  gravity: [0, -9.81]\n  boundaries: {x: no_slip, y: [wall, open]}\n"
+        "  fluids: {load: {material: mud, where: 0 < y < 0.2}}\n  bodies: {floor: {where: y < 0, surface: "
+        "no_slip}}\n"
+        "  openings: {slot: {box: {center: [0.2, 0], size: [0.1, 0]}, direction: [0, 1], pressure: 0}}\n"
+        "probes: {slot: {flow_through: slot, every: 0.1}}\n");
+    const double block = 0.1 * 0.2;
+    CHECK(reported("share that leaves", -last_value(run_case(1, path, ""), "slot", "volume") / block) > 0.2);
+    const trace firm = read_trace(run_case(1, path, "--set yield=1000"), "slot", "volume");
+    CHECK_BETWEEN(reported("share that sags", -trace_at(firm, 1.5) / block), 0, 0.05);
+    CHECK_NEAR(trace_at(firm, 1.5), trace_at(firm, 1), 1e-4 * block);
+}
+
 // Into a dry flume a reservoir gives the critical flow. Later a river passes at the level that is held.
 static void a_river_meets_a_reservoir(void) {
     const char *folder = run_validation(
@@ -116,10 +168,11 @@ static void a_round_jet_and_a_sunken_drain(void) {
     CHECK_SAME_AFTER_RESUME(CHECK_SAME_ON_RANKS(path, "--steps 80", 3), path, "", 2, 1);
 }
 
-// Without friction the speed tends to Bernoulli's, though the head is a hundredth of the depth.
+// Without friction the speed tends to Bernoulli's, though the head is a hundredth of the depth. The first
+// casing would leave half a spacing of water behind it.
 static void a_deep_culvert_has_its_flow(void) {
     const char *folder =
-        run_validation(write_case("wavemote: 1\ndomain: {min: [-0.4, 0], max: [2.4, 1]}\ntime: {end: 14}\n"
+        run_validation(write_case("wavemote: 1\ndomain: {min: [-0.8, 0], max: [2.4, 1]}\ntime: {end: 14}\n"
                                   "sph:\n  spacing: 0.1\n  gravity: [0, -9.81]\n  fluids: {all: {material: "
                                   "water, where: y > 0}}\n  openings:\n"
                                   "    high: {where: y > 0, point: [0, 0], direction: [1, 0], level: 10.1}\n"
@@ -202,6 +255,7 @@ int main(int argc, char **argv) {
         LONG_TEST(openings_keep_their_bits),       LONG_TEST(a_tide_keeps_its_volume),
         LONG_TEST(a_turned_duct_flows_both_ways),  LONG_TEST(a_river_meets_a_reservoir),
         LONG_TEST(a_round_jet_and_a_sunken_drain), LONG_TEST(a_deep_culvert_has_its_flow),
-        LONG_TEST(a_drain_starts_at_once),         LONG_TEST(air_leaves_through_vents)};
+        LONG_TEST(a_drain_starts_at_once),         LONG_TEST(air_leaves_through_vents),
+        LONG_TEST(pressures_act_at_their_planes),  LONG_TEST(a_hopper_holds_only_firm_mud)};
     return RUN_TESTS(argc, argv, tests);
 }

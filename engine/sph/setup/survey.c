@@ -30,6 +30,22 @@ static size_t source_count(const wm_case *description) {
     return description->sph->fluid_count + wm_sph_solid_count(description);
 }
 
+// At the start: the given one in its middle, or that of a level at its top. NaN with a given velocity.
+static double opening_pressure(const wm_case *description, const wm_opening *opening) {
+    const wm_casing *casing = &opening->casing;
+    const double given = wm_expression_value(opening->given, casing->frame.shift, 0);
+    if (opening->kind != WM_OPENING_LEVEL)
+        return opening->kind > WM_OPENING_SPEED ? given : (double)NAN;
+    const int up = description->dimensions - 1;
+    double gravity[3], top = casing->frame.shift[up];
+    wm_sph_central_gravity(description, 0, gravity);
+    for (int own = 0; own < up; own++)
+        top += fmax(casing->frame.rotation[up][own] * casing->mouth.min[own],
+                    casing->frame.rotation[up][own] * casing->mouth.max[own]);
+    return description->sph->fluids[opening->fluid].material->density.value * fabs(gravity[up]) *
+           fmax(given - top, 0);
+}
+
 wm_sph_pressure_range wm_sph_outlet_pressures(const wm_case *description) {
     wm_sph_pressure_range range = {INFINITY, -INFINITY};
     for (int corner = 0; corner < 1 << description->dimensions; corner++) {
@@ -44,10 +60,8 @@ wm_sph_pressure_range wm_sph_outlet_pressures(const wm_case *description) {
         }
     }
     for (size_t index = 0; index < description->sph->opening_count; index++) {
-        const wm_opening *opening = &description->sph->openings[index];
-        const double pressure = wm_expression_value(opening->given, opening->casing.frame.shift, 0);
-        if ((opening->kind == WM_OPENING_PRESSURE || opening->kind == WM_OPENING_STATIC_PRESSURE) &&
-            isfinite(pressure))
+        const double pressure = opening_pressure(description, &description->sph->openings[index]);
+        if (isfinite(pressure))
             range = (wm_sph_pressure_range){fmin(range.lowest, pressure), fmax(range.highest, pressure)};
     }
     return range.lowest <= range.highest ? range : (wm_sph_pressure_range){0};

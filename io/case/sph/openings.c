@@ -165,6 +165,7 @@ wm_status wm_add_sph_casings(wm_reader *reader, wm_sph_case *sph, const wm_node 
     wm_node *nodes = NULL;
     WM_TAKE(reader->arena, bodies, sph->body_count + sph->opening_count);
     WM_TAKE(reader->arena, nodes, sph->body_count + sph->opening_count);
+    const wm_bounds domain = wm_bounds_of(reader->description->domain_min, reader->description->domain_max);
     bool no_slip = wm_sph_sides_of_kind(sph, WM_SIDE_NO_SLIP) != 0;
     for (size_t index = 0; index < sph->body_count; index++) {
         bodies[index] = sph->bodies[index];
@@ -182,7 +183,7 @@ wm_status wm_add_sph_casings(wm_reader *reader, wm_sph_case *sph, const wm_node 
         nodes[opening->body] = (wm_node){.key = opening->name, .key_where = opening->where};
         bodies[opening->body] = (wm_sph_body){
             .name = opening->name, .where = opening->where, .no_slip = no_slip, .is_casing = true};
-        WM_TRY(wm_casing_make(reader->arena, reader->description->dimensions, &opening->casing,
+        WM_TRY(wm_casing_make(reader->arena, reader->description->dimensions, &domain, &opening->casing,
                               &bodies[opening->body].shape));
     }
     sph->bodies = bodies;

@@ -4,6 +4,8 @@
 // A flow rate makes up what it has missed while so many layers pass, and changes its speed by at most this
 // share.
 static const double mending_layers = 2, most_mending = 0.3;
+// Each feeding takes the gradient this far towards what it finds.
+static const double gradient_share = 0.25;
 // Of the buffer's depth: a new particle starts no deeper, so that rounding does not remove it.
 static const double deepest_birth = 0.999;
 
@@ -70,9 +72,8 @@ static void guess_state(const feeding *self, wm_sph_site *site) {
     const double speed = opening->kind <= WM_OPENING_SPEED ? given * plan->state->factor
                          : self->sums[WM_SUM_AREA] > 0     ? self->sums[WM_SUM_FLOW] / self->sums[WM_SUM_AREA]
                                                            : 0;
-    site->is_pressure_given =
-        opening->kind == WM_OPENING_PRESSURE || opening->kind == WM_OPENING_STATIC_PRESSURE;
-    site->pressure = site->is_pressure_given
+    site->is_pressure_given = opening->kind > WM_OPENING_SPEED;
+    site->pressure = site->is_pressure_given && !opening->level
                          ? given
                          : site->rest_density * self->gravity * fmax(surface - site->position[up], 0);
     for (int axis = 0; axis < 3; axis++)
@@ -193,6 +194,19 @@ static void take_sums(const wm_exact_sum *sums, feeding *self) {
                            (slot == WM_SUM_HELD || slot == WM_SUM_REMOVED ? 1 : self->sph->lattice.volume);
 }
 
+// A buffer at the given pressure throughout would lengthen a duct by its first layers. So the pressure's
+// slope before the plane goes on behind it, as far as friction can be its cause: that of a wave would come
+// late, and feed it.
+static void continue_gradient(const feeding *self) {
+    const double *sums = self->sums, lever = 1.5 * *self->plan->numbers.pitch;
+    double *gradient = &self->plan->state->gradient, found = 0;
+    if (sums[WM_SUM_AREA] > 0 && sums[WM_SUM_CORE_AHEAD] > 0) {
+        const double most = sums[WM_SUM_FRICTION] / sums[WM_SUM_AREA];
+        found = fmin(fmax(sums[WM_SUM_EXCESS_AHEAD] / sums[WM_SUM_CORE_AHEAD] / lever, -most), most);
+    }
+    *gradient += gradient_share * (found - *gradient);
+}
+
 // What an opening that has run dry could not deliver is forgotten.
 static void steer(const feeding *self) {
     const wm_opening_plan *plan = self->plan;
@@ -216,6 +230,7 @@ wm_status wm_openings_publish(wm_sph *sph) {
     const wm_sph_openings *all = wm_openings_of(sph);
     WM_FOR_OPENINGS(plan, sph) {
         *plan->numbers.factor = plan->state->factor;
+        *plan->numbers.gradient = plan->state->gradient;
         *plan->numbers.mean_square = plan->state->mean_square;
         memcpy((char *)(sph->literals.items + all->first_number) +
                    (size_t)(plan - all->plans) * sizeof plan->numbers,
@@ -257,6 +272,7 @@ wm_status wm_openings_feed(wm_sph *sph) {
         take_sums(sums, &self);
         plan->state->added -= self.sums[WM_SUM_REMOVED];
         steer(&self);
+        continue_gradient(&self);
         find_top(&self, self.sums[WM_SUM_AREA_AHEAD]);
         WM_TRY(feed_lines(&self, NULL));
         WM_TRY(wm_sph_add_to_all(sph, WM_FLUID, self.count, feed_lines, &self));

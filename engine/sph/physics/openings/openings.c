@@ -11,9 +11,10 @@ enum { STATE_VALUES = sizeof(wm_opening_state) / sizeof(double) };
 
 static const char state_path[] = "sph/openings";
 
-static const wm_calc opening_state = {.name = "opening_state",
-                                      .reads = "position velocity rest_density?",
-                                      .writes = "velocity density damping_pressure opening opening_normal"};
+static const wm_calc opening_state = {
+    .name = "opening_state",
+    .reads = "position velocity density rest_density? elastic_stress?",
+    .writes = "velocity density damping_pressure opening opening_normal opening_excess"};
 static const wm_calc calcs[] = {{.name = "opening_lag",
                                  .reads = "position pressure velocity opening opening_normal",
                                  .neighbour_reads = {"position pressure velocity density"},
@@ -21,14 +22,15 @@ static const wm_calc calcs[] = {{.name = "opening_lag",
                                  .leaves = "opening_lag opening_lead"},
                                 {.name = "opening_rates",
                                  .reads = "position velocity density pressure local_crowding rest_density? "
-                                          "viscosity? opening opening_normal opening_lag opening_lead",
-                                 .writes = "position velocity density",
+                                          "opening opening_normal opening_lag opening_lead",
+                                 .writes = "position velocity density elastic_stress? hourglass_force?",
                                  .integrating = true,
                                  .overrules = true},
                                 {0}};
 static const wm_sph_property properties[] = {
     {"opening", "1", WM_SPH_WHOLE | WM_SPH_INTERNAL_STATE},
     {"opening_normal", "1", WM_SPH_VECTOR | WM_SPH_HALO_STATE | WM_PROPERTY_INTERNAL},
+    {"opening_excess", "Pa", WM_SPH_INTERNAL_STATE}, // before an opening, over the given pressure
     {"opening_lag", "Pa or m/s", WM_PROPERTY_INTERNAL},
     {"opening_lead", "1", WM_PROPERTY_INTERNAL},
     {0}};
@@ -70,7 +72,8 @@ static double speed_from(const void *context, double time, double interval) {
     case WM_OPENING_SPEED:
         return 1.5 * fabs(given);
     case WM_OPENING_LEVEL:
-        return sqrt(2 * wm_opening_gravity(sph, time) * fmax(given - sph->lattice.domain_min[up], 0));
+        return sqrt(2 * fabs(wm_opening_gravity(sph, time) * fmax(given - sph->lattice.domain_min[up], 0) -
+                             sph->survey.pressure_datum / sph->constants.rest_density));
     default:
         return sqrt(2 * fabs(given - sph->survey.pressure_datum) / sph->constants.rest_density);
     }

@@ -17,6 +17,7 @@
     FIELD(DEPTH, depth, 1)                                                                                   \
     FIELD(KIND, kind, 1)                                                                                     \
     FIELD(FACTOR, factor, 1)           /* from what is given to the speed */                                 \
+    FIELD(GRADIENT, gradient, 1)       /* what the buffer adds to that of the given pressure */              \
     FIELD(MEAN_SQUARE, mean_square, 1) /* of the speed with which liquid enters */
 
 #define WM_OPENING_FIELD(NAME, name, count) double name[count];
@@ -31,6 +32,9 @@ enum {
     WM_SUM_AREA,
     WM_SUM_INFLOW_SQUARED,
     WM_SUM_AREA_AHEAD,
+    WM_SUM_CORE_AHEAD,
+    WM_SUM_EXCESS_AHEAD,
+    WM_SUM_FRICTION,
     WM_SUM_REMOVED,
     WM_OPENING_SUMS
 };
@@ -46,7 +50,7 @@ typedef struct wm_opening_state {
     double
         held_at_start; // so that the particles which have entered are this, plus `added`, less those held now
     double wanted;     // the volume that a flow rate should have brought
-    double factor, mean_square;
+    double factor, gradient, mean_square;
 } wm_opening_state;
 
 typedef struct wm_opening_plan {
@@ -97,7 +101,7 @@ double wm_opening_critical_area(const wm_sph *sph, const wm_opening_plan *plan, 
 // Queues the sums of one opening. With `depths` it also removes the particles that have left.
 wm_status wm_opening_tally(const wm_sph *sph, const wm_sph_subdomain *sub, const wm_opening_plan *plan,
                            wm_buffer *sums, size_t slot, wm_buffer *depths);
-// Gives the kernels each opening's `factor` and `mean_square`.
+// Gives the kernels the numbers that change.
 wm_status wm_openings_publish(wm_sph *sph);
 // Fills what the case's fluids leave empty of the buffers. Without a `batch` it only counts.
 wm_status wm_openings_fill_buffers(const wm_sph *sph, wm_sph_batch *batch, size_t *count);

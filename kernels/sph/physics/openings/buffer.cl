@@ -4,6 +4,9 @@
 // As wm_opening_kind in engine/case/openings.h.
 enum { GIVES_FLOW_RATE, GIVES_SPEED, GIVES_PRESSURE, GIVES_STATIC_PRESSURE, GIVES_LEVEL };
 
+// The flow is measured over so many pitches to each side of the plane. A pitch is under two spacings.
+enum { MEASURED_PITCHES = 3 };
+
 // Finds the place across the opening, up it and before it, and tells whether that lies in line with the bore.
 #define DEFINE_OPENING_PLACE(name, space)                                                                    \
     SPH_INLINE bool name(const coordinate *position, space real *numbers, const sph_constants *k,            \

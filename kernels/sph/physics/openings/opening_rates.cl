@@ -10,15 +10,20 @@ APPLY(opening_rates) {
         a->rate.density = rate * a->locals.opening_lag * a->halo.density / k->bulk_modulus;
         return;
     }
+#if HAS(fluid, elastic_stress)
+    // The free layer needs its stress, and that of the paste behind it.
+    FOR_EACH (entry, SYMMETRIC)
+        a->rate.elastic_stress[entry] = own.elastic_stress[entry];
+    FOR_AXES (axis)
+        a->rate.hourglass_force[axis] = own.hourglass_force[axis];
+#endif
     // Particles with none ahead to follow move by their own forces. So does the first layer, or it would hold
-    // back a flow that converges; but not in a creeping flow, where its friction would lengthen the duct.
+    // back a flow that converges, and a paste's pressure would zigzag before it.
     real place[3], speed = a->locals.opening_lag;
     place_at_opening(a->halo.position, numbers, k, place);
     FOR_AXES (axis)
         speed += a->halo.velocity[axis] * a->halo.opening_normal[axis];
-    const real reynolds = fabs(speed) * k->spacing * a->halo.density / (VISCOSITY(&a->halo) + REAL(1e-20));
-    const real freedom =
-        larger(a->locals.opening_lead, ramp(place[2] * k->inverse_spacing, -2, -1) * ramp(reynolds, 1, 4));
+    const real freedom = larger(a->locals.opening_lead, ramp(place[2] * k->inverse_spacing, -2, -1));
     // The buffer ends within its support, and that gap must draw it back neither by pressure nor by shifting.
     real push = 0, shift = 0;
     FOR_AXES (axis) {
