@@ -2,16 +2,7 @@
 // start. In 2-D every rotation is about z, and masses and forces are per metre.
 #pragma once
 
-#include "engine/case/case.h"
-
-// One quantity against time: an expression, or else a table.
-typedef struct wm_history {
-    const wm_expression *expression;
-    const double *times, *values; // times ascend
-    size_t count;
-    bool is_linear; // between rows; otherwise a monotone cubic
-    wm_location where;
-} wm_history;
+#include "engine/case/history.h"
 
 typedef struct wm_prescribed_motion {
     wm_history displacement[3];

@@ -1,7 +1,7 @@
 // An opening: an inlet or an outlet within the domain, through which liquid may flow either way.
 #pragma once
 
-#include "engine/case/case.h"
+#include "engine/case/history.h"
 #include "engine/geometry/casing.h"
 
 enum { WM_MOST_OPENINGS = 32 };
@@ -19,8 +19,8 @@ typedef struct wm_opening {
     const char *name;
     wm_location where;
     wm_opening_kind kind;
-    const wm_expression *given;
-    const wm_expression *level; // may also stand beside a flow rate or a speed; or NULL
+    const wm_history *given;
+    const wm_history *level; // may also stand beside a flow rate or a speed; or NULL
     wm_shape shape;
     wm_casing casing;   // its bore holds the buffer, and is half a spacing deeper
     size_t fluid, body; // the indices of what enters, and of the casing

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 # The keys under which an array is not a list of numbers.
 _GRID_KEYS = ("voxels", "design")
 _TABLE_KEYS = ("particles", "index_table", "compare", "rows", "repeat", "displacement", "rotation")
+_OPENING_KEYS = ("flow_rate", "speed", "pressure", "static_pressure", "level")
 _UNIT = re.compile(r"\s*[(\[].*|$")
 
 
@@ -47,7 +48,7 @@ def as_file(value: Any, keys: tuple[Any, ...]) -> File | None:
     owner = names[-2] if is_file else names[-1] if names else ""
     if owner in _GRID_KEYS and isinstance(value, numpy.ndarray):
         return _grid(value)
-    if owner not in _TABLE_KEYS:
+    if owner not in _TABLE_KEYS and not (owner in _OPENING_KEYS and names[:2] == ["sph", "openings"]):
         return None
     if isinstance(value, numpy.ndarray) and value.ndim == 2:
         return _table(dict(zip("xyz", value.T))) if owner == "particles" and value.shape[1] <= 3 else _rows(value)

@@ -126,6 +126,14 @@ def test_a_table_repeats_a_body_and_moves_one():
     assert "particles: 170 fluid" in wavemote.check(case)
 
 
+def test_a_table_gives_an_opening_its_level():
+    case = tank()
+    sea = {"where": "y > 0", "point": [0.15, 0], "direction": [1, 0], "level": {"time (h)": [0, 1], "level": [0.1, 0.2]}}
+    case["sph"]["openings"] = {"sea": sea}
+    assert "opening sea" in wavemote.check(case)
+    assert "opening sea" in wavemote.check(case, set={"sph.openings.sea.level": numpy.array([[0, 0.1], [1, 0.2]])})
+
+
 def test_a_sweep_gives_a_grid():
     sweep = {"grid": {"gain": numpy.array([1, 2, 4]), "time.end": ["20 ns", "30 ns"]}, "collect": {"peak": "max(inside)"}}
     shares = []

@@ -17,14 +17,24 @@ static const char tank[] =
     "0.3)}\n"
     "    pump:\n      box: {center: [100.9, 50.2], size: [0, 0.15]}\n      rotate: -20 deg\n      direction: "
     "[-cos(20 deg), sin(20 deg)]\n"
-    "      flow_rate: -0.1 * sin(2 * pi * t / 0.4 s)\n"
-    "    sea: {where: y > 0, point: [101.4, 50], direction: [-1, 0], level: 50.4}\n"
+    "      flow_rate: {file: gauges.csv, column: pump}\n"
+    "    sea: {where: y > 0, point: [101.4, 50], direction: [-1, 0], level: {file: gauges.csv, column: "
+    "sea}}\n"
     "probes:\n  jet: {flow_through: jet, every: 10 ms}\n  pump: {flow_through: pump}\n  sea: {flow_through: "
     "sea, every: 10 ms}\n"
     "  dye: {mean: dye, every: 10 ms}\nsnapshots: {every: 0.2}\n";
 
+// The pump's flow is -0.1 sin(2 pi t / 0.4 s).
+static const char *write_tank(void) {
+    const char *rows = "time (ms),sea (cm),pump (m^2/s)\n";
+    for (int time = 0; time <= 400; time += 20)
+        rows = text_of("%s%d,5040,%.9f\n", rows, time, -0.1 * sin(2 * WM_PI * time / 400));
+    write_scratch("gauges.csv", rows);
+    return write_case(tank);
+}
+
 static void flow_rates_bring_their_volumes(void) {
-    const char *path = write_case(tank), *folder = run_case(1, path, "");
+    const char *path = write_tank(), *folder = run_case(1, path, "");
     const double drawn = 0.1 * 0.4 / WM_PI;
     CHECK_NEAR(last_value(folder, "jet", "volume"), 0.15 * 0.3, 0.01 * 0.15 * 0.3);
     CHECK_NEAR(trace_at(read_trace(folder, "jet", "flow_rate"), 0.2), 0.15, 0.01 * 0.15);
@@ -36,11 +46,32 @@ static void flow_rates_bring_their_volumes(void) {
 }
 
 static void openings_keep_their_bits(void) {
-    const char *path = write_case(tank), *folder = CHECK_SAME_ON_RANKS(path, "", 2, 4);
+    const char *path = write_tank(), *folder = CHECK_SAME_ON_RANKS(path, "", 2, 4);
     CHECK_SAME_AFTER_RESUME(folder, path, "", 3, 2);
     CHECK_SAME_RUNS(folder, run_case(1, path, "--device 0 --device 0 --device 0"));
     const char *options = "--set precision=double --set sph.integrator=ssp_rk3 --set time.end=0.1";
     CHECK_SAME_AFTER_RESUME(CHECK_SAME_ON_RANKS(path, options, 3), path, options, 1, 2);
+}
+
+// It acts as the expression of the same ramp does, and the run keeps it.
+static void a_table_gives_a_pressure(void) {
+    const char *table = write_scratch("pump.csv", "time (ms);pressure (kPa)\n100;0\n300;0.4\n");
+    const char *path =
+        write_case("wavemote: 1\ndomain: {min: [-0.04, 0], max: [0.54, 0.1]}\ntime: {end: 0.4}\n"
+                   "sph:\n  spacing: 0.01\n  fluids: {all: {material: water, where: y > 0}}\n  openings:\n"
+                   "    in: {where: y > 0, point: [0, 0], direction: [1, 0], static_pressure: {file: "
+                   "pump.csv, interpolation: linear}}\n"
+                   "    out: {where: y > 0, point: [0.5, 0], direction: [-1, 0], static_pressure: 0}\n"
+                   "probes: {in: {flow_through: in, every: 5 ms}}\n");
+    const char *folder = run_case(1, path, ""), *stopped = run_case(1, path, "--steps 200");
+    const char *ramp =
+        run_case(1, path, "--set 'sph.openings.in.static_pressure=min(max(2000 * (t - 0.1), 0), 400)'");
+    CHECK(last_value(ramp, "in", "volume") > 0);
+    CHECK_NEAR(reported("volume", last_value(folder, "in", "volume") / last_value(ramp, "in", "volume")), 1,
+               0.001);
+    CHECK(remove(table) == 0);
+    CHECK(run_program(1, "resume '%s'", stopped).status == 0);
+    CHECK_SAME_RUNS(folder, stopped);
 }
 
 // The basin's surface stays level, and its shore rises 0.5 m in 0.6 m. The mean over a seiche or two is
@@ -220,11 +251,18 @@ static void air_leaves_through_vents(void) {
 }
 
 static void impossible_openings_are_refused(void) {
+    write_scratch("tide.csv", "time (h),level (m)\n0,0.3\n1,0.4\n");
+    write_scratch("gap.csv", "time,level\n0,0.3\n1,-9999.0\n2,0.3\n");
+    write_scratch("back.csv", "time,level\n0,0.3\n2,0.4\n1,0.3\n");
     static const refusal refusals[] = {
         {"point: [0.5, 0], direction: [1, 0]", "needs a 'level', a 'pressure'"},
         {"point: [0.5, 0], direction: [1, 0], level: 0.3, pressure: 0",
          "takes 'pressure' or 'level', not both"},
         {"point: [0.5, 0], direction: [0, 0], level: 0.3", "'direction' points nowhere"},
+        {"point: [0.5, 0], direction: [1, 0], pressure: {file: tide.csv}", "tide.csv:1"},
+        {"point: [0.5, 0], direction: [1, 0], level: {file: tide.csv, column: flow}", "has no column 'flow'"},
+        {"point: [0.5, 0], direction: [1, 0], level: {file: back.csv}", "times must increase"},
+        {"point: [0.5, 0], direction: [1, 0], level: {file: gap.csv}", "the mark of a gap"},
         {"direction: [1, 0], level: 0.3", "give a 'point' of its plane"},
         {"point: [0.5, 0], direction: [1, 0], flow_rate: 1 m^3/s", "m^2/s"},
         {"point: [0.5, 0], direction: [1, 0], speed: 1 / t", "no finite value at t = 0"},
@@ -256,6 +294,7 @@ int main(int argc, char **argv) {
         LONG_TEST(a_turned_duct_flows_both_ways),  LONG_TEST(a_river_meets_a_reservoir),
         LONG_TEST(a_round_jet_and_a_sunken_drain), LONG_TEST(a_deep_culvert_has_its_flow),
         LONG_TEST(a_drain_starts_at_once),         LONG_TEST(air_leaves_through_vents),
-        LONG_TEST(pressures_act_at_their_planes),  LONG_TEST(a_hopper_holds_only_firm_mud)};
+        LONG_TEST(a_table_gives_a_pressure),       LONG_TEST(pressures_act_at_their_planes),
+        LONG_TEST(a_hopper_holds_only_firm_mud)};
     return RUN_TESTS(argc, argv, tests);
 }

@@ -33,7 +33,7 @@ static size_t source_count(const wm_case *description) {
 // At the start: the given one in its middle, or that of a level at its top. NaN with a given velocity.
 static double opening_pressure(const wm_case *description, const wm_opening *opening) {
     const wm_casing *casing = &opening->casing;
-    const double given = wm_expression_value(opening->given, casing->frame.shift, 0);
+    const double given = wm_history_value(opening->given, casing->frame.shift, 0);
     if (opening->kind != WM_OPENING_LEVEL)
         return opening->kind > WM_OPENING_SPEED ? given : (double)NAN;
     const int up = description->dimensions - 1;

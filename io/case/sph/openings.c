@@ -6,13 +6,15 @@
 
 // The first five are in the order of wm_opening_kind.
 static const wm_key opening_keys[] = {
-    {"flow_rate", "the volume that enters in a second, of t; negative where it leaves", WM_OPTIONAL},
-    {"speed", "along the direction, of x, y, z and t; negative where liquid leaves", WM_OPTIONAL},
-    {"pressure", "of still liquid behind the opening, of x, y, z and t", WM_OPTIONAL},
-    {"static_pressure", "the mean pressure in the opening of a full duct, of x, y, z and t", WM_OPTIONAL},
+    {"flow_rate", "the volume that enters in a second, of t or a table; negative where it leaves",
+     WM_OPTIONAL},
+    {"speed", "along the direction, of x, y, z and t or a table; negative where liquid leaves", WM_OPTIONAL},
+    {"pressure", "of still liquid behind the opening, of x, y, z and t or a table", WM_OPTIONAL},
+    {"static_pressure", "the mean pressure in the opening of a full duct, of x, y, z and t or a table",
+     WM_OPTIONAL},
     {"level",
      "of still water behind the opening; or beside a flow rate or a speed, the height up to which that "
-     "enters. Of x, y, z and t",
+     "enters. Of x, y, z and t or a table",
      WM_OPTIONAL},
     {"direction", "a vector that points from the opening into the flow", WM_REQUIRED},
     {"point", "of the plane that cuts the opening from the shape; the shape's middle", WM_OPTIONAL},
@@ -30,10 +32,11 @@ static wm_status read_given(wm_reader *reader, const wm_node *node, wm_opening *
         if (first && (kind != WM_OPENING_LEVEL || opening->kind > WM_OPENING_SPEED))
             return wm_refuse_at(given->key_where, "an opening takes '%s' or '%s', not both", first->key,
                                 given->key);
-        const wm_expression *value = NULL;
-        WM_TRY(wm_read_expression(reader, given, dimensions[kind],
-                                  kind == WM_OPENING_FLOW_RATE ? WM_USES_TIME : WM_USES_SPACE | WM_USES_TIME,
-                                  &value));
+        wm_history *value = NULL;
+        WM_TAKE(reader->arena, value, 1);
+        WM_TRY(wm_read_history(reader, given, dimensions[kind],
+                               kind == WM_OPENING_FLOW_RATE ? WM_USES_TIME : WM_USES_SPACE | WM_USES_TIME,
+                               value));
         opening->level = kind == WM_OPENING_LEVEL ? value : NULL;
         opening->kind = first ? opening->kind : (wm_opening_kind)kind;
         opening->given = first ? opening->given : value;

@@ -33,3 +33,7 @@ wm_status wm_read_sph_liquids(wm_sph_case *sph);
     }
 // Of a body or a side.
 wm_status wm_read_contact_angle(wm_reader *reader, const wm_node *wall, wm_setting *angle);
+
+// An expression of the `variables`, or a table against time.
+wm_status wm_read_history(wm_reader *reader, const wm_node *node, wm_dimension dimension, unsigned variables,
+                          wm_history *history);

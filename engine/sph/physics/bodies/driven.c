@@ -7,37 +7,8 @@
 // The motion is checked at this many times over the run.
 enum { SPEED_SAMPLES = 4096 };
 
-// The slope at a row, limited so that the cubic stays between its rows (Hyman 1983).
-static double slope_at(const wm_history *history, size_t row) {
-    const double *times = history->times, *values = history->values;
-    const size_t before = row > 0 ? row - 1 : 0, after = WM_MIN(row, history->count - 2);
-    const double left_span = times[before + 1] - times[before], right_span = times[after + 1] - times[after];
-    const double left = (values[before + 1] - values[before]) / left_span,
-                 right = (values[after + 1] - values[after]) / right_span;
-    const double central = (left * right_span + right * left_span) / (left_span + right_span);
-    return left * right > 0 ? copysign(fmin(fabs(central), 3 * fmin(fabs(left), fabs(right))), left) : 0;
-}
-
-// A table holds its first and last values beyond its ends.
-static double value_at(const wm_history *history, double time) {
-    if (history->count == 0)
-        return wm_expression_value(history->expression, NULL, time);
-    size_t low = 0, high = history->count - 1;
-    while (high - low > 1) {
-        const size_t middle = (low + high) / 2;
-        *(history->times[middle] <= time ? &low : &high) = middle;
-    }
-    const double span = history->times[high] - history->times[low];
-    const double rise = history->values[high] - history->values[low];
-    const double s = fmin(fmax((time - history->times[low]) / span, 0), 1);
-    const double bend = history->is_linear ? 0
-                                           : (1 - s) * (span * slope_at(history, low) - rise) -
-                                                 s * (span * slope_at(history, high) - rise);
-    return history->values[low] + s * (rise + (1 - s) * bend);
-}
-
 static double change_at(const wm_history *history, double time) {
-    return value_at(history, time) - value_at(history, 0);
+    return wm_history_value(history, NULL, time) - wm_history_value(history, NULL, 0);
 }
 
 static void place_by_histories(const wm_prescribed_motion *motion, double time, wm_body_pose *pose) {
@@ -126,17 +97,11 @@ double wm_body_highest_speed(const wm_body *body, const wm_body_pose *pose) {
 }
 
 static void warn_of_history(const wm_sph *sph, const wm_history *history, double scale) {
-    const double start = value_at(history, 0), end = sph->description->time.end.value;
+    const double start = wm_history_value(history, NULL, 0);
     if (fabs(start) * scale > 0.1 * sph->lattice.spacing)
         wm_warn(history->where,
                 "this is %g at t = 0; the body starts where it is drawn, and follows the change", start);
-    if (history->count == 0)
-        return;
-    const double last = history->times[history->count - 1];
-    if (history->times[0] >= end || last <= 0)
-        wm_warn(history->where,
-                "the table runs from %g to %g s, outside the run; check the unit of its times",
-                history->times[0], last);
+    wm_history_check_times(history, sph->description->time.end.value);
 }
 
 typedef struct driven_body {

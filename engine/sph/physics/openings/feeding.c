@@ -20,7 +20,7 @@ typedef struct feeding {
 } feeding;
 
 static double given_at(const feeding *self, const double point[3]) {
-    return wm_expression_value(self->plan->description->given, point, self->time);
+    return wm_history_value(self->plan->description->given, point, self->time);
 }
 
 double wm_opening_critical_area(const wm_sph *sph, const wm_opening_plan *plan, double flow, double time) {
@@ -52,7 +52,7 @@ static bool is_fed(const feeding *self, const double mouth[3]) {
     if (opening->level) {
         const double spent =
             opening->kind == WM_OPENING_LEVEL ? self->plan->state->mean_square / (2 * self->gravity) : 0;
-        return height < wm_expression_value(opening->level, mouth, self->time) - spent;
+        return height < wm_history_value(opening->level, mouth, self->time) - spent;
     }
     if (opening->kind == WM_OPENING_FLOW_RATE)
         return height <= self->top + 1e-6 * self->sph->lattice.spacing;
@@ -66,7 +66,7 @@ static void guess_state(const feeding *self, wm_sph_site *site) {
     const wm_opening *opening = plan->description;
     const int up = self->sph->lattice.dimensions - 1;
     const double given = given_at(self, site->position);
-    const double surface = opening->level ? wm_expression_value(opening->level, site->position, self->time)
+    const double surface = opening->level ? wm_history_value(opening->level, site->position, self->time)
                            : self->depths ? self->top
                                           : plan->surface;
     const double speed = opening->kind <= WM_OPENING_SPEED ? given * plan->state->factor

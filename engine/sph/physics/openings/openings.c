@@ -64,7 +64,7 @@ static double speed_from(const void *context, double time, double interval) {
     const wm_sph *sph = line->sph;
     const wm_opening *opening = line->plan->description;
     const int up = sph->lattice.dimensions - 1;
-    const double given = wm_expression_value(opening->given, line->mouth, time);
+    const double given = wm_history_value(opening->given, line->mouth, time);
     (void)interval;
     switch (opening->kind) {
     case WM_OPENING_FLOW_RATE:
@@ -99,8 +99,8 @@ static void expect_speeds(wm_sph *sph, const wm_opening_plan *plan) {
 }
 
 static wm_status check_finite(const wm_opening *opening, const double point[3], double time) {
-    if (!isfinite(wm_expression_value(opening->given, point, time) +
-                  wm_expression_value(opening->level, point, time)))
+    if (!isfinite(wm_history_value(opening->given, point, time) +
+                  (opening->level ? wm_history_value(opening->level, point, time) : 0)))
         return wm_refuse_at(opening->where, "what '%s' is given has no finite value at t = %.6g s",
                             opening->name, time);
     return WM_OK;
@@ -113,6 +113,9 @@ static wm_status check_given(const wm_sph *sph, const wm_opening_plan *plan) {
     if (opening->level && !(wm_opening_gravity(sph, 0) > 0.99 * sqrt(wm_dot(gravity, gravity))))
         return wm_refuse_at(opening->where, "the 'level' of '%s' needs gravity along -%c", opening->name,
                             "xyz"[sph->lattice.dimensions - 1]);
+    wm_history_check_times(opening->given, sph->description->time.end.value);
+    if (opening->level && opening->level != opening->given)
+        wm_history_check_times(opening->level, sph->description->time.end.value);
     for (const wm_opening_line *line = plan->lines; line < plan->lines + plan->line_count; line++)
         WM_TRY(check_finite(opening, line->mouth, 0));
     for (int sample = 1; sample < CHECKED_TIMES; sample++)
@@ -135,7 +138,10 @@ static wm_status write_openings(wm_sph *sph) {
                   all->count, all->first_number);
     WM_FOR_OPENINGS(plan, sph) {
         wm_text_print(&sph->pass_code, " if (opening == %d)", (int)(plan - all->plans));
-        WM_TRY(wm_sph_print_assignment(sph, "given", -1, plan->description->given));
+        if (plan->description->given->count > 0)
+            wm_text_print(&sph->pass_code, " given = TABLE_VALUE(numbers);");
+        else
+            WM_TRY(wm_sph_print_assignment(sph, "given", -1, plan->description->given->expression));
     }
     wm_text_print(&sph->pass_code, "\n");
     return wm_source_append(&sph->pass_code, "sph/physics/openings/opening_numbers.cl");
@@ -210,16 +216,33 @@ static wm_status fill(const wm_sph *sph, const wm_sph_site *site, wm_sph_batch *
     return WM_OK;
 }
 
-static wm_status add_up_flow(wm_sph *sph, const wm_scheme *scheme, double step_size) {
+// Kernels get a table as a straight line over the step, so it may be of any length.
+static wm_status follow_tables(wm_sph *sph, double step_size) {
+    const double time = sph->context.clock->time;
+    bool has_table = false;
+    WM_FOR_OPENINGS(plan, sph) {
+        const wm_history *given = plan->description->given;
+        if (given->count == 0)
+            continue;
+        has_table = true;
+        const double start = wm_history_value(given, NULL, time);
+        plan->numbers.table[0] = start;
+        plan->numbers.table[1] =
+            step_size > 0 ? (wm_history_value(given, NULL, time + step_size) - start) / step_size : 0;
+    }
+    return has_table ? wm_openings_publish(sph) : WM_OK;
+}
+
+static wm_status begin_step(wm_sph *sph, const wm_scheme *scheme, double step_size) {
     (void)scheme;
     const double time = sph->context.clock->time;
     WM_FOR_OPENINGS(plan, sph) {
         WM_TRY(check_finite(plan->description, plan->lines->mouth, time + step_size));
         if (plan->description->kind == WM_OPENING_FLOW_RATE)
-            plan->state->wanted += step_size * wm_expression_value(plan->description->given,
-                                                                   plan->lines->mouth, time + step_size / 2);
+            plan->state->wanted += step_size * wm_history_value(plan->description->given, plan->lines->mouth,
+                                                                time + step_size / 2);
     }
-    return WM_OK;
+    return follow_tables(sph, step_size);
 }
 
 static bool needs_rebuild(const wm_sph *sph) {
@@ -290,7 +313,7 @@ const wm_sph_feature wm_sph_openings_feature = {.is_used = is_used,
                                                 .place = place,
                                                 .fill = fill,
                                                 .start = wm_openings_start,
-                                                .before_step = add_up_flow,
+                                                .before_step = begin_step,
                                                 .needs_rebuild = needs_rebuild,
                                                 .before_rebuild = wm_openings_feed,
                                                 .save = save,

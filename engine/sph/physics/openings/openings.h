@@ -16,6 +16,7 @@
     FIELD(PITCH, pitch, 1) /* between the particles of a line */                                             \
     FIELD(DEPTH, depth, 1)                                                                                   \
     FIELD(KIND, kind, 1)                                                                                     \
+    FIELD(TABLE, table, 2)             /* what one gives at the start of the step, and its rate */           \
     FIELD(FACTOR, factor, 1)           /* from what is given to the speed */                                 \
     FIELD(GRADIENT, gradient, 1)       /* what the buffer adds to that of the given pressure */              \
     FIELD(MEAN_SQUARE, mean_square, 1) /* of the speed with which liquid enters */
