@@ -10,51 +10,51 @@ static const double usual_sound = 8, least_sound = 6;
 // Only those that are kept outlast a step.
 enum { OWN = WM_PROPERTY_INTERNAL, SHARED = OWN | WM_PROPERTY_HALO, KEPT = SHARED | WM_PROPERTY_STATE };
 static const wm_sph_property properties[] = {{"surface_normal", "1", SHARED | WM_SPH_VECTOR},
-                                             {"surface_weight", "Pa", SHARED},
-                                             {"sheet_stress", "Pa", SHARED},
-                                             {"cohesion", "Pa", SHARED},
                                              {"curvature", "1/m", SHARED},
-                                             {"contact_weight", "Pa/m", SHARED},
-                                             {"contact_lack", "1", SHARED},
                                              {"surface_tension", "N/m", KEPT},
                                              {"past_curvature", "1/m", KEPT},
                                              {"owed_velocity", "m/s", KEPT | WM_SPH_VECTOR},
                                              {"owed_flow", "m/s^2", KEPT | WM_SPH_VECTOR},
                                              {"line_load", "Pa/m", KEPT | WM_SPH_VECTOR},
-                                             {"tense_area", "Pa", OWN | WM_SPH_VECTOR},
-                                             {"line_pull", "Pa/m", OWN | WM_SPH_VECTOR},
-                                             {"line_friction", "Pa/m", OWN | WM_SPH_VECTOR},
-                                             {"detachment", "1", OWN},
+                                             {"line_grip", "1", KEPT | WM_SPH_VECTOR},
                                              {"curvature_lead", "1/m", OWN},
-                                             {"capillary_remainder", "m/s^2", OWN | WM_SPH_VECTOR},
+                                             {"capillary_remainder", "m/s^2", KEPT | WM_SPH_VECTOR},
                                              {0}};
+static const wm_sph_property between_liquids[] = {
+    {"phase", "1", KEPT},
+    {"wetting_tension", "N/m", KEPT},
+    {"own_tension", "N/m", KEPT},
+    {"raggedness", "1", SHARED},
+    {"per_unlike", "1", SHARED},
+    {"outer_normal", "1", SHARED | WM_SPH_VECTOR},
+    {"outer_curvature", "1/m", SHARED},
+};
 
-#define TENSE "position surface_exposure surface_tension phase? wetting_tension? rest_density?"
-#define PULLING "position phase? surface_normal sheet_stress cohesion"
+#define TENSE "position velocity surface_exposure surface_tension phase? wetting_tension? rest_density?"
+#define PULLING "position phase? surface_normal measures own_tension?"
+#define OWING "position phase? owed_velocity past_curvature capillary_remainder per_unlike? rest_density?"
 static const wm_calc calcs[] = {
     {.name = "surface_normal",
-     .reads = TENSE " velocity opening?",
+     .reads = TENSE " line_grip past_curvature opening?",
      .neighbour_reads = {TENSE, "position wetting surface velocity? motion?"},
-     .writes = "surface_normal surface_weight sheet_stress cohesion contact_weight contact_lack line_load "
-               "tense_area line_pull line_friction detachment",
+     .writes = "surface_normal measures element contact_line line_load raggedness? per_unlike? outer_normal?",
      .group = WM_SPH_KICK},
     {.name = "surface_curvature",
-     .reads = "position phase? surface_normal",
-     .neighbour_reads = {"position phase? surface_normal surface_weight"},
-     .writes = "curvature",
+     .reads = "position phase? surface_normal outer_normal?",
+     .neighbour_reads = {"position phase? surface_normal outer_normal? measures"},
+     .writes = "curvature outer_curvature?",
      .group = WM_SPH_KICK},
     {.name = "capillary_force",
-     .reads = PULLING " tense_area line_pull line_friction past_curvature owed_velocity rest_density?",
-     .neighbour_reads = {PULLING " surface_weight curvature contact_weight contact_lack"},
+     .reads = PULLING " element contact_line past_curvature owed_velocity surface_tension rest_density?",
+     .neighbour_reads = {PULLING " curvature outer_curvature?"},
      .writes = "velocity",
      .integrating = true,
      .leaves = "curvature_lead capillary_remainder",
      .group = WM_SPH_KICK},
     {.name = "capillary_memory",
-     .reads = "position phase? owed_velocity owed_flow past_curvature curvature_lead capillary_remainder "
-              "detachment rest_density?",
-     .neighbour_reads = {"position phase? owed_velocity past_curvature rest_density?"},
-     .writes = "past_curvature owed_velocity owed_flow",
+     .reads = OWING " owed_flow curvature_lead element contact_line line_grip",
+     .neighbour_reads = {OWING},
+     .writes = "past_curvature owed_velocity owed_flow line_grip",
      .integrating = true,
      .group = WM_SPH_DRIFT},
     {0}};
@@ -96,15 +96,54 @@ static double wetting_tension(const wm_sph_case *description, const wm_material 
     return material->surface_tension;
 }
 
+static double tension_between(const wm_sph_case *description, const wm_material *first,
+                              const wm_material *second) {
+    for (size_t index = 0; index < description->interface_count; index++) {
+        const wm_sph_interface *between = &description->interfaces[index];
+        if ((between->materials[0] == first && between->materials[1] == second) ||
+            (between->materials[0] == second && between->materials[1] == first))
+            return between->tension;
+    }
+    return fabs(first->surface_tension - second->surface_tension);
+}
+
+// The tension of a surface is the sum of those of its two sides, one of which may be air. With more than two
+// liquids that holds only roughly.
+static double own_tension(const wm_sph_case *description, const wm_material *material) {
+    double sum = 0, count = 0;
+    for (size_t index = 0; index < description->fluid_count; index++) {
+        const wm_material *other = description->fluids[index].material;
+        if (other == material || phase_of(description, other) != index)
+            continue;
+        sum += (material->surface_tension + tension_between(description, material, other) -
+                other->surface_tension) /
+               2;
+        count++;
+    }
+    return fmax(sum, 0) / fmax(count, 1);
+}
+
+// Their entries are named in tensions.cl.
+static wm_status add_arrays(wm_sph *sph, bool mixes) {
+    const int axes = sph->description->dimensions;
+    const wm_type real = sph->description->precision;
+    const wm_property arrays[] = {{"measures", real, mixes ? 6 : 5, "1", SHARED},
+                                  {"element", real, (mixes ? 3 : 1) * axes + 2, "1", OWN},
+                                  {"contact_line", real, 3 * axes, "1", OWN}};
+    for (size_t index = 0; index < WM_COUNT(arrays); index++)
+        WM_TRY(wm_property_add(&sph->tables[WM_FLUID], arrays[index]));
+    return WM_OK;
+}
+
 static wm_status declare(wm_sph *sph) {
     const wm_sph_case *description = sph->description->sph;
     bool mixes = false;
     for (size_t index = 0; index < description->fluid_count; index++)
         mixes |= description->fluids[index].material != description->fluids->material;
-    if (mixes) {
-        WM_TRY(wm_sph_add_property(sph, WM_FLUID, "phase", "1", KEPT));
-        WM_TRY(wm_sph_add_property(sph, WM_FLUID, "wetting_tension", "N/m", KEPT));
-    }
+    for (size_t index = 0; mixes && index < WM_COUNT(between_liquids); index++)
+        WM_TRY(wm_sph_add_property(sph, WM_FLUID, between_liquids[index].name, between_liquids[index].unit,
+                                   between_liquids[index].flags));
+    WM_TRY(add_arrays(sph, mixes));
     wm_text_print(&sph->pass_code, "#define SET_GIVEN_TENSIONS");
     for (size_t index = 0; index < description->interface_count; index++)
         for (int side = 0; side < 2; side++)
@@ -148,6 +187,7 @@ static wm_status fill(const wm_sph *sph, const wm_sph_site *site, wm_sph_batch *
     const wm_material *material = description->fluids[site->source].material;
     wm_sph_fill(batch, "phase", (double)phase_of(description, material));
     wm_sph_fill(batch, "surface_tension", material->surface_tension);
+    wm_sph_fill(batch, "own_tension", own_tension(description, material));
     wm_sph_fill(batch, "wetting_tension", wetting_tension(description, material));
     return WM_OK;
 }

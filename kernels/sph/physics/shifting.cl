@@ -8,7 +8,8 @@ enum {
     SHIFT_AGITATION,
     SHIFT_OVERLAP,
     SHIFT_W,
-    shifting_sums
+    SHIFT_EXPOSURE, // to a free surface alone
+    shifting_sums = SHIFT_EXPOSURE + HAS_INTERFACES
 };
 
 SPH_INLINE void add_shift(const pair *p, lanes parts, lanes *sum, const sph_constants *k) {
@@ -29,6 +30,9 @@ PAIR(shifting, fluid) {
         MAD(PAIR_FACTOR(p), squared(approach(p, a->velocity, b->velocity)), sum[SHIFT_AGITATION]);
 #if IS_CORRECTED
     sum[SHIFT_FULLNESS] = MAD(p->w, EXPOSURE_TO(a, b), sum[SHIFT_FULLNESS]);
+#endif
+#if HAS(fluid, phase)
+    sum[SHIFT_EXPOSURE] = MAD(p->w, b->surface_exposure, sum[SHIFT_EXPOSURE]);
 #endif
 }
 
@@ -63,8 +67,14 @@ FINISH(shifting) {
                jet = bulk * ramp(mach, REAL(0.02), REAL(0.04));
     const real rough =
         bulk * WITH_CAPILLARITY(ramp(mach, REAL(0.0025), REAL(0.0075)), 1 - k->confinement) - jet;
-    const real share =
-        depth + (1 - depth) * rough * mending_share(QUICK_ROOT(length_squared(crowding)), kernel_sum);
+    const real mending = mending_share(QUICK_ROOT(length_squared(crowding)), kernel_sum);
+#if HAS(fluid, phase)
+    // Without any, voids open along a tense interface. With all of it the two sides would mesh like gears.
+    const real buried = immersion(a->halo.surface_exposure, sum[SHIFT_EXPOSURE], k),
+               share = depth + REAL(0.1) * (buried - depth) + (1 - buried) * rough * mending;
+#else
+    const real share = depth + (1 - depth) * rough * mending;
+#endif
 #else
     FOR_AXES (axis)
         crowding[axis] = h * k->gradient_scale * sum[SHIFT_CROWDING + axis];

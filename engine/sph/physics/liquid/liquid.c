@@ -100,15 +100,15 @@ static const wm_calc corrected_momentum = {.name = "corrected_momentum",
                                            .group = WM_SPH_KICK};
 static const wm_calc residual_viscosity = {
     .name = "residual_viscosity",
-    .reads = "position velocity_roughness density rest_density?",
-    .neighbour_reads = {"position velocity_roughness density rest_density?"},
+    .reads = "position velocity_roughness density rest_density? phase? raggedness?",
+    .neighbour_reads = {"position velocity_roughness density rest_density? phase? raggedness?"},
     .writes = "velocity",
     .integrating = true,
     .group = WM_SPH_KICK};
 static const wm_calc local_fit = {
     .name = "local_fit",
-    .reads = "position velocity density pressure air_pressure rest_density? phase?",
-    .neighbour_reads = {"position velocity density surface_exposure rest_density? phase?",
+    .reads = "position velocity density pressure air_pressure rest_density? phase? raggedness?",
+    .neighbour_reads = {"position velocity density surface_exposure rest_density? phase? raggedness?",
                         "position motion?"},
     .writes = "position density",
     .integrating = true,

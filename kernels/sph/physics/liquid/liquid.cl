@@ -80,6 +80,14 @@ SPH_INLINE lanes approach_to_rest(const pair *p, const lanes *velocity) {
 #define OWN_SOUND_SPEED(fields)                                                                              \
     (MIXES_DENSITIES ? k->sound_speed / sqrt((real)MASS_SHARE(fields)) : k->sound_speed)
 
+// The residual viscosity lets liquids slide along a tense interface, or it would drag thick layers of both.
+#if HAS(fluid, phase)
+#define COUPLING(a, b) ((a)->phase == (b)->phase ? (lanes)1 : (a)->raggedness * (b)->raggedness)
+#define HAS_INTERFACES 1
+#else
+#define HAS_INTERFACES 0
+#endif
+
 #if IS_CORRECTED
 // A much lighter or heavier neighbour counts as one of a free surface, and so does any across a tense
 // interface.

@@ -13,6 +13,9 @@ enum {
     NORMAL_WETTING,    // sum W cos(contact angle)
     NORMAL_TENSION,    // sum W, times the tension between the pair
     NORMAL_PREFERENCE, // sum W, times how much more a wall draws a than b
+    NORMAL_MISSING,    // sum W, times the particle's share of the tension
+    NORMAL_UNLIKE_W,
+    NORMAL_SLIDING, // sum W |v_ab|^2, over other materials
     surface_normal_sums
 };
 
@@ -27,6 +30,12 @@ PAIR(surface_normal, fluid) {
     SET_GIVEN_TENSIONS
     // Each side takes the share of the force that it has of a jump in the pressure.
     add_along(p, tension * (2 * p->cell_factor - BY_INERTIA(p->cell_factor, a, b)), sum + NORMAL_INTERFACE);
+    sum[NORMAL_MISSING] = MAD(tension, 2 * p->w - BY_INERTIA(p->w, a, b), sum[NORMAL_MISSING]);
+    const lanes unlike = (1 - ALIKE(a, b)) * p->w;
+    sum[NORMAL_UNLIKE_W] += unlike;
+    FOR_AXES (axis)
+        sum[NORMAL_SLIDING] =
+            MAD(unlike, squared(a->velocity[axis] - b->velocity[axis]), sum[NORMAL_SLIDING]);
     sum[NORMAL_TENSION] = MAD(p->w, tension, sum[NORMAL_TENSION]);
     sum[NORMAL_PREFERENCE] = MAD(p->w, a->wetting_tension - b->wetting_tension, sum[NORMAL_PREFERENCE]);
 #endif
@@ -50,17 +59,21 @@ PAIR(surface_normal, wall) {
     }
 }
 
-// What the normal of a plane surface shows of the cosine of its angle with a wall.
-SPH_INLINE real shown_cosine(real cosine) {
-    const real negative = smaller(cosine, 0);
-    return cosine + REAL(0.08) * (1 - cosine * cosine) - REAL(0.1) * negative * negative * negative;
-}
-
-// The drag on a contact line over its tension and its speed. A small part is dry friction, which keeps a drop
-// from wandering.
-SPH_INLINE real line_drag(real speed, const sph_constants *k) {
-    return 1 / fma(REAL(0.33), k->capillary_speed, speed) +
-           REAL(0.04) / fma(REAL(0.02), k->capillary_speed, speed);
+// From the lever of the fluid within a surface, and its part of the kernel. Gives the normal's steepness.
+SPH_INLINE real find_normal(const real *lever, real within, const real *wall_lever, real solid, real *normal,
+                            const sph_constants *k) {
+    real off_wall[DIMENSIONS];
+    FOR_AXES (axis) {
+        off_wall[axis] = k->gradient_scale * wall_lever[axis];
+        normal[axis] = fma(within / (1 - solid), off_wall[axis], k->gradient_scale * lever[axis]);
+    }
+    // A wall narrows the kernel, which then sees less of a slope across it.
+    make_unit(off_wall);
+    const real missed =
+        dot_product(normal, off_wall) * (1 / (1 - REAL(0.92) * sqrt(smaller(solid, REAL(0.5)))) - 1);
+    FOR_AXES (axis)
+        normal[axis] = fma(missed, off_wall[axis], normal[axis]);
+    return make_unit(normal);
 }
 
 FINISH(surface_normal) {
@@ -73,53 +86,78 @@ FINISH(surface_normal) {
                solid = smaller(KERNEL_SUM(sum[NORMAL_WALL_W]), REAL(0.9)),
                filled = KERNEL_SUM(sum[NORMAL_FLUID_W]) + solid,
                per_wall = 1 / (sum[NORMAL_WALL_W] + REAL(1e-12));
-    const real free_tension =
-        a->halo.surface_tension * (1 - immersion(a->halo.surface_exposure, sum[NORMAL_EXPOSURE], k));
-    real normal[DIMENSIONS], off_wall[DIMENSIONS], area[DIMENSIONS];
+    const real buried = immersion(a->halo.surface_exposure, sum[NORMAL_EXPOSURE], k),
+               free_tension = a->halo.surface_tension * (1 - buried),
+               empty = free_tension * larger(1 - filled, 0);
+    real normal[DIMENSIONS], off_wall[DIMENSIONS], free_area[DIMENSIONS], area[DIMENSIONS];
     FOR_AXES (axis) {
         off_wall[axis] = k->gradient_scale * sum[NORMAL_WALL + axis];
-        normal[axis] = fma(alike / (1 - solid), off_wall[axis], k->gradient_scale * sum[NORMAL_ALIKE + axis]);
-        area[axis] =
-            inside * (2 * free_tension * fma(k->gradient_scale, sum[NORMAL_FLUID + axis], off_wall[axis]) -
-                      k->gradient_scale * sum[NORMAL_INTERFACE + axis]);
+        free_area[axis] =
+            inside * 2 * free_tension * fma(k->gradient_scale, sum[NORMAL_FLUID + axis], off_wall[axis]);
+        area[axis] = free_area[axis] - inside * k->gradient_scale * sum[NORMAL_INTERFACE + axis];
     }
-    // A wall narrows the kernel, which then sees less of a slope across it.
-    const real closeness = make_unit(off_wall);
-    const real missed =
-        dot_product(normal, off_wall) * (1 / (1 - REAL(0.92) * sqrt(smaller(solid, REAL(0.5)))) - 1);
-    FOR_AXES (axis)
-        normal[axis] = fma(missed, off_wall[axis], normal[axis]);
-    const real steepness = make_unit(normal), size = sqrt(length_squared(area));
+    const real closeness = make_unit(off_wall), size = sqrt(length_squared(area)),
+               steepness = find_normal(sum + NORMAL_ALIKE, alike, sum + NORMAL_WALL, solid, normal, k);
     // The normals of deeper particles show more of the disorder than of the surface.
-    a->halo.surface_weight = size * steepness * k->stiff_length;
-    a->halo.sheet_stress = size / larger(alike, REAL(0.01));
-    a->halo.cohesion =
+    a->halo.measures[MEASURE_WEIGHT] = size * steepness * k->stiff_length;
+    a->halo.measures[MEASURE_STRESS] = size / larger(filled - solid, REAL(0.01));
+    a->halo.measures[MEASURE_COHESION] =
         5 * inside * a->halo.surface_tension * k->inverse_spacing * larger(REAL(0.6) - filled, 0);
-    a->locals.detachment = inside * (1 - ramp(solid, 0, REAL(0.01)));
+    a->locals.element[ELEMENT_DETACHMENT] = inside * (1 - ramp(solid, 0, REAL(0.01)));
+    a->locals.element[ELEMENT_MISSING] = inside * fma(2, empty, KERNEL_SUM(sum[NORMAL_MISSING]));
+#if HAS(fluid, phase)
+    const real per_unlike = 1 / (sum[NORMAL_UNLIKE_W] + REAL(1e-20)),
+               tension = sum[NORMAL_TENSION] * per_unlike,
+               ram = k->rest_density * sum[NORMAL_SLIDING] * per_unlike + REAL(1e-20);
+    a->halo.per_unlike = per_unlike;
+    // Tension keeps an interface smooth while the Weber number of the sliding over a spacing is small.
+    a->halo.raggedness = smaller(ram * k->spacing / (tension + REAL(1e-20)), 1);
+    // At rest the particles along it hold their places as under a pressure, or the force's errors stir them.
+    const real jump = tension * fabs(a->halo.past_curvature) / (DIMENSIONS - 1),
+               holding = 3 * jump * jump / fma(4000, ram, jump) * inside * buried *
+                         (1 - immersion(0, sum[NORMAL_UNLIKE_W], k));
+    // The outer surface is that of all liquids together.
+    real outer[DIMENSIONS];
+    a->halo.measures[MEASURE_OUTER_WEIGHT] =
+        sqrt(length_squared(free_area)) * k->stiff_length *
+        find_normal(sum + NORMAL_FLUID, filled - solid, sum + NORMAL_WALL, solid, outer, k);
+    FOR_AXES (axis) {
+        a->locals.element[ELEMENT_HOLD + axis] =
+            holding * k->gradient_scale * (sum[NORMAL_FLUID + axis] + sum[NORMAL_WALL + axis]);
+        a->halo.outer_normal[axis] = outer[axis];
+        a->locals.element[ELEMENT_FREE_AREA + axis] = free_area[axis];
+    }
+#endif
 
     // Young's balance at the contact line, whose tension in each volume is `line`.
-    const real empty = free_tension * larger(1 - filled, 0), rising = dot_product(area, off_wall);
+    const real rising = dot_product(area, off_wall);
     const real preference = (KERNEL_SUM(sum[NORMAL_PREFERENCE]) + empty) /
                             (KERNEL_SUM(sum[NORMAL_TENSION]) + empty + REAL(1e-20));
     const real cosine = clamp(sum[NORMAL_WETTING] * per_wall * preference, -REAL(1.0), REAL(1.0));
-    a->halo.contact_weight = closeness * a->halo.surface_weight;
-    a->halo.contact_lack = shown_cosine(cosine) - dot_product(normal, off_wall);
+    a->halo.measures[MEASURE_CONTACT] = closeness * a->halo.measures[MEASURE_WEIGHT];
+    a->halo.measures[MEASURE_LACK] = cosine - dot_product(normal, off_wall);
     real outwards[DIMENSIONS], slip[DIMENSIONS];
-    const real parting = dot_product(sum + NORMAL_SLIP, off_wall);
     FOR_AXES (axis) {
         outwards[axis] = fma(-rising, off_wall[axis], area[axis]);
-        slip[axis] = per_wall * fma(-parting, off_wall[axis], sum[NORMAL_SLIP + axis]);
+        slip[axis] = per_wall * sum[NORMAL_SLIP + axis];
     }
-    const real line = REAL(8.0) / 3 * closeness * make_unit(outwards),
-               drag = line_drag(sqrt(length_squared(slip)), k), sine = sqrt(larger(1 - cosine * cosine, 0));
     // More of the line lies in the particles of a sharp wedge than in those of a blunt one.
-    const real share = 1 / fma(REAL(0.43), cosine, 1);
+    const real line = REAL(8.0) / 3 * closeness * make_unit(outwards) / fma(REAL(0.43), cosine, 1),
+               sine = sqrt(larger(1 - cosine * cosine, 0));
+    // Friction also acts across the wall, or a drop with a blunt angle would roll. A small part is dry,
+    // which keeps a drop from wandering.
+    const real speed = sqrt(length_squared(slip)), drag = 1 / fma(REAL(0.33), k->capillary_speed, speed),
+               dry = REAL(0.03) * fma(-REAL(0.5), cosine, 1);
     FOR_AXES (axis) {
         a->halo.surface_normal[axis] = normal[axis];
-        a->locals.tense_area[axis] = area[axis];
-        a->locals.line_pull[axis] = line * outwards[axis];
-        a->locals.line_friction[axis] = line * drag * slip[axis];
+        a->locals.element[ELEMENT_AREA + axis] = area[axis];
+        // A blunt line moves as the surface touches down or lifts off, and flutters if pulled along the wall.
+        a->locals.contact_line[LINE_PULL + axis] =
+            line * (cosine < 0 ? fma(cosine, off_wall[axis], sine * outwards[axis]) : outwards[axis]);
+        const real friction = fma(drag, slip[axis], dry * a->halo.line_grip[axis]);
+        a->locals.contact_line[LINE_FRICTION + axis] = line * friction;
+        a->locals.contact_line[LINE_SLIP + axis] = slip[axis];
         a->halo.line_load[axis] =
-            per_wall * line * (share * (sine * off_wall[axis] - cosine * outwards[axis]) - drag * slip[axis]);
+            per_wall * line * (sine * off_wall[axis] - cosine * outwards[axis] - friction);
     }
 }

@@ -1,5 +1,23 @@
 // What the calcs of surface tension share. docs/surface-tension.md has the equations.
 
+// A set has room for few properties, so what surface_normal.cl finds lies in three arrays.
+enum {
+    MEASURE_WEIGHT, // of the particle in means over the surface
+    MEASURE_STRESS, // along the surface
+    MEASURE_COHESION,
+    MEASURE_CONTACT,     // its weight in means over a contact line
+    MEASURE_LACK,        // of the cosine of the contact angle
+    MEASURE_OUTER_WEIGHT // only with several liquids
+};
+enum {
+    ELEMENT_AREA = 0,             // in each volume, times the tension
+    ELEMENT_MISSING = DIMENSIONS, // the part of the kernel beyond the surface, times the tension
+    ELEMENT_DETACHMENT,           // 0 near a wall
+    ELEMENT_FREE_AREA,            // only with several liquids, as the next
+    ELEMENT_HOLD = ELEMENT_FREE_AREA + DIMENSIONS
+};
+enum { LINE_PULL = 0, LINE_FRICTION = DIMENSIONS, LINE_SLIP = 2 * DIMENSIONS };
+
 // 1 for a pair of one material, and otherwise 0.
 #if HAS(fluid, phase)
 #define ALIKE(a, b) ((a)->phase == (b)->phase ? (lanes)1 : (lanes)0)

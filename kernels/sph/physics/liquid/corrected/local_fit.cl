@@ -12,13 +12,21 @@ enum {
     FIT_WALL_APPROACH,
     FIT_EXPOSURE,
     FIT_WALL_LEVER,
-    local_fit_sums = FIT_WALL_LEVER + DIMENSIONS
+    FIT_OTHER_SHEAR = FIT_WALL_LEVER + DIMENSIONS, // across a tense interface
+    local_fit_sums = FIT_OTHER_SHEAR + HAS_INTERFACES * DIMENSIONS * DIMENSIONS
 };
 
 PAIR(local_fit, fluid) {
+#if HAS(fluid, phase)
+    const lanes whole = BY_INERTIA(p->cell_factor, a, b), factor = whole * COUPLING(a, b);
+    FOR_AXES (row)
+        add_along(p, (whole - factor) * (a->velocity[row] - b->velocity[row]),
+                  sum + FIT_OTHER_SHEAR + row * DIMENSIONS);
+#else
     const lanes factor = BY_INERTIA(p->cell_factor, a, b);
+#endif
     add_moment(p, factor, sum + FIT_MOMENT);
-    if (MIXES_DENSITIES)
+    if (MIXES_DENSITIES || HAS_INTERFACES)
         add_moment(p, p->cell_factor - factor, sum + FIT_OTHER_MOMENT);
     add_along(p, factor, sum + FIT_LEVER);
     FOR_AXES (row) {
@@ -109,6 +117,11 @@ FINISH(local_fit) {
                 a->halo.kernel_correction[ENTRY(row, column)] * fit[FIT_SHEAR + row * DIMENSIONS + column] -
                 (IS_STAGGERED ? k->step_size / 2 : 0) * gradient[row][column] *
                     fit[FIT_SHEAR + column * DIMENSIONS + row];
+#if HAS(fluid, phase)
+    FOR_AXES (row)
+        divergence += k->gradient_scale *
+                      row_times(a->halo.kernel_correction, row, sum + FIT_OTHER_SHEAR + row * DIMENSIONS);
+#endif
     a->rate.density -= a->halo.density * divergence;
 
     // A wall's mirror image of the fluid would close in twice as fast. A part of that keeps particles from

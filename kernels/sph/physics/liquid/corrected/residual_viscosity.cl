@@ -5,9 +5,12 @@ enum { residual_viscosity_sums = DIMENSIONS };
 
 PAIR(residual_viscosity, fluid) {
 #if MIXES_DENSITIES
-    const lanes factor = p->cell_factor * harmonic_mean(a->rest_density, b->rest_density);
+    lanes factor = p->cell_factor * harmonic_mean(a->rest_density, b->rest_density);
 #else
-    const lanes factor = p->cell_factor;
+    lanes factor = p->cell_factor;
+#endif
+#if HAS(fluid, phase)
+    factor *= COUPLING(a, b);
 #endif
     FOR_AXES (axis)
         sum[axis] = MAD(factor, b->velocity_roughness[axis] - a->velocity_roughness[axis], sum[axis]);
