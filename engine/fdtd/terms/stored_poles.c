@@ -128,10 +128,11 @@ static wm_status fill_values(void *context, size_t job, int worker) {
          row++, entries.count = 0) {
         const size_t start = source->starts[row];
         WM_TRY(source->starts[row + 1] > start ? list_row(&source->map, row, &entries) : WM_OK);
-        for (size_t number = WM_MAX(start, wanted->first);
-             number < WM_MIN(start + entries.count, wanted->end); number++) {
-            const wm_fdtd_pole_entry *entry = &entries.items[number - start];
-            const size_t index = number - wanted->first;
+        for (size_t own = 0; own < entries.count && start + own < wanted->end; own++) {
+            if (start + own < wanted->first)
+                continue;
+            const wm_fdtd_pole_entry *entry = &entries.items[own];
+            const size_t index = start + own - wanted->first;
             if (!held)
                 ((uint64_t *)wanted->values)[index] = entry->id;
             for (size_t part = 0; held && part < 2; part++)
