@@ -53,11 +53,12 @@ static void each_row_equals_a_single_run(void) {
     }
 }
 
-// Each program that is built leaves its source under a name that is a checksum of it.
+// Each program that is built leaves its source under a name that is a checksum of it. Runs that share a GPU
+// would add merged ones.
 static size_t count_programs(const char *name, const char *options) {
     const char *dump = fresh_path("kernels");
-    REQUIRE_EXIT(run_shell("WAVEMOTE_DUMP_KERNELS=%s %s sweep %s -o %s %s", dump, program_line(1),
-                           source_path(name), fresh_path("sweep"), options),
+    REQUIRE_EXIT(run_shell("WAVEMOTE_DUMP_KERNELS=%s %s sweep %s --runs-at-once 1 -o %s %s", dump,
+                           program_line(1), source_path(name), fresh_path("sweep"), options),
                  0);
     return list_folder(dump).count;
 }

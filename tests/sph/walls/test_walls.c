@@ -170,6 +170,24 @@ static void a_sharp_keel_has_its_lift(void) {
 }
 
 // Near its tip both faces of the V pass through the same cells.
+// A sliver of water is drawn behind a dam: at a side, or between two bodies, upright or slanted.
+static void a_narrow_gap_is_closed(void) {
+    const char *path = write_case(
+        "wavemote: 1\nparameters: {back: 0 mm, gap: 3 mm, slope: 0}\ndomain: {min: [0, 0], max: [0.5, 0.4]}\n"
+        "time: {end: 0.6}\nsph:\n  spacing: 0.01\n  gravity: [0, -9.81]\n"
+        "  fluids: {pool: {material: water, where: y < 0.25}}\n"
+        "  bodies:\n    bank: {where: x < back + slope * y or y > 0.39}\n"
+        "    dam: {where: back + gap + slope * y < x < 0.2 and y < 0.35}\n"
+        "probes: {load: {force_on: dam}}\n");
+    static const char *const options[] = {"", "--set back=50mm --set gap=2mm",
+                                          "--set back=58mm --set gap=4mm", "--set back=50mm --set slope=0.2"};
+    for (size_t index = 0; index < WM_COUNT(options); index++) {
+        const char *folder = run_validation(path, options[index]);
+        CHECK_NEAR(mean_after(folder, "load", "force_x", 0.3) / (weight * 0.25 * 0.25 / 2), -1, 0.03);
+        CHECK(summary_number(folder, "lost_particles") == 0);
+    }
+}
+
 static void a_sharp_trough_is_tight(void) {
     static const char *const options[] = {"", "--set thickness=2mm", "--set opening=45deg",
                                           "--set opening=20deg --set tilt=3deg"};
@@ -386,6 +404,7 @@ int main(int argc, char **argv) {
                                       LONG_TEST(a_sharp_corner_pumps_nothing),
                                       LONG_TEST(a_sharp_keel_has_its_lift),
                                       LONG_TEST(a_sharp_trough_is_tight),
+                                      LONG_TEST(a_narrow_gap_is_closed),
                                       LONG_TEST(a_cup_with_a_baffle_holds_still_water),
                                       LONG_TEST(an_inlet_fills_the_drawn_opening),
                                       LONG_TEST(a_moving_plate_lets_nothing_through),

@@ -54,6 +54,7 @@ wm_status wm_sph_fit_make(const wm_case *description, const wm_sph_lattice *latt
     for (size_t body = 0; body < count; body++)
         fit->bodies[body].bounds = WM_NO_BOUNDS;
     WM_TRY(wm_sph_cut_cells(fit, true));
+    wm_sph_close_gaps(fit);
     WM_TRY(wm_sph_place_walls(fit));
     for (size_t facet = 0; facet < fit->facets.count; facet++)
         if (wm_sph_facet_is_wet(fit, &fit->facets.items[facet])) {

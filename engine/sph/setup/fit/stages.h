@@ -85,11 +85,13 @@ wm_status wm_sph_find_parts(wm_sph_fit *fit, const wm_sph_cell_rays *cell, const
 // Adds a box that a body fills. `weight` scales its volume.
 void wm_sph_measure_box(wm_sph_fit *fit, int32_t body, const wm_bounds *box, double weight);
 
-// ---- The stages, in search.c, ends.c, walls.c and portions.c
+// ---- The stages, in search.c, ends.c, gaps.c, walls.c and portions.c
 
 // Cuts the cells that the surfaces of bodies pass through, or else the rest of those that fluids' do.
 wm_status wm_sph_cut_cells(wm_sph_fit *fit, bool of_bodies);
 void wm_sph_mark_ends(wm_sph_fit *fit);
+// Gives the parts in gaps under half a spacing to the fixed body beside them, or else to nothing.
+void wm_sph_close_gaps(wm_sph_fit *fit);
 wm_status wm_sph_place_walls(wm_sph_fit *fit);
 wm_status wm_sph_portion_fluid(wm_sph_fit *fit);
 // Whether a thin wall lies between two portions.
