@@ -133,7 +133,12 @@ static void without_locks_the_later_run_takes_over(void) {
         REQUIRE(kill(second.id, SIGSTOP) == 0);
         REQUIRE_OK(wm_seal_check(NULL, text_of("%s/checkpoint.h5", folder), damage, sizeof damage));
         CHECK(!damage[0]);
-        REQUIRE(kill(second.id, SIGCONT) == 0 && kill(second.id, SIGUSR2) == 0);
+        // The first may have stored one step more than the second read, until that stores its own.
+        const char *previous = text_of("%s/checkpoint.previous.h5", folder);
+        REQUIRE(unlink(previous) == 0 || errno == ENOENT);
+        REQUIRE(kill(second.id, SIGCONT) == 0);
+        wait_for_file(&second, previous);
+        REQUIRE(kill(second.id, SIGUSR2) == 0);
         check_stopped(&second, case_path, folder, "received SIGUSR2");
     }
 }
