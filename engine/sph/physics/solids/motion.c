@@ -197,12 +197,10 @@ static wm_status advance_team(const team_step *step) {
                       WM_UNSIGNED("ends_step", 0));
 }
 
-// Near a plane the sub-steps are halved, which leaves room for a contact twenty times as firm.
 static wm_status kick_team(const wm_sph *sph, const wm_solid_team *team) {
     wm_solid_pace *pace = &wm_solids_of(sph)->paces[team->span.index];
     const double size = wm_solids_of(sph)->step_size, lagging = wm_solids_lagging(sph, team, size),
-                 count = ceil((pace->is_near_plane != 0 ? 2 : 1) * size *
-                              sqrt(pace->stiffening / (1 - lagging)) / team->stable_step);
+                 count = wm_solids_substeps(team, pace, size, lagging);
     // As `step_sizes` in kernels/sph/physics/solids/carrier.cl.
     double sizes[] = {size,
                       size / count,

@@ -225,6 +225,7 @@ static wm_status set_constants(wm_sph *sph) {
 
 static void describe(const wm_sph *sph, wm_text *text) {
     const wm_sph_solids *all = wm_solids_of(sph);
+    const double step = usual_step(sph);
     for (size_t index = 0; index < all->count; index++) {
         const wm_solid *solid = &all->solids[index];
         const wm_solid_team *team = all->teams;
@@ -235,8 +236,8 @@ static void describe(const wm_sph *sph, wm_text *text) {
                       " cells of about %.3g m, %.0f sub-steps in a step\n",
                       solid->description->name, solid->mass, sph->lattice.dimensions == 2 ? "/m" : "",
                       solid->end_cell - solid->first_cell, solid->grid.spacing,
-                      ceil(usual_step(sph) / team->stable_step /
-                           sqrt(1 - wm_solids_lagging(sph, team, usual_step(sph)))));
+                      wm_solids_substeps(team, &(wm_solid_pace){.stiffening = 1}, step,
+                                         wm_solids_lagging(sph, team, step)));
     }
     if (wm_solids_longest_step(sph) < wm_sph_stable_step(sph, 0, 0))
         wm_text_print(text, "light or thin solids limit the time step to %.6g s\n",

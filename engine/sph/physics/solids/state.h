@@ -179,6 +179,8 @@ double wm_solids_longest_step(const wm_sph *sph);
 // The share of the team's mass that must lag in a step of this size; see
 // kernels/sph/physics/solids/substeps.cl.
 double wm_solids_lagging(const wm_sph *sph, const wm_solid_team *team, double step);
+// In a step of this size, with that share.
+double wm_solids_substeps(const wm_solid_team *team, const wm_solid_pace *pace, double step, double lagging);
 
 // ---- coat.c
 
