@@ -116,11 +116,8 @@ static wm_status upload_sites(wm_fdtd_subdomain *subdomain, const wm_fdtd_listed
         if (first_units[site] == 0)
             continue;
         const wm_fdtd_block_poles *listed = &subdomain->poles.listed;
-        const uint32_t first =
-            listed->poles
-                .items[wm_fdtd_first_pole_of(
-                    listed, wm_fdtd_slot_of(subdomain->geometry, raster->block_of_site[site]))]
-                .pole;
+        const uint32_t slot = wm_fdtd_slot_of(subdomain->geometry, raster->block_of_site[site]),
+                       first = listed->poles.items[wm_fdtd_first_pole_of(listed, slot)].pole;
         first_units[site] |= freedom_of(subdomain, &table[first]) | (defers_all ? WM_FDTD_DEFERRED : 0);
         if (first_units[site] & WM_FDTD_DEFERRED)
             WM_APPEND(&addresses, site * lanes << 5);
